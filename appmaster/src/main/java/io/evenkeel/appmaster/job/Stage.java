@@ -1,0 +1,46 @@
+package io.evenkeel.appmaster.job;
+
+import io.evenkeel.common.work.Work;
+
+/**
+ * A step of a job, whose units can be cut into tasks.
+ *
+ * @param name unique within the job
+ * @param type stages of one type share a learned equivalent
+ * @param pieceSeconds what each piece costs whatever its length, such as reading B once; estimated
+ *     for a standard worker
+ * @param unitSeconds what each unit adds to that
+ * @param smallestPiece the balancer cuts no piece of fewer units
+ * @param largestPiece no attempt gets more units
+ * @param repeatable whether two attempts may run at once
+ */
+public record Stage(
+    String name,
+    String type,
+    Work work,
+    double pieceSeconds,
+    double unitSeconds,
+    long smallestPiece,
+    long largestPiece,
+    boolean repeatable) {
+  public Stage {
+    if (!(pieceSeconds >= 0 && unitSeconds > 0)) {
+      throw new IllegalArgumentException(
+          "Stage " + name + " has costs " + pieceSeconds + " and " + unitSeconds);
+    }
+    if (smallestPiece < 1 || largestPiece < smallestPiece) {
+      throw new IllegalArgumentException(
+          "Stage " + name + " has pieces of " + smallestPiece + " to " + largestPiece);
+    }
+  }
+
+  /** The number of attempts that this many units need. */
+  public long pieces(long units) {
+    return (units + largestPiece - 1) / largestPiece;
+  }
+
+  /** The estimated seconds for this many units on a standard worker. */
+  public double size(long units) {
+    return pieces(units) * pieceSeconds + units * unitSeconds;
+  }
+}

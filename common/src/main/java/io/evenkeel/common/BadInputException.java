@@ -1,0 +1,12 @@
+package io.evenkeel.common;
+
+/** A fault that the user can mend. Its message names the file, the place and the remedy. */
+public final class BadInputException extends RuntimeException {
+  public BadInputException(String message) {
+    super(message);
+  }
+
+  public BadInputException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

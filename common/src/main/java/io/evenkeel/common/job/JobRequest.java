@@ -1,0 +1,10 @@
+package io.evenkeel.common.job;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
+/** What a client asks for. It has been checked, and its paths are full URIs. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+public interface JobRequest {
+  /** One line for listings, such as {@code multiply a.npy b.npy c.npy}. */
+  String describe();
+}

@@ -1,0 +1,23 @@
+package io.evenkeel.common.work;
+
+/** The units of a task, such as rows: {@code from} is the first and {@code to} is past the last. */
+public record Range(long from, long to) {
+  public Range {
+    if (from < 0 || to <= from) {
+      throw new IllegalArgumentException("Not a range of units: " + from + "-" + to);
+    }
+  }
+
+  public long length() {
+    return to - from;
+  }
+
+  public boolean contains(Range other) {
+    return from <= other.from && other.to <= to;
+  }
+
+  @Override
+  public String toString() {
+    return from + "-" + to;
+  }
+}
