@@ -1,10 +1,15 @@
 package io.evenkeel.common.job;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 
 /** What a client asks for. It has been checked, and its paths are full URIs. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
-public interface JobRequest {
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = MultiplyRequest.class, name = "multiply"),
+  @JsonSubTypes.Type(value = GenerateRequest.class, name = "generate")
+})
+public sealed interface JobRequest permits MultiplyRequest, GenerateRequest {
   /** One line for listings, such as {@code multiply a.npy b.npy c.npy}. */
   String describe();
 }

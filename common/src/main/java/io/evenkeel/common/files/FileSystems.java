@@ -1,0 +1,53 @@
+package io.evenkeel.common.files;
+
+import java.io.IOException;
+import java.net.URI;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+
+/** Finds the file system of a full URI. */
+public final class FileSystems {
+  private final Configuration configuration;
+
+  public FileSystems(Configuration configuration) {
+    this.configuration = configuration;
+  }
+
+  /** Callers do not close it. The local one is raw, so it neither writes nor trusts .crc files. */
+  public FileSystem of(URI uri) throws IOException {
+    if (!isLocal(uri)) {
+      return FileSystem.get(uri, configuration);
+    }
+    FileSystem local = new RawLocalFileSystem();
+    local.initialize(URI.create("file:///"), configuration);
+    return local;
+  }
+
+  /** Local files are best reached by {@link #localPath}: Hadoop forks to read or set a mode. */
+  public static boolean isLocal(URI uri) {
+    return "file".equalsIgnoreCase(uri.getScheme());
+  }
+
+  public static java.nio.file.Path localPath(URI uri) {
+    return java.nio.file.Path.of(uri.getPath());
+  }
+
+  /** The file as messages name it: without escapes, and without a scheme if it is local. */
+  public static String display(URI uri) {
+    return isLocal(uri) ? uri.getPath() : new Path(uri).toString();
+  }
+
+  /** The last part of the path. */
+  public static String name(URI uri) {
+    return new Path(uri).getName();
+  }
+
+  /** A file in a directory. The name may hold a colon, which Hadoop would take for a scheme. */
+  public static URI child(URI directory, String name) {
+    return new Path(
+            directory.getScheme(), directory.getAuthority(), directory.getPath() + "/" + name)
+        .toUri();
+  }
+}

@@ -1,0 +1,34 @@
+package io.evenkeel.common.files;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+final class LocalRangeReader implements RangeReader {
+  private final Path path;
+  private final FileChannel channel;
+
+  LocalRangeReader(Path path) throws IOException {
+    this.path = path;
+    this.channel = FileChannel.open(path);
+  }
+
+  @Override
+  public void read(long position, ByteBuffer into) throws IOException {
+    long next = position;
+    while (into.hasRemaining()) {
+      int count = channel.read(into, next);
+      if (count < 0) {
+        throw new EOFException(path + " ends before byte " + next);
+      }
+      next += count;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}

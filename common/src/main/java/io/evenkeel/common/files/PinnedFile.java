@@ -1,0 +1,110 @@
+package io.evenkeel.common.files;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.BadInputException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.security.AccessControlException;
+
+/**
+ * One version of an input file.
+ *
+ * @param inode 0 where the file system has none
+ */
+public record PinnedFile(URI path, long inode, long length, long modifiedNanos) {
+  /**
+   * Pins the version that is there now.
+   *
+   * @throws BadInputException if it is missing, out of reach or not a plain file
+   */
+  public static PinnedFile pin(FileSystems fileSystems, URI path) throws IOException {
+    String name = FileSystems.display(path);
+    try {
+      return FileSystems.isLocal(path) ? pinLocal(path) : pinRemote(fileSystems.of(path), path);
+    } catch (FileNotFoundException | NoSuchFileException e) {
+      throw new BadInputException(name + " does not exist. Check the path.", e);
+    } catch (AccessDeniedException | AccessControlException e) {
+      throw unreadable(path, e);
+    } catch (FileSystemException e) {
+      throw new BadInputException(name + " cannot be read: " + e.getReason() + ".", e);
+    } catch (UnsupportedFileSystemException e) {
+      throw new BadInputException(name + " cannot be read: " + e.getMessage() + ".", e);
+    }
+  }
+
+  /**
+   * Makes sure that the file is still this version.
+   *
+   * @throws BadInputException if it has been changed, replaced or removed
+   */
+  public void check(FileSystems fileSystems) throws IOException {
+    String changed =
+        "The input "
+            + FileSystems.display(path)
+            + " changed while the job was running. Run the job again once nothing is writing it.";
+    PinnedFile now;
+    try {
+      now = pin(fileSystems, path);
+    } catch (BadInputException e) {
+      throw new BadInputException(changed + " Now: " + e.getMessage(), e);
+    }
+    if (!equals(now)) {
+      throw new BadInputException(changed);
+    }
+  }
+
+  static BadInputException unreadable(URI path, IOException cause) {
+    return new BadInputException(
+        FileSystems.display(path)
+            + " cannot be read: permission denied. Check its mode and those of its directories.",
+        cause);
+  }
+
+  private static PinnedFile pinLocal(URI path) throws IOException {
+    Map<String, Object> attributes =
+        Files.readAttributes(
+            FileSystems.localPath(path), "unix:ino,size,lastModifiedTime,isDirectory,isOther");
+    if (Boolean.TRUE.equals(attributes.get("isDirectory"))) {
+      throw directory(path);
+    }
+    if (Boolean.TRUE.equals(attributes.get("isOther"))) {
+      throw new BadInputException(
+          FileSystems.display(path) + " is a pipe or a device. Save its contents to a file first.");
+    }
+    return new PinnedFile(
+        path,
+        (Long) requireNonNull(attributes.get("ino")),
+        (Long) requireNonNull(attributes.get("size")),
+        ((FileTime) requireNonNull(attributes.get("lastModifiedTime"))).to(TimeUnit.NANOSECONDS));
+  }
+
+  private static PinnedFile pinRemote(FileSystem fileSystem, URI path) throws IOException {
+    FileStatus status = fileSystem.getFileStatus(new Path(path));
+    if (status.isDirectory()) {
+      throw directory(path);
+    }
+    return new PinnedFile(
+        path,
+        status instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : 0,
+        status.getLen(),
+        TimeUnit.MILLISECONDS.toNanos(status.getModificationTime()));
+  }
+
+  private static BadInputException directory(URI path) {
+    return new BadInputException(FileSystems.display(path) + " is a directory. Name a file.");
+  }
+}

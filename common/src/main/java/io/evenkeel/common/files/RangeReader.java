@@ -1,0 +1,39 @@
+package io.evenkeel.common.files;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
+
+/** Reads any range of one file. */
+public interface RangeReader extends Closeable {
+  /**
+   * Fills what remains of the buffer.
+   *
+   * @throws EOFException if the file ends first
+   */
+  void read(long position, ByteBuffer into) throws IOException;
+
+  /**
+   * Opens a file.
+   *
+   * @throws BadInputException if the user may not read it
+   */
+  static RangeReader open(FileSystems fileSystems, URI path) throws IOException {
+    try {
+      return FileSystems.isLocal(path)
+          ? new LocalRangeReader(FileSystems.localPath(path))
+          : new HadoopRangeReader(fileSystems.of(path).open(new Path(path)));
+    } catch (AccessDeniedException | AccessControlException e) {
+      throw PinnedFile.unreadable(path, e);
+    }
+  }
+
+  /** The longest run of unwanted bytes that costs less to read than a new request does. */
+  static int cheapGapBytes(URI path) {
+    return FileSystems.isLocal(path) ? 4 << 10 : 512 << 10;
+  }
+}

@@ -1,0 +1,105 @@
+package io.evenkeel.common.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileSystems;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.util.Locale;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.ParentNotDirectoryException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.security.AccessControlException;
+
+/**
+ * Where a job's result goes.
+ *
+ * @param overwrite whether it may replace a file
+ */
+public record Output(URI path, boolean overwrite) {
+  /**
+   * Makes sure that a result could be published here, and writes nothing.
+   *
+   * @throws BadInputException if not
+   */
+  public void check(FileSystems fileSystems) throws IOException {
+    try {
+      if (FileSystems.isLocal(path)) {
+        checkLocal();
+      } else {
+        checkRemote(fileSystems.of(path));
+      }
+    } catch (AccessControlException
+        | ParentNotDirectoryException
+        | UnsupportedFileSystemException e) {
+      throw unwritable(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+    }
+  }
+
+  /** The refusal to replace a file unasked. */
+  public BadInputException alreadyExists() {
+    return new BadInputException(
+        FileSystems.display(path) + " already exists. Add --overwrite to replace it.");
+  }
+
+  private void checkLocal() {
+    java.nio.file.Path file = FileSystems.localPath(path);
+    checkTarget(Files.exists(file, LinkOption.NOFOLLOW_LINKS), Files.isDirectory(file));
+    java.nio.file.Path ancestor = requireNonNull(file.getParent());
+    while (!Files.exists(ancestor, LinkOption.NOFOLLOW_LINKS)) {
+      ancestor = requireNonNull(ancestor.getParent());
+    }
+    if (!Files.isDirectory(ancestor)) {
+      throw unwritable(ancestor + " is not a directory");
+    }
+    if (!Files.isWritable(ancestor) || !Files.isExecutable(ancestor)) {
+      throw unwritable("you may not write in " + ancestor);
+    }
+  }
+
+  private void checkRemote(FileSystem fileSystem) throws IOException {
+    Path file = new Path(path);
+    if (path.getPath().contains(":") && fileSystem.getScheme().equals("hdfs")) {
+      throw unwritable("HDFS allows no colon in a name");
+    }
+    boolean exists = fileSystem.exists(file);
+    checkTarget(exists, exists && fileSystem.getFileStatus(file).isDirectory());
+    Path ancestor = file.getParent();
+    while (!ancestor.isRoot() && !fileSystem.exists(ancestor)) {
+      ancestor = ancestor.getParent();
+    }
+    if (!fileSystem.getFileStatus(ancestor).isDirectory()) {
+      throw unwritable(ancestor + " is not a directory");
+    }
+    fileSystem.access(ancestor, FsAction.WRITE_EXECUTE);
+  }
+
+  private void checkTarget(boolean exists, boolean directory) {
+    String name = FileSystems.name(path);
+    if (directory) {
+      throw new BadInputException(
+          FileSystems.display(path) + " is a directory. Name the .npy file to write.");
+    }
+    if (!name.toLowerCase(Locale.ROOT).endsWith(".npy")) {
+      throw new BadInputException(
+          FileSystems.display(path) + " would be a NumPy file, so its name must end in .npy.");
+    }
+    if (name.getBytes(UTF_8).length > 255) {
+      throw unwritable("its name is longer than 255 bytes");
+    }
+    if (exists && !overwrite) {
+      throw alreadyExists();
+    }
+  }
+
+  private BadInputException unwritable(String reason) {
+    return new BadInputException(
+        FileSystems.display(path) + " cannot be written: " + reason + ". Choose another place.");
+  }
+}

@@ -1,0 +1,14 @@
+package io.evenkeel.common.matrix;
+
+/**
+ * A factor of a product, after any transposition. Its file is a run of lines, which are its rows or
+ * its columns.
+ *
+ * @param rowMajor whether the lines are its rows
+ */
+public record Operand(MatrixFile matrix, long rows, long columns, boolean rowMajor) {
+  /** The entries in one stored line. */
+  public long lineLength() {
+    return rowMajor ? columns : rows;
+  }
+}

@@ -1,0 +1,33 @@
+package io.evenkeel.common.work;
+
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.matrix.NpyHeader;
+import io.evenkeel.common.matrix.Shape;
+import java.net.URI;
+
+/**
+ * A {@code .npy} file in the making. Each attempt writes a run of its entries to a part of its own,
+ * and the part that has the first entry begins with the header.
+ *
+ * @param directory holds the parts
+ */
+public record DenseResult(URI directory, ElementType type, Shape shape) {
+  public URI part(String attemptId) {
+    return FileSystems.child(directory, attemptId);
+  }
+
+  public byte[] header() {
+    return NpyHeader.encode(type, shape);
+  }
+
+  /** What comes before the entries in the part that has this range. */
+  public byte[] prefix(Range range) {
+    return range.from() == 0 ? header() : new byte[0];
+  }
+
+  /** The length of the whole file. */
+  public long bytes() {
+    return header().length + shape.entries() * type.bytes();
+  }
+}

@@ -1,0 +1,23 @@
+package io.evenkeel.common.work;
+
+import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.matrix.Operand;
+
+/** A·B, how to go through it and where it goes. */
+public record Product(Operand a, Operand b, Tiling tiling, DenseResult result) {
+  public long rows() {
+    return a.rows();
+  }
+
+  public long inner() {
+    return a.columns();
+  }
+
+  public long columns() {
+    return b.columns();
+  }
+
+  public ElementType type() {
+    return result.type();
+  }
+}
