@@ -52,19 +52,23 @@ public record MatrixFile(PinnedFile file, NpyHeader header) {
 
   /** As the left factor of a product, where a vector is a row. */
   public Operand asLeft(boolean transposed) {
-    return shape().axes() == 1 ? new Operand(this, 1, shape().length(0), true) : as(transposed);
+    return shape().axes() == 1 ? as(1, shape().length(0), true) : as(transposed);
   }
 
   /** As the right factor of a product, where a vector is a column. */
   public Operand asRight(boolean transposed) {
-    return shape().axes() == 1 ? new Operand(this, shape().length(0), 1, true) : as(transposed);
+    return shape().axes() == 1 ? as(shape().length(0), 1, true) : as(transposed);
   }
 
   private Operand as(boolean transposed) {
-    return new Operand(
-        this,
+    return as(
         shape().length(transposed ? 1 : 0),
         shape().length(transposed ? 0 : 1),
         header.fortranOrder() == transposed);
+  }
+
+  private Operand as(long rows, long columns, boolean rowMajor) {
+    // A single row or column is stored alike in both orders, and is quicker to read as one line.
+    return new Operand(this, rows, columns, rows == 1 || (rowMajor && columns != 1));
   }
 }

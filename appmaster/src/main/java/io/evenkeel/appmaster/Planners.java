@@ -1,0 +1,44 @@
+package io.evenkeel.appmaster;
+
+import io.evenkeel.appmaster.commit.DenseOutput;
+import io.evenkeel.appmaster.generate.GenerateJob;
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.multiply.MultiplyJob;
+import io.evenkeel.appmaster.multiply.MultiplyPlanner;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.GenerateRequest;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.MultiplyRequest;
+import io.evenkeel.common.work.WorkerShape;
+
+/** Turns requests into jobs. */
+public final class Planners {
+  private final FileSystems fileSystems;
+
+  public Planners(FileSystems fileSystems) {
+    this.fileSystems = fileSystems;
+  }
+
+  /**
+   * Does no I/O, and gives the same job for the same arguments. The place that the job writes to
+   * depends only on its id and its output, so any plan of it can clean up.
+   *
+   * @param jobId unlike that of any other job, of any application, with the same output
+   */
+  public Job plan(String jobId, JobRequest request, WorkerShape shape, int workers) {
+    if (request instanceof MultiplyRequest multiply) {
+      return new MultiplyJob(
+          MultiplyPlanner.plan(multiply, shape, workers),
+          new DenseOutput(
+              fileSystems, jobId, multiply.output(), multiply.type(), multiply.resultShape()));
+    }
+    if (request instanceof GenerateRequest generate) {
+      return new GenerateJob(
+          generate,
+          workers,
+          new DenseOutput(
+              fileSystems, jobId, generate.output(), generate.type(), generate.resultShape()));
+    }
+    throw new IllegalArgumentException("No planner for " + request.describe());
+  }
+}

@@ -1,0 +1,61 @@
+package io.evenkeel.container;
+
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.work.GenerateWork;
+import io.evenkeel.common.work.SegmentWork;
+import io.evenkeel.common.work.StripeWork;
+import io.evenkeel.common.work.SumWork;
+import io.evenkeel.common.work.TaskResult;
+import io.evenkeel.common.work.Work;
+import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.container.generate.GenerateRunner;
+import io.evenkeel.container.kernel.Kernel;
+import io.evenkeel.container.multiply.MultiplyRunner;
+import io.evenkeel.container.multiply.SumRunner;
+import io.evenkeel.container.task.RunningAttempt;
+import io.evenkeel.container.task.TaskRunner;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/** One worker's runners, for every kind of work. */
+public final class Runners implements TaskRunner, AutoCloseable {
+  private final MultiplyRunner multiply;
+  private final SumRunner sum;
+  private final GenerateRunner generate;
+
+  /**
+   * Allocates nothing large, and asks for the kernel only when there is something to multiply.
+   *
+   * @param localScratch a directory for temporary files, made when first needed
+   */
+  public Runners(
+      FileSystems fileSystems, WorkerShape shape, Supplier<Kernel> kernel, Path localScratch) {
+    this.multiply = new MultiplyRunner(fileSystems, shape, kernel, localScratch);
+    this.sum = new SumRunner(fileSystems);
+    this.generate = new GenerateRunner(fileSystems);
+  }
+
+  @Override
+  public synchronized TaskResult run(Work work, RunningAttempt attempt) throws IOException {
+    if (work instanceof StripeWork stripe) {
+      return multiply.run(stripe, attempt);
+    }
+    if (work instanceof SegmentWork segment) {
+      return multiply.run(segment, attempt);
+    }
+    if (work instanceof SumWork partials) {
+      return sum.run(partials, attempt);
+    }
+    if (work instanceof GenerateWork random) {
+      return generate.run(random, attempt);
+    }
+    throw new IllegalArgumentException("No runner for " + work);
+  }
+
+  /** Frees the buffers. It waits for a running attempt to end, so cancel that first. */
+  @Override
+  public synchronized void close() {
+    multiply.close();
+  }
+}

@@ -1,0 +1,20 @@
+package io.evenkeel.container.kernel;
+
+import io.evenkeel.common.work.KernelInfo;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Multiplies blocks. It starts no threads, and any number of threads may call it at once. */
+public interface Kernel {
+  KernelInfo info();
+
+  /** Adds a·b to c, which is row-major. All three have one type. */
+  void multiplyAdd(Block a, Block b, Block c);
+
+  /**
+   * Little-endian memory for blocks, with any contents.
+   *
+   * @param scratch a directory in which it may keep a file
+   */
+  Memory allocate(int bytes, Path scratch) throws IOException;
+}

@@ -1,0 +1,90 @@
+package io.evenkeel.container.kernel;
+
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dgemm;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemm;
+
+import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.work.KernelInfo;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.Pointer;
+
+final class OpenBlasKernel implements Kernel {
+  private static final int CACHE_LINE_BYTES = 64;
+
+  private final KernelInfo info;
+
+  OpenBlasKernel(String name) {
+    this.info = new KernelInfo(name, null);
+  }
+
+  @Override
+  public KernelInfo info() {
+    return info;
+  }
+
+  @Override
+  public void multiplyAdd(Block a, Block b, Block c) {
+    if (a.rows() != c.rows() || a.columns() != b.rows() || b.columns() != c.columns()) {
+      throw new IllegalArgumentException("Blocks do not fit: " + a + ", " + b + ", " + c);
+    }
+    if (c.type() == ElementType.FLOAT64) {
+      cblas_dgemm(
+          CblasRowMajor,
+          order(a),
+          order(b),
+          c.rows(),
+          c.columns(),
+          a.columns(),
+          1,
+          a.data().asDoubleBuffer(),
+          a.stride(),
+          b.data().asDoubleBuffer(),
+          b.stride(),
+          1,
+          c.data().asDoubleBuffer(),
+          c.stride());
+    } else {
+      cblas_sgemm(
+          CblasRowMajor,
+          order(a),
+          order(b),
+          c.rows(),
+          c.columns(),
+          a.columns(),
+          1,
+          a.data().asFloatBuffer(),
+          a.stride(),
+          b.data().asFloatBuffer(),
+          b.stride(),
+          1,
+          c.data().asFloatBuffer(),
+          c.stride());
+    }
+  }
+
+  @Override
+  public Memory allocate(int bytes, Path scratch) throws IOException {
+    long padded = (long) bytes + CACHE_LINE_BYTES;
+    Pointer memory = Pointer.malloc(padded);
+    if (memory == null || memory.isNull()) {
+      throw new IOException("The system has no " + Figures.bytes(bytes) + " of memory to give");
+    }
+    int misalignment = (int) (-memory.address() & (CACHE_LINE_BYTES - 1));
+    ByteBuffer buffer = new BytePointer(memory).capacity(padded).asByteBuffer();
+    return new Memory(
+        buffer.slice(misalignment, bytes).order(ByteOrder.LITTLE_ENDIAN),
+        () -> Pointer.free(memory));
+  }
+
+  private static int order(Block block) {
+    return block.rowMajor() ? CblasNoTrans : CblasTrans;
+  }
+}

@@ -1,0 +1,102 @@
+package io.evenkeel.container.multiply;
+
+import io.evenkeel.container.kernel.Block;
+import io.evenkeel.container.kernel.Kernel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.IntConsumer;
+
+/** A worker's compute threads, of which the caller is one. */
+final class Crew implements AutoCloseable {
+  /** Work on some of a block's rows. */
+  interface RowWork {
+    void run(int from, int to);
+  }
+
+  /** Fewer operations than this take less time than waking a thread. */
+  private static final double LEAST_OPERATIONS_EACH = 1 << 18;
+
+  private final int size;
+  private final ExecutorService helpers;
+
+  Crew(int size) {
+    this.size = size;
+    this.helpers = Executors.newFixedThreadPool(Math.max(1, size - 1), daemons("evenkeel-compute"));
+  }
+
+  static ThreadFactory daemons(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  /**
+   * Adds a·b to c. Each thread gets a cell of c, as square as can be, since it packs both sides.
+   */
+  void multiplyAdd(Kernel kernel, Block a, Block b, Block c) {
+    int threads = threadsFor((double) c.rows() * c.columns() * a.columns());
+    int bestDown = 1;
+    double leastEdge = Double.MAX_VALUE;
+    for (int down = 1; down <= threads; down++) {
+      double edge = (double) c.rows() / down + (double) c.columns() * down / threads;
+      if (threads % down == 0 && edge < leastEdge) {
+        leastEdge = edge;
+        bestDown = down;
+      }
+    }
+    int down = Math.min(bestDown, c.rows());
+    int across = Math.min(threads / down, c.columns());
+    runAll(
+        down * across,
+        cell -> {
+          int top = cut(c.rows(), cell / across, down);
+          int bottom = cut(c.rows(), cell / across + 1, down);
+          int left = cut(c.columns(), cell % across, across);
+          int right = cut(c.columns(), cell % across + 1, across);
+          kernel.multiplyAdd(
+              a.rows(top, bottom),
+              b.columns(left, right),
+              c.rows(top, bottom).columns(left, right));
+        });
+  }
+
+  void shareRows(Block block, RowWork work) {
+    int shares = Math.min(block.rows(), threadsFor((double) block.rows() * block.columns()));
+    runAll(
+        shares,
+        share -> work.run(cut(block.rows(), share, shares), cut(block.rows(), share + 1, shares)));
+  }
+
+  @Override
+  public void close() {
+    helpers.shutdown();
+  }
+
+  private int threadsFor(double operations) {
+    return (int) Math.max(1, Math.min(size, operations / LEAST_OPERATIONS_EACH));
+  }
+
+  private void runAll(int count, IntConsumer share) {
+    List<CompletableFuture<Void>> others = new ArrayList<>();
+    try {
+      for (int i = 1; i < count; i++) {
+        int index = i;
+        others.add(CompletableFuture.runAsync(() -> share.accept(index), helpers));
+      }
+      share.accept(0);
+    } finally {
+      // Even on failure: the memory may be freed once this returns.
+      CompletableFuture.allOf(others.toArray(CompletableFuture<?>[]::new)).join();
+    }
+  }
+
+  private static int cut(int length, int index, int parts) {
+    return (int) ((long) length * index / parts);
+  }
+}

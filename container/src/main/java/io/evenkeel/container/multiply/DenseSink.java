@@ -1,0 +1,98 @@
+package io.evenkeel.container.multiply;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.work.Product;
+import io.evenkeel.container.kernel.Block;
+import io.evenkeel.container.result.PartWriter;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Writes every entry, row by row. Tiles narrower than C first meet in a file on the local disk. */
+final class DenseSink implements TileSink {
+  private static final int SLICE_BYTES = 4 << 20;
+
+  private final FileSystems fileSystems;
+  private final Product product;
+  private final Stripe stripe;
+  private final Path scratch;
+  private final long rowBytes;
+  private @Nullable Block lastTile;
+  private @Nullable FileChannel spill;
+
+  DenseSink(FileSystems fileSystems, Product product, Stripe stripe, Path scratch) {
+    this.fileSystems = fileSystems;
+    this.product = product;
+    this.stripe = stripe;
+    this.scratch = scratch;
+    this.rowBytes = product.columns() * product.type().bytes();
+  }
+
+  @Override
+  public void accept(long firstColumn, Block tile) throws IOException {
+    lastTile = tile;
+    if (tile.columns() == product.columns()) {
+      return;
+    }
+    if (spill == null) {
+      Path file = Files.createTempFile(Files.createDirectories(scratch), "stripe", null);
+      spill = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
+    }
+    int size = product.type().bytes();
+    int rowsPerSlice = Math.max(1, SLICE_BYTES / size / tile.columns());
+    for (int row = 0; row < tile.rows(); row++) {
+      ByteBuffer line = tile.data().slice(tile.offset(row, 0), tile.columns() * size);
+      while (line.hasRemaining()) {
+        spill.write(line, row * rowBytes + firstColumn * size + line.position());
+      }
+      if (row % rowsPerSlice == 0) {
+        stripe.report();
+      }
+    }
+  }
+
+  @Override
+  public long finish() throws IOException {
+    long bytes = stripe.seal() * rowBytes;
+    try (PartWriter part = new PartWriter(fileSystems, product.result().part(stripe.attemptId()))) {
+      part.write(ByteBuffer.wrap(stripe.prefix()));
+      long done = 0;
+      while (done < bytes) {
+        ByteBuffer slice = slice(done, (int) Math.min(SLICE_BYTES, bytes - done));
+        done += slice.remaining();
+        part.write(slice);
+        stripe.written((double) done / (double) bytes);
+      }
+      return part.finish();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (spill != null) {
+      spill.close();
+    }
+  }
+
+  /** The stripe's bytes from this position on: at least one and at most this many. */
+  private ByteBuffer slice(long position, int most) throws IOException {
+    ByteBuffer tile = requireNonNull(lastTile).data();
+    if (spill == null) {
+      return tile.slice((int) position, most);
+    }
+    ByteBuffer slice = tile.slice(0, Math.min(most, tile.capacity()));
+    if (spill.read(slice, position) < 0) {
+      throw new EOFException("The stripe on the local disk ends before byte " + position);
+    }
+    return slice.flip();
+  }
+}

@@ -1,0 +1,14 @@
+package io.evenkeel.container.multiply;
+
+import io.evenkeel.container.kernel.Block;
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Takes the finished, checked tiles of a stripe, from left to right, and makes its part. */
+interface TileSink extends Closeable {
+  /** The tile's buffer is reused for the next one. The last tile stays valid until the finish. */
+  void accept(long firstColumn, Block tile) throws IOException;
+
+  /** Seals the stripe, completes its part and returns the part's length. */
+  long finish() throws IOException;
+}
