@@ -138,7 +138,7 @@
           <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang=ALL-UNNAMED
             "-Djdk.net.hosts.file=${project.build.directory}/hosts"</argLine>
           <systemPropertyVariables>
-            <evenkeel.checkout>${project.parent.basedir}</evenkeel.checkout>
+            <evenkeel.checkout>${project.basedir}/..</evenkeel.checkout>
             <log4j.configuration>io/evenkeel/sandbox/daemon-log4j.properties</log4j.configuration>
             <sandbox.log>${project.build.directory}/cluster.log</sandbox.log>
           </systemPropertyVariables>

@@ -61,6 +61,8 @@ final class ClusterSettings {
     conf.setBoolean("yarn.minicluster.control-resource-monitoring", true);
     conf.setBoolean("yarn.nodemanager.pmem-check-enabled", true);
     conf.setBoolean("yarn.nodemanager.vmem-check-enabled", true);
+    // By default the NodeManager leaves the checks to cgroups, even where it has none.
+    conf.setBoolean("yarn.nodemanager.resource.memory.enforced", false);
     conf.setInt("yarn.nodemanager.container-monitor.interval-ms", 1000);
     conf.setInt("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 100);
     conf.setInt(

@@ -37,7 +37,10 @@ public final class MiniCluster implements AutoCloseable {
 
     Configuration conf = ClusterSettings.forDaemons(state, size);
     MiniDFSCluster hdfs = startHdfs(conf, state, size);
-    JobHistoryServer logServer = startLogServer(conf);
+    JobHistoryServer logServer;
+    try (ResourceManagerPorts reserved = new ResourceManagerPorts(conf)) {
+      logServer = startLogServer(conf);
+    }
     MiniYARNCluster yarn = startYarn(conf, size);
 
     ClientFiles files = new ClientFiles(state);

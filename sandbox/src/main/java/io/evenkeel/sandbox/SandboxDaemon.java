@@ -25,7 +25,7 @@ public final class SandboxDaemon {
       Path draft = state.data().resolve("ready");
       Files.writeString(draft, describe(installation, state, size, cluster));
       Files.move(draft, state.ready(), StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException | RuntimeException | LinkageError e) {
+    } catch (IOException | RuntimeException | Error e) {
       LOG.error("The cluster did not start", e);
       System.err.println(ExceptionUtils.getRootCauseMessage(e));
       // Half-started services hold threads and shutdown hooks that would delay the report.

@@ -1,0 +1,173 @@
+package io.evenkeel.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.sandbox.harness.Command;
+import io.evenkeel.sandbox.harness.EndToEnd;
+import io.evenkeel.sandbox.harness.Outcome;
+import io.evenkeel.sandbox.harness.Running;
+import io.evenkeel.sandbox.harness.Shell;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What {@code bin/evenkeel} starts, seen from a copy of it among programs that only echo. */
+@EndToEnd
+class LauncherIT {
+  private static final String ECHO = "printf '%s\\n' \"$0\" \"$@\"";
+
+  private final Shell shell;
+  private final Path checkout;
+  private final Path launcher;
+  private final Path jar;
+  private final Path jdk;
+  private final Command evenkeel;
+
+  LauncherIT(Shell shell) throws IOException {
+    this.shell = shell;
+    checkout = shell.path("a checkout");
+    launcher = Files.createDirectories(checkout.resolve("bin")).resolve("evenkeel");
+    Files.copy(
+        Shell.CHECKOUT.resolve("bin/evenkeel"), launcher, StandardCopyOption.COPY_ATTRIBUTES);
+    Files.createDirectories(checkout.resolve("client/target/lib"));
+    jar = Files.createFile(checkout.resolve("client/target/evenkeel.jar"));
+    jdk = shell.path("a jdk");
+    script(jdk.resolve("bin/java"), ECHO + " \"$(locale charmap)\"");
+    Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"17.0.2\"\n");
+    evenkeel = shell.command(launcher).env("JAVA_HOME", jdk);
+  }
+
+  @Test
+  void runsWithoutHadoopThroughLinksInAnEmptyEnvironment() throws IOException {
+    Files.createSymbolicLink(shell.path("first"), Path.of("a checkout/bin/evenkeel"));
+    Path link = Files.createSymbolicLink(shell.path("second"), shell.path("first"));
+
+    assertThat(
+            lines(shell.command("env", "-i", "JAVA_HOME=" + jdk, link, "multiply", "a *.npy", "")))
+        .contains("-Devenkeel.hadoop.absent=true")
+        .endsWith(
+            jar + ":" + jar.resolveSibling("lib") + "/*",
+            "io.evenkeel.client.Main",
+            "multiply",
+            "a *.npy",
+            "",
+            "UTF-8");
+  }
+
+  @Test
+  void usesAConfigurationDirectoryAlone() {
+    assertThat(lines(evenkeel.with("demo").env("YARN_CONF_DIR", shell.directory())))
+        .doesNotContain("-Devenkeel.hadoop.absent=true")
+        .anyMatch(word -> word.startsWith(shell.directory() + ":" + jar));
+  }
+
+  @Test
+  void usesHadoopsOwnYarnCommand() throws IOException {
+    Path yarn = script(shell.path("hadoop/bin/yarn"), ECHO);
+    script(shell.path("hadoop/bin/hadoop"), ECHO);
+    Files.createDirectories(shell.path("hadoop/etc/hadoop"));
+    List<String> expected = List.of(yarn.toString(), "jar", jar.toString(), "status");
+
+    assertThat(lines(evenkeel.with("status").env("HADOOP_HOME", shell.path("hadoop"))))
+        .isEqualTo(expected);
+    assertThat(lines(withOnPath(yarn).with("status"))).isEqualTo(expected);
+  }
+
+  @Test
+  void doesNotTakeJavaScriptsYarnForHadoop() throws IOException {
+    Path yarn = script(shell.path("node/bin/yarn"), ECHO);
+
+    assertThat(lines(withOnPath(yarn).with("status"))).contains("-Devenkeel.hadoop.absent=true");
+  }
+
+  @Test
+  void buildsAMissingJarWithoutWritingToStandardOutput() throws IOException {
+    Files.delete(jar);
+    Path maven =
+        script(shell.path("maven/mvn"), "echo mvn \"$@\"; touch client/target/evenkeel.jar");
+
+    Outcome first = withOnPath(maven).run().assertSuccess();
+
+    assertThat(first.stderr()).contains("-pl client -am package");
+    assertThat(first.stdout()).contains("io.evenkeel.client.Main").doesNotContain("mvn");
+    assertThat(withOnPath(maven).run().stderr()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1.8.0_412, 8", "11.0.23, 11"})
+  void refusesAnOldJava(String version, int feature) throws IOException {
+    Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"" + version + "\"\n");
+
+    assertThat(evenkeel.run().assertStatus(2).stderr())
+        .hasLineCount(1)
+        .contains("is Java " + feature + "; install Java 17");
+  }
+
+  @Test
+  void saysWhenJavaIsMissing() {
+    assertThat(evenkeel.env("JAVA_HOME", checkout).run().assertStatus(2).stderr())
+        .hasLineCount(1)
+        .contains("has no bin/java");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--local", "--help"})
+  void startsNoSandboxForADemoThatNeedsNone(String option) {
+    assertThat(lines(evenkeel.with("demo", option))).contains("-Devenkeel.hadoop.absent=true");
+  }
+
+  @Test
+  void anInterruptedDemoEndsBeforeItsSandboxIsRemoved() throws IOException {
+    Files.createSymbolicLink(checkout.resolve("sandbox"), Shell.CHECKOUT.resolve("sandbox"));
+    packageWaitingClient();
+    Running demo = shell.command(launcher, "demo").start();
+    Path state = Path.of(demo.awaitStderr("^/tmp/evenkeel-demo"));
+    ProcessHandle daemon =
+        ProcessHandle.of(Long.parseLong(Files.readString(state.resolve("sandbox.pid")).strip()))
+            .orElseThrow();
+
+    Outcome outcome = demo.interrupt().awaitExit();
+
+    assertThat(outcome.assertStatus(130).stdout()).isEqualTo("HDFS still answers: true\n");
+    assertThat(state).doesNotExist();
+    assertThat(daemon.info().command()).isEmpty();
+  }
+
+  private void packageWaitingClient() throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, WaitingClient.class.getName());
+    String entry = WaitingClient.class.getName().replace('.', '/') + ".class";
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest);
+        InputStream in = WaitingClient.class.getResourceAsStream("/" + entry)) {
+      out.putNextEntry(new JarEntry(entry));
+      in.transferTo(out);
+    }
+  }
+
+  private Command withOnPath(Path program) {
+    return evenkeel.env("PATH", program.getParent() + ":/usr/bin:/bin");
+  }
+
+  private static List<String> lines(Command command) {
+    return command.run().assertSuccess().stdout().lines().toList();
+  }
+
+  private static Path script(Path path, String body) throws IOException {
+    Files.createDirectories(path.getParent());
+    Files.writeString(path, "#!/bin/sh\n" + body + "\n");
+    return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+  }
+}

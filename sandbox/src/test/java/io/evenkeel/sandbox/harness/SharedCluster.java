@@ -1,0 +1,38 @@
+package io.evenkeel.sandbox.harness;
+
+import io.evenkeel.sandbox.ClusterSize;
+import io.evenkeel.sandbox.Installation;
+import io.evenkeel.sandbox.MiniCluster;
+import io.evenkeel.sandbox.StateDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/** The one cluster of a test run, which lives in the tests' own JVM. */
+final class SharedCluster implements AutoCloseable {
+  // Not under target/, whose path may hold characters that YARN cannot cope with.
+  final StateDirectory state =
+      new StateDirectory(Files.createTempDirectory("evenkeel-test-cluster"));
+  final MiniCluster daemons;
+  final Configuration clientSettings = new YarnConfiguration();
+  final YarnClient yarn = YarnClient.createYarnClient();
+
+  SharedCluster() throws IOException {
+    daemons = MiniCluster.start(Installation.current(), state, ClusterSize.DEFAULT);
+    for (String site : List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml")) {
+      clientSettings.addResource(state.conf().resolve(site).toUri().toURL());
+    }
+    yarn.init(clientSettings);
+    yarn.start();
+  }
+
+  @Override
+  public void close() throws IOException {
+    yarn.close();
+    daemons.close();
+    state.delete();
+  }
+}
