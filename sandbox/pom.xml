@@ -17,7 +17,7 @@
     <sandbox.hadoop.version>3.5.0</sandbox.hadoop.version>
     <sandbox.hadoop.directory>${project.build.directory}/hadoop-${sandbox.hadoop.version}</sandbox.hadoop.directory>
     <sandbox.daemon.artifacts>
-      hadoop-mapreduce-client-app,hadoop-mapreduce-client-common,hadoop-mapreduce-client-core,hadoop-mapreduce-client-hs,hadoop-mapreduce-client-jobclient,hadoop-mapreduce-client-shuffle,junit,junit-jupiter-api,junit-platform-commons,opentest4j,hamcrest-core
+      hadoop-mapreduce-client-app,hadoop-mapreduce-client-common,hadoop-mapreduce-client-core,hadoop-mapreduce-client-hs,hadoop-mapreduce-client-jobclient,hadoop-mapreduce-client-shuffle,junit,junit-jupiter-api,junit-platform-commons,opentest4j,hamcrest-core,mockito-core
     </sandbox.daemon.artifacts>
   </properties>
 
@@ -67,6 +67,19 @@
       <artifactId>junit</artifactId>
       <version>4.13.2</version>
       <scope>runtime</scope>
+    </dependency>
+    <!-- Hadoop 3.3's MiniDFSCluster links against Mockito's interfaces. -->
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>4.11.0</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -117,6 +117,11 @@ public final class MiniCluster implements AutoCloseable {
   }
 
   private static MiniYARNCluster startYarn(Configuration conf, ClusterSize size) {
+    // Hadoop 3.3's proxy redirects by the default settings, not by the ResourceManager's.
+    System.setProperty(
+        "sandbox.resourcemanager.webapp.address", conf.get(YarnConfiguration.RM_WEBAPP_ADDRESS));
+    Configuration.addDefaultResource("io/evenkeel/sandbox/proxy-site.xml");
+
     MiniYARNCluster yarn = new MiniYARNCluster("yarn", size.nodes(), 1, 1);
     yarn.init(conf);
     for (int i = 0; i < size.nodes(); i++) {
