@@ -29,6 +29,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
     <!-- The oldest supported Hadoop, so that the compiler refuses newer API. -->
@@ -151,7 +152,6 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <configuration>
-          <failOnWarning>true</failOnWarning>
           <showWarnings>true</showWarnings>
           <compilerArgs>
             <!-- Left out: faults in other projects' manifests and class files, and two

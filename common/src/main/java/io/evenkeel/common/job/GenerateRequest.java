@@ -3,6 +3,8 @@ package io.evenkeel.common.job;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Shape;
+import java.net.URI;
+import java.util.List;
 
 /** A matrix of random numbers, uniform in [0, 1). */
 public record GenerateRequest(long rows, long columns, ElementType type, long seed, Output output)
@@ -13,6 +15,11 @@ public record GenerateRequest(long rows, long columns, ElementType type, long se
 
   public Shape resultShape() {
     return Shape.of(rows, columns);
+  }
+
+  @Override
+  public List<URI> paths() {
+    return List.of(output.path());
   }
 
   @Override

@@ -2,6 +2,8 @@ package io.evenkeel.common.job;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.net.URI;
+import java.util.List;
 
 /** What a client asks for. It has been checked, and its paths are full URIs. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -12,4 +14,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 public sealed interface JobRequest permits MultiplyRequest, GenerateRequest {
   /** One line for listings, such as {@code multiply a.npy b.npy c.npy}. */
   String describe();
+
+  /** Every file that the job reads or writes. */
+  List<URI> paths();
 }

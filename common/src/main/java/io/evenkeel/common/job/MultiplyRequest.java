@@ -7,10 +7,10 @@ import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.matrix.Operand;
 import io.evenkeel.common.matrix.Shape;
 import io.evenkeel.common.text.Figures;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The product of two matrices. As in NumPy, a vector is a row on the left and a column on the
@@ -60,8 +60,13 @@ public record MultiplyRequest(
   }
 
   @Override
+  public List<URI> paths() {
+    return List.of(a.path(), b.path(), output.path());
+  }
+
+  @Override
   public String describe() {
-    return Stream.of(a.path(), b.path(), output.path())
+    return paths().stream()
         .map(FileSystems::name)
         .collect(Collectors.joining(" ", "multiply ", ""));
   }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.StandardCopyOption;
 import java.util.Locale;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
@@ -46,6 +47,20 @@ public record Output(URI path, boolean overwrite) {
   public BadInputException alreadyExists() {
     return new BadInputException(
         FileSystems.display(path) + " already exists. Add --overwrite to replace it.");
+  }
+
+  /** Gives a finished local file the output's name, in one step. */
+  public void publishLocal(java.nio.file.Path finished) throws IOException {
+    java.nio.file.Path target = FileSystems.localPath(path);
+    if (overwrite) {
+      Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE);
+      return;
+    }
+    try {
+      Files.move(finished, target);
+    } catch (java.nio.file.FileAlreadyExistsException e) {
+      throw alreadyExists();
+    }
   }
 
   private void checkLocal() {

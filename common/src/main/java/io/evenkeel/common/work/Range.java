@@ -16,6 +16,10 @@ public record Range(long from, long to) {
     return from <= other.from && other.to <= to;
   }
 
+  public boolean overlaps(Range other) {
+    return from < other.to && other.from < to;
+  }
+
   @Override
   public String toString() {
     return from + "-" + to;

@@ -1,0 +1,30 @@
+package io.evenkeel.common.control;
+
+import io.evenkeel.common.wire.Route;
+
+/** What clients call on the master. */
+public final class ClientRoutes {
+  /** Names a job. */
+  public record JobId(String id) {}
+
+  /** Asks for a job's status as soon as it has ended, or else after a wait. */
+  public record Watch(String id, long waitMillis) {}
+
+  /** Sets the number of workers. */
+  public record Scale(int workers) {}
+
+  public static final Route<JobSubmission, JobStatus> SUBMIT =
+      new Route<>("/v1/jobs/submit", JobSubmission.class, JobStatus.class);
+  public static final Route<Watch, JobStatus> WATCH =
+      new Route<>("/v1/jobs/watch", Watch.class, JobStatus.class);
+  public static final Route<JobId, JobStatus> CANCEL =
+      new Route<>("/v1/jobs/cancel", JobId.class, JobStatus.class);
+  public static final Route<Route.Nothing, ApplicationStatus> STATUS =
+      new Route<>("/v1/status", Route.Nothing.class, ApplicationStatus.class);
+  public static final Route<Scale, ApplicationStatus> SCALE =
+      new Route<>("/v1/scale", Scale.class, ApplicationStatus.class);
+  public static final Route<Route.Nothing, Route.Nothing> STOP =
+      new Route<>("/v1/stop", Route.Nothing.class, Route.Nothing.class);
+
+  private ClientRoutes() {}
+}

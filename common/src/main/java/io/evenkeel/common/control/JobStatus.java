@@ -1,0 +1,54 @@
+package io.evenkeel.common.control;
+
+import io.evenkeel.common.protocol.Failure;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job at one moment.
+ *
+ * @param seconds from planning until now, or until the job ended
+ * @param migrations tasks and parts of tasks that the policy moved to another worker
+ * @param retries attempts that failed or were lost with their worker
+ * @param figures what this kind of job has to add, by JSON name
+ */
+public record JobStatus(
+    String id,
+    String description,
+    String policy,
+    JobState state,
+    double progress,
+    double seconds,
+    long migrations,
+    long retries,
+    Map<String, Long> figures,
+    List<WorkerShare> workers,
+    @Nullable Failure failure) {
+  public JobStatus {
+    figures = Collections.unmodifiableMap(new TreeMap<>(figures));
+    workers = List.copyOf(workers);
+  }
+
+  /** A job that failed before any master had planned it. */
+  public static JobStatus neverStarted(String id, Failure cause) {
+    return new JobStatus(id, id, "", JobState.FAILED, 0, 0, 0, 0, Map.of(), List.of(), cause);
+  }
+
+  public JobStatus endedAs(JobState ending, Failure cause) {
+    return new JobStatus(
+        id,
+        description,
+        policy,
+        ending,
+        progress,
+        seconds,
+        migrations,
+        retries,
+        figures,
+        workers,
+        cause);
+  }
+}

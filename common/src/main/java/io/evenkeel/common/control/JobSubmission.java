@@ -1,0 +1,42 @@
+package io.evenkeel.common.control;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.job.JobRequest;
+import java.net.URI;
+import java.util.HexFormat;
+import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job and how to run it. The client chooses the id, so submitting again is harmless.
+ *
+ * @param timeoutSeconds 0 for no limit
+ * @param uploads a directory of copied inputs, which goes when the job ends
+ */
+public record JobSubmission(
+    String id,
+    JobRequest request,
+    String policy,
+    double entropyThreshold,
+    double timeoutSeconds,
+    @Nullable URI uploads) {
+  private static final Pattern ID = Pattern.compile("job_[0-9a-f]{12}");
+
+  public JobSubmission {
+    requireNonNull(request, "request");
+    // The id becomes part of file names.
+    if (!isId(id)) {
+      throw new IllegalArgumentException("Not a job id: " + id);
+    }
+  }
+
+  public static String newId(RandomGenerator random) {
+    return "job_" + HexFormat.of().toHexDigits(random.nextLong(), 12);
+  }
+
+  public static boolean isId(String text) {
+    return ID.matcher(text).matches();
+  }
+}

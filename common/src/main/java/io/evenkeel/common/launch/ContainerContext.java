@@ -1,0 +1,65 @@
+package io.evenkeel.common.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.staging.ApplicationSpec;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.staging.StoredJson;
+import io.evenkeel.common.wire.Secret;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/** What a master or a worker finds in its container, as {@link ContainerLaunch} arranged it. */
+public record ContainerContext(
+    ContainerId id,
+    String host,
+    String user,
+    Configuration configuration,
+    ApplicationSpec spec,
+    Secret secret) {
+
+  public static ContainerContext read() throws IOException {
+    Configuration configuration = new YarnConfiguration();
+    configuration.addResource(new Path(new File(StagingDirectory.CONFIGURATION).toURI()));
+    // Closing them at exit would only try to complete files that have been deleted.
+    configuration.setBoolean("fs.automatic.close", false);
+    UserGroupInformation.setConfiguration(configuration);
+    ContainerId id = ContainerId.fromString(variable(Environment.CONTAINER_ID));
+    String host = variable(Environment.NM_HOST);
+    byte[] spec = Files.readAllBytes(java.nio.file.Path.of(StagingDirectory.SPEC));
+    return new ContainerContext(
+        id,
+        host,
+        UserGroupInformation.getCurrentUser().getShortUserName(),
+        configuration,
+        StoredJson.read(spec, ApplicationSpec.class, StagingDirectory.SPEC),
+        Secret.in(UserGroupInformation.getCurrentUser().getCredentials()));
+  }
+
+  /** The address of this container's logs. */
+  public String log() {
+    return logOf(host + ":" + variable(Environment.NM_HTTP_PORT), id);
+  }
+
+  /** The page on which a NodeManager shows the logs of one of this user's containers. */
+  public String logOf(String nodeHttpAddress, ContainerId container) {
+    return (YarnConfiguration.useHttps(configuration) ? "https://" : "http://")
+        + nodeHttpAddress
+        + "/node/containerlogs/"
+        + container
+        + "/"
+        + user;
+  }
+
+  private static String variable(Environment name) {
+    return requireNonNull(
+        System.getenv(name.name()), () -> "Not in a YARN container: " + name + " is not set");
+  }
+}

@@ -1,0 +1,152 @@
+package io.evenkeel.common.launch;
+
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.work.WorkerShape;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.ApplicationConstants;
+import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.LocalResourceType;
+import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
+import org.apache.hadoop.yarn.api.records.URL;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/**
+ * Tells a NodeManager how to start a master or a worker. The NodeManager passes the command and the
+ * environment through a shell twice and copies them into the logs, so neither holds a secret or a
+ * user's text. Those travel in the credentials and in files.
+ */
+public final class ContainerLaunch {
+  private static final String MASTER_CLASS = "io.evenkeel.appmaster.AppMaster";
+  private static final String WORKER_CLASS = "io.evenkeel.container.WorkerMain";
+  private static final Set<String> MASTER_TOKENS =
+      Set.of("YARN_AM_RM_TOKEN", "TIMELINE_DELEGATION_TOKEN");
+  private static final String MASTER_KEY_PREFIX = "yarn.application.am.";
+  private static final long NETWORK_BUFFER_BYTES = 64 << 20;
+  private static final long MASTER_OVERHEAD_BYTES = 320 << 20;
+
+  private final Configuration configuration;
+  private final Map<String, LocalResource> files = new TreeMap<>();
+  private final ByteBuffer tokens;
+  private final String user;
+
+  public ContainerLaunch(
+      Configuration configuration, StagingDirectory staging, Credentials credentials)
+      throws IOException {
+    this.configuration = configuration;
+    this.user = UserGroupInformation.getCurrentUser().getShortUserName();
+    for (String name :
+        List.of(StagingDirectory.JAR, StagingDirectory.CONFIGURATION, StagingDirectory.SPEC)) {
+      FileStatus file = staging.fileSystem().getFileStatus(staging.file(name));
+      files.put(
+          name,
+          LocalResource.newInstance(
+              URL.fromPath(file.getPath()),
+              LocalResourceType.FILE,
+              LocalResourceVisibility.APPLICATION,
+              file.getLen(),
+              file.getModificationTime()));
+    }
+    DataOutputBuffer buffer = new DataOutputBuffer();
+    credentials.writeTokenStorageToStream(buffer);
+    this.tokens = ByteBuffer.wrap(buffer.getData(), 0, buffer.getLength());
+  }
+
+  /** This process's tokens and keys, less those that belong to an ApplicationMaster alone. */
+  public static Credentials credentialsToPassOn() throws IOException {
+    Credentials own = UserGroupInformation.getCurrentUser().getCredentials();
+    Credentials passed = new Credentials();
+    own.getTokenMap()
+        .forEach(
+            (alias, token) -> {
+              if (!MASTER_TOKENS.contains(token.getKind().toString())) {
+                passed.addToken(alias, token);
+              }
+            });
+    own.getSecretKeyMap()
+        .forEach(
+            (alias, key) -> {
+              if (!alias.toString().startsWith(MASTER_KEY_PREFIX)) {
+                passed.addSecretKey(alias, key);
+              }
+            });
+    return passed;
+  }
+
+  public ContainerLaunchContext master() {
+    long memory = Settings.MASTER_MEMORY.in(configuration);
+    return context(MASTER_CLASS, (memory - MASTER_OVERHEAD_BYTES) * 3 / 4, NETWORK_BUFFER_BYTES, 2);
+  }
+
+  public ContainerLaunchContext worker() {
+    WorkerShape shape = Settings.workerShape(configuration);
+    return context(
+        WORKER_CLASS, shape.heapBytes(), shape.bufferBytes() + NETWORK_BUFFER_BYTES, shape.cores());
+  }
+
+  private ContainerLaunchContext context(
+      String mainClass, long heapBytes, long directBytes, int cores) {
+    String logs = ApplicationConstants.LOG_DIR_EXPANSION_VAR;
+    List<String> command =
+        List.of(
+            "exec",
+            "'" + Environment.JAVA_HOME.$$() + "/bin/java'",
+            "-Xmx" + (heapBytes >> 20) + "m",
+            "-XX:MaxDirectMemorySize=" + (directBytes >> 20) + "m",
+            "-XX:ActiveProcessorCount=" + cores,
+            "-XX:+UseSerialGC",
+            "-XX:+ExitOnOutOfMemoryError",
+            // The JVM's own reservations would by themselves fail YARN's virtual memory check.
+            "-XX:CompressedClassSpaceSize=64m",
+            "-XX:ReservedCodeCacheSize=64m",
+            "-Xss512k",
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "--add-exports=java.base/sun.net.dns=ALL-UNNAMED",
+            "--add-exports=java.base/sun.net.util=ALL-UNNAMED",
+            "'-Djava.io.tmpdir=" + Environment.PWD.$$() + "/tmp'",
+            "-Dlog4j.configuration=io/evenkeel/common/launch/log4j.properties",
+            "'-Devenkeel.log.dir=" + logs + "'",
+            mainClass,
+            "1>'" + logs + "/stdout'",
+            "2>'" + logs + "/stderr'");
+    return ContainerLaunchContext.newInstance(
+        files, environment(), command, null, tokens.duplicate(), null);
+  }
+
+  private Map<String, String> environment() {
+    List<String> classpath = new ArrayList<>();
+    classpath.add(Environment.PWD.$$() + "/" + StagingDirectory.JAR);
+    classpath.addAll(
+        List.of(
+            configuration.getTrimmedStrings(
+                YarnConfiguration.YARN_APPLICATION_CLASSPATH,
+                YarnConfiguration.DEFAULT_YARN_CROSS_PLATFORM_APPLICATION_CLASSPATH)));
+    Map<String, String> environment = new TreeMap<>();
+    environment.put(
+        Environment.CLASSPATH.name(),
+        String.join(ApplicationConstants.CLASS_PATH_SEPARATOR, classpath));
+    environment.put("MALLOC_ARENA_MAX", "2");
+    environment.put("LC_ALL", "C.UTF-8");
+    Settings.JAVA_HOME
+        .in(configuration)
+        .ifPresent(home -> environment.put(Environment.JAVA_HOME.name(), home));
+    if (!UserGroupInformation.isSecurityEnabled()) {
+      // Containers run as the NodeManager's account, and output must belong to the submitter.
+      environment.put("HADOOP_USER_NAME", user);
+    }
+    return environment;
+  }
+}

@@ -1,0 +1,60 @@
+package io.evenkeel.common.launch;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.work.WorkerShape;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.Resource;
+
+/** The sizes of an application's containers, held against what YARN allows. */
+public final class ContainerLimits {
+  private ContainerLimits() {}
+
+  public static Resource worker(Configuration configuration) {
+    WorkerShape shape = Settings.workerShape(configuration);
+    return Resource.newInstance(mebibytes(shape.memoryBytes()), shape.cores());
+  }
+
+  public static Resource master(Configuration configuration) {
+    return Resource.newInstance(mebibytes(Settings.MASTER_MEMORY.in(configuration)), 1);
+  }
+
+  /** Refuses a container above the largest that {@code limiter}, such as a queue, allows. */
+  public static void check(Configuration configuration, Resource largest, String limiter) {
+    checkMemory("--worker-memory", worker(configuration), largest, limiter);
+    checkMemory("--master-memory", master(configuration), largest, limiter);
+    int cores = worker(configuration).getVirtualCores();
+    if (cores > largest.getVirtualCores()) {
+      throw new BadInputException(
+          "--worker-cores is "
+              + cores
+              + ", but "
+              + limiter
+              + " allows at most "
+              + largest.getVirtualCores()
+              + " in a container. Lower it, and raise --workers instead.");
+    }
+  }
+
+  private static void checkMemory(
+      String option, Resource wanted, Resource largest, String limiter) {
+    if (wanted.getMemorySize() > largest.getMemorySize()) {
+      throw new BadInputException(
+          option
+              + " is "
+              + Figures.bytes(wanted.getMemorySize() << 20)
+              + ", but "
+              + limiter
+              + " allows at most "
+              + Figures.bytes(largest.getMemorySize() << 20)
+              + " of memory in a container. Lower it to "
+              + largest.getMemorySize()
+              + "m or less.");
+    }
+  }
+
+  private static long mebibytes(long bytes) {
+    return (bytes + (1 << 20) - 1) >> 20;
+  }
+}

@@ -1,0 +1,35 @@
+package io.evenkeel.common.protocol;
+
+import io.evenkeel.common.work.Range;
+import io.evenkeel.common.work.TaskResult;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt as its worker sees it.
+ *
+ * @param range the units that it still answers for
+ * @param progress the share of that range's work that is done, from 0 to 1
+ * @param progressSeconds how long it had run when it reached that share
+ * @param seconds how long it has run
+ */
+public record AttemptReport(
+    String attemptId,
+    String job,
+    String stage,
+    Range range,
+    AttemptState state,
+    double progress,
+    double progressSeconds,
+    double seconds,
+    @Nullable TaskResult result,
+    @Nullable Failure failure) {
+  public AttemptReport {
+    if (!(progress >= 0 && progress <= 1 && progressSeconds >= 0 && seconds >= progressSeconds)) {
+      throw new IllegalArgumentException("Attempt " + attemptId + " has impossible progress");
+    }
+    if ((state == AttemptState.SUCCEEDED) != (result != null)
+        || (state == AttemptState.FAILED) != (failure != null)) {
+      throw new IllegalArgumentException("Attempt " + attemptId + " is " + state + " in name only");
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.evenkeel.common.protocol;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.JobFailedException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an attempt, a job or an application failed.
+ *
+ * @param trace the stack trace, if an exception was the cause
+ * @param log the address of the log of the container in which it happened
+ */
+public record Failure(Kind kind, String message, @Nullable String trace, @Nullable String log) {
+  private static final int LONGEST_TEXT = 16_384;
+
+  /** Who can mend it. */
+  public enum Kind {
+    /** The user, by changing the command or a file. */
+    BAD_INPUT,
+    /** Nobody, in this job. */
+    FATAL,
+    /** Perhaps another attempt. */
+    TRANSIENT
+  }
+
+  public Failure {
+    message = shortened(message);
+    trace = trace == null ? null : shortened(trace);
+  }
+
+  public static Failure fatal(String message) {
+    return new Failure(Kind.FATAL, message, null, null);
+  }
+
+  public static Failure of(Throwable thrown) {
+    if ((thrown instanceof CompletionException
+            || thrown instanceof ExecutionException
+            || thrown instanceof UncheckedIOException)
+        && thrown.getCause() != null) {
+      return of(thrown.getCause());
+    }
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    Kind kind =
+        thrown instanceof BadInputException
+            ? Kind.BAD_INPUT
+            : thrown instanceof JobFailedException ? Kind.FATAL : Kind.TRANSIENT;
+    return new Failure(kind, causeOf(thrown), trace.toString(), null);
+  }
+
+  /** An exception's own words, without the server's stack trace that Hadoop appends to them. */
+  public static String causeOf(Throwable thrown) {
+    String message = thrown.getMessage();
+    boolean speaksForItself =
+        thrown instanceof IOException
+            || thrown instanceof BadInputException
+            || thrown instanceof JobFailedException;
+    String text = message != null && speaksForItself ? message : thrown.toString();
+    return text.split("\\R\\s+at ", 2)[0].strip();
+  }
+
+  public Failure loggedAt(@Nullable String address) {
+    return new Failure(kind, message, trace, log == null ? address : log);
+  }
+
+  public Failure prefixed(String context) {
+    return new Failure(kind, context + ": " + message, trace, log);
+  }
+
+  private static String shortened(String text) {
+    return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT - 3) + "...";
+  }
+}

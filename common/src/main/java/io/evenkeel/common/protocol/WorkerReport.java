@@ -1,0 +1,24 @@
+package io.evenkeel.common.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.work.KernelInfo;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a worker holds. Its first report registers it, with a new master too.
+ *
+ * @param sequence rises with each report, so that an overtaken one can be ignored
+ * @param kernel null until it has been loaded
+ */
+public record WorkerReport(
+    WorkerIdentity worker,
+    long sequence,
+    @Nullable KernelInfo kernel,
+    List<AttemptReport> attempts) {
+  public WorkerReport {
+    requireNonNull(worker, "worker");
+    attempts = List.copyOf(attempts);
+  }
+}

@@ -1,0 +1,24 @@
+package io.evenkeel.common.protocol;
+
+import io.evenkeel.common.wire.Route;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What workers call on the master. Workers always dial; the master never does. */
+public final class WorkerRoutes {
+  /** Asks for orders newer than a version. The answer is held back until there are some. */
+  public record Poll(String workerId, long version) {}
+
+  /** The newest orders, or null if none came in time. A dismissed worker exits. */
+  public record Mail(@Nullable Orders orders, boolean dismissed) {}
+
+  /** How long the master holds a poll open. */
+  public static final Duration LONGEST_POLL = Duration.ofSeconds(5);
+
+  public static final Route<WorkerReport, Route.Nothing> REPORT =
+      new Route<>("/v1/workers/report", WorkerReport.class, Route.Nothing.class);
+  public static final Route<Poll, Mail> ORDERS =
+      new Route<>("/v1/workers/orders", Poll.class, Mail.class);
+
+  private WorkerRoutes() {}
+}

@@ -1,0 +1,206 @@
+package io.evenkeel.common.settings;
+
+import io.evenkeel.common.work.WorkerShape;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
+
+/** Every setting. A test holds docs/settings.md to these declarations. */
+public final class Settings {
+  public static final int MOST_WORKERS = 10_000;
+
+  public static final Setting<Optional<Integer>> WORKERS =
+      new Setting<>(
+          "evenkeel.workers",
+          "workers",
+          "N",
+          "auto",
+          Values.unless("auto", Values.integer(1, MOST_WORKERS)),
+          "How many workers to use. auto gives a job from 2 to 32 by its size, a standing"
+              + " application 2, and --local one for each core.");
+  public static final Setting<Integer> WORKER_CORES =
+      new Setting<>(
+          "evenkeel.worker.cores",
+          "worker-cores",
+          "N",
+          "1",
+          Values.integer(1, 256),
+          "Cores, and so compute threads, for each worker.");
+  public static final Setting<Long> WORKER_MEMORY =
+      new Setting<>(
+          "evenkeel.worker.memory",
+          "worker-memory",
+          "SIZE",
+          "2g",
+          Values.bytes(WorkerShape.LEAST_MEMORY_BYTES),
+          "Each worker's whole container: heap, buffers and overhead.");
+  public static final Setting<Long> MASTER_MEMORY =
+      new Setting<>(
+          "evenkeel.master.memory",
+          "master-memory",
+          "SIZE",
+          "1g",
+          Values.bytes(512 << 20),
+          "The master's whole container.");
+  public static final Setting<String> POLICY =
+      new Setting<>(
+          "evenkeel.policy",
+          "policy",
+          "NAME",
+          "entropy",
+          Values.oneOf(List.of("entropy", "paper")),
+          "How tasks are balanced: entropy or paper.");
+  public static final Setting<Double> ENTROPY_THRESHOLD =
+      new Setting<>(
+          "evenkeel.entropy-threshold",
+          "entropy-threshold",
+          "X",
+          "0.98",
+          Values::fraction,
+          "Tasks move only while the load is less even than this, from 0 to 1.");
+  public static final Setting<Duration> TIMEOUT =
+      new Setting<>(
+          "evenkeel.timeout",
+          "timeout",
+          "TIME",
+          "0",
+          Values::time,
+          "Fail a job that has not ended after this long. 0 is no limit.");
+  public static final Setting<Duration> IDLE_TIMEOUT =
+      new Setting<>(
+          "evenkeel.idle-timeout",
+          "idle-timeout",
+          "TIME",
+          "30m",
+          Values::time,
+          "End a standing application that has had no job for this long. 0 is never.");
+  public static final Setting<String> QUEUE =
+      new Setting<>(
+          "evenkeel.queue", "queue", "NAME", "default", Function.identity(), "The YARN queue.");
+  public static final Setting<Optional<String>> NAME =
+      new Setting<>(
+          "evenkeel.name",
+          "name",
+          "TEXT",
+          "",
+          Values.unless("", Function.identity()),
+          "The application's name in YARN, if not a description of its job.");
+  public static final Setting<List<String>> TAGS =
+      new Setting<>(
+          "evenkeel.tags", "tags", "A,B", "", Values::list, "The application's tags in YARN.");
+  public static final Setting<Optional<String>> NODE_LABEL =
+      new Setting<>(
+          "evenkeel.node-label",
+          "node-label",
+          "LABEL",
+          "",
+          Values.unless("", Function.identity()),
+          "Run on nodes with this label.");
+  public static final Setting<Optional<String>> MASTER_NODE_LABEL =
+      new Setting<>(
+          "evenkeel.master.node-label",
+          "master-node-label",
+          "LABEL",
+          "",
+          Values.unless("", Function.identity()),
+          "Run the master on nodes with this label instead.");
+  public static final Setting<Optional<String>> JAVA_HOME =
+      new Setting<>(
+          "evenkeel.java-home",
+          "java-home",
+          "DIR",
+          "",
+          Values.unless("", Values::nodePath),
+          "Java 17 or later on the nodes, if the NodeManagers' own is older.");
+  public static final Setting<String> STAGING_DIR =
+      new Setting<>(
+          "evenkeel.staging-dir",
+          "staging-dir",
+          "DIR",
+          ".evenkeel",
+          Function.identity(),
+          "Where applications keep their files. A relative path is in your home directory on the"
+              + " default file system.");
+  public static final Setting<Duration> START_TIMEOUT =
+      new Setting<>(
+          "evenkeel.start-timeout",
+          null,
+          "TIME",
+          "10m",
+          Values::timeOfASecondOrMore,
+          "How long a client waits for YARN to start a master, or for a silent master to answer.");
+  public static final Setting<Integer> MASTER_ATTEMPTS =
+      new Setting<>(
+          "evenkeel.master.attempts",
+          null,
+          "N",
+          "2",
+          Values.integer(1, 100),
+          "How many masters YARN may start for one application, within the cluster's own limit.");
+  public static final Setting<PortRange> MASTER_PORTS =
+      new Setting<>(
+          "evenkeel.master.control-ports",
+          null,
+          "PORTS",
+          "0",
+          PortRange::parse,
+          "The ports, such as 41000-41100, at which the master may listen for clients and workers."
+              + " 0 is any.");
+  public static final Setting<Duration> MASTER_TIMEOUT =
+      new Setting<>(
+          "evenkeel.master.timeout",
+          null,
+          "TIME",
+          "5m",
+          Values::timeOfASecondOrMore,
+          "A worker that reaches no master for this long exits.");
+  public static final Setting<Duration> WORKER_START_TIMEOUT =
+      new Setting<>(
+          "evenkeel.worker.start-timeout",
+          null,
+          "TIME",
+          "2m",
+          Values::timeOfASecondOrMore,
+          "A granted container that has not reported after this long is replaced.");
+  public static final Setting<Duration> WORKER_TIMEOUT =
+      new Setting<>(
+          "evenkeel.worker.timeout",
+          null,
+          "TIME",
+          "30s",
+          Values::timeOfASecondOrMore,
+          "A worker that is silent for this long is replaced, and its tasks run elsewhere.");
+
+  private Settings() {}
+
+  public static List<Setting<?>> all() {
+    return List.of(
+        WORKERS,
+        WORKER_CORES,
+        WORKER_MEMORY,
+        MASTER_MEMORY,
+        POLICY,
+        ENTROPY_THRESHOLD,
+        TIMEOUT,
+        IDLE_TIMEOUT,
+        QUEUE,
+        NAME,
+        TAGS,
+        NODE_LABEL,
+        MASTER_NODE_LABEL,
+        JAVA_HOME,
+        STAGING_DIR,
+        START_TIMEOUT,
+        MASTER_ATTEMPTS,
+        MASTER_PORTS,
+        MASTER_TIMEOUT,
+        WORKER_START_TIMEOUT,
+        WORKER_TIMEOUT);
+  }
+
+  public static WorkerShape workerShape(Configuration configuration) {
+    return new WorkerShape(WORKER_CORES.in(configuration), WORKER_MEMORY.in(configuration));
+  }
+}

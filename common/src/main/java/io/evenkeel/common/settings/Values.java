@@ -1,0 +1,121 @@
+package io.evenkeel.common.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Parsers for settings and arguments. Each refusal says what was expected. */
+public final class Values {
+  private static final String NUMBER = "(\\d{1,15}(?:\\.\\d{1,9})?|\\.\\d{1,9})";
+  private static final Pattern FRACTION = Pattern.compile(NUMBER);
+  private static final Pattern SIZE =
+      Pattern.compile(NUMBER + "\\s*([kmgt])(?:i?b)?", Pattern.CASE_INSENSITIVE);
+  private static final Pattern TIME =
+      Pattern.compile(NUMBER + "\\s*(ms|s|m|min|h|d)?", Pattern.CASE_INSENSITIVE);
+  private static final Map<String, Long> MILLIS =
+      Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+  private static final Duration LONGEST_TIME = Duration.ofDays(36_500);
+  private static final long LARGEST_SIZE = 1L << 50;
+
+  private Values() {}
+
+  public static long wholeNumber(String text, long least, long most) {
+    String expected = "a whole number from " + least + " to " + most;
+    try {
+      long value = Long.parseLong(text);
+      if (value < least || value > most) {
+        throw new IllegalArgumentException(expected);
+      }
+      return value;
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(expected, e);
+    }
+  }
+
+  static Function<String, Integer> integer(int least, int most) {
+    return text -> (int) wholeNumber(text, least, most);
+  }
+
+  static double fraction(String text) {
+    if (!FRACTION.matcher(text).matches() || Double.parseDouble(text) > 1) {
+      throw new IllegalArgumentException("a number from 0 to 1, such as 0.98");
+    }
+    return Double.parseDouble(text);
+  }
+
+  /** A bare number is refused: YARN would read it as mebibytes and the JVM as bytes. */
+  static Function<String, Long> bytes(long least) {
+    return text -> {
+      Matcher size = SIZE.matcher(text);
+      if (!size.matches()) {
+        throw new IllegalArgumentException("a size with its unit, such as 2g or 1536m");
+      }
+      int shift = 10 * (1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)));
+      double bytes = Math.scalb(Double.parseDouble(size.group(1)), shift);
+      if (bytes < least || bytes > LARGEST_SIZE) {
+        throw new IllegalArgumentException("a size from " + (least >> 20) + "m to 1024t");
+      }
+      return (long) bytes;
+    };
+  }
+
+  /** A bare number is seconds. */
+  static Duration time(String text) {
+    Matcher time = TIME.matcher(text);
+    if (!time.matches()) {
+      throw new IllegalArgumentException("a time such as 90s, 10m or 2h");
+    }
+    String unit = time.group(2) == null ? "s" : time.group(2).toLowerCase(Locale.ROOT);
+    BigDecimal millis =
+        new BigDecimal(time.group(1))
+            .multiply(BigDecimal.valueOf(requireNonNull(MILLIS.get(unit))));
+    if (millis.doubleValue() > LONGEST_TIME.toMillis()) {
+      throw new IllegalArgumentException("a time of at most " + LONGEST_TIME.toDays() + "d");
+    }
+    return Duration.ofMillis(millis.longValue());
+  }
+
+  static Duration timeOfASecondOrMore(String text) {
+    Duration time = time(text);
+    if (time.toSeconds() < 1) {
+      throw new IllegalArgumentException("a time of at least 1s");
+    }
+    return time;
+  }
+
+  static Function<String, String> oneOf(List<String> words) {
+    return text -> {
+      String word = text.toLowerCase(Locale.ROOT);
+      if (!words.contains(word)) {
+        throw new IllegalArgumentException("one of " + String.join(", ", words));
+      }
+      return word;
+    };
+  }
+
+  /** The value is absent if the text is the given word. */
+  static <T> Function<String, Optional<T>> unless(String word, Function<String, T> parser) {
+    return text -> text.equalsIgnoreCase(word) ? Optional.empty() : Optional.of(parser.apply(text));
+  }
+
+  static List<String> list(String text) {
+    return Arrays.stream(text.split(",")).map(String::strip).filter(s -> !s.isEmpty()).toList();
+  }
+
+  /** The NodeManager puts the path into a shell script without escaping it. */
+  static String nodePath(String text) {
+    if (!text.matches("/[\\p{L}\\p{N} _./+@:,=~-]*")) {
+      throw new IllegalArgumentException("an absolute path without quotes or shell characters");
+    }
+    return text;
+  }
+}

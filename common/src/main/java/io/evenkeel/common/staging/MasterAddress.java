@@ -1,0 +1,6 @@
+package io.evenkeel.common.staging;
+
+import java.net.URI;
+
+/** Where the master of one application attempt listens. */
+public record MasterAddress(int attempt, URI control) {}

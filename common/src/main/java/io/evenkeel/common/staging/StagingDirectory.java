@@ -1,0 +1,147 @@
+package io.evenkeel.common.staging;
+
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.wire.Secret;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/** One application's owner-only directory, through which its client, master and workers meet. */
+public final class StagingDirectory {
+  public static final String JAR = "evenkeel.jar";
+  public static final String CONFIGURATION = "configuration.xml";
+  public static final String SPEC = "application.json";
+
+  private static final String SECRET = "secret";
+  private static final String MASTER = "master.json";
+  private static final String OUTCOME = "outcome.json";
+  private static final short OWNER_DIRECTORY = 0700;
+  private static final short OWNER_FILE = 0600;
+
+  private final FileSystem fileSystem;
+  private final Path path;
+
+  public StagingDirectory(FileSystems fileSystems, URI path) throws IOException {
+    this.fileSystem = fileSystems.of(path);
+    this.path = new Path(path);
+  }
+
+  public FileSystem fileSystem() {
+    return fileSystem;
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public Path file(String name) {
+    return new Path(path, name);
+  }
+
+  public Path journal() {
+    return file("journal");
+  }
+
+  public void create() throws IOException {
+    if (!FileSystem.mkdirs(fileSystem, path, new FsPermission(OWNER_DIRECTORY))) {
+      throw new IOException("Cannot create " + path);
+    }
+  }
+
+  public FSDataOutputStream createFile(String name) throws IOException {
+    return FileSystem.create(fileSystem, file(name), new FsPermission(OWNER_FILE));
+  }
+
+  public void writeSpec(ApplicationSpec spec) throws IOException {
+    write(SPEC, StoredJson.write(spec));
+  }
+
+  public Optional<ApplicationSpec> readSpec() throws IOException {
+    return read(SPEC, ApplicationSpec.class);
+  }
+
+  public void writeSecret(Secret secret) throws IOException {
+    write(SECRET, secret.bytes());
+  }
+
+  public Optional<Secret> readSecret() throws IOException {
+    return read(SECRET).map(Secret::new);
+  }
+
+  public void publishMaster(MasterAddress address) throws IOException {
+    publish(MASTER, address);
+  }
+
+  public Optional<MasterAddress> readMaster() throws IOException {
+    return read(MASTER, MasterAddress.class);
+  }
+
+  public void publishOutcome(Outcome outcome) throws IOException {
+    publish(OUTCOME, outcome);
+  }
+
+  public Optional<Outcome> readOutcome() throws IOException {
+    return read(OUTCOME, Outcome.class);
+  }
+
+  public void deleteAllButOutcome() throws IOException {
+    for (FileStatus entry : fileSystem.listStatus(path)) {
+      if (!entry.getPath().getName().equals(OUTCOME)) {
+        fileSystem.delete(entry.getPath(), true);
+      }
+    }
+  }
+
+  /** Whether it is gone, or holds only an outcome. */
+  public boolean isCleared() throws IOException {
+    try {
+      return fileSystem.listStatus(path, entry -> !entry.getName().equals(OUTCOME)).length == 0;
+    } catch (FileNotFoundException e) {
+      return true;
+    }
+  }
+
+  public void delete() throws IOException {
+    fileSystem.delete(path, true);
+  }
+
+  /** Readers see the old file, the new one or, for a moment, none; never half of one. */
+  private void publish(String name, Object value) throws IOException {
+    String draft = name + "." + UUID.randomUUID();
+    write(draft, StoredJson.write(value));
+    fileSystem.delete(file(name), false);
+    if (!fileSystem.rename(file(draft), file(name))) {
+      throw new IOException("Cannot rename " + file(draft) + " to " + name);
+    }
+  }
+
+  private void write(String name, byte[] bytes) throws IOException {
+    try (OutputStream out = createFile(name)) {
+      out.write(bytes);
+    }
+  }
+
+  private <T> Optional<T> read(String name, Class<T> type) throws IOException {
+    Optional<byte[]> bytes = read(name);
+    return bytes.isEmpty()
+        ? Optional.empty()
+        : Optional.of(StoredJson.read(bytes.get(), type, file(name).toString()));
+  }
+
+  private Optional<byte[]> read(String name) throws IOException {
+    try (InputStream in = fileSystem.open(file(name))) {
+      return Optional.of(in.readAllBytes());
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package io.evenkeel.common.staging;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.wire.Json;
+import java.io.IOException;
+
+/** The versioned envelope of every record in a staging directory. */
+public final class StoredJson {
+  private static final int VERSION = 1;
+
+  private record Written(int version, Object content) {}
+
+  private record Read(int version, JsonNode content) {}
+
+  private StoredJson() {}
+
+  public static byte[] write(Object content) {
+    return Json.write(new Written(VERSION, content));
+  }
+
+  /** Reads a record; {@code origin} names its file in an error. */
+  public static <T> T read(byte[] json, Class<T> type, String origin) throws IOException {
+    Read stored = Json.read(json, Read.class);
+    if (stored.version() != VERSION) {
+      throw new BadInputException(
+          origin
+              + " has format version "
+              + stored.version()
+              + ", and this release reads version "
+              + VERSION
+              + ". Use the release that started the application.");
+    }
+    return Json.read(Json.write(stored.content()), type);
+  }
+}

@@ -1,0 +1,95 @@
+package io.evenkeel.common.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.common.protocol.Failure;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks the secret before anything else, then hands a bounded message to its route. */
+final class RouteHandler extends Handler.Abstract {
+  private static final Logger LOG = LoggerFactory.getLogger(RouteHandler.class);
+
+  private final Secret secret;
+  private final Routes routes;
+
+  RouteHandler(Secret secret, Routes routes) {
+    this.secret = secret;
+    this.routes = routes;
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) throws IOException {
+    Reply reply = new Reply(response, callback);
+    if (!secret.authorises(request.getHeaders().get(HttpHeader.AUTHORIZATION))) {
+      response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
+      reply.refuse(HttpStatus.UNAUTHORIZED_401, "This port wants the application's secret.");
+      return true;
+    }
+    Optional<Routes.Answerer> answerer = routes.find(Request.getPathInContext(request));
+    if (answerer.isEmpty() || !HttpMethod.POST.is(request.getMethod())) {
+      reply.refuse(HttpStatus.NOT_FOUND_404, "There is no such call.");
+    } else if (request.getLength() < 0 || request.getLength() > Network.LARGEST_MESSAGE_BYTES) {
+      reply.refuse(
+          HttpStatus.PAYLOAD_TOO_LARGE_413,
+          "A message must state its length, of "
+              + Network.LARGEST_MESSAGE_BYTES
+              + " bytes at most.");
+    } else {
+      answer(answerer.get(), Request.asInputStream(request).readAllBytes(), reply);
+    }
+    return true;
+  }
+
+  private static void answer(Routes.Answerer answerer, byte[] question, Reply reply) {
+    CompletableFuture<?> answer;
+    try {
+      answer = answerer.answer(question);
+    } catch (IOException e) {
+      reply.refuse(HttpStatus.BAD_REQUEST_400, "Malformed message: " + e.getMessage());
+      return;
+    } catch (RuntimeException e) {
+      answer = CompletableFuture.failedFuture(e);
+    }
+    var unused = answer.thenAccept(reply::send).exceptionally(reply::fail);
+  }
+
+  private record Reply(Response response, Callback callback) {
+    void send(Object answer) {
+      write(HttpStatus.OK_200, "application/json", Json.write(answer));
+    }
+
+    @Nullable Void fail(Throwable thrown) {
+      Failure failure = Failure.of(thrown);
+      if (failure.kind() == Failure.Kind.BAD_INPUT) {
+        refuse(HttpStatus.UNPROCESSABLE_ENTITY_422, failure.message());
+      } else {
+        LOG.warn("A call failed", thrown);
+        refuse(HttpStatus.INTERNAL_SERVER_ERROR_500, failure.message());
+      }
+      return null;
+    }
+
+    void refuse(int status, String reason) {
+      write(status, "text/plain; charset=utf-8", reason.getBytes(UTF_8));
+    }
+
+    private void write(int status, String type, byte[] body) {
+      response.setStatus(status);
+      response.getHeaders().put(HttpHeader.CONTENT_TYPE, type);
+      response.write(true, ByteBuffer.wrap(body), callback);
+    }
+  }
+}
