@@ -43,4 +43,15 @@ public record Stage(
   public double size(long units) {
     return pieces(units) * pieceSeconds + units * unitSeconds;
   }
+
+  /** The most units whose {@link #size} is within the given one. */
+  public long unitsWithin(double size) {
+    if (!(size > 0)) {
+      return 0;
+    }
+    double wholePiece = size(largestPiece);
+    double wholePieces = Math.floor(size / wholePiece);
+    double rest = Math.max(0, size - wholePieces * wholePiece - pieceSeconds);
+    return (long) (wholePieces * largestPiece + Math.floor(rest / unitSeconds));
+  }
 }

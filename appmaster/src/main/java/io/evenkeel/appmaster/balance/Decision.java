@@ -1,0 +1,39 @@
+package io.evenkeel.appmaster.balance;
+
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.work.Range;
+import java.util.List;
+
+/** One change that a policy wants. */
+public sealed interface Decision {
+  /** Puts a task that has no worker into a worker's queue. */
+  record Assign(Task task, String worker) implements Decision {}
+
+  /** Moves a task that has not started. One that was sent already is recalled first. */
+  record Move(Task task, String from, String to) implements Decision {}
+
+  /**
+   * Cuts a task, which may be running, into consecutive pieces. The owner keeps what comes before
+   * the first piece.
+   */
+  record Split(Task task, String owner, List<Piece> pieces) implements Decision {
+    public Split {
+      pieces = List.copyOf(pieces);
+      long end = task.range().to();
+      for (int i = pieces.size() - 1; i >= 0; i--) {
+        Range piece = pieces.get(i).task().range();
+        end = piece.to() == end ? piece.from() : -1;
+      }
+      if (pieces.isEmpty() || end <= task.range().from()) {
+        throw new IllegalArgumentException(pieces + " are not the tail of " + task);
+      }
+    }
+
+    public Task kept() {
+      return task.part(task.range().from(), pieces.get(0).task().range().from());
+    }
+  }
+
+  /** Part of a task, and the worker that is to run it. */
+  record Piece(Task task, String worker) {}
+}

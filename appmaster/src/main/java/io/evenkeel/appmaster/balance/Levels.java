@@ -1,0 +1,100 @@
+package io.evenkeel.appmaster.balance;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The workers in order of load, as a policy's decisions so far in this round would leave them. */
+final class Levels {
+  private record Level(double load, int index, @Nullable WorkerLoad worker) {}
+
+  private final NavigableSet<Level> rising =
+      new TreeSet<>(Comparator.comparingDouble(Level::load).thenComparingInt(Level::index));
+  private final Map<String, Level> byWorker = new HashMap<>();
+
+  Levels(List<? extends WorkerLoad> workers, ToDoubleFunction<WorkerLoad> load) {
+    for (WorkerLoad worker : workers) {
+      put(new Level(load.applyAsDouble(worker), byWorker.size(), worker));
+    }
+  }
+
+  double of(WorkerLoad worker) {
+    return level(worker).load();
+  }
+
+  void add(WorkerLoad worker, double load) {
+    Level old = level(worker);
+    rising.remove(old);
+    put(new Level(Math.max(0, old.load() + load), old.index(), worker));
+  }
+
+  double mean() {
+    return rising.stream().mapToDouble(Level::load).average().orElse(0);
+  }
+
+  Entropy entropy() {
+    return Entropy.of(rising.stream().mapToDouble(Level::load).toArray());
+  }
+
+  /** Lightest first; ties go to the older worker. */
+  List<WorkerLoad> lightest(int count, Predicate<WorkerLoad> suits) {
+    List<WorkerLoad> found = new ArrayList<>();
+    for (Iterator<Level> levels = rising.iterator(); levels.hasNext() && found.size() < count; ) {
+      WorkerLoad worker = worker(levels.next());
+      if (suits.test(worker)) {
+        found.add(worker);
+      }
+    }
+    return found;
+  }
+
+  /** Heaviest first; ties go to the older worker. */
+  List<WorkerLoad> heavierThan(double load) {
+    return rising.tailSet(above(load), false).stream()
+        .sorted(Comparator.comparingDouble(level -> -level.load()))
+        .map(Levels::worker)
+        .toList();
+  }
+
+  /** The heaviest worker at or below a load; ties go to the older worker. */
+  Optional<WorkerLoad> heaviestUpTo(double load, Predicate<WorkerLoad> suits) {
+    Level best = null;
+    for (Level level : rising.headSet(above(load), false).descendingSet()) {
+      if (best != null && level.load() < best.load()) {
+        break;
+      }
+      if (suits.test(worker(level))) {
+        best = level;
+      }
+    }
+    return Optional.ofNullable(best).map(Levels::worker);
+  }
+
+  private static Level above(double load) {
+    return new Level(load, Integer.MAX_VALUE, null);
+  }
+
+  private static WorkerLoad worker(Level level) {
+    return requireNonNull(level.worker());
+  }
+
+  private Level level(WorkerLoad worker) {
+    return requireNonNull(byWorker.get(worker.id()));
+  }
+
+  private void put(Level level) {
+    rising.add(level);
+    byWorker.put(worker(level).id(), level);
+  }
+}

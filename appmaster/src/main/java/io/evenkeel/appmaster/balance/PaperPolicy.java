@@ -1,0 +1,100 @@
+package io.evenkeel.appmaster.balance;
+
+import io.evenkeel.appmaster.job.Stage;
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.work.Range;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The rule of Sun, Xie, Yang and Lu (2007): while the load is uneven, move queued tasks from
+ * workers above the mean into the smallest deficits that hold them. It takes all workers to be
+ * equal.
+ */
+public final class PaperPolicy implements Policy {
+  private final double threshold;
+  private final double minimum;
+
+  /** No task that costs less than the minimum is moved, so nothing moves near the end. */
+  public PaperPolicy(double threshold, double minimum) {
+    this.threshold = threshold;
+    this.minimum = minimum;
+  }
+
+  @Override
+  public List<Decision> plan(Loads loads) {
+    Levels work = new Levels(loads.workers(), WorkerLoad::work);
+    List<Task> unplaced = loads.unplaced();
+    if (!unplaced.isEmpty()) {
+      return place(unplaced, loads, work);
+    }
+    if (work.entropy().evenness() >= threshold) {
+      return List.of();
+    }
+    List<Decision> moves = moves(loads, work);
+    return moves.isEmpty() ? halvings(loads, work) : moves;
+  }
+
+  private static List<Decision> place(List<Task> unplaced, Loads loads, Levels work) {
+    List<Decision> decisions = new ArrayList<>();
+    for (Task task : unplaced) {
+      WorkerLoad lightest = work.lightest(1, worker -> worker.accepts(task)).get(0);
+      work.add(lightest, loads.cost(task));
+      decisions.add(new Decision.Assign(task, lightest.id()));
+    }
+    return decisions;
+  }
+
+  private List<Decision> moves(Loads loads, Levels work) {
+    double mean = work.mean();
+    List<Decision> moves = new ArrayList<>();
+    for (WorkerLoad donor : work.heavierThan(mean)) {
+      for (Task task : waitingOn(donor)) {
+        double cost = loads.cost(task);
+        if (cost < minimum || cost > work.of(donor) - mean) {
+          continue;
+        }
+        Optional<WorkerLoad> tightest =
+            work.heaviestUpTo(mean - cost, worker -> worker.accepts(task));
+        if (tightest.isPresent()) {
+          work.add(donor, -cost);
+          work.add(tightest.get(), cost);
+          moves.add(new Decision.Move(task, donor.id(), tightest.get().id()));
+        }
+      }
+    }
+    return moves;
+  }
+
+  /** Where every task is too large to move, halves the largest so that the next round can. */
+  private List<Decision> halvings(Loads loads, Levels work) {
+    double mean = work.mean();
+    double largestDeficit = mean - work.of(work.lightest(1, worker -> true).get(0));
+    List<Decision> halvings = new ArrayList<>();
+    for (WorkerLoad donor : work.heavierThan(mean)) {
+      double room = Math.min(largestDeficit, work.of(donor) - mean);
+      for (Task task : donor.queued()) {
+        Stage stage = task.stage();
+        double smallest = stage.size(stage.smallestPiece()) * loads.equivalent(stage);
+        boolean helps = room >= Math.max(minimum, smallest) && loads.cost(task) > room;
+        if (helps && task.splittable() && loads.cost(task) >= 2 * minimum) {
+          Range range = task.range();
+          Task half = task.part(range.to() - range.length() / 2, range.to());
+          halvings.add(
+              new Decision.Split(task, donor.id(), List.of(new Decision.Piece(half, donor.id()))));
+          break;
+        }
+      }
+    }
+    return halvings;
+  }
+
+  private static List<Task> waitingOn(WorkerLoad worker) {
+    return Stream.concat(
+            worker.queued().stream(),
+            worker.sent().stream().filter(sent -> !sent.started()).map(WorkerLoad.Sent::task))
+        .toList();
+  }
+}

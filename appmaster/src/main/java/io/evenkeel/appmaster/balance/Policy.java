@@ -1,0 +1,12 @@
+package io.evenkeel.appmaster.balance;
+
+import java.util.List;
+
+/** Decides where one job's tasks go. It changes nothing itself. */
+public interface Policy {
+  /**
+   * The next changes to make, in order. The scheduler makes them and asks again until there are
+   * none, so a policy need not do everything at once, but it must come to rest.
+   */
+  List<Decision> plan(Loads loads);
+}

@@ -1,0 +1,155 @@
+package io.evenkeel.appmaster.balance;
+
+import io.evenkeel.appmaster.job.Stage;
+import io.evenkeel.appmaster.job.Task;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Spreads the tail of one task over lighter workers, so that they and its owner finish together.
+ * Each new piece repeats the stage's fixed cost, and a running task loses its work on the units
+ * that it gives up. So a split must gain more than a move, which leaves most splits to the end of a
+ * job.
+ */
+final class Splitter {
+  /** The share of the owner's remaining time that a split must save while everyone is busy. */
+  private static final double LEAST_GAIN = 0.1;
+
+  private static final double LEAST_GAIN_FOR_THE_IDLE = 0.01;
+
+  /** A task's first moments say little about its speed. In multiples of a move's time. */
+  private static final double SETTLING_MOVES = 20;
+
+  private static final int BISECTIONS = 40;
+
+  private final Loads loads;
+  private final Levels finish;
+  private final double commonFinish;
+  private final double moveSeconds;
+
+  Splitter(Loads loads, Levels finish, double commonFinish, double moveSeconds) {
+    this.loads = loads;
+    this.finish = finish;
+    this.commonFinish = commonFinish;
+    this.moveSeconds = moveSeconds;
+  }
+
+  /** Tries the owner's tasks from the cheapest to give up to the dearest. */
+  Optional<Decision> split(WorkerLoad owner) {
+    boolean someoneIdle = finish.of(finish.lightest(1, worker -> true).get(0)) == 0;
+    Optional<Decision> split =
+        owner
+            .dearestQueuedWithin(Double.POSITIVE_INFINITY)
+            .flatMap(task -> new Cut(owner, task, 1, 0).decide(someoneIdle));
+    List<WorkerLoad.Sent> sent = owner.sent();
+    for (int i = sent.size() - 1; i >= 0 && split.isEmpty(); i--) {
+      WorkerLoad.Sent held = sent.get(i);
+      boolean settled = someoneIdle || held.seconds() >= SETTLING_MOVES * moveSeconds;
+      if (!held.started() || (settled && owner.cheapestQueued().isEmpty())) {
+        split = new Cut(owner, held.task(), held.left(), moveSeconds).decide(someoneIdle);
+      }
+    }
+    return split;
+  }
+
+  private final class Cut {
+    private final WorkerLoad owner;
+    private final Task task;
+    private final Stage stage;
+    private final double left;
+    private final double delay;
+
+    Cut(WorkerLoad owner, Task task, double left, double delay) {
+      this.owner = owner;
+      this.task = task;
+      this.stage = task.stage();
+      this.left = left;
+      this.delay = delay;
+    }
+
+    Optional<Decision> decide(boolean someoneIdle) {
+      if (!task.splittable()) {
+        return Optional.empty();
+      }
+      double now = finish.of(owner);
+      double latest =
+          now - Math.max(delay, (someoneIdle ? LEAST_GAIN_FOR_THE_IDLE : LEAST_GAIN) * now);
+      List<WorkerLoad> receivers =
+          finish.lightest(
+              Integer.MAX_VALUE,
+              worker -> !worker.equals(owner) && worker.accepts(task) && room(worker, latest) > 0);
+      if (receivers.isEmpty() || ownerFinish(stage.smallestPiece()) > latest) {
+        return Optional.empty();
+      }
+      // Stopping at the common finish leaves room for the other overloaded workers' tails.
+      double early = Math.min(commonFinish, now / 2);
+      double late = latest;
+      if (early > late || !fits(receivers, late)) {
+        return Optional.empty();
+      }
+      for (int i = 0; i < BISECTIONS; i++) {
+        double middle = (early + late) / 2;
+        if (fits(receivers, middle)) {
+          late = middle;
+        } else {
+          early = middle;
+        }
+      }
+      return Optional.of(share(receivers, late));
+    }
+
+    private boolean fits(List<WorkerLoad> receivers, double deadline) {
+      long units = kept(deadline);
+      for (WorkerLoad receiver : receivers) {
+        units += room(receiver, deadline);
+      }
+      return units >= task.range().length();
+    }
+
+    private Decision share(List<WorkerLoad> receivers, double deadline) {
+      long start = task.range().from();
+      long kept = kept(deadline);
+      long end = task.range().to();
+      Deque<Decision.Piece> pieces = new ArrayDeque<>();
+      for (WorkerLoad receiver : receivers) {
+        long surplus = end - start - kept;
+        long wanted = Math.min(room(receiver, deadline), Math.max(surplus, stage.smallestPiece()));
+        long units = Math.min(wanted, end - start - stage.smallestPiece());
+        if (surplus > 0 && units >= stage.smallestPiece()) {
+          pieces.addFirst(new Decision.Piece(task.part(end - units, end), receiver.id()));
+          finish.add(receiver, seconds(units, receiver));
+          end -= units;
+        }
+      }
+      finish.add(owner, ownerFinish(end - start) - finish.of(owner));
+      return new Decision.Split(task, owner.id(), List.copyOf(pieces));
+    }
+
+    /** What the owner can do by the deadline, but always a piece, and never everything. */
+    private long kept(double deadline) {
+      double seconds = (deadline - ownerFinish(0)) / left;
+      long units = Math.max(stage.smallestPiece(), unitsIn(seconds, owner));
+      return Math.min(units, task.range().length() - 1);
+    }
+
+    private long room(WorkerLoad receiver, double deadline) {
+      long units = unitsIn(deadline - delay - finish.of(receiver), receiver);
+      return units < stage.smallestPiece() ? 0 : Math.min(units, task.range().length());
+    }
+
+    private double ownerFinish(long keptUnits) {
+      double saved = seconds(task.range().length(), owner) - seconds(keptUnits, owner);
+      return finish.of(owner) - left * saved;
+    }
+
+    private double seconds(long units, WorkerLoad worker) {
+      return stage.size(units) * loads.equivalent(stage) / worker.speed();
+    }
+
+    private long unitsIn(double seconds, WorkerLoad worker) {
+      return stage.unitsWithin(seconds * worker.speed() / loads.equivalent(stage));
+    }
+  }
+}

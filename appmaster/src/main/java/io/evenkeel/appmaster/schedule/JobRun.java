@@ -1,0 +1,207 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.appmaster.balance.Decision;
+import io.evenkeel.appmaster.job.Accepted;
+import io.evenkeel.appmaster.job.Stage;
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.work.Range;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tasks of one job. Until it is accepted, each unit is in exactly one place: unplaced, in a
+ * lane's queue, or in an attempt.
+ */
+final class JobRun {
+  private final JobTicket ticket;
+  private final double plannedAt;
+  private final Map<String, Equivalent> equivalents = new HashMap<>();
+  private final TaskQueue unplaced = new TaskQueue(this::equivalent);
+  private final Map<String, Lane> lanes = new LinkedHashMap<>();
+  private final Setbacks setbacks = new Setbacks();
+  private final JobTally tally = new JobTally();
+  private final CompletableFuture<JobStatus> ending = new CompletableFuture<>();
+
+  private JobState state = JobState.WAITING;
+  private boolean prepared;
+  private long unitsLeft;
+  private double unitSecondsDone;
+  private double progress;
+  private double planAt;
+
+  JobRun(JobTicket ticket, JobHistory history, double now) {
+    this.ticket = ticket;
+    this.plannedAt = now - history.seconds();
+    emit(ticket.job().firstTasks());
+    for (Completion completion : history.completions()) {
+      Accepted accepted = completion.accepted();
+      Task task =
+          carve(accepted.stage(), accepted.range())
+              .orElseThrow(() -> new IllegalStateException(accepted + " is not part of " + id()));
+      accept(task, completion);
+    }
+  }
+
+  String id() {
+    return ticket.id();
+  }
+
+  JobTicket ticket() {
+    return ticket;
+  }
+
+  JobState state() {
+    return state;
+  }
+
+  JobTally tally() {
+    return tally;
+  }
+
+  Setbacks setbacks() {
+    return setbacks;
+  }
+
+  CompletableFuture<JobStatus> ending() {
+    return ending;
+  }
+
+  void become(JobState next) {
+    if (!state.canBecome(next)) {
+      throw new IllegalStateException("Job " + id() + " cannot go from " + state + " to " + next);
+    }
+    state = next;
+  }
+
+  void markPrepared() {
+    prepared = true;
+  }
+
+  /** Whether it can still be cancelled. */
+  boolean isOpen() {
+    return state == JobState.WAITING || state == JobState.RUNNING;
+  }
+
+  boolean isRunnable() {
+    return prepared && isOpen();
+  }
+
+  boolean isComplete() {
+    return unitsLeft == 0;
+  }
+
+  boolean isOverdue(double now) {
+    return ticket.timeoutSeconds() > 0 && now - plannedAt > ticket.timeoutSeconds();
+  }
+
+  boolean needsPlanning(double now) {
+    return now >= planAt;
+  }
+
+  void planAgainAt(double time) {
+    planAt = time;
+  }
+
+  void planAgainAtOnce() {
+    planAt = Double.NEGATIVE_INFINITY;
+  }
+
+  Equivalent equivalent(Stage stage) {
+    return equivalents.computeIfAbsent(stage.type(), type -> new Equivalent());
+  }
+
+  double cost(Task task) {
+    return task.size() * equivalent(task.stage()).value();
+  }
+
+  TaskQueue unplaced() {
+    return unplaced;
+  }
+
+  Optional<Lane> lane(String worker) {
+    return Optional.ofNullable(lanes.get(worker));
+  }
+
+  void openLane(WorkerState worker) {
+    lanes.putIfAbsent(worker.id(), new Lane(this::equivalent));
+    tally.note(worker.identity(), worker.kernel());
+    planAgainAtOnce();
+  }
+
+  void closeLane(String worker) {
+    Lane lane = lanes.remove(worker);
+    if (lane != null) {
+      lane.queued.dearestFirst().forEach(this::unplace);
+    }
+  }
+
+  void unplace(Task task) {
+    unplaced.add(task);
+    planAgainAtOnce();
+  }
+
+  /** Queues a piece on its worker or, if that has gone meanwhile, leaves it to the policy. */
+  void place(Decision.Piece piece) {
+    lane(piece.worker())
+        .ifPresentOrElse(lane -> lane.queued.add(piece.task()), () -> unplace(piece.task()));
+  }
+
+  void expect(Decision.Piece piece) {
+    lane(piece.worker()).ifPresent(lane -> lane.expected.add(piece.task()));
+  }
+
+  void stopExpecting(Decision.Piece piece) {
+    lane(piece.worker()).ifPresent(lane -> lane.expected.remove(piece.task()));
+  }
+
+  /** Takes a range out of whichever queue holds it. */
+  Optional<Task> carve(String stage, Range range) {
+    Optional<Task> task = unplaced.carve(stage, range);
+    for (Iterator<Lane> others = lanes.values().iterator(); task.isEmpty() && others.hasNext(); ) {
+      task = others.next().queued.carve(stage, range);
+    }
+    return task;
+  }
+
+  void accept(Task task, Completion completion) {
+    unitsLeft -= task.range().length();
+    unitSecondsDone += task.range().length() * task.stage().unitSeconds();
+    tally.credit(completion);
+    emit(ticket.job().onAccepted(completion.accepted()));
+  }
+
+  /** The job now. Its progress never falls, even when a lost worker's share is done again. */
+  JobStatus status(double now, double unitSecondsUnderWay, @Nullable Failure failure) {
+    double total = ticket.job().totalUnitSeconds();
+    double done = isComplete() || total == 0 ? 1 : (unitSecondsDone + unitSecondsUnderWay) / total;
+    progress = Math.max(progress, Math.min(1, done));
+    return new JobStatus(
+        id(),
+        ticket.description(),
+        ticket.policyName(),
+        state,
+        progress,
+        now - plannedAt,
+        tally.migrations(),
+        tally.retries(),
+        ticket.job().figures(),
+        tally.shares(),
+        failure);
+  }
+
+  private void emit(List<Task> tasks) {
+    for (Task task : tasks) {
+      unitsLeft += task.range().length();
+      unplace(task);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.common.control.WorkerShare;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.work.KernelInfo;
+import io.evenkeel.common.work.TaskResult;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One job's running totals, for its summary. */
+final class JobTally {
+  private final Map<String, WorkerShare> shares = new LinkedHashMap<>();
+  private long migrations;
+  private long retries;
+
+  void countMigration() {
+    migrations++;
+  }
+
+  void countRetry() {
+    retries++;
+  }
+
+  long migrations() {
+    return migrations;
+  }
+
+  long retries() {
+    return retries;
+  }
+
+  List<WorkerShare> shares() {
+    return List.copyOf(shares.values());
+  }
+
+  /** Lists a worker, even if it never gets a task. */
+  void note(WorkerIdentity worker, @Nullable KernelInfo kernel) {
+    add(worker, kernel, 0, 0, new TaskResult(0, 0));
+  }
+
+  void credit(Completion completion) {
+    add(completion.worker(), null, 1, completion.seconds(), completion.accepted().result());
+  }
+
+  private void add(
+      WorkerIdentity worker,
+      @Nullable KernelInfo kernel,
+      long tasks,
+      double seconds,
+      TaskResult result) {
+    WorkerShare old =
+        shares.getOrDefault(
+            worker.id(), new WorkerShare(worker.id(), worker.host(), 0, 0, 0, 0, null));
+    shares.put(
+        worker.id(),
+        new WorkerShare(
+            worker.id(),
+            worker.host(),
+            old.tasks() + tasks,
+            old.busySeconds() + seconds,
+            old.bytesRead() + result.bytesRead(),
+            old.bytesWritten() + result.bytesWritten(),
+            kernel == null ? old.kernel() : kernel));
+  }
+}

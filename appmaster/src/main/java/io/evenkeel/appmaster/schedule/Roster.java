@@ -1,0 +1,77 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.common.protocol.WorkerIdentity;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The workers that have registered and not gone, oldest first. */
+final class Roster {
+  /** A departed worker's last reports arrive within moments, so a few ids are enough. */
+  private static final int DEPARTURES_REMEMBERED = 4096;
+
+  private final Timing timing;
+  private final Map<String, WorkerState> workers = new LinkedHashMap<>();
+  private final Set<String> departed = new LinkedHashSet<>();
+  private int wanted;
+  private double gatheredAt = Double.POSITIVE_INFINITY;
+
+  Roster(Timing timing, int wanted) {
+    this.timing = timing;
+    this.wanted = wanted;
+  }
+
+  Collection<WorkerState> all() {
+    return workers.values();
+  }
+
+  List<WorkerState> staying() {
+    return workers.values().stream().filter(worker -> !worker.isLeaving()).toList();
+  }
+
+  Optional<WorkerState> find(String id) {
+    return Optional.ofNullable(workers.get(id));
+  }
+
+  int wanted() {
+    return wanted;
+  }
+
+  void want(int count) {
+    wanted = count;
+  }
+
+  boolean hasDeparted(String id) {
+    return departed.contains(id);
+  }
+
+  /** Whether the first workers have all come, or have been waited for long enough. */
+  boolean hasGathered(double now) {
+    return now >= gatheredAt || workers.size() >= wanted;
+  }
+
+  WorkerState add(WorkerIdentity identity, double now) {
+    WorkerState worker = new WorkerState(identity, timing);
+    workers.put(identity.id(), worker);
+    gatheredAt = Math.min(gatheredAt, workers.size() >= wanted ? now : now + timing.gather());
+    return worker;
+  }
+
+  void remove(String id) {
+    workers.remove(id);
+    departed.add(id);
+    if (departed.size() > DEPARTURES_REMEMBERED) {
+      departed.remove(departed.iterator().next());
+    }
+  }
+
+  List<WorkerState> silent(double now) {
+    return workers.values().stream()
+        .filter(worker -> now - worker.heardAt() > timing.silence())
+        .toList();
+  }
+}

@@ -1,0 +1,33 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.work.Range;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Where one job's attempts have failed. Kept by range, so that splitting a task hides nothing. */
+final class Setbacks {
+  private record Setback(Range range, String worker) {}
+
+  private final Map<String, List<Setback>> byStage = new HashMap<>();
+
+  /** Notes a failure and returns how many the task has had. */
+  long add(Task task, String worker) {
+    byStage
+        .computeIfAbsent(task.stage().name(), name -> new ArrayList<>())
+        .add(new Setback(task.range(), worker));
+    return of(task).count();
+  }
+
+  boolean hasFailedOn(Task task, String worker) {
+    return !byStage.isEmpty() && of(task).anyMatch(setback -> setback.worker().equals(worker));
+  }
+
+  private Stream<Setback> of(Task task) {
+    return byStage.getOrDefault(task.stage().name(), List.of()).stream()
+        .filter(setback -> setback.range().overlaps(task.range()));
+  }
+}

@@ -1,0 +1,18 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.Orders;
+
+/** All that the scheduler can do to workers, be they containers, threads or simulated. */
+public interface Workers {
+  /**
+   * Replaces the worker's orders. It must not block, and the newest orders must arrive in the end.
+   */
+  void send(String workerId, Orders orders);
+
+  /** Ends a worker that is no longer needed. */
+  void release(String workerId);
+
+  /** Ends a worker that has gone silent. Its pool decides whether to replace it. */
+  void discard(String workerId, Failure cause);
+}
