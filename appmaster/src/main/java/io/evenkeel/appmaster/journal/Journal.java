@@ -1,0 +1,14 @@
+package io.evenkeel.appmaster.journal;
+
+import java.util.concurrent.CompletableFuture;
+
+/** Where a master records what its successor would need. */
+public interface Journal {
+  /** Completes when this entry and all before it would survive the master's death. */
+  CompletableFuture<Void> append(JournalEntry entry);
+
+  /** For a master that can have no successor. */
+  static Journal none() {
+    return entry -> CompletableFuture.completedFuture(null);
+  }
+}

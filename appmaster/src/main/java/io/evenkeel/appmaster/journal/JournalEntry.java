@@ -1,0 +1,40 @@
+package io.evenkeel.appmaster.journal;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.evenkeel.appmaster.Planners;
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.schedule.Completion;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.work.WorkerShape;
+
+/**
+ * An event from which a new master rebuilds a job. Splits need no entry: a task is a range, so what
+ * remains to do is whatever no accepted result covers.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "event")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = JournalEntry.Submitted.class, name = "submitted"),
+  @JsonSubTypes.Type(value = JournalEntry.Completed.class, name = "completed"),
+  @JsonSubTypes.Type(value = JournalEntry.Committing.class, name = "committing"),
+  @JsonSubTypes.Type(value = JournalEntry.Ended.class, name = "ended"),
+  @JsonSubTypes.Type(value = JournalEntry.Scaled.class, name = "scaled")
+})
+public sealed interface JournalEntry {
+  /** All that the planner was given, so that planning again yields the same tasks. */
+  record Submitted(JobSubmission job, WorkerShape shape, int workers, long epochMillis)
+      implements JournalEntry {
+    public Job plan(Planners planners) {
+      return planners.plan(job.id(), job.request(), shape, workers);
+    }
+  }
+
+  record Completed(String jobId, Completion completion) implements JournalEntry {}
+
+  record Committing(String jobId) implements JournalEntry {}
+
+  record Ended(JobStatus status) implements JournalEntry {}
+
+  record Scaled(int workers) implements JournalEntry {}
+}

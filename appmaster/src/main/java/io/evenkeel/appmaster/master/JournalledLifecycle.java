@@ -1,0 +1,108 @@
+package io.evenkeel.appmaster.master;
+
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.journal.Journal;
+import io.evenkeel.appmaster.journal.JournalEntry;
+import io.evenkeel.appmaster.schedule.Completion;
+import io.evenkeel.appmaster.schedule.JobLifecycle;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.FileSystems;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.apache.hadoop.fs.Path;
+
+/** Does each slow step of a job only after the journal says that it is coming. */
+final class JournalledLifecycle implements JobLifecycle {
+  /** A cancelled attempt can add a file to the directory while it is being removed. */
+  private static final int CLEAN_UP_TRIES = 3;
+
+  private interface Step {
+    void run() throws IOException;
+  }
+
+  private final JobSubmission submission;
+  private final Job job;
+  private final Journal journal;
+  private final FileSystems fileSystems;
+  private final Executor io;
+  private CompletableFuture<Void> last;
+
+  /** {@code recorded} completes when the job's submission is in the journal. */
+  JournalledLifecycle(
+      JobSubmission submission,
+      Job job,
+      CompletableFuture<Void> recorded,
+      Journal journal,
+      FileSystems fileSystems,
+      Executor io) {
+    this.submission = submission;
+    this.job = job;
+    this.last = recorded;
+    this.journal = journal;
+    this.fileSystems = fileSystems;
+    this.io = io;
+  }
+
+  @Override
+  public CompletableFuture<Void> prepare() {
+    return next(last, job::prepare);
+  }
+
+  @Override
+  public void record(Completion completion) {
+    // If this fails, the entry for the commit writes it again or fails the job.
+    var unused = journal.append(new JournalEntry.Completed(submission.id(), completion));
+  }
+
+  @Override
+  public CompletableFuture<Void> commit() {
+    return next(journal.append(new JournalEntry.Committing(submission.id())), job::commit);
+  }
+
+  @Override
+  public CompletableFuture<Void> close(JobStatus ending) {
+    CompletableFuture<Void> recorded = journal.append(new JournalEntry.Ended(ending));
+    return next(
+        CompletableFuture.allOf(last, recorded).exceptionally(failure -> null), this::cleanUp);
+  }
+
+  /** For a job whose last master may have died before it had cleaned up. */
+  CompletableFuture<Void> cleanUpAgain() {
+    return next(last, this::cleanUp);
+  }
+
+  private void cleanUp() throws IOException {
+    URI uploads = submission.uploads();
+    if (uploads != null) {
+      fileSystems.of(uploads).delete(new Path(uploads), true);
+    }
+    for (int tries = 1; ; tries++) {
+      try {
+        job.cleanUp();
+        return;
+      } catch (IOException e) {
+        if (tries == CLEAN_UP_TRIES) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private CompletableFuture<Void> next(CompletableFuture<Void> ready, Step step) {
+    last =
+        ready.thenRunAsync(
+            () -> {
+              try {
+                step.run();
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            },
+            io);
+    return last;
+  }
+}

@@ -1,0 +1,238 @@
+package io.evenkeel.appmaster.master;
+
+import io.evenkeel.appmaster.Planners;
+import io.evenkeel.appmaster.balance.Entropy;
+import io.evenkeel.appmaster.balance.Policies;
+import io.evenkeel.appmaster.balance.Policy;
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.journal.Journal;
+import io.evenkeel.appmaster.journal.JournalEntry;
+import io.evenkeel.appmaster.journal.Replay;
+import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.JobTicket;
+import io.evenkeel.appmaster.schedule.Overview;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.ApplicationStatus;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.work.WorkerShape;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The scheduler as its clients see it, on YARN or in the client's own JVM. Any thread may call it,
+ * and every answer comes from the event loop.
+ */
+public final class Master {
+  private static final Logger LOG = LoggerFactory.getLogger(Master.class);
+  private static final int MOST_RUNNING_JOBS = 256;
+  private static final long LONGEST_WATCH_MILLIS = 10_000;
+
+  private final Scheduler scheduler;
+  private final EventLoop loop;
+  private final WorkerShape shape;
+  private final Journal journal;
+  private final FileSystems fileSystems;
+  private final Executor io;
+  private final JobBook book = new JobBook();
+  private long idleSinceNanos = System.nanoTime();
+  private boolean stopping;
+
+  /** {@code io} runs the jobs' slow steps, several at once. */
+  public Master(
+      Scheduler scheduler,
+      EventLoop loop,
+      WorkerShape shape,
+      Journal journal,
+      FileSystems fileSystems,
+      Executor io) {
+    this.scheduler = scheduler;
+    this.loop = loop;
+    this.shape = shape;
+    this.journal = journal;
+    this.fileSystems = fileSystems;
+    this.io = io;
+  }
+
+  /** Takes over the jobs of earlier masters. It comes before any worker's report. */
+  public CompletableFuture<Void> recover(Replay replay) {
+    return CompletableFuture.runAsync(() -> replay.jobs().forEach(this::recover), loop);
+  }
+
+  /** Submitting a job again changes nothing, so a client may retry. */
+  public CompletableFuture<JobStatus> submit(JobSubmission submission) {
+    return loop.ask(
+        () -> {
+          if (!book.has(submission.id())) {
+            admit(submission);
+          }
+          return book.get(submission.id()).status(scheduler.overview());
+        });
+  }
+
+  /** Answers as soon as the job has ended, or else after the wait. */
+  public CompletableFuture<JobStatus> watch(String jobId, long waitMillis) {
+    long wait = Math.min(waitMillis, LONGEST_WATCH_MILLIS);
+    CompletableFuture<JobStatus> timer =
+        new CompletableFuture<JobStatus>().completeOnTimeout(null, wait, TimeUnit.MILLISECONDS);
+    return loop.ask(() -> book.get(jobId))
+        .thenCompose(
+            entry ->
+                entry
+                    .ending
+                    .applyToEither(timer, status -> entry)
+                    .thenApplyAsync(ignored -> entry.collect(scheduler.overview()), loop));
+  }
+
+  /** The job's status once it has ended, however long that takes. */
+  public CompletableFuture<JobStatus> ending(String jobId) {
+    return loop.begin(() -> book.get(jobId).ending);
+  }
+
+  /** A job that is committing or has ended stays as it is. */
+  public CompletableFuture<JobStatus> cancel(String jobId) {
+    loop.execute(
+        () -> scheduler.abort(jobId, JobState.CANCELLED, Failure.fatal("The job was cancelled.")));
+    return watch(jobId, LONGEST_WATCH_MILLIS);
+  }
+
+  public CompletableFuture<ApplicationStatus> status() {
+    return loop.ask(
+        () -> {
+          Overview overview = scheduler.overview();
+          List<WorkerStatus> workers = overview.workers();
+          Entropy entropy =
+              Entropy.of(workers.stream().mapToDouble(WorkerStatus::loadSeconds).toArray());
+          return new ApplicationStatus(
+              overview.wantedWorkers(),
+              shape,
+              entropy.shannon(),
+              entropy.evenness(),
+              entropy.efficiency(),
+              workers,
+              book.statuses(overview));
+        });
+  }
+
+  public CompletableFuture<ApplicationStatus> scale(int workers) {
+    if (workers < 0 || workers > Settings.MOST_WORKERS) {
+      throw new BadInputException(
+          "An application has from 0 to " + Settings.MOST_WORKERS + " workers.");
+    }
+    return loop.begin(
+            () -> {
+              scheduler.want(workers);
+              idleSinceNanos = System.nanoTime();
+              return journal.append(new JournalEntry.Scaled(workers));
+            })
+        .thenCompose(nothing -> status());
+  }
+
+  /** Takes no more jobs and ends the running ones. Completes with every job's ending. */
+  public CompletableFuture<List<JobStatus>> shutDown(JobState ending, Failure reason) {
+    return loop.begin(
+            () -> {
+              stopping = true;
+              book.ids().forEach(id -> scheduler.abort(id, ending, reason));
+              return CompletableFuture.allOf(
+                  book.ids().stream()
+                      .map(id -> book.get(id).ending)
+                      .toArray(CompletableFuture<?>[]::new));
+            })
+        .thenApplyAsync(nothing -> book.statuses(scheduler.overview()), loop);
+  }
+
+  /** Whether every job's ending has been given to a client. */
+  public CompletableFuture<Boolean> allCollected() {
+    return loop.ask(book::allCollected);
+  }
+
+  /** How long it has had no job. Only the event loop may call this. */
+  public Duration idleTime() {
+    return book.running() > 0
+        ? Duration.ZERO
+        : Duration.ofNanos(System.nanoTime() - idleSinceNanos);
+  }
+
+  private void admit(JobSubmission submission) {
+    if (stopping) {
+      throw new BadInputException(
+          "The application is stopping and takes no more jobs. Start another.");
+    }
+    if (book.running() >= MOST_RUNNING_JOBS) {
+      throw new BadInputException(
+          "The application is running "
+              + MOST_RUNNING_JOBS
+              + " jobs, which is its limit. Try again when some have ended.");
+    }
+    int workers = Math.max(1, scheduler.overview().wantedWorkers());
+    var submitted =
+        new JournalEntry.Submitted(submission, shape, workers, System.currentTimeMillis());
+    // Either may refuse the job, which must happen before the journal has it.
+    Job job = plan(submitted);
+    Policy policy = policy(submission);
+    LOG.info("{} is {}", submission.id(), submission.request().describe());
+    schedule(submission, job, policy, journal.append(submitted), JobHistory.none());
+  }
+
+  private void recover(Replay.RecordedJob recorded) {
+    JobSubmission submission = recorded.submitted().job();
+    Job job = plan(recorded.submitted());
+    CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
+    Optional<JobStatus> ending = recorded.ending();
+    if (ending.isPresent()) {
+      var lifecycle = new JournalledLifecycle(submission, job, inJournal, journal, fileSystems, io);
+      JobStatus status = ending.get();
+      book.add(status, lifecycle.cleanUpAgain().handle((nothing, failure) -> status));
+    } else {
+      JobHistory history = recorded.history(System.currentTimeMillis());
+      LOG.info("Resuming {} with {} results", submission.id(), history.completions().size());
+      schedule(submission, job, policy(submission), inJournal, history);
+    }
+  }
+
+  private void schedule(
+      JobSubmission submission,
+      Job job,
+      Policy policy,
+      CompletableFuture<Void> inJournal,
+      JobHistory history) {
+    var lifecycle = new JournalledLifecycle(submission, job, inJournal, journal, fileSystems, io);
+    var ticket =
+        new JobTicket(
+            submission.id(),
+            submission.request().describe(),
+            submission.policy(),
+            policy,
+            submission.timeoutSeconds(),
+            job,
+            lifecycle);
+    CompletableFuture<JobStatus> ending =
+        scheduler
+            .submit(ticket, history)
+            .whenComplete((status, thrown) -> idleSinceNanos = System.nanoTime());
+    book.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
+  }
+
+  private Job plan(JournalEntry.Submitted submitted) {
+    return submitted.plan(new Planners(fileSystems));
+  }
+
+  private static Policy policy(JobSubmission submission) {
+    return Policies.named(
+        submission.policy(), submission.entropyThreshold(), Timing.LIVE_MOVE_SECONDS);
+  }
+}

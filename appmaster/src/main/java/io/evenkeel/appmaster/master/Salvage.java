@@ -1,0 +1,89 @@
+package io.evenkeel.appmaster.master;
+
+import io.evenkeel.appmaster.Planners;
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.journal.FileJournal;
+import io.evenkeel.appmaster.journal.Replay;
+import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Does for the jobs of an application that was killed what its master no longer can. */
+public final class Salvage {
+  private final FileSystems fileSystems;
+  private final Replay replay;
+
+  public Salvage(FileSystems fileSystems, StagingDirectory staging) throws IOException {
+    this.fileSystems = fileSystems;
+    this.replay = FileJournal.read(staging.fileSystem(), staging.journal());
+  }
+
+  /** The recorded jobs, oldest first. */
+  public List<String> jobIds() {
+    return replay.jobs().stream().map(job -> job.submitted().job().id()).toList();
+  }
+
+  /**
+   * Ends one job and removes its hidden files. A job that was committing may have replaced its
+   * output already, so its commit is finished instead of being called a failure.
+   */
+  public Optional<JobStatus> settle(String jobId, Failure cause) throws IOException {
+    for (Replay.RecordedJob recorded : replay.jobs()) {
+      if (recorded.submitted().job().id().equals(jobId)) {
+        Job job = plan(recorded);
+        JobStatus ending = recorded.ending().orElseGet(() -> end(recorded, job, cause));
+        job.cleanUp();
+        return Optional.of(ending);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Removes the hidden files of every job, and publishes nothing. */
+  public void discardAll() throws IOException {
+    for (Replay.RecordedJob recorded : replay.jobs()) {
+      plan(recorded).cleanUp();
+    }
+  }
+
+  private static JobStatus end(Replay.RecordedJob recorded, Job job, Failure cause) {
+    JobHistory history = recorded.history(System.currentTimeMillis());
+    Failure failure = cause;
+    if (history.committing()) {
+      try {
+        job.firstTasks();
+        history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
+        job.commit();
+        failure = null;
+      } catch (IOException | BadInputException | JobFailedException e) {
+        failure = Failure.of(e);
+      }
+    }
+    JobSubmission submission = recorded.submitted().job();
+    return new JobStatus(
+        submission.id(),
+        submission.request().describe(),
+        submission.policy(),
+        failure == null ? JobState.SUCCEEDED : JobState.FAILED,
+        failure == null ? 1 : 0,
+        history.seconds(),
+        0,
+        0,
+        job.figures(),
+        List.of(),
+        failure);
+  }
+
+  private Job plan(Replay.RecordedJob recorded) {
+    return recorded.submitted().plan(new Planners(fileSystems));
+  }
+}

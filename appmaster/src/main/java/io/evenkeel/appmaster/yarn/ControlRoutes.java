@@ -1,0 +1,55 @@
+package io.evenkeel.appmaster.yarn;
+
+import io.evenkeel.appmaster.master.EventLoop;
+import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.wire.Routes;
+import java.util.concurrent.CompletableFuture;
+
+/** Connects the calls of clients and workers to the master. */
+final class ControlRoutes {
+  private ControlRoutes() {}
+
+  static Routes of(
+      Master master,
+      Scheduler scheduler,
+      Mailboxes mailboxes,
+      EventLoop loop,
+      boolean standing,
+      Runnable stop) {
+    Route.Nothing nothing = new Route.Nothing();
+    return new Routes()
+        .add(
+            ClientRoutes.SUBMIT,
+            job -> {
+              if (!standing) {
+                throw new BadInputException(
+                    "This application ends with its own job and takes no others. Make one that does"
+                        + " with `evenkeel start`.");
+              }
+              return master.submit(job);
+            })
+        .add(ClientRoutes.WATCH, watch -> master.watch(watch.id(), watch.waitMillis()))
+        .add(ClientRoutes.CANCEL, job -> master.cancel(job.id()))
+        .add(ClientRoutes.STATUS, none -> master.status())
+        .add(ClientRoutes.SCALE, scale -> master.scale(scale.workers()))
+        .add(
+            ClientRoutes.STOP,
+            none -> {
+              stop.run();
+              return CompletableFuture.completedFuture(nothing);
+            })
+        .add(
+            WorkerRoutes.REPORT,
+            report -> {
+              loop.execute(() -> scheduler.onReport(report));
+              // Answering from the loop keeps each worker to one report in its queue.
+              return loop.ask(() -> nothing);
+            })
+        .add(WorkerRoutes.ORDERS, poll -> loop.begin(() -> mailboxes.poll(poll)));
+  }
+}

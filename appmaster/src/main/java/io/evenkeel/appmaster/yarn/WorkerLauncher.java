@@ -1,0 +1,53 @@
+package io.evenkeel.appmaster.yarn;
+
+import io.evenkeel.common.launch.ContainerContext;
+import io.evenkeel.common.launch.ContainerLaunch;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.IOException;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+
+/** Starts a worker in a granted container without holding up the event loop. */
+final class WorkerLauncher {
+
+  private final YarnSession yarn;
+  private final ContainerContext context;
+  private final ContainerLaunch launch;
+  private final Executor io;
+  private final Executor loop;
+
+  WorkerLauncher(
+      YarnSession yarn,
+      ContainerContext context,
+      StagingDirectory staging,
+      Executor io,
+      Executor loop)
+      throws IOException {
+    this.yarn = yarn;
+    this.context = context;
+    Credentials credentials = ContainerLaunch.credentialsToPassOn();
+    this.launch = new ContainerLaunch(context.configuration(), staging, credentials);
+    this.io = io;
+    this.loop = loop;
+  }
+
+  /** {@code onFailure} gets the cause, on the event loop. */
+  void launch(Container container, Consumer<String> onFailure) {
+    io.execute(
+        () -> {
+          try {
+            yarn.launch(container, launch.worker());
+          } catch (IOException | YarnException | RuntimeException e) {
+            loop.execute(() -> onFailure.accept(Failure.causeOf(e)));
+          }
+        });
+  }
+
+  String logAddress(Container container) {
+    return context.logOf(container.getNodeHttpAddress(), container.getId());
+  }
+}

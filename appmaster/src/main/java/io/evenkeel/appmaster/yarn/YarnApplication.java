@@ -1,0 +1,230 @@
+package io.evenkeel.appmaster.yarn;
+
+import io.evenkeel.appmaster.journal.FileJournal;
+import io.evenkeel.appmaster.journal.Journal;
+import io.evenkeel.appmaster.journal.Replay;
+import io.evenkeel.appmaster.master.EventLoop;
+import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.schedule.Overview;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.launch.ContainerContext;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.MasterAddress;
+import io.evenkeel.common.staging.Outcome;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Routes;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One attempt at being an application's master, from registering to the final status. */
+public final class YarnApplication {
+  private static final Logger LOG = LoggerFactory.getLogger(YarnApplication.class);
+  private static final long JOURNAL_ROLL_BYTES = 8 << 20;
+  private static final int IO_THREADS = 16;
+  private static final double PROGRESS_SECONDS = 0.5;
+
+  private final ContainerContext context;
+  private final int attempt;
+  private final StagingDirectory staging;
+  private final Replay replay;
+
+  private final EventLoop loop = new EventLoop();
+  private final Mailboxes mailboxes = new Mailboxes();
+  private final YarnSession yarn;
+  private final YarnWorkers workers;
+  private final Scheduler scheduler;
+  private final Master master;
+  private final Duration idleTimeout;
+
+  /** Fails where this master must go without a word, so that YARN starts another. */
+  private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
+
+  private volatile boolean registered;
+  private volatile float progress;
+  private double progressAt = Double.NEGATIVE_INFINITY;
+
+  public YarnApplication(ContainerContext context) throws IOException {
+    Configuration configuration = context.configuration();
+    FileSystems fileSystems = new FileSystems(configuration);
+    Executor io = Executors.newFixedThreadPool(IO_THREADS);
+    Events events = new Events();
+    this.context = context;
+    attempt = context.id().getApplicationAttemptId().getAttemptId();
+    idleTimeout = Settings.IDLE_TIMEOUT.in(configuration);
+    staging = new StagingDirectory(fileSystems, context.spec().staging());
+    replay = FileJournal.read(staging.fileSystem(), staging.journal());
+    int wanted = replay.workers().orElse(context.spec().workers());
+    yarn = new YarnSession(configuration, events);
+    Fleet fleet =
+        new Fleet(wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
+    workers =
+        new YarnWorkers(
+            yarn,
+            new WorkerLauncher(yarn, context, staging, io, loop),
+            fleet,
+            mailboxes,
+            LiveClock::seconds,
+            events);
+    Timing timing = Timing.live(Settings.WORKER_TIMEOUT.in(configuration));
+    scheduler = new Scheduler(workers, wanted, attempt, timing, LiveClock::seconds, loop);
+    Journal journal =
+        new FileJournal(
+            staging.fileSystem(),
+            staging.journal(),
+            attempt,
+            JOURNAL_ROLL_BYTES,
+            Executors.newSingleThreadExecutor());
+    master =
+        new Master(scheduler, loop, Settings.workerShape(configuration), journal, fileSystems, io);
+  }
+
+  /**
+   * Returns when YARN has the final status. An exception leaves all in place for the next master.
+   */
+  public void run() throws IOException, YarnException {
+    var unused = loop.crash().thenAccept(verdict::completeExceptionally);
+    loop.start(this::step);
+    master.recover(replay).join();
+    Routes routes =
+        ControlRoutes.of(
+            master,
+            scheduler,
+            mailboxes,
+            loop,
+            isStanding(),
+            () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));
+    PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
+    URI control =
+        new Network(context.secret()).listen("control", context.host(), ports, routes).address();
+    LOG.info("Master {} listens at {}", attempt, control);
+    try {
+      yarn.register(control);
+      registered = true;
+      Optional.ofNullable(context.spec().job()).ifPresent(this::runOnly);
+      staging.publishMaster(new MasterAddress(attempt, control));
+    } catch (BadInputException e) {
+      verdict.complete(Verdict.failed(Failure.of(e)));
+    }
+    finish(verdict.join());
+  }
+
+  private boolean isStanding() {
+    return context.spec().job() == null;
+  }
+
+  private void runOnly(JobSubmission job) {
+    var unused =
+        master
+            .submit(job)
+            .thenCompose(status -> master.ending(job.id()))
+            .handle(
+                (status, refusal) ->
+                    refusal == null ? Verdict.of(status) : Verdict.failed(Failure.of(refusal)))
+            .thenAccept(verdict::complete);
+  }
+
+  private void step() {
+    scheduler.step();
+    Overview overview = scheduler.overview();
+    if (registered && !verdict.isDone()) {
+      workers.step(overview.wantedWorkers());
+    }
+    if (LiveClock.seconds() - progressAt >= PROGRESS_SECONDS) {
+      progressAt = LiveClock.seconds();
+      progress = (float) overview.progress();
+      if (isStanding() && !idleTimeout.isZero() && master.idleTime().compareTo(idleTimeout) > 0) {
+        verdict.complete(
+            Verdict.stopped(
+                "Stopped after "
+                    + Figures.seconds(idleTimeout.toMillis() / 1000.0)
+                    + " without a job."));
+      }
+    }
+  }
+
+  /** The outcome is stored first and staging is deleted last, so a crash between loses nothing. */
+  private void finish(Verdict reason) throws IOException, YarnException {
+    Failure failure = reason.failure();
+    List<JobStatus> jobs =
+        failure == null
+            ? master
+                .shutDown(JobState.CANCELLED, Failure.fatal("The application was stopped."))
+                .join()
+            : master.shutDown(JobState.FAILED, failure).join();
+    Verdict last = isStanding() || jobs.isEmpty() ? reason : Verdict.of(jobs.get(0));
+    LOG.info("Ending as {}: {}", last.status(), last.diagnostics());
+    staging.publishOutcome(new Outcome(jobs, failure));
+    yarn.unregister(last.status(), last.diagnostics());
+    try {
+      if (isStanding() && failure == null && master.allCollected().join()) {
+        staging.delete();
+      } else {
+        staging.deleteAllButOutcome();
+      }
+    } catch (FileNotFoundException e) {
+      LOG.debug("The client has deleted the staging directory", e);
+    }
+  }
+
+  private final class Events implements YarnSession.Observer, YarnWorkers.Observer {
+    @Override
+    public void onGranted(Container container) {
+      loop.execute(() -> workers.onGranted(container));
+    }
+
+    @Override
+    public void onInherited(Container container) {
+      loop.execute(() -> workers.admit(container));
+    }
+
+    @Override
+    public void onCompleted(ContainerStatus status) {
+      loop.execute(() -> workers.onCompleted(status));
+    }
+
+    @Override
+    public void onDisowned(Throwable cause) {
+      verdict.completeExceptionally(cause);
+    }
+
+    @Override
+    public float progress() {
+      return progress;
+    }
+
+    @Override
+    public void onLost(String workerId, @Nullable Failure cause) {
+      scheduler.onWorkerLost(workerId, cause);
+    }
+
+    @Override
+    public void onHopeless(Failure cause) {
+      verdict.complete(Verdict.failed(cause));
+    }
+  }
+}

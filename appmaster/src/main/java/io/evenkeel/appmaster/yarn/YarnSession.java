@@ -1,0 +1,157 @@
+package io.evenkeel.appmaster.yarn;
+
+import io.evenkeel.common.launch.ContainerLimits;
+import io.evenkeel.common.settings.Settings;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterResponse;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.UpdatedContainer;
+import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
+import org.apache.hadoop.yarn.client.api.NMClient;
+import org.apache.hadoop.yarn.client.api.async.AMRMClientAsync;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+
+/** The master's conversation with the ResourceManager and the NodeManagers. */
+final class YarnSession {
+  /** Hears what YARN says, on YARN's threads. */
+  interface Observer {
+    void onGranted(Container container);
+
+    void onInherited(Container container);
+
+    void onCompleted(ContainerStatus status);
+
+    /** YARN no longer knows this master, or cannot be talked to. */
+    void onDisowned(Throwable cause);
+
+    float progress();
+  }
+
+  private static final int EAGER_HEARTBEAT_MILLIS = 100;
+  private static final int IDLE_HEARTBEAT_MILLIS = 1000;
+
+  private final Configuration configuration;
+  private final Observer observer;
+  private final AMRMClientAsync<ContainerRequest> resourceManager;
+  private final NMClient nodeManagers = NMClient.createNMClient();
+  private final Deque<ContainerRequest> requests = new ArrayDeque<>();
+
+  YarnSession(Configuration configuration, Observer observer) {
+    this.configuration = configuration;
+    this.observer = observer;
+    resourceManager =
+        AMRMClientAsync.createAMRMClientAsync(EAGER_HEARTBEAT_MILLIS, new Callbacks(observer));
+    resourceManager.init(configuration);
+    resourceManager.start();
+    nodeManagers.init(configuration);
+    nodeManagers.start();
+    // Workers outlive a master, so that the next one can adopt them.
+    nodeManagers.cleanupRunningContainersOnStop(false);
+  }
+
+  /** Registers, and then refuses containers larger than the queue allows. */
+  void register(URI control) throws IOException, YarnException {
+    RegisterApplicationMasterResponse response =
+        resourceManager.registerApplicationMaster(control.getHost(), control.getPort(), "");
+    response.getContainersFromPreviousAttempts().forEach(observer::onInherited);
+    ContainerLimits.check(
+        configuration, response.getMaximumResourceCapability(), "queue " + response.getQueue());
+  }
+
+  /** Sets how many requests are outstanding. Only the event loop calls this. */
+  void keepAsking(int count) {
+    while (requests.size() < count) {
+      String label = Settings.NODE_LABEL.in(configuration).orElse(null);
+      var request =
+          new ContainerRequest(
+              ContainerLimits.worker(configuration),
+              null,
+              null,
+              Priority.newInstance(1),
+              true,
+              label);
+      requests.add(request);
+      resourceManager.addContainerRequest(request);
+    }
+    while (requests.size() > count) {
+      resourceManager.removeContainerRequest(requests.remove());
+    }
+    resourceManager.setHeartbeatInterval(
+        count > 0 ? EAGER_HEARTBEAT_MILLIS : IDLE_HEARTBEAT_MILLIS);
+  }
+
+  /** Strikes off the request that a grant answered, or a later heartbeat would ask for it again. */
+  void settleOneRequest() {
+    keepAsking(Math.max(0, requests.size() - 1));
+  }
+
+  /** Blocks until the NodeManager has accepted the container. */
+  void launch(Container container, ContainerLaunchContext context)
+      throws IOException, YarnException {
+    nodeManagers.startContainer(container, context);
+  }
+
+  void release(String containerId) {
+    resourceManager.releaseAssignedContainer(ContainerId.fromString(containerId));
+  }
+
+  void unregister(FinalApplicationStatus status, String diagnostics)
+      throws IOException, YarnException {
+    resourceManager.unregisterApplicationMaster(status, diagnostics, "");
+  }
+
+  private static final class Callbacks extends AMRMClientAsync.AbstractCallbackHandler {
+    private final Observer observer;
+
+    Callbacks(Observer observer) {
+      this.observer = observer;
+    }
+
+    @Override
+    public void onContainersAllocated(List<Container> containers) {
+      containers.forEach(observer::onGranted);
+    }
+
+    @Override
+    public void onContainersReceivedFromPreviousAttempts(List<Container> containers) {
+      containers.forEach(observer::onInherited);
+    }
+
+    @Override
+    public void onContainersCompleted(List<ContainerStatus> statuses) {
+      statuses.forEach(observer::onCompleted);
+    }
+
+    @Override
+    public void onContainersUpdated(List<UpdatedContainer> containers) {}
+
+    @Override
+    public void onNodesUpdated(List<NodeReport> nodes) {}
+
+    @Override
+    public void onShutdownRequest() {
+      observer.onDisowned(new IOException("The ResourceManager no longer knows this attempt"));
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      observer.onDisowned(error);
+    }
+
+    @Override
+    public float getProgress() {
+      return observer.progress();
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package io.evenkeel.appmaster.yarn;
+
+import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.settings.Settings;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Workers in YARN containers: as many as wanted, with lost ones replaced. Only the event loop calls
+ * it.
+ */
+final class YarnWorkers implements Workers {
+  /** Hears what becomes of the workers, on the event loop. */
+  interface Observer {
+    /** {@code cause} is null if the cluster took the container away. */
+    void onLost(String workerId, @Nullable Failure cause);
+
+    /** So many have failed that more would too. */
+    void onHopeless(Failure cause);
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(YarnWorkers.class);
+
+  private final YarnSession yarn;
+  private final WorkerLauncher launcher;
+  private final Fleet fleet;
+  private final Mailboxes mailboxes;
+  private final DoubleSupplier clockSeconds;
+  private final Observer observer;
+  private final Map<String, String> logs = new HashMap<>();
+
+  YarnWorkers(
+      YarnSession yarn,
+      WorkerLauncher launcher,
+      Fleet fleet,
+      Mailboxes mailboxes,
+      DoubleSupplier clockSeconds,
+      Observer observer) {
+    this.yarn = yarn;
+    this.launcher = launcher;
+    this.fleet = fleet;
+    this.mailboxes = mailboxes;
+    this.clockSeconds = clockSeconds;
+    this.observer = observer;
+  }
+
+  @Override
+  public void send(String workerId, Orders orders) {
+    // The scheduler gives every worker orders as soon as it has registered.
+    fleet.markRunning(workerId);
+    mailboxes.post(workerId, orders);
+  }
+
+  @Override
+  public void release(String workerId) {
+    forget(workerId);
+    yarn.release(workerId);
+  }
+
+  @Override
+  public void discard(String workerId, Failure cause) {
+    release(workerId);
+    charge(cause);
+  }
+
+  void onGranted(Container container) {
+    yarn.settleOneRequest();
+    if (admit(container)) {
+      String id = container.getId().toString();
+      launcher.launch(container, cause -> fail(id, "could not be started: " + cause));
+    }
+  }
+
+  /** Takes a container, or releases it if it is one too many. */
+  boolean admit(Container container) {
+    String id = container.getId().toString();
+    if (!fleet.admit(id, clockSeconds.getAsDouble())) {
+      release(id);
+      observer.onLost(id, null);
+      return false;
+    }
+    LOG.info("Holding {} on {}", id, container.getNodeId());
+    logs.put(id, launcher.logAddress(container));
+    return true;
+  }
+
+  void onCompleted(ContainerStatus status) {
+    String id = status.getContainerId().toString();
+    Optional<String> fault = ContainerExit.fault(status.getExitStatus(), status.getDiagnostics());
+    if (fault.isPresent()) {
+      fail(id, fault.get());
+    } else if (forget(id)) {
+      LOG.info("YARN took {} back: {}", id, status.getDiagnostics());
+      observer.onLost(id, null);
+    }
+  }
+
+  void step(int wanted) {
+    fleet.want(wanted);
+    for (String id : fleet.overdue(clockSeconds.getAsDouble())) {
+      fail(id, "did not report within " + Settings.WORKER_START_TIMEOUT.key() + ".");
+    }
+    for (String id : fleet.surplus()) {
+      release(id);
+      observer.onLost(id, null);
+    }
+    yarn.keepAsking(fleet.shortfall());
+  }
+
+  private void fail(String id, String fault) {
+    var cause =
+        new Failure(
+            Failure.Kind.TRANSIENT, ("Worker " + id + " " + fault).strip(), null, logs.get(id));
+    if (forget(id)) {
+      yarn.release(id);
+      observer.onLost(id, cause);
+      charge(cause);
+    }
+  }
+
+  private boolean forget(String id) {
+    mailboxes.close(id);
+    logs.remove(id);
+    return fleet.remove(id);
+  }
+
+  private void charge(Failure cause) {
+    LOG.warn("{}", cause.message());
+    fleet
+        .charge(clockSeconds.getAsDouble())
+        .ifPresent(
+            count ->
+                observer.onHopeless(
+                    cause.prefixed(count + " workers failed within ten minutes. The last")));
+  }
+}

@@ -1,0 +1,59 @@
+package io.evenkeel.container;
+
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.launch.ContainerContext;
+import io.evenkeel.common.launch.ContainerMain;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.work.KernelInfo;
+import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.container.kernel.Kernel;
+import io.evenkeel.container.kernel.Kernels;
+import io.evenkeel.container.link.MasterLink;
+import io.evenkeel.container.task.Worker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.conf.Configuration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The main class of a worker's container. */
+public final class WorkerMain {
+  private static final Logger LOG = LoggerFactory.getLogger(WorkerMain.class);
+
+  private WorkerMain() {}
+
+  public static void main(String[] arguments) {
+    Path directory = Path.of("").toAbsolutePath();
+    CompletableFuture<Kernel> kernel =
+        CompletableFuture.supplyAsync(() -> Kernels.load(directory.resolve("native")));
+    ContainerMain.run("worker", context -> work(context, kernel, directory));
+  }
+
+  private static void work(
+      ContainerContext context, CompletableFuture<Kernel> kernel, Path directory)
+      throws IOException, InterruptedException {
+    Configuration configuration = context.configuration();
+    FileSystems fileSystems = new FileSystems(configuration);
+    MasterLink link =
+        new MasterLink(
+            new StagingDirectory(fileSystems, context.spec().staging()),
+            new Network(context.secret()).connect(),
+            Settings.MASTER_TIMEOUT.in(configuration));
+    link.findMaster();
+    WorkerShape shape = Settings.workerShape(configuration);
+    Runners runners = new Runners(fileSystems, shape, kernel::join, directory.resolve("tmp"));
+    KernelInfo info = kernel.join().info();
+    LOG.info("Running {} on {}", info, Figures.count(shape.cores(), "thread"));
+    String id = context.id().toString();
+    Worker worker =
+        new Worker(
+            new WorkerIdentity(id, context.host(), context.log()), runners, info, link::report);
+    worker.start();
+    link.serve(id, worker);
+  }
+}

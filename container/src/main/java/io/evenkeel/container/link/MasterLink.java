@@ -1,0 +1,92 @@
+package io.evenkeel.container.link;
+
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.MasterAddress;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.wire.Caller;
+import io.evenkeel.common.wire.Route;
+import io.evenkeel.container.task.Worker;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A worker's line to whichever master its application has now. */
+public final class MasterLink {
+  private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
+  private static final long RETRY_MILLIS = 250;
+
+  private final StagingDirectory staging;
+  private final Caller caller;
+  private final Duration patience;
+  private volatile @Nullable MasterAddress master;
+
+  public MasterLink(StagingDirectory staging, Caller caller, Duration patience) {
+    this.staging = staging;
+    this.caller = caller;
+    this.patience = patience;
+  }
+
+  /** Looks in the staging directory for a master that is newer than the known one. */
+  public void findMaster() {
+    try {
+      MasterAddress known = master;
+      Optional<MasterAddress> newer =
+          staging.readMaster().filter(found -> known == null || found.attempt() > known.attempt());
+      if (newer.isPresent()) {
+        LOG.info("Master {} is at {}", newer.get().attempt(), newer.get().control());
+        master = newer.get();
+      }
+    } catch (IOException e) {
+      LOG.warn("Cannot read the master's address: {}", Failure.causeOf(e));
+    }
+  }
+
+  /** Sends a report if a master can be reached. */
+  public void report(WorkerReport report) {
+    call(WorkerRoutes.REPORT, report);
+  }
+
+  /**
+   * Passes orders to the worker until it is dismissed.
+   *
+   * @throws IOException if no master has answered for too long
+   */
+  public void serve(String workerId, Worker worker) throws IOException, InterruptedException {
+    long answeredAt = System.nanoTime();
+    while (true) {
+      Optional<WorkerRoutes.Mail> mail =
+          call(WorkerRoutes.ORDERS, new WorkerRoutes.Poll(workerId, worker.ordersVersion()));
+      if (mail.isPresent()) {
+        if (mail.get().dismissed()) {
+          return;
+        }
+        Optional.ofNullable(mail.get().orders()).ifPresent(worker::deliver);
+        answeredAt = System.nanoTime();
+      } else if (System.nanoTime() - answeredAt > patience.toNanos()) {
+        throw new IOException("No master has answered within " + Settings.MASTER_TIMEOUT.key());
+      } else {
+        Thread.sleep(RETRY_MILLIS);
+        findMaster();
+      }
+    }
+  }
+
+  private <Q, A> Optional<A> call(Route<Q, A> route, Q question) {
+    MasterAddress address = master;
+    try {
+      return address == null
+          ? Optional.empty()
+          : Optional.of(caller.call(address.control(), route, question));
+    } catch (IOException | JobFailedException e) {
+      LOG.debug("{} failed", route.path(), e);
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package io.evenkeel.container.task;
+
+import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptReport;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.protocol.Order;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.work.KernelInfo;
+import io.evenkeel.common.work.Range;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the attempts that it is given, one at a time, and reports on them. Running and reporting
+ * have a thread each, so that a long step never makes the worker look dead.
+ */
+public final class Worker implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+  private static final long BUSY_REPORT_MILLIS = 200;
+  private static final long IDLE_REPORT_MILLIS = 500;
+
+  private final WorkerIdentity identity;
+  private final TaskRunner runner;
+  private final KernelInfo kernel;
+  private final Consumer<WorkerReport> master;
+  private final AttemptLedger ledger = new AttemptLedger(LiveClock::seconds);
+  private final Semaphore newOrders = new Semaphore(0);
+  private final Semaphore news = new Semaphore(0);
+  private final Thread running;
+  private final Thread reporting;
+  private volatile boolean closed;
+
+  /** {@code master} may block, and may drop a report: the next one says everything again. */
+  public Worker(
+      WorkerIdentity identity,
+      TaskRunner runner,
+      KernelInfo kernel,
+      Consumer<WorkerReport> master) {
+    this.identity = identity;
+    this.runner = runner;
+    this.kernel = kernel;
+    this.master = master;
+    running = new Thread(this::runAttempts, identity.id() + "-tasks");
+    reporting = new Thread(this::sendReports, identity.id() + "-reports");
+  }
+
+  public void start() {
+    for (Thread thread : List.of(running, reporting)) {
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  public void deliver(Orders orders) {
+    ledger.apply(orders);
+    newOrders.release();
+    news.release();
+  }
+
+  public long ordersVersion() {
+    return ledger.version();
+  }
+
+  /** Cancels the running attempt and waits until it has let go of its files and buffers. */
+  @Override
+  public void close() {
+    closed = true;
+    ledger.abandon();
+    newOrders.release();
+    news.release();
+    try {
+      running.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void runAttempts() {
+    while (!closed) {
+      newOrders.drainPermits();
+      Optional<AttemptLedger.Entry> next = ledger.startNext();
+      news.release();
+      if (next.isPresent()) {
+        run(next.get());
+      } else if (!closed) {
+        newOrders.acquireUninterruptibly();
+      }
+    }
+  }
+
+  private void run(AttemptLedger.Entry entry) {
+    Order order = entry.order();
+    LOG.info("Starting {}: {} {}:{}", order.attemptId(), order.job(), order.stage(), entry.range());
+    try {
+      entry.succeed(runner.run(order.work(), new LedgerAttempt(entry)));
+    } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+      if (entry.isWanted()) {
+        LOG.warn("{} failed", order.attemptId(), e);
+      }
+      entry.fail(Failure.of(e));
+    }
+  }
+
+  private void sendReports() {
+    try {
+      for (long sequence = 0; !closed; sequence++) {
+        news.drainPermits();
+        List<AttemptReport> attempts = ledger.report();
+        master.accept(new WorkerReport(identity, sequence, kernel, attempts));
+        var unused =
+            news.tryAcquire(
+                attempts.isEmpty() ? IDLE_REPORT_MILLIS : BUSY_REPORT_MILLIS,
+                TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private record LedgerAttempt(AttemptLedger.Entry entry) implements RunningAttempt {
+    @Override
+    public String id() {
+      return entry.order().attemptId();
+    }
+
+    @Override
+    public Range range() {
+      return wanted().range();
+    }
+
+    @Override
+    public void progress(double fraction) {
+      wanted().progress(fraction);
+    }
+
+    @Override
+    public Range seal() {
+      return wanted().seal();
+    }
+
+    private AttemptLedger.Entry wanted() {
+      if (!entry.isWanted()) {
+        throw new CancellationException(id() + " is no longer wanted");
+      }
+      return entry;
+    }
+  }
+}
