@@ -33,6 +33,13 @@
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
+      <exclusions>
+        <!-- Needed only by the library's own terminal output, which we replace. -->
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -56,4 +63,121 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/evenkeel.jar</outputFile>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.slf4j:*</exclude>
+                </excludes>
+              </artifactSet>
+              <!-- All but org.bytedeco, whose native code is bound to its class names. -->
+              <relocations>
+                <relocation>
+                  <pattern>org.eclipse.jetty</pattern>
+                  <shadedPattern>io.evenkeel.shaded.jetty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>io.evenkeel.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.cli</pattern>
+                  <shadedPattern>io.evenkeel.shaded.cli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>me.tongfei.progressbar</pattern>
+                  <shadedPattern>io.evenkeel.shaded.progressbar</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.ludovic.netlib</pattern>
+                  <shadedPattern>io.evenkeel.shaded.netlib</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/LICENSE*</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- The jar is uploaded for each application: keep only BLAS. -->
+                  <artifact>org.bytedeco:*</artifact>
+                  <excludes>
+                    <exclude>**/include/**</exclude>
+                    <exclude>**/lib/**</exclude>
+                    <exclude>**/libjniopenblas.*</exclude>
+                    <exclude>org/bytedeco/openblas/global/openblas.class</exclude>
+                    <exclude>org/bytedeco/openblas/global/openblas$*.class</exclude>
+                    <exclude>org/bytedeco/javacpp/tools/*Mojo*</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>dev.ludovic.netlib:blas</artifact>
+                  <excludes>
+                    <exclude>resources/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.evenkeel.client.Main</mainClass>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <projectName>Evenkeel</projectName>
+                  <addHeader>false</addHeader>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Hadoop's client, for bin/evenkeel on a machine that has no Hadoop. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <includeScope>compile</includeScope>
+              <excludeGroupIds>io.evenkeel,org.bytedeco,org.eclipse.jetty,dev.ludovic,net.sourceforge.f2j,me.tongfei,org.jspecify,io.netty,org.apache.curator,org.apache.zookeeper</excludeGroupIds>
+              <excludeArtifactIds>slf4j-log4j12,log4j</excludeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,39 @@
+package io.evenkeel.client;
+
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.Interruption;
+import io.evenkeel.client.cli.Program;
+import io.evenkeel.client.command.CancelCommand;
+import io.evenkeel.client.command.DemoCommand;
+import io.evenkeel.client.command.GenerateCommand;
+import io.evenkeel.client.command.MultiplyCommand;
+import io.evenkeel.client.command.ScaleCommand;
+import io.evenkeel.client.command.StartCommand;
+import io.evenkeel.client.command.StatusCommand;
+import io.evenkeel.client.command.StopCommand;
+import io.evenkeel.client.command.WaitCommand;
+import java.util.List;
+
+/** The {@code evenkeel} command. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    List<Command> commands =
+        List.of(
+            new DemoCommand(),
+            new MultiplyCommand(),
+            new GenerateCommand(),
+            new StartCommand(),
+            new StatusCommand(),
+            new ScaleCommand(),
+            new CancelCommand(),
+            new StopCommand(),
+            new WaitCommand());
+    int status;
+    try (Interruption interruption = Interruption.onShutdown()) {
+      status = new Program(commands, System.out, System.err, interruption).run(arguments);
+    }
+    System.exit(status);
+  }
+}

@@ -1,0 +1,106 @@
+package io.evenkeel.client.cli;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.settings.Setting;
+import io.evenkeel.common.settings.Values;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.MissingArgumentException;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.commons.cli.UnrecognizedOptionException;
+
+/** A parsed command line. Options may stand anywhere, even before the command's name. */
+public final class Arguments {
+  private final CommandLine line;
+
+  private Arguments(CommandLine line) {
+    this.line = line;
+  }
+
+  static Arguments parse(List<Command> commands, String[] words) {
+    Options every = new Options().addOption(SharedOptions.VERSION);
+    SharedOptions.forEveryCommand().forEach(every::addOption);
+    commands.forEach(command -> command.spec().options().forEach(every::addOption));
+    try {
+      // An abbreviation that works today could turn ambiguous in a later release.
+      DefaultParser parser =
+          DefaultParser.builder()
+              .setAllowPartialMatching(false)
+              .setStripLeadingAndTrailingQuotes(false)
+              .get();
+      return new Arguments(parser.parse(every, words));
+    } catch (UnrecognizedOptionException e) {
+      throw new BadInputException(
+          "There is no option " + e.getOption() + ". `evenkeel COMMAND --help` lists them.", e);
+    } catch (MissingArgumentException e) {
+      throw new BadInputException(
+          Help.name(e.getOption()) + " needs a value: " + e.getOption().getArgName() + ".", e);
+    } catch (ParseException e) {
+      throw new BadInputException(e.getMessage() + ".", e);
+    }
+  }
+
+  public boolean has(Option option) {
+    return line.hasOption(option);
+  }
+
+  /** The last value, if the option was given more than once. */
+  public Optional<String> value(Option option) {
+    return last(values(option));
+  }
+
+  public Optional<String> value(Setting<?> setting) {
+    String[] values = setting.option() == null ? null : line.getOptionValues(setting.option());
+    return last(values == null ? List.of() : List.of(values));
+  }
+
+  public List<String> values(Option option) {
+    String[] values = line.getOptionValues(option);
+    return values == null ? List.of() : List.of(values);
+  }
+
+  /** The words after the command's name. */
+  public List<String> operands() {
+    return words().subList(1, words().size());
+  }
+
+  /** Reads a number; {@code name} is what help calls it. */
+  public static long number(String name, String text, long least, long most) {
+    try {
+      return Values.wholeNumber(text, least, most);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(
+          name + " cannot be '" + text + "': expected " + e.getMessage() + ".", e);
+    }
+  }
+
+  List<String> words() {
+    return line.getArgList();
+  }
+
+  void checkFor(CommandSpec command) {
+    for (Option given : line.getOptions()) {
+      if (!command.options().contains(given) && !SharedOptions.forEveryCommand().contains(given)) {
+        throw new BadInputException(
+            command.name()
+                + " has no option "
+                + Help.name(given)
+                + ". `evenkeel "
+                + command.name()
+                + " --help` lists its options.");
+      }
+      if (given.equals(SharedOptions.PROPERTY) && given.getValuesList().size() != 2) {
+        throw new BadInputException("-D needs a value: KEY=VALUE.");
+      }
+    }
+    command.checkArguments(operands());
+  }
+
+  private static Optional<String> last(List<String> values) {
+    return values.stream().reduce((earlier, later) -> later);
+  }
+}

@@ -1,0 +1,108 @@
+package io.evenkeel.client.cli;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.settings.Setting;
+import io.evenkeel.common.settings.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/**
+ * Gathers the settings. Later sources win: Hadoop's files, {@code evenkeel-site.xml} beside them,
+ * the one in {@code conf/}, {@code -conf}, {@code -D}, options. Nothing overrides a final one.
+ */
+final class ConfigurationLoader {
+  private static final String SITE_FILE = "evenkeel-site.xml";
+
+  private ConfigurationLoader() {}
+
+  static Configuration load(Arguments arguments, Installation installation) {
+    Configuration configuration = new YarnConfiguration();
+    configuration.addResource(SITE_FILE);
+    installation
+        .confDirectory()
+        .map(directory -> directory.resolve(SITE_FILE))
+        .filter(Files::exists)
+        .ifPresent(file -> add(configuration, file));
+    for (String name : arguments.values(SharedOptions.CONF)) {
+      if (!Files.isRegularFile(Path.of(name))) {
+        throw new BadInputException(
+            "-conf names " + name + ", which is not a file on this machine. Check the path.");
+      }
+      add(configuration, Path.of(name));
+    }
+    Set<String> finals = finalKeys(configuration);
+    List<String> properties = arguments.values(SharedOptions.PROPERTY);
+    for (int i = 0; i < properties.size(); i += 2) {
+      override(configuration, finals, properties.get(i), properties.get(i + 1), "-D");
+    }
+    arguments
+        .value(SharedOptions.FS)
+        .ifPresent(
+            uri -> override(configuration, finals, FileSystem.FS_DEFAULT_NAME_KEY, uri, "-fs"));
+    for (Setting<?> setting : Settings.all()) {
+      Optional<String> value = arguments.value(setting);
+      if (value.isPresent()) {
+        setting.parse(value.get(), "--" + setting.option());
+        override(configuration, finals, setting.key(), value.get(), "--" + setting.option());
+      }
+      // A bad value is refused here, not in some container later.
+      setting.in(configuration);
+    }
+    return configuration;
+  }
+
+  /** Keys that look like ours but are not, which are most likely misspelt. */
+  static List<String> unknownKeys(Configuration configuration) {
+    Set<String> known = Settings.all().stream().map(Setting::key).collect(Collectors.toSet());
+    return configuration.getPropsWithPrefix("evenkeel.").keySet().stream()
+        .map(rest -> "evenkeel." + rest)
+        .filter(key -> !known.contains(key))
+        .sorted()
+        .toList();
+  }
+
+  private static void add(Configuration configuration, Path file) {
+    configuration.addResource(new org.apache.hadoop.fs.Path(file.toAbsolutePath().toUri()));
+  }
+
+  private static Set<String> finalKeys(Configuration configuration) {
+    try {
+      // This is what makes Hadoop read the files.
+      configuration.size();
+    } catch (RuntimeException e) {
+      throw new BadInputException(
+          "A configuration file is not well-formed XML. Mend it: "
+              + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+          e);
+    }
+    return configuration.getFinalParameters();
+  }
+
+  private static void override(
+      Configuration configuration, Set<String> finals, String key, String value, String origin) {
+    if (!finals.contains(key)) {
+      configuration.set(key, value, origin);
+    } else if (!value.equals(configuration.get(key))) {
+      throw new BadInputException(
+          origin
+              + " cannot change "
+              + key
+              + ": it is final, at '"
+              + configuration.get(key)
+              + "', in "
+              + String.join(
+                  ", ",
+                  Objects.requireNonNullElse(
+                      configuration.getPropertySources(key), new String[] {"a site file"}))
+              + ". Leave it out, or ask whoever keeps that file.");
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package io.evenkeel.client.cli;
+
+import io.evenkeel.common.wire.Json;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Results go to standard output; progress and messages go to standard error. */
+public final class Console {
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
+  private final PrintStream out;
+  private final PrintStream err;
+  private final boolean quiet;
+  private final boolean json;
+
+  Console(PrintStream out, PrintStream err, boolean quiet, boolean json) {
+    this.out = out;
+    this.err = err;
+    this.quiet = quiet;
+    this.json = json;
+  }
+
+  /** A message that {@code --quiet} drops. */
+  public void say(String message) {
+    if (!quiet) {
+      err.println(inert(message));
+    }
+  }
+
+  public void warn(String message) {
+    err.println("evenkeel: " + inert(message));
+  }
+
+  /** The command's result: the object under {@code --json}, and otherwise the lines. */
+  public void result(Map<String, Object> object, List<String> lines) {
+    if (json) {
+      out.writeBytes(Json.write(object));
+      out.println();
+    } else {
+      lines.forEach(line -> out.println(inert(line)));
+    }
+    out.flush();
+  }
+
+  /** Whether a line can be drawn again in place. */
+  public boolean isTerminal() throws IOException {
+    // System.console() tells of standard input and output, which scripts redirect on their own.
+    String device = new File("/dev/stderr").getCanonicalPath();
+    return !quiet && device.matches("/dev/(pts/|tty).*") && !"dumb".equals(System.getenv("TERM"));
+  }
+
+  public void redraw(String line) {
+    err.print("\r\033[K" + inert(line));
+    err.flush();
+  }
+
+  /** File names and remote messages must not be able to steer the terminal. */
+  private static String inert(String text) {
+    return CONTROL.matcher(text).replaceAll("?");
+  }
+}

@@ -1,0 +1,75 @@
+package io.evenkeel.client.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.cli.Option;
+
+/** The text of {@code --help}. */
+final class Help {
+  private static final int WIDTH = 80;
+  private static final int LEFT_COLUMN = 29;
+
+  private Help() {}
+
+  static List<String> overview(List<Command> commands) {
+    List<String> lines = new ArrayList<>();
+    lines.add("Evenkeel multiplies matrices larger than memory on YARN, on evenly loaded workers.");
+    lines.addAll(
+        List.of(
+            "",
+            "Usage: evenkeel COMMAND [options]",
+            "       yarn jar evenkeel.jar COMMAND [options]",
+            "",
+            "Commands:"));
+    for (Command command : commands) {
+      lines.addAll(entry(command.spec().usage(), command.spec().summary()));
+    }
+    lines.addAll(
+        entry("sandbox up|env|down", "Run HDFS and YARN on this machine (bin/evenkeel only)."));
+    lines.addAll(
+        List.of(
+            "",
+            "`evenkeel COMMAND --help` has options and examples; --version prints the version."));
+    return lines;
+  }
+
+  static List<String> of(CommandSpec command) {
+    List<String> lines =
+        new ArrayList<>(List.of("Usage: evenkeel " + command.usage() + " [options]", ""));
+    lines.addAll(wrap(command.summary() + " " + command.details(), WIDTH));
+    lines.addAll(List.of("", "Examples:"));
+    command.examples().forEach(example -> lines.add("  evenkeel " + example));
+    lines.addAll(List.of("", "Options:"));
+    for (List<Option> options : List.of(command.options(), SharedOptions.forEveryCommand())) {
+      for (Option option : options) {
+        lines.addAll(
+            entry(
+                name(option) + (option.hasArg() ? " " + option.getArgName() : ""),
+                option.getDescription()));
+      }
+    }
+    return lines;
+  }
+
+  static String name(Option option) {
+    return option.hasLongOpt() ? "--" + option.getLongOpt() : "-" + option.getOpt();
+  }
+
+  private static List<String> entry(String term, String text) {
+    List<String> lines = new ArrayList<>();
+    for (String line : wrap(text, WIDTH - LEFT_COLUMN)) {
+      String left = lines.isEmpty() ? "  " + term : "";
+      lines.add(left + " ".repeat(Math.max(1, LEFT_COLUMN - left.length())) + line);
+    }
+    return lines;
+  }
+
+  private static List<String> wrap(String text, int width) {
+    return Pattern.compile("\\S.{0," + (width - 1) + "}(?=\\s|$)|\\S+")
+        .matcher(text)
+        .results()
+        .map(line -> line.group().strip())
+        .toList();
+  }
+}

@@ -1,0 +1,122 @@
+package io.evenkeel.client.cli;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.protocol.Failure;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.VersionInfo;
+import org.apache.log4j.BasicConfigurator;
+import org.apache.log4j.ConsoleAppender;
+import org.apache.log4j.Level;
+import org.apache.log4j.LogManager;
+import org.apache.log4j.PatternLayout;
+
+/** Runs one command line, and turns every way of ending into a message and a status. */
+public final class Program {
+  private static final int SUCCESS = 0;
+  private static final int FAILURE = 1;
+  private static final int BAD_INPUT = 2;
+
+  private final List<Command> commands;
+  private final PrintStream out;
+  private final PrintStream err;
+  private final Interruption interruption;
+  private final Installation installation = new Installation();
+
+  public Program(
+      List<Command> commands, PrintStream out, PrintStream err, Interruption interruption) {
+    this.commands = commands;
+    this.out = out;
+    this.err = err;
+    this.interruption = interruption;
+  }
+
+  public int run(String... words) {
+    // Looked for by hand, because they also apply to a command line that cannot be parsed.
+    List<String> given = List.of(words);
+    boolean verbose = given.contains(Help.name(SharedOptions.VERBOSE));
+    Console console =
+        new Console(
+            out,
+            err,
+            given.contains(Help.name(SharedOptions.QUIET)),
+            given.contains(Help.name(SharedOptions.JSON)));
+    setUpLogging(verbose);
+    try {
+      return run(Arguments.parse(commands, words), console);
+    } catch (Failed e) {
+      return fail(e.failure(), e.report(), console, verbose);
+    } catch (Interruption.Interrupted e) {
+      return fail(Failure.fatal("Interrupted."), Map.of(), console, verbose);
+    } catch (IOException | RuntimeException e) {
+      return fail(Failure.of(e), Map.of(), console, verbose);
+    }
+  }
+
+  private int run(Arguments arguments, Console console) throws IOException {
+    List<String> words = arguments.words();
+    if (arguments.has(SharedOptions.VERSION)) {
+      out.println("Evenkeel " + installation.version() + " on Hadoop " + VersionInfo.getVersion());
+    } else if (words.isEmpty() && !arguments.has(SharedOptions.HELP)) {
+      Help.overview(commands).forEach(err::println);
+      return BAD_INPUT;
+    } else if (words.isEmpty() || words.equals(List.of("help"))) {
+      Help.overview(commands).forEach(out::println);
+    } else if (words.get(0).equals("help")) {
+      Help.of(command(words.get(1)).spec()).forEach(out::println);
+    } else if (arguments.has(SharedOptions.HELP)) {
+      Help.of(command(words.get(0)).spec()).forEach(out::println);
+    } else {
+      Command command = command(words.get(0));
+      arguments.checkFor(command.spec());
+      Configuration configuration = ConfigurationLoader.load(arguments, installation);
+      ConfigurationLoader.unknownKeys(configuration)
+          .forEach(key -> console.warn(key + " is not a setting, and is ignored."));
+      UserGroupInformation.setConfiguration(configuration);
+      command.run(new Invocation(arguments, configuration, installation, console, interruption));
+    }
+    return SUCCESS;
+  }
+
+  private Command command(String name) {
+    if (name.equals("sandbox")) {
+      throw new BadInputException(
+          "The sandbox is not in the jar. Run `bin/evenkeel sandbox --help`.");
+    }
+    return commands.stream()
+        .filter(command -> command.spec().name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "There is no command '" + name + "'. `evenkeel --help` lists them."));
+  }
+
+  private int fail(Failure failure, Map<String, Object> report, Console console, boolean verbose) {
+    console.warn(failure.message() + (failure.log() == null ? "" : "\nLog: " + failure.log()));
+    if (verbose && failure.trace() != null) {
+      err.print(failure.trace());
+    }
+    Map<String, Object> object = new LinkedHashMap<>();
+    object.put("status", "failed");
+    object.putAll(report);
+    object.put("error", failure.message());
+    object.put("log", failure.log());
+    console.result(object, List.of());
+    return failure.kind() == Failure.Kind.BAD_INPUT ? BAD_INPUT : FAILURE;
+  }
+
+  /** Hadoop's libraries log what this program says better, and with stack traces. */
+  private static void setUpLogging(boolean verbose) {
+    BasicConfigurator.resetConfiguration();
+    BasicConfigurator.configure(
+        new ConsoleAppender(
+            new PatternLayout("%d{ABSOLUTE} %-5p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
+    LogManager.getRootLogger().setLevel(verbose ? Level.INFO : Level.OFF);
+  }
+}

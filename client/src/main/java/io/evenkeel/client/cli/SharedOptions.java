@@ -1,0 +1,109 @@
+package io.evenkeel.client.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.settings.Setting;
+import io.evenkeel.common.settings.Settings;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.cli.Option;
+
+/** The options that several commands take. */
+public final class SharedOptions {
+  public static final Option APP =
+      value("app", "ID", "The application, by the id that start printed.");
+  public static final Option LOCAL =
+      flag("local", "Run the scheduler and the workers in this process.");
+  public static final Option YARN =
+      flag("yarn", "Run on YARN, and fail where no Hadoop is configured.");
+  public static final Option DETACH =
+      flag("detach", "Print the job's id and return. The wait command follows it.");
+  public static final Option DRY_RUN = flag("dry-run", "Print the plan and run nothing.");
+  public static final Option OVERWRITE = flag("overwrite", "Replace the output if it exists.");
+  public static final Option DTYPE =
+      value("dtype", "TYPE", "The result's type: float64 or float32.");
+
+  static final Option JSON = flag("json", "Print the result as one JSON object.");
+  static final Option QUIET = flag("quiet", "Print no progress and no summary.");
+  static final Option VERBOSE =
+      flag("verbose", "Print Hadoop's log, and a stack trace on failure.");
+  static final Option HELP = Option.builder("h").longOpt("help").desc("Print this help.").get();
+  static final Option VERSION = flag("version", "Print the version.");
+  static final Option PROPERTY =
+      Option.builder("D")
+          .numberOfArgs(2)
+          .valueSeparator()
+          .argName("KEY=VALUE")
+          .desc("Set a Hadoop or Evenkeel setting.")
+          .get();
+  static final Option CONF =
+      Option.builder("conf").hasArg().argName("FILE").desc("Read settings from an XML file.").get();
+  static final Option FS =
+      Option.builder("fs").hasArg().argName("URI").desc("The default file system.").get();
+
+  private SharedOptions() {}
+
+  public static Option flag(String name, String description) {
+    return Option.builder().longOpt(name).desc(description).get();
+  }
+
+  public static Option value(String name, String valueName, String description) {
+    return Option.builder().longOpt(name).hasArg().argName(valueName).desc(description).get();
+  }
+
+  /** The settings that shape a new application. */
+  public static List<Setting<?>> applicationSettings() {
+    return List.of(
+        Settings.WORKERS,
+        Settings.WORKER_CORES,
+        Settings.WORKER_MEMORY,
+        Settings.MASTER_MEMORY,
+        Settings.QUEUE,
+        Settings.NAME,
+        Settings.TAGS,
+        Settings.NODE_LABEL,
+        Settings.MASTER_NODE_LABEL,
+        Settings.JAVA_HOME);
+  }
+
+  /** For a command that runs jobs. */
+  public static List<Option> forJob(Option... own) {
+    Stream<Setting<?>> settings =
+        Stream.concat(
+            Stream.of(Settings.POLICY, Settings.ENTROPY_THRESHOLD, Settings.TIMEOUT),
+            Stream.concat(applicationSettings().stream(), Stream.of(Settings.STAGING_DIR)));
+    return Stream.of(Stream.of(own), Stream.of(APP, LOCAL, YARN), settings.map(SharedOptions::of))
+        .flatMap(s -> s)
+        .toList();
+  }
+
+  /** For the command that starts a standing application. */
+  public static List<Option> forStart() {
+    Stream<Setting<?>> own =
+        Stream.of(
+            Settings.IDLE_TIMEOUT,
+            Settings.POLICY,
+            Settings.ENTROPY_THRESHOLD,
+            Settings.STAGING_DIR);
+    return Stream.concat(
+            Stream.concat(applicationSettings().stream(), own).map(SharedOptions::of),
+            Stream.of(YARN))
+        .toList();
+  }
+
+  /** For a command that talks to an existing application. */
+  public static List<Option> forControl() {
+    return List.of(APP, of(Settings.STAGING_DIR), YARN);
+  }
+
+  static List<Option> forEveryCommand() {
+    return List.of(JSON, QUIET, VERBOSE, PROPERTY, CONF, FS, HELP);
+  }
+
+  private static Option of(Setting<?> setting) {
+    String fallback =
+        setting.defaultText().isEmpty() ? "" : " Default: " + setting.defaultText() + ".";
+    return value(
+        requireNonNull(setting.option()), setting.valueName(), setting.description() + fallback);
+  }
+}

@@ -1,0 +1,109 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.Follower;
+import io.evenkeel.client.job.RunningJob;
+import io.evenkeel.client.job.Submissions;
+import io.evenkeel.client.job.Summary;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.client.yarn.StagingArea;
+import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.GenerateRequest;
+import io.evenkeel.common.job.MultiplyRequest;
+import io.evenkeel.common.job.Output;
+import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** {@code demo}. */
+public final class DemoCommand implements Command {
+  private static final int ROWS = 6000;
+  private static final int INNER = 3000;
+  private static final int COLUMNS = 4000;
+
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "demo",
+        List.of(),
+        "Run a small job of each kind and check the results.",
+        "It needs about 450 MB in the staging directory, and leaves nothing behind. Where no Hadoop"
+            + " is configured, bin/evenkeel starts a temporary cluster for it.",
+        List.of("demo", "demo --workers 4 --policy paper"),
+        SharedOptions.forJob());
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    Optional<Venue> existing = Venues.existing(invocation);
+    if (existing.isPresent()) {
+      try (Venue venue = existing.get()) {
+        demonstrate(invocation, venue);
+      }
+      return;
+    }
+    try (StandingVenue venue = StandingVenue.start(invocation)) {
+      try {
+        demonstrate(invocation, venue);
+      } finally {
+        venue.application().stop();
+      }
+    }
+  }
+
+  private static void demonstrate(Invocation invocation, Venue venue) throws IOException {
+    StagingArea area = new StagingArea(invocation);
+    StagingDirectory directory = area.directory("demo-" + Submissions.newId());
+    area.create(directory);
+    try {
+      Console console = invocation.console();
+      Follower follower = new Follower(invocation);
+      Output a = new Output(directory.file("a.npy").toUri(), false);
+      Output b = new Output(directory.file("b.npy").toUri(), false);
+      Output c = new Output(directory.file("c.npy").toUri(), false);
+      console.say(
+          "\nGenerating a.npy ("
+              + ROWS
+              + " x "
+              + INNER
+              + ") and b.npy ("
+              + INNER
+              + " x "
+              + COLUMNS
+              + ").");
+      follower.own(venue.submit(new GenerateRequest(ROWS, INNER, ElementType.FLOAT64, 1, a)));
+      follower.own(venue.submit(new GenerateRequest(INNER, COLUMNS, ElementType.FLOAT64, 2, b)));
+
+      console.say(
+          "\nMultiplying them. The job starts as one task, which is split until the load is even.");
+      FileSystems fileSystems = invocation.fileSystems();
+      MatrixFile left = MatrixFile.open(fileSystems, a.path());
+      MatrixFile right = MatrixFile.open(fileSystems, b.path());
+      RunningJob job =
+          venue.submit(new MultiplyRequest(left, right, false, false, ElementType.FLOAT64, c));
+      JobStatus ending = follower.own(job);
+      double error =
+          new ProductCheck(fileSystems).check(left, right, MatrixFile.open(fileSystems, c.path()));
+      Summary.print(console, job.applicationId(), ending);
+      console.say(
+          String.format(
+              Locale.ROOT,
+              "\n"
+                  + "The result is correct: read back here, C x equals A (B x) to within %.0e for a"
+                  + " random x.",
+              error));
+    } finally {
+      directory.delete();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Arguments;
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.job.GenerateRequest;
+import io.evenkeel.common.matrix.ElementType;
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.cli.Option;
+
+/** {@code generate ROWS COLS OUT}. */
+public final class GenerateCommand implements Command {
+  private static final Option SEED =
+      SharedOptions.value("seed", "N", "Chooses the numbers. Default: 0.");
+
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "generate",
+        List.of("ROWS", "COLS", "OUT"),
+        "Write a matrix of random numbers to OUT.",
+        "They are uniform in [0, 1). A seed gives the same bytes on any number of workers.",
+        List.of(
+            "generate 8192 8192 /data/a.npy --seed 1",
+            "generate 1000000 128 items.npy --dtype float32"),
+        SharedOptions.forJob(
+            SEED, SharedOptions.DTYPE, SharedOptions.OVERWRITE, SharedOptions.DETACH));
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    Arguments arguments = invocation.arguments();
+    long rows = Arguments.number("ROWS", arguments.operands().get(0), 0, Long.MAX_VALUE);
+    long columns = Arguments.number("COLS", arguments.operands().get(1), 0, Long.MAX_VALUE);
+    long seed =
+        Arguments.number(
+            "--seed", arguments.value(SEED).orElse("0"), Long.MIN_VALUE, Long.MAX_VALUE);
+    ElementType type =
+        arguments.value(SharedOptions.DTYPE).map(ElementType::parse).orElse(ElementType.FLOAT64);
+    try (Venue venue = JobLaunch.venue(invocation)) {
+      JobLaunch.run(
+          invocation,
+          venue,
+          new GenerateRequest(rows, columns, type, seed, JobLaunch.output(invocation)));
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.JobSubmission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A job as users name it: {@code APPLICATION}, {@code APPLICATION/JOB}, or {@code JOB} with {@code
+ * --app}.
+ *
+ * @param job empty for the application's only or latest job
+ */
+record JobReference(String application, Optional<String> job) {
+  static JobReference in(Invocation invocation) {
+    Venues.requireHadoop(invocation);
+    String application = null;
+    String job = null;
+    List<String> words = new ArrayList<>(invocation.arguments().operands());
+    invocation.arguments().value(SharedOptions.APP).ifPresent(words::add);
+    for (String word : words) {
+      for (String part : word.split("/", 2)) {
+        if (JobSubmission.isId(part)) {
+          job = part;
+        } else if (!part.startsWith("application_")) {
+          throw new BadInputException(
+              "'"
+                  + word
+                  + "' names no job. Use what --detach printed, or an id from `evenkeel status"
+                  + " --app ID`.");
+        } else if (application != null && !application.equals(part)) {
+          throw new BadInputException(
+              "Both " + application + " and " + part + " are named. Name one application.");
+        } else {
+          application = part;
+        }
+      }
+    }
+    if (application == null) {
+      throw new BadInputException(
+          "Name the job's application with --app ID. `evenkeel status` lists yours.");
+    }
+    return new JobReference(application, Optional.ofNullable(job));
+  }
+}

@@ -1,0 +1,52 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Arguments;
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.control.ApplicationStatus;
+import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.util.List;
+
+/** {@code scale N}. */
+public final class ScaleCommand implements Command {
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "scale",
+        List.of("N"),
+        "Change an application's number of workers.",
+        "New workers join running jobs. Workers that are no longer wanted finish what they hold"
+            + " first. At 0, jobs wait.",
+        List.of("scale 16 --app application_1767225600000_0001"),
+        SharedOptions.forControl());
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    int wanted =
+        (int)
+            Arguments.number(
+                "N", invocation.arguments().operands().get(0), 0, Settings.MOST_WORKERS);
+    try (StandingVenue venue = Venues.named(invocation)) {
+      String id = venue.application().id().toString();
+      ApplicationStatus status =
+          venue.application().call(ClientRoutes.SCALE, new ClientRoutes.Scale(wanted));
+      invocation
+          .console()
+          .say(
+              id
+                  + " is going from "
+                  + status.workers().size()
+                  + " to "
+                  + Figures.count(wanted, "worker")
+                  + ".");
+      invocation.console().result(StatusReport.json(id, status), List.of());
+    }
+  }
+}

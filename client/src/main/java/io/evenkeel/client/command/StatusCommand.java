@@ -1,0 +1,89 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.cli.Table;
+import io.evenkeel.client.yarn.ApplicationEndedException;
+import io.evenkeel.client.yarn.Cluster;
+import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.control.ApplicationStatus;
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+
+/** {@code status}. */
+public final class StatusCommand implements Command {
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "status",
+        List.of(),
+        "List your applications, or show one.",
+        "With --app it shows that application's workers, their loads and its jobs.",
+        List.of("status", "status --app application_1767225600000_0001 --json"),
+        SharedOptions.forControl());
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    if (!invocation.arguments().has(SharedOptions.APP)) {
+      list(invocation);
+      return;
+    }
+    try (StandingVenue venue = Venues.named(invocation)) {
+      String id = venue.application().id().toString();
+      try {
+        ApplicationStatus status = venue.status();
+        invocation.console().result(StatusReport.json(id, status), StatusReport.lines(id, status));
+      } catch (ApplicationEndedException e) {
+        Map<String, Object> json = Results.succeeded(id);
+        json.put("state", "ended");
+        json.put("finalStatus", e.finalStatus());
+        json.put("workers", List.of());
+        json.put("jobs", List.of());
+        invocation.console().result(json, List.of(e.failure().message()));
+      }
+    }
+  }
+
+  private static void list(Invocation invocation) throws IOException {
+    Venues.requireHadoop(invocation);
+    Table table = new Table("APPLICATION", "STATE", "QUEUE", "AGE", "NAME");
+    List<Map<String, Object>> applications = new ArrayList<>();
+    try (Cluster cluster = new Cluster(invocation.configuration())) {
+      for (ApplicationReport report : cluster.applications()) {
+        String state = report.getYarnApplicationState().name().toLowerCase(Locale.ROOT);
+        double age = Math.max(0, System.currentTimeMillis() - report.getStartTime()) / 1000.0;
+        table.row(
+            report.getApplicationId(),
+            state,
+            report.getQueue(),
+            Figures.seconds(age),
+            report.getName());
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("applicationId", report.getApplicationId().toString());
+        json.put("state", state);
+        json.put("queue", report.getQueue());
+        json.put("seconds", age);
+        json.put("name", report.getName());
+        applications.add(json);
+      }
+    }
+    if (applications.isEmpty()) {
+      invocation.console().say("You have no Evenkeel application running.");
+    }
+    invocation
+        .console()
+        .result(
+            new TreeMap<>(Map.of("status", "succeeded", "applications", applications)),
+            applications.isEmpty() ? List.of() : table.lines());
+  }
+}

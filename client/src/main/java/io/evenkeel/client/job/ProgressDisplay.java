@@ -1,0 +1,110 @@
+package io.evenkeel.client.job;
+
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+
+/** A job's progress: a bar on a terminal, and plain lines anywhere else. */
+sealed interface ProgressDisplay extends AutoCloseable {
+  void show(JobStatus status);
+
+  @Override
+  void close();
+
+  static ProgressDisplay on(Console console, JobStatus first) throws IOException {
+    return console.isTerminal() && !first.state().hasEnded()
+        ? new Bar(console, first)
+        : new Lines(console);
+  }
+
+  private static String activity(JobStatus status) {
+    return switch (status.state()) {
+      case WAITING -> "waiting for workers";
+      case COMMITTING -> "committing";
+      default -> Figures.count(status.migrations(), "migration");
+    };
+  }
+
+  final class Bar implements ProgressDisplay {
+    private static final int WIDTH = 79;
+    private static final int REDRAW_MILLIS = 200;
+
+    private final Console console;
+    private final ProgressBar bar;
+    private final AtomicBoolean open = new AtomicBoolean(true);
+
+    Bar(Console console, JobStatus first) {
+      this.console = console;
+      Amount amount = Amount.of(first);
+      bar =
+          new ProgressBarBuilder()
+              .setInitialMax(Math.max(1, amount.total()))
+              .setUnit(" " + amount.unit(), amount.unitSize())
+              .setStyle(ProgressBarStyle.ASCII)
+              .setUpdateIntervalMillis(REDRAW_MILLIS)
+              .continuousUpdate()
+              .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
+              .build();
+    }
+
+    @Override
+    public void show(JobStatus status) {
+      bar.stepTo(Math.round(status.progress() * bar.getMax())).setExtraMessage(activity(status));
+    }
+
+    @Override
+    public synchronized void close() {
+      open.set(false);
+      bar.close();
+      console.redraw("");
+    }
+
+    private synchronized void draw(String line) {
+      if (open.get()) {
+        console.redraw(line);
+      }
+    }
+  }
+
+  /** A line for each tenth of the job, but at most one a second and at least one a minute. */
+  final class Lines implements ProgressDisplay {
+    private static final double SHORTEST_GAP_SECONDS = 1;
+    private static final double LONGEST_GAP_SECONDS = 60;
+
+    private final Console console;
+    private double shownAt;
+    private int shownTenth = -2;
+
+    Lines(Console console) {
+      this.console = console;
+    }
+
+    @Override
+    public void show(JobStatus status) {
+      int tenth = status.state() == JobState.WAITING ? -1 : (int) (status.progress() * 10);
+      double gap = status.seconds() - shownAt;
+      if (gap >= (tenth > shownTenth ? SHORTEST_GAP_SECONDS : LONGEST_GAP_SECONDS)) {
+        shownAt = status.seconds();
+        shownTenth = tenth;
+        console.say(
+            String.format(
+                Locale.ROOT,
+                "%3d%% after %s, %s",
+                (int) (status.progress() * 100),
+                Figures.seconds(status.seconds()),
+                activity(status)));
+      }
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,26 @@
+package io.evenkeel.client.job;
+
+import io.evenkeel.common.control.JobStatus;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A job that has been submitted. */
+public interface RunningJob {
+  /** How long {@link #watch} waits for the job to end. */
+  long WATCH_MILLIS = 200;
+
+  String id();
+
+  /** Null for a job in this JVM. */
+  @Nullable String applicationId();
+
+  JobStatus watch() throws IOException;
+
+  /** Stops the job unless it is committing, and returns how it ended. */
+  JobStatus cancel() throws IOException;
+
+  /**
+   * Does what is left after the job has ended, such as fetching its result and removing staging.
+   */
+  void conclude(JobStatus ending) throws IOException;
+}

@@ -1,0 +1,152 @@
+package io.evenkeel.client.job;
+
+import io.evenkeel.appmaster.balance.Entropy;
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.cli.Table;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.WorkerShare;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.work.KernelInfo;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An ended job, for people and as JSON. */
+public final class Summary {
+  private static final int MOST_WORKERS_LISTED = 12;
+  private static final int BAR_WIDTH = 20;
+
+  private Summary() {}
+
+  public static void print(Console console, @Nullable String applicationId, JobStatus job) {
+    lines(job).forEach(console::say);
+    kernelWarnings(job).forEach(console::warn);
+    console.result(json(applicationId, job), List.of());
+  }
+
+  public static List<String> lines(JobStatus job) {
+    List<String> lines = new ArrayList<>();
+    String retries = job.retries() == 0 ? "" : ", " + job.retries() + " tried again";
+    long tasks = job.workers().stream().mapToLong(WorkerShare::tasks).sum();
+    lines.add(
+        job.description()
+            + " succeeded in "
+            + Figures.seconds(job.seconds())
+            + ", at "
+            + Amount.of(job).rate(job.seconds())
+            + ".");
+    if (tasks == 0) {
+      return lines;
+    }
+    if (job.workers().size() <= MOST_WORKERS_LISTED) {
+      workerTable(job).forEach(line -> lines.add("  " + line));
+    }
+    Entropy balance = balance(job);
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "%s on %s%s, %s. Busy time has evenness %.3f and efficiency %.2f.",
+            Figures.count(tasks, "task"),
+            Figures.count(job.workers().size(), "worker"),
+            retries,
+            Figures.count(job.migrations(), "migration"),
+            balance.evenness(),
+            balance.efficiency()));
+    List<String> kernels =
+        job.workers().stream()
+            .map(WorkerShare::kernel)
+            .filter(Objects::nonNull)
+            .map(KernelInfo::name)
+            .distinct()
+            .toList();
+    if (usesKernel(job) && !kernels.isEmpty()) {
+      lines.add("Kernel: " + String.join("; ", kernels) + ".");
+    }
+    return lines;
+  }
+
+  /** One warning for each cause, naming the workers that could not load OpenBLAS. */
+  public static List<String> kernelWarnings(JobStatus job) {
+    Map<KernelInfo, List<String>> workersByKernel = new LinkedHashMap<>();
+    for (WorkerShare worker : job.workers()) {
+      KernelInfo kernel = worker.kernel();
+      if (usesKernel(job) && kernel != null && kernel.fallbackCause() != null) {
+        workersByKernel
+            .computeIfAbsent(kernel, key -> new ArrayList<>())
+            .add(worker.id() + " on " + worker.host());
+      }
+    }
+    return workersByKernel.entrySet().stream()
+        .map(
+            group ->
+                String.join(", ", group.getValue())
+                    + " ran the slower "
+                    + group.getKey().name()
+                    + ": "
+                    + group.getKey().fallbackCause())
+        .toList();
+  }
+
+  public static Map<String, Object> json(@Nullable String applicationId, JobStatus job) {
+    Entropy balance = balance(job);
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("status", job.state() == JobState.SUCCEEDED ? "succeeded" : "failed");
+    json.put("applicationId", applicationId);
+    json.put("jobId", job.id());
+    json.put("cancelled", job.state() == JobState.CANCELLED);
+    json.put("policy", job.policy());
+    json.put("seconds", job.seconds());
+    json.put("migrations", job.migrations());
+    json.put("retries", job.retries());
+    json.put("evenness", balance.evenness());
+    json.put("efficiency", balance.efficiency());
+    json.put("bytes", 0);
+    json.putAll(job.figures());
+    json.put("workers", job.workers().stream().map(Summary::json).toList());
+    return json;
+  }
+
+  /** Adds the fields that name a worker's kernel and, if it is not OpenBLAS, the cause. */
+  public static void putKernel(Map<String, Object> json, @Nullable KernelInfo kernel) {
+    json.put("kernel", kernel == null ? null : kernel.name());
+    json.put("kernelFallbackCause", kernel == null ? null : kernel.fallbackCause());
+  }
+
+  private static Map<String, Object> json(WorkerShare worker) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("id", worker.id());
+    json.put("host", worker.host());
+    json.put("tasks", worker.tasks());
+    json.put("busySeconds", worker.busySeconds());
+    json.put("bytes", 0);
+    json.put("bytesRead", worker.bytesRead());
+    json.put("bytesWritten", worker.bytesWritten());
+    putKernel(json, worker.kernel());
+    return json;
+  }
+
+  private static List<String> workerTable(JobStatus job) {
+    double busiest = job.workers().stream().mapToDouble(WorkerShare::busySeconds).max().orElse(0);
+    Table table = new Table("WORKER", "HOST", "TASKS", "BUSY", "");
+    for (WorkerShare worker : job.workers()) {
+      String bar =
+          "#".repeat((int) Math.round(BAR_WIDTH * worker.busySeconds() / Math.max(busiest, 1e-9)));
+      table.row(
+          worker.id(), worker.host(), worker.tasks(), Figures.seconds(worker.busySeconds()), bar);
+    }
+    return table.lines();
+  }
+
+  private static boolean usesKernel(JobStatus job) {
+    return job.figures().containsKey("flops");
+  }
+
+  private static Entropy balance(JobStatus job) {
+    return Entropy.of(job.workers().stream().mapToDouble(WorkerShare::busySeconds).toArray());
+  }
+}

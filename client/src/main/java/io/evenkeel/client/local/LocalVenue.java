@@ -1,0 +1,148 @@
+package io.evenkeel.client.local;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.evenkeel.appmaster.journal.Journal;
+import io.evenkeel.appmaster.master.EventLoop;
+import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.RunningJob;
+import io.evenkeel.client.job.Submissions;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.container.kernel.Kernel;
+import io.evenkeel.container.kernel.Kernels;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** The same master and workers as on YARN, inside the client's JVM. */
+public final class LocalVenue implements Venue {
+  /** Threads share the master's fate, and a suspended process must not write them all off. */
+  private static final Duration NEVER_SILENT = Duration.ofDays(36_500);
+
+  private final Invocation invocation;
+  private final Capacity capacity;
+  private final EventLoop loop = new EventLoop();
+  private final LocalWorkers workers = new LocalWorkers();
+  private final ExecutorService io = Executors.newCachedThreadPool();
+  private @Nullable Master master;
+
+  public LocalVenue(Invocation invocation) {
+    this.invocation = invocation;
+    WorkerShape shape = Settings.workerShape(invocation.configuration());
+    this.capacity =
+        new Capacity(
+            shape, invocation.setting(Settings.WORKERS).orElseGet(() -> workersThatFit(shape)));
+  }
+
+  @Override
+  public Capacity capacityFor(JobRequest request) {
+    return capacity;
+  }
+
+  @Override
+  public RunningJob submit(JobRequest request) {
+    if (master == null) {
+      master = start();
+    }
+    JobSubmission submission =
+        Submissions.of(Submissions.newId(), request, invocation.configuration(), null);
+    answer(master.submit(submission));
+    return new LocalJob(master, submission.id());
+  }
+
+  @Override
+  public void close() {
+    workers.close();
+    loop.close();
+    io.shutdown();
+  }
+
+  private Master start() {
+    Scheduler scheduler =
+        new Scheduler(
+            workers, capacity.workers(), 1, Timing.live(NEVER_SILENT), LiveClock::seconds, loop);
+    Kernel kernel = Kernels.load(cacheDirectory());
+    Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
+    workers.start(
+        capacity,
+        invocation.fileSystems(),
+        kernel,
+        scratch,
+        report -> loop.execute(() -> scheduler.onReport(report)));
+    loop.start(scheduler::step);
+    return new Master(
+        scheduler, loop, capacity.shape(), Journal.none(), invocation.fileSystems(), io);
+  }
+
+  private <T> T answer(CompletableFuture<T> question) {
+    CompletableFuture.anyOf(question, loop.crash()).join();
+    if (!question.isDone()) {
+      throw new IllegalStateException(
+          "The scheduler failed: " + loop.crash().join(), loop.crash().join());
+    }
+    return question.join();
+  }
+
+  /** One for each core, within half of the machine's memory. */
+  private static int workersThatFit(WorkerShape shape) {
+    long memory =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    return (int)
+        Math.max(
+            1,
+            Math.min(
+                Runtime.getRuntime().availableProcessors() / shape.cores(),
+                memory / 2 / shape.memoryBytes()));
+  }
+
+  private static Path cacheDirectory() {
+    String base =
+        System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+    return Path.of(base, "evenkeel");
+  }
+
+  private final class LocalJob implements RunningJob {
+    private final Master owner;
+    private final String id;
+
+    LocalJob(Master owner, String id) {
+      this.owner = owner;
+      this.id = id;
+    }
+
+    @Override
+    public String id() {
+      return id;
+    }
+
+    @Override
+    public @Nullable String applicationId() {
+      return null;
+    }
+
+    @Override
+    public JobStatus watch() {
+      return answer(owner.watch(id, WATCH_MILLIS));
+    }
+
+    @Override
+    public JobStatus cancel() {
+      return answer(owner.cancel(id).thenCompose(status -> owner.ending(id)));
+    }
+
+    @Override
+    public void conclude(JobStatus ending) {}
+  }
+}

@@ -1,0 +1,65 @@
+package io.evenkeel.client.local;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.container.Runners;
+import io.evenkeel.container.kernel.Kernel;
+import io.evenkeel.container.task.Worker;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Workers as threads of this JVM. Orders and reports are method calls. */
+final class LocalWorkers implements Workers, AutoCloseable {
+  private final Map<String, Worker> workers = new ConcurrentHashMap<>();
+  private final List<Runners> runners = new ArrayList<>();
+
+  /** Starts the workers, each of which registers through its first report. */
+  void start(
+      Venue.Capacity capacity,
+      FileSystems fileSystems,
+      Kernel kernel,
+      Path scratch,
+      Consumer<WorkerReport> master) {
+    for (int number = 1; number <= capacity.workers(); number++) {
+      String id = "local-" + number;
+      Runners runner = new Runners(fileSystems, capacity.shape(), () -> kernel, scratch);
+      Worker worker =
+          new Worker(new WorkerIdentity(id, "localhost", null), runner, kernel.info(), master);
+      runners.add(runner);
+      workers.put(id, worker);
+      worker.start();
+    }
+  }
+
+  @Override
+  public void send(String workerId, Orders orders) {
+    requireNonNull(workers.get(workerId)).deliver(orders);
+  }
+
+  @Override
+  public void release(String workerId) {
+    send(workerId, new Orders(Long.MAX_VALUE, List.of()));
+  }
+
+  @Override
+  public void discard(String workerId, Failure cause) {
+    release(workerId);
+  }
+
+  @Override
+  public void close() {
+    workers.values().forEach(Worker::close);
+    runners.forEach(Runners::close);
+  }
+}

@@ -1,0 +1,34 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.common.launch.Diagnostics;
+import io.evenkeel.common.protocol.Failure;
+import java.io.IOException;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+
+/** A call found that its application is over. */
+public final class ApplicationEndedException extends IOException {
+  private final String finalStatus;
+  private final Failure cause;
+
+  ApplicationEndedException(ApplicationId id, String finalStatus, String diagnostics) {
+    super(
+        id
+            + " has ended as "
+            + finalStatus
+            + (diagnostics.isBlank() ? "." : ": " + Diagnostics.essence(diagnostics)));
+    this.finalStatus = finalStatus;
+    this.cause =
+        new Failure(
+            Failure.Kind.FATAL, Failure.causeOf(this), null, "yarn logs -applicationId " + id);
+  }
+
+  /** YARN's word for it, such as {@code KILLED}. */
+  public String finalStatus() {
+    return finalStatus;
+  }
+
+  /** As the failure of whatever was running in it. */
+  public Failure failure() {
+    return cause;
+  }
+}

@@ -1,0 +1,71 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.appmaster.Planners;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.Submissions;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.work.WorkerShape;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+
+/** Gives a job an application of its own, which ends with it. */
+public final class OwnApplicationVenue implements Venue {
+  /** Less work than this does not repay a container's start. */
+  private static final double SECONDS_PER_WORKER = 5;
+
+  private static final int FEWEST_WORKERS = 2;
+  private static final int MOST_WORKERS = 32;
+
+  private final Invocation invocation;
+  private final Cluster cluster;
+  private final List<Application> applications = new ArrayList<>();
+
+  public OwnApplicationVenue(Invocation invocation) {
+    this.invocation = invocation;
+    this.cluster = new Cluster(invocation.configuration());
+  }
+
+  @Override
+  public Capacity capacityFor(JobRequest request) {
+    WorkerShape shape = Settings.workerShape(invocation.configuration());
+    return new Capacity(
+        shape, invocation.setting(Settings.WORKERS).orElseGet(() -> workersFor(request, shape)));
+  }
+
+  @Override
+  public RemoteJob submit(JobRequest request) throws IOException {
+    StagingArea area = new StagingArea(invocation);
+    ApplicationSubmissionContext context = cluster.newApplication();
+    String id = Submissions.newId();
+    Transfers transfers =
+        new Transfers(invocation, area, area.transfers(context.getApplicationId(), id));
+    try {
+      Application application =
+          new Submitter(invocation, cluster, area)
+              .submit(context, capacityFor(request).workers(), transfers.send(id, request));
+      applications.add(application);
+      return new RemoteJob(application, id, true, transfers, invocation);
+    } catch (IOException | RuntimeException e) {
+      transfers.cleanUp();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    applications.forEach(Application::close);
+    cluster.close();
+  }
+
+  private int workersFor(JobRequest request, WorkerShape shape) {
+    double seconds =
+        new Planners(invocation.fileSystems())
+            .plan(Submissions.newId(), request, shape, 1)
+            .totalUnitSeconds();
+    return (int) Math.max(FEWEST_WORKERS, Math.min(MOST_WORKERS, seconds / SECONDS_PER_WORKER));
+  }
+}

@@ -1,0 +1,173 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.RunningJob;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.ApplicationSpec;
+import io.evenkeel.common.staging.Outcome;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.wire.Route;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A job in an application on YARN, which may end with the job or before it. */
+public final class RemoteJob implements RunningJob {
+  private static final Duration CANCEL_WAIT = Duration.ofSeconds(15);
+
+  private final Application application;
+  private final String id;
+  private final boolean ownsApplication;
+  private final @Nullable Transfers transfers;
+  private final Invocation invocation;
+  private Duration patience;
+
+  RemoteJob(
+      Application application,
+      String id,
+      boolean ownsApplication,
+      @Nullable Transfers transfers,
+      Invocation invocation) {
+    this.application = application;
+    this.id = id;
+    this.ownsApplication = ownsApplication;
+    this.transfers = transfers;
+    this.invocation = invocation;
+    Duration timeout = invocation.setting(Settings.TIMEOUT);
+    Duration start = invocation.setting(Settings.START_TIMEOUT);
+    this.patience = timeout.isZero() || start.compareTo(timeout) < 0 ? start : timeout;
+  }
+
+  /**
+   * Finds a job that another command submitted: the named one, or else the application's latest.
+   */
+  public static RemoteJob find(Application application, Optional<String> id, Invocation invocation)
+      throws IOException {
+    StagingDirectory staging = application.staging();
+    Optional<String> only = staging.readSpec().map(ApplicationSpec::job).map(JobSubmission::id);
+    if (only.isPresent()) {
+      return new RemoteJob(
+          application, id.orElse(only.get()), id.isEmpty() || id.equals(only), null, invocation);
+    }
+    List<String> known;
+    boolean alone = false;
+    try {
+      known =
+          application.call(ClientRoutes.STATUS, new Route.Nothing()).jobs().stream()
+              .map(JobStatus::id)
+              .toList();
+    } catch (ApplicationEndedException e) {
+      Optional<Outcome> outcome = staging.readOutcome();
+      known =
+          outcome.isPresent()
+              ? outcome.get().jobs().stream().map(JobStatus::id).toList()
+              : new Salvage(invocation.fileSystems(), staging).jobIds();
+      if (known.isEmpty() || !id.map(known::contains).orElse(true)) {
+        throw e;
+      }
+      alone = known.size() == 1;
+    }
+    if (id.isEmpty() && known.isEmpty()) {
+      throw new BadInputException(
+          application.id() + " has had no job. Submit one with --app and --detach.");
+    }
+    return new RemoteJob(
+        application,
+        id.orElse(known.isEmpty() ? "" : known.get(known.size() - 1)),
+        alone,
+        null,
+        invocation);
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public String applicationId() {
+    return application.id().toString();
+  }
+
+  /** What names this job to {@code wait} and {@code cancel}. */
+  public String reference() {
+    return ownsApplication ? applicationId() : applicationId() + "/" + id;
+  }
+
+  @Override
+  public JobStatus watch() throws IOException {
+    try {
+      JobStatus status =
+          application.call(ClientRoutes.WATCH, new ClientRoutes.Watch(id, WATCH_MILLIS), patience);
+      // From here on the master keeps the job's own time.
+      patience = invocation.setting(Settings.START_TIMEOUT);
+      return status;
+    } catch (ApplicationEndedException e) {
+      return afterTheEnd(e.failure());
+    }
+  }
+
+  @Override
+  public JobStatus cancel() throws IOException {
+    Failure cancelled = Failure.fatal("The job was cancelled.");
+    try {
+      if (!ownsApplication || application.isRunning()) {
+        JobStatus status =
+            application.call(ClientRoutes.CANCEL, new ClientRoutes.JobId(id), CANCEL_WAIT);
+        while (!status.state().hasEnded()) {
+          status = watch();
+        }
+        return status;
+      }
+    } catch (ApplicationEndedException e) {
+      return afterTheEnd(e.failure());
+    } catch (IOException e) {
+      if (!ownsApplication) {
+        throw e;
+      }
+    }
+    application.kill(cancelled.message());
+    JobStatus status = afterTheEnd(cancelled);
+    return cancelled.equals(status.failure())
+        ? status.endedAs(JobState.CANCELLED, cancelled)
+        : status;
+  }
+
+  @Override
+  public void conclude(JobStatus ending) throws IOException {
+    try {
+      if (transfers != null && ending.state() == JobState.SUCCEEDED) {
+        transfers.fetch();
+      }
+    } finally {
+      if (transfers != null) {
+        transfers.cleanUp();
+      }
+      if (ownsApplication) {
+        application.awaitEnd();
+        application.kill("Its job has ended.");
+        application.staging().delete();
+      }
+    }
+  }
+
+  /** The job's ending from what its master left: an outcome, or after a kill only a journal. */
+  private JobStatus afterTheEnd(Failure cause) throws IOException {
+    Optional<Outcome> outcome = application.staging().readOutcome();
+    Optional<JobStatus> recorded =
+        outcome.isPresent()
+            ? outcome.get().jobs().stream().filter(job -> job.id().equals(id)).findFirst()
+            : new Salvage(invocation.fileSystems(), application.staging()).settle(id, cause);
+    return recorded.orElseGet(
+        () -> JobStatus.neverStarted(id, outcome.map(Outcome::failure).orElse(cause)));
+  }
+}

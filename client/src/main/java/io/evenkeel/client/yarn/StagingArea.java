@@ -1,0 +1,112 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The directory that holds the staging directories of all of a user's applications. */
+public final class StagingArea {
+  private static final Logger LOG = LoggerFactory.getLogger(StagingArea.class);
+  private static final Pattern OURS = Pattern.compile("(application_\\d+_\\d+)(-job_[0-9a-f]+)?");
+
+  /** Until then, a client may still come to clean up after a killed application and say why. */
+  private static final Duration KILLED_KEPT = Duration.ofHours(1);
+
+  /** How long the outcome of a detached job waits for {@code wait}. */
+  private static final Duration OUTCOME_KEPT = Duration.ofDays(7);
+
+  private final FileSystems fileSystems;
+  private final URI root;
+
+  public StagingArea(Invocation invocation) throws IOException {
+    this.fileSystems = invocation.fileSystems();
+    this.root = invocation.resolve(invocation.setting(Settings.STAGING_DIR));
+  }
+
+  /** A directory of its own for anything that is not an application. */
+  public StagingDirectory directory(String name) throws IOException {
+    return new StagingDirectory(fileSystems, FileSystems.child(root, name));
+  }
+
+  /** Creates a directory, or says how to choose another place. */
+  public void create(StagingDirectory directory) throws IOException {
+    try {
+      directory.create();
+    } catch (AccessControlException
+        | org.apache.hadoop.fs.ParentNotDirectoryException
+        | org.apache.hadoop.fs.FileAlreadyExistsException
+        | FileNotFoundException e) {
+      throw new BadInputException(
+          "Cannot create a staging directory in "
+              + FileSystems.display(root)
+              + " ("
+              + Failure.causeOf(e)
+              + "). Name a directory that you may write to with --staging-dir.",
+          e);
+    }
+  }
+
+  StagingDirectory of(ApplicationId application) throws IOException {
+    return directory(application.toString());
+  }
+
+  /** Beside the application's own directory, which its master removes when it ends. */
+  StagingDirectory transfers(ApplicationId application, String jobId) throws IOException {
+    return directory(application + "-" + jobId);
+  }
+
+  boolean isLocal() {
+    return FileSystems.isLocal(root);
+  }
+
+  /** Removes what ended applications have left. A failure here is no reason to fail a job. */
+  void sweep(Cluster cluster) {
+    try {
+      for (FileStatus entry : fileSystems.of(root).listStatus(new Path(root))) {
+        Matcher name = OURS.matcher(entry.getPath().getName());
+        Duration age = Duration.ofMillis(System.currentTimeMillis() - entry.getModificationTime());
+        if (name.matches() && age.compareTo(KILLED_KEPT) > 0) {
+          sweep(
+              directory(name.group()),
+              age,
+              cluster.report(ApplicationId.fromString(name.group(1))));
+        }
+      }
+    } catch (IOException | BadInputException e) {
+      LOG.warn("Cannot sweep {}", root, e);
+    }
+  }
+
+  private void sweep(StagingDirectory directory, Duration age, Optional<ApplicationReport> report)
+      throws IOException {
+    boolean ended = report.map(Cluster::hasEnded).orElse(false);
+    if (directory.isCleared()) {
+      if (age.compareTo(OUTCOME_KEPT) > 0) {
+        directory.delete();
+      }
+    } else if (ended
+        && System.currentTimeMillis() - report.get().getFinishTime() > KILLED_KEPT.toMillis()) {
+      // An application that YARN does not know may belong to another cluster, and is left alone.
+      new Salvage(fileSystems, directory).discardAll();
+      directory.delete();
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.client.cli.Failed;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.Submissions;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.ApplicationStatus;
+import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.Outcome;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.wire.Route;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs jobs in a standing application, beside other clients' jobs. */
+public final class StandingVenue implements Venue {
+  private static final int DEFAULT_WORKERS = 2;
+  private static final long POLL_MILLIS = 100;
+
+  /** The wait for the next worker, after which the application is ready with those that it has. */
+  private static final Duration NEXT_WORKER_WAIT = Duration.ofSeconds(20);
+
+  private final Invocation invocation;
+  private final Cluster cluster;
+  private final Application application;
+
+  private StandingVenue(Invocation invocation, Cluster cluster, Application application) {
+    this.invocation = invocation;
+    this.cluster = cluster;
+    this.application = application;
+  }
+
+  public static StandingVenue named(String applicationId, Invocation invocation)
+      throws IOException {
+    Cluster cluster = new Cluster(invocation.configuration());
+    return new StandingVenue(
+        invocation, cluster, Application.named(applicationId, cluster, invocation));
+  }
+
+  /** Starts an application and waits for its workers. If that fails, nothing is left running. */
+  public static StandingVenue start(Invocation invocation) throws IOException {
+    Cluster cluster = new Cluster(invocation.configuration());
+    int workers = invocation.setting(Settings.WORKERS).orElse(DEFAULT_WORKERS);
+    Application application =
+        new Submitter(invocation, cluster, new StagingArea(invocation))
+            .submit(cluster.newApplication(), workers, null);
+    StandingVenue venue = new StandingVenue(invocation, cluster, application);
+    try {
+      venue.awaitWorkers();
+      return venue;
+    } catch (IOException | RuntimeException e) {
+      application.kill("Its client gave up waiting for it.");
+      application.awaitEnd();
+      Optional<Failure> cause = application.staging().readOutcome().map(Outcome::failure);
+      application.staging().delete();
+      if (e instanceof ApplicationEndedException ended) {
+        throw new Failed(
+            cause.orElse(ended.failure()), Map.of("applicationId", application.id().toString()));
+      }
+      throw e;
+    }
+  }
+
+  public Application application() {
+    return application;
+  }
+
+  @Override
+  public Capacity capacityFor(JobRequest request) throws IOException {
+    ApplicationStatus status = status();
+    return new Capacity(status.workerShape(), Math.max(1, status.wantedWorkers()));
+  }
+
+  @Override
+  public RemoteJob submit(JobRequest request) throws IOException {
+    StagingArea area = new StagingArea(invocation);
+    String id = Submissions.newId();
+    Transfers transfers = new Transfers(invocation, area, area.transfers(application.id(), id));
+    try {
+      application.call(ClientRoutes.SUBMIT, transfers.send(id, request));
+      return new RemoteJob(application, id, false, transfers, invocation);
+    } catch (IOException | RuntimeException e) {
+      transfers.cleanUp();
+      if (e instanceof ApplicationEndedException) {
+        throw new BadInputException(e.getMessage() + "\nStart another with `evenkeel start`.", e);
+      }
+      throw e;
+    }
+  }
+
+  public ApplicationStatus status() throws IOException {
+    return application.call(ClientRoutes.STATUS, new Route.Nothing());
+  }
+
+  @Override
+  public void close() {
+    application.close();
+    cluster.close();
+  }
+
+  private void awaitWorkers() throws IOException {
+    ApplicationStatus status = status();
+    int seen = 0;
+    long deadline = System.nanoTime() + NEXT_WORKER_WAIT.toNanos();
+    while (status.workers().size() < status.wantedWorkers() && System.nanoTime() - deadline < 0) {
+      invocation.interruption().pause(POLL_MILLIS);
+      status = status();
+      if (status.workers().size() > seen) {
+        seen = status.workers().size();
+        deadline = System.nanoTime() + NEXT_WORKER_WAIT.toNanos();
+      }
+    }
+    int missing = status.wantedWorkers() - status.workers().size();
+    invocation
+        .console()
+        .say(
+            "Ready with "
+                + Figures.count(status.workers().size(), "worker")
+                + (missing > 0 ? ", and " + missing + " more as YARN finds room." : "."));
+  }
+}

@@ -1,0 +1,156 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.launch.ContainerLaunch;
+import io.evenkeel.common.launch.ContainerLimits;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.ApplicationSpec;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.wire.Secret;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.client.util.YarnClientUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Stages an application's files and hands it to YARN. */
+final class Submitter {
+  /** A master that has lived this long has not been crashing in a loop. */
+  private static final Duration FAILURES_FORGOTTEN = Duration.ofHours(1);
+
+  private final Invocation invocation;
+  private final Configuration configuration;
+  private final Cluster cluster;
+  private final StagingArea area;
+
+  Submitter(Invocation invocation, Cluster cluster, StagingArea area) {
+    this.invocation = invocation;
+    this.configuration = invocation.configuration();
+    this.cluster = cluster;
+    this.area = area;
+  }
+
+  /** {@code job} is null for a standing application. If this fails, nothing is left in staging. */
+  Application submit(
+      ApplicationSubmissionContext application, int workers, @Nullable JobSubmission job)
+      throws IOException {
+    StagingDirectory staging = area.of(application.getApplicationId());
+    area.create(staging);
+    boolean submitted = false;
+    try {
+      Secret secret = Secret.random();
+      stage(staging, secret, new ApplicationSpec(staging.path().toUri(), workers, job));
+      List<URI> paths = new ArrayList<>(List.of(staging.path().toUri()));
+      paths.addAll(job == null ? List.of() : job.request().paths());
+      describe(application, job);
+      application.setAMContainerSpec(
+          new ContainerLaunch(configuration, staging, credentials(secret, paths)).master());
+      invocation.interruption().check();
+      cluster.submit(application);
+      submitted = true;
+    } finally {
+      if (!submitted) {
+        staging.delete();
+      }
+    }
+    invocation
+        .console()
+        .say(
+            "Submitted "
+                + application.getApplicationId()
+                + " with "
+                + Figures.count(workers, "worker")
+                + ".");
+    area.sweep(cluster);
+    return new Application(application.getApplicationId(), staging, cluster, invocation);
+  }
+
+  private void stage(StagingDirectory staging, Secret secret, ApplicationSpec spec)
+      throws IOException {
+    java.nio.file.Path jar =
+        invocation
+            .installation()
+            .jar()
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "Only the packaged evenkeel.jar can run on YARN. Build it with `mvn"
+                            + " package`."));
+    try (OutputStream out = staging.createFile(StagingDirectory.JAR)) {
+      Files.copy(jar, out);
+    }
+    try (OutputStream out = staging.createFile(StagingDirectory.CONFIGURATION)) {
+      withoutDefaults().writeXml(out);
+    }
+    staging.writeSecret(secret);
+    staging.writeSpec(spec);
+  }
+
+  /**
+   * Containers take their defaults from the cluster's Hadoop, which may be newer than the client's.
+   */
+  private Configuration withoutDefaults() {
+    Configuration chosen = new Configuration(false);
+    for (Map.Entry<String, String> property : configuration) {
+      String[] sources = configuration.getPropertySources(property.getKey());
+      if (sources == null
+          || sources.length == 0
+          || !sources[sources.length - 1].endsWith("-default.xml")) {
+        chosen.set(property.getKey(), property.getValue());
+      }
+    }
+    return chosen;
+  }
+
+  private void describe(ApplicationSubmissionContext application, @Nullable JobSubmission job) {
+    String purpose = job == null ? "standing application" : job.request().describe();
+    application.setApplicationName(invocation.setting(Settings.NAME).orElse("Evenkeel " + purpose));
+    application.setApplicationType(Cluster.APPLICATION_TYPE);
+    application.setQueue(invocation.setting(Settings.QUEUE));
+    try {
+      application.setApplicationTags(Set.copyOf(invocation.setting(Settings.TAGS)));
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException("YARN cannot take these --tags: " + e.getMessage(), e);
+    }
+    invocation.setting(Settings.NODE_LABEL).ifPresent(application::setNodeLabelExpression);
+    Resource size = ContainerLimits.master(configuration);
+    ResourceRequest master =
+        ResourceRequest.newInstance(Priority.newInstance(0), ResourceRequest.ANY, size, 1);
+    invocation.setting(Settings.MASTER_NODE_LABEL).ifPresent(master::setNodeLabelExpression);
+    application.setAMContainerResourceRequests(List.of(master));
+    application.setMaxAppAttempts(invocation.setting(Settings.MASTER_ATTEMPTS));
+    application.setAttemptFailuresValidityInterval(FAILURES_FORGOTTEN.toMillis());
+    application.setKeepContainersAcrossApplicationAttempts(true);
+    // Tokens that came from a launcher such as Oozie are still its own.
+    application.setCancelTokensWhenComplete(
+        System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION) == null);
+  }
+
+  private Credentials credentials(Secret secret, List<URI> paths) throws IOException {
+    Credentials credentials = ContainerLaunch.credentialsToPassOn();
+    secret.addTo(credentials);
+    if (UserGroupInformation.isSecurityEnabled()) {
+      String renewer = YarnClientUtils.getRmPrincipal(configuration);
+      for (URI path : paths) {
+        invocation.fileSystems().of(path).addDelegationTokens(renewer, credentials);
+      }
+    }
+    return credentials;
+  }
+}

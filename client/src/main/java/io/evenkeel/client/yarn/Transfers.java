@@ -1,0 +1,167 @@
+package io.evenkeel.client.yarn;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.Submissions;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.job.GenerateRequest;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.MultiplyRequest;
+import io.evenkeel.common.job.Output;
+import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a job's {@code file:} matrices to the cluster, and its {@code file:} result back. */
+final class Transfers {
+  private static final int CHUNK_BYTES = 1 << 20;
+  private static final String INPUTS = "inputs";
+
+  private final Invocation invocation;
+  private final FileSystems fileSystems;
+  private final StagingArea area;
+  private final StagingDirectory directory;
+  private final Map<PinnedFile, MatrixFile> uploaded = new LinkedHashMap<>();
+  private @Nullable Output localResult;
+
+  Transfers(Invocation invocation, StagingArea area, StagingDirectory directory) {
+    this.invocation = invocation;
+    this.fileSystems = invocation.fileSystems();
+    this.area = area;
+    this.directory = directory;
+  }
+
+  /** Uploads what is local, and returns the job as the cluster is to see it. */
+  JobSubmission send(String jobId, JobRequest request) throws IOException {
+    JobRequest remote = request;
+    // Staging on a local path means that the nodes share this machine's files.
+    if (!area.isLocal() && request.paths().stream().anyMatch(FileSystems::isLocal)) {
+      area.create(directory);
+      if (request instanceof MultiplyRequest multiply) {
+        Output output = redirect(multiply.output());
+        remote =
+            new MultiplyRequest(
+                upload(multiply.a()),
+                upload(multiply.b()),
+                multiply.transposeA(),
+                multiply.transposeB(),
+                multiply.type(),
+                output);
+      } else if (request instanceof GenerateRequest generate) {
+        remote =
+            new GenerateRequest(
+                generate.rows(),
+                generate.columns(),
+                generate.type(),
+                generate.seed(),
+                redirect(generate.output()));
+      }
+    }
+    Path uploads = localResult == null ? directory.path() : directory.file(INPUTS);
+    return Submissions.of(
+        jobId, remote, invocation.configuration(), uploaded.isEmpty() ? null : uploads.toUri());
+  }
+
+  /** Brings the result back if it belongs here. It takes its name only when whole and on disk. */
+  void fetch() throws IOException {
+    Output output = localResult;
+    if (output == null) {
+      return;
+    }
+    java.nio.file.Path target = FileSystems.localPath(output.path());
+    java.nio.file.Path draft = target.resolveSibling(".evenkeel-" + directory.path().getName());
+    invocation.console().say("Fetching " + target + ".");
+    Files.createDirectories(requireNonNull(target.getParent()));
+    try {
+      try (InputStream in = directory.fileSystem().open(new Path(remoteResult(output)));
+          FileChannel out =
+              FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        copy(in, java.nio.channels.Channels.newOutputStream(out));
+        out.force(false);
+      }
+      for (PinnedFile input : uploaded.keySet()) {
+        input.check(fileSystems);
+      }
+      output.publishLocal(draft);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  void cleanUp() throws IOException {
+    directory.delete();
+  }
+
+  private Output redirect(Output output) {
+    if (!FileSystems.isLocal(output.path())) {
+      return output;
+    }
+    if (invocation.arguments().has(SharedOptions.DETACH)) {
+      throw new BadInputException(
+          "With --detach, nothing would bring "
+              + FileSystems.display(output.path())
+              + " back to this machine. Write the result to the cluster's file system, or leave out"
+              + " --detach.");
+    }
+    localResult = output;
+    return new Output(remoteResult(output), false);
+  }
+
+  private URI remoteResult(Output output) {
+    return FileSystems.child(directory.path().toUri(), remoteName(output.path()));
+  }
+
+  private MatrixFile upload(MatrixFile matrix) throws IOException {
+    if (!FileSystems.isLocal(matrix.path()) || uploaded.containsKey(matrix.file())) {
+      return uploaded.getOrDefault(matrix.file(), matrix);
+    }
+    invocation
+        .console()
+        .say(
+            "Uploading "
+                + FileSystems.display(matrix.path())
+                + " ("
+                + Figures.bytes(matrix.file().length())
+                + ").");
+    URI copy =
+        FileSystems.child(
+            directory.file(INPUTS + "/" + uploaded.size()).toUri(), remoteName(matrix.path()));
+    try (InputStream in = Files.newInputStream(FileSystems.localPath(matrix.path()));
+        OutputStream out = directory.fileSystem().create(new Path(copy), false)) {
+      copy(in, out);
+    }
+    matrix.file().check(fileSystems);
+    MatrixFile remote = MatrixFile.open(fileSystems, copy);
+    uploaded.put(matrix.file(), remote);
+    return remote;
+  }
+
+  /** The user's own name, for messages, less what HDFS does not allow. */
+  private static String remoteName(URI path) {
+    return FileSystems.name(path).replace(':', '_');
+  }
+
+  private void copy(InputStream in, OutputStream out) throws IOException {
+    byte[] chunk = new byte[CHUNK_BYTES];
+    for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
+      invocation.interruption().check();
+      out.write(chunk, 0, length);
+    }
+  }
+}
