@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.io.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,16 +61,13 @@ final class HadoopStore implements Store {
   @Override
   public void join(List<Part> parts) throws IOException {
     Path whole = new Path(parts.get(0).path());
+    // Other file systems have no concat, or one that drops what the target held.
+    if (fileSystem instanceof DistributedFileSystem) {
+      concat(whole, unjoined(parts));
+    }
     List<Path> rest = unjoined(parts);
-    try {
-      for (int from = 0; from < rest.size(); from += CONCAT_BATCH) {
-        List<Path> batch = rest.subList(from, Math.min(rest.size(), from + CONCAT_BATCH));
-        fileSystem.concat(whole, batch.toArray(Path[]::new));
-      }
-    } catch (UnsupportedOperationException | IllegalArgumentException | IOException e) {
-      // Encryption zones, parts caught in a snapshot, and file systems other than HDFS.
-      LOG.info("Copying the parts of {}, because concat was refused: {}", whole, e.toString());
-      copy(whole, unjoined(parts));
+    if (!rest.isEmpty()) {
+      copy(whole, rest);
     }
   }
 
@@ -107,6 +105,18 @@ final class HadoopStore implements Store {
     }
     verify(new Part(first.path(), joined));
     return rest;
+  }
+
+  /** Joins as many as HDFS allows. It refuses in encryption zones, and parts in a snapshot. */
+  private void concat(Path whole, List<Path> rest) {
+    try {
+      for (int from = 0; from < rest.size(); from += CONCAT_BATCH) {
+        List<Path> batch = rest.subList(from, Math.min(rest.size(), from + CONCAT_BATCH));
+        fileSystem.concat(whole, batch.toArray(Path[]::new));
+      }
+    } catch (IllegalArgumentException | IOException e) {
+      LOG.info("Copying the parts of {}, because concat was refused: {}", whole, e.toString());
+    }
   }
 
   private void copy(Path whole, List<Path> rest) throws IOException {

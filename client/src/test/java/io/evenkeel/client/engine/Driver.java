@@ -1,0 +1,149 @@
+package io.evenkeel.client.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.evenkeel.appmaster.Planners;
+import io.evenkeel.appmaster.job.Accepted;
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.MultiplyRequest;
+import io.evenkeel.common.job.Output;
+import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.work.Product;
+import io.evenkeel.common.work.StripeWork;
+import io.evenkeel.common.work.TaskResult;
+import io.evenkeel.common.work.Tiling;
+import io.evenkeel.common.work.Work;
+import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.container.Runners;
+import io.evenkeel.container.kernel.Kernel;
+import io.evenkeel.container.kernel.Kernels;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.ObjDoubleConsumer;
+import java.util.function.UnaryOperator;
+import org.apache.hadoop.conf.Configuration;
+
+/** Runs jobs on one worker with no scheduler, passing all work through JSON as the wire does. */
+final class Driver implements AutoCloseable {
+  static final FileSystems FILES = new FileSystems(new Configuration(false));
+  static final WorkerShape SMALL = new WorkerShape(1, WorkerShape.LEAST_MEMORY_BYTES);
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Runners runners;
+  private final WorkerShape shape;
+  private final List<ScriptedAttempt> attempts = new ArrayList<>();
+  private ObjDoubleConsumer<ScriptedAttempt> script = (attempt, fraction) -> {};
+  private UnaryOperator<Product> change = product -> product;
+
+  Driver(Kernel kernel, WorkerShape shape, Path scratch) {
+    this.runners = new Runners(FILES, shape, () -> kernel, scratch);
+    this.shape = shape;
+  }
+
+  static Kernel nativeKernel() {
+    return Kernels.load(Path.of("target", "native"));
+  }
+
+  /** As a user meets it: the libraries cannot be unpacked. */
+  static Kernel fallbackKernel() {
+    return Kernels.load(Path.of("pom.xml", "native"));
+  }
+
+  static MultiplyRequest request(Path a, Path b, Path c) throws IOException {
+    MatrixFile left = MatrixFile.open(FILES, a.toUri());
+    MatrixFile right = MatrixFile.open(FILES, b.toUri());
+    return new MultiplyRequest(
+        left,
+        right,
+        false,
+        false,
+        MultiplyRequest.naturalType(left, right),
+        new Output(c.toUri(), true));
+  }
+
+  Driver onProgress(ObjDoubleConsumer<ScriptedAttempt> script) {
+    this.script = script;
+    return this;
+  }
+
+  /** Overrules the planner, so that a small product takes the paths of a vast one. */
+  Driver tiled(Tiling tiling) {
+    change = old -> new Product(old.a(), old.b(), tiling, old.shares(), old.result());
+    return this;
+  }
+
+  List<ScriptedAttempt> attempts() {
+    return attempts;
+  }
+
+  Job plan(JobRequest request, int workers) throws IOException {
+    return new Planners(FILES).plan("job-1", overWire(request, JobRequest.class), shape, workers);
+  }
+
+  void run(JobRequest request, int workers) throws IOException {
+    Job job = plan(request, workers);
+    try {
+      runTasks(job);
+      job.commit();
+    } finally {
+      job.cleanUp();
+    }
+  }
+
+  /** Takes each task's pieces from its end, so that results do not arrive in order. */
+  List<Accepted> runTasks(Job job) throws IOException {
+    job.prepare();
+    List<Accepted> results = new ArrayList<>();
+    Deque<Task> queue = new ArrayDeque<>(job.firstTasks());
+    while (!queue.isEmpty()) {
+      Task task = queue.remove();
+      long to = task.range().to();
+      long from = Math.max(task.range().from(), to - task.stage().largestPiece());
+      Accepted accepted = runPiece(task.part(from, to));
+      if (accepted.range().to() < to) {
+        queue.add(task.part(accepted.range().to(), to));
+      }
+      if (task.range().from() < from) {
+        queue.add(task.part(task.range().from(), from));
+      }
+      results.add(accepted);
+      queue.addAll(job.onAccepted(accepted));
+    }
+    return results;
+  }
+
+  Accepted runPiece(Task piece) throws IOException {
+    ScriptedAttempt attempt =
+        new ScriptedAttempt("attempt-" + attempts.size(), piece.range(), script);
+    attempts.add(attempt);
+    TaskResult result = runners.run(overWire(changed(piece.stage().work()), Work.class), attempt);
+    assertThat(attempt.sealed()).isTrue();
+    assertThat(attempt.reports()).isSorted().allMatch(fraction -> fraction >= 0 && fraction <= 1);
+    return new Accepted(piece.stage().name(), attempt.range(), attempt.id(), result);
+  }
+
+  @Override
+  public void close() {
+    runners.close();
+  }
+
+  private Work changed(Work work) {
+    return work instanceof StripeWork stripe
+        ? new StripeWork(change.apply(stripe.product()))
+        : work;
+  }
+
+  private static <T> T overWire(T value, Class<T> type) throws IOException {
+    T copy = JSON.readValue(JSON.writeValueAsBytes(value), type);
+    assertThat(copy).isEqualTo(value);
+    return copy;
+  }
+}

@@ -1,0 +1,59 @@
+package io.evenkeel.client.engine;
+
+import io.evenkeel.common.work.Range;
+import io.evenkeel.container.task.RunningAttempt;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjDoubleConsumer;
+
+/** An attempt whose test plays the master each time that the runner reports progress. */
+final class ScriptedAttempt implements RunningAttempt {
+  private final String id;
+  private final ObjDoubleConsumer<ScriptedAttempt> script;
+  private final List<Double> reports = new ArrayList<>();
+  private Range range;
+  private boolean sealed;
+
+  ScriptedAttempt(String id, Range range, ObjDoubleConsumer<ScriptedAttempt> script) {
+    this.id = id;
+    this.range = range;
+    this.script = script;
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public Range range() {
+    return range;
+  }
+
+  @Override
+  public void progress(double fraction) {
+    reports.add(fraction);
+    script.accept(this, fraction);
+  }
+
+  @Override
+  public Range seal() {
+    sealed = true;
+    return range;
+  }
+
+  boolean sealed() {
+    return sealed;
+  }
+
+  List<Double> reports() {
+    return reports;
+  }
+
+  /** Takes away the last unit, if the runner still allows that. */
+  void shrink() {
+    if (!sealed && range.length() > 1) {
+      range = new Range(range.from(), range.to() - 1);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package io.evenkeel.client.engine;
+
+import io.evenkeel.common.work.KernelInfo;
+import io.evenkeel.container.kernel.Block;
+import io.evenkeel.container.kernel.Kernel;
+import io.evenkeel.container.kernel.Memory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** A real kernel, after each of whose calls a test may look at the result or spoil it. */
+record WatchedKernel(Kernel kernel, Consumer<Block> afterCall) implements Kernel {
+  @Override
+  public KernelInfo info() {
+    return kernel.info();
+  }
+
+  @Override
+  public void multiplyAdd(Block a, Block b, Block c) {
+    kernel.multiplyAdd(a, b, c);
+    afterCall.accept(c);
+  }
+
+  @Override
+  public Memory allocate(int bytes, Path scratch) throws IOException {
+    return kernel.allocate(bytes, scratch);
+  }
+}
