@@ -76,6 +76,12 @@
                   </excludes>
                 </filter>
                 <filter>
+                  <artifact>org.bytedeco:*:*:*-*</artifact>
+                  <excludes>
+                    <exclude>META-INF/maven/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>dev.ludovic.netlib:blas</artifact>
                   <excludes>
                     <exclude>resources/**</exclude>

@@ -13,6 +13,8 @@ import io.evenkeel.common.work.WorkerShape;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.kernel.Kernels;
 import io.evenkeel.container.link.MasterLink;
+import io.evenkeel.container.monitor.NodeMonitor;
+import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.task.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -52,7 +54,11 @@ public final class WorkerMain {
     String id = context.id().toString();
     Worker worker =
         new Worker(
-            new WorkerIdentity(id, context.host(), context.log()), runners, info, link::report);
+            new WorkerIdentity(id, context.host(), context.log(), null),
+            runners,
+            info,
+            new NodeMonitor(new Traffic()),
+            link::report);
     worker.start();
     link.serve(id, worker);
   }

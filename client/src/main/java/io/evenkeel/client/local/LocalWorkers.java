@@ -11,6 +11,8 @@ import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.container.Runners;
 import io.evenkeel.container.kernel.Kernel;
+import io.evenkeel.container.monitor.NodeMonitor;
+import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.task.Worker;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +37,12 @@ final class LocalWorkers implements Workers, AutoCloseable {
       String id = "local-" + number;
       Runners runner = new Runners(fileSystems, capacity.shape(), () -> kernel, scratch);
       Worker worker =
-          new Worker(new WorkerIdentity(id, "localhost", null), runner, kernel.info(), master);
+          new Worker(
+              new WorkerIdentity(id, "localhost", null, null),
+              runner,
+              kernel.info(),
+              new NodeMonitor(new Traffic()),
+              master);
       runners.add(runner);
       workers.put(id, worker);
       worker.start();

@@ -1,5 +1,7 @@
 package io.evenkeel.common.control;
 
+import io.evenkeel.common.lease.Exchange;
+import io.evenkeel.common.lease.Leases;
 import io.evenkeel.common.wire.Route;
 
 /** What clients call on the master. */
@@ -19,6 +21,8 @@ public final class ClientRoutes {
       new Route<>("/v1/jobs/watch", Watch.class, JobStatus.class);
   public static final Route<JobId, JobStatus> CANCEL =
       new Route<>("/v1/jobs/cancel", JobId.class, JobStatus.class);
+  public static final Route<Exchange, Leases> EXCHANGE =
+      new Route<>("/v1/jobs/exchange", Exchange.class, Leases.class);
   public static final Route<Route.Nothing, ApplicationStatus> STATUS =
       new Route<>("/v1/status", Route.Nothing.class, ApplicationStatus.class);
   public static final Route<Scale, ApplicationStatus> SCALE =

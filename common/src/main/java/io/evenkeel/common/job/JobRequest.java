@@ -8,10 +8,11 @@ import java.util.List;
 /** What a client asks for. It has been checked, and its paths are full URIs. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
+  @JsonSubTypes.Type(value = ExportRequest.class, name = "export"),
   @JsonSubTypes.Type(value = MultiplyRequest.class, name = "multiply"),
   @JsonSubTypes.Type(value = GenerateRequest.class, name = "generate")
 })
-public sealed interface JobRequest permits MultiplyRequest, GenerateRequest {
+public sealed interface JobRequest permits ExportRequest, MultiplyRequest, GenerateRequest {
   /** One line for listings, such as {@code multiply a.npy b.npy c.npy}. */
   String describe();
 

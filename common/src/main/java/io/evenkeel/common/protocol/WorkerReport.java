@@ -16,9 +16,11 @@ public record WorkerReport(
     WorkerIdentity worker,
     long sequence,
     @Nullable KernelInfo kernel,
+    NodeLoad load,
     List<AttemptReport> attempts) {
   public WorkerReport {
     requireNonNull(worker, "worker");
+    requireNonNull(load, "load");
     attempts = List.copyOf(attempts);
   }
 }

@@ -6,9 +6,10 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 /** What a worker needs in order to run any range of one stage of a job. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
+  @JsonSubTypes.Type(value = LeasedWork.class, name = "leased"),
   @JsonSubTypes.Type(value = StripeWork.class, name = "stripe"),
   @JsonSubTypes.Type(value = SegmentWork.class, name = "segment"),
   @JsonSubTypes.Type(value = SumWork.class, name = "sum"),
   @JsonSubTypes.Type(value = GenerateWork.class, name = "generate")
 })
-public sealed interface Work permits StripeWork, SegmentWork, SumWork, GenerateWork {}
+public sealed interface Work permits LeasedWork, StripeWork, SegmentWork, SumWork, GenerateWork {}

@@ -4,6 +4,7 @@ import io.evenkeel.common.protocol.AttemptLedger;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -17,6 +18,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +34,7 @@ public final class Worker implements AutoCloseable {
   private final WorkerIdentity identity;
   private final TaskRunner runner;
   private final KernelInfo kernel;
+  private final Supplier<NodeLoad> monitor;
   private final Consumer<WorkerReport> master;
   private final AttemptLedger ledger = new AttemptLedger(LiveClock::seconds);
   private final Semaphore newOrders = new Semaphore(0);
@@ -45,7 +48,9 @@ public final class Worker implements AutoCloseable {
       WorkerIdentity identity,
       TaskRunner runner,
       KernelInfo kernel,
+      Supplier<NodeLoad> monitor,
       Consumer<WorkerReport> master) {
+    this.monitor = monitor;
     this.identity = identity;
     this.runner = runner;
     this.kernel = kernel;
@@ -116,7 +121,7 @@ public final class Worker implements AutoCloseable {
       for (long sequence = 0; !closed; sequence++) {
         news.drainPermits();
         List<AttemptReport> attempts = ledger.report();
-        master.accept(new WorkerReport(identity, sequence, kernel, attempts));
+        master.accept(new WorkerReport(identity, sequence, kernel, monitor.get(), attempts));
         var unused =
             news.tryAcquire(
                 attempts.isEmpty() ? IDLE_REPORT_MILLIS : BUSY_REPORT_MILLIS,

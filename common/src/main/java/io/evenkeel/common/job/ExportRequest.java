@@ -1,0 +1,36 @@
+package io.evenkeel.common.job;
+
+import java.net.URI;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * An export, as far as the master needs to know it. The client lists the files and feeds them to
+ * the job as it goes, because only it can tell which bytes it lacks.
+ *
+ * @param destination for listings only
+ * @param hosts where the first blocks are, the host with the most bytes first
+ * @param knownBytes how much the client had found to send when it submitted the job
+ */
+public record ExportRequest(
+    List<URI> sources, String destination, List<String> hosts, long knownBytes)
+    implements JobRequest {
+  public ExportRequest {
+    sources = List.copyOf(sources);
+    hosts = List.copyOf(hosts);
+    if (sources.isEmpty()) {
+      throw new IllegalArgumentException("An export needs a source");
+    }
+  }
+
+  @Override
+  public List<URI> paths() {
+    return sources;
+  }
+
+  @Override
+  public String describe() {
+    String others = sources.size() == 1 ? "" : " and " + (sources.size() - 1) + " more";
+    return "export " + new Path(sources.get(0)).toUri().getPath() + others + " " + destination;
+  }
+}
