@@ -20,12 +20,12 @@ final class CostModel {
   /** BLAS loads and stores each entry of the tile, in every call. */
   private static final double UPDATE_SECONDS = 1e-10;
 
-  private static final double CHECK_SECONDS = 5e-10;
+  private static final double CHECK_SECONDS = 8e-10;
   private static final double PANEL_SECONDS = 1e-4;
   private static final double LOCAL_WRITE_CALL_SECONDS = 2e-6;
 
   /** The first use of memory makes the operating system find and clear it. */
-  private static final double FIRST_TOUCH_SECONDS_PER_BYTE = 4e-10;
+  private static final double FIRST_TOUCH_SECONDS_PER_BYTE = 6e-10;
 
   private final Reads readsOfA;
   private final Reads readsOfB;

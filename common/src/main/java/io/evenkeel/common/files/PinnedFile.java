@@ -41,8 +41,9 @@ public record PinnedFile(URI path, long inode, long length, long modifiedNanos) 
       throw unreadable(path, e);
     } catch (FileSystemException e) {
       throw new BadInputException(name + " cannot be read: " + e.getReason() + ".", e);
-    } catch (UnsupportedFileSystemException e) {
-      throw new BadInputException(name + " cannot be read: " + e.getMessage() + ".", e);
+    } catch (UnsupportedFileSystemException | IllegalArgumentException e) {
+      // The second is how Hadoop refuses an unknown host or a name that it does not allow.
+      throw new BadInputException(name + " cannot be read: " + e.getMessage(), e);
     }
   }
 

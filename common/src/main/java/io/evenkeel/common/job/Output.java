@@ -38,8 +38,10 @@ public record Output(URI path, boolean overwrite) {
       }
     } catch (AccessControlException
         | ParentNotDirectoryException
-        | UnsupportedFileSystemException e) {
-      throw unwritable(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+        | UnsupportedFileSystemException
+        | IllegalArgumentException e) {
+      throw unwritable(
+          String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", ""));
     }
   }
 
@@ -80,9 +82,6 @@ public record Output(URI path, boolean overwrite) {
 
   private void checkRemote(FileSystem fileSystem) throws IOException {
     Path file = new Path(path);
-    if (path.getPath().contains(":") && fileSystem.getScheme().equals("hdfs")) {
-      throw unwritable("HDFS allows no colon in a name");
-    }
     boolean exists = fileSystem.exists(file);
     checkTarget(exists, exists && fileSystem.getFileStatus(file).isDirectory());
     Path ancestor = file.getParent();

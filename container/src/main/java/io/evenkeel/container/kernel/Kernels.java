@@ -36,7 +36,7 @@ public final class Kernels {
     String reason =
         cause instanceof LinkageError ? String.valueOf(cause.getMessage()) : cause.toString();
     return reason.contains("failed to map segment")
-        ? reason + " (is the directory mounted noexec?)"
+        ? "the system failed to map the library (is the directory mounted noexec?)"
         : reason;
   }
 }

@@ -40,6 +40,12 @@ final class OpenBlasLoader {
 
   /** A JVM loads the library once, from the first directory that it is given. */
   static synchronized Kernel load(Path directory) throws IOException {
+    String platform = Loader.getPlatform();
+    String library = System.mapLibraryName("jniopenblas_nolapack");
+    if (OpenBlasLoader.class.getResource("/org/bytedeco/openblas/" + platform + "/" + library)
+        == null) {
+      throw new UnsatisfiedLinkError("no build for " + platform + " is bundled");
+    }
     // JavaCPP would quietly turn to another directory.
     Files.createDirectories(directory);
     if (!Files.isWritable(directory)) {

@@ -41,7 +41,7 @@ class KernelsTest {
           }
         }
       }
-      System.out.println(kernel.info().name() + " started " + (unnamed - 2) + " threads");
+      System.out.println(kernel.info() + " started " + (unnamed - 2) + " threads");
       Process child = new ProcessBuilder("printenv", "OPENBLAS_NUM_THREADS").start();
       System.out.print("children see " + new String(child.getInputStream().readAllBytes(), UTF_8));
     }
@@ -68,6 +68,13 @@ class KernelsTest {
     KernelInfo info = Kernels.load(unusable).info();
     assertThat(info.name()).isEqualTo("Java");
     assertThat(info.fallbackCause()).contains(unusable.toString(), "Not a directory");
+  }
+
+  @Test
+  @EnabledOnOs(LINUX)
+  void fallsBackOnAPlatformWithNoBuild() throws IOException {
+    assertThat(probe(Map.of("JAVA_TOOL_OPTIONS", "-Dos.arch=riscv64")))
+        .contains("name=Java", "no build for linux-riscv64");
   }
 
   @Test
