@@ -45,7 +45,7 @@ public final class FileJournal implements Journal {
   private long rollAt;
   private int files;
 
-  /** Continues the journal in the directory. {@code writer} must run one task at a time. */
+  /** Continues the journal in an existing directory. {@code writer} must run one task at a time. */
   public FileJournal(
       FileSystem fileSystem, Path directory, int masterAttempt, long rollBytes, Executor writer)
       throws IOException {
@@ -119,7 +119,7 @@ public final class FileJournal implements Journal {
     String name = String.format(Locale.ROOT, "%06d-%09d", masterAttempt, files++);
     Path draft = new Path(directory, name);
     Path file = new Path(directory, name + SUFFIX);
-    FSDataOutputStream next = fileSystem.create(draft);
+    FSDataOutputStream next = fileSystem.createFile(draft).overwrite(true).build();
     out = next;
     for (JournalEntry entry : state.entries()) {
       writeLine(next, entry);

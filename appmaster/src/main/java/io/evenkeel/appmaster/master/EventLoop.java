@@ -43,9 +43,13 @@ public final class EventLoop implements Executor, AutoCloseable {
     return CompletableFuture.completedFuture(question).thenComposeAsync(Supplier::get, this);
   }
 
-  /** Completes with what stopped the loop, if anything ever does. */
-  public CompletableFuture<Throwable> crash() {
-    return crash;
+  /** Waits for an answer, or throws what stopped the loop before it could give one. */
+  public <T> T await(CompletableFuture<T> answer) {
+    CompletableFuture.anyOf(answer, crash).join();
+    if (!answer.isDone()) {
+      throw new IllegalStateException("The scheduler failed: " + crash.join(), crash.join());
+    }
+    return answer.join();
   }
 
   @Override

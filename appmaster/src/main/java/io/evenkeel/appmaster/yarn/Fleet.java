@@ -59,6 +59,10 @@ final class Fleet {
     return startDeadlines.remove(id) != null || running.remove(id);
   }
 
+  boolean hasStarting() {
+    return !startDeadlines.isEmpty();
+  }
+
   List<String> overdue(double now) {
     return startDeadlines.entrySet().stream()
         .filter(start -> start.getValue() < now)

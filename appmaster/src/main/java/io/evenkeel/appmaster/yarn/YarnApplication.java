@@ -64,7 +64,8 @@ public final class YarnApplication {
   /** Fails where this master must go without a word, so that YARN starts another. */
   private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
 
-  private volatile boolean registered;
+  private boolean registered;
+  private double startingAt;
   private volatile float progress;
   private double progressAt = Double.NEGATIVE_INFINITY;
 
@@ -107,9 +108,9 @@ public final class YarnApplication {
    * Returns when YARN has the final status. An exception leaves all in place for the next master.
    */
   public void run() throws IOException, YarnException {
-    var unused = loop.crash().thenAccept(verdict::completeExceptionally);
+
     loop.start(this::step);
-    master.recover(replay).join();
+    loop.await(master.recover(replay));
     Routes routes =
         ControlRoutes.of(
             master,
@@ -124,13 +125,14 @@ public final class YarnApplication {
     LOG.info("Master {} listens at {}", attempt, control);
     try {
       yarn.register(control);
-      registered = true;
+      // Behind the inherited containers, so that none of them is asked for again.
+      loop.execute(() -> registered = true);
       Optional.ofNullable(context.spec().job()).ifPresent(this::runOnly);
       staging.publishMaster(new MasterAddress(attempt, control));
     } catch (BadInputException e) {
       verdict.complete(Verdict.failed(Failure.of(e)));
     }
-    finish(verdict.join());
+    finish(loop.await(verdict));
   }
 
   private boolean isStanding() {
@@ -154,10 +156,13 @@ public final class YarnApplication {
     if (registered && !verdict.isDone()) {
       workers.step(overview.wantedWorkers());
     }
+    if (!registered || workers.areStarting()) {
+      startingAt = LiveClock.seconds();
+    }
     if (LiveClock.seconds() - progressAt >= PROGRESS_SECONDS) {
       progressAt = LiveClock.seconds();
       progress = (float) overview.progress();
-      if (isStanding() && !idleTimeout.isZero() && master.idleTime().compareTo(idleTimeout) > 0) {
+      if (isStanding() && !idleTimeout.isZero() && isIdleFor(idleTimeout)) {
         verdict.complete(
             Verdict.stopped(
                 "Stopped after "
@@ -167,21 +172,26 @@ public final class YarnApplication {
     }
   }
 
+  /** Time in which it was still starting, or its workers were, does not count. */
+  private boolean isIdleFor(Duration time) {
+    return master.idleTime().compareTo(time) > 0
+        && LiveClock.seconds() - startingAt > time.toMillis() / 1000.0;
+  }
+
   /** The outcome is stored first and staging is deleted last, so a crash between loses nothing. */
   private void finish(Verdict reason) throws IOException, YarnException {
     Failure failure = reason.failure();
     List<JobStatus> jobs =
-        failure == null
-            ? master
-                .shutDown(JobState.CANCELLED, Failure.fatal("The application was stopped."))
-                .join()
-            : master.shutDown(JobState.FAILED, failure).join();
+        loop.await(
+            failure == null
+                ? master.shutDown(JobState.CANCELLED, Failure.fatal("The application was stopped."))
+                : master.shutDown(JobState.FAILED, failure));
     Verdict last = isStanding() || jobs.isEmpty() ? reason : Verdict.of(jobs.get(0));
     LOG.info("Ending as {}: {}", last.status(), last.diagnostics());
     staging.publishOutcome(new Outcome(jobs, failure));
     yarn.unregister(last.status(), last.diagnostics());
     try {
-      if (isStanding() && failure == null && master.allCollected().join()) {
+      if (isStanding() && failure == null && loop.await(master.allCollected())) {
         staging.delete();
       } else {
         staging.deleteAllButOutcome();

@@ -1,6 +1,7 @@
 package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.common.launch.ContainerLimits;
+import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
@@ -41,11 +42,15 @@ final class YarnSession {
   private static final int EAGER_HEARTBEAT_MILLIS = 100;
   private static final int IDLE_HEARTBEAT_MILLIS = 1000;
 
+  /** A request that is this old is waiting for room, and asking often only loads the cluster. */
+  private static final double EAGER_SECONDS = 10;
+
   private final Configuration configuration;
   private final Observer observer;
   private final AMRMClientAsync<ContainerRequest> resourceManager;
   private final NMClient nodeManagers = NMClient.createNMClient();
   private final Deque<ContainerRequest> requests = new ArrayDeque<>();
+  private double askedAt;
 
   YarnSession(Configuration configuration, Observer observer) {
     this.configuration = configuration;
@@ -82,13 +87,14 @@ final class YarnSession {
               true,
               label);
       requests.add(request);
+      askedAt = LiveClock.seconds();
       resourceManager.addContainerRequest(request);
     }
     while (requests.size() > count) {
       resourceManager.removeContainerRequest(requests.remove());
     }
-    resourceManager.setHeartbeatInterval(
-        count > 0 ? EAGER_HEARTBEAT_MILLIS : IDLE_HEARTBEAT_MILLIS);
+    boolean eager = count > 0 && LiveClock.seconds() - askedAt < EAGER_SECONDS;
+    resourceManager.setHeartbeatInterval(eager ? EAGER_HEARTBEAT_MILLIS : IDLE_HEARTBEAT_MILLIS);
   }
 
   /** Strikes off the request that a grant answered, or a later heartbeat would ask for it again. */

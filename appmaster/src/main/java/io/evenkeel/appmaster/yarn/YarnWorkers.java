@@ -104,6 +104,10 @@ final class YarnWorkers implements Workers {
     }
   }
 
+  boolean areStarting() {
+    return fleet.hasStarting();
+  }
+
   void step(int wanted) {
     fleet.want(wanted);
     for (String id : fleet.overdue(clockSeconds.getAsDouble())) {

@@ -69,6 +69,14 @@ final class ConfigurationLoader {
         .toList();
   }
 
+  /** Whether the value comes from an option, {@code -D} or {@code -conf}. */
+  static boolean isOnCommandLine(Configuration configuration, String key) {
+    String[] sources = configuration.getPropertySources(key);
+    return sources != null
+        && sources.length > 0
+        && !sources[sources.length - 1].endsWith("-site.xml");
+  }
+
   private static void add(Configuration configuration, Path file) {
     configuration.addResource(new org.apache.hadoop.fs.Path(file.toAbsolutePath().toUri()));
   }

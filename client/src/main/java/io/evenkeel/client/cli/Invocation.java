@@ -5,6 +5,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Setting;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -23,6 +24,18 @@ public record Invocation(
 
   public <T> T setting(Setting<T> setting) {
     return setting.in(configuration);
+  }
+
+  /** The same, with values for the settings that this command line leaves to site files. */
+  public Invocation withDefaults(Map<String, String> defaults) {
+    Configuration chosen = new Configuration(configuration);
+    defaults.forEach(
+        (key, value) -> {
+          if (!ConfigurationLoader.isOnCommandLine(configuration, key)) {
+            chosen.set(key, value);
+          }
+        });
+    return new Invocation(arguments, chosen, installation, console, interruption);
   }
 
   /**

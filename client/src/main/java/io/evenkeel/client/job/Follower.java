@@ -6,6 +6,8 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** Follows a job to its end, showing its progress and then its summary. */
 public final class Follower {
@@ -29,7 +31,10 @@ public final class Follower {
       } catch (IOException | RuntimeException also) {
         e.addSuppressed(also);
       }
-      throw e;
+      Map<String, Object> report = new LinkedHashMap<>();
+      report.put("applicationId", job.applicationId());
+      report.put("jobId", job.id());
+      throw new Failed(Failure.of(e), report);
     }
     return conclude(job, ending);
   }

@@ -61,13 +61,14 @@ sealed interface ProgressDisplay extends AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
       open.set(false);
+      // This waits for the library's one thread, so no line can follow the blank one.
       bar.close();
       console.redraw("");
     }
 
-    private synchronized void draw(String line) {
+    private void draw(String line) {
       if (open.get()) {
         console.redraw(line);
       }

@@ -21,7 +21,6 @@ import io.evenkeel.container.kernel.Kernels;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +57,7 @@ public final class LocalVenue implements Venue {
     }
     JobSubmission submission =
         Submissions.of(Submissions.newId(), request, invocation.configuration(), null);
-    answer(master.submit(submission));
+    loop.await(master.submit(submission));
     return new LocalJob(master, submission.id());
   }
 
@@ -84,15 +83,6 @@ public final class LocalVenue implements Venue {
     loop.start(scheduler::step);
     return new Master(
         scheduler, loop, capacity.shape(), Journal.none(), invocation.fileSystems(), io);
-  }
-
-  private <T> T answer(CompletableFuture<T> question) {
-    CompletableFuture.anyOf(question, loop.crash()).join();
-    if (!question.isDone()) {
-      throw new IllegalStateException(
-          "The scheduler failed: " + loop.crash().join(), loop.crash().join());
-    }
-    return question.join();
   }
 
   /** One for each core, within half of the machine's memory. */
@@ -134,12 +124,12 @@ public final class LocalVenue implements Venue {
 
     @Override
     public JobStatus watch() {
-      return answer(owner.watch(id, WATCH_MILLIS));
+      return loop.await(owner.watch(id, WATCH_MILLIS));
     }
 
     @Override
     public JobStatus cancel() {
-      return answer(owner.cancel(id).thenCompose(status -> owner.ending(id)));
+      return loop.await(owner.cancel(id).thenCompose(status -> owner.ending(id)));
     }
 
     @Override

@@ -4,51 +4,44 @@ import io.evenkeel.appmaster.master.Salvage;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ClientRoutes;
-import io.evenkeel.common.launch.Diagnostics;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.staging.MasterAddress;
+import io.evenkeel.common.staging.ApplicationSpec;
+import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.wire.Caller;
-import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Route;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An application on YARN. Calls wait for its master, and follow it from one attempt to the next.
  */
 public final class Application implements AutoCloseable {
-  private static final long RETRY_MILLIS = 100;
-  private static final Duration QUIET_WAIT = Duration.ofSeconds(3);
-
-  /** A running master that has never answered is behind a firewall, and waiting will not help. */
-  private static final Duration FIRST_ANSWER_WAIT = Duration.ofSeconds(10);
-
+  private static final long POLL_MILLIS = 25;
+  private static final Duration STOP_WAIT = Duration.ofSeconds(10);
   private static final Duration ENDING_WAIT = Duration.ofSeconds(30);
 
   private final ApplicationId id;
   private final StagingDirectory staging;
   private final Cluster cluster;
   private final Invocation invocation;
-  private @Nullable Caller caller;
-  private @Nullable URI master;
-  private boolean hasAnswered;
+  private final MasterLine line;
 
   Application(ApplicationId id, StagingDirectory staging, Cluster cluster, Invocation invocation) {
     this.id = id;
     this.staging = staging;
     this.cluster = cluster;
     this.invocation = invocation;
+    this.line = new MasterLine(staging);
   }
 
   public static Application named(String id, Cluster cluster, Invocation invocation)
@@ -75,59 +68,47 @@ public final class Application implements AutoCloseable {
   }
 
   <Q, A> A call(Route<Q, A> route, Q question, Duration limit) throws IOException {
-    long start = System.nanoTime();
-    long runningSince = start;
-    String shown = "";
+    MasterWait wait = new MasterWait(id, limit, line.hasAnswered(), invocation);
     while (true) {
-      String obstacle = "";
       try {
-        Optional<A> answer = tryOnce(route, question);
-        if (answer.isPresent()) {
-          return answer.get();
-        }
+        return line.call(route, question);
       } catch (IOException e) {
-        master = null;
-        obstacle = Failure.causeOf(e);
+        wait.pause(reportWhileAlive(), e);
       }
-      Optional<ApplicationReport> report = reportWhileAlive();
-      if (report.isPresent()
-          && report.get().getYarnApplicationState() != YarnApplicationState.RUNNING) {
-        runningSince = System.nanoTime();
-        obstacle =
-            report.get().getDiagnostics().replaceAll("\\[[^]]*\\d\\d:\\d\\d[^]]*] ?", "").strip();
-        obstacle = Diagnostics.essence(obstacle);
-      }
-      if (!hasAnswered && since(runningSince, FIRST_ANSWER_WAIT)) {
-        throw new IOException(
-            "Cannot reach the master of "
-                + id
-                + ". "
-                + obstacle
-                + "\nOpen a port range to it with "
-                + Settings.MASTER_PORTS.key()
-                + ", or run the job here with --local.");
-      }
-      if (since(start, limit)) {
-        throw new IOException(
-            id
-                + " has had no master for "
-                + Figures.seconds(limit.toMillis() / 1000.0)
-                + ". "
-                + obstacle);
-      }
-      if (since(start, QUIET_WAIT) && !gist(obstacle).equals(shown)) {
-        shown = gist(obstacle);
-        invocation.console().say(("Waiting for the master of " + id + ". " + obstacle).strip());
-      }
-      invocation.interruption().pause(since(start, ENDING_WAIT) ? 10 * RETRY_MILLIS : RETRY_MILLIS);
     }
+  }
+
+  /** The job that it exists for. A standing application has none. */
+  Optional<String> ownJob() throws IOException {
+    return staging.readSpec().map(ApplicationSpec::job).map(JobSubmission::id);
+  }
+
+  /** From its master or, once it has ended, from what that left behind. */
+  String latestJob() throws IOException {
+    List<String> jobs;
+    try {
+      jobs = ids(call(ClientRoutes.STATUS, new Route.Nothing()).jobs());
+    } catch (ApplicationEndedException e) {
+      Optional<Outcome> outcome = staging.readOutcome();
+      jobs =
+          outcome.isPresent()
+              ? ids(outcome.get().jobs())
+              : new Salvage(invocation.fileSystems(), staging).jobIds();
+      if (jobs.isEmpty()) {
+        throw e;
+      }
+    }
+    if (jobs.isEmpty()) {
+      throw new BadInputException(id + " has had no job. Submit one with --app and --detach.");
+    }
+    return jobs.get(jobs.size() - 1);
   }
 
   /** Ends the application: through its master, or through YARN if it has none. */
   public void stop() throws IOException {
     try {
       if (isRunning()) {
-        call(ClientRoutes.STOP, new Route.Nothing(), FIRST_ANSWER_WAIT);
+        call(ClientRoutes.STOP, new Route.Nothing(), STOP_WAIT);
         awaitEnd();
       }
     } catch (ApplicationEndedException e) {
@@ -150,9 +131,9 @@ public final class Application implements AutoCloseable {
 
   /** Gives a master that is ending the time to tell YARN and to clear its staging directory. */
   void awaitEnd() throws IOException {
-    long start = System.nanoTime();
-    while (!staging.isCleared() && !since(start, ENDING_WAIT) && !wasKilled()) {
-      invocation.interruption().pause(RETRY_MILLIS / 4);
+    long deadline = System.nanoTime() + ENDING_WAIT.toNanos();
+    while (!staging.isCleared() && System.nanoTime() - deadline < 0 && !wasKilled()) {
+      invocation.interruption().pause(POLL_MILLIS);
     }
   }
 
@@ -167,9 +148,7 @@ public final class Application implements AutoCloseable {
 
   @Override
   public void close() {
-    if (caller != null) {
-      caller.close();
-    }
+    line.close();
   }
 
   private boolean wasKilled() throws IOException {
@@ -181,28 +160,13 @@ public final class Application implements AutoCloseable {
         .orElse(true);
   }
 
-  private <Q, A> Optional<A> tryOnce(Route<Q, A> route, Q question) throws IOException {
-    if (caller == null) {
-      caller = staging.readSecret().map(secret -> new Network(secret).connect()).orElse(null);
-    }
-    if (master == null) {
-      master = staging.readMaster().map(MasterAddress::control).orElse(null);
-    }
-    if (caller == null || master == null) {
-      return Optional.empty();
-    }
-    A answer = caller.call(master, route, question);
-    hasAnswered = true;
-    return Optional.of(answer);
-  }
-
   /** Empty while the ResourceManager is away, which a master that has answered can outlive. */
   private Optional<ApplicationReport> reportWhileAlive() throws IOException {
     Optional<ApplicationReport> report;
     try {
       report = cluster.report(id);
     } catch (IOException e) {
-      if (hasAnswered) {
+      if (line.hasAnswered()) {
         return Optional.empty();
       }
       throw e;
@@ -233,12 +197,7 @@ public final class Application implements AutoCloseable {
     return report;
   }
 
-  /** YARN's diagnostics end in figures that change with every heartbeat. */
-  private static String gist(String obstacle) {
-    return obstacle.replaceAll("\\d+", "");
-  }
-
-  private static boolean since(long startNanos, Duration time) {
-    return System.nanoTime() - startNanos > time.toNanos();
+  private static List<String> ids(List<JobStatus> jobs) {
+    return jobs.stream().map(JobStatus::id).toList();
   }
 }

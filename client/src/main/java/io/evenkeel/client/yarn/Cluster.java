@@ -83,8 +83,7 @@ public final class Cluster implements AutoCloseable {
     String queue = Settings.QUEUE.in(configuration);
     long ceiling = queueMemory(queue);
     if (ceiling > 0) {
-      ContainerLimits.check(
-          configuration, Resource.newInstance(ceiling, Integer.MAX_VALUE), "queue " + queue);
+      ContainerLimits.checkRoom(configuration, ceiling, queue);
     }
     return application.getApplicationSubmissionContext();
   }

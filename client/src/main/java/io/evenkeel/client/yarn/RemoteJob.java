@@ -3,20 +3,14 @@ package io.evenkeel.client.yarn;
 import io.evenkeel.appmaster.master.Salvage;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.job.RunningJob;
-import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.Outcome;
-import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.Route;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +23,8 @@ public final class RemoteJob implements RunningJob {
   private final boolean ownsApplication;
   private final @Nullable Transfers transfers;
   private final Invocation invocation;
+
+  /** Until a master has the job and keeps its time, {@code --timeout} is this client's to keep. */
   private Duration patience;
 
   RemoteJob(
@@ -52,40 +48,10 @@ public final class RemoteJob implements RunningJob {
    */
   public static RemoteJob find(Application application, Optional<String> id, Invocation invocation)
       throws IOException {
-    StagingDirectory staging = application.staging();
-    Optional<String> only = staging.readSpec().map(ApplicationSpec::job).map(JobSubmission::id);
-    if (only.isPresent()) {
-      return new RemoteJob(
-          application, id.orElse(only.get()), id.isEmpty() || id.equals(only), null, invocation);
-    }
-    List<String> known;
-    boolean alone = false;
-    try {
-      known =
-          application.call(ClientRoutes.STATUS, new Route.Nothing()).jobs().stream()
-              .map(JobStatus::id)
-              .toList();
-    } catch (ApplicationEndedException e) {
-      Optional<Outcome> outcome = staging.readOutcome();
-      known =
-          outcome.isPresent()
-              ? outcome.get().jobs().stream().map(JobStatus::id).toList()
-              : new Salvage(invocation.fileSystems(), staging).jobIds();
-      if (known.isEmpty() || !id.map(known::contains).orElse(true)) {
-        throw e;
-      }
-      alone = known.size() == 1;
-    }
-    if (id.isEmpty() && known.isEmpty()) {
-      throw new BadInputException(
-          application.id() + " has had no job. Submit one with --app and --detach.");
-    }
-    return new RemoteJob(
-        application,
-        id.orElse(known.isEmpty() ? "" : known.get(known.size() - 1)),
-        alone,
-        null,
-        invocation);
+    Optional<String> own = application.ownJob();
+    Optional<String> known = id.or(() -> own);
+    String job = known.isPresent() ? known.get() : application.latestJob();
+    return new RemoteJob(application, job, own.equals(Optional.of(job)), null, invocation);
   }
 
   @Override
@@ -108,7 +74,7 @@ public final class RemoteJob implements RunningJob {
     try {
       JobStatus status =
           application.call(ClientRoutes.WATCH, new ClientRoutes.Watch(id, WATCH_MILLIS), patience);
-      // From here on the master keeps the job's own time.
+
       patience = invocation.setting(Settings.START_TIMEOUT);
       return status;
     } catch (ApplicationEndedException e) {

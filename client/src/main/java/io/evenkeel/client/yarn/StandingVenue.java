@@ -10,6 +10,7 @@ import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Route;
@@ -81,7 +82,11 @@ public final class StandingVenue implements Venue {
   public RemoteJob submit(JobRequest request) throws IOException {
     StagingArea area = new StagingArea(invocation);
     String id = Submissions.newId();
-    Transfers transfers = new Transfers(invocation, area, area.transfers(application.id(), id));
+    Map<String, String> defaults =
+        application.staging().readSpec().map(ApplicationSpec::jobDefaults).orElse(Map.of());
+    Transfers transfers =
+        new Transfers(
+            invocation.withDefaults(defaults), area, area.transfers(application.id(), id));
     try {
       application.call(ClientRoutes.SUBMIT, transfers.send(id, request));
       return new RemoteJob(application, id, false, transfers, invocation);

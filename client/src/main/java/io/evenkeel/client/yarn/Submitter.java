@@ -5,6 +5,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.launch.ContainerLaunch;
 import io.evenkeel.common.launch.ContainerLimits;
+import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -19,7 +20,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
@@ -55,8 +59,13 @@ final class Submitter {
     boolean submitted = false;
     try {
       Secret secret = Secret.random();
-      stage(staging, secret, new ApplicationSpec(staging.path().toUri(), workers, job));
-      List<URI> paths = new ArrayList<>(List.of(staging.path().toUri()));
+      stage(
+          staging,
+          secret,
+          new ApplicationSpec(staging.path().toUri(), workers, job, jobDefaults()));
+      // NodeManagers use the application's token to put its logs on the default file system.
+      List<URI> paths =
+          new ArrayList<>(List.of(staging.path().toUri(), FileSystem.getDefaultUri(configuration)));
       paths.addAll(job == null ? List.of() : job.request().paths());
       describe(application, job);
       application.setAMContainerSpec(
@@ -81,6 +90,13 @@ final class Submitter {
     return new Application(application.getApplicationId(), staging, cluster, invocation);
   }
 
+  private Map<String, String> jobDefaults() {
+    return Stream.of(Settings.POLICY, Settings.ENTROPY_THRESHOLD)
+        .collect(
+            Collectors.toMap(
+                Setting::key, setting -> configuration.get(setting.key(), setting.defaultText())));
+  }
+
   private void stage(StagingDirectory staging, Secret secret, ApplicationSpec spec)
       throws IOException {
     java.nio.file.Path jar =
@@ -98,6 +114,7 @@ final class Submitter {
     try (OutputStream out = staging.createFile(StagingDirectory.CONFIGURATION)) {
       withoutDefaults().writeXml(out);
     }
+    staging.fileSystem().mkdirs(staging.journal());
     staging.writeSecret(secret);
     staging.writeSpec(spec);
   }

@@ -37,6 +37,8 @@ public final class ContainerLaunch {
   private static final String MASTER_KEY_PREFIX = "yarn.application.am.";
   private static final long NETWORK_BUFFER_BYTES = 64 << 20;
   private static final long MASTER_OVERHEAD_BYTES = 320 << 20;
+  private static final int QUICK_COMPILER = 1;
+  private static final int OPTIMISING_COMPILER = 4;
 
   private final Configuration configuration;
   private final Map<String, LocalResource> files = new TreeMap<>();
@@ -88,17 +90,27 @@ public final class ContainerLaunch {
 
   public ContainerLaunchContext master() {
     long memory = Settings.MASTER_MEMORY.in(configuration);
-    return context(MASTER_CLASS, (memory - MASTER_OVERHEAD_BYTES) * 3 / 4, NETWORK_BUFFER_BYTES, 2);
+    // A master does too little work to repay the optimising compiler.
+    return context(
+        MASTER_CLASS,
+        (memory - MASTER_OVERHEAD_BYTES) * 3 / 4,
+        NETWORK_BUFFER_BYTES,
+        2,
+        QUICK_COMPILER);
   }
 
   public ContainerLaunchContext worker() {
     WorkerShape shape = Settings.workerShape(configuration);
     return context(
-        WORKER_CLASS, shape.heapBytes(), shape.bufferBytes() + NETWORK_BUFFER_BYTES, shape.cores());
+        WORKER_CLASS,
+        shape.heapBytes(),
+        shape.bufferBytes() + NETWORK_BUFFER_BYTES,
+        shape.cores(),
+        OPTIMISING_COMPILER);
   }
 
   private ContainerLaunchContext context(
-      String mainClass, long heapBytes, long directBytes, int cores) {
+      String mainClass, long heapBytes, long directBytes, int cores, int compiler) {
     String logs = ApplicationConstants.LOG_DIR_EXPANSION_VAR;
     List<String> command =
         List.of(
@@ -107,7 +119,10 @@ public final class ContainerLaunch {
             "-Xmx" + (heapBytes >> 20) + "m",
             "-XX:MaxDirectMemorySize=" + (directBytes >> 20) + "m",
             "-XX:ActiveProcessorCount=" + cores,
+            "-XX:TieredStopAtLevel=" + compiler,
             "-XX:+UseSerialGC",
+            // Loading Hadoop's classes would otherwise set off full collections.
+            "-XX:MetaspaceSize=96m",
             "-XX:+ExitOnOutOfMemoryError",
             // The JVM's own reservations would by themselves fail YARN's virtual memory check.
             "-XX:CompressedClassSpaceSize=64m",

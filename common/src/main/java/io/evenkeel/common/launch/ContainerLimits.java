@@ -37,6 +37,28 @@ public final class ContainerLimits {
     }
   }
 
+  /** Refuses an application whose master would wait for ever for its first worker. */
+  public static void checkRoom(Configuration configuration, long queueMebibytes, String queue) {
+    long worker = worker(configuration).getMemorySize();
+    // On nodes with another label, the master takes none of the workers' room.
+    long master =
+        Settings.MASTER_NODE_LABEL.in(configuration).isPresent()
+            ? 0
+            : master(configuration).getMemorySize();
+    if (worker + master > queueMebibytes) {
+      throw new BadInputException(
+          "Queue "
+              + queue
+              + " holds at most "
+              + Figures.bytes(queueMebibytes << 20)
+              + " of memory, too little for a master of "
+              + Figures.bytes(master << 20)
+              + " and one worker of "
+              + Figures.bytes(worker << 20)
+              + ". Lower --worker-memory or --master-memory, or choose another --queue.");
+    }
+  }
+
   private static void checkMemory(
       String option, Resource wanted, Resource largest, String limiter) {
     if (wanted.getMemorySize() > largest.getMemorySize()) {

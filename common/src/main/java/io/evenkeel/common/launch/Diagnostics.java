@@ -11,7 +11,8 @@ public final class Diagnostics {
       Pattern.compile(
           "bytes of stderr :\\R(.*?)(?=\\R\\[\\d{4}-|\\RFor more detailed output|\\z)",
           Pattern.DOTALL);
-  private static final Pattern TIME_STAMP = Pattern.compile("\\[\\d{4}-[-\\d :.]+\\] ?");
+  private static final Pattern TIME_STAMP =
+      Pattern.compile("\\[[^]\\n]*\\d\\d:\\d\\d:\\d\\d[^]\\n]*] ?");
   private static final Pattern NOISE =
       Pattern.compile(
           "\\s+at .*|\\s*\\.\\.\\. \\d+ more|SLF4J.*|WARNING: .*|Container id:.*|Exit"

@@ -2,11 +2,18 @@ package io.evenkeel.common.staging;
 
 import io.evenkeel.common.control.JobSubmission;
 import java.net.URI;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an application is for.
  *
  * @param job its one job, or null for a standing application
+ * @param jobDefaults settings, by key, for the jobs whose clients do not choose their own
  */
-public record ApplicationSpec(URI staging, int workers, @Nullable JobSubmission job) {}
+public record ApplicationSpec(
+    URI staging, int workers, @Nullable JobSubmission job, Map<String, String> jobDefaults) {
+  public ApplicationSpec {
+    jobDefaults = Map.copyOf(jobDefaults);
+  }
+}

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -24,6 +25,10 @@ public final class StagingDirectory {
   private static final String SECRET = "secret";
   private static final String MASTER = "master.json";
   private static final String OUTCOME = "outcome.json";
+
+  /** What a later client needs to tell how the application's jobs ended. */
+  private static final Set<String> RECORD = Set.of(SPEC, OUTCOME);
+
   private static final short OWNER_DIRECTORY = 0700;
   private static final short OWNER_FILE = 0600;
 
@@ -57,8 +62,13 @@ public final class StagingDirectory {
     }
   }
 
+  /** Fails if the directory is gone, so that a dying master cannot bring it back. */
   public FSDataOutputStream createFile(String name) throws IOException {
-    return FileSystem.create(fileSystem, file(name), new FsPermission(OWNER_FILE));
+    return fileSystem
+        .createFile(file(name))
+        .permission(new FsPermission(OWNER_FILE))
+        .overwrite(true)
+        .build();
   }
 
   public void writeSpec(ApplicationSpec spec) throws IOException {
@@ -95,16 +105,16 @@ public final class StagingDirectory {
 
   public void deleteAllButOutcome() throws IOException {
     for (FileStatus entry : fileSystem.listStatus(path)) {
-      if (!entry.getPath().getName().equals(OUTCOME)) {
+      if (!RECORD.contains(entry.getPath().getName())) {
         fileSystem.delete(entry.getPath(), true);
       }
     }
   }
 
-  /** Whether it is gone, or holds only an outcome. */
+  /** Whether it is gone, or holds only the record of an ended application. */
   public boolean isCleared() throws IOException {
     try {
-      return fileSystem.listStatus(path, entry -> !entry.getName().equals(OUTCOME)).length == 0;
+      return fileSystem.listStatus(path, entry -> !RECORD.contains(entry.getName())).length == 0;
     } catch (FileNotFoundException e) {
       return true;
     }

@@ -1,0 +1,54 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.common.staging.MasterAddress;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.wire.Caller;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Route;
+import java.io.IOException;
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+
+/** A client's line to whichever master an application has now. */
+final class MasterLine implements AutoCloseable {
+  private final StagingDirectory staging;
+  private @Nullable Caller caller;
+  private @Nullable URI master;
+  private boolean hasAnswered;
+
+  MasterLine(StagingDirectory staging) {
+    this.staging = staging;
+  }
+
+  /** Calls once. After a failure, the next call looks for the master again. */
+  <Q, A> A call(Route<Q, A> route, Q question) throws IOException {
+    if (caller == null) {
+      caller = staging.readSecret().map(secret -> new Network(secret).connect()).orElse(null);
+    }
+    if (master == null) {
+      master = staging.readMaster().map(MasterAddress::control).orElse(null);
+    }
+    if (caller == null || master == null) {
+      throw new IOException("It has not published its address.");
+    }
+    try {
+      A answer = caller.call(master, route, question);
+      hasAnswered = true;
+      return answer;
+    } catch (IOException e) {
+      master = null;
+      throw e;
+    }
+  }
+
+  boolean hasAnswered() {
+    return hasAnswered;
+  }
+
+  @Override
+  public void close() {
+    if (caller != null) {
+      caller.close();
+    }
+  }
+}

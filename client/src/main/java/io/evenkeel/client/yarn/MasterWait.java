@@ -1,0 +1,107 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.common.launch.Diagnostics;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+
+/** One wait for a master: what to tell the user meanwhile, and when to give up. */
+final class MasterWait {
+  private static final long EAGER_RETRY_MILLIS = 100;
+  private static final long SLOW_RETRY_MILLIS = 1000;
+
+  /** YARN grants a container within a few heartbeats, unless it has no room. */
+  private static final Duration USUAL_GRANT = Duration.ofSeconds(3);
+
+  private static final Duration USUAL_START = Duration.ofSeconds(30);
+
+  /** A running master that has never answered is behind a firewall, and waiting will not help. */
+  private static final Duration FIRST_ANSWER = Duration.ofSeconds(10);
+
+  private final ApplicationId id;
+  private final Duration limit;
+  private final boolean hadMaster;
+  private final Invocation invocation;
+  private final long startNanos = System.nanoTime();
+  private long runningSinceNanos = startNanos;
+  private String shown = "";
+
+  /** {@code hadMaster} is whether any master of the application has answered this client. */
+  MasterWait(ApplicationId id, Duration limit, boolean hadMaster, Invocation invocation) {
+    this.id = id;
+    this.limit = limit;
+    this.hadMaster = hadMaster;
+    this.invocation = invocation;
+  }
+
+  /**
+   * Waits until the next try after a failed one, or throws if there is to be none.
+   *
+   * @param report empty while the ResourceManager is away
+   */
+  void pause(Optional<ApplicationReport> report, IOException failure) throws IOException {
+    Optional<ApplicationReport> masterless =
+        report.filter(found -> found.getYarnApplicationState() != YarnApplicationState.RUNNING);
+    String obstacle =
+        masterless
+            .map(found -> Diagnostics.essence(found.getDiagnostics()))
+            .orElse(Failure.causeOf(failure));
+    if (masterless.isPresent()) {
+      runningSinceNanos = System.nanoTime();
+    }
+    if (!hadMaster && hasPassed(FIRST_ANSWER, runningSinceNanos)) {
+      throw new IOException(
+          "Cannot reach the master of "
+              + id
+              + ". "
+              + obstacle
+              + "\nOpen a port range to it with "
+              + Settings.MASTER_PORTS.key()
+              + ", or run the job here with --local.");
+    }
+    if (hasPassed(limit, startNanos)) {
+      throw new IOException(
+          "Timed out after "
+              + Figures.seconds(limit.toMillis() / 1000.0)
+              + " without a master for "
+              + id
+              + ". "
+              + obstacle);
+    }
+    boolean queued = masterless.map(MasterWait::holdsNothing).orElse(false);
+    if (hasPassed(queued ? USUAL_GRANT : USUAL_START, startNanos)) {
+      sayOnce("Waiting for the master of " + id + ". " + obstacle);
+    } else if (hadMaster && masterless.isPresent()) {
+      sayOnce("The master of " + id + " has gone, and YARN is starting another.");
+    }
+    invocation
+        .interruption()
+        .pause(hasPassed(USUAL_START, startNanos) ? SLOW_RETRY_MILLIS : EAGER_RETRY_MILLIS);
+  }
+
+  private void sayOnce(String message) {
+    // YARN's diagnostics end in figures that change with every heartbeat.
+    String gist = message.replaceAll("\\d+", "");
+    if (!gist.equals(shown)) {
+      shown = gist;
+      invocation.console().say(message.strip());
+    }
+  }
+
+  private static boolean holdsNothing(ApplicationReport report) {
+    return Optional.ofNullable(report.getApplicationResourceUsageReport())
+        .map(usage -> usage.getNumUsedContainers() <= 0)
+        .orElse(true);
+  }
+
+  private static boolean hasPassed(Duration time, long sinceNanos) {
+    return System.nanoTime() - sinceNanos > time.toNanos();
+  }
+}
