@@ -39,6 +39,8 @@
     <!-- The newest build that loads on glibc 2.28 (RHEL 8). -->
     <openblas.version>0.3.23-1.5.9</openblas.version>
     <javacpp.version>1.5.9</javacpp.version>
+    <!-- Surefire and Failsafe both read this. -->
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -50,7 +52,8 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- Hadoop's Jetty 9 has the coordinates of our Jetty 12, and its clients do not need it. -->
+      <!-- Hadoop's Jetty 9 has the coordinates of our Jetty 12, and its clients do not need it.
+           Its old Jackson would win over ours, and be the one that is bundled. -->
       <dependency>
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-common</artifactId>
@@ -60,12 +63,22 @@
             <groupId>org.eclipse.jetty</groupId>
             <artifactId>*</artifactId>
           </exclusion>
+          <exclusion>
+            <groupId>com.fasterxml.jackson.core</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
         </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-hdfs-client</artifactId>
         <version>${hadoop.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.fasterxml.jackson.core</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.hadoop</groupId>
@@ -78,6 +91,10 @@
           </exclusion>
           <exclusion>
             <groupId>org.eclipse.jetty.websocket</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.fasterxml.jackson.core</groupId>
             <artifactId>*</artifactId>
           </exclusion>
         </exclusions>
@@ -164,6 +181,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Adds the slow tests, which are tagged long. -->
+      <id>long</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <!-- On unless -Dquick is given, as bin/evenkeel does to build the jar for a first run. -->
       <id>checks</id>

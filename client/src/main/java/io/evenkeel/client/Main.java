@@ -19,21 +19,23 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    List<Command> commands =
-        List.of(
-            new DemoCommand(),
-            new MultiplyCommand(),
-            new GenerateCommand(),
-            new StartCommand(),
-            new StatusCommand(),
-            new ScaleCommand(),
-            new CancelCommand(),
-            new StopCommand(),
-            new WaitCommand());
     int status;
     try (Interruption interruption = Interruption.onShutdown()) {
-      status = new Program(commands, System.out, System.err, interruption).run(arguments);
+      status = new Program(commands(), System.out, System.err, interruption).run(arguments);
     }
     System.exit(status);
+  }
+
+  static List<Command> commands() {
+    return List.of(
+        new DemoCommand(),
+        new MultiplyCommand(),
+        new GenerateCommand(),
+        new StartCommand(),
+        new StatusCommand(),
+        new ScaleCommand(),
+        new CancelCommand(),
+        new StopCommand(),
+        new WaitCommand());
   }
 }

@@ -39,7 +39,7 @@ final class Fleet {
 
   /** Takes a new or inherited container, unless it is one too many. */
   boolean admit(String id, double now) {
-    if (running.contains(id)) {
+    if (running.contains(id) || startDeadlines.containsKey(id)) {
       return true;
     }
     if (shortfall() == 0) {

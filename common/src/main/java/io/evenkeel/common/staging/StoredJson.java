@@ -9,19 +9,18 @@ import java.io.IOException;
 public final class StoredJson {
   private static final int VERSION = 1;
 
-  private record Written(int version, Object content) {}
-
-  private record Read(int version, JsonNode content) {}
+  private record Envelope(int version, JsonNode content) {}
 
   private StoredJson() {}
 
   public static byte[] write(Object content) {
-    return Json.write(new Written(VERSION, content));
+    // As a field of type Object, the content would lose the name of its subtype.
+    return Json.write(new Envelope(VERSION, Json.tree(content)));
   }
 
   /** Reads a record; {@code origin} names its file in an error. */
   public static <T> T read(byte[] json, Class<T> type, String origin) throws IOException {
-    Read stored = Json.read(json, Read.class);
+    Envelope stored = Json.read(json, Envelope.class);
     if (stored.version() != VERSION) {
       throw new BadInputException(
           origin

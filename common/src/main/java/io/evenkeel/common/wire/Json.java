@@ -2,6 +2,7 @@ package io.evenkeel.common.wire;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -26,6 +27,10 @@ public final class Json {
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException("Cannot write " + value.getClass() + " as JSON", e);
     }
+  }
+
+  public static JsonNode tree(Object value) {
+    return MAPPER.valueToTree(value);
   }
 
   public static <T> T read(byte[] json, Class<T> type) throws IOException {
