@@ -1,11 +1,13 @@
 package io.evenkeel.appmaster;
 
 import io.evenkeel.appmaster.commit.DenseOutput;
+import io.evenkeel.appmaster.export.ExportJob;
 import io.evenkeel.appmaster.generate.GenerateJob;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.multiply.MultiplyJob;
 import io.evenkeel.appmaster.multiply.MultiplyPlanner;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.MultiplyRequest;
@@ -38,6 +40,9 @@ public final class Planners {
           workers,
           new DenseOutput(
               fileSystems, jobId, generate.output(), generate.type(), generate.resultShape()));
+    }
+    if (request instanceof ExportRequest export) {
+      return new ExportJob(export);
     }
     throw new IllegalArgumentException("No planner for " + request.describe());
   }

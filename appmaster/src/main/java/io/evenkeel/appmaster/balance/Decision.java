@@ -9,6 +9,12 @@ public sealed interface Decision {
   /** Puts a task that has no worker into a worker's queue. */
   record Assign(Task task, String worker) implements Decision {}
 
+  /** Replaces a task that has no worker by consecutive pieces, which have none either. */
+  record Divide(Task task, List<Task> pieces) implements Decision {}
+
+  /** Starts a second attempt at a running task. The first result counts. */
+  record BackUp(Task task, String owner, String helper) implements Decision {}
+
   /** Moves a task that has not started. One that was sent already is recalled first. */
   record Move(Task task, String from, String to) implements Decision {}
 

@@ -13,19 +13,25 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The workers in order of load, as a policy's decisions so far in this round would leave them. */
 final class Levels {
-  private record Level(double load, int index, @Nullable WorkerLoad worker) {}
+  private record Level(double load, int index) implements Comparable<Level> {
+    @Override
+    public int compareTo(Level other) {
+      int byLoad = Double.compare(load, other.load);
+      return byLoad != 0 ? byLoad : Integer.compare(index, other.index);
+    }
+  }
 
-  private final NavigableSet<Level> rising =
-      new TreeSet<>(Comparator.comparingDouble(Level::load).thenComparingInt(Level::index));
+  private final List<? extends WorkerLoad> workers;
+  private final NavigableSet<Level> rising = new TreeSet<>();
   private final Map<String, Level> byWorker = new HashMap<>();
 
   Levels(List<? extends WorkerLoad> workers, ToDoubleFunction<WorkerLoad> load) {
+    this.workers = workers;
     for (WorkerLoad worker : workers) {
-      put(new Level(load.applyAsDouble(worker), byWorker.size(), worker));
+      put(new Level(load.applyAsDouble(worker), byWorker.size()));
     }
   }
 
@@ -36,7 +42,11 @@ final class Levels {
   void add(WorkerLoad worker, double load) {
     Level old = level(worker);
     rising.remove(old);
-    put(new Level(Math.max(0, old.load() + load), old.index(), worker));
+    put(new Level(Math.max(0, old.load() + load), old.index()));
+  }
+
+  double least() {
+    return rising.first().load();
   }
 
   double mean() {
@@ -45,6 +55,11 @@ final class Levels {
 
   Entropy entropy() {
     return Entropy.of(rising.stream().mapToDouble(Level::load).toArray());
+  }
+
+  /** Ties go to the older worker. */
+  Optional<WorkerLoad> lightest(Predicate<WorkerLoad> suits) {
+    return lightest(1, suits).stream().findFirst();
   }
 
   /** Lightest first; ties go to the older worker. */
@@ -63,7 +78,7 @@ final class Levels {
   List<WorkerLoad> heavierThan(double load) {
     return rising.tailSet(above(load), false).stream()
         .sorted(Comparator.comparingDouble(level -> -level.load()))
-        .map(Levels::worker)
+        .map(this::worker)
         .toList();
   }
 
@@ -78,15 +93,15 @@ final class Levels {
         best = level;
       }
     }
-    return Optional.ofNullable(best).map(Levels::worker);
+    return Optional.ofNullable(best).map(this::worker);
   }
 
   private static Level above(double load) {
-    return new Level(load, Integer.MAX_VALUE, null);
+    return new Level(load, Integer.MAX_VALUE);
   }
 
-  private static WorkerLoad worker(Level level) {
-    return requireNonNull(level.worker());
+  private WorkerLoad worker(Level level) {
+    return workers.get(level.index());
   }
 
   private Level level(WorkerLoad worker) {

@@ -8,16 +8,24 @@ import java.util.List;
  * A read-only view of where one job's work is waiting. Costs are in seconds on an average worker.
  */
 public interface Loads {
+  /** As many tasks as a policy should place in one round, to keep rounds short. */
+  int ONE_ROUND = 4096;
+
   /** The workers that take tasks, oldest first. There is at least one. */
   List<? extends WorkerLoad> workers();
 
-  /** The tasks that have no worker, dearest first. */
-  List<Task> unplaced();
+  /** The first of the tasks that have no worker, in the order in which they would start. */
+  List<Task> unplaced(int most);
 
   /** The learned equivalent of the stage's type: real seconds per estimated second. */
   double equivalent(Stage stage);
 
   default double cost(Task task) {
     return task.size() * equivalent(task.stage());
+  }
+
+  /** The predicted time for a task on a worker. */
+  default double seconds(Task task, WorkerLoad worker) {
+    return cost(task.on(worker.host())) / worker.speed();
   }
 }

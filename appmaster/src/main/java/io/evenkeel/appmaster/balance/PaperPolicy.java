@@ -13,12 +13,12 @@ import java.util.stream.Stream;
  * workers above the mean into the smallest deficits that hold them. It takes all workers to be
  * equal.
  */
-public final class PaperPolicy implements Policy {
+final class PaperPolicy implements Policy {
   private final double threshold;
   private final double minimum;
 
   /** No task that costs less than the minimum is moved, so nothing moves near the end. */
-  public PaperPolicy(double threshold, double minimum) {
+  PaperPolicy(double threshold, double minimum) {
     this.threshold = threshold;
     this.minimum = minimum;
   }
@@ -26,7 +26,7 @@ public final class PaperPolicy implements Policy {
   @Override
   public List<Decision> plan(Loads loads) {
     Levels work = new Levels(loads.workers(), WorkerLoad::work);
-    List<Task> unplaced = loads.unplaced();
+    List<Task> unplaced = loads.unplaced(Loads.ONE_ROUND);
     if (!unplaced.isEmpty()) {
       return place(unplaced, loads, work);
     }
@@ -40,7 +40,7 @@ public final class PaperPolicy implements Policy {
   private static List<Decision> place(List<Task> unplaced, Loads loads, Levels work) {
     List<Decision> decisions = new ArrayList<>();
     for (Task task : unplaced) {
-      WorkerLoad lightest = work.lightest(1, worker -> worker.accepts(task)).get(0);
+      WorkerLoad lightest = work.lightest(worker -> worker.accepts(task)).orElseThrow();
       work.add(lightest, loads.cost(task));
       decisions.add(new Decision.Assign(task, lightest.id()));
     }
@@ -71,20 +71,20 @@ public final class PaperPolicy implements Policy {
   /** Where every task is too large to move, halves the largest so that the next round can. */
   private List<Decision> halvings(Loads loads, Levels work) {
     double mean = work.mean();
-    double largestDeficit = mean - work.of(work.lightest(1, worker -> true).get(0));
+    double largestDeficit = mean - work.least();
     List<Decision> halvings = new ArrayList<>();
     for (WorkerLoad donor : work.heavierThan(mean)) {
       double room = Math.min(largestDeficit, work.of(donor) - mean);
-      for (Task task : donor.queued()) {
+      for (Task task :
+          donor.dearestQueuedWithin(Double.POSITIVE_INFINITY, Task::splittable).stream().toList()) {
         Stage stage = task.stage();
         double smallest = stage.size(stage.smallestPiece()) * loads.equivalent(stage);
         boolean helps = room >= Math.max(minimum, smallest) && loads.cost(task) > room;
-        if (helps && task.splittable() && loads.cost(task) >= 2 * minimum) {
+        if (helps && loads.cost(task) >= 2 * minimum) {
           Range range = task.range();
           Task half = task.part(range.to() - range.length() / 2, range.to());
           halvings.add(
               new Decision.Split(task, donor.id(), List.of(new Decision.Piece(half, donor.id()))));
-          break;
         }
       }
     }
@@ -93,7 +93,7 @@ public final class PaperPolicy implements Policy {
 
   private static List<Task> waitingOn(WorkerLoad worker) {
     return Stream.concat(
-            worker.queued().stream(),
+            worker.queued(Loads.ONE_ROUND).stream(),
             worker.sent().stream().filter(sent -> !sent.started()).map(WorkerLoad.Sent::task))
         .toList();
   }

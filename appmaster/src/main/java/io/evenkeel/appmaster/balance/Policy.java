@@ -9,4 +9,9 @@ public interface Policy {
    * none, so a policy need not do everything at once, but it must come to rest.
    */
   List<Decision> plan(Loads loads);
+
+  /** Whether the dearest task goes first. Otherwise tasks go in order of stage name and range. */
+  default boolean startsDearestFirst() {
+    return false;
+  }
 }

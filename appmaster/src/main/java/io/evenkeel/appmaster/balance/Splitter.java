@@ -38,17 +38,18 @@ final class Splitter {
 
   /** Tries the owner's tasks from the cheapest to give up to the dearest. */
   Optional<Decision> split(WorkerLoad owner) {
-    boolean someoneIdle = finish.of(finish.lightest(1, worker -> true).get(0)) == 0;
+    boolean someoneIdle = finish.least() == 0;
     Optional<Decision> split =
         owner
-            .dearestQueuedWithin(Double.POSITIVE_INFINITY)
+            .dearestQueuedWithin(Double.POSITIVE_INFINITY, task -> true)
             .flatMap(task -> new Cut(owner, task, 1, 0).decide(someoneIdle));
     List<WorkerLoad.Sent> sent = owner.sent();
     for (int i = sent.size() - 1; i >= 0 && split.isEmpty(); i--) {
       WorkerLoad.Sent held = sent.get(i);
       boolean settled = someoneIdle || held.seconds() >= SETTLING_MOVES * moveSeconds;
-      if (!held.started() || (settled && owner.cheapestQueued().isEmpty())) {
-        split = new Cut(owner, held.task(), held.left(), moveSeconds).decide(someoneIdle);
+      if (held.yields() && (!held.started() || (settled && owner.isDry()))) {
+        double left = held.secondsLeft() / loads.seconds(held.task(), owner);
+        split = new Cut(owner, held.task(), left, moveSeconds).decide(someoneIdle);
       }
     }
     return split;
@@ -79,7 +80,7 @@ final class Splitter {
       List<WorkerLoad> receivers =
           finish.lightest(
               Integer.MAX_VALUE,
-              worker -> !worker.equals(owner) && worker.accepts(task) && room(worker, latest) > 0);
+              worker -> !worker.equals(owner) && worker.welcomes(task) && room(worker, latest) > 0);
       if (receivers.isEmpty() || ownerFinish(stage.smallestPiece()) > latest) {
         return Optional.empty();
       }
@@ -145,11 +146,15 @@ final class Splitter {
     }
 
     private double seconds(long units, WorkerLoad worker) {
-      return stage.size(units) * loads.equivalent(stage) / worker.speed();
+      return stage.size(units) * secondsPerSize(worker);
     }
 
     private long unitsIn(double seconds, WorkerLoad worker) {
-      return stage.unitsWithin(seconds * worker.speed() / loads.equivalent(stage));
+      return stage.unitsWithin(seconds / secondsPerSize(worker));
+    }
+
+    private double secondsPerSize(WorkerLoad worker) {
+      return loads.equivalent(stage) * task.on(worker.host()).penalty() / worker.speed();
     }
   }
 }

@@ -3,38 +3,69 @@ package io.evenkeel.appmaster.balance;
 import io.evenkeel.appmaster.job.Task;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** One worker, as one job's policy sees it. */
 public interface WorkerLoad {
   /**
-   * A task that the worker holds already and can still give up, wholly or in part.
+   * One of the job's tasks that the worker holds already, and about which nothing is pending.
    *
+   * @param yields whether the worker can still give it up, wholly or in part
    * @param seconds how long it has run
-   * @param left the share of its cost that is still to do
+   * @param secondsLeft at the pace that it has shown
    */
-  record Sent(Task task, boolean started, double seconds, double left) {}
+  record Sent(Task task, boolean started, boolean yields, double seconds, double secondsLeft) {}
 
   String id();
+
+  String host();
 
   /** Learned, and relative to the average worker. */
   double speed();
 
+  /** Its latest pace, not tempered by how far the job's estimates can be trusted. */
+  double pace();
+
+  /** How many tasks it runs at once. */
+  int slots();
+
+  /** The number of tasks in {@link #work}. */
+  long count();
+
   /**
-   * The cost of this job's queue here plus whatever the worker holds, for any job. Tasks on their
-   * way count at their destination.
+   * The cost of this job's queue here plus whatever the worker holds ahead of it, for any job.
+   * Tasks on their way count at their destination.
    */
   double work();
 
-  /** The tasks that the scheduler still holds for this worker, dearest first. */
-  List<Task> queued();
+  /** The predicted time until it has done what it holds. */
+  double heldSeconds();
 
-  /** The dearest queued task that costs no more than the limit. */
-  Optional<Task> dearestQueuedWithin(double cost);
+  /** Its real load if it were given a request of this cost. See {@link Weighting}. */
+  double realLoad(double request);
 
-  Optional<Task> cheapestQueued();
+  /** The first of the tasks that the scheduler still holds for it, in the order of their start. */
+  List<Task> queued(int most);
+
+  /** The dearest queued task that costs no more than the limit, and suits. */
+  Optional<Task> dearestQueuedWithin(double cost, Predicate<Task> suits);
+
+  /** The cheapest queued task that costs more than the limit, and suits. */
+  Optional<Task> cheapestQueuedAbove(double cost, Predicate<Task> suits);
+
+  /** Whether nothing is queued for it or on its way to it. */
+  boolean isDry();
+
+  /** Whether it is running a task that another worker is expected to finish first. */
+  boolean isOvertaken();
 
   List<Sent> sent();
 
   /** False if the task has failed here and another worker has yet to try it. */
   boolean accepts(Task task);
+
+  /** Whether a task should move here. It leaves its data only for a worker that has run dry. */
+  default boolean welcomes(Task task) {
+    return (task.remote() || !task.on(host()).remote() || isDry()) && accepts(task);
+  }
 }

@@ -10,6 +10,14 @@ import java.util.Map;
  * new master can replay them. Another thread calls the methods that touch files, one at a time.
  */
 public interface Job {
+  /**
+   * Whether its client brings the tasks and asks them of the workers, on leases. Such a job has its
+   * own slots on each worker, ends when its client says so, and is not journalled task by task.
+   */
+  default boolean isLeased() {
+    return false;
+  }
+
   /** The tasks that can run at once. */
   List<Task> firstTasks();
 

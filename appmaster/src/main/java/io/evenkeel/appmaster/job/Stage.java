@@ -5,7 +5,7 @@ import io.evenkeel.common.work.Work;
 /**
  * A step of a job, whose units can be cut into tasks.
  *
- * @param name unique within the job
+ * @param name unique within the job. Where tasks go in order, it is that of their names
  * @param type stages of one type share a learned equivalent
  * @param pieceSeconds what each piece costs whatever its length, such as reading B once; estimated
  *     for a standard worker

@@ -4,6 +4,7 @@ import io.evenkeel.appmaster.Planners;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
+import io.evenkeel.appmaster.export.ExportJob;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
@@ -20,12 +21,17 @@ import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.lease.Exchange;
+import io.evenkeel.common.lease.Leases;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.work.WorkerShape;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -48,6 +54,7 @@ public final class Master {
   private final FileSystems fileSystems;
   private final Executor io;
   private final JobBook book = new JobBook();
+  private final Exports exports;
   private long idleSinceNanos = System.nanoTime();
   private boolean stopping;
 
@@ -65,6 +72,13 @@ public final class Master {
     this.journal = journal;
     this.fileSystems = fileSystems;
     this.io = io;
+    this.exports = new Exports(scheduler);
+  }
+
+  /** What the event loop runs after each batch of events. */
+  public void step() {
+    exports.dropVanishedClients();
+    scheduler.step();
   }
 
   /** Takes over the jobs of earlier masters. It comes before any worker's report. */
@@ -95,6 +109,21 @@ public final class Master {
                     .ending
                     .applyToEither(timer, status -> entry)
                     .thenApplyAsync(ignored -> entry.collect(scheduler.overview()), loop));
+  }
+
+  /** The answer comes after a step, so it holds the leases that the exchange made room for. */
+  public CompletableFuture<Leases> exchange(Exchange exchange) {
+    return loop.begin(
+        () -> {
+          exports.receive(exchange);
+          // Asked from the loop itself, this waits for the next batch.
+          return loop.ask(() -> exports.leases(exchange.jobId()));
+        });
+  }
+
+  /** Where a registered worker listens for transfers. */
+  public CompletableFuture<Optional<URI>> workerData(String workerId) {
+    return loop.ask(() -> scheduler.overview().worker(workerId).map(WorkerIdentity::data));
   }
 
   /** The job's status once it has ended, however long that takes. */
@@ -225,6 +254,9 @@ public final class Master {
             .submit(ticket, history)
             .whenComplete((status, thrown) -> idleSinceNanos = System.nanoTime());
     book.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
+    if (job instanceof ExportJob export) {
+      exports.add(submission.id(), export);
+    }
   }
 
   private Job plan(JournalEntry.Submitted submitted) {
@@ -233,6 +265,9 @@ public final class Master {
 
   private static Policy policy(JobSubmission submission) {
     return Policies.named(
-        submission.policy(), submission.entropyThreshold(), Timing.LIVE_MOVE_SECONDS);
+        submission.policy(),
+        submission.entropyThreshold(),
+        Timing.LIVE_MOVE_SECONDS,
+        new SplittableRandom());
   }
 }

@@ -7,8 +7,10 @@ import io.evenkeel.common.protocol.AttemptState;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.work.Range;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A task that has been sent to a worker, and what the scheduler last heard of it. */
+/** A task that has been sent to a worker or leased on one, and what was last heard of it. */
 final class Attempt {
   /** A task that is overdue is expected to take this much longer again. */
   private static final double OVERDUE = 0.25;
@@ -17,17 +19,26 @@ final class Attempt {
 
   private final String id;
   private final JobRun job;
+  private final WorkerState worker;
   private Task task;
-  private AttemptState state = AttemptState.WAITING;
+  private AttemptState state;
   private double progress;
   private double progressSeconds;
-  private double startedAt;
+  private double seconds;
+  private double timedAt;
+  private int sharers = 1;
   private List<Decision.Piece> promised = List.of();
+  private @Nullable Attempt twin;
+  private boolean overtaken;
 
-  Attempt(String id, JobRun job, Task task) {
+  Attempt(String id, JobRun job, WorkerState worker, Task task, double now) {
     this.id = id;
     this.job = job;
+    this.worker = worker;
     this.task = task;
+    this.timedAt = now;
+    // A client starts on a lease at once, and cannot be asked for any of it back.
+    this.state = job.isLeased() ? AttemptState.SEALED : AttemptState.WAITING;
   }
 
   String id() {
@@ -38,6 +49,10 @@ final class Attempt {
     return job;
   }
 
+  WorkerState worker() {
+    return worker;
+  }
+
   Task task() {
     return task;
   }
@@ -46,28 +61,46 @@ final class Attempt {
     return state.isRunning();
   }
 
-  /** Whether the worker could be asked to give up all or part of it. */
-  boolean canYield() {
-    return promised.isEmpty() && state != AttemptState.SEALED;
+  boolean isSealed() {
+    return state == AttemptState.SEALED;
   }
 
+  /** Whether it is neither being asked for nor being raced by another attempt. */
+  boolean isUndisturbed() {
+    return promised.isEmpty() && twin == null;
+  }
+
+  /** Whether a backup of it is expected to finish first. */
+  boolean isOvertaken() {
+    return overtaken;
+  }
+
+  /** Its share of the worker's time so far. */
   double seconds(double now) {
-    return isRunning() ? now - startedAt : 0;
+    return isRunning() ? seconds + (now - timedAt) / sharers : seconds;
+  }
+
+  /** From now on it has an equal share of the worker with this many leases, itself included. */
+  void shareAmong(int leases, double now) {
+    seconds = seconds(now);
+    timedAt = now;
+    sharers = leases;
   }
 
   double unitSecondsDone() {
-    return progress * task.range().length() * task.stage().unitSeconds();
+    return overtaken ? 0 : progress * task.range().length() * task.stage().unitSeconds();
   }
 
-  /** The share of the task that is still to do, counting the time since it last reported any. */
-  double left(double now, double speed) {
-    double unreported = Math.max(0, seconds(now) - progressSeconds) * speed / job.cost(task);
-    return Math.max(LEAST_LEFT, Math.max(1 - progress - unreported, OVERDUE * unreported));
-  }
-
-  /** The cost that will be left here once the worker has done as it was asked. */
-  double work(double now, double speed) {
-    return isRecalled() ? 0 : left(now, speed) * job.cost(kept());
+  /** The predicted time for what will be left here once the worker has done as it was asked. */
+  double secondsLeft(double now) {
+    if (isRecalled()) {
+      return 0;
+    }
+    Speed speed = worker.speed(job);
+    double whole = job.cost(task) / (progress > 0 ? speed.pace() : speed.value());
+    double unreported = Math.max(0, seconds(now) - progressSeconds) / whole;
+    double left = Math.max(LEAST_LEFT, Math.max(1 - progress - unreported, OVERDUE * unreported));
+    return left * whole * kept().size() / task.size();
   }
 
   Order order() {
@@ -79,6 +112,7 @@ final class Attempt {
   void promise(List<Decision.Piece> pieces) {
     promised = pieces;
     pieces.forEach(job::expect);
+    worker.markOrdersChanged();
   }
 
   /** Forgets what the worker was asked for, and returns it. */
@@ -91,26 +125,52 @@ final class Attempt {
 
   /** Whether the worker has got too far to do as it was asked. */
   boolean hasRefused() {
-    return !promised.isEmpty() && (isRecalled() ? isRunning() : state == AttemptState.SEALED);
+    return !promised.isEmpty() && (isRecalled() ? isRunning() : isSealed());
+  }
+
+  void backUpWith(Attempt backup) {
+    twin = backup;
+    backup.twin = this;
+    overtaken = true;
+  }
+
+  /** Ends the race with another attempt at the same task, and returns that attempt. */
+  Optional<Attempt> leaveTwin() {
+    Attempt other = twin;
+    twin = null;
+    if (other != null) {
+      other.twin = null;
+      other.overtaken = false;
+    }
+    return Optional.ofNullable(other);
   }
 
   void shrinkTo(Range range) {
     task = task.part(range.from(), range.to());
   }
 
-  /** Takes in a report, and teaches what it shows to the job and to the worker's speed. */
-  void observe(AttemptReport report, double now, Speed speed) {
+  void observe(AttemptReport report, double now) {
     state = report.state();
-    startedAt = now - report.seconds();
-    if (report.progress() > progress && report.progressSeconds() > progressSeconds) {
-      double sizeDone = (report.progress() - progress) * task.size();
-      double seconds = report.progressSeconds() - progressSeconds;
-      Equivalent type = job.equivalent(task.stage());
-      type.observe(sizeDone, seconds);
-      speed.observe(type, sizeDone, seconds, job.cost(task));
-      progress = report.progress();
-      progressSeconds = report.progressSeconds();
+    seconds = report.seconds();
+    timedAt = now;
+    learn(report.progress(), report.progressSeconds(), now);
+  }
+
+  /** Teaches the job's equivalent and the worker's speed that this much took this long. */
+  void learn(double reached, double atSeconds, double now) {
+    if (reached <= progress || atSeconds <= progressSeconds) {
+      return;
     }
+    Equivalent type = job.equivalent(task.stage());
+    // Reading remotely is not slower for this worker, only dearer for the cluster.
+    double size = task.size() / task.penalty();
+    type.observe((reached - progress) * size, atSeconds - progressSeconds);
+    worker.speed(job).observe(type, size, reached - progress, atSeconds - progressSeconds, now);
+    if (reached == 1) {
+      worker.speed(job).observeWholeTask(type, size, atSeconds);
+    }
+    progress = reached;
+    progressSeconds = atSeconds;
   }
 
   private boolean isRecalled() {

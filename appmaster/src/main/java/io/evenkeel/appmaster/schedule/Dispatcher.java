@@ -5,13 +5,21 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.work.Range;
 import java.util.Collection;
+import java.util.Optional;
 
 /**
- * Sends each worker its next few tasks. Jobs share a worker by start-time fair queueing: each task
- * pushes its job's turn back by its cost, and a job that was absent rejoins at the present turn.
+ * Sends each worker its next few tasks, and leases the next few ranges on it. Jobs share a worker
+ * by start-time fair queueing: each task pushes its job's turn back by its cost, and a job that was
+ * absent rejoins at the present turn.
  */
 final class Dispatcher {
-  private static final int MOST_HELD = 3;
+  /** Enough to keep a link busy while a receipt and the next lease are on their way. */
+  static final int LEASES_PER_WORKER = 3;
+
+  /** Later clients wait their turn, which bounds a worker's connections and buffers. */
+  private static final int MOST_LEASED_JOBS = 32;
+
+  private static final int MOST_ORDERED = 3;
 
   private final Workers workers;
   private final Timing timing;
@@ -29,28 +37,41 @@ final class Dispatcher {
   void serve(WorkerState worker, Collection<JobRun> jobs, double now) {
     boolean more = true;
     while (more && hasRoom(worker, now)) {
-      more = sendNext(worker, jobs);
+      more = orderNext(worker, jobs, now);
+    }
+    int leasedJobs = 0;
+    for (JobRun job : jobs) {
+      if (job.isLeased() && leasedJobs++ < MOST_LEASED_JOBS) {
+        readyLane(job, worker).ifPresent(lane -> lease(job, lane, now));
+      }
     }
     worker
         .takeChangedOrders()
         .ifPresent(orders -> workers.send(worker.id(), new Orders(++version, orders)));
   }
 
-  private boolean hasRoom(WorkerState worker, double now) {
-    int held = worker.attempts().size();
-    return held == 0
-        || (held < MOST_HELD && worker.heldWork(now) < timing.lead() * worker.speed().value());
+  /** Starts an attempt at a task that is in no queue. */
+  Attempt send(JobRun job, Lane lane, Task task, double now) {
+    Attempt attempt = new Attempt(attemptPrefix + ++attempts, job, lane.worker, task, now);
+    lane.worker.hold(attempt, now);
+    if (job.state() == JobState.WAITING) {
+      job.become(JobState.RUNNING);
+    }
+    return attempt;
   }
 
-  private boolean sendNext(WorkerState worker, Collection<JobRun> jobs) {
+  private boolean hasRoom(WorkerState worker, double now) {
+    int held = worker.ordered().size();
+    return held == 0
+        || (held < MOST_ORDERED && WorkerState.secondsLeft(worker.ordered(), now) < timing.lead());
+  }
+
+  private boolean orderNext(WorkerState worker, Collection<JobRun> jobs, double now) {
     JobRun due = null;
     Lane dueLane = null;
     for (JobRun job : jobs) {
-      Lane lane = job.lane(worker.id()).orElse(null);
-      if (job.isRunnable()
-          && lane != null
-          && !lane.queued.isEmpty()
-          && (dueLane == null || lane.turn < dueLane.turn)) {
+      Lane lane = job.isLeased() ? null : readyLane(job, worker).orElse(null);
+      if (lane != null && (dueLane == null || lane.turn < dueLane.turn)) {
         due = job;
         dueLane = lane;
       }
@@ -61,16 +82,23 @@ final class Dispatcher {
     Task piece = firstPiece(dueLane.queued);
     worker.turn = Math.max(worker.turn, dueLane.turn);
     dueLane.turn = worker.turn + due.cost(piece);
-    worker.hold(new Attempt(attemptPrefix + ++attempts, due, piece));
-    if (due.state() == JobState.WAITING) {
-      due.become(JobState.RUNNING);
-    }
+    send(due, dueLane, piece, now);
     return true;
   }
 
-  /** Cuts the dearest task into the fewest pieces that fit, evenly, so that none is a sliver. */
+  private void lease(JobRun job, Lane lane, double now) {
+    while (!lane.queued.isEmpty() && lane.worker.inSlotsOf(job).size() < LEASES_PER_WORKER) {
+      send(job, lane, firstPiece(lane.queued), now);
+    }
+  }
+
+  private static Optional<Lane> readyLane(JobRun job, WorkerState worker) {
+    return job.lane(worker.id()).filter(lane -> job.isRunnable() && !lane.queued.isEmpty());
+  }
+
+  /** Cuts the first task into the fewest pieces that fit, evenly, so that none is a sliver. */
   private static Task firstPiece(TaskQueue queue) {
-    Task task = queue.dearestWithin(Double.POSITIVE_INFINITY).orElseThrow();
+    Task task = queue.first(1).get(0);
     Range range = task.range();
     long pieces = task.stage().pieces(range.length());
     long units = (range.length() + pieces - 1) / pieces;

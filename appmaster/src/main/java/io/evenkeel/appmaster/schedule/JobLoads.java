@@ -4,23 +4,23 @@ import io.evenkeel.appmaster.balance.Loads;
 import io.evenkeel.appmaster.balance.WorkerLoad;
 import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A job's queues and the workers' attempts as a policy sees them. It copies no task. */
 final class JobLoads implements Loads {
   private final JobRun job;
+  private final TransferLoads transfers;
   private final double now;
-  private final List<View> workers = new ArrayList<>();
+  private final List<View> workers;
 
-  JobLoads(JobRun job, Collection<WorkerState> roster, double now) {
+  JobLoads(JobRun job, TransferLoads transfers, double now) {
     this.job = job;
+    this.transfers = transfers;
     this.now = now;
-    for (WorkerState worker : roster) {
-      job.lane(worker.id()).ifPresent(lane -> workers.add(new View(worker, lane)));
-    }
+    this.workers = job.lanes().stream().map(View::new).toList();
   }
 
   @Override
@@ -29,8 +29,8 @@ final class JobLoads implements Loads {
   }
 
   @Override
-  public List<Task> unplaced() {
-    return job.unplaced().dearestFirst();
+  public List<Task> unplaced(int most) {
+    return job.unplaced().first(most);
   }
 
   @Override
@@ -43,10 +43,10 @@ final class JobLoads implements Loads {
     private final Lane lane;
     private final double speed;
 
-    View(WorkerState worker, Lane lane) {
-      this.worker = worker;
+    View(Lane lane) {
+      this.worker = lane.worker;
       this.lane = lane;
-      this.speed = worker.speed().value();
+      this.speed = worker.speed(job).value();
     }
 
     @Override
@@ -55,41 +55,83 @@ final class JobLoads implements Loads {
     }
 
     @Override
+    public String host() {
+      return worker.identity().host();
+    }
+
+    @Override
     public double speed() {
       return speed;
     }
 
     @Override
+    public double pace() {
+      return worker.speed(job).pace();
+    }
+
+    @Override
+    public int slots() {
+      return job.isLeased() ? Dispatcher.LEASES_PER_WORKER : 1;
+    }
+
+    @Override
+    public long count() {
+      return lane.count() + worker.attemptsOf(job).size();
+    }
+
+    @Override
     public double work() {
-      return lane.cost() + worker.heldWork(now);
+      return lane.cost() + heldSeconds() * speed;
     }
 
     @Override
-    public List<Task> queued() {
-      return lane.queued.dearestFirst();
+    public double heldSeconds() {
+      return WorkerState.secondsLeft(worker.inSlotsOf(job), now);
     }
 
     @Override
-    public Optional<Task> dearestQueuedWithin(double cost) {
-      return lane.queued.dearestWithin(cost);
+    public double realLoad(double request) {
+      return transfers.realLoad(worker, request, now);
     }
 
     @Override
-    public Optional<Task> cheapestQueued() {
-      return lane.queued.cheapest();
+    public List<Task> queued(int most) {
+      return lane.queued.first(most);
+    }
+
+    @Override
+    public Optional<Task> dearestQueuedWithin(double cost, Predicate<Task> suits) {
+      return lane.queued.dearestWithin(cost, suits);
+    }
+
+    @Override
+    public Optional<Task> cheapestQueuedAbove(double cost, Predicate<Task> suits) {
+      return lane.queued.cheapestAbove(cost, suits);
+    }
+
+    @Override
+    public boolean isDry() {
+      return lane.count() == 0;
+    }
+
+    @Override
+    public boolean isOvertaken() {
+      Iterator<Attempt> held = worker.inSlotsOf(job).iterator();
+      return held.hasNext() && held.next().isOvertaken();
     }
 
     @Override
     public List<Sent> sent() {
-      return worker.attempts().stream()
-          .filter(attempt -> attempt.job() == job && attempt.canYield())
+      return worker.attemptsOf(job).stream()
+          .filter(Attempt::isUndisturbed)
           .map(
               attempt ->
                   new Sent(
                       attempt.task(),
                       attempt.isRunning(),
+                      !attempt.isSealed(),
                       attempt.seconds(now),
-                      attempt.left(now, speed)))
+                      attempt.secondsLeft(now)))
           .toList();
     }
 

@@ -8,6 +8,8 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.work.Range;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -25,7 +27,8 @@ final class JobRun {
   private final JobTicket ticket;
   private final double plannedAt;
   private final Map<String, Equivalent> equivalents = new HashMap<>();
-  private final TaskQueue unplaced = new TaskQueue(this::equivalent);
+  private final TaskQueue unplaced;
+  private final List<Attempt> inDoubt = new ArrayList<>();
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private final Setbacks setbacks = new Setbacks();
   private final JobTally tally = new JobTally();
@@ -33,6 +36,7 @@ final class JobRun {
 
   private JobState state = JobState.WAITING;
   private boolean prepared;
+  private boolean finished;
   private long unitsLeft;
   private double unitSecondsDone;
   private double progress;
@@ -41,6 +45,7 @@ final class JobRun {
   JobRun(JobTicket ticket, JobHistory history, double now) {
     this.ticket = ticket;
     this.plannedAt = now - history.seconds();
+    this.unplaced = newQueue();
     emit(ticket.job().firstTasks());
     for (Completion completion : history.completions()) {
       Accepted accepted = completion.accepted();
@@ -86,6 +91,15 @@ final class JobRun {
     prepared = true;
   }
 
+  boolean isLeased() {
+    return ticket.job().isLeased();
+  }
+
+  /** The client of a leased job wants nothing more. */
+  void markFinished() {
+    finished = true;
+  }
+
   /** Whether it can still be cancelled. */
   boolean isOpen() {
     return state == JobState.WAITING || state == JobState.RUNNING;
@@ -96,7 +110,7 @@ final class JobRun {
   }
 
   boolean isComplete() {
-    return unitsLeft == 0;
+    return isLeased() ? finished : unitsLeft == 0;
   }
 
   boolean isOverdue(double now) {
@@ -127,12 +141,28 @@ final class JobRun {
     return unplaced;
   }
 
+  /** Attempts on workers that have been written off but may still be running them. */
+  List<Attempt> inDoubt() {
+    return inDoubt;
+  }
+
+  List<Attempt> takeInDoubt(String worker) {
+    List<Attempt> taken =
+        inDoubt.stream().filter(attempt -> attempt.worker().id().equals(worker)).toList();
+    inDoubt.removeAll(taken);
+    return taken;
+  }
+
+  Collection<Lane> lanes() {
+    return lanes.values();
+  }
+
   Optional<Lane> lane(String worker) {
     return Optional.ofNullable(lanes.get(worker));
   }
 
   void openLane(WorkerState worker) {
-    lanes.putIfAbsent(worker.id(), new Lane(this::equivalent));
+    lanes.putIfAbsent(worker.id(), new Lane(worker, this::newQueue));
     tally.note(worker.identity(), worker.kernel());
     planAgainAtOnce();
   }
@@ -140,7 +170,7 @@ final class JobRun {
   void closeLane(String worker) {
     Lane lane = lanes.remove(worker);
     if (lane != null) {
-      lane.queued.dearestFirst().forEach(this::unplace);
+      lane.queued.all().forEach(this::unplace);
     }
   }
 
@@ -152,15 +182,20 @@ final class JobRun {
   /** Queues a piece on its worker or, if that has gone meanwhile, leaves it to the policy. */
   void place(Decision.Piece piece) {
     lane(piece.worker())
-        .ifPresentOrElse(lane -> lane.queued.add(piece.task()), () -> unplace(piece.task()));
+        .ifPresentOrElse(
+            lane -> {
+              lane.queued.add(lane.here(piece.task()));
+              lane.worker.wake();
+            },
+            () -> unplace(piece.task()));
   }
 
   void expect(Decision.Piece piece) {
-    lane(piece.worker()).ifPresent(lane -> lane.expected.add(piece.task()));
+    lane(piece.worker()).ifPresent(lane -> lane.expected.add(lane.here(piece.task())));
   }
 
   void stopExpecting(Decision.Piece piece) {
-    lane(piece.worker()).ifPresent(lane -> lane.expected.remove(piece.task()));
+    lane(piece.worker()).ifPresent(lane -> lane.expected.remove(lane.here(piece.task())));
   }
 
   /** Takes a range out of whichever queue holds it. */
@@ -182,8 +217,10 @@ final class JobRun {
   /** The job now. Its progress never falls, even when a lost worker's share is done again. */
   JobStatus status(double now, double unitSecondsUnderWay, @Nullable Failure failure) {
     double total = ticket.job().totalUnitSeconds();
-    double done = isComplete() || total == 0 ? 1 : (unitSecondsDone + unitSecondsUnderWay) / total;
-    progress = Math.max(progress, Math.min(1, done));
+    double done =
+        isComplete() ? 1 : total == 0 ? 0 : (unitSecondsDone + unitSecondsUnderWay) / total;
+    // A leased job's total grows as its client lists.
+    progress = Math.max(isLeased() ? 0 : progress, Math.min(1, done));
     return new JobStatus(
         id(),
         ticket.description(),
@@ -193,12 +230,17 @@ final class JobRun {
         now - plannedAt,
         tally.migrations(),
         tally.retries(),
-        ticket.job().figures(),
+        tally.withBackups(ticket.job().figures()),
         tally.shares(),
         failure);
   }
 
-  private void emit(List<Task> tasks) {
+  private TaskQueue newQueue() {
+    // Files arrive in order, so that few are open at once and each is written from front to back.
+    return new TaskQueue(this::equivalent, ticket.policy().startsDearestFirst() && !isLeased());
+  }
+
+  void emit(List<Task> tasks) {
     for (Task task : tasks) {
       unitsLeft += task.range().length();
       unplace(task);

@@ -4,6 +4,7 @@ import io.evenkeel.common.control.WorkerShare;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.work.KernelInfo;
 import io.evenkeel.common.work.TaskResult;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ final class JobTally {
   private final Map<String, WorkerShare> shares = new LinkedHashMap<>();
   private long migrations;
   private long retries;
+  private long backups;
 
   void countMigration() {
     migrations++;
@@ -21,6 +23,16 @@ final class JobTally {
 
   void countRetry() {
     retries++;
+  }
+
+  void countBackup() {
+    backups++;
+  }
+
+  Map<String, Long> withBackups(Map<String, Long> figures) {
+    Map<String, Long> all = new HashMap<>(figures);
+    all.put("backups", backups);
+    return all;
   }
 
   long migrations() {

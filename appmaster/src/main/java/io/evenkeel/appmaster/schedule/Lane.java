@@ -1,10 +1,12 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.appmaster.job.Stage;
-import java.util.function.Function;
+import io.evenkeel.appmaster.job.Task;
+import java.util.function.Supplier;
 
 /** One job's tasks for one worker. */
 final class Lane {
+  final WorkerState worker;
+
   /** Held by the scheduler, so that moving them costs no message. */
   final TaskQueue queued;
 
@@ -14,12 +16,22 @@ final class Lane {
   /** When this job is next due on this worker. See {@link Dispatcher}. */
   double turn;
 
-  Lane(Function<Stage, Equivalent> equivalents) {
-    queued = new TaskQueue(equivalents);
-    expected = new TaskQueue(equivalents);
+  Lane(WorkerState worker, Supplier<TaskQueue> queues) {
+    this.worker = worker;
+    queued = queues.get();
+    expected = queues.get();
+  }
+
+  /** The task as it is on this worker's host. */
+  Task here(Task task) {
+    return task.on(worker.identity().host());
   }
 
   double cost() {
     return queued.cost() + expected.cost();
+  }
+
+  long count() {
+    return queued.count() + expected.count();
   }
 }

@@ -1,24 +1,38 @@
 package io.evenkeel.appmaster.schedule;
 
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** Describes the scheduler's state to people. */
 public final class Overview {
   private final Roster roster;
   private final Map<String, JobRun> jobs;
+  private final TransferLoads transfers;
+  private final RandomGenerator random;
   private final double now;
 
-  Overview(Roster roster, Map<String, JobRun> jobs, double now) {
+  Overview(
+      Roster roster,
+      Map<String, JobRun> jobs,
+      TransferLoads transfers,
+      RandomGenerator random,
+      double now) {
     this.roster = roster;
     this.jobs = jobs;
+    this.transfers = transfers;
+    this.random = random;
     this.now = now;
   }
 
@@ -26,8 +40,18 @@ public final class Overview {
     return roster.wanted();
   }
 
+  public Optional<WorkerIdentity> worker(String id) {
+    return roster.find(id).map(WorkerState::identity);
+  }
+
+  /** Oldest first. */
   public List<WorkerStatus> workers() {
-    return roster.all().stream().map(this::status).toList();
+    Map<WorkerState, Integer> ranks = new HashMap<>();
+    Weighting.rank(List.copyOf(roster.all()), worker -> transfers.realLoad(worker, 0, now), random)
+        .forEach(worker -> ranks.put(worker, ranks.size() + 1));
+    return roster.all().stream()
+        .map(worker -> status(worker, requireNonNull(ranks.get(worker))))
+        .toList();
   }
 
   /** The status of a job that has not ended. */
@@ -40,17 +64,18 @@ public final class Overview {
     return jobs.values().stream().mapToDouble(job -> status(job).progress()).average().orElse(0);
   }
 
-  /** Every task of a job that is queued or sent. */
+  /** Every task of a job that is queued or sent. One that has a backup is listed once. */
   public List<Task> tasks(String jobId) {
     JobRun job = jobs.get(jobId);
     if (job == null) {
       return List.of();
     }
-    List<Task> tasks = new ArrayList<>(job.unplaced().dearestFirst());
-    for (WorkerState worker : roster.all()) {
-      job.lane(worker.id()).ifPresent(lane -> tasks.addAll(lane.queued.dearestFirst()));
-    }
-    attempts(job).map(Attempt::task).forEach(tasks::add);
+    List<Task> tasks = new ArrayList<>(job.unplaced().all());
+    job.lanes().forEach(lane -> tasks.addAll(lane.queued.all()));
+    Stream.concat(attempts(job), job.inDoubt().stream())
+        .filter(attempt -> !attempt.isOvertaken())
+        .map(Attempt::task)
+        .forEach(tasks::add);
     return tasks;
   }
 
@@ -59,27 +84,33 @@ public final class Overview {
   }
 
   private Stream<Attempt> attempts(JobRun job) {
-    return roster.all().stream()
-        .flatMap(worker -> worker.attempts().stream())
-        .filter(attempt -> attempt.job() == job);
+    return roster.all().stream().flatMap(worker -> worker.attemptsOf(job).stream());
   }
 
-  private WorkerStatus status(WorkerState worker) {
-    List<Lane> lanes =
-        jobs.values().stream().flatMap(job -> job.lane(worker.id()).stream()).toList();
-    double work = worker.heldWork(now) + lanes.stream().mapToDouble(Lane::cost).sum();
-    long tasks =
-        worker.attempts().size() + lanes.stream().mapToLong(lane -> lane.queued.count()).sum();
-    double speed = worker.speed().value();
+  private WorkerStatus status(WorkerState worker, int rank) {
+    double seconds = WorkerState.secondsLeft(worker.attempts(), now);
+    long tasks = worker.attempts().size();
+    for (JobRun job : jobs.values()) {
+      seconds += job.lane(worker.id()).map(Lane::cost).orElse(0.0) / worker.speed(job).value();
+      tasks += job.lane(worker.id()).map(Lane::count).orElse(0L);
+    }
+    var standing =
+        new WorkerStatus.Standing(
+            rank,
+            transfers.weight(worker),
+            transfers.queueLoad(worker, 0, now),
+            transfers.realLoad(worker, 0, now));
     WorkerIdentity identity = worker.identity();
     return new WorkerStatus(
         identity.id(),
         identity.host(),
-        work / speed,
-        speed,
+        seconds,
+        worker.runningSpeed().value(),
         tasks,
-        worker.isLeaving(),
+        roster.leaving().contains(worker),
         worker.kernel(),
-        identity.log());
+        identity.log(),
+        worker.load(),
+        standing);
   }
 }

@@ -6,7 +6,10 @@ import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.AttemptState;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.work.TaskResult;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,16 +27,16 @@ final class Reconciler {
   }
 
   /** Takes over an attempt that an earlier master started, if its units are still to do. */
-  void adopt(WorkerState worker, JobRun job, AttemptReport report) {
+  void adopt(WorkerState worker, JobRun job, AttemptReport report, double now) {
     job.carve(report.stage(), report.range())
-        .ifPresent(task -> worker.hold(new Attempt(report.attemptId(), job, task)));
+        .ifPresent(
+            task -> worker.hold(new Attempt(report.attemptId(), job, worker, task, now), now));
   }
 
-  void reconcile(WorkerState worker, Attempt attempt, AttemptReport report, double now) {
-    JobRun job = attempt.job();
+  void reconcile(Attempt attempt, AttemptReport report, double now) {
     Task before = attempt.task();
     if (report.state() == AttemptState.RETURNED) {
-      worker.drop(attempt);
+      attempt.worker().drop(attempt, now);
       takeBack(attempt, before);
       return;
     }
@@ -41,41 +44,71 @@ final class Reconciler {
       attempt.shrinkTo(report.range());
       takeBack(attempt, before.part(report.range().to(), before.range().to()));
     }
-    attempt.observe(report, now, worker.speed());
+    attempt.observe(report, now);
     if (report.result() != null) {
-      end(worker, attempt);
-      Accepted accepted =
-          new Accepted(report.stage(), report.range(), attempt.id(), report.result());
-      Completion completion = new Completion(accepted, worker.identity(), report.seconds());
-      job.tally().note(worker.identity(), worker.kernel());
-      job.ticket().lifecycle().record(completion);
-      job.accept(attempt.task(), completion);
+      succeed(attempt, report.result(), now);
     } else if (report.failure() != null) {
-      end(worker, attempt);
-      retry(worker, attempt, report.failure());
+      fail(attempt, report.failure(), now);
     } else if (attempt.hasRefused()) {
       attempt.withdrawPromise();
-      worker.markOrdersChanged();
-      job.planAgainAtOnce();
+      attempt.worker().markOrdersChanged();
+      attempt.job().planAgainAtOnce();
+    }
+  }
+
+  /** Accepts a result. An attempt that was racing this one is cancelled, so it cannot count too. */
+  void succeed(Attempt attempt, TaskResult result, double now) {
+    JobRun job = attempt.job();
+    WorkerState worker = attempt.worker();
+    Task task = attempt.task();
+    end(attempt, now).ifPresent(loser -> end(loser, now));
+    Accepted accepted = new Accepted(task.stage().name(), task.range(), attempt.id(), result);
+    Completion completion = new Completion(accepted, worker.identity(), attempt.seconds(now));
+    if (!job.isLeased()) {
+      job.ticket().lifecycle().record(completion);
+    }
+    job.accept(task, completion);
+  }
+
+  void fail(Attempt attempt, Failure cause, double now) {
+    JobRun job = attempt.job();
+    Task task = attempt.task();
+    WorkerIdentity worker = attempt.worker().identity();
+    LOG.warn("{} of {} failed on {}: {}", task, job.id(), worker.id(), cause.message());
+    Failure failure = cause.loggedAt(worker.log());
+    long failures = job.setbacks().add(task, worker.id());
+    abandon(attempt, now);
+    if (failure.kind() != Failure.Kind.TRANSIENT) {
+      failJob.accept(job, failure);
+    } else if (failures >= MOST_FAILURES_PER_TASK) {
+      failJob.accept(
+          job,
+          failure.prefixed(
+              "Task " + task + " failed " + failures + " times, last on " + worker.host()));
+    } else {
+      job.tally().countRetry();
     }
   }
 
   /**
-   * Frees the attempts of a worker that has gone.
+   * Frees an attempt whose worker has gone.
    *
-   * @param cause what the running task may have done to it, or null if it is not to blame
+   * @param cause what a running task may have done to the worker, or null if it is not to blame
    */
-  void reclaim(WorkerState worker, @Nullable Failure cause) {
-    for (Attempt attempt : List.copyOf(worker.attempts())) {
-      end(worker, attempt);
-      if (attempt.isRunning() && cause != null) {
-        retry(worker, attempt, cause);
-      } else {
-        if (attempt.isRunning()) {
-          attempt.job().tally().countRetry();
-        }
-        attempt.job().unplace(attempt.task());
+  void reclaim(Attempt attempt, @Nullable Failure cause, double now) {
+    if (attempt.isRunning() && cause != null) {
+      fail(attempt, cause, now);
+    } else {
+      abandon(attempt, now);
+      if (attempt.isRunning()) {
+        attempt.job().tally().countRetry();
       }
+    }
+  }
+
+  private static void abandon(Attempt attempt, double now) {
+    if (end(attempt, now).isEmpty()) {
+      attempt.job().unplace(attempt.task());
     }
   }
 
@@ -85,47 +118,27 @@ final class Reconciler {
     List<Decision.Piece> promised = attempt.withdrawPromise();
     boolean asAsked =
         !promised.isEmpty() && promised.get(0).task().range().from() == given.range().from();
-    if (!asAsked) {
-      // It obeyed an earlier master.
-      job.unplace(given);
+    if (asAsked) {
+      for (Decision.Piece piece : promised) {
+        job.place(piece);
+        job.tally().countMigration();
+      }
       return;
     }
-    for (Decision.Piece piece : promised) {
-      job.place(piece);
-      job.tally().countMigration();
-    }
+    // It obeyed an earlier master, so a backup made by this one covers other units than it does.
+    attempt.leaveTwin().ifPresent(twin -> twin.worker().drop(twin, 0));
+    attempt.worker().markOrdersChanged();
+    job.unplace(given);
   }
 
-  private static void end(WorkerState worker, Attempt attempt) {
+  /** Returns the other attempt at the same task, if there is one. */
+  private static Optional<Attempt> end(Attempt attempt, double now) {
     attempt.withdrawPromise();
-    worker.drop(attempt);
+    attempt.worker().drop(attempt, now);
     JobRun job = attempt.job();
-    if (job.lane(worker.id()).map(lane -> lane.queued.isEmpty()).orElse(false)) {
+    if (job.lane(attempt.worker().id()).map(lane -> lane.queued.isEmpty()).orElse(false)) {
       job.planAgainAtOnce();
     }
-  }
-
-  private void retry(WorkerState worker, Attempt attempt, Failure cause) {
-    JobRun job = attempt.job();
-    Task task = attempt.task();
-    LOG.warn("{} of {} failed on {}: {}", task, job.id(), worker.id(), cause.message());
-    Failure failure = cause.loggedAt(worker.identity().log());
-    long failures = job.setbacks().add(task, worker.id());
-    if (failure.kind() != Failure.Kind.TRANSIENT) {
-      failJob.accept(job, failure);
-    } else if (failures >= MOST_FAILURES_PER_TASK) {
-      failJob.accept(
-          job,
-          failure.prefixed(
-              "Task "
-                  + task
-                  + " failed "
-                  + failures
-                  + " times, last on "
-                  + worker.identity().host()));
-    } else {
-      job.tally().countRetry();
-      job.unplace(task);
-    }
+    return attempt.leaveTwin();
   }
 }

@@ -1,6 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.common.protocol.WorkerIdentity;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,11 +15,16 @@ final class Roster {
   /** A departed worker's last reports arrive within moments, so a few ids are enough. */
   private static final int DEPARTURES_REMEMBERED = 4096;
 
+  private static final int SILENCE_CHECKS = 20;
+
   private final Timing timing;
   private final Map<String, WorkerState> workers = new LinkedHashMap<>();
+  private final Set<WorkerState> leaving = new LinkedHashSet<>();
   private final Set<String> departed = new LinkedHashSet<>();
+  private Set<WorkerState> awake = new LinkedHashSet<>();
   private int wanted;
   private double gatheredAt = Double.POSITIVE_INFINITY;
+  private double silenceCheckAt = Double.NEGATIVE_INFINITY;
 
   Roster(Timing timing, int wanted) {
     this.timing = timing;
@@ -30,7 +36,17 @@ final class Roster {
   }
 
   List<WorkerState> staying() {
-    return workers.values().stream().filter(worker -> !worker.isLeaving()).toList();
+    return workers.values().stream().filter(worker -> !leaving.contains(worker)).toList();
+  }
+
+  /** Those that are finishing what they hold before they are released. The scheduler changes it. */
+  Set<WorkerState> leaving() {
+    return leaving;
+  }
+
+  /** How many more are staying than are wanted, which may be negative. */
+  int surplus() {
+    return workers.size() - leaving.size() - wanted;
   }
 
   Optional<WorkerState> find(String id) {
@@ -55,21 +71,36 @@ final class Roster {
   }
 
   WorkerState add(WorkerIdentity identity, double now) {
-    WorkerState worker = new WorkerState(identity, timing);
+    WorkerState worker = new WorkerState(identity, timing, woken -> awake.add(woken));
     workers.put(identity.id(), worker);
     gatheredAt = Math.min(gatheredAt, workers.size() >= wanted ? now : now + timing.gather());
     return worker;
   }
 
   void remove(String id) {
-    workers.remove(id);
+    leaving.remove(workers.remove(id));
     departed.add(id);
     if (departed.size() > DEPARTURES_REMEMBERED) {
       departed.remove(departed.iterator().next());
     }
   }
 
+  /** The workers that may need to be sent something, so that a step need not visit them all. */
+  List<WorkerState> takeAwake() {
+    if (awake.isEmpty()) {
+      return List.of();
+    }
+    List<WorkerState> present = new ArrayList<>(awake);
+    present.removeIf(worker -> !workers.containsKey(worker.id()));
+    awake = new LinkedHashSet<>();
+    return present;
+  }
+
   List<WorkerState> silent(double now) {
+    if (now < silenceCheckAt) {
+      return List.of();
+    }
+    silenceCheckAt = now + timing.silence() / SILENCE_CHECKS;
     return workers.values().stream()
         .filter(worker -> now - worker.heardAt() > timing.silence())
         .toList();

@@ -1,20 +1,26 @@
 package io.evenkeel.appmaster.schedule;
 
+import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.text.Figures;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,41 +34,73 @@ import org.slf4j.LoggerFactory;
  * counts. So each unit has one accepted result.
  */
 public final class Scheduler {
-  private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
-
-  private final Workers workers;
-  private final Timing timing;
-  private final DoubleSupplier clockSeconds;
-  private final Executor ownThread;
-  private final Roster roster;
-  private final Balancer balancer;
-  private final Dispatcher dispatcher;
-  private final Reconciler reconciler;
-  private final Map<String, JobRun> jobs = new LinkedHashMap<>();
-
-  /** {@code ownThread} queues a call for the thread that makes all the others. */
-  public Scheduler(
-      Workers workers,
+  /**
+   * What a scheduler is given.
+   *
+   * @param masterAttempt which of its application's masters this is
+   * @param ownThread queues a call for the thread that makes all the others
+   */
+  public record Setup(
       int wantedWorkers,
       int masterAttempt,
       Timing timing,
+      Weighting weighting,
       DoubleSupplier clockSeconds,
+      RandomGenerator random,
       Executor ownThread) {
+
+    /** For real workers, on the real clock. */
+    public static Setup live(
+        int wantedWorkers,
+        int masterAttempt,
+        Duration silence,
+        Weighting weighting,
+        Executor ownThread) {
+      return new Setup(
+          wantedWorkers,
+          masterAttempt,
+          Timing.live(silence),
+          weighting,
+          LiveClock::seconds,
+          new SplittableRandom(),
+          ownThread);
+    }
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+
+  private final Workers workers;
+  private final Setup setup;
+  private final Map<String, JobRun> jobs = new LinkedHashMap<>();
+  private final Roster roster;
+  private final TransferLoads transfers;
+  private final Dispatcher dispatcher;
+  private final Balancer balancer;
+  private final Reconciler reconciler;
+
+  public Scheduler(Workers workers, Setup setup) {
     this.workers = workers;
-    this.timing = timing;
-    this.clockSeconds = clockSeconds;
-    this.ownThread = ownThread;
-    this.roster = new Roster(timing, wantedWorkers);
-    this.balancer = new Balancer(roster, timing);
-    this.dispatcher = new Dispatcher(workers, timing, masterAttempt);
+    this.setup = setup;
+    this.roster = new Roster(setup.timing(), setup.wantedWorkers());
+    this.transfers = new TransferLoads(setup.weighting(), jobs.values());
+    this.dispatcher = new Dispatcher(workers, setup.timing(), setup.masterAttempt());
+    this.balancer = new Balancer(dispatcher, transfers, setup.timing());
     this.reconciler = new Reconciler((job, failure) -> abort(job, JobState.FAILED, failure));
+  }
+
+  public int masterAttempt() {
+    return setup.masterAttempt();
   }
 
   /** Starts or resumes a job. The result completes once it has ended and been cleaned up. */
   public CompletableFuture<JobStatus> submit(JobTicket ticket, JobHistory history) {
-    JobRun job = new JobRun(ticket, history, clockSeconds.getAsDouble());
+    JobRun job = new JobRun(ticket, history, now());
     jobs.put(job.id(), job);
-    roster.staying().forEach(job::openLane);
+    transfers.presume(roster.all(), job.isLeased());
+    for (WorkerState worker : roster.staying()) {
+      worker.speed(job).doubt(now());
+      job.openLane(worker);
+    }
     if (history.committing()) {
       commit(job);
     } else {
@@ -79,6 +117,13 @@ public final class Scheduler {
     Optional.ofNullable(jobs.get(jobId)).ifPresent(job -> abort(job, ending, reason));
   }
 
+  /** Empty unless the job is leased and can still take tasks. */
+  public Optional<LeaseDesk> leaseDesk(String jobId) {
+    return Optional.ofNullable(jobs.get(jobId))
+        .filter(job -> job.isLeased() && job.isOpen())
+        .map(job -> new LeaseDesk(job, roster, reconciler, now()));
+  }
+
   /** Beyond this many, workers finish what they hold and are released. */
   public void want(int workerCount) {
     roster.want(workerCount);
@@ -89,29 +134,36 @@ public final class Scheduler {
     if (roster.hasDeparted(id)) {
       return;
     }
-    double now = clockSeconds.getAsDouble();
-    WorkerState worker = roster.find(id).orElseGet(() -> register(report, now));
-    if (worker.hear(report, now)) {
+    double now = now();
+    Optional<WorkerState> known = roster.find(id);
+    WorkerState worker = known.orElseGet(() -> register(report, now));
+    if (known.isEmpty() || worker.hear(report, now)) {
       for (AttemptReport held : report.attempts()) {
         worker
-            .attempt(held.attemptId())
-            .ifPresent(attempt -> reconciler.reconcile(worker, attempt, held, now));
+            .ordered(held.attemptId())
+            .ifPresent(attempt -> reconciler.reconcile(attempt, held, now));
       }
     }
   }
 
-  /** {@code cause} is null if no task can be to blame, as after a preemption. */
+  /** The worker is known to be dead. {@code cause} is null if no task can be to blame. */
   public void onWorkerLost(String workerId, @Nullable Failure cause) {
-    Optional<WorkerState> worker = roster.find(workerId);
-    roster.remove(workerId);
-    jobs.values().forEach(job -> job.closeLane(workerId));
-    worker.ifPresent(lost -> reconciler.reclaim(lost, cause));
+    writeOff(workerId, cause, now());
+    for (JobRun job : List.copyOf(jobs.values())) {
+      job.takeInDoubt(workerId).forEach(attempt -> reconciler.reclaim(attempt, cause, now()));
+    }
   }
 
   /** Acts on all that has happened since the last step, and on the time that has passed. */
   public void step() {
-    double now = clockSeconds.getAsDouble();
-    writeOffSilentWorkers(now);
+    double now = now();
+    for (WorkerState worker : roster.silent(now)) {
+      String message =
+          "Worker " + worker.id() + " was silent for " + Figures.seconds(setup.timing().silence());
+      Failure cause = new Failure(Failure.Kind.TRANSIENT, message, null, worker.identity().log());
+      writeOff(worker.id(), cause, now);
+      workers.discard(worker.id(), cause);
+    }
     resize(now);
     for (JobRun job : List.copyOf(jobs.values())) {
       if (job.isRunnable() && job.isComplete()) {
@@ -126,59 +178,60 @@ public final class Scheduler {
         balancer.balance(job, now);
       }
     }
-    for (WorkerState worker : roster.all()) {
-      dispatcher.serve(worker, jobs.values(), now);
-    }
+    roster.takeAwake().forEach(worker -> dispatcher.serve(worker, jobs.values(), now));
   }
 
   /** The scheduler at this moment. The view is good until the next call to any other method. */
   public Overview overview() {
-    return new Overview(roster, jobs, clockSeconds.getAsDouble());
+    return new Overview(roster, jobs, transfers, setup.random(), now());
   }
 
   private WorkerState register(WorkerReport report, double now) {
     LOG.info("Worker {} on {} has registered", report.worker().id(), report.worker().host());
     WorkerState worker = roster.add(report.worker(), now);
+    worker.hear(report, now);
+    transfers.presume(roster.all(), false);
     jobs.values().forEach(job -> job.openLane(worker));
     // Only now: later reports may still list attempts that this master has dealt with.
     for (AttemptReport held : report.attempts()) {
       JobRun job = jobs.get(held.job());
       if (job != null && job.isOpen()) {
-        reconciler.adopt(worker, job, held);
+        reconciler.adopt(worker, job, held, now);
       }
     }
     return worker;
   }
 
-  private void writeOffSilentWorkers(double now) {
-    for (WorkerState worker : roster.silent(now)) {
-      String message =
-          "Worker " + worker.id() + " was silent for " + Figures.seconds(timing.silence());
-      Failure cause = new Failure(Failure.Kind.TRANSIENT, message, null, worker.identity().log());
-      onWorkerLost(worker.id(), cause);
-      workers.discard(worker.id(), cause);
+  /** A task that must not run twice at once stays in doubt until its worker is known to be dead. */
+  private void writeOff(String workerId, @Nullable Failure cause, double now) {
+    List<Attempt> attempts = roster.find(workerId).map(WorkerState::attempts).orElse(List.of());
+    roster.remove(workerId);
+    jobs.values().forEach(job -> job.closeLane(workerId));
+    for (Attempt attempt : attempts) {
+      if (attempt.task().stage().repeatable() || attempt.job().isLeased()) {
+        reconciler.reclaim(attempt, cause, now);
+      } else {
+        attempt.withdrawPromise();
+        attempt.job().inDoubt().add(attempt);
+      }
     }
   }
 
   private void resize(double now) {
-    List<WorkerState> staying = roster.staying();
-    int surplus = staying.size() - roster.wanted();
-    if (surplus > 0) {
-      staying.stream()
-          .sorted(Comparator.comparingDouble(worker -> worker.heldWork(now)))
-          .limit(surplus)
-          .forEach(
-              worker -> {
-                worker.setLeaving(true);
-                jobs.values().forEach(job -> job.closeLane(worker.id()));
-              });
+    if (roster.surplus() > 0) {
+      List<WorkerState> idlestFirst = new ArrayList<>(roster.staying());
+      idlestFirst.sort(
+          Comparator.comparingDouble(worker -> WorkerState.secondsLeft(worker.attempts(), now)));
+      for (WorkerState worker : idlestFirst.subList(0, roster.surplus())) {
+        roster.leaving().add(worker);
+        jobs.values().forEach(job -> job.closeLane(worker.id()));
+      }
     }
-    for (WorkerState worker : List.copyOf(roster.all())) {
-      if (worker.isLeaving() && surplus < 0) {
-        surplus++;
-        worker.setLeaving(false);
+    for (WorkerState worker : List.copyOf(roster.leaving())) {
+      if (roster.surplus() < 0) {
+        roster.leaving().remove(worker);
         jobs.values().forEach(job -> job.openLane(worker));
-      } else if (worker.isLeaving() && worker.attempts().isEmpty()) {
+      } else if (worker.attempts().isEmpty()) {
         roster.remove(worker.id());
         workers.release(worker.id());
       }
@@ -203,13 +256,11 @@ public final class Scheduler {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
     for (WorkerState worker : roster.all()) {
-      job.tally().note(worker.identity(), worker.kernel());
-      List.copyOf(worker.attempts()).stream()
-          .filter(attempt -> attempt.job() == job)
-          .forEach(worker::drop);
+      worker.attemptsOf(job).forEach(attempt -> worker.drop(attempt, now()));
+      worker.wake();
     }
     jobs.remove(job.id());
-    JobStatus status = job.status(clockSeconds.getAsDouble(), 0, reason);
+    JobStatus status = job.status(now(), 0, reason);
     after(
         job.ticket().lifecycle().close(status),
         () -> job.ending().complete(status),
@@ -224,7 +275,13 @@ public final class Scheduler {
     var unused =
         slowStep.whenComplete(
             (nothing, thrown) ->
-                ownThread.execute(
-                    thrown == null ? onSuccess : () -> onFailure.accept(Failure.of(thrown))));
+                setup
+                    .ownThread()
+                    .execute(
+                        thrown == null ? onSuccess : () -> onFailure.accept(Failure.of(thrown))));
+  }
+
+  private double now() {
+    return setup.clockSeconds().getAsDouble();
   }
 }

@@ -2,47 +2,103 @@ package io.evenkeel.appmaster.schedule;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A worker's recent speed relative to the average worker. It keeps sizes and not costs, so that a
  * correction of a type's equivalent is never mistaken for a change of speed.
  */
 final class Speed {
-  /** Until it has been seen for this share of a half-life, a worker is presumed average. */
+  /** What was presumed of a worker counts for this share of a half-life of evidence. */
   private static final double PRESUMPTION = 0.25;
 
   /** Long tasks are averaged over this share of their time, to smooth over their phases. */
   private static final double SHARE_OF_TASK = 0.15;
+
+  /** Noisy estimates are averaged over this many more tasks for each unit of their variance. */
+  private static final double TASKS_PER_VARIANCE = 10;
+
+  /** The variance of the logarithm of workers' speeds, as expected before any is measured. */
+  private static final double SPEED_VARIANCE = 0.16;
+
+  /** An idle worker's past is forgotten this many times more slowly than a busy one's. */
+  private static final double IDLE_MEMORY = 30;
 
   private static final double SLOWEST = 1e-3;
   private static final double NEGLIGIBLE = 1e-3;
 
   private final double leastHalfLife;
   private final Map<Equivalent, Double> sizes = new LinkedHashMap<>();
+  private double presumedSpeed = 1;
+  private double presumedSeconds;
   private double seconds;
-  private double presumed;
+  private double tasks;
+  private double observedAt;
+  private @Nullable Equivalent lastType;
+  private double lastPace;
+  private double noise;
 
   Speed(double leastHalfLife) {
     this.leastHalfLife = leastHalfLife;
-    this.presumed = PRESUMPTION * leastHalfLife;
+    this.presumedSeconds = PRESUMPTION * leastHalfLife;
   }
 
-  double value() {
-    double cost = presumed;
+  /** As measured. */
+  double pace() {
+    double cost = presumedSeconds * presumedSpeed;
     for (Map.Entry<Equivalent, Double> size : sizes.entrySet()) {
       cost += size.getKey().value() * size.getValue();
     }
-    return Math.max(SLOWEST, cost / (seconds + presumed));
+    return Math.max(SLOWEST, cost / (seconds + presumedSeconds));
   }
 
-  void observe(Equivalent type, double sizeDone, double secondsTaken, double taskCost) {
-    double kept = Math.pow(0.5, secondsTaken / Math.max(leastHalfLife, SHARE_OF_TASK * taskCost));
-    seconds = seconds * kept + secondsTaken;
-    presumed *= kept;
-    sizes.replaceAll((other, size) -> size * kept);
+  /** As expected of the next task: nearer to the presumption, the noisier the estimates are. */
+  double value() {
+    if (noise == 0) {
+      return pace();
+    }
+    double trust = SPEED_VARIANCE / (SPEED_VARIANCE + noise * noise / Math.max(1, tasks));
+    return presumedSpeed * Math.pow(pace() / presumedSpeed, trust);
+  }
+
+  void presume(double speed) {
+    presumedSpeed = speed;
+  }
+
+  /** Gives a worker that was found slow, and so has had little to do, another chance. */
+  void doubt(double now) {
+    forget(Math.max(0, now - observedAt) / (IDLE_MEMORY * leastHalfLife));
+    presumedSeconds = PRESUMPTION * leastHalfLife;
+  }
+
+  /** The worker took this long over this share of a task. */
+  void observe(Equivalent type, double taskSize, double share, double secondsTaken, double now) {
+    noise = type.noise();
+    double horizon = taskSize * type.value() * (SHARE_OF_TASK + TASKS_PER_VARIANCE * noise * noise);
+    forget(secondsTaken / Math.max(leastHalfLife, horizon));
+    seconds += secondsTaken;
+    tasks += share;
+    observedAt = now;
     sizes
         .entrySet()
         .removeIf(size -> size.getKey().value() * size.getValue() < NEGLIGIBLE * seconds);
-    sizes.merge(type, sizeDone, Double::sum);
+    sizes.merge(type, share * taskSize, Double::sum);
+  }
+
+  void observeWholeTask(Equivalent type, double taskSize, double secondsTaken) {
+    double pace = taskSize / secondsTaken;
+    if (type.equals(lastType)) {
+      type.compare(pace, lastPace);
+    }
+    lastType = type;
+    lastPace = pace;
+  }
+
+  private void forget(double halfLives) {
+    double kept = Math.pow(0.5, halfLives);
+    seconds *= kept;
+    tasks *= kept;
+    presumedSeconds *= kept;
+    sizes.replaceAll((type, size) -> size * kept);
   }
 }

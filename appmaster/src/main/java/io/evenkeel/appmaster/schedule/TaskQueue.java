@@ -3,7 +3,10 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.work.Range;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,57 +14,84 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Tasks in order of cost. They are kept by type and size, so that learning an equivalent changes
- * the order and the total without touching any task.
+ * Tasks that can be found by cost. They are kept by type and size, so that learning an equivalent
+ * changes the order and the total without touching any task.
  */
 final class TaskQueue {
-  private record Key(double size, String stage, long from) {
-    static Key of(Task task) {
+  /** How many tasks of each type a search tries before it gives up. */
+  private static final int MOST_TRIED = 64;
+
+  /** Largest first, and then in order of stage and range. */
+  private record Key(double size, String stage, long from) implements Comparable<Key> {
+    static Key bySize(Task task) {
       return new Key(task.size(), task.stage().name(), task.range().from());
+    }
+
+    static Key byName(Task task) {
+      return new Key(0, task.stage().name(), task.range().from());
+    }
+
+    @Override
+    public int compareTo(Key other) {
+      int order = Double.compare(other.size, size);
+      order = order != 0 ? order : stage.compareTo(other.stage);
+      return order != 0 ? order : Long.compare(from, other.from);
     }
   }
 
-  private static final Comparator<Key> LARGEST_FIRST =
-      Comparator.<Key>comparingDouble(key -> -key.size())
-          .thenComparing(Key::stage)
-          .thenComparingLong(Key::from);
-
   private static final class OfType {
-    final NavigableMap<Key, Task> tasks = new TreeMap<>(LARGEST_FIRST);
+    final NavigableMap<Key, Task> tasks = new TreeMap<>();
     final Equivalent equivalent;
     double size;
 
     OfType(Equivalent equivalent) {
       this.equivalent = equivalent;
     }
+
+    /** Sorts just ahead of every task that costs this much. */
+    Key at(double cost) {
+      return new Key(cost / equivalent.value(), "", 0);
+    }
   }
 
   private final Function<Stage, Equivalent> equivalents;
   private final Map<String, OfType> types = new LinkedHashMap<>();
+  private final @Nullable NavigableMap<Key, Task> inOrder;
+  private long count;
 
-  TaskQueue(Function<Stage, Equivalent> equivalents) {
+  TaskQueue(Function<Stage, Equivalent> equivalents, boolean dearestFirst) {
     this.equivalents = equivalents;
+    this.inOrder = dearestFirst ? null : new TreeMap<>();
   }
 
   void add(Task task) {
     OfType type =
         types.computeIfAbsent(
             task.stage().type(), name -> new OfType(equivalents.apply(task.stage())));
-    if (type.tasks.put(Key.of(task), task) != null) {
+    if (type.tasks.put(Key.bySize(task), task) != null) {
       throw new IllegalStateException("Task " + task + " is queued twice");
     }
+    if (inOrder != null) {
+      inOrder.put(Key.byName(task), task);
+    }
     type.size += task.size();
+    count++;
   }
 
   boolean remove(Task task) {
     OfType type = types.get(task.stage().type());
-    if (type == null || !type.tasks.remove(Key.of(task), task)) {
+    if (type == null || !type.tasks.remove(Key.bySize(task), task)) {
       return false;
     }
+    if (inOrder != null) {
+      inOrder.remove(Key.byName(task));
+    }
     type.size -= task.size();
+    count--;
     if (type.tasks.isEmpty()) {
       types.remove(task.stage().type());
     }
@@ -70,11 +100,11 @@ final class TaskQueue {
 
   /** Takes a range out of whichever task holds it, and leaves the rest of that task queued. */
   Optional<Task> carve(String stage, Range range) {
-    Optional<Task> holder =
-        all()
-            .filter(task -> task.stage().name().equals(stage) && task.range().contains(range))
-            .findFirst();
-    return holder.map(task -> carve(task, range));
+    return types.values().stream()
+        .flatMap(type -> type.tasks.values().stream())
+        .filter(task -> task.stage().name().equals(stage) && task.range().contains(range))
+        .findFirst()
+        .map(task -> carve(task, range));
   }
 
   Task carve(Task task, Range range) {
@@ -89,11 +119,11 @@ final class TaskQueue {
   }
 
   boolean isEmpty() {
-    return types.isEmpty();
+    return count == 0;
   }
 
   long count() {
-    return types.values().stream().mapToLong(type -> type.tasks.size()).sum();
+    return count;
   }
 
   double cost() {
@@ -104,30 +134,54 @@ final class TaskQueue {
     return cost;
   }
 
-  List<Task> dearestFirst() {
-    return all().sorted(Comparator.comparingDouble(task -> -cost(task))).toList();
-  }
-
-  Optional<Task> dearestWithin(double limit) {
-    Task dearest = null;
-    for (OfType type : types.values()) {
-      Map.Entry<Key, Task> fit =
-          type.tasks.ceilingEntry(new Key(limit / type.equivalent.value(), "", 0));
-      if (fit != null && (dearest == null || cost(fit.getValue()) > cost(dearest))) {
-        dearest = fit.getValue();
+  /** The tasks that would start first. */
+  List<Task> first(int most) {
+    List<Task> first = new ArrayList<>();
+    if (inOrder != null) {
+      addFirst(inOrder.values(), most, first);
+    } else {
+      types.values().forEach(type -> addFirst(type.tasks.values(), most, first));
+      if (types.size() > 1) {
+        first.sort(Comparator.comparingDouble(task -> -cost(task)));
       }
     }
-    return Optional.ofNullable(dearest);
+    return first.subList(0, Math.min(most, first.size()));
   }
 
-  Optional<Task> cheapest() {
-    return types.values().stream()
-        .map(type -> type.tasks.lastEntry().getValue())
-        .min(Comparator.comparingDouble(this::cost));
+  List<Task> all() {
+    return first(Integer.MAX_VALUE);
   }
 
-  private Stream<Task> all() {
-    return types.values().stream().flatMap(type -> type.tasks.values().stream());
+  Optional<Task> dearestWithin(double cost, Predicate<Task> suits) {
+    return best(type -> type.tasks.tailMap(type.at(cost), true), suits, 1);
+  }
+
+  Optional<Task> cheapestAbove(double cost, Predicate<Task> suits) {
+    return best(type -> type.tasks.headMap(type.at(cost), false).descendingMap(), suits, -1);
+  }
+
+  /** Of each type's first suitable task, the dearest; or with a sign of −1, the cheapest. */
+  private Optional<Task> best(
+      Function<OfType, Map<Key, Task>> candidates, Predicate<Task> suits, int sign) {
+    Task best = null;
+    for (OfType type : types.values()) {
+      Iterator<Task> tasks = candidates.apply(type).values().iterator();
+      for (int tried = 0; tried < MOST_TRIED && tasks.hasNext(); tried++) {
+        Task task = tasks.next();
+        if (suits.test(task)) {
+          best = best == null || sign * cost(task) > sign * cost(best) ? task : best;
+          break;
+        }
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  private static void addFirst(Collection<Task> tasks, int most, List<Task> to) {
+    Iterator<Task> next = tasks.iterator();
+    for (int added = 0; added < most && next.hasNext(); added++) {
+      to.add(next.next());
+    }
   }
 
   private double cost(Task task) {

@@ -13,6 +13,9 @@ public interface Workers {
   /** Ends a worker that is no longer needed. */
   void release(String workerId);
 
-  /** Ends a worker that has gone silent. Its pool decides whether to replace it. */
+  /**
+   * Ends a worker that has gone silent. Once it is known to be dead, the pool must tell the
+   * scheduler that it is lost.
+   */
   void discard(String workerId, Failure cause);
 }

@@ -5,9 +5,9 @@ import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.Replay;
 import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.schedule.Overview;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
@@ -91,8 +91,12 @@ public final class YarnApplication {
             mailboxes,
             LiveClock::seconds,
             events);
-    Timing timing = Timing.live(Settings.WORKER_TIMEOUT.in(configuration));
-    scheduler = new Scheduler(workers, wanted, attempt, timing, LiveClock::seconds, loop);
+    Duration silence = Settings.WORKER_TIMEOUT.in(configuration);
+    scheduler =
+        new Scheduler(
+            workers,
+            Scheduler.Setup.live(
+                wanted, attempt, silence, WeightingSettings.in(configuration), loop));
     Journal journal =
         new FileJournal(
             staging.fileSystem(),
@@ -151,7 +155,7 @@ public final class YarnApplication {
   }
 
   private void step() {
-    scheduler.step();
+    master.step();
     Overview overview = scheduler.overview();
     if (registered && !verdict.isDone()) {
       workers.step(overview.wantedWorkers());

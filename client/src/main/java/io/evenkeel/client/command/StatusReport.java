@@ -6,9 +6,11 @@ import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.work.KernelInfo;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +38,8 @@ final class StatusReport {
     if (!status.workers().isEmpty()) {
       lines.add("");
       lines.addAll(workers(status.workers()));
+      lines.add("");
+      lines.addAll(standings(status.workers()));
     }
     if (!status.jobs().isEmpty()) {
       lines.add("");
@@ -67,11 +71,54 @@ final class StatusReport {
           worker.host(),
           worker.tasks(),
           Figures.seconds(worker.loadSeconds()),
-          String.format(Locale.ROOT, "%.2f", worker.speed()),
+          decimal(worker.speed()),
           kernel == null ? "" : kernel.name(),
           worker.leaving() ? "leaving" : "");
     }
     return table.lines();
+  }
+
+  /** How fit each worker is for transfers, the fittest first. */
+  private static List<String> standings(List<WorkerStatus> workers) {
+    Table table =
+        new Table(
+            "RANK",
+            "WORKER",
+            "WEIGHT",
+            "QUEUE LOAD",
+            "REAL LOAD",
+            "CPU",
+            "MEMORY",
+            "NETWORK",
+            "DISK",
+            "CONNECTIONS",
+            "SENDING");
+    for (WorkerStatus worker :
+        workers.stream().sorted(Comparator.comparingInt(each -> each.standing().rank())).toList()) {
+      WorkerStatus.Standing standing = worker.standing();
+      NodeLoad node = worker.node();
+      table.row(
+          standing.rank(),
+          worker.id(),
+          decimal(standing.weight()),
+          Figures.seconds(standing.queueLoad()),
+          decimal(standing.realLoad()),
+          percent(node.cpu()),
+          percent(node.memory()),
+          percent(node.network()),
+          percent(node.disk()),
+          node.connections(),
+          Figures.bytes((long) node.bytesPerSecond()) + "/s");
+    }
+    return table.lines();
+  }
+
+  private static String decimal(double value) {
+    return String.format(Locale.ROOT, "%.2f", value);
+  }
+
+  private static String percent(double share) {
+    return (int) (share * 100) + "%";
   }
 
   private static List<String> jobs(List<JobStatus> jobs) {
@@ -82,7 +129,7 @@ final class StatusReport {
         table.row(
             job.id(),
             job.state().word(),
-            (int) (job.progress() * 100) + "%",
+            percent(job.progress()),
             Figures.seconds(job.seconds()),
             job.migrations(),
             job.description());
@@ -99,6 +146,16 @@ final class StatusReport {
     json.put("loadSeconds", worker.loadSeconds());
     json.put("speed", worker.speed());
     json.put("leaving", worker.leaving());
+    json.put("rank", worker.standing().rank());
+    json.put("weight", worker.standing().weight());
+    json.put("queueLoad", worker.standing().queueLoad());
+    json.put("realLoad", worker.standing().realLoad());
+    json.put("cpu", worker.node().cpu());
+    json.put("memory", worker.node().memory());
+    json.put("network", worker.node().network());
+    json.put("disk", worker.node().disk());
+    json.put("connections", worker.node().connections());
+    json.put("bytesPerSecond", worker.node().bytesPerSecond());
     Summary.putKernel(json, worker.kernel());
     json.put("log", worker.log());
     return json;

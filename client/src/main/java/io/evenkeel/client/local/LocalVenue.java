@@ -1,11 +1,12 @@
 package io.evenkeel.client.local;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Submissions;
@@ -13,7 +14,6 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.work.WorkerShape;
 import io.evenkeel.container.kernel.Kernel;
@@ -69,9 +69,10 @@ public final class LocalVenue implements Venue {
   }
 
   private Master start() {
+    Weighting weighting = WeightingSettings.in(invocation.configuration());
     Scheduler scheduler =
         new Scheduler(
-            workers, capacity.workers(), 1, Timing.live(NEVER_SILENT), LiveClock::seconds, loop);
+            workers, Scheduler.Setup.live(capacity.workers(), 1, NEVER_SILENT, weighting, loop));
     Kernel kernel = Kernels.load(cacheDirectory());
     Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
     workers.start(
@@ -80,9 +81,10 @@ public final class LocalVenue implements Venue {
         kernel,
         scratch,
         report -> loop.execute(() -> scheduler.onReport(report)));
-    loop.start(scheduler::step);
-    return new Master(
-        scheduler, loop, capacity.shape(), Journal.none(), invocation.fileSystems(), io);
+    Master started =
+        new Master(scheduler, loop, capacity.shape(), Journal.none(), invocation.fileSystems(), io);
+    loop.start(started::step);
+    return started;
   }
 
   /** One for each core, within half of the machine's memory. */

@@ -2,6 +2,8 @@ package io.evenkeel.common.control;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobRequest;
 import java.net.URI;
 import java.util.HexFormat;
@@ -26,6 +28,9 @@ public record JobSubmission(
 
   public JobSubmission {
     requireNonNull(request, "request");
+    if (policy.equals("block") && !(request instanceof ExportRequest)) {
+      throw new BadInputException("The policy block is for exports. Choose another with --policy.");
+    }
     // The id becomes part of file names.
     if (!isId(id)) {
       throw new IllegalArgumentException("Not a job id: " + id);

@@ -1,5 +1,6 @@
 package io.evenkeel.common.control;
 
+import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.work.KernelInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -19,4 +20,14 @@ public record WorkerStatus(
     long tasks,
     boolean leaving,
     @Nullable KernelInfo kernel,
-    @Nullable String log) {}
+    @Nullable String log,
+    NodeLoad node,
+    Standing standing) {
+  /**
+   * A worker's fitness for transfers.
+   *
+   * @param rank by real load, from 1 for the lightest
+   * @param queueLoad the predicted seconds for its transfers
+   */
+  public record Standing(int rank, double weight, double queueLoad, double realLoad) {}
+}

@@ -3,6 +3,7 @@ package io.evenkeel.common.settings;
 import io.evenkeel.common.work.WorkerShape;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
@@ -50,8 +51,9 @@ public final class Settings {
           "policy",
           "NAME",
           "entropy",
-          Values.oneOf(List.of("entropy", "paper")),
-          "How tasks are balanced: entropy or paper.");
+          Values.oneOf(List.of("entropy", "paper", "count", "round-robin", "pull", "block")),
+          "How tasks are balanced: entropy, or for comparison paper, count, round-robin, pull and"
+              + " (for export) block.");
   public static final Setting<Double> ENTROPY_THRESHOLD =
       new Setting<>(
           "evenkeel.entropy-threshold",
@@ -173,6 +175,28 @@ public final class Settings {
           Values::timeOfASecondOrMore,
           "A worker that is silent for this long is replaced, and its tasks run elsewhere.");
 
+  public static final Setting<Map<String, Double>> HOST_WEIGHTS =
+      new Setting<>(
+          "evenkeel.host-weights",
+          null,
+          "HOST=W,HOST=W",
+          "",
+          Values::weights,
+          "Each host's capacity for transfers, until it has been measured. A host that is not"
+              + " listed has 1.");
+  public static final Setting<Double> QUEUE_COEFFICIENT =
+      coefficient("queue", "1", "each second of its queued transfers");
+  public static final Setting<Double> NETWORK_COEFFICIENT =
+      coefficient("network", "4", "a fully used network");
+  public static final Setting<Double> DISK_COEFFICIENT =
+      coefficient("disk", "1", "a fully used disk");
+  public static final Setting<Double> CPU_COEFFICIENT =
+      coefficient("cpu", "1", "fully used processors");
+  public static final Setting<Double> MEMORY_COEFFICIENT =
+      coefficient("memory", "0.5", "full memory");
+  public static final Setting<Double> CONNECTION_COEFFICIENT =
+      coefficient("connection", "0.1", "each open transfer");
+
   private Settings() {}
 
   public static List<Setting<?>> all() {
@@ -197,10 +221,27 @@ public final class Settings {
         MASTER_PORTS,
         MASTER_TIMEOUT,
         WORKER_START_TIMEOUT,
-        WORKER_TIMEOUT);
+        WORKER_TIMEOUT,
+        HOST_WEIGHTS,
+        QUEUE_COEFFICIENT,
+        NETWORK_COEFFICIENT,
+        DISK_COEFFICIENT,
+        CPU_COEFFICIENT,
+        MEMORY_COEFFICIENT,
+        CONNECTION_COEFFICIENT);
   }
 
   public static WorkerShape workerShape(Configuration configuration) {
     return new WorkerShape(WORKER_CORES.in(configuration), WORKER_MEMORY.in(configuration));
+  }
+
+  private static Setting<Double> coefficient(String term, String defaultText, String meaning) {
+    return new Setting<>(
+        "evenkeel.real-load." + term,
+        null,
+        "X",
+        defaultText,
+        Values::number,
+        "What " + meaning + " adds to a worker's real load.");
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,7 +17,8 @@ import java.util.regex.Pattern;
 /** Parsers for settings and arguments. Each refusal says what was expected. */
 public final class Values {
   private static final String NUMBER = "(\\d{1,15}(?:\\.\\d{1,9})?|\\.\\d{1,9})";
-  private static final Pattern FRACTION = Pattern.compile(NUMBER);
+  private static final Pattern DECIMAL = Pattern.compile(NUMBER);
+  private static final Pattern WEIGHT = Pattern.compile("([^=\\s]+)\\s*=\\s*" + NUMBER);
   private static final Pattern SIZE =
       Pattern.compile(NUMBER + "\\s*([kmgt])(?:i?b)?", Pattern.CASE_INSENSITIVE);
   private static final Pattern TIME =
@@ -45,8 +47,27 @@ public final class Values {
     return text -> (int) wholeNumber(text, least, most);
   }
 
+  public static double number(String text) {
+    if (!DECIMAL.matcher(text).matches()) {
+      throw new IllegalArgumentException("a number of 0 or more, such as 0.5");
+    }
+    return Double.parseDouble(text);
+  }
+
+  static Map<String, Double> weights(String text) {
+    Map<String, Double> weights = new LinkedHashMap<>();
+    for (String entry : list(text)) {
+      Matcher pair = WEIGHT.matcher(entry);
+      if (!pair.matches() || Double.parseDouble(pair.group(2)) == 0) {
+        throw new IllegalArgumentException("hosts with weights above 0, such as node1=2,node2=0.5");
+      }
+      weights.put(pair.group(1), Double.parseDouble(pair.group(2)));
+    }
+    return weights;
+  }
+
   static double fraction(String text) {
-    if (!FRACTION.matcher(text).matches() || Double.parseDouble(text) > 1) {
+    if (!DECIMAL.matcher(text).matches() || Double.parseDouble(text) > 1) {
       throw new IllegalArgumentException("a number from 0 to 1, such as 0.98");
     }
     return Double.parseDouble(text);

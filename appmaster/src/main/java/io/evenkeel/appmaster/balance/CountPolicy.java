@@ -1,0 +1,37 @@
+package io.evenkeel.appmaster.balance;
+
+import io.evenkeel.appmaster.job.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The paper's rival: load is the number of tasks. Its thresholds are as tight as they can be, since
+ * a move costs nothing here: a task moves wherever two counts differ by more than one.
+ */
+final class CountPolicy implements Policy {
+  @Override
+  public List<Decision> plan(Loads loads) {
+    Levels counts = new Levels(loads.workers(), worker -> (double) worker.count());
+    List<Decision> decisions = new ArrayList<>();
+    for (Task task : loads.unplaced(Loads.ONE_ROUND)) {
+      WorkerLoad fewest = counts.lightest(worker -> worker.accepts(task)).orElseThrow();
+      counts.add(fewest, 1);
+      decisions.add(new Decision.Assign(task, fewest.id()));
+    }
+    if (!decisions.isEmpty()) {
+      return decisions;
+    }
+    for (WorkerLoad donor : counts.heavierThan(counts.least() + 1)) {
+      for (Task task : donor.queued(1)) {
+        Optional<WorkerLoad> fewest = counts.lightest(worker -> worker.accepts(task));
+        if (fewest.isPresent() && counts.of(donor) - counts.of(fewest.get()) > 1) {
+          counts.add(donor, -1);
+          counts.add(fewest.get(), 1);
+          decisions.add(new Decision.Move(task, donor.id(), fewest.get().id()));
+        }
+      }
+    }
+    return decisions;
+  }
+}

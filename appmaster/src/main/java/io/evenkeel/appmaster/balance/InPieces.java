@@ -1,0 +1,46 @@
+package io.evenkeel.appmaster.balance;
+
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.work.Range;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Gives a policy that never splits its best chance, as a user would by choosing a number of
+ * partitions: a stage that comes as one task is first cut into a few for each worker.
+ */
+final class InPieces implements Policy {
+  private static final int PIECES_PER_WORKER = 3;
+
+  private final Policy policy;
+  private final Set<String> cutStages = new HashSet<>();
+
+  InPieces(Policy policy) {
+    this.policy = policy;
+  }
+
+  @Override
+  public List<Decision> plan(Loads loads) {
+    List<Task> next = loads.unplaced(2);
+    if (next.size() == 1 && next.get(0).splittable() && cutStages.add(next.get(0).stage().name())) {
+      return List.of(new Decision.Divide(next.get(0), pieces(next.get(0), loads.workers().size())));
+    }
+    return policy.plan(loads);
+  }
+
+  private static List<Task> pieces(Task task, int workers) {
+    Range range = task.range();
+    long rounds =
+        Math.max(PIECES_PER_WORKER, (task.stage().pieces(range.length()) + workers - 1) / workers);
+    long count = Math.min(rounds * workers, range.length() / task.stage().smallestPiece());
+    List<Task> pieces = new ArrayList<>();
+    for (long from = range.from(); count > 0; count--) {
+      long to = from + (range.to() - from) / count;
+      pieces.add(task.part(from, to));
+      from = to;
+    }
+    return pieces;
+  }
+}

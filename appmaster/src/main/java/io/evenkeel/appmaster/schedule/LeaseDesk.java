@@ -1,0 +1,75 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.lease.Receipt;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.work.TaskResult;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The scheduler's side of one leased job: its client brings tasks, is handed leases on them, and
+ * says how each went. Only the scheduler's thread may use it, and only until the next step.
+ */
+public final class LeaseDesk {
+  /** A task that the client may now ask of a worker. */
+  public record Granted(String id, Task task, WorkerIdentity worker) {}
+
+  private final JobRun job;
+  private final Roster roster;
+  private final Reconciler reconciler;
+  private final double now;
+
+  LeaseDesk(JobRun job, Roster roster, Reconciler reconciler, double now) {
+    this.job = job;
+    this.roster = roster;
+    this.reconciler = reconciler;
+    this.now = now;
+  }
+
+  public void add(List<Task> tasks) {
+    job.emit(tasks);
+  }
+
+  public List<Granted> leases() {
+    return attempts()
+        .map(attempt -> new Granted(attempt.id(), attempt.task(), attempt.worker().identity()))
+        .toList();
+  }
+
+  /** A receipt for a lease that has lapsed is ignored. */
+  public void settle(Receipt receipt) {
+    attempts()
+        .filter(attempt -> attempt.id().equals(receipt.lease()))
+        .findFirst()
+        .ifPresent(attempt -> settle(attempt, receipt));
+  }
+
+  /** The job commits at the next step, whatever is still queued. */
+  public void finish() {
+    job.markFinished();
+  }
+
+  private void settle(Attempt attempt, Receipt receipt) {
+    Failure failure = receipt.failure();
+    if (failure != null) {
+      // The time was the worker's alone to lose, so the job's equivalent learns nothing from it.
+      Task task = attempt.task();
+      attempt
+          .worker()
+          .sendingSpeed()
+          .observe(job.equivalent(task.stage()), task.size(), 0, attempt.seconds(now), now);
+      reconciler.fail(attempt, failure, now);
+      return;
+    }
+    if (receipt.bytes() > 0) {
+      attempt.learn(1, attempt.seconds(now), now);
+    }
+    reconciler.succeed(attempt, new TaskResult(receipt.bytes(), receipt.bytes()), now);
+  }
+
+  private Stream<Attempt> attempts() {
+    return roster.all().stream().flatMap(worker -> worker.attemptsOf(job).stream());
+  }
+}
