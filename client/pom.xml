@@ -82,6 +82,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/evenkeel.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <exclude>org.slf4j:*</exclude>
@@ -104,10 +105,6 @@
                 <relocation>
                   <pattern>me.tongfei.progressbar</pattern>
                   <shadedPattern>io.evenkeel.shaded.progressbar</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>dev.ludovic.netlib</pattern>
-                  <shadedPattern>io.evenkeel.shaded.netlib</shadedPattern>
                 </relocation>
               </relocations>
               <filters>
@@ -137,12 +134,6 @@
                   <artifact>org.bytedeco:*:*:*-*</artifact>
                   <excludes>
                     <exclude>META-INF/maven/**</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>dev.ludovic.netlib:blas</artifact>
-                  <excludes>
-                    <exclude>resources/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -176,7 +167,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,org.bytedeco,org.eclipse.jetty,dev.ludovic,net.sourceforge.f2j,me.tongfei,org.jspecify,io.netty,org.apache.curator,org.apache.zookeeper</excludeGroupIds>
+              <excludeGroupIds>io.evenkeel,org.bytedeco,org.eclipse.jetty,me.tongfei,org.jspecify,io.netty,org.apache.curator,org.apache.zookeeper</excludeGroupIds>
               <excludeArtifactIds>slf4j-log4j12,log4j</excludeArtifactIds>
               <stripVersion>true</stripVersion>
               <silent>true</silent>
