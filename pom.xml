@@ -182,6 +182,13 @@
 
   <profiles>
     <profile>
+      <!-- Builds the benchmarks, which bench/run runs. -->
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Adds the slow tests, which are tagged long. -->
       <id>long</id>
       <properties>

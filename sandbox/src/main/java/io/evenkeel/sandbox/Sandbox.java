@@ -5,8 +5,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Starts, describes and removes the sandbox of one state directory. */
 final class Sandbox {
@@ -66,8 +68,9 @@ final class Sandbox {
     processes.killAll();
     state.clear();
     String javaHome = System.getProperty("java.home");
-    ProcessBuilder builder =
-        new ProcessBuilder(
+    List<String> command =
+        new ArrayList<>(
+            List.of(
                 // Neither Ctrl-C nor the closing of this terminal is meant for the daemon.
                 "/bin/sh",
                 "-c",
@@ -81,13 +84,19 @@ final class Sandbox {
                 "-Xmx2g",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                "--add-opens=java.base/java.lang=ALL-UNNAMED",
-                "-cp",
-                installation.daemonClasspath(),
-                "io.evenkeel.sandbox.SandboxDaemon",
-                state.root().toString(),
-                Integer.toString(size.nodes()),
-                Integer.toString(size.nodeMemoryMb()))
+                "--add-opens=java.base/java.lang=ALL-UNNAMED"));
+    String options = System.getenv().getOrDefault("EVENKEEL_SANDBOX_OPTS", "");
+    Stream.of(options.split("\\s+")).filter(word -> !word.isEmpty()).forEach(command::add);
+    command.addAll(
+        List.of(
+            "-cp",
+            installation.daemonClasspath(),
+            "io.evenkeel.sandbox.SandboxDaemon",
+            state.root().toString(),
+            Integer.toString(size.nodes()),
+            Integer.toString(size.nodeMemoryMb())));
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
             .directory(state.root().toFile())
             .redirectInput(new File("/dev/null"))
             .redirectErrorStream(true)

@@ -1,0 +1,61 @@
+package io.evenkeel.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.commons.cli.ParseException;
+
+/** {@code bench/run}. Status 0 means that every result was right, whatever the targets say. */
+public final class BenchMain {
+  private static final List<Benchmark> BENCHMARKS = List.of();
+
+  private BenchMain() {}
+
+  public static void main(String[] arguments) {
+    // A signal unwinds the main thread, whose try blocks then take everything down.
+    Thread main = Thread.currentThread();
+    CompletableFuture<Integer> status = new CompletableFuture<>();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  main.interrupt();
+                  status.join();
+                }));
+    try {
+      run(List.of(arguments));
+      status.complete(0);
+    } catch (ParseException e) {
+      System.err.println("bench: " + e.getMessage() + " See bench/run --help.");
+      status.complete(2);
+    } catch (IOException e) {
+      System.err.println("bench: " + e.getMessage());
+      Stream.of(e.getSuppressed()).forEach(also -> System.err.println("bench: " + also));
+    } finally {
+      status.complete(1);
+    }
+    System.exit(status.join());
+  }
+
+  private static void run(List<String> words) throws IOException, ParseException {
+    if (words.isEmpty() || words.contains("--help")) {
+      System.out.print(Choices.help(BENCHMARKS));
+      return;
+    }
+    Benchmark benchmark =
+        BENCHMARKS.stream()
+            .filter(each -> each.name().equals(words.get(0)))
+            .findFirst()
+            .orElseThrow(() -> new ParseException("There is no benchmark " + words.get(0) + "."));
+    Choices choices = Choices.parse(benchmark, words.subList(1, words.size()));
+    Report report = new Report(System.err);
+    try (Scratch scratch = Scratch.in(choices.directory())) {
+      Checkout checkout = new Checkout(Path.of(System.getProperty("evenkeel.checkout")));
+      benchmark.run(new Trial(checkout, scratch, choices, report));
+    } finally {
+      System.out.print(report.text());
+    }
+  }
+}

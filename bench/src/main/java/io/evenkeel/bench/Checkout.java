@@ -1,0 +1,26 @@
+package io.evenkeel.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.jar.JarFile;
+
+/** The built source tree that is being measured. */
+public record Checkout(Path root) {
+  /** {@code bin/evenkeel}, with no Hadoop configured. */
+  public Command evenkeel(Object... words) {
+    return Command.of(root.resolve("bin/evenkeel")).and(words);
+  }
+
+  public Path jar() {
+    return root.resolve("client/target/evenkeel.jar");
+  }
+
+  /** The directory of the Hadoop jars that the sandbox was last built with. */
+  public Path hadoopJars() throws IOException {
+    Path sandbox = root.resolve("sandbox/target/evenkeel-sandbox.jar");
+    try (JarFile jar = new JarFile(sandbox.toFile())) {
+      String version = jar.getManifest().getMainAttributes().getValue("Hadoop-Version");
+      return sandbox.resolveSibling("hadoop-" + version).resolve("shared");
+    }
+  }
+}

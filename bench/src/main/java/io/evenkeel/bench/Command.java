@@ -1,0 +1,64 @@
+package io.evenkeel.bench;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A program with its arguments, and what it adds to the environment. */
+public record Command(List<String> words, Map<String, String> environment) {
+  /** These would hold a contestant back, or lead it to another cluster. */
+  private static final Pattern NOT_INHERITED = Pattern.compile("(OPENBLAS|HADOOP|YARN)_.*");
+
+  public Command {
+    words = List.copyOf(words);
+    environment = Map.copyOf(environment);
+  }
+
+  public static Command of(Object... words) {
+    return new Command(List.of(), Map.of()).and(words);
+  }
+
+  public Command and(Object... more) {
+    return new Command(
+        Stream.concat(words.stream(), Stream.of(more).map(String::valueOf)).toList(), environment);
+  }
+
+  /** Has this command, such as {@code env}, run {@code inner}. */
+  public Command wrapping(Command inner) {
+    Map<String, String> both = new HashMap<>(environment);
+    both.putAll(inner.environment);
+    return new Command(and(inner.words.toArray()).words, both);
+  }
+
+  public Command with(String variable, Object value) {
+    Map<String, String> wider = new HashMap<>(environment);
+    wider.put(variable, value.toString());
+    return new Command(words, wider);
+  }
+
+  /** Throws unless the command succeeds. */
+  public Finished run() throws IOException {
+    try (Running running = start()) {
+      return running.await();
+    }
+  }
+
+  /** For cleaning up, which an interrupt must not cut short. */
+  public Finished runToTheEnd() throws IOException {
+    try (Running running = start()) {
+      return running.awaitUninterruptibly();
+    }
+  }
+
+  public Running start() throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(words).redirectInput(new File("/dev/null"));
+    builder.environment().keySet().removeIf(NOT_INHERITED.asMatchPredicate());
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().putAll(environment);
+    return new Running(builder);
+  }
+}

@@ -1,0 +1,48 @@
+package io.evenkeel.bench;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** The repeated measurements of one contestant, which stand for their median. */
+public final class Figure {
+  private final String name;
+  private final String unit;
+  private final List<Double> samples = new ArrayList<>();
+
+  public Figure(String name, String unit) {
+    this.name = name;
+    this.unit = unit;
+  }
+
+  public static Figure seconds(String name) {
+    return new Figure(name, "s");
+  }
+
+  public Figure add(double sample) {
+    samples.add(sample);
+    Collections.sort(samples);
+    return this;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public double median() {
+    return (samples.get((samples.size() - 1) / 2) + samples.get(samples.size() / 2)) / 2;
+  }
+
+  /** The median, and the range if there is one. */
+  String text() {
+    String median = digits(median()) + " " + unit;
+    return samples.size() == 1
+        ? median
+        : median + " (" + digits(samples.get(0)) + "–" + digits(Collections.max(samples)) + ")";
+  }
+
+  private static String digits(double value) {
+    return String.format(Locale.ROOT, value < 10 ? "%.2f" : value < 200 ? "%.1f" : "%.0f", value);
+  }
+}
