@@ -133,6 +133,24 @@
             </configuration>
           </execution>
           <execution>
+            <!-- Hadoop 3.3 puts this ahead of evenkeel.jar, and so does a test. -->
+            <id>old-commons-cli</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>commons-cli</groupId>
+                  <artifactId>commons-cli</artifactId>
+                  <version>1.2</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>daemon-jars</id>
             <phase>prepare-package</phase>
             <goals>

@@ -20,6 +20,9 @@ final class ClusterSettings {
     sharedHdfs().forEach(conf::set);
     sharedYarn(state).forEach(conf::set);
     storage(conf);
+    // Encryption zones need a key store. The NameNode tells clients where it is.
+    conf.set(
+        "hadoop.security.key.provider.path", "jceks://file" + state.data().resolve("keys.jceks"));
     nodes(conf, size);
     scheduler(conf, size);
     logServer(conf);

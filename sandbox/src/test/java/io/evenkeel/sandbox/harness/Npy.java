@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -144,22 +145,56 @@ public final class Npy {
     return fromBytes(Files.readAllBytes(path));
   }
 
-  public byte[] toBytes() {
+  /** Writes a float64 matrix of one value, which may be too large to hold. */
+  public static Path writeConstant(FileSystem fs, Path path, int rows, int columns, double value)
+      throws IOException {
+    ByteBuffer chunk = ByteBuffer.allocate(1 << 20).order(ByteOrder.LITTLE_ENDIAN);
+    while (chunk.hasRemaining()) {
+      chunk.putDouble(value);
+    }
+    try (OutputStream out = fs.create(path)) {
+      out.write(header(rows, columns, false, false));
+      for (long left = 8L * rows * columns; left > 0; left -= chunk.capacity()) {
+        out.write(chunk.array(), 0, (int) Math.min(left, chunk.capacity()));
+      }
+    }
+    return path;
+  }
+
+  /** Writes a float64 matrix of zeros as a sparse file. */
+  public static java.nio.file.Path writeSparseZeros(java.nio.file.Path path, int rows, int columns)
+      throws IOException {
+    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+      file.write(header(rows, columns, false, false));
+      file.setLength(file.length() + 8L * rows * columns);
+    }
+    return path;
+  }
+
+  private static byte[] header(int rows, int columns, boolean float32, boolean fortranOrder) {
     String dictionary =
         String.format(
             Locale.ROOT,
             "{'descr': '<f%d', 'fortran_order': %s, 'shape': (%d, %d), }",
             float32 ? 4 : 8,
             fortranOrder ? "True" : "False",
-            rows(),
+            rows,
             columns);
-    String header = dictionary + " ".repeat(63 - (HEADER_START + dictionary.length()) % 64) + "\n";
+    String text = dictionary + " ".repeat(63 - (HEADER_START + dictionary.length()) % 64) + "\n";
+    return ByteBuffer.allocate(HEADER_START + text.length())
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .put(MAGIC_AND_VERSION.getBytes(ISO_8859_1))
+        .putShort((short) text.length())
+        .put(text.getBytes(ISO_8859_1))
+        .array();
+  }
+
+  public byte[] toBytes() {
+    byte[] header = header(rows(), columns, float32, fortranOrder);
     ByteBuffer bytes =
-        ByteBuffer.allocate(HEADER_START + header.length() + rows() * columns * (float32 ? 4 : 8))
+        ByteBuffer.allocate(header.length + rows() * columns * (float32 ? 4 : 8))
             .order(ByteOrder.LITTLE_ENDIAN)
-            .put(MAGIC_AND_VERSION.getBytes(ISO_8859_1))
-            .putShort((short) header.length())
-            .put(header.getBytes(ISO_8859_1));
+            .put(header);
     for (double[] line : fortranOrder ? transposed().values : values) {
       for (double value : line) {
         if (float32) {

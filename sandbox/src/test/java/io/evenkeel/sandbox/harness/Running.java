@@ -40,6 +40,11 @@ public final class Running {
         .orElseThrow(() -> new AssertionError("No line with " + regex + " from " + awaitExit()));
   }
 
+  /** Standard error so far. */
+  public String stderr() {
+    return read(stderr);
+  }
+
   /** Ctrl-C: SIGINT to the whole process group. */
   public Running interrupt() {
     return signal("INT", -process.pid());

@@ -18,6 +18,9 @@ public final class Shell implements AutoCloseable {
   public static final Path CHECKOUT = Path.of(System.getProperty("evenkeel.checkout")).normalize();
   public static final Path PRODUCT_JAR = CHECKOUT.resolve("client/target/evenkeel.jar");
 
+  /** A client in a test ends before the optimising compiler has paid for itself. */
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
   private final Path root = Files.createTempDirectory("evenkeel-test").toRealPath();
   private final Path directory = Files.createDirectory(root.resolve("work"));
   private final List<Running> started = new CopyOnWriteArrayList<>();
@@ -27,6 +30,25 @@ public final class Shell implements AutoCloseable {
   /** {@code bin/evenkeel ARGUMENTS}. */
   public Command evenkeel(Object... arguments) {
     return command(CHECKOUT.resolve("bin/evenkeel")).with(arguments);
+  }
+
+  /** {@code yarn jar} as the oldest supported Hadoop runs it, with Commons CLI 1.2 in front. */
+  public Command oldestYarnJar(Path conf, Object... arguments) {
+    String classpath =
+        conf
+            + ":"
+            + CHECKOUT.resolve("sandbox/target/commons-cli-1.2.jar")
+            + ":"
+            + PRODUCT_JAR.resolveSibling("lib")
+            + "/*";
+    return command(
+            Path.of(System.getProperty("java.home"), "bin/java"),
+            QUICK_START,
+            "-cp",
+            classpath,
+            "org.apache.hadoop.util.RunJar",
+            PRODUCT_JAR)
+        .with(arguments);
   }
 
   public Command command(Object... words) {

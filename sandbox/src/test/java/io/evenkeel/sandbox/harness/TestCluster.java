@@ -1,18 +1,29 @@
 package io.evenkeel.sandbox.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.sandbox.ClusterSize;
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -125,6 +136,61 @@ public final class TestCluster implements AutoCloseable {
             report -> ENDED.contains(report.getYarnApplicationState()));
   }
 
+  /** The sorted names in a directory of HDFS, hidden ones too. One that is missing has none. */
+  public List<String> names(Path parent) throws IOException {
+    return fs().exists(parent)
+        ? Arrays.stream(fs().listStatus(parent))
+            .map(entry -> entry.getPath().getName())
+            .sorted()
+            .toList()
+        : List.of();
+  }
+
+  /** What this test's applications have in the default staging area. */
+  public List<String> staged() throws IOException, YarnException {
+    List<String> ids =
+        applications().stream().map(report -> report.getApplicationId().toString()).toList();
+    return names(new Path(".evenkeel")).stream()
+        .filter(name -> ids.stream().anyMatch(name::startsWith))
+        .toList();
+  }
+
+  /** The log directory of every container that a NodeManager has started for an application. */
+  public List<File> containersLaunched(ApplicationId application) {
+    List<File> containers = new ArrayList<>();
+    for (int node = 0; node < ClusterSize.DEFAULT.nodes(); node++) {
+      String logs = miniYarn().getNodeManager(node).getConfig().get(YarnConfiguration.NM_LOG_DIRS);
+      Stream.ofNullable(new File(logs, application.toString()).listFiles())
+          .flatMap(Arrays::stream)
+          .forEach(containers::add);
+    }
+    return containers;
+  }
+
+  /** All the logs of all its containers, with their launch scripts. */
+  public String logs(ApplicationId application) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (File container : containersLaunched(application)) {
+      for (File log : container.listFiles()) {
+        text.append(new String(Files.readAllBytes(log.toPath()), UTF_8));
+      }
+    }
+    return text.toString();
+  }
+
+  /** Starts an application that takes all of the tiny queue and does nothing. */
+  public ApplicationId fillTinyQueue() throws IOException, YarnException {
+    var filler = yarn().createApplication().getApplicationSubmissionContext();
+    filler.setQueue(TINY_QUEUE);
+    filler.setResource(Resource.newInstance(2048, 1));
+    filler.setAMContainerSpec(
+        ContainerLaunchContext.newInstance(
+            Map.of(), Map.of(), List.of("sleep 600"), null, null, null));
+    ApplicationId id = yarn().submitApplication(filler);
+    Patience.await("the filler's launch").until(() -> !containersLaunched(id).isEmpty());
+    return id;
+  }
+
   public ContainerProcesses processes(ApplicationId application) {
     return new ContainerProcesses(application);
   }
@@ -145,6 +211,7 @@ public final class TestCluster implements AutoCloseable {
   private Command configured(Command command) {
     return command
         .env("HADOOP_CONF_DIR", shared.state.conf())
+        .env("HADOOP_CLIENT_OPTS", Shell.QUICK_START)
         .env("PATH", shared.state.bin() + ":" + System.getenv("PATH"));
   }
 }

@@ -1,0 +1,43 @@
+package io.evenkeel.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.sandbox.harness.EndToEnd;
+import io.evenkeel.sandbox.harness.Outcome;
+import io.evenkeel.sandbox.harness.Shell;
+import io.evenkeel.sandbox.harness.TestCluster;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The README's first command. */
+@EndToEnd
+class DemoIT {
+  @Test
+  void runsOnAConfiguredCluster(TestCluster cluster) throws Exception {
+    assertShowsTheBalance(cluster.evenkeel("demo").run());
+
+    ApplicationId id = cluster.awaitApplication();
+    assertThat(cluster.awaitEnd(id).getFinalApplicationStatus())
+        .isEqualTo(FinalApplicationStatus.SUCCEEDED);
+    assertThat(cluster.containersLaunched(id)).hasSize(3);
+    assertThat(cluster.staged()).isEmpty();
+    assertThat(cluster.names(new Path(".evenkeel"))).noneMatch(name -> name.startsWith("demo"));
+  }
+
+  @Test
+  @Tag("long")
+  void startsItsOwnClusterWhereThereIsNone(Shell shell) {
+    Outcome outcome = shell.evenkeel("demo").run();
+
+    assertShowsTheBalance(outcome);
+    assertThat(outcome.stderr()).contains("starting HDFS and YARN");
+  }
+
+  private static void assertShowsTheBalance(Outcome outcome) {
+    assertThat(outcome.assertSuccess().stderr())
+        .contains("container_", "evenness", "The result is correct");
+  }
+}

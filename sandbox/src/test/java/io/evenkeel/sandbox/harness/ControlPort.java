@@ -1,0 +1,74 @@
+package io.evenkeel.sandbox.harness;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.HexFormat;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+
+/** The port of an application's master, for a look at its state that costs no client's start. */
+public final class ControlPort {
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final TestCluster cluster;
+  private final ApplicationId application;
+  private final String secret;
+
+  public ControlPort(TestCluster cluster, ApplicationId application, Path staging)
+      throws IOException {
+    this.cluster = cluster;
+    this.application = application;
+    try (InputStream in = cluster.fs().open(new Path(staging, "secret"))) {
+      secret = HexFormat.of().formatHex(in.readAllBytes());
+    }
+  }
+
+  /** In hexadecimal, as the port wants it. */
+  public String secret() {
+    return secret;
+  }
+
+  /** Posts an empty object, with a header for each of the secrets. */
+  public HttpResponse<String> post(String route, String... secrets)
+      throws IOException, YarnException, InterruptedException {
+    ApplicationReport report = cluster.yarn().getApplicationReport(application);
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(
+                URI.create("http://" + report.getHost() + ":" + report.getRpcPort() + route))
+            .POST(HttpRequest.BodyPublishers.ofString("{}"));
+    for (String offered : secrets) {
+      request.header("Authorization", "Bearer " + offered);
+    }
+    return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  public void awaitWorkers(int count) {
+    awaitStatus(count + " registered workers", status -> status.get("workers").size() == count);
+  }
+
+  /** Waits for a job that has not ended, and has done at least this share of its work. */
+  public void awaitJob(double progress) {
+    awaitStatus(
+        "a job at " + progress,
+        status ->
+            status.get("jobs").findParents("state").stream()
+                .anyMatch(
+                    job ->
+                        job.get("state").asText().matches("waiting|running")
+                            && job.get("progress").asDouble() >= progress));
+  }
+
+  public JsonNode awaitStatus(String what, Predicate<JsonNode> condition) {
+    return Patience.await(what)
+        .until(() -> new ObjectMapper().readTree(post("/v1/status", secret).body()), condition);
+  }
+}

@@ -1,0 +1,42 @@
+package io.evenkeel.sandbox.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+
+/** A standing application with two small workers, for all the tests of a class. */
+public record StandingApplication(
+    TestCluster cluster, ApplicationId id, NodeJava java, ControlPort port) {
+  public static StandingApplication start(TestCluster cluster, Object... options)
+      throws IOException {
+    NodeJava java = new NodeJava(cluster.shell());
+    Outcome started =
+        cluster
+            .evenkeel(
+                "start", "--workers", 2, "--worker-memory", "512m", "--java-home", java.home())
+            // A paused worker is to hold its tasks for as long as a test needs.
+            .with("-D", "evenkeel.worker.timeout=10m")
+            .with(options)
+            .run()
+            .assertSuccess();
+    ApplicationId id = cluster.awaitApplication();
+    assertThat(started.stdout()).isEqualTo(id + "\n");
+    return new StandingApplication(
+        cluster, id, java, new ControlPort(cluster, id, new Path(".evenkeel/" + id)));
+  }
+
+  /** {@code bin/evenkeel ARGUMENTS --app ID}. */
+  public Command evenkeel(Object... arguments) {
+    return cluster.evenkeel(arguments).with("--app", id);
+  }
+
+  public ContainerProcesses processes() {
+    return cluster.processes(id);
+  }
+
+  public Paused pauseWorkers() {
+    return Paused.all(processes().workers());
+  }
+}
