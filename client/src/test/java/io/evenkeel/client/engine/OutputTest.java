@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.fail;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
@@ -85,7 +86,7 @@ class OutputTest {
           }
         });
     assertThatThrownBy(() -> driver.run(request, 1))
-        .isInstanceOf(BadInputException.class)
+        .isInstanceOf(JobFailedException.class)
         .hasMessageContaining("a.npy changed");
     assertThat(c).hasContent("earlier");
     assertThat(directory.toFile().list()).isSubsetOf("a.npy", "c.npy");

@@ -3,6 +3,7 @@ package io.evenkeel.common.files;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.JobFailedException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -50,7 +51,7 @@ public record PinnedFile(URI path, long inode, long length, long modifiedNanos) 
   /**
    * Makes sure that the file is still this version.
    *
-   * @throws BadInputException if it has been changed, replaced or removed
+   * @throws JobFailedException if it has been changed, replaced or removed
    */
   public void check(FileSystems fileSystems) throws IOException {
     String changed =
@@ -61,10 +62,10 @@ public record PinnedFile(URI path, long inode, long length, long modifiedNanos) 
     try {
       now = pin(fileSystems, path);
     } catch (BadInputException e) {
-      throw new BadInputException(changed + " Now: " + e.getMessage(), e);
+      throw new JobFailedException(changed + " Now: " + e.getMessage(), e);
     }
     if (!equals(now)) {
-      throw new BadInputException(changed);
+      throw new JobFailedException(changed);
     }
   }
 
