@@ -167,8 +167,9 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,org.bytedeco,org.eclipse.jetty,me.tongfei,org.jspecify,io.netty,org.apache.curator,org.apache.zookeeper</excludeGroupIds>
-              <excludeArtifactIds>slf4j-log4j12,log4j</excludeArtifactIds>
+              <excludeGroupIds>io.evenkeel,org.bytedeco,me.tongfei,org.jspecify,io.netty,org.apache.curator,org.apache.zookeeper</excludeGroupIds>
+              <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
+              <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
               <stripVersion>true</stripVersion>
               <silent>true</silent>
             </configuration>

@@ -90,6 +90,7 @@ class ApplicationFaultIT {
   }
 
   @Test
+  @Tag("long")
   void preemptionsAreNotFailures() throws Exception {
     int moreThanTheBudget = 7;
     Running client = multiply.start();

@@ -17,6 +17,7 @@ import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What cannot work is refused at once, with the reason, and leaves nothing behind. */
@@ -92,6 +93,20 @@ class RefusalIT {
     assertThat(id).isNotEqualTo(filler);
     assertThat(cluster.awaitEnd(id).getYarnApplicationState())
         .isEqualTo(YarnApplicationState.KILLED);
+    assertThat(cluster.staged()).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void aJobInAFullQueueCanBeSeenAndCancelled() throws Exception {
+    cluster.fillTinyQueue();
+    String id = cluster.evenkeel(product.into(c)).with("--queue", TestCluster.TINY_QUEUE, "--worker-memory", "512m", "--detach").run().assertSuccess().stdout().strip();
+    Command status = cluster.evenkeel("status", "--app", id, "--json");
+    assertThat(status.run().assertSuccess().json().get("state").asText()).isEqualTo("waiting");
+
+    cluster.evenkeel("cancel", id).run().assertSuccess();
+
+    assertThat(status.run().assertSuccess().json().get("finalStatus").asText()).isEqualTo("KILLED");
     assertThat(cluster.staged()).isEmpty();
   }
 

@@ -58,8 +58,8 @@ class StandingApplicationIT {
     cluster = own;
     fs = own.fs();
     c = own.path("out/c.npy");
-    application.port().awaitWorkers(2);
-  }
+    application.port().awaitStatus("its workers", status -> status.get("workers").size() >= 2);
+ }
 
   @Test
   void statusShowsIt() {

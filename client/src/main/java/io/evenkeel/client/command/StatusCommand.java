@@ -41,17 +41,26 @@ public final class StatusCommand implements Command {
     try (StandingVenue venue = Venues.named(invocation)) {
       String id = venue.application().id().toString();
       try {
-        ApplicationStatus status = venue.status();
-        invocation.console().result(StatusReport.json(id, status), StatusReport.lines(id, status));
+        if (venue.application().isRunning()) {
+          ApplicationStatus status = venue.status();
+          invocation.console().result(StatusReport.json(id, status), StatusReport.lines(id, status));
+        } else {
+          invocation.console().result(withoutMaster(id, "waiting"), List.of(id + " is waiting for YARN to start its master."));
+        }
       } catch (ApplicationEndedException e) {
-        Map<String, Object> json = Results.succeeded(id);
-        json.put("state", "ended");
+        Map<String, Object> json = withoutMaster(id, "ended");
         json.put("finalStatus", e.finalStatus());
-        json.put("workers", List.of());
-        json.put("jobs", List.of());
         invocation.console().result(json, List.of(e.failure().message()));
       }
     }
+  }
+
+  private static Map<String, Object> withoutMaster(String id, String state) {
+    Map<String, Object> json = Results.succeeded(id);
+    json.put("state", state);
+    json.put("workers", List.of());
+    json.put("jobs", List.of());
+    return json;
   }
 
   private static void list(Invocation invocation) throws IOException {

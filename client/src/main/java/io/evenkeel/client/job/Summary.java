@@ -86,8 +86,7 @@ public final class Summary {
             group ->
                 String.join(", ", group.getValue())
                     + " ran the slower "
-                    + group.getKey().name()
-                    + ": "
+                    + group.getKey().name() + " kernel: "
                     + group.getKey().fallbackCause())
         .toList();
   }

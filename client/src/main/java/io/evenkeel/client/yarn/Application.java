@@ -123,7 +123,7 @@ public final class Application implements AutoCloseable {
   }
 
   /** Whether YARN has a registered master for it. */
-  boolean isRunning() throws IOException {
+  public boolean isRunning() throws IOException {
     return reportWhileAlive()
         .map(report -> report.getYarnApplicationState() == YarnApplicationState.RUNNING)
         .orElse(true);
