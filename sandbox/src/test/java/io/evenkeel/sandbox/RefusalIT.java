@@ -100,7 +100,14 @@ class RefusalIT {
   @Tag("long")
   void aJobInAFullQueueCanBeSeenAndCancelled() throws Exception {
     cluster.fillTinyQueue();
-    String id = cluster.evenkeel(product.into(c)).with("--queue", TestCluster.TINY_QUEUE, "--worker-memory", "512m", "--detach").run().assertSuccess().stdout().strip();
+    String id =
+        cluster
+            .evenkeel(product.into(c))
+            .with("--queue", TestCluster.TINY_QUEUE, "--worker-memory", "512m", "--detach")
+            .run()
+            .assertSuccess()
+            .stdout()
+            .strip();
     Command status = cluster.evenkeel("status", "--app", id, "--json");
     assertThat(status.run().assertSuccess().json().get("state").asText()).isEqualTo("waiting");
 

@@ -15,7 +15,6 @@ import io.evenkeel.sandbox.harness.StandingApplication;
 import io.evenkeel.sandbox.harness.TestCluster;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
@@ -59,7 +58,7 @@ class StandingApplicationIT {
     fs = own.fs();
     c = own.path("out/c.npy");
     application.port().awaitStatus("its workers", status -> status.get("workers").size() >= 2);
- }
+  }
 
   @Test
   void statusShowsIt() {
@@ -106,7 +105,11 @@ class StandingApplicationIT {
           .port()
           .awaitStatus(
               "two jobs",
-              status -> status.findValuesAsText("state").stream().filter(state -> state.matches("waiting|running")).count() == 2);
+              status ->
+                  status.findValuesAsText("state").stream()
+                          .filter(state -> state.matches("waiting|running"))
+                          .count()
+                      == 2);
     }
 
     assertSharedUnder("paper", byDefault.awaitExit());

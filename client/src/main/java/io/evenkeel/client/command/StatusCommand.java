@@ -43,9 +43,15 @@ public final class StatusCommand implements Command {
       try {
         if (venue.application().isRunning()) {
           ApplicationStatus status = venue.status();
-          invocation.console().result(StatusReport.json(id, status), StatusReport.lines(id, status));
+          invocation
+              .console()
+              .result(StatusReport.json(id, status), StatusReport.lines(id, status));
         } else {
-          invocation.console().result(withoutMaster(id, "waiting"), List.of(id + " is waiting for YARN to start its master."));
+          invocation
+              .console()
+              .result(
+                  withoutMaster(id, "waiting"),
+                  List.of(id + " is waiting for YARN to start its master."));
         }
       } catch (ApplicationEndedException e) {
         Map<String, Object> json = withoutMaster(id, "ended");

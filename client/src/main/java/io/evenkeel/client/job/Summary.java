@@ -86,7 +86,8 @@ public final class Summary {
             group ->
                 String.join(", ", group.getValue())
                     + " ran the slower "
-                    + group.getKey().name() + " kernel: "
+                    + group.getKey().name()
+                    + " kernel: "
                     + group.getKey().fallbackCause())
         .toList();
   }

@@ -97,7 +97,7 @@ class OutputTest {
     Job job = driver.plan(Driver.request(a, a, c), 2);
     driver.runTasks(job);
     change("replaced");
-    assertThatThrownBy(job::commit).isInstanceOf(BadInputException.class);
+    assertThatThrownBy(job::commit).isInstanceOf(JobFailedException.class);
     assertThat(c).doesNotExist();
   }
 

@@ -57,7 +57,9 @@ public record ContainerProcesses(ApplicationId application) {
                     .parent()
                     .flatMap(parent -> parent.info().command())
                     .equals(process.info().command()))
-        .sorted(Comparator.comparing(process -> workingDirectory(process).map(Path::getFileName).toString()))
+        .sorted(
+            Comparator.comparing(
+                process -> workingDirectory(process).map(Path::getFileName).toString()))
         .toList();
   }
 
