@@ -18,6 +18,7 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -129,6 +130,7 @@ class LauncherIT {
   }
 
   @Test
+  @Tag("long")
   void anInterruptedDemoEndsBeforeItsSandboxIsRemoved() throws IOException {
     Files.createSymbolicLink(checkout.resolve("sandbox"), Shell.CHECKOUT.resolve("sandbox"));
     packageWaitingClient();

@@ -10,6 +10,7 @@ import io.evenkeel.sandbox.harness.Running;
 import io.evenkeel.sandbox.harness.Shell;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** {@code bin/evenkeel} on a machine with no Hadoop. */
@@ -53,10 +54,10 @@ class LocalIT {
             .env("LAUNCHER", Shell.CHECKOUT.resolve("bin/evenkeel"))
             .env("TERM", "xterm")
             .start();
-    Patience.await("the bar")
+    Patience.await("the bar, with the time that is left")
         .until(
             () ->
-                terminal.stderr().contains("GFLOP")
+                Pattern.compile("GFLOP \\(\\S+ / (?!0:00:00)\\d").matcher(terminal.stderr()).find()
                     && shell.directory().toFile().list().length > 1);
 
     terminal

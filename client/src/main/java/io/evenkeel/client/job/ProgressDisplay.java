@@ -5,7 +5,9 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.text.Figures;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -41,8 +43,12 @@ sealed interface ProgressDisplay extends AutoCloseable {
     private final ProgressBar bar;
     private final AtomicBoolean open = new AtomicBoolean(true);
 
+    private JobStatus start;
+    private volatile Optional<Duration> remaining = Optional.empty();
+
     Bar(Console console, JobStatus first) {
       this.console = console;
+      this.start = first;
       Amount amount = Amount.of(first);
       bar =
           new ProgressBarBuilder()
@@ -50,6 +56,8 @@ sealed interface ProgressDisplay extends AutoCloseable {
               .setUnit(" " + amount.unit(), amount.unitSize())
               .setStyle(ProgressBarStyle.ASCII)
               .setUpdateIntervalMillis(REDRAW_MILLIS)
+              // The library's own estimate rounds the time for one unit down to nothing.
+              .setEtaFunction(state -> remaining)
               .continuousUpdate()
               .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
               .build();
@@ -57,6 +65,12 @@ sealed interface ProgressDisplay extends AutoCloseable {
 
     @Override
     public void show(JobStatus status) {
+      if (status.state() == JobState.WAITING) {
+        start = status;
+      } else if (status.progress() > start.progress()) {
+        double pace = (status.seconds() - start.seconds()) / (status.progress() - start.progress());
+        remaining = Optional.of(Duration.ofSeconds(Math.round(pace * (1 - status.progress()))));
+      }
       bar.stepTo(Math.round(status.progress() * bar.getMax())).setExtraMessage(activity(status));
     }
 
