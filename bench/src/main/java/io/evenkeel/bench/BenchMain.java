@@ -1,5 +1,7 @@
 package io.evenkeel.bench;
 
+import io.evenkeel.bench.export.ExportBenchmark;
+import io.evenkeel.bench.multiply.MultiplyBenchmark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,7 +11,8 @@ import org.apache.commons.cli.ParseException;
 
 /** {@code bench/run}. Status 0 means that every result was right, whatever the targets say. */
 public final class BenchMain {
-  private static final List<Benchmark> BENCHMARKS = List.of();
+  private static final List<Benchmark> BENCHMARKS =
+      List.of(new MultiplyBenchmark(), new ExportBenchmark());
 
   private BenchMain() {}
 

@@ -47,6 +47,17 @@ public record Command(List<String> words, Map<String, String> environment) {
     }
   }
 
+  /** Runs a contestant, once what earlier ones wrote has reached the disk. */
+  public Finished time() throws IOException {
+    sync();
+    return run();
+  }
+
+  /** Waits until all that has been written is on disk. */
+  public static Finished sync() throws IOException {
+    return Command.of("sync").run();
+  }
+
   /** For cleaning up, which an interrupt must not cut short. */
   public Finished runToTheEnd() throws IOException {
     try (Running running = start()) {

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 
 /** The product's own sandbox, with the JVM's optimising compiler on as it is on a real cluster. */
 public final class Sandbox implements Cluster {
-  private static final String FULL_COMPILER = "-XX:TieredStopAtLevel=4";
+  public static final String FULL_COMPILER = "-XX:TieredStopAtLevel=4";
 
   private final Checkout checkout;
   private final Path directory;

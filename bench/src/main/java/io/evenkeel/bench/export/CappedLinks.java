@@ -1,0 +1,101 @@
+package io.evenkeel.bench.export;
+
+import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Choices;
+import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Report;
+import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Target;
+import io.evenkeel.bench.Trial;
+import io.evenkeel.bench.hosts.HostedCluster;
+import java.io.IOException;
+import java.util.List;
+
+/** The rows in which the hosts' links are the limit. Each is one run, since a cap is steady. */
+final class CappedLinks {
+  private static final List<String> NODES = HostedCluster.NODES;
+  private static final double SLOW_SHARE = 0.25;
+  private static final double BYTES_PER_MEGABIT = 125_000;
+
+  private final Choices choices;
+  private final Report report;
+  private final HostedCluster cluster;
+  private final Scratch scratch;
+  private final Copier copier;
+  private final int megabits;
+
+  CappedLinks(Trial trial, HostedCluster cluster, Scratch scratch) throws IOException {
+    this.choices = trial.choices();
+    this.report = trial.report();
+    this.cluster = cluster;
+    this.scratch = scratch;
+    this.copier = new Copier(cluster, scratch);
+    this.megabits = choices.number(ExportBenchmark.MEGABITS);
+  }
+
+  void run() throws IOException {
+    // All files go in before the links are capped.
+    Crowds crowds =
+        choices.wants("clients")
+            ? new Crowds(
+                report, cluster, scratch, choices.number(ExportBenchmark.CLIENTS_MEBIBYTES))
+            : null;
+    Source file =
+        choices.wants("links", "slow-link")
+            ? Source.file(scratch, cluster, choices.number(ExportBenchmark.MEBIBYTES))
+            : null;
+    for (String node : NODES) {
+      cluster.cap(node, megabits);
+    }
+    if (file != null && choices.wants("links")) {
+      equalLinks(file);
+    }
+    if (file != null && choices.wants("slow-link")) {
+      slowLink(file);
+    }
+    if (crowds != null) {
+      crowds.run();
+    }
+  }
+
+  private void equalLinks(Source file) throws IOException {
+    Figure four = withWorkers("Four workers", NODES.size(), file);
+    Figure local = Figure.seconds("`--local`");
+    report.record(local, copier.exportLocally(file).jobSeconds());
+    report.compare(four, withWorkers("One worker", 1, file), Target.speedAtLeast(3.6));
+    Figure get = Figure.seconds("`-get`");
+    report.record(get, copier.get(file).seconds());
+    report.compare(four, get, Target.speedAtLeast(3.4));
+    report.compare(local, get, Target.SPEED);
+  }
+
+  private void slowLink(Source file) throws IOException {
+    String slow = NODES.get(NODES.size() - 1);
+    Figure entropy;
+    Figure block;
+    try (Application application = cluster.startOnePerNode(NODES.size())) {
+      cluster.cap(slow, megabits * SLOW_SHARE);
+      entropy =
+          job("One slow link, `entropy`", copier.export(application, file, "--policy", "entropy"));
+      block = job("One slow link, `block`", copier.export(application, file, "--policy", "block"));
+      cluster.cap(slow, megabits);
+    }
+    double bytesPerSecond = (NODES.size() - 1 + SLOW_SHARE) * megabits * BYTES_PER_MEGABIT;
+    Figure ideal = Figure.seconds("The links' sum").add((double) file.bytes() / bytesPerSecond);
+    report.compare(entropy, ideal, Target.speedAtLeast(0.85));
+    report.compare(entropy, block, Target.speedAtLeast(2.2));
+  }
+
+  private Figure withWorkers(String name, int workers, Source file) throws IOException {
+    try (Application application = cluster.startOnePerNode(workers)) {
+      return job(name, copier.export(application, file));
+    }
+  }
+
+  private Figure job(String name, Copier.Export export) throws IOException {
+    Figure figure = Figure.seconds(name);
+    report.record(figure, export.jobSeconds());
+    report.note(name + ": " + export.shares() + ".");
+    return figure;
+  }
+}

@@ -1,0 +1,54 @@
+package io.evenkeel.bench.export;
+
+import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Benchmark;
+import io.evenkeel.bench.Choices;
+import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Trial;
+import io.evenkeel.bench.hosts.HostedCluster;
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.cli.Option;
+
+/** Export against {@code hdfs dfs -get}, over capped links and on loopback. */
+public final class ExportBenchmark implements Benchmark {
+  static final Option MEBIBYTES = Choices.option("mib", 4096, "The size of the large file.");
+  static final Option MEGABITS = Choices.option("mbit", 200, "The cap on a link, per second.");
+  static final Option CLIENTS_MEBIBYTES =
+      Choices.option("clients-mib", 1024, "What all clients together fetch in clients.");
+  static final Option FILES = Choices.option("files", 5000, "The number of small files.");
+  static final Option REPEATS =
+      Choices.option("repeats", 3, "Runs of each contestant in large and small.");
+
+  @Override
+  public String name() {
+    return "export";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("links", "slow-link", "clients", "large", "heap", "small", "growth");
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(MEBIBYTES, MEGABITS, CLIENTS_MEBIBYTES, FILES, REPEATS);
+  }
+
+  @Override
+  public void run(Trial trial) throws IOException {
+    if (trial.choices().wants("links", "slow-link", "clients")) {
+      try (Scratch scratch = trial.scratch().child();
+          HostedCluster cluster = HostedCluster.up(trial)) {
+        new CappedLinks(trial, cluster, scratch).run();
+      }
+    }
+    if (trial.choices().wants("large", "heap", "small", "growth")) {
+      try (Sandbox sandbox = Sandbox.up(trial, "--nodes", Loopback.WORKERS);
+          Application application = sandbox.start(Loopback.WORKERS)) {
+        new Loopback(trial, application).run();
+      }
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package io.evenkeel.bench.export;
+
+import io.evenkeel.bench.Cluster;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Scratch;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+
+/** A file or tree of random bytes in HDFS, and the local original that copies are compared with. */
+record Source(Path original, String inHdfs, long bytes) {
+  static final int SMALL_FILE_BYTES = 16 << 10;
+
+  private static final int MEBIBYTE = 1 << 20;
+  private static final int FILES_PER_DIRECTORY = 500;
+
+  /** Gives 4 GiB the usual blocks of 128 MiB, and lets a smaller file spread as well as that. */
+  private static final int BLOCKS = 32;
+
+  static Source file(Scratch scratch, Cluster cluster, int mebibytes) throws IOException {
+    Path original = scratch.child().resolve("file");
+    RandomGenerator random = new SplittableRandom(mebibytes);
+    byte[] chunk = new byte[MEBIBYTE];
+    try (OutputStream out = Files.newOutputStream(original)) {
+      for (int i = 0; i < mebibytes; i++) {
+        random.nextBytes(chunk);
+        out.write(chunk);
+      }
+    }
+    Source source = new Source(original, nameFor(original), (long) mebibytes * MEBIBYTE);
+    String blockSize = "dfs.blocksize=" + Math.max(1, mebibytes / BLOCKS) + "m";
+    cluster.dfs("-D", blockSize, "-put", original, source.inHdfs()).run();
+    return source;
+  }
+
+  static Source tree(Scratch scratch, Cluster cluster, int files) throws IOException {
+    Path original = scratch.child().resolve("tree");
+    RandomGenerator random = new SplittableRandom(files);
+    byte[] content = new byte[SMALL_FILE_BYTES];
+    for (int i = 0; i < files; i++) {
+      Path directory = Files.createDirectories(original.resolve("d" + i / FILES_PER_DIRECTORY));
+      random.nextBytes(content);
+      Files.write(directory.resolve("f" + i), content);
+    }
+    Source source = new Source(original, nameFor(original), (long) files * SMALL_FILE_BYTES);
+    cluster.dfs("-put", "-d", "-t", 16, original, source.inHdfs()).run();
+    return source;
+  }
+
+  /** Throws unless {@code copy} has the same names and bytes. */
+  void checkAndDelete(Path copy) throws IOException {
+    // What differs is told on standard error, where a failure's message comes from.
+    Command.of("sh", "-c", "diff -rq -- \"$1\" \"$2\" >&2", "sh", original, copy).run();
+    Command.of("rm", "-r", "--", copy).run();
+  }
+
+  private static String nameFor(Path original) {
+    return "/" + original.getName(original.getNameCount() - 2);
+  }
+}

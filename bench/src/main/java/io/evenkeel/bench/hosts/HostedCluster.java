@@ -1,0 +1,143 @@
+package io.evenkeel.bench.hosts;
+
+import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Checkout;
+import io.evenkeel.bench.Cluster;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Running;
+import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Trial;
+import io.evenkeel.bench.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Hadoop's daemons as separate JVMs on separate hosts: a DataNode and a NodeManager on each node,
+ * and the NameNode, the ResourceManager and every client on the head. It needs root.
+ */
+public final class HostedCluster implements Cluster {
+  public static final List<String> NODES = List.of("node1", "node2", "node3", "node4");
+
+  private static final String NAME_NODE = "hdfs.server.namenode.NameNode";
+
+  private final Checkout checkout;
+  private final Scratch directory;
+  private final Namespaces namespaces;
+  private final List<Running> daemons = new ArrayList<>();
+
+  private HostedCluster(Checkout checkout, Scratch directory) {
+    this.checkout = checkout;
+    this.directory = directory;
+    this.namespaces = new Namespaces(NODES, directory.resolve("hosts"));
+  }
+
+  /** Its links have no cap yet. */
+  public static HostedCluster up(Trial trial) throws IOException {
+    trial.report().progress("Starting " + NODES.size() + " hosts in network namespaces.");
+    HostedCluster cluster = new HostedCluster(trial.checkout(), trial.scratch().child());
+    try {
+      cluster.install();
+      cluster.namespaces.create();
+      cluster.startDaemons();
+    } catch (IOException | RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+    return cluster;
+  }
+
+  public void cap(String node, double megabits) throws IOException {
+    namespaces.cap(node, megabits);
+  }
+
+  /** Starts an application whose workers are so large that no node can hold two. */
+  public Application startOnePerNode(int workers) throws IOException {
+    return start(workers, "--worker-memory", "2g", "--master-memory", "1g");
+  }
+
+  @Override
+  public Command evenkeel(Object... words) {
+    return asClient(checkout.evenkeel(words));
+  }
+
+  @Override
+  public Command dfs(Object... words) {
+    return asClient(Command.of("hdfs", "dfs").and(words))
+        .with("HADOOP_OPTS", Sandbox.FULL_COMPILER);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (directory;
+        namespaces) {
+      for (Running daemon : daemons) {
+        daemon.close();
+      }
+    }
+  }
+
+  /** Lays out the directory as the sandbox does, so that its client commands serve here too. */
+  private void install() throws IOException {
+    Files.createSymbolicLink(directory.resolve("jars"), checkout.hadoopJars());
+    Files.createSymbolicLink(directory.resolve("java"), Path.of(System.getProperty("java.home")));
+    Path script =
+        checkout.root().resolve("sandbox/src/main/resources/io/evenkeel/sandbox/hadoop-command.sh");
+    for (String name : List.of("hadoop", "hdfs", "yarn")) {
+      Command.of("install", "-D", script, directory.resolve("bin/" + name)).run();
+    }
+    Command.of("cp", "-R", checkout.root().resolve("bench/hadoop"), directory.resolve("conf"))
+        .run();
+  }
+
+  private void startDaemons() throws IOException {
+    daemon(Namespaces.HEAD, NAME_NODE).and("-format", "-nonInteractive").run();
+    daemons.add(daemon(Namespaces.HEAD, NAME_NODE).start());
+    daemons.add(daemon(Namespaces.HEAD, "yarn.server.resourcemanager.ResourceManager").start());
+    for (String node : NODES) {
+      daemons.add(daemon(node, "hdfs.server.datanode.DataNode").start());
+      daemons.add(daemon(node, "yarn.server.nodemanager.NodeManager").start());
+    }
+    awaitOutput("Live datanodes (" + NODES.size() + ")", "hdfs", "dfsadmin", "-report", "-live");
+    awaitOutput("Total Nodes:" + NODES.size(), "yarn", "node", "-list");
+  }
+
+  private void awaitOutput(String expected, Object... words) throws IOException {
+    Waiting.until(
+        expected,
+        () -> {
+          for (Running daemon : daemons) {
+            if (!daemon.handle().isAlive()) {
+              throw new IOException("A daemon ended. " + daemon.await().output());
+            }
+          }
+          // The question itself fails until its daemon listens.
+          Command question = Command.of("sh", "-c", "\"$@\" || true", "sh").and(words);
+          return asClient(question).run().output().contains(expected);
+        });
+  }
+
+  private Command daemon(String host, String mainClass) {
+    // The web pages, without which HDFS does not start, are among the mini-cluster's jars.
+    String classpath = "%1$s/conf:%1$s/jars/*:%1$s/jars/../daemons/*".formatted(directory.root());
+    // In a session of its own, so that it is still there for the cleaning up after Ctrl-C.
+    Command java =
+        Command.of("setsid", directory.resolve("java/bin/java"), "-Xmx512m", "-XX:+UseSerialGC")
+            .and("--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", classpath)
+            .and(
+                "-Dhadoop.tmp.dir=" + directory.resolve(host),
+                "-Djava.io.tmpdir=" + directory.root())
+            .and("org.apache.hadoop." + mainClass);
+    return namespaces.on(host, java).with("HADOOP_CONF_DIR", directory.resolve("conf"));
+  }
+
+  private Command asClient(Command command) {
+    return namespaces
+        .on(Namespaces.HEAD, command)
+        .with("HADOOP_CONF_DIR", directory.resolve("conf"))
+        .with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
+  }
+}

@@ -1,0 +1,79 @@
+package io.evenkeel.bench.multiply;
+
+import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Cluster;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Trial;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Two random square matrices, and the place for their product, on the local disk and in HDFS. */
+final class Operands implements Closeable {
+  private final Trial trial;
+  private final Scratch directory;
+  private final int size;
+
+  Operands(Trial trial, int size) throws IOException {
+    this.trial = trial;
+    this.directory = trial.scratch().child();
+    this.size = size;
+    trial.checkout().evenkeel("generate", size, size, a(), "--seed", 1, "--local").run();
+    trial.checkout().evenkeel("generate", size, size, b(), "--seed", 2, "--local").run();
+  }
+
+  int size() {
+    return size;
+  }
+
+  Path a() {
+    return directory.resolve("a.npy");
+  }
+
+  Path b() {
+    return directory.resolve("b.npy");
+  }
+
+  Path c() {
+    return directory.resolve("c.npy");
+  }
+
+  /** An action of multiply.py. */
+  Command python(Object... words) {
+    Path script = trial.checkout().root().resolve("bench/src/main/python/multiply.py");
+    return Command.of("python3", script)
+        .and(words)
+        .with("OPENBLAS_NUM_THREADS", MultiplyBenchmark.WORKERS);
+  }
+
+  void upload(Cluster cluster) throws IOException {
+    cluster.dfs("-put", directory.root(), "/" + size).run();
+  }
+
+  /** Multiplies from HDFS to HDFS, and checks the product. */
+  Finished multiplyIn(Application application) throws IOException {
+    Finished job =
+        application.command("multiply", inHdfs("a.npy"), inHdfs("b.npy"), inHdfs("c.npy")).time();
+    application.cluster().dfs("-get", inHdfs("c.npy"), c()).run();
+    application.cluster().dfs("-rm", inHdfs("c.npy")).run();
+    checkAndDeleteProduct();
+    return job;
+  }
+
+  void checkAndDeleteProduct() throws IOException {
+    python("check", a(), b(), c()).run();
+    Files.delete(c());
+  }
+
+  @Override
+  public void close() throws IOException {
+    directory.close();
+  }
+
+  private String inHdfs(String name) {
+    return "/" + size + "/" + name;
+  }
+}
