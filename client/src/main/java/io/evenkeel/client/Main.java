@@ -8,6 +8,7 @@ import io.evenkeel.client.command.DemoCommand;
 import io.evenkeel.client.command.GenerateCommand;
 import io.evenkeel.client.command.MultiplyCommand;
 import io.evenkeel.client.command.ScaleCommand;
+import io.evenkeel.client.command.SimulateCommand;
 import io.evenkeel.client.command.StartCommand;
 import io.evenkeel.client.command.StatusCommand;
 import io.evenkeel.client.command.StopCommand;
@@ -31,6 +32,7 @@ public final class Main {
         new DemoCommand(),
         new MultiplyCommand(),
         new GenerateCommand(),
+        new SimulateCommand(),
         new StartCommand(),
         new StatusCommand(),
         new ScaleCommand(),

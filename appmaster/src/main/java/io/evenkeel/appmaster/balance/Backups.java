@@ -1,12 +1,9 @@
 package io.evenkeel.appmaster.balance;
 
-import io.evenkeel.appmaster.job.Task;
-import java.util.Comparator;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts a second attempt at a task that is running late. An idle worker costs nothing to use. A
@@ -21,12 +18,19 @@ final class Backups {
    */
   private static final double OUTLIER_RANGES = 3;
 
+  private static final double LEAST_SLOWNESS = 1.5;
+
+  private record Helper(WorkerLoad worker, double heldSeconds) {}
+
   private final Loads loads;
   private final List<? extends WorkerLoad> workers;
   private final Levels finish;
   private final double commonFinish;
   private final double moveSeconds;
-  private final Set<String> used = new HashSet<>();
+
+  // Most rounds need no backup, so these are worked out when first needed.
+  private @Nullable List<Helper> helpers;
+  private double clearlySlowPace;
 
   Backups(
       Loads loads,
@@ -50,40 +54,44 @@ final class Backups {
   }
 
   private Optional<Decision> backUp(WorkerLoad owner, WorkerLoad.Sent late) {
-    Task task = late.task();
-    boolean anyone = isClearlySlow(owner);
-    // It goes ahead of the worker's queue, which later rounds share out again.
-    ToDoubleFunction<WorkerLoad> done =
-        worker -> worker.heldSeconds() + moveSeconds + loads.seconds(task, worker);
-    Optional<? extends WorkerLoad> helper =
-        workers.stream()
-            .filter(worker -> anyone || finish.of(worker) == 0)
-            .filter(
-                worker ->
-                    !worker.equals(owner) && !used.contains(worker.id()) && worker.accepts(task))
-            .min(Comparator.comparingDouble(done))
-            .filter(worker -> done.applyAsDouble(worker) < late.secondsLeft() * (1 - LEAST_GAIN));
-    helper.ifPresent(
-        worker -> {
-          used.add(worker.id());
-          finish.add(worker, loads.seconds(task, worker));
-        });
-    return helper.map(worker -> new Decision.BackUp(task, owner.id(), worker.id()));
+    List<Helper> unused = helpers();
+    boolean anyone = owner.pace() < clearlySlowPace;
+    if (!anyone && finish.least() > 0) {
+      return Optional.empty();
+    }
+    Helper best = null;
+    double earliest = late.secondsLeft() * (1 - LEAST_GAIN);
+    for (Helper helper : unused) {
+      WorkerLoad worker = helper.worker();
+      if (anyone || helper.heldSeconds() == 0) {
+        // It goes ahead of the worker's queue, which later rounds share out again.
+        double done = helper.heldSeconds() + moveSeconds + loads.seconds(late.task(), worker);
+        if (done < earliest && (anyone || finish.of(worker) == 0) && worker.accepts(late.task())) {
+          best = helper;
+          earliest = done;
+        }
+      }
+    }
+    if (best == null) {
+      return Optional.empty();
+    }
+    unused.remove(best);
+    finish.add(best.worker(), loads.seconds(late.task(), best.worker()));
+    return Optional.of(new Decision.BackUp(late.task(), owner.id(), best.worker().id()));
   }
 
-  private boolean isClearlySlow(WorkerLoad owner) {
-    double[] others =
-        workers.stream()
-            .filter(worker -> !worker.equals(owner))
-            .mapToDouble(worker -> Math.log(worker.pace()))
-            .sorted()
-            .toArray();
-    if (others.length == 0) {
-      return false;
+  private List<Helper> helpers() {
+    if (helpers == null) {
+      helpers =
+          new ArrayList<>(
+              workers.stream().map(worker -> new Helper(worker, worker.heldSeconds())).toList());
+      double[] paces = workers.stream().mapToDouble(WorkerLoad::pace).sorted().toArray();
+      // The slowest is left out, or it would be its own measure where there are few workers.
+      int others = paces.length - 1;
+      double lower = paces[Math.min(others, 1 + others / 4)];
+      double upper = paces[Math.min(others, 1 + others * 3 / 4)];
+      clearlySlowPace = lower / Math.max(LEAST_SLOWNESS, Math.pow(upper / lower, OUTLIER_RANGES));
     }
-    double lower = others[others.length / 4];
-    double upper = others[others.length * 3 / 4];
-    return Math.log(owner.pace())
-        < lower - Math.max(Math.log(1.5), OUTLIER_RANGES * (upper - lower));
+    return helpers;
   }
 }

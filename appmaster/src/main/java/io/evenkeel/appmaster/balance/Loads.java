@@ -20,6 +20,9 @@ public interface Loads {
   /** The learned equivalent of the stage's type: real seconds per estimated second. */
   double equivalent(Stage stage);
 
+  /** The standard deviation of the logarithm of a task's real time over its estimate, so far. */
+  double noise();
+
   default double cost(Task task) {
     return task.size() * equivalent(task.stage());
   }

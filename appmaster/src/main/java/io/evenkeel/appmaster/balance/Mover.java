@@ -12,6 +12,8 @@ final class Mover {
   /** A gain within this share of the finish time is as likely to be an error of prediction. */
   private static final double LEAST_GAIN = 0.005;
 
+  private static final double DEVIATIONS = 2;
+
   private static final int MOST_TASKS_TRIED = 16;
   private static final int MOST_PARTNERS = 24;
 
@@ -117,8 +119,12 @@ final class Mover {
         finish.of(partner) + loads.seconds(given, partner) - loads.seconds(taken, partner));
   }
 
+  /** With noisy estimates, only a wide gap is real. Acting on less would move tasks to and fro. */
   private List<WorkerLoad> receivers(WorkerLoad donor, int count) {
-    return finish.lightest(count, worker -> !worker.equals(donor));
+    double clearlyEarlier = finish.of(donor) * Math.exp(-DEVIATIONS * loads.noise());
+    return finish.lightest(count, worker -> true).stream()
+        .filter(worker -> finish.of(worker) < clearlyEarlier)
+        .toList();
   }
 
   private static Predicate<Task> near(WorkerLoad worker) {

@@ -28,7 +28,7 @@ final class PaperPolicy implements Policy {
     Levels work = new Levels(loads.workers(), WorkerLoad::work);
     List<Task> unplaced = loads.unplaced(Loads.ONE_ROUND);
     if (!unplaced.isEmpty()) {
-      return place(unplaced, loads, work);
+      return place(unplaced, work);
     }
     if (work.entropy().evenness() >= threshold) {
       return List.of();
@@ -37,11 +37,12 @@ final class PaperPolicy implements Policy {
     return moves.isEmpty() ? halvings(loads, work) : moves;
   }
 
-  private static List<Decision> place(List<Task> unplaced, Loads loads, Levels work) {
+  /** New work starts on one worker, and spreads from there by the rule. */
+  private static List<Decision> place(List<Task> unplaced, Levels work) {
     List<Decision> decisions = new ArrayList<>();
     for (Task task : unplaced) {
       WorkerLoad lightest = work.lightest(worker -> worker.accepts(task)).orElseThrow();
-      work.add(lightest, loads.cost(task));
+
       decisions.add(new Decision.Assign(task, lightest.id()));
     }
     return decisions;

@@ -95,15 +95,6 @@ public final class ExportJob implements Job {
     return figures;
   }
 
-  @Override
-  public void prepare() {}
-
-  @Override
-  public void commit() {}
-
-  @Override
-  public void cleanUp() {}
-
   private static Stage stage(Parcel parcel) {
     return new Stage(
         // Padded, because tasks go in order of name.

@@ -31,14 +31,14 @@ public interface Job {
   Map<String, Long> figures();
 
   /** Makes the place that attempts write to. A new master may call it again. */
-  void prepare() throws IOException;
+  default void prepare() throws IOException {}
 
   /**
    * Publishes the result, once every task has one. A new master calls it again if the last one died
    * at any point within it.
    */
-  void commit() throws IOException;
+  default void commit() throws IOException {}
 
   /** Removes all that the job wrote except a published result. It follows every ending. */
-  void cleanUp() throws IOException;
+  default void cleanUp() throws IOException {}
 }

@@ -2,6 +2,7 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.common.control.JobStatus;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** The slow steps of one job. They run off the scheduler's thread, in the order of the calls. */
 public interface JobLifecycle {
@@ -13,4 +14,29 @@ public interface JobLifecycle {
 
   /** Cleans up after any ending. The job is reported as ended only afterwards. */
   CompletableFuture<Void> close(JobStatus ending);
+
+  /** For a job that is only simulated, whose every step is over at once. */
+  static JobLifecycle withoutFiles(Consumer<Completion> journal) {
+    return new JobLifecycle() {
+      @Override
+      public CompletableFuture<Void> prepare() {
+        return CompletableFuture.completedFuture(null);
+      }
+
+      @Override
+      public void record(Completion completion) {
+        journal.accept(completion);
+      }
+
+      @Override
+      public CompletableFuture<Void> commit() {
+        return prepare();
+      }
+
+      @Override
+      public CompletableFuture<Void> close(JobStatus ending) {
+        return prepare();
+      }
+    };
+  }
 }

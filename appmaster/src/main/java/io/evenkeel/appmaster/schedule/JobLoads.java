@@ -38,6 +38,11 @@ final class JobLoads implements Loads {
     return job.equivalent(stage).value();
   }
 
+  @Override
+  public double noise() {
+    return job.noise();
+  }
+
   private final class View implements WorkerLoad {
     private final WorkerState worker;
     private final Lane lane;

@@ -133,6 +133,10 @@ final class JobRun {
     return equivalents.computeIfAbsent(stage.type(), type -> new Equivalent());
   }
 
+  double noise() {
+    return equivalents.values().stream().mapToDouble(Equivalent::noise).max().orElse(0);
+  }
+
   double cost(Task task) {
     return task.size() * equivalent(task.stage()).value();
   }

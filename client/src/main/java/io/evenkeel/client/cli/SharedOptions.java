@@ -100,7 +100,7 @@ public final class SharedOptions {
     return List.of(JSON, QUIET, VERBOSE, PROPERTY, CONF, FS, HELP);
   }
 
-  private static Option of(Setting<?> setting) {
+  public static Option of(Setting<?> setting) {
     String fallback =
         setting.defaultText().isEmpty() ? "" : " Default: " + setting.defaultText() + ".";
     return value(

@@ -12,4 +12,5 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = SumWork.class, name = "sum"),
   @JsonSubTypes.Type(value = GenerateWork.class, name = "generate")
 })
-public sealed interface Work permits LeasedWork, StripeWork, SegmentWork, SumWork, GenerateWork {}
+public sealed interface Work
+    permits SimulatedWork, LeasedWork, StripeWork, SegmentWork, SumWork, GenerateWork {}

@@ -1,0 +1,126 @@
+package io.evenkeel.appmaster.simulate;
+
+import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.NodeLoad;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.work.Range;
+import io.evenkeel.common.work.TaskResult;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A worker that keeps a real worker's ledger, but spends virtual time instead of working. */
+final class SimulatedWorker {
+  /** Like a real runner, it cannot give up units while it writes its output. */
+  private static final double SEALED_FROM = 0.9;
+
+  private final WorkerIdentity identity;
+  private final VirtualTime time;
+  private final AttemptLedger ledger;
+  private final Function<String, TrueCost> costsByJob;
+  private final Consumer<WorkerReport> master;
+  private double speed;
+  private boolean dead;
+  private long sequence;
+
+  private AttemptLedger.@Nullable Entry running;
+  private double wholeCost;
+  private double progress;
+  private double progressAt;
+
+  /** Rises whenever the running attempt's end moves, which voids the event for the old end. */
+  private long forecast;
+
+  SimulatedWorker(
+      WorkerIdentity identity,
+      double speed,
+      VirtualTime time,
+      Function<String, TrueCost> costsByJob,
+      Consumer<WorkerReport> master) {
+    this.identity = identity;
+    this.speed = speed;
+    this.time = time;
+    this.ledger = new AttemptLedger(time::now);
+    this.costsByJob = costsByJob;
+    this.master = master;
+  }
+
+  boolean isDead() {
+    return dead;
+  }
+
+  void die() {
+    dead = true;
+  }
+
+  void reportEvery(double interval) {
+    if (!dead) {
+      advance();
+      report();
+      time.after(interval, () -> reportEvery(interval));
+    }
+  }
+
+  void changeSpeed(double newSpeed) {
+    advance();
+    speed = newSpeed;
+    forecastEnd();
+  }
+
+  void receive(Orders orders) {
+    if (dead) {
+      return;
+    }
+    advance();
+    Range before = running == null ? null : running.range();
+    ledger.apply(orders);
+    if (running == null || !running.isWanted()) {
+      startNext();
+    } else if (!running.range().equals(before)) {
+      forecastEnd();
+    }
+    report();
+  }
+
+  private void startNext() {
+    running = ledger.startNext().orElse(null);
+    progress = 0;
+    progressAt = time.now();
+    forecastEnd();
+  }
+
+  private void forecastEnd() {
+    long current = ++forecast;
+    AttemptLedger.Entry entry = running;
+    if (entry == null) {
+      return;
+    }
+    wholeCost = costsByJob.apply(entry.order().job()).of(entry.order().stage(), entry.range());
+    time.after(
+        (1 - progress) * wholeCost / speed,
+        () -> {
+          if (current == forecast && !dead) {
+            entry.succeed(new TaskResult(0, 0));
+            startNext();
+            report();
+          }
+        });
+  }
+
+  private void advance() {
+    if (running != null && wholeCost > 0) {
+      progress = Math.min(1, progress + (time.now() - progressAt) * speed / wholeCost);
+      progressAt = time.now();
+      running.progress(progress);
+      if (progress >= SEALED_FROM) {
+        running.seal();
+      }
+    }
+  }
+
+  private void report() {
+    master.accept(new WorkerReport(identity, sequence++, null, NodeLoad.idle(), ledger.report()));
+  }
+}

@@ -1,0 +1,68 @@
+package io.evenkeel.appmaster.simulate;
+
+import io.evenkeel.appmaster.job.Accepted;
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.job.Stage;
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.work.Range;
+import io.evenkeel.common.work.SimulatedWork;
+import io.evenkeel.common.work.Work;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Independent tasks of given sizes, which can be repeated but not split. */
+public final class TraceJob implements Job {
+  private static final Work WORK = new SimulatedWork();
+
+  /** Names of equal length sort as the tasks are listed. */
+  private static final int FIRST_NAME = 1_000_000_000;
+
+  private final double[] estimates;
+
+  /** Every estimate must be above 0. */
+  public TraceJob(double[] estimates) {
+    this.estimates = estimates.clone();
+  }
+
+  /** The true costs of the same tasks. */
+  public static TrueCost costing(double[] costs) {
+    return (stage, range) -> costs[Integer.parseInt(stage) - FIRST_NAME];
+  }
+
+  @Override
+  public List<Task> firstTasks() {
+    Range whole = new Range(0, 1);
+    return IntStream.range(0, estimates.length)
+        .mapToObj(
+            i ->
+                new Task(
+                    new Stage(
+                        Integer.toString(FIRST_NAME + i),
+                        "task",
+                        WORK,
+                        0,
+                        estimates[i],
+                        1,
+                        1,
+                        true),
+                    whole))
+        .toList();
+  }
+
+  @Override
+  public List<Task> onAccepted(Accepted accepted) {
+    return List.of();
+  }
+
+  @Override
+  public double totalUnitSeconds() {
+    return Arrays.stream(estimates).sum();
+  }
+
+  @Override
+  public Map<String, Long> figures() {
+    return Map.of("tasks", (long) estimates.length);
+  }
+}

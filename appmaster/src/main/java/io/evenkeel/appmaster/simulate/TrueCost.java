@@ -1,0 +1,8 @@
+package io.evenkeel.appmaster.simulate;
+
+import io.evenkeel.common.work.Range;
+
+/** How long a range of a stage really takes a worker of speed 1. The scheduler never sees it. */
+public interface TrueCost {
+  double of(String stage, Range range);
+}

@@ -1,0 +1,240 @@
+package io.evenkeel.appmaster.schedule;
+
+import java.util.HashMap;
+import io.evenkeel.appmaster.balance.Decision;
+import io.evenkeel.appmaster.balance.Loads;
+import io.evenkeel.appmaster.balance.Policies;
+import io.evenkeel.appmaster.balance.Policy;
+import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.job.Accepted;
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.job.Stage;
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.NodeLoad;
+import io.evenkeel.common.protocol.Order;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.work.Range;
+import io.evenkeel.common.work.SimulatedWork;
+import io.evenkeel.common.work.TaskResult;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The real scheduler and real ledgers, with every message and every second moved by the test. */
+final class Rig implements Workers {
+  private static final Timing TIMING = new Timing(1, 1, 0, 1, 1000);
+
+  final List<Completion> accepted = new ArrayList<>();
+  final List<String> released = new ArrayList<>();
+  final List<String> discarded = new ArrayList<>();
+  final List<Hand> hands = new ArrayList<>();
+  private final Map<String, CompletableFuture<JobStatus>> endings = new HashMap<>();
+final Scheduler scheduler;
+  double now;
+
+  /** A worker. Its number is its place in {@link #hands}. */
+  final class Hand {
+    final WorkerIdentity identity;
+    final AttemptLedger ledger = new AttemptLedger(() -> now);
+    Orders mail;
+    NodeLoad load = NodeLoad.idle();
+    private long sequence;
+
+    Hand(String host) {
+      identity = new WorkerIdentity("w" + hands.size(), host, "log-of-w" + hands.size(), null);
+    }
+
+    Hand readMail() {
+      ledger.apply(mail);
+      return this;
+    }
+
+    AttemptLedger.Entry start() {
+      return readMail().ledger.startNext().orElseThrow();
+    }
+
+    WorkerReport draftReport() {
+      return new WorkerReport(identity, sequence++, null, load, ledger.report());
+    }
+
+    void report() {
+      deliver(draftReport());
+    }
+
+    /** Runs its next attempt to the end, and returns its order. */
+    Order work(double seconds) {
+      AttemptLedger.Entry entry = start();
+      now += seconds;
+      entry.succeed(new TaskResult(0, 0));
+      report();
+      return entry.order();
+    }
+  }
+
+  Rig(Timing timing, Weighting weighting, String... hosts) {
+    scheduler =
+        new Scheduler(
+            this,
+            new Scheduler.Setup(
+                hosts.length,
+                1,
+                timing,
+                weighting,
+                () -> now,
+                new SplittableRandom(1),
+                Runnable::run));
+    for (String host : hosts) {
+      join(host);
+    }
+  }
+
+  Rig(Weighting weighting, String... hosts) {
+    this(TIMING, weighting, hosts);
+  }
+
+  Rig(int workers) {
+    this(
+        Weighting.even(),
+        IntStream.range(0, workers).mapToObj(i -> "host" + i).toArray(String[]::new));
+  }
+
+  static Policy policy(String name) {
+    return Policies.named(name, 0.98, 0.01, new SplittableRandom(1));
+  }
+
+  static Task task(String name, double size) {
+    return new Task(
+        new Stage(name, "task", new SimulatedWork(), 0, size, 1, 1, true), new Range(0, 1));
+  }
+
+  static Task unrepeatable(String name, double size) {
+    return new Task(
+        new Stage(name, "task", new SimulatedWork(), 0, size, 1, 1, false), new Range(0, 1));
+  }
+
+  /** One second for each row. */
+  static Task rows(long rows, long largestPiece) {
+    return new Task(
+        new Stage("rows", "rows", new SimulatedWork(), 0, 1, 1, largestPiece, true),
+        new Range(0, rows));
+  }
+
+  Hand join(String host) {
+    Hand hand = new Hand(host);
+    hands.add(hand);
+    hand.report();
+    return hand;
+  }
+
+  Hand hand(int number) {
+    return hands.get(number);
+  }
+
+  void submit(String id, Policy policy, Task... tasks) {
+    submit(id, policy, new ListedJob(List.of(tasks)));
+  }
+
+  void submit(String id, Policy policy, Job job) {
+    var ending =
+        scheduler.submit(
+            new JobTicket(id, id, "", policy, 0, job, JobLifecycle.withoutFiles(accepted::add)),
+            JobHistory.none());
+endings.put(id, ending);
+    scheduler.step();
+  }
+
+  void deliver(WorkerReport report) {
+    scheduler.onReport(report);
+    scheduler.step();
+  }
+
+  void pass(double seconds) {
+    now += seconds;
+    scheduler.step();
+  }
+
+  JobStatus status(String job) { return scheduler.overview().job(job).orElseGet(() -> endings.get(job).getNow(null)); }
+
+  List<Double> loads() {
+    return scheduler.overview().workers().stream().map(WorkerStatus::loadSeconds).toList();
+  }
+
+  @Override
+  public void send(String workerId, Orders orders) {
+    hand(Integer.parseInt(workerId.substring(1))).mail = orders;
+  }
+
+  @Override
+  public void release(String workerId) {
+    released.add(workerId);
+  }
+
+  @Override
+  public void discard(String workerId, Failure cause) {
+    discarded.add(workerId);
+  }
+
+  record ListedJob(List<Task> firstTasks) implements Job {
+    @Override
+    public List<Task> onAccepted(Accepted accepted) {
+      return List.of();
+    }
+
+    @Override
+    public double totalUnitSeconds() {
+      return firstTasks.stream().mapToDouble(Task::size).sum();
+    }
+
+    @Override
+    public Map<String, Long> figures() {
+      return Map.of();
+    }
+  }
+
+  /** Makes the decisions that a test queues, and then those of a real policy, which it records. */
+  static final class Script implements Policy {
+    final List<Decision> made = new ArrayList<>();
+    private final Deque<Decision> queued = new ArrayDeque<>();
+    private final Policy afterwards;
+
+    Script(Policy afterwards) {
+      this.afterwards = afterwards;
+    }
+
+    Script() {
+      this(loads -> List.of());
+    }
+
+    Script then(Decision decision) {
+      queued.add(decision);
+      return this;
+    }
+
+    Script assign(int worker, Task... tasks) {
+      Stream.of(tasks).forEach(task -> then(new Decision.Assign(task, "w" + worker)));
+      return this;
+    }
+
+    @Override
+    public List<Decision> plan(Loads loads) {
+      if (!queued.isEmpty()) {
+        return List.of(queued.remove());
+      }
+      List<Decision> decisions = afterwards.plan(loads);
+      made.addAll(decisions);
+      return decisions;
+    }
+  }
+}
