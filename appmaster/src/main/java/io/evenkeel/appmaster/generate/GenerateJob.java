@@ -1,10 +1,10 @@
 package io.evenkeel.appmaster.generate;
 
 import io.evenkeel.appmaster.commit.DenseOutput;
+import io.evenkeel.appmaster.cost.StandardWorker;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.StandardWorker;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.work.GenerateWork;

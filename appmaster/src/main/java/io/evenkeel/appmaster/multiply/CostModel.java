@@ -1,10 +1,10 @@
 package io.evenkeel.appmaster.multiply;
 
-import static io.evenkeel.appmaster.job.StandardWorker.ATTEMPT_SECONDS;
-import static io.evenkeel.appmaster.job.StandardWorker.LOCAL_READ_BYTES_PER_SECOND;
-import static io.evenkeel.appmaster.job.StandardWorker.LOCAL_WRITE_BYTES_PER_SECOND;
+import static io.evenkeel.appmaster.cost.StandardWorker.ATTEMPT_SECONDS;
+import static io.evenkeel.appmaster.cost.StandardWorker.LOCAL_READ_BYTES_PER_SECOND;
+import static io.evenkeel.appmaster.cost.StandardWorker.LOCAL_WRITE_BYTES_PER_SECOND;
 
-import io.evenkeel.appmaster.job.StandardWorker;
+import io.evenkeel.appmaster.cost.StandardWorker;
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.matrix.Operand;

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.multiply;
 
+import io.evenkeel.appmaster.cost.StandardWorker;
 import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.StandardWorker;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.MultiplyRequest;

@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.multiply;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.job.StandardWorker;
+import io.evenkeel.appmaster.cost.StandardWorker;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.work.Tiling;
 import io.evenkeel.common.work.TimeShares;

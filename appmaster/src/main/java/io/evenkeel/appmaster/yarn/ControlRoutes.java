@@ -5,7 +5,7 @@ import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ClientRoutes;
-import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.wire.Route;
 import io.evenkeel.common.wire.Routes;
 import java.util.concurrent.CompletableFuture;

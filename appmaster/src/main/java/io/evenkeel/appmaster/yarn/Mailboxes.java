@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.yarn;
 
+import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.protocol.Orders;
-import io.evenkeel.common.protocol.WorkerRoutes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

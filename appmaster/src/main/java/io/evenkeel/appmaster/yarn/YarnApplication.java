@@ -13,11 +13,13 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -33,6 +35,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
@@ -80,7 +83,7 @@ public final class YarnApplication {
     staging = new StagingDirectory(fileSystems, context.spec().staging());
     replay = FileJournal.read(staging.fileSystem(), staging.journal());
     int wanted = replay.workers().orElse(context.spec().workers());
-    yarn = new YarnSession(configuration, events);
+    yarn = new YarnSession(configuration, wishedHosts(context.spec(), wanted), events);
     Fleet fleet =
         new Fleet(wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
     workers =
@@ -137,6 +140,16 @@ public final class YarnApplication {
       verdict.complete(Verdict.failed(Failure.of(e)));
     }
     finish(loop.await(verdict));
+  }
+
+  /** A host for each worker, going round those that store the job's blocks. */
+  private static List<String> wishedHosts(ApplicationSpec spec, int workers) {
+    JobSubmission job = spec.job();
+    List<String> hosts =
+        job != null && job.request() instanceof ExportRequest export ? export.hosts() : List.of();
+    return hosts.isEmpty()
+        ? hosts
+        : IntStream.range(0, workers).mapToObj(i -> hosts.get(i % hosts.size())).toList();
   }
 
   private boolean isStanding() {

@@ -50,9 +50,12 @@ final class YarnSession {
   private final AMRMClientAsync<ContainerRequest> resourceManager;
   private final NMClient nodeManagers = NMClient.createNMClient();
   private final Deque<ContainerRequest> requests = new ArrayDeque<>();
+  private final Deque<String> wishedHosts;
   private double askedAt;
 
-  YarnSession(Configuration configuration, Observer observer) {
+  /** The first requests each name one of the wished hosts, which YARN may or may not grant. */
+  YarnSession(Configuration configuration, List<String> wishedHosts, Observer observer) {
+    this.wishedHosts = new ArrayDeque<>(wishedHosts);
     this.configuration = configuration;
     this.observer = observer;
     resourceManager =
@@ -77,15 +80,7 @@ final class YarnSession {
   /** Sets how many requests are outstanding. Only the event loop calls this. */
   void keepAsking(int count) {
     while (requests.size() < count) {
-      String label = Settings.NODE_LABEL.in(configuration).orElse(null);
-      var request =
-          new ContainerRequest(
-              ContainerLimits.worker(configuration),
-              null,
-              null,
-              Priority.newInstance(1),
-              true,
-              label);
+      ContainerRequest request = nextRequest();
       requests.add(request);
       askedAt = LiveClock.seconds();
       resourceManager.addContainerRequest(request);
@@ -98,8 +93,15 @@ final class YarnSession {
   }
 
   /** Strikes off the request that a grant answered, or a later heartbeat would ask for it again. */
-  void settleOneRequest() {
-    keepAsking(Math.max(0, requests.size() - 1));
+  void settleRequestFor(Container container) {
+    requests.stream()
+        .filter(request -> request.getAllocationRequestId() == container.getAllocationRequestId())
+        .findFirst()
+        .ifPresent(
+            request -> {
+              requests.remove(request);
+              resourceManager.removeContainerRequest(request);
+            });
   }
 
   /** Blocks until the NodeManager has accepted the container. */
@@ -115,6 +117,21 @@ final class YarnSession {
   void unregister(FinalApplicationStatus status, String diagnostics)
       throws IOException, YarnException {
     resourceManager.unregisterApplicationMaster(status, diagnostics, "");
+  }
+
+  private ContainerRequest nextRequest() {
+    // An id of its own keeps YARN from answering one host's request with a second of another's.
+    long id = wishedHosts.size();
+    String[] host = wishedHosts.isEmpty() ? null : new String[] {wishedHosts.remove()};
+    String label = Settings.NODE_LABEL.in(configuration).orElse(null);
+    return new ContainerRequest(
+        ContainerLimits.worker(configuration),
+        host,
+        null,
+        Priority.newInstance(1),
+        id,
+        true,
+        label);
   }
 
   private static final class Callbacks extends AMRMClientAsync.AbstractCallbackHandler {

@@ -73,7 +73,7 @@ final class YarnWorkers implements Workers {
   }
 
   void onGranted(Container container) {
-    yarn.settleOneRequest();
+    yarn.settleRequestFor(container);
     if (admit(container)) {
       String id = container.getId().toString();
       launcher.launch(container, cause -> fail(id, "could not be started: " + cause));

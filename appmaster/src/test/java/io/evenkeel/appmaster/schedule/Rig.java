@@ -1,6 +1,5 @@
 package io.evenkeel.appmaster.schedule;
 
-import java.util.HashMap;
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.balance.Loads;
 import io.evenkeel.appmaster.balance.Policies;
@@ -25,6 +24,7 @@ import io.evenkeel.common.work.TaskResult;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -41,7 +41,7 @@ final class Rig implements Workers {
   final List<String> discarded = new ArrayList<>();
   final List<Hand> hands = new ArrayList<>();
   private final Map<String, CompletableFuture<JobStatus>> endings = new HashMap<>();
-final Scheduler scheduler;
+  final Scheduler scheduler;
   double now;
 
   /** A worker. Its number is its place in {@link #hands}. */
@@ -151,7 +151,7 @@ final Scheduler scheduler;
         scheduler.submit(
             new JobTicket(id, id, "", policy, 0, job, JobLifecycle.withoutFiles(accepted::add)),
             JobHistory.none());
-endings.put(id, ending);
+    endings.put(id, ending);
     scheduler.step();
   }
 
@@ -165,7 +165,9 @@ endings.put(id, ending);
     scheduler.step();
   }
 
-  JobStatus status(String job) { return scheduler.overview().job(job).orElseGet(() -> endings.get(job).getNow(null)); }
+  JobStatus status(String job) {
+    return scheduler.overview().job(job).orElseGet(() -> endings.get(job).getNow(null));
+  }
 
   List<Double> loads() {
     return scheduler.overview().workers().stream().map(WorkerStatus::loadSeconds).toList();

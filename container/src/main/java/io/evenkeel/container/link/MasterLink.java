@@ -1,9 +1,9 @@
 package io.evenkeel.container.link;
 
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.protocol.WorkerRoutes;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;

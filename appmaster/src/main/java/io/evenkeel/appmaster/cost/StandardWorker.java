@@ -1,4 +1,4 @@
-package io.evenkeel.appmaster.job;
+package io.evenkeel.appmaster.cost;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.matrix.ElementType;

@@ -1,5 +1,7 @@
-package io.evenkeel.common.protocol;
+package io.evenkeel.common.control;
 
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.wire.Route;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,121 @@
+package io.evenkeel.client;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.net.ServerSocket;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
+
+/** The import rules of docs/architecture.md. */
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.evenkeel");
+  private static final String[] CORE = {
+    "io.evenkeel.appmaster.balance..",
+    "io.evenkeel.appmaster.schedule..",
+    "io.evenkeel.appmaster.job.."
+  };
+
+  @Test
+  void modulesDependInOneDirection() {
+    forbid(
+        new String[] {"io.evenkeel.appmaster.."},
+        "io.evenkeel.container..",
+        "io.evenkeel.client..");
+    forbid(
+        new String[] {"io.evenkeel.container.."},
+        "io.evenkeel.appmaster..",
+        "io.evenkeel.client..");
+    forbid(
+        new String[] {"io.evenkeel.common.."},
+        "io.evenkeel.appmaster..",
+        "io.evenkeel.container..",
+        "io.evenkeel.client..");
+  }
+
+  @Test
+  void policiesAndTheSchedulerKnowNoHadoopNoFilesAndNoNetwork() {
+    forbid(
+        CORE,
+        "org.apache.hadoop..",
+        "java.nio..",
+        "io.evenkeel.common.files..",
+        "io.evenkeel.common.wire..");
+  }
+
+  @Test
+  void policiesAndTheSchedulerKnowNoKindOfJob() {
+    forbid(
+        CORE,
+        "io.evenkeel.common.matrix..",
+        "io.evenkeel.common.job..",
+        "..multiply..",
+        "..generate..",
+        "..export..",
+        "..run..",
+        "..commit..");
+  }
+
+  @Test
+  void policiesCannotReachTheScheduler() {
+    forbid(new String[] {"io.evenkeel.appmaster.balance.."}, "io.evenkeel.appmaster.schedule..");
+  }
+
+  @Test
+  void theSchedulerIsGivenItsTimeAndItsThread() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(CORE)
+        .should()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(Math.class, "random")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(Thread.class, Executors.class)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onePackageBuildsEveryListenerAndConnection() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.evenkeel.common.wire..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.eclipse.jetty..", "java.net.http..")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(java.net.Socket.class, ServerSocket.class, java.io.ObjectInputStream.class)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("io.evenkeel.(*).(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void thereIsNoStaticMutableField() {
+    fields().that().areStatic().should().beFinal().check(PRODUCT);
+  }
+
+  private static void forbid(String[] packages, String... forbidden) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(forbidden)
+        .check(PRODUCT);
+  }
+}

@@ -1,0 +1,95 @@
+package io.evenkeel.common.wire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.settings.PortRange;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class NetworkTest {
+  record Word(String text) {}
+
+  private static final Route<Word, Word> ECHO = new Route<>("/v1/echo", Word.class, Word.class);
+  private static final PortRange ANY = new PortRange(0, 0);
+
+  private final Secret secret = Secret.random();
+  private final Network network = new Network(secret);
+  private final Routes routes =
+      new Routes()
+          .add(
+              ECHO,
+              word ->
+                  word.text().isEmpty()
+                      ? CompletableFuture.failedFuture(
+                          new BadInputException("Say something, s'il vous plaît."))
+                      : CompletableFuture.completedFuture(word));
+  private Listener listener;
+
+  @BeforeEach
+  void listen() throws IOException {
+    listener = network.listen("test", "127.0.0.1", ANY, routes);
+  }
+
+  @AfterEach
+  void close() {
+    listener.close();
+  }
+
+  @Test
+  void carriesAnswersAndRefusals() throws IOException {
+    try (Caller caller = network.connect()) {
+      assertThat(caller.call(listener.address(), ECHO, new Word("данные")))
+          .isEqualTo(new Word("данные"));
+      assertThatThrownBy(() -> caller.call(listener.address(), ECHO, new Word("")))
+          .isInstanceOf(BadInputException.class)
+          .hasMessage("Say something, s'il vous plaît.");
+    }
+  }
+
+  @Test
+  void refusesAnotherApplicationsSecret() {
+    try (Caller stranger = new Network(Secret.random()).connect()) {
+      assertThatThrownBy(() -> stranger.call(listener.address(), ECHO, new Word("x")))
+          .isInstanceOf(IOException.class)
+          .hasMessageContaining("refused our secret");
+    }
+  }
+
+  @Test
+  void refusesMalformedMessagesAndCarriesOn() throws Exception {
+    assertThat(post(HttpRequest.BodyPublishers.ofString("{\"text\":"))).isEqualTo(400);
+    assertThat(post(HttpRequest.BodyPublishers.ofString("null"))).isEqualTo(400);
+    assertThat(post(HttpRequest.BodyPublishers.ofString("{\"other\":" + "[".repeat(5000))))
+        .isEqualTo(400);
+    assertThat(post(HttpRequest.BodyPublishers.ofString("{\"text\":\"x\",\"addedLater\":1}")))
+        .isEqualTo(200);
+  }
+
+  @Test
+  void namesAPortRangeThatIsTaken() {
+    int taken = listener.address().getPort();
+
+    assertThatThrownBy(
+            () -> network.listen("test", "127.0.0.1", new PortRange(taken, taken), routes))
+        .hasMessageContaining("at any port in " + taken + "-" + taken);
+  }
+
+  private int post(HttpRequest.BodyPublisher body) throws IOException, InterruptedException {
+    HttpRequest request =
+        HttpRequest.newBuilder(listener.address().resolve(ECHO.path()))
+            .header("Authorization", secret.authorization())
+            .POST(body)
+            .build();
+    return HttpClient.newHttpClient()
+        .send(request, HttpResponse.BodyHandlers.discarding())
+        .statusCode();
+  }
+}
