@@ -5,7 +5,9 @@ import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Program;
 import io.evenkeel.client.command.CancelCommand;
 import io.evenkeel.client.command.DemoCommand;
+import io.evenkeel.client.command.ExportCommand;
 import io.evenkeel.client.command.GenerateCommand;
+import io.evenkeel.client.command.LsCommand;
 import io.evenkeel.client.command.MultiplyCommand;
 import io.evenkeel.client.command.ScaleCommand;
 import io.evenkeel.client.command.SimulateCommand;
@@ -33,6 +35,8 @@ public final class Main {
         new MultiplyCommand(),
         new GenerateCommand(),
         new SimulateCommand(),
+        new ExportCommand(),
+        new LsCommand(),
         new StartCommand(),
         new StatusCommand(),
         new ScaleCommand(),

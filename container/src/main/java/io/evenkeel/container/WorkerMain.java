@@ -1,5 +1,6 @@
 package io.evenkeel.container;
 
+import io.evenkeel.common.export.DataRoutes;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
@@ -8,8 +9,10 @@ import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.work.KernelInfo;
 import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.container.export.Sender;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.kernel.Kernels;
 import io.evenkeel.container.link.MasterLink;
@@ -17,6 +20,7 @@ import io.evenkeel.container.monitor.NodeMonitor;
 import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.task.Worker;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.conf.Configuration;
@@ -41,23 +45,30 @@ public final class WorkerMain {
       throws IOException, InterruptedException {
     Configuration configuration = context.configuration();
     FileSystems fileSystems = new FileSystems(configuration);
+    Network network = new Network(context.secret());
     MasterLink link =
         new MasterLink(
             new StagingDirectory(fileSystems, context.spec().staging()),
-            new Network(context.secret()).connect(),
+            network.connect(),
             Settings.MASTER_TIMEOUT.in(configuration));
     link.findMaster();
     WorkerShape shape = Settings.workerShape(configuration);
     Runners runners = new Runners(fileSystems, shape, kernel::join, directory.resolve("tmp"));
+    Traffic traffic = new Traffic();
+    Routes routes = new Routes().add(DataRoutes.SEND, new Sender(configuration, traffic)::send);
+    URI data =
+        network
+            .listen("data", context.host(), Settings.WORKER_PORTS.in(configuration), routes)
+            .address();
     KernelInfo info = kernel.join().info();
     LOG.info("Running {} on {}", info, Figures.count(shape.cores(), "thread"));
     String id = context.id().toString();
     Worker worker =
         new Worker(
-            new WorkerIdentity(id, context.host(), context.log(), null),
+            new WorkerIdentity(id, context.host(), context.log(), data),
             runners,
             info,
-            new NodeMonitor(new Traffic()),
+            new NodeMonitor(traffic),
             link::report);
     worker.start();
     link.serve(id, worker);

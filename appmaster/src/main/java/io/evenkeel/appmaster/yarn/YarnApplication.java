@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.yarn;
 
+import io.evenkeel.appmaster.export.DataService;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.Replay;
@@ -12,6 +13,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.launch.ContainerContext;
@@ -126,9 +128,14 @@ public final class YarnApplication {
             loop,
             isStanding(),
             () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));
+    Network network = new Network(context.secret());
+    new DataService(
+            master::workerData,
+            network.connectForStreams(Settings.STALL_TIMEOUT.in(context.configuration())),
+            new Lister(new FileSystems(context.configuration())))
+        .addTo(routes);
     PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
-    URI control =
-        new Network(context.secret()).listen("control", context.host(), ports, routes).address();
+    URI control = network.listen("control", context.host(), ports, routes).address();
     LOG.info("Master {} listens at {}", attempt, control);
     try {
       yarn.register(control);

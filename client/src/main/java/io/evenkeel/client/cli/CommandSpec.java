@@ -7,7 +7,7 @@ import org.apache.commons.cli.Option;
 /**
  * What a command takes, and its help.
  *
- * @param arguments their names; one in brackets is optional
+ * @param arguments their names; one in brackets is optional, and one that ends in dots may repeat
  * @param examples whole command lines, without the program's name
  */
 public record CommandSpec(
@@ -29,7 +29,9 @@ public record CommandSpec(
 
   void checkArguments(List<String> given) {
     long required = arguments.stream().filter(argument -> !argument.startsWith("[")).count();
-    if (given.size() < required || given.size() > arguments.size()) {
+    if (given.size() < required
+        || (given.size() > arguments.size()
+            && arguments.stream().noneMatch(name -> name.endsWith("...")))) {
       String fault =
           given.size() < required
               ? "The argument " + arguments.get(given.size()) + " is missing"

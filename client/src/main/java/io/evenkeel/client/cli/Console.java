@@ -46,6 +46,11 @@ public final class Console {
     out.flush();
   }
 
+  /** Standard output itself, for a result that is not text. */
+  public PrintStream bytes() {
+    return out;
+  }
+
   /** Whether a line can be drawn again in place. */
   public boolean isTerminal() throws IOException {
     // System.console() tells of standard input and output, which scripts redirect on their own.

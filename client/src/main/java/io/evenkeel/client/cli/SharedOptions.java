@@ -23,7 +23,7 @@ public final class SharedOptions {
   public static final Option DTYPE =
       value("dtype", "TYPE", "The result's type: float64 or float32.");
 
-  static final Option JSON = flag("json", "Print the result as one JSON object.");
+  public static final Option JSON = flag("json", "Print the result as one JSON object.");
   static final Option QUIET = flag("quiet", "Print no progress and no summary.");
   static final Option VERBOSE =
       flag("verbose", "Print Hadoop's log, and a stack trace on failure.");

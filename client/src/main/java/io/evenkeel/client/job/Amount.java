@@ -9,7 +9,10 @@ record Amount(long total, String unit, long unitSize) {
     Long flops = job.figures().get("flops");
     return flops != null
         ? new Amount(flops, "GFLOP", 1_000_000_000)
-        : new Amount(job.figures().getOrDefault("resultBytes", 0L), "MB", 1_000_000);
+        : new Amount(
+            job.figures().getOrDefault("resultBytes", job.figures().getOrDefault("bytes", 0L)),
+            "MB",
+            1_000_000);
   }
 
   String rate(double seconds) {

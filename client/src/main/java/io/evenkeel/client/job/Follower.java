@@ -13,18 +13,48 @@ import java.util.Map;
 public final class Follower {
   private final Invocation invocation;
 
+  /** What a client does for its job while that runs. */
+  public interface Attendance {
+    void run() throws IOException;
+  }
+
+  private interface Wait {
+    JobStatus ending() throws IOException;
+  }
+
   public Follower(Invocation invocation) {
     this.invocation = invocation;
   }
 
   /** For a job that lives and dies with this command: whatever stops the command cancels it. */
   public JobStatus own(RunningJob job) throws IOException {
-    JobStatus ending;
+    return conclude(job, untilEnd(job, () -> watch(job)));
+  }
+
+  /** The same for a job that needs its client's work. A failure is returned, for it to report. */
+  public JobStatus attend(RunningJob job, Attendance work) throws IOException {
+    JobStatus ending =
+        untilEnd(
+            job,
+            () -> {
+              work.run();
+              JobStatus status = job.watch();
+              while (!status.state().hasEnded()) {
+                invocation.interruption().check();
+                status = job.watch();
+              }
+              return status;
+            });
+    job.conclude(ending);
+    return ending;
+  }
+
+  private JobStatus untilEnd(RunningJob job, Wait wait) throws IOException {
     try {
-      ending = watch(job);
+      return wait.ending();
     } catch (Interruption.Interrupted e) {
       invocation.console().say("Cancelling " + job.id() + ".");
-      ending = job.cancel();
+      return job.cancel();
     } catch (IOException | RuntimeException e) {
       try {
         job.conclude(job.cancel());
@@ -36,7 +66,6 @@ public final class Follower {
       report.put("jobId", job.id());
       throw new Failed(Failure.of(e), report);
     }
-    return conclude(job, ending);
   }
 
   /** For a detached job, which goes on if this command is stopped. */

@@ -1,6 +1,8 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.lease.Exchange;
+import io.evenkeel.common.lease.Leases;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,12 @@ public interface RunningJob {
   @Nullable String applicationId();
 
   JobStatus watch() throws IOException;
+
+  /** For a job whose tasks this client brings. */
+  Leases exchange(Exchange exchange) throws IOException;
+
+  /** A new way to the workers that the leases name. */
+  Courier courier() throws IOException;
 
   /** Stops the job unless it is committing, and returns how it ended. */
   JobStatus cancel() throws IOException;

@@ -107,7 +107,7 @@ public final class Summary {
     json.put("efficiency", balance.efficiency());
     json.put("bytes", 0);
     json.putAll(job.figures());
-    json.put("workers", job.workers().stream().map(Summary::json).toList());
+    json.put("workers", job.workers().stream().map(worker -> json(worker, job)).toList());
     return json;
   }
 
@@ -117,13 +117,13 @@ public final class Summary {
     json.put("kernelFallbackCause", kernel == null ? null : kernel.fallbackCause());
   }
 
-  private static Map<String, Object> json(WorkerShare worker) {
+  private static Map<String, Object> json(WorkerShare worker, JobStatus job) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("id", worker.id());
     json.put("host", worker.host());
     json.put("tasks", worker.tasks());
     json.put("busySeconds", worker.busySeconds());
-    json.put("bytes", 0);
+    json.put("bytes", job.figures().containsKey("bytes") ? worker.bytesWritten() : 0);
     json.put("bytesRead", worker.bytesRead());
     json.put("bytesWritten", worker.bytesWritten());
     putKernel(json, worker.kernel());

@@ -8,16 +8,22 @@ import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.Courier;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.lease.Exchange;
+import io.evenkeel.common.lease.Leases;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.work.KernelInfo;
 import io.evenkeel.common.work.WorkerShape;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.kernel.Kernels;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,6 +42,7 @@ public final class LocalVenue implements Venue {
   private final LocalWorkers workers = new LocalWorkers();
   private final ExecutorService io = Executors.newCachedThreadPool();
   private @Nullable Master master;
+  private @Nullable Kernel kernel;
 
   public LocalVenue(Invocation invocation) {
     this.invocation = invocation;
@@ -53,7 +60,7 @@ public final class LocalVenue implements Venue {
   @Override
   public RunningJob submit(JobRequest request) {
     if (master == null) {
-      master = start();
+      master = start(request);
     }
     JobSubmission submission =
         Submissions.of(Submissions.newId(), request, invocation.configuration(), null);
@@ -62,29 +69,42 @@ public final class LocalVenue implements Venue {
   }
 
   @Override
-  public void close() {
-    workers.close();
-    loop.close();
-    io.shutdown();
+  public void close() throws IOException {
+    try (loop) {
+      workers.close();
+    } finally {
+      io.shutdown();
+    }
   }
 
-  private Master start() {
+  private Master start(JobRequest first) {
     Weighting weighting = WeightingSettings.in(invocation.configuration());
     Scheduler scheduler =
         new Scheduler(
             workers, Scheduler.Setup.live(capacity.workers(), 1, NEVER_SILENT, weighting, loop));
-    Kernel kernel = Kernels.load(cacheDirectory());
+
+    KernelInfo info =
+        first instanceof ExportRequest ? new KernelInfo("none", null) : kernel().info();
     Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
     workers.start(
         capacity,
-        invocation.fileSystems(),
-        kernel,
+        invocation.configuration(),
+        this::kernel,
+        info,
         scratch,
         report -> loop.execute(() -> scheduler.onReport(report)));
     Master started =
         new Master(scheduler, loop, capacity.shape(), Journal.none(), invocation.fileSystems(), io);
     loop.start(started::step);
     return started;
+  }
+
+  /** Loaded when first needed, which for an export is never. */
+  private synchronized Kernel kernel() {
+    if (kernel == null) {
+      kernel = Kernels.load(cacheDirectory());
+    }
+    return kernel;
   }
 
   /** One for each core, within half of the machine's memory. */
@@ -127,6 +147,16 @@ public final class LocalVenue implements Venue {
     @Override
     public JobStatus watch() {
       return loop.await(owner.watch(id, WATCH_MILLIS));
+    }
+
+    @Override
+    public Leases exchange(Exchange exchange) {
+      return loop.await(owner.exchange(exchange));
+    }
+
+    @Override
+    public Courier courier() {
+      return (lease, request, answer) -> workers.sender(lease.workerId()).send(request, answer);
     }
 
     @Override

@@ -9,44 +9,58 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.work.KernelInfo;
 import io.evenkeel.container.Runners;
+import io.evenkeel.container.export.Sender;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.monitor.NodeMonitor;
 import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.task.Worker;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
 
 /** Workers as threads of this JVM. Orders and reports are method calls. */
 final class LocalWorkers implements Workers, AutoCloseable {
   private final Map<String, Worker> workers = new ConcurrentHashMap<>();
+  private final Map<String, Sender> senders = new ConcurrentHashMap<>();
   private final List<Runners> runners = new ArrayList<>();
 
   /** Starts the workers, each of which registers through its first report. */
   void start(
       Venue.Capacity capacity,
-      FileSystems fileSystems,
-      Kernel kernel,
+      Configuration configuration,
+      Supplier<Kernel> kernel,
+      KernelInfo kernelInfo,
       Path scratch,
       Consumer<WorkerReport> master) {
     for (int number = 1; number <= capacity.workers(); number++) {
       String id = "local-" + number;
-      Runners runner = new Runners(fileSystems, capacity.shape(), () -> kernel, scratch);
+      Runners runner =
+          new Runners(new FileSystems(configuration), capacity.shape(), kernel, scratch);
+      Traffic traffic = new Traffic();
+      senders.put(id, new Sender(configuration, traffic));
       Worker worker =
           new Worker(
               new WorkerIdentity(id, "localhost", null, null),
               runner,
-              kernel.info(),
-              new NodeMonitor(new Traffic()),
+              kernelInfo,
+              new NodeMonitor(traffic),
               master);
       runners.add(runner);
       workers.put(id, worker);
       worker.start();
     }
+  }
+
+  Sender sender(String workerId) {
+    return requireNonNull(senders.get(workerId));
   }
 
   @Override
@@ -65,8 +79,11 @@ final class LocalWorkers implements Workers, AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     workers.values().forEach(Worker::close);
     runners.forEach(Runners::close);
+    for (Sender sender : senders.values()) {
+      sender.close();
+    }
   }
 }

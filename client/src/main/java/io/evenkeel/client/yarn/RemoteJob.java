@@ -2,15 +2,19 @@ package io.evenkeel.client.yarn;
 
 import io.evenkeel.appmaster.master.Salvage;
 import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.Courier;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.lease.Exchange;
+import io.evenkeel.common.lease.Leases;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.Outcome;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +84,22 @@ public final class RemoteJob implements RunningJob {
     } catch (ApplicationEndedException e) {
       return afterTheEnd(e.failure());
     }
+  }
+
+  @Override
+  public Leases exchange(Exchange exchange) throws IOException {
+    try {
+      Leases leases = application.call(ClientRoutes.EXCHANGE, exchange, patience);
+      patience = invocation.setting(Settings.START_TIMEOUT);
+      return leases;
+    } catch (ApplicationEndedException e) {
+      return new Leases(exchange.epoch(), List.of(), false);
+    }
+  }
+
+  @Override
+  public Courier courier() throws IOException {
+    return new RemoteCourier(application.staging(), invocation);
   }
 
   @Override

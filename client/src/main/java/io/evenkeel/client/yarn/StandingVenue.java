@@ -7,6 +7,8 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.common.export.DataRoutes;
+import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
@@ -15,6 +17,7 @@ import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Route;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -101,6 +104,18 @@ public final class StandingVenue implements Venue {
 
   public ApplicationStatus status() throws IOException {
     return application.call(ClientRoutes.STATUS, new Route.Nothing());
+  }
+
+  /** The master's listing of a path or a pattern. */
+  public void list(URI path, Lister.Visitor visitor) throws IOException {
+    try {
+      status();
+    } catch (ApplicationEndedException e) {
+      throw new BadInputException(e.getMessage() + "\nStart another with `evenkeel start`.", e);
+    }
+    try (RemoteCourier courier = new RemoteCourier(application.staging(), invocation)) {
+      courier.callMaster(DataRoutes.LIST, new DataRoutes.Listing(path), new ListingReader(visitor));
+    }
   }
 
   @Override

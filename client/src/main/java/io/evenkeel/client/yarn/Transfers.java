@@ -9,6 +9,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.MultiplyRequest;
@@ -51,7 +52,14 @@ final class Transfers {
   JobSubmission send(String jobId, JobRequest request) throws IOException {
     JobRequest remote = request;
     // Staging on a local path means that the nodes share this machine's files.
-    if (!area.isLocal() && request.paths().stream().anyMatch(FileSystems::isLocal)) {
+    boolean onlyHere = !area.isLocal() && request.paths().stream().anyMatch(FileSystems::isLocal);
+    if (onlyHere && request instanceof ExportRequest) {
+      invocation
+          .console()
+          .say(
+              "The workers read a file: source themselves, so every node must mount it. If they do"
+                  + " not, use --local.");
+    } else if (onlyHere) {
       area.create(directory);
       if (request instanceof MultiplyRequest multiply) {
         Output output = redirect(multiply.output());

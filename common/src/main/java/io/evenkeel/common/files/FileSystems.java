@@ -1,7 +1,10 @@
 package io.evenkeel.common.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -31,7 +34,19 @@ public final class FileSystems {
   }
 
   public static java.nio.file.Path localPath(URI uri) {
-    return java.nio.file.Path.of(uri.getPath());
+    return localPath(uri.getPath());
+  }
+
+  /** An absolute path, in UTF-8. One made from a string would be in the locale's encoding. */
+  public static java.nio.file.Path localPath(String absolute) {
+    String escaped = URLEncoder.encode(absolute, UTF_8).replace("+", "%20").replace("%2F", "/");
+    return java.nio.file.Path.of(URI.create("file://" + escaped));
+  }
+
+  /** The inverse of {@link #localPath(String)}. */
+  public static String display(java.nio.file.Path path) {
+    String text = path.toUri().getPath();
+    return text.length() > 1 && text.endsWith("/") ? text.substring(0, text.length() - 1) : text;
   }
 
   /** The file as messages name it: without escapes, and without a scheme if it is local. */

@@ -197,6 +197,44 @@ public final class Settings {
   public static final Setting<Double> CONNECTION_COEFFICIENT =
       coefficient("connection", "0.1", "each open transfer");
 
+  public static final Setting<PortRange> WORKER_PORTS =
+      new Setting<>(
+          "evenkeel.worker.data-ports",
+          null,
+          "PORTS",
+          "0",
+          PortRange::parse,
+          "The ports at which workers may listen for clients that export: one for each worker on a"
+              + " node. 0 is any.");
+
+  public static final Setting<Optional<Long>> BANDWIDTH =
+      new Setting<>(
+          "evenkeel.export.bandwidth",
+          "bandwidth",
+          "RATE",
+          "unlimited",
+          Values.unless("unlimited", Values::rate),
+          "The most that a whole export may move in a second, such as 50m or 800k.");
+
+  public static final Setting<Duration> STALL_TIMEOUT =
+      new Setting<>(
+          "evenkeel.export.stall-timeout",
+          null,
+          "TIME",
+          "2m",
+          Values::timeOfASecondOrMore,
+          "A range of which no byte has come for this long is fetched from another worker.");
+
+  public static final Setting<Boolean> CHECK_SPACE =
+      new Setting<>(
+          "evenkeel.export.check-space",
+          null,
+          "BOOLEAN",
+          "true",
+          Values.oneOf(List.of("true", "false")).andThen(Boolean::valueOf),
+          "Refuse an export that is larger than the free space. Turn it off for a file system that"
+              + " compresses.");
+
   private Settings() {}
 
   public static List<Setting<?>> all() {
@@ -222,6 +260,10 @@ public final class Settings {
         MASTER_TIMEOUT,
         WORKER_START_TIMEOUT,
         WORKER_TIMEOUT,
+        WORKER_PORTS,
+        BANDWIDTH,
+        STALL_TIMEOUT,
+        CHECK_SPACE,
         HOST_WEIGHTS,
         QUEUE_COEFFICIENT,
         NETWORK_COEFFICIENT,

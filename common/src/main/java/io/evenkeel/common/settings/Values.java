@@ -89,6 +89,16 @@ public final class Values {
     };
   }
 
+  /** Bytes a second. A bare number is mebibytes, as for DistCp. */
+  static long rate(String text) {
+    String size = text.replaceFirst("/s$", "");
+    try {
+      return bytes(1 << 10).apply(size.matches(NUMBER) ? size + "m" : size);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("at least 1k a second, such as 50m or 800k", e);
+    }
+  }
+
   /** A bare number is seconds. */
   static Duration time(String text) {
     Matcher time = TIME.matcher(text);

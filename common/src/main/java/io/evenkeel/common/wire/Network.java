@@ -1,11 +1,13 @@
 package io.evenkeel.common.wire;
 
+import io.evenkeel.common.Threads;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import org.eclipse.jetty.client.HttpClient;
+import org.eclipse.jetty.io.ArrayByteBufferPool;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
@@ -19,6 +21,9 @@ public final class Network {
   static final int LARGEST_MESSAGE_BYTES = 16 << 20;
 
   private static final int MOST_THREADS = 32;
+  private static final int MOST_STREAMS = 112;
+  private static final int MOST_WAITING_STREAMS = 512;
+  private static final int STREAM_BUFFER_BYTES = 256 << 10;
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 
   private final Secret secret;
@@ -39,7 +44,9 @@ public final class Network {
     connector.setAcceptQueueSize(1024);
     bind(connector, host, ports);
     server.addConnector(connector);
-    server.setHandler(new RouteHandler(secret, routes));
+    server.setHandler(
+        new RouteHandler(
+            secret, routes, Threads.pool(name + "-stream", MOST_STREAMS, MOST_WAITING_STREAMS)));
     LifeCycle.start(server);
     try {
       return new Listener(
@@ -51,7 +58,22 @@ public final class Network {
   }
 
   public Caller connect() {
+    return new Caller(start(new HttpClient()), secret);
+  }
+
+  /** A call of this caller fails when no byte has come for the time of {@code silence}. */
+  public StreamCaller connectForStreams(Duration silence) {
     HttpClient client = new HttpClient();
+    // The default pool keeps no buffer of this size.
+    client.setByteBufferPool(
+        new ArrayByteBufferPool.Quadratic(0, STREAM_BUFFER_BYTES, 2 * MOST_STREAMS));
+    client.setResponseBufferSize(STREAM_BUFFER_BYTES);
+    client.setMaxConnectionsPerDestination(MOST_WAITING_STREAMS);
+    client.setIdleTimeout(silence.toMillis());
+    return new StreamCaller(start(client), secret);
+  }
+
+  private static HttpClient start(HttpClient client) {
     client.setExecutor(threads("caller"));
     client.setScheduler(new ScheduledExecutorScheduler("caller-timer", true));
     client.setConnectTimeout(CONNECT_TIMEOUT.toMillis());
@@ -59,7 +81,7 @@ public final class Network {
     LifeCycle.start(client);
     // These would turn a plain refusal into a protocol error.
     client.getProtocolHandlers().clear();
-    return new Caller(client, secret);
+    return client;
   }
 
   private static void bind(ServerConnector connector, String host, PortRange ports)

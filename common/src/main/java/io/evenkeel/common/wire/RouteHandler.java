@@ -5,11 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -21,11 +26,14 @@ import org.slf4j.LoggerFactory;
 /** Checks the secret before anything else, then hands a bounded message to its route. */
 final class RouteHandler extends Handler.Abstract {
   private static final Logger LOG = LoggerFactory.getLogger(RouteHandler.class);
+  private static final Duration STALLED_CALLER = Duration.ofMinutes(2);
 
   private final Secret secret;
   private final Routes routes;
+  private final Executor streams;
 
-  RouteHandler(Secret secret, Routes routes) {
+  RouteHandler(Secret secret, Routes routes, Executor streams) {
+    this.streams = streams;
     this.secret = secret;
     this.routes = routes;
   }
@@ -39,7 +47,8 @@ final class RouteHandler extends Handler.Abstract {
       return true;
     }
     Optional<Routes.Answerer> answerer = routes.find(Request.getPathInContext(request));
-    if (answerer.isEmpty() || !HttpMethod.POST.is(request.getMethod())) {
+    Optional<Routes.StreamAnswerer> streamer = routes.findStream(Request.getPathInContext(request));
+    if ((answerer.isEmpty() && streamer.isEmpty()) || !HttpMethod.POST.is(request.getMethod())) {
       reply.refuse(HttpStatus.NOT_FOUND_404, "There is no such call.");
     } else if (request.getLength() < 0 || request.getLength() > Network.LARGEST_MESSAGE_BYTES) {
       reply.refuse(
@@ -47,10 +56,32 @@ final class RouteHandler extends Handler.Abstract {
           "A message must state its length, of "
               + Network.LARGEST_MESSAGE_BYTES
               + " bytes at most.");
+    } else if (streamer.isPresent()) {
+      stream(streamer.get(), request, reply);
     } else {
       answer(answerer.get(), Request.asInputStream(request).readAllBytes(), reply);
     }
     return true;
+  }
+
+  /** Streams have threads of their own, so that slow ones never hold up other calls. */
+  private void stream(Routes.StreamAnswerer streamer, Request request, Reply reply) {
+    try {
+      Routes.StreamAnswerer.Answer answer =
+          streamer.read(Request.asInputStream(request).readAllBytes());
+      // Only a write that the caller does not take may time out, and not the wait for a source.
+      request.addIdleTimeoutListener(timeout -> false);
+      request
+          .getConnectionMetaData()
+          .getConnection()
+          .getEndPoint()
+          .setIdleTimeout(STALLED_CALLER.toMillis());
+      streams.execute(() -> reply.stream(answer));
+    } catch (IOException e) {
+      reply.refuse(HttpStatus.BAD_REQUEST_400, "Malformed message: " + e.getMessage());
+    } catch (RejectedExecutionException e) {
+      reply.refuse(HttpStatus.SERVICE_UNAVAILABLE_503, "Too many transfers are waiting.");
+    }
   }
 
   private static void answer(Routes.Answerer answerer, byte[] question, Reply reply) {
@@ -69,6 +100,26 @@ final class RouteHandler extends Handler.Abstract {
   private record Reply(Response response, Callback callback) {
     void send(Object answer) {
       write(HttpStatus.OK_200, "application/json", Json.write(answer));
+    }
+
+    void stream(Routes.StreamAnswerer.Answer answer) {
+      try {
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/octet-stream");
+        answer.writeTo(
+            bytes -> {
+              if (bytes.hasRemaining()) {
+                Content.Sink.write(response, false, bytes);
+              }
+            });
+        callback.succeeded();
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        if (response.isCommitted()) {
+          // This breaks the connection, so that the caller cannot take a part for the whole.
+          callback.failed(new EofException(e));
+        } else {
+          fail(e);
+        }
+      }
     }
 
     @Nullable Void fail(Throwable thrown) {

@@ -11,6 +11,16 @@ import java.util.function.Function;
 public final class Routes {
   private final Map<String, Answerer> byPath = new LinkedHashMap<>();
 
+  private final Map<String, StreamAnswerer> streamsByPath = new LinkedHashMap<>();
+
+  interface StreamAnswerer {
+    Answer read(byte[] question) throws IOException;
+
+    interface Answer {
+      void writeTo(ByteSink sink) throws IOException;
+    }
+  }
+
   interface Answerer {
     CompletableFuture<?> answer(byte[] question) throws IOException;
   }
@@ -19,6 +29,20 @@ public final class Routes {
   public <Q, A> Routes add(Route<Q, A> route, Function<Q, CompletableFuture<A>> answerer) {
     byPath.put(route.path(), question -> answerer.apply(Json.read(question, route.question())));
     return this;
+  }
+
+  public <Q> Routes add(StreamRoute<Q> route, StreamRoute.Streamer<Q> streamer) {
+    streamsByPath.put(
+        route.path(),
+        json -> {
+          Q question = Json.read(json, route.question());
+          return sink -> streamer.stream(question, sink);
+        });
+    return this;
+  }
+
+  Optional<StreamAnswerer> findStream(String path) {
+    return Optional.ofNullable(streamsByPath.get(path));
   }
 
   Optional<Answerer> find(String path) {

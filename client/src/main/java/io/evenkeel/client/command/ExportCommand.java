@@ -1,0 +1,141 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Arguments;
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.export.Export;
+import io.evenkeel.client.export.ExportReport;
+import io.evenkeel.client.export.Options;
+import io.evenkeel.client.export.source.Filter;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.settings.Settings;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.cli.Option;
+
+/** {@code export SRC... DEST}. */
+public final class ExportCommand implements Command {
+  private static final Option UPDATE =
+      SharedOptions.flag("update", "Replace the files at DEST that differ, and keep the others.");
+  private static final Option DELETE =
+      SharedOptions.flag(
+          "delete",
+          "Once all else has succeeded, delete what the copied directories hold and their sources"
+              + " do not. Needs --update or --overwrite.");
+  private static final Option MERGE =
+      SharedOptions.flag("merge", "Join the files into one, as hadoop fs -getmerge does.");
+  private static final Option PRESERVE =
+      SharedOptions.flag("preserve", "Keep times and modes, and owners where that is allowed.");
+  private static final Option EXCLUDE =
+      SharedOptions.value(
+          "exclude",
+          "PATTERN",
+          "Leave out the paths that end in a match, such as '*.tmp' or 'logs/2019*'. May be"
+              + " repeated.");
+  private static final Option SKIP_HIDDEN =
+      SharedOptions.flag(
+          "skip-hidden",
+          "Leave out names that begin with _ or a dot, such as _temporary and .hive-staging.");
+  private static final Option SHARED =
+      SharedOptions.flag("shared", "Every node mounts DEST, so let the workers write to it.");
+
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "export",
+        List.of("SRC...", "DEST"),
+        "Copy files, trees and globs to this machine, in parallel and verified.",
+        "DEST is as for hdfs dfs -get, or - for standard output. After an interruption, the same"
+            + " command sends only what is missing.",
+        List.of(
+            "export /data/models models",
+            "export /warehouse/sales /backup --update --delete --skip-hidden",
+            "export '/logs/2025-*/part-*' - | gzip > logs.gz"),
+        SharedOptions.forJob(
+            UPDATE,
+            SharedOptions.OVERWRITE,
+            DELETE,
+            MERGE,
+            PRESERVE,
+            EXCLUDE,
+            SKIP_HIDDEN,
+            SharedOptions.of(Settings.BANDWIDTH),
+            SHARED,
+            SharedOptions.DRY_RUN));
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    Options options = options(invocation);
+    Console console = invocation.console();
+    boolean dryRun = invocation.arguments().has(SharedOptions.DRY_RUN);
+    List<String> plan = Collections.synchronizedList(new ArrayList<>());
+    ExportReport report;
+    try (Venue venue = JobLaunch.venue(invocation);
+        Export export = new Export(options, invocation, dryRun ? plan::add : null)) {
+      report = export.run(venue);
+    }
+    Map<String, Object> json = report.json();
+    if (dryRun) {
+      json.put("status", "planned");
+      json.put("plannedBytes", report.tally().wantedBytes());
+      json.put("plan", plan);
+      console.result(json, plan);
+      console.say(report.forecast());
+    } else {
+      report.lines().forEach(console::say);
+      console.result(json, List.of());
+    }
+  }
+
+  private static Options options(Invocation invocation) throws IOException {
+    Arguments arguments = invocation.arguments();
+    List<String> operands = arguments.operands();
+    List<URI> sources = new ArrayList<>();
+    for (String source : operands.subList(0, operands.size() - 1)) {
+      sources.add(invocation.resolve(source));
+    }
+    Options options =
+        new Options(
+            sources,
+            operands.get(operands.size() - 1),
+            arguments.has(UPDATE)
+                ? Options.Existing.UPDATE
+                : arguments.has(SharedOptions.OVERWRITE)
+                    ? Options.Existing.OVERWRITE
+                    : Options.Existing.REFUSE,
+            new Filter(arguments.values(EXCLUDE), arguments.has(SKIP_HIDDEN)),
+            arguments.has(MERGE),
+            arguments.has(DELETE),
+            arguments.has(PRESERVE),
+            arguments.has(SHARED));
+    refuse(arguments, UPDATE, "--overwrite", SharedOptions.OVERWRITE);
+    refuse(arguments, MERGE, "--delete", DELETE);
+    refuse(arguments, MERGE, "--preserve", PRESERVE);
+    if (options.toStandardOutput()) {
+      for (Option option :
+          List.of(UPDATE, DELETE, PRESERVE, SHARED, SharedOptions.DRY_RUN, SharedOptions.JSON)) {
+        refuse(arguments, option, "- as DEST", option);
+      }
+    }
+    if (options.delete() && options.existing() == Options.Existing.REFUSE) {
+      throw new BadInputException("--delete needs --update or --overwrite. Add one of them.");
+    }
+    return options;
+  }
+
+  private static void refuse(Arguments arguments, Option option, String rivalName, Option rival) {
+    if (arguments.has(option) && arguments.has(rival)) {
+      throw new BadInputException(
+          "--" + option.getLongOpt() + " cannot go with " + rivalName + ". Leave one out.");
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.cli.Table;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.export.Lister;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/** {@code ls PATH}. */
+public final class LsCommand implements Command {
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "ls",
+        List.of("PATH"),
+        "List a directory, a file or a glob.",
+        "With --app the application's master makes the listing, and otherwise this process does."
+            + " Times are in UTC.",
+        List.of("ls /data", "ls '/logs/2025-*' --json"),
+        Stream.concat(SharedOptions.forControl().stream(), Stream.of(SharedOptions.LOCAL))
+            .toList());
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    URI path = invocation.resolve(invocation.arguments().operands().get(0));
+    List<Entry> entries = new ArrayList<>();
+    try (Venue venue = JobLaunch.venue(invocation)) {
+      if (venue instanceof StandingVenue standing) {
+        standing.list(path, entries::add);
+      } else {
+        new Lister(invocation.fileSystems()).listMatches(path, entries::add);
+      }
+    }
+    Table table = new Table("MODE", "OWNER", "GROUP", "BYTES", "MODIFIED", "PATH");
+    for (Entry entry : entries) {
+      Entry.Attributes attributes = entry.attributes();
+      table.row(
+          (entry.directory() ? "d" : entry.kind() == Entry.Kind.FILE ? "-" : "?")
+              + new FsPermission((short) attributes.mode()),
+          attributes.owner(),
+          attributes.group(),
+          entry.length(),
+          modified(entry).truncatedTo(ChronoUnit.SECONDS),
+          entry.path().getPath());
+    }
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("status", "succeeded");
+    json.put("applicationId", invocation.arguments().value(SharedOptions.APP).orElse(null));
+    json.put("entries", entries.stream().map(LsCommand::json).toList());
+    invocation.console().result(json, entries.isEmpty() ? List.of() : table.lines());
+  }
+
+  private static Map<String, Object> json(Entry entry) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("name", entry.name());
+    json.put("path", entry.path().getPath());
+    json.put("type", entry.kind().name().toLowerCase(Locale.ROOT));
+    json.put("bytes", entry.length());
+    json.put("modified", modified(entry).toString());
+    json.put("mode", String.format(Locale.ROOT, "%04o", entry.attributes().mode()));
+    json.put("owner", entry.attributes().owner());
+    json.put("group", entry.attributes().group());
+    return json;
+  }
+
+  private static Instant modified(Entry entry) {
+    return Instant.EPOCH.plusNanos(entry.file().modifiedNanos());
+  }
+}

@@ -1,0 +1,36 @@
+package io.evenkeel.client.export;
+
+import io.evenkeel.client.export.source.Filter;
+import java.net.URI;
+import java.util.List;
+
+/**
+ * What the user asked of an export.
+ *
+ * @param destination as typed
+ */
+public record Options(
+    List<URI> sources,
+    String destination,
+    Existing existing,
+    Filter filter,
+    boolean merge,
+    boolean delete,
+    boolean preserve,
+    boolean shared) {
+
+  /** What happens to a file at the destination that this export did not put there. */
+  public enum Existing {
+    REFUSE,
+    UPDATE,
+    OVERWRITE
+  }
+
+  public Options {
+    sources = List.copyOf(sources);
+  }
+
+  public boolean toStandardOutput() {
+    return destination.equals("-");
+  }
+}

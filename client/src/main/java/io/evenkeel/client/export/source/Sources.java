@@ -1,0 +1,206 @@
+package io.evenkeel.client.export.source;
+
+import io.evenkeel.client.export.Fingerprint;
+import io.evenkeel.client.export.Tally;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.export.Glob;
+import io.evenkeel.common.export.Lister;
+import io.evenkeel.common.export.Reasons;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.text.Figures;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** What an export reads, less what its filter leaves out. It notices directories that change. */
+public final class Sources {
+  private final FileSystems fileSystems;
+  private final Lister lister;
+  private final Filter filter;
+  private final Tally tally;
+  private final Map<URI, Fingerprint> listed = new LinkedHashMap<>();
+  private final Set<URI> open = new HashSet<>();
+
+  public Sources(FileSystems fileSystems, Filter filter, Tally tally) {
+    this.fileSystems = fileSystems;
+    this.lister = new Lister(fileSystems);
+    this.filter = filter;
+    this.tally = tally;
+  }
+
+  /**
+   * What the patterns match, in order. The filter applies to matches, but not to what was named.
+   *
+   * @throws BadInputException if one matches nothing
+   */
+  public List<Entry> expand(List<URI> patterns) throws IOException {
+    List<Entry> roots = new ArrayList<>();
+    for (URI pattern : patterns) {
+      for (Entry match : new Glob(lister).expand(pattern)) {
+        if (match.kind() == Entry.Kind.OTHER) {
+          throw new BadInputException(
+              match.file().display() + " is neither a file nor a directory. Name one that is.");
+        }
+        if (match.path().getPath().equals(pattern.getPath()) || includes(match)) {
+          roots.add(beneathMounts(match));
+        }
+      }
+    }
+    return roots;
+  }
+
+  /** Shows the visitor a file that {@link #expand} found, now with its blocks. */
+  public void locate(Entry root, Lister.Visitor visitor) throws IOException {
+    Optional<String> obstacle =
+        read(root.path(), true, entry -> show(entry.named(root.name()), visitor));
+    obstacle.ifPresent(reason -> tally.failed(root.file().display(), reason));
+  }
+
+  /** Shows the visitor a directory's files and directories. False if that could not be done. */
+  public boolean list(Entry directory, Lister.Visitor visitor) throws IOException {
+    listed.put(directory.path(), Fingerprint.NONE);
+    Optional<String> obstacle =
+        read(
+            directory.path(),
+            true,
+            entry -> {
+              if (includes(entry)) {
+                if (entry.file().open()) {
+                  open.add(entry.path());
+                }
+                listed.merge(directory.path(), fingerprint(entry), Fingerprint::plus);
+                show(entry, visitor);
+              }
+            });
+    if (obstacle.isPresent()) {
+      listed.remove(directory.path());
+      tally.failed(directory.file().display(), obstacle.get());
+    }
+    return obstacle.isEmpty();
+  }
+
+  /** A cheaper look at a directory, which leaves its faults for {@link #list} to report. */
+  public void glance(Entry directory, Lister.Visitor visitor) throws IOException {
+    read(
+        directory.path(),
+        false,
+        entry -> {
+          if (includes(entry) && isPlainName(entry.name())) {
+            visitor.visit(entry);
+          }
+        });
+  }
+
+  public boolean holdsFile(Entry directory, String name) throws IOException {
+    try {
+      Entry entry = lister.stat(FileSystems.child(directory.path(), name));
+      return !entry.directory() && includes(entry);
+    } catch (FileNotFoundException e) {
+      return false;
+    }
+  }
+
+  /** Lists every directory again, and reports those that are not as they were. */
+  public void reportChanges() throws IOException {
+    for (Map.Entry<URI, Fingerprint> before : listed.entrySet()) {
+      AtomicReference<Fingerprint> now = new AtomicReference<>(Fingerprint.NONE);
+      Optional<String> obstacle =
+          read(
+              before.getKey(),
+              false,
+              entry -> {
+                if (includes(entry)) {
+                  now.accumulateAndGet(fingerprint(entry), Fingerprint::plus);
+                }
+              });
+      if (obstacle.isPresent() || !before.getValue().equals(now.get())) {
+        tally.changed(FileSystems.display(before.getKey()));
+      }
+    }
+  }
+
+  /** Whether a name, put after a directory's, stays within that directory. */
+  public static boolean isPlainName(String name) {
+    return !Set.of("", ".", "..").contains(name) && name.indexOf('/') < 0 && name.indexOf(0) < 0;
+  }
+
+  private void show(Entry entry, Lister.Visitor visitor) throws IOException {
+    String name = entry.file().display();
+    if (!isPlainName(entry.name())) {
+      tally.failed(name, "no local file can have its name");
+    } else if (entry.kind() == Entry.Kind.OTHER) {
+      tally.failed(name, "it is neither a file nor a directory; leave it out with --exclude");
+    } else if (entry.file().open()) {
+      Entry visible;
+      try {
+        visible = lister.withVisibleLength(entry);
+      } catch (IOException e) {
+        tally.failed(name, "it is still being written, and " + Reasons.of(e));
+        return;
+      }
+      tally.warn(
+          name
+              + " is still open for writing. Exporting the "
+              + Figures.count(visible.length(), "byte")
+              + " that can be read now.");
+      visitor.visit(visible);
+    } else {
+      visitor.visit(entry);
+    }
+  }
+
+  /** Returns why the listing failed, if it did. The visitor's own exceptions pass through. */
+  private Optional<String> read(URI path, boolean located, Lister.Visitor visitor)
+      throws IOException {
+    try {
+      lister.list(
+          path,
+          located,
+          entry -> {
+            try {
+              visitor.visit(entry);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+      return Optional.empty();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    } catch (IOException e) {
+      if (e instanceof InterruptedIOException || Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      return Optional.of(Reasons.of(e));
+    }
+  }
+
+  private boolean includes(Entry entry) {
+    return !filter.excludes(entry.path().getPath());
+  }
+
+  /** A directory answers for its own entries, and an open file is expected to grow. */
+  private Fingerprint fingerprint(Entry entry) {
+    boolean mayChange = entry.directory() || open.contains(entry.path());
+    return Fingerprint.of(entry.name(), mayChange ? "" : entry.file().version());
+  }
+
+  /** ViewFs hides inodes and open files, so its paths give way to those that it mounts. */
+  private Entry beneathMounts(Entry entry) throws IOException {
+    if (!"viewfs".equals(entry.path().getScheme())) {
+      return entry;
+    }
+    var path = new org.apache.hadoop.fs.Path(entry.path());
+    return lister.stat(fileSystems.of(entry.path()).resolvePath(path).toUri()).named(entry.name());
+  }
+}

@@ -1,0 +1,91 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.Courier;
+import io.evenkeel.common.export.DataRoutes;
+import io.evenkeel.common.export.SendRequest;
+import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Secret;
+import io.evenkeel.common.wire.StreamCaller;
+import io.evenkeel.common.wire.StreamRoute;
+import io.evenkeel.common.wire.UnreachableException;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Calls workers directly, and through the master those that cannot be reached. */
+final class RemoteCourier implements Courier {
+  private final StagingDirectory staging;
+  private final StreamCaller caller;
+  private final Console console;
+  private final Set<String> relayed = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean announced = new AtomicBoolean();
+  private volatile @Nullable URI master;
+
+  RemoteCourier(StagingDirectory staging, Invocation invocation) throws IOException {
+    Secret secret =
+        staging.readSecret().orElseThrow(() -> new IOException("The application has ended"));
+    this.staging = staging;
+    this.caller = new Network(secret).connectForStreams(invocation.setting(Settings.STALL_TIMEOUT));
+    this.console = invocation.console();
+  }
+
+  @Override
+  public void send(Lease lease, SendRequest request, ByteSink answer) throws IOException {
+    URI worker = lease.address();
+    if (worker == null) {
+      throw new IOException(lease.workerId() + " has no data port");
+    }
+    if (relayed.contains(lease.workerId())) {
+      relay(lease, request, answer);
+      return;
+    }
+    try {
+      caller.call(worker, DataRoutes.SEND, request, answer);
+    } catch (UnreachableException e) {
+      // If the master cannot reach it either, the worker is dead and no firewall is to blame.
+      relay(lease, request, answer);
+      relayed.add(lease.workerId());
+      if (!announced.getAndSet(true)) {
+        console.warn(
+            e.getMessage()
+                + ". The master relays instead, which is slower. To let clients through a"
+                + " firewall, set "
+                + Settings.WORKER_PORTS.key()
+                + " and open those ports.");
+      }
+    }
+  }
+
+  <Q> void callMaster(StreamRoute<Q> route, Q question, ByteSink answer) throws IOException {
+    URI address = master;
+    if (address == null) {
+      address =
+          staging.readMaster().orElseThrow(() -> new IOException("There is no master")).control();
+      master = address;
+    }
+    try {
+      caller.call(address, route, question, answer);
+    } catch (IOException e) {
+      master = null;
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    caller.close();
+  }
+
+  private void relay(Lease lease, SendRequest request, ByteSink answer) throws IOException {
+    callMaster(DataRoutes.RELAY, new DataRoutes.Relayed(lease.workerId(), request), answer);
+  }
+}

@@ -1,0 +1,26 @@
+package io.evenkeel.common.export;
+
+import io.evenkeel.common.wire.StreamRoute;
+import java.net.URI;
+
+/** The calls that carry files' bytes and listings. */
+public final class DataRoutes {
+  /** A request for the master to pass to one of its workers. */
+  public record Relayed(String workerId, SendRequest request) {}
+
+  /** A path or a pattern. */
+  public record Listing(URI path) {}
+
+  /** On a worker. */
+  public static final StreamRoute<SendRequest> SEND =
+      new StreamRoute<>("/v1/data/send", SendRequest.class);
+
+  /** On the master, for a client that cannot reach the worker. */
+  public static final StreamRoute<Relayed> RELAY =
+      new StreamRoute<>("/v1/data/relay", Relayed.class);
+
+  /** On the master. The answer is one {@link Entry} in JSON to a line. */
+  public static final StreamRoute<Listing> LIST = new StreamRoute<>("/v1/data/list", Listing.class);
+
+  private DataRoutes() {}
+}

@@ -1,0 +1,126 @@
+package io.evenkeel.common.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.common.BadInputException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.eclipse.jetty.client.BytesRequestContent;
+import org.eclipse.jetty.client.HttpClient;
+import org.eclipse.jetty.client.Request;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.util.component.LifeCycle;
+
+/** Makes calls whose answers are streams. Threads may share one. */
+public final class StreamCaller implements AutoCloseable {
+  private static final int LONGEST_REFUSAL_BYTES = 32 << 10;
+
+  private final HttpClient client;
+  private final Secret secret;
+
+  private record Answer(int status, Content.Source body) {}
+
+  StreamCaller(HttpClient client, Secret secret) {
+    this.client = client;
+    this.secret = secret;
+  }
+
+  /**
+   * Passes the answer to the sink on this thread, without copying it. An interrupt, or an exception
+   * from the sink, abandons the call.
+   *
+   * @throws BadInputException if the listener refused what the user asked for
+   */
+  public <Q> void call(URI listener, StreamRoute<Q> route, Q question, ByteSink sink)
+      throws IOException {
+    CompletableFuture<Answer> head = new CompletableFuture<>();
+    AtomicBoolean connected = new AtomicBoolean();
+    Request request =
+        client
+            .POST(listener.resolve(route.path()))
+            .headers(headers -> headers.put(HttpHeader.AUTHORIZATION, secret.authorization()))
+            .body(new BytesRequestContent("application/json", Json.write(question)))
+            .onRequestBegin(begun -> connected.set(true))
+            .onResponseContentSource(
+                (response, body) -> head.complete(new Answer(response.getStatus(), body)));
+    request.send(
+        result -> {
+          if (result.isFailed()) {
+            head.completeExceptionally(result.getFailure());
+          }
+        });
+    boolean whole = false;
+    try {
+      Answer answer = head.get();
+      if (answer.status() != HttpStatus.OK_200) {
+        refuse(listener, answer);
+      }
+      drain(listener, answer.body(), sink);
+      whole = true;
+    } catch (ExecutionException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw connected.get() ? broken(listener, cause) : new UnreachableException(listener, cause);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while calling " + listener);
+    } finally {
+      if (!whole) {
+        var unused = request.abort(new CancellationException("Abandoned"));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    LifeCycle.stop(client);
+  }
+
+  private static void drain(URI listener, Content.Source body, ByteSink sink)
+      throws IOException, InterruptedException {
+    Semaphore readable = new Semaphore(0);
+    for (boolean last = false; !last; ) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      Content.Chunk chunk = body.read();
+      if (chunk == null) {
+        body.demand(readable::release);
+        readable.acquire();
+      } else if (Content.Chunk.isFailure(chunk)) {
+        throw broken(listener, chunk.getFailure());
+      } else {
+        try {
+          last = chunk.isLast();
+          sink.write(chunk.getByteBuffer());
+        } finally {
+          chunk.release();
+        }
+      }
+    }
+  }
+
+  private static void refuse(URI listener, Answer answer) throws IOException {
+    byte[] text = Content.Source.asInputStream(answer.body()).readNBytes(LONGEST_REFUSAL_BYTES);
+    String reason = new String(text, UTF_8);
+    if (answer.status() == HttpStatus.UNPROCESSABLE_ENTITY_422) {
+      throw new BadInputException(reason);
+    }
+    throw new IOException(listener + " answered " + answer.status() + ": " + reason);
+  }
+
+  private static IOException broken(URI listener, Throwable cause) {
+    // Jetty's own words for a closed connection are a dump of its state.
+    String reason = cause instanceof TimeoutException ? " fell silent" : " broke off its answer";
+    return new IOException(listener + reason, cause);
+  }
+}

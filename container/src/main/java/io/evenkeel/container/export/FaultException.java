@@ -1,0 +1,20 @@
+package io.evenkeel.container.export;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.export.SendReport;
+import org.jspecify.annotations.Nullable;
+
+/** A fault of one segment, which spares the others of its request. */
+final class FaultException extends Exception {
+  private final SendReport.Kind kind;
+
+  FaultException(SendReport.Kind kind, String reason, @Nullable Throwable cause) {
+    super(reason, cause);
+    this.kind = kind;
+  }
+
+  SendReport.Fault fault() {
+    return new SendReport.Fault(kind, requireNonNull(getMessage()));
+  }
+}

@@ -1,0 +1,158 @@
+package io.evenkeel.container.export;
+
+import io.evenkeel.common.Threads;
+import io.evenkeel.common.export.Crc;
+import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.export.SendReport;
+import io.evenkeel.common.export.SendRequest;
+import io.evenkeel.common.export.StoredChecksum;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.wire.Json;
+import io.evenkeel.container.monitor.Traffic;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.hadoop.conf.Configuration;
+
+/** A worker's part in exports: it answers each {@link SendRequest} on the caller's thread. */
+public final class Sender implements Closeable {
+  private static final int CHECKING_THREADS = 16;
+  private static final long SIGN_OF_LIFE_MILLIS = 500;
+
+  /** To rebuild a lost cell, a reader of an erasure-coded file takes a whole stripe of heap. */
+  private static final long HEAP_PER_DECODER = 32 << 20;
+
+  private final FileSystems fileSystems;
+  private final StoredChecksums checksums;
+  private final Traffic traffic;
+  private final Buffers buffers = new Buffers();
+  private final ExecutorService checking = Threads.pool("checking", CHECKING_THREADS);
+  private final Semaphore decoders =
+      new Semaphore((int) Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_DECODER));
+
+  public Sender(Configuration configuration, Traffic traffic) {
+    this.fileSystems = new FileSystems(configuration);
+    this.checksums = new StoredChecksums(configuration);
+    this.traffic = traffic;
+  }
+
+  /** An exception means that the answer could not be delivered. Files' faults are in the report. */
+  public void send(SendRequest request, ByteSink answer) throws IOException {
+    ByteBuffer buffer =
+        buffers.borrow(request.segments().stream().mapToLong(Segment::length).max().orElse(0));
+    traffic.opened();
+    try {
+      List<CompletableFuture<SendReport.Result>> pending = new ArrayList<>();
+      for (Segment segment : request.segments()) {
+        pending.add(send(segment, buffer, answer));
+      }
+      List<SendReport.Result> results = new ArrayList<>();
+      for (CompletableFuture<SendReport.Result> result : pending) {
+        results.add(await(result, answer));
+      }
+      answer.write(ByteBuffer.wrap(Json.write(new SendReport(results))));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while sending");
+    } finally {
+      traffic.closed();
+      buffers.giveBack(buffer);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    checking.shutdownNow();
+    checksums.close();
+  }
+
+  /** Returns when the bytes have gone. The checks that follow overlap the next segment. */
+  private CompletableFuture<SendReport.Result> send(
+      Segment segment, ByteBuffer buffer, ByteSink answer)
+      throws IOException, InterruptedException {
+    Crc.Meter meter = new Crc.Meter();
+    try (SourceReader source = new SourceReader(fileSystems, segment.file(), decoders)) {
+      // For a whole file the listing was the check before, and the NameNode is spared a call.
+      if (!segment.whole()) {
+        source.checkPin();
+      }
+      copy(segment, source, buffer, meter, answer);
+      return CompletableFuture.supplyAsync(() -> conclude(segment, source, meter), checking);
+    } catch (FaultException e) {
+      if (segment.placement() == null) {
+        pad(segment.length() - meter.length(), buffer, answer);
+      }
+      return CompletableFuture.completedFuture(new SendReport.Result(Crc.EMPTY, null, e.fault()));
+    }
+  }
+
+  private void copy(
+      Segment segment, SourceReader source, ByteBuffer buffer, Crc.Meter meter, ByteSink answer)
+      throws FaultException, IOException, InterruptedException {
+    Segment.Placement placement = segment.placement();
+    try (SharedWriter shared = placement == null ? null : new SharedWriter(placement)) {
+      while (meter.length() < segment.length()) {
+        int count = (int) Math.min(buffer.capacity(), segment.length() - meter.length());
+        source.read(segment.offset() + meter.length(), buffer.clear().limit(count));
+        meter.add(buffer.flip());
+        if (shared == null) {
+          answer.write(buffer);
+        } else {
+          shared.write(buffer);
+          showLife(answer);
+        }
+        traffic.sent(count);
+      }
+    }
+  }
+
+  private SendReport.Result conclude(Segment segment, SourceReader source, Crc.Meter meter) {
+    StoredChecksum checksum = segment.checksum() ? checksums.of(segment.file()) : null;
+    try {
+      source.checkPin();
+      return new SendReport.Result(meter.value(), checksum, null);
+    } catch (FaultException e) {
+      return new SendReport.Result(Crc.EMPTY, null, e.fault());
+    }
+  }
+
+  private static SendReport.Result await(Future<SendReport.Result> result, ByteSink answer)
+      throws IOException, InterruptedException {
+    while (true) {
+      try {
+        return result.get(SIGN_OF_LIFE_MILLIS, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        showLife(answer);
+      } catch (ExecutionException e) {
+        throw new IOException(Failure.of(e).message(), e);
+      }
+    }
+  }
+
+  private static void showLife(ByteSink answer) throws IOException {
+    answer.write(ByteBuffer.wrap(new byte[] {' '}));
+  }
+
+  private static void pad(long count, ByteBuffer buffer, ByteSink answer) throws IOException {
+    // The buffer may hold bytes of another client's file.
+    buffer.clear();
+    while (buffer.hasRemaining()) {
+      buffer.putLong(0);
+    }
+    for (long left = count; left > 0; left -= buffer.capacity()) {
+      answer.write(buffer.clear().limit((int) Math.min(buffer.capacity(), left)));
+    }
+  }
+}

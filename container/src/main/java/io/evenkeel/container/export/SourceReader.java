@@ -1,0 +1,85 @@
+package io.evenkeel.container.export;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.export.Lister;
+import io.evenkeel.common.export.Reasons;
+import io.evenkeel.common.export.SendReport;
+import io.evenkeel.common.export.SourceFile;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RangeReader;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Semaphore;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.hdfs.BlockMissingException;
+import org.apache.hadoop.security.AccessControlException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads one pinned file, and tells whose fault it is if that fails. */
+final class SourceReader implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SourceReader.class);
+
+  private final FileSystems fileSystems;
+  private final SourceFile file;
+  private final Semaphore decoders;
+  private @Nullable RangeReader reader;
+
+  SourceReader(FileSystems fileSystems, SourceFile file, Semaphore decoders) {
+    this.fileSystems = fileSystems;
+    this.file = file;
+    this.decoders = decoders;
+  }
+
+  /** Fills the buffer. */
+  void read(long position, ByteBuffer into) throws FaultException, InterruptedException {
+    int permits = file.striped() ? 1 : 0;
+    decoders.acquire(permits);
+    try {
+      if (reader == null) {
+        reader = RangeReader.open(fileSystems, file.path());
+      }
+      reader.read(position, into);
+    } catch (IOException | RuntimeException e) {
+      checkPin();
+      throw unreadable(e);
+    } finally {
+      decoders.release(permits);
+    }
+  }
+
+  void checkPin() throws FaultException {
+    try {
+      if (!file.survivesIn(new Lister(fileSystems).stat(file.path()).file())) {
+        throw new FaultException(SendReport.Kind.CHANGED, "it changed during the export", null);
+      }
+    } catch (FileNotFoundException e) {
+      throw new FaultException(SendReport.Kind.CHANGED, "it was removed during the export", e);
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (reader != null) {
+        reader.close();
+      }
+    } catch (IOException e) {
+      LOG.debug("Cannot close {}", file.path(), e);
+    }
+  }
+
+  private static FaultException unreadable(Exception cause) {
+    boolean certain =
+        cause instanceof BadInputException
+            || cause instanceof AccessControlException
+            || cause instanceof BlockMissingException
+            || cause instanceof ChecksumException;
+    return new FaultException(
+        certain ? SendReport.Kind.UNREADABLE : SendReport.Kind.DOUBTFUL, Reasons.of(cause), cause);
+  }
+}
