@@ -6,11 +6,13 @@ import io.evenkeel.appmaster.generate.GenerateJob;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.multiply.MultiplyJob;
 import io.evenkeel.appmaster.multiply.MultiplyPlanner;
+import io.evenkeel.appmaster.run.RunJob;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.MultiplyRequest;
+import io.evenkeel.common.job.RunRequest;
 import io.evenkeel.common.work.WorkerShape;
 
 /** Turns requests into jobs. */
@@ -40,6 +42,9 @@ public final class Planners {
           workers,
           new DenseOutput(
               fileSystems, jobId, generate.output(), generate.type(), generate.resultShape()));
+    }
+    if (request instanceof RunRequest run) {
+      return new RunJob(run, fileSystems);
     }
     if (request instanceof ExportRequest export) {
       return new ExportJob(export);

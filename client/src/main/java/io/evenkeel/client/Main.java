@@ -9,6 +9,7 @@ import io.evenkeel.client.command.ExportCommand;
 import io.evenkeel.client.command.GenerateCommand;
 import io.evenkeel.client.command.LsCommand;
 import io.evenkeel.client.command.MultiplyCommand;
+import io.evenkeel.client.command.RunCommand;
 import io.evenkeel.client.command.ScaleCommand;
 import io.evenkeel.client.command.SimulateCommand;
 import io.evenkeel.client.command.StartCommand;
@@ -34,6 +35,7 @@ public final class Main {
         new DemoCommand(),
         new MultiplyCommand(),
         new GenerateCommand(),
+        new RunCommand(),
         new SimulateCommand(),
         new ExportCommand(),
         new LsCommand(),

@@ -1,6 +1,7 @@
 package io.evenkeel.container;
 
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.work.CommandWork;
 import io.evenkeel.common.work.GenerateWork;
 import io.evenkeel.common.work.SegmentWork;
 import io.evenkeel.common.work.StripeWork;
@@ -12,6 +13,7 @@ import io.evenkeel.container.generate.GenerateRunner;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.multiply.MultiplyRunner;
 import io.evenkeel.container.multiply.SumRunner;
+import io.evenkeel.container.run.CommandRunner;
 import io.evenkeel.container.task.RunningAttempt;
 import io.evenkeel.container.task.TaskRunner;
 import java.io.IOException;
@@ -23,6 +25,7 @@ public final class Runners implements TaskRunner, AutoCloseable {
   private final MultiplyRunner multiply;
   private final SumRunner sum;
   private final GenerateRunner generate;
+  private final CommandRunner commands;
 
   /**
    * Allocates nothing large, and asks for the kernel only when there is something to multiply.
@@ -34,6 +37,7 @@ public final class Runners implements TaskRunner, AutoCloseable {
     this.multiply = new MultiplyRunner(fileSystems, shape, kernel, localScratch);
     this.sum = new SumRunner(fileSystems);
     this.generate = new GenerateRunner(fileSystems);
+    this.commands = new CommandRunner(fileSystems, shape, localScratch);
   }
 
   @Override
@@ -50,6 +54,9 @@ public final class Runners implements TaskRunner, AutoCloseable {
     if (work instanceof GenerateWork random) {
       return generate.run(random, attempt);
     }
+    if (work instanceof CommandWork command) {
+      return commands.run(command, attempt);
+    }
     throw new IllegalArgumentException("No runner for " + work);
   }
 
@@ -57,5 +64,6 @@ public final class Runners implements TaskRunner, AutoCloseable {
   @Override
   public synchronized void close() {
     multiply.close();
+    commands.close();
   }
 }

@@ -38,6 +38,6 @@ class DemoIT {
 
   private static void assertShowsTheBalance(Outcome outcome) {
     assertThat(outcome.assertSuccess().stderr())
-        .contains("container_", "evenness", "The result is correct");
+        .contains("container_", "evenness", "The result is correct", "Each command printed");
   }
 }

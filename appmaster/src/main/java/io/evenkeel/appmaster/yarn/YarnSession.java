@@ -110,6 +110,11 @@ final class YarnSession {
     nodeManagers.startContainer(container, context);
   }
 
+  /** Blocks until the NodeManager has taken the order. The container's completion follows. */
+  void stop(Container container) throws IOException, YarnException {
+    nodeManagers.stopContainer(container.getId(), container.getNodeId());
+  }
+
   void release(String containerId) {
     resourceManager.releaseAssignedContainer(ContainerId.fromString(containerId));
   }

@@ -37,6 +37,10 @@ final class YarnWorkers implements Workers {
   private final DoubleSupplier clockSeconds;
   private final Observer observer;
   private final Map<String, String> logs = new HashMap<>();
+  private final Map<String, Container> containers = new HashMap<>();
+
+  /** Why each was discarded, until YARN reports its end. */
+  private final Map<String, Failure> dying = new HashMap<>();
 
   YarnWorkers(
       YarnSession yarn,
@@ -68,7 +72,10 @@ final class YarnWorkers implements Workers {
 
   @Override
   public void discard(String workerId, Failure cause) {
-    release(workerId);
+    // Not a release, which the ResourceManager confirms before the process is dead.
+    dying.put(workerId, cause);
+    Optional.ofNullable(containers.get(workerId)).ifPresent(this::stop);
+    forget(workerId);
     charge(cause);
   }
 
@@ -83,12 +90,17 @@ final class YarnWorkers implements Workers {
   /** Takes a container, or releases it if it is one too many. */
   boolean admit(Container container) {
     String id = container.getId().toString();
+    if (dying.containsKey(id)) {
+      stop(container);
+      return false;
+    }
     if (!fleet.admit(id, clockSeconds.getAsDouble())) {
       release(id);
       observer.onLost(id, null);
       return false;
     }
     LOG.info("Holding {} on {}", id, container.getNodeId());
+    containers.put(id, container);
     logs.put(id, launcher.logAddress(container));
     return true;
   }
@@ -96,7 +108,10 @@ final class YarnWorkers implements Workers {
   void onCompleted(ContainerStatus status) {
     String id = status.getContainerId().toString();
     Optional<String> fault = ContainerExit.fault(status.getExitStatus(), status.getDiagnostics());
-    if (fault.isPresent()) {
+    if (dying.containsKey(id)) {
+      LOG.info("{} is dead", id);
+      observer.onLost(id, dying.remove(id));
+    } else if (fault.isPresent()) {
       fail(id, fault.get());
     } else if (forget(id)) {
       LOG.info("YARN took {} back: {}", id, status.getDiagnostics());
@@ -131,9 +146,14 @@ final class YarnWorkers implements Workers {
     }
   }
 
+  private void stop(Container container) {
+    launcher.stop(container, () -> dying.containsKey(container.getId().toString()));
+  }
+
   private boolean forget(String id) {
     mailboxes.close(id);
     logs.remove(id);
+    containers.remove(id);
     return fleet.remove(id);
   }
 

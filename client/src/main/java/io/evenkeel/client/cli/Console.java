@@ -4,6 +4,7 @@ import io.evenkeel.common.wire.Json;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -16,6 +17,7 @@ public final class Console {
   private final PrintStream err;
   private final boolean quiet;
   private final boolean json;
+  private final Map<String, Object> notes = new LinkedHashMap<>();
 
   Console(PrintStream out, PrintStream err, boolean quiet, boolean json) {
     this.out = out;
@@ -35,10 +37,17 @@ public final class Console {
     err.println("evenkeel: " + inert(message));
   }
 
+  /** Adds a field to the {@code --json} object, however the command ends. */
+  public void note(String field, Object value) {
+    notes.put(field, value);
+  }
+
   /** The command's result: the object under {@code --json}, and otherwise the lines. */
   public void result(Map<String, Object> object, List<String> lines) {
     if (json) {
-      out.writeBytes(Json.write(object));
+      Map<String, Object> whole = new LinkedHashMap<>(object);
+      whole.putAll(notes);
+      out.writeBytes(Json.write(whole));
       out.println();
     } else {
       lines.forEach(line -> out.println(inert(line)));

@@ -102,6 +102,7 @@ public final class DemoCommand implements Command {
                   + "The result is correct: read back here, C x equals A (B x) to within %.0e for a"
                   + " random x.",
               error));
+      RunDemo.demonstrate(invocation, venue, directory.file("results").toUri());
     } finally {
       directory.delete();
     }

@@ -35,7 +35,11 @@ final class JobLaunch {
   }
 
   static void run(Invocation invocation, Venue venue, JobRequest request) throws IOException {
-    RunningJob job = venue.submit(request);
+    follow(invocation, venue.submit(request));
+  }
+
+  /** Follows the job to its summary or, with {@code --detach}, says how to. */
+  static void follow(Invocation invocation, RunningJob job) throws IOException {
     if (invocation.arguments().has(SharedOptions.DETACH) && job instanceof RemoteJob remote) {
       Map<String, Object> json = new LinkedHashMap<>();
       json.put("status", "submitted");

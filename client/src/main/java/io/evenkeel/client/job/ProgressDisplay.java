@@ -28,6 +28,10 @@ sealed interface ProgressDisplay extends AutoCloseable {
   }
 
   private static String activity(JobStatus status) {
+    long failed = status.figures().getOrDefault("commandsFailed", 0L);
+    if (failed > 0) {
+      return Figures.number(failed) + " failed";
+    }
     return switch (status.state()) {
       case WAITING -> "waiting for workers";
       case COMMITTING -> "committing";
@@ -71,7 +75,7 @@ sealed interface ProgressDisplay extends AutoCloseable {
         double pace = (status.seconds() - start.seconds()) / (status.progress() - start.progress());
         remaining = Optional.of(Duration.ofSeconds(Math.round(pace * (1 - status.progress()))));
       }
-      bar.stepTo(Math.round(status.progress() * bar.getMax())).setExtraMessage(activity(status));
+      bar.stepTo(Amount.done(status, bar.getMax())).setExtraMessage(activity(status));
     }
 
     @Override

@@ -62,7 +62,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   /** Empty if YARN has never had the application, or has forgotten it. */
-  Optional<ApplicationReport> report(ApplicationId id) throws IOException {
+  public Optional<ApplicationReport> report(ApplicationId id) throws IOException {
     return call(
         yarn -> {
           try {

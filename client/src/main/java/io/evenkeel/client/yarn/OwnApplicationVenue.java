@@ -5,6 +5,7 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.RunRequest;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.work.WorkerShape;
 import java.io.IOException;
@@ -19,6 +20,7 @@ public final class OwnApplicationVenue implements Venue {
 
   private static final int FEWEST_WORKERS = 2;
   private static final int MOST_WORKERS = 32;
+  private static final int MOST_COMMAND_WORKERS = 8;
 
   private final Invocation invocation;
   private final Cluster cluster;
@@ -62,6 +64,11 @@ public final class OwnApplicationVenue implements Venue {
   }
 
   private int workersFor(JobRequest request, WorkerShape shape) {
+    if (request instanceof RunRequest run) {
+      // Their costs have no unit, so they do not say how long the job is.
+      int commands = run.commands().size() - run.skipped().cardinality();
+      return Math.max(1, Math.min(MOST_COMMAND_WORKERS, commands));
+    }
     double seconds =
         new Planners(invocation.fileSystems())
             .plan(Submissions.newId(), request, shape, 1)

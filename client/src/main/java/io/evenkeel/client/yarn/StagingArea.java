@@ -73,7 +73,7 @@ public final class StagingArea {
     return directory(application + "-" + jobId);
   }
 
-  boolean isLocal() {
+  public boolean isLocal() {
     return FileSystems.isLocal(root);
   }
 

@@ -9,10 +9,12 @@ import java.util.List;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = ExportRequest.class, name = "export"),
+  @JsonSubTypes.Type(value = RunRequest.class, name = "run"),
   @JsonSubTypes.Type(value = MultiplyRequest.class, name = "multiply"),
   @JsonSubTypes.Type(value = GenerateRequest.class, name = "generate")
 })
-public sealed interface JobRequest permits ExportRequest, MultiplyRequest, GenerateRequest {
+public sealed interface JobRequest
+    permits RunRequest, ExportRequest, MultiplyRequest, GenerateRequest {
   /** One line for listings, such as {@code multiply a.npy b.npy c.npy}. */
   String describe();
 

@@ -100,7 +100,7 @@ public final class Values {
   }
 
   /** A bare number is seconds. */
-  static Duration time(String text) {
+  public static Duration time(String text) {
     Matcher time = TIME.matcher(text);
     if (!time.matches()) {
       throw new IllegalArgumentException("a time such as 90s, 10m or 2h");

@@ -1,4 +1,14 @@
 package io.evenkeel.common.work;
 
-/** What a finished attempt reports. Its output is found by the attempt's id. */
-public record TaskResult(long bytesRead, long bytesWritten) {}
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a finished attempt reports. Its output is found by the attempt's id.
+ *
+ * @param exit if the task was a program
+ */
+public record TaskResult(long bytesRead, long bytesWritten, @Nullable Exit exit) {
+  public TaskResult(long bytesRead, long bytesWritten) {
+    this(bytesRead, bytesWritten, null);
+  }
+}

@@ -7,10 +7,11 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = LeasedWork.class, name = "leased"),
+  @JsonSubTypes.Type(value = CommandWork.class, name = "command"),
   @JsonSubTypes.Type(value = StripeWork.class, name = "stripe"),
   @JsonSubTypes.Type(value = SegmentWork.class, name = "segment"),
   @JsonSubTypes.Type(value = SumWork.class, name = "sum"),
   @JsonSubTypes.Type(value = GenerateWork.class, name = "generate")
 })
 public sealed interface Work
-    permits SimulatedWork, LeasedWork, StripeWork, SegmentWork, SumWork, GenerateWork {}
+    permits CommandWork, SimulatedWork, LeasedWork, StripeWork, SegmentWork, SumWork, GenerateWork {}

@@ -1,0 +1,196 @@
+package io.evenkeel.client.run;
+
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.RunningJob;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.client.local.LocalVenue;
+import io.evenkeel.client.yarn.StagingArea;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.run.ResultDirectory;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One run's hold on its results directory, from the claim to the index. Where workers cannot reach
+ * that directory, they write to a stand-in in the staging area, from which results are fetched.
+ */
+public final class Run implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+  private static final Duration FETCH_TURN = Duration.ofMillis(500);
+
+  private final Invocation invocation;
+  private final RunPlan plan;
+  private final Claims claims;
+  private final String id = UUID.randomUUID().toString();
+
+  /** Where the workers write. */
+  private ResultDirectory target;
+
+  private @Nullable Fetcher fetcher;
+  private boolean claimed;
+  private boolean underWay;
+
+  public Run(Invocation invocation, RunPlan plan) {
+    this.invocation = invocation;
+    this.plan = plan;
+    this.claims = new Claims(invocation);
+    this.target = plan.results();
+  }
+
+  /** Whether results must be fetched. Staging on a local path means that nodes share our files. */
+  public static boolean needsFetching(Invocation invocation, Venue venue, URI results)
+      throws IOException {
+    return !(venue instanceof LocalVenue)
+        && FileSystems.isLocal(results)
+        && !new StagingArea(invocation).isLocal();
+  }
+
+  /** Takes the directory, and saves what runs that were killed had finished. */
+  public void claim(Venue venue) throws IOException {
+    ResultDirectory results = plan.results();
+    try {
+      results.claim(id, claims.self());
+    } catch (IOException e) {
+      throw new BadInputException(
+          results
+              + " cannot be written ("
+              + Failure.causeOf(e).lines().findFirst().orElse("")
+              + "). Choose another place with --results.",
+          e);
+    }
+    boolean fetching = needsFetching(invocation, venue, results.uri());
+    for (String other : results.runs()) {
+      if (!other.equals(id)) {
+        claims.checkHasEnded(results, other);
+        if (fetching) {
+          salvage(other);
+        }
+        results.release(other);
+      }
+    }
+    claimed = true;
+  }
+
+  /** The job does not have to be followed, unless its results need fetching. */
+  public RunningJob submit(Venue venue, BitSet skipped) throws IOException {
+    if (needsFetching(invocation, venue, plan.results().uri())) {
+      StagingDirectory staging = standIn(id);
+      new StagingArea(invocation).create(staging);
+      target = new ResultDirectory(invocation.fileSystems(), staging.path().toUri());
+      target.claim(id, claims.self());
+      fetcher = new Fetcher(target, plan.results(), id);
+    }
+    ship();
+    RunningJob job = venue.submit(plan.request(id, target.uri(), skipped));
+    underWay = true;
+    String application = job.applicationId();
+    if (application != null) {
+      target.passClaim(id, claims.self(), application);
+    }
+    return invocation.arguments().has(SharedOptions.DETACH) ? job : new Followed(job);
+  }
+
+  /** A job that may still be running keeps its claim, and its master releases that. */
+  @Override
+  public void close() throws IOException {
+    if (fetcher != null) {
+      fetcher.close();
+    }
+    if (!claimed) {
+      plan.results().release(id);
+    } else if (!underWay) {
+      plan.results().finish(id, plan.commands());
+      if (fetcher != null) {
+        standIn(id).delete();
+      }
+    }
+  }
+
+  private void salvage(String runId) throws IOException {
+    StagingDirectory staging = standIn(runId);
+    ResultDirectory left = new ResultDirectory(invocation.fileSystems(), staging.path().toUri());
+    claims.checkHasEnded(left, runId);
+    try (Fetcher salvage = new Fetcher(left, plan.results(), id)) {
+      salvage.fetchAll();
+    }
+    staging.delete();
+  }
+
+  private StagingDirectory standIn(String runId) throws IOException {
+    return new StagingArea(invocation).directory("run-" + runId);
+  }
+
+  /** Copies even what workers could read in place, so that every command sees the same version. */
+  private void ship() throws IOException {
+    Sources sources = new Sources(invocation);
+    for (int number = 0; number < plan.cargo().size(); number++) {
+      try (InputStream in = sources.open(plan.cargo().get(number).source());
+          OutputStream out = target.folder().create(target.shipped(id, number))) {
+        byte[] chunk = new byte[1 << 20];
+        for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
+          invocation.interruption().check();
+          out.write(chunk, 0, length);
+        }
+      }
+    }
+  }
+
+  private final class Followed implements RunningJob {
+    private final RunningJob job;
+
+    Followed(RunningJob job) {
+      this.job = job;
+    }
+
+    @Override
+    public String id() {
+      return job.id();
+    }
+
+    @Override
+    public @Nullable String applicationId() {
+      return job.applicationId();
+    }
+
+    @Override
+    public JobStatus watch() throws IOException {
+      try {
+        if (fetcher != null) {
+          fetcher.fetchFor(FETCH_TURN);
+        }
+      } catch (IOException e) {
+        // A log that is being written cannot always be read, and the last fetch will say so.
+        LOG.warn("Cannot fetch results yet", e);
+      }
+      return job.watch();
+    }
+
+    @Override
+    public JobStatus cancel() throws IOException {
+      return job.cancel();
+    }
+
+    @Override
+    public void conclude(JobStatus ending) throws IOException {
+      job.conclude(ending);
+      if (fetcher != null) {
+        fetcher.fetchAll();
+      }
+      underWay = false;
+    }
+  }
+}

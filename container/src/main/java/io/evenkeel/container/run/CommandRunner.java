@@ -1,0 +1,196 @@
+package io.evenkeel.container.run;
+
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.run.ResultDirectory;
+import io.evenkeel.common.work.CommandWork;
+import io.evenkeel.common.work.Exit;
+import io.evenkeel.common.work.TaskResult;
+import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.container.task.RunningAttempt;
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileUtil;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a shell command, with its retries, and stores what its last try printed. */
+public final class CommandRunner implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(CommandRunner.class);
+  private static final long POLL_MILLIS = 50;
+
+  /** As the timeout program reports it. */
+  private static final int TIMED_OUT = 124;
+
+  /** Tokens and keys, or the way to them. */
+  private static final Pattern SECRET =
+      Pattern.compile("HADOOP_TOKEN.*|(KEY|TRUST)STORE_(FILE_LOCATION|PASSWORD)");
+
+  /** Made at the first command, so that other jobs pay nothing for it. */
+  private record Site(Path scratch, Warden warden, ShippedFiles files, String host) {}
+
+  private final FileSystems fileSystems;
+  private final WorkerShape shape;
+  private final Path localScratch;
+  private @Nullable Site site;
+
+  public CommandRunner(FileSystems fileSystems, WorkerShape shape, Path localScratch) {
+    this.fileSystems = fileSystems;
+    this.shape = shape;
+    this.localScratch = localScratch;
+  }
+
+  public TaskResult run(CommandWork work, RunningAttempt attempt) throws IOException {
+    Site here = site();
+    ResultDirectory results = new ResultDirectory(fileSystems, work.options().results());
+    Path directory = Files.createDirectory(here.scratch().resolve(attempt.id()));
+    boolean hasRun = false;
+    try {
+      for (int tries = 1; ; tries++) {
+        attempt.range();
+        Path output = Files.createDirectory(directory.resolve("try-" + tries));
+        ProcessBuilder builder = prepare(here, work, results, output, tries);
+        long start = System.nanoTime();
+        Process process = here.warden().start(builder, work.command().text());
+        hasRun = true;
+        boolean ended = await(here.warden(), process, work.options().timeoutMillis(), attempt);
+        double seconds = Math.round((System.nanoTime() - start) / 1e6) / 1e3;
+        Exit exit =
+            new Exit(ended ? process.exitValue() : TIMED_OUT, !ended, tries, seconds, here.host());
+        if (exit.succeeded() || tries > work.options().retries()) {
+          attempt.seal();
+          return store(results, work.options().runId(), attempt.id(), exit, output);
+        }
+        FileUtil.fullyDelete(output.toFile(), true);
+      }
+    } catch (IOException e) {
+      if (hasRun && !work.repeatable()) {
+        // Any other exception would have the scheduler run the command again.
+        throw new JobFailedException(
+            "The command on line "
+                + work.command().line()
+                + " ran, but its result was lost: "
+                + Failure.causeOf(e),
+            e);
+      }
+      throw e;
+    } finally {
+      FileUtil.fullyDelete(directory.toFile(), true);
+    }
+  }
+
+  /** Returns once every process that a command left behind is dead. */
+  @Override
+  public void close() {
+    try {
+      if (site != null) {
+        site.warden().close();
+      }
+    } catch (IOException e) {
+      LOG.warn("Cannot end the shell that watches over commands", e);
+    }
+  }
+
+  private Site site() throws IOException {
+    if (site == null || !site.warden().isAlive()) {
+      Files.createDirectories(localScratch.toFile().getCanonicalFile().toPath());
+      Path scratch = Files.createTempDirectory(localScratch.toAbsolutePath(), "evenkeel-run-");
+      site =
+          new Site(
+              scratch,
+              new Warden(scratch),
+              new ShippedFiles(scratch.resolve("files")),
+              System.getenv().getOrDefault("NM_HOST", "localhost"));
+    }
+    return site;
+  }
+
+  private ProcessBuilder prepare(
+      Site here, CommandWork work, ResultDirectory results, Path output, int tries)
+      throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder()
+            .redirectInput(new File("/dev/null"))
+            // Appending, so that `>> /dev/stderr` and plain writes do not overwrite each other.
+            .redirectOutput(
+                ProcessBuilder.Redirect.appendTo(output.resolve(ResultDirectory.STDOUT).toFile()))
+            .redirectError(
+                ProcessBuilder.Redirect.appendTo(output.resolve(ResultDirectory.STDERR).toFile()));
+    if (!work.options().inPlace()) {
+      Path directory = Files.createDirectory(output.resolve("work"));
+      here.files().linkInto(directory, work.options(), results);
+      builder.directory(directory.toFile());
+    }
+    Map<String, String> environment = builder.environment();
+    environment.keySet().removeIf(SECRET.asMatchPredicate());
+    if (environment.containsKey("CONTAINER_ID")) {
+      // It is the worker's, and would hide the working directory from a Java program.
+      environment.remove("CLASSPATH");
+    }
+    environment.put("EVENKEEL_TASK_ID", work.command().id());
+    environment.put("EVENKEEL_TASK_LINE", Integer.toString(work.command().line()));
+    environment.put("EVENKEEL_TASK_TRY", Integer.toString(tries));
+    environment.put("EVENKEEL_TASK_CORES", Integer.toString(shape.cores()));
+    return builder;
+  }
+
+  /** Returns whether it ended in time. However this ends, the command is no longer running. */
+  private static boolean await(
+      Warden warden, Process process, long timeoutMillis, RunningAttempt attempt)
+      throws IOException {
+    long start = System.nanoTime();
+    boolean ended = false;
+    try {
+      warden.watch(process);
+      long left = timeoutMillis == 0 ? Long.MAX_VALUE : timeoutMillis;
+      for (long spent = 0;
+          !ended && spent < left;
+          spent = (System.nanoTime() - start) / 1_000_000) {
+        attempt.range();
+        ended = process.waitFor(Math.min(POLL_MILLIS, left - spent), TimeUnit.MILLISECONDS);
+      }
+      return ended;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while a command was running");
+    } finally {
+      end(warden, process, ended);
+    }
+  }
+
+  private static void end(Warden warden, Process process, boolean ended) throws IOException {
+    try {
+      if (ended) {
+        warden.tidy();
+      } else {
+        warden.kill();
+      }
+    } catch (IOException wardenGone) {
+      List<ProcessHandle> descendants = process.descendants().toList();
+      process.destroyForcibly();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+      throw wardenGone;
+    }
+  }
+
+  private static TaskResult store(
+      ResultDirectory results, String runId, String attemptId, Exit exit, Path output)
+      throws IOException {
+    long bytes =
+        Files.size(output.resolve(ResultDirectory.STDOUT))
+            + Files.size(output.resolve(ResultDirectory.STDERR));
+    if (ResultDirectory.files(results.uri(), exit, bytes)) {
+      results.draft(runId, attemptId, exit, name -> Files.newInputStream(output.resolve(name)));
+    }
+    return new TaskResult(0, bytes, exit);
+  }
+}
