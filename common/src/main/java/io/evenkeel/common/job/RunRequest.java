@@ -1,8 +1,8 @@
 package io.evenkeel.common.job;
 
+import io.evenkeel.common.run.TaskFile;
 import io.evenkeel.common.work.RunOptions;
 import io.evenkeel.common.work.ShellCommand;
-import io.evenkeel.common.run.TaskFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,11 +1,11 @@
 package io.evenkeel.common.run;
 
-import io.evenkeel.common.work.ShellCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.work.Exit;
+import io.evenkeel.common.work.ShellCommand;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;

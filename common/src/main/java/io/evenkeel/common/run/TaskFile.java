@@ -1,10 +1,10 @@
 package io.evenkeel.common.run;
 
-import io.evenkeel.common.work.ShellCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.work.ShellCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

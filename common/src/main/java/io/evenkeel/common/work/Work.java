@@ -14,4 +14,10 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = GenerateWork.class, name = "generate")
 })
 public sealed interface Work
-    permits CommandWork, SimulatedWork, LeasedWork, StripeWork, SegmentWork, SumWork, GenerateWork {}
+    permits CommandWork,
+        SimulatedWork,
+        LeasedWork,
+        StripeWork,
+        SegmentWork,
+        SumWork,
+        GenerateWork {}

@@ -1,11 +1,11 @@
 package io.evenkeel.common.run;
 
-import io.evenkeel.common.work.ShellCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.work.ShellCommand;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.Collections;
