@@ -2,6 +2,7 @@ package io.evenkeel.client.run;
 
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.Courier;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
@@ -9,6 +10,8 @@ import io.evenkeel.client.yarn.StagingArea;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.lease.Exchange;
+import io.evenkeel.common.lease.Leases;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.run.ResultDirectory;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -182,6 +185,16 @@ public final class Run implements Closeable {
     @Override
     public JobStatus cancel() throws IOException {
       return job.cancel();
+    }
+
+    @Override
+    public Leases exchange(Exchange exchange) throws IOException {
+      return job.exchange(exchange);
+    }
+
+    @Override
+    public Courier courier() throws IOException {
+      return job.courier();
     }
 
     @Override

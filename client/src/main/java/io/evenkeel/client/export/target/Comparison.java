@@ -1,0 +1,67 @@
+package io.evenkeel.client.export.target;
+
+import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.export.SourceFile;
+import io.evenkeel.common.export.StoredChecksum;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.container.export.StoredChecksums;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+
+/** Tells by content whether a file at the destination is already a copy of its sources. */
+final class Comparison implements Closeable {
+  private final StoredChecksums checksums;
+
+  Comparison(Configuration configuration) {
+    this.checksums = new StoredChecksums(configuration);
+  }
+
+  /** Where there is any doubt, it is not. */
+  boolean isCopy(Target target) {
+    try (FileChannel copy =
+        FileChannel.open(target.path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+      if (copy.size() != target.length()) {
+        return false;
+      }
+      long offset = 0;
+      for (Entry member : target.members()) {
+        if (member.length() > 0 && !holds(target, copy, offset, member.file())) {
+          return false;
+        }
+        offset += member.length();
+      }
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    checksums.close();
+  }
+
+  private boolean holds(Target target, FileChannel copy, long offset, SourceFile source)
+      throws IOException {
+    if (FileSystems.isLocal(source.path())) {
+      try (FileChannel original = FileChannel.open(FileSystems.localPath(source.path()))) {
+        return LocalFiles.crc(original, 0, source.length())
+            .equals(LocalFiles.crc(copy, offset, source.length()));
+      }
+    }
+    StoredChecksum stored = checksums.of(source);
+    if (stored.exists()) {
+      return stored.matches(LocalFiles.crc(copy, offset, source.length()));
+    }
+    // With nothing to compare, only a time that --preserve has kept can speak for the copy.
+    return !source.open()
+        && Files.getLastModifiedTime(target.path()).to(TimeUnit.NANOSECONDS)
+            == source.modifiedNanos();
+  }
+}

@@ -1,0 +1,163 @@
+package io.evenkeel.client.export.target;
+
+import io.evenkeel.client.export.Options;
+import io.evenkeel.client.export.Tally;
+import io.evenkeel.client.export.manifest.Identity;
+import io.evenkeel.client.export.source.Sources;
+import io.evenkeel.client.export.transfer.Backlog;
+import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.export.Reasons;
+import io.evenkeel.common.export.SourceFile;
+import io.evenkeel.common.files.FileSystems;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Walks the sources beside their copies, and has each file decided as it is listed. */
+final class TreePlan {
+  private final Options options;
+  private final Layout layout;
+  private final Sources sources;
+  private final Triage triage;
+  private final Actions actions;
+  private final Tally tally;
+  private final List<Target> markers = new ArrayList<>();
+  private final List<Path> extraneous = new ArrayList<>();
+
+  TreePlan(
+      Options options,
+      Layout layout,
+      Sources sources,
+      Triage triage,
+      Actions actions,
+      Tally tally) {
+    this.options = options;
+    this.layout = layout;
+    this.sources = sources;
+    this.triage = triage;
+    this.actions = actions;
+    this.tally = tally;
+  }
+
+  /** Returns the paths that {@code --delete} is to remove, each before its directory. */
+  List<Path> run(Backlog backlog) throws IOException {
+    for (Layout.Root root : layout.roots()) {
+      if (options.existing() == Options.Existing.REFUSE) {
+        check(root.source(), root.path());
+      } else if (!root.source().directory() && target(root.source(), root.path()).held()) {
+        noteMarker(LocalFiles.parent(root.path()));
+      }
+    }
+    for (Layout.Root root : layout.roots()) {
+      if (root.source().directory()) {
+        visit(root.source(), root.path(), false, backlog);
+      } else {
+        sources.locate(root.source(), file -> visit(file, root.path(), false, backlog));
+      }
+    }
+    // Only now is it known which of the earlier markers have had to go.
+    triage.catchUp();
+    for (Target marker : markers) {
+      triage.decide(marker, false, backlog);
+      triage.catchUp();
+    }
+    return extraneous;
+  }
+
+  /** Finds any refusal before anything is sent. It looks only where a copy already exists. */
+  private void check(Entry source, Path path) throws IOException {
+    if (!source.directory()) {
+      triage.check(target(source, path));
+    } else if (LocalFiles.isDirectory(path)) {
+      sources.glance(source, entry -> check(entry, LocalFiles.child(path, entry.name())));
+    } else {
+      triage.checkDirectory(path);
+    }
+  }
+
+  private void visit(Entry source, Path path, boolean vacant, Backlog backlog) throws IOException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException("Interrupted while listing");
+    }
+    if (path.equals(layout.state())) {
+      tally.failed(source.file().display(), "the export keeps its manifest under that name");
+    } else if (source.directory()) {
+      descend(source, path, !vacant && LocalFiles.isDirectory(path), vacant, backlog);
+    } else {
+      Target target = target(source, path);
+      if (target.held()) {
+        markers.add(target);
+      } else {
+        triage.decide(target, vacant, backlog);
+      }
+    }
+  }
+
+  private void descend(Entry source, Path path, boolean existed, boolean vacant, Backlog backlog)
+      throws IOException {
+    if (!vacant) {
+      triage.checkDirectory(path);
+    }
+    try {
+      actions.directory(source, path);
+    } catch (IOException e) {
+      tally.failed(source.file().display(), FileSystems.display(path) + ": " + Reasons.of(e));
+      return;
+    }
+    if (existed
+        && options.existing() != Options.Existing.REFUSE
+        && Files.exists(path.resolve(Markers.NAME))
+        && sources.holdsFile(source, Markers.NAME)) {
+      noteMarker(path);
+    }
+    boolean prunes = existed && options.delete();
+    Set<Path> unmatched = new TreeSet<>(prunes ? LocalFiles.entries(path) : List.of());
+    boolean listed =
+        sources.list(
+            source,
+            entry -> {
+              Path child = LocalFiles.child(path, entry.name());
+              unmatched.remove(child);
+              visit(entry, child, !existed, backlog);
+            });
+    for (Path local : listed ? unmatched : Set.<Path>of()) {
+      condemn(local, source.path().getPath());
+    }
+  }
+
+  private void noteMarker(Path directory) {
+    if (Files.isRegularFile(directory.resolve(Markers.NAME), LinkOption.NOFOLLOW_LINKS)) {
+      triage.markers().standsIn(directory);
+    }
+  }
+
+  /** What the filter leaves out is spared, with the directories above it. False if anything is. */
+  private boolean condemn(Path local, String sourceDirectory) throws IOException {
+    String source = sourceDirectory + "/" + LocalFiles.name(local);
+    boolean all = !local.equals(layout.state()) && !options.filter().excludes(source);
+    if (all && LocalFiles.isDirectory(local)) {
+      for (Path entry : LocalFiles.entries(local)) {
+        all &= condemn(entry, source);
+      }
+    }
+    if (all) {
+      extraneous.add(local);
+    }
+    return all;
+  }
+
+  private Target target(Entry source, Path path) {
+    SourceFile file = source.file();
+    return new Target(
+        path,
+        new Identity(layout.relative(path), file.display(), file.version()),
+        List.of(source),
+        path.endsWith(Markers.NAME));
+  }
+}
