@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>evenkeel-bench</artifactId>
-  <description>Comparisons with peers. They reach the product only through bin/evenkeel.</description>
+  <description>Comparisons with peers. They use the packaged product.</description>
 
   <dependencies>
     <dependency>
@@ -23,6 +23,24 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
+    </dependency>
+    <!-- For the simulator. At run time these come with the packaged jar. -->
+    <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>evenkeel-appmaster</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

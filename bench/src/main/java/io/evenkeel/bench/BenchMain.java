@@ -1,5 +1,6 @@
 package io.evenkeel.bench;
 
+import io.evenkeel.bench.balance.BalanceBenchmark;
 import io.evenkeel.bench.export.ExportBenchmark;
 import io.evenkeel.bench.multiply.MultiplyBenchmark;
 import java.io.IOException;
@@ -12,7 +13,7 @@ import org.apache.commons.cli.ParseException;
 /** {@code bench/run}. Status 0 means that every result was right, whatever the targets say. */
 public final class BenchMain {
   private static final List<Benchmark> BENCHMARKS =
-      List.of(new MultiplyBenchmark(), new ExportBenchmark());
+      List.of(new MultiplyBenchmark(), new ExportBenchmark(), new BalanceBenchmark());
 
   private BenchMain() {}
 

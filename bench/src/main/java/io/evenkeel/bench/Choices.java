@@ -3,6 +3,7 @@ package io.evenkeel.bench;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
@@ -11,7 +12,7 @@ import org.apache.commons.cli.Option;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 
-/** The command line of one benchmark. Every option of a benchmark's own is a positive number. */
+/** The command line of one benchmark. */
 public final class Choices {
   private static final Option ROWS = text("rows", "A,B", "Measure only these rows.");
   private static final Option DIRECTORY =
@@ -40,7 +41,8 @@ public final class Choices {
       throw new ParseException("Unexpected argument " + line.getArgList().get(0) + ".");
     }
     for (Option option : benchmark.options()) {
-      if (!line.getOptionValue(option, "1").matches("[1-9][0-9]{0,8}")) {
+      if (option.getArgName().equals("N")
+          && !line.getOptionValue(option, "1").matches("[1-9][0-9]{0,8}")) {
         throw new ParseException("--" + option.getLongOpt() + " takes a positive whole number.");
       }
     }
@@ -74,11 +76,15 @@ public final class Choices {
     return Integer.parseInt(line.getOptionValue(option, fallback));
   }
 
+  public Optional<Path> path(Option option) {
+    return Optional.ofNullable(line.getOptionValue(option)).map(Path::of);
+  }
+
   Path directory() {
     return Path.of(line.getOptionValue(DIRECTORY, System.getProperty("java.io.tmpdir")));
   }
 
-  private static Option text(String name, String valueName, String description) {
+  public static Option text(String name, String valueName, String description) {
     return Option.builder().longOpt(name).hasArg().argName(valueName).desc(description).get();
   }
 

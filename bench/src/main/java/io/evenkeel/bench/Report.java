@@ -43,14 +43,14 @@ public final class Report {
   }
 
   String text() {
-    if (rows.isEmpty()) {
+    if (rows.isEmpty() && notes.isEmpty()) {
       return "";
     }
     List<List<String>> table = new ArrayList<>(List.of(HEADINGS));
     table.add(Collections.nCopies(HEADINGS.size(), "---"));
     table.addAll(rows);
     StringBuilder text = new StringBuilder("\n");
-    for (List<String> row : table) {
+    for (List<String> row : rows.isEmpty() ? rows : table) {
       for (int i = 0; i < row.size(); i++) {
         String cell = row.get(i);
         text.append("| ").append(cell).append(" ".repeat(width(table, i) - cell.length() + 1));

@@ -3,6 +3,7 @@ package io.evenkeel.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The product's own sandbox, with the JVM's optimising compiler on as it is on a real cluster. */
 public final class Sandbox implements Cluster {
@@ -46,6 +47,11 @@ public final class Sandbox implements Cluster {
     return ProcessHandle.of(pid).orElseThrow(() -> new IOException("The sandbox has ended."));
   }
 
+  /** The JVMs of all applications' workers. */
+  public List<ProcessHandle> workers() throws IOException {
+    return daemon().descendants().filter(Sandbox::isWorker).toList();
+  }
+
   @Override
   public void close() throws IOException {
     control("down").runToTheEnd();
@@ -59,5 +65,11 @@ public final class Sandbox implements Cluster {
     return command
         .with("HADOOP_CONF_DIR", directory.resolve("conf"))
         .with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
+  }
+
+  private static boolean isWorker(ProcessHandle process) {
+    ProcessHandle.Info info = process.info();
+    return info.command().orElse("").endsWith("/java")
+        && info.commandLine().orElse("").contains(".WorkerMain");
   }
 }

@@ -17,7 +17,6 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,13 +37,13 @@ public final class SimulatedCluster {
   public record Links(double delay, double reportInterval, double reportLoss) {}
 
   private final VirtualTime time = new VirtualTime();
+  private final StepTimer steps = new StepTimer();
   private final Links links;
   private final Timing timing;
   private final RandomGenerator random;
   private final Map<String, SimulatedWorker> workers = new LinkedHashMap<>();
   private final Map<String, TrueCost> costs = new HashMap<>();
   private Scheduler scheduler;
-  private long longestStepNanos;
 
   public SimulatedCluster(int wantedWorkers, Links links, Timing timing, RandomGenerator random) {
     this.links = links;
@@ -62,9 +61,8 @@ public final class SimulatedCluster {
     return time.now();
   }
 
-  /** In real time. A step holds every planning round that was due. */
-  public Duration longestStep() {
-    return Duration.ofNanos(longestStepNanos);
+  public StepTimer steps() {
+    return steps;
   }
 
   public List<String> livingWorkers() {
@@ -153,9 +151,7 @@ public final class SimulatedCluster {
 
   private void handle(Runnable event) {
     event.run();
-    long start = System.nanoTime();
-    scheduler.step();
-    longestStepNanos = Math.max(longestStepNanos, System.nanoTime() - start);
+    steps.time(scheduler::step);
   }
 
   private double delay() {

@@ -5,7 +5,6 @@ import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.common.control.JobStatus;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,9 +20,8 @@ public final class Simulation {
    * How it went.
    *
    * @param lowerBound no schedule on the same workers could end sooner, even if none of them died
-   * @param longestStep in real time
    */
-  public record Result(double makespan, double lowerBound, JobStatus job, Duration longestStep) {}
+  public record Result(double makespan, double lowerBound, JobStatus job, StepTimer steps) {}
 
   private static final double NEGLIGIBLE_DELAY = 1e-5;
   private static final int REPORTS_PER_TASK = 4;
@@ -68,7 +66,7 @@ public final class Simulation {
     while (!ending.isDone()) {
       cluster.runNextEvent();
     }
-    return new Result(cluster.now(), bound, ending.join(), cluster.longestStep());
+    return new Result(cluster.now(), bound, ending.join(), cluster.steps());
   }
 
   private static void killOne(SimulatedCluster cluster, RandomGenerator random) {

@@ -145,8 +145,7 @@ public final class MultiplyBenchmark implements Benchmark {
     Figure peak = new Figure("A worker's peak memory, size " + operands.size(), "MiB");
     try (Application application =
         sandbox.start(WORKERS, "--worker-cores", 1, "--worker-memory", SMALL_CONTAINER_MIB + "m")) {
-      List<ProcessHandle> workers =
-          sandbox.daemon().descendants().filter(MultiplyBenchmark::isWorker).toList();
+      List<ProcessHandle> workers = sandbox.workers();
       if (workers.size() != WORKERS) {
         throw new IOException("Found " + workers.size() + " workers' JVMs, not " + WORKERS + ".");
       }
@@ -167,11 +166,5 @@ public final class MultiplyBenchmark implements Benchmark {
                   seconds));
     }
     return peak;
-  }
-
-  private static boolean isWorker(ProcessHandle process) {
-    ProcessHandle.Info info = process.info();
-    return info.command().orElse("").endsWith("/java")
-        && info.commandLine().orElse("").contains(".WorkerMain");
   }
 }

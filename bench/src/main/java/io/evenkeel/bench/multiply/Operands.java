@@ -12,12 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Two random square matrices, and the place for their product, on the local disk and in HDFS. */
-final class Operands implements Closeable {
+public final class Operands implements Closeable {
   private final Trial trial;
   private final Scratch directory;
   private final int size;
 
-  Operands(Trial trial, int size) throws IOException {
+  public Operands(Trial trial, int size) throws IOException {
     this.trial = trial;
     this.directory = trial.scratch().child();
     this.size = size;
@@ -29,41 +29,44 @@ final class Operands implements Closeable {
     return size;
   }
 
-  Path a() {
+  public Path a() {
     return directory.resolve("a.npy");
   }
 
-  Path b() {
+  public Path b() {
     return directory.resolve("b.npy");
   }
 
-  Path c() {
+  public Path c() {
     return directory.resolve("c.npy");
   }
 
   /** An action of multiply.py. */
-  Command python(Object... words) {
+  public Command python(Object... words) {
     Path script = trial.checkout().root().resolve("bench/src/main/python/multiply.py");
     return Command.of("python3", script)
         .and(words)
         .with("OPENBLAS_NUM_THREADS", MultiplyBenchmark.WORKERS);
   }
 
-  void upload(Cluster cluster) throws IOException {
+  public void upload(Cluster cluster) throws IOException {
     cluster.dfs("-put", directory.root(), "/" + size).run();
   }
 
   /** Multiplies from HDFS to HDFS, and checks the product. */
-  Finished multiplyIn(Application application) throws IOException {
+  public Finished multiplyIn(Application application, Object... options) throws IOException {
     Finished job =
-        application.command("multiply", inHdfs("a.npy"), inHdfs("b.npy"), inHdfs("c.npy")).time();
+        application
+            .command("multiply", inHdfs("a.npy"), inHdfs("b.npy"), inHdfs("c.npy"))
+            .and(options)
+            .time();
     application.cluster().dfs("-get", inHdfs("c.npy"), c()).run();
     application.cluster().dfs("-rm", inHdfs("c.npy")).run();
     checkAndDeleteProduct();
     return job;
   }
 
-  void checkAndDeleteProduct() throws IOException {
+  public void checkAndDeleteProduct() throws IOException {
     python("check", a(), b(), c()).run();
     Files.delete(c());
   }

@@ -113,7 +113,8 @@ public final class SimulateCommand implements Command {
     json.put("seconds", (System.nanoTime() - start) / 1e9);
     json.put("makespan", result.makespan());
     json.put("lowerBound", result.lowerBound());
-    json.put("longestStepSeconds", result.longestStep().toNanos() / 1e9);
+    json.put("longestStepSeconds", result.steps().longest().toNanos() / 1e9);
+    json.put("longestPlanningSeconds", result.steps().longestWork().toNanos() / 1e9);
     invocation.console().result(json, lines(scenario, costs.length, result));
   }
 

@@ -1,0 +1,144 @@
+package io.evenkeel.bench.balance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.bench.Benchmark;
+import io.evenkeel.bench.Choices;
+import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Target;
+import io.evenkeel.bench.Trial;
+import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.common.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.commons.cli.Option;
+import org.apache.log4j.Level;
+import org.apache.log4j.LogManager;
+
+/** The balancer against the paper's rule and the baselines, simulated and live. */
+public final class BalanceBenchmark implements Benchmark {
+  static final List<String> POLICIES = List.of("entropy", "paper", "count", "pull", "round-robin");
+  static final double DEFAULT_THRESHOLD =
+      Double.parseDouble(Settings.ENTROPY_THRESHOLD.defaultText());
+
+  private static final int TASKS_PER_WORKER = 1000;
+  private static final Option SIZE = Choices.option("size", 8192, "Rows and columns of A and B.");
+  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of the row slowed.");
+  private static final Option TRACES =
+      Choices.text(
+          "traces", "DIR", "Traces listed in DIR/traces.tsv. Default: one made from a seed.");
+
+  @Override
+  public String name() {
+    return "balance";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("traces", "threshold", "scale", "paper", "slowed", "sleeps", "overhead");
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(SIZE, REPEATS, TRACES);
+  }
+
+  @Override
+  public void run(Trial trial) throws IOException {
+    LogManager.getRootLogger().setLevel(Level.OFF);
+    Choices choices = trial.choices();
+    Optional<Path> directory = choices.path(TRACES);
+    List<Trace> traces =
+        directory.isPresent() ? Trace.in(directory.get()) : List.of(Trace.logNormal(600, 20));
+    Path charts = trial.checkout().root().resolve("docs/charts");
+    if (choices.wants("traces")) {
+      new TraceStudy(traces, trial.report()).comparePolicies();
+    }
+    if (choices.wants("threshold")) {
+      new TraceStudy(traces, trial.report()).sweepThreshold(charts.resolve("threshold.svg"));
+    }
+    if (choices.wants("scale")) {
+      Figure tenth = simulateAtScale(trial, 100);
+      trial.report().compare(simulateAtScale(trial, 1000), tenth, Target.COST);
+    }
+    if (choices.wants("paper", "slowed", "sleeps", "overhead")) {
+      try (Sandbox sandbox = Sandbox.up(trial, "--nodes", 2)) {
+        runLive(
+            trial,
+            sandbox,
+            traces.stream()
+                .filter(trace -> trace.name().equals("raxml"))
+                .findFirst()
+                .orElse(traces.get(0)),
+            charts);
+      }
+    }
+  }
+
+  private static void runLive(Trial trial, Sandbox sandbox, Trace trace, Path charts)
+      throws IOException {
+    Choices choices = trial.choices();
+    if (choices.wants("paper", "slowed")) {
+      try (Operands operands = new Operands(trial, choices.number(SIZE))) {
+        operands.upload(sandbox);
+        if (choices.wants("paper")) {
+          new PaperExperiments(trial, operands).run(sandbox, charts);
+        }
+        if (choices.wants("slowed")) {
+          SlowedWorker.run(trial, sandbox, operands, choices.number(REPEATS));
+        }
+      }
+    }
+    if (choices.wants("sleeps")) {
+      new LiveCommands(trial, sandbox).sleeps(trace);
+    }
+    if (choices.wants("overhead")) {
+      new LiveCommands(trial, sandbox).costPerTask();
+    }
+  }
+
+  /**
+   * Returns the real time for each task. One worker in fifty is slow, so that there is work to
+   * move.
+   */
+  private static Figure simulateAtScale(Trial trial, int workers) throws IOException {
+    int tasks = TASKS_PER_WORKER * workers;
+    Path costs = trial.scratch().resolve("costs-" + tasks + ".txt");
+    Files.write(
+        costs, Trace.logNormal(tasks, workers).durations().stream().map(String::valueOf).toList());
+    Finished run =
+        trial
+            .checkout()
+            .evenkeel(
+                "simulate",
+                "--tasks",
+                costs,
+                "--workers",
+                workers,
+                "--slow-workers",
+                workers / 50,
+                "--json")
+            .time();
+    JsonNode json = run.json();
+    trial
+        .report()
+        .note(
+            String.format(
+                Locale.ROOT,
+                "%d tasks on %d workers: %.0f a second; longest step %.0f ms, or %.0f ms less"
+                    + " garbage collection; %.4f times the lower bound.",
+                tasks,
+                workers,
+                tasks / run.jobSeconds(),
+                1000 * json.required("longestStepSeconds").asDouble(),
+                1000 * json.required("longestPlanningSeconds").asDouble(),
+                json.required("makespan").asDouble() / json.required("lowerBound").asDouble()));
+    return new Figure("A task among " + tasks + ", simulated", "µs")
+        .add(1e6 * run.jobSeconds() / tasks);
+  }
+}

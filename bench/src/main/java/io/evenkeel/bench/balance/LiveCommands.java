@@ -1,0 +1,95 @@
+package io.evenkeel.bench.balance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.Report;
+import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Target;
+import io.evenkeel.bench.Trial;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** {@code evenkeel run} on YARN. */
+final class LiveCommands {
+  private static final int WORKERS = 16;
+  private static final double SLEEP_SECONDS_PER_WORKER = 30;
+  private static final int EMPTY_COMMANDS = 3000;
+
+  private final Trial trial;
+  private final Report report;
+  private final Sandbox sandbox;
+
+  LiveCommands(Trial trial, Sandbox sandbox) {
+    this.trial = trial;
+    this.report = trial.report();
+    this.sandbox = sandbox;
+  }
+
+  /** Sleeps in proportion to a trace, with their costs given. */
+  void sleeps(Trace trace) throws IOException {
+    double scale = WORKERS * SLEEP_SECONDS_PER_WORKER / Arrays.stream(trace.costs()).sum();
+    List<String> lines =
+        trace.durations().stream()
+            .map(
+                duration -> String.format(Locale.ROOT, "cost=%.4f\tsleep %1$.4f", duration * scale))
+            .toList();
+    try (Application application = sandbox.start(WORKERS, "--worker-memory", "512m")) {
+      seconds(application, Collections.nCopies(20 * WORKERS, "true"), "pull");
+      Figure ours = Figure.seconds("Sleeps from " + trace.name() + " on " + WORKERS + " workers");
+      report.record(ours, seconds(application, lines, "entropy"));
+      for (String rival : List.of("pull", "count")) {
+        Figure theirs = Figure.seconds("`" + rival + "`");
+        report.record(theirs, seconds(application, lines, rival));
+        report.compare(ours, theirs, Target.costAtMost(0.85));
+      }
+      report.compare(
+          ours,
+          Figure.seconds("The sleeps, shared perfectly").add(SLEEP_SECONDS_PER_WORKER),
+          Target.COST);
+    }
+  }
+
+  /** What a task costs beyond its own work: scheduling, messages, its process and its result. */
+  void costPerTask() throws IOException {
+    List<String> lines = Collections.nCopies(EMPTY_COMMANDS, "true");
+    try (Application application = sandbox.start(1)) {
+      seconds(application, lines, "entropy");
+      Figure ours = new Figure("An empty command through one worker", "ms");
+      report.record(ours, 1000 * seconds(application, lines, "entropy") / EMPTY_COMMANDS);
+      Figure loop = new Figure("A shell loop that starts `bash -c true`", "ms");
+      Finished bare =
+          Command.of(
+                  "bash",
+                  "-c",
+                  "for ((i = 0; i < " + EMPTY_COMMANDS + "; i++)); do bash -c true; done")
+              .time();
+      report.record(loop, 1000 * bare.seconds() / EMPTY_COMMANDS);
+      report.compare(ours, loop, Target.COST);
+    }
+  }
+
+  private double seconds(Application application, List<String> lines, String policy)
+      throws IOException {
+    Path directory = trial.scratch().child().root();
+    Path tasks = Files.write(directory.resolve("tasks.txt"), lines);
+    Finished job =
+        application
+            .command("run", tasks, "--results", "/" + directory.getFileName(), "--policy", policy)
+            .time();
+    if (job.json().required("workers").findValues("tasks").stream()
+            .mapToLong(JsonNode::asLong)
+            .sum()
+        != lines.size()) {
+      throw new IOException("Not every command ran once: " + job.output());
+    }
+    return job.jobSeconds();
+  }
+}

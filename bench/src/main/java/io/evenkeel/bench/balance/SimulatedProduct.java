@@ -1,0 +1,93 @@
+package io.evenkeel.bench.balance;
+
+import io.evenkeel.appmaster.Planners;
+import io.evenkeel.appmaster.balance.Entropy;
+import io.evenkeel.appmaster.balance.Policies;
+import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.job.Stage;
+import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.appmaster.simulate.SimulatedCluster;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.job.MultiplyRequest;
+import io.evenkeel.common.job.Output;
+import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.work.WorkerShape;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * A product in HDFS as the real planner plans it, run by the real scheduler on simulated workers.
+ */
+final class SimulatedProduct {
+  private static final SimulatedCluster.Links LINKS = new SimulatedCluster.Links(0.002, 0.2, 0);
+  private static final double SAMPLE_SECONDS = 0.05;
+
+  /** {@code entropy} is H of the workers' predicted loads, by time. */
+  record Run(double seconds, List<Chart.Point> entropy) {}
+
+  private final FileSystems fileSystems = new FileSystems(new Configuration());
+  private final MultiplyRequest request;
+  private double realPerEstimatedSecond = 1;
+
+  /** The product of a square matrix with itself, on workers as fast as one that took this long. */
+  SimulatedProduct(Path matrix, double oneWorkerSeconds) throws IOException {
+    MatrixFile local = MatrixFile.open(fileSystems, matrix.toUri());
+    MatrixFile stored =
+        new MatrixFile(
+            new PinnedFile(URI.create("hdfs://cluster/a.npy"), 1, local.file().length(), 0),
+            local.header());
+    request =
+        new MultiplyRequest(
+            stored,
+            stored,
+            false,
+            false,
+            stored.type(),
+            new Output(URI.create("hdfs://cluster/c.npy"), false));
+    realPerEstimatedSecond = oneWorkerSeconds / run("entropy", List.of(1.0)).seconds();
+  }
+
+  Run run(String policy, List<Double> speeds) {
+    WorkerShape shape = Settings.workerShape(new Configuration(false));
+    Job job = new Planners(fileSystems).plan("job", request, shape, speeds.size());
+    Stage stage = job.firstTasks().get(0).stage();
+    RandomGenerator random = new SplittableRandom(1);
+    SimulatedCluster cluster =
+        new SimulatedCluster(speeds.size(), LINKS, Timing.live(Duration.ofMinutes(1)), random);
+    speeds.forEach(cluster::addWorker);
+    CompletableFuture<JobStatus> ending =
+        cluster.submit(
+            "job",
+            job,
+            (name, range) -> realPerEstimatedSecond * stage.size(range.length()),
+            Policies.named(
+                policy, BalanceBenchmark.DEFAULT_THRESHOLD, Timing.LIVE_MOVE_SECONDS, random),
+            JobHistory.none(),
+            completion -> {});
+    List<Chart.Point> entropy = new ArrayList<>();
+    while (!ending.isDone()) {
+      if (cluster.now() >= SAMPLE_SECONDS * (entropy.size() + 1)) {
+        double[] loads =
+            cluster.scheduler().overview().workers().stream()
+                .mapToDouble(WorkerStatus::loadSeconds)
+                .toArray();
+        entropy.add(new Chart.Point(cluster.now(), Entropy.of(loads).shannon()));
+      }
+      cluster.runNextEvent();
+    }
+    return new Run(cluster.now(), entropy);
+  }
+}

@@ -1,0 +1,68 @@
+package io.evenkeel.bench.balance;
+
+import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.Report;
+import io.evenkeel.bench.Running;
+import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Target;
+import io.evenkeel.bench.Trial;
+import io.evenkeel.bench.multiply.Operands;
+import java.io.IOException;
+import java.util.Locale;
+
+/**
+ * A live multiply on two workers, one of which is held to a quarter of its time part-way through.
+ */
+final class SlowedWorker {
+  private static final double SLOWED_AT = 0.3;
+  private static final double CAPACITY_LEFT = (1 + 0.25) / 2;
+
+  /**
+   * Waits until the worker has begun, lets it run for $2 seconds, then stops it for 3 in every 4.
+   */
+  private static final String THROTTLE =
+      """
+      ticks() { read -r -a fields </proc/"$1"/stat; used=$((fields[13] + fields[14])); }
+      exec {never}<> <(:)
+      pause() { read -r -t "$1" -u "$never" || true; }
+      ticks "$1"; last=$used
+      while pause 0.1; ticks "$1"; ((used - last < 5)); do last=$used; done
+      pause "$2"
+      while kill -STOP "$1"; do pause 0.075; kill -CONT "$1"; pause 0.025; done
+      """;
+
+  private SlowedWorker() {}
+
+  static void run(Trial trial, Sandbox sandbox, Operands operands, int repeats) throws IOException {
+    Report report = trial.report();
+    Figure ideal = Figure.seconds("The ideal for the capacity left");
+    Figure slowed = Figure.seconds("One of two workers slowed to a quarter");
+    try (Application application = sandbox.start(2)) {
+      long victim = sandbox.workers().get(0).pid();
+      operands.multiplyIn(application);
+      for (int i = 0; i < repeats; i++) {
+        double unhindered = operands.multiplyIn(application).jobSeconds();
+        report.record(ideal, unhindered * (SLOWED_AT + (1 - SLOWED_AT) / CAPACITY_LEFT));
+        String delay =
+            String.format(Locale.ROOT, "%.2f", Math.max(0.01, SLOWED_AT * unhindered - 0.1));
+        try (Running throttle =
+            Command.of("bash", "-c", THROTTLE, "throttle", victim, delay).start()) {
+          Finished job = operands.multiplyIn(application);
+          report.record(slowed, job.jobSeconds());
+          report.progress(
+              "  "
+                  + job.json().findValues("busySeconds")
+                  + " busy, "
+                  + job.json().required("migrations")
+                  + " migrations");
+        } finally {
+          Command.of("bash", "-c", "kill -CONT " + victim).runToTheEnd();
+        }
+      }
+    }
+    report.compare(slowed, ideal, Target.costAtMost(1.15));
+  }
+}
