@@ -19,11 +19,7 @@ final class BlockPolicy implements Policy {
   /** One file a round, so that each is ranked by the loads that the last one left. */
   @Override
   public List<Decision> plan(Loads loads) {
-    List<Task> next = loads.unplaced(Loads.ONE_ROUND);
-    List<Task> blocks =
-        next.stream()
-            .takeWhile(task -> task.stage().name().equals(next.get(0).stage().name()))
-            .toList();
+    List<Task> blocks = firstFile(loads, 2);
     double request = blocks.stream().mapToDouble(loads::cost).sum();
     List<? extends WorkerLoad> ranked =
         blocks.isEmpty()
@@ -42,5 +38,14 @@ final class BlockPolicy implements Policy {
       decisions.add(new Decision.Assign(block, worker.id()));
     }
     return decisions;
+  }
+
+  private static List<Task> firstFile(Loads loads, int guess) {
+    List<Task> next = loads.unplaced(guess);
+    List<Task> blocks =
+        next.stream()
+            .takeWhile(task -> task.stage().name().equals(next.get(0).stage().name()))
+            .toList();
+    return blocks.size() < guess ? blocks : firstFile(loads, 2 * guess);
   }
 }

@@ -1,6 +1,7 @@
 package io.evenkeel.appmaster.balance;
 
 import io.evenkeel.appmaster.job.Task;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +15,9 @@ final class Mover {
 
   private static final double DEVIATIONS = 2;
 
-  private static final int MOST_TASKS_TRIED = 16;
-  private static final int MOST_PARTNERS = 24;
+  private static final int MOST_TASKS_TRIED = 10;
+  private static final int MOST_PARTNERS = 64;
+  private static final int MOST_SWAP_SEARCHES = 4;
 
   private final Loads loads;
   private final Levels finish;
@@ -24,6 +26,8 @@ final class Mover {
 
   /** The view does not show this round's decisions, so each worker gives up tasks only once. */
   private final Set<String> takenFrom = new HashSet<>();
+
+  private int swapSearches;
 
   Mover(Loads loads, Levels finish, double commonFinish, double moveSeconds) {
     this.loads = loads;
@@ -79,44 +83,66 @@ final class Mover {
     return Optional.empty();
   }
 
-  /** The exchange of a dearer task for a cheaper one that leaves the later finish earliest. */
+  /** The exchange of one or two tasks for one or two that leaves the later finish earliest. */
   Optional<List<Decision>> swap(WorkerLoad donor) {
+    if (donor.isDry() || ++swapSearches > MOST_SWAP_SEARCHES) {
+      return Optional.empty();
+    }
     Swap best = null;
-    List<Task> offered = donor.queued(MOST_TASKS_TRIED);
-    for (WorkerLoad partner :
-        offered.isEmpty() ? List.<WorkerLoad>of() : receivers(donor, MOST_PARTNERS)) {
-      double evening =
-          (finish.of(donor) - finish.of(partner)) / (1 / donor.speed() + 1 / partner.speed());
-      for (Task given : hasTakenFrom(partner) ? List.<Task>of() : offered) {
-        double ideal = loads.cost(given) - evening;
-        for (Optional<Task> taken :
-            List.of(
-                partner.dearestQueuedWithin(ideal, near(donor)),
-                partner.cheapestQueuedAbove(ideal, near(donor)))) {
-          if (taken.isPresent() && near(partner).test(given)) {
-            Swap swap =
-                new Swap(
-                    partner, given, taken.get(), laterFinish(donor, given, partner, taken.get()));
-            best = best == null || swap.laterFinish() < best.laterFinish() ? swap : best;
+    double earliest = finish.of(donor) * (1 - LEAST_GAIN);
+    for (WorkerLoad partner : receivers(donor, MOST_PARTNERS)) {
+      List<Bundle> offers = hasTakenFrom(partner) ? List.of() : bundles(partner, donor);
+      double donorFinish = finish.of(donor);
+      double partnerFinish = finish.of(partner);
+      for (Bundle given : offers.isEmpty() ? offers : bundles(donor, partner)) {
+        for (Bundle taken : offers) {
+          double later =
+              Math.max(
+                  donorFinish - given.secondsHere() + taken.secondsThere(),
+                  partnerFinish - taken.secondsHere() + given.secondsThere());
+          if (later < earliest) {
+            earliest = later;
+            best = new Swap(partner, given, taken);
           }
         }
       }
     }
-    if (best == null || !helps(donor, best.laterFinish())) {
-      return Optional.empty();
-    }
-    markTakenFrom(best.partner());
-    return Optional.of(
-        List.of(
-            move(best.given(), donor, best.partner()), move(best.taken(), best.partner(), donor)));
+    return Optional.ofNullable(best).map(swap -> moves(donor, swap));
   }
 
-  private record Swap(WorkerLoad partner, Task given, Task taken, double laterFinish) {}
+  private record Bundle(List<Task> tasks, double secondsHere, double secondsThere) {}
 
-  private double laterFinish(WorkerLoad donor, Task given, WorkerLoad partner, Task taken) {
-    return Math.max(
-        finish.of(donor) - loads.seconds(given, donor) + loads.seconds(taken, donor),
-        finish.of(partner) + loads.seconds(given, partner) - loads.seconds(taken, partner));
+  private record Swap(WorkerLoad partner, Bundle given, Bundle taken) {}
+
+  /** Each of a worker's first tasks that another could take, and each pair of them. */
+  private List<Bundle> bundles(WorkerLoad from, WorkerLoad to) {
+    List<Bundle> singles =
+        from.queued(MOST_TASKS_TRIED).stream()
+            .filter(near(to))
+            .map(
+                task ->
+                    new Bundle(List.of(task), loads.seconds(task, from), loads.seconds(task, to)))
+            .toList();
+    List<Bundle> bundles = new ArrayList<>(singles);
+    for (int i = 0; i < singles.size(); i++) {
+      Bundle one = singles.get(i);
+      for (Bundle other : singles.subList(0, i)) {
+        bundles.add(
+            new Bundle(
+                List.of(one.tasks().get(0), other.tasks().get(0)),
+                one.secondsHere() + other.secondsHere(),
+                one.secondsThere() + other.secondsThere()));
+      }
+    }
+    return bundles;
+  }
+
+  private List<Decision> moves(WorkerLoad donor, Swap swap) {
+    markTakenFrom(swap.partner());
+    List<Decision> moves = new ArrayList<>();
+    swap.given().tasks().forEach(task -> moves.add(move(task, donor, swap.partner())));
+    swap.taken().tasks().forEach(task -> moves.add(move(task, swap.partner(), donor)));
+    return moves;
   }
 
   /** With noisy estimates, only a wide gap is real. Acting on less would move tasks to and fro. */

@@ -30,6 +30,7 @@ final class Attempt {
   private List<Decision.Piece> promised = List.of();
   private @Nullable Attempt twin;
   private boolean overtaken;
+  private boolean shrunk;
 
   Attempt(String id, JobRun job, WorkerState worker, Task task, double now) {
     this.id = id;
@@ -146,6 +147,7 @@ final class Attempt {
   }
 
   void shrinkTo(Range range) {
+    shrunk = true;
     task = task.part(range.from(), range.to());
   }
 
@@ -166,7 +168,7 @@ final class Attempt {
     double size = task.size() / task.penalty();
     type.observe((reached - progress) * size, atSeconds - progressSeconds);
     worker.speed(job).observe(type, size, reached - progress, atSeconds - progressSeconds, now);
-    if (reached == 1) {
+    if (reached == 1 && !shrunk) {
       worker.speed(job).observeWholeTask(type, size, atSeconds);
     }
     progress = reached;

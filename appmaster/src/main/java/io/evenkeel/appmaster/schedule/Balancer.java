@@ -9,7 +9,7 @@ final class Balancer {
   /** These bound one step's work. What is left is planned in the next step. */
   private static final int MOST_ROUNDS = 64;
 
-  private static final int MOST_VISITS = 8192;
+  private static final int MOST_VISITS = 4096;
 
   private final Dispatcher dispatcher;
   private final TransferLoads transfers;

@@ -4,11 +4,11 @@ import java.util.Arrays;
 
 /** What has been learned about one of a job's task types, over all workers. */
 final class Equivalent {
-  /** The median distance between two normal samples, in standard deviations. */
-  private static final double MEDIAN_DISTANCE = 0.954;
+  /** The upper quartile of the distance between two normal samples, in standard deviations. */
+  private static final double QUARTILE_DISTANCE = 1.627;
 
-  /** Estimates are trusted until this many comparisons have spoken against them. */
-  private static final int BENEFIT_OF_DOUBT = 4;
+  /** Estimates start with this many comparisons in their favour. */
+  private static final int BENEFIT_OF_DOUBT = 8;
 
   private final double[] distances = new double[31];
   private long comparisons = BENEFIT_OF_DOUBT;
@@ -36,6 +36,6 @@ final class Equivalent {
     distances[(int) (comparisons++ % distances.length)] = Math.abs(Math.log(pace / earlierPace));
     double[] known = Arrays.copyOf(distances, (int) Math.min(comparisons, distances.length));
     Arrays.sort(known);
-    noise = known[(known.length - 1) / 2] / MEDIAN_DISTANCE;
+    noise = known[(known.length - 1) * 3 / 4] / QUARTILE_DISTANCE;
   }
 }
