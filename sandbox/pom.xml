@@ -56,6 +56,12 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-yarn-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minikdc</artifactId>
+      <version>3.5.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The mini-clusters make assertions: with JUnit 5 since Hadoop 3.5, with JUnit 4 before. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

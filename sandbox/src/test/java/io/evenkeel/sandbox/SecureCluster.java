@@ -1,0 +1,94 @@
+package io.evenkeel.sandbox;
+
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.minikdc.MiniKdc;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.MiniYARNCluster;
+
+/**
+ * A KDC, HDFS and YARN with Kerberos on, until it is killed. Hadoop's security is a setting of the
+ * whole JVM, so this needs one of its own. Arguments: a directory, and the containers' jars.
+ */
+public final class SecureCluster {
+  private SecureCluster() {}
+
+  public static void main(String[] arguments) throws Exception {
+    LoopbackHosts.writeHostsFile();
+    Path directory = Path.of(arguments[0]);
+    Path confDirectory = Files.createDirectories(directory.resolve("conf"));
+    MiniKdc kdc =
+        new MiniKdc(
+            MiniKdc.createConf(), Files.createDirectories(directory.resolve("kdc")).toFile());
+    kdc.start();
+    Files.copy(kdc.getKrb5conf().toPath(), directory.resolve("krb5.conf"));
+    Path keytab = directory.resolve("hadoop.keytab");
+    kdc.createPrincipal(keytab.toFile(), "hadoop/localhost", "HTTP/localhost");
+    kdc.createPrincipal(directory.resolve("analyst.keytab").toFile(), "analyst");
+
+    Configuration site = new Configuration(false);
+    site.set("hadoop.security.authentication", "kerberos");
+    for (String daemon :
+        List.of(
+            "dfs.namenode.kerberos",
+            "dfs.datanode.kerberos",
+            "yarn.resourcemanager",
+            "yarn.nodemanager")) {
+      site.set(daemon + ".principal", "hadoop/localhost@" + kdc.getRealm());
+    }
+    site.set("yarn.application.classpath", confDirectory + "," + arguments[1] + "/*");
+    site.set("dfs.replication", "1");
+
+    Configuration conf = new YarnConfiguration();
+    site.forEach(property -> conf.set(property.getKey(), property.getValue()));
+    for (String key :
+        List.of(
+            "dfs.namenode.keytab.file",
+            "dfs.datanode.keytab.file",
+            "dfs.web.authentication.kerberos.keytab",
+            "yarn.resourcemanager.keytab",
+            "yarn.nodemanager.keytab")) {
+      conf.set(key, keytab.toString());
+    }
+    conf.set("dfs.web.authentication.kerberos.principal", "HTTP/localhost@" + kdc.getRealm());
+    conf.setBoolean("dfs.block.access.token.enable", true);
+    conf.setBoolean("ignore.secure.ports.for.testing", true);
+    conf.set("hadoop.tmp.dir", directory.resolve("tmp").toString());
+    conf.set(
+        "yarn.nodemanager.admin-env",
+        "JAVA_TOOL_OPTIONS=-Djava.security.krb5.conf=" + directory.resolve("krb5.conf"));
+    conf.setInt("yarn.minicluster.yarn.nodemanager.resource.memory-mb", 8192);
+    conf.setInt(
+        "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage", 100);
+    UserGroupInformation.setConfiguration(conf);
+    DefaultMetricsSystem.setMiniClusterMode(true);
+    System.setProperty("test.build.data", directory.resolve("yarn").toString());
+
+    MiniDFSCluster hdfs =
+        new MiniDFSCluster.Builder(conf, directory.resolve("hdfs").toFile()).build();
+    var home = new org.apache.hadoop.fs.Path("/user/analyst");
+    hdfs.getFileSystem().mkdirs(home);
+    hdfs.getFileSystem().setOwner(home, "analyst", null);
+    MiniYARNCluster yarn = new MiniYARNCluster("secure", 1, 1, 1);
+    yarn.init(conf);
+    yarn.start();
+
+    site.set("fs.defaultFS", hdfs.getURI().toString());
+    for (String key :
+        List.of(YarnConfiguration.RM_ADDRESS, YarnConfiguration.RM_SCHEDULER_ADDRESS)) {
+      site.set(key, yarn.getConfig().get(key));
+    }
+    try (Writer out = Files.newBufferedWriter(confDirectory.resolve("core-site.xml"))) {
+      site.writeXml(out);
+    }
+    Files.copy(confDirectory.resolve("core-site.xml"), confDirectory.resolve("yarn-site.xml"));
+    System.err.println("The cluster is ready.");
+    Thread.currentThread().join();
+  }
+}
