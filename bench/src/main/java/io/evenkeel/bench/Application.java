@@ -9,10 +9,14 @@ public record Application(Cluster cluster, String id) implements Closeable {
   static Application start(Cluster cluster, int workers, Object... options) throws IOException {
     Command start = cluster.evenkeel("start", "--workers", workers).and(options);
     Application application = new Application(cluster, start.run().output().strip());
-    Waiting.until(
-        workers + " workers in " + application.id(),
-        () -> application.status().required("workers").size() == workers);
+    application.awaitWorkers(workers);
     return application;
+  }
+
+  /** Returns when the application has this many workers. */
+  public void scale(int workers) throws IOException {
+    command("scale", workers).run();
+    awaitWorkers(workers);
   }
 
   /** A command of {@code bin/evenkeel} for this application, which prints JSON. */
@@ -21,11 +25,17 @@ public record Application(Cluster cluster, String id) implements Closeable {
   }
 
   public JsonNode status() throws IOException {
-    return command("status").run().json();
+    // Polled, so it should take little from the containers that are starting.
+    return command("status").with("HADOOP_CLIENT_OPTS", "-XX:TieredStopAtLevel=1").run().json();
   }
 
   @Override
   public void close() throws IOException {
     command("stop").runToTheEnd();
+  }
+
+  private void awaitWorkers(int workers) throws IOException {
+    Waiting.until(
+        workers + " workers in " + id, () -> status().required("workers").size() == workers);
   }
 }

@@ -47,49 +47,47 @@ final class CappedLinks {
     for (String node : NODES) {
       cluster.cap(node, megabits);
     }
+    // Ends with the cluster.
+    Application application = cluster.startOnePerNode(1);
     if (file != null && choices.wants("links")) {
-      equalLinks(file);
+      equalLinks(application, file);
     }
     if (file != null && choices.wants("slow-link")) {
-      slowLink(file);
+      slowLink(application, file);
     }
     if (crowds != null) {
-      crowds.run();
+      crowds.run(application);
     }
   }
 
-  private void equalLinks(Source file) throws IOException {
-    Figure four = withWorkers("Four workers", NODES.size(), file);
-    Figure local = Figure.seconds("`--local`");
-    report.record(local, copier.exportLocally(file).jobSeconds());
-    report.compare(four, withWorkers("One worker", 1, file), Target.speedAtLeast(3.6));
+  private void equalLinks(Application application, Source file) throws IOException {
     Figure get = Figure.seconds("`-get`");
     report.record(get, copier.get(file).seconds());
+    Figure one = job("One worker", copier.export(application, file));
+    Figure local = Figure.seconds("`--local`");
+    report.record(local, copier.exportLocally(file).jobSeconds());
+    application.scale(NODES.size());
+    Figure four = job("Four workers", copier.export(application, file));
+    report.compare(four, one, Target.speedAtLeast(3.6));
     report.compare(four, get, Target.speedAtLeast(3.4));
     report.compare(local, get, Target.SPEED);
   }
 
-  private void slowLink(Source file) throws IOException {
+  private void slowLink(Application application, Source file) throws IOException {
+    application.scale(NODES.size());
     String slow = NODES.get(NODES.size() - 1);
-    Figure entropy;
-    Figure block;
-    try (Application application = cluster.startOnePerNode(NODES.size())) {
-      cluster.cap(slow, megabits * SLOW_SHARE);
-      entropy =
-          job("One slow link, `entropy`", copier.export(application, file, "--policy", "entropy"));
-      block = job("One slow link, `block`", copier.export(application, file, "--policy", "block"));
-      cluster.cap(slow, megabits);
-    }
+    cluster.cap(slow, megabits * SLOW_SHARE);
+    // First, so that it has to find the slow link for itself.
+    Figure entropy =
+        job("One slow link, `entropy`", copier.export(application, file, "--policy", "entropy"));
+    Figure block =
+        job("One slow link, `block`", copier.export(application, file, "--policy", "block"));
+    cluster.cap(slow, megabits);
+
     double bytesPerSecond = (NODES.size() - 1 + SLOW_SHARE) * megabits * BYTES_PER_MEGABIT;
     Figure ideal = Figure.seconds("The links' sum").add((double) file.bytes() / bytesPerSecond);
     report.compare(entropy, ideal, Target.speedAtLeast(0.85));
     report.compare(entropy, block, Target.speedAtLeast(2.2));
-  }
-
-  private Figure withWorkers(String name, int workers, Source file) throws IOException {
-    try (Application application = cluster.startOnePerNode(workers)) {
-      return job(name, copier.export(application, file));
-    }
   }
 
   private Figure job(String name, Copier.Export export) throws IOException {

@@ -3,6 +3,7 @@ package io.evenkeel.bench.export;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Cluster;
 import io.evenkeel.bench.Command;
 import io.evenkeel.bench.Figure;
 import io.evenkeel.bench.Finished;
@@ -10,7 +11,6 @@ import io.evenkeel.bench.Report;
 import io.evenkeel.bench.Running;
 import io.evenkeel.bench.Scratch;
 import io.evenkeel.bench.Target;
-import io.evenkeel.bench.hosts.HostedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,35 +30,32 @@ final class Crowds {
   private static final double STARVED = 1.5;
 
   private final Report report;
-  private final HostedCluster cluster;
   private final Scratch scratch;
   private final Map<Integer, Source> sourceByClients = new HashMap<>();
 
-  Crowds(Report report, HostedCluster cluster, Scratch scratch, int mebibytes) throws IOException {
+  Crowds(Report report, Cluster cluster, Scratch scratch, int mebibytes) throws IOException {
     this.report = report;
-    this.cluster = cluster;
     this.scratch = scratch;
     for (int clients : CLIENTS) {
       sourceByClients.put(clients, Source.file(scratch, cluster, Math.max(1, mebibytes / clients)));
     }
   }
 
-  void run() throws IOException {
+  void run(Application application) throws IOException {
     Map<Integer, Figure> oneWorkerByClients = new HashMap<>();
     for (int workers : WORKERS) {
-      try (Application application = cluster.startOnePerNode(workers)) {
-        for (int clients : CLIENTS) {
-          String name = count(clients, "client") + ", " + count(workers, "worker");
-          List<Finished> jobs = serve(application, clients);
-          Figure span = Figure.seconds(name);
-          report.record(span, span(jobs));
-          Figure oneWorker = oneWorkerByClients.putIfAbsent(clients, span);
-          if (oneWorker != null) {
-            report.compare(span, oneWorker, Target.speedAtLeast(NEAR_LINEAR * workers));
-          }
-          if (clients > 1) {
-            compareClients(name, jobs);
-          }
+      application.scale(workers);
+      for (int clients : CLIENTS) {
+        String name = count(clients, "client") + ", " + count(workers, "worker");
+        List<Finished> jobs = serve(application, clients);
+        Figure span = Figure.seconds(name);
+        report.record(span, span(jobs));
+        Figure oneWorker = oneWorkerByClients.putIfAbsent(clients, span);
+        if (oneWorker != null) {
+          report.compare(span, oneWorker, Target.speedAtLeast(NEAR_LINEAR * workers));
+        }
+        if (clients > 1) {
+          compareClients(name, jobs);
         }
       }
     }

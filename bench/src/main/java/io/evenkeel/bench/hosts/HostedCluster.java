@@ -22,6 +22,7 @@ import java.util.List;
 public final class HostedCluster implements Cluster {
   public static final List<String> NODES = List.of("node1", "node2", "node3", "node4");
 
+  private static final String DATA_NODE = "hdfs.server.datanode.DataNode";
   private static final String NAME_NODE = "hdfs.server.namenode.NameNode";
 
   private final Checkout checkout;
@@ -98,7 +99,7 @@ public final class HostedCluster implements Cluster {
     daemons.add(daemon(Namespaces.HEAD, NAME_NODE).start());
     daemons.add(daemon(Namespaces.HEAD, "yarn.server.resourcemanager.ResourceManager").start());
     for (String node : NODES) {
-      daemons.add(daemon(node, "hdfs.server.datanode.DataNode").start());
+      daemons.add(daemon(node, DATA_NODE).start());
       daemons.add(daemon(node, "yarn.server.nodemanager.NodeManager").start());
     }
     awaitOutput("Live datanodes (" + NODES.size() + ")", "hdfs", "dfsadmin", "-report", "-live");
@@ -123,10 +124,12 @@ public final class HostedCluster implements Cluster {
   private Command daemon(String host, String mainClass) {
     // The web pages, without which HDFS does not start, are among the mini-cluster's jars.
     String classpath = "%1$s/conf:%1$s/jars/*:%1$s/jars/../daemons/*".formatted(directory.root());
+    // Only a DataNode does enough work to repay the optimising compiler.
+    String compiler = "-XX:TieredStopAtLevel=" + (mainClass.equals(DATA_NODE) ? 4 : 1);
     // In a session of its own, so that it is still there for the cleaning up after Ctrl-C.
     Command java =
         Command.of("setsid", directory.resolve("java/bin/java"), "-Xmx512m", "-XX:+UseSerialGC")
-            .and("--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", classpath)
+            .and(compiler, "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", classpath)
             .and(
                 "-Dhadoop.tmp.dir=" + directory.resolve(host),
                 "-Djava.io.tmpdir=" + directory.root())
