@@ -1,5 +1,7 @@
 package io.evenkeel.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Program;
@@ -16,6 +18,7 @@ import io.evenkeel.client.command.StartCommand;
 import io.evenkeel.client.command.StatusCommand;
 import io.evenkeel.client.command.StopCommand;
 import io.evenkeel.client.command.WaitCommand;
+import java.io.PrintStream;
 import java.util.List;
 
 /** The {@code evenkeel} command. */
@@ -25,7 +28,10 @@ public final class Main {
   public static void main(String[] arguments) {
     int status;
     try (Interruption interruption = Interruption.onShutdown()) {
-      status = new Program(commands(), System.out, System.err, interruption).run(arguments);
+      // Files' names are printed as they are, whatever the locale.
+      PrintStream out = new PrintStream(System.out, true, UTF_8);
+      PrintStream err = new PrintStream(System.err, true, UTF_8);
+      status = new Program(commands(), out, err, interruption).run(arguments);
     }
     System.exit(status);
   }

@@ -37,8 +37,9 @@ public final class DemoCommand implements Command {
         "demo",
         List.of(),
         "Run a small job of each kind and check the results.",
-        "It needs about 450 MB in the staging directory, and leaves nothing behind. Where no Hadoop"
-            + " is configured, bin/evenkeel starts a temporary cluster for it.",
+        "It needs about 450 MB in the staging directory and 200 MB in the temporary one, and leaves"
+            + " nothing behind. Where no Hadoop is configured, bin/evenkeel starts a temporary"
+            + " cluster for it.",
         List.of("demo", "demo --workers 4 --policy paper"),
         SharedOptions.forJob());
   }
@@ -103,6 +104,7 @@ public final class DemoCommand implements Command {
                   + " random x.",
               error));
       RunDemo.demonstrate(invocation, venue, directory.file("results").toUri());
+      new DemoExport(invocation, venue).run(c.path());
     } finally {
       directory.delete();
     }

@@ -23,6 +23,8 @@ import org.apache.commons.cli.Option;
 
 /** {@code export SRC... DEST}. */
 public final class ExportCommand implements Command {
+  private static final String UNDECODABLE = Character.toString(0xFFFD);
+
   private static final Option UPDATE =
       SharedOptions.flag("update", "Replace the files at DEST that differ, and keep the others.");
   private static final Option DELETE =
@@ -75,12 +77,17 @@ public final class ExportCommand implements Command {
   @Override
   public void run(Invocation invocation) throws IOException {
     Options options = options(invocation);
+    try (Venue venue = JobLaunch.venue(invocation)) {
+      run(invocation, options, venue);
+    }
+  }
+
+  static void run(Invocation invocation, Options options, Venue venue) throws IOException {
     Console console = invocation.console();
     boolean dryRun = invocation.arguments().has(SharedOptions.DRY_RUN);
     List<String> plan = Collections.synchronizedList(new ArrayList<>());
     ExportReport report;
-    try (Venue venue = JobLaunch.venue(invocation);
-        Export export = new Export(options, invocation, dryRun ? plan::add : null)) {
+    try (Export export = new Export(options, invocation, dryRun ? plan::add : null)) {
       report = export.run(venue);
     }
     Map<String, Object> json = report.json();
@@ -96,9 +103,14 @@ public final class ExportCommand implements Command {
     }
   }
 
-  private static Options options(Invocation invocation) throws IOException {
+  static Options options(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
     List<String> operands = arguments.operands();
+    if (operands.stream().anyMatch(operand -> operand.contains(UNDECODABLE))) {
+      throw new BadInputException(
+          "Java could not read an argument in this locale. Set LC_ALL=C.UTF-8, as bin/evenkeel"
+              + " does.");
+    }
     List<URI> sources = new ArrayList<>();
     for (String source : operands.subList(0, operands.size() - 1)) {
       sources.add(invocation.resolve(source));

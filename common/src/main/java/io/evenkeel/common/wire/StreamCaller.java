@@ -44,6 +44,7 @@ public final class StreamCaller implements AutoCloseable {
   public <Q> void call(URI listener, StreamRoute<Q> route, Q question, ByteSink sink)
       throws IOException {
     CompletableFuture<Answer> head = new CompletableFuture<>();
+    Semaphore readable = new Semaphore(0);
     AtomicBoolean connected = new AtomicBoolean();
     Request request =
         client
@@ -57,6 +58,8 @@ public final class StreamCaller implements AutoCloseable {
         result -> {
           if (result.isFailed()) {
             head.completeExceptionally(result.getFailure());
+            // Jetty does not answer a demand for content with the failure that has ended it.
+            readable.release();
           }
         });
     boolean whole = false;
@@ -65,7 +68,7 @@ public final class StreamCaller implements AutoCloseable {
       if (answer.status() != HttpStatus.OK_200) {
         refuse(listener, answer);
       }
-      drain(listener, answer.body(), sink);
+      drain(listener, answer.body(), readable, sink);
       whole = true;
     } catch (ExecutionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
@@ -85,9 +88,8 @@ public final class StreamCaller implements AutoCloseable {
     LifeCycle.stop(client);
   }
 
-  private static void drain(URI listener, Content.Source body, ByteSink sink)
+  private static void drain(URI listener, Content.Source body, Semaphore readable, ByteSink sink)
       throws IOException, InterruptedException {
-    Semaphore readable = new Semaphore(0);
     for (boolean last = false; !last; ) {
       if (Thread.interrupted()) {
         throw new InterruptedException();

@@ -8,7 +8,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.function.Supplier;
@@ -42,7 +41,7 @@ final class Part {
   /** The file, which is made if need be. */
   synchronized Path path() throws IOException {
     if (discarded) {
-      throw new IOException("another of the files that it is merged with could not be written");
+      throw new IOException("it has been given up");
     }
     if (!exists) {
       Files.createFile(path);
@@ -75,8 +74,8 @@ final class Part {
   }
 
   /**
-   * Puts the finished file beyond the reach of every worker. One that has it open keeps its inode,
-   * so the bytes move to another, and are checked there.
+   * Puts the finished file beyond the reach of every worker. One may have it open, or be about to
+   * open it, so the bytes move to another name and inode, and are checked there.
    */
   synchronized Path seal(Supplier<Crc> expected) throws IOException {
     if (exposed) {
@@ -90,10 +89,12 @@ final class Part {
           }
           file.force(false);
         }
-        Files.move(copy, path, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
+      } catch (IOException e) {
         Files.deleteIfExists(copy);
+        throw e;
       }
+      Files.delete(path);
+      path = copy;
     }
     if (shared || exposed) {
       Files.setPosixFilePermissions(path(), state.usualPermissions());

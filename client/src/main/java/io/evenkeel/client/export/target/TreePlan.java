@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -63,6 +64,7 @@ final class TreePlan {
     }
     // Only now is it known which of the earlier markers have had to go.
     triage.catchUp();
+    markers.sort(Comparator.comparingInt(marker -> -marker.path().getNameCount()));
     for (Target marker : markers) {
       triage.decide(marker, false, backlog);
       triage.catchUp();

@@ -87,13 +87,14 @@ final class Fetches implements AutoCloseable {
   @Override
   public void close() {
     held.values().forEach(Held::giveUp);
-    checksums.shutdownNow();
+
     CompletableFuture.allOf(
             held.values().stream().map(each -> each.receipt).toArray(CompletableFuture<?>[]::new))
         .exceptionally(thrown -> null)
         .completeOnTimeout(null, CLOSING_SECONDS, TimeUnit.SECONDS)
         .join();
     threads.shutdown();
+    checksums.shutdownNow();
   }
 
   private final class Held {

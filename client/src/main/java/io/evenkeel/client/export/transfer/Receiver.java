@@ -72,10 +72,10 @@ final class Receiver implements ByteSink, AutoCloseable {
         piece.take(bytes.slice(bytes.position(), count));
         bytes.position(bytes.position() + count);
       }
-      // An interrupt closes the file, which must not pass for a fault of the disk.
-      if (Thread.currentThread().isInterrupted()) {
-        throw new InterruptedIOException("The lease was given up");
-      }
+    }
+    // An interrupt closes the thread's files, which must not pass for a fault of a disk.
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException("The lease was given up");
     }
     if (report.size() + bytes.remaining() > LONGEST_REPORT_BYTES) {
       throw new IOException("The worker sent more than was asked for");

@@ -1,0 +1,154 @@
+package io.evenkeel.client.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Interruption;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.Program;
+import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.RunningJob;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.client.local.LocalVenue;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.export.SendRequest;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.lease.Exchange;
+import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.wire.ByteSink;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An export, run in this JVM by the real command line, master and workers. */
+public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
+  /** Stands between the client and its workers. */
+  public interface Meddler {
+    void send(Courier workers, Lease lease, SendRequest request, ByteSink answer)
+        throws IOException;
+  }
+
+  public static ExportRun export(Object... words) {
+    return run(new ExportCommand(), words);
+  }
+
+  public static ExportRun ls(Object... words) {
+    return run(new LsCommand(), words);
+  }
+
+  public static ExportRun meddled(Meddler meddler, Object... words) {
+    return run(
+        new Command() {
+          @Override
+          public CommandSpec spec() {
+            return new ExportCommand().spec();
+          }
+
+          @Override
+          public void run(Invocation invocation) throws IOException {
+            try (Venue venue = new MeddledVenue(new LocalVenue(invocation), meddler)) {
+              ExportCommand.run(invocation, ExportCommand.options(invocation), venue);
+            }
+          }
+        },
+        words);
+  }
+
+  public ExportRun expect(int expected) {
+    assertThat(status).as(stderr).isEqualTo(expected);
+    return this;
+  }
+
+  public String stdout() {
+    return out.toString(UTF_8);
+  }
+
+  public JsonNode json() throws IOException {
+    return new ObjectMapper().readTree(stdout());
+  }
+
+  public long figure(String name) throws IOException {
+    return json().required(name).asLong();
+  }
+
+  private static ExportRun run(Command command, Object... words) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    String[] line =
+        Stream.concat(
+                Stream.of(command.spec().name(), "--local", "-Devenkeel.workers=2"),
+                Arrays.stream(words).map(Object::toString))
+            .toArray(String[]::new);
+    int status =
+        new Program(
+                List.of(command),
+                new PrintStream(out, true, UTF_8),
+                new PrintStream(err, true, UTF_8),
+                new Interruption())
+            .run(line);
+    return new ExportRun(status, out, err.toString(UTF_8));
+  }
+
+  private record MeddledVenue(Venue real, Meddler meddler) implements Venue {
+    @Override
+    public Capacity capacityFor(JobRequest request) throws IOException {
+      return real.capacityFor(request);
+    }
+
+    @Override
+    public RunningJob submit(JobRequest request) throws IOException {
+      return new MeddledJob(real.submit(request), meddler);
+    }
+
+    @Override
+    public void close() throws IOException {
+      real.close();
+    }
+  }
+
+  private record MeddledJob(RunningJob real, Meddler meddler) implements RunningJob {
+    @Override
+    public Courier courier() throws IOException {
+      Courier workers = real.courier();
+      return (lease, request, answer) -> meddler.send(workers, lease, request, answer);
+    }
+
+    @Override
+    public String id() {
+      return real.id();
+    }
+
+    @Override
+    public String applicationId() {
+      return real.applicationId();
+    }
+
+    @Override
+    public JobStatus watch() throws IOException {
+      return real.watch();
+    }
+
+    @Override
+    public Leases exchange(Exchange exchange) throws IOException {
+      return real.exchange(exchange);
+    }
+
+    @Override
+    public JobStatus cancel() throws IOException {
+      return real.cancel();
+    }
+
+    @Override
+    public void conclude(JobStatus ending) throws IOException {
+      real.conclude(ending);
+    }
+  }
+}

@@ -1,0 +1,211 @@
+package io.evenkeel.client.export;
+
+import static io.evenkeel.client.command.ExportRun.export;
+import static io.evenkeel.client.command.ExportRun.meddled;
+import static io.evenkeel.client.export.Trees.contents;
+import static io.evenkeel.client.export.Trees.names;
+import static io.evenkeel.client.export.Trees.random;
+import static io.evenkeel.client.export.Trees.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.client.command.ExportRun;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Workers, sources and listings that misbehave in the middle of an export. */
+@Timeout(60)
+class FaultsTest {
+  private static final int LENGTH = 20 << 20;
+
+  @TempDir Path from;
+  @TempDir Path to;
+  private final AtomicBoolean once = new AtomicBoolean(true);
+
+  @Test
+  void aWorkerThatDiesMidRangeCostsNoByteTwice() throws IOException {
+    Path source = random(from, "file", LENGTH, 1);
+    ExportRun.Meddler dying =
+        (workers, lease, request, answer) ->
+            workers.send(
+                lease,
+                request,
+                bytes -> {
+                  if (bytes.remaining() > 1000 && once.getAndSet(false)) {
+                    answer.write(ByteBuffer.allocate(1000));
+                    throw new IOException("The worker died");
+                  }
+                  answer.write(bytes);
+                });
+
+    ExportRun toFile = meddled(dying, source, to, "--json").expect(0);
+    once.set(true);
+    ExportRun piped = meddled(dying, source, "-").expect(0);
+
+    assertThat(toFile.figure("retries")).isEqualTo(1);
+    assertThat(toFile.figure("bytes")).isEqualTo(LENGTH);
+    assertThat(contents(to)).isEqualTo(contents(from));
+    assertThat(piped.stderr()).contains("1 tried again");
+    assertThat(Arrays.mismatch(piped.out().toByteArray(), Files.readAllBytes(source)))
+        .isEqualTo(-1);
+  }
+
+  @Test
+  void aBitFlippedOnTheWayIsFetchedAgain() throws IOException {
+    Path source = random(from, "file", 100_000, 1);
+
+    ExportRun run =
+        meddled(
+            (workers, lease, request, answer) ->
+                workers.send(
+                    lease,
+                    request,
+                    bytes ->
+                        answer.write(
+                            once.getAndSet(false)
+                                ? bytes.put(7, (byte) (bytes.get(7) ^ 1))
+                                : bytes)),
+            source,
+            to,
+            "--json");
+
+    assertThat(run.expect(0).figure("retries")).isEqualTo(1);
+    assertThat(contents(to)).isEqualTo(contents(from));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSourceReplacedMidTransferNeverYieldsAMixture(boolean piped) throws IOException {
+    Path source = random(from, "file", LENGTH, 1);
+    byte[] first = Files.readAllBytes(source);
+    Path next = random(from, "next", LENGTH, 2);
+
+    ExportRun run =
+        meddled(
+            (workers, lease, request, answer) ->
+                workers.send(
+                    lease,
+                    request,
+                    bytes -> {
+                      if (once.getAndSet(false)) {
+                        Files.move(next, source, StandardCopyOption.ATOMIC_MOVE);
+                      }
+                      answer.write(bytes);
+                    }),
+            source,
+            piped ? "-" : to);
+
+    assertThat(run.expect(1).stderr()).contains(source + ": it changed during the export");
+    assertThat(names(to)).noneMatch(name -> name.equals("file") || name.endsWith(".part"));
+    assertThat(Arrays.mismatch(run.out().toByteArray(), first)).isEqualTo(run.out().size());
+  }
+
+  @Test
+  void aTreeThatGainsAFileIsReportedAndGetsNoMarker() throws IOException {
+    write(from, "d/a", "a");
+    write(from, "_SUCCESS", "");
+
+    ExportRun run =
+        meddled(
+            (workers, lease, request, answer) -> {
+              write(from, "d/late", "late");
+              workers.send(lease, request, answer);
+            },
+            from,
+            to + "/copy");
+
+    assertThat(run.expect(1).stderr()).contains(from + "/d changed during the export");
+    assertThat(names(to.resolve("copy"))).containsExactly("d", "d/a");
+    assertThat(export(from, to + "/copy", "--json").expect(0).figure("bytes")).isEqualTo(4);
+    assertThat(contents(to.resolve("copy"))).isEqualTo(contents(from));
+  }
+
+  @Test
+  void aSecondClientOnTheDestinationIsRefused() throws IOException {
+    write(from, "one/a", "a");
+    write(from, "two/b", "b");
+    List<ExportRun> others = new CopyOnWriteArrayList<>();
+
+    meddled(
+            (workers, lease, request, answer) -> {
+              others.add(export(from + "/one", to + "/copy", "--overwrite"));
+              others.add(export(from + "/two", to + "/copy"));
+              workers.send(lease, request, answer);
+            },
+            from + "/one",
+            to + "/copy")
+        .expect(0);
+
+    assertThat(others)
+        .hasSize(2)
+        .allSatisfy(other -> assertThat(other.expect(2).stderr()).contains("Another export"));
+    assertThat(names(to)).containsExactly("copy", "copy/a");
+  }
+
+  @Test
+  void aStaleWriterCannotChangeASharedFile() throws IOException {
+    Path source = random(from, "file", LENGTH, 1);
+    AtomicReference<FileChannel> stale = new AtomicReference<>();
+
+    meddled(
+            (workers, lease, request, answer) -> {
+              if (once.getAndSet(false)) {
+                Path part = Path.of(request.segments().get(0).placement().file());
+                stale.set(FileChannel.open(part, StandardOpenOption.WRITE));
+                throw new IOException("The worker fell silent");
+              }
+              workers.send(lease, request, answer);
+            },
+            source,
+            to,
+            "--shared")
+        .expect(0);
+    try (FileChannel waking = stale.get()) {
+      waking.write(ByteBuffer.allocate(1000), 0);
+    }
+
+    assertThat(contents(to)).isEqualTo(contents(from));
+  }
+
+  @Test
+  void aListingCannotLeadOutOfTheDestination() throws IOException {
+    write(from, "tree/good", "good");
+    write(from, "tree/" + ForeignFileSystem.ESCAPING + "/escaped", "bad");
+    Files.createDirectory(to.resolve("inner"));
+
+    ExportRun run =
+        export(ForeignFileSystem.SETTING, "foreign://" + from + "/tree", to + "/inner/copy");
+
+    assertThat(run.expect(1).stderr()).contains("no local file can have its name");
+    assertThat(names(to))
+        .filteredOn(name -> !name.contains(".evenkeel"))
+        .containsExactly("inner", "inner/copy", "inner/copy/good");
+  }
+
+  @Test
+  void aFileThatContradictsItsChecksumNeverTakesItsName() throws IOException {
+    random(from, "tree/good", LENGTH, 1);
+    random(from, "tree/" + ForeignFileSystem.ROTTEN, LENGTH, 2);
+
+    ExportRun run = export(ForeignFileSystem.SETTING, "foreign://" + from + "/tree", to, "--json");
+
+    assertThat(run.expect(1).stderr()).contains("rotten: its bytes do not match the checksum");
+    assertThat(run.figure("files")).isEqualTo(1);
+    assertThat(run.figure("notCompared")).isZero();
+    assertThat(names(to.resolve("tree"))).containsExactly("good");
+  }
+}

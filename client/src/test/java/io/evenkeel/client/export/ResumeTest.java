@@ -1,0 +1,148 @@
+package io.evenkeel.client.export;
+
+import static io.evenkeel.client.command.ExportRun.export;
+import static io.evenkeel.client.command.ExportRun.meddled;
+import static io.evenkeel.client.export.Trees.contents;
+import static io.evenkeel.client.export.Trees.random;
+import static io.evenkeel.client.export.Trees.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.evenkeel.client.command.ExportRun;
+import io.evenkeel.common.JobFailedException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The same command again, after an export has stopped with one large file half sent. */
+@Timeout(60)
+class ResumeTest {
+  private static final int LENGTH = 40 << 20;
+
+  @TempDir Path from;
+  @TempDir Path to;
+  private Path models;
+  private Path copy;
+
+  @BeforeEach
+  void writeSources() throws IOException {
+    models = from.resolve("models");
+    copy = to.resolve("copy");
+    write(models, "a-small", "small");
+    random(models, "large", LENGTH, 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--quiet", "--update", "--overwrite", "--shared"})
+  void sendsOnlyWhatIsMissing(String option) throws IOException {
+    long sent = interrupt(option);
+    assertThat(copy.toFile().list()).containsExactly("a-small");
+
+    ExportRun run = export(models, copy, option, "--json").expect(0);
+
+    assertThat(run.figure("bytes")).isEqualTo(LENGTH + 5 - sent);
+    assertThat(run.figure("skipped")).isEqualTo(1);
+    assertComplete();
+  }
+
+  @Test
+  void continuesAMergedFile() throws IOException {
+    long sent = interrupt("--merge");
+    assertThat(copy).doesNotExist();
+
+    assertThat(export(models, copy, "--merge", "--json").expect(0).figure("bytes"))
+        .isEqualTo(LENGTH + 5 - sent);
+
+    assertThat(Arrays.mismatch(Files.readAllBytes(copy), export(models, "-").out().toByteArray()))
+        .isEqualTo(-1);
+  }
+
+  @Test
+  void doesNotTrustBytesThatAreNotOnTheDisk() throws IOException {
+    long sent = interrupt("--quiet");
+    try (Stream<Path> files = Files.list(state());
+        FileChannel part =
+            FileChannel.open(
+                files.filter(file -> file.toString().endsWith(".part")).findFirst().orElseThrow(),
+                StandardOpenOption.WRITE)) {
+      part.write(ByteBuffer.allocate(100), 100);
+    }
+    Files.writeString(state().resolve("manifest"), "{\"note\":\"writ", StandardOpenOption.APPEND);
+
+    assertThat(export(models, copy, "--json").expect(0).figure("bytes"))
+        .isGreaterThan(LENGTH + 5 - sent);
+
+    assertComplete();
+  }
+
+  @Test
+  void startsAgainOnSourcesThatWereReplacedMeanwhile() throws IOException {
+    interrupt("--quiet");
+    write(models, "a-small", "SMALL");
+    random(models, "large", LENGTH, 2);
+
+    assertThat(export(models, copy, "--json").expect(0).figure("bytes")).isEqualTo(LENGTH + 5);
+
+    assertComplete();
+  }
+
+  @Test
+  void doesNotReplaceAFinishedFileThatWasEditedMeanwhile() throws IOException {
+    interrupt("--quiet");
+    write(copy, "a-small", "my own words");
+
+    assertThat(export(models, copy).expect(2).stderr()).contains("a-small already exists");
+
+    assertThat(copy.resolve("a-small")).hasContent("my own words");
+  }
+
+  @Test
+  void refusesAManifestOfALaterRelease() throws IOException {
+    write(state(), "manifest", "{\"version\":2}\n");
+
+    assertThat(export(models, copy).expect(2).stderr()).contains("has format version 2");
+  }
+
+  /** Lets the small file and the start of the large one through. Returns the bytes that came. */
+  private long interrupt(String option) throws IOException {
+    CountDownLatch through = new CountDownLatch(2);
+    ExportRun run =
+        meddled(
+            (workers, lease, request, answer) -> {
+              if (request.segments().get(0).offset() == 0) {
+                workers.send(lease, request, answer);
+                through.countDown();
+              } else {
+                await().until(() -> through.getCount() == 0);
+                throw new JobFailedException("The power failed.");
+              }
+            },
+            models,
+            copy,
+            option,
+            "--json");
+    assertThat(run.expect(1).figure("bytes")).isBetween(6L, (long) LENGTH);
+    return run.figure("bytes");
+  }
+
+  private Path state() {
+    return to.resolve(".copy.evenkeel");
+  }
+
+  private void assertComplete() throws IOException {
+    assertThat(contents(copy)).isEqualTo(contents(models));
+    assertThat(to.toFile().list()).containsExactly("copy");
+  }
+}
