@@ -2,9 +2,9 @@ package io.evenkeel.client.export;
 
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.export.output.DiskDestination;
+import io.evenkeel.client.export.output.StreamDestination;
 import io.evenkeel.client.export.source.Sources;
-import io.evenkeel.client.export.target.DiskDestination;
-import io.evenkeel.client.export.target.StreamDestination;
 import io.evenkeel.client.export.transfer.Backlog;
 import io.evenkeel.client.export.transfer.Conveyor;
 import io.evenkeel.client.export.transfer.Throttle;

@@ -1,4 +1,4 @@
-package io.evenkeel.client.export.target;
+package io.evenkeel.client.export.output;
 
 import io.evenkeel.client.export.Destination;
 import io.evenkeel.client.export.Tally;

@@ -1,4 +1,4 @@
-package io.evenkeel.client.export.target;
+package io.evenkeel.client.export.output;
 
 import java.io.IOException;
 import java.nio.file.Path;

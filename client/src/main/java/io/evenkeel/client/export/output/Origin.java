@@ -1,4 +1,4 @@
-package io.evenkeel.client.export.target;
+package io.evenkeel.client.export.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
