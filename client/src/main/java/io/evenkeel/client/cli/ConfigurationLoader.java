@@ -5,6 +5,7 @@ import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys.BlockWrite;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /**
@@ -20,6 +22,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
  */
 final class ConfigurationLoader {
   private static final String SITE_FILE = "evenkeel-site.xml";
+  private static final int EXTRA_DOUBLINGS = 7;
 
   private ConfigurationLoader() {}
 
@@ -56,7 +59,25 @@ final class ConfigurationLoader {
       // A bad value is refused here, not in some container later.
       setting.in(configuration);
     }
+    hastenClosing(configuration);
     return configuration;
+  }
+
+  /**
+   * Closing a file often just beats its DataNode's report to the NameNode, and HDFS's client then
+   * sleeps for 400 ms. Start lower, and double often enough to be as patient in all.
+   */
+  private static void hastenClosing(Configuration configuration) {
+    String delay = BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY;
+    String retries = BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY;
+    int usualDelay = BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_DEFAULT;
+    int usualRetries = BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_DEFAULT;
+    if (configuration.getInt(delay, usualDelay) == usualDelay
+        && configuration.getInt(retries, usualRetries) == usualRetries
+        && Collections.disjoint(configuration.getFinalParameters(), Set.of(delay, retries))) {
+      configuration.setInt(delay, (usualDelay >> EXTRA_DOUBLINGS) + 1);
+      configuration.setInt(retries, usualRetries + EXTRA_DOUBLINGS);
+    }
   }
 
   /** Keys that look like ours but are not, which are most likely misspelt. */

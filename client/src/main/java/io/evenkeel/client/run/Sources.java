@@ -5,6 +5,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.run.TaskFile;
 import io.evenkeel.common.work.RunOptions;
+import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -90,8 +91,9 @@ public final class Sources {
 
   InputStream open(URI uri) throws IOException {
     try {
+      // Buffered, because a bare file stream seeks in readNBytes, which a pipe refuses.
       return FileSystems.isLocal(uri)
-          ? new FileInputStream(FileSystems.localPath(uri).toFile())
+          ? new BufferedInputStream(new FileInputStream(FileSystems.localPath(uri).toFile()))
           : fileSystems.of(uri).open(new Path(uri));
     } catch (FileNotFoundException | AccessControlException e) {
       throw new BadInputException(

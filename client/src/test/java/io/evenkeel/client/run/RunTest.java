@@ -138,6 +138,31 @@ class RunTest {
   }
 
   @Test
+  void readsTasksFromAPipe() throws IOException {
+    Path pipe = directory.resolve("pipe");
+    new ProcessBuilder("mkfifo", pipe.toString()).start().onExit().join();
+    Process writer =
+        new ProcessBuilder("bash", "-c", "echo 'echo piped' > \"$0\"", pipe.toString()).start();
+    try {
+      assertThat(run(pipe).status()).isZero();
+      assertThat(files("stdout")).containsExactly("piped\n");
+    } finally {
+      writer.destroy();
+    }
+  }
+
+  @Test
+  void countsOneCopyOfALateRepeatableCommandAndKillsTheOther() throws IOException {
+    String late = "if mkdir @/first; then echo slow; " + TREE + "; else echo quick; fi\n";
+
+    Ended run = run(late + "sleep 0.1\n".repeat(4), "--repeatable", "--timeout", "30s");
+
+    assertThat(run.status()).as(run.messages()).isZero();
+    assertThat(files("stdout").get(0)).isEqualTo("quick\n");
+    awaitDeaths();
+  }
+
+  @Test
   void refusesADirectoryThatIsNotItsOwn() throws IOException {
     Files.writeString(results(), "a file");
     assertThat(run("true").status()).isEqualTo(2);
@@ -170,25 +195,29 @@ class RunTest {
   /** An {@code @} in the tasks stands for the test's directory. */
   private Ended run(String tasks, String... options) {
     try {
-      Path file =
-          Files.writeString(directory.resolve("tasks"), tasks.replace("@", directory.toString()));
-      List<String> words =
-          new ArrayList<>(List.of("run", file.toString(), "--results", results().toString()));
-      words.addAll(List.of("--local", "--workers", "2", "--json"));
-      words.addAll(List.of(options));
-      ByteArrayOutputStream out = new ByteArrayOutputStream();
-      ByteArrayOutputStream err = new ByteArrayOutputStream();
-      int status =
-          new Program(
-                  List.of(new RunCommand()),
-                  new PrintStream(out, true, UTF_8),
-                  new PrintStream(err, true, UTF_8),
-                  new Interruption())
-              .run(words.toArray(String[]::new));
-      return new Ended(status, Json.read(out.toByteArray(), JsonNode.class), err.toString(UTF_8));
+      return run(
+          Files.writeString(directory.resolve("tasks"), tasks.replace("@", directory.toString())),
+          options);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private Ended run(Path file, String... options) throws IOException {
+    List<String> words =
+        new ArrayList<>(List.of("run", file.toString(), "--results", results().toString()));
+    words.addAll(List.of("--local", "--workers", "2", "--json"));
+    words.addAll(List.of(options));
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int status =
+        new Program(
+                List.of(new RunCommand()),
+                new PrintStream(out, true, UTF_8),
+                new PrintStream(err, true, UTF_8),
+                new Interruption())
+            .run(words.toArray(String[]::new));
+    return new Ended(status, Json.read(out.toByteArray(), JsonNode.class), err.toString(UTF_8));
   }
 
   private Path results() {
