@@ -38,6 +38,11 @@ class DemoIT {
 
   private static void assertShowsTheBalance(Outcome outcome) {
     assertThat(outcome.assertSuccess().stderr())
-        .contains("container_", "evenness", "The result is correct", "Each command printed");
+        .contains(
+            "container_",
+            "evenness",
+            "The result is correct",
+            "The copy is correct",
+            "Each command printed");
   }
 }

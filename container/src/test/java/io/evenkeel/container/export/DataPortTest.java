@@ -159,7 +159,9 @@ class DataPortTest {
         Segment small = new Segment(file, i, 1000, false, null);
         calls.add(
             () -> answered.addAndGet(result(ask(crowd, small), 1000).fault() == null ? 1 : 0));
-        calls.add(() -> assertThatThrownBy(() -> abandon(crowd)).hasMessage("Enough"));
+        // Some are longer than the sockets can buffer, so that the worker is caught in a write.
+        int length = i % 20 == 0 ? LENGTH : 300_000;
+        calls.add(() -> assertThatThrownBy(() -> abandon(crowd, length)).hasMessage("Enough"));
       }
       for (Future<Object> call : clients.invokeAll(calls)) {
         call.get();
@@ -180,11 +182,11 @@ class DataPortTest {
             });
   }
 
-  private void abandon(StreamCaller crowd) throws IOException {
+  private void abandon(StreamCaller crowd, int length) throws IOException {
     crowd.call(
         listener.address(),
         DataRoutes.SEND,
-        new SendRequest(List.of(new Segment(file, 1, LENGTH - 1, false, null))),
+        new SendRequest(List.of(new Segment(file, 0, length, false, null))),
         bytes -> {
           throw new IOException("Enough");
         });

@@ -34,6 +34,12 @@ public final class Command {
     return new Command(shell, words, changed);
   }
 
+  /** Runs it through a line of bash, in which it is {@code "$@"}. */
+  public Command inShell(String line) {
+    return new Command(shell, List.of("bash", "-c", line, "bash"), environment)
+        .with(words.toArray());
+  }
+
   public Outcome run() {
     return start().awaitExit();
   }
