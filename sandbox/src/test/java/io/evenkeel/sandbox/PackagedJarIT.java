@@ -1,12 +1,13 @@
 package io.evenkeel.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.sandbox.harness.Shell;
 import java.io.IOException;
 import java.util.List;
-import io.evenkeel.sandbox.harness.Shell;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import org.junit.jupiter.api.Test;
 
 class PackagedJarIT {
   @Test
@@ -17,8 +18,11 @@ class PackagedJarIT {
       assertThat(names.stream().filter(name -> name.endsWith(".class")))
           .allMatch(name -> name.startsWith("io/evenkeel/") || name.startsWith("org/bytedeco/"));
       assertThat(names).contains("META-INF/LICENSE", "META-INF/THIRD-PARTY");
-      for (String platform : List.of("linux-x86_64", "linux-arm64", "macosx-x86_64", "macosx-arm64")) {
-        assertThat(names).anyMatch(name -> name.startsWith("org/bytedeco/openblas/" + platform + "/libopenblas."));
+      for (String platform :
+          List.of("linux-x86_64", "linux-arm64", "macosx-x86_64", "macosx-arm64")) {
+        assertThat(names)
+            .anyMatch(
+                name -> name.startsWith("org/bytedeco/openblas/" + platform + "/libopenblas."));
       }
     }
   }

@@ -1,33 +1,34 @@
 package io.evenkeel.client.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.appmaster.Planners;
 import io.evenkeel.appmaster.job.Accepted;
-import org.junit.jupiter.api.BeforeEach;
-import io.evenkeel.appmaster.schedule.Completion;
-import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.appmaster.journal.FileJournal;
-import java.nio.file.Files;
-import io.evenkeel.common.job.GenerateRequest;
-import java.io.IOException;
 import io.evenkeel.appmaster.job.Job;
-import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.appmaster.journal.FileJournal;
+import io.evenkeel.appmaster.journal.Journal;
+import io.evenkeel.appmaster.journal.JournalEntry;
+import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.appmaster.schedule.Completion;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.appmaster.journal.Journal;
-import io.evenkeel.appmaster.journal.JournalEntry;
-import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.job.GenerateRequest;
+import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.Output;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.evenkeel.appmaster.Planners;
-import io.evenkeel.appmaster.master.Salvage;
-import io.evenkeel.common.staging.StagingDirectory;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a client makes of the journal of an application that was killed. */
 class SalvageTest {
@@ -42,17 +43,23 @@ class SalvageTest {
 
   @BeforeEach
   void runEveryTask() throws IOException {
-    output = Files.writeString(Files.createDirectory(directory.resolve("out")).resolve("c.npy"), "earlier");
+    output =
+        Files.writeString(
+            Files.createDirectory(directory.resolve("out")).resolve("c.npy"), "earlier");
     staging = new StagingDirectory(Driver.FILES, directory.resolve("staging").toUri());
-    staging.create();
+    staging.fileSystem().mkdirs(staging.journal());
     journal = new FileJournal(staging.fileSystem(), staging.journal(), 1, 1 << 20, Runnable::run);
-    JobRequest request = new GenerateRequest(10, 10, ElementType.FLOAT64, 1, new Output(output.toUri(), true));
-    var submitted = new JournalEntry.Submitted(new JobSubmission(JOB, request, "entropy", 0.98, 0, null), Driver.SMALL, 2, 0);
+    JobRequest request =
+        new GenerateRequest(10, 10, ElementType.FLOAT64, 1, new Output(output.toUri(), true));
+    var submitted =
+        new JournalEntry.Submitted(
+            new JobSubmission(JOB, request, "entropy", 0.98, 0, null), Driver.SMALL, 2, 0);
     journal.append(submitted).join();
     job = submitted.plan(new Planners(Driver.FILES));
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       for (Accepted accepted : driver.runTasks(job)) {
-        Completion completion = new Completion(accepted, new WorkerIdentity("worker", "host", null, null), 1);
+        Completion completion =
+            new Completion(accepted, new WorkerIdentity("worker", "host", null, null), 1);
         journal.append(new JournalEntry.Completed(JOB, completion)).join();
       }
     }
