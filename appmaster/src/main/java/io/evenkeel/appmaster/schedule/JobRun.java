@@ -27,14 +27,16 @@ final class JobRun {
   private final JobTicket ticket;
   private final double plannedAt;
   private final Map<String, Equivalent> equivalents = new HashMap<>();
-  private final TaskQueue unplaced;
+
   private final List<Attempt> inDoubt = new ArrayList<>();
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private final Setbacks setbacks = new Setbacks();
   private final JobTally tally = new JobTally();
   private final CompletableFuture<JobStatus> ending = new CompletableFuture<>();
 
+  private TaskQueue unplaced;
   private JobState state = JobState.WAITING;
+  private boolean repeatable = true;
   private boolean prepared;
   private boolean finished;
   private long unitsLeft;
@@ -45,7 +47,9 @@ final class JobRun {
   JobRun(JobTicket ticket, JobHistory history, double now) {
     this.ticket = ticket;
     this.plannedAt = now - history.seconds();
-    this.unplaced = newQueue();
+    // Only a queue in order of name can find each of many results quickly.
+    unplaced =
+        history.completions().isEmpty() ? newQueue() : new TaskQueue(this::equivalent, false);
     emit(ticket.job().firstTasks());
     for (Completion completion : history.completions()) {
       Accepted accepted = completion.accepted();
@@ -53,6 +57,11 @@ final class JobRun {
           carve(accepted.stage(), accepted.range())
               .orElseThrow(() -> new IllegalStateException(accepted + " is not part of " + id()));
       accept(task, completion);
+    }
+    if (!history.completions().isEmpty()) {
+      List<Task> left = unplaced.all();
+      unplaced = newQueue();
+      left.forEach(unplaced::add);
     }
   }
 
@@ -89,6 +98,11 @@ final class JobRun {
 
   void markPrepared() {
     prepared = true;
+  }
+
+  /** Whether it does no harm to start a task that may still be running elsewhere. */
+  boolean toleratesOverlap() {
+    return repeatable || isLeased();
   }
 
   boolean isLeased() {
@@ -247,6 +261,7 @@ final class JobRun {
   void emit(List<Task> tasks) {
     for (Task task : tasks) {
       unitsLeft += task.range().length();
+      repeatable &= task.stage().repeatable();
       unplace(task);
     }
   }

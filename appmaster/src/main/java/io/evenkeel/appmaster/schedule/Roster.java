@@ -24,6 +24,7 @@ final class Roster {
   private Set<WorkerState> awake = new LinkedHashSet<>();
   private int wanted;
   private double gatheredAt = Double.POSITIVE_INFINITY;
+  private double allHeardAt = Double.POSITIVE_INFINITY;
   private double silenceCheckAt = Double.NEGATIVE_INFINITY;
 
   Roster(Timing timing, int wanted) {
@@ -70,10 +71,16 @@ final class Roster {
     return now >= gatheredAt || workers.size() >= wanted;
   }
 
+  /** Whether any worker of an earlier master that has yet to return would count as lost by now. */
+  boolean hasHeardFromAll(double now) {
+    return now >= allHeardAt || workers.size() >= wanted;
+  }
+
   WorkerState add(WorkerIdentity identity, double now) {
     WorkerState worker = new WorkerState(identity, timing, woken -> awake.add(woken));
     workers.put(identity.id(), worker);
     gatheredAt = Math.min(gatheredAt, workers.size() >= wanted ? now : now + timing.gather());
+    allHeardAt = Math.min(allHeardAt, workers.size() >= wanted ? now : now + timing.silence());
     return worker;
   }
 

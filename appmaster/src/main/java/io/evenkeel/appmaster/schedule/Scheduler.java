@@ -174,7 +174,7 @@ public final class Scheduler {
             job,
             JobState.FAILED,
             Failure.fatal("The job did not end within its --timeout of " + limit + "."));
-      } else if (job.isRunnable() && job.needsPlanning(now) && roster.hasGathered(now)) {
+      } else if (job.isRunnable() && job.needsPlanning(now) && hasItsWorkers(job, now)) {
         balancer.balance(job, now);
       }
     }
@@ -184,6 +184,12 @@ public final class Scheduler {
   /** The scheduler at this moment. The view is good until the next call to any other method. */
   public Overview overview() {
     return new Overview(roster, jobs, transfers, setup.random(), now());
+  }
+
+  /** After a change of master, a worker that has not returned may still be running any task. */
+  private boolean hasItsWorkers(JobRun job, double now) {
+    boolean safe = setup.masterAttempt() == 1 || job.toleratesOverlap();
+    return safe ? roster.hasGathered(now) : roster.hasHeardFromAll(now);
   }
 
   private WorkerState register(WorkerReport report, double now) {

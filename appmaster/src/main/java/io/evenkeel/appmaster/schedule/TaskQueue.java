@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,8 +101,12 @@ final class TaskQueue {
 
   /** Takes a range out of whichever task holds it, and leaves the rest of that task queued. */
   Optional<Task> carve(String stage, Range range) {
-    return types.values().stream()
-        .flatMap(type -> type.tasks.values().stream())
+    Stream<Task> candidates =
+        inOrder == null
+            ? types.values().stream().flatMap(type -> type.tasks.values().stream())
+            : Stream.ofNullable(inOrder.floorEntry(new Key(0, stage, range.from())))
+                .map(Map.Entry::getValue);
+    return candidates
         .filter(task -> task.stage().name().equals(stage) && task.range().contains(range))
         .findFirst()
         .map(task -> carve(task, range));

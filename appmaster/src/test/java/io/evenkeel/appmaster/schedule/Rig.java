@@ -41,7 +41,7 @@ final class Rig implements Workers {
   final List<String> discarded = new ArrayList<>();
   final List<Hand> hands = new ArrayList<>();
   private final Map<String, CompletableFuture<JobStatus>> endings = new HashMap<>();
-  final Scheduler scheduler;
+  Scheduler scheduler;
   double now;
 
   /** A worker. Its number is its place in {@link #hands}. */
@@ -136,6 +136,20 @@ final class Rig implements Workers {
     hands.add(hand);
     hand.report();
     return hand;
+  }
+
+  void restartMaster() {
+    scheduler =
+        new Scheduler(
+            this,
+            new Scheduler.Setup(
+                hands.size(),
+                2,
+                TIMING,
+                Weighting.even(),
+                () -> now,
+                new SplittableRandom(1),
+                Runnable::run));
   }
 
   Hand hand(int number) {

@@ -178,6 +178,23 @@ class SchedulerTest {
   }
 
   @Test
+  void aNewMasterWaitsForEveryWorkerBeforeItStartsAnUnrepeatableTask() {
+    Task once = Rig.unrepeatable("a", 10);
+    rig.submit("job", new Rig.Script().assign(1, once), once);
+    AttemptLedger.Entry running = second.start();
+
+    rig.restartMaster();
+    rig.submit("job", Rig.policy("entropy"), once);
+    first.report();
+    rig.pass(100);
+    assertThat(first.mail.orders()).isEmpty();
+    running.succeed(DONE);
+    second.report();
+
+    assertThat(rig.accepted).extracting(done -> done.worker().id()).containsExactly("w1");
+  }
+
+  @Test
   void aFailingTaskTriesEachWorkerAndThenFailsTheJobWithItsOwnError() {
     rig.submit("job", Rig.policy("entropy"), task);
 
