@@ -6,7 +6,8 @@ package io.evenkeel.common.matrix;
  *
  * @param rowMajor whether the lines are its rows
  */
-public record Operand(MatrixFile matrix, long rows, long columns, boolean rowMajor) {
+public record Operand(MatrixFile matrix, long rows, long columns, boolean rowMajor)
+    implements Factor {
   /** The entries in one stored line. */
   public long lineLength() {
     return rowMajor ? columns : rows;

@@ -1,14 +1,26 @@
 package io.evenkeel.common.work;
 
+import io.evenkeel.common.matrix.SparsePart;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a finished attempt reports. Its output is found by the attempt's id.
  *
  * @param exit if the task was a program
+ * @param sparsePart if it wrote rows of a sparse matrix
  */
-public record TaskResult(long bytesRead, long bytesWritten, @Nullable Exit exit) {
+public record TaskResult(
+    long bytesRead, long bytesWritten, @Nullable Exit exit, @Nullable SparsePart sparsePart) {
+
   public TaskResult(long bytesRead, long bytesWritten) {
-    this(bytesRead, bytesWritten, null);
+    this(bytesRead, bytesWritten, null, null);
+  }
+
+  public TaskResult(long bytesRead, long bytesWritten, Exit exit) {
+    this(bytesRead, bytesWritten, exit, null);
+  }
+
+  public TaskResult(long bytesRead, long bytesWritten, SparsePart sparsePart) {
+    this(bytesRead, bytesWritten, null, sparsePart);
   }
 }
