@@ -5,7 +5,6 @@ import io.evenkeel.appmaster.export.ExportJob;
 import io.evenkeel.appmaster.generate.GenerateJob;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.multiply.MultiplyJob;
-import io.evenkeel.appmaster.multiply.MultiplyPlanner;
 import io.evenkeel.appmaster.run.RunJob;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.ExportRequest;
@@ -32,7 +31,9 @@ public final class Planners {
   public Job plan(String jobId, JobRequest request, WorkerShape shape, int workers) {
     if (request instanceof MultiplyRequest multiply) {
       return new MultiplyJob(
-          MultiplyPlanner.plan(multiply, shape, workers),
+          multiply,
+          shape,
+          workers,
           new DenseOutput(
               fileSystems, jobId, multiply.output(), multiply.type(), multiply.resultShape()));
     }

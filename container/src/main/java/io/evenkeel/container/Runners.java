@@ -3,7 +3,12 @@ package io.evenkeel.container;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.work.CommandWork;
 import io.evenkeel.common.work.GenerateWork;
+import io.evenkeel.common.work.GramSumWork;
+import io.evenkeel.common.work.GramWork;
+import io.evenkeel.common.work.LengthWork;
 import io.evenkeel.common.work.SegmentWork;
+import io.evenkeel.common.work.SiftWork;
+import io.evenkeel.common.work.SparseWork;
 import io.evenkeel.common.work.StripeWork;
 import io.evenkeel.common.work.SumWork;
 import io.evenkeel.common.work.TaskResult;
@@ -47,6 +52,21 @@ public final class Runners implements TaskRunner, AutoCloseable {
     }
     if (work instanceof SegmentWork segment) {
       return multiply.run(segment, attempt);
+    }
+    if (work instanceof SiftWork sift) {
+      return multiply.run(sift, attempt);
+    }
+    if (work instanceof GramWork gram) {
+      return multiply.run(gram, attempt);
+    }
+    if (work instanceof GramSumWork cells) {
+      return multiply.run(cells, attempt);
+    }
+    if (work instanceof SparseWork sparse) {
+      return multiply.run(sparse, attempt);
+    }
+    if (work instanceof LengthWork lengths) {
+      return multiply.run(lengths, attempt);
     }
     if (work instanceof SumWork partials) {
       return sum.run(partials, attempt);

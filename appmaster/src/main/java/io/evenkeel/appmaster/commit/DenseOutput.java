@@ -47,6 +47,13 @@ public final class DenseOutput {
     parts.put(range.from(), new Part(result.part(accepted.attemptId()), length));
   }
 
+  /** Takes note of an attempt's part, which is all that it wrote. */
+  public void add(Accepted accepted) {
+    parts.put(
+        accepted.range().from(),
+        new Part(result.part(accepted.attemptId()), accepted.result().bytesWritten()));
+  }
+
   public void prepare() throws IOException {
     store().makeDirectory(result.directory(), result.bytes());
   }

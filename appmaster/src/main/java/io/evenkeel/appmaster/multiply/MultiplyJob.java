@@ -4,59 +4,49 @@ import io.evenkeel.appmaster.commit.DenseOutput;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.job.MultiplyRequest;
+import io.evenkeel.common.work.WorkerShape;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 
-/** Computes a product in stripes of rows, or in segments of the inner dimension and then a sum. */
+/** Computes the product of two {@code .npy} files and publishes it as a third. */
 public final class MultiplyJob implements Job {
-  private final MultiplyPlan plan;
+  private final List<PinnedFile> inputs;
+  private final ProductStages stages;
   private final DenseOutput output;
-  private final List<Task> firstTasks;
 
-  /** By segment, so that the order of the sum owes nothing to timing. */
-  private final NavigableMap<Long, String> partials = new TreeMap<>();
-
-  public MultiplyJob(MultiplyPlan plan, DenseOutput output) {
-    this.plan = plan;
+  public MultiplyJob(MultiplyRequest request, WorkerShape shape, int workers, DenseOutput output) {
+    this.inputs = List.of(request.a().file(), request.b().file());
+    this.stages =
+        new ProductStages(
+            ProductPlan.of(ProductSpec.of(request), shape, workers, output.result().directory()));
     this.output = output;
-    this.firstTasks = plan.multiplyTask(output.result()).stream().toList();
   }
 
   @Override
   public List<Task> firstTasks() {
-    return firstTasks;
+    return stages.firstTasks();
   }
 
   @Override
   public List<Task> onAccepted(Accepted accepted) {
-    if (plan.segments() == 1) {
-      output.add(accepted, plan.columns());
-      return List.of();
+    List<Task> next = stages.onAccepted(accepted);
+    if (stages.isDone()) {
+      stages.denseParts().forEach(output::add);
     }
-    if (partials.size() == plan.segments()) {
-      output.add(accepted, 1);
-      return List.of();
-    }
-    partials.put(accepted.range().from(), accepted.attemptId());
-    return partials.size() < plan.segments()
-        ? List.of()
-        : List.of(plan.sumTask(List.copyOf(partials.values()), output.result()));
+    return next;
   }
 
   @Override
   public double totalUnitSeconds() {
-    return plan.sumUnitSeconds()
-        + firstTasks.stream()
-            .mapToDouble(task -> task.range().length() * task.stage().unitSeconds())
-            .sum();
+    return stages.totalUnitSeconds();
   }
 
   @Override
   public Map<String, Long> figures() {
-    return plan.productFigures();
+    return stages.figures();
   }
 
   @Override
@@ -66,7 +56,7 @@ public final class MultiplyJob implements Job {
 
   @Override
   public void commit() throws IOException {
-    output.commit(plan.inputs());
+    output.commit(inputs);
   }
 
   @Override

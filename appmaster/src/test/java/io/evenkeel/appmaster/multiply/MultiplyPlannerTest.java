@@ -16,7 +16,6 @@ import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.matrix.NpyHeader;
 import io.evenkeel.common.matrix.Shape;
-import io.evenkeel.common.work.DenseResult;
 import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.SegmentWork;
@@ -89,7 +88,7 @@ class MultiplyPlannerTest {
   @ValueSource(longs = {8192, 65_536, 1_000_000})
   void memoryStaysFixedAndReadsStayRepaidAsTheMatricesGrow(long side) {
     MatrixFile square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
-    Map<String, Number> figures = MultiplyPlanner.plan(request(square, square), GIB, 2).figures();
+    Map<String, Number> figures = plan(request(square, square), GIB, 2).figures();
     assertThat(figures.get("bufferBytes").longValue()).isLessThanOrEqualTo(GIB.bufferBytes());
     assertThat(figures.get("flops").doubleValue() / figures.get("bytesToRead").doubleValue())
         .isGreaterThan(100);
@@ -98,7 +97,7 @@ class MultiplyPlannerTest {
   @Test
   void readsAOnceAndBOnceForEachWorkerWhenMemoryAllows() {
     MatrixFile square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
-    MultiplyPlan plan = MultiplyPlanner.plan(request(square, square), GIB, 2);
+    ProductPlan plan = plan(request(square, square), GIB, 2);
     assertThat(plan.figures())
         .containsEntry("bytesToRead", 3 * (512L << 20))
         .containsEntry("bytesToWrite", 128 + (512L << 20))
@@ -140,9 +139,11 @@ class MultiplyPlannerTest {
   }
 
   private static Task firstTask(MultiplyRequest request, WorkerShape shape, int workers) {
-    DenseResult result =
-        new DenseResult(URI.create("file:/parts"), request.type(), request.resultShape());
-    return MultiplyPlanner.plan(request, shape, workers).multiplyTask(result).orElseThrow();
+    return new ProductStages(plan(request, shape, workers)).firstTasks().get(0);
+  }
+
+  private static ProductPlan plan(MultiplyRequest request, WorkerShape shape, int workers) {
+    return ProductPlan.of(ProductSpec.of(request), shape, workers, request.output().path());
   }
 
   private static Product product(Stage stage) {

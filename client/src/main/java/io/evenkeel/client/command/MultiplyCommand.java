@@ -1,7 +1,7 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.appmaster.multiply.MultiplyPlan;
-import io.evenkeel.appmaster.multiply.MultiplyPlanner;
+import io.evenkeel.appmaster.multiply.ProductPlan;
+import io.evenkeel.appmaster.multiply.ProductSpec;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
@@ -52,7 +52,12 @@ public final class MultiplyCommand implements Command {
       MultiplyRequest request = request(invocation);
       if (invocation.arguments().has(SharedOptions.DRY_RUN)) {
         Venue.Capacity capacity = venue.capacityFor(request);
-        MultiplyPlan plan = MultiplyPlanner.plan(request, capacity.shape(), capacity.workers());
+        ProductPlan plan =
+            ProductPlan.of(
+                ProductSpec.of(request),
+                capacity.shape(),
+                capacity.workers(),
+                request.output().path());
         Map<String, Object> json = new LinkedHashMap<>(Map.of("status", "planned"));
         json.putAll(plan.figures());
         invocation.console().result(json, plan.describe());

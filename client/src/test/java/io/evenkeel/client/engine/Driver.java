@@ -76,7 +76,8 @@ final class Driver implements AutoCloseable {
 
   /** Overrules the planner, so that a small product takes the paths of a vast one. */
   Driver tiled(Tiling tiling) {
-    change = old -> new Product(old.a(), old.b(), tiling, old.shares(), old.result());
+    change =
+        old -> new Product(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
     return this;
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.common.work.DenseResult;
+import io.evenkeel.common.work.ProductResult;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.StripeWork;
 import java.io.IOException;
@@ -33,7 +33,7 @@ class LargeMatrixTest {
     try (Driver driver = driver()) {
       Job job = driver.plan(Driver.request(a, b, c), 2);
       assertThat(driver.runTasks(job))
-          .filteredOn(accepted -> accepted.stage().equals("segments"))
+          .filteredOn(accepted -> accepted.stage().equals("multiply-segments"))
           .hasSizeGreaterThanOrEqualTo(2);
       job.commit();
     }
@@ -56,7 +56,7 @@ class LargeMatrixTest {
       Task task =
           driver.plan(Driver.request(a, b, directory.resolve("c.npy")), 2).firstTasks().get(0);
       assertThat(task.range()).isEqualTo(new Range(0, rows));
-      DenseResult result = ((StripeWork) task.stage().work()).product().result();
+      ProductResult result = ((StripeWork) task.stage().work()).product().result();
       // Job.prepare would want room for the whole result.
       Files.createDirectory(Path.of(result.directory()));
       Accepted last = driver.runPiece(task.part(rows - 2, rows));

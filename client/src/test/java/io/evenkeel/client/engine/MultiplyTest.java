@@ -7,12 +7,14 @@ import io.evenkeel.appmaster.commit.DenseOutput;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.appmaster.multiply.MultiplyPlanner;
+import io.evenkeel.appmaster.multiply.ProductPlan;
+import io.evenkeel.appmaster.multiply.ProductSpec;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
 import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
+import io.evenkeel.common.work.Scaling;
 import io.evenkeel.common.work.SegmentWork;
 import io.evenkeel.common.work.SumWork;
 import io.evenkeel.common.work.Tiling;
@@ -183,6 +185,7 @@ class MultiplyTest {
         new Product(
             request.left(),
             request.right(),
+            Scaling.NONE,
             new Tiling(3, 8, 5, 2),
             new TimeShares(0.3, 0.1),
             output.result());
@@ -234,7 +237,10 @@ class MultiplyTest {
       multiplyVariant(driver, 1200, 2, 3, 0);
       assertThat(
               String.join(
-                  "", MultiplyPlanner.plan(Driver.request(a, b, c), Driver.SMALL, 2).describe()))
+                  "",
+                  ProductPlan.of(
+                          ProductSpec.of(Driver.request(a, b, c)), Driver.SMALL, 2, c.toUri())
+                      .describe()))
           .contains("1,200 x 3", "28.3 KiB")
           .matches("\\p{ASCII}*");
     } finally {

@@ -1,7 +1,5 @@
 package io.evenkeel.common.matrix;
 
-import java.util.Arrays;
-
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
 import java.io.Closeable;
@@ -168,7 +166,7 @@ public final class SparseReader implements Closeable {
     int rows = (int) Math.min(ROWS_AHEAD, Math.min(endRow, holder.endRow()) - row);
     counts = sized(counts, (rows + 1) * Long.BYTES);
     if (holder.entries() == 0) {
-      Arrays.fill(counts.array(), (byte) 0);
+      counts = buffer(counts.remaining());
     } else {
       read(part, holder.countOffset((int) (row - holder.firstRow()), type), counts);
     }

@@ -1,6 +1,5 @@
 package io.evenkeel.common.work;
 
-import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.NpyHeader;
 import io.evenkeel.common.matrix.Shape;
@@ -12,9 +11,10 @@ import java.net.URI;
  *
  * @param directory holds the parts
  */
-public record DenseResult(URI directory, ElementType type, Shape shape) {
-  public URI part(String attemptId) {
-    return FileSystems.child(directory, attemptId);
+public record DenseResult(URI directory, ElementType type, Shape shape) implements ProductResult {
+  @Override
+  public long heldRowBytes() {
+    return 0;
   }
 
   public byte[] header() {

@@ -4,7 +4,8 @@ import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Operand;
 
 /** A·B, how to go through it and where it goes. */
-public record Product(Operand a, Operand b, Tiling tiling, TimeShares shares, DenseResult result) {
+public record Product(
+    Operand a, Operand b, Scaling scaling, Tiling tiling, TimeShares shares, ProductResult result) {
   public long rows() {
     return a.rows();
   }

@@ -11,6 +11,11 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = StripeWork.class, name = "stripe"),
   @JsonSubTypes.Type(value = SegmentWork.class, name = "segment"),
   @JsonSubTypes.Type(value = SumWork.class, name = "sum"),
+  @JsonSubTypes.Type(value = SiftWork.class, name = "sift"),
+  @JsonSubTypes.Type(value = GramWork.class, name = "gram"),
+  @JsonSubTypes.Type(value = GramSumWork.class, name = "gram-sum"),
+  @JsonSubTypes.Type(value = SparseWork.class, name = "sparse"),
+  @JsonSubTypes.Type(value = LengthWork.class, name = "length"),
   @JsonSubTypes.Type(value = GenerateWork.class, name = "generate")
 })
 public sealed interface Work
@@ -20,4 +25,9 @@ public sealed interface Work
         StripeWork,
         SegmentWork,
         SumWork,
+        SiftWork,
+        GramWork,
+        GramSumWork,
+        SparseWork,
+        LengthWork,
         GenerateWork {}

@@ -28,7 +28,7 @@ class SparseMatrixTest {
     Random random = new Random(1);
     for (int trial = 0; trial < 60; trial++) {
       int[] lengths = random.ints(random.nextInt(30), -3, 6).map(n -> Math.max(0, n)).toArray();
-      ElementType type = ElementType.values()[trial % 2];
+      ElementType type = trial % 2 == 0 ? ElementType.FLOAT64 : ElementType.FLOAT32;
       SparseMatrix matrix = write(lengths, type, () -> random.nextInt(8));
       try (SparseReader reader = new SparseReader(FILES, matrix)) {
         for (int range = 0; range < 5; range++) {

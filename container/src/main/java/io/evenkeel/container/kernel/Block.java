@@ -13,6 +13,8 @@ import java.util.Objects;
  */
 public record Block(
     ByteBuffer data, ElementType type, int rows, int columns, int stride, boolean rowMajor) {
+  private static final int COPY_SIDE = 16;
+
   public Block {
     // Native code checks no bounds.
     long lines = rowMajor ? rows : columns;
@@ -61,6 +63,54 @@ public record Block(
   public Block columns(int from, int to) {
     Objects.checkFromToIndex(from, to, columns);
     return view(offset(0, from), rows, to - from);
+  }
+
+  /** The same memory. */
+  public Block transposed() {
+    return new Block(data, type, columns, rows, stride, !rowMajor);
+  }
+
+  /** Sets every entry to zero. */
+  public void clear() {
+    boolean gapless = stride == lineLength();
+    int runBytes = (gapless ? lines() : 1) * lineLength() * type.bytes();
+    byte[] zeros = new byte[Math.min(runBytes, 1 << 14)];
+    for (int run = 0; run < (gapless ? 1 : lines()); run++) {
+      for (int done = 0; done < runBytes; done += zeros.length) {
+        data.put(
+            run * stride * type.bytes() + done, zeros, 0, Math.min(zeros.length, runBytes - done));
+      }
+    }
+  }
+
+  /** Copies a block of the same size and type, in squares that suit the cache in either order. */
+  public void copyFrom(Block source) {
+    for (int top = 0; top < rows; top += COPY_SIDE) {
+      for (int left = 0; left < columns; left += COPY_SIDE) {
+        copySquare(
+            source,
+            top,
+            Math.min(rows, top + COPY_SIDE),
+            left,
+            Math.min(columns, left + COPY_SIDE));
+      }
+    }
+  }
+
+  private void copySquare(Block source, int top, int bottom, int left, int right) {
+    int step = offset(0, 1);
+    int sourceStep = source.offset(0, 1);
+    for (int row = top; row < bottom; row++) {
+      int to = offset(row, left);
+      int from = source.offset(row, left);
+      for (int column = left; column < right; column++, to += step, from += sourceStep) {
+        if (type == ElementType.FLOAT64) {
+          data.putLong(to, source.data.getLong(from));
+        } else {
+          data.putInt(to, source.data.getInt(from));
+        }
+      }
+    }
   }
 
   private Block view(int offset, int rows, int columns) {

@@ -11,6 +11,17 @@ public interface Kernel {
   /** Adds a·b to c, which is row-major. All three have one type. */
   void multiplyAdd(Block a, Block b, Block c);
 
+  /** Sets c to a·b. */
+  default void multiply(Block a, Block b, Block c) {
+    c.clear();
+    multiplyAdd(a, b, c);
+  }
+
+  /** Adds bᵀ·b to c, on and below the diagonal. What lies above it is left undefined. */
+  default void addSquare(Block b, Block c) {
+    multiplyAdd(b.transposed(), b, c);
+  }
+
   /**
    * Little-endian memory for blocks, with any contents.
    *

@@ -1,10 +1,15 @@
 package io.evenkeel.container.kernel;
 
+import static org.bytedeco.openblas.global.openblas_nolapack.CblasLower;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dgemm;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dgemv;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dsyrk;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemm;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemv;
+import static org.bytedeco.openblas.global.openblas_nolapack.cblas_ssyrk;
 
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.text.Figures;
@@ -32,6 +37,93 @@ final class OpenBlasKernel implements Kernel {
 
   @Override
   public void multiplyAdd(Block a, Block b, Block c) {
+    gemm(a, b, 1, c);
+  }
+
+  @Override
+  public void multiply(Block a, Block b, Block c) {
+    if (a.rowMajor() && isPackedColumn(b, a.columns()) && isPackedColumn(c, a.rows())) {
+      gemv(a, b, c);
+    } else {
+      gemm(a, b, 0, c);
+    }
+  }
+
+  @Override
+  public void addSquare(Block b, Block c) {
+    if (c.rows() != b.columns() || c.columns() != b.columns()) {
+      throw new IllegalArgumentException("Blocks do not fit: " + b + ", " + c);
+    }
+    int order = order(b.transposed());
+    if (c.type() == ElementType.FLOAT64) {
+      cblas_dsyrk(
+          CblasRowMajor,
+          CblasLower,
+          order,
+          c.rows(),
+          b.rows(),
+          1,
+          b.data().asDoubleBuffer(),
+          b.stride(),
+          1,
+          c.data().asDoubleBuffer(),
+          c.stride());
+    } else {
+      cblas_ssyrk(
+          CblasRowMajor,
+          CblasLower,
+          order,
+          c.rows(),
+          b.rows(),
+          1,
+          b.data().asFloatBuffer(),
+          b.stride(),
+          1,
+          c.data().asFloatBuffer(),
+          c.stride());
+    }
+  }
+
+  private static void gemv(Block a, Block x, Block y) {
+    // Some builds of OpenBLAS keep a NaN in y even when told to scale it by zero.
+    y.clear();
+    if (a.type() == ElementType.FLOAT64) {
+      cblas_dgemv(
+          CblasRowMajor,
+          CblasNoTrans,
+          a.rows(),
+          a.columns(),
+          1,
+          a.data().asDoubleBuffer(),
+          a.stride(),
+          x.data().asDoubleBuffer(),
+          1,
+          1,
+          y.data().asDoubleBuffer(),
+          1);
+    } else {
+      cblas_sgemv(
+          CblasRowMajor,
+          CblasNoTrans,
+          a.rows(),
+          a.columns(),
+          1,
+          a.data().asFloatBuffer(),
+          a.stride(),
+          x.data().asFloatBuffer(),
+          1,
+          1,
+          y.data().asFloatBuffer(),
+          1);
+    }
+  }
+
+  private static boolean isPackedColumn(Block block, int rows) {
+    return block.rows() == rows && block.columns() == 1 && block.stride() == 1;
+  }
+
+  /** Sets c to a·b plus so much of itself. */
+  private static void gemm(Block a, Block b, int kept, Block c) {
     if (a.rows() != c.rows() || a.columns() != b.rows() || b.columns() != c.columns()) {
       throw new IllegalArgumentException("Blocks do not fit: " + a + ", " + b + ", " + c);
     }
@@ -48,7 +140,7 @@ final class OpenBlasKernel implements Kernel {
           a.stride(),
           b.data().asDoubleBuffer(),
           b.stride(),
-          1,
+          kept,
           c.data().asDoubleBuffer(),
           c.stride());
     } else {
@@ -64,7 +156,7 @@ final class OpenBlasKernel implements Kernel {
           a.stride(),
           b.data().asFloatBuffer(),
           b.stride(),
-          1,
+          kept,
           c.data().asFloatBuffer(),
           c.stride());
     }

@@ -2,9 +2,12 @@ package io.evenkeel.container.multiply;
 
 import io.evenkeel.container.kernel.Block;
 import io.evenkeel.container.kernel.Kernel;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
@@ -15,6 +18,11 @@ final class Crew implements AutoCloseable {
   /** Work on some of a block's rows. */
   interface RowWork {
     void run(int from, int to);
+  }
+
+  /** One thread's work. */
+  interface Share {
+    void run(int index) throws IOException;
   }
 
   /** Fewer operations than this take less time than waking a thread. */
@@ -66,6 +74,51 @@ final class Crew implements AutoCloseable {
         });
   }
 
+  /** Adds bᵀ·b to c, on and below the diagonal. Each thread gets a band of equal area. */
+  void addSquare(Kernel kernel, Block b, Block c) {
+    int bands = threadsFor((double) c.rows() * c.rows() * b.rows());
+    runAll(
+        bands,
+        band -> {
+          int top = (int) (c.rows() * Math.sqrt((double) band / bands));
+          int bottom = (int) (c.rows() * Math.sqrt((band + 1.0) / bands));
+          if (top == bottom) {
+            return;
+          }
+          Block own = b.columns(top, bottom);
+          kernel.addSquare(own, c.rows(top, bottom).columns(top, bottom));
+          if (top > 0) {
+            kernel.multiplyAdd(
+                own.transposed(), b.columns(0, top), c.rows(top, bottom).columns(0, top));
+          }
+        });
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Runs each share on a thread of its own, the first on the caller's. */
+  void share(int count, Share work) throws IOException {
+    try {
+      runAll(
+          count,
+          share -> {
+            try {
+              work.run(share);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+    } catch (CompletionException | UncheckedIOException e) {
+      Throwable cause = e instanceof CompletionException ? e.getCause() : e;
+      if (cause instanceof UncheckedIOException failure) {
+        throw failure.getCause();
+      }
+      throw e;
+    }
+  }
+
   void shareRows(Block block, RowWork work) {
     int shares = Math.min(block.rows(), threadsFor((double) block.rows() * block.columns()));
     runAll(
@@ -78,7 +131,7 @@ final class Crew implements AutoCloseable {
     helpers.shutdown();
   }
 
-  private int threadsFor(double operations) {
+  int threadsFor(double operations) {
     return (int) Math.max(1, Math.min(size, operations / LEAST_OPERATIONS_EACH));
   }
 
@@ -96,7 +149,7 @@ final class Crew implements AutoCloseable {
     }
   }
 
-  private static int cut(int length, int index, int parts) {
+  static int cut(int length, int index, int parts) {
     return (int) ((long) length * index / parts);
   }
 }

@@ -6,7 +6,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.work.Product;
+import io.evenkeel.common.work.DenseResult;
+import io.evenkeel.common.work.TaskResult;
 import io.evenkeel.container.kernel.Block;
 import io.evenkeel.container.result.PartWriter;
 import java.io.EOFException;
@@ -22,32 +23,35 @@ final class DenseSink implements TileSink {
   private static final int SLICE_BYTES = 4 << 20;
 
   private final FileSystems fileSystems;
-  private final Product product;
+  private final DenseResult result;
+  private final long columns;
   private final Stripe stripe;
   private final Path scratch;
   private final long rowBytes;
   private @Nullable Block lastTile;
   private @Nullable FileChannel spill;
 
-  DenseSink(FileSystems fileSystems, Product product, Stripe stripe, Path scratch) {
+  DenseSink(
+      FileSystems fileSystems, DenseResult result, long columns, Stripe stripe, Path scratch) {
     this.fileSystems = fileSystems;
-    this.product = product;
+    this.result = result;
+    this.columns = columns;
     this.stripe = stripe;
     this.scratch = scratch;
-    this.rowBytes = product.columns() * product.type().bytes();
+    this.rowBytes = columns * result.type().bytes();
   }
 
   @Override
   public void accept(long firstColumn, Block tile) throws IOException {
     lastTile = tile;
-    if (tile.columns() == product.columns()) {
+    if (tile.columns() == columns) {
       return;
     }
     if (spill == null) {
       Path file = Files.createTempFile(Files.createDirectories(scratch), "stripe", null);
       spill = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
     }
-    int size = product.type().bytes();
+    int size = result.type().bytes();
     int rowsPerSlice = Math.max(1, SLICE_BYTES / size / tile.columns());
     for (int row = 0; row < tile.rows(); row++) {
       ByteBuffer line = tile.data().slice(tile.offset(row, 0), tile.columns() * size);
@@ -61,10 +65,12 @@ final class DenseSink implements TileSink {
   }
 
   @Override
-  public long finish() throws IOException {
+  public TaskResult finish(long bytesRead) throws IOException {
     long bytes = stripe.seal() * rowBytes;
-    try (PartWriter part = new PartWriter(fileSystems, product.result().part(stripe.attemptId()))) {
-      part.write(ByteBuffer.wrap(stripe.prefix()));
+    try (PartWriter part = new PartWriter(fileSystems, result.part(stripe.attemptId()))) {
+      if (stripe.beginsResult()) {
+        part.write(ByteBuffer.wrap(result.header()));
+      }
       long done = 0;
       while (done < bytes) {
         ByteBuffer slice = slice(done, (int) Math.min(SLICE_BYTES, bytes - done));
@@ -72,7 +78,7 @@ final class DenseSink implements TileSink {
         part.write(slice);
         stripe.written((double) done / (double) bytes);
       }
-      return part.finish();
+      return new TaskResult(bytesRead, part.finish());
     }
   }
 

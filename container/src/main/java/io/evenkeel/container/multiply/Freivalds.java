@@ -1,9 +1,11 @@
 package io.evenkeel.container.multiply;
 
 import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.work.Tiling;
 import io.evenkeel.container.kernel.Block;
+import io.evenkeel.container.kernel.Kernel;
+import java.io.IOException;
 import java.util.OptionalInt;
+import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /**
@@ -24,11 +26,11 @@ final class Freivalds {
   private final BoundedVector bx;
   private final BoundedVector abx;
 
-  Freivalds(Crew crew, Tiling tiling, int rows, RandomGenerator random) {
+  Freivalds(Crew crew, int rows, int depth, int columns, String attemptId) {
     this.crew = crew;
-    this.random = random;
-    this.x = new BoundedVector(tiling.tileColumns());
-    this.bx = new BoundedVector(tiling.chunkDepth());
+    this.random = new SplittableRandom(attemptId.hashCode());
+    this.x = new BoundedVector(columns);
+    this.bx = new BoundedVector(depth);
     this.abx = new BoundedVector(rows);
   }
 
@@ -38,6 +40,16 @@ final class Freivalds {
       x.values[j] = random.nextBoolean() ? x.magnitudes[j] : -x.magnitudes[j];
     }
     abx.clear();
+  }
+
+  /** The entry of x for a column of the tile. */
+  double weight(int column) {
+    return x.values[column];
+  }
+
+  /** Takes a panel that is all of the chunk's depth and all of the tile's width. */
+  void addPanel(Block panel) {
+    addProduct(bx, 0, panel, x, 0);
   }
 
   void addPanel(Step step, Block panel) {
@@ -57,26 +69,44 @@ final class Freivalds {
    * @param depth how many products each entry is the sum of
    */
   OptionalInt wrongRow(Block tile, long depth) {
-    boolean single = tile.type() == ElementType.FLOAT32;
+    BoundedVector cx = new BoundedVector(tile.rows());
+    addProduct(cx, 0, tile, x, 0);
+    return wrongRow(cx.values, tile.rows(), tile.columns(), tile.type(), depth);
+  }
+
+  /**
+   * The same, from C·x for a tile that is gone.
+   *
+   * @param depth with the terms of any sum in C·x that was made in the tile's own precision
+   */
+  OptionalInt wrongRow(double[] cx, int rows, int columns, ElementType type, long depth) {
+    boolean single = type == ElementType.FLOAT32;
     double terms = (double) depth + 2;
     double kernelError = terms * (single ? 0x1p-24 : DOUBLE_ROUNDOFF);
-    double ownError = 2 * (terms + tile.columns()) * DOUBLE_ROUNDOFF;
+    double ownError = 2 * (terms + columns) * DOUBLE_ROUNDOFF;
     // The last factor covers the rounding of the bound itself.
     double relative = Math.expm1(kernelError + ownError) * 1.02;
     double tiniest = single ? Float.MIN_VALUE : Double.MIN_VALUE;
-    double underflow = 4 * terms * tile.columns() * LEAST_WEIGHT * (1 + relative) * tiniest;
+    double underflow = 4 * terms * columns * LEAST_WEIGHT * (1 + relative) * tiniest;
     double safe = (single ? Float.MAX_VALUE : Double.MAX_VALUE) / 4 / (1 + relative);
 
-    BoundedVector cx = new BoundedVector(tile.rows());
-    addProduct(cx, 0, tile, x, 0);
-    for (int row = 0; row < tile.rows(); row++) {
+    for (int row = 0; row < rows; row++) {
       double magnitude = abx.magnitudes[row];
-      double difference = Math.abs(cx.values[row] - abx.values[row]);
+      double difference = Math.abs(cx[row] - abx.values[row]);
       if (magnitude < safe && !(difference <= relative * magnitude + underflow)) {
         return OptionalInt.of(row);
       }
     }
     return OptionalInt.empty();
+  }
+
+  /** Fails the attempt if a row was wrong. */
+  static void require(OptionalInt wrongRow, long firstRow, Kernel kernel) throws IOException {
+    if (wrongRow.isPresent()) {
+      throw new IOException(
+          "Row %s of the product failed its check: the kernel (%s) or this node's hardware computed it wrongly"
+              .formatted(firstRow + wrongRow.getAsInt(), kernel.info().name()));
+    }
   }
 
   private void addProduct(BoundedVector sum, int at, Block m, BoundedVector by, int byAt) {

@@ -1,103 +1,133 @@
 package io.evenkeel.container.multiply;
 
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.matrix.SparseMatrix;
+import io.evenkeel.common.work.GramSumWork;
+import io.evenkeel.common.work.GramWork;
+import io.evenkeel.common.work.LengthWork;
 import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.SegmentWork;
+import io.evenkeel.common.work.SiftWork;
+import io.evenkeel.common.work.SparseWork;
 import io.evenkeel.common.work.StripeWork;
 import io.evenkeel.common.work.TaskResult;
+import io.evenkeel.common.work.Tiling;
 import io.evenkeel.common.work.WorkerShape;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.task.RunningAttempt;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.SplittableRandom;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /** Runs a worker's attempts at products, one at a time, and owns its buffers and threads. */
 public final class MultiplyRunner implements AutoCloseable {
-  private final FileSystems fileSystems;
-  private final Supplier<Kernel> kernels;
-  private final Path scratch;
-  private final Workspace workspace;
-  private final Crew crew;
   private final ExecutorService readAhead =
       Executors.newSingleThreadExecutor(Crew.daemons("evenkeel-read-ahead"));
+  private final Workshop shop;
 
   public MultiplyRunner(
       FileSystems fileSystems, WorkerShape shape, Supplier<Kernel> kernels, Path scratch) {
-    this.fileSystems = fileSystems;
-    this.kernels = kernels;
-    this.scratch = scratch;
-    this.workspace = new Workspace(shape.bufferBytes(), scratch);
-    this.crew = new Crew(shape.cores());
+    Workspace workspace = new Workspace(shape.bufferBytes(), scratch);
+    this.shop =
+        new Workshop(fileSystems, kernels, new Crew(shape.cores()), workspace, readAhead, scratch);
   }
 
   public TaskResult run(StripeWork work, RunningAttempt attempt) throws IOException {
     Product product = work.product();
-    return run(product, Stripe.ofRange(attempt, product), 0, product.inner());
+    return run(product, Stripe.ofRange(attempt, product.shares()), 0, product.inner());
   }
 
   public TaskResult run(SegmentWork work, RunningAttempt attempt) throws IOException {
     Range segment = attempt.seal();
+    Product product = work.product();
     return run(
-        work.product(),
-        Stripe.ofAllRows(attempt, work.product()),
+        product,
+        Stripe.ofAllRows(attempt, product.shares(), product.rows()),
         work.start(segment.from()),
         work.start(segment.to()));
+  }
+
+  public TaskResult run(SiftWork work, RunningAttempt attempt) throws IOException {
+    return SiftProduct.run(shop, work.product(), attempt);
+  }
+
+  public TaskResult run(GramWork work, RunningAttempt attempt) throws IOException {
+    return new GramCell(shop, work, attempt).run();
+  }
+
+  public TaskResult run(GramSumWork work, RunningAttempt attempt) throws IOException {
+    return new GramSum(shop, work, attempt).run();
+  }
+
+  public TaskResult run(SparseWork work, RunningAttempt attempt) throws IOException {
+    if (!(work.a() instanceof SparseMatrix a)) {
+      return new DenseBySparse(shop, work, attempt).run();
+    }
+    try (SparseStripe rows = SparseStripe.open(shop, a, work, attempt)) {
+      if (rows.count() == 0) {
+        // The units lie within one long row, which is for the attempt that has its start.
+        attempt.seal();
+        return new TaskResult(0, 0);
+      }
+      return work.b() instanceof SparseMatrix
+          ? new SparseBySparse(shop, work, rows).run()
+          : new SparseByDense(shop, work, rows).run();
+    }
+  }
+
+  public TaskResult run(LengthWork work, RunningAttempt attempt) throws IOException {
+    return new Measurement(shop, work, attempt).run();
   }
 
   @Override
   public void close() {
     readAhead.shutdown();
-    crew.close();
-    workspace.close();
+    shop.crew().close();
+    shop.workspace().close();
   }
 
   private TaskResult run(Product product, Stripe stripe, long innerFrom, long innerTo)
       throws IOException {
-    checkInputs(product);
-    try (TileSink sink = new DenseSink(fileSystems, product, stripe, scratch)) {
-      long bytesRead;
-      try {
-        bytesRead = compute(product, stripe, innerFrom, innerTo, sink);
-      } catch (IOException e) {
-        // A changed input is the likeliest cause, and then no retry would help.
-        checkInputs(product);
-        throw e;
-      }
-      // One HDFS stream can pass from one version of a file to the next.
-      checkInputs(product);
-      return new TaskResult(bytesRead, sink.finish());
-    }
-  }
-
-  private long compute(Product product, Stripe stripe, long innerFrom, long innerTo, TileSink sink)
-      throws IOException {
-    Kernel kernel = kernels.get();
+    Tiling tiling = product.tiling();
     int rows = stripe.rows();
-    Workspace.Buffers buffers = workspace.reserve(kernel, product.tiling(), rows, product.type());
+    long panel = tiling.panelBytes(product.type());
+    List<ByteBuffer> memory =
+        shop.reserve(
+            panel,
+            panel,
+            tiling.tileBytes(rows, product.type()),
+            tiling.chunkBytes(rows, product.type()),
+            rows * product.result().heldRowBytes());
+    Workspace.Buffers buffers =
+        new Workspace.Buffers(memory.get(2), memory.get(3), memory.subList(0, 2));
     Freivalds check =
         new Freivalds(
-            crew, product.tiling(), rows, new SplittableRandom(stripe.attemptId().hashCode()));
+            shop.crew(), rows, tiling.chunkDepth(), tiling.tileColumns(), stripe.attemptId());
     StripeProduct tiles =
-        new StripeProduct(product, stripe, buffers, new PacedKernel(kernel, crew), check);
-    if (innerFrom == innerTo) {
-      tiles.computeZeros(sink);
-      return 0;
-    }
-    try (BlockReader a = new BlockReader(fileSystems, product.a());
-        BlockReader b = new BlockReader(fileSystems, product.b());
-        PanelFeed panels = new PanelFeed(product, b, buffers.panels(), readAhead)) {
-      tiles.compute(new Range(innerFrom, innerTo), a, panels, sink);
-      return a.bytesRead() + b.bytesRead();
-    }
-  }
+        new StripeProduct(
+            product, stripe, buffers, new PacedKernel(shop.kernel(), shop.crew()), check);
 
-  private void checkInputs(Product product) throws IOException {
-    product.a().matrix().file().check(fileSystems);
-    product.b().matrix().file().check(fileSystems);
+    try (TileSink sink = shop.sink(product.result(), product.columns(), stripe, memory.get(4))) {
+      Pins.Reading reading =
+          () -> {
+            if (innerFrom == innerTo) {
+              tiles.computeZeros(sink);
+              return 0;
+            }
+            try (OperandReader a = shop.readerOfA(product.a(), product.scaling());
+                OperandReader b = shop.readerOfB(product.b(), product.scaling());
+                PanelFeed panels = new PanelFeed(product, b, buffers.panels(), readAhead)) {
+              tiles.compute(new Range(innerFrom, innerTo), a, panels, sink);
+              return a.bytesRead() + b.bytesRead();
+            }
+          };
+      return sink.finish(
+          Pins.around(shop.fileSystems(), List.of(product.a(), product.b()), reading));
+    }
   }
 }

@@ -19,7 +19,7 @@ final class PanelFeed implements AutoCloseable {
   private static final long PATIENCE_MILLIS = 200;
 
   private final Product product;
-  private final BlockReader reader;
+  private final OperandReader reader;
   private final List<ByteBuffer> buffers;
   private final Executor thread;
   private CompletableFuture<Block> pending = new CompletableFuture<>();
@@ -27,7 +27,7 @@ final class PanelFeed implements AutoCloseable {
   private boolean started;
   private volatile boolean closed;
 
-  PanelFeed(Product product, BlockReader reader, List<ByteBuffer> buffers, Executor thread) {
+  PanelFeed(Product product, OperandReader reader, List<ByteBuffer> buffers, Executor thread) {
     this.product = product;
     this.reader = reader;
     this.buffers = buffers;

@@ -1,33 +1,49 @@
 package io.evenkeel.container.multiply;
 
-import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.TimeShares;
 import io.evenkeel.container.task.RunningAttempt;
+import java.util.function.ToIntFunction;
 
 /** An attempt's rows of C, which may grow fewer, and how far it has come with them. */
 final class Stripe {
   private final RunningAttempt attempt;
-  private final Product product;
-  private final boolean unitsAreRows;
+  private final TimeShares shares;
   private final long firstRow;
+  private final ToIntFunction<Range> rowsOf;
+  private final boolean beginsResult;
   private double readOfA;
   private double multiplied;
   private double written;
+  private double reported;
 
-  private Stripe(RunningAttempt attempt, Product product, boolean unitsAreRows) {
+  private Stripe(
+      RunningAttempt attempt,
+      TimeShares shares,
+      long firstRow,
+      ToIntFunction<Range> rowsOf,
+      boolean beginsResult) {
     this.attempt = attempt;
-    this.product = product;
-    this.unitsAreRows = unitsAreRows;
-    this.firstRow = unitsAreRows ? attempt.range().from() : 0;
+    this.shares = shares;
+    this.firstRow = firstRow;
+    this.rowsOf = rowsOf;
+    this.beginsResult = beginsResult;
   }
 
-  static Stripe ofRange(RunningAttempt attempt, Product product) {
-    return new Stripe(attempt, product, true);
+  /** Where a unit is a row. */
+  static Stripe ofRange(RunningAttempt attempt, TimeShares shares) {
+    return ofUnits(
+        attempt, shares, attempt.range().from(), range -> Math.toIntExact(range.length()));
   }
 
-  static Stripe ofAllRows(RunningAttempt attempt, Product product) {
-    return new Stripe(attempt, product, false);
+  static Stripe ofUnits(
+      RunningAttempt attempt, TimeShares shares, long firstRow, ToIntFunction<Range> rowsOf) {
+    return new Stripe(attempt, shares, firstRow, rowsOf, attempt.range().from() == 0);
+  }
+
+  /** For a partial product. */
+  static Stripe ofAllRows(RunningAttempt attempt, TimeShares shares, long rows) {
+    return new Stripe(attempt, shares, 0, range -> Math.toIntExact(rows), false);
   }
 
   String attemptId() {
@@ -38,19 +54,19 @@ final class Stripe {
     return firstRow;
   }
 
-  /** The rows that are still wanted. */
+  /** The rows that are still wanted, or one if the units that are left hold none. */
   int rows() {
-    return rowsOf(attempt.range());
+    return Math.max(1, rowsOf.applyAsInt(attempt.range()));
   }
 
   /** Fixes the rows for good. */
   int seal() {
-    return rowsOf(attempt.seal());
+    return rowsOf.applyAsInt(attempt.seal());
   }
 
-  /** What comes before the entries in this stripe's part. */
-  byte[] prefix() {
-    return unitsAreRows ? product.result().prefix(attempt.range()) : new byte[0];
+  /** Whether its part is the first of the result. */
+  boolean beginsResult() {
+    return beginsResult;
   }
 
   void readOfA(double share) {
@@ -69,16 +85,11 @@ final class Stripe {
   }
 
   void report() {
-    TimeShares shares = product.shares();
-    attempt.progress(
-        Math.min(
-            1,
-            readOfA * shares.readingA()
-                + multiplied * shares.multiplying()
-                + written * shares.writing()));
-  }
-
-  private int rowsOf(Range range) {
-    return Math.toIntExact(unitsAreRows ? range.length() : product.rows());
+    double done =
+        readOfA * shares.readingA()
+            + multiplied * shares.multiplying()
+            + written * shares.writing();
+    reported = Math.min(1, Math.max(reported, done));
+    attempt.progress(reported);
   }
 }

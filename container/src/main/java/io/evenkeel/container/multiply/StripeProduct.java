@@ -4,7 +4,6 @@ import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.container.kernel.Block;
 import java.io.IOException;
-import java.util.OptionalInt;
 
 /** Computes and checks one attempt's tiles. */
 final class StripeProduct {
@@ -32,7 +31,7 @@ final class StripeProduct {
   }
 
   /** Gives the sink the product over this range of the inner dimension. */
-  void compute(Range inner, BlockReader readerOfA, PanelFeed panels, TileSink sink)
+  void compute(Range inner, OperandReader readerOfA, PanelFeed panels, TileSink sink)
       throws IOException {
     Step step = Step.first(product, inner);
     panels.request(step);
@@ -85,7 +84,7 @@ final class StripeProduct {
     return tile;
   }
 
-  private Block readChunk(Step step, Range inner, BlockReader reader) throws IOException {
+  private Block readChunk(Step step, Range inner, OperandReader reader) throws IOException {
     int depth = (int) step.chunk().length();
     Block chunk =
         Block.packed(buffers.chunk(), product.type(), stripe.rows(), depth, product.a().rowMajor());
@@ -118,12 +117,7 @@ final class StripeProduct {
   }
 
   private Block checked(Block tile, Range inner) throws IOException {
-    OptionalInt wrong = check.wrongRow(tile, inner.length());
-    if (wrong.isPresent()) {
-      throw new IOException(
-          "Row %s of the product failed its check: the kernel (%s) or this node's hardware computed it wrongly"
-              .formatted(stripe.firstRow() + wrong.getAsInt(), kernel.kernel().info().name()));
-    }
+    Freivalds.require(check.wrongRow(tile, inner.length()), stripe.firstRow(), kernel.kernel());
     return tile;
   }
 

@@ -1,5 +1,6 @@
 package io.evenkeel.container.multiply;
 
+import io.evenkeel.common.work.TaskResult;
 import io.evenkeel.container.kernel.Block;
 import java.io.Closeable;
 import java.io.IOException;
@@ -9,6 +10,6 @@ interface TileSink extends Closeable {
   /** The tile's buffer is reused for the next one. The last tile stays valid until the finish. */
   void accept(long firstColumn, Block tile) throws IOException;
 
-  /** Seals the stripe, completes its part and returns the part's length. */
-  long finish() throws IOException;
+  /** Seals the stripe and completes its part. */
+  TaskResult finish(long bytesRead) throws IOException;
 }

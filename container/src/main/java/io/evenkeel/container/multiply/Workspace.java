@@ -1,16 +1,15 @@
 package io.evenkeel.container.multiply;
 
-import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.work.Tiling;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.kernel.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** A worker's off-heap buffers, which it keeps from one attempt to the next. */
 final class Workspace implements AutoCloseable {
@@ -26,35 +25,40 @@ final class Workspace implements AutoCloseable {
     this.scratch = scratch;
   }
 
-  /** Buffers for this many rows. Those from an earlier call may no longer be used. */
-  Buffers reserve(Kernel kernel, Tiling tiling, int rows, ElementType type) throws IOException {
-    if (tiling.bufferBytes(rows, type) > budgetBytes) {
+  /**
+   * Buffers of at least these sizes. Those from an earlier call may no longer be used. Where the
+   * sizes vary between attempts, the steady ones should come first: they are then kept.
+   */
+  List<ByteBuffer> reserve(Kernel kernel, long... sizes) throws IOException {
+    long total = LongStream.of(sizes).sum();
+    if (total > budgetBytes) {
       throw new IllegalArgumentException(
-          "%s rows of %s need more than this worker's %s"
-              .formatted(rows, tiling, Figures.bytes(budgetBytes)));
+          "Buffers of %s bytes are more than this worker's %s"
+              .formatted(Arrays.toString(sizes), Figures.bytes(budgetBytes)));
     }
-    long panel = tiling.panelBytes(type);
-    long[] sizes = {tiling.tileBytes(rows, type), tiling.chunkBytes(rows, type), panel, panel};
-    boolean enough =
-        held.size() == sizes.length
-            && IntStream.range(0, sizes.length).allMatch(i -> buffer(i).capacity() >= sizes[i]);
-    if (!enough) {
-      close();
-      for (long size : sizes) {
-        held.add(kernel.allocate(Math.toIntExact(size), scratch));
+    int kept = 0;
+    for (; kept < Math.min(held.size(), sizes.length); kept++) {
+      long surplus = held.get(kept).buffer().capacity() - sizes[kept];
+      total += surplus;
+      if (surplus < 0 || total > budgetBytes) {
+        break;
       }
     }
-    return new Buffers(buffer(0), buffer(1), List.of(buffer(2), buffer(3)));
+    keepOnly(kept);
+    for (int i = kept; i < sizes.length; i++) {
+      held.add(kernel.allocate(Math.toIntExact(sizes[i]), scratch));
+    }
+    return held.stream().map(Memory::buffer).toList();
   }
 
   @Override
   public void close() {
-    while (!held.isEmpty()) {
-      held.remove(held.size() - 1).close();
-    }
+    keepOnly(0);
   }
 
-  private ByteBuffer buffer(int index) {
-    return held.get(index).buffer();
+  private void keepOnly(int count) {
+    while (held.size() > count) {
+      held.remove(held.size() - 1).close();
+    }
   }
 }

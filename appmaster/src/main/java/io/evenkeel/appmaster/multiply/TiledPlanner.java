@@ -1,22 +1,21 @@
 package io.evenkeel.appmaster.multiply;
 
+import static io.evenkeel.appmaster.multiply.Sizes.divideUp;
+import static io.evenkeel.appmaster.multiply.Sizes.evenParts;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.cost.StandardWorker;
-import io.evenkeel.common.job.MultiplyRequest;
+import io.evenkeel.common.matrix.Operand;
 import io.evenkeel.common.work.Tiling;
-import io.evenkeel.common.work.TimeShares;
-import io.evenkeel.common.work.WorkerShape;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses every size of a multiplication: it tries a few thousand layouts that fit in memory. */
-public final class MultiplyPlanner {
-  // The check keeps two doubles on the heap for each row, column and step of depth.
-  private static final long MOST_ROWS = 1 << 20;
+/** Chooses every size of a dense product: it tries a few thousand layouts that fit in memory. */
+final class TiledPlanner {
+  // The check keeps two doubles on the heap for each column and step of depth.
   private static final long MOST_COLUMNS = 1 << 18;
-  private static final long MOST_DEPTH = 1 << 18;
+  static final long MOST_DEPTH = 1 << 18;
 
   private static final int MOST_SEGMENTS = 4096;
 
@@ -28,7 +27,7 @@ public final class MultiplyPlanner {
 
   private static final long SMALL_PANEL_BYTES = 4 << 20;
 
-  private final MultiplyRequest request;
+  private final Problem problem;
   private final CostModel costs;
   private final int workers;
   private final long rows;
@@ -38,36 +37,32 @@ public final class MultiplyPlanner {
   private final int entryBytes;
   private final long budgetEntries;
 
-  private MultiplyPlanner(MultiplyRequest request, WorkerShape shape, int workers) {
-    this.request = request;
-    this.costs = new CostModel(request, shape.cores());
-    this.workers = workers;
-    this.rows = request.left().rows();
-    this.inner = request.left().columns();
-    this.columns = request.right().columns();
-    this.rowMajorB = request.right().rowMajor();
-    this.entryBytes = request.type().bytes();
-    this.budgetEntries = shape.bufferBytes() / entryBytes;
+  private TiledPlanner(Problem problem, Operand a, Operand b) {
+    this.problem = problem;
+    this.costs = new CostModel(problem, a, b);
+    this.workers = problem.workers();
+    this.rows = a.rows();
+    this.inner = a.columns();
+    this.columns = b.columns();
+    this.rowMajorB = b.rowMajor();
+    this.entryBytes = problem.entryBytes();
+    this.budgetEntries = problem.shape().bufferBytes() / entryBytes;
   }
 
-  /** Does no I/O, and gives the same plan for the same arguments. */
-  public static MultiplyPlan plan(MultiplyRequest request, WorkerShape shape, int workers) {
-    MultiplyPlanner planner = new MultiplyPlanner(request, shape, Math.max(1, workers));
-    return new MultiplyPlan(request, shape, planner.workers, planner.choose(), planner.costs);
+  static Method plan(Problem problem, Operand a, Operand b) {
+    TiledPlanner planner = new TiledPlanner(problem, a, b);
+    return new TiledMethod(problem, a, b, planner.choose(), planner.costs);
   }
 
   private Layout choose() {
-    if (rows == 0 || columns == 0) {
-      return new Layout(
-          0, 1, new Tiling(1, 1, 1, 1), 0, new PieceCost(0, 0, 0, new TimeShares(0, 0)), 0);
-    }
     Layout chosen = null;
-    for (long stripeRows : evenParts(divideUp(rows, workers), MOST_ROWS)) {
+    for (long stripeRows : evenParts(divideUp(rows, workers), problem.mostStripeRows())) {
       chosen = faster(chosen, best(stripeRows, 1));
     }
     // One row, one column and one step of depth fit in any worker.
     requireNonNull(chosen);
-    if (workers == 1 || rows > MOST_ROWS) {
+    // A selection needs complete sums.
+    if (workers == 1 || !problem.isDense() || rows > problem.mostStripeRows()) {
       return chosen;
     }
     double secondsToBeat = chosen.seconds();
@@ -89,10 +84,12 @@ public final class MultiplyPlanner {
     long mostEntries = Tiling.MOST_BUFFER_BYTES / entryBytes;
     Layout best = null;
     for (long width : evenParts(columns, Math.min(MOST_COLUMNS, mostEntries / stripeRows))) {
-      long spare = budgetEntries - stripeRows * width;
+      long spare =
+          budgetEntries
+              - stripeRows * (width + divideUp(problem.result().heldRowBytes(), entryBytes));
       long deepest = Math.min(Math.min(Math.max(1, depth), MOST_DEPTH), mostEntries / stripeRows);
       for (Tiling tiling : tilings(stripeRows, width, deepest, spare)) {
-        if (tiling.panelBytes(request.type()) <= Tiling.MOST_BUFFER_BYTES) {
+        if (tiling.panelBytes(problem.type()) <= Tiling.MOST_BUFFER_BYTES) {
           best = faster(best, layout(stripeRows, segments, tiling));
         }
       }
@@ -125,7 +122,7 @@ public final class MultiplyPlanner {
     long pieces = segments * divideUp(rows, stripeRows);
     double seconds =
         (double) divideUp(pieces, workers) * piece.seconds()
-            + costs.firstTouchSeconds(tiling.bufferBytes(stripeRows, request.type()));
+            + CostModel.firstTouchSeconds(tiling.bufferBytes(stripeRows, problem.type()));
     if (segments > 1) {
       double entries = (double) (rows * columns);
       seconds +=
@@ -134,23 +131,7 @@ public final class MultiplyPlanner {
     return new Layout(stripeRows, segments, tiling, pieces, piece, seconds);
   }
 
-  /** Ever smaller lengths, down to 1, that each cut the total into nearly equal parts. */
-  private static List<Long> evenParts(long total, long longest) {
-    List<Long> lengths = new ArrayList<>();
-    long limit = Math.min(total, longest);
-    while (limit >= 1) {
-      long length = divideUp(total, divideUp(total, limit));
-      lengths.add(length);
-      limit = length * 3 / 4;
-    }
-    return lengths;
-  }
-
   private static @Nullable Layout faster(@Nullable Layout best, @Nullable Layout other) {
     return best == null || (other != null && other.seconds() < best.seconds()) ? other : best;
-  }
-
-  static long divideUp(long dividend, long divisor) {
-    return (dividend + divisor - 1) / divisor;
   }
 }

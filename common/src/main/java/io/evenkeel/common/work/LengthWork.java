@@ -1,0 +1,16 @@
+package io.evenkeel.common.work;
+
+import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.matrix.Factor;
+import java.net.URI;
+
+/**
+ * Measures a factor's rows or columns, for {@link Lengths}. A unit is one of them.
+ *
+ * @param type what the entries are rounded to first, as they will be in the product
+ */
+public record LengthWork(Factor factor, boolean ofRows, ElementType type, URI directory)
+    implements Work {
+  /** An attempt keeps three doubles on the heap for each. */
+  public static final int MOST_VECTORS = 1 << 19;
+}

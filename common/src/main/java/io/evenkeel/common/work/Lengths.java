@@ -1,0 +1,21 @@
+package io.evenkeel.common.work;
+
+import java.net.URI;
+import java.util.List;
+
+/**
+ * The Euclidean lengths of a factor's rows or columns, as files of little-endian float64. That of a
+ * zero vector is given as 1, so that dividing by it leaves zeros.
+ *
+ * @param runs in order; none if the factor is used as it is
+ */
+public record Lengths(URI directory, List<Run> runs) {
+  public static final Lengths NONE = new Lengths(URI.create(""), List.of());
+
+  /** The vectors whose lengths an attempt wrote. */
+  public record Run(String attemptId, Range vectors) {}
+
+  public Lengths {
+    runs = List.copyOf(runs);
+  }
+}

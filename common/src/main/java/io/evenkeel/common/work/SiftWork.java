@@ -1,0 +1,18 @@
+package io.evenkeel.common.work;
+
+import io.evenkeel.common.matrix.ElementType;
+
+/**
+ * Selects entries of a product whose inner dimension is short enough for one panel to hold all of
+ * it. Each small tile is then complete after one call of the kernel, and is searched while it is
+ * still in the processor's cache. A unit is a row.
+ */
+public record SiftWork(Product product) implements Work {
+  public static final int TILE_ROWS = 1024;
+  public static final int TILE_COLUMNS = 512;
+
+  /** What each thread needs: a tile, a weight for each column and a sum for each row. */
+  public static int threadBytes(ElementType type) {
+    return (TILE_ROWS * TILE_COLUMNS + TILE_COLUMNS + TILE_ROWS) * type.bytes();
+  }
+}
