@@ -106,6 +106,10 @@
                   <pattern>me.tongfei.progressbar</pattern>
                   <shadedPattern>io.evenkeel.shaded.progressbar</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>io.prometheus</pattern>
+                  <shadedPattern>io.evenkeel.shaded.prometheus</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -135,6 +139,14 @@
                   <excludes>
                     <exclude>META-INF/maven/**</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars.npm:uplot</artifact>
+                  <includes>
+                    <include>**/uPlot.iife.min.js</include>
+                    <include>**/uPlot.min.css</include>
+                    <include>**/uplot/*/LICENSE</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>
@@ -167,7 +179,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,org.bytedeco,me.tongfei,org.jspecify,io.netty,org.apache.curator,org.apache.zookeeper</excludeGroupIds>
+              <excludeGroupIds>io.evenkeel,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.zookeeper</excludeGroupIds>
               <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
               <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
               <stripVersion>true</stripVersion>

@@ -1,11 +1,13 @@
 package io.evenkeel.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.sandbox.harness.EndToEnd;
 import io.evenkeel.sandbox.harness.Outcome;
 import io.evenkeel.sandbox.harness.Shell;
 import io.evenkeel.sandbox.harness.TestCluster;
+import java.io.File;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
@@ -43,6 +45,13 @@ class DemoIT {
             "evenness",
             "The result is correct",
             "The copy is correct",
-            "Each command printed");
+            "Each command printed",
+            "Watch it at http",
+            "the slow worker had");
+    String last = outcome.stderr().lines().reduce((earlier, later) -> later).orElseThrow();
+    assertThat(last).startsWith("The report is ");
+    File report = new File(last.substring("The report is ".length()));
+    assertThat(report).content(UTF_8).contains("Rows of C");
+    assertThat(report.delete()).isTrue();
   }
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -125,7 +126,11 @@ class OwnApplicationIT {
     assertThat(submitted.stdout()).isEqualTo(id + "\n");
     assertThat(cluster.awaitEnd(id).getQueue()).endsWith(TestCluster.TINY_QUEUE);
 
-    JsonNode summary = cluster.evenkeel("wait", id, "--json").run().assertSuccess().json();
+    JsonNode summary =
+        cluster.evenkeel("wait", id, "--json", "--report", "job.html").run().assertSuccess().json();
+    assertThat(cluster.shell().path("job.html"))
+        .content(UTF_8)
+        .contains("entries 0 to 999", id.toString());
 
     assertThat(summary.at("/workers/0/tasks").asInt()).isPositive();
     assertThat(Npy.read(fs, c).rows()).isEqualTo(50);

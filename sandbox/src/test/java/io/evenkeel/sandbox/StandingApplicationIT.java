@@ -17,8 +17,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.UUID;
-import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -133,12 +131,7 @@ class StandingApplicationIT {
 
   @Test
   void partsAreCopiedInAnEncryptionZone() throws Exception {
-    KeyProvider keys = cluster.miniHdfs().getNamesystem().getProvider();
-    String key = UUID.randomUUID().toString();
-    keys.createKey(key, KeyProvider.options(cluster.configuration()));
-    keys.flush();
-    fs.mkdirs(c.getParent());
-    cluster.fs().createEncryptionZone(c.getParent(), key);
+    cluster.createEncryptionZone(c.getParent());
 
     application.evenkeel(large.into(c)).run().assertSuccess();
 

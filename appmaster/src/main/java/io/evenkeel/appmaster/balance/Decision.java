@@ -18,6 +18,9 @@ public sealed interface Decision {
   /** Moves a task that has not started. One that was sent already is recalled first. */
   record Move(Task task, String from, String to) implements Decision {}
 
+  /** Moves between two workers that help only together. */
+  record Swap(List<Move> moves) implements Decision {}
+
   /**
    * Cuts a task, which may be running, into consecutive pieces. The owner keeps what comes before
    * the first piece.
@@ -33,10 +36,6 @@ public sealed interface Decision {
       if (pieces.isEmpty() || end <= task.range().from()) {
         throw new IllegalArgumentException(pieces + " are not the tail of " + task);
       }
-    }
-
-    public Task kept() {
-      return task.part(task.range().from(), pieces.get(0).task().range().from());
     }
   }
 

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 
 /**
@@ -31,6 +32,11 @@ final class EntropyPolicy implements Policy {
   @Override
   public boolean startsDearestFirst() {
     return true;
+  }
+
+  @Override
+  public OptionalDouble threshold() {
+    return OptionalDouble.of(threshold);
   }
 
   @Override
@@ -61,14 +67,14 @@ final class EntropyPolicy implements Policy {
       if (!mover.hasTakenFrom(donor)) {
         mover
             .moveThatFits(donor)
-            .or(() -> splitter.split(donor).map(List::of))
+            .or(() -> splitter.split(donor))
             .or(() -> mover.moveThatHelps(donor))
             .or(() -> mover.swap(donor))
-            .or(() -> backups.backUp(donor).map(List::of))
+            .or(() -> backups.backUp(donor))
             .ifPresent(
                 remedy -> {
                   mover.markTakenFrom(donor);
-                  decisions.addAll(remedy);
+                  decisions.add(remedy);
                 });
       }
     }

@@ -45,7 +45,7 @@ final class Mover {
   }
 
   /** The dearest task that takes neither worker past the common finish, near its data if any is. */
-  Optional<List<Decision>> moveThatFits(WorkerLoad donor) {
+  Optional<Decision> moveThatFits(WorkerLoad donor) {
     double excess = (finish.of(donor) - commonFinish) * donor.speed();
     for (WorkerLoad receiver : receivers(donor, EntropyPolicy.CANDIDATES)) {
       double limit = Math.min(excess, (commonFinish - finish.of(receiver)) * receiver.speed());
@@ -55,14 +55,14 @@ final class Mover {
               .or(() -> donor.dearestQueuedWithin(limit, receiver::welcomes));
       if (task.isPresent()
           && helps(donor, finish.of(receiver) + loads.seconds(task.get(), receiver))) {
-        return Optional.of(List.of(move(task.get(), donor, receiver)));
+        return Optional.of(move(task.get(), donor, receiver));
       }
     }
     return Optional.empty();
   }
 
   /** The cheapest task, recalled if need be, though it takes a worker past the common finish. */
-  Optional<List<Decision>> moveThatHelps(WorkerLoad donor) {
+  Optional<Decision> moveThatHelps(WorkerLoad donor) {
     for (WorkerLoad receiver : receivers(donor, EntropyPolicy.CANDIDATES)) {
       Optional<Task> queued =
           donor
@@ -70,13 +70,13 @@ final class Mover {
               .or(() -> donor.cheapestQueuedAbove(0, receiver::welcomes));
       if (queued.isPresent()
           && helps(donor, finish.of(receiver) + loads.seconds(queued.get(), receiver))) {
-        return Optional.of(List.of(move(queued.get(), donor, receiver)));
+        return Optional.of(move(queued.get(), donor, receiver));
       }
       for (WorkerLoad.Sent sent : donor.sent()) {
         double receiverFinish =
             finish.of(receiver) + moveSeconds + loads.seconds(sent.task(), receiver);
         if (!sent.started() && receiver.welcomes(sent.task()) && helps(donor, receiverFinish)) {
-          return Optional.of(List.of(move(sent.task(), donor, receiver)));
+          return Optional.of(move(sent.task(), donor, receiver));
         }
       }
     }
@@ -84,7 +84,7 @@ final class Mover {
   }
 
   /** The exchange of one or two tasks for one or two that leaves the later finish earliest. */
-  Optional<List<Decision>> swap(WorkerLoad donor) {
+  Optional<Decision> swap(WorkerLoad donor) {
     if (donor.isDry() || ++swapSearches > MOST_SWAP_SEARCHES) {
       return Optional.empty();
     }
@@ -137,12 +137,12 @@ final class Mover {
     return bundles;
   }
 
-  private List<Decision> moves(WorkerLoad donor, Swap swap) {
+  private Decision moves(WorkerLoad donor, Swap swap) {
     markTakenFrom(swap.partner());
-    List<Decision> moves = new ArrayList<>();
+    List<Decision.Move> moves = new ArrayList<>();
     swap.given().tasks().forEach(task -> moves.add(move(task, donor, swap.partner())));
     swap.taken().tasks().forEach(task -> moves.add(move(task, swap.partner(), donor)));
-    return moves;
+    return new Decision.Swap(moves);
   }
 
   /** With noisy estimates, only a wide gap is real. Acting on less would move tasks to and fro. */
@@ -161,7 +161,7 @@ final class Mover {
     return laterFinish < finish.of(donor) * (1 - LEAST_GAIN);
   }
 
-  private Decision move(Task task, WorkerLoad from, WorkerLoad to) {
+  private Decision.Move move(Task task, WorkerLoad from, WorkerLoad to) {
     finish.add(from, -loads.seconds(task, from));
     finish.add(to, loads.seconds(task, to));
     return new Decision.Move(task, from.id(), to.id());

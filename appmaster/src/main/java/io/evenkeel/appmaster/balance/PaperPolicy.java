@@ -6,6 +6,7 @@ import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +22,11 @@ final class PaperPolicy implements Policy {
   PaperPolicy(double threshold, double minimum) {
     this.threshold = threshold;
     this.minimum = minimum;
+  }
+
+  @Override
+  public OptionalDouble threshold() {
+    return OptionalDouble.of(threshold);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.evenkeel.appmaster.balance;
 
 import java.util.List;
+import java.util.OptionalDouble;
 
 /** Decides where one job's tasks go. It changes nothing itself. */
 public interface Policy {
@@ -13,5 +14,10 @@ public interface Policy {
   /** Whether the dearest task goes first. Otherwise tasks go in order of stage name and range. */
   default boolean startsDearestFirst() {
     return false;
+  }
+
+  /** The evenness below which it acts, if it goes by that. */
+  default OptionalDouble threshold() {
+    return OptionalDouble.empty();
   }
 }

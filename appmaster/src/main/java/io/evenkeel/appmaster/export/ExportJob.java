@@ -31,6 +31,10 @@ public final class ExportJob implements Job {
   private long knownBytes;
   private long fedBytes;
   private double fedSeconds;
+
+  /** Where the next parcel begins on the map of the job. */
+  private long mappedBytes;
+
   private Map<String, Long> figures = Map.of();
 
   public ExportJob(ExportRequest request) {
@@ -48,7 +52,7 @@ public final class ExportJob implements Job {
     for (Parcel parcel : exchange.parcels()) {
       if (parcel.id() > lastParcel) {
         lastParcel = parcel.id();
-        Stage stage = stage(parcel);
+        Stage stage = stage(parcel, putOnMap(parcel));
         for (Parcel.Block block : parcel.blocks()) {
           // A decoded read draws on many hosts, so none of them is near.
           tasks.add(new Task(stage, block.range(), parcel.decoded() ? List.of() : block.hosts()));
@@ -95,12 +99,23 @@ public final class ExportJob implements Job {
     return figures;
   }
 
-  private static Stage stage(Parcel parcel) {
+  private LeasedWork putOnMap(Parcel parcel) {
+    List<Parcel.Block> blocks = parcel.blocks();
+    long shift = mappedBytes;
+    long extent = mappedBytes + Math.max(0, knownBytes - fedBytes);
+    if (!blocks.isEmpty()) {
+      shift -= blocks.get(0).range().from();
+      mappedBytes = shift + blocks.get(blocks.size() - 1).range().to();
+    }
+    return new LeasedWork(parcel.name(), shift, Math.max(extent, mappedBytes));
+  }
+
+  private static Stage stage(Parcel parcel, LeasedWork work) {
     return new Stage(
         // Padded, because tasks go in order of name.
         String.format(Locale.ROOT, "%012d", parcel.id()),
         parcel.files() > 1 ? "small files" : parcel.decoded() ? "decoded read" : "read",
-        new LeasedWork(),
+        work,
         parcel.files() * FILE_SECONDS,
         parcel.decoded() ? DECODED_BYTE_SECONDS : BYTE_SECONDS,
         parcel.divisible()

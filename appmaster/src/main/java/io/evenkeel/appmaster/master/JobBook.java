@@ -69,6 +69,14 @@ final class JobBook {
     return entries.values().stream().filter(entry -> !entry.ending.isDone()).count();
   }
 
+  /** The jobs whose endings no client has had, and the latest, whose client may be asking now. */
+  List<String> awaited() {
+    List<String> ids = ids();
+    return ids.stream()
+        .filter(id -> !get(id).collected || id.equals(ids.get(ids.size() - 1)))
+        .toList();
+  }
+
   boolean allCollected() {
     return entries.values().stream().allMatch(entry -> entry.collected);
   }

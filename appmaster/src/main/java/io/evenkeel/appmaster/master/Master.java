@@ -15,6 +15,8 @@ import io.evenkeel.appmaster.schedule.Overview;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
@@ -30,11 +32,13 @@ import io.evenkeel.common.work.WorkerShape;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -131,6 +135,14 @@ public final class Master {
     return loop.begin(() -> book.get(jobId).ending);
   }
 
+  public CompletableFuture<JobRecord> record(String jobId) {
+    return loop.ask(
+        () -> {
+          Overview overview = scheduler.overview();
+          return new JobRecord(book.get(jobId).status(overview), overview.chronicle(jobId));
+        });
+  }
+
   /** A job that is committing or has ended stays as it is. */
   public CompletableFuture<JobStatus> cancel(String jobId) {
     loop.execute(
@@ -182,6 +194,14 @@ public final class Master {
                       .toArray(CompletableFuture<?>[]::new));
             })
         .thenApplyAsync(nothing -> book.statuses(scheduler.overview()), loop);
+  }
+
+  /** The histories that a client may still want for a report, by job. */
+  public CompletableFuture<Map<String, Chronicle>> chronicles() {
+    return loop.ask(
+        () ->
+            book.awaited().stream()
+                .collect(Collectors.toMap(id -> id, scheduler.overview()::chronicle)));
   }
 
   /** Whether every job's ending has been given to a client. */
@@ -247,6 +267,7 @@ public final class Master {
             submission.policy(),
             policy,
             submission.timeoutSeconds(),
+            submission.slowdown(),
             job,
             lifecycle);
     CompletableFuture<JobStatus> ending =

@@ -75,7 +75,7 @@ public final class Salvage {
         submission.policy(),
         failure == null ? JobState.SUCCEEDED : JobState.FAILED,
         failure == null ? 1 : 0,
-        history.seconds(),
+        history.seconds(), null,
         0,
         0,
         job.figures(),

@@ -1,10 +1,17 @@
 package io.evenkeel.appmaster.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.appmaster.balance.Decision;
+import io.evenkeel.appmaster.chronicle.Stint;
 import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.chronicle.Migration;
+import io.evenkeel.common.chronicle.Span;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.AttemptState;
+import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Order;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.Range;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +27,7 @@ final class Attempt {
   private final String id;
   private final JobRun job;
   private final WorkerState worker;
+  private final double sentAt;
   private Task task;
   private AttemptState state;
   private double progress;
@@ -31,6 +39,10 @@ final class Attempt {
   private @Nullable Attempt twin;
   private boolean overtaken;
   private boolean shrunk;
+  private boolean backup;
+  private double startedAt;
+  private List<Phase.Change> phases;
+  private Migration.@Nullable Reason promiseReason;
 
   Attempt(String id, JobRun job, WorkerState worker, Task task, double now) {
     this.id = id;
@@ -38,6 +50,9 @@ final class Attempt {
     this.worker = worker;
     this.task = task;
     this.timedAt = now;
+    this.sentAt = now;
+    this.startedAt = job.isLeased() ? now : Double.POSITIVE_INFINITY;
+    this.phases = List.of(new Phase.Change(job.isLeased() ? Phase.SENDING : Phase.COMPUTING, 0));
     // A client starts on a lease at once, and cannot be asked for any of it back.
     this.state = job.isLeased() ? AttemptState.SEALED : AttemptState.WAITING;
   }
@@ -106,7 +121,14 @@ final class Attempt {
 
   Order order() {
     Range range = isRecalled() ? task.range() : kept().range();
-    return new Order(id, job.id(), task.stage().name(), task.stage().work(), range, isRecalled());
+    return new Order(
+        id,
+        job.id(),
+        task.stage().name(),
+        task.stage().work(),
+        range,
+        isRecalled(),
+        job.slowdownOn(worker));
   }
 
   /** Asks the worker for the tail of the task, or for all of it, on behalf of other workers. */
@@ -114,6 +136,27 @@ final class Attempt {
     promised = pieces;
     pieces.forEach(job::expect);
     worker.markOrdersChanged();
+  }
+
+  void explainPromise(Migration.Reason reason) {
+    promiseReason = reason;
+  }
+
+  /** Why the worker was last asked for something. */
+  Migration.Reason promiseReason() {
+    return requireNonNull(promiseReason);
+  }
+
+  /** Its time on the worker until now, unless it has not started. */
+  Optional<Stint> stint(Span.Ending outcome, @Nullable Failure cause, double now) {
+    if (startedAt > now) {
+      return Optional.empty();
+    }
+    // A report that ends it says how long it ran. Otherwise it was last seen running.
+    double end = isRunning() ? now : Math.min(now, startedAt + seconds);
+    String error = cause == null ? null : cause.message();
+    return Optional.of(
+        new Stint(worker.id(), task, startedAt, end, seconds(now), phases, backup, outcome, error));
   }
 
   /** Forgets what the worker was asked for, and returns it. */
@@ -129,9 +172,10 @@ final class Attempt {
     return !promised.isEmpty() && (isRecalled() ? isRunning() : isSealed());
   }
 
-  void backUpWith(Attempt backup) {
-    twin = backup;
-    backup.twin = this;
+  void backUpWith(Attempt second) {
+    twin = second;
+    second.twin = this;
+    second.backup = true;
     overtaken = true;
   }
 
@@ -154,6 +198,10 @@ final class Attempt {
   void observe(AttemptReport report, double now) {
     state = report.state();
     seconds = report.seconds();
+    phases = report.phases();
+    if (state != AttemptState.WAITING) {
+      startedAt = Math.min(startedAt, Math.max(sentAt, now - seconds));
+    }
     timedAt = now;
     learn(report.progress(), report.progressSeconds(), now);
   }

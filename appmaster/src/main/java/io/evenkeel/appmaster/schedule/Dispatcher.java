@@ -55,7 +55,7 @@ final class Dispatcher {
     Attempt attempt = new Attempt(attemptPrefix + ++attempts, job, lane.worker, task, now);
     lane.worker.hold(attempt, now);
     if (job.state() == JobState.WAITING) {
-      job.become(JobState.RUNNING);
+      job.start(now);
     }
     return attempt;
   }

@@ -1,9 +1,11 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Decision;
+import io.evenkeel.appmaster.chronicle.Chronicler;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.chronicle.Migration;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.Failure;
@@ -32,6 +34,7 @@ final class JobRun {
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private final Setbacks setbacks = new Setbacks();
   private final JobTally tally = new JobTally();
+  private final Chronicler chronicler;
   private final CompletableFuture<JobStatus> ending = new CompletableFuture<>();
 
   private TaskQueue unplaced;
@@ -43,10 +46,14 @@ final class JobRun {
   private double unitSecondsDone;
   private double progress;
   private double planAt;
+  private double startedAt = Double.NaN;
+  private double progressAtStart;
+  private @Nullable WorkerState firstWorker;
 
   JobRun(JobTicket ticket, JobHistory history, double now) {
     this.ticket = ticket;
     this.plannedAt = now - history.seconds();
+    this.chronicler = new Chronicler(plannedAt, now);
     // Only a queue in order of name can find each of many results quickly.
     unplaced =
         history.completions().isEmpty() ? newQueue() : new TaskQueue(this::equivalent, false);
@@ -81,6 +88,10 @@ final class JobRun {
     return tally;
   }
 
+  Chronicler chronicler() {
+    return chronicler;
+  }
+
   Setbacks setbacks() {
     return setbacks;
   }
@@ -94,6 +105,17 @@ final class JobRun {
       throw new IllegalStateException("Job " + id() + " cannot go from " + state + " to " + next);
     }
     state = next;
+  }
+
+  /** Its first task has been sent. */
+  void start(double now) {
+    become(JobState.RUNNING);
+    startedAt = now;
+    progressAtStart = shareDone(0);
+  }
+
+  double slowdownOn(WorkerState worker) {
+    return worker == firstWorker ? ticket.slowdown() : 1;
   }
 
   void markPrepared() {
@@ -182,6 +204,8 @@ final class JobRun {
   void openLane(WorkerState worker) {
     lanes.putIfAbsent(worker.id(), new Lane(worker, this::newQueue));
     tally.note(worker.identity(), worker.kernel());
+    chronicler.joined(worker.identity());
+    firstWorker = firstWorker == null ? worker : firstWorker;
     planAgainAtOnce();
   }
 
@@ -208,6 +232,16 @@ final class JobRun {
             () -> unplace(piece.task()));
   }
 
+  void countMigrations(
+      String owner, List<Decision.Piece> pieces, Migration.Reason reason, double now) {
+    for (Decision.Piece piece : pieces) {
+      if (!piece.worker().equals(owner)) {
+        tally.countMigration();
+        chronicler.migrated(piece.task(), owner, piece.worker(), reason, now);
+      }
+    }
+  }
+
   void expect(Decision.Piece piece) {
     lane(piece.worker()).ifPresent(lane -> lane.expected.add(lane.here(piece.task())));
   }
@@ -229,16 +263,19 @@ final class JobRun {
     unitsLeft -= task.range().length();
     unitSecondsDone += task.range().length() * task.stage().unitSeconds();
     tally.credit(completion);
+    chronicler.accepted(task, completion.worker());
     emit(ticket.job().onAccepted(completion.accepted()));
   }
 
   /** The job now. Its progress never falls, even when a lost worker's share is done again. */
   JobStatus status(double now, double unitSecondsUnderWay, @Nullable Failure failure) {
-    double total = ticket.job().totalUnitSeconds();
-    double done =
-        isComplete() ? 1 : total == 0 ? 0 : (unitSecondsDone + unitSecondsUnderWay) / total;
     // A leased job's total grows as its client lists.
-    progress = Math.max(isLeased() ? 0 : progress, Math.min(1, done));
+    progress = Math.max(isLeased() ? 0 : progress, shareDone(unitSecondsUnderWay));
+    double gained = progress - progressAtStart;
+    Double secondsLeft =
+        state == JobState.RUNNING && gained > 0
+            ? (now - startedAt) * (1 - progress) / gained
+            : null;
     return new JobStatus(
         id(),
         ticket.description(),
@@ -246,11 +283,19 @@ final class JobRun {
         state,
         progress,
         now - plannedAt,
+        secondsLeft,
         tally.migrations(),
         tally.retries(),
         tally.withBackups(ticket.job().figures()),
         tally.shares(),
         failure);
+  }
+
+  private double shareDone(double unitSecondsUnderWay) {
+    double total = ticket.job().totalUnitSeconds();
+    return isComplete()
+        ? 1
+        : total == 0 ? 0 : Math.min(1, (unitSecondsDone + unitSecondsUnderWay) / total);
   }
 
   private TaskQueue newQueue() {

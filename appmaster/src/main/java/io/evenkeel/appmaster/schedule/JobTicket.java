@@ -7,6 +7,7 @@ import io.evenkeel.appmaster.job.Job;
  * A planned job, as it is handed to the scheduler.
  *
  * @param timeoutSeconds 0 for no limit
+ * @param slowdown above 1, the job's first worker takes this many times as long, as a drill
  */
 public record JobTicket(
     String id,
@@ -14,5 +15,6 @@ public record JobTicket(
     String policyName,
     Policy policy,
     double timeoutSeconds,
+    double slowdown,
     Job job,
     JobLifecycle lifecycle) {}

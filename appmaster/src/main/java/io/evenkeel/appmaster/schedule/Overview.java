@@ -3,7 +3,11 @@ package io.evenkeel.appmaster.schedule;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.chronicle.Archive;
+import io.evenkeel.appmaster.chronicle.Stint;
 import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.Span;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -19,6 +23,7 @@ import java.util.stream.Stream;
 public final class Overview {
   private final Roster roster;
   private final Map<String, JobRun> jobs;
+  private final Archive archive;
   private final TransferLoads transfers;
   private final RandomGenerator random;
   private final double now;
@@ -26,11 +31,13 @@ public final class Overview {
   Overview(
       Roster roster,
       Map<String, JobRun> jobs,
+      Archive archive,
       TransferLoads transfers,
       RandomGenerator random,
       double now) {
     this.roster = roster;
     this.jobs = jobs;
+    this.archive = archive;
     this.transfers = transfers;
     this.random = random;
     this.now = now;
@@ -57,6 +64,21 @@ public final class Overview {
   /** The status of a job that has not ended. */
   public Optional<JobStatus> job(String id) {
     return Optional.ofNullable(jobs.get(id)).map(this::status);
+  }
+
+  /** The history of a job that is running or has lately ended. That of any other is empty. */
+  public Chronicle chronicle(String jobId) {
+    return Optional.ofNullable(jobs.get(jobId))
+        .map(job -> chronicle(job, Span.Ending.RUNNING))
+        .or(() -> archive.find(jobId))
+        .orElseGet(Chronicle::empty);
+  }
+
+  /** {@code unfinished} is what becomes of the attempts that are still running. */
+  Chronicle chronicle(JobRun job, Span.Ending unfinished) {
+    List<Stint> running =
+        attempts(job).flatMap(attempt -> attempt.stint(unfinished, null, now).stream()).toList();
+    return job.chronicler().chronicle(job.ticket().policy().threshold(), workers(), running);
   }
 
   /** The mean progress of the running jobs, or 0 if there are none. */

@@ -3,6 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.chronicle.Span;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.AttemptState;
 import io.evenkeel.common.protocol.Failure;
@@ -37,12 +38,12 @@ final class Reconciler {
     Task before = attempt.task();
     if (report.state() == AttemptState.RETURNED) {
       attempt.worker().drop(attempt, now);
-      takeBack(attempt, before);
+      takeBack(attempt, before, now);
       return;
     }
     if (report.range().to() < before.range().to()) {
       attempt.shrinkTo(report.range());
-      takeBack(attempt, before.part(report.range().to(), before.range().to()));
+      takeBack(attempt, before.part(report.range().to(), before.range().to()), now);
     }
     attempt.observe(report, now);
     if (report.result() != null) {
@@ -61,7 +62,20 @@ final class Reconciler {
     JobRun job = attempt.job();
     WorkerState worker = attempt.worker();
     Task task = attempt.task();
-    end(attempt, now).ifPresent(loser -> end(loser, now));
+    // A program's failure is a result like any other here, but people want to see it.
+    Optional<Failure> fault =
+        Optional.ofNullable(result.exit())
+            .filter(exit -> !exit.succeeded())
+            .map(
+                exit ->
+                    Failure.fatal(
+                        exit.timedOut() ? "It timed out." : "Status " + exit.status() + "."));
+    end(
+            attempt,
+            fault.isPresent() ? Span.Ending.FAILED : Span.Ending.SUCCEEDED,
+            fault.orElse(null),
+            now)
+        .ifPresent(loser -> end(loser, Span.Ending.CANCELLED, null, now));
     Accepted accepted = new Accepted(task.stage().name(), task.range(), attempt.id(), result);
     Completion completion = new Completion(accepted, worker.identity(), attempt.seconds(now));
     if (!job.isLeased()) {
@@ -71,13 +85,17 @@ final class Reconciler {
   }
 
   void fail(Attempt attempt, Failure cause, double now) {
+    fail(attempt, Span.Ending.FAILED, cause, now);
+  }
+
+  private void fail(Attempt attempt, Span.Ending outcome, Failure cause, double now) {
     JobRun job = attempt.job();
     Task task = attempt.task();
     WorkerIdentity worker = attempt.worker().identity();
     LOG.warn("{} of {} failed on {}: {}", task, job.id(), worker.id(), cause.message());
     Failure failure = cause.loggedAt(worker.log());
     long failures = job.setbacks().add(task, worker.id());
-    abandon(attempt, now);
+    abandon(attempt, outcome, cause, now);
     if (failure.kind() != Failure.Kind.TRANSIENT) {
       failJob.accept(job, failure);
     } else if (failures >= MOST_FAILURES_PER_TASK) {
@@ -97,45 +115,46 @@ final class Reconciler {
    */
   void reclaim(Attempt attempt, @Nullable Failure cause, double now) {
     if (attempt.isRunning() && cause != null) {
-      fail(attempt, cause, now);
+      fail(attempt, Span.Ending.LOST, cause, now);
     } else {
-      abandon(attempt, now);
+      abandon(attempt, Span.Ending.LOST, cause, now);
       if (attempt.isRunning()) {
         attempt.job().tally().countRetry();
       }
     }
   }
 
-  private static void abandon(Attempt attempt, double now) {
-    if (end(attempt, now).isEmpty()) {
+  private static void abandon(
+      Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
+    if (end(attempt, outcome, cause, now).isEmpty()) {
       attempt.job().unplace(attempt.task());
     }
   }
 
   /** The last step of a migration: the worker has confirmed that it will not do these units. */
-  private static void takeBack(Attempt attempt, Task given) {
+  private static void takeBack(Attempt attempt, Task given, double now) {
     JobRun job = attempt.job();
     List<Decision.Piece> promised = attempt.withdrawPromise();
     boolean asAsked =
         !promised.isEmpty() && promised.get(0).task().range().from() == given.range().from();
     if (asAsked) {
-      for (Decision.Piece piece : promised) {
-        job.place(piece);
-        job.tally().countMigration();
-      }
+      promised.forEach(job::place);
+      job.countMigrations(attempt.worker().id(), promised, attempt.promiseReason(), now);
       return;
     }
     // It obeyed an earlier master, so a backup made by this one covers other units than it does.
-    attempt.leaveTwin().ifPresent(twin -> twin.worker().drop(twin, 0));
+    attempt.leaveTwin().ifPresent(twin -> end(twin, Span.Ending.CANCELLED, null, now));
     attempt.worker().markOrdersChanged();
     job.unplace(given);
   }
 
   /** Returns the other attempt at the same task, if there is one. */
-  private static Optional<Attempt> end(Attempt attempt, double now) {
+  private static Optional<Attempt> end(
+      Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
+    JobRun job = attempt.job();
+    attempt.stint(outcome, cause, now).ifPresent(job.chronicler()::ended);
     attempt.withdrawPromise();
     attempt.worker().drop(attempt, now);
-    JobRun job = attempt.job();
     if (job.lane(attempt.worker().id()).map(lane -> lane.queued.isEmpty()).orElse(false)) {
       job.planAgainAtOnce();
     }

@@ -1,6 +1,8 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.chronicle.Archive;
+import io.evenkeel.common.chronicle.Span;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.AttemptReport;
@@ -72,6 +74,7 @@ public final class Scheduler {
   private final Workers workers;
   private final Setup setup;
   private final Map<String, JobRun> jobs = new LinkedHashMap<>();
+  private final Archive archive = new Archive();
   private final Roster roster;
   private final TransferLoads transfers;
   private final Dispatcher dispatcher;
@@ -183,7 +186,7 @@ public final class Scheduler {
 
   /** The scheduler at this moment. The view is good until the next call to any other method. */
   public Overview overview() {
-    return new Overview(roster, jobs, transfers, setup.random(), now());
+    return new Overview(roster, jobs, archive, transfers, setup.random(), now());
   }
 
   /** After a change of master, a worker that has not returned may still be running any task. */
@@ -211,7 +214,7 @@ public final class Scheduler {
   /** A task that must not run twice at once stays in doubt until its worker is known to be dead. */
   private void writeOff(String workerId, @Nullable Failure cause, double now) {
     List<Attempt> attempts = roster.find(workerId).map(WorkerState::attempts).orElse(List.of());
-    roster.remove(workerId);
+    remove(workerId, now);
     jobs.values().forEach(job -> job.closeLane(workerId));
     for (Attempt attempt : attempts) {
       if (attempt.task().stage().repeatable() || attempt.job().isLeased()) {
@@ -238,10 +241,15 @@ public final class Scheduler {
         roster.leaving().remove(worker);
         jobs.values().forEach(job -> job.openLane(worker));
       } else if (worker.attempts().isEmpty()) {
-        roster.remove(worker.id());
+        remove(worker.id(), now);
         workers.release(worker.id());
       }
     }
+  }
+
+  private void remove(String workerId, double now) {
+    roster.remove(workerId);
+    jobs.values().forEach(job -> job.chronicler().left(workerId, now));
   }
 
   private void commit(JobRun job) {
@@ -261,6 +269,7 @@ public final class Scheduler {
   private void end(JobRun job, JobState ending, @Nullable Failure reason) {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
+    archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED));
     for (WorkerState worker : roster.all()) {
       worker.attemptsOf(job).forEach(attempt -> worker.drop(attempt, now()));
       worker.wake();

@@ -115,12 +115,14 @@ public final class SimulatedCluster {
       String id,
       Job job,
       TrueCost cost,
+      String policyName,
       Policy policy,
       JobHistory history,
       Consumer<Completion> journal) {
     costs.put(id, cost);
     return scheduler.submit(
-        new JobTicket(id, id, "", policy, 0, job, JobLifecycle.withoutFiles(journal)), history);
+        new JobTicket(id, id, policyName, policy, 0, 1, job, JobLifecycle.withoutFiles(journal)),
+        history);
   }
 
   public void runNextEvent() {

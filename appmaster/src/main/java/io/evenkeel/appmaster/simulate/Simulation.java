@@ -4,6 +4,7 @@ import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,7 +22,8 @@ public final class Simulation {
    *
    * @param lowerBound no schedule on the same workers could end sooner, even if none of them died
    */
-  public record Result(double makespan, double lowerBound, JobStatus job, StepTimer steps) {}
+  public record Result(
+      double makespan, double lowerBound, JobStatus job, Chronicle chronicle, StepTimer steps) {}
 
   private static final double NEGLIGIBLE_DELAY = 1e-5;
   private static final int REPORTS_PER_TASK = 4;
@@ -60,13 +62,15 @@ public final class Simulation {
             "simulation",
             new TraceJob(estimates),
             TraceJob.costing(costs),
+            scenario.policy(),
             policy,
             JobHistory.none(),
             completion -> {});
     while (!ending.isDone()) {
       cluster.runNextEvent();
     }
-    return new Result(cluster.now(), bound, ending.join(), cluster.steps());
+    Chronicle chronicle = cluster.scheduler().overview().chronicle(ending.join().id());
+    return new Result(cluster.now(), bound, ending.join(), chronicle, cluster.steps());
   }
 
   private static void killOne(SimulatedCluster cluster, RandomGenerator random) {

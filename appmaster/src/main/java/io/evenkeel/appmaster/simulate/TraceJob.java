@@ -6,7 +6,6 @@ import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.SimulatedWork;
-import io.evenkeel.common.work.Work;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,6 @@ import java.util.stream.IntStream;
 
 /** Independent tasks of given sizes, which can be repeated but not split. */
 public final class TraceJob implements Job {
-  private static final Work WORK = new SimulatedWork();
 
   /** Names of equal length sort as the tasks are listed. */
   private static final int FIRST_NAME = 1_000_000_000;
@@ -41,7 +39,7 @@ public final class TraceJob implements Job {
                     new Stage(
                         Integer.toString(FIRST_NAME + i),
                         "task",
-                        WORK,
+                        new SimulatedWork(i + 1),
                         0,
                         estimates[i],
                         1,

@@ -35,6 +35,7 @@ final class ControlRoutes {
             })
         .add(ClientRoutes.WATCH, watch -> master.watch(watch.id(), watch.waitMillis()))
         .add(ClientRoutes.CANCEL, job -> master.cancel(job.id()))
+        .add(ClientRoutes.RECORD, job -> master.record(job.id()))
         .add(ClientRoutes.EXCHANGE, master::exchange)
         .add(ClientRoutes.STATUS, none -> master.status())
         .add(ClientRoutes.SCALE, scale -> master.scale(scale.workers()))

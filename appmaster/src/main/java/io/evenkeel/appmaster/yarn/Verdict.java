@@ -25,12 +25,23 @@ record Verdict(FinalApplicationStatus status, String diagnostics, @Nullable Fail
   static Verdict of(JobStatus job) {
     Failure failure = job.failure();
     if (failure == null) {
-      return stopped(job.description() + " succeeded in " + Figures.seconds(job.seconds()) + ".");
+      return stopped(
+          job.success()
+              + " "
+              + Figures.count(job.workers().size(), "worker")
+              + ", "
+              + Figures.count(job.migrations(), "migration")
+              + ", "
+              + job.retries()
+              + " tried again.");
     }
     boolean cancelled = job.state() == JobState.CANCELLED;
     return new Verdict(
         cancelled ? FinalApplicationStatus.KILLED : FinalApplicationStatus.FAILED,
-        failure.message(),
+        job.description()
+            + (cancelled ? ": " : " failed: ")
+            + failure.message()
+            + (failure.log() == null ? "" : "\nLog: " + failure.log()),
         null);
   }
 }

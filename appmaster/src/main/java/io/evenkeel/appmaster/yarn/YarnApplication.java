@@ -7,6 +7,7 @@ import io.evenkeel.appmaster.journal.Replay;
 import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
+import io.evenkeel.appmaster.page.Site;
 import io.evenkeel.appmaster.schedule.Overview;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.BadInputException;
@@ -136,13 +137,23 @@ public final class YarnApplication {
         .addTo(routes);
     PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
     URI control = network.listen("control", context.host(), ports, routes).address();
-    LOG.info("Master {} listens at {}", attempt, control);
+    String id = context.id().getApplicationAttemptId().getApplicationId().toString();
+    WebProxy proxy = new WebProxy(context.configuration(), id);
+    URI page =
+        network
+            .listenForBrowsers(
+                "page",
+                context.host(),
+                Settings.PAGE_PORTS.in(context.configuration()),
+                proxy.guard(new Site(id, master, loop)))
+            .address();
+    LOG.info("Master {} listens at {}, and serves its page at {}", attempt, control, page);
     try {
-      yarn.register(control);
+      yarn.register(control, page);
       // Behind the inherited containers, so that none of them is asked for again.
       loop.execute(() -> registered = true);
       Optional.ofNullable(context.spec().job()).ifPresent(this::runOnly);
-      staging.publishMaster(new MasterAddress(attempt, control));
+      staging.publishMaster(new MasterAddress(attempt, control, proxy.page()));
     } catch (BadInputException e) {
       verdict.complete(Verdict.failed(Failure.of(e)));
     }
@@ -212,7 +223,7 @@ public final class YarnApplication {
                 : master.shutDown(JobState.FAILED, failure));
     Verdict last = isStanding() || jobs.isEmpty() ? reason : Verdict.of(jobs.get(0));
     LOG.info("Ending as {}: {}", last.status(), last.diagnostics());
-    staging.publishOutcome(new Outcome(jobs, failure));
+    staging.publishOutcome(new Outcome(jobs, loop.await(master.chronicles()), failure));
     yarn.unregister(last.status(), last.diagnostics());
     try {
       if (isStanding() && failure == null && loop.await(master.allCollected())) {

@@ -69,9 +69,10 @@ final class YarnSession {
   }
 
   /** Registers, and then refuses containers larger than the queue allows. */
-  void register(URI control) throws IOException, YarnException {
+  void register(URI control, URI page) throws IOException, YarnException {
     RegisterApplicationMasterResponse response =
-        resourceManager.registerApplicationMaster(control.getHost(), control.getPort(), "");
+        resourceManager.registerApplicationMaster(
+            control.getHost(), control.getPort(), page.toString());
     response.getContainersFromPreviousAttempts().forEach(observer::onInherited);
     ContainerLimits.check(
         configuration, response.getMaximumResourceCapability(), "queue " + response.getQueue());

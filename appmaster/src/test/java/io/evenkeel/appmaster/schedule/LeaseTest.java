@@ -123,7 +123,7 @@ class LeaseTest {
                         .filter(Predicate.not(hosts.get(random.nextInt(4))::equals))
                         .toList())
             .blocks();
-    export(rig, "job", "entropy", new Parcel(0, 1, false, 16 << 20, true, blocks));
+    export(rig, "job", "entropy", new Parcel(0, "file", 1, false, 16 << 20, true, blocks));
     double tick = 0.01;
     Map<String, Double> received = new HashMap<>();
     double remote = 0;
@@ -156,7 +156,7 @@ class LeaseTest {
         "job",
         "entropy",
         new Parcel(
-            0, 9, false, 1000, false, List.of(new Parcel.Block(new Range(0, 1000), List.of("a")))));
+            0, "file", 9, false, 1000, false, List.of(new Parcel.Block(new Range(0, 1000), List.of("a")))));
     String stalled = desk(rig, "job").leases().get(0).id();
 
     rig.now += 15;
@@ -185,7 +185,7 @@ class LeaseTest {
 
   private static Parcel file(long id, int blocks, IntFunction<List<String>> hosts) {
     return new Parcel(
-        id,
+        id, "file",
         1,
         false,
         BLOCK,

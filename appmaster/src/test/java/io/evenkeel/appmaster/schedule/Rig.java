@@ -116,18 +116,18 @@ final class Rig implements Workers {
 
   static Task task(String name, double size) {
     return new Task(
-        new Stage(name, "task", new SimulatedWork(), 0, size, 1, 1, true), new Range(0, 1));
+        new Stage(name, "task", new SimulatedWork(0), 0, size, 1, 1, true), new Range(0, 1));
   }
 
   static Task unrepeatable(String name, double size) {
     return new Task(
-        new Stage(name, "task", new SimulatedWork(), 0, size, 1, 1, false), new Range(0, 1));
+        new Stage(name, "task", new SimulatedWork(0), 0, size, 1, 1, false), new Range(0, 1));
   }
 
   /** One second for each row. */
   static Task rows(long rows, long largestPiece) {
     return new Task(
-        new Stage("rows", "rows", new SimulatedWork(), 0, 1, 1, largestPiece, true),
+        new Stage("rows", "rows", new SimulatedWork(0), 0, 1, 1, largestPiece, true),
         new Range(0, rows));
   }
 
@@ -163,7 +163,7 @@ final class Rig implements Workers {
   void submit(String id, Policy policy, Job job) {
     var ending =
         scheduler.submit(
-            new JobTicket(id, id, "", policy, 0, job, JobLifecycle.withoutFiles(accepted::add)),
+            new JobTicket(id, id, "", policy, 0, 1, job, JobLifecycle.withoutFiles(accepted::add)),
             JobHistory.none());
     endings.put(id, ending);
     scheduler.step();

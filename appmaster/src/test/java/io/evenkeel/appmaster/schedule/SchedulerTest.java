@@ -256,7 +256,7 @@ class SchedulerTest {
   @Test
   void learnsEachTypesEquivalentWithoutBlamingTheWorker() {
     Rig single = new Rig(1);
-    Stage heavy = new Stage("heavy", "heavy", new SimulatedWork(), 0, 1, 1, 1, true);
+    Stage heavy = new Stage("heavy", "heavy", new SimulatedWork(0), 0, 1, 1, 1, true);
     single.submit("job", Rig.policy("entropy"), new Task(heavy, new Range(0, 11)));
 
     single.hand(0).work(7);

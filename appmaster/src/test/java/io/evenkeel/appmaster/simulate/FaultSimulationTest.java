@@ -79,6 +79,7 @@ class FaultSimulationTest {
                 "job",
                 new TraceJob(costs),
                 TraceJob.costing(costs),
+                "entropy",
                 Policies.named("entropy", 0.98, 0.01, new Random(1)),
                 new JobHistory(0, journal, false),
                 journal::add);
@@ -157,7 +158,7 @@ class FaultSimulationTest {
               new Stage(
                   "s" + i,
                   "t" + random.nextInt(2),
-                  new SimulatedWork(),
+                  new SimulatedWork(0),
                   random.nextDouble(0.3),
                   random.nextDouble(1, 20) / (double) units,
                   random.nextLong(1, largest / 4 + 2),
@@ -188,6 +189,7 @@ class FaultSimulationTest {
                 id,
                 job,
                 cost,
+                policy,
                 Policies.named(policy, 0.98, 2 * delay, random),
                 new JobHistory(0, journal, false),
                 journal::add);

@@ -73,6 +73,7 @@ final class SimulatedProduct {
             "job",
             job,
             (name, range) -> realPerEstimatedSecond * stage.size(range.length()),
+            policy,
             Policies.named(
                 policy, BalanceBenchmark.DEFAULT_THRESHOLD, Timing.LIVE_MOVE_SECONDS, random),
             JobHistory.none(),

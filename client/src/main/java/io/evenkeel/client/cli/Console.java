@@ -4,6 +4,7 @@ import io.evenkeel.common.wire.Json;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ public final class Console {
   private final PrintStream err;
   private final boolean quiet;
   private final boolean json;
+  private final List<String> lastWords = new ArrayList<>();
   private final Map<String, Object> notes = new LinkedHashMap<>();
 
   Console(PrintStream out, PrintStream err, boolean quiet, boolean json) {
@@ -31,6 +33,15 @@ public final class Console {
     if (!quiet) {
       err.println(inert(message));
     }
+  }
+
+  /** The same, once the command has said all else, however it ends. */
+  public void sayLast(String message) {
+    lastWords.add(message);
+  }
+
+  void finish() {
+    lastWords.forEach(this::say);
   }
 
   public void warn(String message) {
@@ -62,14 +73,31 @@ public final class Console {
 
   /** Whether a line can be drawn again in place. */
   public boolean isTerminal() throws IOException {
-    // System.console() tells of standard input and output, which scripts redirect on their own.
-    String device = new File("/dev/stderr").getCanonicalPath();
-    return !quiet && device.matches("/dev/(pts/|tty).*") && !"dumb".equals(System.getenv("TERM"));
+    return !quiet && isTerminal("/dev/stderr");
   }
 
   public void redraw(String line) {
     err.print("\r\033[K" + inert(line));
     err.flush();
+  }
+
+  /** Like {@link #result}, for one of a series. On a terminal it takes the place of the last. */
+  public void frame(Map<String, Object> object, List<String> lines) throws IOException {
+    if (!json) {
+      out.print(isTerminal("/dev/stdout") ? "\033[H\033[2J" : "\n");
+    }
+    result(object, lines);
+  }
+
+  /** Whether the reader of standard output has gone. */
+  public boolean isUnread() {
+    return out.checkError();
+  }
+
+  /** System.console() tells only of input and output together, which scripts redirect apart. */
+  private static boolean isTerminal(String stream) throws IOException {
+    String device = new File(stream).getCanonicalPath();
+    return device.matches("/dev/(pts/|tty).*") && !"dumb".equals(System.getenv("TERM"));
   }
 
   /** File names and remote messages must not be able to steer the terminal. */

@@ -55,6 +55,8 @@ public final class Program {
       return fail(Failure.fatal("Interrupted."), Map.of(), console, verbose);
     } catch (IOException | RuntimeException e) {
       return fail(Failure.of(e), Map.of(), console, verbose);
+    } finally {
+      console.finish();
     }
   }
 

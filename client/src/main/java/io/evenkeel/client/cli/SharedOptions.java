@@ -23,6 +23,10 @@ public final class SharedOptions {
   public static final Option DTYPE =
       value("dtype", "TYPE", "The result's type: float64 or float32.");
 
+  public static final Option REPORT =
+      value("report", "FILE.html", "Write the job's web page to this local file, however it ends.");
+  public static final Option OVERWRITE_REPORT =
+      flag("overwrite-report", "Replace that file if it exists.");
   public static final Option JSON = flag("json", "Print the result as one JSON object.");
   static final Option QUIET = flag("quiet", "Print no progress and no summary.");
   static final Option VERBOSE =
@@ -72,7 +76,10 @@ public final class SharedOptions {
         Stream.concat(
             Stream.of(Settings.POLICY, Settings.ENTROPY_THRESHOLD, Settings.TIMEOUT),
             Stream.concat(applicationSettings().stream(), Stream.of(Settings.STAGING_DIR)));
-    return Stream.of(Stream.of(own), Stream.of(APP, LOCAL, YARN), settings.map(SharedOptions::of))
+    return Stream.of(
+            Stream.of(own),
+            Stream.of(APP, LOCAL, YARN, REPORT, OVERWRITE_REPORT),
+            settings.map(SharedOptions::of))
         .flatMap(s -> s)
         .toList();
   }

@@ -6,6 +6,7 @@ import java.util.List;
 
 /** Rows of text in aligned columns. */
 public final class Table {
+  private static final int BAR_WIDTH = 20;
   private final List<List<String>> rows = new ArrayList<>();
 
   public Table(String... headings) {
@@ -31,5 +32,10 @@ public final class Table {
           .append(" ".repeat(widths[column] + 2 - row.get(column).length()));
     }
     return line.toString().stripTrailing();
+  }
+
+  /** A cell that shows a value beside the largest in its column. */
+  public static String bar(double value, double largest) {
+    return "#".repeat((int) Math.round(BAR_WIDTH * value / Math.max(largest, 1e-9)));
   }
 }

@@ -6,30 +6,40 @@ import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Follower;
+import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.yarn.StagingArea;
 import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.Migration;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.GenerateRequest;
+import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.text.Figures;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 
 /** {@code demo}. */
 public final class DemoCommand implements Command {
   private static final int ROWS = 6000;
   private static final int INNER = 3000;
   private static final int COLUMNS = 4000;
+  private static final int SLOWDOWN = 4;
+private static final int MOST_MIGRATIONS_TOLD = 4;
 
   @Override
   public CommandSpec spec() {
@@ -38,14 +48,15 @@ public final class DemoCommand implements Command {
         List.of(),
         "Run a small job of each kind and check the results.",
         "It needs about 450 MB in the staging directory and 200 MB in the temporary one, and leaves"
-            + " nothing behind. Where no Hadoop is configured, bin/evenkeel starts a temporary"
-            + " cluster for it.",
+            + " only the report of its multiply, in which one worker is slow. Where no Hadoop is"
+            + " configured, bin/evenkeel starts a temporary cluster for it.",
         List.of("demo", "demo --workers 4 --policy paper"),
         SharedOptions.forJob());
   }
 
   @Override
   public void run(Invocation invocation) throws IOException {
+    Report.check(invocation);
     Optional<Venue> existing = Venues.existing(invocation);
     if (existing.isPresent()) {
       try (Venue venue = existing.get()) {
@@ -68,7 +79,7 @@ public final class DemoCommand implements Command {
     area.create(directory);
     try {
       Console console = invocation.console();
-      Follower follower = new Follower(invocation);
+      Follower follower = new Follower(invocation, Optional.empty());
       Output a = new Output(directory.file("a.npy").toUri(), false);
       Output b = new Output(directory.file("b.npy").toUri(), false);
       Output c = new Output(directory.file("c.npy").toUri(), false);
@@ -86,15 +97,21 @@ public final class DemoCommand implements Command {
       follower.own(venue.submit(new GenerateRequest(INNER, COLUMNS, ElementType.FLOAT64, 2, b)));
 
       console.say(
-          "\nMultiplying them. The job starts as one task, which is split until the load is even.");
+          "\n"
+              + "Multiplying them, with one worker held to a quarter of its speed. The balancer is"
+              + " not told.");
       FileSystems fileSystems = invocation.fileSystems();
       MatrixFile left = MatrixFile.open(fileSystems, a.path());
       MatrixFile right = MatrixFile.open(fileSystems, b.path());
       RunningJob job =
-          venue.submit(new MultiplyRequest(left, right, false, false, ElementType.FLOAT64, c));
-      JobStatus ending = follower.own(job);
+          submitWithSlowWorker(
+              invocation,
+              venue,
+              new MultiplyRequest(left, right, false, false, ElementType.FLOAT64, c));
+      JobStatus ending = new Follower(invocation, Optional.of(report(invocation))).own(job);
       double error =
           new ProductCheck(fileSystems).check(left, right, MatrixFile.open(fileSystems, c.path()));
+      relief(ending, job.chronicle()).forEach(console::say);
       Summary.print(console, job.applicationId(), ending);
       console.say(
           String.format(
@@ -108,5 +125,50 @@ public final class DemoCommand implements Command {
     } finally {
       directory.delete();
     }
+  }
+
+  private static RunningJob submitWithSlowWorker(
+      Invocation invocation, Venue venue, JobRequest request) throws IOException {
+    Configuration configuration = invocation.configuration();
+    int usual = invocation.setting(Settings.SLOWDOWN);
+    configuration.setInt(Settings.SLOWDOWN.key(), SLOWDOWN);
+    try {
+      return venue.submit(request);
+    } finally {
+      configuration.setInt(Settings.SLOWDOWN.key(), usual);
+    }
+  }
+
+  /** What the balancer took from the job's first worker, which is the slow one, once under way. */
+  private static List<String> relief(JobStatus job, Chronicle chronicle) {
+    String slow = job.workers().get(0).id();
+    return chronicle.migrations().stream()
+        .filter(move -> move.from().equals(slow) && move.reason().entropyBefore() > 0).limit(MOST_MIGRATIONS_TOLD)
+        .map(
+            move ->
+                String.format(
+                    Locale.ROOT,
+                    "At %s the slow worker had %s of work left, so %s %s another. Entropy: %.2f to"
+                        + " %.2f.",
+                    Figures.seconds(move.at()),
+                    Figures.seconds(move.reason().finishBefore()),
+                    move.task(),
+                    move.reason().remedy() == Migration.Remedy.BACKUP
+                        ? "were also given to"
+                        : "went to",
+                    move.reason().entropyBefore(),
+                    move.reason().entropyAfter()))
+        .toList();
+  }
+
+  private static Report report(Invocation invocation) {
+    String name = "evenkeel-demo-" + Submissions.newId() + ".html";
+    return Report.requested(invocation)
+        .orElseGet(
+            () ->
+                new Report(
+                    Path.of(System.getProperty("java.io.tmpdir"), name),
+                    false,
+                    invocation.console()));
   }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** The demo's export: a file is brought to a temporary directory, and compared with its source. */
 final class DemoExport {
@@ -44,7 +45,7 @@ final class DemoExport {
               /* delete= */ false,
               /* preserve= */ false,
               /* shared= */ false);
-      try (Export export = new Export(options, invocation, null)) {
+      try (Export export = new Export(options, invocation, Optional.empty(), null)) {
         export.run(venue).lines().forEach(console::say);
       }
       compare(source, copy);

@@ -10,6 +10,7 @@ import io.evenkeel.client.export.Export;
 import io.evenkeel.client.export.ExportReport;
 import io.evenkeel.client.export.Options;
 import io.evenkeel.client.export.source.Filter;
+import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.settings.Settings;
@@ -87,7 +88,12 @@ public final class ExportCommand implements Command {
     boolean dryRun = invocation.arguments().has(SharedOptions.DRY_RUN);
     List<String> plan = Collections.synchronizedList(new ArrayList<>());
     ExportReport report;
-    try (Export export = new Export(options, invocation, dryRun ? plan::add : null)) {
+    try (Export export =
+        new Export(
+            options,
+            invocation,
+            Report.requested(invocation).filter(page -> !dryRun),
+            dryRun ? plan::add : null)) {
       report = export.run(venue);
     }
     Map<String, Object> json = report.json();

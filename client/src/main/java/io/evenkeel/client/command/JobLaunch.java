@@ -3,6 +3,7 @@ package io.evenkeel.client.command;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Follower;
+import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.job.Venue;
@@ -20,6 +21,7 @@ final class JobLaunch {
   private JobLaunch() {}
 
   static Venue venue(Invocation invocation) throws IOException {
+    Report.check(invocation);
     return Venues.existing(invocation).orElseGet(() -> new OwnApplicationVenue(invocation));
   }
 

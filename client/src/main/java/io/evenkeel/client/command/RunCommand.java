@@ -7,12 +7,16 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
 import io.evenkeel.client.run.Run;
 import io.evenkeel.client.run.RunPlan;
 import io.evenkeel.client.run.Sources;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.JobRecord;
+import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.run.ResultDirectory;
 import io.evenkeel.common.run.TaskFile;
@@ -132,6 +136,9 @@ public final class RunCommand implements Command {
       }
     }
     console.say("There is nothing to run.");
+    JobStatus nothing = JobStatus.withNothingToDo("run " + plan.tasks().name());
+    Report.requested(invocation)
+        .ifPresent(report -> report.write(null, new JobRecord(nothing, Chronicle.empty()), false));
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("status", "succeeded");
     json.put("applicationId", null);

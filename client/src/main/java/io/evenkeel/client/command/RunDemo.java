@@ -52,7 +52,7 @@ final class RunDemo {
             false);
     try (Run run = new Run(invocation, plan)) {
       run.claim(venue);
-      Summary.lines(new Follower(invocation).own(run.submit(venue, new BitSet())))
+      Summary.lines(new Follower(invocation, Optional.empty()).own(run.submit(venue, new BitSet())))
           .forEach(console::say);
     }
     for (ShellCommand command : plan.commands()) {

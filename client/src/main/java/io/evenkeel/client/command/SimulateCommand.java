@@ -8,9 +8,11 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.simulate.CostFile;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.Values;
@@ -85,6 +87,8 @@ public final class SimulateCommand implements Command {
             JOIN,
             DIE,
             SEED,
+            SharedOptions.REPORT,
+            SharedOptions.OVERWRITE_REPORT,
             SharedOptions.LOCAL));
   }
 
@@ -92,6 +96,7 @@ public final class SimulateCommand implements Command {
   public void run(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
     Scenario scenario = scenario(invocation);
+    Report.check(invocation);
     double error = factor(arguments, ESTIMATE_ERROR, 1);
     double[] costs =
         CostFile.read(
@@ -115,6 +120,9 @@ public final class SimulateCommand implements Command {
     json.put("lowerBound", result.lowerBound());
     json.put("longestStepSeconds", result.steps().longest().toNanos() / 1e9);
     json.put("longestPlanningSeconds", result.steps().longestWork().toNanos() / 1e9);
+    Report.requested(invocation)
+        .ifPresent(
+            report -> report.write(null, new JobRecord(result.job(), result.chronicle()), true));
     invocation.console().result(json, lines(scenario, costs.length, result));
   }
 

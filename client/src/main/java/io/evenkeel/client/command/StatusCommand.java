@@ -2,12 +2,14 @@ package io.evenkeel.client.command;
 
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.cli.Table;
 import io.evenkeel.client.yarn.ApplicationEndedException;
 import io.evenkeel.client.yarn.Cluster;
 import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.text.Figures;
 import java.io.IOException;
@@ -17,10 +19,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.cli.Option;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
 /** {@code status}. */
 public final class StatusCommand implements Command {
+  private static final Option WATCH =
+      SharedOptions.flag(
+          "watch", "Show the essentials every second, until Ctrl-C or the application's end.");
+  private static final long WATCH_MILLIS = 1000;
+
   @Override
   public CommandSpec spec() {
     return new CommandSpec(
@@ -28,21 +37,28 @@ public final class StatusCommand implements Command {
         List.of(),
         "List your applications, or show one.",
         "With --app it shows that application's workers, their loads and its jobs.",
-        List.of("status", "status --app application_1767225600000_0001 --json"),
-        SharedOptions.forControl());
+        List.of("status", "status --app application_1767225600000_0001 --watch"),
+        Stream.concat(Stream.of(WATCH), SharedOptions.forControl().stream()).toList());
   }
 
   @Override
   public void run(Invocation invocation) throws IOException {
     if (!invocation.arguments().has(SharedOptions.APP)) {
+      if (invocation.arguments().has(WATCH)) {
+        throw new BadInputException(
+            "--watch needs an application. Add --app ID; `evenkeel status` lists yours.");
+      }
       list(invocation);
       return;
     }
     try (StandingVenue venue = Venues.named(invocation)) {
       String id = venue.application().id().toString();
       try {
-        if (venue.application().isRunning()) {
+        if (invocation.arguments().has(WATCH)) {
+          watch(invocation, venue, id);
+        } else if (venue.application().isRunning()) {
           ApplicationStatus status = venue.status();
+          venue.application().announcePage("");
           invocation
               .console()
               .result(StatusReport.json(id, status), StatusReport.lines(id, status));
@@ -58,6 +74,21 @@ public final class StatusCommand implements Command {
         json.put("finalStatus", e.finalStatus());
         invocation.console().result(json, List.of(e.failure().message()));
       }
+    }
+  }
+
+  private static void watch(Invocation invocation, StandingVenue venue, String id)
+      throws IOException {
+    try {
+      while (!invocation.console().isUnread()) {
+        ApplicationStatus status = venue.status();
+        invocation
+            .console()
+            .frame(StatusReport.json(id, status), StatusReport.essentials(id, status));
+        invocation.interruption().pause(WATCH_MILLIS);
+      }
+    } catch (Interruption.Interrupted e) {
+      invocation.console().say("The application goes on.");
     }
   }
 

@@ -1,40 +1,70 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.appmaster.page.ApiJson;
 import io.evenkeel.client.cli.Table;
-import io.evenkeel.client.job.Summary;
+import io.evenkeel.common.control.Amount;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
-import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.work.KernelInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** A running application, for people and as JSON. */
 final class StatusReport {
   private static final int ENDED_JOBS_LISTED = 10;
+  private static final int ENDED_JOBS_WATCHED = 3;
+  private static final int WORKERS_WATCHED = 12;
 
   private StatusReport() {}
 
+  private static String headline(String id, ApplicationStatus status) {
+    return String.format(
+        Locale.ROOT,
+        "%s has %d of %s, each with %s and %s. Load has evenness %.3f and efficiency %.2f.",
+        id,
+        status.workers().size(),
+        Figures.count(status.wantedWorkers(), "worker"),
+        Figures.count(status.workerShape().cores(), "core"),
+        Figures.bytes(status.workerShape().memoryBytes()),
+        status.evenness(),
+        status.efficiency());
+  }
+
+  /** What fits on a screen: the jobs, and the workers with the most load. */
+  static List<String> essentials(String id, ApplicationStatus status) {
+    List<String> lines = new ArrayList<>(List.of(headline(id, status), ""));
+    lines.addAll(
+        status.jobs().isEmpty() ? List.of("No job yet.") : jobs(status.jobs(), ENDED_JOBS_WATCHED));
+    lines.add("");
+    double most = status.workers().stream().mapToDouble(WorkerStatus::loadSeconds).max().orElse(0);
+    Table table = new Table("WORKER", "HOST", "SPEED", "LOAD", "");
+    status.workers().stream()
+        .sorted(Comparator.comparingDouble(WorkerStatus::loadSeconds).reversed())
+        .limit(WORKERS_WATCHED)
+        .forEach(
+            worker ->
+                table.row(
+                    worker.id(),
+                    worker.host(),
+                    decimal(worker.speed()),
+                    Figures.seconds(worker.loadSeconds()),
+                    Table.bar(worker.loadSeconds(), most)));
+    lines.addAll(table.lines());
+    if (status.workers().size() > WORKERS_WATCHED) {
+      lines.add("and " + (status.workers().size() - WORKERS_WATCHED) + " with less load");
+    }
+    return lines;
+  }
+
   static List<String> lines(String id, ApplicationStatus status) {
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        String.format(
-            Locale.ROOT,
-            "%s has %d of %s, each with %s and %s. Load has evenness %.3f and efficiency %.2f.",
-            id,
-            status.workers().size(),
-            Figures.count(status.wantedWorkers(), "worker"),
-            Figures.count(status.workerShape().cores(), "core"),
-            Figures.bytes(status.workerShape().memoryBytes()),
-            status.evenness(),
-            status.efficiency()));
+    List<String> lines = new ArrayList<>(List.of(headline(id, status)));
     if (!status.workers().isEmpty()) {
       lines.add("");
       lines.addAll(workers(status.workers()));
@@ -43,22 +73,14 @@ final class StatusReport {
     }
     if (!status.jobs().isEmpty()) {
       lines.add("");
-      lines.addAll(jobs(status.jobs()));
+      lines.addAll(jobs(status.jobs(), ENDED_JOBS_LISTED));
     }
     return lines;
   }
 
   static Map<String, Object> json(String id, ApplicationStatus status) {
     Map<String, Object> json = Results.succeeded(id);
-    json.put("state", "running");
-    json.put("wantedWorkers", status.wantedWorkers());
-    json.put("workerCores", status.workerShape().cores());
-    json.put("workerMemoryBytes", status.workerShape().memoryBytes());
-    json.put("entropy", status.entropy());
-    json.put("evenness", status.evenness());
-    json.put("efficiency", status.efficiency());
-    json.put("workers", status.workers().stream().map(StatusReport::json).toList());
-    json.put("jobs", status.jobs().stream().map(StatusReport::json).toList());
+    json.putAll(ApiJson.application(id, status));
     return json;
   }
 
@@ -121,56 +143,23 @@ final class StatusReport {
     return (int) (share * 100) + "%";
   }
 
-  private static List<String> jobs(List<JobStatus> jobs) {
-    Table table = new Table("JOB", "STATE", "DONE", "TIME", "MIGRATIONS", "DESCRIPTION");
-    long hidden = jobs.stream().filter(job -> job.state().hasEnded()).count() - ENDED_JOBS_LISTED;
+  private static List<String> jobs(List<JobStatus> jobs, int mostEnded) {
+    Table table =
+        new Table("JOB", "STATE", "DONE", "RATE", "TIME", "LEFT", "MIGRATIONS", "DESCRIPTION");
+    long hidden = jobs.stream().filter(job -> job.state().hasEnded()).count() - mostEnded;
     for (JobStatus job : jobs) {
       if (!job.state().hasEnded() || hidden-- <= 0) {
         table.row(
             job.id(),
             job.state().word(),
             percent(job.progress()),
+            Amount.of(job).rate(job),
             Figures.seconds(job.seconds()),
+            Optional.ofNullable(job.secondsLeft()).map(Figures::seconds).orElse(""),
             job.migrations(),
             job.description());
       }
     }
     return table.lines();
-  }
-
-  private static Map<String, Object> json(WorkerStatus worker) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("id", worker.id());
-    json.put("host", worker.host());
-    json.put("tasks", worker.tasks());
-    json.put("loadSeconds", worker.loadSeconds());
-    json.put("speed", worker.speed());
-    json.put("leaving", worker.leaving());
-    json.put("rank", worker.standing().rank());
-    json.put("weight", worker.standing().weight());
-    json.put("queueLoad", worker.standing().queueLoad());
-    json.put("realLoad", worker.standing().realLoad());
-    json.put("cpu", worker.node().cpu());
-    json.put("memory", worker.node().memory());
-    json.put("network", worker.node().network());
-    json.put("disk", worker.node().disk());
-    json.put("connections", worker.node().connections());
-    json.put("bytesPerSecond", worker.node().bytesPerSecond());
-    Summary.putKernel(json, worker.kernel());
-    json.put("log", worker.log());
-    return json;
-  }
-
-  private static Map<String, Object> json(JobStatus job) {
-    Failure failure = job.failure();
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("id", job.id());
-    json.put("description", job.description());
-    json.put("state", job.state().word());
-    json.put("progress", job.progress());
-    json.put("seconds", job.seconds());
-    json.put("migrations", job.migrations());
-    json.put("error", failure == null ? null : failure.message());
-    return json;
   }
 }

@@ -6,6 +6,7 @@ import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Follower;
+import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.yarn.ApplicationEndedException;
 import io.evenkeel.client.yarn.RemoteJob;
@@ -13,6 +14,7 @@ import io.evenkeel.client.yarn.StandingVenue;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 
 /** {@code wait JOB}. */
@@ -28,12 +30,16 @@ public final class WaitCommand implements Command {
         List.of(
             "wait application_1767225600000_0002",
             "wait job_3f9c2a71b04e --app application_1767225600000_0001"),
-        SharedOptions.forControl());
+        Stream.concat(
+                SharedOptions.forControl().stream(),
+                Stream.of(SharedOptions.REPORT, SharedOptions.OVERWRITE_REPORT))
+            .toList());
   }
 
   @Override
   public void run(Invocation invocation) throws IOException {
     JobReference reference = JobReference.in(invocation);
+    Report.check(invocation);
     try (StandingVenue venue = StandingVenue.named(reference.application(), invocation)) {
       RemoteJob job = RemoteJob.find(venue.application(), reference.job(), invocation);
       Summary.print(
@@ -45,6 +51,11 @@ public final class WaitCommand implements Command {
         throw new Failed(e.failure(), Map.of("applicationId", reference.application()));
       }
       invocation.console().say(e.failure().message());
+      if (invocation.arguments().has(SharedOptions.REPORT)) {
+        invocation
+            .console()
+            .warn("There is no report: an earlier `wait` has collected the job's history.");
+      }
       invocation.console().result(Results.succeeded(reference.application()), List.of());
     }
   }

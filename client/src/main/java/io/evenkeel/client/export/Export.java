@@ -9,9 +9,12 @@ import io.evenkeel.client.export.transfer.Backlog;
 import io.evenkeel.client.export.transfer.Conveyor;
 import io.evenkeel.client.export.transfer.Throttle;
 import io.evenkeel.client.job.Follower;
+import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.Threads;
+import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.export.Reasons;
@@ -43,6 +46,7 @@ public final class Export implements Closeable {
 
   private final Options options;
   private final Invocation invocation;
+  private final Optional<Report> page;
   private final Tally tally;
   private final Sources sources;
   private final Destination destination;
@@ -57,8 +61,13 @@ public final class Export implements Closeable {
    *
    * @param dryRun takes the lines of a dry run, and is null for a real one
    */
-  public Export(Options options, Invocation invocation, @Nullable Consumer<String> dryRun)
+  public Export(
+      Options options,
+      Invocation invocation,
+      Optional<Report> page,
+      @Nullable Consumer<String> dryRun)
       throws IOException {
+    this.page = page;
     this.options = options;
     this.invocation = invocation;
     tally = new Tally(invocation.console()::warn);
@@ -109,7 +118,7 @@ public final class Export implements Closeable {
     Throttle throttle = new Throttle(invocation.setting(Settings.BANDWIDTH));
     Conveyor conveyor = new Conveyor(backlog, destination, throttle, tally, news);
     JobStatus ending =
-        new Follower(invocation)
+        new Follower(invocation, page)
             .attend(
                 job,
                 () -> {
@@ -136,11 +145,15 @@ public final class Export implements Closeable {
             failure == null ? JobState.SUCCEEDED : JobState.FAILED,
             1,
             age().toMillis() / 1000.0,
+            null,
             0,
             0,
             tally.figures(),
             List.of(),
             failure);
+    if (failure == null || failure.kind() != Failure.Kind.BAD_INPUT) {
+      page.ifPresent(file -> file.write(null, new JobRecord(status, Chronicle.empty()), false));
+    }
     return new ExportReport(null, status, tally);
   }
 

@@ -3,15 +3,21 @@ package io.evenkeel.client.job;
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.JobRecord;
+import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Follows a job to its end, showing its progress and then its summary. */
 public final class Follower {
   private final Invocation invocation;
+  private final Optional<Report> report;
 
   /** What a client does for its job while that runs. */
   public interface Attendance {
@@ -22,8 +28,14 @@ public final class Follower {
     JobStatus ending() throws IOException;
   }
 
+  /** Writes the report that the command line asks for. */
   public Follower(Invocation invocation) {
+    this(invocation, Report.requested(invocation));
+  }
+
+  public Follower(Invocation invocation, Optional<Report> report) {
     this.invocation = invocation;
+    this.report = report;
   }
 
   /** For a job that lives and dies with this command: whatever stops the command cancels it. */
@@ -45,7 +57,7 @@ public final class Follower {
               }
               return status;
             });
-    job.conclude(ending);
+    close(job, ending);
     return ending;
   }
 
@@ -57,14 +69,19 @@ public final class Follower {
       return job.cancel();
     } catch (IOException | RuntimeException e) {
       try {
-        job.conclude(job.cancel());
+        JobStatus ending = job.cancel();
+        close(
+            job,
+            ending.state() == JobState.CANCELLED
+                ? ending.endedAs(JobState.FAILED, Failure.of(e))
+                : ending);
       } catch (IOException | RuntimeException also) {
         e.addSuppressed(also);
       }
-      Map<String, Object> report = new LinkedHashMap<>();
-      report.put("applicationId", job.applicationId());
-      report.put("jobId", job.id());
-      throw new Failed(Failure.of(e), report);
+      Map<String, Object> json = new LinkedHashMap<>();
+      json.put("applicationId", job.applicationId());
+      json.put("jobId", job.id());
+      throw new Failed(Failure.of(e), json);
     }
   }
 
@@ -85,8 +102,23 @@ public final class Follower {
     return status;
   }
 
-  private static JobStatus conclude(RunningJob job, JobStatus ending) throws IOException {
+  private void close(RunningJob job, JobStatus ending) throws IOException {
+    report.ifPresent(
+        file -> file.write(job.applicationId(), new JobRecord(ending, chronicleOf(job)), false));
     job.conclude(ending);
+  }
+
+  private Chronicle chronicleOf(RunningJob job) {
+    try {
+      return job.chronicle();
+    } catch (IOException | BadInputException e) {
+      invocation.console().warn("The report will lack the job's history: " + Failure.causeOf(e));
+      return Chronicle.empty();
+    }
+  }
+
+  private JobStatus conclude(RunningJob job, JobStatus ending) throws IOException {
+    close(job, ending);
     Failure failure = ending.failure();
     if (failure != null) {
       throw new Failed(failure, Summary.json(job.applicationId(), ending));

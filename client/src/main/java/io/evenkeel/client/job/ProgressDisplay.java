@@ -1,6 +1,7 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.client.cli.Console;
+import io.evenkeel.common.control.Amount;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.text.Figures;
@@ -47,12 +48,11 @@ sealed interface ProgressDisplay extends AutoCloseable {
     private final ProgressBar bar;
     private final AtomicBoolean open = new AtomicBoolean(true);
 
-    private JobStatus start;
     private volatile Optional<Duration> remaining = Optional.empty();
 
     Bar(Console console, JobStatus first) {
       this.console = console;
-      this.start = first;
+
       Amount amount = Amount.of(first);
       bar =
           new ProgressBarBuilder()
@@ -69,12 +69,9 @@ sealed interface ProgressDisplay extends AutoCloseable {
 
     @Override
     public void show(JobStatus status) {
-      if (status.state() == JobState.WAITING) {
-        start = status;
-      } else if (status.progress() > start.progress()) {
-        double pace = (status.seconds() - start.seconds()) / (status.progress() - start.progress());
-        remaining = Optional.of(Duration.ofSeconds(Math.round(pace * (1 - status.progress()))));
-      }
+      remaining =
+          Optional.ofNullable(status.secondsLeft())
+              .map(left -> Duration.ofSeconds(Math.round(left)));
       bar.stepTo(Amount.done(status, bar.getMax())).setExtraMessage(activity(status));
     }
 

@@ -1,5 +1,6 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.lease.Exchange;
 import io.evenkeel.common.lease.Leases;
@@ -23,6 +24,9 @@ public interface RunningJob {
 
   /** A new way to the workers that the leases name. */
   Courier courier() throws IOException;
+
+  /** Its history, once it has ended and before {@link #conclude}. */
+  Chronicle chronicle() throws IOException;
 
   /** Stops the job unless it is committing, and returns how it ended. */
   JobStatus cancel() throws IOException;

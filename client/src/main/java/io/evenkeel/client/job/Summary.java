@@ -1,6 +1,7 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.appmaster.balance.Entropy;
+import io.evenkeel.appmaster.page.ApiJson;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Table;
 import io.evenkeel.common.control.JobState;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** An ended job, for people and as JSON. */
 public final class Summary {
   private static final int MOST_WORKERS_LISTED = 12;
-  private static final int BAR_WIDTH = 20;
 
   private Summary() {}
 
@@ -33,13 +33,7 @@ public final class Summary {
     List<String> lines = new ArrayList<>();
     String retries = job.retries() == 0 ? "" : ", " + job.retries() + " tried again";
     long tasks = job.workers().stream().mapToLong(WorkerShare::tasks).sum();
-    lines.add(
-        job.description()
-            + " succeeded in "
-            + Figures.seconds(job.seconds())
-            + ", at "
-            + Amount.of(job).rate(job.seconds())
-            + ".");
+    lines.add(job.success());
     if (tasks == 0) {
       return lines;
     }
@@ -107,26 +101,7 @@ public final class Summary {
     json.put("efficiency", balance.efficiency());
     json.put("bytes", 0);
     json.putAll(job.figures());
-    json.put("workers", job.workers().stream().map(worker -> json(worker, job)).toList());
-    return json;
-  }
-
-  /** Adds the fields that name a worker's kernel and, if it is not OpenBLAS, the cause. */
-  public static void putKernel(Map<String, Object> json, @Nullable KernelInfo kernel) {
-    json.put("kernel", kernel == null ? null : kernel.name());
-    json.put("kernelFallbackCause", kernel == null ? null : kernel.fallbackCause());
-  }
-
-  private static Map<String, Object> json(WorkerShare worker, JobStatus job) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("id", worker.id());
-    json.put("host", worker.host());
-    json.put("tasks", worker.tasks());
-    json.put("busySeconds", worker.busySeconds());
-    json.put("bytes", job.figures().containsKey("bytes") ? worker.bytesWritten() : 0);
-    json.put("bytesRead", worker.bytesRead());
-    json.put("bytesWritten", worker.bytesWritten());
-    putKernel(json, worker.kernel());
+    json.put("workers", job.workers().stream().map(worker -> ApiJson.share(worker, job)).toList());
     return json;
   }
 
@@ -134,8 +109,7 @@ public final class Summary {
     double busiest = job.workers().stream().mapToDouble(WorkerShare::busySeconds).max().orElse(0);
     Table table = new Table("WORKER", "HOST", "TASKS", "BUSY", "");
     for (WorkerShare worker : job.workers()) {
-      String bar =
-          "#".repeat((int) Math.round(BAR_WIDTH * worker.busySeconds() / Math.max(busiest, 1e-9)));
+      String bar = Table.bar(worker.busySeconds(), busiest);
       table.row(
           worker.id(), worker.host(), worker.tasks(), Figures.seconds(worker.busySeconds()), bar);
     }

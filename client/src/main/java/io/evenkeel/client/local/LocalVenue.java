@@ -12,6 +12,7 @@ import io.evenkeel.client.job.Courier;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.job.ExportRequest;
@@ -157,6 +158,11 @@ public final class LocalVenue implements Venue {
     @Override
     public Courier courier() {
       return (lease, request, answer) -> workers.sender(lease.workerId()).send(request, answer);
+    }
+
+    @Override
+    public Chronicle chronicle() {
+      return loop.await(owner.record(id)).chronicle();
     }
 
     @Override

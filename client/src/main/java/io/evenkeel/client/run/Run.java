@@ -1,5 +1,7 @@
 package io.evenkeel.client.run;
 
+import io.evenkeel.common.chronicle.Chronicle;
+
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Courier;
@@ -183,6 +185,11 @@ public final class Run implements Closeable {
     }
 
     @Override
+public Chronicle chronicle() throws IOException {
+  return job.chronicle();
+}
+
+@Override
     public JobStatus cancel() throws IOException {
       return job.cancel();
     }

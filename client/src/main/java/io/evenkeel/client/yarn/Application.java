@@ -13,6 +13,7 @@ import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.wire.Route;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +36,7 @@ public final class Application implements AutoCloseable {
   private final Cluster cluster;
   private final Invocation invocation;
   private final MasterLine line;
+  private boolean pageAnnounced;
 
   Application(ApplicationId id, StagingDirectory staging, Cluster cluster, Invocation invocation) {
     this.id = id;
@@ -75,6 +77,17 @@ public final class Application implements AutoCloseable {
       } catch (IOException e) {
         wait.pause(reportWhileAlive(), e);
       }
+    }
+  }
+
+  /** Says once where the page is, after a call has been answered. {@code jobId} may be empty. */
+  public void announcePage(String jobId) {
+    Optional<URI> page = line.page();
+    if (page.isPresent() && !pageAnnounced) {
+      pageAnnounced = true;
+      String address = page.get() + (jobId.isEmpty() ? "" : "#" + jobId);
+      invocation.console().say("Watch it at " + address);
+      invocation.console().note("page", address);
     }
   }
 

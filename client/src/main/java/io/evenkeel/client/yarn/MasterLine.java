@@ -7,13 +7,14 @@ import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Route;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A client's line to whichever master an application has now. */
 final class MasterLine implements AutoCloseable {
   private final StagingDirectory staging;
   private @Nullable Caller caller;
-  private @Nullable URI master;
+  private @Nullable MasterAddress master;
   private boolean hasAnswered;
 
   MasterLine(StagingDirectory staging) {
@@ -26,19 +27,24 @@ final class MasterLine implements AutoCloseable {
       caller = staging.readSecret().map(secret -> new Network(secret).connect()).orElse(null);
     }
     if (master == null) {
-      master = staging.readMaster().map(MasterAddress::control).orElse(null);
+      master = staging.readMaster().orElse(null);
     }
     if (caller == null || master == null) {
       throw new IOException("It has not published its address.");
     }
     try {
-      A answer = caller.call(master, route, question);
+      A answer = caller.call(master.control(), route, question);
       hasAnswered = true;
       return answer;
     } catch (IOException e) {
       master = null;
       throw e;
     }
+  }
+
+  /** The page of the master that answered the last call. */
+  Optional<URI> page() {
+    return Optional.ofNullable(master).map(MasterAddress::page);
   }
 
   boolean hasAnswered() {

@@ -4,6 +4,7 @@ import io.evenkeel.appmaster.master.Salvage;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.job.Courier;
 import io.evenkeel.client.job.RunningJob;
+import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
@@ -80,6 +81,7 @@ public final class RemoteJob implements RunningJob {
           application.call(ClientRoutes.WATCH, new ClientRoutes.Watch(id, WATCH_MILLIS), patience);
 
       patience = invocation.setting(Settings.START_TIMEOUT);
+      application.announcePage(id);
       return status;
     } catch (ApplicationEndedException e) {
       return afterTheEnd(e.failure());
@@ -91,6 +93,7 @@ public final class RemoteJob implements RunningJob {
     try {
       Leases leases = application.call(ClientRoutes.EXCHANGE, exchange, patience);
       patience = invocation.setting(Settings.START_TIMEOUT);
+      application.announcePage(id);
       return leases;
     } catch (ApplicationEndedException e) {
       return new Leases(exchange.epoch(), List.of(), false);
@@ -100,6 +103,21 @@ public final class RemoteJob implements RunningJob {
   @Override
   public Courier courier() throws IOException {
     return new RemoteCourier(application.staging(), invocation);
+  }
+
+  @Override
+  public Chronicle chronicle() throws IOException {
+    if (ownsApplication) {
+      application.awaitEnd();
+      return chronicleLeftBehind();
+    }
+    try {
+      return application
+          .call(ClientRoutes.RECORD, new ClientRoutes.JobId(id), CANCEL_WAIT)
+          .chronicle();
+    } catch (ApplicationEndedException e) {
+      return chronicleLeftBehind();
+    }
   }
 
   @Override
@@ -144,6 +162,14 @@ public final class RemoteJob implements RunningJob {
         application.staging().delete();
       }
     }
+  }
+
+  private Chronicle chronicleLeftBehind() throws IOException {
+    return application
+        .staging()
+        .readOutcome()
+        .map(outcome -> outcome.chronicles().get(id))
+        .orElseGet(Chronicle::empty);
   }
 
   /** The job's ending from what its master left: an outcome, or after a kill only a journal. */

@@ -92,6 +92,7 @@ public final class StandingVenue implements Venue {
             invocation.withDefaults(defaults), area, area.transfers(application.id(), id));
     try {
       application.call(ClientRoutes.SUBMIT, transfers.send(id, request));
+      application.announcePage(id);
       return new RemoteJob(application, id, false, transfers, invocation);
     } catch (IOException | RuntimeException e) {
       transfers.cleanUp();
@@ -143,5 +144,6 @@ public final class StandingVenue implements Venue {
             "Ready with "
                 + Figures.count(status.workers().size(), "worker")
                 + (missing > 0 ? ", and " + missing + " more as YARN finds room." : "."));
+    application.announcePage("");
   }
 }

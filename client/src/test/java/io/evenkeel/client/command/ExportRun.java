@@ -14,6 +14,7 @@ import io.evenkeel.client.job.Courier;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
+import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.job.JobRequest;
@@ -139,6 +140,11 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
     @Override
     public Leases exchange(Exchange exchange) throws IOException {
       return real.exchange(exchange);
+    }
+
+    @Override
+    public Chronicle chronicle() throws IOException {
+      return real.chronicle();
     }
 
     @Override

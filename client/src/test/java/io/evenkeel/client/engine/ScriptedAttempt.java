@@ -1,5 +1,6 @@
 package io.evenkeel.client.engine;
 
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.container.task.RunningAttempt;
 import java.util.ArrayList;
@@ -41,6 +42,9 @@ final class ScriptedAttempt implements RunningAttempt {
     sealed = true;
     return range;
   }
+
+  @Override
+  public void enter(Phase phase) {}
 
   boolean sealed() {
     return sealed;

@@ -1,6 +1,7 @@
 package io.evenkeel.common.control;
 
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.text.Figures;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A job at one moment.
  *
  * @param seconds from planning until now, or until the job ended
+ * @param secondsLeft at its pace so far, while it is running and has one
  * @param migrations tasks and parts of tasks that the policy moved to another worker
  * @param retries attempts that failed or were lost with their worker
  * @param figures what this kind of job has to add, by JSON name
@@ -22,6 +24,7 @@ public record JobStatus(
     JobState state,
     double progress,
     double seconds,
+    @Nullable Double secondsLeft,
     long migrations,
     long retries,
     Map<String, Long> figures,
@@ -34,7 +37,23 @@ public record JobStatus(
 
   /** A job that failed before any master had planned it. */
   public static JobStatus neverStarted(String id, Failure cause) {
-    return new JobStatus(id, id, "", JobState.FAILED, 0, 0, 0, 0, Map.of(), List.of(), cause);
+    return new JobStatus(id, id, "", JobState.FAILED, 0, 0, null, 0, 0, Map.of(), List.of(), cause);
+  }
+
+  /** A job that needed no master. */
+  public static JobStatus withNothingToDo(String description) {
+    return new JobStatus(
+        "", description, "", JobState.SUCCEEDED, 1, 0, null, 0, 0, Map.of(), List.of(), null);
+  }
+
+  /** The sentence that reports it, once it has succeeded. */
+  public String success() {
+    return description
+        + " succeeded in "
+        + Figures.seconds(seconds)
+        + ", at "
+        + Amount.of(this).rate(this)
+        + ".";
   }
 
   public JobStatus endedAs(JobState ending, Failure cause) {
@@ -45,6 +64,7 @@ public record JobStatus(
         ending,
         progress,
         seconds,
+        null,
         migrations,
         retries,
         figures,

@@ -10,6 +10,7 @@ import java.util.List;
  * Only the client knows which files they are.
  *
  * @param id above that of every parcel that the client has fed to this job before
+ * @param name for people
  * @param files how many files a worker opens for each lease
  * @param decoded whether they are erasure-coded or encrypted
  * @param largestLease in bytes. A block is leased in even pieces of at most this many
@@ -17,7 +18,13 @@ import java.util.List;
  * @param blocks rising and disjoint
  */
 public record Parcel(
-    long id, int files, boolean decoded, long largestLease, boolean divisible, List<Block> blocks) {
+    long id,
+    String name,
+    int files,
+    boolean decoded,
+    long largestLease,
+    boolean divisible,
+    List<Block> blocks) {
   /** A run of the parcel's bytes, and the hosts that store it. */
   public record Block(Range range, List<String> hosts) {
     public Block {

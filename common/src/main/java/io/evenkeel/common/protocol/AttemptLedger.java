@@ -69,6 +69,7 @@ public final class AttemptLedger {
   /** One attempt, and the handle by which whoever runs it tells the ledger how it goes. */
   public final class Entry {
     private final Order order;
+    private final PhaseLog phases = new PhaseLog();
     private Range range;
     private AttemptState state = AttemptState.WAITING;
     private double startedAt;
@@ -111,6 +112,12 @@ public final class AttemptLedger {
           progress = Math.min(1, fraction);
           progressSeconds = clockSeconds.getAsDouble() - startedAt;
         }
+      }
+    }
+
+    public void enter(Phase phase) {
+      synchronized (AttemptLedger.this) {
+        phases.enter(phase, clockSeconds.getAsDouble() - startedAt);
       }
     }
 
@@ -163,6 +170,7 @@ public final class AttemptLedger {
           progress,
           progressSeconds,
           seconds,
+          phases.changes(),
           result,
           failure);
     }

@@ -2,6 +2,7 @@ package io.evenkeel.common.protocol;
 
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.TaskResult;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +22,11 @@ public record AttemptReport(
     double progress,
     double progressSeconds,
     double seconds,
+    List<Phase.Change> phases,
     @Nullable TaskResult result,
     @Nullable Failure failure) {
   public AttemptReport {
+    phases = List.copyOf(phases);
     if (!(progress >= 0 && progress <= 1 && progressSeconds >= 0 && seconds >= progressSeconds)) {
       throw new IllegalArgumentException("Attempt " + attemptId + " has impossible progress");
     }

@@ -8,6 +8,13 @@ import io.evenkeel.common.work.Work;
  *
  * @param range a lower end than before asks the worker to give up the last units
  * @param recalled asks the worker to give the attempt back unless it has started
+ * @param slowdown above 1, asks the worker to take this many times as long, as a drill
  */
 public record Order(
-    String attemptId, String job, String stage, Work work, Range range, boolean recalled) {}
+    String attemptId,
+    String job,
+    String stage,
+    Work work,
+    Range range,
+    boolean recalled,
+    double slowdown) {}

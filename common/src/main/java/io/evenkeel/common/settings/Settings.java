@@ -150,6 +150,25 @@ public final class Settings {
           PortRange::parse,
           "The ports, such as 41000-41100, at which the master may listen for clients and workers."
               + " 0 is any.");
+  public static final Setting<PortRange> PAGE_PORTS =
+      new Setting<>(
+          "evenkeel.master.page-ports",
+          null,
+          "PORTS",
+          "0",
+          PortRange::parse,
+          "The ports at which the master may serve its web page to YARN's proxy. 0 is any.");
+
+  public static final Setting<Integer> SLOWDOWN =
+      new Setting<>(
+          "evenkeel.drill.slowdown",
+          null,
+          "N",
+          "1",
+          Values.integer(1, 100),
+          "Makes a job's first worker take this many times as long, without telling the balancer,"
+              + " so that you can watch what it does. It does not slow exports.");
+
   public static final Setting<Duration> MASTER_TIMEOUT =
       new Setting<>(
           "evenkeel.master.timeout",
@@ -245,6 +264,7 @@ public final class Settings {
         MASTER_MEMORY,
         POLICY,
         ENTROPY_THRESHOLD,
+        SLOWDOWN,
         TIMEOUT,
         IDLE_TIMEOUT,
         QUEUE,
@@ -257,6 +277,7 @@ public final class Settings {
         START_TIMEOUT,
         MASTER_ATTEMPTS,
         MASTER_PORTS,
+        PAGE_PORTS,
         MASTER_TIMEOUT,
         WORKER_START_TIMEOUT,
         WORKER_TIMEOUT,

@@ -3,15 +3,20 @@ package io.evenkeel.common.wire;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.io.ArrayByteBufferPool;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.gzip.GzipHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
@@ -35,6 +40,30 @@ public final class Network {
   /** Listens on the host's own address only, at the first free port of the range. */
   public Listener listen(String name, String host, PortRange ports, Routes routes)
       throws IOException {
+    Executor streams = Threads.pool(name + "-stream", MOST_STREAMS, MOST_WAITING_STREAMS);
+    return listen(name, host, ports, new RouteHandler(secret, routes, streams));
+  }
+
+  /** The same without the secret, for pages that decide for themselves who may see them. */
+  public Listener listenForBrowsers(String name, String host, PortRange ports, Pages pages)
+      throws IOException {
+    return listen(name, host, ports, new GzipHandler(new PageHandler(pages)));
+  }
+
+  /** Whether anything listens at this address. */
+  public static boolean isListening(URI address) {
+    try (Socket probe = new Socket()) {
+      probe.connect(
+          new InetSocketAddress(address.getHost(), address.getPort()),
+          (int) CONNECT_TIMEOUT.toMillis());
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static Listener listen(String name, String host, PortRange ports, Handler handler)
+      throws IOException {
     Server server =
         new Server(threads(name), new ScheduledExecutorScheduler(name + "-timer", true), null);
     HttpConfiguration http = new HttpConfiguration();
@@ -44,9 +73,7 @@ public final class Network {
     connector.setAcceptQueueSize(1024);
     bind(connector, host, ports);
     server.addConnector(connector);
-    server.setHandler(
-        new RouteHandler(
-            secret, routes, Threads.pool(name + "-stream", MOST_STREAMS, MOST_WAITING_STREAMS)));
+    server.setHandler(handler);
     LifeCycle.start(server);
     try {
       return new Listener(

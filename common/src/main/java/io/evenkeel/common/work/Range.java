@@ -1,5 +1,7 @@
 package io.evenkeel.common.work;
 
+import io.evenkeel.common.text.Figures;
+
 /** The units of a task, such as rows: {@code from} is the first and {@code to} is past the last. */
 public record Range(long from, long to) {
   public Range {
@@ -18,6 +20,11 @@ public record Range(long from, long to) {
 
   public boolean overlaps(Range other) {
     return from < other.to && other.from < to;
+  }
+
+  /** Such as {@code 0 to 4,095}. */
+  public String inWords() {
+    return Figures.number(from) + " to " + Figures.number(to - 1);
   }
 
   @Override

@@ -1,4 +1,16 @@
 package io.evenkeel.common.work;
 
+import java.util.Optional;
+
 /** Computes rows of a product. A unit is a row. */
-public record StripeWork(Product product) implements Work {}
+public record StripeWork(Product product) implements Work {
+  @Override
+  public Optional<String> describe(Range range) {
+    return Optional.of("rows " + range.inWords());
+  }
+
+  @Override
+  public Optional<Region> region(Range range) {
+    return Optional.of(new Region("Rows of C", Region.Unit.ROWS, range, product.rows()));
+  }
+}

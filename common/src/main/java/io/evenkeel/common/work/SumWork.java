@@ -1,6 +1,7 @@
 package io.evenkeel.common.work;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Adds up partial products. A unit is an entry of the result.
@@ -10,5 +11,10 @@ import java.util.List;
 public record SumWork(List<String> partials, DenseResult result) implements Work {
   public SumWork {
     partials = List.copyOf(partials);
+  }
+
+  @Override
+  public Optional<String> describe(Range range) {
+    return Optional.of("the sum of entries " + range.inWords());
   }
 }

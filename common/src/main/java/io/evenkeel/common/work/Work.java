@@ -2,6 +2,7 @@ package io.evenkeel.common.work;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.Optional;
 
 /** What a worker needs in order to run any range of one stage of a job. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -30,4 +31,14 @@ public sealed interface Work
         GramSumWork,
         SparseWork,
         LengthWork,
-        GenerateWork {}
+        GenerateWork {
+  /** These units in words, for people. */
+  default Optional<String> describe(Range range) {
+    return Optional.empty();
+  }
+
+  /** Empty if these units have no place on a map. */
+  default Optional<Region> region(Range range) {
+    return Optional.empty();
+  }
+}

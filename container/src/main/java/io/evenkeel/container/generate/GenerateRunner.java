@@ -2,6 +2,7 @@ package io.evenkeel.container.generate;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.DenseResult;
 import io.evenkeel.common.work.GenerateWork;
 import io.evenkeel.common.work.Range;
@@ -32,6 +33,7 @@ public final class GenerateRunner {
     ByteBuffer batch = ByteBuffer.allocate(BATCH_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     // Mixed, or seeds a multiple of the gamma apart would give one stream, shifted.
     long origin = mix(work.seed());
+    attempt.enter(Phase.WRITING);
     try (PartWriter part = new PartWriter(fileSystems, result.part(attempt.id()))) {
       part.write(ByteBuffer.wrap(result.prefix(range)));
       long next = range.from();

@@ -1,5 +1,6 @@
 package io.evenkeel.container.multiply;
 
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.TimeShares;
 import io.evenkeel.container.task.RunningAttempt;
@@ -59,14 +60,19 @@ final class Stripe {
     return Math.max(1, rowsOf.applyAsInt(attempt.range()));
   }
 
-  /** Fixes the rows for good. */
+  /** Fixes the rows for good, so that they can be written. */
   int seal() {
+    enter(Phase.WRITING);
     return rowsOf.applyAsInt(attempt.seal());
   }
 
   /** Whether its part is the first of the result. */
   boolean beginsResult() {
     return beginsResult;
+  }
+
+  void enter(Phase phase) {
+    attempt.enter(phase);
   }
 
   void readOfA(double share) {

@@ -1,5 +1,6 @@
 package io.evenkeel.container.multiply;
 
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.container.kernel.Block;
@@ -33,16 +34,18 @@ final class StripeProduct {
   /** Gives the sink the product over this range of the inner dimension. */
   void compute(Range inner, OperandReader readerOfA, PanelFeed panels, TileSink sink)
       throws IOException {
+    stripe.enter(Phase.READING);
     Step step = Step.first(product, inner);
     panels.request(step);
     Block tile = startTile(step.tile().length());
     Block chunk = readChunk(step, inner, readerOfA);
     while (true) {
-      Block panel = panels.take(stripe::report);
+      Block panel = panels.take(this::awaitPanel);
       Step next = step.next(product, inner);
       if (next != null) {
         panels.request(next);
       }
+      stripe.enter(Phase.COMPUTING);
       check.addPanel(step, panel);
       multiply(step, inner, chunk, panel, tile);
       if (step.endsChunk()) {
@@ -70,6 +73,11 @@ final class StripeProduct {
     }
   }
 
+  private void awaitPanel() {
+    stripe.enter(Phase.READING);
+    stripe.report();
+  }
+
   private Block startTile(long width) {
     Block tile = Block.packed(buffers.tile(), product.type(), stripe.rows(), (int) width, true);
     int bytes = tile.rows() * tile.columns() * product.type().bytes();
@@ -85,6 +93,7 @@ final class StripeProduct {
   }
 
   private Block readChunk(Step step, Range inner, OperandReader reader) throws IOException {
+    stripe.enter(Phase.READING);
     int depth = (int) step.chunk().length();
     Block chunk =
         Block.packed(buffers.chunk(), product.type(), stripe.rows(), depth, product.a().rowMajor());

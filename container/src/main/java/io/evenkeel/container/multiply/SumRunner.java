@@ -3,6 +3,7 @@ package io.evenkeel.container.multiply;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.DenseResult;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.SumWork;
@@ -32,6 +33,7 @@ public final class SumRunner {
         ByteBuffer.allocate(Math.min(BATCH_ENTRIES, sums.length) * type.bytes())
             .order(ByteOrder.LITTLE_ENDIAN);
     int added = 0;
+    attempt.enter(Phase.READING);
     for (String partial : work.partials()) {
       try (RangeReader reader = RangeReader.open(fileSystems, result.part(partial))) {
         for (int from = 0; from < sums.length; from += BATCH_ENTRIES) {
@@ -45,6 +47,7 @@ public final class SumRunner {
       }
       attempt.progress(++added / (work.partials().size() + 1.0));
     }
+    attempt.enter(Phase.WRITING);
     try (PartWriter part = new PartWriter(fileSystems, result.part(attempt.id()))) {
       part.write(ByteBuffer.wrap(result.prefix(range)));
       for (int from = 0; from < sums.length; from += BATCH_ENTRIES) {

@@ -1,5 +1,6 @@
 package io.evenkeel.container.task;
 
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.Range;
 
 /** A runner's link to the attempt that it is running. */
@@ -28,4 +29,7 @@ public interface RunningAttempt {
    * @throws CancellationException if the attempt is no longer wanted
    */
   Range seal();
+
+  /** Says what the attempt does from now on, for the timeline. It starts out computing. */
+  void enter(Phase phase);
 }

@@ -10,11 +10,10 @@ import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.work.KernelInfo;
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.work.TaskResult;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -107,7 +106,10 @@ public final class Worker implements AutoCloseable {
     Order order = entry.order();
     LOG.info("Starting {}: {} {}:{}", order.attemptId(), order.job(), order.stage(), entry.range());
     try {
-      entry.succeed(runner.run(order.work(), new LedgerAttempt(entry)));
+      LedgerAttempt attempt = new LedgerAttempt(entry);
+      TaskResult result = runner.run(order.work(), attempt);
+      attempt.dawdle();
+      entry.succeed(result);
     } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
       if (entry.isWanted()) {
         LOG.warn("{} failed", order.attemptId(), e);
@@ -129,35 +131,6 @@ public final class Worker implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    }
-  }
-
-  private record LedgerAttempt(AttemptLedger.Entry entry) implements RunningAttempt {
-    @Override
-    public String id() {
-      return entry.order().attemptId();
-    }
-
-    @Override
-    public Range range() {
-      return wanted().range();
-    }
-
-    @Override
-    public void progress(double fraction) {
-      wanted().progress(fraction);
-    }
-
-    @Override
-    public Range seal() {
-      return wanted().seal();
-    }
-
-    private AttemptLedger.Entry wanted() {
-      if (!entry.isWanted()) {
-        throw new CancellationException(id() + " is no longer wanted");
-      }
-      return entry;
     }
   }
 }

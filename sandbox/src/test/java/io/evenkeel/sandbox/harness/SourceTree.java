@@ -71,13 +71,8 @@ public final class SourceTree {
     return this;
   }
 
-  public SourceTree encrypted(String directory) throws Exception {
-    var keys = cluster.miniHdfs().getNamesystem().getProvider();
-    String key = UUID.randomUUID().toString();
-    keys.createKey(key, org.apache.hadoop.crypto.key.KeyProvider.options(cluster.configuration()));
-    keys.flush();
-    fs.mkdirs(path(directory));
-    fs.createEncryptionZone(path(directory), key);
+  public SourceTree encrypted(String directory) throws IOException {
+    cluster.createEncryptionZone(path(directory));
     return this;
   }
 

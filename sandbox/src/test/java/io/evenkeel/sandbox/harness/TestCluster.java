@@ -84,6 +84,11 @@ public final class TestCluster implements AutoCloseable {
     return miniHdfs().getFileSystem();
   }
 
+  public void createEncryptionZone(Path zone) throws IOException {
+    fs().mkdirs(zone);
+    fs().createEncryptionZone(zone, SharedCluster.ENCRYPTION_KEY);
+  }
+
   public YarnClient yarn() {
     return shared.yarn;
   }

@@ -1,7 +1,9 @@
 package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,15 +68,18 @@ final class Shipment {
         items.stream()
             .map(item -> item.delivery().entry().file())
             .anyMatch(file -> file.striped() || file.encrypted());
+    String name = FileSystems.name(items.get(0).delivery().entry().path());
     if (batch) {
-      return new Parcel(id, items.size(), decoded, length(), false, blocks);
+      String others =
+          items.size() == 1 ? "" : " and " + Figures.count(items.size() - 1, "more file");
+      return new Parcel(id, name + others, items.size(), decoded, length(), false, blocks);
     }
     List<Parcel.Block> lacking = new ArrayList<>();
     for (Parcel.Block block : blocks) {
       wanted(block.range())
           .forEach(gap -> lacking.add(new Parcel.Block(gap.range(), block.hosts())));
     }
-    return new Parcel(id, 1, decoded, largestLease, true, lacking);
+    return new Parcel(id, name, 1, decoded, largestLease, true, lacking);
   }
 
   /** What is still wanted of a range of the parcel, as ranges of its files. */

@@ -1,11 +1,10 @@
-package io.evenkeel.client.job;
+package io.evenkeel.common.control;
 
-import io.evenkeel.common.control.JobStatus;
 import java.util.Locale;
 
 /** The size of a job, in the unit that its rate is quoted in. */
-record Amount(long total, String unit, long unitSize) {
-  static Amount of(JobStatus job) {
+public record Amount(long total, String unit, long unitSize) {
+  public static Amount of(JobStatus job) {
     Long commands = job.figures().get("commands");
     if (commands != null) {
       return new Amount(commands - job.figures().getOrDefault("commandsSkipped", 0L), "tasks", 1);
@@ -20,15 +19,21 @@ record Amount(long total, String unit, long unitSize) {
   }
 
   /** How much is done. Commands differ in cost, so the job's progress does not count them. */
-  static long done(JobStatus job, long total) {
+  public static long done(JobStatus job, long total) {
     Long succeeded = job.figures().get("commandsSucceeded");
-    return succeeded == null
-        ? Math.round(job.progress() * total)
-        : succeeded + job.figures().getOrDefault("commandsFailed", 0L);
+    if (succeeded != null) {
+      return succeeded + job.figures().getOrDefault("commandsFailed", 0L);
+    }
+    return job.figures().getOrDefault("bytes", Math.round(job.progress() * total));
   }
 
-  String rate(double seconds) {
-    double rate = (double) total / unitSize / Math.max(seconds, 1e-3);
+  /** The units that the job has done in a second, on average. */
+  public double perSecond(JobStatus job) {
+    return (double) done(job, total) / unitSize / Math.max(job.seconds(), 1e-3);
+  }
+
+  public String rate(JobStatus job) {
+    double rate = perSecond(job);
     return String.format(Locale.ROOT, rate < 10 ? "%.1f %s/s" : "%.0f %s/s", rate, unit);
   }
 }

@@ -1,0 +1,23 @@
+package io.evenkeel.appmaster.chronicle;
+
+import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.chronicle.Span;
+import io.evenkeel.common.protocol.Phase;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's time on its worker.
+ *
+ * @param busySeconds its share of the worker's time, which transfers divide among them
+ * @param backup whether it was started to race a late attempt
+ */
+public record Stint(
+    String worker,
+    Task task,
+    double start,
+    double end, double busySeconds,
+    List<Phase.Change> phases,
+    boolean backup,
+    Span.Ending outcome,
+    @Nullable String error) {}

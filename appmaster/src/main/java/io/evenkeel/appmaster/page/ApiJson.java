@@ -1,0 +1,113 @@
+package io.evenkeel.appmaster.page;
+
+import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.JobRecord;
+import io.evenkeel.common.control.Amount;
+import io.evenkeel.common.control.ApplicationStatus;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.WorkerShare;
+import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.work.KernelInfo;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The documented JSON of an application and its jobs, for the page and {@code status --json}. */
+public final class ApiJson {
+  private ApiJson() {}
+
+  public static Map<String, Object> application(String id, ApplicationStatus status) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("applicationId", id);
+    json.put("state", "running");
+    json.put("wantedWorkers", status.wantedWorkers());
+    json.put("workerCores", status.workerShape().cores());
+    json.put("workerMemoryBytes", status.workerShape().memoryBytes());
+    json.put("entropy", status.entropy());
+    json.put("evenness", status.evenness());
+    json.put("efficiency", status.efficiency());
+    json.put("workers", status.workers().stream().map(ApiJson::worker).toList());
+    json.put("jobs", status.jobs().stream().map(ApiJson::job).toList());
+    return json;
+  }
+
+  public static Map<String, Object> jobWithHistory(JobRecord record) {
+    JobStatus status = record.status();
+    Chronicle chronicle = record.chronicle();
+    Map<String, Object> json = job(status);
+    json.put("figures", status.figures());
+    json.put("shares", status.workers().stream().map(share -> share(share, status)).toList());
+    json.put("threshold", chronicle.threshold());
+    json.put("since", chronicle.since());
+    json.put("workers", chronicle.workers().stream().map(ApiJson::worker).toList());
+    json.put("samples", chronicle.samples());
+    json.put("lanes", chronicle.lanes());
+    json.put("moves", chronicle.migrations());
+    json.put("movesOmitted", chronicle.migrationsOmitted());
+    json.put("maps", chronicle.maps());
+    return json;
+  }
+
+  /** What one worker has done for a job. */
+  public static Map<String, Object> share(WorkerShare worker, JobStatus job) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("id", worker.id());
+    json.put("host", worker.host());
+    json.put("tasks", worker.tasks());
+    json.put("busySeconds", worker.busySeconds());
+    json.put("bytes", job.figures().containsKey("bytes") ? worker.bytesWritten() : 0);
+    json.put("bytesRead", worker.bytesRead());
+    json.put("bytesWritten", worker.bytesWritten());
+    putKernel(json, worker.kernel());
+    return json;
+  }
+
+  private static Map<String, Object> worker(WorkerStatus worker) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("id", worker.id());
+    json.put("host", worker.host());
+    json.put("tasks", worker.tasks());
+    json.put("loadSeconds", worker.loadSeconds());
+    json.put("speed", worker.speed());
+    json.put("leaving", worker.leaving());
+    json.put("rank", worker.standing().rank());
+    json.put("weight", worker.standing().weight());
+    json.put("queueLoad", worker.standing().queueLoad());
+    json.put("realLoad", worker.standing().realLoad());
+    json.put("cpu", worker.node().cpu());
+    json.put("memory", worker.node().memory());
+    json.put("network", worker.node().network());
+    json.put("disk", worker.node().disk());
+    json.put("connections", worker.node().connections());
+    json.put("bytesPerSecond", worker.node().bytesPerSecond());
+    putKernel(json, worker.kernel());
+    json.put("log", worker.log());
+    return json;
+  }
+
+  private static Map<String, Object> job(JobStatus job) {
+    Failure failure = job.failure();
+    Amount amount = Amount.of(job);
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("id", job.id());
+    json.put("description", job.description());
+    json.put("policy", job.policy());
+    json.put("state", job.state().word());
+    json.put("progress", job.progress());
+    json.put("seconds", job.seconds());
+    json.put("secondsLeft", job.secondsLeft());
+    json.put("rate", amount.perSecond(job));
+    json.put("rateUnit", amount.unit() + "/s");
+    json.put("migrations", job.migrations());
+    json.put("retries", job.retries());
+    json.put("error", failure == null ? null : failure.message());
+    json.put("log", failure == null ? null : failure.log());
+    return json;
+  }
+
+  private static void putKernel(Map<String, Object> json, @Nullable KernelInfo kernel) {
+    json.put("kernel", kernel == null ? null : kernel.name());
+    json.put("kernelFallbackCause", kernel == null ? null : kernel.fallbackCause());
+  }
+}

@@ -1,0 +1,118 @@
+package io.evenkeel.appmaster.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.common.control.ApplicationStatus;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.wire.Pages;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** An application's status, for Prometheus. */
+final class Metrics {
+  private final MetricSnapshots.Builder snapshots = MetricSnapshots.builder();
+
+  private Metrics() {}
+
+  static Pages.Document of(ApplicationStatus status) throws IOException {
+    Metrics metrics = new Metrics();
+    metrics.addApplication(status);
+    metrics.addWorkers(status.workers());
+    metrics.addJobs(status.jobs());
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    PrometheusTextFormatWriter.create().write(text, metrics.snapshots.build());
+    return new Pages.Document(PrometheusTextFormatWriter.CONTENT_TYPE, text.toString(UTF_8));
+  }
+
+  private void addApplication(ApplicationStatus status) {
+    var application = new Family<>(List.of(status), each -> Labels.EMPTY);
+    application.gauge("workers", "Registered workers.", each -> each.workers().size());
+    application.gauge("workers_wanted", "Workers asked for.", ApplicationStatus::wantedWorkers);
+    application.gauge(
+        "entropy", "Entropy of the workers' loads, in nats.", ApplicationStatus::entropy);
+    application.gauge("evenness", "Entropy over its maximum.", ApplicationStatus::evenness);
+    application.gauge("efficiency", "Mean load over the largest.", ApplicationStatus::efficiency);
+    new Family<>(List.of(JobState.values()), state -> Labels.of("state", state.word()))
+        .gauge(
+            "jobs",
+            "Running jobs and the latest that ended.",
+            state -> (double) status.jobs().stream().filter(job -> job.state() == state).count());
+  }
+
+  private void addWorkers(List<WorkerStatus> all) {
+    var workers = new Family<>(all, each -> Labels.of("worker", each.id(), "host", each.host()));
+    workers.gauge("worker_load_seconds", "Predicted time for its work.", WorkerStatus::loadSeconds);
+    workers.gauge("worker_tasks", "Tasks queued or running.", each -> (double) each.tasks());
+    workers.gauge("worker_speed", "Relative to the average worker.", WorkerStatus::speed);
+    workers.gauge("worker_weight", "Capacity for transfers.", each -> each.standing().weight());
+    workers.gauge(
+        "worker_real_load", "What transfers are ranked by.", each -> each.standing().realLoad());
+    workers.gauge("worker_cpu_ratio", "Its node's processor use.", each -> each.node().cpu());
+    workers.gauge("worker_memory_ratio", "Its node's memory use.", each -> each.node().memory());
+    workers.gauge("worker_network_ratio", "Its node's network use.", each -> each.node().network());
+    workers.gauge("worker_disk_ratio", "Its node's disk use.", each -> each.node().disk());
+    workers.gauge("worker_connections", "Open transfers.", each -> each.node().connections());
+    workers.gauge(
+        "worker_sent_bytes_per_second",
+        "What it is sending.",
+        each -> each.node().bytesPerSecond());
+  }
+
+  private void addJobs(List<JobStatus> all) {
+    // Not "job", which Prometheus keeps for the name of the scrape.
+    var jobs = new Family<>(all, each -> Labels.of("job_id", each.id()));
+    jobs.gauge("job_progress_ratio", "The share that is done.", JobStatus::progress);
+    jobs.gauge("job_duration_seconds", "Since it was planned.", JobStatus::seconds);
+    jobs.counter(
+        "job_migrations", "Tasks and parts of tasks moved.", each -> (double) each.migrations());
+    jobs.counter(
+        "job_retries", "Attempts that failed or were lost.", each -> (double) each.retries());
+  }
+
+  /** Metrics that have one series for each of the same things. */
+  private final class Family<T> {
+    private final List<T> things;
+    private final Function<T, Labels> labels;
+
+    Family(List<T> things, Function<T, Labels> labels) {
+      this.things = things;
+      this.labels = labels;
+    }
+
+    void gauge(String name, String help, ToDoubleFunction<T> value) {
+      var gauge = GaugeSnapshot.builder().name("evenkeel_" + name).help(help);
+      for (T thing : things) {
+        gauge.dataPoint(
+            GaugeDataPointSnapshot.builder()
+                .labels(labels.apply(thing))
+                .value(value.applyAsDouble(thing))
+                .build());
+      }
+      snapshots.metricSnapshot(gauge.build());
+    }
+
+    void counter(String name, String help, ToDoubleFunction<T> value) {
+      var counter = CounterSnapshot.builder().name("evenkeel_" + name).help(help);
+      for (T thing : things) {
+        counter.dataPoint(
+            CounterDataPointSnapshot.builder()
+                .labels(labels.apply(thing))
+                .value(value.applyAsDouble(thing))
+                .build());
+      }
+      snapshots.metricSnapshot(counter.build());
+    }
+  }
+}

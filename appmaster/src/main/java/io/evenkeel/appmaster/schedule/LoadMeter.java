@@ -1,0 +1,80 @@
+package io.evenkeel.appmaster.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.appmaster.balance.Loads;
+import io.evenkeel.appmaster.balance.WorkerLoad;
+import io.evenkeel.common.chronicle.Migration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The entropy of a job's loads from one decision to the next. With S = Σ L, H = ln S − Σ L ln L /
+ * S, so a decision costs only as much as the workers that it concerns.
+ */
+final class LoadMeter {
+  private static final class Reading {
+    final WorkerLoad worker;
+    double seconds;
+
+    Reading(WorkerLoad worker) {
+      this.worker = worker;
+    }
+  }
+
+  private final Loads loads;
+  private final Map<String, Reading> readings = new HashMap<>();
+  private double sum;
+  private double sumOfLogs;
+
+  LoadMeter(Loads loads) {
+    this.loads = loads;
+  }
+
+  /** Makes a change that concerns only these workers, and tells what it did to the loads. */
+  Migration.Reason measure(Migration.Remedy remedy, List<String> concerned, Runnable change) {
+    if (readings.isEmpty()) {
+      for (WorkerLoad worker : loads.workers()) {
+        Reading reading = new Reading(worker);
+        readings.put(worker.id(), reading);
+        refresh(reading);
+      }
+    }
+    double finishBefore = refresh(concerned);
+    double entropyBefore = entropy();
+    change.run();
+    double finishAfter = refresh(concerned);
+    return new Migration.Reason(
+        remedy,
+        (float) finishBefore,
+        (float) finishAfter,
+        (float) entropyBefore,
+        (float) entropy());
+  }
+
+  /** Returns the latest finish among them. */
+  private double refresh(List<String> workers) {
+    double latest = 0;
+    for (String worker : workers) {
+      latest = Math.max(latest, refresh(requireNonNull(readings.get(worker))));
+    }
+    return latest;
+  }
+
+  private double refresh(Reading reading) {
+    double seconds = reading.worker.work() / reading.worker.speed();
+    sum += seconds - reading.seconds;
+    sumOfLogs += timesLog(seconds) - timesLog(reading.seconds);
+    reading.seconds = seconds;
+    return seconds;
+  }
+
+  private double entropy() {
+    return sum > 0 ? Math.max(0, Math.log(sum) - sumOfLogs / sum) : Math.log(readings.size());
+  }
+
+  private static double timesLog(double load) {
+    return load > 0 ? load * Math.log(load) : 0;
+  }
+}

@@ -1,0 +1,154 @@
+package io.evenkeel.appmaster.chronicle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.evenkeel.appmaster.balance.Entropy;
+import io.evenkeel.appmaster.simulate.Scenario;
+import io.evenkeel.appmaster.simulate.Simulation;
+import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.Migration;
+import io.evenkeel.common.chronicle.ResultMap;
+import io.evenkeel.common.chronicle.Sample;
+import io.evenkeel.common.chronicle.Span;
+import io.evenkeel.common.chronicle.Track;
+import io.evenkeel.common.work.Region;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The histories of simulated jobs, against what is known to have happened in them. */
+class ChronicleTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"entropy", "paper", "count", "pull"})
+  void everyTaskAndEveryMigrationIsThere(String policy) {
+    double[] costs = skewed(300);
+
+    Simulation.Result result =
+        Simulation.run(
+            Scenario.steady(List.of(0.25, 1.0, 1.0, 1.0), policy, 0.98, 1), costs, costs);
+
+    Chronicle chronicle = result.chronicle();
+    assertThat(
+            spans(chronicle)
+                .filter(span -> span.outcome() == Span.Ending.SUCCEEDED)
+                .map(Span::task))
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.rangeClosed(1, 300).mapToObj(n -> "task " + n).toList());
+    for (Span span : chronicle.lanes().get(0).spans()) {
+      if (span.outcome() == Span.Ending.SUCCEEDED) {
+        double cost = costs[Integer.parseInt(span.task().substring("task ".length())) - 1];
+        assertThat((double) span.end() - span.start())
+            .as("on the slow worker")
+            .isCloseTo(4 * cost, within(0.01));
+      }
+    }
+    assertThat(chronicle.migrations())
+        .hasSize((int) (result.job().migrations() + result.job().figures().get("backups")));
+    assertThat(chronicle.lanes().get(0).speed())
+        .isLessThan(0.4f * chronicle.lanes().get(1).speed());
+    assertThat(chronicle.samples())
+        .isSortedAccordingTo(Comparator.comparingDouble(Sample::at))
+        .allSatisfy(sample -> assertThat(sample.entropy()).isBetween(0f, (float) Math.log(4)));
+  }
+
+  @Test
+  void thePapersExampleHasItsEntropies() {
+    // Every task starts on one worker, so the first move starts from no entropy at all.
+    double[] costs = {10, 10, 10, 10};
+
+    Chronicle chronicle =
+        Simulation.run(Scenario.steady(List.of(1.0, 1.0, 1.0, 1.0), "paper", 0.98, 1), costs, costs)
+            .chronicle();
+
+    assertThat(chronicle.threshold()).isEqualTo(0.98);
+    List<Migration.Reason> reasons =
+        chronicle.migrations().stream().map(Migration::reason).toList();
+    assertThat(reasons).extracting(Migration.Reason::finishAfter).containsExactly(30f, 20f, 10f);
+    assertThat(reasons.get(0).entropyBefore()).isCloseTo(0, within(1e-6f));
+    assertThat(reasons.get(0).entropyAfter())
+        .isCloseTo((float) Entropy.of(30, 10).shannon(), within(1e-6f));
+    assertThat(reasons.get(2).entropyAfter()).isCloseTo((float) Math.log(4), within(1e-6f));
+  }
+
+  @Test
+  void aLostWorkersTaskIsMarkedAndSoIsItsRetry() {
+    double[] costs = DoubleStream.generate(() -> 1).limit(20).toArray();
+    Scenario scenario =
+        new Scenario(List.of(1.0, 1.0), "entropy", 0.98, null, List.of(), List.of(2.5), 1);
+
+    Chronicle chronicle = Simulation.run(scenario, costs, costs).chronicle();
+
+    Track dead =
+        chronicle.lanes().stream().filter(lane -> lane.left() != null).findFirst().orElseThrow();
+    Span lost = dead.spans().get(dead.spans().size() - 1);
+    assertThat(dead.left()).isCloseTo(2.5f, within(0.01f));
+    assertThat(lost.outcome()).isEqualTo(Span.Ending.LOST);
+    assertThat(spans(chronicle).filter(span -> span.retries() > 0).map(Span::task))
+        .containsExactly(lost.task());
+  }
+
+  @Test
+  void aLargeJobsHistoryIsBoundedAndStillCoversAllOfIt() {
+    double[] costs = skewed(30_000);
+
+    Simulation.Result result =
+        Simulation.run(
+            Scenario.steady(Scenario.speeds(50, 5, 0.25, 1), "entropy", 0.98, 1), costs, costs);
+
+    Chronicle chronicle = result.chronicle();
+    assertThat(spans(chronicle)).hasSizeBetween(Timeline.MOST_SPANS / 4, Timeline.MOST_SPANS + 50);
+    assertThat(spans(chronicle).mapToInt(Span::attempts).sum()).isBetween(30_000, 30_050);
+    assertThat(chronicle.samples()).hasSizeBetween(Samples.MOST / 4, Samples.MOST);
+    assertThat(chronicle.samples().get(0).at()).isLessThan(1);
+    assertThat(chronicle.migrations()).hasSize(Chronicler.MOST_MIGRATIONS);
+    assertThat(chronicle.migrationsOmitted() + Chronicler.MOST_MIGRATIONS)
+        .isEqualTo(result.job().migrations() + result.job().figures().get("backups"));
+
+    Archive archive = new Archive();
+    IntStream.range(0, 50).forEach(job -> archive.add("job" + job, chronicle));
+    assertThat(IntStream.range(0, 50).filter(job -> archive.find("job" + job).isPresent()))
+        .hasSize(Archive.MOST_WEIGHT / chronicle.weight())
+        .endsWith(49);
+  }
+
+  @Test
+  void aMapOfManyPiecesIsBoundedAndHasNoHole() {
+    List<Integer> order = new ArrayList<>(IntStream.range(0, 20_000).boxed().toList());
+    Collections.shuffle(order, new Random(1));
+    Coverage coverage = new Coverage(Region.Unit.BYTES);
+    coverage.stretchTo(20_000);
+
+    order.forEach(
+        at ->
+            coverage.add(new ResultMap.Piece(at, at + 1L, "w" + at / 10_000, "", 1, false, true)));
+
+    List<ResultMap.Piece> pieces = coverage.map("", List.of()).pieces();
+    assertThat(pieces).hasSizeLessThanOrEqualTo(Coverage.MOST_PIECES);
+    assertThat(pieces.stream().mapToInt(ResultMap.Piece::tasks).sum()).isEqualTo(20_000);
+    long reached = 0;
+    for (ResultMap.Piece piece : pieces) {
+      assertThat(piece.from()).isLessThanOrEqualTo(reached);
+      assertThat(piece.mixed()).isEqualTo(piece.from() < 10_000 && piece.to() > 10_000);
+      reached = Math.max(reached, piece.to());
+    }
+    assertThat(reached).isEqualTo(20_000);
+  }
+
+  private static Stream<Span> spans(Chronicle chronicle) {
+    return chronicle.lanes().stream().flatMap(lane -> lane.spans().stream());
+  }
+
+  private static double[] skewed(int tasks) {
+    Random random = new Random(1);
+    return DoubleStream.generate(() -> Math.exp(random.nextGaussian())).limit(tasks).toArray();
+  }
+}

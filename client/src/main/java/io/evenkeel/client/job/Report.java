@@ -1,0 +1,109 @@
+package io.evenkeel.client.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.appmaster.page.PageHtml;
+import io.evenkeel.client.cli.Arguments;
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.chronicle.JobRecord;
+import io.evenkeel.common.export.Reasons;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The local file in which a job's page outlives it. */
+public final class Report {
+  private final Path file;
+  private final boolean replacing;
+  private final Console console;
+
+  public Report(Path file, boolean replacing, Console console) {
+    this.file = file.toAbsolutePath();
+    this.replacing = replacing;
+    this.console = console;
+  }
+
+  /** The one that the command line asks for. */
+  public static Optional<Report> requested(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
+    boolean replacing =
+        arguments.has(SharedOptions.OVERWRITE_REPORT) || arguments.has(SharedOptions.OVERWRITE);
+    return arguments
+        .value(SharedOptions.REPORT)
+        .map(name -> new Report(path(name), replacing, invocation.console()));
+  }
+
+  /** Refuses, before any work is done, a report that could not be written afterwards. */
+  public static void check(Invocation invocation) {
+    Optional<Report> report = requested(invocation);
+    if (report.isPresent() && invocation.arguments().has(SharedOptions.DETACH)) {
+      throw new BadInputException(
+          "With --detach, nothing would be left to write the report. Give --report to `wait`.");
+    }
+    report.ifPresent(Report::check);
+  }
+
+  /** A report that cannot be written is no reason to call its job failed, so this only warns. */
+  public void write(@Nullable String applicationId, JobRecord job, boolean simulated) {
+    Path draft = file.resolveSibling(".evenkeel-" + UUID.randomUUID());
+    try {
+      try {
+        Files.write(
+            draft,
+            PageHtml.report(applicationId, job, simulated).getBytes(UTF_8),
+            StandardOpenOption.CREATE_NEW,
+            StandardOpenOption.SYNC);
+        if (replacing) {
+          Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } else {
+          Files.move(draft, file);
+        }
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+      console.note("report", file.toString());
+      console.sayLast("The report is " + file);
+    } catch (IOException e) {
+      console.warn("Cannot write the report " + file + ": " + Reasons.of(e) + ".");
+    }
+  }
+
+  private void check() {
+    Path directory = file.getParent();
+    if (directory == null || Files.isDirectory(file)) {
+      throw new BadInputException(
+          "--report " + file + " is a directory. Name a file, such as job.html.");
+    }
+    if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
+      throw new BadInputException(
+          "--report needs a local directory that you can write to, and "
+              + directory
+              + " is not one.");
+    }
+    if (!replacing && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw new BadInputException(
+          "The report " + file + " exists. Choose another name, or add --overwrite-report.");
+    }
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new BadInputException("--report " + file + " is not an ordinary file. Name another.");
+    }
+  }
+
+  private static Path path(String name) {
+    try {
+      return Path.of(name.replaceFirst("^file:(//)?", ""));
+    } catch (InvalidPathException e) {
+      throw new BadInputException("--report cannot be '" + name + "': " + e.getReason() + ".", e);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.evenkeel.common.wire;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** Answers GET with a page. Every answer has a body, because YARN's proxy expects one. */
+final class PageHandler extends Handler.Abstract {
+  private static final String PLAIN = "text/plain; charset=utf-8";
+
+  private final Pages pages;
+
+  PageHandler(Pages pages) {
+    this.pages = pages;
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) throws IOException {
+    Pages.Document document;
+    if (HttpMethod.GET.is(request.getMethod()) || HttpMethod.HEAD.is(request.getMethod())) {
+      var from = (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
+      document = prepare(pages.get(from.getAddress(), request.getHttpURI().getPath()), response);
+    } else {
+      response.setStatus(HttpStatus.METHOD_NOT_ALLOWED_405);
+      response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD");
+      document = new Pages.Document(PLAIN, "This page is read-only.");
+    }
+    response
+        .getHeaders()
+        .put(HttpHeader.CONTENT_TYPE, document.type())
+        .put(HttpHeader.CACHE_CONTROL, "no-store")
+        .put("X-Content-Type-Options", "nosniff");
+    Content.Sink.write(response, true, document.text(), callback);
+    return true;
+  }
+
+  private static Pages.Document prepare(Pages.Answer answer, Response response) {
+    if (answer instanceof Pages.Redirect redirect) {
+      response.setStatus(HttpStatus.FOUND_302);
+      response.getHeaders().put(HttpHeader.LOCATION, redirect.to().toASCIIString());
+      return new Pages.Document(PLAIN, "See " + redirect.to());
+    }
+    if (answer instanceof Pages.Missing missing) {
+      response.setStatus(HttpStatus.NOT_FOUND_404);
+      return new Pages.Document(PLAIN, missing.reason());
+    }
+    return (Pages.Document) answer;
+  }
+}

@@ -1,0 +1,23 @@
+package io.evenkeel.common.work;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/**
+ * Where a task lies within something that the whole job covers, for the map of who did what.
+ *
+ * @param title of that whole, such as "Rows of C"
+ * @param extent the length of that whole, as far as it is known
+ */
+public record Region(String title, Unit unit, Range range, long extent) {
+  /** What a map is measured in. */
+  public enum Unit {
+    ROWS,
+    BYTES;
+
+    @JsonValue
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.evenkeel.container.task;
+
+import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.Phase;
+import io.evenkeel.common.work.Range;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
+
+/** An attempt as its runner sees it. In a drill, this is also what makes the worker slow. */
+final class LedgerAttempt implements RunningAttempt {
+  private static final long LONGEST_PAUSE_NANOS = 20_000_000;
+
+  private final AttemptLedger.Entry entry;
+  private long resumedNanos = System.nanoTime();
+
+  LedgerAttempt(AttemptLedger.Entry entry) {
+    this.entry = entry;
+  }
+
+  @Override
+  public String id() {
+    return entry.order().attemptId();
+  }
+
+  @Override
+  public Range range() {
+    return wanted().range();
+  }
+
+  @Override
+  public void progress(double fraction) {
+    dawdle();
+    wanted().progress(fraction);
+  }
+
+  @Override
+  public Range seal() {
+    return wanted().seal();
+  }
+
+  @Override
+  public void enter(Phase phase) {
+    entry.enter(phase);
+  }
+
+  /** Pauses in proportion to the work since the last pause, if the order asks for that. */
+  void dawdle() {
+    long now = System.nanoTime();
+    long end = now + (long) ((double) (now - resumedNanos) * (entry.order().slowdown() - 1));
+    while (end - System.nanoTime() > 0 && entry.isWanted()) {
+      LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, end - System.nanoTime()));
+    }
+    resumedNanos = System.nanoTime();
+  }
+
+  private AttemptLedger.Entry wanted() {
+    if (!entry.isWanted()) {
+      throw new CancellationException(id() + " is no longer wanted");
+    }
+    return entry;
+  }
+}
