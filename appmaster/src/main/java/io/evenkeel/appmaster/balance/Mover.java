@@ -14,6 +14,7 @@ final class Mover {
   private static final double LEAST_GAIN = 0.005;
 
   private static final double DEVIATIONS = 2;
+  private static final double RETURN_BELOW = 0.6;
 
   private static final int MOST_TASKS_TRIED = 10;
   private static final int MOST_PARTNERS = 64;
@@ -51,8 +52,8 @@ final class Mover {
       double limit = Math.min(excess, (commonFinish - finish.of(receiver)) * receiver.speed());
       Optional<Task> task =
           donor
-              .dearestQueuedWithin(limit, near(receiver))
-              .or(() -> donor.dearestQueuedWithin(limit, receiver::welcomes));
+              .dearestQueuedWithin(limit, near(donor, receiver))
+              .or(() -> donor.dearestQueuedWithin(limit, welcome(donor, receiver)));
       if (task.isPresent()
           && helps(donor, finish.of(receiver) + loads.seconds(task.get(), receiver))) {
         return Optional.of(move(task.get(), donor, receiver));
@@ -66,8 +67,8 @@ final class Mover {
     for (WorkerLoad receiver : receivers(donor, EntropyPolicy.CANDIDATES)) {
       Optional<Task> queued =
           donor
-              .cheapestQueuedAbove(0, near(receiver))
-              .or(() -> donor.cheapestQueuedAbove(0, receiver::welcomes));
+              .cheapestQueuedAbove(0, near(donor, receiver))
+              .or(() -> donor.cheapestQueuedAbove(0, welcome(donor, receiver)));
       if (queued.isPresent()
           && helps(donor, finish.of(receiver) + loads.seconds(queued.get(), receiver))) {
         return Optional.of(move(queued.get(), donor, receiver));
@@ -75,7 +76,9 @@ final class Mover {
       for (WorkerLoad.Sent sent : donor.sent()) {
         double receiverFinish =
             finish.of(receiver) + moveSeconds + loads.seconds(sent.task(), receiver);
-        if (!sent.started() && receiver.welcomes(sent.task()) && helps(donor, receiverFinish)) {
+        if (!sent.started()
+            && welcome(donor, receiver).test(sent.task())
+            && helps(donor, receiverFinish)) {
           return Optional.of(move(sent.task(), donor, receiver));
         }
       }
@@ -118,7 +121,7 @@ final class Mover {
   private List<Bundle> bundles(WorkerLoad from, WorkerLoad to) {
     List<Bundle> singles =
         from.queued(MOST_TASKS_TRIED).stream()
-            .filter(near(to))
+            .filter(near(from, to))
             .map(
                 task ->
                     new Bundle(List.of(task), loads.seconds(task, from), loads.seconds(task, to)))
@@ -153,8 +156,17 @@ final class Mover {
         .toList();
   }
 
-  private static Predicate<Task> near(WorkerLoad worker) {
-    return task -> !task.on(worker.host()).remote() && worker.accepts(task);
+  private Predicate<Task> near(WorkerLoad from, WorkerLoad to) {
+    return task -> !task.on(to.host()).remote() && to.accepts(task) && isNoRebound(task, from, to);
+  }
+
+  private Predicate<Task> welcome(WorkerLoad from, WorkerLoad to) {
+    return task -> to.welcomes(task) && isNoRebound(task, from, to);
+  }
+
+  /** Predictions waver, so a task goes back to a worker that it has left only across a wide gap. */
+  private boolean isNoRebound(Task task, WorkerLoad from, WorkerLoad to) {
+    return !to.hasGivenUp(task) || finish.of(to) < RETURN_BELOW * finish.of(from);
   }
 
   private boolean helps(WorkerLoad donor, double laterFinish) {

@@ -64,6 +64,9 @@ public interface WorkerLoad {
   /** False if the task has failed here and another worker has yet to try it. */
   boolean accepts(Task task);
 
+  /** Whether the task has been moved away from this worker before. */
+  boolean hasGivenUp(Task task);
+
   /** Whether a task should move here. It leaves its data only for a worker that has run dry. */
   default boolean welcomes(Task task) {
     return (task.remote() || !task.on(host()).remote() || isDry()) && accepts(task);

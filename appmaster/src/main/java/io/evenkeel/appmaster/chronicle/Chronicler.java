@@ -34,7 +34,8 @@ public final class Chronicler {
 
   private static final class Member {
     final WorkerIdentity identity;
-    float load; double busySeconds;
+    float load;
+    double busySeconds;
     @Nullable Float speed;
     @Nullable Float left;
 
@@ -99,10 +100,10 @@ public final class Chronicler {
 
   public void ended(Stint stint) {
     timeline.add(stint.worker(), span(stint));
-Member member = members.get(stint.worker());
-if (member != null) {
-  member.busySeconds += stint.busySeconds();
-}
+    Member member = members.get(stint.worker());
+    if (member != null) {
+      member.busySeconds += stint.busySeconds();
+    }
     if (stint.outcome().isFailure()) {
       failures.add(stint);
       if (failures.size() > MOST_FAILURES_AWAITING_RETRY) {
@@ -148,7 +149,9 @@ if (member != null) {
         worker.id(),
         worker.host(),
         worker.log(),
-        member.load, (float) (member.busySeconds + running.stream().mapToDouble(Stint::busySeconds).sum()), member.speed,
+        member.load,
+        (float) (member.busySeconds + running.stream().mapToDouble(Stint::busySeconds).sum()),
+        member.speed,
         member.left,
         Stream.concat(timeline.of(worker.id()).stream(), running.stream().map(this::span))
             .toList());

@@ -6,7 +6,6 @@ import io.evenkeel.common.chronicle.Migration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Asks a job's policy what to change, changes it, and notes what that did to the balance. */
@@ -104,7 +103,7 @@ final class Balancer {
       concerned.add(handover.owner());
       handover.pieces().forEach(piece -> concerned.add(piece.worker()));
     }
-    Map<Handover, Attempt> asked = new IdentityHashMap<>();
+    IdentityHashMap<Handover, Attempt> asked = new IdentityHashMap<>();
     Migration.Reason reason =
         meter.measure(
             remedy,

@@ -141,6 +141,11 @@ final class JobLoads implements Loads {
     }
 
     @Override
+    public boolean hasGivenUp(Task task) {
+      return job.hasLeft(task, id());
+    }
+
+    @Override
     public boolean accepts(Task task) {
       Setbacks setbacks = job.setbacks();
       return !setbacks.hasFailedOn(task, id())

@@ -13,11 +13,13 @@ import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ final class JobRun {
 
   private final List<Attempt> inDoubt = new ArrayList<>();
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
+  private final Map<Task, Set<String>> formerOwners = new HashMap<>();
   private final Setbacks setbacks = new Setbacks();
   private final JobTally tally = new JobTally();
   private final Chronicler chronicler;
@@ -237,9 +240,14 @@ final class JobRun {
     for (Decision.Piece piece : pieces) {
       if (!piece.worker().equals(owner)) {
         tally.countMigration();
+        formerOwners.computeIfAbsent(piece.task(), task -> new HashSet<>()).add(owner);
         chronicler.migrated(piece.task(), owner, piece.worker(), reason, now);
       }
     }
+  }
+
+  boolean hasLeft(Task task, String worker) {
+    return formerOwners.getOrDefault(task, Set.of()).contains(worker);
   }
 
   void expect(Decision.Piece piece) {
@@ -262,6 +270,7 @@ final class JobRun {
   void accept(Task task, Completion completion) {
     unitsLeft -= task.range().length();
     unitSecondsDone += task.range().length() * task.stage().unitSeconds();
+    formerOwners.remove(task);
     tally.credit(completion);
     chronicler.accepted(task, completion.worker());
     emit(ticket.job().onAccepted(completion.accepted()));

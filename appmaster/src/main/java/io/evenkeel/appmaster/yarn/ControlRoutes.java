@@ -4,6 +4,7 @@ import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.wire.Route;
@@ -35,7 +36,7 @@ final class ControlRoutes {
             })
         .add(ClientRoutes.WATCH, watch -> master.watch(watch.id(), watch.waitMillis()))
         .add(ClientRoutes.CANCEL, job -> master.cancel(job.id()))
-        .add(ClientRoutes.RECORD, job -> master.record(job.id()))
+        .add(JobRecord.ROUTE, job -> master.record(job.id()))
         .add(ClientRoutes.EXCHANGE, master::exchange)
         .add(ClientRoutes.STATUS, none -> master.status())
         .add(ClientRoutes.SCALE, scale -> master.scale(scale.workers()))

@@ -43,7 +43,9 @@ class ChronicleTest {
                 .map(Span::task))
         .containsExactlyInAnyOrderElementsOf(
             IntStream.rangeClosed(1, 300).mapToObj(n -> "task " + n).toList());
-    for (Span span : chronicle.lanes().get(0).spans()) {
+    List<Track> lanes =
+        chronicle.lanes().stream().sorted(Comparator.comparing(Track::worker)).toList();
+    for (Span span : lanes.get(0).spans()) {
       if (span.outcome() == Span.Ending.SUCCEEDED) {
         double cost = costs[Integer.parseInt(span.task().substring("task ".length())) - 1];
         assertThat((double) span.end() - span.start())
@@ -53,15 +55,14 @@ class ChronicleTest {
     }
     assertThat(chronicle.migrations())
         .hasSize((int) (result.job().migrations() + result.job().figures().get("backups")));
-    assertThat(chronicle.lanes().get(0).speed())
-        .isLessThan(0.4f * chronicle.lanes().get(1).speed());
+    assertThat(lanes.get(0).speed()).isLessThan(0.4f * lanes.get(1).speed());
     assertThat(chronicle.samples())
         .isSortedAccordingTo(Comparator.comparingDouble(Sample::at))
         .allSatisfy(sample -> assertThat(sample.entropy()).isBetween(0f, (float) Math.log(4)));
   }
 
   @Test
-  void thePapersExampleHasItsEntropies() {
+  void eachMigrationHasTheEntropyBeforeAndAfterIt() {
     // Every task starts on one worker, so the first move starts from no entropy at all.
     double[] costs = {10, 10, 10, 10};
 

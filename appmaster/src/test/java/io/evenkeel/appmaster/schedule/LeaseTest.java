@@ -156,7 +156,13 @@ class LeaseTest {
         "job",
         "entropy",
         new Parcel(
-            0, "file", 9, false, 1000, false, List.of(new Parcel.Block(new Range(0, 1000), List.of("a")))));
+            0,
+            "file",
+            9,
+            false,
+            1000,
+            false,
+            List.of(new Parcel.Block(new Range(0, 1000), List.of("a")))));
     String stalled = desk(rig, "job").leases().get(0).id();
 
     rig.now += 15;
@@ -185,7 +191,8 @@ class LeaseTest {
 
   private static Parcel file(long id, int blocks, IntFunction<List<String>> hosts) {
     return new Parcel(
-        id, "file",
+        id,
+        "file",
         1,
         false,
         BLOCK,

@@ -39,7 +39,7 @@ public final class DemoCommand implements Command {
   private static final int INNER = 3000;
   private static final int COLUMNS = 4000;
   private static final int SLOWDOWN = 4;
-private static final int MOST_MIGRATIONS_TOLD = 4;
+  private static final int MOST_MIGRATIONS_TOLD = 4;
 
   @Override
   public CommandSpec spec() {
@@ -143,7 +143,8 @@ private static final int MOST_MIGRATIONS_TOLD = 4;
   private static List<String> relief(JobStatus job, Chronicle chronicle) {
     String slow = job.workers().get(0).id();
     return chronicle.migrations().stream()
-        .filter(move -> move.from().equals(slow) && move.reason().entropyBefore() > 0).limit(MOST_MIGRATIONS_TOLD)
+        .filter(move -> move.from().equals(slow) && move.reason().entropyBefore() > 0)
+        .limit(MOST_MIGRATIONS_TOLD)
         .map(
             move ->
                 String.format(

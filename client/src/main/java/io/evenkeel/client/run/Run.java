@@ -1,7 +1,5 @@
 package io.evenkeel.client.run;
 
-import io.evenkeel.common.chronicle.Chronicle;
-
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Courier;
@@ -10,6 +8,7 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
 import io.evenkeel.client.yarn.StagingArea;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.lease.Exchange;
@@ -185,11 +184,11 @@ public final class Run implements Closeable {
     }
 
     @Override
-public Chronicle chronicle() throws IOException {
-  return job.chronicle();
-}
+    public Chronicle chronicle() throws IOException {
+      return job.chronicle();
+    }
 
-@Override
+    @Override
     public JobStatus cancel() throws IOException {
       return job.cancel();
     }

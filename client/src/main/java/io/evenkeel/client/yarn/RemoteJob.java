@@ -5,6 +5,7 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.job.Courier;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.common.chronicle.Chronicle;
+import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
@@ -112,9 +113,7 @@ public final class RemoteJob implements RunningJob {
       return chronicleLeftBehind();
     }
     try {
-      return application
-          .call(ClientRoutes.RECORD, new ClientRoutes.JobId(id), CANCEL_WAIT)
-          .chronicle();
+      return application.call(JobRecord.ROUTE, new ClientRoutes.JobId(id), CANCEL_WAIT).chronicle();
     } catch (ApplicationEndedException e) {
       return chronicleLeftBehind();
     }

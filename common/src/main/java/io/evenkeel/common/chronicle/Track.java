@@ -15,7 +15,8 @@ public record Track(
     String worker,
     String host,
     @Nullable String log,
-    float load, float busySeconds,
+    float load,
+    float busySeconds,
     @Nullable Float speed,
     @Nullable Float left,
     List<Span> spans) {

@@ -1,6 +1,5 @@
 package io.evenkeel.common.control;
 
-import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.lease.Exchange;
 import io.evenkeel.common.lease.Leases;
 import io.evenkeel.common.wire.Route;
@@ -20,8 +19,7 @@ public final class ClientRoutes {
       new Route<>("/v1/jobs/submit", JobSubmission.class, JobStatus.class);
   public static final Route<Watch, JobStatus> WATCH =
       new Route<>("/v1/jobs/watch", Watch.class, JobStatus.class);
-  public static final Route<JobId, JobRecord> RECORD =
-      new Route<>("/v1/jobs/record", JobId.class, JobRecord.class);
+
   public static final Route<JobId, JobStatus> CANCEL =
       new Route<>("/v1/jobs/cancel", JobId.class, JobStatus.class);
   public static final Route<Exchange, Leases> EXCHANGE =

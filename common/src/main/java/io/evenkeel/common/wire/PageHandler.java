@@ -2,12 +2,12 @@ package io.evenkeel.common.wire;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
