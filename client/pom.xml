@@ -103,6 +103,14 @@
                   <shadedPattern>io.evenkeel.shaded.cli</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.ftpserver</pattern>
+                  <shadedPattern>io.evenkeel.shaded.ftpserver</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.mina</pattern>
+                  <shadedPattern>io.evenkeel.shaded.mina</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>me.tongfei.progressbar</pattern>
                   <shadedPattern>io.evenkeel.shaded.progressbar</shadedPattern>
                 </relocation>
@@ -117,6 +125,8 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/LICENSE*</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/spring.*</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
@@ -179,7 +189,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.zookeeper</excludeGroupIds>
+              <excludeGroupIds>io.evenkeel,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
               <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
               <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
               <stripVersion>true</stripVersion>

@@ -11,12 +11,14 @@ import io.evenkeel.client.command.ExportCommand;
 import io.evenkeel.client.command.GenerateCommand;
 import io.evenkeel.client.command.LsCommand;
 import io.evenkeel.client.command.MultiplyCommand;
+import io.evenkeel.client.command.RevokeCommand;
 import io.evenkeel.client.command.RunCommand;
 import io.evenkeel.client.command.ScaleCommand;
 import io.evenkeel.client.command.SimulateCommand;
 import io.evenkeel.client.command.StartCommand;
 import io.evenkeel.client.command.StatusCommand;
 import io.evenkeel.client.command.StopCommand;
+import io.evenkeel.client.command.UrlCommand;
 import io.evenkeel.client.command.WaitCommand;
 import java.io.PrintStream;
 import java.util.List;
@@ -49,6 +51,8 @@ public final class Main {
         new StatusCommand(),
         new ScaleCommand(),
         new CancelCommand(),
+        new UrlCommand(),
+        new RevokeCommand(),
         new StopCommand(),
         new WaitCommand());
   }

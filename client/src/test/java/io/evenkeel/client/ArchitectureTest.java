@@ -92,7 +92,8 @@ class ArchitectureTest {
         .resideOutsideOfPackage("io.evenkeel.common.wire..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.eclipse.jetty..", "java.net.http..")
+        .resideInAnyPackage(
+            "org.eclipse.jetty..", "org.apache.ftpserver..", "org.apache.mina..", "java.net.http..")
         .orShould()
         .dependOnClassesThat()
         .belongToAnyOf(java.net.Socket.class, ServerSocket.class, java.io.ObjectInputStream.class)

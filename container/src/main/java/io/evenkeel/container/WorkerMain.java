@@ -5,6 +5,8 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.serve.Limits;
+import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
@@ -18,6 +20,7 @@ import io.evenkeel.container.kernel.Kernels;
 import io.evenkeel.container.link.MasterLink;
 import io.evenkeel.container.monitor.NodeMonitor;
 import io.evenkeel.container.monitor.Traffic;
+import io.evenkeel.container.serve.DownloadDesk;
 import io.evenkeel.container.task.Worker;
 import java.io.IOException;
 import java.net.URI;
@@ -55,7 +58,8 @@ public final class WorkerMain {
     WorkerShape shape = Settings.workerShape(configuration);
     Runners runners = new Runners(fileSystems, shape, kernel::join, directory.resolve("tmp"));
     Traffic traffic = new Traffic();
-    Routes routes = new Routes().add(DataRoutes.SEND, new Sender(configuration, traffic)::send);
+    Sender sender = new Sender(configuration, traffic);
+    Routes routes = new Routes().add(DataRoutes.SEND, sender::send);
     URI data =
         network
             .listen("data", context.host(), Settings.WORKER_PORTS.in(configuration), routes)
@@ -63,9 +67,17 @@ public final class WorkerMain {
     KernelInfo info = kernel.join().info();
     LOG.info("Running {} on {}", info, Figures.count(shape.cores(), "thread"));
     String id = context.id().toString();
+    URI downloads = null;
+    if (context.spec().served() != null && !Settings.SERVE_BY_RELAY.in(configuration)) {
+      Limits limits = Limits.in(configuration);
+      PortRange ports = Settings.SERVE_WORKER_PORTS.in(configuration);
+      DownloadDesk desk = new DownloadDesk(id, link::call, sender::stream, limits);
+      downloads =
+          network.listenForDownloads(context.host(), ports, limits.httpConnections(), desk).address();
+    }
     Worker worker =
         new Worker(
-            new WorkerIdentity(id, context.host(), context.log(), data),
+            new WorkerIdentity(id, context.host(), context.log(), data, downloads),
             runners,
             info,
             new NodeMonitor(traffic),

@@ -38,7 +38,11 @@ public final class ExportJob implements Job {
   private Map<String, Long> figures = Map.of();
 
   public ExportJob(ExportRequest request) {
-    knownBytes = request.knownBytes();
+    this(request.knownBytes());
+  }
+
+  public ExportJob(long knownBytes) {
+    this.knownBytes = knownBytes;
   }
 
   /**
@@ -52,14 +56,21 @@ public final class ExportJob implements Job {
     for (Parcel parcel : exchange.parcels()) {
       if (parcel.id() > lastParcel) {
         lastParcel = parcel.id();
-        Stage stage = stage(parcel, putOnMap(parcel));
-        for (Parcel.Block block : parcel.blocks()) {
-          // A decoded read draws on many hosts, so none of them is near.
-          tasks.add(new Task(stage, block.range(), parcel.decoded() ? List.of() : block.hosts()));
-          fedBytes += block.range().length();
-          fedSeconds += block.range().length() * stage.unitSeconds();
-        }
+        tasks.addAll(take(parcel));
       }
+    }
+    return tasks;
+  }
+
+  /** Prices a parcel, as a task for each of its blocks. */
+  public List<Task> take(Parcel parcel) {
+    List<Task> tasks = new ArrayList<>();
+    Stage stage = stage(parcel, putOnMap(parcel));
+    for (Parcel.Block block : parcel.blocks()) {
+      // A decoded read draws on many hosts, so none of them is near.
+      tasks.add(new Task(stage, block.range(), parcel.decoded() ? List.of() : block.hosts()));
+      fedBytes += block.range().length();
+      fedSeconds += block.range().length() * stage.unitSeconds();
     }
     return tasks;
   }

@@ -18,6 +18,11 @@ public interface Job {
     return false;
   }
 
+  /** Whether anyone can ask for its history once it has ended. */
+  default boolean isRemembered() {
+    return true;
+  }
+
   /** The tasks that can run at once. */
   List<Task> firstTasks();
 

@@ -39,6 +39,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,6 +62,7 @@ public final class Master {
   private final Exports exports;
   private long idleSinceNanos = System.nanoTime();
   private boolean stopping;
+  private volatile @Nullable Service service;
 
   /** {@code io} runs the jobs' slow steps, several at once. */
   public Master(
@@ -83,6 +85,11 @@ public final class Master {
   public void step() {
     exports.dropVanishedClients();
     scheduler.step();
+    Optional.ofNullable(service).ifPresent(Service::step);
+  }
+
+  public void attach(Service added) {
+    service = added;
   }
 
   /** Takes over the jobs of earlier masters. It comes before any worker's report. */
@@ -164,7 +171,8 @@ public final class Master {
               entropy.evenness(),
               entropy.efficiency(),
               workers,
-              book.statuses(overview));
+              book.statuses(overview),
+              Optional.ofNullable(service).map(Service::status).orElse(null));
         });
   }
 
@@ -209,9 +217,9 @@ public final class Master {
     return loop.ask(book::allCollected);
   }
 
-  /** How long it has had no job. Only the event loop may call this. */
+  /** How long it has had no job and no service. Only the event loop may call this. */
   public Duration idleTime() {
-    return book.running() > 0
+    return book.running() > 0 || service != null
         ? Duration.ZERO
         : Duration.ofNanos(System.nanoTime() - idleSinceNanos);
   }

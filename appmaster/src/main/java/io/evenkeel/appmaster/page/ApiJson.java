@@ -29,6 +29,7 @@ public final class ApiJson {
     json.put("efficiency", status.efficiency());
     json.put("workers", status.workers().stream().map(ApiJson::worker).toList());
     json.put("jobs", status.jobs().stream().map(ApiJson::job).toList());
+    json.put("serving", status.serving());
     return json;
   }
 

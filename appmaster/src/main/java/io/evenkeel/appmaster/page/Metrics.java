@@ -31,6 +31,7 @@ final class Metrics {
     metrics.addApplication(status);
     metrics.addWorkers(status.workers());
     metrics.addJobs(status.jobs());
+    Optional.ofNullable(status.serving()).ifPresent(metrics::addServing);
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create().write(text, metrics.snapshots.build());
     return new Pages.Document(PrometheusTextFormatWriter.CONTENT_TYPE, text.toString(UTF_8));
@@ -79,6 +80,13 @@ final class Metrics {
         "job_migrations", "Tasks and parts of tasks moved.", each -> (double) each.migrations());
     jobs.counter(
         "job_retries", "Attempts that failed or were lost.", each -> (double) each.retries());
+  }
+
+  private void addServing(Serving gateway) {
+    var serving = new Family<>(List.of(gateway), each -> Labels.EMPTY);
+    serving.gauge("downloads_active", "Running or waiting.", each -> each.active().size());
+    serving.counter("downloads_completed", "Sent whole.", each -> (double) each.completed());
+    serving.counter("downloads_sent_bytes", "By those that have ended.", each -> (double) each.sentBytes());
   }
 
   /** Metrics that have one series for each of the same things. */

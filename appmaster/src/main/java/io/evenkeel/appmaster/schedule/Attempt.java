@@ -206,6 +206,11 @@ final class Attempt {
     learn(report.progress(), report.progressSeconds(), now);
   }
 
+  void advance(double reached, double now) {
+    progress = reached;
+    progressSeconds = seconds(now);
+  }
+
   /** Teaches the job's equivalent and the worker's speed that this much took this long. */
   void learn(double reached, double atSeconds, double now) {
     if (reached <= progress || atSeconds <= progressSeconds) {

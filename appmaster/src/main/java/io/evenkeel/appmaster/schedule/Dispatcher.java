@@ -52,8 +52,12 @@ final class Dispatcher {
 
   /** Starts an attempt at a task that is in no queue. */
   Attempt send(JobRun job, Lane lane, Task task, double now) {
-    Attempt attempt = new Attempt(attemptPrefix + ++attempts, job, lane.worker, task, now);
-    lane.worker.hold(attempt, now);
+    return start(job, lane.worker, task, now);
+  }
+
+  Attempt start(JobRun job, WorkerState worker, Task task, double now) {
+    Attempt attempt = new Attempt(attemptPrefix + ++attempts, job, worker, task, now);
+    worker.hold(attempt, now);
     if (job.state() == JobState.WAITING) {
       job.start(now);
     }

@@ -1,11 +1,15 @@
 package io.evenkeel.appmaster.schedule;
 
+import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.lease.Receipt;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.work.TaskResult;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
@@ -19,9 +23,22 @@ public final class LeaseDesk {
   private final JobRun job;
   private final Roster roster;
   private final Reconciler reconciler;
+  private final Dispatcher dispatcher;
+  private final TransferLoads transfers;
+  private final RandomGenerator random;
   private final double now;
 
-  LeaseDesk(JobRun job, Roster roster, Reconciler reconciler, double now) {
+  LeaseDesk(
+      JobRun job,
+      Roster roster,
+      Reconciler reconciler,
+      Dispatcher dispatcher,
+      TransferLoads transfers,
+      RandomGenerator random,
+      double now) {
+    this.dispatcher = dispatcher;
+    this.transfers = transfers;
+    this.random = random;
     this.job = job;
     this.roster = roster;
     this.reconciler = reconciler;
@@ -40,10 +57,34 @@ public final class LeaseDesk {
 
   /** A receipt for a lease that has lapsed is ignored. */
   public void settle(Receipt receipt) {
-    attempts()
-        .filter(attempt -> attempt.id().equals(receipt.lease()))
-        .findFirst()
-        .ifPresent(attempt -> settle(attempt, receipt));
+    find(receipt.lease()).ifPresent(attempt -> settle(attempt, receipt));
+  }
+
+  /** The workers that take tasks, by their real load if they were given all of these. */
+  public List<WorkerIdentity> rank(List<Task> request) {
+    ToDoubleFunction<Lane> realLoad =
+        lane ->
+            transfers.realLoad(
+                lane.worker, request.stream().map(lane::here).mapToDouble(job::cost).sum(), now);
+    return Weighting.rank(List.copyOf(job.lanes()), realLoad, random).stream()
+        .map(lane -> lane.worker.identity())
+        .toList();
+  }
+
+  /** Leases a task on a worker that the client has gone to, however many that worker holds. */
+  public Optional<String> hold(Task task, String workerId) {
+    return roster.find(workerId).map(worker -> dispatcher.start(job, worker, task, now).id());
+  }
+
+  /** Notes how much of a lease is done, at a pace that says nothing of its worker. */
+  public void advance(String lease, double progress) {
+    find(lease).ifPresent(attempt -> attempt.advance(progress, now));
+  }
+
+  /** Ends a lease without learning from its time. */
+  public void release(String lease, long bytes) {
+    find(lease)
+        .ifPresent(attempt -> reconciler.succeed(attempt, new TaskResult(bytes, bytes), now));
   }
 
   /** The job commits at the next step, whatever is still queued. */
@@ -67,6 +108,10 @@ public final class LeaseDesk {
       attempt.learn(1, attempt.seconds(now), now);
     }
     reconciler.succeed(attempt, new TaskResult(receipt.bytes(), receipt.bytes()), now);
+  }
+
+  private Optional<Attempt> find(String lease) {
+    return attempts().filter(attempt -> attempt.id().equals(lease)).findFirst();
   }
 
   private Stream<Attempt> attempts() {

@@ -124,7 +124,10 @@ public final class Scheduler {
   public Optional<LeaseDesk> leaseDesk(String jobId) {
     return Optional.ofNullable(jobs.get(jobId))
         .filter(job -> job.isLeased() && job.isOpen())
-        .map(job -> new LeaseDesk(job, roster, reconciler, now()));
+        .map(
+            job ->
+                new LeaseDesk(
+                    job, roster, reconciler, dispatcher, transfers, setup.random(), now()));
   }
 
   /** Beyond this many, workers finish what they hold and are released. */
@@ -269,7 +272,9 @@ public final class Scheduler {
   private void end(JobRun job, JobState ending, @Nullable Failure reason) {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
-    archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED));
+    if (job.ticket().job().isRemembered()) {
+ archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED));
+}
     for (WorkerState worker : roster.all()) {
       worker.attemptsOf(job).forEach(attempt -> worker.drop(attempt, now()));
       worker.wake();

@@ -10,6 +10,7 @@ import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.page.Site;
 import io.evenkeel.appmaster.schedule.Overview;
 import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.serve.Gateway;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
@@ -135,6 +136,7 @@ public final class YarnApplication {
             network.connectForStreams(Settings.STALL_TIMEOUT.in(context.configuration())),
             new Lister(new FileSystems(context.configuration())))
         .addTo(routes);
+    Optional<Gateway> gateway = serve(routes);
     PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
     URI control = network.listen("control", context.host(), ports, routes).address();
     String id = context.id().getApplicationAttemptId().getApplicationId().toString();
@@ -157,7 +159,20 @@ public final class YarnApplication {
     } catch (BadInputException e) {
       verdict.complete(Verdict.failed(Failure.of(e)));
     }
-    finish(loop.await(verdict));
+    Verdict reason = loop.await(verdict);
+    gateway.ifPresent(Gateway::close);
+    finish(reason);
+  }
+
+  private Optional<Gateway> serve(Routes routes) throws IOException {
+    URI directory = context.spec().served();
+    if (directory == null) {
+      return Optional.empty();
+    }
+    Gateway gateway = new Gateway(Gateway.Setup.of(directory, context, staging), scheduler, loop);
+    gateway.addTo(routes);
+    master.attach(gateway);
+    return Optional.of(gateway);
   }
 
   /** A host for each worker, going round those that store the job's blocks. */

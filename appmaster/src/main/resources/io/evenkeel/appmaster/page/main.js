@@ -14,6 +14,7 @@ class Page {
   #maps = new Maps();
   #jobs = newJobTable();
   #moves = newMoveTable();
+  #downloads = newDownloadTable();
   #workers = newWorkerTable();
   #filter = /** @type {HTMLInputElement} */ (byId("filter"));
 
@@ -30,12 +31,13 @@ class Page {
     const { application, job } = this;
     const jobs = application?.jobs ?? [];
     byId("jobs-panel").hidden = jobs.length < 2;
-    byId("no-job").hidden = !application || jobs.length > 0;
+    byId("no-job").hidden = !application || jobs.length > 0 || !!application.serving;
     byId("job").hidden = !job;
     this.#jobs.show(
       [...jobs].reverse().sort((one, other) => +hasEnded(one) - +hasEnded(other)),
       job?.id,
     );
+    showDownloads(this.#downloads, application?.serving ?? null);
     this.#showWorkers();
     if (!job) return;
     document.title = `${hasEnded(job) ? job.state : format.percent(job.progress)} · ${job.description} · Evenkeel`;

@@ -1,4 +1,4 @@
-// The tables of jobs, migrations and workers.
+// The tables of jobs, migrations, downloads and workers.
 
 /** Why each policy that moves tasks takes them from a worker. @type {Record<string, string | undefined>} */
 const GROUNDS = { entropy: "would finish late", paper: "was above the mean load", count: "had more tasks" };
@@ -72,6 +72,47 @@ function showMoves(table, job) {
       : job.moves.length > 0
         ? "latest first"
         : "none",
+  );
+}
+
+/** @returns {Table<Download>} */
+function newDownloadTable() {
+  const tones = { active: "", complete: "good", interrupted: "quiet", failed: "bad", refused: "warning" };
+  /** @param {Download} download */
+  const rate = ({ sentBytes, seconds }) => (seconds > 0 ? sentBytes / seconds : 0);
+  return new Table(byId("downloads"), (download) => `${download.id} ${download.state}`, [
+    { title: "File", text: (download) => download.path, hint: (download) => download.id, style: () => "prose" },
+    { title: "State", text: (download) => download.state, style: (download) => tones[download.state] },
+    {
+      title: "Sent",
+      text: ({ sentBytes, length }) => `${format.bytes(sentBytes)} of ${format.bytes(length)}`,
+      hint: ({ offset }) => `From byte ${GROUPED.format(offset)}`,
+      value: (download) => download.sentBytes,
+      bar: ({ sentBytes, length }) => (length > 0 ? sentBytes / length : 1),
+    },
+    { title: "Rate", text: (download) => `${format.bytes(rate(download))}/s`, value: rate },
+    {
+      title: "Began",
+      text: (download) => new Date(download.started).toLocaleTimeString(),
+      value: (download) => Date.parse(download.started),
+    },
+    { title: "Client", text: ({ protocol, client }) => `${protocol} ${client}` },
+    { title: "Link", text: (download) => download.link },
+    { title: "Worker", text: ({ worker }) => (worker === null ? "relayed" : format.worker(worker)) },
+    { title: "Reason", text: (download) => download.reason ?? "", style: () => "prose" },
+  ]);
+}
+
+/** @param {Table<Download>} table @param {Serving | null} serving */
+function showDownloads(table, serving) {
+  byId("downloads-panel").hidden = !serving;
+  if (!serving) return;
+  table.show(serving.downloads);
+  const active = serving.downloads.filter((download) => download.state === "active").length;
+  setText(
+    byId("downloads-note"),
+    `from ${serving.directory}: ${active} active, ${GROUPED.format(serving.completed)} completed, ` +
+      `${format.bytes(serving.sentBytes)} sent`,
   );
 }
 

@@ -45,6 +45,30 @@ declare global {
     workerMemoryBytes: number;
     workers: WorkerJson[];
     jobs: JobSummary[];
+    serving: Serving | null;
+  }
+
+  interface Serving {
+    directory: string;
+    completed: number;
+    sentBytes: number;
+    downloads: Download[];
+  }
+
+  interface Download {
+    id: string;
+    started: string;
+    protocol: string;
+    client: string;
+    link: string;
+    path: string;
+    offset: number;
+    length: number;
+    worker: string | null;
+    state: "active" | "complete" | "interrupted" | "failed" | "refused";
+    sentBytes: number;
+    seconds: number;
+    reason: string | null;
   }
 
   type Phase = "reading" | "computing" | "writing" | "sending";

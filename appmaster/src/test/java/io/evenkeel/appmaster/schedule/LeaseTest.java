@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.export.ExportJob;
+import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.job.ExportRequest;
@@ -12,6 +13,7 @@ import io.evenkeel.common.lease.Parcel;
 import io.evenkeel.common.lease.Receipt;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
+import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.work.Range;
 import java.net.URI;
 import java.time.Duration;
@@ -187,6 +189,31 @@ class LeaseTest {
     assertThat(drain(rig, "lively")).isEqualTo(Map.of("w0", List.of(0L, 1L, 2L, 3L, 4L)));
     assertThat(rig.status("multiply").state()).isEqualTo(JobState.SUCCEEDED);
     assertThat(desk(rig, "stuck").leases()).hasSize(Dispatcher.LEASES_PER_WORKER);
+  }
+
+  @Test
+  void aDownloadGoesToItsBlocksUnlessThatWorkerIsBusy() {
+    Rig rig = new Rig(DEFAULTS, "a", "b", "c");
+    ExportJob job = new ExportJob(0);
+    rig.submit("downloads", Rig.policy("entropy"), job);
+    rig.hand(2).load = new NodeLoad(0, 0, 0.5, 0, 0, 0);
+    rig.hand(2).report();
+    List<Task> request = job.take(file(0, 1, block -> List.of("b", "c")));
+    assertThat(ranks(rig, request)).containsExactly("b", "a", "c");
+
+    String lease = desk(rig, "downloads").hold(request.get(0), "w1").orElseThrow();
+    assertThat(ranks(rig, request)).containsExactly("a", "b", "c");
+
+    // A slow client is not held against the worker.
+    rig.pass(5);
+    desk(rig, "downloads").advance(lease, 0.9);
+    assertThat(ranks(rig, request)).containsExactly("b", "a", "c");
+    desk(rig, "downloads").release(lease, BLOCK);
+    assertThat(rig.scheduler.overview().workers().get(1).standing().weight()).isEqualTo(1);
+  }
+
+  private static List<String> ranks(Rig rig, List<Task> request) {
+    return desk(rig, "downloads").rank(request).stream().map(WorkerIdentity::host).toList();
   }
 
   private static Parcel file(long id, int blocks, IntFunction<List<String>> hosts) {

@@ -1,15 +1,33 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.export.Glob;
+import io.evenkeel.common.export.Lister;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** {@code start}. */
 public final class StartCommand implements Command {
+  private static final Option SERVE =
+      SharedOptions.value(
+          "serve",
+          "DIR",
+          "Serve this directory over HTTP and FTP, to those who have a link from url.");
+
   @Override
   public CommandSpec spec() {
     return new CommandSpec(
@@ -17,17 +35,55 @@ public final class StartCommand implements Command {
         List.of(),
         "Start a standing application and print its id.",
         "Its workers stay warm, and are shared fairly among the jobs that are sent to it with"
-            + " --app. Only you can use it.",
-        List.of("start --workers 8 --worker-memory 4g --idle-timeout 2h"),
-        SharedOptions.forStart());
+            + " --app. Only you can use it. With --serve it runs until it is stopped.",
+        List.of("start --workers 8 --worker-memory 4g --idle-timeout 2h", "start --serve /data"),
+        Stream.concat(
+                Stream.of(SERVE, SharedOptions.of(Settings.SERVE_BY_RELAY)),
+                SharedOptions.forStart().stream())
+            .toList());
   }
 
   @Override
   public void run(Invocation invocation) throws IOException {
     Venues.requireHadoop(invocation);
-    try (StandingVenue venue = StandingVenue.start(invocation)) {
+    URI served = served(invocation);
+    try (StandingVenue venue = StandingVenue.start(invocation, served)) {
       String id = venue.application().id().toString();
+      if (served != null) {
+        invocation
+            .console()
+            .say(
+                "Serving "
+                    + FileSystems.display(served)
+                    + ". For a link: evenkeel url PATH --app "
+                    + id);
+      }
       invocation.console().result(Results.succeeded(id), List.of(id));
     }
+  }
+
+  private static @Nullable URI served(Invocation invocation) throws IOException {
+    Arguments arguments = invocation.arguments();
+    Optional<String> named = arguments.value(SERVE);
+    if (named.isEmpty()) {
+      if (arguments.value(Settings.SERVE_BY_RELAY).isPresent()) {
+        throw new BadInputException("--serve-mode needs --serve DIR.");
+      }
+      return null;
+    }
+    URI directory = invocation.resolve(named.get());
+    List<Entry> found = new Glob(new Lister(invocation.fileSystems())).expand(directory);
+    if (found.size() > 1 || !found.get(0).directory()) {
+      throw new BadInputException(
+          FileSystems.display(directory)
+              + " is not one directory. Serve the directory above it, and choose what to share"
+              + " with `evenkeel url`.");
+    }
+    if (arguments.value(Settings.IDLE_TIMEOUT).isPresent()) {
+      invocation
+          .console()
+          .warn("--idle-timeout is ignored: a serving application runs until it is stopped.");
+    }
+    return found.get(0).path();
   }
 }

@@ -7,6 +7,8 @@ import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.protocol.NodeLoad;
+import io.evenkeel.common.serve.Download;
+import io.evenkeel.common.serve.Serving;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.work.KernelInfo;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ final class StatusReport {
   private static final int ENDED_JOBS_LISTED = 10;
   private static final int ENDED_JOBS_WATCHED = 3;
   private static final int WORKERS_WATCHED = 12;
+  private static final int ENDED_DOWNLOADS_LISTED = 10;
 
   private StatusReport() {}
 
@@ -75,6 +78,7 @@ final class StatusReport {
       lines.add("");
       lines.addAll(jobs(status.jobs(), ENDED_JOBS_LISTED));
     }
+    Optional.ofNullable(status.serving()).ifPresent(serving -> lines.addAll(serving(serving)));
     return lines;
   }
 
@@ -133,6 +137,39 @@ final class StatusReport {
           Figures.bytes((long) node.bytesPerSecond()) + "/s");
     }
     return table.lines();
+  }
+
+  private static List<String> serving(Serving serving) {
+    List<String> lines = new ArrayList<>();
+    lines.add("");
+    lines.add(
+        "Serving %s at %s and %s. %s completed, %s sent."
+            .formatted(
+                serving.directory(),
+                serving.http(),
+                serving.ftp(),
+                Figures.count(serving.completed(), "download"),
+                Figures.bytes(serving.sentBytes())));
+    Table table = new Table("DOWNLOAD", "STATE", "SENT", "OF", "TIME", "CLIENT", "LINK", "PATH");
+    int endedRows = ENDED_DOWNLOADS_LISTED;
+    for (Download download : serving.downloads()) {
+      if (download.state() == Download.State.ACTIVE || endedRows-- > 0) {
+        table.row(
+            download.id(),
+            download.state().word(),
+            Figures.bytes(download.sentBytes()),
+            Figures.bytes(download.length()),
+            Figures.seconds(download.seconds()),
+            download.protocol() + " " + download.client(),
+            download.link(),
+            download.path());
+      }
+    }
+    if (!serving.downloads().isEmpty()) {
+      lines.add("");
+      lines.addAll(table.lines());
+    }
+    return lines;
   }
 
   private static String decimal(double value) {

@@ -48,7 +48,7 @@ public final class OwnApplicationVenue implements Venue {
     try {
       Application application =
           new Submitter(invocation, cluster, area)
-              .submit(context, capacityFor(request).workers(), transfers.send(id, request));
+              .submit(context, capacityFor(request).workers(), transfers.send(id, request), null);
       applications.add(application);
       return new RemoteJob(application, id, true, transfers, invocation);
     } catch (IOException | RuntimeException e) {

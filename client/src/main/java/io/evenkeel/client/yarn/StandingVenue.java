@@ -21,6 +21,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Runs jobs in a standing application, beside other clients' jobs. */
 public final class StandingVenue implements Venue {
@@ -49,11 +50,17 @@ public final class StandingVenue implements Venue {
 
   /** Starts an application and waits for its workers. If that fails, nothing is left running. */
   public static StandingVenue start(Invocation invocation) throws IOException {
+    return start(invocation, null);
+  }
+
+  /** The same, for one that serves a directory if {@code served} is not null. */
+  public static StandingVenue start(Invocation invocation, @Nullable URI served)
+      throws IOException {
     Cluster cluster = new Cluster(invocation.configuration());
     int workers = invocation.setting(Settings.WORKERS).orElse(DEFAULT_WORKERS);
     Application application =
         new Submitter(invocation, cluster, new StagingArea(invocation))
-            .submit(cluster.newApplication(), workers, null);
+            .submit(cluster.newApplication(), workers, null, served);
     StandingVenue venue = new StandingVenue(invocation, cluster, application);
     try {
       venue.awaitWorkers();
@@ -105,6 +112,19 @@ public final class StandingVenue implements Venue {
 
   public ApplicationStatus status() throws IOException {
     return application.call(ClientRoutes.STATUS, new Route.Nothing());
+  }
+
+  /** Makes a call that only a serving application answers. */
+  public <Q, A> A callGateway(Route<Q, A> route, Q question) throws IOException {
+    String remedy = "Start one with `evenkeel start --serve DIR`.";
+    try {
+      if (status().serving() == null) {
+        throw new BadInputException(application.id() + " is not a serving application. " + remedy);
+      }
+      return application.call(route, question);
+    } catch (ApplicationEndedException e) {
+      throw new BadInputException(e.getMessage() + "\n" + remedy, e);
+    }
   }
 
   /** The master's listing of a path or a pattern. */

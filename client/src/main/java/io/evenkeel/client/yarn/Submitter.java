@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,7 +53,10 @@ final class Submitter {
 
   /** {@code job} is null for a standing application. If this fails, nothing is left in staging. */
   Application submit(
-      ApplicationSubmissionContext application, int workers, @Nullable JobSubmission job)
+      ApplicationSubmissionContext application,
+      int workers,
+      @Nullable JobSubmission job,
+      @Nullable URI served)
       throws IOException {
     StagingDirectory staging = area.of(application.getApplicationId());
     area.create(staging);
@@ -62,12 +66,13 @@ final class Submitter {
       stage(
           staging,
           secret,
-          new ApplicationSpec(staging.path().toUri(), workers, job, jobDefaults()));
+          new ApplicationSpec(staging.path().toUri(), workers, job, jobDefaults(), served));
       // NodeManagers use the application's token to put its logs on the default file system.
       List<URI> paths =
           new ArrayList<>(List.of(staging.path().toUri(), FileSystem.getDefaultUri(configuration)));
       paths.addAll(job == null ? List.of() : job.request().paths());
-      describe(application, job);
+      Optional.ofNullable(served).ifPresent(paths::add);
+      describe(application, job, served);
       application.setAMContainerSpec(
           new ContainerLaunch(configuration, staging, credentials(secret, paths)).master());
       invocation.interruption().check();
@@ -135,8 +140,10 @@ final class Submitter {
     return chosen;
   }
 
-  private void describe(ApplicationSubmissionContext application, @Nullable JobSubmission job) {
-    String purpose = job == null ? "standing application" : job.request().describe();
+  private void describe(
+      ApplicationSubmissionContext application, @Nullable JobSubmission job, @Nullable URI served) {
+    String standing = served == null ? "standing application" : "serving " + served.getPath();
+    String purpose = job == null ? standing : job.request().describe();
     application.setApplicationName(invocation.setting(Settings.NAME).orElse("Evenkeel " + purpose));
     application.setApplicationType(Cluster.APPLICATION_TYPE);
     application.setQueue(invocation.setting(Settings.QUEUE));

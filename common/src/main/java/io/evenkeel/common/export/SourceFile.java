@@ -40,7 +40,7 @@ public record SourceFile(
     return !open && !encrypted && !FileSystems.isLocal(path);
   }
 
-  SourceFile withLength(long visible) {
+  public SourceFile withLength(long visible) {
     return new SourceFile(path, inode, visible, modifiedNanos, etag, open, encrypted, striped);
   }
 

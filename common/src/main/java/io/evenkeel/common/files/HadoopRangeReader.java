@@ -19,6 +19,13 @@ final class HadoopRangeReader implements RangeReader {
     this.readsIntoBuffers = stream.hasCapability(StreamCapabilities.PREADBYTEBUFFER);
   }
 
+  /** A reader to use instead of this one. */
+  RangeReader streaming() {
+    return stream.hasCapability(StreamCapabilities.READBYTEBUFFER)
+        ? new HadoopStreamReader(stream)
+        : this;
+  }
+
   @Override
   public void read(long position, ByteBuffer into) throws IOException {
     int length = into.remaining();

@@ -32,6 +32,12 @@ public interface RangeReader extends Closeable {
     }
   }
 
+  /** As {@link #open}, for a long run that is read from front to back. */
+  static RangeReader openForStreaming(FileSystems fileSystems, URI path) throws IOException {
+    RangeReader reader = open(fileSystems, path);
+    return reader instanceof HadoopRangeReader hadoop ? hadoop.streaming() : reader;
+  }
+
   /** The longest run of unwanted bytes that costs less to read than a new request does. */
   static int cheapGapBytes(URI path) {
     return FileSystems.isLocal(path) ? 4 << 10 : 512 << 10;

@@ -10,9 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param job its one job, or null for a standing application
  * @param jobDefaults settings, by key, for the jobs whose clients do not choose their own
+ * @param served the directory that it serves to stock clients, if any
  */
 public record ApplicationSpec(
-    URI staging, int workers, @Nullable JobSubmission job, Map<String, String> jobDefaults) {
+    URI staging,
+    int workers,
+    @Nullable JobSubmission job,
+    Map<String, String> jobDefaults,
+    @Nullable URI served) {
   public ApplicationSpec {
     jobDefaults = Map.copyOf(jobDefaults);
   }

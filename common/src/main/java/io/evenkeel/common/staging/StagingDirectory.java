@@ -23,6 +23,7 @@ public final class StagingDirectory {
   public static final String SPEC = "application.json";
 
   private static final String SECRET = "secret";
+  private static final String LINK_KEY = "link-key.json";
   private static final String MASTER = "master.json";
   private static final String OUTCOME = "outcome.json";
 
@@ -85,6 +86,15 @@ public final class StagingDirectory {
 
   public Optional<Secret> readSecret() throws IOException {
     return read(SECRET).map(Secret::new);
+  }
+
+  /** If it is lost between the old and the new, every link is revoked, which is the safe side. */
+  public void publishLinkKey(Secret key) throws IOException {
+    publish(LINK_KEY, key.bytes());
+  }
+
+  public Optional<Secret> readLinkKey() throws IOException {
+    return read(LINK_KEY, byte[].class).map(Secret::new);
   }
 
   public void publishMaster(MasterAddress address) throws IOException {

@@ -1,17 +1,15 @@
 package io.evenkeel.common.wire;
 
 import java.net.URI;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.util.component.LifeCycle;
 
 /** An open port. */
 public final class Listener implements AutoCloseable {
   private final URI address;
-  private final Server server;
+  private final Runnable stop;
 
-  Listener(URI address, Server server) {
+  Listener(URI address, Runnable stop) {
     this.address = address;
-    this.server = server;
+    this.stop = stop;
   }
 
   public URI address() {
@@ -20,6 +18,6 @@ public final class Listener implements AutoCloseable {
 
   @Override
   public void close() {
-    LifeCycle.stop(server);
+    stop.run();
   }
 }

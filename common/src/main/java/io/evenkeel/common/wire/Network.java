@@ -1,5 +1,6 @@
 package io.evenkeel.common.wire;
 
+import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
@@ -10,10 +11,12 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import org.eclipse.jetty.client.HttpClient;
+import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.ArrayByteBufferPool;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.gzip.GzipHandler;
@@ -21,15 +24,22 @@ import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 
-/** Builds every listener and connection of one application, each guarded by its secret. */
+/** Builds every listener and connection of one application. Its own want its secret. */
 public final class Network {
   static final int LARGEST_MESSAGE_BYTES = 16 << 20;
+
+  /** Room for HDFS's longest path with every byte escaped. */
+  private static final int LARGEST_WEB_REQUEST_BYTES = 32 << 10;
 
   private static final int MOST_THREADS = 32;
   private static final int MOST_STREAMS = 112;
   private static final int MOST_WAITING_STREAMS = 512;
   private static final int STREAM_BUFFER_BYTES = 256 << 10;
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+  interface Opener<T> {
+    T open(int port) throws IOException;
+  }
 
   private final Secret secret;
 
@@ -41,13 +51,39 @@ public final class Network {
   public Listener listen(String name, String host, PortRange ports, Routes routes)
       throws IOException {
     Executor streams = Threads.pool(name + "-stream", MOST_STREAMS, MOST_WAITING_STREAMS);
-    return listen(name, host, ports, new RouteHandler(secret, routes, streams));
+    Server server = server(name, new RouteHandler(secret, routes, streams));
+    return start(server, new HttpConfiguration(), host, ports);
   }
 
-  /** The same without the secret, for pages that decide for themselves who may see them. */
+  /**
+   * Listens for stock HTTP clients, which have no secret: the site decides who gets what. Further
+   * connections wait in the system's queue.
+   */
+  public Listener listenForDownloads(String host, PortRange ports, int mostConnections, Visit.Site site)
+      throws IOException {
+    Server server = server("serve", new SiteHandler(site));
+    server.addBean(new NetworkConnectionLimit(mostConnections, server));
+    HttpConfiguration http = new HttpConfiguration();
+    // Names may hold % and \, and the site reads each path itself, as it was sent.
+    http.setUriCompliance(UriCompliance.UNSAFE);
+    http.setRequestHeaderSize(LARGEST_WEB_REQUEST_BYTES);
+    http.setMaxResponseHeaderSize(2 * LARGEST_WEB_REQUEST_BYTES);
+    return start(server, http, host, ports);
+  }
+
+  /** Listens for stock FTP clients, in passive mode only. Further connections are refused. */
+  public Listener listenForFtp(
+      String host, PortRange ports, PortRange passivePorts, int mostConnections, FtpSite site)
+      throws IOException {
+    FtpPort ftp = new FtpPort(site, passivePorts, mostConnections);
+    return atFirstFreePort(host, ports, port -> ftp.open(host, port));
+  }
+
+  /** Listens without the secret, for pages that decide for themselves who may see them. */
   public Listener listenForBrowsers(String name, String host, PortRange ports, Pages pages)
       throws IOException {
-    return listen(name, host, ports, new GzipHandler(new PageHandler(pages)));
+    Server server = server(name, new GzipHandler(new PageHandler(pages)));
+ return start(server, new HttpConfiguration(), host, ports);
   }
 
   /** Whether anything listens at this address. */
@@ -59,28 +95,6 @@ public final class Network {
       return true;
     } catch (IOException e) {
       return false;
-    }
-  }
-
-  private static Listener listen(String name, String host, PortRange ports, Handler handler)
-      throws IOException {
-    Server server =
-        new Server(threads(name), new ScheduledExecutorScheduler(name + "-timer", true), null);
-    HttpConfiguration http = new HttpConfiguration();
-    http.setSendServerVersion(false);
-    ServerConnector connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
-    connector.setHost(host);
-    connector.setAcceptQueueSize(1024);
-    bind(connector, host, ports);
-    server.addConnector(connector);
-    server.setHandler(handler);
-    LifeCycle.start(server);
-    try {
-      return new Listener(
-          new URI("http", null, host, connector.getLocalPort(), "/", null, null), server);
-    } catch (URISyntaxException e) {
-      LifeCycle.stop(server);
-      throw new IOException("The host name " + host + " cannot stand in a URI", e);
     }
   }
 
@@ -111,13 +125,45 @@ public final class Network {
     return client;
   }
 
-  private static void bind(ServerConnector connector, String host, PortRange ports)
+  private static Server server(String name, Handler handler) {
+    Server server =
+        new Server(threads(name), new ScheduledExecutorScheduler(name + "-timer", true), null);
+    server.setHandler(handler);
+    return server;
+  }
+
+  private static Listener start(Server server, HttpConfiguration http, String host, PortRange ports)
       throws IOException {
+    http.setSendServerVersion(false);
+    ServerConnector connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
+    connector.setHost(host);
+    connector.setAcceptQueueSize(1024);
+    URI address =
+        atFirstFreePort(
+            host,
+            ports,
+            port -> {
+              connector.setPort(port);
+              connector.open();
+              return address("http", host, connector.getLocalPort());
+            });
+    server.addConnector(connector);
+    LifeCycle.start(server);
+    return new Listener(address, () -> LifeCycle.stop(server));
+  }
+
+  static URI address(String scheme, String host, int port) {
+    try {
+      return new URI(scheme, null, host, port, "/", null, null);
+    } catch (URISyntaxException e) {
+      throw new JobFailedException("The host name " + host + " cannot stand in a URI", e);
+    }
+  }
+
+  static <T> T atFirstFreePort(String host, PortRange ports, Opener<T> opener) throws IOException {
     for (int port = ports.first(); ; port++) {
-      connector.setPort(port);
       try {
-        connector.open();
-        return;
+        return opener.open(port);
       } catch (IOException e) {
         if (port == ports.last()) {
           throw new IOException("Cannot listen on " + host + " at any port in " + ports, e);

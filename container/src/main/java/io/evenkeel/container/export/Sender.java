@@ -5,11 +5,16 @@ import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.Segment;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SendRequest;
+import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.export.StoredChecksum;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.lease.Parcel;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.serve.Excerpt;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Json;
+import io.evenkeel.common.work.Range;
 import io.evenkeel.container.monitor.Traffic;
 import java.io.Closeable;
 import java.io.IOException;
@@ -26,10 +31,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 
-/** A worker's part in exports: it answers each {@link SendRequest} on the caller's thread. */
+/** A worker's part in exports and downloads: it sends files' bytes on the caller's thread. */
 public final class Sender implements Closeable {
   private static final int CHECKING_THREADS = 16;
   private static final long SIGN_OF_LIFE_MILLIS = 500;
+  private static final long LONGEST_POSITIONAL_DOWNLOAD = 2 << 20;
+  private static final double PIN_CHECK_SECONDS = 1;
 
   /** To rebuild a lost cell, a reader of an erasure-coded file takes a whole stripe of heap. */
   private static final long HEAP_PER_DECODER = 32 << 20;
@@ -72,6 +79,29 @@ public final class Sender implements Closeable {
     }
   }
 
+  /** Sends to a stock client, which keeps whatever it is given. See {@link Excerpt.Source}. */
+  public void stream(SourceFile file, List<Parcel.Block> blocks, ByteSink client)
+      throws IOException {
+    long length = blocks.stream().mapToLong(block -> block.range().length()).sum();
+    // A stream of an erasure-coded file would keep a whole stripe for as long as it is open.
+    boolean streaming = length > LONGEST_POSITIONAL_DOWNLOAD && !file.striped();
+    ByteBuffer buffer = buffers.borrow(streaming ? 0 : length);
+    traffic.opened();
+    try (SourceReader source = new SourceReader(fileSystems, file, decoders, streaming)) {
+      for (int i = 0; i < blocks.size(); i++) {
+        stream(source, blocks.get(i).range(), i == blocks.size() - 1, buffer, client);
+      }
+    } catch (FaultException e) {
+      throw Excerpt.refusal(e.fault());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while sending");
+    } finally {
+      traffic.closed();
+      buffers.giveBack(buffer);
+    }
+  }
+
   @Override
   public void close() throws IOException {
     checking.shutdownNow();
@@ -83,7 +113,7 @@ public final class Sender implements Closeable {
       Segment segment, ByteBuffer buffer, ByteSink answer)
       throws IOException, InterruptedException {
     Crc.Meter meter = new Crc.Meter();
-    try (SourceReader source = new SourceReader(fileSystems, segment.file(), decoders)) {
+    try (SourceReader source = new SourceReader(fileSystems, segment.file(), decoders, false)) {
       // For a whole file the listing was the check before, and the NameNode is spared a call.
       if (!segment.whole()) {
         source.checkPin();
@@ -115,6 +145,27 @@ public final class Sender implements Closeable {
         }
         traffic.sent(count);
       }
+    }
+  }
+
+  /**
+   * HDFS finds each block by the file's path, so the pin is checked before a block's first bytes
+   * go. A file that is rewritten in place is caught within a second, and before the last bytes.
+   */
+  private void stream(
+      SourceReader source, Range block, boolean last, ByteBuffer buffer, ByteSink client)
+      throws FaultException, IOException, InterruptedException {
+    double checkedAt = Double.NEGATIVE_INFINITY;
+    for (long at = block.from(); at < block.to(); ) {
+      int count = (int) Math.min(buffer.capacity(), block.to() - at);
+      source.read(at, buffer.clear().limit(count));
+      at += count;
+      if (LiveClock.seconds() - checkedAt > PIN_CHECK_SECONDS || (last && at == block.to())) {
+        source.checkPin();
+        checkedAt = LiveClock.seconds();
+      }
+      client.write(buffer.flip());
+      traffic.sent(count);
     }
   }
 

@@ -25,9 +25,11 @@ final class SourceReader implements AutoCloseable {
   private final FileSystems fileSystems;
   private final SourceFile file;
   private final Semaphore decoders;
+  private final boolean streaming;
   private @Nullable RangeReader reader;
 
-  SourceReader(FileSystems fileSystems, SourceFile file, Semaphore decoders) {
+  SourceReader(FileSystems fileSystems, SourceFile file, Semaphore decoders, boolean streaming) {
+    this.streaming = streaming;
     this.fileSystems = fileSystems;
     this.file = file;
     this.decoders = decoders;
@@ -39,7 +41,10 @@ final class SourceReader implements AutoCloseable {
     decoders.acquire(permits);
     try {
       if (reader == null) {
-        reader = RangeReader.open(fileSystems, file.path());
+        reader =
+            streaming
+                ? RangeReader.openForStreaming(fileSystems, file.path())
+                : RangeReader.open(fileSystems, file.path());
       }
       reader.read(position, into);
     } catch (IOException | RuntimeException e) {

@@ -78,7 +78,8 @@ public final class MasterLink {
     }
   }
 
-  private <Q, A> Optional<A> call(Route<Q, A> route, Q question) {
+  /** Calls the master once. The answer is empty if none came. */
+  public <Q, A> Optional<A> call(Route<Q, A> route, Q question) {
     MasterAddress address = master;
     try {
       return address == null

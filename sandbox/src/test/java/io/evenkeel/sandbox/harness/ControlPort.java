@@ -9,6 +9,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -40,11 +41,23 @@ public final class ControlPort {
   /** Posts an empty object, with a header for each of the secrets. */
   public HttpResponse<String> post(String route, String... secrets)
       throws IOException, YarnException, InterruptedException {
+    return send(route, "{}", secrets);
+  }
+
+  /** Makes a call as the owner's client would. */
+  public JsonNode call(String route, Map<String, Object> question)
+      throws IOException, YarnException, InterruptedException {
+    ObjectMapper json = new ObjectMapper();
+    return json.readTree(send(route, json.writeValueAsString(question), secret).body());
+  }
+
+  private HttpResponse<String> send(String route, String body, String... secrets)
+      throws IOException, YarnException, InterruptedException {
     ApplicationReport report = cluster.yarn().getApplicationReport(application);
     HttpRequest.Builder request =
         HttpRequest.newBuilder(
                 URI.create("http://" + report.getHost() + ":" + report.getRpcPort() + route))
-            .POST(HttpRequest.BodyPublishers.ofString("{}"));
+            .POST(HttpRequest.BodyPublishers.ofString(body));
     for (String offered : secrets) {
       request.header("Authorization", "Bearer " + offered);
     }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Assumptions;
 
 /** Where one test runs commands: an empty local directory, and no Hadoop configured. */
 public final class Shell implements AutoCloseable {
@@ -48,6 +49,18 @@ public final class Shell implements AutoCloseable {
             classpath,
             "org.apache.hadoop.util.RunJar",
             PRODUCT_JAR)
+        .with(arguments);
+  }
+
+  /** A download client. Where it is missing the test is skipped, except in CI. */
+  public Command stockClient(String name, Object... arguments) {
+    boolean installed =
+        Arrays.stream(System.getenv("PATH").split(":"))
+            .anyMatch(entry -> Files.isExecutable(Path.of(entry, name)));
+    Assumptions.assumeTrue(
+        installed || System.getenv("CI") != null, name + " is not installed: see .ci/run");
+    return command(
+            "env", "-i", "LC_ALL=C.UTF-8", "HOME=" + root, "PATH=" + System.getenv("PATH"), name)
         .with(arguments);
   }
 

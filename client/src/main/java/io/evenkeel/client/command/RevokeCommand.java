@@ -1,0 +1,35 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.serve.ServeRoutes;
+import io.evenkeel.common.wire.Route;
+import java.io.IOException;
+import java.util.List;
+
+/** {@code revoke}. */
+public final class RevokeCommand implements Command {
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "revoke",
+        List.of(),
+        "Revoke every link to what an application serves.",
+        "Downloads that are under way are ended. Links that url prints afterwards work.",
+        List.of("revoke --app application_1767225600000_0001"),
+        SharedOptions.forControl());
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    try (StandingVenue venue = Venues.named(invocation)) {
+      String id = venue.application().id().toString();
+      venue.callGateway(ServeRoutes.REVOKE, new Route.Nothing());
+      invocation.console().say("Every link to " + id + " has been revoked.");
+      invocation.console().result(Results.succeeded(id), List.of());
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Arguments;
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.serve.ServeRoutes;
+import io.evenkeel.common.settings.Settings;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.cli.Option;
+
+/** {@code url PATH}. */
+public final class UrlCommand implements Command {
+  private static final Option METALINK =
+      SharedOptions.flag("metalink", "For aria2, which then fetches from several workers at once.");
+  private static final Option FTP = SharedOptions.flag("ftp", "For an FTP client.");
+  private static final Pattern WGET_PATTERN = Pattern.compile("[*?\\[\\]]");
+
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "url",
+        List.of("PATH"),
+        "Print a link to a file or a directory that an application serves.",
+        "Whoever has the link can read that path until it expires, with curl -L, wget, aria2 or a"
+            + " browser. A file's link stops working if the file changes.",
+        List.of(
+            "url /data/model.bin --app application_1767225600000_0001 --expires 2h",
+            "url /data/model.bin --app application_1767225600000_0001 --metalink"),
+        Stream.concat(
+                Stream.of(METALINK, FTP, SharedOptions.of(Settings.LINK_LIFETIME)),
+                SharedOptions.forControl().stream())
+            .toList());
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    ServeRoutes.Form form = form(invocation.arguments());
+    URI path = invocation.resolve(invocation.arguments().operands().get(0));
+    long seconds = invocation.setting(Settings.LINK_LIFETIME).toSeconds();
+    try (StandingVenue venue = Venues.named(invocation)) {
+      ServeRoutes.Link link =
+          venue.callGateway(ServeRoutes.LINK, new ServeRoutes.LinkRequest(path, form, seconds));
+      Console console = invocation.console();
+      console.say("Link " + link.id() + " works until " + link.expires() + ".");
+      if (link.open()) {
+        console.warn(
+            FileSystems.display(path)
+                + " is still being written. The link gives the bytes that it has now, and stops"
+                + " working when the file is closed.");
+      }
+      if (form == ServeRoutes.Form.FTP && WGET_PATTERN.matcher(FileSystems.name(path)).find()) {
+        console.say("wget takes this name for a pattern unless it is given --no-glob.");
+      }
+      Map<String, Object> json = Results.succeeded(venue.application().id().toString());
+      json.put("url", link.url());
+      json.put("link", link.id());
+      json.put("expires", link.expires());
+      console.result(json, List.of(link.url()));
+    }
+  }
+
+  private static ServeRoutes.Form form(Arguments arguments) {
+    if (arguments.has(METALINK) && arguments.has(FTP)) {
+      throw new BadInputException("A link is of one kind. Choose --metalink or --ftp.");
+    }
+    return arguments.has(METALINK)
+        ? ServeRoutes.Form.METALINK
+        : arguments.has(FTP) ? ServeRoutes.Form.FTP : ServeRoutes.Form.HTTP;
+  }
+}

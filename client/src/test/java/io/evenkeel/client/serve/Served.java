@@ -1,0 +1,255 @@
+package io.evenkeel.client.serve;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.journal.Journal;
+import io.evenkeel.appmaster.master.EventLoop;
+import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.appmaster.serve.Gateway;
+import io.evenkeel.common.control.ApplicationStatus;
+import io.evenkeel.common.export.DataRoutes;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.NodeLoad;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.serve.Download;
+import io.evenkeel.common.serve.Limits;
+import io.evenkeel.common.serve.ServeRoutes;
+import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.wire.Caller;
+import io.evenkeel.common.wire.Json;
+import io.evenkeel.common.wire.Listener;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.wire.Routes;
+import io.evenkeel.common.wire.Secret;
+import io.evenkeel.container.export.Sender;
+import io.evenkeel.container.monitor.Traffic;
+import io.evenkeel.container.serve.DownloadDesk;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.conf.Configuration;
+import org.awaitility.core.ConditionFactory;
+
+/** A master and its workers in this JVM, serving a local directory through real ports. */
+final class Served implements AutoCloseable {
+  static final String HOST = "127.0.0.1";
+  static final Limits ROOMY = limits(16, 64, 60_000, 60_000);
+  private static final PortRange ANY_PORT = new PortRange(0, 0);
+
+  final Path root;
+  final Path staging;
+  final List<Node> nodes = new ArrayList<>();
+  private final List<Download> log = new CopyOnWriteArrayList<>();
+  private final Configuration configuration = new Configuration();
+  private final Network network = new Network(Secret.random());
+  private final Caller caller = network.connect();
+  private final EventLoop loop = new EventLoop();
+  private final Scheduler scheduler;
+  private final Master master;
+  private final Gateway gateway;
+  private final Listener control;
+
+  /** Serves {@code home/data}, within which lies the staging area, with two workers. */
+  Served(Path home, String mode, Limits limits) throws IOException {
+    root = Files.createDirectories(home.resolve("data"));
+    staging = Files.createDirectories(root.resolve("staging/application_1_0001"));
+    configuration.set(Settings.SERVE_BY_RELAY.key(), mode);
+    FileSystems fileSystems = new FileSystems(configuration);
+    // This machine's own load is no business of a test.
+    var setup = Scheduler.Setup.live(2, 1, Duration.ofDays(1), Weighting.even(), loop);
+    scheduler = new Scheduler(new NoOrders(), setup);
+    master =
+        new Master(
+            scheduler,
+            loop,
+            Settings.workerShape(configuration),
+            Journal.none(),
+            fileSystems,
+            Runnable::run);
+    gateway =
+        new Gateway(
+            new Gateway.Setup(
+                root.toUri(),
+                HOST,
+                configuration,
+                limits,
+                new StagingDirectory(fileSystems, staging.toUri()),
+                network,
+                this::record),
+            scheduler,
+            loop);
+    Routes routes = new Routes();
+    gateway.addTo(routes);
+    master.attach(gateway);
+    control = network.listen("control", HOST, ANY_PORT, routes);
+    loop.start(master::step);
+    nodes.add(new Node("127.0.0.2", limits));
+    nodes.add(new Node("127.0.0.3", limits));
+  }
+
+  static Limits limits(int running, int waiting, long waitMillis, long crowdedStallMillis) {
+    return new Limits(
+        running,
+        waiting,
+        Duration.ofMillis(waitMillis),
+        Duration.ofMinutes(5),
+        Duration.ofMillis(crowdedStallMillis));
+  }
+
+  Path path(String name) {
+    return FileSystems.localPath(root + "/" + name);
+  }
+
+  byte[] add(String name, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    new SplittableRandom(name.hashCode() + (long) length).nextBytes(bytes);
+    Files.createDirectories(path(name).getParent());
+    Files.write(path(name), bytes);
+    return bytes;
+  }
+
+  /** A file of zeros that is far larger than any socket's buffers. */
+  void addHuge(String name, long length) throws IOException {
+    try (RandomAccessFile file = new RandomAccessFile(path(name).toFile(), "rw")) {
+      file.setLength(length);
+    }
+  }
+
+  String url(String name) throws IOException {
+    return url(name, ServeRoutes.Form.HTTP);
+  }
+
+  String url(String name, ServeRoutes.Form form) throws IOException {
+    return link(name, form, 3600).url();
+  }
+
+  ServeRoutes.Link link(String name, ServeRoutes.Form form, long seconds) throws IOException {
+    URI path = new org.apache.hadoop.fs.Path("file", null, root + "/" + name).toUri();
+    return caller.call(
+        control.address(), ServeRoutes.LINK, new ServeRoutes.LinkRequest(path, form, seconds));
+  }
+
+  void revoke() throws IOException {
+    caller.call(control.address(), ServeRoutes.REVOKE, new Route.Nothing());
+  }
+
+  ApplicationStatus status() {
+    return loop.await(master.status());
+  }
+
+  Duration idleTime() {
+    return loop.await(loop.ask(master::idleTime));
+  }
+
+  /** The log's lines of this state, once there are at least so many. */
+  List<Download> awaitLogged(Download.State state, int count) {
+    return patiently()
+        .until(
+            () -> log.stream().filter(line -> line.state() == state).toList(),
+            lines -> lines.size() >= count);
+  }
+
+  static ConditionFactory patiently() {
+    return await()
+        .atMost(Duration.ofSeconds(60))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20));
+  }
+
+  @Override
+  public void close() {
+    gateway.close();
+    nodes.forEach(Node::stop);
+    control.close();
+    caller.close();
+    loop.close();
+  }
+
+  private void record(String line) {
+    try {
+      log.add(Json.read(line.getBytes(UTF_8), Download.class));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A worker's two ports. */
+  final class Node implements DownloadDesk.MasterCaller {
+    final String host;
+    final AtomicInteger piecesSent = new AtomicInteger();
+    private final DownloadDesk desk;
+    private final Listener data;
+    private final Listener downloads;
+
+    Node(String host, Limits limits) throws IOException {
+      this.host = host;
+      Sender sender = new Sender(configuration, new Traffic());
+      Routes routes =
+          new Routes()
+              .add(
+                  DataRoutes.SEND,
+                  (request, answer) -> {
+                    sender.send(request, answer);
+                    piecesSent.incrementAndGet();
+                  });
+      data = network.listen("data", host, ANY_PORT, routes);
+      desk = new DownloadDesk(host, this, sender::stream, limits);
+      downloads = network.listenForDownloads(host, ANY_PORT, limits.httpConnections(), desk);
+      var identity = new WorkerIdentity(host, host, null, data.address(), downloads.address());
+      var report = new WorkerReport(identity, 0, null, NodeLoad.idle(), List.of());
+      loop.execute(() -> scheduler.onReport(report));
+    }
+
+    @Override
+    public <Q, A> Optional<A> call(Route<Q, A> route, Q question) {
+      try {
+        return Optional.of(caller.call(control.address(), route, question));
+      } catch (IOException e) {
+        return Optional.empty();
+      }
+    }
+
+    /** Dies, without the master's knowledge. */
+    void stop() {
+      downloads.close();
+      data.close();
+      desk.close();
+    }
+
+    void lose() {
+      stop();
+      loop.execute(() -> scheduler.onWorkerLost(host, null));
+    }
+  }
+
+  private static final class NoOrders implements Workers {
+    @Override
+    public void send(String workerId, Orders orders) {}
+
+    @Override
+    public void release(String workerId) {}
+
+    @Override
+    public void discard(String workerId, Failure cause) {}
+  }
+}

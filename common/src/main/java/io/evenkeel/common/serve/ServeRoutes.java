@@ -1,0 +1,78 @@
+package io.evenkeel.common.serve;
+
+import io.evenkeel.common.wire.Refusal;
+import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.wire.WebRequest;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The calls on the master of an application that serves a directory. */
+public final class ServeRoutes {
+  /** What a link is for. */
+  public enum Form {
+    HTTP,
+    METALINK,
+    FTP
+  }
+
+  /** The owner's request for a link. */
+  public record LinkRequest(URI path, Form form, long lifetimeSeconds) {}
+
+  /**
+   * A link.
+   *
+   * @param id what the log calls it
+   * @param open whether its file is still being written
+   */
+  public record Link(String url, String id, String expires, boolean directory, boolean open) {}
+
+  /** A request that has come to a worker. Only the master can check a link. */
+  public record Arrival(String workerId, WebRequest request) {}
+
+  /**
+   * A download that may go ahead.
+   *
+   * @param keyId that of the key which signed its link
+   */
+  public record Permit(Download download, long keyId) {}
+
+  /** What a worker is to answer: the refusal, or else the headers and any excerpt. */
+  public record Answer(
+      int status,
+      Map<String, String> headers,
+      @Nullable Permit permit,
+      @Nullable Excerpt excerpt,
+      @Nullable Refused refused) {
+    public static Answer refusing(Refusal why) {
+      return new Answer(0, Map.of(), null, null, new Refused(why.kind(), why.reason()));
+    }
+  }
+
+  /** A {@link Refusal} as a message. */
+  public record Refused(Refusal.Kind kind, String reason) {}
+
+  /** Every download that a worker holds, or whose ending the master has yet to hear. */
+  public record News(List<Permit> permits) {}
+
+  /** The ids of the downloads whose links have been revoked. */
+  public record Revoked(Set<String> ids) {}
+
+  public static final Route<LinkRequest, Link> LINK =
+      new Route<>("/v1/serve/link", LinkRequest.class, Link.class);
+  public static final Route<Route.Nothing, Route.Nothing> REVOKE =
+      new Route<>("/v1/serve/revoke", Route.Nothing.class, Route.Nothing.class);
+  public static final Route<Arrival, Answer> ARRIVAL =
+      new Route<>("/v1/serve/arrival", Arrival.class, Answer.class);
+  public static final Route<News, Revoked> NEWS =
+      new Route<>("/v1/serve/news", News.class, Revoked.class);
+
+  private ServeRoutes() {}
+
+  /** What ends the downloads of revoked links. */
+  public static Refusal revocation() {
+    return new Refusal(Refusal.Kind.FORBIDDEN, "The link has been revoked.");
+  }
+}

@@ -1,0 +1,107 @@
+package io.evenkeel.common.wire;
+
+import io.evenkeel.common.settings.PortRange;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import org.apache.ftpserver.ftplet.DefaultFtpReply;
+import org.apache.ftpserver.impl.FtpIoSession;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One passive data connection, and the replies that go with it. FtpServer's own copies 4 KiB at a
+ * time, cannot be interrupted, and closes a failed transfer just as it does a whole one.
+ */
+final class FtpData implements Outlet, AutoCloseable {
+  private static final int CONNECT_MILLIS = 20_000;
+
+  private final FtpIoSession session;
+  private final ServerSocketChannel port;
+  private final InetAddress client;
+  private volatile @Nullable SocketChannel connection;
+
+  FtpData(FtpIoSession session, PortRange ports) throws Refusal {
+    this.session = session;
+    this.client = ((InetSocketAddress) session.getRemoteAddress()).getAddress();
+    InetAddress local = ((InetSocketAddress) session.getLocalAddress()).getAddress();
+    try {
+      port = Network.atFirstFreePort(local.getHostAddress(), ports, each -> bind(local, each));
+    } catch (IOException e) {
+      throw new Refusal(Refusal.Kind.BUSY, "No passive port is free. Try again shortly.", e);
+    }
+  }
+
+  InetSocketAddress address() throws IOException {
+    return (InetSocketAddress) port.getLocalAddress();
+  }
+
+  boolean isUsed() {
+    return !port.isOpen();
+  }
+
+  @Override
+  public void write(ByteBuffer bytes) throws IOException {
+    SocketChannel channel = connected();
+    while (bytes.hasRemaining()) {
+      channel.write(bytes);
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    SocketChannel channel = connected();
+    channel.setOption(StandardSocketOptions.SO_LINGER, -1);
+    channel.close();
+    session.write(new DefaultFtpReply(226, "Transfer complete."));
+  }
+
+  @Override
+  public void fail(Refusal why) {
+    int code = connection == null ? why.kind().ftp : 426;
+    session.write(new DefaultFtpReply(code, why.reason()));
+    // A client that has yet to hear 150 must see the reply before its connection is reset.
+    if (connection != null) {
+      close();
+    }
+  }
+
+  @Override
+  public void close() {
+    IOUtils.cleanupWithLogger(null, port, connection);
+  }
+
+  private SocketChannel connected() throws IOException {
+    SocketChannel channel = connection;
+    if (channel != null) {
+      return channel;
+    }
+    session.write(new DefaultFtpReply(150, "Opening BINARY mode data connection."));
+    port.socket().setSoTimeout(CONNECT_MILLIS);
+    Socket socket = port.socket().accept();
+    channel = socket.getChannel();
+    connection = channel;
+    port.close();
+    // Until the transfer is whole, any ending is a reset, even that of the process.
+    channel.setOption(StandardSocketOptions.SO_LINGER, 0);
+    if (!socket.getInetAddress().equals(client)) {
+      throw new Refusal(Refusal.Kind.FORBIDDEN, "The data connection came from another address.");
+    }
+    return channel;
+  }
+
+  private static ServerSocketChannel bind(InetAddress address, int number) throws IOException {
+    ServerSocketChannel channel = ServerSocketChannel.open();
+    try {
+      return channel.bind(new InetSocketAddress(address, number), 1);
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package io.evenkeel.common.wire;
+
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a stock HTTP client asked for.
+ *
+ * @param path as it was sent, with nothing decoded or resolved
+ * @param headers by their names in lower case
+ * @param client its address
+ */
+public record WebRequest(
+    String method, String path, String query, Map<String, String> headers, String client) {
+  public WebRequest {
+    headers = Map.copyOf(headers);
+  }
+
+  public Optional<String> header(String name) {
+    return Optional.ofNullable(headers.get(name));
+  }
+
+  /** The path holds a link's token, which must stay out of logs. */
+  @Override
+  public String toString() {
+    return method + " from " + client;
+  }
+}
