@@ -73,7 +73,9 @@ public final class WorkerMain {
       PortRange ports = Settings.SERVE_WORKER_PORTS.in(configuration);
       DownloadDesk desk = new DownloadDesk(id, link::call, sender::stream, limits);
       downloads =
-          network.listenForDownloads(context.host(), ports, limits.httpConnections(), desk).address();
+          network
+              .listenForDownloads(context.host(), ports, limits.httpConnections(), desk)
+              .address();
     }
     Worker worker =
         new Worker(

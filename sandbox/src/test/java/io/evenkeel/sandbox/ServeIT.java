@@ -3,6 +3,7 @@ package io.evenkeel.sandbox;
 import static io.evenkeel.sandbox.harness.SourceTree.BLOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.sandbox.harness.Browser;
 import io.evenkeel.sandbox.harness.Command;
 import io.evenkeel.sandbox.harness.EndToEnd;
 import io.evenkeel.sandbox.harness.Outcome;

@@ -6,6 +6,7 @@ import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.serve.Serving;
 import io.evenkeel.common.wire.Pages;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
@@ -17,6 +18,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
@@ -86,7 +88,8 @@ final class Metrics {
     var serving = new Family<>(List.of(gateway), each -> Labels.EMPTY);
     serving.gauge("downloads_active", "Running or waiting.", each -> each.active().size());
     serving.counter("downloads_completed", "Sent whole.", each -> (double) each.completed());
-    serving.counter("downloads_sent_bytes", "By those that have ended.", each -> (double) each.sentBytes());
+    serving.counter(
+        "downloads_sent_bytes", "By those that have ended.", each -> (double) each.sentBytes());
   }
 
   /** Metrics that have one series for each of the same things. */

@@ -273,8 +273,8 @@ public final class Scheduler {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
     if (job.ticket().job().isRemembered()) {
- archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED));
-}
+      archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED));
+    }
     for (WorkerState worker : roster.all()) {
       worker.attemptsOf(job).forEach(attempt -> worker.drop(attempt, now()));
       worker.wake();

@@ -2,6 +2,8 @@ package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.export.ExportJob;
+import io.evenkeel.appmaster.job.Accepted;
+import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
@@ -12,6 +14,7 @@ import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.lease.Parcel;
 import io.evenkeel.common.protocol.LiveClock;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 

@@ -59,8 +59,8 @@ public final class Network {
    * Listens for stock HTTP clients, which have no secret: the site decides who gets what. Further
    * connections wait in the system's queue.
    */
-  public Listener listenForDownloads(String host, PortRange ports, int mostConnections, Visit.Site site)
-      throws IOException {
+  public Listener listenForDownloads(
+      String host, PortRange ports, int mostConnections, Visit.Site site) throws IOException {
     Server server = server("serve", new SiteHandler(site));
     server.addBean(new NetworkConnectionLimit(mostConnections, server));
     HttpConfiguration http = new HttpConfiguration();
@@ -83,7 +83,7 @@ public final class Network {
   public Listener listenForBrowsers(String name, String host, PortRange ports, Pages pages)
       throws IOException {
     Server server = server(name, new GzipHandler(new PageHandler(pages)));
- return start(server, new HttpConfiguration(), host, ports);
+    return start(server, new HttpConfiguration(), host, ports);
   }
 
   /** Whether anything listens at this address. */

@@ -80,7 +80,9 @@ public final class Visit {
         .put("Referrer-Policy", "no-referrer")
         .put(HttpHeader.CACHE_CONTROL, "private, no-cache")
         .put("X-Content-Type-Options", "nosniff")
-        .put("Content-Security-Policy", "default-src 'none'; img-src data:; style-src 'unsafe-inline'");
+        .put(
+            "Content-Security-Policy",
+            "default-src 'none'; img-src data:; style-src 'unsafe-inline'");
     headers.forEach(response.getHeaders()::put);
   }
 
