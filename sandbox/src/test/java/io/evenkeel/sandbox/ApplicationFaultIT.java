@@ -65,6 +65,7 @@ class ApplicationFaultIT {
   }
 
   @Test
+  @Tag("long")
   void theClientSaysWhyTheLastMasterDied() throws Exception {
     Running client = multiply.with("-D", "evenkeel.master.attempts=1").start();
     ApplicationId id = awaitOpenJob();

@@ -98,6 +98,7 @@ class ExportIT {
   }
 
   @Test
+  @Tag("long")
   void updateSendsOnlyTheFileThatWasRewritten() throws IOException {
     tree.add("kept", 2 * BLOCK).add("rewritten", 5000);
     export(tree.root(), copy, "--preserve").run().assertSuccess();

@@ -70,6 +70,7 @@ class RefusalIT {
   }
 
   @Test
+  @Tag("long")
   void aFullQueueGetsYarnsReasonUntilTheTimeout() throws Exception {
     ApplicationId filler = cluster.fillTinyQueue();
 
@@ -118,6 +119,7 @@ class RefusalIT {
   }
 
   @Test
+  @Tag("long")
   void aResourceManagerThatIsDownIsNamed() throws Exception {
     // Bound but not listening, so that it refuses connections and nobody else can take it.
     try (java.net.Socket closed = new java.net.Socket()) {

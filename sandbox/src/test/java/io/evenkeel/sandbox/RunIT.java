@@ -19,6 +19,7 @@ import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
@@ -47,6 +48,7 @@ class RunIT {
   }
 
   @Test
+  @Tag("long")
   void runsDetachedFromHdfsToHdfs() throws IOException {
     Path tasks = cluster.path("tasks");
     try (var out = cluster.fs().create(tasks)) {

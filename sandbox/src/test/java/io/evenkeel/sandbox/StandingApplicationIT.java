@@ -25,6 +25,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -118,6 +119,7 @@ class StandingApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void aSmallResultIsSharedAlongTheInnerDimension() throws IOException {
     Path ones = Npy.writeConstant(fs, cluster.path("ones.npy"), 4, 10_000_000, 1);
     Path twos = Npy.writeConstant(fs, cluster.path("twos.npy"), 10_000_000, 4, 2);

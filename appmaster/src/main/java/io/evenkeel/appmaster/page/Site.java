@@ -10,6 +10,7 @@ import io.evenkeel.common.wire.Json;
 import io.evenkeel.common.wire.Pages;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.concurrent.CompletionException;
 
 /** The master's page, its JSON and its metrics, by path. */
 public final class Site implements Pages {
@@ -45,7 +46,10 @@ public final class Site implements Pages {
   private Answer job(String id) {
     try {
       return json(ApiJson.jobWithHistory(loop.await(master.record(id))));
-    } catch (BadInputException e) {
+    } catch (CompletionException e) {
+      if (!(e.getCause() instanceof BadInputException)) {
+        throw e;
+      }
       return new Missing("This application has no such job. /api/v1/application lists its jobs.");
     }
   }

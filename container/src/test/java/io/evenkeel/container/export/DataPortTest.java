@@ -42,6 +42,7 @@ import java.util.zip.CRC32C;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -147,6 +148,7 @@ class DataPortTest {
   }
 
   @Test
+  @Tag("long")
   void abandonedRequestsLeaveNoDescriptorsAndNoThreads() throws Exception {
     ask(caller, new Segment(file, 0, 10, false, null));
     long descriptors = openDescriptors();

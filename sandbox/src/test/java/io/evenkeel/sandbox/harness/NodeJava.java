@@ -7,7 +7,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 
-/** A {@code --java-home} that starts the real Java, except where a test has arranged a fault. */
+/**
+ * A {@code --java-home} that starts the real Java, except where a test has arranged a fault. Its
+ * workers do too little to repay the optimising compiler.
+ */
 public final class NodeJava {
   private static final String SCRIPT =
       """
@@ -16,7 +19,7 @@ public final class NodeJava {
         [[ ! -e $JAVA_HOME/stall ]] || { touch "$JAVA_HOME/stalled/$CONTAINER_ID"; exec sleep 600; }
         ! rm "$JAVA_HOME/break-native" 2>/dev/null || touch native
       fi
-      exec "$JAVA_HOME/real/bin/java" "$@"
+      exec "$JAVA_HOME/real/bin/java" "${@/#-XX:TieredStopAtLevel=4/-XX:TieredStopAtLevel=1}"
       """;
 
   private final Path home;

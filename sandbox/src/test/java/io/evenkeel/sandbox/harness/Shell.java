@@ -22,6 +22,9 @@ public final class Shell implements AutoCloseable {
   /** A client in a test ends before the optimising compiler has paid for itself. */
   static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
+  /** Containers verify the same jar's classes, so most clients can spare the time. */
+  static final String UNVERIFIED = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+
   private final Path root = Files.createTempDirectory("evenkeel-test").toRealPath();
   private final Path directory = Files.createDirectory(root.resolve("work"));
   private final List<Running> started = new CopyOnWriteArrayList<>();

@@ -216,7 +216,7 @@ public final class TestCluster implements AutoCloseable {
   private Command configured(Command command) {
     return command
         .env("HADOOP_CONF_DIR", shared.state.conf())
-        .env("HADOOP_CLIENT_OPTS", Shell.QUICK_START)
+        .env("HADOOP_CLIENT_OPTS", Shell.QUICK_START + " " + Shell.UNVERIFIED)
         .env("PATH", shared.state.bin() + ":" + System.getenv("PATH"));
   }
 }
