@@ -24,6 +24,11 @@ public record Application(Cluster cluster, String id) implements Closeable {
     return cluster.evenkeel(words).and("--app", id, "--json");
   }
 
+  /** A link to a file that it serves. */
+  public String url(Source file, Object... options) throws IOException {
+    return command("url", file.inHdfs()).and(options).run().json().required("url").asText();
+  }
+
   public JsonNode status() throws IOException {
     // Polled, so it should take little from the containers that are starting.
     return command("status").with("HADOOP_CLIENT_OPTS", "-XX:TieredStopAtLevel=1").run().json();

@@ -3,6 +3,7 @@ package io.evenkeel.bench;
 import io.evenkeel.bench.balance.BalanceBenchmark;
 import io.evenkeel.bench.export.ExportBenchmark;
 import io.evenkeel.bench.multiply.MultiplyBenchmark;
+import io.evenkeel.bench.serve.ServeBenchmark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +14,11 @@ import org.apache.commons.cli.ParseException;
 /** {@code bench/run}. Status 0 means that every result was right, whatever the targets say. */
 public final class BenchMain {
   private static final List<Benchmark> BENCHMARKS =
-      List.of(new MultiplyBenchmark(), new ExportBenchmark(), new BalanceBenchmark());
+      List.of(
+          new MultiplyBenchmark(),
+          new ExportBenchmark(),
+          new ServeBenchmark(),
+          new BalanceBenchmark());
 
   private BenchMain() {}
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 
 /** The product's own sandbox, with the JVM's optimising compiler on as it is on a real cluster. */
 public final class Sandbox implements Cluster {
@@ -49,7 +50,18 @@ public final class Sandbox implements Cluster {
 
   /** The JVMs of all applications' workers. */
   public List<ProcessHandle> workers() throws IOException {
-    return daemon().descendants().filter(Sandbox::isWorker).toList();
+    return daemon().descendants().filter(process -> runs(process, ".WorkerMain")).toList();
+  }
+
+  public List<ProcessHandle> masters() throws IOException {
+    return daemon().descendants().filter(process -> runs(process, ".AppMaster")).toList();
+  }
+
+  /** The address to which WebHDFS adds a path. */
+  public String webHdfs() throws IOException {
+    Configuration settings = new Configuration(false);
+    settings.addResource(directory.resolve("conf/hdfs-site.xml").toUri().toURL());
+    return "http://" + settings.get("dfs.namenode.http-address") + "/webhdfs/v1";
   }
 
   @Override
@@ -67,9 +79,9 @@ public final class Sandbox implements Cluster {
         .with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
   }
 
-  private static boolean isWorker(ProcessHandle process) {
+  private static boolean runs(ProcessHandle process, String mainClass) {
     ProcessHandle.Info info = process.info();
     return info.command().orElse("").endsWith("/java")
-        && info.commandLine().orElse("").contains(".WorkerMain");
+        && info.commandLine().orElse("").contains(mainClass);
   }
 }

@@ -5,6 +5,7 @@ import io.evenkeel.bench.Choices;
 import io.evenkeel.bench.Figure;
 import io.evenkeel.bench.Report;
 import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Source;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.hosts.HostedCluster;

@@ -8,6 +8,7 @@ import io.evenkeel.bench.Finished;
 import io.evenkeel.bench.PeakMemory;
 import io.evenkeel.bench.Running;
 import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Source;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -10,6 +10,7 @@ import io.evenkeel.bench.Finished;
 import io.evenkeel.bench.Report;
 import io.evenkeel.bench.Running;
 import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Source;
 import io.evenkeel.bench.Target;
 import java.io.IOException;
 import java.nio.file.Path;

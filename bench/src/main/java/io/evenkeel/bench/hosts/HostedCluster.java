@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Hadoop's daemons as separate JVMs on separate hosts: a DataNode and a NodeManager on each node,
@@ -56,8 +57,12 @@ public final class HostedCluster implements Cluster {
   }
 
   /** Starts an application whose workers are so large that no node can hold two. */
-  public Application startOnePerNode(int workers) throws IOException {
-    return start(workers, "--worker-memory", "2g", "--master-memory", "1g");
+  public Application startOnePerNode(int workers, Object... options) throws IOException {
+    return start(
+        workers,
+        Stream.concat(
+                Stream.of("--worker-memory", "2g", "--master-memory", "1g"), Stream.of(options))
+            .toArray());
   }
 
   @Override
@@ -137,7 +142,8 @@ public final class HostedCluster implements Cluster {
     return namespaces.on(host, java).with("HADOOP_CONF_DIR", directory.resolve("conf"));
   }
 
-  private Command asClient(Command command) {
+  /** Runs a command on the head. */
+  public Command asClient(Command command) {
     return namespaces
         .on(Namespaces.HEAD, command)
         .with("HADOOP_CONF_DIR", directory.resolve("conf"))

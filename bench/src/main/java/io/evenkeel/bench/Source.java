@@ -1,8 +1,5 @@
-package io.evenkeel.bench.export;
+package io.evenkeel.bench;
 
-import io.evenkeel.bench.Cluster;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Scratch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -11,8 +8,8 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** A file or tree of random bytes in HDFS, and the local original that copies are compared with. */
-record Source(Path original, String inHdfs, long bytes) {
-  static final int SMALL_FILE_BYTES = 16 << 10;
+public record Source(Path original, String inHdfs, long bytes) {
+  public static final int SMALL_FILE_BYTES = 16 << 10;
 
   private static final int MEBIBYTE = 1 << 20;
   private static final int FILES_PER_DIRECTORY = 500;
@@ -20,7 +17,8 @@ record Source(Path original, String inHdfs, long bytes) {
   /** Gives 4 GiB the usual blocks of 128 MiB, and lets a smaller file spread as well as that. */
   private static final int BLOCKS = 32;
 
-  static Source file(Scratch scratch, Cluster cluster, int mebibytes) throws IOException {
+  public static Source file(Scratch scratch, Cluster cluster, int mebibytes, Object... options)
+      throws IOException {
     Path original = scratch.child().resolve("file");
     RandomGenerator random = new SplittableRandom(mebibytes);
     byte[] chunk = new byte[MEBIBYTE];
@@ -32,11 +30,11 @@ record Source(Path original, String inHdfs, long bytes) {
     }
     Source source = new Source(original, nameFor(original), (long) mebibytes * MEBIBYTE);
     String blockSize = "dfs.blocksize=" + Math.max(1, mebibytes / BLOCKS) + "m";
-    cluster.dfs("-D", blockSize, "-put", original, source.inHdfs()).run();
+    cluster.dfs("-D", blockSize).and(options).and("-put", original, source.inHdfs()).run();
     return source;
   }
 
-  static Source tree(Scratch scratch, Cluster cluster, int files) throws IOException {
+  public static Source tree(Scratch scratch, Cluster cluster, int files) throws IOException {
     Path original = scratch.child().resolve("tree");
     RandomGenerator random = new SplittableRandom(files);
     byte[] content = new byte[SMALL_FILE_BYTES];
@@ -51,7 +49,7 @@ record Source(Path original, String inHdfs, long bytes) {
   }
 
   /** Throws unless {@code copy} has the same names and bytes. */
-  void checkAndDelete(Path copy) throws IOException {
+  public void checkAndDelete(Path copy) throws IOException {
     // What differs is told on standard error, where a failure's message comes from.
     Command.of("sh", "-c", "diff -rq -- \"$1\" \"$2\" >&2", "sh", original, copy).run();
     Command.of("rm", "-r", "--", copy).run();

@@ -1,0 +1,59 @@
+package io.evenkeel.bench.serve;
+
+import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Report;
+import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Source;
+import io.evenkeel.bench.Target;
+import io.evenkeel.bench.hosts.HostedCluster;
+import java.io.IOException;
+import java.util.List;
+
+/** aria2 with a Metalink over four capped links, against curl over one. */
+record Mirrors(Report report, HostedCluster cluster, Scratch scratch) {
+  private static final List<String> NODES = HostedCluster.NODES;
+  private static final Target TARGET = Target.speedAtLeast(3.3);
+
+  void run(int mebibytes, int megabits, int repeats) throws IOException {
+    // All files go in before the links are capped.
+    Source usual = Source.file(scratch, cluster, mebibytes);
+    Source everywhere =
+        Source.file(scratch, cluster, mebibytes, "-D", "dfs.replication=" + NODES.size());
+    // Ends with the cluster.
+    Application application = cluster.startOnePerNode(NODES.size(), "--serve", "/");
+    String plainLink = application.url(everywhere);
+    String metalinkOfFour = application.url(everywhere, "--metalink");
+    String metalinkOfThree = application.url(usual, "--metalink");
+    String ftpLink = application.url(usual, "--ftp");
+    for (String node : NODES) {
+      cluster.cap(node, megabits);
+    }
+    Figure one = Figure.seconds("curl, one link");
+    Figure four = Figure.seconds("aria2, four replicas");
+    Figure three = Figure.seconds("aria2, three replicas");
+    Figure ftp = Figure.seconds("curl by FTP, three replicas");
+    for (int i = 0; i < repeats; i++) {
+      report.record(one, seconds(Curl.checking(plainLink, everywhere)));
+      report.record(four, aria2(metalinkOfFour, everywhere));
+      report.record(three, aria2(metalinkOfThree, usual));
+      report.record(ftp, seconds(Curl.checking(ftpLink, usual)));
+    }
+    report.compare(four, one, TARGET);
+    report.compare(three, one, TARGET);
+    report.compare(ftp, one, Target.SPEED);
+  }
+
+  private double aria2(String metalink, Source file) throws IOException {
+    Scratch copy = scratch.child();
+    Command aria2 = Command.of("aria2c", "--no-conf", "--no-proxy=" + String.join(",", NODES));
+    double seconds = seconds(aria2.and("-d", copy.root(), metalink));
+    file.checkAndDelete(copy.resolve(file.inHdfs().substring(1)));
+    return seconds;
+  }
+
+  private double seconds(Command client) throws IOException {
+    return cluster.asClient(client).time().seconds();
+  }
+}
