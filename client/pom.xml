@@ -111,6 +111,10 @@
                   <shadedPattern>io.evenkeel.shaded.mina</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>ch.randelshofer.fastdoubleparser</pattern>
+                  <shadedPattern>io.evenkeel.shaded.fastdoubleparser</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>me.tongfei.progressbar</pattern>
                   <shadedPattern>io.evenkeel.shaded.progressbar</shadedPattern>
                 </relocation>
@@ -189,7 +193,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
+              <excludeGroupIds>io.evenkeel,ch.randelshofer,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
               <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
               <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
               <stripVersion>true</stripVersion>

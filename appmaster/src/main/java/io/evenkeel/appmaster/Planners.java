@@ -1,12 +1,15 @@
 package io.evenkeel.appmaster;
 
 import io.evenkeel.appmaster.commit.DenseOutput;
+import io.evenkeel.appmaster.commit.PartedOutput;
 import io.evenkeel.appmaster.export.ExportJob;
 import io.evenkeel.appmaster.generate.GenerateJob;
 import io.evenkeel.appmaster.job.Job;
-import io.evenkeel.appmaster.multiply.MultiplyJob;
+import io.evenkeel.appmaster.pipeline.Conversion;
+import io.evenkeel.appmaster.pipeline.Multiplication;
 import io.evenkeel.appmaster.run.RunJob;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.ConvertRequest;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.JobRequest;
@@ -30,12 +33,8 @@ public final class Planners {
    */
   public Job plan(String jobId, JobRequest request, WorkerShape shape, int workers) {
     if (request instanceof MultiplyRequest multiply) {
-      return new MultiplyJob(
-          multiply,
-          shape,
-          workers,
-          new DenseOutput(
-              fileSystems, jobId, multiply.output(), multiply.type(), multiply.resultShape()));
+      return Multiplication.plan(
+          multiply, shape, workers, new PartedOutput(fileSystems, jobId, multiply.output()));
     }
     if (request instanceof GenerateRequest generate) {
       return new GenerateJob(
@@ -43,6 +42,10 @@ public final class Planners {
           workers,
           new DenseOutput(
               fileSystems, jobId, generate.output(), generate.type(), generate.resultShape()));
+    }
+    if (request instanceof ConvertRequest convert) {
+      return Conversion.plan(
+          convert, workers, new PartedOutput(fileSystems, jobId, convert.output()));
     }
     if (request instanceof RunRequest run) {
       return new RunJob(run, fileSystems);

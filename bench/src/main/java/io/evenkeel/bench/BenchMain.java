@@ -1,6 +1,7 @@
 package io.evenkeel.bench;
 
 import io.evenkeel.bench.balance.BalanceBenchmark;
+import io.evenkeel.bench.convert.ConvertBenchmark;
 import io.evenkeel.bench.export.ExportBenchmark;
 import io.evenkeel.bench.multiply.MultiplyBenchmark;
 import io.evenkeel.bench.serve.ServeBenchmark;
@@ -16,6 +17,7 @@ public final class BenchMain {
   private static final List<Benchmark> BENCHMARKS =
       List.of(
           new MultiplyBenchmark(),
+          new ConvertBenchmark(),
           new ExportBenchmark(),
           new ServeBenchmark(),
           new BalanceBenchmark());

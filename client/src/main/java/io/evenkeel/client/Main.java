@@ -6,6 +6,7 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Program;
 import io.evenkeel.client.command.CancelCommand;
+import io.evenkeel.client.command.ConvertCommand;
 import io.evenkeel.client.command.DemoCommand;
 import io.evenkeel.client.command.ExportCommand;
 import io.evenkeel.client.command.GenerateCommand;
@@ -42,6 +43,7 @@ public final class Main {
     return List.of(
         new DemoCommand(),
         new MultiplyCommand(),
+        new ConvertCommand(),
         new GenerateCommand(),
         new RunCommand(),
         new SimulateCommand(),

@@ -2,6 +2,7 @@ package io.evenkeel.container;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.work.CommandWork;
+import io.evenkeel.common.work.FormatWork;
 import io.evenkeel.common.work.GenerateWork;
 import io.evenkeel.common.work.GramSumWork;
 import io.evenkeel.common.work.GramWork;
@@ -14,6 +15,7 @@ import io.evenkeel.common.work.SumWork;
 import io.evenkeel.common.work.TaskResult;
 import io.evenkeel.common.work.Work;
 import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.container.format.FormatRunner;
 import io.evenkeel.container.generate.GenerateRunner;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.multiply.MultiplyRunner;
@@ -30,6 +32,7 @@ public final class Runners implements TaskRunner, AutoCloseable {
   private final MultiplyRunner multiply;
   private final SumRunner sum;
   private final GenerateRunner generate;
+  private final FormatRunner formats;
   private final CommandRunner commands;
 
   /**
@@ -42,6 +45,7 @@ public final class Runners implements TaskRunner, AutoCloseable {
     this.multiply = new MultiplyRunner(fileSystems, shape, kernel, localScratch);
     this.sum = new SumRunner(fileSystems);
     this.generate = new GenerateRunner(fileSystems);
+    this.formats = new FormatRunner(fileSystems, localScratch);
     this.commands = new CommandRunner(fileSystems, shape, localScratch);
   }
 
@@ -73,6 +77,9 @@ public final class Runners implements TaskRunner, AutoCloseable {
     }
     if (work instanceof GenerateWork random) {
       return generate.run(random, attempt);
+    }
+    if (work instanceof FormatWork format) {
+      return formats.run(format, attempt);
     }
     if (work instanceof CommandWork command) {
       return commands.run(command, attempt);

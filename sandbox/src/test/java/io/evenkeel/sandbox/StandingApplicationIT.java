@@ -1,5 +1,6 @@
 package io.evenkeel.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,9 +12,13 @@ import io.evenkeel.sandbox.harness.Outcome;
 import io.evenkeel.sandbox.harness.Patience;
 import io.evenkeel.sandbox.harness.Paused;
 import io.evenkeel.sandbox.harness.Running;
+import io.evenkeel.sandbox.harness.Shell;
 import io.evenkeel.sandbox.harness.StandingApplication;
 import io.evenkeel.sandbox.harness.TestCluster;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -86,6 +91,35 @@ class StandingApplicationIT {
     assertThat(application.port().post("/v1/" + route).statusCode()).isEqualTo(401);
     assertThat(application.port().post("/v1/" + route, "00".repeat(32)).statusCode())
         .isEqualTo(401);
+  }
+
+  @Test
+  void readsAndWritesTextOnHdfsAndFromThisMachine() throws IOException {
+    Path parts = cluster.path("items");
+    for (int part = 0; part < 2; part++) {
+      try (OutputStream out = fs.create(new Path(parts, "part-" + part))) {
+        out.write(("id,x,y\nitem" + part + "," + part + ",1\n").getBytes(UTF_8));
+      }
+    }
+    Shell shell = cluster.shell();
+    URI users = Files.writeString(shell.path("users.csv"), "id,x,y\nann,1,2\nbob,-1,0\n").toUri();
+    URI ragged = Files.writeString(shell.path("ragged.csv"), "1,2\n".repeat(999) + "3\n").toUri();
+    Running best =
+        application
+            .evenkeel("multiply", users, parts, shell.path("best.csv").toUri(), "--transpose-b")
+            .with("--top-k", 1, "--id-column", "id")
+            .start();
+    Running stacked = application.evenkeel("convert", parts, c, "--id-column", "id").start();
+    Running refused = application.evenkeel("convert", ragged, cluster.path("out/no.npy")).start();
+
+    best.awaitExit().assertSuccess();
+    assertThat(shell.path("best.csv"))
+        .hasContent("row,column,value\nann,item1,3.0\nbob,item0,0.0\n");
+    stacked.awaitExit().assertSuccess();
+    Npy.read(fs, c).assertCloseTo(Npy.of(new double[] {0, 1}, new double[] {1, 1}), 0);
+    assertThat(refused.awaitExit().assertStatus(2).stderr())
+        .contains(ragged.getPath() + ", line 1000, column 2");
+    assertThat(cluster.names(c.getParent())).containsExactly("c.npy");
   }
 
   @Test

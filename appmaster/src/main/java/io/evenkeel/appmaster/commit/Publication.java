@@ -4,6 +4,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Output;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -26,32 +27,34 @@ final class Publication {
 
   private final Store store;
   private final URI marker;
-  private final URI onlyHeader;
+  private final URI headerPart;
   private final Output output;
 
   Publication(Store store, URI directory, Output output) {
     this.store = store;
     this.marker = FileSystems.child(directory, "_whole");
-    this.onlyHeader = FileSystems.child(directory, "_header");
+    this.headerPart = FileSystems.child(directory, "_header");
     this.output = output;
   }
 
   /**
    * Publishes the result, unless that has been done.
    *
-   * @param header the whole result, if there are no parts
+   * @param header what comes before the parts, if the first does not hold it
    */
   void commit(List<Part> parts, byte[] header, Condition condition) throws IOException {
-    Part whole =
-        parts.isEmpty()
-            ? new Part(onlyHeader, header.length)
-            : new Part(parts.get(0).path(), parts.stream().mapToLong(Part::length).sum());
+    List<Part> all = new ArrayList<>(parts);
+    boolean headed = header.length > 0 || parts.isEmpty();
+    if (headed) {
+      all.add(0, new Part(headerPart, header.length));
+    }
+    Part whole = new Part(all.get(0).path(), all.stream().mapToLong(Part::length).sum());
     if (store.length(marker) < 0) {
-      if (parts.isEmpty()) {
-        store.write(onlyHeader, header);
-      } else {
-        store.join(parts);
+      // A longer one has begun to take in the parts.
+      if (headed && store.length(headerPart) < header.length) {
+        store.write(headerPart, header);
       }
+      store.join(all);
       store.verify(whole);
       store.write(marker, new byte[0]);
     } else if (store.length(whole.path()) < 0) {

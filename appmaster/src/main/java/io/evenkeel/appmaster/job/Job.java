@@ -3,6 +3,7 @@ package io.evenkeel.appmaster.job;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One kind of work, as the scheduler sees it. The scheduler's thread calls the methods that emit
@@ -28,6 +29,11 @@ public interface Job {
 
   /** Takes note of a result and returns the tasks that it makes possible. */
   List<Task> onAccepted(Accepted accepted);
+
+  /** Why the results so far show that the input is at fault. That ends the job. */
+  default Optional<String> refusal() {
+    return Optional.empty();
+  }
 
   /** The unit seconds of all the stages, those to come included. Progress is a share of this. */
   double totalUnitSeconds();

@@ -1,7 +1,6 @@
 package io.evenkeel.appmaster.multiply;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Factor;
 import io.evenkeel.common.matrix.Operand;
@@ -42,11 +41,6 @@ public record ProductSpec(
           "The product is too large: %s is past the limit of %s rows or columns for a list of entries."
               .formatted(resultShape, Figures.number(SparseMatrix.MOST_LENGTH)));
     }
-  }
-
-  public static ProductSpec of(MultiplyRequest request) {
-    return new ProductSpec(
-        request.left(), request.right(), request.type(), request.resultShape(), false, null);
   }
 
   long rows() {

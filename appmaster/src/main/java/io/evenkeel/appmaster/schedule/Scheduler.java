@@ -172,7 +172,10 @@ public final class Scheduler {
     }
     resize(now);
     for (JobRun job : List.copyOf(jobs.values())) {
-      if (job.isRunnable() && job.isComplete()) {
+      Optional<String> refusal = job.ticket().job().refusal();
+      if (refusal.isPresent()) {
+        abort(job, JobState.FAILED, new Failure(Failure.Kind.BAD_INPUT, refusal.get(), null, null));
+      } else if (job.isRunnable() && job.isComplete()) {
         commit(job);
       } else if (job.isOverdue(now)) {
         String limit = Figures.seconds(job.ticket().timeoutSeconds());

@@ -30,13 +30,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"local", "hadoop"})
 class PublicationTest {
-  private static final byte[] HEADER = "head".getBytes(UTF_8);
-
   private final String kind;
   @TempDir Path directory;
   private Path hidden;
   private Path output;
   private Store store;
+  private byte[] header = new byte[0];
 
   PublicationTest(String kind) {
     this.kind = kind;
@@ -53,8 +52,16 @@ class PublicationTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"'',head", "one,one", "one two three,onetwothree"})
-  void isSafeToRepeatAfterACrashAtAnyStep(String words, String whole) throws IOException {
+  @CsvSource({
+    "head,'',head",
+    "'','',''",
+    "'',one,one",
+    "'',one two three,onetwothree",
+    "head,one two,headonetwo"
+  })
+  void isSafeToRepeatAfterACrashAtAnyStep(String head, String words, String whole)
+      throws IOException {
+    header = head.getBytes(UTF_8);
     int crashes = 0;
     for (boolean crashed = true; crashed; crashes++) {
       Files.writeString(output, "earlier");
@@ -119,7 +126,7 @@ class PublicationTest {
 
   private void commit(Store through, List<Part> parts, boolean overwrite) throws IOException {
     new Publication(through, hidden.toUri(), new Output(output.toUri(), overwrite))
-        .commit(parts, HEADER, () -> {});
+        .commit(parts, header, () -> {});
   }
 
   private Store crashingAfter(int calls) {

@@ -8,14 +8,16 @@ import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.appmaster.pipeline.Forecast;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.format.NpySource;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
+import io.evenkeel.common.matrix.ArrayHeader;
 import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.MatrixFile;
-import io.evenkeel.common.matrix.NpyHeader;
 import io.evenkeel.common.matrix.Shape;
+import io.evenkeel.common.matrix.StoredType;
 import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.SegmentWork;
@@ -87,7 +89,7 @@ class MultiplyPlannerTest {
   @ParameterizedTest
   @ValueSource(longs = {8192, 65_536, 1_000_000})
   void memoryStaysFixedAndReadsStayRepaidAsTheMatricesGrow(long side) {
-    MatrixFile square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
+    NpySource square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
     Map<String, Number> figures = plan(request(square, square), GIB, 2).figures();
     assertThat(figures.get("bufferBytes").longValue()).isLessThanOrEqualTo(GIB.bufferBytes());
     assertThat(figures.get("flops").doubleValue() / figures.get("bytesToRead").doubleValue())
@@ -96,7 +98,7 @@ class MultiplyPlannerTest {
 
   @Test
   void readsAOnceAndBOnceForEachWorkerWhenMemoryAllows() {
-    MatrixFile square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
+    NpySource square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
     ProductPlan plan = plan(request(square, square), GIB, 2);
     assertThat(plan.figures())
         .containsEntry("bytesToRead", 3 * (512L << 20))
@@ -143,7 +145,7 @@ class MultiplyPlannerTest {
   }
 
   private static ProductPlan plan(MultiplyRequest request, WorkerShape shape, int workers) {
-    return ProductPlan.of(ProductSpec.of(request), shape, workers, request.output().path());
+    return new Forecast(request, shape, workers, request.output().path()).plan();
   }
 
   private static Product product(Stage stage) {
@@ -152,15 +154,17 @@ class MultiplyPlannerTest {
         : ((SegmentWork) stage.work()).product();
   }
 
-  private static MultiplyRequest request(MatrixFile a, MatrixFile b) {
+  private static MultiplyRequest request(NpySource a, NpySource b) {
     return new MultiplyRequest(
-        a, b, false, false, a.type(), new Output(a.path().resolve("c.npy"), false));
+        a, b, false, false, a.naturalType(), new Output(a.file().path().resolve("c.npy"), false));
   }
 
-  private static MatrixFile matrix(
+  private static NpySource matrix(
       String place, long rows, long columns, ElementType type, boolean fortranOrder) {
-    return new MatrixFile(
+    return new NpySource(
+        "m.npy",
         new PinnedFile(URI.create(place + "m.npy"), 1, 128 + rows * columns * type.bytes(), 0),
-        new NpyHeader(type, false, fortranOrder, Shape.of(rows, columns), 128));
+        new ArrayHeader(StoredType.of(type), false, fortranOrder, Shape.of(rows, columns), 128),
+        false);
   }
 }

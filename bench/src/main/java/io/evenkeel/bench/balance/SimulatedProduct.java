@@ -12,9 +12,10 @@ import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.format.NpySource;
+import io.evenkeel.common.format.Sources;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
-import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.work.WorkerShape;
 import java.io.IOException;
@@ -44,18 +45,20 @@ final class SimulatedProduct {
 
   /** The product of a square matrix with itself, on workers as fast as one that took this long. */
   SimulatedProduct(Path matrix, double oneWorkerSeconds) throws IOException {
-    MatrixFile local = MatrixFile.open(fileSystems, matrix.toUri());
-    MatrixFile stored =
-        new MatrixFile(
+    NpySource local = Sources.npy(fileSystems, matrix.toUri());
+    NpySource stored =
+        new NpySource(
+            local.name(),
             new PinnedFile(URI.create("hdfs://cluster/a.npy"), 1, local.file().length(), 0),
-            local.header());
+            local.header(),
+            false);
     request =
         new MultiplyRequest(
             stored,
             stored,
             false,
             false,
-            stored.type(),
+            stored.naturalType(),
             new Output(URI.create("hdfs://cluster/c.npy"), false));
     realPerEstimatedSecond = oneWorkerSeconds / run("entropy", List.of(1.0)).seconds();
   }

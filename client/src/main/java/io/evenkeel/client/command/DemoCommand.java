@@ -17,12 +17,13 @@ import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.chronicle.Migration;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.format.NpySource;
+import io.evenkeel.common.format.Sources;
 import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
 import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
@@ -101,8 +102,8 @@ public final class DemoCommand implements Command {
               + "Multiplying them, with one worker held to a quarter of its speed. The balancer is"
               + " not told.");
       FileSystems fileSystems = invocation.fileSystems();
-      MatrixFile left = MatrixFile.open(fileSystems, a.path());
-      MatrixFile right = MatrixFile.open(fileSystems, b.path());
+      NpySource left = Sources.npy(fileSystems, a.path());
+      NpySource right = Sources.npy(fileSystems, b.path());
       RunningJob job =
           submitWithSlowWorker(
               invocation,
@@ -110,7 +111,7 @@ public final class DemoCommand implements Command {
               new MultiplyRequest(left, right, false, false, ElementType.FLOAT64, c));
       JobStatus ending = new Follower(invocation, Optional.of(report(invocation))).own(job);
       double error =
-          new ProductCheck(fileSystems).check(left, right, MatrixFile.open(fileSystems, c.path()));
+          new ProductCheck(fileSystems).check(left, right, Sources.npy(fileSystems, c.path()));
       relief(ending, job.chronicle()).forEach(console::say);
       Summary.print(console, job.applicationId(), ending);
       console.say(

@@ -1,22 +1,24 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.appmaster.multiply.ProductPlan;
-import io.evenkeel.appmaster.multiply.ProductSpec;
+import io.evenkeel.appmaster.pipeline.Forecast;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.format.Source;
 import io.evenkeel.common.job.MultiplyRequest;
-import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.work.Selection;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** {@code multiply A B C}. */
 public final class MultiplyCommand implements Command {
@@ -24,6 +26,14 @@ public final class MultiplyCommand implements Command {
       SharedOptions.flag("transpose-a", "Use the transpose of A.");
   private static final Option TRANSPOSE_B =
       SharedOptions.flag("transpose-b", "Use the transpose of B.");
+  private static final Option TOP_K =
+      SharedOptions.value("top-k", "K", "List only the K largest entries of each row, best first.");
+  private static final Option MIN_VALUE =
+      SharedOptions.value("min-value", "T", "List only the entries that are at least T.");
+  private static final Option COSINE =
+      SharedOptions.flag("cosine", "Give the cosines between the vectors, not their dot products.");
+  private static final Option EXCLUDE_SELF =
+      SharedOptions.flag("exclude-self", "Leave the diagonal out of the list.");
 
   @Override
   public CommandSpec spec() {
@@ -31,15 +41,20 @@ public final class MultiplyCommand implements Command {
         "multiply",
         List.of("A", "B", "C"),
         "Write the matrix product of A and B to C.",
-        "A and B are float64 or float32 .npy files of any size. C appears whole or not at all. A"
-            + " bare path is on Hadoop's default file system; file: paths are uploaded and fetched"
-            + " for you.",
+        "Each is a .npy, .mtx, .csv or .tsv file of any size, with or without .gz, and A and B can"
+            + " be directories of part files. C appears whole or not at all. A bare path is on"
+            + " Hadoop's default file system; file: paths are uploaded and fetched for you.",
         List.of(
             "multiply /data/a.npy /data/b.npy /data/c.npy --workers 4",
+            "multiply users.csv items.csv best.csv --transpose-b --top-k 10 --id-column id",
             "multiply x.npy x.npy gram.npy --transpose-a --dry-run"),
-        SharedOptions.forJob(
+        MatrixInputs.options(
             TRANSPOSE_A,
             TRANSPOSE_B,
+            TOP_K,
+            MIN_VALUE,
+            COSINE,
+            EXCLUDE_SELF,
             SharedOptions.DTYPE,
             SharedOptions.OVERWRITE,
             SharedOptions.DRY_RUN,
@@ -52,15 +67,11 @@ public final class MultiplyCommand implements Command {
       MultiplyRequest request = request(invocation);
       if (invocation.arguments().has(SharedOptions.DRY_RUN)) {
         Venue.Capacity capacity = venue.capacityFor(request);
-        ProductPlan plan =
-            ProductPlan.of(
-                ProductSpec.of(request),
-                capacity.shape(),
-                capacity.workers(),
-                request.output().path());
+        Forecast forecast =
+            new Forecast(request, capacity.shape(), capacity.workers(), request.output().path());
         Map<String, Object> json = new LinkedHashMap<>(Map.of("status", "planned"));
-        json.putAll(plan.figures());
-        invocation.console().result(json, plan.describe());
+        json.putAll(forecast.figures());
+        invocation.console().result(json, forecast.describe());
       } else {
         JobLaunch.run(invocation, venue, request);
       }
@@ -69,17 +80,40 @@ public final class MultiplyCommand implements Command {
 
   private static MultiplyRequest request(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
-    Optional<ElementType> type = arguments.value(SharedOptions.DTYPE).map(ElementType::parse);
-    MatrixFile a =
-        MatrixFile.open(invocation.fileSystems(), invocation.resolve(arguments.operands().get(0)));
-    MatrixFile b =
-        MatrixFile.open(invocation.fileSystems(), invocation.resolve(arguments.operands().get(1)));
+    Selection selection = selection(arguments);
+    List<Source> inputs = MatrixInputs.open(invocation, 2);
     return new MultiplyRequest(
-        a,
-        b,
+        inputs.get(0),
+        inputs.get(1),
         arguments.has(TRANSPOSE_A),
         arguments.has(TRANSPOSE_B),
-        type.orElse(MultiplyRequest.naturalType(a, b)),
+        MatrixInputs.type(arguments, inputs),
+        arguments.has(COSINE),
+        selection,
         JobLaunch.output(invocation));
+  }
+
+  private static @Nullable Selection selection(Arguments arguments) {
+    if (Stream.of(TOP_K, MIN_VALUE, EXCLUDE_SELF).noneMatch(arguments::has)) {
+      return null;
+    }
+    long topK =
+        arguments
+            .value(TOP_K)
+            .map(k -> Arguments.number("--top-k", k, 1, Selection.MOST_K))
+            .orElse(0L);
+    return new Selection(
+        (int) topK,
+        arguments.value(MIN_VALUE).map(MultiplyCommand::minValue).orElse(null),
+        arguments.has(EXCLUDE_SELF));
+  }
+
+  private static double minValue(String text) {
+    try {
+      return new BigDecimal(text).doubleValue();
+    } catch (NumberFormatException e) {
+      throw new BadInputException(
+          "--min-value cannot be '" + text + "': expected a number, such as 0.8.", e);
+    }
   }
 }

@@ -2,7 +2,7 @@ package io.evenkeel.client.command;
 
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.format.NpySource;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,7 +22,7 @@ final class ProductCheck {
   }
 
   /** Compares C·x with A·(B·x), and returns the largest relative difference. */
-  double check(MatrixFile a, MatrixFile b, MatrixFile c) throws IOException {
+  double check(NpySource a, NpySource b, NpySource c) throws IOException {
     double[] x = new SplittableRandom().doubles(b.shape().length(1), 1, 2).toArray();
     double[] expected = times(a, times(b, x));
     double[] actual = times(c, x);
@@ -38,11 +38,12 @@ final class ProductCheck {
     return worst;
   }
 
-  private double[] times(MatrixFile matrix, double[] vector) throws IOException {
+  private double[] times(NpySource matrix, double[] vector) throws IOException {
     double[] product = new double[Math.toIntExact(matrix.shape().length(0))];
     ByteBuffer row =
         ByteBuffer.allocate(vector.length * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    try (FSDataInputStream in = fileSystems.of(matrix.path()).open(new Path(matrix.path()))) {
+    try (FSDataInputStream in =
+        fileSystems.of(matrix.file().path()).open(new Path(matrix.file().path()))) {
       in.seek(matrix.header().dataOffset());
       for (int i = 0; i < product.length; i++) {
         in.readFully(row.array());

@@ -15,6 +15,7 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.job.ConvertRequest;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.lease.Exchange;
@@ -85,7 +86,9 @@ public final class LocalVenue implements Venue {
             workers, Scheduler.Setup.live(capacity.workers(), 1, NEVER_SILENT, weighting, loop));
 
     KernelInfo info =
-        first instanceof ExportRequest ? new KernelInfo("none", null) : kernel().info();
+        first instanceof ExportRequest || first instanceof ConvertRequest
+            ? new KernelInfo("none", null)
+            : kernel().info();
     Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
     workers.start(
         capacity,

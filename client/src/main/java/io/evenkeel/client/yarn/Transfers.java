@@ -9,12 +9,13 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.format.Source;
+import io.evenkeel.common.job.ConvertRequest;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
-import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +40,7 @@ final class Transfers {
   private final FileSystems fileSystems;
   private final StagingArea area;
   private final StagingDirectory directory;
-  private final Map<PinnedFile, MatrixFile> uploaded = new LinkedHashMap<>();
+  private final Map<PinnedFile, PinnedFile> uploaded = new LinkedHashMap<>();
   private @Nullable Output localResult;
 
   Transfers(Invocation invocation, StagingArea area, StagingDirectory directory) {
@@ -63,14 +65,10 @@ final class Transfers {
       area.create(directory);
       if (request instanceof MultiplyRequest multiply) {
         Output output = redirect(multiply.output());
-        remote =
-            new MultiplyRequest(
-                upload(multiply.a()),
-                upload(multiply.b()),
-                multiply.transposeA(),
-                multiply.transposeB(),
-                multiply.type(),
-                output);
+        remote = multiply.movedTo(upload(multiply.a()), upload(multiply.b()), output);
+      } else if (request instanceof ConvertRequest convert) {
+        Output output = redirect(convert.output());
+        remote = new ConvertRequest(upload(convert.source()), convert.type(), output);
       } else if (request instanceof GenerateRequest generate) {
         remote =
             new GenerateRequest(
@@ -135,29 +133,31 @@ final class Transfers {
     return FileSystems.child(directory.path().toUri(), remoteName(output.path()));
   }
 
-  private MatrixFile upload(MatrixFile matrix) throws IOException {
-    if (!FileSystems.isLocal(matrix.path()) || uploaded.containsKey(matrix.file())) {
-      return uploaded.getOrDefault(matrix.file(), matrix);
+  private Source upload(Source source) throws IOException {
+    upload(source.name(), source.pinned());
+    return source.copiedTo(uploaded);
+  }
+
+  private void upload(String name, List<PinnedFile> files) throws IOException {
+    List<PinnedFile> local =
+        files.stream()
+            .filter(file -> FileSystems.isLocal(file.path()) && !uploaded.containsKey(file))
+            .toList();
+    if (!local.isEmpty()) {
+      long bytes = local.stream().mapToLong(PinnedFile::length).sum();
+      invocation.console().say("Uploading " + name + " (" + Figures.bytes(bytes) + ").");
     }
-    invocation
-        .console()
-        .say(
-            "Uploading "
-                + FileSystems.display(matrix.path())
-                + " ("
-                + Figures.bytes(matrix.file().length())
-                + ").");
-    URI copy =
-        FileSystems.child(
-            directory.file(INPUTS + "/" + uploaded.size()).toUri(), remoteName(matrix.path()));
-    try (InputStream in = Files.newInputStream(FileSystems.localPath(matrix.path()));
-        OutputStream out = directory.fileSystem().create(new Path(copy), false)) {
-      copy(in, out);
+    for (PinnedFile file : local) {
+      URI copy =
+          FileSystems.child(
+              directory.file(INPUTS + "/" + uploaded.size()).toUri(), remoteName(file.path()));
+      try (InputStream in = Files.newInputStream(FileSystems.localPath(file.path()));
+          OutputStream out = directory.fileSystem().create(new Path(copy), false)) {
+        copy(in, out);
+      }
+      file.check(fileSystems);
+      uploaded.put(file, PinnedFile.pin(fileSystems, copy));
     }
-    matrix.file().check(fileSystems);
-    MatrixFile remote = MatrixFile.open(fileSystems, copy);
-    uploaded.put(matrix.file(), remote);
-    return remote;
   }
 
   /** The user's own name, for messages, less what HDFS does not allow. */

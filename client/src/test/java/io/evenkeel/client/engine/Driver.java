@@ -7,11 +7,20 @@ import io.evenkeel.appmaster.Planners;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.format.Notices;
+import io.evenkeel.common.format.NpySource;
+import io.evenkeel.common.format.Source;
+import io.evenkeel.common.format.Sources;
+import io.evenkeel.common.format.TableOptions;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
+import io.evenkeel.common.matrix.ArrayHeader;
+import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.matrix.NpyHeader;
 import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.StripeWork;
 import io.evenkeel.common.work.TaskResult;
@@ -42,6 +51,7 @@ final class Driver implements AutoCloseable {
   private final List<ScriptedAttempt> attempts = new ArrayList<>();
   private ObjDoubleConsumer<ScriptedAttempt> script = (attempt, fraction) -> {};
   private UnaryOperator<Product> change = product -> product;
+  private long mostUnits = Long.MAX_VALUE;
 
   Driver(Kernel kernel, WorkerShape shape, Path scratch) {
     this.runners = new Runners(FILES, shape, () -> kernel, scratch);
@@ -57,15 +67,40 @@ final class Driver implements AutoCloseable {
     return Kernels.load(Path.of("pom.xml", "native"));
   }
 
+  static Source source(Path file) throws IOException {
+    Notices unheard =
+        new Notices() {
+          @Override
+          public void say(String message) {}
+
+          @Override
+          public void warn(String message) {}
+        };
+    return new Sources(FILES, TableOptions.NONE, unheard).open(file.toUri());
+  }
+
+  static MatrixFile matrixFile(Path file) throws IOException {
+    NpySource source = Sources.npy(FILES, file.toUri());
+    ArrayHeader header = source.header();
+    return new MatrixFile(
+        source.file(),
+        new NpyHeader(
+            source.naturalType(),
+            header.bigEndian(),
+            header.fortranOrder(),
+            header.shape(),
+            header.dataOffset()));
+  }
+
   static MultiplyRequest request(Path a, Path b, Path c) throws IOException {
-    MatrixFile left = MatrixFile.open(FILES, a.toUri());
-    MatrixFile right = MatrixFile.open(FILES, b.toUri());
+    Source left = source(a);
+    Source right = source(b);
     return new MultiplyRequest(
         left,
         right,
         false,
         false,
-        MultiplyRequest.naturalType(left, right),
+        left.naturalType() == right.naturalType() ? left.naturalType() : ElementType.FLOAT64,
         new Output(c.toUri(), true));
   }
 
@@ -78,6 +113,12 @@ final class Driver implements AutoCloseable {
   Driver tiled(Tiling tiling) {
     change =
         old -> new Product(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
+    return this;
+  }
+
+  /** Gives no attempt more units than this. */
+  Driver inPiecesOf(long units) {
+    mostUnits = units;
     return this;
   }
 
@@ -104,10 +145,11 @@ final class Driver implements AutoCloseable {
     job.prepare();
     List<Accepted> results = new ArrayList<>();
     Deque<Task> queue = new ArrayDeque<>(job.firstTasks());
-    while (!queue.isEmpty()) {
+    while (!queue.isEmpty() && job.refusal().isEmpty()) {
       Task task = queue.remove();
       long to = task.range().to();
-      long from = Math.max(task.range().from(), to - task.stage().largestPiece());
+      long from =
+          Math.max(task.range().from(), to - Math.min(mostUnits, task.stage().largestPiece()));
       Accepted accepted = runPiece(task.part(from, to));
       if (accepted.range().to() < to) {
         queue.add(task.part(accepted.range().to(), to));
@@ -117,6 +159,9 @@ final class Driver implements AutoCloseable {
       }
       results.add(accepted);
       queue.addAll(job.onAccepted(accepted));
+    }
+    if (job.refusal().isPresent()) {
+      throw new BadInputException(job.refusal().get());
     }
     return results;
   }

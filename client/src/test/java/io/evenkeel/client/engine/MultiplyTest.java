@@ -7,11 +7,11 @@ import io.evenkeel.appmaster.commit.DenseOutput;
 import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.appmaster.multiply.ProductPlan;
-import io.evenkeel.appmaster.multiply.ProductSpec;
+import io.evenkeel.appmaster.pipeline.Forecast;
+import io.evenkeel.common.format.Source;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
-import io.evenkeel.common.matrix.MatrixFile;
+import io.evenkeel.common.matrix.Shape;
 import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.Scaling;
@@ -179,12 +179,11 @@ class MultiplyTest {
         Driver.request(
             Npy.write(a, left, descr, fortranOrder), Npy.write(b, right, descr, fortranOrder), c);
     DenseOutput output =
-        new DenseOutput(
-            Driver.FILES, "job", request.output(), request.type(), request.resultShape());
+        new DenseOutput(Driver.FILES, "job", request.output(), request.type(), Shape.of(3, 5));
     Product product =
         new Product(
-            request.left(),
-            request.right(),
+            Driver.matrixFile(a).asLeft(false),
+            Driver.matrixFile(b).asRight(false),
             Scaling.NONE,
             new Tiling(3, 8, 5, 2),
             new TimeShares(0.3, 0.1),
@@ -237,10 +236,7 @@ class MultiplyTest {
       multiplyVariant(driver, 1200, 2, 3, 0);
       assertThat(
               String.join(
-                  "",
-                  ProductPlan.of(
-                          ProductSpec.of(Driver.request(a, b, c)), Driver.SMALL, 2, c.toUri())
-                      .describe()))
+                  "", new Forecast(Driver.request(a, b, c), Driver.SMALL, 2, c.toUri()).describe()))
           .contains("1,200 x 3", "28.3 KiB")
           .matches("\\p{ASCII}*");
     } finally {
@@ -267,11 +263,11 @@ class MultiplyTest {
     double[][] right = Npy.integers(inner, columns, random);
     Npy.write(a, transposeA ? Npy.transposed(left) : left, descr, (variant & 1) != 0);
     Npy.write(b, transposeB ? Npy.transposed(right) : right, descr, (variant & 2) != 0);
-    MatrixFile fileA = MatrixFile.open(Driver.FILES, a.toUri());
-    MatrixFile fileB = MatrixFile.open(Driver.FILES, b.toUri());
+    Source fileA = Driver.source(a);
+    Source fileB = Driver.source(b);
     driver.run(
         new MultiplyRequest(
-            fileA, fileB, transposeA, transposeB, fileA.type(), new Output(c.toUri(), true)),
+            fileA, fileB, transposeA, transposeB, fileA.naturalType(), new Output(c.toUri(), true)),
         2);
     Npy.assertHolds(c, descr, Npy.product(left, right));
   }

@@ -9,7 +9,6 @@ import io.evenkeel.appmaster.multiply.ProductSpec;
 import io.evenkeel.appmaster.multiply.ProductStages;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Factor;
-import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.matrix.Operand;
 import io.evenkeel.common.matrix.Shape;
 import io.evenkeel.common.matrix.SparseMatrix;
@@ -92,7 +91,7 @@ final class ProductRig implements AutoCloseable {
     double[][] stored = rowMajor ? m : Npy.matrix(columns, m.length, (i, j) -> m[j][i]);
     String shape = "(" + m.length + ", " + columns + ")";
     Path file = Npy.write(newFile(), "<f" + type.bytes(), !rowMajor, shape, Npy.flat(stored));
-    return MatrixFile.open(Driver.FILES, file.toUri()).asLeft(false);
+    return Driver.matrixFile(file).asLeft(false);
   }
 
   /** In a few parts. */

@@ -17,7 +17,6 @@ import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.Output;
 import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -80,7 +79,7 @@ class SalvageTest {
     }
 
     assertThat(settle().state()).isEqualTo(JobState.SUCCEEDED);
-    assertThat(MatrixFile.open(Driver.FILES, output.toUri()).shape().entries()).isEqualTo(100);
+    assertThat(Driver.source(output).shape().entries()).isEqualTo(100);
   }
 
   private JobStatus settle() throws IOException {

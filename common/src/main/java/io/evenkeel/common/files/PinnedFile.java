@@ -26,7 +26,8 @@ import org.apache.hadoop.security.AccessControlException;
  *
  * @param inode 0 where the file system has none
  */
-public record PinnedFile(URI path, long inode, long length, long modifiedNanos) {
+public record PinnedFile(URI path, long inode, long length, long modifiedNanos)
+    implements StoredBytes {
   /**
    * Pins the version that is there now.
    *
@@ -48,11 +49,12 @@ public record PinnedFile(URI path, long inode, long length, long modifiedNanos) 
     }
   }
 
-  /**
-   * Makes sure that the file is still this version.
-   *
-   * @throws JobFailedException if it has been changed, replaced or removed
-   */
+  @Override
+  public RangeReader open(FileSystems fileSystems) throws IOException {
+    return RangeReader.open(fileSystems, path);
+  }
+
+  @Override
   public void check(FileSystems fileSystems) throws IOException {
     String changed =
         "The input "

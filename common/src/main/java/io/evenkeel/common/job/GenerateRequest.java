@@ -1,6 +1,8 @@
 package io.evenkeel.common.job;
 
+import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.format.OutputFormat;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Shape;
 import java.net.URI;
@@ -11,6 +13,12 @@ public record GenerateRequest(long rows, long columns, ElementType type, long se
     implements JobRequest {
   public GenerateRequest {
     Shape.of(rows, columns).checkSize(FileSystems.display(output.path()), type);
+    if (!OutputFormat.of(output.path(), type).writesBinary()) {
+      throw new BadInputException(
+          FileSystems.display(output.path())
+              + " would be a NumPy file, so its name must end in .npy. `evenkeel convert` makes"
+              + " other formats from that.");
+    }
   }
 
   public Shape resultShape() {

@@ -11,10 +11,11 @@ import java.util.List;
   @JsonSubTypes.Type(value = ExportRequest.class, name = "export"),
   @JsonSubTypes.Type(value = RunRequest.class, name = "run"),
   @JsonSubTypes.Type(value = MultiplyRequest.class, name = "multiply"),
+  @JsonSubTypes.Type(value = ConvertRequest.class, name = "convert"),
   @JsonSubTypes.Type(value = GenerateRequest.class, name = "generate")
 })
 public sealed interface JobRequest
-    permits RunRequest, ExportRequest, MultiplyRequest, GenerateRequest {
+    permits RunRequest, ExportRequest, MultiplyRequest, ConvertRequest, GenerateRequest {
   /** One line for listings, such as {@code multiply a.npy b.npy c.npy}. */
   String describe();
 

@@ -2,108 +2,105 @@ package io.evenkeel.common.job;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.format.Notation;
+import io.evenkeel.common.format.OutputFormat;
+import io.evenkeel.common.format.Source;
 import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.MatrixFile;
-import io.evenkeel.common.matrix.Operand;
 import io.evenkeel.common.matrix.Shape;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.work.Selection;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The product of two matrices. As in NumPy, a vector is a row on the left and a column on the
  * right, and transposing it changes nothing.
  *
  * @param type the precision of the arithmetic and of the result
+ * @param cosine whether the left factor's rows and the right one's columns are scaled to length 1
+ * @param selection the entries that the user wants, if not all
  */
 public record MultiplyRequest(
-    MatrixFile a,
-    MatrixFile b,
+    Source a,
+    Source b,
     boolean transposeA,
     boolean transposeB,
     ElementType type,
+    boolean cosine,
+    @Nullable Selection selection,
     Output output)
     implements JobRequest {
+
   public MultiplyRequest {
-    if (!fit(a, b, transposeA, transposeB)) {
-      throw misfit(a, b, transposeA, transposeB);
+    String name = FileSystems.display(output.path());
+    Notation notation = Notation.of(output.path());
+    if (selection != null && notation == Notation.NPY) {
+      throw new BadInputException(
+          name
+              + " cannot hold the list of entries that --top-k, --min-value and --exclude-self"
+              + " give. Name a .csv, .tsv or .mtx file.");
     }
-    Shape.of(a.asLeft(transposeA).rows(), b.asRight(transposeB).columns())
-        .checkSize("The product " + FileSystems.display(output.path()), type);
-  }
-
-  /** The type of {@code a @ b} in NumPy. */
-  public static ElementType naturalType(MatrixFile a, MatrixFile b) {
-    return a.type() == b.type() ? a.type() : ElementType.FLOAT64;
-  }
-
-  public Operand left() {
-    return a.asLeft(transposeA);
-  }
-
-  public Operand right() {
-    return b.asRight(transposeB);
-  }
-
-  /** It lacks the axis of each factor that is a vector. */
-  public Shape resultShape() {
-    List<Long> lengths = new ArrayList<>();
-    if (a.shape().axes() == 2) {
-      lengths.add(left().rows());
+    Factors factors = new Factors(Factors.Side.of(a, transposeA), Factors.Side.of(b, transposeB));
+    if (selection == null && !staysSparse(a, b, notation) && a.rowsAreKnown() && b.rowsAreKnown()) {
+      factors.resultShape().checkSize("The product " + name, type);
     }
-    if (b.shape().axes() == 2) {
-      lengths.add(right().columns());
-    }
-    return new Shape(lengths);
+  }
+
+  /** The whole product. */
+  public MultiplyRequest(
+      Source a, Source b, boolean transposeA, boolean transposeB, ElementType type, Output output) {
+    this(a, b, transposeA, transposeB, type, false, null, output);
+  }
+
+  /** The same product, of copies and to another place. */
+  public MultiplyRequest movedTo(Source copyOfA, Source copyOfB, Output place) {
+    return new MultiplyRequest(
+        copyOfA, copyOfB, transposeA, transposeB, type, cosine, selection, place);
+  }
+
+  public OutputFormat format() {
+    return OutputFormat.of(output.path(), type);
+  }
+
+  /** The entries that are written as a list, or null if the result is dense. */
+  public @Nullable Selection listed() {
+    return selection == null && staysSparse(a, b, format().notation())
+        ? Selection.NONZEROS
+        : selection;
+  }
+
+  /**
+   * The result's shape, given those that the inputs turn out to have.
+   *
+   * @throws BadInputException if they do not fit
+   */
+  public Shape resultShape(Shape ofA, Shape ofB) {
+    return new Factors(
+            new Factors.Side(a.name(), ofA, true, transposeA),
+            new Factors.Side(b.name(), ofB, true, transposeB))
+        .resultShape();
+  }
+
+  /** The files of both inputs. */
+  public List<PinnedFile> inputs() {
+    return Stream.of(a, b).flatMap(source -> source.pinned().stream()).distinct().toList();
   }
 
   @Override
   public List<URI> paths() {
-    return List.of(a.path(), b.path(), output.path());
+    return Stream.concat(inputs().stream().map(PinnedFile::path), Stream.of(output.path()))
+        .toList();
   }
 
   @Override
   public String describe() {
-    return paths().stream()
-        .map(FileSystems::name)
-        .collect(Collectors.joining(" ", "multiply ", ""));
+    return String.join(
+        " ", "multiply", a.shortName(), b.shortName(), FileSystems.name(output.path()));
   }
 
-  private static boolean fit(MatrixFile a, MatrixFile b, boolean transposeA, boolean transposeB) {
-    return a.asLeft(transposeA).columns() == b.asRight(transposeB).rows();
-  }
-
-  private static BadInputException misfit(
-      MatrixFile a, MatrixFile b, boolean transposeA, boolean transposeB) {
-    String changeA = (transposeA ? "without" : "with") + " --transpose-a";
-    String changeB = (transposeB ? "without" : "with") + " --transpose-b";
-    List<String> remedies = new ArrayList<>();
-    if (fit(a, b, !transposeA, transposeB)) {
-      remedies.add(changeA);
-    }
-    if (fit(a, b, transposeA, !transposeB)) {
-      remedies.add(changeB);
-    }
-    if (remedies.isEmpty() && fit(a, b, !transposeA, !transposeB)) {
-      remedies.add(changeA + " and " + changeB);
-    }
-    return new BadInputException(
-        "The shapes do not fit: %s has %s, but %s has %s. %s"
-            .formatted(
-                factor(a, transposeA),
-                Figures.count(a.asLeft(transposeA).columns(), "column"),
-                factor(b, transposeB),
-                Figures.count(b.asRight(transposeB).rows(), "row"),
-                remedies.isEmpty()
-                    ? "The two counts must be equal."
-                    : "They would fit " + String.join(" or ", remedies) + "."));
-  }
-
-  private static String factor(MatrixFile matrix, boolean transposed) {
-    return "%s (%s%s)"
-        .formatted(
-            FileSystems.display(matrix.path()), matrix.shape(), transposed ? ", transposed" : "");
+  private static boolean staysSparse(Source a, Source b, Notation notation) {
+    return notation == Notation.MARKET && (a.holdsSparse() || b.holdsSparse());
   }
 }

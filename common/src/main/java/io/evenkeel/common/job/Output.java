@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.format.Notation;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.StandardCopyOption;
-import java.util.Locale;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
@@ -98,12 +98,9 @@ public record Output(URI path, boolean overwrite) {
     String name = FileSystems.name(path);
     if (directory) {
       throw new BadInputException(
-          FileSystems.display(path) + " is a directory. Name the .npy file to write.");
+          FileSystems.display(path) + " is a directory. Name the file to write.");
     }
-    if (!name.toLowerCase(Locale.ROOT).endsWith(".npy")) {
-      throw new BadInputException(
-          FileSystems.display(path) + " would be a NumPy file, so its name must end in .npy.");
-    }
+    Notation.of(path);
     if (name.getBytes(UTF_8).length > 255) {
       throw unwritable("its name is longer than 255 bytes");
     }

@@ -1,43 +1,10 @@
 package io.evenkeel.common.matrix;
 
-import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
-import io.evenkeel.common.files.RangeReader;
-import io.evenkeel.common.text.Figures;
-import java.io.IOException;
+import io.evenkeel.common.files.StoredBytes;
 import java.net.URI;
-import java.nio.ByteBuffer;
 
-/** One version of a file that holds a whole matrix or vector. */
-public record MatrixFile(PinnedFile file, NpyHeader header) {
-  /**
-   * Pins a file and reads its header.
-   *
-   * @throws BadInputException if it cannot be read or is not a whole matrix or vector
-   */
-  public static MatrixFile open(FileSystems fileSystems, URI path) throws IOException {
-    PinnedFile file = PinnedFile.pin(fileSystems, path);
-    byte[] start = new byte[(int) Math.min(file.length(), NpyHeader.MOST_BYTES)];
-    try (RangeReader reader = RangeReader.open(fileSystems, path)) {
-      reader.read(0, ByteBuffer.wrap(start));
-    }
-    MatrixFile matrix = new MatrixFile(file, NpyHeader.parse(FileSystems.display(path), start));
-    long promised = matrix.shape().entries() * matrix.type().bytes();
-    long held = file.length() - matrix.header().dataOffset();
-    if (held < promised) {
-      throw new BadInputException(
-          "%s is cut off: %s in %s needs %s of data, but it holds %s. Copy or save it again."
-              .formatted(
-                  FileSystems.display(path),
-                  matrix.shape(),
-                  matrix.type(),
-                  Figures.count(promised, "byte"),
-                  Figures.number(held)));
-    }
-    return matrix;
-  }
-
+/** A dense matrix or vector that a product can read: a user's file, or a working one. */
+public record MatrixFile(StoredBytes file, NpyHeader header) {
   public URI path() {
     return file.path();
   }

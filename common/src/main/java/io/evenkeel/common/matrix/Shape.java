@@ -27,6 +27,20 @@ public record Shape(List<Long> lengths) {
     return lengths.get(axis);
   }
 
+  /** A vector is one column, and a single number one row of it. */
+  public long rows() {
+    return axes() > 0 ? length(0) : 1;
+  }
+
+  public long columns() {
+    return axes() > 1 ? length(1) : 1;
+  }
+
+  /** As in NumPy, a vector is its own transpose. */
+  public Shape transposed() {
+    return axes() == 2 ? of(length(1), length(0)) : this;
+  }
+
   public long entries() {
     return lengths.stream().reduce(1L, Math::multiplyExact);
   }

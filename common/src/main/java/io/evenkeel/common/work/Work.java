@@ -7,6 +7,7 @@ import java.util.Optional;
 /** What a worker needs in order to run any range of one stage of a job. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
+  @JsonSubTypes.Type(FormatWork.class),
   @JsonSubTypes.Type(value = LeasedWork.class, name = "leased"),
   @JsonSubTypes.Type(value = CommandWork.class, name = "command"),
   @JsonSubTypes.Type(value = StripeWork.class, name = "stripe"),
@@ -20,7 +21,8 @@ import java.util.Optional;
   @JsonSubTypes.Type(value = GenerateWork.class, name = "generate")
 })
 public sealed interface Work
-    permits CommandWork,
+    permits FormatWork,
+        CommandWork,
         SimulatedWork,
         LeasedWork,
         StripeWork,

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.format.NpySource;
+import io.evenkeel.common.format.Sources;
+import io.evenkeel.common.matrix.ArrayHeader;
 import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.MatrixFile;
 import io.evenkeel.common.matrix.NpyHeader;
 import io.evenkeel.common.matrix.Shape;
+import io.evenkeel.common.matrix.StoredType;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -41,7 +44,7 @@ class BadRequestTest {
     Path taken = Files.writeString(directory.resolve("c.npy"), "earlier");
     assertRefused(() -> check(taken, false), "c.npy already exists", "--overwrite");
     assertRefused(() -> check(directory, true), "is a directory");
-    assertRefused(() -> check(directory.resolve("c.csv"), true), "must end in .npy");
+    assertRefused(() -> check(directory.resolve("c.txt"), true), "must end in .npy");
     assertRefused(() -> check(taken.resolve("x/d.npy"), true), "c.npy is not a directory");
     assertRefused(() -> check(directory.resolve("x".repeat(252) + ".npy"), true), "255 bytes");
 
@@ -75,8 +78,8 @@ class BadRequestTest {
     assertRefused(() -> ElementType.parse("int8"), "float64 or float32");
   }
 
-  private MatrixFile open(Path file) throws IOException {
-    return MatrixFile.open(files, file.toUri());
+  private NpySource open(Path file) throws IOException {
+    return Sources.npy(files, file.toUri());
   }
 
   private void check(Path file, boolean overwrite) throws IOException {
@@ -94,10 +97,12 @@ class BadRequestTest {
         new Output(URI.create("file:/c.npy"), false));
   }
 
-  private static MatrixFile matrix(String name, long rows, long columns) {
-    return new MatrixFile(
+  private static NpySource matrix(String name, long rows, long columns) {
+    return new NpySource(
+        "/" + name + ".npy",
         new PinnedFile(URI.create("file:/" + name + ".npy"), 1, 0, 0),
-        new NpyHeader(ElementType.FLOAT64, false, false, Shape.of(rows, columns), 128));
+        new ArrayHeader(StoredType.FLOAT64, false, false, Shape.of(rows, columns), 128),
+        false);
   }
 
   private static void assertRefused(ThrowingCallable call, String... words) {

@@ -29,8 +29,8 @@ class NpyHeaderTest {
     Shape shape = vector ? Shape.of(rows) : Shape.of(rows, columns);
     byte[] header = NpyHeader.encode(type, shape);
     assertThat(header.length % 64).isZero();
-    assertThat(NpyHeader.parse("m", header))
-        .isEqualTo(new NpyHeader(type, false, false, shape, header.length));
+    assertThat(ArrayHeader.parse("m", header))
+        .isEqualTo(new ArrayHeader(StoredType.of(type), false, false, shape, header.length));
   }
 
   @Property(seed = "2", tries = 300)
@@ -52,10 +52,10 @@ class NpyHeaderTest {
             .replace("'", random.nextBoolean() ? "'" : "\"")
             .replace(" ", " ".repeat(random.nextInt(3)));
     byte[] header = header(version, dictionary + " ".repeat(padding) + "\n");
-    assertThat(NpyHeader.parse("m", header))
+    assertThat(ArrayHeader.parse("m", header))
         .isEqualTo(
-            new NpyHeader(
-                ElementType.FLOAT32, bigEndian, fortranOrder, Shape.of(4, 12), header.length));
+            new ArrayHeader(
+                StoredType.FLOAT32, bigEndian, fortranOrder, Shape.of(4, 12), header.length));
   }
 
   @Property(seed = "3", tries = 2000)
@@ -64,7 +64,7 @@ class NpyHeaderTest {
     byte[] header = NpyHeader.encode(ElementType.FLOAT64, Shape.of(30, 40));
     header[place] = value;
     try {
-      assertThat(NpyHeader.parse("m.npy", header).dataOffset()).isLessThanOrEqualTo(128);
+      assertThat(ArrayHeader.parse("m.npy", header).dataOffset()).isLessThanOrEqualTo(128);
     } catch (BadInputException e) {
       assertThat(e).hasMessageStartingWith("m.npy ");
     }
@@ -73,7 +73,7 @@ class NpyHeaderTest {
   @Property(seed = "4")
   void anyCutIsRefused(@ForAll @IntRange(max = 127) int length) {
     byte[] cut = Arrays.copyOf(NpyHeader.encode(ElementType.FLOAT64, Shape.of(3, 4)), length);
-    assertThatThrownBy(() -> NpyHeader.parse("m", cut)).isInstanceOf(BadInputException.class);
+    assertThatThrownBy(() -> ArrayHeader.parse("m", cut)).isInstanceOf(BadInputException.class);
   }
 
   @ParameterizedTest
@@ -83,9 +83,8 @@ class NpyHeaderTest {
       textBlock =
           """
           '<c16';            (2, 2);                     complex numbers
-          '<i8';             (2, 2);                     integers
-          '|b1';             (2, 2);                     booleans
-          '<f2';             (2, 2);                     floats of another width
+          '<M8[ns]';         (2, 2);                     times
+          '<f12';            (2, 2);                     floats of another width
           '|O';              (2, 2);                     Python objects
           [('a', '<f8')];    (2,);                       structured array
           '<f8';             (2, 3, 4);                  3-dimensional
@@ -98,16 +97,16 @@ class NpyHeaderTest {
   void saysWhatItCannotRead(String descr, String shape, String message) {
     byte[] header =
         header(1, "{'descr': " + descr + ", 'fortran_order': False, 'shape': " + shape + "}");
-    assertThatThrownBy(() -> NpyHeader.parse("m", header))
+    assertThatThrownBy(() -> ArrayHeader.parse("m", header))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(message);
   }
 
   @Test
   void refusesAVastHeaderAndAnUnknownVersion() {
-    assertThatThrownBy(() -> NpyHeader.parse("m", header(2, " ".repeat(200_000))))
+    assertThatThrownBy(() -> ArrayHeader.parse("m", header(2, " ".repeat(200_000))))
         .hasMessageContaining("limit of 128 KiB");
-    assertThatThrownBy(() -> NpyHeader.parse("m", header(4, "{}")))
+    assertThatThrownBy(() -> ArrayHeader.parse("m", header(4, "{}")))
         .hasMessageContaining("version 4.0");
   }
 

@@ -34,7 +34,7 @@ final class BlockReader implements Closeable {
     this.cheapGapBytes = RangeReader.cheapGapBytes(operand.matrix().path());
     this.entryBytes = header.type().bytes();
     this.lineBytes = operand.lineLength() * entryBytes;
-    this.reader = RangeReader.open(fileSystems, operand.matrix().path());
+    this.reader = operand.matrix().file().open(fileSystems);
   }
 
   /**

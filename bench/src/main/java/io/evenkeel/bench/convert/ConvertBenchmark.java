@@ -1,0 +1,126 @@
+package io.evenkeel.bench.convert;
+
+import io.evenkeel.bench.Benchmark;
+import io.evenkeel.bench.Choices;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.PeakMemory;
+import io.evenkeel.bench.Report;
+import io.evenkeel.bench.Running;
+import io.evenkeel.bench.Target;
+import io.evenkeel.bench.Trial;
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.Option;
+
+/** CSV to {@code .npy} on two local workers, against {@code pandas.read_csv} alone. */
+public final class ConvertBenchmark implements Benchmark {
+  private static final int WORKERS = 2;
+  private static final int COLUMNS = 100;
+  private static final Option ROWS = Choices.option("size", 1_000_000, "Rows of 100 numbers.");
+  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+
+  @Override
+  public String name() {
+    return "convert";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("full", "short", "memory");
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(ROWS, REPEATS);
+  }
+
+  @Override
+  public void run(Trial trial) throws IOException {
+    int rows = trial.choices().number(ROWS);
+    if (trial.choices().wants("full")) {
+      speed(new Table(trial, rows, "all"), "17 digits");
+    }
+    if (trial.choices().wants("short")) {
+      speed(new Table(trial, rows, "4"), "4 decimals");
+    }
+    if (trial.choices().wants("memory")) {
+      Figure small = peak(new Table(trial, rows / 4, "all"));
+      trial.report().compare(peak(new Table(trial, rows, "all")), small, Target.costAtMost(1.1));
+    }
+  }
+
+  private static void speed(Table table, String digits) throws IOException {
+    Report report = table.trial().report();
+    String size = Figures.bytes(table.write());
+    Figure job = Figure.seconds("CSV of " + size + ", " + digits + ", job");
+    Figure whole = Figure.seconds("The same, whole command");
+    Figure peerJob = Figure.seconds("`pandas.read_csv`");
+    Figure peerWhole = Figure.seconds("The same, whole command");
+    String version = "";
+    for (int i = 0; i < table.trial().choices().number(REPEATS); i++) {
+      Finished peer = table.python("read", table.text()).time();
+      report.record(peerJob, peer.jobSeconds());
+      report.record(peerWhole, peer.seconds());
+      version = peer.json().required("name").asText();
+
+      Finished ours = table.convert().time();
+      table.checkAndDeleteResult();
+      report.record(job, ours.jobSeconds());
+      report.record(whole, ours.seconds());
+    }
+    report.compare(job, peerJob, Target.speedAtLeast(2));
+    report.compare(whole, peerWhole, Target.speedAtLeast(2));
+    report.note("With " + digits + ": pandas " + version + ".");
+  }
+
+  private static Figure peak(Table table) throws IOException {
+    Figure peak = new Figure("Peak memory, CSV of " + Figures.bytes(table.write()), "MiB");
+    try (Running running = table.convert().start()) {
+      table.trial().report().record(peak, PeakMemory.mebibytesUntilEnd(running.handle()));
+      running.await();
+    }
+    table.checkAndDeleteResult();
+    return peak;
+  }
+
+  private record Table(Trial trial, int rows, String decimals) {
+    /** Returns its length. */
+    long write() throws IOException {
+      python("write", text(), block(), rows, COLUMNS, decimals).run();
+      return Files.size(text());
+    }
+
+    Command convert() {
+      return trial
+          .checkout()
+          .evenkeel("convert", text(), result(), "--local", "--json", "--workers", WORKERS);
+    }
+
+    void checkAndDeleteResult() throws IOException {
+      python("check", block(), result(), rows).run();
+      Files.delete(result());
+    }
+
+    Command python(Object... words) {
+      Path script = trial.checkout().root().resolve("bench/src/main/python/convert.py");
+      return Command.of("python3", script).and(words);
+    }
+
+    Path text() {
+      return trial.scratch().resolve("table.csv");
+    }
+
+    private Path block() {
+      return trial.scratch().resolve("block.npy");
+    }
+
+    private Path result() {
+      return trial.scratch().resolve("table.npy");
+    }
+  }
+}

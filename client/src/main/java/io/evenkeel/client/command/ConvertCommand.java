@@ -1,0 +1,41 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.format.Source;
+import io.evenkeel.common.job.ConvertRequest;
+import io.evenkeel.common.matrix.ElementType;
+import java.io.IOException;
+import java.util.List;
+
+/** {@code convert IN OUT}. */
+public final class ConvertCommand implements Command {
+  @Override
+  public CommandSpec spec() {
+    return new CommandSpec(
+        "convert",
+        List.of("IN", "OUT"),
+        "Write the matrix IN to OUT, in the format of OUT's extension.",
+        "Each is a .npy, .mtx, .csv or .tsv file, with or without .gz. IN can also be a directory"
+            + " of part files. Text is parsed in parallel, and numbers are written so that they"
+            + " read back exactly.",
+        List.of(
+            "convert /data/features.csv /data/features.npy --dtype float32",
+            "convert /data/spark-output /data/a.npy --id-column user",
+            "convert c.npy c.csv.gz"),
+        MatrixInputs.options(SharedOptions.DTYPE, SharedOptions.OVERWRITE, SharedOptions.DETACH));
+  }
+
+  @Override
+  public void run(Invocation invocation) throws IOException {
+    try (Venue venue = JobLaunch.venue(invocation)) {
+      List<Source> inputs = MatrixInputs.open(invocation, 1);
+      ElementType type = MatrixInputs.type(invocation.arguments(), inputs);
+      JobLaunch.run(
+          invocation, venue, new ConvertRequest(inputs.get(0), type, JobLaunch.output(invocation)));
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package io.evenkeel.client.command;
+
+import io.evenkeel.client.cli.Arguments;
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.format.Notices;
+import io.evenkeel.common.format.Source;
+import io.evenkeel.common.format.Sources;
+import io.evenkeel.common.format.TableOptions;
+import io.evenkeel.common.matrix.ElementType;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.cli.Option;
+
+/** The options that say how to read a table, and the opening of a command's matrices. */
+final class MatrixInputs {
+  private static final Option HEADER =
+      SharedOptions.flag("header", "A table has a header, even if that holds numbers.");
+  private static final Option NO_HEADER =
+      SharedOptions.flag("no-header", "A table's first row is data, whatever it holds.");
+  private static final Option SKIP_ROWS =
+      SharedOptions.value("skip-rows", "N", "Skip a table's first N lines.");
+  private static final Option DELIMITER =
+      SharedOptions.value(
+          "delimiter", "CHAR", "What divides a table's cells: a character, tab or space.");
+  private static final Option DECIMAL =
+      SharedOptions.value("decimal", "CHAR", "A table's decimal mark: . or ,");
+  static final Option ID_COLUMN =
+      SharedOptions.value(
+          "id-column",
+          "NAME",
+          "The column that names a table's rows, or its number from 1. Repeat it if two tables"
+              + " differ.");
+
+  private MatrixInputs() {}
+
+  /** A command's own options, then those for tables, then those of every job. */
+  static List<Option> options(Option... own) {
+    return SharedOptions.forJob(
+        Stream.concat(
+                Stream.of(own),
+                Stream.of(ID_COLUMN, HEADER, NO_HEADER, SKIP_ROWS, DELIMITER, DECIMAL))
+            .toArray(Option[]::new));
+  }
+
+  /** The first operands. A file that is named twice is opened once. */
+  static List<Source> open(Invocation invocation, int count) throws IOException {
+    TableOptions options = tableOptions(invocation.arguments());
+    Sources sources = new Sources(invocation.fileSystems(), options, notices(invocation.console()));
+    Map<URI, Source> opened = new LinkedHashMap<>();
+    List<Source> inputs = new ArrayList<>();
+    for (String operand : invocation.arguments().operands().subList(0, count)) {
+      URI path = invocation.resolve(operand);
+      Source source = opened.containsKey(path) ? opened.get(path) : sources.open(path);
+      opened.put(path, source);
+      inputs.add(source);
+    }
+    if (!options.idColumns().isEmpty() && inputs.stream().noneMatch(Source::hasIds)) {
+      throw new BadInputException(
+          "There is no column '%s' in %s. --id-column takes a name from a table's header, or a column's number counting from 1."
+              .formatted(
+                  String.join("' or '", options.idColumns()),
+                  opened.values().stream().map(Source::name).collect(Collectors.joining(" or "))));
+    }
+    return inputs;
+  }
+
+  /** The type that {@code --dtype} names or, as in NumPy, the widest of the inputs'. */
+  static ElementType type(Arguments arguments, List<Source> inputs) {
+    boolean single = inputs.stream().allMatch(input -> input.naturalType() == ElementType.FLOAT32);
+    return arguments
+        .value(SharedOptions.DTYPE)
+        .map(ElementType::parse)
+        .orElse(single ? ElementType.FLOAT32 : ElementType.FLOAT64);
+  }
+
+  private static TableOptions tableOptions(Arguments arguments) {
+    if (arguments.has(HEADER) && arguments.has(NO_HEADER)) {
+      throw new BadInputException("--header and --no-header contradict each other. Give one.");
+    }
+    return new TableOptions(
+        Optional.of(arguments.has(HEADER)).filter(header -> header || arguments.has(NO_HEADER)),
+        arguments.value(DELIMITER).map(MatrixInputs::delimiter),
+        arguments.value(DECIMAL).map(MatrixInputs::decimalMark),
+        Arguments.number("--skip-rows", arguments.value(SKIP_ROWS).orElse("0"), 0, Long.MAX_VALUE),
+        arguments.values(ID_COLUMN));
+  }
+
+  private static char delimiter(String text) {
+    String character =
+        switch (text) {
+          case "tab", "\\t" -> "\t";
+          case "space" -> " ";
+          default -> text;
+        };
+    if (!character.matches("[\\p{ASCII}&&[^\\p{Alnum}\"+.\\r\\n-]]")) {
+      throw new BadInputException(
+          "--delimiter cannot be '%s': expected tab, space or one ASCII character that is no part of a number."
+              .formatted(text));
+    }
+    return character.charAt(0);
+  }
+
+  private static char decimalMark(String text) {
+    if (!text.matches("[.,]")) {
+      throw new BadInputException("--decimal cannot be '" + text + "': expected . or ,");
+    }
+    return text.charAt(0);
+  }
+
+  private static Notices notices(Console console) {
+    return new Notices() {
+      @Override
+      public void say(String message) {
+        console.say(message);
+      }
+
+      @Override
+      public void warn(String message) {
+        console.warn(message);
+      }
+    };
+  }
+}

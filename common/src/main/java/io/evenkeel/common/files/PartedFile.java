@@ -1,0 +1,33 @@
+package io.evenkeel.common.files;
+
+import java.net.URI;
+import java.util.List;
+
+/**
+ * A job's working file, read in the parts that its attempts wrote. Joining them would take a copy,
+ * or work by the master between two stages.
+ *
+ * @param path the directory of the parts
+ */
+public record PartedFile(URI path, List<Piece> pieces) implements StoredBytes {
+  /** One file of the directory. */
+  public record Piece(String name, long length) {}
+
+  public PartedFile {
+    pieces = pieces.stream().filter(piece -> piece.length() > 0).toList();
+  }
+
+  @Override
+  public long length() {
+    return pieces.stream().mapToLong(Piece::length).sum();
+  }
+
+  @Override
+  public RangeReader open(FileSystems fileSystems) {
+    return new PartedReader(fileSystems, this);
+  }
+
+  /** Nothing writes to an accepted part. */
+  @Override
+  public void check(FileSystems fileSystems) {}
+}

@@ -1,0 +1,37 @@
+package io.evenkeel.common.format;
+
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.matrix.ArrayHeader;
+import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.matrix.Shape;
+import java.util.List;
+import java.util.Map;
+
+/** A NumPy file of any real type. */
+public record NpySource(String name, PinnedFile file, ArrayHeader header, boolean gzipped)
+    implements Source {
+  @Override
+  public Shape shape() {
+    return header.shape();
+  }
+
+  @Override
+  public boolean rowsAreKnown() {
+    return true;
+  }
+
+  @Override
+  public ElementType naturalType() {
+    return header.type().computedAs();
+  }
+
+  @Override
+  public List<PinnedFile> pinned() {
+    return List.of(file);
+  }
+
+  @Override
+  public Source copiedTo(Map<PinnedFile, PinnedFile> copies) {
+    return new NpySource(name, copies.getOrDefault(file, file), header, gzipped);
+  }
+}

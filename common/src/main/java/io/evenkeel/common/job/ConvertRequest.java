@@ -1,0 +1,39 @@
+package io.evenkeel.common.job;
+
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.format.Notation;
+import io.evenkeel.common.format.OutputFormat;
+import io.evenkeel.common.format.Source;
+import io.evenkeel.common.matrix.ElementType;
+import java.net.URI;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A matrix in the format that the output's name asks for.
+ *
+ * @param type the precision of the result
+ */
+public record ConvertRequest(Source source, ElementType type, Output output) implements JobRequest {
+  public ConvertRequest {
+    if (!source.holdsSparse() || Notation.of(output.path()) != Notation.MARKET) {
+      source.shape().checkSize(FileSystems.display(output.path()), type);
+    }
+  }
+
+  public OutputFormat format() {
+    return OutputFormat.of(output.path(), type);
+  }
+
+  @Override
+  public List<URI> paths() {
+    return Stream.concat(source.pinned().stream().map(PinnedFile::path), Stream.of(output.path()))
+        .toList();
+  }
+
+  @Override
+  public String describe() {
+    return "convert " + source.shortName() + " " + FileSystems.name(output.path());
+  }
+}

@@ -1,0 +1,133 @@
+package io.evenkeel.common.work;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.common.format.Grammar;
+import io.evenkeel.common.format.NpySource;
+import io.evenkeel.common.format.OutputFormat;
+import io.evenkeel.common.format.RowIds;
+import io.evenkeel.common.format.StoredArray;
+import io.evenkeel.common.format.TextFile;
+import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.matrix.SparseMatrix;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Work that brings a matrix from one format into another. */
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = FormatWork.Parse.class, name = "parse"),
+  @JsonSubTypes.Type(value = FormatWork.Merge.class, name = "merge"),
+  @JsonSubTypes.Type(value = FormatWork.Inflate.class, name = "inflate"),
+  @JsonSubTypes.Type(value = FormatWork.CutSlabs.class, name = "slabs"),
+  @JsonSubTypes.Type(value = FormatWork.WriteArray.class, name = "writeArray"),
+  @JsonSubTypes.Type(value = FormatWork.Expand.class, name = "expand"),
+  @JsonSubTypes.Type(value = FormatWork.WriteEntries.class, name = "writeEntries")
+})
+public sealed interface FormatWork extends Work {
+  /** The most entries that a worker reorders at once, on its heap. */
+  int BLOCK_ENTRIES = 1 << 22;
+
+  /** Holds each attempt's part, under the attempt's id. */
+  URI directory();
+
+  /**
+   * Reads text. A dense matrix becomes bare entries, and a sparse one {@link SortedRuns}.
+   *
+   * @param byBytes whether a unit is a byte of the one file, and stands for any line that begins
+   *     there. If not, all the files are one unit
+   * @param transposed whether to swap the rows and columns of a sparse matrix
+   */
+  record Parse(
+      Grammar grammar,
+      List<TextFile> files,
+      boolean byBytes,
+      ElementType type,
+      boolean transposed,
+      URI directory)
+      implements FormatWork {
+    /** The part that holds the names of an attempt's rows. */
+    public static String idPart(String attemptId) {
+      return attemptId + ".ids";
+    }
+
+    @Override
+    public Optional<String> describe(Range range) {
+      String first = FileSystems.name(files.get(0).file().path());
+      return Optional.of(
+          byBytes
+              ? "parsing bytes " + range.inWords() + " of " + first
+              : "parsing "
+                  + first
+                  + (files.size() == 1 ? "" : " and " + (files.size() - 1) + " more"));
+    }
+  }
+
+  /**
+   * Merges sorted runs into the rows of a sparse matrix. A unit is a band of rows.
+   *
+   * @param entries those in each part of the runs
+   * @param bands the first row of each, and then the number of rows
+   */
+  record Merge(
+      PartedFile runs, List<Long> entries, List<Long> bands, ElementType type, URI directory)
+      implements FormatWork {
+    @Override
+    public Optional<String> describe(Range range) {
+      return Optional.of(
+          "merging rows "
+              + new Range(bands.get((int) range.from()), bands.get((int) range.to())).inWords());
+    }
+  }
+
+  /** Undoes the gzip of a {@code .npy} file, in one unit. */
+  record Inflate(NpySource source, URI directory) implements FormatWork {
+    @Override
+    public Optional<String> describe(Range range) {
+      return Optional.of("inflating " + source.shortName());
+    }
+  }
+
+  /** Stores an array of columns as slabs. A unit is a slab. */
+  record CutSlabs(StoredArray array, int slabColumns, ElementType type, URI directory)
+      implements FormatWork {
+    @Override
+    public Optional<String> describe(Range range) {
+      return Optional.of("reordering slabs " + range.inWords());
+    }
+  }
+
+  /** Writes a dense matrix row by row. A unit is {@code unitEntries} entries. */
+  record WriteArray(StoredArray array, long unitEntries, OutputFormat format, URI directory)
+      implements FormatWork {
+    @Override
+    public Optional<String> describe(Range range) {
+      return Optional.of(
+          (unitEntries == 1 ? "writing entries " : "writing rows ") + range.inWords());
+    }
+  }
+
+  /** Writes a sparse matrix row by row, with its zeros. A unit is an entry. */
+  record Expand(SparseMatrix matrix, OutputFormat format, URI directory) implements FormatWork {
+    @Override
+    public Optional<String> describe(Range range) {
+      return Optional.of("writing entries " + range.inWords());
+    }
+  }
+
+  /** Lists the entries of a sparse matrix. Each entry is a unit, and each row one more. */
+  record WriteEntries(
+      SparseMatrix matrix,
+      @Nullable RowIds rowIds,
+      @Nullable RowIds columnIds,
+      OutputFormat format,
+      URI directory)
+      implements FormatWork {
+    @Override
+    public Optional<String> describe(Range range) {
+      return Optional.of("listing rows and entries " + range.inWords());
+    }
+  }
+}
