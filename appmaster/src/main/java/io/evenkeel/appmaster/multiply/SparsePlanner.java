@@ -267,7 +267,8 @@ final class SparsePlanner {
    * Clearing a row of every tile and, if the tiles are narrow, passing it through the local disk.
    */
   private double tileRowSeconds(long width) {
-    double clearing = (double) columns * DENSE_TERM_SECONDS;
+    double clearing =
+        (double) columns * DENSE_TERM_SECONDS + CostModel.firstTouchSeconds(columns * entryBytes);
     return problem.isDense() && width < columns
         ? clearing
             + CostModel.spillSeconds(

@@ -1,6 +1,7 @@
 package io.evenkeel.common.work;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Puts rows of a symmetric product together from its cells. A unit is a row.
@@ -11,5 +12,10 @@ public record GramSumWork(GramGrid grid, List<String> partials, ProductResult re
     implements Work {
   public GramSumWork {
     partials = List.copyOf(partials);
+  }
+
+  @Override
+  public Optional<String> describe(Range range) {
+    return Optional.of("the sum of rows " + range.inWords());
   }
 }

@@ -3,6 +3,7 @@ package io.evenkeel.common.work;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Factor;
 import java.net.URI;
+import java.util.Optional;
 
 /**
  * Measures a factor's rows or columns, for {@link Lengths}. A unit is one of them.
@@ -13,4 +14,10 @@ public record LengthWork(Factor factor, boolean ofRows, ElementType type, URI di
     implements Work {
   /** An attempt keeps three doubles on the heap for each. */
   public static final int MOST_VECTORS = 1 << 19;
+
+  @Override
+  public Optional<String> describe(Range range) {
+    return Optional.of(
+        "the lengths of " + (ofRows ? "A's rows " : "B's columns ") + range.inWords());
+  }
 }

@@ -1,6 +1,7 @@
 package io.evenkeel.common.work;
 
 import io.evenkeel.common.matrix.ElementType;
+import java.util.Optional;
 
 /**
  * Selects entries of a product whose inner dimension is short enough for one panel to hold all of
@@ -14,5 +15,15 @@ public record SiftWork(Product product) implements Work {
   /** What each thread needs: a tile, a weight for each column and a sum for each row. */
   public static int threadBytes(ElementType type) {
     return (TILE_ROWS * TILE_COLUMNS + TILE_COLUMNS + TILE_ROWS) * type.bytes();
+  }
+
+  @Override
+  public Optional<String> describe(Range range) {
+    return Optional.of("rows " + range.inWords());
+  }
+
+  @Override
+  public Optional<Region> region(Range range) {
+    return Optional.of(new Region("Rows of C", Region.Unit.ROWS, range, product.rows()));
   }
 }

@@ -1,6 +1,9 @@
 package io.evenkeel.common.work;
 
 import io.evenkeel.common.matrix.Factor;
+import io.evenkeel.common.matrix.SparseMatrix;
+import java.util.Locale;
+import java.util.Optional;
 
 /**
  * Computes rows of a product with a sparse factor. If A is sparse, the units are its {@link
@@ -16,4 +19,31 @@ public record SparseWork(
     implements Work {
   /** Each thread has buffers on the heap. */
   public static final int MOST_THREADS = 16;
+
+  @Override
+  public Optional<String> describe(Range range) {
+    if (!(a instanceof SparseMatrix sparse)) {
+      return Optional.of("rows " + range.inWords());
+    }
+    double whole = (double) sparse.weight(rowWeight);
+    return Optional.of(
+        String.format(
+            Locale.ROOT,
+            "rows from %.1f%% to %.1f%% of A's weight",
+            100 * (double) range.from() / whole,
+            100 * (double) range.to() / whole));
+  }
+
+  @Override
+  public Optional<Region> region(Range range) {
+    if (!(a instanceof SparseMatrix sparse)) {
+      return Optional.of(new Region("Rows of C", Region.Unit.ROWS, range, a.rows()));
+    }
+    // Only a worker knows the rows, so the map is of A's file, which has much the same proportions.
+    double bytesPerUnit = (double) sparse.bytes() / (double) sparse.weight(rowWeight);
+    long from = (long) ((double) range.from() * bytesPerUnit);
+    long to = Math.max(from + 1, (long) ((double) range.to() * bytesPerUnit));
+    return Optional.of(
+        new Region("The nonzeros of A", Region.Unit.BYTES, new Range(from, to), sparse.bytes()));
+  }
 }

@@ -4,6 +4,7 @@ import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Operand;
 import io.evenkeel.common.matrix.SparseMatrix;
 import io.evenkeel.common.matrix.SparseReader;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.SparseWork;
 import io.evenkeel.common.work.TaskResult;
 import io.evenkeel.common.work.TimeShares;
@@ -76,7 +77,8 @@ final class DenseBySparse {
                   stripe.rows(),
                   (int) Math.min(work.held(), b.rows() - top),
                   false);
-          readerOfA.read(stripe.firstRow(), top, chunk, share -> stripe.report());
+          readerOfA.read(stripe.firstRow(), top, chunk, share -> stripe.awaitInput());
+          stripe.enter(Phase.COMPUTING);
           readerOfB.seek(top, top + chunk.columns());
           addProduct(chunk, readerOfB, (int) left, lengths.read(left, width), sums);
         }

@@ -1,6 +1,7 @@
 package io.evenkeel.container.multiply;
 
 import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.GramGrid;
 import io.evenkeel.common.work.GramWork;
 import io.evenkeel.common.work.Product;
@@ -84,7 +85,8 @@ final class GramCell {
         PanelFeed panels = new PanelFeed(product, b, panelMemory, shop.readAhead())) {
       panels.request(step(inner.from()));
       for (long done = inner.from(); done < inner.to(); ) {
-        Block panel = panels.take(stripe::report);
+        Block panel = panels.take(stripe::awaitInput);
+        stripe.enter(Phase.COMPUTING);
         if (done + panel.rows() < inner.to()) {
           panels.request(step(done + panel.rows()));
         }

@@ -2,6 +2,7 @@ package io.evenkeel.container.multiply;
 
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.GramGrid;
 import io.evenkeel.common.work.GramSumWork;
 import io.evenkeel.common.work.Range;
@@ -37,6 +38,7 @@ final class GramSum {
   }
 
   TaskResult run() throws IOException {
+    stripe.enter(Phase.READING);
     List<ByteBuffer> memory =
         shop.reserve(
             rows.length() * grid.size() * type.bytes(),

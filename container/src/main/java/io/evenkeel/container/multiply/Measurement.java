@@ -4,6 +4,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.matrix.Operand;
 import io.evenkeel.common.matrix.SparseMatrix;
 import io.evenkeel.common.matrix.SparseReader;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.LengthWork;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.TaskResult;
@@ -46,6 +47,7 @@ final class Measurement {
   }
 
   TaskResult run() throws IOException {
+    attempt.enter(Phase.READING);
     long bytesRead =
         Pins.around(
             shop.fileSystems(),

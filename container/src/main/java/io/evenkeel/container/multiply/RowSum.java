@@ -13,18 +13,28 @@ import java.nio.FloatBuffer;
  * so this keeps a cache line's worth of sums in registers while it goes through the entries.
  */
 final class RowSum implements SparseStripe.RowWork {
-  /** So few that their lines of the panel stay in the nearest cache. */
-  private static final int BATCH = 32;
+  /** So few that their lines of the panel stay in the second cache. */
+  private static final int BATCH = 256;
 
   private static final int LANES = 8;
+
+  /** Further along a row, the processor fetches ahead by itself. */
+  private static final int PREFETCHED_BYTES = 1024;
+
+  private static final int CACHE_LINE_BYTES = 64;
 
   private final Block panel;
   private final int firstRow;
   private final Block tile;
   private final DoubleBuffer doubles;
   private final FloatBuffer floats;
+  private final int[] rows = new int[BATCH];
   private final int[] starts = new int[BATCH];
-  private final double[] values = new double[BATCH];
+
+  /** With one more, which keeps the compiler from dropping the loads of {@link #prefetch}. */
+  private final double[] values = new double[BATCH + 1];
+
+  private int count;
 
   /**
    * Both blocks are row-major.
@@ -41,46 +51,69 @@ final class RowSum implements SparseStripe.RowWork {
 
   @Override
   public void run(int row, SparseReader entries, double divisor) throws IOException {
-    int count = 0;
     while (entries.nextEntry()) {
       int line = entries.column() - firstRow;
       if (line >= panel.rows()) {
         break;
       }
       if (line >= 0) {
+        rows[count] = row;
         starts[count] = line * panel.stride();
         values[count++] = entries.value() / divisor;
         if (count == BATCH) {
-          add(row, count);
-          count = 0;
+          flush();
         }
       }
     }
-    if (count > 0) {
-      add(row, count);
-    }
   }
 
-  private void add(int row, int count) {
+  @Override
+  public void flush() {
+    prefetch();
+    for (int from = 0, to = 0; from < count; from = to) {
+      while (to < count && rows[to] == rows[from]) {
+        to++;
+      }
+      add(rows[from], from, to);
+    }
+    count = 0;
+  }
+
+  /** Asks memory for the batch's cache lines in a tight loop, so that their delays overlap. */
+  private void prefetch() {
+    ByteBuffer data = panel.data();
+    int size = panel.type().bytes();
+    int end = Math.min(panel.columns() * size, PREFETCHED_BYTES);
+    int sum = 0;
+    for (int offset = 0; offset < end; offset += CACHE_LINE_BYTES) {
+      for (int i = 0; i < count; i++) {
+        sum += data.get(starts[i] * size + offset);
+      }
+    }
+    values[BATCH] = sum;
+  }
+
+  private void add(int row, int from, int to) {
+    boolean wide = panel.type() == ElementType.FLOAT64;
     int column = 0;
     for (; column + LANES <= panel.columns(); column += LANES) {
-      if (panel.type() == ElementType.FLOAT64) {
-        addDoubles(tile.offset(row, column), column, count);
+      if (wide) {
+        addDoubles(tile.offset(row, column), column, from, to);
       } else {
-        addFloats(tile.offset(row, column), column, count);
+        addFloats(tile.offset(row, column), column, from, to);
       }
     }
     for (; column < panel.columns(); column++) {
       double sum = tile.get(row, column);
-      for (int i = 0; i < count; i++) {
+      for (int i = from; i < to; i++) {
         int at = starts[i] + column;
-        sum += values[i] * (panel.type() == ElementType.FLOAT64 ? doubles.get(at) : floats.get(at));
+        sum += values[i] * (wide ? doubles.get(at) : floats.get(at));
       }
       tile.set(row, column, sum);
     }
   }
 
-  private void addDoubles(int offset, int column, int count) {
+  private void addDoubles(int offset, int column, int from, int to) {
     ByteBuffer sums = tile.data();
     double sum0 = sums.getDouble(offset);
     double sum1 = sums.getDouble(offset + 8);
@@ -90,7 +123,7 @@ final class RowSum implements SparseStripe.RowWork {
     double sum5 = sums.getDouble(offset + 40);
     double sum6 = sums.getDouble(offset + 48);
     double sum7 = sums.getDouble(offset + 56);
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       int at = starts[i] + column;
       double value = values[i];
       sum0 += value * doubles.get(at);
@@ -112,7 +145,7 @@ final class RowSum implements SparseStripe.RowWork {
     sums.putDouble(offset + 56, sum7);
   }
 
-  private void addFloats(int offset, int column, int count) {
+  private void addFloats(int offset, int column, int from, int to) {
     ByteBuffer sums = tile.data();
     double sum0 = sums.getFloat(offset);
     double sum1 = sums.getFloat(offset + 4);
@@ -122,7 +155,7 @@ final class RowSum implements SparseStripe.RowWork {
     double sum5 = sums.getFloat(offset + 20);
     double sum6 = sums.getFloat(offset + 24);
     double sum7 = sums.getFloat(offset + 28);
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       int at = starts[i] + column;
       double value = values[i];
       sum0 += value * floats.get(at);

@@ -4,6 +4,7 @@ import static io.evenkeel.common.work.SiftWork.TILE_COLUMNS;
 import static io.evenkeel.common.work.SiftWork.TILE_ROWS;
 
 import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.Product;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.SelectedResult;
@@ -76,6 +77,7 @@ final class SiftProduct {
     try (OperandReader a = shop.readerOfA(product.a(), product.scaling());
         OperandReader b = shop.readerOfB(product.b(), product.scaling());
         PanelFeed panels = new PanelFeed(product, b, panelMemory, shop.readAhead())) {
+      stripe.enter(Phase.READING);
       Step step = Step.first(product, inner);
       panels.request(step);
       Block chunk =
@@ -83,7 +85,8 @@ final class SiftProduct {
               chunkMemory, type, stripe.rows(), (int) inner.length(), product.a().rowMajor());
       a.read(stripe.firstRow(), 0, chunk, stripe::readOfA);
       while (step != null) {
-        Block panel = panels.take(stripe::report);
+        Block panel = panels.take(stripe::awaitInput);
+        stripe.enter(Phase.COMPUTING);
         long firstColumn = step.width().from();
         step = step.next(product, inner);
         if (step != null) {

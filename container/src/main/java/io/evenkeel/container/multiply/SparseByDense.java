@@ -2,6 +2,7 @@ package io.evenkeel.container.multiply;
 
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Operand;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.SparseWork;
 import io.evenkeel.common.work.TaskResult;
 import io.evenkeel.container.kernel.Block;
@@ -54,6 +55,7 @@ final class SparseByDense {
           Block panel =
               Block.packed(
                   panelMemory, type, (int) Math.min(work.held(), b.rows() - top), width, true);
+          stripe.enter(Phase.READING);
           reader.read(top, left, panel, share -> stripe.report());
           int firstRow = (int) top;
           double before = (double) left * (double) b.rows() + (double) top * width;

@@ -53,7 +53,7 @@ final class SparseBySparse {
     LengthReader lengths = new LengthReader(shop.fileSystems(), work.scaling().columnsOfB());
     try (TileSink sink = shop.sink(work.result(), b.columns(), stripe, memory.get(3));
         SparseReader reader = new SparseReader(shop.fileSystems(), b)) {
-      while (block.next(reader, lengths, stripe::report)) {
+      while (block.next(reader, lengths, stripe::awaitInput)) {
         if (sink instanceof SelectingSink selecting) {
           pass(block, (row, sums) -> select(row, sums, block, selecting));
         } else {

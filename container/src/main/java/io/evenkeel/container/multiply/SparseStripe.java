@@ -2,6 +2,7 @@ package io.evenkeel.container.multiply;
 
 import io.evenkeel.common.matrix.SparseMatrix;
 import io.evenkeel.common.matrix.SparseReader;
+import io.evenkeel.common.protocol.Phase;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.SparseWork;
 import io.evenkeel.common.work.TimeShares;
@@ -24,6 +25,9 @@ final class SparseStripe implements Closeable {
      * @param divisor what each is to be divided by
      */
     void run(int row, SparseReader entries, double divisor) throws IOException;
+
+    /** Finishes whatever it has put off. */
+    default void flush() {}
   }
 
   /** Between two reports, so much arithmetic for each thread. */
@@ -102,6 +106,7 @@ final class SparseStripe implements Closeable {
    */
   void pass(List<? extends RowWork> work, double termsPerEntry, DoubleConsumer onProgress)
       throws IOException {
+    stripe.enter(Phase.COMPUTING);
     long each = (long) Math.min(MOST_ROUND_WEIGHT, 1 + ROUND_TERMS / Math.max(1, termsPerEntry));
     for (int done = 0, rows = stripe.rows(); done < rows; rows = stripe.rows()) {
       long from = starts[done];
@@ -131,6 +136,7 @@ final class SparseStripe implements Closeable {
     for (int row = from; reader.nextRow(); row++) {
       work.run(row, reader, lengths == null ? 1 : lengths[row]);
     }
+    work.flush();
   }
 
   /** The first row that starts at this weight or later. */

@@ -75,6 +75,12 @@ final class Stripe {
     attempt.enter(phase);
   }
 
+  /** Reports that it is reading. */
+  void awaitInput() {
+    enter(Phase.READING);
+    report();
+  }
+
   void readOfA(double share) {
     readOfA = share;
     report();

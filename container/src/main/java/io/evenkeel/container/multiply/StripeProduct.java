@@ -40,7 +40,7 @@ final class StripeProduct {
     Block tile = startTile(step.tile().length());
     Block chunk = readChunk(step, inner, readerOfA);
     while (true) {
-      Block panel = panels.take(this::awaitPanel);
+      Block panel = panels.take(stripe::awaitInput);
       Step next = step.next(product, inner);
       if (next != null) {
         panels.request(next);
@@ -71,11 +71,6 @@ final class StripeProduct {
     for (long column = 0; column < product.columns(); column += width) {
       sink.accept(column, startTile(Math.min(width, product.columns() - column)));
     }
-  }
-
-  private void awaitPanel() {
-    stripe.enter(Phase.READING);
-    stripe.report();
   }
 
   private Block startTile(long width) {

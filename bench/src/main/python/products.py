@@ -1,0 +1,134 @@
+"""The inputs, peers and checks of the products benchmark. A peer prints one JSON object."""
+
+import json
+import sys
+import time
+
+import numpy
+import scipy.io
+import scipy.sparse
+
+K = 10
+# NumPy's best is among these; each is timed and the fastest counts.
+BLOCK_ROWS = (256, 1024, 4096)
+
+
+def report(seconds):
+    print(json.dumps({"seconds": seconds}))
+
+
+def require(condition):
+    if not condition:
+        sys.exit("The product is wrong.")
+
+
+def normal(path, rows, columns, dtype, seed):
+    rng = numpy.random.default_rng(int(seed))
+    numpy.save(path, rng.standard_normal((int(rows), int(columns)), dtype))
+
+
+def power_law(stem, side, nonzeros):
+    """Row i has a share of the entries that falls as 1 / (i + 1)^0.7, so the first rows hold most."""
+    side, rng = int(side), numpy.random.default_rng(3)
+    shares = numpy.arange(1, side + 1) ** -0.7
+    rows = numpy.repeat(numpy.arange(side), rng.multinomial(int(nonzeros), shares / shares.sum()))
+    values = rng.integers(1, 1000, len(rows)) / 8
+    columns = rng.integers(0, side, len(rows))
+    a = scipy.sparse.csr_matrix((values, (rows, columns)), (side, side))
+    scipy.sparse.save_npz(stem + ".npz", a, compressed=False)
+    scipy.io.mmwrite(stem + ".mtx", a)
+
+
+def best_block(a, b, work):
+    """The block height at which a sample of the rows goes fastest."""
+
+    def seconds(height):
+        start = time.perf_counter()
+        work(a[: max(BLOCK_ROWS)], b, height)
+        return time.perf_counter() - start
+
+    return min(BLOCK_ROWS, key=seconds)
+
+
+def blocked_top(a, b, height):
+    best = numpy.empty((len(a), K), numpy.int64)
+    for top in range(0, len(a), height):
+        scores = a[top : top + height] @ b.T
+        columns = numpy.argpartition(scores, -K)[:, -K:]
+        order = numpy.argsort(-numpy.take_along_axis(scores, columns, 1))
+        best[top : top + height] = numpy.take_along_axis(columns, order, 1)
+    return best
+
+
+def blocked_sgemm(a, b, height):
+    scores = numpy.empty((height, len(b)), a.dtype)
+    for top in range(0, len(a), height):
+        block = a[top : top + height]
+        numpy.matmul(block, b.T, out=scores[: len(block)])
+
+
+def time_blocked(work, a_path, b_path):
+    a, b = numpy.load(a_path), numpy.load(b_path)
+    height = best_block(a, b, work)
+    start = time.perf_counter()
+    work(a, b, height)
+    report(time.perf_counter() - start)
+
+
+def check_top(a_path, b_path, c_path):
+    a, b = numpy.load(a_path).astype(float), numpy.load(b_path).astype(float)
+    entries = numpy.loadtxt(c_path, delimiter=",", skiprows=1).reshape(len(a), K, 3)
+    require((entries[:, :, 0].T == numpy.arange(len(a))).all())
+    sample = numpy.random.default_rng().integers(0, len(a), 200)
+    scores = a[sample] @ b.T
+    found = numpy.take_along_axis(scores, entries[sample, :, 1].astype(int), 1)
+    require(numpy.allclose(found, entries[sample, :, 2], 1e-5))
+    require(numpy.allclose(found, -numpy.sort(-scores)[:, :K], 1e-5))
+
+
+def gram(a_path):
+    start = time.perf_counter()
+    a = numpy.load(a_path)
+    a.T @ a
+    report(time.perf_counter() - start)
+
+
+def check_gram(a_path, c_path):
+    a, c = numpy.load(a_path, mmap_mode="r"), numpy.load(c_path)
+    x = numpy.random.default_rng().uniform(1, 2, len(c))
+    require((c == c.T).all() and numpy.allclose(c @ x, a.T @ (a @ x), 1e-10))
+
+
+def sparse(stem, b_path):
+    a, b = scipy.sparse.load_npz(stem + ".npz"), numpy.load(b_path)
+    start = time.perf_counter()
+    a @ b
+    report(time.perf_counter() - start)
+
+
+def sparse_files(stem, b_path, c_path):
+    start = time.perf_counter()
+    numpy.save(c_path, scipy.io.mmread(stem + ".mtx").tocsr() @ numpy.load(b_path))
+    report(time.perf_counter() - start)
+
+
+def check_sparse(stem, b_path, c_path):
+    a, b, c = scipy.sparse.load_npz(stem + ".npz"), numpy.load(b_path), numpy.load(c_path)
+    x = numpy.random.default_rng().uniform(1, 2, b.shape[1])
+    require((abs(c @ x - a @ (b @ x)) <= 1e-10 * (a @ (abs(b) @ x))).all())
+
+
+if __name__ == "__main__":
+    actions = {
+        "normal": normal,
+        "power-law": power_law,
+        "top": lambda *paths: time_blocked(blocked_top, *paths),
+        "sgemm": lambda *paths: time_blocked(blocked_sgemm, *paths),
+        "check-top": check_top,
+        "gram": gram,
+        "check-gram": check_gram,
+        "sparse": sparse,
+        "sparse-files": sparse_files,
+        "check-sparse": check_sparse,
+    }
+    actions[sys.argv[1]](*sys.argv[2:])
