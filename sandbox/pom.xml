@@ -182,6 +182,7 @@
             "-Djdk.net.hosts.file=${project.build.directory}/hosts"</argLine>
           <systemPropertyVariables>
             <evenkeel.checkout>${project.basedir}/..</evenkeel.checkout>
+            <evenkeel.version>${project.version}</evenkeel.version>
             <log4j.configuration>io/evenkeel/sandbox/daemon-log4j.properties</log4j.configuration>
             <sandbox.log>${project.build.directory}/cluster.log</sandbox.log>
           </systemPropertyVariables>

@@ -7,6 +7,8 @@ import org.apache.commons.cli.Option;
 
 /** The text of {@code --help}. */
 final class Help {
+  static final List<String> SANDBOX_VERBS = List.of("up", "env", "down");
+
   private static final int WIDTH = 80;
   private static final int LEFT_COLUMN = 29;
 
@@ -25,8 +27,11 @@ final class Help {
     for (Command command : commands) {
       lines.addAll(entry(command.spec().usage(), command.spec().summary()));
     }
+    lines.addAll(entry(Completion.COMMAND, "Print the script for Bash's completion."));
     lines.addAll(
-        entry("sandbox up|env|down", "Run HDFS and YARN on this machine (bin/evenkeel only)."));
+        entry(
+            "sandbox " + String.join("|", SANDBOX_VERBS),
+            "Run HDFS and YARN on this machine (bin/evenkeel in a checkout only)."));
     lines.addAll(
         List.of(
             "",

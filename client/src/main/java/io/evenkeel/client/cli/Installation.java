@@ -5,22 +5,29 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
+import java.net.URI;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.util.ClassUtil;
 
 /** The files that this copy of Evenkeel came with, and the Hadoop that it found. */
 public final class Installation {
-  /** Where {@code conf/} is from the jar: in a checkout, or beside the jar's directory. */
-  private static final List<String> CONF_PLACES = List.of("../../../conf", "../../conf");
+  /** Where the jar is in a checkout, and in the tarball. Anywhere else it has no {@code conf/}. */
+  private static final Map<String, String> CONF_BY_JAR =
+      Map.of("client/target/evenkeel.jar", "../../../conf", "lib/evenkeel.jar", "../../conf");
 
   /**
    * Under {@code yarn jar} this class is loaded from an unpacked copy, so its own source misleads.
    */
   public Optional<Path> jar() {
-    return Optional.ofNullable(ClassUtil.findContainingJar(Installation.class)).map(Path::of);
+    // Hadoop's ClassUtil would take a plus sign in the path for a space.
+    return Installation.class
+        .getClassLoader()
+        .resources(Installation.class.getName().replace('.', '/') + ".class")
+        .filter(url -> url.getProtocol().equals("jar"))
+        .map(
+            url -> Path.of(URI.create(url.getPath().substring(0, url.getPath().lastIndexOf("!/")))))
+        .findFirst();
   }
 
   /** Set by {@code bin/evenkeel} when it has had to bring Hadoop's jars itself. */
@@ -31,15 +38,14 @@ public final class Installation {
   Optional<Path> confDirectory() {
     return Optional.ofNullable(System.getenv("EVENKEEL_CONF_DIR"))
         .map(Path::of)
-        .or(
-            () ->
-                jar()
-                    .flatMap(
-                        jar ->
-                            CONF_PLACES.stream()
-                                .map(place -> jar.resolve(place).normalize())
-                                .filter(Files::isDirectory)
-                                .findFirst()));
+        .or(() -> jar().flatMap(Installation::confBeside));
+  }
+
+  private static Optional<Path> confBeside(Path jar) {
+    return CONF_BY_JAR.entrySet().stream()
+        .filter(place -> jar.endsWith(place.getKey()))
+        .map(place -> jar.resolve(place.getValue()).normalize())
+        .findFirst();
   }
 
   String version() throws IOException {

@@ -71,6 +71,8 @@ public final class Program {
       Help.overview(commands).forEach(out::println);
     } else if (words.get(0).equals("help")) {
       Help.of(command(words.get(1)).spec()).forEach(out::println);
+    } else if (words.equals(List.of(Completion.COMMAND))) {
+      out.print(Completion.script(commands));
     } else if (arguments.has(SharedOptions.HELP)) {
       Help.of(command(words.get(0)).spec()).forEach(out::println);
     } else {
