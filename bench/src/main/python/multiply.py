@@ -2,10 +2,12 @@
 
 import ctypes
 import json
+import math
 import sys
 import tempfile
 import time
 import zipfile
+from pathlib import Path
 from platform import machine
 
 import numpy
@@ -24,8 +26,8 @@ def report(seconds, name):
     print(json.dumps({"seconds": seconds, "name": name}))
 
 
-def time_in_memory(multiply, name, a_path, b_path):
-    a, b = numpy.load(a_path), numpy.load(b_path)
+def time_in_memory(multiply, name, a_path, b_path, rows=None):
+    a, b = numpy.array(numpy.load(a_path, mmap_mode="r")[:rows]), numpy.load(b_path)
     # Page faults and the start of the threads are kept off the clock.
     c = numpy.ones((a.shape[0], b.shape[1]))
     multiply(a[:256], b, c[:256])
@@ -36,9 +38,9 @@ def time_in_memory(multiply, name, a_path, b_path):
     report(seconds, name)
 
 
-def numpy_blas(a_path, b_path):
+def numpy_blas(a_path, b_path, rows=None):
     blas = numpy.show_config("dicts")["Build Dependencies"]["blas"]
-    time_in_memory(numpy.matmul, f"{blas['name']} {blas['version']}", a_path, b_path)
+    time_in_memory(numpy.matmul, f"{blas['name']} {blas['version']}", a_path, b_path, rows and int(rows))
 
 
 def bundled_blas(jar_path, a_path, b_path):
@@ -69,6 +71,24 @@ def check(*paths):
     require_product(*(numpy.load(path, mmap_mode="r") for path in paths))
 
 
+def check_blocks(a_path, b_path, directory):
+    """Spark's result: square blocks named ROW-COLUMN, each stored by columns."""
+    a, b = numpy.load(a_path, mmap_mode="r"), numpy.load(b_path, mmap_mode="r")
+    c = numpy.zeros((a.shape[0], b.shape[1]))
+    for path in Path(directory).glob("[0-9]*-[0-9]*"):
+        values = numpy.fromfile(path)
+        side = math.isqrt(values.size)
+        top, left = (int(index) * side for index in path.name.split("-"))
+        c[top : top + side, left : left + side] = values.reshape(side, side).T
+    require_product(a, b, c)
+
+
 if __name__ == "__main__":
-    actions = {"numpy-blas": numpy_blas, "bundled-blas": bundled_blas, "files": files, "check": check}
+    actions = {
+        "numpy-blas": numpy_blas,
+        "bundled-blas": bundled_blas,
+        "files": files,
+        "check": check,
+        "check-blocks": check_blocks,
+    }
     actions[sys.argv[1]](*sys.argv[2:])

@@ -5,9 +5,12 @@ import io.evenkeel.bench.convert.ConvertBenchmark;
 import io.evenkeel.bench.export.ExportBenchmark;
 import io.evenkeel.bench.multiply.MultiplyBenchmark;
 import io.evenkeel.bench.serve.ServeBenchmark;
+import io.evenkeel.bench.spark.SparkBenchmark;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.commons.cli.ParseException;
@@ -18,6 +21,7 @@ public final class BenchMain {
       List.of(
           new MultiplyBenchmark(),
           new ConvertBenchmark(),
+          new SparkBenchmark(),
           new ExportBenchmark(),
           new ServeBenchmark(),
           new BalanceBenchmark());
@@ -55,12 +59,23 @@ public final class BenchMain {
       System.out.print(Choices.help(BENCHMARKS));
       return;
     }
-    Benchmark benchmark =
+    List<Benchmark> chosen =
         BENCHMARKS.stream()
-            .filter(each -> each.name().equals(words.get(0)))
-            .findFirst()
-            .orElseThrow(() -> new ParseException("There is no benchmark " + words.get(0) + "."));
-    Choices choices = Choices.parse(benchmark, words.subList(1, words.size()));
+            .filter(each -> List.of(each.name(), "all").contains(words.get(0)))
+            .toList();
+    if (chosen.isEmpty()) {
+      throw new ParseException("There is no benchmark " + words.get(0) + ".");
+    }
+    Map<Benchmark, Choices> plan = new LinkedHashMap<>();
+    for (Benchmark benchmark : chosen) {
+      plan.put(benchmark, Choices.parse(benchmark, words.subList(1, words.size())));
+    }
+    for (Map.Entry<Benchmark, Choices> each : plan.entrySet()) {
+      run(each.getKey(), each.getValue());
+    }
+  }
+
+  private static void run(Benchmark benchmark, Choices choices) throws IOException {
     Report report = new Report(System.err);
     try (Scratch scratch = Scratch.in(choices.directory())) {
       Checkout checkout = new Checkout(Path.of(System.getProperty("evenkeel.checkout")));

@@ -55,7 +55,7 @@ public final class Choices {
   }
 
   static String help(List<Benchmark> benchmarks) {
-    StringBuilder help = new StringBuilder("Usage: bench/run BENCHMARK [OPTION...]\n");
+    StringBuilder help = new StringBuilder("Usage: bench/run BENCHMARK|all [OPTION...]\n");
     List.of(ROWS, DIRECTORY, NO_BUILD).forEach(option -> help.append(describe(option)));
     for (Benchmark benchmark : benchmarks) {
       help.append("\n" + benchmark.name() + ", with rows " + String.join(", ", benchmark.rows()));

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 
 /** The product's own sandbox, with the JVM's optimising compiler on as it is on a real cluster. */
 public final class Sandbox implements Cluster {
@@ -42,26 +41,41 @@ public final class Sandbox implements Cluster {
         .with("HADOOP_OPTS", FULL_COMPILER);
   }
 
+  /** The jar without its launcher. */
+  public Command yarnJar(Object... words) {
+    return asClient(Command.of(directory.resolve("bin/yarn"), "jar", checkout.jar()).and(words));
+  }
+
   /** The JVM that holds the daemons. Containers are its descendants. */
   public ProcessHandle daemon() throws IOException {
     long pid = Long.parseLong(Files.readString(directory.resolve("sandbox.pid")).strip());
     return ProcessHandle.of(pid).orElseThrow(() -> new IOException("The sandbox has ended."));
   }
 
+  /** The JVMs in all containers. */
+  public List<ProcessHandle> containers() throws IOException {
+    return running("/container_");
+  }
+
   /** The JVMs of all applications' workers. */
   public List<ProcessHandle> workers() throws IOException {
-    return daemon().descendants().filter(process -> runs(process, ".WorkerMain")).toList();
+    return running(".WorkerMain");
   }
 
   public List<ProcessHandle> masters() throws IOException {
-    return daemon().descendants().filter(process -> runs(process, ".AppMaster")).toList();
+    return running(".AppMaster");
   }
 
   /** The address to which WebHDFS adds a path. */
   public String webHdfs() throws IOException {
-    Configuration settings = new Configuration(false);
-    settings.addResource(directory.resolve("conf/hdfs-site.xml").toUri().toURL());
-    return "http://" + settings.get("dfs.namenode.http-address") + "/webhdfs/v1";
+    Command question =
+        Command.of(
+            directory.resolve("bin/hdfs"), "getconf", "-confKey", "dfs.namenode.http-address");
+    return "http://" + asClient(question).run().output().strip() + "/webhdfs/v1";
+  }
+
+  public Path configuration() {
+    return directory.resolve("conf");
   }
 
   @Override
@@ -73,15 +87,19 @@ public final class Sandbox implements Cluster {
     return checkout.evenkeel("sandbox", verb).with("EVENKEEL_SANDBOX_DIR", directory);
   }
 
-  private Command asClient(Command command) {
+  public Command asClient(Command command) {
     return command
-        .with("HADOOP_CONF_DIR", directory.resolve("conf"))
+        .with("HADOOP_CONF_DIR", configuration())
         .with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
   }
 
-  private static boolean runs(ProcessHandle process, String mainClass) {
+  private List<ProcessHandle> running(String argument) throws IOException {
+    return daemon().descendants().filter(process -> runs(process, argument)).toList();
+  }
+
+  private static boolean runs(ProcessHandle process, String argument) {
     ProcessHandle.Info info = process.info();
     return info.command().orElse("").endsWith("/java")
-        && info.commandLine().orElse("").contains(mainClass);
+        && info.commandLine().orElse("").contains(argument);
   }
 }

@@ -25,7 +25,7 @@ public final class Operands implements Closeable {
     trial.checkout().evenkeel("generate", size, size, b(), "--seed", 2, "--local").run();
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
@@ -55,15 +55,20 @@ public final class Operands implements Closeable {
 
   /** Multiplies from HDFS to HDFS, and checks the product. */
   public Finished multiplyIn(Application application, Object... options) throws IOException {
-    Finished job =
-        application
-            .command("multiply", inHdfs("a.npy"), inHdfs("b.npy"), inHdfs("c.npy"))
-            .and(options)
-            .time();
-    application.cluster().dfs("-get", inHdfs("c.npy"), c()).run();
-    application.cluster().dfs("-rm", inHdfs("c.npy")).run();
-    checkAndDeleteProduct();
+    Finished job = application.command(multiplication()).and(options).time();
+    checkAndDeleteProduct(application.cluster());
     return job;
+  }
+
+  /** The words that ask for the product in HDFS. */
+  public Object[] multiplication() {
+    return new Object[] {"multiply", inHdfs("a.npy"), inHdfs("b.npy"), inHdfs("c.npy")};
+  }
+
+  public void checkAndDeleteProduct(Cluster cluster) throws IOException {
+    cluster.dfs("-get", inHdfs("c.npy"), c()).run();
+    cluster.dfs("-rm", inHdfs("c.npy")).run();
+    checkAndDeleteProduct();
   }
 
   public void checkAndDeleteProduct() throws IOException {
@@ -76,7 +81,7 @@ public final class Operands implements Closeable {
     directory.close();
   }
 
-  private String inHdfs(String name) {
+  public String inHdfs(String name) {
     return "/" + size + "/" + name;
   }
 }

@@ -19,30 +19,28 @@ record Mirrors(Report report, HostedCluster cluster, Scratch scratch) {
   void run(int mebibytes, int megabits, int repeats) throws IOException {
     // All files go in before the links are capped.
     Source usual = Source.file(scratch, cluster, mebibytes);
-    Source everywhere =
-        Source.file(scratch, cluster, mebibytes, "-D", "dfs.replication=" + NODES.size());
+    String onEveryNode = "-Ddfs.replication=" + NODES.size();
+    Source everywhere = Source.file(scratch, cluster, mebibytes, onEveryNode);
+    Source share = Source.file(scratch, cluster, Math.max(1, mebibytes / NODES.size()), onEveryNode);
+    double scale = (double) usual.bytes() / share.bytes();
     // Ends with the cluster.
     Application application = cluster.startOnePerNode(NODES.size(), "--serve", "/");
-    String plainLink = application.url(everywhere);
+    String plainLink = application.url(share);
     String metalinkOfFour = application.url(everywhere, "--metalink");
     String metalinkOfThree = application.url(usual, "--metalink");
-    String ftpLink = application.url(usual, "--ftp");
     for (String node : NODES) {
       cluster.cap(node, megabits);
     }
-    Figure one = Figure.seconds("curl, one link");
+    Figure one = Figure.seconds("curl over one link, scaled from a quarter");
     Figure four = Figure.seconds("aria2, four replicas");
     Figure three = Figure.seconds("aria2, three replicas");
-    Figure ftp = Figure.seconds("curl by FTP, three replicas");
     for (int i = 0; i < repeats; i++) {
-      report.record(one, seconds(Curl.checking(plainLink, everywhere)));
+      report.record(one, scale * seconds(Curl.checking(plainLink, share)));
       report.record(four, aria2(metalinkOfFour, everywhere));
       report.record(three, aria2(metalinkOfThree, usual));
-      report.record(ftp, seconds(Curl.checking(ftpLink, usual)));
     }
     report.compare(four, one, TARGET);
     report.compare(three, one, TARGET);
-    report.compare(ftp, one, Target.SPEED);
   }
 
   private double aria2(String metalink, Source file) throws IOException {

@@ -1,0 +1,74 @@
+package io.evenkeel.bench.spark;
+
+import io.evenkeel.bench.Benchmark;
+import io.evenkeel.bench.Choices;
+import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Trial;
+import io.evenkeel.bench.multiply.Operands;
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.cli.Option;
+
+/** Large and tiny jobs on two one-core workers, against Spark, OpenBLAS and {@code hdfs dfs}. */
+public final class SparkBenchmark implements Benchmark {
+  static final int WORKERS = 2;
+
+  private static final int TINY_SIZE = 64;
+  private static final Option SIZE =
+      Choices.option("size", 8192, "Rows and columns in large. In huge they are twice that.");
+  private static final Option BLOCKS =
+      Choices.option("blocks", 2, "Spark's blocks along a side. It must divide the size.");
+  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+
+  @Override
+  public String name() {
+    return "spark";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("large", "huge", "tiny-standing", "tiny-own");
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(SIZE, BLOCKS, REPEATS);
+  }
+
+  @Override
+  public void run(Trial trial) throws IOException {
+    Choices choices = trial.choices();
+    int size = choices.number(SIZE);
+    int blocks = choices.number(BLOCKS);
+    if (size % blocks != 0) {
+      throw new IOException("--blocks " + blocks + " does not divide --size " + size + ".");
+    }
+    try (Sandbox sandbox = Sandbox.up(trial, "--nodes", WORKERS, "--node-memory", "10g")) {
+      LargeJobs large = new LargeJobs(trial, sandbox, choices.number(REPEATS));
+      TinyJobs tiny = new TinyJobs(trial, sandbox, choices.number(REPEATS));
+      if (choices.wants("large")) {
+        try (Operands operands = new Operands(trial, size)) {
+          operands.upload(sandbox);
+          large.besideSpark(operands, size / blocks);
+        }
+      }
+      if (choices.wants("huge")) {
+        try (Operands operands = new Operands(trial, 2 * size)) {
+          operands.upload(sandbox);
+          large.besideOpenBlas(operands);
+        }
+      }
+      if (choices.wants("tiny-standing", "tiny-own")) {
+        try (Operands operands = new Operands(trial, TINY_SIZE)) {
+          operands.upload(sandbox);
+          if (choices.wants("tiny-standing")) {
+            tiny.besideListing(operands);
+          }
+          if (choices.wants("tiny-own")) {
+            tiny.besideSpark(operands);
+          }
+        }
+      }
+    }
+  }
+}
