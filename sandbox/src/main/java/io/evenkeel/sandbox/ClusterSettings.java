@@ -50,6 +50,10 @@ final class ClusterSettings {
   private static void storage(Configuration conf) {
     conf.setBoolean("dfs.permissions.enabled", true);
     conf.setInt("dfs.heartbeat.interval", 1);
+    conf.setInt("dfs.namenode.redundancy.interval.seconds", 1);
+    conf.setInt("dfs.namenode.replication.max-streams", 32);
+    conf.setInt("dfs.namenode.replication.max-streams-hard-limit", 32);
+    conf.setInt("dfs.namenode.replication.work.multiplier.per.iteration", 32);
     // Small blocks let small files have many.
     conf.setInt("dfs.namenode.fs-limits.min-block-size", 0);
     // With so few nodes, any that is in use looks overloaded beside the others.

@@ -1,27 +1,37 @@
 package io.evenkeel.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.sandbox.harness.Command;
 import io.evenkeel.sandbox.harness.EndToEnd;
+import io.evenkeel.sandbox.harness.Npy;
 import io.evenkeel.sandbox.harness.Outcome;
+import io.evenkeel.sandbox.harness.Patience;
 import io.evenkeel.sandbox.harness.Shell;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
-/**
- * Only the client has a keytab, so the containers reach HDFS by its delegation tokens or not at
- * all.
- */
+/** The workers have no keytab, so they reach HDFS by delegation tokens or not at all. */
 @EndToEnd
 @Tag("long")
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class DelegationTokenIT {
   private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin/java");
 
-  @Test
-  void everyKindOfJobRunsOnAClusterWithKerberos(Shell shell) throws IOException {
+  private Shell shell;
+  private Command client;
+
+  @BeforeAll
+  void startCluster(Shell whole) throws IOException {
+    shell = whole;
     Path hosts = shell.path("hosts");
     Path jars = Installation.current().sharedJars();
     shell
@@ -38,7 +48,7 @@ class DelegationTokenIT {
             jars)
         .start()
         .awaitStderr("The cluster is ready");
-    Command client =
+    client =
         shell
             .command(
                 JAVA,
@@ -46,11 +56,15 @@ class DelegationTokenIT {
                 "-cp",
                 shell.path("conf") + ":" + jars + "/*")
             .with("org.apache.hadoop.util.RunJar", Shell.PRODUCT_JAR);
+  }
+
+  @Test
+  void everyKindOfJobRunsOnATicket() {
 
     Outcome anonymous = client.with("generate", 10, 10, "a.npy").run().assertStatus(1);
     Outcome demo =
         client
-            .with("demo", "--workers", 1)
+            .with("demo", "--workers", 1, "--report", shell.path("demo.html"))
             .env("KRB5PRINCIPAL", "analyst")
             .env("KRB5KEYTAB", shell.path("analyst.keytab"))
             .run()
@@ -58,5 +72,55 @@ class DelegationTokenIT {
 
     assertThat(anonymous.stderr()).contains("KERBEROS").doesNotContain("\tat ");
     assertThat(demo.stderr()).contains("The result is correct");
+  }
+
+  @Test
+  void aWrongPrincipalIsNamed() {
+    Outcome refused =
+        client.with("status", "--principal", "nobody", "--keytab", "analyst.keytab").run();
+
+    assertThat(refused.assertStatus(2).stderr())
+        .contains("Cannot log in as nobody")
+        .doesNotContain("\tat ");
+  }
+
+  @Test
+  void withAKeytabAStandingApplicationOutlivesItsTokensOnEveryFileSystem() throws Exception {
+    Command analyst = client.with("--principal", "analyst", "--keytab", "analyst.keytab");
+    String far = Files.readString(shell.path("other-hdfs")) + "/user/analyst/";
+    String id =
+        analyst
+            .with("start", "--workers", 1, "--worker-memory", "1g")
+            .run()
+            .assertSuccess()
+            .stdout()
+            .strip();
+    Command job = analyst.with("--app", id, "--json");
+    String page =
+        job.with("generate", 30, 30, far + "a.npy")
+            .run()
+            .assertSuccess()
+            .json()
+            .get("page")
+            .asText();
+    URLConnection metrics =
+        URI.create(page.replaceFirst("#.*", "metrics")).toURL().openConnection();
+    // As a browser does once its user has passed the proxy's warning.
+    metrics.setRequestProperty("Cookie", "checked_" + id + "=true");
+    assertThat(metrics.getInputStream())
+        .as("through a proxy that wants HTTPS")
+        .asString(UTF_8)
+        .contains("evenkeel_workers 1.0");
+
+    Thread.sleep(SecureCluster.TOKEN_LIFE.plusSeconds(2).toMillis());
+    job.with("scale", 2).run().assertSuccess();
+    Patience.await("a worker that starts after the first tokens have expired")
+        .until(() -> job.with("status").run().assertSuccess().json().get("workers").size() == 2);
+    job.with("multiply", far + "a.npy", far + "a.npy", "c.npy").run().assertSuccess();
+    job.with("export", far + "a.npy", "c.npy", shell.directory()).run().assertSuccess();
+    job.with("stop").run().assertSuccess();
+
+    Npy a = Npy.read(shell.path("a.npy"));
+    Npy.read(shell.path("c.npy")).assertCloseTo(a.times(a), 1e-12);
   }
 }

@@ -25,7 +25,7 @@ class FailoverIT {
   private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin/java");
 
   @Test
-  void thePageAndTheWorkersOutliveAResourceManager(Shell shell) throws IOException {
+  void aJobItsWorkersAndThePageOutliveAResourceManager(Shell shell) throws IOException {
     Path jars = Installation.current().sharedJars();
     Path conf = Files.createDirectory(shell.path("conf"));
     try (Browser browser = new Browser()) {
@@ -60,8 +60,19 @@ class FailoverIT {
       browser.open(started.get("page").asText());
       browser.awaitText("#workers", "OpenBLAS");
       browser.open("about:blank");
+      Path tasks =
+          Files.writeString(
+              shell.path("tasks"),
+              "touch %s; until [ -e %s ]; do sleep 0.1; done\n"
+                  .formatted(shell.path("begun"), shell.path("go")));
+      Running spanning =
+          client.with("run", tasks, "--results", shell.path("results"), "--app", id).start();
+      Patience.await("the command").until(() -> Files.exists(shell.path("begun")));
+
       Files.createFile(shell.path("fail"));
       cluster.awaitStderr("has taken over");
+      Files.createFile(shell.path("go"));
+      assertThat(spanning.awaitExit().assertSuccess().json().get("retries").asInt()).isZero();
       Outcome job =
           client.with("generate", 10, 10, shell.path("a.npy"), "--app", id).run().assertSuccess();
 

@@ -2,13 +2,19 @@ package io.evenkeel.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.sandbox.harness.EndToEnd;
+import io.evenkeel.sandbox.harness.Outcome;
 import io.evenkeel.sandbox.harness.Shell;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
+@EndToEnd
 class PackagedJarIT {
   @Test
   void bundlesNoClassThatCouldClashWithTheClusters() throws IOException {
@@ -24,6 +30,58 @@ class PackagedJarIT {
             .anyMatch(
                 name -> name.startsWith("org/bytedeco/openblas/" + platform + "/libopenblas."));
       }
+    }
+  }
+
+  @Test
+  void itsNativeLibrariesNeedNoNewerGlibcThanRhel8Has() throws IOException {
+    Pattern version = Pattern.compile("GLIBC_2\\.(\\d+)");
+    try (JarFile jar = new JarFile(Shell.PRODUCT_JAR.toFile())) {
+      List<JarEntry> libraries =
+          jar.stream()
+              .filter(entry -> entry.getName().matches(".*/linux-.*\\.so(\\.\\d+)*"))
+              .toList();
+
+      assertThat(libraries).hasSizeGreaterThan(4);
+      for (JarEntry library : libraries) {
+        String bytes =
+            new String(
+                jar.getInputStream(library).readAllBytes(),
+                java.nio.charset.StandardCharsets.ISO_8859_1);
+        assertThat(version.matcher(bytes).results().map(found -> Integer.valueOf(found.group(1))))
+            .as(library.getName())
+            .isNotEmpty()
+            .allMatch(minor -> minor <= 28);
+      }
+    }
+  }
+
+  @Test
+  void aJavaThatIsTooOldGetsOneSentence(Shell shell) throws IOException {
+    int major = 7;
+    String main = "io/evenkeel/client/Main.class";
+    try (JarFile jar = new JarFile(Shell.PRODUCT_JAR.toFile())) {
+      String launcher = jar.getManifest().getMainAttributes().getValue("Main-Class");
+      byte[] tooNew = jar.getInputStream(jar.getEntry(main)).readAllBytes();
+      tooNew[major] = Byte.MAX_VALUE;
+      Files.createDirectories(shell.path(main).getParent());
+      Files.write(shell.path(main), tooNew);
+
+      Outcome outcome =
+          shell
+              .command(
+                  Path.of(System.getProperty("java.home"), "bin/java"),
+                  "-cp",
+                  ".:" + Shell.PRODUCT_JAR,
+                  launcher)
+              .run();
+
+      assertThat(outcome.assertStatus(2).stderr()).hasLineCount(1).contains("needs 17 or later");
+      assertThat(
+              jar.getInputStream(jar.getEntry(launcher.replace('.', '/') + ".class"))
+                  .readAllBytes()[major])
+          .as("Java 8's version")
+          .isEqualTo((byte) 52);
     }
   }
 }

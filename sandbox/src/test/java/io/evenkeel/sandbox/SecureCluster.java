@@ -1,8 +1,10 @@
 package io.evenkeel.sandbox;
 
+import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -13,10 +15,12 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 
 /**
- * A KDC, HDFS and YARN with Kerberos on, until it is killed. Hadoop's security is a setting of the
- * whole JVM, so this needs one of its own. Arguments: a directory, and the containers' jars.
+ * A KDC, two HDFS and YARN with Kerberos on, until it is killed. Hadoop's security is a setting of
+ * the whole JVM, so this needs one of its own. Arguments: a directory, and the containers' jars.
  */
 public final class SecureCluster {
+  static final Duration TOKEN_LIFE = Duration.ofSeconds(45);
+
   private SecureCluster() {}
 
   public static void main(String[] arguments) throws Exception {
@@ -44,6 +48,9 @@ public final class SecureCluster {
     }
     site.set("yarn.application.classpath", confDirectory + "," + arguments[1] + "/*");
     site.set("dfs.replication", "1");
+    site.set(YarnConfiguration.RM_APPLICATION_HTTPS_POLICY, "STRICT");
+    // A connection that is open is never asked for its token again.
+    site.setInt("ipc.client.connection.maxidletime", 500);
 
     Configuration conf = new YarnConfiguration();
     site.forEach(property -> conf.set(property.getKey(), property.getValue()));
@@ -58,6 +65,8 @@ public final class SecureCluster {
     }
     conf.set("dfs.web.authentication.kerberos.principal", "HTTP/localhost@" + kdc.getRealm());
     conf.setBoolean("dfs.block.access.token.enable", true);
+    conf.setLong("dfs.namenode.delegation.token.max-lifetime", TOKEN_LIFE.toMillis());
+    conf.setLong("dfs.namenode.delegation.token.renew-interval", TOKEN_LIFE.toMillis());
     conf.setBoolean("ignore.secure.ports.for.testing", true);
     conf.set("hadoop.tmp.dir", directory.resolve("tmp").toString());
     conf.set(
@@ -70,18 +79,20 @@ public final class SecureCluster {
     DefaultMetricsSystem.setMiniClusterMode(true);
     System.setProperty("test.build.data", directory.resolve("yarn").toString());
 
-    MiniDFSCluster hdfs =
-        new MiniDFSCluster.Builder(conf, directory.resolve("hdfs").toFile()).build();
-    var home = new org.apache.hadoop.fs.Path("/user/analyst");
-    hdfs.getFileSystem().mkdirs(home);
-    hdfs.getFileSystem().setOwner(home, "analyst", null);
+    Files.writeString(
+        directory.resolve("other-hdfs"),
+        startHdfs(new Configuration(conf), directory.resolve("other")).getURI().toString());
+    MiniDFSCluster hdfs = startHdfs(conf, directory.resolve("hdfs"));
     MiniYARNCluster yarn = new MiniYARNCluster("secure", 1, 1, 1);
     yarn.init(conf);
     yarn.start();
 
     site.set("fs.defaultFS", hdfs.getURI().toString());
     for (String key :
-        List.of(YarnConfiguration.RM_ADDRESS, YarnConfiguration.RM_SCHEDULER_ADDRESS)) {
+        List.of(
+            YarnConfiguration.RM_ADDRESS,
+            YarnConfiguration.RM_SCHEDULER_ADDRESS,
+            YarnConfiguration.RM_WEBAPP_ADDRESS)) {
       site.set(key, yarn.getConfig().get(key));
     }
     try (Writer out = Files.newBufferedWriter(confDirectory.resolve("core-site.xml"))) {
@@ -90,5 +101,13 @@ public final class SecureCluster {
     Files.copy(confDirectory.resolve("core-site.xml"), confDirectory.resolve("yarn-site.xml"));
     System.err.println("The cluster is ready.");
     Thread.currentThread().join();
+  }
+
+  private static MiniDFSCluster startHdfs(Configuration conf, Path directory) throws IOException {
+    MiniDFSCluster hdfs = new MiniDFSCluster.Builder(conf, directory.toFile()).build();
+    var home = new org.apache.hadoop.fs.Path("/user/analyst");
+    hdfs.getFileSystem().mkdirs(home);
+    hdfs.getFileSystem().setOwner(home, "analyst", null);
+    return hdfs;
   }
 }

@@ -1,10 +1,13 @@
 package io.evenkeel.sandbox;
 
 import static io.evenkeel.sandbox.harness.SourceTree.BLOCK;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.sandbox.harness.Browser;
 import io.evenkeel.sandbox.harness.Command;
+import io.evenkeel.sandbox.harness.ControlPort;
+import io.evenkeel.sandbox.harness.DeclaredRoutes;
 import io.evenkeel.sandbox.harness.EndToEnd;
 import io.evenkeel.sandbox.harness.Outcome;
 import io.evenkeel.sandbox.harness.Patience;
@@ -15,11 +18,14 @@ import io.evenkeel.sandbox.harness.StandingApplication;
 import io.evenkeel.sandbox.harness.TestCluster;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -64,6 +70,53 @@ class ServeIT {
     tree = new SourceTree(own, "models");
     copy = own.shell().path("copy");
     application.port().awaitWorkers(2);
+  }
+
+  /** It is here because only an application that serves has every route. */
+  @Test
+  void everyRouteWantsTheSecretAndASoundMessageWhileAJobCarriesOn() throws Exception {
+    ControlPort port = application.port();
+    Path tasks =
+        Files.writeString(
+            cluster.shell().path("tasks"), "until [ -e %s ]; do sleep 0.1; done\n".formatted(copy));
+    Running job =
+        application.evenkeel("run", tasks, "--results", cluster.path("results"), "--json").start();
+    port.awaitJob(0);
+    URI worker =
+        application.portsOf(application.processes().workers().get(0)).stream()
+            .filter(address -> address.getPort() / 10 != 2353)
+            .findFirst()
+            .orElseThrow();
+    Set<String> takingAnEmptyObject = Set.of("/v1/status", "/v1/stop", "/v1/serve/revoke");
+
+    assertThat(DeclaredRoutes.all())
+        .contains("/v1/jobs/submit", "/v1/workers/report", "/v1/data/send", "/v1/serve/link");
+    for (String route : DeclaredRoutes.all()) {
+      URI address = (route.equals("/v1/data/send") ? worker : port.address()).resolve(route);
+      assertThat(port.post(address, "{}").statusCode()).as(route).isEqualTo(401);
+      assertThat(port.post(address, "{}", "00".repeat(32)).statusCode()).as(route).isEqualTo(401);
+      for (String malformed :
+          List.of(
+              "",
+              "null",
+              "{\"id\":",
+              "[]",
+              "{\"x\":".repeat(5000),
+              takingAnEmptyObject.contains(route) ? "{}{}" : "{\"workers\": -1}")) {
+        assertThat(port.post(address, malformed, port.secret()).statusCode())
+            .as(route + " " + malformed)
+            .isIn(400, 422);
+      }
+      try (Socket socket = new Socket(address.getHost(), address.getPort())) {
+        String oversized = String.join("\r\n", "POST " + route + " HTTP/1.1", "Host: x", "Authorization: Bearer " + port.secret(), "Content-Length: 20000000", "", "{");
+        socket.getOutputStream().write(oversized.getBytes(UTF_8));
+        assertThat(socket.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 413");
+      }
+    }
+    Files.createFile(copy);
+
+    assertThat(job.awaitExit().assertSuccess().json().get("retries").asInt()).isZero();
+    assertThat(cluster.yarn().getApplicationAttempts(application.id())).hasSize(1);
   }
 
   @Test

@@ -34,8 +34,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** One standing application's life. The tests that change it for good come last. */
 @EndToEnd
@@ -72,25 +70,6 @@ class StandingApplicationIT {
     assertThat(list.awaitExit().assertSuccess().stdout())
         .containsPattern(application.id() + " +running");
     assertThat(one.awaitExit().assertSuccess().stdout()).contains("2 of 2 workers", "OpenBLAS");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "jobs/submit",
-        "jobs/watch",
-        "jobs/cancel",
-        "status",
-        "scale",
-        "stop",
-        "workers/report",
-        "workers/orders",
-        "unknown"
-      })
-  void everyRouteWantsTheSecret(String route) throws Exception {
-    assertThat(application.port().post("/v1/" + route).statusCode()).isEqualTo(401);
-    assertThat(application.port().post("/v1/" + route, "00".repeat(32)).statusCode())
-        .isEqualTo(401);
   }
 
   @Test

@@ -60,6 +60,7 @@ public final class Master {
   private final Executor io;
   private final JobBook book = new JobBook();
   private final Exports exports;
+  private final Attendance attendance;
   private long idleSinceNanos = System.nanoTime();
   private boolean stopping;
   private volatile @Nullable Service service;
@@ -79,11 +80,12 @@ public final class Master {
     this.fileSystems = fileSystems;
     this.io = io;
     this.exports = new Exports(scheduler);
+    this.attendance = new Attendance(scheduler);
   }
 
   /** What the event loop runs after each batch of events. */
   public void step() {
-    exports.dropVanishedClients();
+    attendance.endAbandonedJobs();
     scheduler.step();
     Optional.ofNullable(service).ifPresent(Service::step);
   }
@@ -113,6 +115,7 @@ public final class Master {
     long wait = Math.min(waitMillis, LONGEST_WATCH_MILLIS);
     CompletableFuture<JobStatus> timer =
         new CompletableFuture<JobStatus>().completeOnTimeout(null, wait, TimeUnit.MILLISECONDS);
+    loop.execute(() -> attendance.hear(jobId));
     return loop.ask(() -> book.get(jobId))
         .thenCompose(
             entry ->
@@ -126,6 +129,7 @@ public final class Master {
   public CompletableFuture<Leases> exchange(Exchange exchange) {
     return loop.begin(
         () -> {
+          attendance.hear(exchange.jobId());
           exports.receive(exchange);
           // Asked from the loop itself, this waits for the next batch.
           return loop.ask(() -> exports.leases(exchange.jobId()));
@@ -281,7 +285,13 @@ public final class Master {
     CompletableFuture<JobStatus> ending =
         scheduler
             .submit(ticket, history)
-            .whenComplete((status, thrown) -> idleSinceNanos = System.nanoTime());
+            .whenComplete(
+                (status, thrown) -> {
+                  idleSinceNanos = System.nanoTime();
+                  attendance.forget(submission.id());
+                  exports.forget(submission.id());
+                });
+    attendance.expectClientOf(submission);
     book.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
     if (job instanceof ExportJob export) {
       exports.add(submission.id(), export);

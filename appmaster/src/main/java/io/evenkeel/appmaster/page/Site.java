@@ -9,7 +9,6 @@ import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.wire.Json;
 import io.evenkeel.common.wire.Pages;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.util.concurrent.CompletionException;
 
 /** The master's page, its JSON and its metrics, by path. */
@@ -27,7 +26,8 @@ public final class Site implements Pages {
   }
 
   @Override
-  public Answer get(InetAddress from, String path) throws IOException {
+  public Answer get(Query request) throws IOException {
+    String path = request.path();
     return switch (path) {
       case "/" -> new Document("text/html; charset=utf-8", PageHtml.live());
       case "/api/v1/application" -> json(ApiJson.application(applicationId, status()));

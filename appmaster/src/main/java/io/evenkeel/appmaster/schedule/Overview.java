@@ -47,6 +47,11 @@ public final class Overview {
     return roster.wanted();
   }
 
+  /** As many as are wanted, except while the scheduler rests. */
+  public int neededWorkers() {
+    return roster.needed();
+  }
+
   public Optional<WorkerIdentity> worker(String id) {
     return roster.find(id).map(WorkerState::identity);
   }

@@ -3,6 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,9 +21,11 @@ final class Roster {
   private final Timing timing;
   private final Map<String, WorkerState> workers = new LinkedHashMap<>();
   private final Set<WorkerState> leaving = new LinkedHashSet<>();
+  private final Set<WorkerState> evicted = new HashSet<>();
   private final Set<String> departed = new LinkedHashSet<>();
   private Set<WorkerState> awake = new LinkedHashSet<>();
   private int wanted;
+  private boolean resting;
   private double gatheredAt = Double.POSITIVE_INFINITY;
   private double allHeardAt = Double.POSITIVE_INFINITY;
   private double silenceCheckAt = Double.NEGATIVE_INFINITY;
@@ -47,7 +50,7 @@ final class Roster {
 
   /** How many more are staying than are wanted, which may be negative. */
   int surplus() {
-    return workers.size() - leaving.size() - wanted;
+    return workers.size() - leaving.size() - needed();
   }
 
   Optional<WorkerState> find(String id) {
@@ -58,8 +61,35 @@ final class Roster {
     return wanted;
   }
 
+  /** As many as are wanted, except at rest. */
+  int needed() {
+    return resting ? 0 : wanted;
+  }
+
   void want(int count) {
     wanted = count;
+    wake();
+  }
+
+  void rest() {
+    resting = true;
+  }
+
+  void wake() {
+    if (resting && workers.isEmpty()) {
+      gatheredAt = Double.POSITIVE_INFINITY;
+    }
+    resting = false;
+  }
+
+  /** It leaves however many are needed. */
+  void evict(WorkerState worker) {
+    evicted.add(worker);
+    leaving.add(worker);
+  }
+
+  boolean isEvicted(WorkerState worker) {
+    return evicted.contains(worker);
   }
 
   boolean hasDeparted(String id) {
@@ -85,7 +115,9 @@ final class Roster {
   }
 
   void remove(String id) {
-    leaving.remove(workers.remove(id));
+    WorkerState worker = workers.remove(id);
+    leaving.remove(worker);
+    evicted.remove(worker);
     departed.add(id);
     if (departed.size() > DEPARTURES_REMEMBERED) {
       departed.remove(departed.iterator().next());

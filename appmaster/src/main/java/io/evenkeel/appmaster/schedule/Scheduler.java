@@ -99,6 +99,7 @@ public final class Scheduler {
   public CompletableFuture<JobStatus> submit(JobTicket ticket, JobHistory history) {
     JobRun job = new JobRun(ticket, history, now());
     jobs.put(job.id(), job);
+    roster.wake();
     transfers.presume(roster.all(), job.isLeased());
     for (WorkerState worker : roster.staying()) {
       worker.speed(job).doubt(now());
@@ -133,6 +134,22 @@ public final class Scheduler {
   /** Beyond this many, workers finish what they hold and are released. */
   public void want(int workerCount) {
     roster.want(workerCount);
+  }
+
+  /** Releases every worker until the next job comes. */
+  public void rest() {
+    roster.rest();
+  }
+
+  /** The cluster is about to take this worker: it finishes what it holds, and is then released. */
+  public void drain(String workerId) {
+    roster
+        .find(workerId)
+        .ifPresent(
+            worker -> {
+              roster.evict(worker);
+              jobs.values().forEach(job -> job.closeLane(workerId));
+            });
   }
 
   public void onReport(WorkerReport report) {
@@ -243,7 +260,7 @@ public final class Scheduler {
       }
     }
     for (WorkerState worker : List.copyOf(roster.leaving())) {
-      if (roster.surplus() < 0) {
+      if (roster.surplus() < 0 && !roster.isEvicted(worker)) {
         roster.leaving().remove(worker);
         jobs.values().forEach(job -> job.openLane(worker));
       } else if (worker.attempts().isEmpty()) {

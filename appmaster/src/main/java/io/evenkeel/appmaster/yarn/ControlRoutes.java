@@ -19,6 +19,7 @@ final class ControlRoutes {
       Master master,
       Scheduler scheduler,
       Mailboxes mailboxes,
+      TokenKeeper tokens,
       EventLoop loop,
       boolean standing,
       Runnable stop) {
@@ -32,7 +33,7 @@ final class ControlRoutes {
                     "This application ends with its own job and takes no others. Make one that does"
                         + " with `evenkeel start`.");
               }
-              return master.submit(job);
+              return tokens.cover(job.request().paths()).thenCompose(covered -> master.submit(job));
             })
         .add(ClientRoutes.WATCH, watch -> master.watch(watch.id(), watch.waitMillis()))
         .add(ClientRoutes.CANCEL, job -> master.cancel(job.id()))

@@ -20,6 +20,7 @@ final class Fleet {
   private final double startSeconds;
   private final Map<String, Double> startDeadlines = new LinkedHashMap<>();
   private final Set<String> running = new HashSet<>();
+  private final Set<String> draining = new HashSet<>();
   private final Deque<Double> failureTimes = new ArrayDeque<>();
   private int wanted;
 
@@ -39,7 +40,7 @@ final class Fleet {
 
   /** Takes a new or inherited container, unless it is one too many. */
   boolean admit(String id, double now) {
-    if (running.contains(id) || startDeadlines.containsKey(id)) {
+    if (running.contains(id) || draining.contains(id) || startDeadlines.containsKey(id)) {
       return true;
     }
     if (shortfall() == 0) {
@@ -51,12 +52,22 @@ final class Fleet {
 
   void markRunning(String id) {
     startDeadlines.remove(id);
-    running.add(id);
+    if (!draining.contains(id)) {
+      running.add(id);
+    }
+  }
+
+  /** From now on it does not count, so another is asked for. Returns whether it was running. */
+  boolean drain(String id) {
+    if (running.remove(id)) {
+      draining.add(id);
+    }
+    return draining.contains(id);
   }
 
   /** Returns whether it was held, which a container that we released is not. */
   boolean remove(String id) {
-    return startDeadlines.remove(id) != null || running.remove(id);
+    return startDeadlines.remove(id) != null || running.remove(id) || draining.remove(id);
   }
 
   boolean hasStarting() {

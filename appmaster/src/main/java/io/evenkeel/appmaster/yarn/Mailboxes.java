@@ -3,38 +3,48 @@ package io.evenkeel.appmaster.yarn;
 import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.protocol.Orders;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Each worker's newest orders, kept until it polls for them. Only the event loop calls it. */
 final class Mailboxes {
-  private static final WorkerRoutes.Mail NOTHING = new WorkerRoutes.Mail(null, false);
-  private static final WorkerRoutes.Mail DISMISSED = new WorkerRoutes.Mail(null, true);
-
   private final Map<String, Orders> newest = new HashMap<>();
   private final Map<String, CompletableFuture<WorkerRoutes.Mail>> polls = new HashMap<>();
+  private long tokens;
 
   void post(String workerId, Orders orders) {
     newest.put(workerId, orders);
-    answer(workerId, new WorkerRoutes.Mail(orders, false));
+    answer(workerId, mail(orders));
   }
 
   void close(String workerId) {
     newest.remove(workerId);
-    answer(workerId, DISMISSED);
+    answer(workerId, new WorkerRoutes.Mail(null, true, tokens));
+  }
+
+  /** Tells every worker that there are new delegation tokens. */
+  void announceTokens(int masterAttempt) {
+    tokens = Math.max(tokens, Orders.firstVersion(masterAttempt)) + 1;
+    List.copyOf(polls.keySet()).forEach(worker -> answer(worker, mail(null)));
   }
 
   CompletableFuture<WorkerRoutes.Mail> poll(WorkerRoutes.Poll poll) {
     Orders orders = newest.get(poll.workerId());
     if (orders != null && orders.version() > poll.version()) {
-      return CompletableFuture.completedFuture(new WorkerRoutes.Mail(orders, false));
+      return CompletableFuture.completedFuture(mail(orders));
     }
     CompletableFuture<WorkerRoutes.Mail> mail = new CompletableFuture<>();
     polls.put(poll.workerId(), mail);
     return mail.completeOnTimeout(
-        NOTHING, WorkerRoutes.LONGEST_POLL.toMillis(), TimeUnit.MILLISECONDS);
+        mail(null), WorkerRoutes.LONGEST_POLL.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private WorkerRoutes.Mail mail(@Nullable Orders orders) {
+    return new WorkerRoutes.Mail(orders, false, tokens);
   }
 
   private void answer(String workerId, WorkerRoutes.Mail mail) {

@@ -2,12 +2,18 @@ package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Pages;
+import io.evenkeel.common.wire.TlsKey;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.yarn.api.ApplicationConstants;
 import org.apache.hadoop.yarn.webapp.util.WebAppUtils;
 
 /**
@@ -32,11 +38,26 @@ final class WebProxy {
     return URI.create(living() + "/proxy/" + applicationId + "/");
   }
 
+  /**
+   * What the proxy trusts, which YARN hands out where {@code
+   * yarn.resourcemanager.application-https.policy} is on.
+   */
+  static Optional<TlsKey> certificate() throws IOException {
+    String store = System.getenv(ApplicationConstants.KEYSTORE_FILE_LOCATION_ENV_NAME);
+    return store == null
+        ? Optional.empty()
+        : Optional.of(
+            new TlsKey(
+                Files.readAllBytes(Path.of(store)),
+                System.getenv(ApplicationConstants.KEYSTORE_PASSWORD_ENV_NAME)));
+  }
+
   Pages guard(Pages pages) {
-    return (from, path) ->
-        isProxy(from)
-            ? pages.get(from, path)
-            : new Pages.Redirect(URI.create(living() + "/proxy/redirect/" + applicationId + path));
+    return request ->
+        isProxy(request.from())
+            ? pages.get(request)
+            : new Pages.Redirect(
+                URI.create(living() + "/proxy/redirect/" + applicationId + request.path()));
   }
 
   /** A standby ResourceManager serves the proxy too, so any that is up will do. */

@@ -10,7 +10,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.slf4j.Logger;
@@ -36,8 +35,8 @@ final class WorkerLauncher {
       throws IOException {
     this.yarn = yarn;
     this.context = context;
-    Credentials credentials = ContainerLaunch.credentialsToPassOn();
-    this.launch = new ContainerLaunch(context.configuration(), staging, credentials);
+
+    this.launch = new ContainerLaunch(context.configuration(), staging);
     this.io = io;
     this.loop = loop;
   }

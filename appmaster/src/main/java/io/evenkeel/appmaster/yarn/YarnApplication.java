@@ -42,7 +42,9 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -67,6 +69,7 @@ public final class YarnApplication {
   private final Scheduler scheduler;
   private final Master master;
   private final Duration idleTimeout;
+  private final Duration workerIdleTimeout;
 
   /** Fails where this master must go without a word, so that YARN starts another. */
   private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
@@ -84,6 +87,7 @@ public final class YarnApplication {
     this.context = context;
     attempt = context.id().getApplicationAttemptId().getAttemptId();
     idleTimeout = Settings.IDLE_TIMEOUT.in(configuration);
+    workerIdleTimeout = Settings.WORKER_IDLE_TIMEOUT.in(configuration);
     staging = new StagingDirectory(fileSystems, context.spec().staging());
     replay = FileJournal.read(staging.fileSystem(), staging.journal());
     int wanted = replay.workers().orElse(context.spec().workers());
@@ -121,12 +125,17 @@ public final class YarnApplication {
   public void run() throws IOException, YarnException {
 
     loop.start(this::step);
+    TokenKeeper tokens =
+        new TokenKeeper(
+            context, staging, () -> loop.execute(() -> mailboxes.announceTokens(attempt)));
+    tokens.start();
     loop.await(master.recover(replay));
     Routes routes =
         ControlRoutes.of(
             master,
             scheduler,
             mailboxes,
+            tokens,
             loop,
             isStanding(),
             () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));
@@ -144,10 +153,10 @@ public final class YarnApplication {
     URI page =
         network
             .listenForBrowsers(
-                "page",
                 context.host(),
                 Settings.PAGE_PORTS.in(context.configuration()),
-                proxy.guard(new Site(id, master, loop)))
+                WebProxy.certificate(),
+                proxy.guard(new Viewers(context).guard(new Site(id, master, loop))))
             .address();
     LOG.info("Master {} listens at {}, and serves its page at {}", attempt, control, page);
     try {
@@ -204,7 +213,7 @@ public final class YarnApplication {
     master.step();
     Overview overview = scheduler.overview();
     if (registered && !verdict.isDone()) {
-      workers.step(overview.wantedWorkers());
+      workers.step(overview.neededWorkers());
     }
     if (!registered || workers.areStarting()) {
       startingAt = LiveClock.seconds();
@@ -212,7 +221,10 @@ public final class YarnApplication {
     if (LiveClock.seconds() - progressAt >= PROGRESS_SECONDS) {
       progressAt = LiveClock.seconds();
       progress = (float) overview.progress();
-      if (isStanding() && !idleTimeout.isZero() && isIdleFor(idleTimeout)) {
+      if (isIdleFor(workerIdleTimeout)) {
+        scheduler.rest();
+      }
+      if (isIdleFor(idleTimeout)) {
         verdict.complete(
             Verdict.stopped(
                 "Stopped after "
@@ -222,9 +234,11 @@ public final class YarnApplication {
     }
   }
 
-  /** Time in which it was still starting, or its workers were, does not count. */
+  /** Time in which it was still starting, or its workers were, does not count. 0 is never. */
   private boolean isIdleFor(Duration time) {
-    return master.idleTime().compareTo(time) > 0
+    return isStanding()
+        && !time.isZero()
+        && master.idleTime().compareTo(time) > 0
         && LiveClock.seconds() - startingAt > time.toMillis() / 1000.0;
   }
 
@@ -265,6 +279,21 @@ public final class YarnApplication {
     @Override
     public void onCompleted(ContainerStatus status) {
       loop.execute(() -> workers.onCompleted(status));
+    }
+
+    @Override
+    public void onPreempting(ContainerId container) {
+      loop.execute(() -> workers.evict(container.toString()));
+    }
+
+    @Override
+    public void onDecommissioning(NodeId node) {
+      loop.execute(() -> workers.onDecommissioning(node));
+    }
+
+    @Override
+    public void onEvicted(String workerId) {
+      scheduler.drain(workerId);
     }
 
     @Override

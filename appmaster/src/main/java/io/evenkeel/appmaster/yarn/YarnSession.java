@@ -8,6 +8,8 @@ import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterResponse;
 import org.apache.hadoop.yarn.api.records.Container;
@@ -15,13 +17,21 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.NodeState;
+import org.apache.hadoop.yarn.api.records.PreemptionContainer;
+import org.apache.hadoop.yarn.api.records.PreemptionContract;
+import org.apache.hadoop.yarn.api.records.PreemptionMessage;
 import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.StrictPreemptionContract;
 import org.apache.hadoop.yarn.api.records.UpdatedContainer;
 import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
 import org.apache.hadoop.yarn.client.api.NMClient;
 import org.apache.hadoop.yarn.client.api.async.AMRMClientAsync;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The master's conversation with the ResourceManager and the NodeManagers. */
 final class YarnSession {
@@ -33,12 +43,17 @@ final class YarnSession {
 
     void onCompleted(ContainerStatus status);
 
+    void onPreempting(ContainerId container);
+
+    void onDecommissioning(NodeId node);
+
     /** YARN no longer knows this master, or cannot be talked to. */
     void onDisowned(Throwable cause);
 
     float progress();
   }
 
+  private static final Logger LOG = LoggerFactory.getLogger(YarnSession.class);
   private static final int EAGER_HEARTBEAT_MILLIS = 100;
   private static final int IDLE_HEARTBEAT_MILLIS = 1000;
 
@@ -52,6 +67,7 @@ final class YarnSession {
   private final Deque<ContainerRequest> requests = new ArrayDeque<>();
   private final Deque<String> wishedHosts;
   private double askedAt;
+  private Set<String> avoided = Set.of();
 
   /** The first requests each name one of the wished hosts, which YARN may or may not grant. */
   YarnSession(Configuration configuration, List<String> wishedHosts, Observer observer) {
@@ -91,6 +107,20 @@ final class YarnSession {
     }
     boolean eager = count > 0 && LiveClock.seconds() - askedAt < EAGER_SECONDS;
     resourceManager.setHeartbeatInterval(eager ? EAGER_HEARTBEAT_MILLIS : IDLE_HEARTBEAT_MILLIS);
+  }
+
+  int nodeCount() {
+    return resourceManager.getClusterNodeCount();
+  }
+
+  /** Sets the hosts on which no container is to be granted. Only the event loop calls this. */
+  void avoid(Set<String> hosts) {
+    if (!hosts.equals(avoided)) {
+      LOG.warn("Avoiding these hosts, on which workers keep failing: {}", hosts);
+      resourceManager.updateBlacklist(
+          List.copyOf(hosts), avoided.stream().filter(host -> !hosts.contains(host)).toList());
+      avoided = hosts;
+    }
   }
 
   /** Strikes off the request that a grant answered, or a later heartbeat would ask for it again. */
@@ -166,7 +196,23 @@ final class YarnSession {
     public void onContainersUpdated(List<UpdatedContainer> containers) {}
 
     @Override
-    public void onNodesUpdated(List<NodeReport> nodes) {}
+    public void onNodesUpdated(List<NodeReport> nodes) {
+      nodes.stream()
+          .filter(node -> node.getNodeState() == NodeState.DECOMMISSIONING)
+          .map(NodeReport::getNodeId)
+          .forEach(observer::onDecommissioning);
+    }
+
+    @Override
+    public void onPreemptionMessageReceived(PreemptionMessage message) {
+      Stream.concat(
+              Stream.ofNullable(message.getStrictContract())
+                  .map(StrictPreemptionContract::getContainers),
+              Stream.ofNullable(message.getContract()).map(PreemptionContract::getContainers))
+          .flatMap(Set::stream)
+          .map(PreemptionContainer::getId)
+          .forEach(observer::onPreempting);
+    }
 
     @Override
     public void onShutdownRequest() {

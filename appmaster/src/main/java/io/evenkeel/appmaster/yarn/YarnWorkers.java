@@ -5,11 +5,13 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.settings.Settings;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,9 @@ final class YarnWorkers implements Workers {
     /** {@code cause} is null if the cluster took the container away. */
     void onLost(String workerId, @Nullable Failure cause);
 
+    /** The cluster will soon take this worker. */
+    void onEvicted(String workerId);
+
     /** So many have failed that more would too. */
     void onHopeless(Failure cause);
   }
@@ -36,6 +41,7 @@ final class YarnWorkers implements Workers {
   private final Mailboxes mailboxes;
   private final DoubleSupplier clockSeconds;
   private final Observer observer;
+  private final Quarantine quarantine = new Quarantine();
   private final Map<String, String> logs = new HashMap<>();
   private final Map<String, Container> containers = new HashMap<>();
 
@@ -74,6 +80,7 @@ final class YarnWorkers implements Workers {
   public void discard(String workerId, Failure cause) {
     // Not a release, which the ResourceManager confirms before the process is dead.
     dying.put(workerId, cause);
+    blameHostOf(workerId);
     Optional.ofNullable(containers.get(workerId)).ifPresent(this::stop);
     forget(workerId);
     charge(cause);
@@ -119,6 +126,22 @@ final class YarnWorkers implements Workers {
     }
   }
 
+  /** YARN means to preempt it. One that has not started has nothing to finish. */
+  void evict(String id) {
+    if (fleet.drain(id)) {
+      observer.onEvicted(id);
+    } else if (containers.containsKey(id)) {
+      release(id);
+      observer.onLost(id, null);
+    }
+  }
+
+  void onDecommissioning(NodeId node) {
+    List.copyOf(containers.values()).stream()
+        .filter(container -> container.getNodeId().equals(node))
+        .forEach(container -> evict(container.getId().toString()));
+  }
+
   boolean areStarting() {
     return fleet.hasStarting();
   }
@@ -132,6 +155,7 @@ final class YarnWorkers implements Workers {
       release(id);
       observer.onLost(id, null);
     }
+    yarn.avoid(quarantine.avoided(yarn.nodeCount(), clockSeconds.getAsDouble()));
     yarn.keepAsking(fleet.shortfall());
   }
 
@@ -139,11 +163,19 @@ final class YarnWorkers implements Workers {
     var cause =
         new Failure(
             Failure.Kind.TRANSIENT, ("Worker " + id + " " + fault).strip(), null, logs.get(id));
+    blameHostOf(id);
     if (forget(id)) {
       yarn.release(id);
       observer.onLost(id, cause);
       charge(cause);
     }
+  }
+
+  private void blameHostOf(String id) {
+    Optional.ofNullable(containers.get(id))
+        .ifPresent(
+            container ->
+                quarantine.charge(container.getNodeId().getHost(), clockSeconds.getAsDouble()));
   }
 
   private void stop(Container container) {

@@ -149,7 +149,7 @@ class FileJournalTest {
         new GenerateRequest(
             9, 9, ElementType.FLOAT64, 0, new Output(URI.create("file:/c.npy"), false));
     return new JournalEntry.Submitted(
-        new JobSubmission(id, request, "paper", 0.9, 0, 1, null),
+        new JobSubmission(id, request, "paper", 0.9, 0, 0, 1, null),
         new WorkerShape(1, 1 << 30),
         2,
         1000);

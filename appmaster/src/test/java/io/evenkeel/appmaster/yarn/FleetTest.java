@@ -59,4 +59,17 @@ class FleetTest {
     assertThat(fleet.charge(8)).hasValue(9);
     assertThat(fleet.charge(700)).isEmpty();
   }
+
+  @Test
+  void replacesADrainingWorkerWhileItFinishes() {
+    fleet.markRunning("a");
+    fleet.admit("b", 0);
+
+    assertThat(fleet.drain("b")).as("it has not started").isFalse();
+    assertThat(fleet.drain("a")).isTrue();
+    fleet.markRunning("a");
+
+    assertThat(fleet.shortfall()).isEqualTo(1);
+    assertThat(fleet.remove("a")).isTrue();
+  }
 }

@@ -50,6 +50,9 @@ final class ConfigurationLoader {
         .value(SharedOptions.FS)
         .ifPresent(
             uri -> override(configuration, finals, FileSystem.FS_DEFAULT_NAME_KEY, uri, "-fs"));
+    if (arguments.has(SharedOptions.TLS)) {
+      override(configuration, finals, Settings.TLS.key(), "true", "--tls");
+    }
     for (Setting<?> setting : Settings.all()) {
       Optional<String> value = arguments.value(setting);
       if (value.isPresent()) {

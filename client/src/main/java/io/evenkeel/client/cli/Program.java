@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.VersionInfo;
 import org.apache.log4j.BasicConfigurator;
 import org.apache.log4j.ConsoleAppender;
@@ -81,7 +80,7 @@ public final class Program {
       Configuration configuration = ConfigurationLoader.load(arguments, installation);
       ConfigurationLoader.unknownKeys(configuration)
           .forEach(key -> console.warn(key + " is not a setting, and is ignored."));
-      UserGroupInformation.setConfiguration(configuration);
+      Security.logIn(configuration);
       command.run(new Invocation(arguments, configuration, installation, console, interruption));
     }
     return SUCCESS;

@@ -28,6 +28,8 @@ public final class SharedOptions {
   public static final Option OVERWRITE_REPORT =
       flag("overwrite-report", "Replace that file if it exists.");
   public static final Option JSON = flag("json", "Print the result as one JSON object.");
+  static final Option TLS =
+      flag("tls", "Encrypt the application's traffic. This is the default under Kerberos.");
   static final Option QUIET = flag("quiet", "Print no progress and no summary.");
   static final Option VERBOSE =
       flag("verbose", "Print Hadoop's log, and a stack trace on failure.");
@@ -67,7 +69,8 @@ public final class SharedOptions {
         Settings.TAGS,
         Settings.NODE_LABEL,
         Settings.MASTER_NODE_LABEL,
-        Settings.JAVA_HOME);
+        Settings.JAVA_HOME,
+        Settings.JAVA_ARCHIVE);
   }
 
   /** For a command that runs jobs. */
@@ -78,7 +81,7 @@ public final class SharedOptions {
             Stream.concat(applicationSettings().stream(), Stream.of(Settings.STAGING_DIR)));
     return Stream.of(
             Stream.of(own),
-            Stream.of(APP, LOCAL, YARN, REPORT, OVERWRITE_REPORT),
+            Stream.of(APP, LOCAL, YARN, TLS, REPORT, OVERWRITE_REPORT),
             settings.map(SharedOptions::of))
         .flatMap(s -> s)
         .toList();
@@ -94,7 +97,7 @@ public final class SharedOptions {
             Settings.STAGING_DIR);
     return Stream.concat(
             Stream.concat(applicationSettings().stream(), own).map(SharedOptions::of),
-            Stream.of(YARN))
+            Stream.of(YARN, TLS))
         .toList();
   }
 
@@ -104,7 +107,16 @@ public final class SharedOptions {
   }
 
   static List<Option> forEveryCommand() {
-    return List.of(JSON, QUIET, VERBOSE, PROPERTY, CONF, FS, HELP);
+    return List.of(
+        JSON,
+        QUIET,
+        VERBOSE,
+        PROPERTY,
+        CONF,
+        FS,
+        of(Settings.PRINCIPAL),
+        of(Settings.KEYTAB),
+        HELP);
   }
 
   public static Option of(Setting<?> setting) {

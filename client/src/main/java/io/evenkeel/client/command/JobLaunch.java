@@ -11,6 +11,7 @@ import io.evenkeel.client.yarn.OwnApplicationVenue;
 import io.evenkeel.client.yarn.RemoteJob;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.Output;
+import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,9 @@ final class JobLaunch {
 
   static Venue venue(Invocation invocation) throws IOException {
     Report.check(invocation);
+    if (invocation.arguments().has(SharedOptions.DETACH)) {
+      invocation.configuration().set(Settings.CLIENT_TIMEOUT.key(), "0", "--detach");
+    }
     return Venues.existing(invocation).orElseGet(() -> new OwnApplicationVenue(invocation));
   }
 

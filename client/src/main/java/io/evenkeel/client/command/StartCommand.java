@@ -4,6 +4,7 @@ import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.Security;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.yarn.StandingVenue;
 import io.evenkeel.common.BadInputException;
@@ -70,6 +71,13 @@ public final class StartCommand implements Command {
         throw new BadInputException("--serve-mode needs --serve DIR.");
       }
       return null;
+    }
+    if (Security.wantsTls(invocation.configuration())) {
+      invocation
+          .console()
+          .warn(
+              "Downloads by HTTP and FTP are not encrypted, although the application's own traffic"
+                  + " is.");
     }
     URI directory = invocation.resolve(named.get());
     List<Entry> found = new Glob(new Lister(invocation.fileSystems())).expand(directory);

@@ -24,6 +24,7 @@ public final class Submissions {
         Settings.POLICY.in(configuration),
         Settings.ENTROPY_THRESHOLD.in(configuration),
         Settings.TIMEOUT.in(configuration).toMillis() / 1000.0,
+        Settings.CLIENT_TIMEOUT.in(configuration).toMillis() / 1000.0,
         Settings.SLOWDOWN.in(configuration),
         uploads);
   }

@@ -2,6 +2,7 @@ package io.evenkeel.client.yarn;
 
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.Security;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
@@ -14,13 +15,17 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.Outcome;
+import io.evenkeel.common.staging.TokenShelf;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Route;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Runs jobs in a standing application, beside other clients' jobs. */
@@ -92,8 +97,12 @@ public final class StandingVenue implements Venue {
   public RemoteJob submit(JobRequest request) throws IOException {
     StagingArea area = new StagingArea(invocation);
     String id = Submissions.newId();
-    Map<String, String> defaults =
-        application.staging().readSpec().map(ApplicationSpec::jobDefaults).orElse(Map.of());
+    Optional<ApplicationSpec> spec = application.staging().readSpec();
+    Map<String, String> defaults = spec.map(ApplicationSpec::jobDefaults).orElse(Map.of());
+    requireTlsIfAsked();
+    if (spec.isPresent()) {
+      shelveTokens(spec.get(), request.paths());
+    }
     Transfers transfers =
         new Transfers(
             invocation.withDefaults(defaults), area, area.transfers(application.id(), id));
@@ -143,6 +152,31 @@ public final class StandingVenue implements Venue {
   public void close() {
     application.close();
     cluster.close();
+  }
+
+  private void requireTlsIfAsked() throws IOException {
+    if (invocation.setting(Settings.TLS).orElse(false)
+        && application
+            .staging()
+            .readSecret()
+            .filter(secret -> secret.tls().isEmpty())
+            .isPresent()) {
+      throw new BadInputException(
+          application.id()
+              + " was started without --tls, so its traffic is not encrypted. Start another with"
+              + " it.");
+    }
+  }
+
+  /** Leaves tokens for the file systems that the application did not start with. */
+  private void shelveTokens(ApplicationSpec spec, List<URI> paths) throws IOException {
+    for (URI root : TokenShelf.rootsOf(paths)) {
+      if (UserGroupInformation.isSecurityEnabled() && !spec.fileSystems().contains(root)) {
+        Credentials tokens = new Credentials();
+        Security.addTokens(invocation, root, tokens);
+        new TokenShelf(application.staging()).put(root, tokens);
+      }
+    }
   }
 
   private void awaitWorkers() throws IOException {

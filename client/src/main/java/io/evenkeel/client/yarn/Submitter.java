@@ -1,6 +1,7 @@
 package io.evenkeel.client.yarn;
 
 import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.cli.Security;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.launch.ContainerLaunch;
@@ -9,8 +10,10 @@ import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.staging.TokenShelf;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Secret;
+import io.evenkeel.common.wire.TlsKey;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -31,7 +34,6 @@ import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
-import org.apache.hadoop.yarn.client.util.YarnClientUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Stages an application's files and hands it to YARN. */
@@ -58,23 +60,35 @@ final class Submitter {
       @Nullable JobSubmission job,
       @Nullable URI served)
       throws IOException {
+    Optional<URI> runtime = JavaArchive.named(invocation);
     StagingDirectory staging = area.of(application.getApplicationId());
     area.create(staging);
     boolean submitted = false;
     try {
-      Secret secret = Secret.random();
-      stage(
-          staging,
-          secret,
-          new ApplicationSpec(staging.path().toUri(), workers, job, jobDefaults(), served));
+
       // NodeManagers use the application's token to put its logs on the default file system.
       List<URI> paths =
           new ArrayList<>(List.of(staging.path().toUri(), FileSystem.getDefaultUri(configuration)));
       paths.addAll(job == null ? List.of() : job.request().paths());
       Optional.ofNullable(served).ifPresent(paths::add);
+      if (runtime.isPresent()) {
+        paths.add(runtime.get());
+        configuration.set(
+            Settings.JAVA_ARCHIVE.key(),
+            new org.apache.hadoop.fs.Path(JavaArchive.stage(runtime.get(), staging)).toString());
+      }
+      List<URI> roots = TokenShelf.rootsOf(paths);
+      Secret secret =
+          Security.wantsTls(configuration)
+              ? Secret.random().with(TlsKey.generate())
+              : Secret.random();
+      stage(
+          staging,
+          secret,
+          new ApplicationSpec(staging.path().toUri(), workers, job, jobDefaults(), roots, served));
       describe(application, job, served);
       application.setAMContainerSpec(
-          new ContainerLaunch(configuration, staging, credentials(secret, paths)).master());
+          new ContainerLaunch(configuration, staging).master(credentials(secret, roots)));
       invocation.interruption().check();
       cluster.submit(application);
       submitted = true;
@@ -120,6 +134,12 @@ final class Submitter {
       withoutDefaults().writeXml(out);
     }
     staging.fileSystem().mkdirs(staging.journal());
+    Optional<String> keytab = invocation.setting(Settings.KEYTAB);
+    if (keytab.isPresent()) {
+      try (OutputStream out = staging.createFile(StagingDirectory.KEYTAB)) {
+        Files.copy(java.nio.file.Path.of(keytab.get()), out);
+      }
+    }
     staging.writeSecret(secret);
     staging.writeSpec(spec);
   }
@@ -166,14 +186,11 @@ final class Submitter {
         System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION) == null);
   }
 
-  private Credentials credentials(Secret secret, List<URI> paths) throws IOException {
+  private Credentials credentials(Secret secret, List<URI> roots) throws IOException {
     Credentials credentials = ContainerLaunch.credentialsToPassOn();
     secret.addTo(credentials);
-    if (UserGroupInformation.isSecurityEnabled()) {
-      String renewer = YarnClientUtils.getRmPrincipal(configuration);
-      for (URI path : paths) {
-        invocation.fileSystems().of(path).addDelegationTokens(renewer, credentials);
-      }
+    for (URI root : roots) {
+      Security.addTokens(invocation, root, credentials);
     }
     return credentials;
   }

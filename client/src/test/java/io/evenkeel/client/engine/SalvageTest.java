@@ -52,7 +52,7 @@ class SalvageTest {
         new GenerateRequest(10, 10, ElementType.FLOAT64, 1, new Output(output.toUri(), true));
     var submitted =
         new JournalEntry.Submitted(
-            new JobSubmission(JOB, request, "entropy", 0.98, 0, 1, null), Driver.SMALL, 2, 0);
+            new JobSubmission(JOB, request, "entropy", 0.98, 0, 0, 1, null), Driver.SMALL, 2, 0);
     journal.append(submitted).join();
     job = submitted.plan(new Planners(Driver.FILES));
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A job and how to run it. The client chooses the id, so submitting again is harmless.
  *
  * @param timeoutSeconds 0 for no limit
+ * @param clientSeconds how long the job goes on without a word from a client, or 0 for ever
  * @param slowdown above 1, the job's first worker takes this many times as long, as a drill
  * @param uploads a directory of copied inputs, which goes when the job ends
  */
@@ -24,6 +25,7 @@ public record JobSubmission(
     String policy,
     double entropyThreshold,
     double timeoutSeconds,
+    double clientSeconds,
     double slowdown,
     @Nullable URI uploads) {
   private static final Pattern ID = Pattern.compile("job_[0-9a-f]{12}");

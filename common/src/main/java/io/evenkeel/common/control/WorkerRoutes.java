@@ -11,8 +11,12 @@ public final class WorkerRoutes {
   /** Asks for orders newer than a version. The answer is held back until there are some. */
   public record Poll(String workerId, long version) {}
 
-  /** The newest orders, or null if none came in time. A dismissed worker exits. */
-  public record Mail(@Nullable Orders orders, boolean dismissed) {}
+  /**
+   * The newest orders, or null if none came in time. A dismissed worker exits.
+   *
+   * @param tokens changes whenever the staging directory has new delegation tokens
+   */
+  public record Mail(@Nullable Orders orders, boolean dismissed, long tokens) {}
 
   /** How long the master holds a poll open. */
   public static final Duration LONGEST_POLL = Duration.ofSeconds(5);

@@ -34,6 +34,7 @@ public final class ContainerLaunch {
   private static final String WORKER_CLASS = "io.evenkeel.container.WorkerMain";
   private static final Set<String> MASTER_TOKENS =
       Set.of("YARN_AM_RM_TOKEN", "TIMELINE_DELEGATION_TOKEN");
+  private static final String JAVA_DIRECTORY = "java";
   private static final String MASTER_KEY_PREFIX = "yarn.application.am.";
   private static final long NETWORK_BUFFER_BYTES = 64 << 20;
   private static final long MASTER_OVERHEAD_BYTES = 320 << 20;
@@ -42,29 +43,26 @@ public final class ContainerLaunch {
 
   private final Configuration configuration;
   private final Map<String, LocalResource> files = new TreeMap<>();
-  private final ByteBuffer tokens;
+
   private final String user;
 
-  public ContainerLaunch(
-      Configuration configuration, StagingDirectory staging, Credentials credentials)
-      throws IOException {
+  public ContainerLaunch(Configuration configuration, StagingDirectory staging) throws IOException {
     this.configuration = configuration;
     this.user = UserGroupInformation.getCurrentUser().getShortUserName();
     for (String name :
         List.of(StagingDirectory.JAR, StagingDirectory.CONFIGURATION, StagingDirectory.SPEC)) {
-      FileStatus file = staging.fileSystem().getFileStatus(staging.file(name));
       files.put(
           name,
-          LocalResource.newInstance(
-              URL.fromPath(file.getPath()),
-              LocalResourceType.FILE,
-              LocalResourceVisibility.APPLICATION,
-              file.getLen(),
-              file.getModificationTime()));
+          resource(staging.fileSystem().getFileStatus(staging.file(name)), LocalResourceType.FILE));
     }
-    DataOutputBuffer buffer = new DataOutputBuffer();
-    credentials.writeTokenStorageToStream(buffer);
-    this.tokens = ByteBuffer.wrap(buffer.getData(), 0, buffer.getLength());
+    if (Settings.JAVA_ARCHIVE.in(configuration).isPresent()) {
+      var archive = new org.apache.hadoop.fs.Path(Settings.JAVA_ARCHIVE.in(configuration).get());
+      files.put(
+          JAVA_DIRECTORY,
+          resource(
+              archive.getFileSystem(configuration).getFileStatus(archive),
+              LocalResourceType.ARCHIVE));
+    }
   }
 
   /** This process's tokens and keys, less those that belong to an ApplicationMaster alone. */
@@ -88,10 +86,11 @@ public final class ContainerLaunch {
     return passed;
   }
 
-  public ContainerLaunchContext master() {
+  public ContainerLaunchContext master(Credentials credentials) throws IOException {
     long memory = Settings.MASTER_MEMORY.in(configuration);
     // A master does too little work to repay the optimising compiler.
     return context(
+        credentials,
         MASTER_CLASS,
         (memory - MASTER_OVERHEAD_BYTES) * 3 / 4,
         NETWORK_BUFFER_BYTES,
@@ -99,9 +98,11 @@ public final class ContainerLaunch {
         QUICK_COMPILER);
   }
 
-  public ContainerLaunchContext worker() {
+  /** With this process's tokens as they are now. */
+  public ContainerLaunchContext worker() throws IOException {
     WorkerShape shape = Settings.workerShape(configuration);
     return context(
+        credentialsToPassOn(),
         WORKER_CLASS,
         shape.heapBytes(),
         shape.bufferBytes() + NETWORK_BUFFER_BYTES,
@@ -110,12 +111,18 @@ public final class ContainerLaunch {
   }
 
   private ContainerLaunchContext context(
-      String mainClass, long heapBytes, long directBytes, int cores, int compiler) {
+      Credentials credentials,
+      String mainClass,
+      long heapBytes,
+      long directBytes,
+      int cores,
+      int compiler)
+      throws IOException {
     String logs = ApplicationConstants.LOG_DIR_EXPANSION_VAR;
     List<String> command =
         List.of(
             "exec",
-            "'" + Environment.JAVA_HOME.$$() + "/bin/java'",
+            java(),
             "-Xmx" + (heapBytes >> 20) + "m",
             "-XX:MaxDirectMemorySize=" + (directBytes >> 20) + "m",
             "-XX:ActiveProcessorCount=" + cores,
@@ -137,8 +144,31 @@ public final class ContainerLaunch {
             mainClass,
             "1>'" + logs + "/stdout'",
             "2>'" + logs + "/stderr'");
+    DataOutputBuffer tokens = new DataOutputBuffer();
+    credentials.writeTokenStorageToStream(tokens);
     return ContainerLaunchContext.newInstance(
-        files, environment(), command, null, tokens.duplicate(), null);
+        files,
+        environment(),
+        command,
+        null,
+        ByteBuffer.wrap(tokens.getData(), 0, tokens.getLength()),
+        Acls.in(configuration));
+  }
+
+  /** A JDK's archive has one directory, under a name that only its maker knows. */
+  private String java() {
+    return files.containsKey(JAVA_DIRECTORY)
+        ? JAVA_DIRECTORY + "/*/bin/java"
+        : "'" + Environment.JAVA_HOME.$$() + "/bin/java'";
+  }
+
+  private static LocalResource resource(FileStatus file, LocalResourceType type) {
+    return LocalResource.newInstance(
+        URL.fromPath(file.getPath()),
+        type,
+        LocalResourceVisibility.APPLICATION,
+        file.getLen(),
+        file.getModificationTime());
   }
 
   private Map<String, String> environment() {

@@ -34,7 +34,10 @@ public final class Diagnostics {
               || lastWords.contains("/bin/java")
               || lastWords.contains("--add-opens");
       return noJava
-          ? lastWords + "\nThe nodes need Java 17 or later: name it with --java-home."
+          ? lastWords
+              + "\n"
+              + "The nodes need Java 17 or later: name it with --java-home, or ship it with"
+              + " --java-archive."
           : lastWords;
     }
     return lines(diagnostics).stream()

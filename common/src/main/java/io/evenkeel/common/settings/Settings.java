@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Every setting. A test holds docs/settings.md to these declarations. */
@@ -78,6 +79,26 @@ public final class Settings {
           "30m",
           Values::time,
           "End a standing application that has had no job for this long. 0 is never.");
+  public static final Setting<Duration> WORKER_IDLE_TIMEOUT =
+      new Setting<>(
+          "evenkeel.worker.idle-timeout",
+          null,
+          "TIME",
+          "10m",
+          Values::time,
+          "A standing application that has had no job for this long gives its workers back to YARN,"
+              + " and asks again for the next job. 0 is never.");
+
+  public static final Setting<Duration> CLIENT_TIMEOUT =
+      new Setting<>(
+          "evenkeel.client.timeout",
+          null,
+          "TIME",
+          "10m",
+          Values::time,
+          "Cancel a job whose client has been silent for this long, unless it was started with"
+              + " --detach. 0 is never.");
+
   public static final Setting<String> QUEUE =
       new Setting<>(
           "evenkeel.queue", "queue", "NAME", "default", Function.identity(), "The YARN queue.");
@@ -116,6 +137,54 @@ public final class Settings {
           "",
           Values.unless("", Values::nodePath),
           "Java 17 or later on the nodes, if the NodeManagers' own is older.");
+  public static final Setting<Optional<String>> JAVA_ARCHIVE =
+      new Setting<>(
+          "evenkeel.java-archive",
+          "java-archive",
+          "FILE",
+          "",
+          Values.unless("", Function.identity()),
+          "A .tar.gz of Java 17 or later, in one directory, to ship to nodes that have none.");
+
+  public static final Setting<Optional<String>> PRINCIPAL =
+      new Setting<>(
+          "evenkeel.kerberos.principal",
+          "principal",
+          "NAME",
+          "",
+          Values.unless("", Function.identity()),
+          "Log in to Kerberos as this principal, with --keytab.");
+
+  public static final Setting<Optional<String>> KEYTAB =
+      new Setting<>(
+          "evenkeel.kerberos.keytab",
+          "keytab",
+          "FILE",
+          "",
+          Values.unless("", Function.identity()),
+          "The principal's local keytab. A new application's master gets a copy, and so outlives"
+              + " its first tokens.");
+
+  public static final Setting<Optional<Boolean>> TLS =
+      new Setting<>(
+          "evenkeel.tls",
+          null,
+          "BOOLEAN",
+          "auto",
+          Values.oneOf(List.of("auto", "true", "false"))
+              .andThen(Values.unless("auto", Boolean::valueOf)),
+          "Encrypt the traffic between client, master and workers. --tls makes it true, and auto is"
+              + " true under Kerberos.");
+
+  public static final Setting<List<String>> VIEW_USERS =
+      acl("view", "users", "see the page and the logs");
+  public static final Setting<List<String>> VIEW_GROUPS =
+      acl("view", "groups", "see the page and the logs");
+  public static final Setting<List<String>> MODIFY_USERS =
+      acl("modify", "users", "kill the application");
+  public static final Setting<List<String>> MODIFY_GROUPS =
+      acl("modify", "groups", "kill the application");
+
   public static final Setting<String> STAGING_DIR =
       new Setting<>(
           "evenkeel.staging-dir",
@@ -352,12 +421,22 @@ public final class Settings {
         SLOWDOWN,
         TIMEOUT,
         IDLE_TIMEOUT,
+        WORKER_IDLE_TIMEOUT,
+        CLIENT_TIMEOUT,
         QUEUE,
         NAME,
         TAGS,
         NODE_LABEL,
         MASTER_NODE_LABEL,
         JAVA_HOME,
+        JAVA_ARCHIVE,
+        PRINCIPAL,
+        KEYTAB,
+        TLS,
+        VIEW_USERS,
+        VIEW_GROUPS,
+        MODIFY_USERS,
+        MODIFY_GROUPS,
         STAGING_DIR,
         START_TIMEOUT,
         MASTER_ATTEMPTS,
@@ -390,6 +469,20 @@ public final class Settings {
 
   public static WorkerShape workerShape(Configuration configuration) {
     return new WorkerShape(WORKER_CORES.in(configuration), WORKER_MEMORY.in(configuration));
+  }
+
+  private static Setting<List<String>> acl(String right, String kind, String meaning) {
+    return new Setting<>(
+        "evenkeel.acl." + right + "." + kind,
+        null,
+        "NAMES",
+        "",
+        text -> Stream.of(text.split("[,\\s]+", -1)).filter(name -> !name.isEmpty()).toList(),
+        "More "
+            + kind
+            + " that may "
+            + meaning
+            + ", where YARN's ACLs are on. Separated by commas.");
   }
 
   private static Setting<Double> coefficient(String term, String defaultText, String meaning) {

@@ -2,6 +2,7 @@ package io.evenkeel.common.staging;
 
 import io.evenkeel.common.control.JobSubmission;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param job its one job, or null for a standing application
  * @param jobDefaults settings, by key, for the jobs whose clients do not choose their own
+ * @param fileSystems those for which it starts with delegation tokens
  * @param served the directory that it serves to stock clients, if any
  */
 public record ApplicationSpec(
@@ -17,8 +19,10 @@ public record ApplicationSpec(
     int workers,
     @Nullable JobSubmission job,
     Map<String, String> jobDefaults,
+    List<URI> fileSystems,
     @Nullable URI served) {
   public ApplicationSpec {
     jobDefaults = Map.copyOf(jobDefaults);
+    fileSystems = List.copyOf(fileSystems);
   }
 }

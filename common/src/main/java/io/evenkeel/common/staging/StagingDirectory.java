@@ -2,6 +2,7 @@ package io.evenkeel.common.staging;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.wire.Secret;
+import io.evenkeel.common.wire.TlsKey;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,8 +23,10 @@ public final class StagingDirectory {
   public static final String CONFIGURATION = "configuration.xml";
   public static final String SPEC = "application.json";
 
+  public static final String KEYTAB = "keytab";
   private static final String SECRET = "secret";
   private static final String LINK_KEY = "link-key.json";
+  private static final String TLS = "tls.p12";
   private static final String MASTER = "master.json";
   private static final String OUTCOME = "outcome.json";
 
@@ -81,24 +84,31 @@ public final class StagingDirectory {
   }
 
   public void writeSecret(Secret secret) throws IOException {
+    // First, so that whoever finds the secret finds this too.
+    if (secret.tls().isPresent()) {
+      write(TLS, secret.tls().get().bytes());
+    }
     write(SECRET, secret.bytes());
   }
 
   public Optional<Secret> readSecret() throws IOException {
-    return read(SECRET).map(Secret::new);
+    Optional<byte[]> bytes = read(SECRET);
+    return bytes.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Secret(bytes.get(), read(TLS).map(TlsKey::new).orElse(null)));
   }
 
   /** If it is lost between the old and the new, every link is revoked, which is the safe side. */
   public void publishLinkKey(Secret key) throws IOException {
-    publish(LINK_KEY, key.bytes());
+    publish(LINK_KEY, StoredJson.write(key.bytes()));
   }
 
   public Optional<Secret> readLinkKey() throws IOException {
-    return read(LINK_KEY, byte[].class).map(Secret::new);
+    return read(LINK_KEY, byte[].class).map(bytes -> new Secret(bytes, null));
   }
 
   public void publishMaster(MasterAddress address) throws IOException {
-    publish(MASTER, address);
+    publish(MASTER, StoredJson.write(address));
   }
 
   public Optional<MasterAddress> readMaster() throws IOException {
@@ -106,7 +116,7 @@ public final class StagingDirectory {
   }
 
   public void publishOutcome(Outcome outcome) throws IOException {
-    publish(OUTCOME, outcome);
+    publish(OUTCOME, StoredJson.write(outcome));
   }
 
   public Optional<Outcome> readOutcome() throws IOException {
@@ -135,9 +145,9 @@ public final class StagingDirectory {
   }
 
   /** Readers see the old file, the new one or, for a moment, none; never half of one. */
-  private void publish(String name, Object value) throws IOException {
+  void publish(String name, byte[] bytes) throws IOException {
     String draft = name + "." + UUID.randomUUID();
-    write(draft, StoredJson.write(value));
+    write(draft, bytes);
     fileSystem.delete(file(name), false);
     if (!fileSystem.rename(file(draft), file(name))) {
       throw new IOException("Cannot rename " + file(draft) + " to " + name);
@@ -157,7 +167,7 @@ public final class StagingDirectory {
         : Optional.of(StoredJson.read(bytes.get(), type, file(name).toString()));
   }
 
-  private Optional<byte[]> read(String name) throws IOException {
+  public Optional<byte[]> read(String name) throws IOException {
     try (InputStream in = fileSystem.open(file(name))) {
       return Optional.of(in.readAllBytes());
     } catch (FileNotFoundException e) {

@@ -13,6 +13,7 @@ public final class Json {
   // Unknown fields pass, so that a later release can add some.
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
+          .annotationIntrospector(new DeclaredNullness())
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)

@@ -9,18 +9,22 @@ import java.net.Socket;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.ArrayByteBufferPool;
+import org.eclipse.jetty.server.AbstractConnectionFactory;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.gzip.GzipHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 
@@ -52,7 +56,8 @@ public final class Network {
       throws IOException {
     Executor streams = Threads.pool(name + "-stream", MOST_STREAMS, MOST_WAITING_STREAMS);
     Server server = server(name, new RouteHandler(secret, routes, streams));
-    return start(server, new HttpConfiguration(), host, ports);
+    return start(
+        server, new HttpConfiguration(), secret.tls().map(TlsKey::forListener), host, ports);
   }
 
   /**
@@ -68,7 +73,7 @@ public final class Network {
     http.setUriCompliance(UriCompliance.UNSAFE);
     http.setRequestHeaderSize(LARGEST_WEB_REQUEST_BYTES);
     http.setMaxResponseHeaderSize(2 * LARGEST_WEB_REQUEST_BYTES);
-    return start(server, http, host, ports);
+    return start(server, http, Optional.empty(), host, ports);
   }
 
   /** Listens for stock FTP clients, in passive mode only. Further connections are refused. */
@@ -80,10 +85,10 @@ public final class Network {
   }
 
   /** Listens without the secret, for pages that decide for themselves who may see them. */
-  public Listener listenForBrowsers(String name, String host, PortRange ports, Pages pages)
+  public Listener listenForBrowsers(String host, PortRange ports, Optional<TlsKey> tls, Pages pages)
       throws IOException {
-    Server server = server(name, new GzipHandler(new PageHandler(pages)));
-    return start(server, new HttpConfiguration(), host, ports);
+    Server server = server("page", new GzipHandler(new PageHandler(pages)));
+    return start(server, new HttpConfiguration(), tls.map(TlsKey::forListener), host, ports);
   }
 
   /** Whether anything listens at this address. */
@@ -114,7 +119,8 @@ public final class Network {
     return new StreamCaller(start(client), secret);
   }
 
-  private static HttpClient start(HttpClient client) {
+  private HttpClient start(HttpClient client) {
+    secret.tls().map(TlsKey::forCaller).ifPresent(client::setSslContextFactory);
     client.setExecutor(threads("caller"));
     client.setScheduler(new ScheduledExecutorScheduler("caller-timer", true));
     client.setConnectTimeout(CONNECT_TIMEOUT.toMillis());
@@ -132,10 +138,23 @@ public final class Network {
     return server;
   }
 
-  private static Listener start(Server server, HttpConfiguration http, String host, PortRange ports)
+  private static Listener start(
+      Server server,
+      HttpConfiguration http,
+      Optional<SslContextFactory.Server> tls,
+      String host,
+      PortRange ports)
       throws IOException {
     http.setSendServerVersion(false);
-    ServerConnector connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
+    // Jetty would otherwise add one that wants the host's name in the certificate.
+    http.addCustomizer(new SecureRequestCustomizer(false));
+    ServerConnector connector =
+        new ServerConnector(
+            server,
+            1,
+            1,
+            AbstractConnectionFactory.getFactories(
+                tls.orElse(null), new HttpConnectionFactory(http)));
     connector.setHost(host);
     connector.setAcceptQueueSize(1024);
     URI address =
@@ -145,7 +164,7 @@ public final class Network {
             port -> {
               connector.setPort(port);
               connector.open();
-              return address("http", host, connector.getLocalPort());
+              return address(tls.isPresent() ? "https" : "http", host, connector.getLocalPort());
             });
     server.addConnector(connector);
     LifeCycle.start(server);

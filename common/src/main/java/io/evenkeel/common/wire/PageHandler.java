@@ -1,7 +1,10 @@
 package io.evenkeel.common.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URLDecoder;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpStatus;
@@ -26,7 +29,16 @@ final class PageHandler extends Handler.Abstract {
     Pages.Document document;
     if (HttpMethod.GET.is(request.getMethod()) || HttpMethod.HEAD.is(request.getMethod())) {
       var from = (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
-      document = prepare(pages.get(from.getAddress(), request.getHttpURI().getPath()), response);
+      String user =
+          Request.getCookies(request).stream()
+              .filter(cookie -> cookie.getName().equals("proxy-user"))
+              .map(cookie -> URLDecoder.decode(cookie.getValue(), UTF_8))
+              .findFirst()
+              .orElse(null);
+      document =
+          prepare(
+              pages.get(new Pages.Query(from.getAddress(), user, request.getHttpURI().getPath())),
+              response);
     } else {
       response.setStatus(HttpStatus.METHOD_NOT_ALLOWED_405);
       response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD");
@@ -50,6 +62,10 @@ final class PageHandler extends Handler.Abstract {
     if (answer instanceof Pages.Missing missing) {
       response.setStatus(HttpStatus.NOT_FOUND_404);
       return new Pages.Document(PLAIN, missing.reason());
+    }
+    if (answer instanceof Pages.Forbidden forbidden) {
+      response.setStatus(HttpStatus.FORBIDDEN_403);
+      return new Pages.Document(PLAIN, forbidden.reason());
     }
     return (Pages.Document) answer;
   }

@@ -3,9 +3,18 @@ package io.evenkeel.common.wire;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
+import org.jspecify.annotations.Nullable;
 
 /** What a listener shows to browsers, which carry no secret and can change nothing. */
 public interface Pages {
+  /**
+   * A request for a page.
+   *
+   * @param user as YARN's proxy names them, which only the proxy can be trusted to do
+   * @param path still percent-encoded
+   */
+  record Query(InetAddress from, @Nullable String user, String path) {}
+
   /** The answer to a request. */
   sealed interface Answer {}
 
@@ -18,6 +27,9 @@ public interface Pages {
   /** There is no such page, for a reason that is shown as plain text. */
   record Missing(String reason) implements Answer {}
 
-  /** It may block. {@code path} is still percent-encoded. */
-  Answer get(InetAddress from, String path) throws IOException;
+  /** This user may not see it, for a reason that is shown as plain text. */
+  record Forbidden(String reason) implements Answer {}
+
+  /** It may block. */
+  Answer get(Query request) throws IOException;
 }

@@ -42,7 +42,7 @@ class DiagnosticsTest {
   void pointsToJavaHomeWhereJavaIsOldOrMissing(String said) {
     assertThat(Diagnostics.essence(FAILED_LAUNCH.replace("STDERR", said)))
         .startsWith(said)
-        .endsWith("--java-home.");
+        .endsWith("--java-home, or ship it with --java-archive.");
   }
 
   @Test

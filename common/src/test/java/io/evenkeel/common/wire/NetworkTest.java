@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -91,5 +94,36 @@ class NetworkTest {
     return HttpClient.newHttpClient()
         .send(request, HttpResponse.BodyHandlers.discarding())
         .statusCode();
+  }
+
+  @Test
+  void underTlsACallerTrustsItsOwnApplicationsCertificateAndNoOther() throws IOException {
+    Route<String, String> echo = new Route<>("/echo", String.class, String.class);
+    Network pinned = new Network(secret.with(TlsKey.generate()));
+    Network impostor = new Network(secret.with(TlsKey.generate()));
+    List<String> heard = new CopyOnWriteArrayList<>();
+    Routes routes =
+        new Routes()
+            .add(
+                echo,
+                text -> {
+                  heard.add(text);
+                  return CompletableFuture.completedFuture(text);
+                });
+
+    try (Listener own = pinned.listen("own", "127.0.0.1", new PortRange(0, 0), routes);
+        Listener other = impostor.listen("other", "127.0.0.1", new PortRange(0, 0), routes);
+        Caller trusting = pinned.connect();
+        Caller plain = network.connect()) {
+      URI unencrypted = URI.create(own.address().toString().replace("https:", "http:"));
+
+      assertThat(own.address()).hasScheme("https");
+      assertThat(trusting.call(own.address(), echo, "mine")).isEqualTo("mine");
+      assertThatThrownBy(() -> trusting.call(other.address(), echo, "leaked"))
+          .isInstanceOf(IOException.class);
+      assertThatThrownBy(() -> plain.call(unencrypted, echo, "plain"))
+          .isInstanceOf(IOException.class);
+      assertThat(heard).containsExactly("mine");
+    }
   }
 }

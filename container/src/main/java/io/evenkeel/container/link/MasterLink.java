@@ -7,6 +7,7 @@ import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.staging.TokenShelf;
 import io.evenkeel.common.wire.Caller;
 import io.evenkeel.common.wire.Route;
 import io.evenkeel.container.task.Worker;
@@ -26,6 +27,7 @@ public final class MasterLink {
   private final Caller caller;
   private final Duration patience;
   private volatile @Nullable MasterAddress master;
+  private long tokensTaken;
 
   public MasterLink(StagingDirectory staging, Caller caller, Duration patience) {
     this.staging = staging;
@@ -67,6 +69,7 @@ public final class MasterLink {
         if (mail.get().dismissed()) {
           return;
         }
+        takeTokens(mail.get().tokens());
         Optional.ofNullable(mail.get().orders()).ifPresent(worker::deliver);
         answeredAt = System.nanoTime();
       } else if (System.nanoTime() - answeredAt > patience.toNanos()) {
@@ -88,6 +91,18 @@ public final class MasterLink {
     } catch (IOException | JobFailedException e) {
       LOG.debug("{} failed", route.path(), e);
       return Optional.empty();
+    }
+  }
+
+  /** After a failure, the next mail brings another try. */
+  private void takeTokens(long version) {
+    try {
+      if (version != tokensTaken) {
+        new TokenShelf(staging).take();
+        tokensTaken = version;
+      }
+    } catch (IOException e) {
+      LOG.warn("Cannot read new delegation tokens: {}", Failure.causeOf(e));
     }
   }
 }

@@ -24,6 +24,10 @@ public record ContainerProcesses(ApplicationId application) {
     return awaitJvms(WORKER, count);
   }
 
+  public List<ProcessHandle> masters() {
+    return jvms(MASTER);
+  }
+
   public List<ProcessHandle> workers() {
     return jvms(WORKER);
   }

@@ -38,26 +38,24 @@ public final class ControlPort {
     return secret;
   }
 
-  /** Posts an empty object, with a header for each of the secrets. */
-  public HttpResponse<String> post(String route, String... secrets)
-      throws IOException, YarnException, InterruptedException {
-    return send(route, "{}", secrets);
-  }
-
   /** Makes a call as the owner's client would. */
-  public JsonNode call(String route, Map<String, Object> question)
+  public JsonNode call(String route, Object question)
       throws IOException, YarnException, InterruptedException {
     ObjectMapper json = new ObjectMapper();
-    return json.readTree(send(route, json.writeValueAsString(question), secret).body());
+    return json.readTree(
+        post(address().resolve(route), json.writeValueAsString(question), secret).body());
   }
 
-  private HttpResponse<String> send(String route, String body, String... secrets)
-      throws IOException, YarnException, InterruptedException {
+  public URI address() throws IOException, YarnException {
     ApplicationReport report = cluster.yarn().getApplicationReport(application);
+    return URI.create("http://" + report.getHost() + ":" + report.getRpcPort());
+  }
+
+  /** Posts to a port of the master or of a worker, with a header for each of the secrets. */
+  public HttpResponse<String> post(URI route, String body, String... secrets)
+      throws IOException, InterruptedException {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(
-                URI.create("http://" + report.getHost() + ":" + report.getRpcPort() + route))
-            .POST(HttpRequest.BodyPublishers.ofString(body));
+        HttpRequest.newBuilder(route).POST(HttpRequest.BodyPublishers.ofString(body));
     for (String offered : secrets) {
       request.header("Authorization", "Bearer " + offered);
     }
@@ -81,7 +79,6 @@ public final class ControlPort {
   }
 
   public JsonNode awaitStatus(String what, Predicate<JsonNode> condition) {
-    return Patience.await(what)
-        .until(() -> new ObjectMapper().readTree(post("/v1/status", secret).body()), condition);
+    return Patience.await(what).until(() -> call("/v1/status", Map.of()), condition);
   }
 }

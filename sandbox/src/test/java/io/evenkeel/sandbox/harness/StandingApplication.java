@@ -3,6 +3,8 @@ package io.evenkeel.sandbox.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URI;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 
@@ -38,5 +40,18 @@ public record StandingApplication(
 
   public Paused pauseWorkers() {
     return Paused.all(processes().workers());
+  }
+
+  /** Where one of its processes listens. */
+  public List<URI> portsOf(ProcessHandle process) {
+    return cluster
+        .shell()
+        .command("ss", "-Hltnp")
+        .run()
+        .stdout()
+        .lines()
+        .filter(line -> line.contains("pid=" + process.pid() + ","))
+        .map(line -> URI.create("http://" + line.split("\\s+", -1)[3]))
+        .toList();
   }
 }

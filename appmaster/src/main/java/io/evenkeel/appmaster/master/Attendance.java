@@ -1,0 +1,70 @@
+package io.evenkeel.appmaster.master;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.job.ExportRequest;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.text.Figures;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Ends the jobs whose clients have vanished. Only the event loop calls it. */
+final class Attendance {
+  /** An export cannot go on without its client, which calls every second. */
+  private static final double EXPORT_SECONDS = 60;
+
+  private record Patience(double seconds, String remedy) {}
+
+  private final Scheduler scheduler;
+  private final Map<String, Patience> patience = new HashMap<>();
+  private final Map<String, Double> heardAt = new HashMap<>();
+
+  Attendance(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  void expectClientOf(JobSubmission job) {
+    Patience limit =
+        job.request() instanceof ExportRequest
+            ? new Patience(EXPORT_SECONDS, "Run the same command to continue.")
+            : new Patience(
+                job.clientSeconds(),
+                "With --detach a job needs no client. See " + Settings.CLIENT_TIMEOUT.key() + ".");
+    if (limit.seconds() > 0) {
+      patience.put(job.id(), limit);
+      hear(job.id());
+    }
+  }
+
+  void hear(String jobId) {
+    if (patience.containsKey(jobId)) {
+      heardAt.put(jobId, LiveClock.seconds());
+    }
+  }
+
+  void forget(String jobId) {
+    patience.remove(jobId);
+    heardAt.remove(jobId);
+  }
+
+  void endAbandonedJobs() {
+    Map.copyOf(patience)
+        .forEach(
+            (id, limit) -> {
+              if (LiveClock.seconds() - requireNonNull(heardAt.get(id)) > limit.seconds()) {
+                forget(id);
+                String silence = Figures.seconds(limit.seconds());
+                scheduler.abort(
+                    id,
+                    JobState.FAILED,
+                    Failure.fatal(
+                        "The job's client was silent for " + silence + ". " + limit.remedy()));
+              }
+            });
+  }
+}
