@@ -108,7 +108,15 @@ class ServeIT {
             .isIn(400, 422);
       }
       try (Socket socket = new Socket(address.getHost(), address.getPort())) {
-        String oversized = String.join("\r\n", "POST " + route + " HTTP/1.1", "Host: x", "Authorization: Bearer " + port.secret(), "Content-Length: 20000000", "", "{");
+        String oversized =
+            String.join(
+                "\r\n",
+                "POST " + route + " HTTP/1.1",
+                "Host: x",
+                "Authorization: Bearer " + port.secret(),
+                "Content-Length: 20000000",
+                "",
+                "{");
         socket.getOutputStream().write(oversized.getBytes(UTF_8));
         assertThat(socket.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 413");
       }

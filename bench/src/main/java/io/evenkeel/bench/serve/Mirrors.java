@@ -21,7 +21,8 @@ record Mirrors(Report report, HostedCluster cluster, Scratch scratch) {
     Source usual = Source.file(scratch, cluster, mebibytes);
     String onEveryNode = "-Ddfs.replication=" + NODES.size();
     Source everywhere = Source.file(scratch, cluster, mebibytes, onEveryNode);
-    Source share = Source.file(scratch, cluster, Math.max(1, mebibytes / NODES.size()), onEveryNode);
+    Source share =
+        Source.file(scratch, cluster, Math.max(1, mebibytes / NODES.size()), onEveryNode);
     double scale = (double) usual.bytes() / share.bytes();
     // Ends with the cluster.
     Application application = cluster.startOnePerNode(NODES.size(), "--serve", "/");

@@ -14,8 +14,7 @@ import org.apache.commons.cli.Option;
 
 /** Stock clients against a serving application, over capped links and on loopback. */
 public final class ServeBenchmark implements Benchmark {
-  private static final Option MEBIBYTES =
-      Choices.option("mib", 512, "The size of the large file.");
+  private static final Option MEBIBYTES = Choices.option("mib", 512, "The size of the large file.");
   private static final Option MEGABITS =
       Choices.option("mbit", 200, "The cap on a link, per second.");
   private static final Option CROWD_MEBIBYTES =
