@@ -1,8 +1,10 @@
 """The inputs, peers and checks of the products benchmark. A peer prints one JSON object."""
 
 import json
+import re
 import sys
 import time
+from pathlib import Path
 
 import numpy
 import scipy.io
@@ -112,6 +114,14 @@ def sparse_files(stem, b_path, c_path):
     report(time.perf_counter() - start)
 
 
+def product_step(page_path):
+    """From the first of the product's tasks, which follow the parsing, to the end of the job."""
+    data = re.search(r'id="report">(.*?)</script>', Path(page_path).read_text())[1]
+    job = json.loads(data)["job"]
+    spans = [span for lane in job["lanes"] for span in lane["spans"]]
+    report(job["seconds"] - min(span["start"] for span in spans if span["task"].startswith("rows ")))
+
+
 def check_sparse(stem, b_path, c_path):
     a, b, c = scipy.sparse.load_npz(stem + ".npz"), numpy.load(b_path), numpy.load(c_path)
     x = numpy.random.default_rng().uniform(1, 2, b.shape[1])
@@ -129,6 +139,7 @@ if __name__ == "__main__":
         "check-gram": check_gram,
         "sparse": sparse,
         "sparse-files": sparse_files,
+        "product-step": product_step,
         "check-sparse": check_sparse,
     }
     actions[sys.argv[1]](*sys.argv[2:])

@@ -4,6 +4,7 @@ import io.evenkeel.bench.balance.BalanceBenchmark;
 import io.evenkeel.bench.convert.ConvertBenchmark;
 import io.evenkeel.bench.export.ExportBenchmark;
 import io.evenkeel.bench.multiply.MultiplyBenchmark;
+import io.evenkeel.bench.products.ProductsBenchmark;
 import io.evenkeel.bench.serve.ServeBenchmark;
 import io.evenkeel.bench.spark.SparkBenchmark;
 import java.io.IOException;
@@ -20,6 +21,7 @@ public final class BenchMain {
   private static final List<Benchmark> BENCHMARKS =
       List.of(
           new MultiplyBenchmark(),
+          new ProductsBenchmark(),
           new ConvertBenchmark(),
           new SparkBenchmark(),
           new ExportBenchmark(),

@@ -11,6 +11,11 @@ public record Checkout(Path root) {
     return Command.of(root.resolve("bin/evenkeel")).and(words);
   }
 
+  /** An action of one of the peers' scripts. */
+  public Command python(String script, Object... words) {
+    return Command.of("python3", root.resolve("bench/src/main/python").resolve(script)).and(words);
+  }
+
   public Path jar() {
     return root.resolve("client/target/evenkeel.jar");
   }

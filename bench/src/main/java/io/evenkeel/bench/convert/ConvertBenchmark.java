@@ -107,8 +107,7 @@ public final class ConvertBenchmark implements Benchmark {
     }
 
     Command python(Object... words) {
-      Path script = trial.checkout().root().resolve("bench/src/main/python/convert.py");
-      return Command.of("python3", script).and(words);
+      return trial.checkout().python("convert.py", words);
     }
 
     Path text() {

@@ -43,9 +43,9 @@ public final class Operands implements Closeable {
 
   /** An action of multiply.py. */
   public Command python(Object... words) {
-    Path script = trial.checkout().root().resolve("bench/src/main/python/multiply.py");
-    return Command.of("python3", script)
-        .and(words)
+    return trial
+        .checkout()
+        .python("multiply.py", words)
         .with("OPENBLAS_NUM_THREADS", MultiplyBenchmark.WORKERS);
   }
 

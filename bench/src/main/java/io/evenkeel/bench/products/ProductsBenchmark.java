@@ -1,0 +1,131 @@
+package io.evenkeel.bench.products;
+
+import io.evenkeel.bench.Benchmark;
+import io.evenkeel.bench.Choices;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Scratch;
+import io.evenkeel.bench.Target;
+import io.evenkeel.bench.Trial;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.Option;
+
+/** Top-k, Gram and sparse products on two local workers, against NumPy and SciPy. */
+public final class ProductsBenchmark implements Benchmark {
+  private static final int WORKERS = 2;
+  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+
+  @Override
+  public String name() {
+    return "products";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("top-k", "gram", "sparse");
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(REPEATS);
+  }
+
+  @Override
+  public void run(Trial trial) throws IOException {
+    for (String row : rows()) {
+      if (trial.choices().wants(row)) {
+        try (Scratch files = trial.scratch().child()) {
+          Race race = new Race(trial, files, trial.choices().number(REPEATS));
+          switch (row) {
+            case "top-k" -> race.topK();
+            case "gram" -> race.gram();
+            default -> race.sparse();
+          }
+        }
+      }
+    }
+  }
+
+  private record Race(Trial trial, Scratch files, int repeats) {
+    void topK() throws IOException {
+      Path a = normal("a.npy", 100_000, 128, "float32");
+      Path b = normal("b.npy", 50_000, 128, "float32");
+      Path c = files.resolve("c.csv");
+      Figure job = Figure.seconds("Top 10 in 1 GiB workers, job");
+      Figure numpy = Figure.seconds("NumPy's blocked matmul and argpartition");
+      Figure sgemm = Figure.seconds("sgemm alone");
+      for (int i = 0; i < repeats; i++) {
+        record(numpy, python("top", a, b));
+        record(sgemm, python("sgemm", a, b));
+        record(job, multiply(a, b, c, "--transpose-b", "--top-k", 10, "--worker-memory", "1g"));
+        python("check-top", a, b, c).run();
+        Files.delete(c);
+      }
+      trial.report().compare(job, numpy, Target.speedAtLeast(2));
+      trial.report().compare(job, sgemm, Target.speedAtLeast(0.6));
+    }
+
+    void gram() throws IOException {
+      Path a = normal("a.npy", 500_000, 1024, "float64");
+      Path c = files.resolve("c.npy");
+      Figure job = Figure.seconds("AᵀA, job");
+      Figure numpy = Figure.seconds("NumPy's load and `a.T @ a`");
+      for (int i = 0; i < repeats; i++) {
+        record(numpy, python("gram", a));
+        record(job, multiply(a, a, c, "--transpose-a"));
+        python("check-gram", a, c).run();
+        Files.delete(c);
+      }
+      trial.report().compare(job, numpy, Target.costAtMost(1.5));
+    }
+
+    void sparse() throws IOException {
+      int side = 1_000_000;
+      Path stem = files.resolve("a");
+      python("power-law", stem, side, 20_000_000).run();
+      Path b = normal("b.npy", side, 64, "float64");
+      Path c = files.resolve("c.npy");
+      Path page = files.resolve("report.html");
+      Figure product = Figure.seconds("Sparse × dense, with reading B and writing C");
+      Figure job = Figure.seconds("The same from `.mtx`, job");
+      Figure scipy = Figure.seconds("SciPy in memory");
+      Figure scipyFiles = Figure.seconds("SciPy from and to files");
+      for (int i = 0; i < repeats; i++) {
+        record(scipy, python("sparse", stem, b));
+        record(scipyFiles, python("sparse-files", stem, b, c));
+        python("check-sparse", stem, b, c).run();
+        Files.delete(c);
+        record(job, multiply(files.resolve("a.mtx"), b, c, "--report", page));
+        record(product, python("product-step", page));
+        python("check-sparse", stem, b, c).run();
+        Files.delete(c);
+        Files.delete(page);
+      }
+      trial.report().compare(product, scipy, Target.speedAtLeast(1));
+      trial.report().compare(job, scipyFiles, Target.SPEED);
+    }
+
+    private void record(Figure figure, Command contestant) throws IOException {
+      trial.report().record(figure, contestant.time().jobSeconds());
+    }
+
+    private Path normal(String name, int rows, int columns, String type) throws IOException {
+      python("normal", files.resolve(name), rows, columns, type, rows).run();
+      return files.resolve(name);
+    }
+
+    private Command multiply(Object... words) {
+      return trial
+          .checkout()
+          .evenkeel("multiply", "--local", "--json", "--workers", WORKERS)
+          .and(words);
+    }
+
+    private Command python(Object... words) {
+      return trial.checkout().python("products.py", words).with("OPENBLAS_NUM_THREADS", WORKERS);
+    }
+  }
+}
