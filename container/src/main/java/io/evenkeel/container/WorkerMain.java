@@ -10,6 +10,7 @@ import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.wire.Listener;
 import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.work.KernelInfo;
@@ -49,11 +50,9 @@ public final class WorkerMain {
     Configuration configuration = context.configuration();
     FileSystems fileSystems = new FileSystems(configuration);
     Network network = new Network(context.secret());
+    StagingDirectory staging = new StagingDirectory(fileSystems, context.spec().staging());
     MasterLink link =
-        new MasterLink(
-            new StagingDirectory(fileSystems, context.spec().staging()),
-            network.connect(),
-            Settings.MASTER_TIMEOUT.in(configuration));
+        new MasterLink(staging, network.connect(), Settings.MASTER_TIMEOUT.in(configuration));
     link.findMaster();
     WorkerShape shape = Settings.workerShape(configuration);
     Runners runners = new Runners(fileSystems, shape, kernel::join, directory.resolve("tmp"));
@@ -69,13 +68,12 @@ public final class WorkerMain {
     String id = context.id().toString();
     URI downloads = null;
     if (context.spec().served() != null && !Settings.SERVE_BY_RELAY.in(configuration)) {
-      Limits limits = Limits.in(configuration);
       PortRange ports = Settings.SERVE_WORKER_PORTS.in(configuration);
-      DownloadDesk desk = new DownloadDesk(id, link::call, sender::stream, limits);
       downloads =
-          network
-              .listenForDownloads(context.host(), ports, limits.httpConnections(), desk)
-              .address();
+          new DownloadDesk(id, link::call, sender::stream, Limits.in(configuration))
+              .listen(network, context.host(), ports, staging.readGatewayKey())
+              .map(Listener::address)
+              .orElse(null);
     }
     Worker worker =
         new Worker(

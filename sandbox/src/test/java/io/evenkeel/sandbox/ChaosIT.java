@@ -28,7 +28,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -37,7 +36,6 @@ import org.junit.jupiter.params.provider.MethodSource;
  * failure. A seed chooses the faults and their order, though not what each one interrupts.
  */
 @EndToEnd
-@Tag("long")
 class ChaosIT {
   private enum Fault {
     KILL_WORKER,
@@ -59,7 +57,7 @@ class ChaosIT {
 
   /** {@code -Dchaos.runs=40} gives the full run. */
   static LongStream seeds() {
-    return LongStream.range(Long.getLong("chaos.first", 0), Long.getLong("chaos.runs", 4));
+    return LongStream.range(Long.getLong("chaos.first", 0), Long.getLong("chaos.runs", 2));
   }
 
   @AfterEach

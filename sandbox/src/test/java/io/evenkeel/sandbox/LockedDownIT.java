@@ -38,9 +38,31 @@ class LockedDownIT {
         .command("sh", "-c", "chmod +x jdk*/bin/java && tar czf java.tar.gz jdk*")
         .run()
         .assertSuccess();
+    shell
+        .command(
+            System.getProperty("java.home") + "/bin/keytool",
+            "-genkeypair",
+            "-keyalg",
+            "EC",
+            "-dname",
+            "CN=Gateway")
+        .with(
+            "-ext",
+            "san=dns:localhost,ip:127.0.0.2,ip:127.0.0.3",
+            "-keystore",
+            "gateway.p12",
+            "-storepass",
+            "operator")
+        .run()
+        .assertSuccess();
+    SourceTree tree = new SourceTree(cluster, "tree").add("large", 9 * SourceTree.BLOCK);
     cluster
         .evenkeel(
             "start",
+            "--serve",
+            tree.root(),
+            "--serve-certificate",
+            "gateway.p12",
             "--tls",
             "--workers",
             1,
@@ -53,17 +75,27 @@ class LockedDownIT {
             "-Dyarn.admin.acl=admin",
             "-Devenkeel.acl.view.users=guest",
             "-Devenkeel.acl.modify.groups=ops")
+        .env("EVENKEEL_KEYSTORE_PASSWORD", "operator")
         .run()
         .assertSuccess();
     ApplicationId id = cluster.awaitApplication();
     KnownProduct product = KnownProduct.small(cluster);
-    SourceTree tree = new SourceTree(cluster, "tree").add("large", 9 * SourceTree.BLOCK);
 
     cluster.evenkeel(product.into(cluster.path("c.npy"))).with("--app", id).run().assertSuccess();
     cluster.evenkeel("export", tree.root(), "copy", "--app", id).run().assertSuccess();
 
     product.assertIsAt(cluster.fs(), cluster.path("c.npy"));
     tree.assertCopiedTo(shell.path("copy"));
+    String link =
+        cluster
+            .evenkeel("url", tree.path("large"), "--app", id)
+            .run()
+            .assertSuccess()
+            .stdout()
+            .strip();
+    assertThat(link).startsWith("https://");
+    shell.command("curl", "-fsSLk", "-o", "download", link).run().assertSuccess();
+    tree.assertIsCopy("large", shell.path("download"));
     ApplicationReport report = cluster.yarn().getApplicationReport(id);
     assertThat(cluster.logs(id)).contains("A shipped Java", "listens at https://");
     assertThatThrownBy(

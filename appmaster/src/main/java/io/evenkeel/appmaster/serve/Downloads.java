@@ -11,12 +11,12 @@ import io.evenkeel.common.serve.Passage;
 import io.evenkeel.common.serve.ServeRoutes;
 import io.evenkeel.common.serve.Turnstile;
 import io.evenkeel.common.wire.Outlet;
-import io.evenkeel.common.wire.Refusal;
 import java.net.URI;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -68,10 +68,8 @@ final class Downloads {
   }
 
   /** The fittest worker, whose load includes the excerpt from now on. */
-  URI chooseWorker(Excerpt excerpt) throws Refusal {
-    return loop.await(loop.ask(() -> placements.reserve(excerpt)))
-        .map(WorkerIdentity::downloads)
-        .orElseThrow(RelayDesk::noWorker);
+  Optional<URI> chooseWorker(Excerpt excerpt) {
+    return loop.await(loop.ask(() -> placements.reserve(excerpt))).map(WorkerIdentity::downloads);
   }
 
   /** Lets a worker send to a client that has come to it. */

@@ -26,10 +26,12 @@ import io.evenkeel.common.wire.Refusal;
 import io.evenkeel.common.wire.Route;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.wire.StreamCaller;
+import io.evenkeel.common.wire.TlsKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Clock;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -76,6 +78,7 @@ public final class Gateway implements Service, AutoCloseable {
   }
 
   private final String directory;
+  private final boolean uncertified;
   private final Links links;
   private final Addresses addresses;
   private final ServedTree tree;
@@ -125,6 +128,8 @@ public final class Gateway implements Service, AutoCloseable {
             piece -> loop.execute(() -> desk.add(piece)), Runtime.getRuntime().maxMemory() / 4);
     downloads =
         new Downloads(links, book, loop, placements, relayed, readAhead, scheduler.masterAttempt());
+    Optional<TlsKey> tls = setup.staging().readGatewayKey();
+    uncertified = tls.filter(key -> !key.covers(setup.host())).isPresent();
     CompletableFuture<URI> address = new CompletableFuture<>();
     http =
         new HttpGateway(
@@ -141,6 +146,7 @@ public final class Gateway implements Service, AutoCloseable {
               .listenForDownloads(
                   setup.host(),
                   Settings.SERVE_HTTP_PORTS.in(configuration),
+                  tls,
                   limits.httpConnections(),
                   http);
       address.complete(httpPort.address());
@@ -151,6 +157,7 @@ public final class Gateway implements Service, AutoCloseable {
                   setup.host(),
                   Settings.SERVE_FTP_PORTS.in(configuration),
                   Settings.SERVE_PASSIVE_PORTS.in(configuration),
+                  tls,
                   limits.ftpConnections(),
                   new FtpGateway(addresses, tree, downloads, listings));
     } catch (IOException e) {
@@ -221,7 +228,12 @@ public final class Gateway implements Service, AutoCloseable {
       LOG.info(
           "Link {} grants {} until {}", grant.name(), Json.tree(path.toString()), grant.expires());
       return new ServeRoutes.Link(
-          url, grant.name(), grant.expires().toString(), entry.directory(), entry.file().open());
+          url,
+          grant.name(),
+          grant.expires().toString(),
+          entry.directory(),
+          entry.file().open(),
+          uncertified);
     } catch (Refusal e) {
       throw new BadInputException(e.reason(), e);
     }

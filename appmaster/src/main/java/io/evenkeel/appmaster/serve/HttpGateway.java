@@ -13,6 +13,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -90,14 +91,18 @@ final class HttpGateway implements Visit.Site {
     Excerpt excerpt = answer.excerpt();
     if (excerpt == null) {
       visit.reply(answer.status(), answer.headers(), "");
-    } else if (relays || excerpt.parts().isEmpty()) {
+      return;
+    }
+    Optional<URI> worker =
+        relays || excerpt.parts().isEmpty() ? Optional.empty() : downloads.chooseWorker(excerpt);
+    if (worker.isEmpty()) {
       downloads.relay(
           order(request, target, excerpt), visit.open(answer.status(), answer.headers()));
     } else {
-      URI worker = downloads.chooseWorker(excerpt);
+
       visit.reply(
           307,
-          Map.of("Location", addresses.http(worker, target.grant(), target.path(), entry)),
+          Map.of("Location", addresses.http(worker.get(), target.grant(), target.path(), entry)),
           "A worker sends this file. Follow the redirect, as `curl -L` does.\n");
     }
   }

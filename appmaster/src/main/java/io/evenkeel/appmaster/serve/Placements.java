@@ -50,7 +50,10 @@ final class Placements {
     this.onSilent = onSilent;
   }
 
-  /** The workers that take downloads, by their real load with this one. */
+  /**
+   * The workers, by their real load with this download. There are none if the certificate leaves
+   * one out, because only the relay can then use them all.
+   */
   List<WorkerIdentity> rank(Excerpt excerpt) {
     LeaseDesk desk = job.open();
     boolean decoded = ServingJob.isDecoded(excerpt.file());
@@ -59,7 +62,8 @@ final class Placements {
             .limit(BLOCKS_CONSIDERED)
             .flatMap(block -> job.price(decoded, List.of(block)).stream())
             .toList();
-    return desk.rank(request).stream().filter(worker -> worker.downloads() != null).toList();
+    List<WorkerIdentity> workers = desk.rank(request);
+    return workers.stream().allMatch(worker -> worker.downloads() != null) ? workers : List.of();
   }
 
   /** Counts the download before its client comes, or a crowd would all be sent to one worker. */

@@ -58,7 +58,7 @@ final class RelayDesk {
     this.loop = loop;
   }
 
-  static Refusal noWorker() {
+  private static Refusal noWorker() {
     return new Refusal(Refusal.Kind.BUSY, "The application has no worker now. Try again shortly.");
   }
 

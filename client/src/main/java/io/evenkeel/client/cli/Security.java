@@ -3,6 +3,8 @@ package io.evenkeel.client.cli;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.wire.OperatorKey;
+import io.evenkeel.common.wire.TlsKey;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -12,7 +14,7 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.client.util.YarnClientUtils;
 
-/** What the client does about Kerberos. */
+/** What the client does about Kerberos and certificates. */
 public final class Security {
   private Security() {}
 
@@ -54,6 +56,13 @@ public final class Security {
 
   public static boolean wantsTls(Configuration configuration) {
     return Settings.TLS.in(configuration).orElseGet(UserGroupInformation::isSecurityEnabled);
+  }
+
+  public static Optional<TlsKey> gatewayKey(Configuration configuration) {
+    String password = System.getenv().getOrDefault(OperatorKey.PASSWORD_VARIABLE, "");
+    return Settings.SERVE_CERTIFICATE
+        .in(configuration)
+        .map(file -> OperatorKey.read(new File(file), password));
   }
 
   /** Adds the delegation tokens that containers need for a file system, unless they are there. */

@@ -12,6 +12,7 @@ import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.export.Glob;
 import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
@@ -39,7 +40,10 @@ public final class StartCommand implements Command {
             + " --app. Only you can use it. With --serve it runs until it is stopped.",
         List.of("start --workers 8 --worker-memory 4g --idle-timeout 2h", "start --serve /data"),
         Stream.concat(
-                Stream.of(SERVE, SharedOptions.of(Settings.SERVE_BY_RELAY)),
+                Stream.of(
+                    SERVE,
+                    SharedOptions.of(Settings.SERVE_BY_RELAY),
+                    SharedOptions.of(Settings.SERVE_CERTIFICATE)),
                 SharedOptions.forStart().stream())
             .toList());
   }
@@ -67,17 +71,20 @@ public final class StartCommand implements Command {
     Arguments arguments = invocation.arguments();
     Optional<String> named = arguments.value(SERVE);
     if (named.isEmpty()) {
-      if (arguments.value(Settings.SERVE_BY_RELAY).isPresent()) {
-        throw new BadInputException("--serve-mode needs --serve DIR.");
+      for (Setting<?> setting : List.of(Settings.SERVE_BY_RELAY, Settings.SERVE_CERTIFICATE)) {
+        if (arguments.value(setting).isPresent()) {
+          throw new BadInputException("--" + setting.option() + " needs --serve DIR.");
+        }
       }
       return null;
     }
-    if (Security.wantsTls(invocation.configuration())) {
+    if (Security.wantsTls(invocation.configuration())
+        && invocation.setting(Settings.SERVE_CERTIFICATE).isEmpty()) {
       invocation
           .console()
           .warn(
               "Downloads by HTTP and FTP are not encrypted, although the application's own traffic"
-                  + " is.");
+                  + " is. For HTTPS and FTPS, give --serve-certificate.");
     }
     URI directory = invocation.resolve(named.get());
     List<Entry> found = new Glob(new Lister(invocation.fileSystems())).expand(directory);

@@ -59,6 +59,11 @@ public final class UrlCommand implements Command {
                 + " is still being written. The link gives the bytes that it has now, and stops"
                 + " working when the file is closed.");
       }
+      if (link.uncertified()) {
+        console.warn(
+            "The certificate does not name the master's host, so clients will refuse this link."
+                + " Start again with one that does, or choose that host with --master-node-label.");
+      }
       if (form == ServeRoutes.Form.FTP && WGET_PATTERN.matcher(FileSystems.name(path)).find()) {
         console.say("wget takes this name for a pattern unless it is given --no-glob.");
       }

@@ -61,6 +61,8 @@ final class Submitter {
       @Nullable URI served)
       throws IOException {
     Optional<URI> runtime = JavaArchive.named(invocation);
+    Optional<TlsKey> gatewayKey =
+        served == null ? Optional.empty() : Security.gatewayKey(configuration);
     StagingDirectory staging = area.of(application.getApplicationId());
     area.create(staging);
     boolean submitted = false;
@@ -76,6 +78,9 @@ final class Submitter {
         configuration.set(
             Settings.JAVA_ARCHIVE.key(),
             new org.apache.hadoop.fs.Path(JavaArchive.stage(runtime.get(), staging)).toString());
+      }
+      if (gatewayKey.isPresent()) {
+        staging.writeGatewayKey(gatewayKey.get());
       }
       List<URI> roots = TokenShelf.rootsOf(paths);
       Secret secret =

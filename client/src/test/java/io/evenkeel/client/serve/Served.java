@@ -31,6 +31,7 @@ import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Route;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.wire.Secret;
+import io.evenkeel.common.wire.TlsKey;
 import io.evenkeel.container.export.Sender;
 import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.serve.DownloadDesk;
@@ -68,13 +69,23 @@ final class Served implements AutoCloseable {
   private final Master master;
   private final Gateway gateway;
   private final Listener control;
+  private final Optional<TlsKey> tls;
 
   /** Serves {@code home/data}, within which lies the staging area, with two workers. */
   Served(Path home, String mode, Limits limits) throws IOException {
+    this(home, mode, limits, Optional.empty());
+  }
+
+  Served(Path home, String mode, Limits limits, Optional<TlsKey> tls) throws IOException {
+    this.tls = tls;
     root = Files.createDirectories(home.resolve("data"));
     staging = Files.createDirectories(root.resolve("staging/application_1_0001"));
     configuration.set(Settings.SERVE_BY_RELAY.key(), mode);
     FileSystems fileSystems = new FileSystems(configuration);
+    StagingDirectory directory = new StagingDirectory(fileSystems, staging.toUri());
+    if (tls.isPresent()) {
+      directory.writeGatewayKey(tls.get());
+    }
     // This machine's own load is no business of a test.
     var setup = Scheduler.Setup.live(2, 1, Duration.ofDays(1), Weighting.even(), loop);
     scheduler = new Scheduler(new NoOrders(), setup);
@@ -89,13 +100,7 @@ final class Served implements AutoCloseable {
     gateway =
         new Gateway(
             new Gateway.Setup(
-                root.toUri(),
-                HOST,
-                configuration,
-                limits,
-                new StagingDirectory(fileSystems, staging.toUri()),
-                network,
-                this::record),
+                root.toUri(), HOST, configuration, limits, directory, network, this::record),
             scheduler,
             loop);
     Routes routes = new Routes();
@@ -199,7 +204,7 @@ final class Served implements AutoCloseable {
     final AtomicInteger piecesSent = new AtomicInteger();
     private final DownloadDesk desk;
     private final Listener data;
-    private final Listener downloads;
+    private final Optional<Listener> downloads;
 
     Node(String host, Limits limits) throws IOException {
       this.host = host;
@@ -214,8 +219,10 @@ final class Served implements AutoCloseable {
                   });
       data = network.listen("data", host, ANY_PORT, routes);
       desk = new DownloadDesk(host, this, sender::stream, limits);
-      downloads = network.listenForDownloads(host, ANY_PORT, limits.httpConnections(), desk);
-      var identity = new WorkerIdentity(host, host, null, data.address(), downloads.address());
+      downloads = desk.listen(network, host, ANY_PORT, tls);
+      var identity =
+          new WorkerIdentity(
+              host, host, null, data.address(), downloads.map(Listener::address).orElse(null));
       var report = new WorkerReport(identity, 0, null, NodeLoad.idle(), List.of());
       loop.execute(() -> scheduler.onReport(report));
     }
@@ -231,7 +238,7 @@ final class Served implements AutoCloseable {
 
     /** Dies, without the master's knowledge. */
     void stop() {
-      downloads.close();
+      downloads.ifPresent(Listener::close);
       data.close();
       desk.close();
     }

@@ -19,10 +19,10 @@ record StockClient(Process process, Path output) {
   static StockClient start(Path directory, String... words) throws IOException {
     boolean installed =
         Arrays.stream(System.getenv("PATH").split(":"))
-            .anyMatch(entry -> Files.isExecutable(Path.of(entry, words[0])));
+            .anyMatch(entry -> Files.isExecutable(Path.of(entry).resolve(words[0])));
     Assumptions.assumeTrue(
         installed || System.getenv("CI") != null, words[0] + " is not installed: see .ci/run");
-    Path output = Files.createTempFile(directory.getParent(), words[0], ".out");
+    Path output = Files.createTempFile(directory.getParent(), "client", ".out");
     ProcessBuilder builder =
         new ProcessBuilder(words)
             .directory(Files.createDirectories(directory).toFile())

@@ -26,8 +26,15 @@ public final class ServeRoutes {
    *
    * @param id what the log calls it
    * @param open whether its file is still being written
+   * @param uncertified whether the gateway has a certificate that does not name the link's host
    */
-  public record Link(String url, String id, String expires, boolean directory, boolean open) {}
+  public record Link(
+      String url,
+      String id,
+      String expires,
+      boolean directory,
+      boolean open,
+      boolean uncertified) {}
 
   /** A request that has come to a worker. Only the master can check a link. */
   public record Arrival(String workerId, WebRequest request) {}

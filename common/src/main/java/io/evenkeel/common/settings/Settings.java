@@ -333,6 +333,16 @@ public final class Settings {
           "redirect sends HTTP clients to a worker. With relay, for clients that cannot reach the"
               + " workers, the master passes the bytes on.");
 
+  public static final Setting<Optional<String>> SERVE_CERTIFICATE =
+      new Setting<>(
+          "evenkeel.serve.certificate",
+          "serve-certificate",
+          "FILE",
+          "",
+          Values.unless("", Function.identity()),
+          "A local key store, with which downloads go by HTTPS and FTPS. Its password is read from"
+              + " EVENKEEL_KEYSTORE_PASSWORD.");
+
   public static final Setting<Duration> LINK_LIFETIME =
       new Setting<>(
           "evenkeel.serve.link-lifetime",
@@ -450,6 +460,7 @@ public final class Settings {
         STALL_TIMEOUT,
         CHECK_SPACE,
         SERVE_BY_RELAY,
+        SERVE_CERTIFICATE,
         LINK_LIFETIME,
         SERVE_HTTP_PORTS,
         SERVE_WORKER_PORTS,

@@ -27,6 +27,7 @@ public final class StagingDirectory {
   private static final String SECRET = "secret";
   private static final String LINK_KEY = "link-key.json";
   private static final String TLS = "tls.p12";
+  private static final String GATEWAY_TLS = "gateway.p12";
   private static final String MASTER = "master.json";
   private static final String OUTCOME = "outcome.json";
 
@@ -96,6 +97,15 @@ public final class StagingDirectory {
     return bytes.isEmpty()
         ? Optional.empty()
         : Optional.of(new Secret(bytes.get(), read(TLS).map(TlsKey::new).orElse(null)));
+  }
+
+  public void writeGatewayKey(TlsKey key) throws IOException {
+    write(GATEWAY_TLS, key.bytes());
+  }
+
+  /** The operator's certificate for downloads, if there is one. */
+  public Optional<TlsKey> readGatewayKey() throws IOException {
+    return read(GATEWAY_TLS).map(TlsKey::new);
   }
 
   /** If it is lost between the old and the new, every link is revoked, which is the safe side. */

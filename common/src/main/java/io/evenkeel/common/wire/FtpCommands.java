@@ -1,6 +1,5 @@
 package io.evenkeel.common.wire;
 
-import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Objects;
@@ -10,6 +9,7 @@ import org.apache.ftpserver.command.CommandFactoryFactory;
 import org.apache.ftpserver.ftplet.DefaultFtpReply;
 import org.apache.ftpserver.ftplet.FtpRequest;
 import org.apache.ftpserver.impl.FtpIoSession;
+import org.apache.ftpserver.impl.FtpServerContext;
 import org.apache.ftpserver.usermanager.impl.BaseUser;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,7 +23,7 @@ final class FtpCommands implements CommandFactory {
   private static final Logger LOG = LoggerFactory.getLogger(FtpCommands.class);
   private static final String LOGIN = FtpLogin.class.getName();
   private static final String FEATURES =
-      "Features\n EPSV\n MDTM\n MLST type*;size*;modify*;\n REST STREAM\n SIZE\n TVFS\n UTF8\nEnd";
+      "Features\n EPSV\n MDTM\n MLST type*;size*;modify*;\n REST STREAM\n SIZE\n TVFS\n UTF8\n";
 
   private interface Action {
     void run(FtpLogin login, String argument) throws IOException;
@@ -31,11 +31,11 @@ final class FtpCommands implements CommandFactory {
 
   private final CommandFactory stock = new CommandFactoryFactory().createCommandFactory();
   private final FtpSite site;
-  private final PortRange passivePorts;
+  private final FtpChannels channels;
 
-  FtpCommands(FtpSite site, PortRange passivePorts) {
+  FtpCommands(FtpSite site, FtpChannels channels) {
     this.site = site;
-    this.passivePorts = passivePorts;
+    this.channels = channels;
   }
 
   @Override
@@ -44,7 +44,9 @@ final class FtpCommands implements CommandFactory {
       case "USER", "QUIT", "NOOP", "SYST", "TYPE", "STRU", "OPTS", "REST", "ABOR" ->
           stock.getCommand(name);
       case "PASS" -> (session, context, request) -> logIn(session, argument(request));
-      case "FEAT" -> fixed(211, FEATURES);
+      case "FEAT" -> fixed(211, FEATURES + (isEncrypted() ? " PBSZ\n PROT\n" : "") + "End");
+      case "PBSZ" -> isEncrypted() ? fixed(200, "PBSZ=0") : null;
+      case "PROT" -> isEncrypted() ? FtpCommands::protect : null;
       case "PWD" -> of((login, none) -> login.printDirectory());
       case "CWD" -> of(FtpLogin::changeDirectory);
       case "CDUP" -> of((login, none) -> login.changeDirectory(".."));
@@ -65,6 +67,17 @@ final class FtpCommands implements CommandFactory {
     };
   }
 
+  private boolean isEncrypted() {
+    return channels.tls().isPresent();
+  }
+
+  private static void protect(FtpIoSession session, FtpServerContext context, FtpRequest request) {
+    session.write(
+        argument(request).equalsIgnoreCase("P")
+            ? new DefaultFtpReply(200, "Data is encrypted.")
+            : new DefaultFtpReply(534, "Data is always encrypted. Send PROT P."));
+  }
+
   private void logIn(FtpIoSession session, String password) {
     String user = session.getUserArgument();
     if (user == null || session.isLoggedIn()) {
@@ -73,7 +86,7 @@ final class FtpCommands implements CommandFactory {
     }
     String client = ((InetSocketAddress) session.getRemoteAddress()).getAddress().getHostAddress();
     try {
-      FtpLogin login = new FtpLogin(session, site.logIn(user, password, client), passivePorts);
+      FtpLogin login = new FtpLogin(session, site.logIn(user, password, client), channels);
       BaseUser account = new BaseUser();
       account.setName(user);
       session.setUser(account);

@@ -1,7 +1,11 @@
 package io.evenkeel.common.wire;
 
-import io.evenkeel.common.settings.PortRange;
+import javax.net.ssl.SSLContext;
+
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -9,6 +13,8 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Optional;
+import javax.net.ssl.SSLSocket;
 import org.apache.ftpserver.ftplet.DefaultFtpReply;
 import org.apache.ftpserver.impl.FtpIoSession;
 import org.apache.hadoop.io.IOUtils;
@@ -20,18 +26,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class FtpData implements Outlet, AutoCloseable {
   private static final int CONNECT_MILLIS = 20_000;
+  private static final int TLS_RECORD_BYTES = 16 << 10;
 
   private final FtpIoSession session;
   private final ServerSocketChannel port;
   private final InetAddress client;
+  private final Optional<SSLContext> tls;
   private volatile @Nullable SocketChannel connection;
 
-  FtpData(FtpIoSession session, PortRange ports) throws Refusal {
+  private @Nullable SSLSocket encrypted;
+  private @Nullable ByteSink out;
+
+  FtpData(FtpIoSession session, FtpChannels channels) throws Refusal {
+    this.tls = channels.tls();
     this.session = session;
     this.client = ((InetSocketAddress) session.getRemoteAddress()).getAddress();
     InetAddress local = ((InetSocketAddress) session.getLocalAddress()).getAddress();
     try {
-      port = Network.atFirstFreePort(local.getHostAddress(), ports, each -> bind(local, each));
+      port =
+          Network.atFirstFreePort(
+              local.getHostAddress(), channels.passivePorts(), each -> bind(local, each));
     } catch (IOException e) {
       throw new Refusal(Refusal.Kind.BUSY, "No passive port is free. Try again shortly.", e);
     }
@@ -47,16 +61,17 @@ final class FtpData implements Outlet, AutoCloseable {
 
   @Override
   public void write(ByteBuffer bytes) throws IOException {
-    SocketChannel channel = connected();
-    while (bytes.hasRemaining()) {
-      channel.write(bytes);
-    }
+    connected().write(bytes);
   }
 
   @Override
   public void finish() throws IOException {
-    SocketChannel channel = connected();
+    connected();
+    SocketChannel channel = requireNonNull(connection);
     channel.setOption(StandardSocketOptions.SO_LINGER, -1);
+    if (encrypted != null) {
+      encrypted.shutdownOutput();
+    }
     channel.close();
     session.write(new DefaultFtpReply(226, "Transfer complete."));
   }
@@ -76,15 +91,44 @@ final class FtpData implements Outlet, AutoCloseable {
     IOUtils.cleanupWithLogger(null, port, connection);
   }
 
-  private SocketChannel connected() throws IOException {
-    SocketChannel channel = connection;
-    if (channel != null) {
-      return channel;
+  private ByteSink connected() throws IOException {
+    if (out == null) {
+      SocketChannel channel = accept();
+      out = tls.isPresent() ? encrypt(channel.socket(), tls.get()) : plain(channel);
     }
+    return out;
+  }
+
+  private static ByteSink plain(SocketChannel channel) {
+    return bytes -> {
+      while (bytes.hasRemaining()) {
+        channel.write(bytes);
+      }
+    };
+  }
+
+  private ByteSink encrypt(Socket socket, SSLContext context) throws IOException {
+    socket.setSoTimeout(CONNECT_MILLIS);
+    SSLSocket server = (SSLSocket) context.getSocketFactory().createSocket(socket, null, false);
+    server.startHandshake();
+    encrypted = server;
+    // Channels.newChannel would answer an interrupt by closing politely, as a whole transfer does.
+    OutputStream stream = server.getOutputStream();
+    byte[] record = new byte[TLS_RECORD_BYTES];
+    return bytes -> {
+      while (bytes.hasRemaining()) {
+        int count = Math.min(bytes.remaining(), record.length);
+        bytes.get(record, 0, count);
+        stream.write(record, 0, count);
+      }
+    };
+  }
+
+  private SocketChannel accept() throws IOException {
     session.write(new DefaultFtpReply(150, "Opening BINARY mode data connection."));
     port.socket().setSoTimeout(CONNECT_MILLIS);
     Socket socket = port.socket().accept();
-    channel = socket.getChannel();
+    SocketChannel channel = socket.getChannel();
     connection = channel;
     port.close();
     // Until the transfer is whole, any ending is a reset, even that of the process.

@@ -1,6 +1,5 @@
 package io.evenkeel.common.wire;
 
-import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
@@ -24,14 +23,14 @@ final class FtpLogin implements AutoCloseable {
 
   private final FtpIoSession session;
   private final FtpSite.Tree tree;
-  private final PortRange passivePorts;
+  private final FtpChannels channels;
   private List<String> directory = List.of();
   private volatile @Nullable FtpData data;
 
-  FtpLogin(FtpIoSession session, FtpSite.Tree tree, PortRange passivePorts) {
+  FtpLogin(FtpIoSession session, FtpSite.Tree tree, FtpChannels channels) {
     this.session = session;
     this.tree = tree;
-    this.passivePorts = passivePorts;
+    this.channels = channels;
   }
 
   void printDirectory() {
@@ -109,7 +108,7 @@ final class FtpLogin implements AutoCloseable {
 
   private InetSocketAddress listen() throws IOException {
     close();
-    FtpData opened = new FtpData(session, passivePorts);
+    FtpData opened = new FtpData(session, channels);
     data = opened;
     if (session.isClosing()) {
       close();

@@ -1,6 +1,5 @@
 package io.evenkeel.common.wire;
 
-import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
 import org.apache.ftpserver.ConnectionConfigFactory;
 import org.apache.ftpserver.FtpServer;
@@ -15,10 +14,12 @@ final class FtpPort {
   private static final int LOGIN_SECONDS = 30;
 
   private final FtpCommands commands;
+  private final FtpChannels channels;
   private final int mostConnections;
 
-  FtpPort(FtpSite site, PortRange passivePorts, int mostConnections) {
-    this.commands = new FtpCommands(site, passivePorts);
+  FtpPort(FtpSite site, FtpChannels channels, int mostConnections) {
+    this.commands = new FtpCommands(site, channels);
+    this.channels = channels;
     this.mostConnections = mostConnections;
   }
 
@@ -28,6 +29,9 @@ final class FtpPort {
     listeners.setPort(port);
     listeners.setIdleTimeout(LOGIN_SECONDS);
     listeners.setSessionFilter(new FtpDoor(mostConnections));
+    // Implicit, because ftps:// means that to curl and lftp, and no password can then go bare.
+    listeners.setImplicitSsl(channels.tls().isPresent());
+    channels.tls().map(FtpTls::new).ifPresent(listeners::setSslConfiguration);
     var listener = listeners.createListener();
     ConnectionConfigFactory connections = new ConnectionConfigFactory();
     connections.setMaxLogins(mostConnections);
@@ -44,6 +48,7 @@ final class FtpPort {
       server.stop();
       throw new IOException(e.getMessage(), e);
     }
-    return new Listener(Network.address("ftp", host, listener.getPort()), server::stop);
+    String scheme = channels.tls().isPresent() ? "ftps" : "ftp";
+    return new Listener(Network.address(scheme, host, listener.getPort()), server::stop);
   }
 }

@@ -65,7 +65,8 @@ public final class Network {
    * connections wait in the system's queue.
    */
   public Listener listenForDownloads(
-      String host, PortRange ports, int mostConnections, Visit.Site site) throws IOException {
+      String host, PortRange ports, Optional<TlsKey> tls, int mostConnections, Visit.Site site)
+      throws IOException {
     Server server = server("serve", new SiteHandler(site));
     server.addBean(new NetworkConnectionLimit(mostConnections, server));
     HttpConfiguration http = new HttpConfiguration();
@@ -73,14 +74,20 @@ public final class Network {
     http.setUriCompliance(UriCompliance.UNSAFE);
     http.setRequestHeaderSize(LARGEST_WEB_REQUEST_BYTES);
     http.setMaxResponseHeaderSize(2 * LARGEST_WEB_REQUEST_BYTES);
-    return start(server, http, Optional.empty(), host, ports);
+    return start(server, http, tls.map(TlsKey::forListener), host, ports);
   }
 
   /** Listens for stock FTP clients, in passive mode only. Further connections are refused. */
   public Listener listenForFtp(
-      String host, PortRange ports, PortRange passivePorts, int mostConnections, FtpSite site)
+      String host,
+      PortRange ports,
+      PortRange passivePorts,
+      Optional<TlsKey> tls,
+      int mostConnections,
+      FtpSite site)
       throws IOException {
-    FtpPort ftp = new FtpPort(site, passivePorts, mostConnections);
+    FtpPort ftp =
+        new FtpPort(site, new FtpChannels(passivePorts, tls.map(TlsKey::forFtp)), mostConnections);
     return atFirstFreePort(host, ports, port -> ftp.open(host, port));
   }
 

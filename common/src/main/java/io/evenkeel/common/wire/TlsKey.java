@@ -2,13 +2,18 @@ package io.evenkeel.common.wire;
 
 import io.evenkeel.common.JobFailedException;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.SSLContext;
 import org.apache.hadoop.util.Shell;
+import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.ssl.X509;
 
 /**
  * A certificate and its key. An application's own is self-signed, and its callers trust it and no
@@ -67,6 +72,24 @@ public final class TlsKey {
     }
   }
 
+  static TlsKey of(KeyStore.PrivateKeyEntry key) throws GeneralSecurityException, IOException {
+    KeyStore store = KeyStore.getInstance(TYPE);
+    store.load(null, null);
+    store.setEntry(ALIAS, key, new KeyStore.PasswordProtection(PASSWORD.toCharArray()));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    store.store(bytes, PASSWORD.toCharArray());
+    return new TlsKey(bytes.toByteArray());
+  }
+
+  /** Whether a stock client would take the certificate for this host's. */
+  public boolean covers(String host) {
+    try {
+      return new X509(ALIAS, (X509Certificate) store().getCertificate(ALIAS)).matches(host);
+    } catch (GeneralSecurityException e) {
+      throw unreadable(e);
+    }
+  }
+
   public byte[] bytes() {
     return bytes.clone();
   }
@@ -76,6 +99,12 @@ public final class TlsKey {
     tls.setKeyStore(store());
     tls.setKeyStorePassword(password);
     return tls;
+  }
+
+  SSLContext forFtp() {
+    SslContextFactory.Server tls = forListener();
+    LifeCycle.start(tls);
+    return tls.getSslContext();
   }
 
   SslContextFactory.Client forCaller() {
@@ -92,8 +121,12 @@ public final class TlsKey {
       store.load(new ByteArrayInputStream(bytes), password.toCharArray());
       return store;
     } catch (IOException | GeneralSecurityException e) {
-      throw new JobFailedException(
-          "Cannot read the application's certificate: " + e.getMessage(), e);
+      throw unreadable(e);
     }
+  }
+
+  private static JobFailedException unreadable(Exception cause) {
+    return new JobFailedException(
+        "Cannot read the application's certificate: " + cause.getMessage(), cause);
   }
 }

@@ -10,8 +10,12 @@ import io.evenkeel.common.serve.Limits;
 import io.evenkeel.common.serve.Passage;
 import io.evenkeel.common.serve.ServeRoutes;
 import io.evenkeel.common.serve.Turnstile;
+import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.wire.Listener;
+import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Refusal;
 import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.wire.TlsKey;
 import io.evenkeel.common.wire.Visit;
 import java.io.IOException;
 import java.util.List;
@@ -44,6 +48,7 @@ public final class DownloadDesk implements Visit.Site, AutoCloseable {
   private final MasterCaller master;
   private final Excerpt.Source source;
   private final Turnstile turnstile;
+  private final int connections;
   private final Map<String, Held> held = new ConcurrentHashMap<>();
   private final Semaphore endings = new Semaphore(0);
   private final Thread reporting = Threads.daemon("download-news", this::sendNews);
@@ -53,7 +58,16 @@ public final class DownloadDesk implements Visit.Site, AutoCloseable {
     this.master = master;
     this.source = source;
     this.turnstile = new Turnstile("download", limits);
+    this.connections = limits.httpConnections();
     reporting.start();
+  }
+
+  /** Opens its port, unless clients would refuse the operator's certificate on this host. */
+  public Optional<Listener> listen(
+      Network network, String host, PortRange ports, Optional<TlsKey> tls) throws IOException {
+    return tls.isPresent() && !tls.get().covers(host)
+        ? Optional.empty()
+        : Optional.of(network.listenForDownloads(host, ports, tls, connections, this));
   }
 
   @Override
