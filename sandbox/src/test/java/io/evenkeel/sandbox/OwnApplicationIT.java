@@ -195,4 +195,15 @@ class OwnApplicationIT {
               assertThat(worker.get("kernel").asText()).startsWith("OpenBLAS");
             });
   }
+
+  @Test
+  void anInstalledJarMustBeThisOne(TestCluster cluster) throws Exception {
+    org.apache.hadoop.fs.Path stale = cluster.path("evenkeel.jar");
+    cluster.fs().create(stale).close();
+
+    Outcome refused = cluster.evenkeel("start", "-Devenkeel.jar=" + stale).run().assertStatus(2);
+
+    assertThat(refused.stderr()).contains(stale.toString(), "not a copy");
+    assertThat(cluster.applications()).isEmpty();
+  }
 }

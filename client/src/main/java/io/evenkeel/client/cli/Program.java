@@ -1,7 +1,9 @@
 package io.evenkeel.client.cli;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.wire.Network;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.LinkedHashMap;
@@ -77,6 +79,9 @@ public final class Program {
     } else {
       Command command = command(words.get(0));
       arguments.checkFor(command.spec());
+      if (arguments.has(SharedOptions.APP)) {
+        Network.warmUp(List.of(ClientRoutes.SUBMIT));
+      }
       Configuration configuration = ConfigurationLoader.load(arguments, installation);
       ConfigurationLoader.unknownKeys(configuration)
           .forEach(key -> console.warn(key + " is not a setting, and is ignored."));

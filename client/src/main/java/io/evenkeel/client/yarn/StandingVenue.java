@@ -48,6 +48,7 @@ public final class StandingVenue implements Venue {
 
   public static StandingVenue named(String applicationId, Invocation invocation)
       throws IOException {
+
     Cluster cluster = new Cluster(invocation.configuration());
     return new StandingVenue(
         invocation, cluster, Application.named(applicationId, cluster, invocation));

@@ -60,6 +60,7 @@ final class Submitter {
       @Nullable JobSubmission job,
       @Nullable URI served)
       throws IOException {
+    ProductJar jar = ProductJar.of(invocation);
     Optional<URI> runtime = JavaArchive.named(invocation);
     Optional<TlsKey> gatewayKey =
         served == null ? Optional.empty() : Security.gatewayKey(configuration);
@@ -73,6 +74,8 @@ final class Submitter {
           new ArrayList<>(List.of(staging.path().toUri(), FileSystem.getDefaultUri(configuration)));
       paths.addAll(job == null ? List.of() : job.request().paths());
       Optional.ofNullable(served).ifPresent(paths::add);
+      jar.installed().ifPresent(paths::add);
+      jar.stage(staging, configuration);
       if (runtime.isPresent()) {
         paths.add(runtime.get());
         configuration.set(
@@ -123,18 +126,7 @@ final class Submitter {
 
   private void stage(StagingDirectory staging, Secret secret, ApplicationSpec spec)
       throws IOException {
-    java.nio.file.Path jar =
-        invocation
-            .installation()
-            .jar()
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "Only the packaged evenkeel.jar can run on YARN. Build it with `mvn"
-                            + " package`."));
-    try (OutputStream out = staging.createFile(StagingDirectory.JAR)) {
-      Files.copy(jar, out);
-    }
+
     try (OutputStream out = staging.createFile(StagingDirectory.CONFIGURATION)) {
       withoutDefaults().writeXml(out);
     }

@@ -1,5 +1,6 @@
 package io.evenkeel.common.launch;
 
+import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.work.WorkerShape;
@@ -8,10 +9,12 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -49,19 +52,25 @@ public final class ContainerLaunch {
   public ContainerLaunch(Configuration configuration, StagingDirectory staging) throws IOException {
     this.configuration = configuration;
     this.user = UserGroupInformation.getCurrentUser().getShortUserName();
-    for (String name :
-        List.of(StagingDirectory.JAR, StagingDirectory.CONFIGURATION, StagingDirectory.SPEC)) {
-      files.put(
-          name,
-          resource(staging.fileSystem().getFileStatus(staging.file(name)), LocalResourceType.FILE));
+    // NodeManagers keep a user's private files from one application to the next.
+    files.put(
+        StagingDirectory.JAR,
+        Settings.INSTALLED_JAR.in(configuration).isPresent()
+            ? resource(
+                status(Settings.INSTALLED_JAR),
+                LocalResourceType.FILE,
+                LocalResourceVisibility.PRIVATE)
+            : staged(staging, StagingDirectory.JAR));
+    for (String name : List.of(StagingDirectory.CONFIGURATION, StagingDirectory.SPEC)) {
+      files.put(name, staged(staging, name));
     }
     if (Settings.JAVA_ARCHIVE.in(configuration).isPresent()) {
-      var archive = new org.apache.hadoop.fs.Path(Settings.JAVA_ARCHIVE.in(configuration).get());
       files.put(
           JAVA_DIRECTORY,
           resource(
-              archive.getFileSystem(configuration).getFileStatus(archive),
-              LocalResourceType.ARCHIVE));
+              status(Settings.JAVA_ARCHIVE),
+              LocalResourceType.ARCHIVE,
+              LocalResourceVisibility.APPLICATION));
     }
   }
 
@@ -127,6 +136,11 @@ public final class ContainerLaunch {
             "-XX:MaxDirectMemorySize=" + (directBytes >> 20) + "m",
             "-XX:ActiveProcessorCount=" + cores,
             "-XX:TieredStopAtLevel=" + compiler,
+            // Twenty times the usual, or optimising start-up code costs as much as running it.
+            "-XX:Tier4InvocationThreshold=100000",
+            "-XX:Tier4MinInvocationThreshold=12000",
+            "-XX:Tier4CompileThreshold=300000",
+            "-XX:Tier4BackEdgeThreshold=800000",
             "-XX:+UseSerialGC",
             // Loading Hadoop's classes would otherwise set off full collections.
             "-XX:MetaspaceSize=96m",
@@ -162,13 +176,22 @@ public final class ContainerLaunch {
         : "'" + Environment.JAVA_HOME.$$() + "/bin/java'";
   }
 
-  private static LocalResource resource(FileStatus file, LocalResourceType type) {
+  private FileStatus status(Setting<Optional<String>> file) throws IOException {
+    Path path = new Path(file.in(configuration).orElseThrow());
+    return path.getFileSystem(configuration).getFileStatus(path);
+  }
+
+  private static LocalResource staged(StagingDirectory staging, String name) throws IOException {
+    return resource(
+        staging.fileSystem().getFileStatus(staging.file(name)),
+        LocalResourceType.FILE,
+        LocalResourceVisibility.APPLICATION);
+  }
+
+  private static LocalResource resource(
+      FileStatus file, LocalResourceType type, LocalResourceVisibility visibility) {
     return LocalResource.newInstance(
-        URL.fromPath(file.getPath()),
-        type,
-        LocalResourceVisibility.APPLICATION,
-        file.getLen(),
-        file.getModificationTime());
+        URL.fromPath(file.getPath()), type, visibility, file.getLen(), file.getModificationTime());
   }
 
   private Map<String, String> environment() {

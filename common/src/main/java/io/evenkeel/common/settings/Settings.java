@@ -146,6 +146,16 @@ public final class Settings {
           Values.unless("", Function.identity()),
           "A .tar.gz of Java 17 or later, in one directory, to ship to nodes that have none.");
 
+  public static final Setting<Optional<String>> INSTALLED_JAR =
+      new Setting<>(
+          "evenkeel.jar",
+          null,
+          "FILE",
+          "",
+          Values.unless("", Function.identity()),
+          "A copy of this evenkeel.jar in HDFS. It spares each application the upload, and the"
+              + " nodes keep it.");
+
   public static final Setting<Optional<String>> PRINCIPAL =
       new Setting<>(
           "evenkeel.kerberos.principal",
@@ -440,6 +450,7 @@ public final class Settings {
         MASTER_NODE_LABEL,
         JAVA_HOME,
         JAVA_ARCHIVE,
+        INSTALLED_JAR,
         PRINCIPAL,
         KEYTAB,
         TLS,

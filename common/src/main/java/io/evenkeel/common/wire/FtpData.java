@@ -1,7 +1,5 @@
 package io.evenkeel.common.wire;
 
-import javax.net.ssl.SSLContext;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -14,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.Optional;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import org.apache.ftpserver.ftplet.DefaultFtpReply;
 import org.apache.ftpserver.impl.FtpIoSession;

@@ -37,7 +37,7 @@ record FtpTls(SSLContext context) implements SslConfiguration {
     return context.getProtocol();
   }
 
-@Override
+  @Override
   public ClientAuth getClientAuth() {
     return ClientAuth.NONE;
   }

@@ -30,6 +30,12 @@ public final class Json {
     }
   }
 
+  /** Builds now what reading and writing this type would otherwise build at first use. */
+  static void prepare(Class<?> type) {
+    MAPPER.readerFor(type);
+    MAPPER.writerFor(type);
+  }
+
   public static JsonNode tree(Object value) {
     return MAPPER.valueToTree(value);
   }

@@ -9,6 +9,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.eclipse.jetty.client.HttpClient;
@@ -110,6 +111,23 @@ public final class Network {
     }
   }
 
+  /**
+   * Loads what the first calls of these routes need, in the background. That takes about as long as
+   * reaching HDFS, which a new process must do first.
+   */
+  public static void warmUp(List<Route<?, ?>> routes) {
+    Threads.daemon(
+            "warm-up",
+            () -> {
+              for (Route<?, ?> route : routes) {
+                Json.prepare(route.question());
+                Json.prepare(route.answer());
+              }
+              new Network(Secret.random()).connect().close();
+            })
+        .start();
+  }
+
   public Caller connect() {
     return new Caller(start(new HttpClient()), secret);
   }
@@ -127,7 +145,7 @@ public final class Network {
   }
 
   private HttpClient start(HttpClient client) {
-    secret.tls().map(TlsKey::forCaller).ifPresent(client::setSslContextFactory);
+    client.setSslContextFactory(secret.tls().map(TlsKey::forCaller).orElseGet(NoTls::new));
     client.setExecutor(threads("caller"));
     client.setScheduler(new ScheduledExecutorScheduler("caller-timer", true));
     client.setConnectTimeout(CONNECT_TIMEOUT.toMillis());
@@ -205,5 +223,14 @@ public final class Network {
     threads.setReservedThreads(0);
     threads.setStopTimeout(0);
     return threads;
+  }
+
+  /** Jetty's own default reads the system's trust store, which takes a quarter of a second. */
+  private static final class NoTls extends SslContextFactory.Client {
+    @Override
+    protected void doStart() {}
+
+    @Override
+    protected void doStop() {}
   }
 }

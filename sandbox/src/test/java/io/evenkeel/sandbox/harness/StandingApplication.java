@@ -14,12 +14,18 @@ public record StandingApplication(
   public static StandingApplication start(TestCluster cluster, Object... options)
       throws IOException {
     NodeJava java = new NodeJava(cluster.shell());
+    // Nodes keep this from one class's application to the next.
+    Path jar = new Path("/apps/evenkeel.jar");
+    if (!cluster.fs().exists(jar)) {
+      cluster.fs().copyFromLocalFile(new Path(Shell.PRODUCT_JAR.toUri()), jar);
+    }
     Outcome started =
         cluster
             .evenkeel(
                 "start", "--workers", 2, "--worker-memory", "512m", "--java-home", java.home())
             // A paused worker is to hold its tasks for as long as a test needs.
             .with("-D", "evenkeel.worker.timeout=10m")
+            .with("-D", "evenkeel.jar=" + jar)
             .with(options)
             .run()
             .assertSuccess();
