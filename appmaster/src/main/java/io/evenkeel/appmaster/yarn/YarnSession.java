@@ -6,6 +6,7 @@ import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -117,8 +118,9 @@ final class YarnSession {
   void avoid(Set<String> hosts) {
     if (!hosts.equals(avoided)) {
       LOG.warn("Avoiding these hosts, on which workers keep failing: {}", hosts);
+      // Hadoop changes the first list.
       resourceManager.updateBlacklist(
-          List.copyOf(hosts), avoided.stream().filter(host -> !hosts.contains(host)).toList());
+          new ArrayList<>(hosts), avoided.stream().filter(host -> !hosts.contains(host)).toList());
       avoided = hosts;
     }
   }
