@@ -3,6 +3,7 @@ package io.evenkeel.bench;
 import io.evenkeel.bench.balance.BalanceBenchmark;
 import io.evenkeel.bench.convert.ConvertBenchmark;
 import io.evenkeel.bench.export.ExportBenchmark;
+import io.evenkeel.bench.model.ModelBenchmark;
 import io.evenkeel.bench.multiply.MultiplyBenchmark;
 import io.evenkeel.bench.products.ProductsBenchmark;
 import io.evenkeel.bench.serve.ServeBenchmark;
@@ -26,7 +27,8 @@ public final class BenchMain {
           new SparkBenchmark(),
           new ExportBenchmark(),
           new ServeBenchmark(),
-          new BalanceBenchmark());
+          new BalanceBenchmark(),
+          new ModelBenchmark());
 
   private BenchMain() {}
 

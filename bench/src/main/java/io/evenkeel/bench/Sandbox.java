@@ -68,10 +68,14 @@ public final class Sandbox implements Cluster {
 
   /** The address to which WebHDFS adds a path. */
   public String webHdfs() throws IOException {
+    return nameNodePage() + "/webhdfs/v1";
+  }
+
+  public String nameNodePage() throws IOException {
     Command question =
         Command.of(
             directory.resolve("bin/hdfs"), "getconf", "-confKey", "dfs.namenode.http-address");
-    return "http://" + asClient(question).run().output().strip() + "/webhdfs/v1";
+    return "http://" + asClient(question).run().output().strip();
   }
 
   public Path configuration() {

@@ -28,7 +28,8 @@ public final class BalanceBenchmark implements Benchmark {
 
   private static final int TASKS_PER_WORKER = 1000;
   private static final Option SIZE = Choices.option("size", 8192, "Rows and columns of A and B.");
-  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of the row slowed.");
+  private static final Option REPEATS =
+      Choices.option("repeats", 3, "Runs of each live contestant.");
   private static final Option TRACES =
       Choices.text(
           "traces", "DIR", "Traces listed in DIR/traces.tsv. Default: one made from a seed.");
@@ -87,7 +88,7 @@ public final class BalanceBenchmark implements Benchmark {
       try (Operands operands = new Operands(trial, choices.number(SIZE))) {
         operands.upload(sandbox);
         if (choices.wants("paper")) {
-          new PaperExperiments(trial, operands).run(sandbox, charts);
+          new PaperExperiments(trial, operands, choices.number(REPEATS)).run(sandbox, charts);
         }
         if (choices.wants("slowed")) {
           SlowedWorker.run(trial, sandbox, operands, choices.number(REPEATS));
@@ -95,10 +96,10 @@ public final class BalanceBenchmark implements Benchmark {
       }
     }
     if (choices.wants("sleeps")) {
-      new LiveCommands(trial, sandbox).sleeps(trace);
+      new LiveCommands(trial, sandbox, choices.number(REPEATS)).sleeps(trace);
     }
     if (choices.wants("overhead")) {
-      new LiveCommands(trial, sandbox).costPerTask();
+      new LiveCommands(trial, sandbox, choices.number(REPEATS)).costPerTask();
     }
   }
 

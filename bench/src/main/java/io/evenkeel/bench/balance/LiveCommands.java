@@ -26,8 +26,10 @@ final class LiveCommands {
   private final Trial trial;
   private final Report report;
   private final Sandbox sandbox;
+  private final int repeats;
 
-  LiveCommands(Trial trial, Sandbox sandbox) {
+  LiveCommands(Trial trial, Sandbox sandbox, int repeats) {
+    this.repeats = repeats;
     this.trial = trial;
     this.report = trial.report();
     this.sandbox = sandbox;
@@ -44,10 +46,14 @@ final class LiveCommands {
     try (Application application = sandbox.start(WORKERS, "--worker-memory", "512m")) {
       seconds(application, Collections.nCopies(20 * WORKERS, "true"), "pull");
       Figure ours = Figure.seconds("Sleeps from " + trace.name() + " on " + WORKERS + " workers");
-      report.record(ours, seconds(application, lines, "entropy"));
+      for (int i = 0; i < repeats; i++) {
+        report.record(ours, seconds(application, lines, "entropy"));
+      }
       for (String rival : List.of("pull", "count")) {
         Figure theirs = Figure.seconds("`" + rival + "`");
-        report.record(theirs, seconds(application, lines, rival));
+        for (int i = 0; i < repeats; i++) {
+          report.record(theirs, seconds(application, lines, rival));
+        }
         report.compare(ours, theirs, Target.costAtMost(0.85));
       }
       report.compare(
@@ -63,15 +69,18 @@ final class LiveCommands {
     try (Application application = sandbox.start(1)) {
       seconds(application, lines, "entropy");
       Figure ours = new Figure("An empty command through one worker", "ms");
-      report.record(ours, 1000 * seconds(application, lines, "entropy") / EMPTY_COMMANDS);
+
       Figure loop = new Figure("A shell loop that starts `bash -c true`", "ms");
-      Finished bare =
-          Command.of(
-                  "bash",
-                  "-c",
-                  "for ((i = 0; i < " + EMPTY_COMMANDS + "; i++)); do bash -c true; done")
-              .time();
-      report.record(loop, 1000 * bare.seconds() / EMPTY_COMMANDS);
+      for (int i = 0; i < repeats; i++) {
+        report.record(ours, 1000 * seconds(application, lines, "entropy") / EMPTY_COMMANDS);
+        Finished bare =
+            Command.of(
+                    "bash",
+                    "-c",
+                    "for ((i = 0; i < " + EMPTY_COMMANDS + "; i++)); do bash -c true; done")
+                .time();
+        report.record(loop, 1000 * bare.seconds() / EMPTY_COMMANDS);
+      }
       report.compare(ours, loop, Target.COST);
     }
   }

@@ -1,8 +1,8 @@
 package io.evenkeel.bench.balance;
 
 import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Command;
 import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
 import io.evenkeel.bench.Report;
 import io.evenkeel.bench.Sandbox;
 import io.evenkeel.bench.Target;
@@ -10,8 +10,10 @@ import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.multiply.Operands;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -40,21 +42,25 @@ final class PaperExperiments {
 
   private final Report report;
   private final Operands operands;
+  private final int repeats;
 
-  PaperExperiments(Trial trial, Operands operands) {
+  PaperExperiments(Trial trial, Operands operands, int repeats) {
+    this.repeats = repeats;
 
     this.report = trial.report();
     this.operands = operands;
   }
 
   void run(Sandbox sandbox, Path charts) throws IOException {
-    Finished numpy =
+    Figure serial = Figure.seconds("NumPy on one thread");
+    Command numpy =
         operands
             .python("files", operands.a(), operands.b(), operands.c())
-            .with("OPENBLAS_NUM_THREADS", 1)
-            .time();
-    operands.checkAndDeleteProduct();
-    Figure serial = Figure.seconds("NumPy on one thread").add(numpy.jobSeconds());
+            .with("OPENBLAS_NUM_THREADS", 1);
+    for (int i = 0; i < repeats; i++) {
+      report.record(serial, numpy.time().jobSeconds());
+      operands.checkAndDeleteProduct();
+    }
     Panels equal = Panels.titled();
     SimulatedProduct product = new SimulatedProduct(operands.a(), runLive(sandbox, serial, equal));
     simulate(product, "Equal workers", worker -> 1.0, serial.median(), equal);
@@ -88,10 +94,12 @@ final class PaperExperiments {
         // The first job also pays for compiling and for fresh memory.
         operands.multiplyIn(application);
         // With one worker there is nothing to balance.
-        for (String policy : workers == 1 ? List.of("entropy") : BalanceBenchmark.POLICIES) {
-          Figure figure = Figure.seconds("`" + policy + "`, live on " + workers);
-          double seconds = operands.multiplyIn(application, "--policy", policy).jobSeconds();
-          report.record(figure, seconds);
+        List<String> policies = workers == 1 ? List.of("entropy") : BalanceBenchmark.POLICIES;
+        for (Map.Entry<String, Figure> result :
+            takeTurns(application, policies, workers).entrySet()) {
+          String policy = result.getKey();
+          Figure figure = result.getValue();
+          double seconds = figure.median();
           report.compare(figure, serial, Target.SPEED);
           panels.time().addLive(policy, workers, seconds);
           panels.speedUp().addLive(policy, workers, serial.median() / seconds);
@@ -101,6 +109,21 @@ final class PaperExperiments {
       }
     }
     return alone;
+  }
+
+  /** In turns, so that the machine's moods and the JVMs' warming up favour no policy. */
+  private Map<String, Figure> takeTurns(Application application, List<String> policies, int workers)
+      throws IOException {
+    Map<String, Figure> figures = new LinkedHashMap<>();
+    for (int i = 0; i < repeats; i++) {
+      for (String policy : policies) {
+        report.record(
+            figures.computeIfAbsent(
+                policy, name -> Figure.seconds("`" + name + "`, live on " + workers)),
+            operands.multiplyIn(application, "--policy", policy).jobSeconds());
+      }
+    }
+    return figures;
   }
 
   private void simulate(

@@ -12,7 +12,7 @@ import io.evenkeel.bench.hosts.HostedCluster;
 import java.io.IOException;
 import java.util.List;
 
-/** The rows in which the hosts' links are the limit. Each is one run, since a cap is steady. */
+/** The rows in which the hosts' links are the limit. */
 final class CappedLinks {
   private static final List<String> NODES = HostedCluster.NODES;
   private static final double SLOW_SHARE = 0.25;
@@ -57,18 +57,20 @@ final class CappedLinks {
       slowLink(application, file);
     }
     if (crowds != null) {
-      crowds.run(application);
+      crowds.run(application, choices.number(ExportBenchmark.REPEATS));
     }
   }
 
   private void equalLinks(Application application, Source file) throws IOException {
     Figure get = Figure.seconds("`-get`");
-    report.record(get, copier.get(file).seconds());
-    Figure one = job("One worker", copier.export(application, file));
     Figure local = Figure.seconds("`--local`");
-    report.record(local, copier.exportLocally(file).jobSeconds());
+    for (int i = 0; i < choices.number(ExportBenchmark.REPEATS); i++) {
+      report.record(get, copier.get(file).seconds());
+      report.record(local, copier.exportLocally(file).jobSeconds());
+    }
+    Figure one = jobs("One worker", application, file, "entropy");
     application.scale(NODES.size());
-    Figure four = job("Four workers", copier.export(application, file));
+    Figure four = jobs("Four workers", application, file, "entropy");
     report.compare(four, one, Target.speedAtLeast(3.6));
     report.compare(four, get, Target.speedAtLeast(3.4));
     report.compare(local, get, Target.SPEED);
@@ -79,10 +81,8 @@ final class CappedLinks {
     String slow = NODES.get(NODES.size() - 1);
     cluster.cap(slow, megabits * SLOW_SHARE);
     // First, so that it has to find the slow link for itself.
-    Figure entropy =
-        job("One slow link, `entropy`", copier.export(application, file, "--policy", "entropy"));
-    Figure block =
-        job("One slow link, `block`", copier.export(application, file, "--policy", "block"));
+    Figure entropy = jobs("One slow link, `entropy`", application, file, "entropy");
+    Figure block = jobs("One slow link, `block`", application, file, "block");
     cluster.cap(slow, megabits);
 
     double bytesPerSecond = (NODES.size() - 1 + SLOW_SHARE) * megabits * BYTES_PER_MEGABIT;
@@ -91,10 +91,14 @@ final class CappedLinks {
     report.compare(entropy, block, Target.speedAtLeast(2.2));
   }
 
-  private Figure job(String name, Copier.Export export) throws IOException {
+  private Figure jobs(String name, Application application, Source file, String policy)
+      throws IOException {
     Figure figure = Figure.seconds(name);
-    report.record(figure, export.jobSeconds());
-    report.note(name + ": " + export.shares() + ".");
+    for (int i = 0; i < choices.number(ExportBenchmark.REPEATS); i++) {
+      Copier.Export export = copier.export(application, file, "--policy", policy);
+      report.record(figure, export.jobSeconds());
+      report.note(name + ": " + export.shares() + ".");
+    }
     return figure;
   }
 }

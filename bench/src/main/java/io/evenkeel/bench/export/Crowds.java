@@ -42,15 +42,19 @@ final class Crowds {
     }
   }
 
-  void run(Application application) throws IOException {
+  void run(Application application, int repeats) throws IOException {
     Map<Integer, Figure> oneWorkerByClients = new HashMap<>();
     for (int workers : WORKERS) {
       application.scale(workers);
       for (int clients : CLIENTS) {
         String name = count(clients, "client") + ", " + count(workers, "worker");
-        List<Finished> jobs = serve(application, clients);
+        List<Finished> jobs = new ArrayList<>();
         Figure span = Figure.seconds(name);
-        report.record(span, span(jobs));
+        for (int i = 0; i < repeats; i++) {
+          List<Finished> round = serve(application, clients);
+          report.record(span, span(round));
+          jobs.addAll(round);
+        }
         Figure oneWorker = oneWorkerByClients.putIfAbsent(clients, span);
         if (oneWorker != null) {
           report.compare(span, oneWorker, Target.speedAtLeast(NEAR_LINEAR * workers));

@@ -18,8 +18,7 @@ public final class ExportBenchmark implements Benchmark {
   static final Option CLIENTS_MEBIBYTES =
       Choices.option("clients-mib", 1024, "What all clients together fetch in clients.");
   static final Option FILES = Choices.option("files", 5000, "The number of small files.");
-  static final Option REPEATS =
-      Choices.option("repeats", 3, "Runs of each contestant in large and small.");
+  static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
 
   @Override
   public String name() {

@@ -1,0 +1,171 @@
+package io.evenkeel.bench.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.bench.Application;
+import io.evenkeel.bench.Benchmark;
+import io.evenkeel.bench.Choices;
+import io.evenkeel.bench.Command;
+import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Source;
+import io.evenkeel.bench.Target;
+import io.evenkeel.bench.Trial;
+import io.evenkeel.bench.Waiting;
+import io.evenkeel.bench.multiply.Operands;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.apache.commons.cli.Option;
+
+/** The cost model of docs/scaling.md against what a small cluster does. */
+public final class ModelBenchmark implements Benchmark {
+  private static final int MANY_WORKERS = 8;
+  private static final int FEW_WORKERS = 2;
+  private static final int IDLE_REPORTS_PER_SECOND = 2;
+  private static final Duration WATCH = Duration.ofSeconds(20);
+  private static final int CALLS_PER_JOB = 25;
+  private static final int CALLS_PER_TASK = 10;
+  private static final int CALLS_PER_EXPORTED_FILE = 4;
+  private static final int FILES = 1000;
+  private static final Pattern OF_DATANODES = Pattern.compile("SendHeartbeat|BlockRe|CacheReport");
+  private static final Option SIZE = Choices.option("size", 4096, "Rows and columns of A and B.");
+
+  @Override
+  public String name() {
+    return "model";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("multiply", "export", "master");
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(SIZE);
+  }
+
+  @Override
+  public void run(Trial trial) throws IOException {
+    try (Sandbox sandbox = Sandbox.up(trial, "--nodes", 2);
+        Application application = sandbox.start(MANY_WORKERS, "--worker-memory", "512m")) {
+      if (trial.choices().wants("multiply")) {
+        multiply(trial, sandbox, application);
+      }
+      if (trial.choices().wants("export")) {
+        export(trial, sandbox, application);
+      }
+      if (trial.choices().wants("master")) {
+        master(trial, sandbox, application);
+      }
+    }
+  }
+
+  private static void multiply(Trial trial, Sandbox sandbox, Application application)
+      throws IOException {
+    try (Operands operands = new Operands(trial, trial.choices().number(SIZE))) {
+      operands.upload(sandbox);
+      Command multiply = application.command(operands.multiplication());
+      JsonNode plan = multiply.and("--dry-run").run().json();
+      long before = nameNodeCalls(sandbox);
+      JsonNode workers = multiply.run().json().required("workers");
+      long calls = nameNodeCalls(sandbox) - before;
+      operands.checkAndDeleteProduct(sandbox);
+      long tasks = sum(workers, "tasks");
+      compare(
+          trial,
+          "Bytes read",
+          "MiB",
+          sum(workers, "bytesRead") >> 20,
+          plan.required("bytesToRead").asLong() >> 20);
+      compare(
+          trial,
+          "NameNode calls for " + tasks + " stripes",
+          "calls",
+          calls,
+          CALLS_PER_JOB + CALLS_PER_TASK * tasks);
+      trial.report().note("The plan had " + plan.required("tasks") + " stripes.");
+    }
+  }
+
+  private static void export(Trial trial, Sandbox sandbox, Application application)
+      throws IOException {
+    Source tree = Source.tree(trial.scratch(), sandbox, FILES);
+    Path copy = trial.scratch().child().resolve("copy");
+    long before = nameNodeCalls(sandbox);
+    application.command("export", tree.inHdfs(), copy).run();
+    long calls = nameNodeCalls(sandbox) - before;
+    tree.checkAndDelete(copy);
+    compare(
+        trial,
+        "NameNode calls for " + FILES + " small files",
+        "calls",
+        calls,
+        CALLS_PER_JOB + CALLS_PER_EXPORTED_FILE * FILES);
+  }
+
+  private static void master(Trial trial, Sandbox sandbox, Application application)
+      throws IOException {
+    ProcessHandle master = sandbox.masters().get(0);
+    long many = busyMillis(master);
+    application.scale(FEW_WORKERS);
+    long few = busyMillis(master);
+    long reports = (MANY_WORKERS - FEW_WORKERS) * IDLE_REPORTS_PER_SECOND * WATCH.toSeconds();
+    trial
+        .report()
+        .note(
+            String.format(
+                Locale.ROOT,
+                "In %d s the master worked for %d ms with %d idle workers, and %d ms with %d: %.2f"
+                    + " ms a report.",
+                WATCH.toSeconds(),
+                many,
+                MANY_WORKERS,
+                few,
+                FEW_WORKERS,
+                (double) (many - few) / reports));
+  }
+
+  private static long busyMillis(ProcessHandle process) throws IOException {
+    Duration before = process.info().totalCpuDuration().orElseThrow();
+    Waiting.pause(WATCH);
+    return process.info().totalCpuDuration().orElseThrow().minus(before).toMillis();
+  }
+
+  private static long nameNodeCalls(Sandbox sandbox) throws IOException {
+    String address =
+        sandbox.nameNodePage()
+            + "/jmx?qry=Hadoop:service=NameNode,name=RpcDetailedActivityForPort*";
+    // The NameNode publishes its counters every ten seconds.
+    Waiting.pause(Duration.ofSeconds(11));
+    JsonNode counters =
+        Command.of("curl", "-fsSg", "--noproxy", "*", address)
+            .run()
+            .json()
+            .required("beans")
+            .required(0);
+    return counters.properties().stream()
+        .filter(
+            each ->
+                each.getKey().endsWith("NumOps")
+                    && !OF_DATANODES.matcher(each.getKey()).lookingAt())
+        .mapToLong(each -> each.getValue().asLong())
+        .sum();
+  }
+
+  private static long sum(JsonNode workers, String field) {
+    return workers.findValues(field).stream().mapToLong(JsonNode::asLong).sum();
+  }
+
+  private static void compare(Trial trial, String name, String unit, long measured, long expected) {
+    trial
+        .report()
+        .compare(
+            new Figure(name, unit).add((double) measured),
+            new Figure("The model", unit).add((double) expected),
+            Target.COST);
+  }
+}
