@@ -38,14 +38,18 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
   }
 
   public static ExportRun export(Object... words) {
-    return run(new ExportCommand(), words);
+    return run(new ExportCommand(), new ByteArrayOutputStream(), words);
   }
 
   public static ExportRun ls(Object... words) {
-    return run(new LsCommand(), words);
+    return run(new LsCommand(), new ByteArrayOutputStream(), words);
   }
 
   public static ExportRun meddled(Meddler meddler, Object... words) {
+    return meddledInto(new ByteArrayOutputStream(), meddler, words);
+  }
+
+  public static ExportRun meddledInto(ByteArrayOutputStream out, Meddler meddler, Object... words) {
     return run(
         new Command() {
           @Override
@@ -60,6 +64,7 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
             }
           }
         },
+        out,
         words);
   }
 
@@ -80,8 +85,7 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
     return json().required(name).asLong();
   }
 
-  private static ExportRun run(Command command, Object... words) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private static ExportRun run(Command command, ByteArrayOutputStream out, Object... words) {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     String[] line =
         Stream.concat(

@@ -9,6 +9,7 @@ import static io.evenkeel.client.export.Trees.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.client.command.ExportRun;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -19,8 +20,11 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +66,37 @@ class FaultsTest {
     assertThat(piped.stderr()).contains("1 tried again");
     assertThat(Arrays.mismatch(piped.out().toByteArray(), Files.readAllBytes(source)))
         .isEqualTo(-1);
+  }
+
+  @Test
+  void aSlowReaderGetsEverythingWhenTheFirstRangeArrivesLast() throws IOException {
+    int length = 6 << 20;
+    Path source = random(from, "file", length, 1);
+    Semaphore sentBytes = new Semaphore(0);
+    ByteArrayOutputStream slowReader =
+        new ByteArrayOutputStream() {
+          @Override
+          public void flush() {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
+          }
+        };
+
+    ExportRun.meddledInto(
+            slowReader,
+            (workers, lease, request, answer) -> {
+              int bytes = (int) request.segments().get(0).length();
+              if (bytes > 0 && request.segments().get(0).offset() == 0) {
+                sentBytes.acquireUninterruptibly(length - bytes);
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+              }
+              workers.send(lease, request, answer);
+              sentBytes.release(bytes);
+            },
+            source,
+            "-")
+        .expect(0);
+
+    assertThat(Arrays.mismatch(slowReader.toByteArray(), Files.readAllBytes(source))).isEqualTo(-1);
   }
 
   @Test

@@ -38,7 +38,7 @@ public final class StreamDestination implements Destination {
   private volatile long written;
   private volatile boolean closed;
 
-  private record Chunk(Delivery delivery, ByteBuffer bytes, boolean last) {}
+  private record Chunk(Delivery delivery, ByteBuffer bytes, boolean endsFile) {}
 
   /** {@code giveUp} ends the export at once, because nothing can follow a gap. */
   public StreamDestination(
@@ -65,7 +65,7 @@ public final class StreamDestination implements Destination {
     Threads.daemon("output", this::write).start();
     long offset = 0;
     for (Entry file : files) {
-      backlog.add(new Delivery(file, List.of(), new Place(offset), tally));
+      backlog.add(new Delivery(file, List.of(), new Place(offset, file.length()), tally));
       offset += file.length();
     }
   }
@@ -106,7 +106,7 @@ public final class StreamDestination implements Destination {
       position += bytes.capacity();
       written = position;
       onRoom.run();
-      if (chunk.last()) {
+      if (chunk.endsFile()) {
         chunk.delivery().succeed();
       }
     }
@@ -114,14 +114,16 @@ public final class StreamDestination implements Destination {
 
   private final class Place implements Landing {
     private final long base;
+    private final long length;
 
-    Place(long base) {
+    Place(long base, long length) {
       this.base = base;
+      this.length = length;
     }
 
     @Override
     public Slot slot(Range range) {
-      return new MemorySlot(base, ByteBuffer.allocate(Math.toIntExact(range.length())));
+      return new MemorySlot(this, ByteBuffer.allocate(Math.toIntExact(range.length())));
     }
 
     @Override
@@ -136,11 +138,11 @@ public final class StreamDestination implements Destination {
   }
 
   private final class MemorySlot implements Landing.Slot {
-    private final long base;
+    private final Place place;
     private final ByteBuffer buffer;
 
-    MemorySlot(long base, ByteBuffer buffer) {
-      this.base = base;
+    MemorySlot(Place place, ByteBuffer buffer) {
+      this.place = place;
       this.buffer = buffer;
     }
 
@@ -151,7 +153,10 @@ public final class StreamDestination implements Destination {
 
     @Override
     public void keep(Delivery delivery, Span span, boolean last) {
-      ready.put(base + span.offset(), new Chunk(delivery, buffer, last));
+      // The last range to arrive may lie anywhere in the file, with others still to go out after
+      // it.
+      boolean endsFile = span.end() == place.length;
+      ready.put(place.base + span.offset(), new Chunk(delivery, buffer, endsFile));
       arrivals.release();
     }
 

@@ -30,8 +30,8 @@ public interface Landing {
     default void unanswered() {}
 
     /**
-     * The bytes are good. After the {@code last}, the file has passed its check, and the landing
-     * settles the delivery once the file is safe.
+     * The bytes are good. After the {@code last} to arrive, the file has passed its check, and the
+     * landing settles the delivery once the file is safe.
      */
     void keep(Delivery delivery, Span span, boolean last);
   }
