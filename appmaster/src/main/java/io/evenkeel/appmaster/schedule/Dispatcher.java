@@ -91,9 +91,17 @@ final class Dispatcher {
   }
 
   private void lease(JobRun job, Lane lane, double now) {
-    while (!lane.queued.isEmpty() && lane.worker.inSlotsOf(job).size() < LEASES_PER_WORKER) {
+    while (!lane.queued.isEmpty()
+        && lane.worker.inSlotsOf(job).size() < LEASES_PER_WORKER
+        && !awaitsSignOfLife(job, lane)) {
       send(job, lane, firstPiece(lane.queued), now);
     }
+  }
+
+  /** A dead worker refuses at once, and would use up a task's tries before its death was known. */
+  private static boolean awaitsSignOfLife(JobRun job, Lane lane) {
+    Task next = lane.queued.first(1).get(0);
+    return job.setbacks().hasFailedOnSince(next, lane.worker.id(), lane.worker.heardAt());
   }
 
   private static Optional<Lane> readyLane(JobRun job, WorkerState worker) {

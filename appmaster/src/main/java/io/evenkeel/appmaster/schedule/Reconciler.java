@@ -94,7 +94,7 @@ final class Reconciler {
     WorkerIdentity worker = attempt.worker().identity();
     LOG.warn("{} of {} failed on {}: {}", task, job.id(), worker.id(), cause.message());
     Failure failure = cause.loggedAt(worker.log());
-    long failures = job.setbacks().add(task, worker.id());
+    long failures = job.setbacks().add(task, worker.id(), now);
     abandon(attempt, outcome, cause, now);
     if (failure.kind() != Failure.Kind.TRANSIENT) {
       failJob.accept(job, failure);

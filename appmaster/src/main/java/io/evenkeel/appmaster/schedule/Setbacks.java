@@ -10,20 +10,25 @@ import java.util.stream.Stream;
 
 /** Where one job's attempts have failed. Kept by range, so that splitting a task hides nothing. */
 final class Setbacks {
-  private record Setback(Range range, String worker) {}
+  private record Setback(Range range, String worker, double at) {}
 
   private final Map<String, List<Setback>> byStage = new HashMap<>();
 
   /** Notes a failure and returns how many the task has had. */
-  long add(Task task, String worker) {
+  long add(Task task, String worker, double now) {
     byStage
         .computeIfAbsent(task.stage().name(), name -> new ArrayList<>())
-        .add(new Setback(task.range(), worker));
+        .add(new Setback(task.range(), worker, now));
     return of(task).count();
   }
 
   boolean hasFailedOn(Task task, String worker) {
-    return !byStage.isEmpty() && of(task).anyMatch(setback -> setback.worker().equals(worker));
+    return hasFailedOnSince(task, worker, Double.NEGATIVE_INFINITY);
+  }
+
+  boolean hasFailedOnSince(Task task, String worker, double time) {
+    return !byStage.isEmpty()
+        && of(task).anyMatch(setback -> setback.worker().equals(worker) && setback.at() >= time);
   }
 
   private Stream<Setback> of(Task task) {

@@ -178,6 +178,20 @@ class LeaseTest {
   }
 
   @Test
+  void aWorkerIsAskedAgainOnlyOnceItHasBeenHeardFrom() {
+    Rig rig = new Rig(DEFAULTS, "a");
+    export(rig, "job", "entropy", file(0, 1, block -> List.of()));
+    Failure refused = new Failure(Failure.Kind.TRANSIENT, "Connection refused", null, null);
+
+    desk(rig, "job").settle(new Receipt(desk(rig, "job").leases().get(0).id(), 0, refused));
+    rig.pass(1);
+
+    assertThat(desk(rig, "job").leases()).isEmpty();
+    rig.hand(0).report();
+    assertThat(drain(rig, "job")).isEqualTo(Map.of("w0", List.of(0L)));
+  }
+
+  @Test
   void aClientThatHoldsItsLeasesDelaysNeitherAnotherClientNorAMultiply() {
     Rig rig = new Rig(DEFAULTS, "a");
     export(rig, "stuck", "entropy", file(0, 10, block -> List.of()));

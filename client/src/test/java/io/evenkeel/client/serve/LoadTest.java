@@ -160,6 +160,7 @@ class LoadTest {
     }
   }
 
+  @Tag("long")
   @Test
   void withoutWorkersAClientIsToldToComeBack() throws IOException {
     try (Served served = new Served(home, "redirect", Served.ROOMY)) {

@@ -47,6 +47,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.awaitility.core.ConditionFactory;
@@ -65,6 +68,7 @@ final class Served implements AutoCloseable {
   private final Network network = new Network(Secret.random());
   private final Caller caller = network.connect();
   private final EventLoop loop = new EventLoop();
+  private final ScheduledExecutorService reports = Executors.newSingleThreadScheduledExecutor();
   private final Scheduler scheduler;
   private final Master master;
   private final Gateway gateway;
@@ -183,6 +187,7 @@ final class Served implements AutoCloseable {
 
   @Override
   public void close() {
+    reports.shutdownNow();
     gateway.close();
     nodes.forEach(Node::stop);
     control.close();
@@ -205,6 +210,7 @@ final class Served implements AutoCloseable {
     private final DownloadDesk desk;
     private final Listener data;
     private final Optional<Listener> downloads;
+    private long sequence;
 
     Node(String host, Limits limits) throws IOException {
       this.host = host;
@@ -223,8 +229,14 @@ final class Served implements AutoCloseable {
       var identity =
           new WorkerIdentity(
               host, host, null, data.address(), downloads.map(Listener::address).orElse(null));
-      var report = new WorkerReport(identity, 0, null, NodeLoad.idle(), List.of());
-      loop.execute(() -> scheduler.onReport(report));
+      Runnable report =
+          () ->
+              scheduler.onReport(
+                  new WorkerReport(identity, sequence++, null, NodeLoad.idle(), List.of()));
+      loop.execute(report);
+      var unused =
+          reports.scheduleWithFixedDelay(
+              () -> loop.execute(report), 200, 200, TimeUnit.MILLISECONDS);
     }
 
     @Override
@@ -236,7 +248,7 @@ final class Served implements AutoCloseable {
       }
     }
 
-    /** Dies, without the master's knowledge. */
+    /** Stops answering, without the master's knowledge. */
     void stop() {
       downloads.ifPresent(Listener::close);
       data.close();
