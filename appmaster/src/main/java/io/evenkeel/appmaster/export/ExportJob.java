@@ -1,7 +1,6 @@
 package io.evenkeel.appmaster.export;
 
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.job.LeasedJob;
 import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
@@ -19,7 +18,7 @@ import java.util.Map;
  * An export on the master: it prices the parcels that its client brings and turns them into tasks.
  * The files, and the record of what has arrived, are the client's.
  */
-public final class ExportJob implements Job {
+public final class ExportJob implements LeasedJob {
   /** The charges of g(type, length) on a standard worker. Equivalents correct them as it runs. */
   private static final double FILE_SECONDS = 0.003;
 
@@ -83,21 +82,6 @@ public final class ExportJob implements Job {
         task.range(),
         granted.worker().id(),
         granted.worker().data());
-  }
-
-  @Override
-  public boolean isLeased() {
-    return true;
-  }
-
-  @Override
-  public List<Task> firstTasks() {
-    return List.of();
-  }
-
-  @Override
-  public List<Task> onAccepted(Accepted accepted) {
-    return List.of();
   }
 
   @Override

@@ -2,8 +2,7 @@ package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.export.ExportJob;
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.appmaster.job.LeasedJob;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
@@ -23,7 +22,7 @@ import java.util.function.Supplier;
  * it is not journalled: a new master has none of the old one's connections. Only the event loop may
  * use it.
  */
-final class ServingJob implements Job {
+final class ServingJob implements LeasedJob {
   private static final double LINGER_SECONDS = 30;
 
   private final Scheduler scheduler;
@@ -76,23 +75,8 @@ final class ServingJob implements Job {
   }
 
   @Override
-  public boolean isLeased() {
-    return true;
-  }
-
-  @Override
   public boolean isRemembered() {
     return false;
-  }
-
-  @Override
-  public List<Task> firstTasks() {
-    return List.of();
-  }
-
-  @Override
-  public List<Task> onAccepted(Accepted accepted) {
-    return List.of();
   }
 
   @Override

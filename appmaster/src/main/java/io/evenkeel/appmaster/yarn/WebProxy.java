@@ -33,9 +33,11 @@ final class WebProxy {
     this.applicationId = applicationId;
   }
 
-  /** The page's address for people. */
-  URI page() {
-    return URI.create(living() + "/proxy/" + applicationId + "/");
+  /** The page's addresses for people. A standby ResourceManager serves the proxy too. */
+  List<URI> pages() {
+    return proxies.stream()
+        .map(proxy -> URI.create(proxy + "/proxy/" + applicationId + "/"))
+        .toList();
   }
 
   /**
@@ -57,14 +59,11 @@ final class WebProxy {
         isProxy(request.from())
             ? pages.get(request)
             : new Pages.Redirect(
-                URI.create(living() + "/proxy/redirect/" + applicationId + request.path()));
-  }
-
-  /** A standby ResourceManager serves the proxy too, so any that is up will do. */
-  private URI living() {
-    return proxies.size() == 1
-        ? proxies.get(0)
-        : proxies.stream().filter(Network::isListening).findFirst().orElse(proxies.get(0));
+                URI.create(
+                    Network.firstListening(proxies)
+                        + "/proxy/redirect/"
+                        + applicationId
+                        + request.path()));
   }
 
   /** Resolved each time, within the JVM's cache, since a proxy may move. */

@@ -164,7 +164,7 @@ public final class YarnApplication {
       // Behind the inherited containers, so that none of them is asked for again.
       loop.execute(() -> registered = true);
       Optional.ofNullable(context.spec().job()).ifPresent(this::runOnly);
-      staging.publishMaster(new MasterAddress(attempt, control, proxy.page()));
+      staging.publishMaster(new MasterAddress(attempt, control, proxy.pages()));
     } catch (BadInputException e) {
       verdict.complete(Verdict.failed(Failure.of(e)));
     }

@@ -82,8 +82,8 @@ public final class Application implements AutoCloseable {
 
   /** Says once where the page is, after a call has been answered. {@code jobId} may be empty. */
   public void announcePage(String jobId) {
-    Optional<URI> page = line.page();
-    if (page.isPresent() && !pageAnnounced) {
+    Optional<URI> page = pageAnnounced ? Optional.empty() : line.page();
+    if (page.isPresent()) {
       pageAnnounced = true;
       String address = page.get() + (jobId.isEmpty() ? "" : "#" + jobId);
       invocation.console().say("Watch it at " + address);

@@ -44,7 +44,7 @@ final class MasterLine implements AutoCloseable {
 
   /** The page of the master that answered the last call. */
   Optional<URI> page() {
-    return Optional.ofNullable(master).map(MasterAddress::page);
+    return Optional.ofNullable(master).map(MasterAddress::pages).map(Network::firstListening);
   }
 
   boolean hasAnswered() {

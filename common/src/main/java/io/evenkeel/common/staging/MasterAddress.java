@@ -1,10 +1,11 @@
 package io.evenkeel.common.staging;
 
 import java.net.URI;
+import java.util.List;
 
 /**
  * Where the master of one application attempt listens.
  *
- * @param page as a browser reaches it, through YARN's proxy
+ * @param pages as a browser reaches it, through each of YARN's proxies
  */
-public record MasterAddress(int attempt, URI control, URI page) {}
+public record MasterAddress(int attempt, URI control, List<URI> pages) {}

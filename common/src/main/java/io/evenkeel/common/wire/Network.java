@@ -41,6 +41,7 @@ public final class Network {
   private static final int MOST_WAITING_STREAMS = 512;
   private static final int STREAM_BUFFER_BYTES = 256 << 10;
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+  private static final int PROBE_MILLIS = 300;
 
   interface Opener<T> {
     T open(int port) throws IOException;
@@ -99,12 +100,16 @@ public final class Network {
     return start(server, new HttpConfiguration(), tls.map(TlsKey::forListener), host, ports);
   }
 
-  /** Whether anything listens at this address. */
-  public static boolean isListening(URI address) {
+  /** The first of these addresses at which anything listens, or else the first. */
+  public static URI firstListening(List<URI> addresses) {
+    return addresses.size() == 1
+        ? addresses.get(0)
+        : addresses.stream().filter(Network::isListening).findFirst().orElse(addresses.get(0));
+  }
+
+  private static boolean isListening(URI address) {
     try (Socket probe = new Socket()) {
-      probe.connect(
-          new InetSocketAddress(address.getHost(), address.getPort()),
-          (int) CONNECT_TIMEOUT.toMillis());
+      probe.connect(new InetSocketAddress(address.getHost(), address.getPort()), PROBE_MILLIS);
       return true;
     } catch (IOException e) {
       return false;
