@@ -41,6 +41,8 @@
     <javacpp.version>1.5.9</javacpp.version>
     <!-- Surefire and Failsafe both read this. -->
     <excludedGroups>long</excludedGroups>
+    <!-- Most tests end before the optimising compiler has paid for itself. -->
+    <tests.compiler>-XX:TieredStopAtLevel=1</tests.compiler>
   </properties>
 
   <dependencyManagement>
@@ -162,6 +164,7 @@
           <version>3.5.6</version>
           <configuration>
             <forkCount>2</forkCount>
+            <argLine>-XX:+UseSerialGC ${tests.compiler}</argLine>
           </configuration>
         </plugin>
         <plugin>

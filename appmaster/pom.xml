@@ -13,6 +13,11 @@
   <artifactId>evenkeel-appmaster</artifactId>
   <description>The scheduling node: balancer, scheduler, YARN allocation and job planners.</description>
 
+  <properties>
+    <!-- Its simulations run long enough. -->
+    <tests.compiler>-XX:TieredStopAtLevel=4</tests.compiler>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.evenkeel</groupId>

@@ -53,6 +53,7 @@ class ApplicationFaultIT {
   }
 
   @Test
+  @Tag("long")
   void theClientCleansUpAfterYarnsKill() throws Exception {
     Running client = multiply.start();
     ApplicationId id = awaitOpenJob();

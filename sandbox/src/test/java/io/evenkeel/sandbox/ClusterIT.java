@@ -33,6 +33,7 @@ import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -50,6 +51,7 @@ class ClusterIT {
   }
 
   @Test
+  @Tag("long")
   void runsAnApplicationWhoseLogsStayReadable() throws Exception {
     ApplicationId id = submit("default", 1024, probe("-Xmx128m"));
 
@@ -159,6 +161,7 @@ class ClusterIT {
     "hadoop fs -ls /, /user",
     "hadoop classpath, /conf:"
   })
+  @Tag("long")
   void hasHadoopsCommands(String line, String expected) {
     String[] words = line.split(" ", -1);
     Command command = cluster.tool(words[0], (Object[]) Arrays.copyOfRange(words, 1, words.length));

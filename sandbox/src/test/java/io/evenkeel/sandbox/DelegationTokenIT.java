@@ -34,6 +34,8 @@ class DelegationTokenIT {
     shell = whole;
     Path hosts = shell.path("hosts");
     Path jars = Installation.current().sharedJars();
+    // YARN's proxy takes its HTTPS policy from the classpath, not from its ResourceManager.
+    Path conf = Files.createDirectory(shell.path("conf"));
     shell
         .command(
             JAVA,
@@ -42,7 +44,7 @@ class DelegationTokenIT {
             "-Djdk.net.hosts.file=" + hosts)
         .with(
             "-cp",
-            System.getProperty("java.class.path"),
+            conf + ":" + System.getProperty("java.class.path"),
             SecureCluster.class.getName(),
             shell.directory(),
             jars)
@@ -54,7 +56,7 @@ class DelegationTokenIT {
                 JAVA,
                 "-Djava.security.krb5.conf=" + shell.path("krb5.conf"),
                 "-cp",
-                shell.path("conf") + ":" + jars + "/*")
+                conf + ":" + jars + "/*")
             .with("org.apache.hadoop.util.RunJar", Shell.PRODUCT_JAR);
   }
 

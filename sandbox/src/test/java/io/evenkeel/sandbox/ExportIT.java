@@ -125,6 +125,7 @@ class ExportIT {
   }
 
   @Test
+  @Tag("long")
   void ofTwoClientsOnlyTheOneOnASnapshotSurvivesAReplacedSource() throws IOException {
     tree.add("file", 4 * BLOCK);
     cluster.fs().allowSnapshot(tree.root());
@@ -185,6 +186,7 @@ class ExportIT {
   }
 
   @Test
+  @Tag("long")
   void workersWriteToASharedDirectoryAndRefuseOneThatIsNot() throws IOException {
     addNames().add("large", 6 * BLOCK);
 

@@ -31,6 +31,8 @@ public final class FailoverCluster {
     site.setBoolean(YarnConfiguration.AUTO_FAILOVER_ENABLED, false);
     site.set(YarnConfiguration.RM_CLUSTER_ID, "pair");
     site.set(YarnConfiguration.RM_HA_IDS, "rm1,rm2");
+    // The proxy reads this file, and cannot tell by their addresses which of the two is local.
+    site.set(YarnConfiguration.RM_HA_ID, "rm1");
     site.setInt(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 200);
     List<ServerSocket> held = new ArrayList<>();
     for (String key : YarnConfiguration.getServiceAddressConfKeys(site)) {

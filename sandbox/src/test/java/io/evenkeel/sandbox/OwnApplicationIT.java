@@ -28,6 +28,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Jobs that get an application of their own, and end well. */
@@ -93,6 +94,7 @@ class OwnApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void carriesLocalFilesBothWaysFromTheOldestHadoop() throws Exception {
     Shell shell = cluster.shell();
     Npy a = Npy.random(40, 30, 1).asFloat32().inFortranOrder();
@@ -115,6 +117,7 @@ class OwnApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void aDetachedJobsSummaryOutlivesItsApplication() throws Exception {
     Outcome submitted =
         cluster

@@ -27,6 +27,7 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -117,6 +118,7 @@ class PageIT {
   }
 
   @Test
+  @Tag("long")
   void aLargeSimulationsReportCanBeReadByKeyboardInBothThemes(Shell shell) throws IOException {
     Files.write(
         shell.path("costs"),
@@ -189,6 +191,7 @@ class PageIT {
   }
 
   @Test
+  @Tag("long")
   void statusWatchRepeatsTheEssentialsUntilItsReaderGoes() {
     Outcome watched =
         application.evenkeel("status", "--watch").inShell("\"$@\" | grep -m 2 WORKER").run();

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.TestInstance;
 
 /** Shell commands in one standing application. An {@code @} stands for the test's directory. */
 @EndToEnd
+@Tag("long")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class RunIT {
   /** The lock is held until the last of these children, which try to escape, is dead. */
@@ -48,7 +49,6 @@ class RunIT {
   }
 
   @Test
-  @Tag("long")
   void runsDetachedFromHdfsToHdfs() throws IOException {
     Path tasks = cluster.path("tasks");
     try (var out = cluster.fs().create(tasks)) {

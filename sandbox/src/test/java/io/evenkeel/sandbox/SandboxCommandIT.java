@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -47,6 +48,7 @@ class SandboxCommandIT {
 
   @Test
   @EnabledOnOs(OS.LINUX)
+  @Tag("long")
   void goesUpServesAndGoesDown() throws Exception {
     Outcome up = sandbox.with("up", "--nodes", 2, "--node-memory=3g").run().assertSuccess();
 

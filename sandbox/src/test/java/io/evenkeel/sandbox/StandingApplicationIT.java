@@ -73,6 +73,7 @@ class StandingApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void readsAndWritesTextOnHdfsAndFromThisMachine() throws IOException {
     Path parts = cluster.path("items");
     for (int part = 0; part < 2; part++) {
@@ -102,6 +103,7 @@ class StandingApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void twoClientsRunAtOnceEachUnderItsPolicy() throws IOException {
     Path other = Npy.random(1, 1, 1).write(fs, cluster.path("out/other.npy"));
     Running byDefault;
@@ -145,6 +147,7 @@ class StandingApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void partsAreCopiedInAnEncryptionZone() throws Exception {
     cluster.createEncryptionZone(c.getParent());
 
@@ -174,6 +177,7 @@ class StandingApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void ctrlCCancelAndTimeoutEachEndOneJob() throws IOException {
     try (Paused paused = application.pauseWorkers()) {
       Running interrupted = application.evenkeel(small.into(c)).start();
@@ -251,6 +255,7 @@ class StandingApplicationIT {
 
   @Test
   @Order(Order.DEFAULT + 1)
+  @Tag("long")
   void scalesUpToAWorkerWithoutOpenBlasAndDownAgain() throws IOException {
     application.java().breakNativeLibraryOnce();
     application.evenkeel("scale", 3).run().assertSuccess();

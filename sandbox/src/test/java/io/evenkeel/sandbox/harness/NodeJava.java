@@ -19,8 +19,9 @@ public final class NodeJava {
         [[ ! -e $JAVA_HOME/stall ]] || { touch "$JAVA_HOME/stalled/$CONTAINER_ID"; exec sleep 600; }
         ! rm "$JAVA_HOME/break-native" 2>/dev/null || touch native
       fi
-      exec "$JAVA_HOME/real/bin/java" "${@/#-XX:TieredStopAtLevel=4/-XX:TieredStopAtLevel=1}"
-      """;
+      exec "$JAVA_HOME/real/bin/java" %s "${@/#-XX:TieredStopAtLevel=4/-XX:TieredStopAtLevel=1}"
+      """
+          .formatted(Shell.UNVERIFIED);
 
   private final Path home;
 

@@ -22,7 +22,7 @@ public final class Shell implements AutoCloseable {
   /** A client in a test ends before the optimising compiler has paid for itself. */
   static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
-  /** Containers verify the same jar's classes, so most clients can spare the time. */
+  /** Some containers verify the same jar's classes, so other processes can spare the time. */
   static final String UNVERIFIED = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
   private final Path root = Files.createTempDirectory("evenkeel-test").toRealPath();
