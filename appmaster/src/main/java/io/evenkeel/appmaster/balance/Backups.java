@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.balance;
 
+import java.util.function.Predicate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,9 +46,9 @@ final class Backups {
     this.moveSeconds = moveSeconds;
   }
 
-  Optional<Decision> backUp(WorkerLoad owner) {
+  Optional<Decision> backUp(WorkerLoad owner, Predicate<WorkerLoad.Sent> spared) {
     return owner.sent().stream()
-        .filter(sent -> sent.started() && sent.task().stage().repeatable())
+        .filter(sent -> sent.started() && sent.task().stage().repeatable() && !spared.test(sent))
         .filter(sent -> sent.secondsLeft() * (1 - LEAST_GAIN) > commonFinish)
         .findFirst()
         .flatMap(late -> backUp(owner, late));

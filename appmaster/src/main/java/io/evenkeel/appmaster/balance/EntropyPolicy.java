@@ -70,7 +70,7 @@ final class EntropyPolicy implements Policy {
             .or(() -> splitter.split(donor))
             .or(() -> mover.moveThatHelps(donor))
             .or(() -> mover.swap(donor))
-            .or(() -> backups.backUp(donor))
+            .or(() -> backups.backUp(donor, splitter::isTooEarlyFor))
             .ifPresent(
                 remedy -> {
                   mover.markTakenFrom(donor);

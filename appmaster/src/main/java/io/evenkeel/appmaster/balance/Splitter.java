@@ -22,6 +22,9 @@ final class Splitter {
   /** A task's first moments say little about its speed. In multiples of a move's time. */
   private static final double SETTLING_MOVES = 20;
 
+  /** A cold start slows workers unequally. As a share of the time that the job seems to need. */
+  private static final double SETTLING_SHARE = 0.1;
+
   private static final int BISECTIONS = 40;
 
   private final Loads loads;
@@ -44,15 +47,21 @@ final class Splitter {
             .dearestQueuedWithin(Double.POSITIVE_INFINITY, task -> true)
             .flatMap(task -> new Cut(owner, task, 1, 0).decide(someoneIdle));
     List<WorkerLoad.Sent> sent = owner.sent();
+
     for (int i = sent.size() - 1; i >= 0 && split.isEmpty(); i--) {
       WorkerLoad.Sent held = sent.get(i);
-      boolean settled = someoneIdle || held.seconds() >= SETTLING_MOVES * moveSeconds;
-      if (held.yields() && (!held.started() || (settled && owner.isDry()))) {
+      if (held.yields() && (!held.started() || (!isTooEarlyFor(held) && owner.isDry()))) {
         double left = held.secondsLeft() / loads.seconds(held.task(), owner);
         split = new Cut(owner, held.task(), left, moveSeconds).decide(someoneIdle);
       }
     }
     return split;
+  }
+
+  /** Whether a running task that could be split has yet to show its speed, while none is idle. */
+  boolean isTooEarlyFor(WorkerLoad.Sent running) {
+    double settling = Math.max(SETTLING_MOVES * moveSeconds, SETTLING_SHARE * commonFinish);
+    return running.task().splittable() && finish.least() > 0 && running.seconds() < settling;
   }
 
   private final class Cut {

@@ -171,6 +171,24 @@ class PolicyTest {
   }
 
   @Test
+  void entropyDoesNotSplitOnTheSpeedsOfAColdStart() {
+    Rig.Script script = new Rig.Script(Rig.policy("entropy"));
+    Rig rig = new Rig(2);
+    rig.submit("job", script, rows(200, 100));
+    AttemptLedger.Entry colder = rig.hand(0).start();
+    AttemptLedger.Entry warmer = rig.hand(1).start();
+    script.made.clear();
+
+    rig.now = 5;
+    colder.progress(0.002);
+    warmer.progress(0.005);
+    rig.scheduler.onReport(rig.hand(0).draftReport());
+    rig.hand(1).report();
+
+    assertThat(script.made).isEmpty();
+  }
+
+  @Test
   void countEvensTheNumberOfTasksAndNotTheirWork() {
     Rig rig = new Rig(2);
 
