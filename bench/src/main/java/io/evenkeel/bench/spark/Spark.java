@@ -76,7 +76,7 @@ final class Spark {
         // As on a cluster where Spark is installed, its jars are not uploaded.
         "spark.yarn.jars", "local:" + home.resolve("jars/*"),
         "spark.yarn.populateHadoopClasspath", "false",
-        "spark.executorEnv.LD_LIBRARY_PATH", libraries.toString(),
+        "spark.executorEnv.LD_LIBRARY_PATH", libraries + ":" + home.resolve("openblas/lib"),
         "spark.executorEnv.OPENBLAS_NUM_THREADS", "1",
         // The job's clock starts once every executor is there.
         "spark.scheduler.minRegisteredResourcesRatio", "1",
