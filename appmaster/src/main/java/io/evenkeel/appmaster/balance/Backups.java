@@ -1,9 +1,9 @@
 package io.evenkeel.appmaster.balance;
 
-import java.util.function.Predicate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
