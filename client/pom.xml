@@ -105,7 +105,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/evenkeel.jar</outputFile>
+              <outputFile>${project.build.directory}/evenkeel-classes.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
@@ -162,6 +162,7 @@
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>io/evenkeel/client/Launcher.class</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -192,9 +193,6 @@
                 </filter>
               </filters>
               <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.evenkeel.client.Launcher</mainClass>
-                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                   <projectName>Evenkeel</projectName>
@@ -205,6 +203,33 @@
                   <file>${project.basedir}/../LICENSE</file>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
+        <executions>
+          <execution>
+            <id>job-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>src/assembly/job-jar.xml</descriptors>
+              <finalName>evenkeel</finalName>
+              <recompressZippedFiles>false</recompressZippedFiles>
+              <archive>
+                <manifest>
+                  <mainClass>io.evenkeel.client.Launcher</mainClass>
+                </manifest>
+              </archive>
             </configuration>
           </execution>
         </executions>
@@ -256,7 +281,7 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-cp target/evenkeel.jar:target/lib/* io.evenkeel.client.Main completion</commandlineArgs>
+                  <commandlineArgs>-cp target/evenkeel-classes.jar:target/lib/* io.evenkeel.client.Main completion</commandlineArgs>
                   <outputFile>${project.build.directory}/completion.bash</outputFile>
                 </configuration>
               </execution>
@@ -264,9 +289,9 @@
           </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
             <executions>
               <execution>
+                <id>tarball</id>
                 <phase>package</phase>
                 <goals>
                   <goal>single</goal>
@@ -274,8 +299,6 @@
                 <configuration>
                   <descriptors>src/assembly/tarball.xml</descriptors>
                   <finalName>evenkeel-${project.version}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
                   <overrideUserName>root</overrideUserName>
                   <overrideUid>0</overrideUid>

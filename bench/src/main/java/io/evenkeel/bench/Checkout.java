@@ -20,6 +20,11 @@ public record Checkout(Path root) {
     return root.resolve("client/target/evenkeel.jar");
   }
 
+  /** The jar within that one, which holds the classes and OpenBLAS. */
+  public Path classes() {
+    return jar().resolveSibling("evenkeel-classes.jar");
+  }
+
   /** The directory of the Hadoop jars that the sandbox was last built with. */
   public Path hadoopJars() throws IOException {
     Path sandbox = root.resolve("sandbox/target/evenkeel-sandbox.jar");

@@ -1,27 +1,76 @@
 package io.evenkeel.client;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
-/** The jar's main class. It is compiled for Java 8, which is what many clusters' clients run. */
+/**
+ * The only class of evenkeel.jar itself. The others are in one jar within it, because {@code yarn
+ * jar} unpacks every entry on every run. It is compiled for Java 8, which many clients still have.
+ */
 public final class Launcher {
+  private static final String CLASSES = "evenkeel-classes.jar";
+  private static final String MAIN = "io.evenkeel.client.Main";
+
   private Launcher() {}
 
   public static void main(String[] arguments) throws Throwable {
     Class<?> main;
     try {
-      main = Class.forName("io.evenkeel.client.Main");
+      main = findMain();
     } catch (UnsupportedClassVersionError e) {
-      System.err.println(
-          "evenkeel: This is Java "
+      refuse(
+          "This is Java "
               + System.getProperty("java.version")
               + ", and Evenkeel needs 17 or later: set JAVA_HOME, also in hadoop-env.sh if that"
               + " sets it.");
-      System.exit(2);
+      return;
+    } catch (IOException e) {
+      refuse(
+          "Cannot unpack into "
+              + System.getProperty("java.io.tmpdir")
+              + " ("
+              + e
+              + "). Make room, or put -Djava.io.tmpdir=DIR in HADOOP_CLIENT_OPTS.");
       return;
     }
     MethodHandles.publicLookup()
         .findStatic(main, "main", MethodType.methodType(void.class, String[].class))
         .invokeExact(arguments);
+  }
+
+  private static Class<?> findMain() throws IOException, ClassNotFoundException {
+    try {
+      return Class.forName(MAIN);
+    } catch (ClassNotFoundException notUnpackedByHadoop) {
+      URL[] classes = {unpack().toUri().toURL()};
+      ClassLoader loader = new URLClassLoader(classes, Launcher.class.getClassLoader());
+      Thread.currentThread().setContextClassLoader(loader);
+      return loader.loadClass(MAIN);
+    }
+  }
+
+  /** The jar keeps its name, by which JavaCPP finds the libraries that it has cached. */
+  private static Path unpack() throws IOException {
+    Path directory = Files.createTempDirectory("evenkeel-");
+    Path jar = directory.resolve(CLASSES);
+    directory.toFile().deleteOnExit();
+    jar.toFile().deleteOnExit();
+    try (InputStream in = requireNonNull(Launcher.class.getResourceAsStream("/lib/" + CLASSES))) {
+      Files.copy(in, jar);
+    }
+    return jar;
+  }
+
+  private static void refuse(String reason) {
+    System.err.println("evenkeel: " + reason);
+    System.exit(2);
   }
 }

@@ -57,15 +57,33 @@ public final class WorkerMain {
     WorkerShape shape = Settings.workerShape(configuration);
     Runners runners = new Runners(fileSystems, shape, kernel::join, directory.resolve("tmp"));
     Traffic traffic = new Traffic();
+    WorkerIdentity identity =
+        context.spec().sendsFiles()
+            ? listen(context, network, link, staging, traffic)
+            : new WorkerIdentity(context.id().toString(), context.host(), context.log(), null);
+    KernelInfo info = kernel.join().info();
+    LOG.info("Running {} on {}", info, Figures.count(shape.cores(), "thread"));
+    Worker worker = new Worker(identity, runners, info, new NodeMonitor(traffic), link::report);
+    worker.start();
+    link.serve(identity.id(), worker);
+  }
+
+  /** Opens the ports for exports and downloads. */
+  private static WorkerIdentity listen(
+      ContainerContext context,
+      Network network,
+      MasterLink link,
+      StagingDirectory staging,
+      Traffic traffic)
+      throws IOException {
+    Configuration configuration = context.configuration();
+    String id = context.id().toString();
     Sender sender = new Sender(configuration, traffic);
     Routes routes = new Routes().add(DataRoutes.SEND, sender::send);
     URI data =
         network
             .listen("data", context.host(), Settings.WORKER_PORTS.in(configuration), routes)
             .address();
-    KernelInfo info = kernel.join().info();
-    LOG.info("Running {} on {}", info, Figures.count(shape.cores(), "thread"));
-    String id = context.id().toString();
     URI downloads = null;
     if (context.spec().served() != null && !Settings.SERVE_BY_RELAY.in(configuration)) {
       PortRange ports = Settings.SERVE_WORKER_PORTS.in(configuration);
@@ -75,14 +93,6 @@ public final class WorkerMain {
               .map(Listener::address)
               .orElse(null);
     }
-    Worker worker =
-        new Worker(
-            new WorkerIdentity(id, context.host(), context.log(), data, downloads),
-            runners,
-            info,
-            new NodeMonitor(traffic),
-            link::report);
-    worker.start();
-    link.serve(id, worker);
+    return new WorkerIdentity(id, context.host(), context.log(), data, downloads);
   }
 }

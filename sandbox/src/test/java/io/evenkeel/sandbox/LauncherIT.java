@@ -60,7 +60,7 @@ class LauncherIT {
         .contains("-Devenkeel.hadoop.absent=true")
         .endsWith(
             jar + ":" + jar.resolveSibling("lib") + "/*",
-            "io.evenkeel.client.Main",
+            "io.evenkeel.client.Launcher",
             "multiply",
             "a *.npy",
             "",
@@ -72,6 +72,14 @@ class LauncherIT {
     assertThat(lines(evenkeel.with("demo").env("YARN_CONF_DIR", shell.directory())))
         .doesNotContain("-Devenkeel.hadoop.absent=true")
         .anyMatch(word -> word.startsWith(shell.directory() + ":" + jar));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"status, true", "export, false", "--local, false", "file:///a.npy, false"})
+  void keepsTheOptimisingCompilerForAClientThatDoesTheWork(String word, boolean quick) {
+    List<String> words = lines(evenkeel.with(word).env("YARN_CONF_DIR", shell.directory()));
+
+    assertThat(words.contains("-XX:TieredStopAtLevel=1")).isEqualTo(quick);
   }
 
   @Test
@@ -102,7 +110,7 @@ class LauncherIT {
     Outcome first = withOnPath(maven).run().assertSuccess();
 
     assertThat(first.stderr()).contains("-pl client -am package");
-    assertThat(first.stdout()).contains("io.evenkeel.client.Main").doesNotContain("mvn");
+    assertThat(first.stdout()).contains("io.evenkeel.client.Launcher").doesNotContain("mvn");
     assertThat(withOnPath(maven).run().stderr()).isEmpty();
   }
 

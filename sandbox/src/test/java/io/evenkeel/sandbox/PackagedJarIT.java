@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.sandbox.harness.EndToEnd;
 import io.evenkeel.sandbox.harness.Outcome;
 import io.evenkeel.sandbox.harness.Shell;
+import io.evenkeel.sandbox.harness.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +18,39 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 class PackagedJarIT {
   @Test
-  void bundlesNoClassThatCouldClashWithTheClusters() throws IOException {
+  void givesYarnJarLittleToUnpack() throws IOException {
     try (JarFile jar = new JarFile(Shell.PRODUCT_JAR.toFile())) {
+      JarEntry classes = jar.getJarEntry("lib/evenkeel-classes.jar");
+
+      assertThat(jar.stream().map(JarEntry::getName))
+          .hasSizeLessThan(30)
+          .contains("META-INF/LICENSE", "META-INF/THIRD-PARTY");
+      assertThat(classes.getCompressedSize())
+          .as("it is stored as it is")
+          .isEqualTo(Files.size(Shell.PRODUCT_CLASSES));
+    }
+  }
+
+  @Test
+  void runsWhenHadoopIsToldNotToUnpackIt(TestCluster cluster) {
+    assertThat(
+            cluster
+                .yarnJar("ls", "/")
+                .env("HADOOP_CLIENT_SKIP_UNJAR", true)
+                .run()
+                .assertSuccess()
+                .stdout())
+        .contains("/tmp");
+  }
+
+  @Test
+  void bundlesNoClassThatCouldClashWithTheClusters() throws IOException {
+    try (JarFile jar = new JarFile(Shell.PRODUCT_CLASSES.toFile())) {
       List<String> names = jar.stream().map(JarEntry::getName).toList();
 
       assertThat(names.stream().filter(name -> name.endsWith(".class")))
           .allMatch(name -> name.startsWith("io/evenkeel/") || name.startsWith("org/bytedeco/"));
-      assertThat(names).contains("META-INF/LICENSE", "META-INF/THIRD-PARTY");
+
       for (String platform :
           List.of("linux-x86_64", "linux-arm64", "macosx-x86_64", "macosx-arm64")) {
         assertThat(names)
@@ -36,7 +63,7 @@ class PackagedJarIT {
   @Test
   void itsNativeLibrariesNeedNoNewerGlibcThanRhel8Has() throws IOException {
     Pattern version = Pattern.compile("GLIBC_2\\.(\\d+)");
-    try (JarFile jar = new JarFile(Shell.PRODUCT_JAR.toFile())) {
+    try (JarFile jar = new JarFile(Shell.PRODUCT_CLASSES.toFile())) {
       List<JarEntry> libraries =
           jar.stream()
               .filter(entry -> entry.getName().matches(".*/linux-.*\\.so(\\.\\d+)*"))
@@ -60,9 +87,10 @@ class PackagedJarIT {
   void aJavaThatIsTooOldGetsOneSentence(Shell shell) throws IOException {
     int major = 7;
     String main = "io/evenkeel/client/Main.class";
-    try (JarFile jar = new JarFile(Shell.PRODUCT_JAR.toFile())) {
+    try (JarFile jar = new JarFile(Shell.PRODUCT_JAR.toFile());
+        JarFile classes = new JarFile(Shell.PRODUCT_CLASSES.toFile())) {
       String launcher = jar.getManifest().getMainAttributes().getValue("Main-Class");
-      byte[] tooNew = jar.getInputStream(jar.getEntry(main)).readAllBytes();
+      byte[] tooNew = classes.getInputStream(classes.getEntry(main)).readAllBytes();
       tooNew[major] = Byte.MAX_VALUE;
       Files.createDirectories(shell.path(main).getParent());
       Files.write(shell.path(main), tooNew);

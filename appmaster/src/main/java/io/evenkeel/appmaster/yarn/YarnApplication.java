@@ -140,11 +140,13 @@ public final class YarnApplication {
             isStanding(),
             () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));
     Network network = new Network(context.secret());
-    new DataService(
-            master::workerData,
-            network.connectForStreams(Settings.STALL_TIMEOUT.in(context.configuration())),
-            new Lister(new FileSystems(context.configuration())))
-        .addTo(routes);
+    if (context.spec().sendsFiles()) {
+      new DataService(
+              master::workerData,
+              network.connectForStreams(Settings.STALL_TIMEOUT.in(context.configuration())),
+              new Lister(new FileSystems(context.configuration())))
+          .addTo(routes);
+    }
     Optional<Gateway> gateway = serve(routes);
     PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
     URI control = network.listen("control", context.host(), ports, routes).address();

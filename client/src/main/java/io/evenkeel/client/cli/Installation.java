@@ -16,14 +16,12 @@ public final class Installation {
   private static final Map<String, String> CONF_BY_JAR =
       Map.of("client/target/evenkeel.jar", "../../../conf", "lib/evenkeel.jar", "../../conf");
 
-  /**
-   * Under {@code yarn jar} this class is loaded from an unpacked copy, so its own source misleads.
-   */
+  /** It is found by its one class, of which {@code yarn jar} also has an unpacked copy. */
   public Optional<Path> jar() {
     // Hadoop's ClassUtil would take a plus sign in the path for a space.
     return Installation.class
         .getClassLoader()
-        .resources(Installation.class.getName().replace('.', '/') + ".class")
+        .resources("io/evenkeel/client/Launcher.class")
         .filter(url -> url.getProtocol().equals("jar"))
         .map(
             url -> Path.of(URI.create(url.getPath().substring(0, url.getPath().lastIndexOf("!/")))))

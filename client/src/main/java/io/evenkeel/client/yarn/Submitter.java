@@ -60,8 +60,7 @@ final class Submitter {
       @Nullable JobSubmission job,
       @Nullable URI served)
       throws IOException {
-    ProductJar jar = ProductJar.of(invocation);
-    Optional<URI> runtime = JavaArchive.named(invocation);
+    ContainerFiles files = new ContainerFiles(invocation);
     Optional<TlsKey> gatewayKey =
         served == null ? Optional.empty() : Security.gatewayKey(configuration);
     StagingDirectory staging = area.of(application.getApplicationId());
@@ -74,14 +73,7 @@ final class Submitter {
           new ArrayList<>(List.of(staging.path().toUri(), FileSystem.getDefaultUri(configuration)));
       paths.addAll(job == null ? List.of() : job.request().paths());
       Optional.ofNullable(served).ifPresent(paths::add);
-      jar.installed().ifPresent(paths::add);
-      jar.stage(staging, configuration);
-      if (runtime.isPresent()) {
-        paths.add(runtime.get());
-        configuration.set(
-            Settings.JAVA_ARCHIVE.key(),
-            new org.apache.hadoop.fs.Path(JavaArchive.stage(runtime.get(), staging)).toString());
-      }
+      paths.addAll(files.stage(staging));
       if (gatewayKey.isPresent()) {
         staging.writeGatewayKey(gatewayKey.get());
       }

@@ -37,6 +37,7 @@ public final class ContainerLaunch {
   private static final String WORKER_CLASS = "io.evenkeel.container.WorkerMain";
   private static final Set<String> MASTER_TOKENS =
       Set.of("YARN_AM_RM_TOKEN", "TIMELINE_DELEGATION_TOKEN");
+  private static final String JAR_DIRECTORY = "evenkeel";
   private static final String JAVA_DIRECTORY = "java";
   private static final String MASTER_KEY_PREFIX = "yarn.application.am.";
   private static final long NETWORK_BUFFER_BYTES = 64 << 20;
@@ -53,22 +54,25 @@ public final class ContainerLaunch {
     this.configuration = configuration;
     this.user = UserGroupInformation.getCurrentUser().getShortUserName();
     // NodeManagers keep a user's private files from one application to the next.
+    Path jar = path(Settings.INSTALLED_JAR);
+    boolean installed = !staging.path().equals(jar.getParent());
     files.put(
-        StagingDirectory.JAR,
-        Settings.INSTALLED_JAR.in(configuration).isPresent()
-            ? resource(
-                status(Settings.INSTALLED_JAR),
-                LocalResourceType.FILE,
-                LocalResourceVisibility.PRIVATE)
-            : staged(staging, StagingDirectory.JAR));
+        JAR_DIRECTORY,
+        resource(
+            jar,
+            LocalResourceType.ARCHIVE,
+            installed ? LocalResourceVisibility.PRIVATE : LocalResourceVisibility.APPLICATION));
     for (String name : List.of(StagingDirectory.CONFIGURATION, StagingDirectory.SPEC)) {
-      files.put(name, staged(staging, name));
+      files.put(
+          name,
+          resource(
+              staging.file(name), LocalResourceType.FILE, LocalResourceVisibility.APPLICATION));
     }
     if (Settings.JAVA_ARCHIVE.in(configuration).isPresent()) {
       files.put(
           JAVA_DIRECTORY,
           resource(
-              status(Settings.JAVA_ARCHIVE),
+              path(Settings.JAVA_ARCHIVE),
               LocalResourceType.ARCHIVE,
               LocalResourceVisibility.APPLICATION));
     }
@@ -176,27 +180,20 @@ public final class ContainerLaunch {
         : "'" + Environment.JAVA_HOME.$$() + "/bin/java'";
   }
 
-  private FileStatus status(Setting<Optional<String>> file) throws IOException {
-    Path path = new Path(file.in(configuration).orElseThrow());
-    return path.getFileSystem(configuration).getFileStatus(path);
+  private Path path(Setting<Optional<String>> file) {
+    return new Path(file.in(configuration).orElseThrow());
   }
 
-  private static LocalResource staged(StagingDirectory staging, String name) throws IOException {
-    return resource(
-        staging.fileSystem().getFileStatus(staging.file(name)),
-        LocalResourceType.FILE,
-        LocalResourceVisibility.APPLICATION);
-  }
-
-  private static LocalResource resource(
-      FileStatus file, LocalResourceType type, LocalResourceVisibility visibility) {
+  private LocalResource resource(
+      Path path, LocalResourceType type, LocalResourceVisibility visibility) throws IOException {
+    FileStatus file = path.getFileSystem(configuration).getFileStatus(path);
     return LocalResource.newInstance(
         URL.fromPath(file.getPath()), type, visibility, file.getLen(), file.getModificationTime());
   }
 
   private Map<String, String> environment() {
     List<String> classpath = new ArrayList<>();
-    classpath.add(Environment.PWD.$$() + "/" + StagingDirectory.JAR);
+    classpath.add(Environment.PWD.$$() + "/" + JAR_DIRECTORY + "/lib/*");
     classpath.addAll(
         List.of(
             configuration.getTrimmedStrings(
@@ -207,6 +204,8 @@ public final class ContainerLaunch {
         Environment.CLASSPATH.name(),
         String.join(ApplicationConstants.CLASS_PATH_SEPARATOR, classpath));
     environment.put("MALLOC_ARENA_MAX", "2");
+    // Huge pages make a product's buffers cheaper to touch first. A glibc before 2.35 ignores this.
+    environment.put("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     environment.put("LC_ALL", "C.UTF-8");
     Settings.JAVA_HOME
         .in(configuration)

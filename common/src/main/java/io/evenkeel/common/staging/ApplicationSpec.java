@@ -1,6 +1,7 @@
 package io.evenkeel.common.staging;
 
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.job.ExportRequest;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -24,5 +25,12 @@ public record ApplicationSpec(
   public ApplicationSpec {
     jobDefaults = Map.copyOf(jobDefaults);
     fileSystems = List.copyOf(fileSystems);
+  }
+
+  /**
+   * Whether its workers can be asked for files. Any other application starts sooner without that.
+   */
+  public boolean sendsFiles() {
+    return job == null || job.request() instanceof ExportRequest;
   }
 }

@@ -19,7 +19,6 @@ import org.apache.hadoop.fs.permission.FsPermission;
 
 /** One application's owner-only directory, through which its client, master and workers meet. */
 public final class StagingDirectory {
-  public static final String JAR = "evenkeel.jar";
   public static final String CONFIGURATION = "configuration.xml";
   public static final String SPEC = "application.json";
 

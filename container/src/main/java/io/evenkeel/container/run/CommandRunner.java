@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileUtil;
@@ -133,8 +134,8 @@ public final class CommandRunner implements AutoCloseable {
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(SECRET.asMatchPredicate());
     if (environment.containsKey("CONTAINER_ID")) {
-      // It is the worker's, and would hide the working directory from a Java program.
-      environment.remove("CLASSPATH");
+      // They are the worker's. The first would hide the working directory from a Java program.
+      environment.keySet().removeAll(Set.of("CLASSPATH", "GLIBC_TUNABLES"));
     }
     environment.put("EVENKEEL_TASK_ID", work.command().id());
     environment.put("EVENKEEL_TASK_LINE", Integer.toString(work.command().line()));

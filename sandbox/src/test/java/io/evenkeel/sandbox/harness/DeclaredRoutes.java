@@ -19,7 +19,7 @@ public final class DeclaredRoutes {
 
   public static Set<String> all() throws IOException {
     Set<String> routes = new TreeSet<>();
-    try (JarFile jar = new JarFile(Shell.PRODUCT_JAR.toFile())) {
+    try (JarFile jar = new JarFile(Shell.PRODUCT_CLASSES.toFile())) {
       for (JarEntry entry : Collections.list(jar.entries())) {
         if (entry.getName().matches("io/evenkeel/(?!shaded).*\\.class")) {
           String constants = new String(jar.getInputStream(entry).readAllBytes(), ISO_8859_1);

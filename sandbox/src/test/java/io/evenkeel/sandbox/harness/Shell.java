@@ -19,6 +19,9 @@ public final class Shell implements AutoCloseable {
   public static final Path CHECKOUT = Path.of(System.getProperty("evenkeel.checkout")).normalize();
   public static final Path PRODUCT_JAR = CHECKOUT.resolve("client/target/evenkeel.jar");
 
+  /** The jar within that one. */
+  public static final Path PRODUCT_CLASSES = PRODUCT_JAR.resolveSibling("evenkeel-classes.jar");
+
   /** A client in a test ends before the optimising compiler has paid for itself. */
   static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
