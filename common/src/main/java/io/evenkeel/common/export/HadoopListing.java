@@ -6,13 +6,19 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.BatchListingOperations;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.PartialListing;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
@@ -42,6 +48,25 @@ final class HadoopListing {
               ? located(hdfs)
               : entry(status, List.of(), false));
     }
+  }
+
+  static Set<SourceFile> unchanged(FileSystem fileSystem, List<SourceFile> files)
+      throws IOException {
+    if (!(fileSystem instanceof BatchListingOperations batched)) {
+      return Set.of();
+    }
+    Map<URI, SourceFile> found = new HashMap<>();
+    RemoteIterator<PartialListing<FileStatus>> listings =
+        batched.batchedListStatusIterator(
+            files.stream().map(file -> new Path(file.path())).toList());
+    while (listings.hasNext()) {
+      for (FileStatus status : listings.next().get()) {
+        found.put(status.getPath().toUri(), entry(status, List.of(), false).file());
+      }
+    }
+    return files.stream()
+        .filter(file -> found.containsKey(file.path()) && file.survivesIn(found.get(file.path())))
+        .collect(Collectors.toSet());
   }
 
   private static Entry located(HdfsLocatedFileStatus status) throws IOException {

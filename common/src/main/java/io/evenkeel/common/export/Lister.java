@@ -4,6 +4,8 @@ import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
+import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.security.AccessControlException;
 
 /** Lists any Hadoop file system. A path that is missing gives {@link FileNotFoundException}. */
@@ -36,6 +38,22 @@ public final class Lister {
       LocalListing.list(path, visitor);
     } else {
       HadoopListing.list(fileSystems.of(path), path, located, visitor);
+    }
+  }
+
+  /**
+   * Those of the files that a single call shows to be still the same version. The others may be
+   * too: not every file system has such a call.
+   */
+  public Set<SourceFile> knownUnchanged(List<SourceFile> files) {
+    if (files.size() < 2 || FileSystems.isLocal(files.get(0).path())) {
+      return Set.of();
+    }
+    try {
+      return HadoopListing.unchanged(fileSystems.of(files.get(0).path()), files);
+    } catch (IOException | IllegalArgumentException | UnsupportedOperationException e) {
+      // Such as a router, which lacks the call, or files of several file systems.
+      return Set.of();
     }
   }
 

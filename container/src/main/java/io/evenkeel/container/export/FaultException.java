@@ -2,6 +2,7 @@ package io.evenkeel.container.export;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.SendReport;
 import org.jspecify.annotations.Nullable;
 
@@ -16,5 +17,9 @@ final class FaultException extends Exception {
 
   SendReport.Fault fault() {
     return new SendReport.Fault(kind, requireNonNull(getMessage()));
+  }
+
+  SendReport.Result result() {
+    return new SendReport.Result(Crc.EMPTY, null, fault());
   }
 }

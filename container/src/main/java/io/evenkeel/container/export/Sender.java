@@ -1,12 +1,10 @@
 package io.evenkeel.container.export;
 
-import io.evenkeel.common.Threads;
 import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.Segment;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.export.SourceFile;
-import io.evenkeel.common.export.StoredChecksum;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.lease.Parcel;
 import io.evenkeel.common.protocol.Failure;
@@ -22,9 +20,7 @@ import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -33,8 +29,6 @@ import org.apache.hadoop.conf.Configuration;
 
 /** A worker's part in exports and downloads: it sends files' bytes on the caller's thread. */
 public final class Sender implements Closeable {
-  private static final int CHECKING_THREADS = 16;
-  private static final long SIGN_OF_LIFE_MILLIS = 500;
   private static final long LONGEST_POSITIONAL_DOWNLOAD = 2 << 20;
   private static final double PIN_CHECK_SECONDS = 1;
 
@@ -42,16 +36,15 @@ public final class Sender implements Closeable {
   private static final long HEAP_PER_DECODER = 32 << 20;
 
   private final FileSystems fileSystems;
-  private final StoredChecksums checksums;
+  private final Verifier verifier;
   private final Traffic traffic;
   private final Buffers buffers = new Buffers();
-  private final ExecutorService checking = Threads.pool("checking", CHECKING_THREADS);
   private final Semaphore decoders =
       new Semaphore((int) Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_DECODER));
 
   public Sender(Configuration configuration, Traffic traffic) {
     this.fileSystems = new FileSystems(configuration);
-    this.checksums = new StoredChecksums(configuration);
+    this.verifier = new Verifier(configuration);
     this.traffic = traffic;
   }
 
@@ -61,13 +54,15 @@ public final class Sender implements Closeable {
         buffers.borrow(request.segments().stream().mapToLong(Segment::length).max().orElse(0));
     traffic.opened();
     try {
-      List<CompletableFuture<SendReport.Result>> pending = new ArrayList<>();
+      Outbox outbox = new Outbox(buffer, answer);
+      Verifier.Batch checks = verifier.newBatch();
       for (Segment segment : request.segments()) {
-        pending.add(send(segment, buffer, answer));
+        send(segment, outbox, checks);
       }
+      outbox.flush();
       List<SendReport.Result> results = new ArrayList<>();
-      for (CompletableFuture<SendReport.Result> result : pending) {
-        results.add(await(result, answer));
+      for (Future<SendReport.Result> result : checks.results()) {
+        results.add(await(result, outbox));
       }
       answer.write(ByteBuffer.wrap(Json.write(new SendReport(results))));
     } catch (InterruptedException e) {
@@ -104,13 +99,10 @@ public final class Sender implements Closeable {
 
   @Override
   public void close() throws IOException {
-    checking.shutdownNow();
-    checksums.close();
+    verifier.close();
   }
 
-  /** Returns when the bytes have gone. The checks that follow overlap the next segment. */
-  private CompletableFuture<SendReport.Result> send(
-      Segment segment, ByteBuffer buffer, ByteSink answer)
+  private void send(Segment segment, Outbox outbox, Verifier.Batch checks)
       throws IOException, InterruptedException {
     Crc.Meter meter = new Crc.Meter();
     try (SourceReader source = new SourceReader(fileSystems, segment.file(), decoders, false)) {
@@ -118,30 +110,30 @@ public final class Sender implements Closeable {
       if (!segment.whole()) {
         source.checkPin();
       }
-      copy(segment, source, buffer, meter, answer);
-      return CompletableFuture.supplyAsync(() -> conclude(segment, source, meter), checking);
+      copy(segment, source, meter, outbox);
+      checks.sent(segment, source, meter.value());
     } catch (FaultException e) {
       if (segment.placement() == null) {
-        pad(segment.length() - meter.length(), buffer, answer);
+        outbox.pad(segment.length() - meter.length());
       }
-      return CompletableFuture.completedFuture(new SendReport.Result(Crc.EMPTY, null, e.fault()));
+      checks.failed(e);
     }
   }
 
-  private void copy(
-      Segment segment, SourceReader source, ByteBuffer buffer, Crc.Meter meter, ByteSink answer)
+  private void copy(Segment segment, SourceReader source, Crc.Meter meter, Outbox outbox)
       throws FaultException, IOException, InterruptedException {
     Segment.Placement placement = segment.placement();
     try (SharedWriter shared = placement == null ? null : new SharedWriter(placement)) {
       while (meter.length() < segment.length()) {
-        int count = (int) Math.min(buffer.capacity(), segment.length() - meter.length());
-        source.read(segment.offset() + meter.length(), buffer.clear().limit(count));
-        meter.add(buffer.flip());
+        ByteBuffer bytes = outbox.room(segment.length() - meter.length());
+        int count = bytes.remaining();
+        source.read(segment.offset() + meter.length(), bytes);
+        meter.add(bytes.flip());
         if (shared == null) {
-          answer.write(buffer);
+          outbox.post(count);
         } else {
-          shared.write(buffer);
-          showLife(answer);
+          shared.write(bytes);
+          outbox.showLife();
         }
         traffic.sent(count);
       }
@@ -169,41 +161,16 @@ public final class Sender implements Closeable {
     }
   }
 
-  private SendReport.Result conclude(Segment segment, SourceReader source, Crc.Meter meter) {
-    StoredChecksum checksum = segment.checksum() ? checksums.of(segment.file()) : null;
-    try {
-      source.checkPin();
-      return new SendReport.Result(meter.value(), checksum, null);
-    } catch (FaultException e) {
-      return new SendReport.Result(Crc.EMPTY, null, e.fault());
-    }
-  }
-
-  private static SendReport.Result await(Future<SendReport.Result> result, ByteSink answer)
+  private static SendReport.Result await(Future<SendReport.Result> result, Outbox outbox)
       throws IOException, InterruptedException {
     while (true) {
       try {
-        return result.get(SIGN_OF_LIFE_MILLIS, TimeUnit.MILLISECONDS);
+        return result.get(Outbox.LONGEST_SILENCE_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
-        showLife(answer);
+        outbox.showLife();
       } catch (ExecutionException e) {
         throw new IOException(Failure.of(e).message(), e);
       }
-    }
-  }
-
-  private static void showLife(ByteSink answer) throws IOException {
-    answer.write(ByteBuffer.wrap(new byte[] {' '}));
-  }
-
-  private static void pad(long count, ByteBuffer buffer, ByteSink answer) throws IOException {
-    // The buffer may hold bytes of another client's file.
-    buffer.clear();
-    while (buffer.hasRemaining()) {
-      buffer.putLong(0);
-    }
-    for (long left = count; left > 0; left -= buffer.capacity()) {
-      answer.write(buffer.clear().limit((int) Math.min(buffer.capacity(), left)));
     }
   }
 }
