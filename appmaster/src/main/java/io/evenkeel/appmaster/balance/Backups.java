@@ -1,6 +1,7 @@
 package io.evenkeel.appmaster.balance;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -23,24 +24,23 @@ final class Backups {
 
   private record Helper(WorkerLoad worker, double heldSeconds) {}
 
+  /** Those that hold the least are the likeliest to finish first. */
+  private static final int MOST_HELPERS_TRIED = 64;
+
   private final Loads loads;
-  private final List<? extends WorkerLoad> workers;
+
   private final Levels finish;
   private final double commonFinish;
+  private final double totalSpeed;
   private final double moveSeconds;
 
   // Most rounds need no backup, so these are worked out when first needed.
   private @Nullable List<Helper> helpers;
   private double clearlySlowPace;
 
-  Backups(
-      Loads loads,
-      List<? extends WorkerLoad> workers,
-      Levels finish,
-      double commonFinish,
-      double moveSeconds) {
+  Backups(Loads loads, Levels finish, double commonFinish, double totalSpeed, double moveSeconds) {
     this.loads = loads;
-    this.workers = workers;
+    this.totalSpeed = totalSpeed;
     this.finish = finish;
     this.commonFinish = commonFinish;
     this.moveSeconds = moveSeconds;
@@ -62,7 +62,7 @@ final class Backups {
     }
     Helper best = null;
     double earliest = late.secondsLeft() * (1 - LEAST_GAIN);
-    for (Helper helper : unused) {
+    for (Helper helper : unused.subList(0, Math.min(MOST_HELPERS_TRIED, unused.size()))) {
       WorkerLoad worker = helper.worker();
       if (anyone || helper.heldSeconds() == 0) {
         // It goes ahead of the worker's queue, which later rounds share out again.
@@ -73,7 +73,7 @@ final class Backups {
         }
       }
     }
-    if (best == null) {
+    if (best == null || !leavesTimeForTheRest(owner, late, earliest)) {
       return Optional.empty();
     }
     unused.remove(best);
@@ -81,11 +81,23 @@ final class Backups {
     return Optional.of(new Decision.BackUp(late.task(), owner.id(), best.worker().id()));
   }
 
+  /**
+   * The task is done afresh, and its owner is of no use until then. Few workers may not afford it.
+   */
+  private boolean leavesTimeForTheRest(WorkerLoad owner, WorkerLoad.Sent late, double done) {
+    double moreWork = loads.cost(late.task()) - (late.secondsLeft() - done) * owner.speed();
+    return commonFinish + moreWork / totalSpeed < late.secondsLeft() * (1 - LEAST_GAIN);
+  }
+
   private List<Helper> helpers() {
     if (helpers == null) {
+      List<? extends WorkerLoad> workers = finish.workers();
       helpers =
           new ArrayList<>(
-              workers.stream().map(worker -> new Helper(worker, worker.heldSeconds())).toList());
+              workers.stream()
+                  .map(worker -> new Helper(worker, worker.heldSeconds()))
+                  .sorted(Comparator.comparingDouble(Helper::heldSeconds))
+                  .toList());
       double[] paces = workers.stream().mapToDouble(WorkerLoad::pace).sorted().toArray();
       // The slowest is left out, or it would be its own measure where there are few workers.
       int others = paces.length - 1;

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -20,6 +21,15 @@ final class EntropyPolicy implements Policy {
 
   /** Only the latest finish decides a job's time, and later rounds see to the rest. */
   private static final int MOST_DONORS = 64;
+
+  /** In one round. Placing a task takes more thought here than in the other policies. */
+  private static final int MOST_PLACED = Loads.ONE_ROUND / 4;
+
+  /** A task's first moments say little about its speed. In multiples of a move's time. */
+  private static final double SETTLING_MOVES = 20;
+
+  /** A cold start slows workers unequally. As a share of the time that the job seems to need. */
+  private static final double SETTLING_SHARE = 0.1;
 
   private final double threshold;
   private final double moveSeconds;
@@ -41,7 +51,7 @@ final class EntropyPolicy implements Policy {
 
   @Override
   public List<Decision> plan(Loads loads) {
-    List<Task> unplaced = loads.unplaced(Loads.ONE_ROUND);
+    List<Task> unplaced = loads.unplaced(MOST_PLACED);
     if (!unplaced.isEmpty()) {
       return place(unplaced, loads);
     }
@@ -50,27 +60,38 @@ final class EntropyPolicy implements Policy {
         loads.workers().stream()
             .filter(worker -> !worker.isOvertaken() || !worker.isDry())
             .toList();
-    Entropy entropy = Entropy.of(workers.stream().mapToDouble(EntropyPolicy::finish).toArray());
+    double[] finishes = workers.stream().mapToDouble(EntropyPolicy::finish).toArray();
+    Entropy entropy = Entropy.of(finishes);
     if (entropy.evenness() >= threshold && entropy.efficiency() >= threshold) {
       return List.of();
     }
-    Levels finish = new Levels(workers, EntropyPolicy::finish);
-    double speed = workers.stream().mapToDouble(WorkerLoad::speed).sum();
-    double commonFinish =
-        workers.stream().mapToDouble(worker -> finish.of(worker) * worker.speed()).sum() / speed;
+    double speed = 0;
+    double work = 0;
+    for (int i = 0; i < finishes.length; i++) {
+      speed += workers.get(i).speed();
+      work += finishes[i] * workers.get(i).speed();
+    }
+    return relieve(loads, new Levels(workers, finishes), work / speed, speed);
+  }
+
+  private List<Decision> relieve(Loads loads, Levels finish, double commonFinish, double speed) {
+    // While none is idle, a running task that could be split first gets to show its speed.
+    double settling = Math.max(SETTLING_MOVES * moveSeconds, SETTLING_SHARE * commonFinish);
+    Predicate<WorkerLoad.Sent> unsettled =
+        sent -> sent.task().splittable() && finish.least() > 0 && sent.seconds() < settling;
     Mover mover = new Mover(loads, finish, commonFinish, moveSeconds);
     Splitter splitter = new Splitter(loads, finish, commonFinish, moveSeconds);
-    Backups backups = new Backups(loads, workers, finish, commonFinish, moveSeconds);
+    Backups backups = new Backups(loads, finish, commonFinish, speed, moveSeconds);
     List<Decision> decisions = new ArrayList<>();
     List<WorkerLoad> donors = finish.heavierThan(commonFinish / threshold);
     for (WorkerLoad donor : donors.subList(0, Math.min(MOST_DONORS, donors.size()))) {
       if (!mover.hasTakenFrom(donor)) {
         mover
             .moveThatFits(donor)
-            .or(() -> splitter.split(donor))
+            .or(() -> splitter.split(donor, unsettled))
             .or(() -> mover.moveThatHelps(donor))
             .or(() -> mover.swap(donor))
-            .or(() -> backups.backUp(donor, splitter::isTooEarlyFor))
+            .or(() -> backups.backUp(donor, unsettled))
             .ifPresent(
                 remedy -> {
                   mover.markTakenFrom(donor);

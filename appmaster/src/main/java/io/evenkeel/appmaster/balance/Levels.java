@@ -29,10 +29,19 @@ final class Levels {
   private final Map<String, Level> byWorker = new HashMap<>();
 
   Levels(List<? extends WorkerLoad> workers, ToDoubleFunction<WorkerLoad> load) {
+    this(workers, workers.stream().mapToDouble(load).toArray());
+  }
+
+  Levels(List<? extends WorkerLoad> workers, double[] loads) {
     this.workers = workers;
-    for (WorkerLoad worker : workers) {
-      put(new Level(load.applyAsDouble(worker), byWorker.size()));
+    for (int i = 0; i < loads.length; i++) {
+      put(new Level(loads[i], i));
     }
+  }
+
+  /** Oldest first. */
+  List<? extends WorkerLoad> workers() {
+    return workers;
   }
 
   double of(WorkerLoad worker) {

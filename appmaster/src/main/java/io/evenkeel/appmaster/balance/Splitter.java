@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Spreads the tail of one task over lighter workers, so that they and its owner finish together.
@@ -18,12 +19,6 @@ final class Splitter {
   private static final double LEAST_GAIN = 0.1;
 
   private static final double LEAST_GAIN_FOR_THE_IDLE = 0.01;
-
-  /** A task's first moments say little about its speed. In multiples of a move's time. */
-  private static final double SETTLING_MOVES = 20;
-
-  /** A cold start slows workers unequally. As a share of the time that the job seems to need. */
-  private static final double SETTLING_SHARE = 0.1;
 
   private static final int BISECTIONS = 40;
 
@@ -40,7 +35,7 @@ final class Splitter {
   }
 
   /** Tries the owner's tasks from the cheapest to give up to the dearest. */
-  Optional<Decision> split(WorkerLoad owner) {
+  Optional<Decision> split(WorkerLoad owner, Predicate<WorkerLoad.Sent> spared) {
     boolean someoneIdle = finish.least() == 0;
     Optional<Decision> split =
         owner
@@ -50,18 +45,12 @@ final class Splitter {
 
     for (int i = sent.size() - 1; i >= 0 && split.isEmpty(); i--) {
       WorkerLoad.Sent held = sent.get(i);
-      if (held.yields() && (!held.started() || (!isTooEarlyFor(held) && owner.isDry()))) {
+      if (held.yields() && (!held.started() || (!spared.test(held) && owner.isDry()))) {
         double left = held.secondsLeft() / loads.seconds(held.task(), owner);
         split = new Cut(owner, held.task(), left, moveSeconds).decide(someoneIdle);
       }
     }
     return split;
-  }
-
-  /** Whether a running task that could be split has yet to show its speed, while none is idle. */
-  boolean isTooEarlyFor(WorkerLoad.Sent running) {
-    double settling = Math.max(SETTLING_MOVES * moveSeconds, SETTLING_SHARE * commonFinish);
-    return running.task().splittable() && finish.least() > 0 && running.seconds() < settling;
   }
 
   private final class Cut {

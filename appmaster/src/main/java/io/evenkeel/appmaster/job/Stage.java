@@ -36,7 +36,8 @@ public record Stage(
 
   /** The number of attempts that this many units need. */
   public long pieces(long units) {
-    return (units + largestPiece - 1) / largestPiece;
+    // Every plan asks this of every worker's task, and a division is slow.
+    return units <= largestPiece ? Math.min(1, units) : (units + largestPiece - 1) / largestPiece;
   }
 
   /** The estimated seconds for this many units on a standard worker. */

@@ -28,7 +28,9 @@ final class Attempt {
   private final JobRun job;
   private final WorkerState worker;
   private final double sentAt;
+  private final Equivalent type;
   private Task task;
+  private double size;
   private AttemptState state;
   private double progress;
   private double progressSeconds;
@@ -48,7 +50,9 @@ final class Attempt {
     this.id = id;
     this.job = job;
     this.worker = worker;
+    this.type = job.equivalent(task.stage());
     this.task = task;
+    this.size = task.size();
     this.timedAt = now;
     this.sentAt = now;
     this.startedAt = job.isLeased() ? now : Double.POSITIVE_INFINITY;
@@ -113,10 +117,10 @@ final class Attempt {
       return 0;
     }
     Speed speed = worker.speed(job);
-    double whole = job.cost(task) / (progress > 0 ? speed.pace() : speed.value());
+    double whole = size * type.value() / (progress > 0 ? speed.pace() : speed.value());
     double unreported = Math.max(0, seconds(now) - progressSeconds) / whole;
     double left = Math.max(LEAST_LEFT, Math.max(1 - progress - unreported, OVERDUE * unreported));
-    return left * whole * kept().size() / task.size();
+    return left * whole * (promised.isEmpty() ? 1 : kept().size() / size);
   }
 
   Order order() {
@@ -193,6 +197,7 @@ final class Attempt {
   void shrinkTo(Range range) {
     shrunk = true;
     task = task.part(range.from(), range.to());
+    size = task.size();
   }
 
   void observe(AttemptReport report, double now) {
@@ -216,13 +221,12 @@ final class Attempt {
     if (reached <= progress || atSeconds <= progressSeconds) {
       return;
     }
-    Equivalent type = job.equivalent(task.stage());
     // Reading remotely is not slower for this worker, only dearer for the cluster.
-    double size = task.size() / task.penalty();
-    type.observe((reached - progress) * size, atSeconds - progressSeconds);
-    worker.speed(job).observe(type, size, reached - progress, atSeconds - progressSeconds, now);
+    double nearSize = size / task.penalty();
+    type.observe((reached - progress) * nearSize, atSeconds - progressSeconds);
+    worker.speed(job).observe(type, nearSize, reached - progress, atSeconds - progressSeconds, now);
     if (reached == 1 && !shrunk) {
-      worker.speed(job).observeWholeTask(type, size, atSeconds);
+      worker.speed(job).observeWholeTask(type, nearSize, atSeconds);
     }
     progress = reached;
     progressSeconds = atSeconds;

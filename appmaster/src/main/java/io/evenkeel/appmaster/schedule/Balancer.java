@@ -13,7 +13,7 @@ final class Balancer {
   /** These bound one step's work. What is left is planned in the next step. */
   private static final int MOST_ROUNDS = 64;
 
-  private static final int MOST_VISITS = 4096;
+  private static final int MOST_VISITS = 1024;
 
   /** A task, or its tail, that leaves its owner. */
   private record Handover(Task task, String owner, List<Decision.Piece> pieces) {
@@ -144,7 +144,9 @@ final class Balancer {
         meter.measure(
             Migration.Remedy.BACKUP,
             List.of(backUp.owner(), backUp.helper()),
-            () -> late.backUpWith(dispatcher.send(job, helper, helper.here(backUp.task()), now)));
+            () ->
+                late.backUpWith(
+                    dispatcher.start(job, helper.worker, helper.here(backUp.task()), now)));
     // The owner keeps its load, but the job no longer waits for it.
     float finish = (float) WorkerState.secondsLeft(helper.worker.inSlotsOf(job), now);
     Migration.Reason reason =

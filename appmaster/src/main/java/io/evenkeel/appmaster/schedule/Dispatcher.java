@@ -51,10 +51,6 @@ final class Dispatcher {
   }
 
   /** Starts an attempt at a task that is in no queue. */
-  Attempt send(JobRun job, Lane lane, Task task, double now) {
-    return start(job, lane.worker, task, now);
-  }
-
   Attempt start(JobRun job, WorkerState worker, Task task, double now) {
     Attempt attempt = new Attempt(attemptPrefix + ++attempts, job, worker, task, now);
     worker.hold(attempt, now);
@@ -83,34 +79,31 @@ final class Dispatcher {
     if (due == null || dueLane == null) {
       return false;
     }
-    Task piece = firstPiece(dueLane.queued);
+    Task piece = firstPiece(dueLane.queued, dueLane.queued.first());
     worker.turn = Math.max(worker.turn, dueLane.turn);
     dueLane.turn = worker.turn + due.cost(piece);
-    send(due, dueLane, piece, now);
+    start(due, worker, piece, now);
     return true;
   }
 
   private void lease(JobRun job, Lane lane, double now) {
-    while (!lane.queued.isEmpty()
-        && lane.worker.inSlotsOf(job).size() < LEASES_PER_WORKER
-        && !awaitsSignOfLife(job, lane)) {
-      send(job, lane, firstPiece(lane.queued), now);
+    WorkerState worker = lane.worker;
+    while (!lane.queued.isEmpty() && worker.inSlotsOf(job).size() < LEASES_PER_WORKER) {
+      Task next = lane.queued.first();
+      // A dead worker refuses at once, and would use up a task's tries before its death was known.
+      if (job.setbacks().hasFailedOnSince(next, worker.id(), worker.heardAt())) {
+        return;
+      }
+      start(job, worker, firstPiece(lane.queued, next), now);
     }
-  }
-
-  /** A dead worker refuses at once, and would use up a task's tries before its death was known. */
-  private static boolean awaitsSignOfLife(JobRun job, Lane lane) {
-    Task next = lane.queued.first(1).get(0);
-    return job.setbacks().hasFailedOnSince(next, lane.worker.id(), lane.worker.heardAt());
   }
 
   private static Optional<Lane> readyLane(JobRun job, WorkerState worker) {
     return job.lane(worker.id()).filter(lane -> job.isRunnable() && !lane.queued.isEmpty());
   }
 
-  /** Cuts the first task into the fewest pieces that fit, evenly, so that none is a sliver. */
-  private static Task firstPiece(TaskQueue queue) {
-    Task task = queue.first(1).get(0);
+  /** Cuts a queued task into the fewest pieces that fit, evenly, so that none is a sliver. */
+  private static Task firstPiece(TaskQueue queue, Task task) {
     Range range = task.range();
     long pieces = task.stage().pieces(range.length());
     long units = (range.length() + pieces - 1) / pieces;

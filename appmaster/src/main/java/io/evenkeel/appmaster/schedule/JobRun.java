@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -226,10 +227,19 @@ final class JobRun {
 
   /** Queues a piece on its worker or, if that has gone meanwhile, leaves it to the policy. */
   void place(Decision.Piece piece) {
+    place(piece, TaskQueue::add);
+  }
+
+  /** The same for another worker's tail. One that is slowing down gives up several in a row. */
+  void placeTail(Decision.Piece piece) {
+    place(piece, TaskQueue::join);
+  }
+
+  private void place(Decision.Piece piece, BiConsumer<TaskQueue, Task> queueing) {
     lane(piece.worker())
         .ifPresentOrElse(
             lane -> {
-              lane.queued.add(lane.here(piece.task()));
+              queueing.accept(lane.queued, lane.here(piece.task()));
               lane.worker.wake();
             },
             () -> unplace(piece.task()));

@@ -56,6 +56,11 @@ final class JobTally {
     add(completion.worker(), null, 1, completion.seconds(), completion.accepted().result());
   }
 
+  /** Time spent on an attempt that gave no result. */
+  void waste(WorkerIdentity worker, double seconds) {
+    add(worker, null, 0, seconds, new TaskResult(0, 0));
+  }
+
   private void add(
       WorkerIdentity worker,
       @Nullable KernelInfo kernel,

@@ -3,6 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.chronicle.Migration;
 import io.evenkeel.common.chronicle.Span;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.AttemptState;
@@ -75,7 +76,7 @@ final class Reconciler {
             fault.isPresent() ? Span.Ending.FAILED : Span.Ending.SUCCEEDED,
             fault.orElse(null),
             now)
-        .ifPresent(loser -> end(loser, Span.Ending.CANCELLED, null, now));
+        .ifPresent(loser -> discard(loser, Span.Ending.CANCELLED, null, now));
     Accepted accepted = new Accepted(task.stage().name(), task.range(), attempt.id(), result);
     Completion completion = new Completion(accepted, worker.identity(), attempt.seconds(now));
     if (!job.isLeased()) {
@@ -126,7 +127,7 @@ final class Reconciler {
 
   private static void abandon(
       Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
-    if (end(attempt, outcome, cause, now).isEmpty()) {
+    if (discard(attempt, outcome, cause, now).isEmpty()) {
       attempt.job().unplace(attempt.task());
     }
   }
@@ -138,14 +139,22 @@ final class Reconciler {
     boolean asAsked =
         !promised.isEmpty() && promised.get(0).task().range().from() == given.range().from();
     if (asAsked) {
-      promised.forEach(job::place);
+      boolean wasSplit = attempt.promiseReason().remedy() == Migration.Remedy.SPLIT;
+      promised.forEach(wasSplit ? job::placeTail : job::place);
       job.countMigrations(attempt.worker().id(), promised, attempt.promiseReason(), now);
       return;
     }
     // It obeyed an earlier master, so a backup made by this one covers other units than it does.
-    attempt.leaveTwin().ifPresent(twin -> end(twin, Span.Ending.CANCELLED, null, now));
+    attempt.leaveTwin().ifPresent(twin -> discard(twin, Span.Ending.CANCELLED, null, now));
     attempt.worker().markOrdersChanged();
     job.unplace(given);
+  }
+
+  /** As {@link #end}, for an attempt that has no result to account for its time. */
+  private static Optional<Attempt> discard(
+      Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
+    attempt.job().tally().waste(attempt.worker().identity(), attempt.seconds(now));
+    return end(attempt, outcome, cause, now);
   }
 
   /** Returns the other attempt at the same task, if there is one. */

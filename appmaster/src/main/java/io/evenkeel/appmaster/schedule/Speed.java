@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +27,22 @@ final class Speed {
   private static final double SLOWEST = 1e-3;
   private static final double NEGLIGIBLE = 1e-3;
 
+  /** How much of one type the worker has lately done. */
+  private static final class Done {
+    final Equivalent type;
+    double size;
+
+    Done(Equivalent type) {
+      this.type = type;
+    }
+
+    double cost() {
+      return type.value() * size;
+    }
+  }
+
   private final double leastHalfLife;
-  private final Map<Equivalent, Double> sizes = new LinkedHashMap<>();
+  private final List<Done> done = new ArrayList<>(1);
   private double presumedSpeed = 1;
   private double presumedSeconds;
   private double seconds;
@@ -46,8 +60,8 @@ final class Speed {
   /** As measured. */
   double pace() {
     double cost = presumedSeconds * presumedSpeed;
-    for (Map.Entry<Equivalent, Double> size : sizes.entrySet()) {
-      cost += size.getKey().value() * size.getValue();
+    for (Done each : done) {
+      cost += each.cost();
     }
     return Math.max(SLOWEST, cost / (seconds + presumedSeconds));
   }
@@ -79,10 +93,8 @@ final class Speed {
     seconds += secondsTaken;
     tasks += share;
     observedAt = now;
-    sizes
-        .entrySet()
-        .removeIf(size -> size.getKey().value() * size.getValue() < NEGLIGIBLE * seconds);
-    sizes.merge(type, share * taskSize, Double::sum);
+    done.removeIf(each -> each.cost() < NEGLIGIBLE * seconds);
+    doneOf(type).size += share * taskSize;
   }
 
   void observeWholeTask(Equivalent type, double taskSize, double secondsTaken) {
@@ -99,6 +111,19 @@ final class Speed {
     seconds *= kept;
     tasks *= kept;
     presumedSeconds *= kept;
-    sizes.replaceAll((type, size) -> size * kept);
+    for (Done each : done) {
+      each.size *= kept;
+    }
+  }
+
+  private Done doneOf(Equivalent type) {
+    for (Done each : done) {
+      if (each.type.equals(type)) {
+        return each;
+      }
+    }
+    Done first = new Done(type);
+    done.add(first);
+    return first;
   }
 }

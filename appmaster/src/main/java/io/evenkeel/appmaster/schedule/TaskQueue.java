@@ -1,5 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.work.Range;
@@ -101,6 +103,20 @@ final class TaskQueue {
 
   /** Takes a range out of whichever task holds it, and leaves the rest of that task queued. */
   Optional<Task> carve(String stage, Range range) {
+    return holding(stage, range).map(task -> carve(task, range));
+  }
+
+  /** Adds a task, as one with any that continues it, so that their fixed cost is paid once. */
+  void join(Task task) {
+    long end = task.range().to();
+    Optional<Task> rest =
+        holding(task.stage().name(), new Range(end, end + 1))
+            .filter(next -> next.preferredHosts().equals(task.preferredHosts()));
+    rest.ifPresent(this::remove);
+    add(task.part(task.range().from(), rest.map(next -> next.range().to()).orElse(end)));
+  }
+
+  private Optional<Task> holding(String stage, Range range) {
     Stream<Task> candidates =
         inOrder == null
             ? types.values().stream().flatMap(type -> type.tasks.values().stream())
@@ -108,8 +124,7 @@ final class TaskQueue {
                 .map(Map.Entry::getValue);
     return candidates
         .filter(task -> task.stage().name().equals(stage) && task.range().contains(range))
-        .findFirst()
-        .map(task -> carve(task, range));
+        .findFirst();
   }
 
   Task carve(Task task, Range range) {
@@ -132,11 +147,27 @@ final class TaskQueue {
   }
 
   double cost() {
+    if (isEmpty()) {
+      return 0;
+    }
     double cost = 0;
     for (OfType type : types.values()) {
       cost += type.size * type.equivalent.value();
     }
     return cost;
+  }
+
+  /** The task that would start first, of a queue that is not empty. */
+  Task first() {
+    if (inOrder != null) {
+      return inOrder.firstEntry().getValue();
+    }
+    Task dearest = null;
+    for (OfType type : types.values()) {
+      Task head = type.tasks.firstEntry().getValue();
+      dearest = dearest == null || cost(head) > cost(dearest) ? head : dearest;
+    }
+    return requireNonNull(dearest);
   }
 
   /** The tasks that would start first. */

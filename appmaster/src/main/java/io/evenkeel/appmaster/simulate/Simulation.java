@@ -29,7 +29,7 @@ public final class Simulation {
   private static final int REPORTS_PER_TASK = 4;
 
   /** Bounds the work of simulating many idle workers beside one vast task. */
-  private static final int MOST_REPORTS_PER_JOB = 4000;
+  private static final int MOST_REPORTS_PER_JOB = 2000;
 
   private Simulation() {}
 

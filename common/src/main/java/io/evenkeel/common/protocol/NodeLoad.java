@@ -1,7 +1,5 @@
 package io.evenkeel.common.protocol;
 
-import java.util.stream.DoubleStream;
-
 /**
  * How busy a worker's node is, and the worker's own transfers. Shares run from 0 to 1.
  *
@@ -18,7 +16,7 @@ public record NodeLoad(
     int connections,
     double bytesPerSecond) {
   public NodeLoad {
-    if (!DoubleStream.of(cpu, memory, network, disk).allMatch(share -> share >= 0 && share <= 1)
+    if (!(isShare(cpu) && isShare(memory) && isShare(network) && isShare(disk))
         || connections < 0
         || !(bytesPerSecond >= 0)) {
       throw new IllegalArgumentException("Not a node's load");
@@ -27,5 +25,9 @@ public record NodeLoad(
 
   public static NodeLoad idle() {
     return new NodeLoad(0, 0, 0, 0, 0, 0);
+  }
+
+  private static boolean isShare(double value) {
+    return value >= 0 && value <= 1;
   }
 }
