@@ -44,7 +44,19 @@ public record Source(Path original, String inHdfs, long bytes) {
       Files.write(directory.resolve("f" + i), content);
     }
     Source source = new Source(original, nameFor(original), (long) files * SMALL_FILE_BYTES);
-    cluster.dfs("-put", "-d", "-t", 16, original, source.inHdfs()).run();
+    // Or most files would wait 400 ms to be closed.
+    String closing = "-Ddfs.client.block.write.locateFollowingBlock.";
+    cluster
+        .dfs(
+            closing + "initial.delay.ms=10",
+            closing + "retries=12",
+            "-put",
+            "-d",
+            "-t",
+            16,
+            original,
+            source.inHdfs())
+        .run();
     return source;
   }
 

@@ -95,7 +95,7 @@ final class Loopback {
     }
     report.compare(whole, get, Target.speedAtLeast(target));
     report.compare(whole, getToDisk, Target.SPEED);
-    report.compare(job, get, Target.SPEED);
+    report.compare(job, get, Target.speedAtLeast(target));
   }
 
   private Figure peak(String name, Copier.Export export) {

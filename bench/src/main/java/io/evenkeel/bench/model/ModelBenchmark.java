@@ -30,7 +30,11 @@ public final class ModelBenchmark implements Benchmark {
   private static final int CALLS_PER_TASK = 30;
   private static final int CALLS_PER_EXPORTED_FILE = 6;
   private static final int FILES = 1000;
-  private static final Pattern OF_DATANODES = Pattern.compile("SendHeartbeat|BlockRe|CacheReport");
+
+  /** The DataNodes' calls, and a second counter that each call has. */
+  private static final Pattern NOT_OURS =
+      Pattern.compile("Overall|SendHeartbeat|BlockRe|CacheReport");
+
   private static final Option SIZE = Choices.option("size", 4096, "Rows and columns of A and B.");
 
   @Override
@@ -150,8 +154,7 @@ public final class ModelBenchmark implements Benchmark {
     return counters.properties().stream()
         .filter(
             each ->
-                each.getKey().endsWith("NumOps")
-                    && !OF_DATANODES.matcher(each.getKey()).lookingAt())
+                each.getKey().endsWith("NumOps") && !NOT_OURS.matcher(each.getKey()).lookingAt())
         .mapToLong(each -> each.getValue().asLong())
         .sum();
   }

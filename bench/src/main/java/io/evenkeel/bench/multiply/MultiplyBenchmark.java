@@ -100,7 +100,7 @@ public final class MultiplyBenchmark implements Benchmark {
     Figure job = Figure.seconds("Standing application, later jobs");
     Figure numpys = Figure.seconds("NumPy's OpenBLAS in memory");
     Figure bundled = Figure.seconds("The bundled OpenBLAS in memory");
-    Path jar = trial.checkout().jar();
+    Path jar = trial.checkout().classes();
     Set<String> kernels = new TreeSet<>();
     List<Long> migrations = new ArrayList<>();
     try (Application application = sandbox.start(WORKERS, "--worker-cores", 1)) {
