@@ -2,6 +2,7 @@ package io.evenkeel.appmaster.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.wire.Refusal;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,7 +21,7 @@ record ServedPath(List<String> names) {
 
   ServedPath {
     names = List.copyOf(names);
-    if (!names.stream().allMatch(ServedPath::isName)) {
+    if (!names.stream().allMatch(FileSystems::isPlainName)) {
       throw new IllegalArgumentException("Not the names of a path: " + names);
     }
   }
@@ -32,7 +32,7 @@ record ServedPath(List<String> names) {
   }
 
   static ServedPath checked(List<String> names) throws Refusal {
-    if (!names.stream().allMatch(ServedPath::isName)) {
+    if (!names.stream().allMatch(FileSystems::isPlainName)) {
       throw malformed();
     }
     return new ServedPath(names);
@@ -89,10 +89,6 @@ record ServedPath(List<String> names) {
   @Override
   public String toString() {
     return "/" + String.join("/", names);
-  }
-
-  private static boolean isName(String name) {
-    return !Set.of("", ".", "..").contains(name) && name.indexOf('/') < 0 && name.indexOf(0) < 0;
   }
 
   private static String decode(String segment) throws Refusal {

@@ -16,7 +16,7 @@ final class Help {
 
   static List<String> overview(List<Command> commands) {
     List<String> lines = new ArrayList<>();
-    lines.add("Evenkeel multiplies matrices larger than memory on YARN, on evenly loaded workers.");
+    lines.add("Evenkeel multiplies, exports and runs commands on evenly loaded YARN workers.");
     lines.addAll(
         List.of(
             "",

@@ -122,7 +122,7 @@ public final class DemoCommand implements Command {
                   + " random x.",
               error));
       RunDemo.demonstrate(invocation, venue, directory.file("results").toUri());
-      new DemoExport(invocation, venue).run(c.path());
+      new ExportDemo(invocation, venue).run(c.path());
     } finally {
       directory.delete();
     }

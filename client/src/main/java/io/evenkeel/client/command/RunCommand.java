@@ -11,8 +11,8 @@ import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
 import io.evenkeel.client.run.Run;
+import io.evenkeel.client.run.RunInputs;
 import io.evenkeel.client.run.RunPlan;
-import io.evenkeel.client.run.Sources;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.chronicle.JobRecord;
@@ -93,11 +93,11 @@ public final class RunCommand implements Command {
     int retries =
         (int) Arguments.number("--retries", arguments.value(RETRIES).orElse("0"), 0, MOST_RETRIES);
     Duration timeout = timeout(arguments.value(TASK_TIMEOUT).orElse("0"));
-    Sources sources = new Sources(invocation);
-    Sources.Tasks tasks = sources.tasks(arguments.operands().get(0));
+    RunInputs inputs = new RunInputs(invocation);
+    RunInputs.Tasks tasks = inputs.tasks(arguments.operands().get(0));
     List<ShellCommand> commands = TaskFile.parse(tasks.name(), tasks.content().array());
     warnOfMissingTab(invocation.console(), tasks.name(), commands);
-    List<Sources.Cargo> cargo = sources.cargo(arguments.values(FILE));
+    List<RunInputs.Cargo> cargo = inputs.cargo(arguments.values(FILE));
     try (Venue venue = JobLaunch.venue(invocation)) {
       RunPlan plan =
           new RunPlan(
@@ -168,15 +168,14 @@ public final class RunCommand implements Command {
                 + plan.results()
                 + ".");
     Map<String, Object> json = new LinkedHashMap<>();
-    json.put("status", "succeeded");
-    json.put("dryRun", true);
+    json.put("status", "planned");
     json.put("commands", plan.commands().size());
     json.put("commandsSkipped", skipped.cardinality());
     json.put("plannedWorkers", workers);
     invocation.console().result(json, toRun.stream().map(ShellCommand::text).toList());
   }
 
-  private static ResultDirectory results(Invocation invocation, Venue venue, Sources.Tasks tasks)
+  private static ResultDirectory results(Invocation invocation, Venue venue, RunInputs.Tasks tasks)
       throws IOException {
     boolean detached = invocation.arguments().has(SharedOptions.DETACH);
     // Two streams have nothing to show that they are the same list, so each gets a new directory.
@@ -185,7 +184,7 @@ public final class RunCommand implements Command {
     URI uri =
         given.isPresent() || detached
             ? invocation.resolve(given.orElse(name))
-            : Sources.local(name);
+            : RunInputs.local(name);
     if (detached && Run.needsFetching(invocation, venue, uri)) {
       throw new BadInputException(
           "With --detach, nothing would bring results back to "

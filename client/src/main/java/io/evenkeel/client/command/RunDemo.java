@@ -8,8 +8,8 @@ import io.evenkeel.client.job.Follower;
 import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.run.Run;
+import io.evenkeel.client.run.RunInputs;
 import io.evenkeel.client.run.RunPlan;
-import io.evenkeel.client.run.Sources;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.run.ResultDirectory;
 import io.evenkeel.common.run.TaskFile;
@@ -42,7 +42,7 @@ final class RunDemo {
     ResultDirectory results = new ResultDirectory(invocation.fileSystems(), directory);
     RunPlan plan =
         new RunPlan(
-            new Sources.Tasks("squares", Optional.empty(), ByteBuffer.wrap(content)),
+            new RunInputs.Tasks("squares", Optional.empty(), ByteBuffer.wrap(content)),
             TaskFile.parse("squares", content),
             List.of(),
             results,

@@ -4,7 +4,7 @@ import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.export.output.DiskDestination;
 import io.evenkeel.client.export.output.StreamDestination;
-import io.evenkeel.client.export.source.Sources;
+import io.evenkeel.client.export.source.SourceTree;
 import io.evenkeel.client.export.transfer.Backlog;
 import io.evenkeel.client.export.transfer.Conveyor;
 import io.evenkeel.client.export.transfer.Throttle;
@@ -48,7 +48,7 @@ public final class Export implements Closeable {
   private final Invocation invocation;
   private final Optional<Report> page;
   private final Tally tally;
-  private final Sources sources;
+  private final SourceTree sources;
   private final Destination destination;
   private final Backlog backlog = new Backlog();
   private final Semaphore news = new Semaphore(0);
@@ -71,7 +71,7 @@ public final class Export implements Closeable {
     this.options = options;
     this.invocation = invocation;
     tally = new Tally(invocation.console()::warn);
-    sources = new Sources(invocation.fileSystems(), options.filter(), tally);
+    sources = new SourceTree(invocation.fileSystems(), options.filter(), tally);
     destination =
         options.toStandardOutput()
             ? new StreamDestination(

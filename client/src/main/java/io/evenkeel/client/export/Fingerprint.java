@@ -1,24 +1,16 @@
 package io.evenkeel.client.export;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** 128 bits that stand for some texts, where the texts themselves would take too much room. */
 public record Fingerprint(long high, long low) {
   public static final Fingerprint NONE = new Fingerprint(0, 0);
 
   public static Fingerprint of(String... texts) {
-    try {
-      byte[] joined = String.join("\0", texts).getBytes(UTF_8);
-      ByteBuffer digest = ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(joined));
-      return new Fingerprint(digest.getLong(), digest.getLong());
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256", e);
-    }
+    ByteBuffer digest = ByteBuffer.wrap(DigestUtils.sha256(String.join("\0", texts)));
+    return new Fingerprint(digest.getLong(), digest.getLong());
   }
 
   /** Stands for both, in either order. */

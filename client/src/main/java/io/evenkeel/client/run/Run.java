@@ -140,9 +140,9 @@ public final class Run implements Closeable {
 
   /** Copies even what workers could read in place, so that every command sees the same version. */
   private void ship() throws IOException {
-    Sources sources = new Sources(invocation);
+    RunInputs inputs = new RunInputs(invocation);
     for (int number = 0; number < plan.cargo().size(); number++) {
-      try (InputStream in = sources.open(plan.cargo().get(number).source());
+      try (InputStream in = inputs.open(plan.cargo().get(number).source());
           OutputStream out = target.folder().create(target.shipped(id, number))) {
         byte[] chunk = new byte[1 << 20];
         for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {

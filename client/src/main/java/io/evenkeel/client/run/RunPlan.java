@@ -19,9 +19,9 @@ import java.util.Map;
  * @param inPlace whether commands run in this process's directory
  */
 public record RunPlan(
-    Sources.Tasks tasks,
+    RunInputs.Tasks tasks,
     List<ShellCommand> commands,
-    List<Sources.Cargo> cargo,
+    List<RunInputs.Cargo> cargo,
     ResultDirectory results,
     int retries,
     Duration timeout,
@@ -41,7 +41,7 @@ public record RunPlan(
 
   /** The request for workers that write to {@code target}, which may stand in for the results. */
   public RunRequest request(String runId, URI target, BitSet skipped) throws IOException {
-    List<RunOptions.ShippedFile> files = cargo.stream().map(Sources.Cargo::file).toList();
+    List<RunOptions.ShippedFile> files = cargo.stream().map(RunInputs.Cargo::file).toList();
     return RunRequest.of(
         tasks.fileName().orElse(tasks.name()),
         tasks.content().array(),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -52,6 +53,11 @@ public final class FileSystems {
   /** The file as messages name it: without escapes, and without a scheme if it is local. */
   public static String display(URI uri) {
     return isLocal(uri) ? uri.getPath() : new Path(uri).toString();
+  }
+
+  /** Whether a name, put after a directory's, stays within that directory. */
+  public static boolean isPlainName(String name) {
+    return !Set.of("", ".", "..").contains(name) && name.indexOf('/') < 0 && name.indexOf(0) < 0;
   }
 
   /** The last part of the path. */

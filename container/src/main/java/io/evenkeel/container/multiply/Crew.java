@@ -1,5 +1,6 @@
 package io.evenkeel.container.multiply;
 
+import io.evenkeel.common.Threads;
 import io.evenkeel.container.kernel.Block;
 import io.evenkeel.container.kernel.Kernel;
 import java.io.IOException;
@@ -9,8 +10,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import java.util.function.IntConsumer;
 
 /** A worker's compute threads, of which the caller is one. */
@@ -33,15 +32,7 @@ final class Crew implements AutoCloseable {
 
   Crew(int size) {
     this.size = size;
-    this.helpers = Executors.newFixedThreadPool(Math.max(1, size - 1), daemons("evenkeel-compute"));
-  }
-
-  static ThreadFactory daemons(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
+    this.helpers = Threads.pool("evenkeel-compute", Math.max(1, size - 1));
   }
 
   /**

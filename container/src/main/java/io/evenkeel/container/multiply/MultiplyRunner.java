@@ -1,5 +1,6 @@
 package io.evenkeel.container.multiply;
 
+import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.matrix.SparseMatrix;
 import io.evenkeel.common.work.GramSumWork;
@@ -21,13 +22,11 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /** Runs a worker's attempts at products, one at a time, and owns its buffers and threads. */
 public final class MultiplyRunner implements AutoCloseable {
-  private final ExecutorService readAhead =
-      Executors.newSingleThreadExecutor(Crew.daemons("evenkeel-read-ahead"));
+  private final ExecutorService readAhead = Threads.pool("evenkeel-read-ahead", 1);
   private final Workshop shop;
 
   public MultiplyRunner(

@@ -7,7 +7,7 @@ import io.evenkeel.client.export.Tally;
 import io.evenkeel.client.export.manifest.Identity;
 import io.evenkeel.client.export.manifest.StateDirectory;
 import io.evenkeel.client.export.source.Concatenation;
-import io.evenkeel.client.export.source.Sources;
+import io.evenkeel.client.export.source.SourceTree;
 import io.evenkeel.client.export.transfer.Backlog;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.export.Entry;
@@ -29,7 +29,7 @@ public final class DiskDestination implements Destination {
   private final Options options;
   private final List<Entry> roots;
   private final Layout layout;
-  private final Sources sources;
+  private final SourceTree sources;
   private final Tally tally;
   private final Actions actions;
   private final Triage triage;
@@ -42,7 +42,7 @@ public final class DiskDestination implements Destination {
    */
   public DiskDestination(
       Options options,
-      Sources sources,
+      SourceTree sources,
       Configuration configuration,
       Tally tally,
       @Nullable Consumer<String> dryRun)

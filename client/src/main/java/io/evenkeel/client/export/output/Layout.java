@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.client.export.Fingerprint;
 import io.evenkeel.client.export.Options;
-import io.evenkeel.client.export.source.Sources;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.files.FileSystems;
@@ -107,7 +106,7 @@ record Layout(Path destination, List<Root> roots, Path state) {
     }
     Map<String, Root> roots = new LinkedHashMap<>();
     for (Entry source : sources) {
-      if (!Sources.isPlainName(source.name())) {
+      if (!FileSystems.isPlainName(source.name())) {
         throw new BadInputException(
             source.file().display() + " has no name for its copy. Export its entries, with /*.");
       }

@@ -1,6 +1,5 @@
 package io.evenkeel.client.export.output;
 
-import io.evenkeel.client.export.source.Sources;
 import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;
@@ -24,7 +23,7 @@ final class LocalFiles {
   private LocalFiles() {}
 
   static Path child(Path directory, String name) {
-    if (!Sources.isPlainName(name)) {
+    if (!FileSystems.isPlainName(name)) {
       throw new IllegalArgumentException("Not a file's name: " + name);
     }
     return directory.resolve(FileSystems.localPath("/" + name).getFileName());

@@ -4,7 +4,7 @@ import io.evenkeel.client.export.Destination;
 import io.evenkeel.client.export.Tally;
 import io.evenkeel.client.export.manifest.Span;
 import io.evenkeel.client.export.source.Concatenation;
-import io.evenkeel.client.export.source.Sources;
+import io.evenkeel.client.export.source.SourceTree;
 import io.evenkeel.client.export.transfer.Backlog;
 import io.evenkeel.client.export.transfer.Delivery;
 import io.evenkeel.client.export.transfer.Landing;
@@ -25,7 +25,7 @@ public final class StreamDestination implements Destination {
   private static final long BUFFER_BYTES = 64 << 20;
 
   private final List<Entry> roots;
-  private final Sources sources;
+  private final SourceTree sources;
   private final Tally tally;
   private final PrintStream out;
   private final Runnable onRoom;
@@ -43,7 +43,7 @@ public final class StreamDestination implements Destination {
   /** {@code giveUp} ends the export at once, because nothing can follow a gap. */
   public StreamDestination(
       List<Entry> roots,
-      Sources sources,
+      SourceTree sources,
       Tally tally,
       PrintStream out,
       Runnable onRoom,
@@ -65,7 +65,7 @@ public final class StreamDestination implements Destination {
     Threads.daemon("output", this::write).start();
     long offset = 0;
     for (Entry file : files) {
-      backlog.add(new Delivery(file, List.of(), new Place(offset, file.length()), tally));
+      backlog.add(new Delivery(file, List.of(), new Place(offset), tally));
       offset += file.length();
     }
   }
@@ -114,16 +114,14 @@ public final class StreamDestination implements Destination {
 
   private final class Place implements Landing {
     private final long base;
-    private final long length;
 
-    Place(long base, long length) {
+    Place(long base) {
       this.base = base;
-      this.length = length;
     }
 
     @Override
     public Slot slot(Range range) {
-      return new MemorySlot(this, ByteBuffer.allocate(Math.toIntExact(range.length())));
+      return new MemorySlot(base, ByteBuffer.allocate(Math.toIntExact(range.length())));
     }
 
     @Override
@@ -138,11 +136,11 @@ public final class StreamDestination implements Destination {
   }
 
   private final class MemorySlot implements Landing.Slot {
-    private final Place place;
+    private final long base;
     private final ByteBuffer buffer;
 
-    MemorySlot(Place place, ByteBuffer buffer) {
-      this.place = place;
+    MemorySlot(long base, ByteBuffer buffer) {
+      this.base = base;
       this.buffer = buffer;
     }
 
@@ -153,10 +151,9 @@ public final class StreamDestination implements Destination {
 
     @Override
     public void keep(Delivery delivery, Span span, boolean last) {
-      // The last range to arrive may lie anywhere in the file, with others still to go out after
-      // it.
-      boolean endsFile = span.end() == place.length;
-      ready.put(place.base + span.offset(), new Chunk(delivery, buffer, endsFile));
+      // Not the last to arrive, which may lie anywhere in the file.
+      boolean endsFile = span.end() == delivery.entry().length();
+      ready.put(base + span.offset(), new Chunk(delivery, buffer, endsFile));
       arrivals.release();
     }
 

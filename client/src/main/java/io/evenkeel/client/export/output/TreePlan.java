@@ -3,7 +3,7 @@ package io.evenkeel.client.export.output;
 import io.evenkeel.client.export.Options;
 import io.evenkeel.client.export.Tally;
 import io.evenkeel.client.export.manifest.Identity;
-import io.evenkeel.client.export.source.Sources;
+import io.evenkeel.client.export.source.SourceTree;
 import io.evenkeel.client.export.transfer.Backlog;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.export.Reasons;
@@ -24,7 +24,7 @@ import java.util.TreeSet;
 final class TreePlan {
   private final Options options;
   private final Layout layout;
-  private final Sources sources;
+  private final SourceTree sources;
   private final Triage triage;
   private final Actions actions;
   private final Tally tally;
@@ -34,7 +34,7 @@ final class TreePlan {
   TreePlan(
       Options options,
       Layout layout,
-      Sources sources,
+      SourceTree sources,
       Triage triage,
       Actions actions,
       Tally tally) {

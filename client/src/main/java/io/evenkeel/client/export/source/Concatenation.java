@@ -12,7 +12,8 @@ public final class Concatenation {
   private Concatenation() {}
 
   /** The roots in the order given, and each directory's own files in the order of their names. */
-  public static List<Entry> of(List<Entry> roots, Sources sources, Tally tally) throws IOException {
+  public static List<Entry> of(List<Entry> roots, SourceTree sources, Tally tally)
+      throws IOException {
     List<Entry> files = new ArrayList<>();
     for (Entry root : roots) {
       if (!root.directory()) {

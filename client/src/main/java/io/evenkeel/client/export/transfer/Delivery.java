@@ -69,7 +69,7 @@ public final class Delivery {
     return state == State.RECEIVING;
   }
 
-  Entry entry() {
+  public Entry entry() {
     return entry;
   }
 

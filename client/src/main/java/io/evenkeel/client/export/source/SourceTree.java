@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** What an export reads, less what its filter leaves out. It notices directories that change. */
-public final class Sources {
+public final class SourceTree {
   private final FileSystems fileSystems;
   private final Lister lister;
   private final Filter filter;
@@ -32,7 +32,7 @@ public final class Sources {
   private final Map<URI, Fingerprint> listed = new LinkedHashMap<>();
   private final Set<URI> open = new HashSet<>();
 
-  public Sources(FileSystems fileSystems, Filter filter, Tally tally) {
+  public SourceTree(FileSystems fileSystems, Filter filter, Tally tally) {
     this.fileSystems = fileSystems;
     this.lister = new Lister(fileSystems);
     this.filter = filter;
@@ -96,7 +96,7 @@ public final class Sources {
         directory.path(),
         false,
         entry -> {
-          if (includes(entry) && isPlainName(entry.name())) {
+          if (includes(entry) && FileSystems.isPlainName(entry.name())) {
             visitor.visit(entry);
           }
         });
@@ -130,14 +130,9 @@ public final class Sources {
     }
   }
 
-  /** Whether a name, put after a directory's, stays within that directory. */
-  public static boolean isPlainName(String name) {
-    return !Set.of("", ".", "..").contains(name) && name.indexOf('/') < 0 && name.indexOf(0) < 0;
-  }
-
   private void show(Entry entry, Lister.Visitor visitor) throws IOException {
     String name = entry.file().display();
-    if (!isPlainName(entry.name())) {
+    if (!FileSystems.isPlainName(entry.name())) {
       tally.failed(name, "no local file can have its name");
     } else if (entry.kind() == Entry.Kind.OTHER) {
       tally.failed(name, "it is neither a file nor a directory; leave it out with --exclude");

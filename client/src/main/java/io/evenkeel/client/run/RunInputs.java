@@ -27,7 +27,7 @@ import org.apache.hadoop.security.AccessControlException;
 /**
  * Finds the files that {@code run} reads: here, unless a path has a scheme or exists only there.
  */
-public final class Sources {
+public final class RunInputs {
   private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   /** Each order to a worker lists them. */
@@ -42,7 +42,7 @@ public final class Sources {
   private final Invocation invocation;
   private final FileSystems fileSystems;
 
-  public Sources(Invocation invocation) {
+  public RunInputs(Invocation invocation) {
     this.invocation = invocation;
     this.fileSystems = invocation.fileSystems();
   }

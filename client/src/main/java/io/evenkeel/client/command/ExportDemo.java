@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The demo's export: a file is brought to a temporary directory, and compared with its source. */
-final class DemoExport {
+final class ExportDemo {
   private static final int CHUNK_BYTES = 1 << 20;
 
   private final Invocation invocation;
   private final Venue venue;
 
-  DemoExport(Invocation invocation, Venue venue) {
+  ExportDemo(Invocation invocation, Venue venue) {
     this.invocation = invocation;
     this.venue = venue;
   }
