@@ -152,6 +152,23 @@ class ExportIT {
   }
 
   @Test
+  void aSmallFileThatIsReplacedFailsAloneAmongItsBatch() throws IOException {
+    for (int i = 0; i < 20; i++) {
+      tree.add("f" + i, 3000);
+    }
+    Running client;
+    try (Paused paused = application.pauseWorkers()) {
+      client = export(tree.root(), copy).start();
+      client.awaitStderr("waiting for workers");
+      tree.add("f7", 3000);
+    }
+
+    assertThat(client.awaitExit().assertStatus(1).stderr())
+        .contains("/f7: it changed during the export", "1 failed");
+    tree.assertCopiedTo(copy, "f7");
+  }
+
+  @Test
   void continuesAfterCtrlCAndAfterSigkill() throws IOException {
     tree.add("a-small", 10).add("large", 24 * BLOCK);
     Command slow = export(tree.root(), copy, "--bandwidth", "512k");

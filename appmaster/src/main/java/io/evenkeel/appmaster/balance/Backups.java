@@ -28,7 +28,6 @@ final class Backups {
   private static final int MOST_HELPERS_TRIED = 64;
 
   private final Loads loads;
-
   private final Levels finish;
   private final double commonFinish;
   private final double totalSpeed;

@@ -13,7 +13,7 @@ final class Balancer {
   /** These bound one step's work. What is left is planned in the next step. */
   private static final int MOST_ROUNDS = 64;
 
-  private static final int MOST_VISITS = 1024;
+  private static final int MOST_VISITS = 1500;
 
   /** A task, or its tail, that leaves its owner. */
   private record Handover(Task task, String owner, List<Decision.Piece> pieces) {
