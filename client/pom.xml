@@ -208,6 +208,28 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Hadoop's client, for bin/evenkeel on a machine that has no Hadoop. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <includeScope>compile</includeScope>
+              <excludeGroupIds>io.evenkeel,ch.randelshofer,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
+              <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
+              <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Last, because the tarball takes what the others make. -->
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
         <configuration>
@@ -230,27 +252,6 @@
                   <mainClass>io.evenkeel.client.Launcher</mainClass>
                 </manifest>
               </archive>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!-- Hadoop's client, for bin/evenkeel on a machine that has no Hadoop. -->
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,ch.randelshofer,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
-              <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
-              <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
-              <stripVersion>true</stripVersion>
-              <silent>true</silent>
             </configuration>
           </execution>
         </executions>
