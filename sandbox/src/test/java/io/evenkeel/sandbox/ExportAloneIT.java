@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 class ExportAloneIT {
   @Test
+  @Tag("long")
   void theManualsCrontabRunsInAnEmptyEnvironment(TestCluster cluster) throws Exception {
     SourceTree sales = new SourceTree(cluster, "sales").add("day=1/part-0", 3 * BLOCK);
     sales.add("_temporary/part-1", 10);
@@ -62,18 +63,19 @@ class ExportAloneIT {
   void unreadableAndUnwritableFilesAreNamedAndSpareTheOthers(TestCluster cluster)
       throws IOException {
     SourceTree tree = new SourceTree(cluster, "tree");
-    tree.add("a", 100).add("closed/file", 100).add("large", 5 * BLOCK).add("private", 100);
+    tree.add("a", 100).add("closed/file", 100).add("large", 65 * BLOCK).add("private", 100);
     tree.add("z", 100);
     cluster.fs().setPermission(tree.path("private"), new FsPermission("600"));
     cluster.fs().setPermission(tree.path("closed"), new FsPermission("700"));
     Path copy = cluster.shell().path("copy");
 
-    // A limit on the size of files fails a write just as a full disk does.
+    // A limit on the size of files fails a write just as a full disk does. At 64 MiB it leaves
+    // `yarn jar` room to unpack the jar.
     Outcome outcome =
         cluster
             .evenkeel("export", tree.root(), copy, "--local")
             .env("HADOOP_USER_NAME", "guest")
-            .inShell("ulimit -f 2048; exec \"$@\"")
+            .inShell("ulimit -f 65536; exec \"$@\"")
             .run();
 
     assertThat(outcome.assertStatus(1).stderr())
