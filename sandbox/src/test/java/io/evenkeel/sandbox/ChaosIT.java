@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * failure. A seed chooses the faults and their order, though not what each one interrupts.
  */
 @EndToEnd
+@Tag("long")
 class ChaosIT {
   private enum Fault {
     KILL_WORKER,

@@ -24,6 +24,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -39,20 +40,16 @@ class FaultSimulationTest {
 
   @Test
   void noUnitIsLostAndEachHasOneAcceptedResult() {
-    long migrations = 0;
-    long backups = 0;
-    long retries = 0;
-    for (long seed = 0; seed < SCHEDULES; seed++) {
-      try {
-        for (JobStatus job : new Schedule(seed).run()) {
-          migrations += job.migrations();
-          backups += job.figures().get("backups");
-          retries += job.retries();
-        }
-      } catch (AssertionError | RuntimeException e) {
-        throw new AssertionError("Seed " + seed + ": " + e, e);
-      }
-    }
+    List<JobStatus> jobs =
+        LongStream.range(0, SCHEDULES)
+            .parallel()
+            .mapToObj(FaultSimulationTest::run)
+            .flatMap(List::stream)
+            .toList();
+
+    long migrations = jobs.stream().mapToLong(JobStatus::migrations).sum();
+    long backups = jobs.stream().mapToLong(job -> job.figures().get("backups")).sum();
+    long retries = jobs.stream().mapToLong(JobStatus::retries).sum();
     assertThat(List.of(migrations, backups, retries))
         .as("the schedules reach every path")
         .allMatch(count -> count > 100);
@@ -98,6 +95,14 @@ class FaultSimulationTest {
         .hasSize(4)
         .allMatch(done -> done.accepted().attemptId().startsWith("attempt_1_"));
     assertThat(cluster.now()).isLessThan(20.1);
+  }
+
+  private static List<JobStatus> run(long seed) {
+    try {
+      return new Schedule(seed).run();
+    } catch (AssertionError | RuntimeException e) {
+      throw new AssertionError("Seed " + seed + ": " + e, e);
+    }
   }
 
   /** Stages of random shapes, and a last one that is emitted when all the others are done. */
