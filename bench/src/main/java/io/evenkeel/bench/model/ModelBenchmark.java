@@ -26,9 +26,9 @@ public final class ModelBenchmark implements Benchmark {
   private static final int FEW_WORKERS = 2;
   private static final int IDLE_REPORTS_PER_SECOND = 2;
   private static final Duration WATCH = Duration.ofSeconds(20);
-  private static final int CALLS_PER_JOB = 75;
-  private static final int CALLS_PER_TASK = 30;
-  private static final int CALLS_PER_EXPORTED_FILE = 6;
+  private static final int CALLS_PER_JOB = 45;
+  private static final int CALLS_PER_TASK = 10;
+  private static final int CALLS_PER_EXPORTED_FILE = 2;
   private static final int FILES = 1000;
 
   /** The DataNodes' calls, and a second counter that each call has. */
