@@ -41,7 +41,7 @@ final class PageHandler extends Handler.Abstract {
               response);
     } else {
       response.setStatus(HttpStatus.METHOD_NOT_ALLOWED_405);
-      response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD");
+      response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD").put(HttpHeader.CONNECTION, "close");
       document = new Pages.Document(PLAIN, "This page is read-only.");
     }
     response

@@ -43,15 +43,15 @@ final class RouteHandler extends Handler.Abstract {
     Reply reply = new Reply(response, callback);
     if (!secret.authorises(request.getHeaders().get(HttpHeader.AUTHORIZATION))) {
       response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
-      reply.refuse(HttpStatus.UNAUTHORIZED_401, "This port wants the application's secret.");
+      reply.refuseUnread(HttpStatus.UNAUTHORIZED_401, "This port wants the application's secret.");
       return true;
     }
     Optional<Routes.Answerer> answerer = routes.find(Request.getPathInContext(request));
     Optional<Routes.StreamAnswerer> streamer = routes.findStream(Request.getPathInContext(request));
     if ((answerer.isEmpty() && streamer.isEmpty()) || !HttpMethod.POST.is(request.getMethod())) {
-      reply.refuse(HttpStatus.NOT_FOUND_404, "There is no such call.");
+      reply.refuseUnread(HttpStatus.NOT_FOUND_404, "There is no such call.");
     } else if (request.getLength() < 0 || request.getLength() > Network.LARGEST_MESSAGE_BYTES) {
-      reply.refuse(
+      reply.refuseUnread(
           HttpStatus.PAYLOAD_TOO_LARGE_413,
           "A message must state its length, of "
               + Network.LARGEST_MESSAGE_BYTES
@@ -131,6 +131,12 @@ final class RouteHandler extends Handler.Abstract {
         refuse(HttpStatus.INTERNAL_SERVER_ERROR_500, failure.message());
       }
       return null;
+    }
+
+    /** Jetty may drop a connection that has an unread body, so the caller must not reuse it. */
+    void refuseUnread(int status, String reason) {
+      response.getHeaders().put(HttpHeader.CONNECTION, "close");
+      refuse(status, reason);
     }
 
     void refuse(int status, String reason) {

@@ -1,11 +1,13 @@
 package io.evenkeel.common.wire;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -77,12 +79,33 @@ class NetworkTest {
   }
 
   @Test
+  void aRefusalThatComesBeforeTheBodySaysThatTheConnectionEnds() throws IOException {
+    String authorised = "Authorization: " + secret.authorization();
+
+    assertThat(replyToHead(ECHO.path(), "Accept: */*", 2)).contains(" 401 ", "Connection: close");
+    assertThat(replyToHead("/v1/none", authorised, 2)).contains(" 404 ", "Connection: close");
+    assertThat(replyToHead(ECHO.path(), authorised, Integer.MAX_VALUE))
+        .contains(" 413 ", "Connection: close");
+  }
+
+  @Test
   void namesAPortRangeThatIsTaken() {
     int taken = listener.address().getPort();
 
     assertThatThrownBy(
             () -> network.listen("test", "127.0.0.1", new PortRange(taken, taken), routes))
         .hasMessageContaining("at any port in " + taken + "-" + taken);
+  }
+
+  /** All that the port says to a POST whose body never comes. */
+  private String replyToHead(String path, String header, int length) throws IOException {
+    String head =
+        String.join(
+            "\r\n", "POST " + path + " HTTP/1.1", "Host: x", header, "Content-Length: " + length);
+    try (Socket socket = new Socket(listener.address().getHost(), listener.address().getPort())) {
+      socket.getOutputStream().write((head + "\r\n\r\n").getBytes(US_ASCII));
+      return new String(socket.getInputStream().readAllBytes(), US_ASCII);
+    }
   }
 
   private int post(HttpRequest.BodyPublisher body) throws IOException, InterruptedException {
