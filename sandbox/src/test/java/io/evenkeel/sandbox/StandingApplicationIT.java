@@ -268,7 +268,8 @@ class StandingApplicationIT {
     assertThat(outcome.stderr())
         .containsPattern(
             "evenkeel: " + newcomer + " on \\S+ ran the slower .*OpenBLAS could not be loaded");
-    application.evenkeel("scale", 2).run().assertSuccess();
+    assertThat(application.evenkeel("scale", 2).run().assertSuccess().stderr())
+        .contains("from 3 to 2 workers");
     Patience.await("a worker to exit").until(() -> application.processes().workers().size() == 2);
   }
 

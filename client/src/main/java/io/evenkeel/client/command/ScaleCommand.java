@@ -35,17 +35,13 @@ public final class ScaleCommand implements Command {
                 "N", invocation.arguments().operands().get(0), 0, Settings.MOST_WORKERS);
     try (StandingVenue venue = Venues.named(invocation)) {
       String id = venue.application().id().toString();
+      // Counted first, since idle workers are gone by the time the master answers.
+      int before = venue.status().workers().size();
       ApplicationStatus status =
           venue.application().call(ClientRoutes.SCALE, new ClientRoutes.Scale(wanted));
       invocation
           .console()
-          .say(
-              id
-                  + " is going from "
-                  + status.workers().size()
-                  + " to "
-                  + Figures.count(wanted, "worker")
-                  + ".");
+          .say(id + " is going from " + before + " to " + Figures.count(wanted, "worker") + ".");
       invocation.console().result(StatusReport.json(id, status), List.of());
     }
   }
