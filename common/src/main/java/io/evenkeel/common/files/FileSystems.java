@@ -2,6 +2,7 @@ package io.evenkeel.common.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -27,6 +28,11 @@ public final class FileSystems {
     FileSystem local = new RawLocalFileSystem();
     local.initialize(URI.create("file:///"), configuration);
     return local;
+  }
+
+  /** For steps that must outlast a NameNode's failover or a spell of safe mode. */
+  public RetryPolicy retryPolicy() {
+    return new RetryPolicy(Settings.FS_RETRY_TIMEOUT.in(configuration));
   }
 
   /** Local files are best reached by {@link #localPath}: Hadoop forks to read or set a mode. */

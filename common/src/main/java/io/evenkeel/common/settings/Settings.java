@@ -99,6 +99,16 @@ public final class Settings {
           "Cancel a job whose client has been silent for this long, unless it was started with"
               + " --detach. 0 is never.");
 
+  public static final Setting<Duration> FS_RETRY_TIMEOUT =
+      new Setting<>(
+          "evenkeel.fs.retry-timeout",
+          null,
+          "TIME",
+          "5m",
+          Values::time,
+          "How long a step waits for a file system that is in safe mode, failing over or out of"
+              + " reach. 0 is not at all.");
+
   public static final Setting<String> QUEUE =
       new Setting<>(
           "evenkeel.queue", "queue", "NAME", "default", Function.identity(), "The YARN queue.");
@@ -443,6 +453,7 @@ public final class Settings {
         IDLE_TIMEOUT,
         WORKER_IDLE_TIMEOUT,
         CLIENT_TIMEOUT,
+        FS_RETRY_TIMEOUT,
         QUEUE,
         NAME,
         TAGS,
