@@ -1,0 +1,46 @@
+package io.evenkeel.common.protocol;
+
+import java.util.function.DoubleSupplier;
+
+/**
+ * A clock of seconds that stands still while its own process does: under SIGSTOP, in a long garbage
+ * collection, or on a suspended machine. A timeout that is measured with it does not take this
+ * process's pause for another's silence.
+ *
+ * <p>It has no thread. It takes any long gap between two readings for a pause, so it must be read
+ * more often than that. Any thread may read it.
+ */
+public final class PauseAwareClock implements DoubleSupplier {
+  private final DoubleSupplier source;
+  private final double maxGapSeconds;
+  private double lastReading;
+  private double pausedSeconds;
+  private double seconds;
+
+  /**
+   * @param source seconds that never go back. Until the first pause this clock reads the same
+   * @param maxGapSeconds a longer gap between two readings is left out, whole
+   */
+  public PauseAwareClock(DoubleSupplier source, double maxGapSeconds) {
+    if (!(maxGapSeconds > 0)) {
+      throw new IllegalArgumentException("The longest gap must be positive: " + maxGapSeconds);
+    }
+    this.source = source;
+    this.maxGapSeconds = maxGapSeconds;
+    this.lastReading = source.getAsDouble();
+    this.seconds = lastReading;
+  }
+
+  /** The source's seconds, less the pauses so far. */
+  @Override
+  public synchronized double getAsDouble() {
+    double reading = source.getAsDouble();
+    if (reading - lastReading > maxGapSeconds) {
+      pausedSeconds += reading - lastReading;
+    }
+    lastReading = reading;
+    // The maximum is against rounding, which must not take the clock back.
+    seconds = Math.max(seconds, reading - pausedSeconds);
+    return seconds;
+  }
+}
