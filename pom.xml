@@ -6,7 +6,7 @@
 
   <groupId>io.evenkeel</groupId>
   <artifactId>evenkeel-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Evenkeel</name>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.evenkeel</groupId>
     <artifactId>evenkeel-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>evenkeel-common</artifactId>
