@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.journal;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.evenkeel.appmaster.Planners;
@@ -23,18 +24,24 @@ import io.evenkeel.common.work.WorkerShape;
 })
 public sealed interface JournalEntry {
   /** All that the planner was given, so that planning again yields the same tasks. */
-  record Submitted(JobSubmission job, WorkerShape shape, int workers, long epochMillis)
+  record Submitted(
+      @JsonProperty("job") JobSubmission job,
+      @JsonProperty("shape") WorkerShape shape,
+      @JsonProperty("workers") int workers,
+      @JsonProperty("epochMillis") long epochMillis)
       implements JournalEntry {
     public Job plan(Planners planners) {
       return planners.plan(job.id(), job.request(), shape, workers);
     }
   }
 
-  record Completed(String jobId, Completion completion) implements JournalEntry {}
+  record Completed(
+      @JsonProperty("jobId") String jobId, @JsonProperty("completion") Completion completion)
+      implements JournalEntry {}
 
-  record Committing(String jobId) implements JournalEntry {}
+  record Committing(@JsonProperty("jobId") String jobId) implements JournalEntry {}
 
-  record Ended(JobStatus status) implements JournalEntry {}
+  record Ended(@JsonProperty("status") JobStatus status) implements JournalEntry {}
 
-  record Scaled(int workers) implements JournalEntry {}
+  record Scaled(@JsonProperty("workers") int workers) implements JournalEntry {}
 }

@@ -1,7 +1,11 @@
 package io.evenkeel.appmaster.schedule;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.appmaster.job.Accepted;
 import io.evenkeel.common.protocol.WorkerIdentity;
 
 /** An accepted result, with the worker that made it and the time that it took. */
-public record Completion(Accepted accepted, WorkerIdentity worker, double seconds) {}
+public record Completion(
+    @JsonProperty("accepted") Accepted accepted,
+    @JsonProperty("worker") WorkerIdentity worker,
+    @JsonProperty("seconds") double seconds) {}

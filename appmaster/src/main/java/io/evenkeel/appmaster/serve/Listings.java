@@ -2,6 +2,7 @@ package io.evenkeel.appmaster.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.ByteSink;
@@ -39,7 +40,12 @@ final class Listings {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-  private record Item(String name, String type, long bytes, String modified, String url) {}
+  private record Item(
+      @JsonProperty("name") String name,
+      @JsonProperty("type") String type,
+      @JsonProperty("bytes") long bytes,
+      @JsonProperty("modified") String modified,
+      @JsonProperty("url") String url) {}
 
   private final ServedTree tree;
   private final Addresses addresses;
@@ -74,7 +80,7 @@ final class Listings {
           Item item =
               new Item(
                   entry.name(),
-                  entry.kind().name().toLowerCase(Locale.ROOT),
+                  entry.kind().word(),
                   entry.length(),
                   ServedTree.modified(entry).toString(),
                   addresses.http(master, grant, path, entry));

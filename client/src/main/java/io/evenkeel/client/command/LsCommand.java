@@ -70,7 +70,7 @@ public final class LsCommand implements Command {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("name", entry.name());
     json.put("path", entry.path().getPath());
-    json.put("type", entry.kind().name().toLowerCase(Locale.ROOT));
+    json.put("type", entry.kind().word());
     json.put("bytes", entry.length());
     json.put("modified", modified(entry).toString());
     json.put("mode", String.format(Locale.ROOT, "%04o", entry.attributes().mode()));

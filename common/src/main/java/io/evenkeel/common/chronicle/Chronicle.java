@@ -1,5 +1,6 @@
 package io.evenkeel.common.chronicle;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.control.WorkerStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param migrations the latest, oldest first, backups included
  */
 public record Chronicle(
-    @Nullable Double threshold,
-    float since,
-    List<WorkerStatus> workers,
-    List<Sample> samples,
-    List<Track> lanes,
-    List<Migration> migrations,
-    long migrationsOmitted,
-    List<ResultMap> maps) {
+    @JsonProperty("threshold") @Nullable Double threshold,
+    @JsonProperty("since") float since,
+    @JsonProperty("workers") List<WorkerStatus> workers,
+    @JsonProperty("samples") List<Sample> samples,
+    @JsonProperty("lanes") List<Track> lanes,
+    @JsonProperty("migrations") List<Migration> migrations,
+    @JsonProperty("migrationsOmitted") long migrationsOmitted,
+    @JsonProperty("maps") List<ResultMap> maps) {
   public Chronicle {
     workers = List.copyOf(workers);
     samples = List.copyOf(samples);

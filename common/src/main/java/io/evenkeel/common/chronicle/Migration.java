@@ -1,20 +1,31 @@
 package io.evenkeel.common.chronicle;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
 
 /** Work that went from one worker to another. */
-public record Migration(float at, String task, String from, String to, Reason reason) {
+public record Migration(
+    @JsonProperty("at") float at,
+    @JsonProperty("task") String task,
+    @JsonProperty("from") String from,
+    @JsonProperty("to") String to,
+    @JsonProperty("reason") Reason reason) {
   /** How the policy relieved the worker. */
   public enum Remedy {
-    MOVE,
-    SWAP,
-    SPLIT,
-    BACKUP;
+    MOVE("move"),
+    SWAP("swap"),
+    SPLIT("split"),
+    BACKUP("backup");
+
+    private final String word;
+
+    Remedy(String word) {
+      this.word = word;
+    }
 
     @JsonValue
     public String word() {
-      return name().toLowerCase(Locale.ROOT);
+      return word;
     }
   }
 
@@ -24,9 +35,9 @@ public record Migration(float at, String task, String from, String to, Reason re
    * @param finishBefore the seconds until the last of the workers concerned would be done
    */
   public record Reason(
-      Remedy remedy,
-      float finishBefore,
-      float finishAfter,
-      float entropyBefore,
-      float entropyAfter) {}
+      @JsonProperty("remedy") Remedy remedy,
+      @JsonProperty("finishBefore") float finishBefore,
+      @JsonProperty("finishAfter") float finishAfter,
+      @JsonProperty("entropyBefore") float entropyBefore,
+      @JsonProperty("entropyAfter") float entropyAfter) {}
 }

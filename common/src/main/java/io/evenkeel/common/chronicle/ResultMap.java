@@ -1,10 +1,15 @@
 package io.evenkeel.common.chronicle;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.work.Region;
 import java.util.List;
 
 /** Which worker did which part of a whole that runs from 0 to {@code extent}. */
-public record ResultMap(String title, Region.Unit unit, long extent, List<Piece> pieces) {
+public record ResultMap(
+    @JsonProperty("title") String title,
+    @JsonProperty("unit") Region.Unit unit,
+    @JsonProperty("extent") long extent,
+    @JsonProperty("pieces") List<Piece> pieces) {
   /**
    * One task's part, or that of several in a row.
    *
@@ -12,7 +17,13 @@ public record ResultMap(String title, Region.Unit unit, long extent, List<Piece>
    * @param task the first one, in words
    */
   public record Piece(
-      long from, long to, String worker, String task, int tasks, boolean mixed, boolean done) {}
+      @JsonProperty("from") long from,
+      @JsonProperty("to") long to,
+      @JsonProperty("worker") String worker,
+      @JsonProperty("task") String task,
+      @JsonProperty("tasks") int tasks,
+      @JsonProperty("mixed") boolean mixed,
+      @JsonProperty("done") boolean done) {}
 
   public ResultMap {
     pieces = List.copyOf(pieces);

@@ -1,10 +1,10 @@
 package io.evenkeel.common.chronicle;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.evenkeel.common.protocol.Phase;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,26 +17,32 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Span(
-    float start,
-    float end,
-    String task,
-    Ending outcome,
-    int attempts,
-    int failures,
-    int retries,
-    int backups,
-    List<Phase.Change> phases,
-    @Nullable String error) {
+    @JsonProperty("start") float start,
+    @JsonProperty("end") float end,
+    @JsonProperty("task") String task,
+    @JsonProperty("outcome") Ending outcome,
+    @JsonProperty("attempts") int attempts,
+    @JsonProperty("failures") int failures,
+    @JsonProperty("retries") int retries,
+    @JsonProperty("backups") int backups,
+    @JsonProperty("phases") List<Phase.Change> phases,
+    @JsonProperty("error") @Nullable String error) {
   /** What became of it. */
   public enum Ending {
-    RUNNING,
-    SUCCEEDED,
-    FAILED,
+    RUNNING("running"),
+    SUCCEEDED("succeeded"),
+    FAILED("failed"),
     /** With its worker. */
-    LOST,
+    LOST("lost"),
     /** Another attempt finished first, or the job ended. */
-    CANCELLED,
-    MERGED;
+    CANCELLED("cancelled"),
+    MERGED("merged");
+
+    private final String word;
+
+    Ending(String word) {
+      this.word = word;
+    }
 
     public boolean isFailure() {
       return this == FAILED || this == LOST;
@@ -44,7 +50,7 @@ public record Span(
 
     @JsonValue
     public String word() {
-      return name().toLowerCase(Locale.ROOT);
+      return word;
     }
   }
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.chronicle;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param left when it was lost or released, if it was
  */
 public record Track(
-    String worker,
-    String host,
-    @Nullable String log,
-    float load,
-    float busySeconds,
-    @Nullable Float speed,
-    @Nullable Float left,
-    List<Span> spans) {
+    @JsonProperty("worker") String worker,
+    @JsonProperty("host") String host,
+    @JsonProperty("log") @Nullable String log,
+    @JsonProperty("load") float load,
+    @JsonProperty("busySeconds") float busySeconds,
+    @JsonProperty("speed") @Nullable Float speed,
+    @JsonProperty("left") @Nullable Float left,
+    @JsonProperty("spans") List<Span> spans) {
   public Track {
     spans = List.copyOf(spans);
   }

@@ -1,5 +1,6 @@
 package io.evenkeel.common.control;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.serve.Serving;
 import io.evenkeel.common.work.WorkerShape;
 import java.util.List;
@@ -12,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param serving null unless it serves a directory
  */
 public record ApplicationStatus(
-    int wantedWorkers,
-    WorkerShape workerShape,
-    double entropy,
-    double evenness,
-    double efficiency,
-    List<WorkerStatus> workers,
-    List<JobStatus> jobs,
-    @Nullable Serving serving) {
+    @JsonProperty("wantedWorkers") int wantedWorkers,
+    @JsonProperty("workerShape") WorkerShape workerShape,
+    @JsonProperty("entropy") double entropy,
+    @JsonProperty("evenness") double evenness,
+    @JsonProperty("efficiency") double efficiency,
+    @JsonProperty("workers") List<WorkerStatus> workers,
+    @JsonProperty("jobs") List<JobStatus> jobs,
+    @JsonProperty("serving") @Nullable Serving serving) {
   public ApplicationStatus {
     workers = List.copyOf(workers);
     jobs = List.copyOf(jobs);

@@ -1,5 +1,6 @@
 package io.evenkeel.common.control;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.lease.Exchange;
 import io.evenkeel.common.lease.Leases;
 import io.evenkeel.common.wire.Route;
@@ -7,13 +8,13 @@ import io.evenkeel.common.wire.Route;
 /** What clients call on the master. */
 public final class ClientRoutes {
   /** Names a job. */
-  public record JobId(String id) {}
+  public record JobId(@JsonProperty("id") String id) {}
 
   /** Asks for a job's status as soon as it has ended, or else after a wait. */
-  public record Watch(String id, long waitMillis) {}
+  public record Watch(@JsonProperty("id") String id, @JsonProperty("waitMillis") long waitMillis) {}
 
   /** Sets the number of workers. */
-  public record Scale(int workers) {}
+  public record Scale(@JsonProperty("workers") int workers) {}
 
   public static final Route<JobSubmission, JobStatus> SUBMIT =
       new Route<>("/v1/jobs/submit", JobSubmission.class, JobStatus.class);

@@ -1,7 +1,6 @@
 package io.evenkeel.common.control;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
 
 /**
  * Where a job stands.
@@ -14,12 +13,18 @@ import java.util.Locale;
  */
 public enum JobState {
   /** No worker has been given a task yet. */
-  WAITING,
-  RUNNING,
-  COMMITTING,
-  SUCCEEDED,
-  FAILED,
-  CANCELLED;
+  WAITING("waiting"),
+  RUNNING("running"),
+  COMMITTING("committing"),
+  SUCCEEDED("succeeded"),
+  FAILED("failed"),
+  CANCELLED("cancelled");
+
+  private final String word;
+
+  JobState(String word) {
+    this.word = word;
+  }
 
   public boolean hasEnded() {
     return this == SUCCEEDED || this == FAILED || this == CANCELLED;
@@ -37,6 +42,6 @@ public enum JobState {
 
   @JsonValue
   public String word() {
-    return name().toLowerCase(Locale.ROOT);
+    return word;
   }
 }

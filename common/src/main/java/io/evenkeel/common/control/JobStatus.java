@@ -1,5 +1,6 @@
 package io.evenkeel.common.control;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.text.Figures;
 import java.util.Collections;
@@ -18,18 +19,18 @@ import org.jspecify.annotations.Nullable;
  * @param figures what this kind of job has to add, by JSON name
  */
 public record JobStatus(
-    String id,
-    String description,
-    String policy,
-    JobState state,
-    double progress,
-    double seconds,
-    @Nullable Double secondsLeft,
-    long migrations,
-    long retries,
-    Map<String, Long> figures,
-    List<WorkerShare> workers,
-    @Nullable Failure failure) {
+    @JsonProperty("id") String id,
+    @JsonProperty("description") String description,
+    @JsonProperty("policy") String policy,
+    @JsonProperty("state") JobState state,
+    @JsonProperty("progress") double progress,
+    @JsonProperty("seconds") double seconds,
+    @JsonProperty("secondsLeft") @Nullable Double secondsLeft,
+    @JsonProperty("migrations") long migrations,
+    @JsonProperty("retries") long retries,
+    @JsonProperty("figures") Map<String, Long> figures,
+    @JsonProperty("workers") List<WorkerShare> workers,
+    @JsonProperty("failure") @Nullable Failure failure) {
   public JobStatus {
     figures = Collections.unmodifiableMap(new TreeMap<>(figures));
     workers = List.copyOf(workers);

@@ -2,6 +2,7 @@ package io.evenkeel.common.control;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobRequest;
@@ -20,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  * @param uploads a directory of copied inputs, which goes when the job ends
  */
 public record JobSubmission(
-    String id,
-    JobRequest request,
-    String policy,
-    double entropyThreshold,
-    double timeoutSeconds,
-    double clientSeconds,
-    double slowdown,
-    @Nullable URI uploads) {
+    @JsonProperty("id") String id,
+    @JsonProperty("request") JobRequest request,
+    @JsonProperty("policy") String policy,
+    @JsonProperty("entropyThreshold") double entropyThreshold,
+    @JsonProperty("timeoutSeconds") double timeoutSeconds,
+    @JsonProperty("clientSeconds") double clientSeconds,
+    @JsonProperty("slowdown") double slowdown,
+    @JsonProperty("uploads") @Nullable URI uploads) {
   private static final Pattern ID = Pattern.compile("job_[0-9a-f]{12}");
 
   public JobSubmission {

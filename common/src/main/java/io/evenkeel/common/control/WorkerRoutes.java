@@ -1,5 +1,6 @@
 package io.evenkeel.common.control;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.wire.Route;
@@ -9,14 +10,18 @@ import org.jspecify.annotations.Nullable;
 /** What workers call on the master. Workers always dial; the master never does. */
 public final class WorkerRoutes {
   /** Asks for orders newer than a version. The answer is held back until there are some. */
-  public record Poll(String workerId, long version) {}
+  public record Poll(
+      @JsonProperty("workerId") String workerId, @JsonProperty("version") long version) {}
 
   /**
    * The newest orders, or null if none came in time. A dismissed worker exits.
    *
    * @param tokens changes whenever the staging directory has new delegation tokens
    */
-  public record Mail(@Nullable Orders orders, boolean dismissed, long tokens) {}
+  public record Mail(
+      @JsonProperty("orders") @Nullable Orders orders,
+      @JsonProperty("dismissed") boolean dismissed,
+      @JsonProperty("tokens") long tokens) {}
 
   /** How long the master holds a poll open. */
   public static final Duration LONGEST_POLL = Duration.ofSeconds(5);

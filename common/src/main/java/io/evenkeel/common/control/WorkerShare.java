@@ -1,5 +1,6 @@
 package io.evenkeel.common.control;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.work.KernelInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -9,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param tasks how many of its results were accepted
  */
 public record WorkerShare(
-    String id,
-    String host,
-    long tasks,
-    double busySeconds,
-    long bytesRead,
-    long bytesWritten,
-    @Nullable KernelInfo kernel) {}
+    @JsonProperty("id") String id,
+    @JsonProperty("host") String host,
+    @JsonProperty("tasks") long tasks,
+    @JsonProperty("busySeconds") double busySeconds,
+    @JsonProperty("bytesRead") long bytesRead,
+    @JsonProperty("bytesWritten") long bytesWritten,
+    @JsonProperty("kernel") @Nullable KernelInfo kernel) {}

@@ -1,5 +1,6 @@
 package io.evenkeel.common.control;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.work.KernelInfo;
 import org.jspecify.annotations.Nullable;
@@ -13,21 +14,25 @@ import org.jspecify.annotations.Nullable;
  * @param leaving whether it is finishing its last tasks before it is released
  */
 public record WorkerStatus(
-    String id,
-    String host,
-    double loadSeconds,
-    double speed,
-    long tasks,
-    boolean leaving,
-    @Nullable KernelInfo kernel,
-    @Nullable String log,
-    NodeLoad node,
-    Standing standing) {
+    @JsonProperty("id") String id,
+    @JsonProperty("host") String host,
+    @JsonProperty("loadSeconds") double loadSeconds,
+    @JsonProperty("speed") double speed,
+    @JsonProperty("tasks") long tasks,
+    @JsonProperty("leaving") boolean leaving,
+    @JsonProperty("kernel") @Nullable KernelInfo kernel,
+    @JsonProperty("log") @Nullable String log,
+    @JsonProperty("node") NodeLoad node,
+    @JsonProperty("standing") Standing standing) {
   /**
    * A worker's fitness for transfers.
    *
    * @param rank by real load, from 1 for the lightest
    * @param queueLoad the predicted seconds for its transfers
    */
-  public record Standing(int rank, double weight, double queueLoad, double realLoad) {}
+  public record Standing(
+      @JsonProperty("rank") int rank,
+      @JsonProperty("weight") double weight,
+      @JsonProperty("queueLoad") double queueLoad,
+      @JsonProperty("realLoad") double realLoad) {}
 }

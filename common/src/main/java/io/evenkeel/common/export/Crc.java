@@ -1,5 +1,6 @@
 package io.evenkeel.common.export;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -8,7 +9,10 @@ import java.util.zip.CRC32C;
  * Both CRCs of a run of bytes. Which of them HDFS keeps was the writer's choice, and is not known
  * until the file's checksum arrives.
  */
-public record Crc(long length, int crc32c, int crc32) {
+public record Crc(
+    @JsonProperty("length") long length,
+    @JsonProperty("crc32c") int crc32c,
+    @JsonProperty("crc32") int crc32) {
   public static final Crc EMPTY = new Crc(0, 0, 0);
 
   // Polynomials over GF(2), reflected: the highest bit is the constant term.

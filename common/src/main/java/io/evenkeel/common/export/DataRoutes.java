@@ -1,15 +1,17 @@
 package io.evenkeel.common.export;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.wire.StreamRoute;
 import java.net.URI;
 
 /** The calls that carry files' bytes and listings. */
 public final class DataRoutes {
   /** A request for the master to pass to one of its workers. */
-  public record Relayed(String workerId, SendRequest request) {}
+  public record Relayed(
+      @JsonProperty("workerId") String workerId, @JsonProperty("request") SendRequest request) {}
 
   /** A path or a pattern. */
-  public record Listing(URI path) {}
+  public record Listing(@JsonProperty("path") URI path) {}
 
   /** On a worker. */
   public static final StreamRoute<SendRequest> SEND =

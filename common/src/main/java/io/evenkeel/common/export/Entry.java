@@ -1,5 +1,6 @@
 package io.evenkeel.common.export;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.lease.Parcel;
 import java.net.URI;
 import java.util.List;
@@ -10,18 +11,40 @@ import java.util.List;
  * @param blocks those of a file, if they were asked for and its file system has real ones
  */
 public record Entry(
-    String name, Kind kind, SourceFile file, Attributes attributes, List<Parcel.Block> blocks) {
+    @JsonProperty("name") String name,
+    @JsonProperty("kind") Kind kind,
+    @JsonProperty("file") SourceFile file,
+    @JsonProperty("attributes") Attributes attributes,
+    @JsonProperty("blocks") List<Parcel.Block> blocks) {
 
   /** What stands at a name. */
   public enum Kind {
-    FILE,
-    DIRECTORY,
+    @JsonProperty("FILE")
+    FILE("file"),
+    @JsonProperty("DIRECTORY")
+    DIRECTORY("directory"),
     /** A device, a pipe, or a link to anything but a file. */
-    OTHER
+    @JsonProperty("OTHER")
+    OTHER("other");
+
+    private final String word;
+
+    Kind(String word) {
+      this.word = word;
+    }
+
+    /** Its name in a listing for users. */
+    public String word() {
+      return word;
+    }
   }
 
   /** What {@code --preserve} keeps, beside the time of the last change. */
-  public record Attributes(int mode, String owner, String group, long accessedMillis) {}
+  public record Attributes(
+      @JsonProperty("mode") int mode,
+      @JsonProperty("owner") String owner,
+      @JsonProperty("group") String group,
+      @JsonProperty("accessedMillis") long accessedMillis) {}
 
   public Entry {
     blocks = List.copyOf(blocks);

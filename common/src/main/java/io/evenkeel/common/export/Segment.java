@@ -1,5 +1,6 @@
 package io.evenkeel.common.export;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param placement where the worker is to write the bytes itself, instead of sending them
  */
 public record Segment(
-    SourceFile file, long offset, long length, boolean checksum, @Nullable Placement placement) {
+    @JsonProperty("file") SourceFile file,
+    @JsonProperty("offset") long offset,
+    @JsonProperty("length") long length,
+    @JsonProperty("checksum") boolean checksum,
+    @JsonProperty("placement") @Nullable Placement placement) {
 
   /** A place in a file that exists, on a file system that the worker mounts. */
-  public record Placement(URI file, long offset) {
+  public record Placement(@JsonProperty("file") URI file, @JsonProperty("offset") long offset) {
     /** Workers write to no file with another ending. */
     public static final String SUFFIX = ".part";
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.export;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
 /**
@@ -7,7 +8,7 @@ import java.util.List;
  * end, and then a {@link SendReport} in JSON. A segment that cannot be read is made up to its
  * length with zeros. Spaces before the report show that the worker is still at work.
  */
-public record SendRequest(List<Segment> segments) {
+public record SendRequest(@JsonProperty("segments") List<Segment> segments) {
   public static final int MOST_SEGMENTS = 256;
 
   public SendRequest {

@@ -1,5 +1,6 @@
 package io.evenkeel.common.export;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param striped whether it is erasure-coded
  */
 public record SourceFile(
-    URI path,
-    long inode,
-    long length,
-    long modifiedNanos,
-    @Nullable String etag,
-    boolean open,
-    boolean encrypted,
-    boolean striped) {
+    @JsonProperty("path") URI path,
+    @JsonProperty("inode") long inode,
+    @JsonProperty("length") long length,
+    @JsonProperty("modifiedNanos") long modifiedNanos,
+    @JsonProperty("etag") @Nullable String etag,
+    @JsonProperty("open") boolean open,
+    @JsonProperty("encrypted") boolean encrypted,
+    @JsonProperty("striped") boolean striped) {
 
   /** Differs between any two versions of a file. */
   public String version() {

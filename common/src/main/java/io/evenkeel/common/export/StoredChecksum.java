@@ -1,5 +1,6 @@
 package io.evenkeel.common.export;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,13 +8,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param obstacle why there is none, if there should have been
  */
-public record StoredChecksum(Type type, int value, @Nullable String obstacle) {
+public record StoredChecksum(
+    @JsonProperty("type") Type type,
+    @JsonProperty("value") int value,
+    @JsonProperty("obstacle") @Nullable String obstacle) {
   public static final StoredChecksum NONE = new StoredChecksum(Type.NONE, 0, null);
 
   /** Which CRC it is. */
   public enum Type {
+    @JsonProperty("CRC32C")
     CRC32C,
+    @JsonProperty("CRC32")
     CRC32,
+    @JsonProperty("NONE")
     NONE
   }
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.files;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import java.util.List;
 
@@ -9,9 +10,10 @@ import java.util.List;
  *
  * @param path the directory of the parts
  */
-public record PartedFile(URI path, List<Piece> pieces) implements StoredBytes {
+public record PartedFile(@JsonProperty("path") URI path, @JsonProperty("pieces") List<Piece> pieces)
+    implements StoredBytes {
   /** One file of the directory. */
-  public record Piece(String name, long length) {}
+  public record Piece(@JsonProperty("name") String name, @JsonProperty("length") long length) {}
 
   public PartedFile {
     pieces = pieces.stream().filter(piece -> piece.length() > 0).toList();

@@ -2,6 +2,7 @@ package io.evenkeel.common.files;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
 import java.io.FileNotFoundException;
@@ -26,7 +27,11 @@ import org.apache.hadoop.security.AccessControlException;
  *
  * @param inode 0 where the file system has none
  */
-public record PinnedFile(URI path, long inode, long length, long modifiedNanos)
+public record PinnedFile(
+    @JsonProperty("path") URI path,
+    @JsonProperty("inode") long inode,
+    @JsonProperty("length") long length,
+    @JsonProperty("modifiedNanos") long modifiedNanos)
     implements StoredBytes {
   /**
    * Pins the version that is there now.

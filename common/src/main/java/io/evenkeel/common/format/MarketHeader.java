@@ -1,5 +1,6 @@
 package io.evenkeel.common.format;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Shape;
@@ -21,7 +22,12 @@ import java.util.stream.Stream;
  * @param entries the lines of data that it promises
  */
 public record MarketHeader(
-    boolean sparse, boolean pattern, Symmetry symmetry, long rows, long columns, long entries)
+    @JsonProperty("sparse") boolean sparse,
+    @JsonProperty("pattern") boolean pattern,
+    @JsonProperty("symmetry") Symmetry symmetry,
+    @JsonProperty("rows") long rows,
+    @JsonProperty("columns") long columns,
+    @JsonProperty("entries") long entries)
     implements Grammar {
   /** A merge reads all the sorted runs of a file at once. */
   public static final long MOST_ENTRIES = 4_000_000_000L;
@@ -32,8 +38,11 @@ public record MarketHeader(
 
   /** What stands above the diagonal, given what stands below it. */
   public enum Symmetry {
+    @JsonProperty("GENERAL")
     GENERAL,
+    @JsonProperty("SYMMETRIC")
     SYMMETRIC,
+    @JsonProperty("SKEW")
     SKEW
   }
 

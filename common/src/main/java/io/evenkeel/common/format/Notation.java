@@ -1,5 +1,6 @@
 package io.evenkeel.common.format;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import java.net.URI;
@@ -9,9 +10,13 @@ import java.util.stream.Stream;
 
 /** The formats that are written. */
 public enum Notation {
+  @JsonProperty("NPY")
   NPY(".npy", ' '),
+  @JsonProperty("MARKET")
   MARKET(".mtx", ' '),
+  @JsonProperty("CSV")
   CSV(".csv", ','),
+  @JsonProperty("TSV")
   TSV(".tsv", '\t');
 
   private final String extension;

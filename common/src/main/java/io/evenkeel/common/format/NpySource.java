@@ -1,5 +1,6 @@
 package io.evenkeel.common.format;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.matrix.ArrayHeader;
 import io.evenkeel.common.matrix.ElementType;
@@ -8,7 +9,11 @@ import java.util.List;
 import java.util.Map;
 
 /** A NumPy file of any real type. */
-public record NpySource(String name, PinnedFile file, ArrayHeader header, boolean gzipped)
+public record NpySource(
+    @JsonProperty("name") String name,
+    @JsonProperty("file") PinnedFile file,
+    @JsonProperty("header") ArrayHeader header,
+    @JsonProperty("gzipped") boolean gzipped)
     implements Source {
   @Override
   public Shape shape() {

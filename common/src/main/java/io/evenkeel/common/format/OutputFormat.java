@@ -2,6 +2,7 @@ package io.evenkeel.common.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.NpyHeader;
 import io.evenkeel.common.matrix.Shape;
@@ -16,7 +17,10 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
 /** How a result is written. Its parts are compressed one by one, which gzip allows. */
-public record OutputFormat(Notation notation, boolean gzipped, ElementType type) {
+public record OutputFormat(
+    @JsonProperty("notation") Notation notation,
+    @JsonProperty("gzipped") boolean gzipped,
+    @JsonProperty("type") ElementType type) {
   private static final int GZIP_BUFFER_BYTES = 1 << 16;
 
   /**

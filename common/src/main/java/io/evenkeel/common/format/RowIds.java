@@ -1,5 +1,6 @@
 package io.evenkeel.common.format;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.PartedFile;
 
 /**
@@ -7,4 +8,4 @@ import io.evenkeel.common.files.PartedFile;
  *
  * @param longest the bytes in the longest
  */
-public record RowIds(PartedFile file, int longest) {}
+public record RowIds(@JsonProperty("file") PartedFile file, @JsonProperty("longest") int longest) {}

@@ -1,5 +1,6 @@
 package io.evenkeel.common.format;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.StoredBytes;
 import io.evenkeel.common.matrix.ArrayHeader;
 import io.evenkeel.common.matrix.ElementType;
@@ -12,24 +13,29 @@ import io.evenkeel.common.matrix.StoredType;
  * @param slabColumns for {@link Order#SLABS}, the columns of each but the last
  */
 public record StoredArray(
-    StoredBytes file,
-    int dataOffset,
-    StoredType type,
-    boolean bigEndian,
-    long rows,
-    long columns,
-    Order order,
-    int slabColumns) {
+    @JsonProperty("file") StoredBytes file,
+    @JsonProperty("dataOffset") int dataOffset,
+    @JsonProperty("type") StoredType type,
+    @JsonProperty("bigEndian") boolean bigEndian,
+    @JsonProperty("rows") long rows,
+    @JsonProperty("columns") long columns,
+    @JsonProperty("order") Order order,
+    @JsonProperty("slabColumns") int slabColumns) {
 
   /** How the entries follow one another. */
   public enum Order {
+    @JsonProperty("ROWS")
     ROWS,
+    @JsonProperty("COLUMNS")
     COLUMNS,
     /** Groups of columns, each stored row by row: halfway from columns to rows. */
+    @JsonProperty("SLABS")
     SLABS,
     /** Column by column, from the diagonal down. */
+    @JsonProperty("SYMMETRIC")
     SYMMETRIC,
     /** Column by column, below the diagonal. */
+    @JsonProperty("SKEW")
     SKEW
   }
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.format;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.zip.CRC32C;
 
@@ -13,13 +14,13 @@ import java.util.zip.CRC32C;
  * @param headerBytes where the data begins in a part that does repeat them
  */
 public record TableLayout(
-    char delimiter,
-    char decimalMark,
-    int cells,
-    int indexCells,
-    int idCell,
-    List<Long> headerLines,
-    long headerBytes)
+    @JsonProperty("delimiter") char delimiter,
+    @JsonProperty("decimalMark") char decimalMark,
+    @JsonProperty("cells") int cells,
+    @JsonProperty("indexCells") int indexCells,
+    @JsonProperty("idCell") int idCell,
+    @JsonProperty("headerLines") List<Long> headerLines,
+    @JsonProperty("headerBytes") long headerBytes)
     implements Grammar {
   public static final int NO_ID = -1;
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.format;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.PinnedFile;
 import java.util.Locale;
 
@@ -11,7 +12,11 @@ import java.util.Locale;
  *     begin at any byte
  * @param dataOffset lines that begin before this byte of its text are not data
  */
-public record TextFile(PinnedFile file, String name, boolean divisible, long dataOffset) {
+public record TextFile(
+    @JsonProperty("file") PinnedFile file,
+    @JsonProperty("name") String name,
+    @JsonProperty("divisible") boolean divisible,
+    @JsonProperty("dataOffset") long dataOffset) {
   private static final int USUAL_COMPRESSION = 3;
 
   /** A guess, if it is compressed. */

@@ -1,5 +1,6 @@
 package io.evenkeel.common.format;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Shape;
@@ -8,7 +9,11 @@ import java.util.Map;
 
 /** A table or a Matrix Market file, in one file or in parts. */
 public record TextSource(
-    String name, List<TextFile> files, Grammar grammar, Shape shape, boolean rowsAreKnown)
+    @JsonProperty("name") String name,
+    @JsonProperty("files") List<TextFile> files,
+    @JsonProperty("grammar") Grammar grammar,
+    @JsonProperty("shape") Shape shape,
+    @JsonProperty("rowsAreKnown") boolean rowsAreKnown)
     implements Source {
   public TextSource {
     files = List.copyOf(files);

@@ -1,5 +1,6 @@
 package io.evenkeel.common.job;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.format.Notation;
@@ -15,7 +16,11 @@ import java.util.stream.Stream;
  *
  * @param type the precision of the result
  */
-public record ConvertRequest(Source source, ElementType type, Output output) implements JobRequest {
+public record ConvertRequest(
+    @JsonProperty("source") Source source,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("output") Output output)
+    implements JobRequest {
   public ConvertRequest {
     if (!source.holdsSparse() || Notation.of(output.path()) != Notation.MARKET) {
       source.shape().checkSize(FileSystems.display(output.path()), type);

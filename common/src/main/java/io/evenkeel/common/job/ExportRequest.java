@@ -1,5 +1,6 @@
 package io.evenkeel.common.job;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
@@ -13,7 +14,10 @@ import org.apache.hadoop.fs.Path;
  * @param knownBytes how much the client had found to send when it submitted the job
  */
 public record ExportRequest(
-    List<URI> sources, String destination, List<String> hosts, long knownBytes)
+    @JsonProperty("sources") List<URI> sources,
+    @JsonProperty("destination") String destination,
+    @JsonProperty("hosts") List<String> hosts,
+    @JsonProperty("knownBytes") long knownBytes)
     implements JobRequest {
   public ExportRequest {
     sources = List.copyOf(sources);

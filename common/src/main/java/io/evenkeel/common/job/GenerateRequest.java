@@ -1,5 +1,6 @@
 package io.evenkeel.common.job;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.format.OutputFormat;
@@ -9,7 +10,12 @@ import java.net.URI;
 import java.util.List;
 
 /** A matrix of random numbers, uniform in [0, 1). */
-public record GenerateRequest(long rows, long columns, ElementType type, long seed, Output output)
+public record GenerateRequest(
+    @JsonProperty("rows") long rows,
+    @JsonProperty("columns") long columns,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("seed") long seed,
+    @JsonProperty("output") Output output)
     implements JobRequest {
   public GenerateRequest {
     Shape.of(rows, columns).checkSize(FileSystems.display(output.path()), type);

@@ -1,5 +1,6 @@
 package io.evenkeel.common.job;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
@@ -23,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param selection the entries that the user wants, if not all
  */
 public record MultiplyRequest(
-    Source a,
-    Source b,
-    boolean transposeA,
-    boolean transposeB,
-    ElementType type,
-    boolean cosine,
-    @Nullable Selection selection,
-    Output output)
+    @JsonProperty("a") Source a,
+    @JsonProperty("b") Source b,
+    @JsonProperty("transposeA") boolean transposeA,
+    @JsonProperty("transposeB") boolean transposeB,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("cosine") boolean cosine,
+    @JsonProperty("selection") @Nullable Selection selection,
+    @JsonProperty("output") Output output)
     implements JobRequest {
 
   public MultiplyRequest {

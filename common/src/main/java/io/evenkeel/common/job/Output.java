@@ -3,6 +3,7 @@ package io.evenkeel.common.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.format.Notation;
@@ -23,7 +24,7 @@ import org.apache.hadoop.security.AccessControlException;
  *
  * @param overwrite whether it may replace a file
  */
-public record Output(URI path, boolean overwrite) {
+public record Output(@JsonProperty("path") URI path, @JsonProperty("overwrite") boolean overwrite) {
   /**
    * Makes sure that a result could be published here, and writes nothing.
    *

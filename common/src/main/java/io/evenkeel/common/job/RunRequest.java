@@ -1,5 +1,6 @@
 package io.evenkeel.common.job;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.run.TaskFile;
 import io.evenkeel.common.work.RunOptions;
 import io.evenkeel.common.work.ShellCommand;
@@ -24,12 +25,12 @@ import java.util.zip.InflaterInputStream;
  * @param resultsName what messages call the results directory, which may be a copy of this run's
  */
 public record RunRequest(
-    String name,
-    String packedFile,
-    String skippedLines,
-    boolean repeatable,
-    RunOptions options,
-    String resultsName)
+    @JsonProperty("name") String name,
+    @JsonProperty("packedFile") String packedFile,
+    @JsonProperty("skippedLines") String skippedLines,
+    @JsonProperty("repeatable") boolean repeatable,
+    @JsonProperty("options") RunOptions options,
+    @JsonProperty("resultsName") String resultsName)
     implements JobRequest {
 
   public static RunRequest of(

@@ -1,5 +1,6 @@
 package io.evenkeel.common.lease;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.protocol.Failure;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param finished ends the job, whatever is still queued: as succeeded, or else with the failure
  */
 public record Exchange(
-    String jobId,
-    long epoch,
-    List<Parcel> parcels,
-    List<Receipt> receipts,
-    long totalBytes,
-    Map<String, Long> figures,
-    boolean finished,
-    @Nullable Failure failure) {
+    @JsonProperty("jobId") String jobId,
+    @JsonProperty("epoch") long epoch,
+    @JsonProperty("parcels") List<Parcel> parcels,
+    @JsonProperty("receipts") List<Receipt> receipts,
+    @JsonProperty("totalBytes") long totalBytes,
+    @JsonProperty("figures") Map<String, Long> figures,
+    @JsonProperty("finished") boolean finished,
+    @JsonProperty("failure") @Nullable Failure failure) {
   public Exchange {
     parcels = List.copyOf(parcels);
     receipts = List.copyOf(receipts);

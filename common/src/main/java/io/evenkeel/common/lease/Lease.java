@@ -1,5 +1,6 @@
 package io.evenkeel.common.lease;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.work.Range;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
@@ -9,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address the worker's data listener, or null for a worker in the client's own JVM
  */
-public record Lease(String id, long parcel, Range range, String workerId, @Nullable URI address) {}
+public record Lease(
+    @JsonProperty("id") String id,
+    @JsonProperty("parcel") long parcel,
+    @JsonProperty("range") Range range,
+    @JsonProperty("workerId") String workerId,
+    @JsonProperty("address") @Nullable URI address) {}

@@ -1,5 +1,6 @@
 package io.evenkeel.common.lease;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
 /**
@@ -9,7 +10,10 @@ import java.util.List;
  *     ignores those of an exchange with another epoch, so the client feeds again what it lacks
  * @param open false once the job has ended or is ending, for whatever reason
  */
-public record Leases(long epoch, List<Lease> leases, boolean open) {
+public record Leases(
+    @JsonProperty("epoch") long epoch,
+    @JsonProperty("leases") List<Lease> leases,
+    @JsonProperty("open") boolean open) {
   public Leases {
     leases = List.copyOf(leases);
   }

@@ -2,6 +2,7 @@ package io.evenkeel.common.lease;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.work.Range;
 import java.util.List;
 
@@ -18,15 +19,16 @@ import java.util.List;
  * @param blocks rising and disjoint
  */
 public record Parcel(
-    long id,
-    String name,
-    int files,
-    boolean decoded,
-    long largestLease,
-    boolean divisible,
-    List<Block> blocks) {
+    @JsonProperty("id") long id,
+    @JsonProperty("name") String name,
+    @JsonProperty("files") int files,
+    @JsonProperty("decoded") boolean decoded,
+    @JsonProperty("largestLease") long largestLease,
+    @JsonProperty("divisible") boolean divisible,
+    @JsonProperty("blocks") List<Block> blocks) {
   /** A run of the parcel's bytes, and the hosts that store it. */
-  public record Block(Range range, List<String> hosts) {
+  public record Block(
+      @JsonProperty("range") Range range, @JsonProperty("hosts") List<String> hosts) {
     public Block {
       requireNonNull(range, "range");
       hosts = List.copyOf(hosts);

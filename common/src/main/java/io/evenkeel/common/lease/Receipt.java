@@ -1,5 +1,6 @@
 package io.evenkeel.common.lease;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.protocol.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -9,4 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bytes how many the worker sent
  */
-public record Receipt(String lease, long bytes, @Nullable Failure failure) {}
+public record Receipt(
+    @JsonProperty("lease") String lease,
+    @JsonProperty("bytes") long bytes,
+    @JsonProperty("failure") @Nullable Failure failure) {}

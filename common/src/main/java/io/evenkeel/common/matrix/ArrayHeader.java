@@ -2,6 +2,7 @@ package io.evenkeel.common.matrix;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.text.Figures;
 import java.nio.ByteBuffer;
@@ -18,7 +19,11 @@ import java.util.regex.Pattern;
  * @param dataOffset where the entries begin
  */
 public record ArrayHeader(
-    StoredType type, boolean bigEndian, boolean fortranOrder, Shape shape, int dataOffset) {
+    @JsonProperty("type") StoredType type,
+    @JsonProperty("bigEndian") boolean bigEndian,
+    @JsonProperty("fortranOrder") boolean fortranOrder,
+    @JsonProperty("shape") Shape shape,
+    @JsonProperty("dataOffset") int dataOffset) {
   /** The longest header that is read. NumPy writes 128 bytes for a matrix. */
   public static final int MOST_BYTES = 1 << 17;
 

@@ -1,10 +1,12 @@
 package io.evenkeel.common.matrix;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.StoredBytes;
 import java.net.URI;
 
 /** A dense matrix or vector that a product can read: a user's file, or a working one. */
-public record MatrixFile(StoredBytes file, NpyHeader header) {
+public record MatrixFile(
+    @JsonProperty("file") StoredBytes file, @JsonProperty("header") NpyHeader header) {
   public URI path() {
     return file.path();
   }

@@ -2,6 +2,7 @@ package io.evenkeel.common.matrix;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.stream.Collectors;
@@ -12,7 +13,11 @@ import java.util.stream.Collectors;
  * @param dataOffset where the entries begin
  */
 public record NpyHeader(
-    ElementType type, boolean bigEndian, boolean fortranOrder, Shape shape, int dataOffset) {
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("bigEndian") boolean bigEndian,
+    @JsonProperty("fortranOrder") boolean fortranOrder,
+    @JsonProperty("shape") Shape shape,
+    @JsonProperty("dataOffset") int dataOffset) {
 
   private static final int ALIGNMENT = 64;
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.matrix;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.text.Figures;
 import java.util.Arrays;
@@ -7,7 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The lengths of an array's axes, as in NumPy: two for a matrix, one for a vector. */
-public record Shape(List<Long> lengths) {
+public record Shape(@JsonProperty("lengths") List<Long> lengths) {
   /** The most data that one matrix may hold, 64 TiB. */
   public static final long MOST_BYTES = 1L << 46;
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.matrix;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import java.util.List;
 
@@ -11,7 +12,11 @@ import java.util.List;
  * @param parts in order, with every row in exactly one
  */
 public record SparseMatrix(
-    long rows, long columns, ElementType type, URI directory, List<SparsePart> parts)
+    @JsonProperty("rows") long rows,
+    @JsonProperty("columns") long columns,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("directory") URI directory,
+    @JsonProperty("parts") List<SparsePart> parts)
     implements Factor {
 
   /** The most rows, and the most columns. */

@@ -1,5 +1,7 @@
 package io.evenkeel.common.matrix;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+
 /**
  * Consecutive rows of a {@link SparseMatrix}, in one file that is written from front to back. All
  * its numbers are little-endian:
@@ -12,7 +14,11 @@ package io.evenkeel.common.matrix;
  *
  * @param name its file, in the matrix's directory. A part without entries needs none
  */
-public record SparsePart(String name, long firstRow, int rows, long entries) {
+public record SparsePart(
+    @JsonProperty("name") String name,
+    @JsonProperty("firstRow") long firstRow,
+    @JsonProperty("rows") int rows,
+    @JsonProperty("entries") long entries) {
   /** A writer keeps each row's count on the heap. */
   public static final int MOST_ROWS = 1 << 21;
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.TaskResult;
 import java.util.List;
@@ -14,17 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param seconds how long it has run
  */
 public record AttemptReport(
-    String attemptId,
-    String job,
-    String stage,
-    Range range,
-    AttemptState state,
-    double progress,
-    double progressSeconds,
-    double seconds,
-    List<Phase.Change> phases,
-    @Nullable TaskResult result,
-    @Nullable Failure failure) {
+    @JsonProperty("attemptId") String attemptId,
+    @JsonProperty("job") String job,
+    @JsonProperty("stage") String stage,
+    @JsonProperty("range") Range range,
+    @JsonProperty("state") AttemptState state,
+    @JsonProperty("progress") double progress,
+    @JsonProperty("progressSeconds") double progressSeconds,
+    @JsonProperty("seconds") double seconds,
+    @JsonProperty("phases") List<Phase.Change> phases,
+    @JsonProperty("result") @Nullable TaskResult result,
+    @JsonProperty("failure") @Nullable Failure failure) {
   public AttemptReport {
     phases = List.copyOf(phases);
     if (!(progress >= 0 && progress <= 1 && progressSeconds >= 0 && seconds >= progressSeconds)) {

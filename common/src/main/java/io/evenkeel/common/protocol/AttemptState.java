@@ -1,5 +1,7 @@
 package io.evenkeel.common.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+
 /**
  * Where an attempt stands on its worker. It only moves forward:
  *
@@ -10,13 +12,19 @@ package io.evenkeel.common.protocol;
  * </pre>
  */
 public enum AttemptState {
+  @JsonProperty("WAITING")
   WAITING,
   /** Given back after a recall, never having started. */
+  @JsonProperty("RETURNED")
   RETURNED,
+  @JsonProperty("RUNNING")
   RUNNING,
   /** Running, and no longer able to give up units. */
+  @JsonProperty("SEALED")
   SEALED,
+  @JsonProperty("SUCCEEDED")
   SUCCEEDED,
+  @JsonProperty("FAILED")
   FAILED;
 
   public boolean isRunning() {

@@ -1,5 +1,6 @@
 package io.evenkeel.common.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
 import java.io.IOException;
@@ -16,16 +17,23 @@ import org.jspecify.annotations.Nullable;
  * @param trace the stack trace, if an exception was the cause
  * @param log the address of the log of the container in which it happened
  */
-public record Failure(Kind kind, String message, @Nullable String trace, @Nullable String log) {
+public record Failure(
+    @JsonProperty("kind") Kind kind,
+    @JsonProperty("message") String message,
+    @JsonProperty("trace") @Nullable String trace,
+    @JsonProperty("log") @Nullable String log) {
   private static final int LONGEST_TEXT = 16_384;
 
   /** Who can mend it. */
   public enum Kind {
     /** The user, by changing the command or a file. */
+    @JsonProperty("BAD_INPUT")
     BAD_INPUT,
     /** Nobody, in this job. */
+    @JsonProperty("FATAL")
     FATAL,
     /** Perhaps another attempt. */
+    @JsonProperty("TRANSIENT")
     TRANSIENT
   }
 

@@ -1,5 +1,7 @@
 package io.evenkeel.common.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+
 /**
  * How busy a worker's node is, and the worker's own transfers. Shares run from 0 to 1.
  *
@@ -9,12 +11,12 @@ package io.evenkeel.common.protocol;
  * @param bytesPerSecond what this worker has been sending
  */
 public record NodeLoad(
-    double cpu,
-    double memory,
-    double network,
-    double disk,
-    int connections,
-    double bytesPerSecond) {
+    @JsonProperty("cpu") double cpu,
+    @JsonProperty("memory") double memory,
+    @JsonProperty("network") double network,
+    @JsonProperty("disk") double disk,
+    @JsonProperty("connections") int connections,
+    @JsonProperty("bytesPerSecond") double bytesPerSecond) {
   public NodeLoad {
     if (!(isShare(cpu) && isShare(memory) && isShare(network) && isShare(disk))
         || connections < 0

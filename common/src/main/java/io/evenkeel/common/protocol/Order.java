@@ -1,5 +1,6 @@
 package io.evenkeel.common.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.work.Range;
 import io.evenkeel.common.work.Work;
 
@@ -11,10 +12,10 @@ import io.evenkeel.common.work.Work;
  * @param slowdown above 1, asks the worker to take this many times as long, as a drill
  */
 public record Order(
-    String attemptId,
-    String job,
-    String stage,
-    Work work,
-    Range range,
-    boolean recalled,
-    double slowdown) {}
+    @JsonProperty("attemptId") String attemptId,
+    @JsonProperty("job") String job,
+    @JsonProperty("stage") String stage,
+    @JsonProperty("work") Work work,
+    @JsonProperty("range") Range range,
+    @JsonProperty("recalled") boolean recalled,
+    @JsonProperty("slowdown") double slowdown) {}

@@ -1,5 +1,6 @@
 package io.evenkeel.common.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
 /**
@@ -9,7 +10,8 @@ import java.util.List;
  *
  * @param version rises with each message, from one master to the next too
  */
-public record Orders(long version, List<Order> orders) {
+public record Orders(
+    @JsonProperty("version") long version, @JsonProperty("orders") List<Order> orders) {
   private static final int BITS_PER_MASTER = 40;
 
   public Orders {

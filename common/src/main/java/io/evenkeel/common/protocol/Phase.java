@@ -1,20 +1,26 @@
 package io.evenkeel.common.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
 
 /** What an attempt is mainly doing. Reading ahead beside the computing counts as computing. */
 public enum Phase {
-  READING,
-  COMPUTING,
-  WRITING,
-  SENDING;
+  READING("reading"),
+  COMPUTING("computing"),
+  WRITING("writing"),
+  SENDING("sending");
+
+  private final String word;
+
+  Phase(String word) {
+    this.word = word;
+  }
 
   /** The phase that begins this long after the attempt did. */
-  public record Change(Phase phase, float after) {}
+  public record Change(@JsonProperty("phase") Phase phase, @JsonProperty("after") float after) {}
 
   @JsonValue
   public String word() {
-    return name().toLowerCase(Locale.ROOT);
+    return word;
   }
 }

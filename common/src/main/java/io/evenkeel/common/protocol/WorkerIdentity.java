@@ -1,5 +1,6 @@
 package io.evenkeel.common.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param downloads where it listens for stock HTTP clients, if it does
  */
 public record WorkerIdentity(
-    String id, String host, @Nullable String log, @Nullable URI data, @Nullable URI downloads) {
+    @JsonProperty("id") String id,
+    @JsonProperty("host") String host,
+    @JsonProperty("log") @Nullable String log,
+    @JsonProperty("data") @Nullable URI data,
+    @JsonProperty("downloads") @Nullable URI downloads) {
   public WorkerIdentity(String id, String host, @Nullable String log, @Nullable URI data) {
     this(id, host, log, data, null);
   }

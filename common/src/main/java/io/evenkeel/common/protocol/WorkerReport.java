@@ -2,6 +2,7 @@ package io.evenkeel.common.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.work.KernelInfo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param kernel null until it has been loaded
  */
 public record WorkerReport(
-    WorkerIdentity worker,
-    long sequence,
-    @Nullable KernelInfo kernel,
-    NodeLoad load,
-    List<AttemptReport> attempts) {
+    @JsonProperty("worker") WorkerIdentity worker,
+    @JsonProperty("sequence") long sequence,
+    @JsonProperty("kernel") @Nullable KernelInfo kernel,
+    @JsonProperty("load") NodeLoad load,
+    @JsonProperty("attempts") List<AttemptReport> attempts) {
   public WorkerReport {
     requireNonNull(worker, "worker");
     requireNonNull(load, "load");

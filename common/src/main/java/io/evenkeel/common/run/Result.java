@@ -1,5 +1,6 @@
 package io.evenkeel.common.run;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.work.Exit;
 
 /**
@@ -7,4 +8,7 @@ import io.evenkeel.common.work.Exit;
  *
  * @param filed whether it has a directory
  */
-public record Result(String id, Exit exit, boolean filed) {}
+public record Result(
+    @JsonProperty("id") String id,
+    @JsonProperty("exit") Exit exit,
+    @JsonProperty("filed") boolean filed) {}

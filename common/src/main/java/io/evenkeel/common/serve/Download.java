@@ -1,7 +1,7 @@
 package io.evenkeel.common.serve;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,33 +14,39 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it ended, unless it was complete
  */
 public record Download(
-    String id,
-    String started,
-    String protocol,
-    String client,
-    String link,
-    String path,
-    long offset,
-    long length,
-    @Nullable String worker,
-    State state,
-    long sentBytes,
-    double seconds,
-    @Nullable String reason) {
+    @JsonProperty("id") String id,
+    @JsonProperty("started") String started,
+    @JsonProperty("protocol") String protocol,
+    @JsonProperty("client") String client,
+    @JsonProperty("link") String link,
+    @JsonProperty("path") String path,
+    @JsonProperty("offset") long offset,
+    @JsonProperty("length") long length,
+    @JsonProperty("worker") @Nullable String worker,
+    @JsonProperty("state") State state,
+    @JsonProperty("sentBytes") long sentBytes,
+    @JsonProperty("seconds") double seconds,
+    @JsonProperty("reason") @Nullable String reason) {
   /** Every download begins as active, and then takes one of the other states for good. */
   public enum State {
-    ACTIVE,
-    COMPLETE,
+    ACTIVE("active"),
+    COMPLETE("complete"),
     /** The client left or stalled, or its link was revoked. */
-    INTERRUPTED,
+    INTERRUPTED("interrupted"),
     /** The file could not be read or has changed, or the worker was lost. */
-    FAILED,
+    FAILED("failed"),
     /** There was no place for it. */
-    REFUSED;
+    REFUSED("refused");
+
+    private final String word;
+
+    State(String word) {
+      this.word = word;
+    }
 
     @JsonValue
     public String word() {
-      return name().toLowerCase(Locale.ROOT);
+      return word;
     }
   }
 

@@ -2,6 +2,7 @@ package io.evenkeel.common.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.lease.Parcel;
@@ -15,13 +16,17 @@ import java.util.List;
  *
  * @param trailer ASCII to follow the last part
  */
-public record Excerpt(SourceFile file, List<Part> parts, String trailer) {
+public record Excerpt(
+    @JsonProperty("file") SourceFile file,
+    @JsonProperty("parts") List<Part> parts,
+    @JsonProperty("trailer") String trailer) {
   /**
    * One range, cut at the file's blocks.
    *
    * @param heading ASCII to go before it
    */
-  public record Part(String heading, List<Parcel.Block> blocks) {}
+  public record Part(
+      @JsonProperty("heading") String heading, @JsonProperty("blocks") List<Parcel.Block> blocks) {}
 
   /** Supplies a file's bytes. */
   public interface Source {

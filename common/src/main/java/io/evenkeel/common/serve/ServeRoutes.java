@@ -1,5 +1,6 @@
 package io.evenkeel.common.serve;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.wire.Refusal;
 import io.evenkeel.common.wire.Route;
 import io.evenkeel.common.wire.WebRequest;
@@ -13,13 +14,19 @@ import org.jspecify.annotations.Nullable;
 public final class ServeRoutes {
   /** What a link is for. */
   public enum Form {
+    @JsonProperty("HTTP")
     HTTP,
+    @JsonProperty("METALINK")
     METALINK,
+    @JsonProperty("FTP")
     FTP
   }
 
   /** The owner's request for a link. */
-  public record LinkRequest(URI path, Form form, long lifetimeSeconds) {}
+  public record LinkRequest(
+      @JsonProperty("path") URI path,
+      @JsonProperty("form") Form form,
+      @JsonProperty("lifetimeSeconds") long lifetimeSeconds) {}
 
   /**
    * A link.
@@ -29,43 +36,46 @@ public final class ServeRoutes {
    * @param uncertified whether the gateway has a certificate that does not name the link's host
    */
   public record Link(
-      String url,
-      String id,
-      String expires,
-      boolean directory,
-      boolean open,
-      boolean uncertified) {}
+      @JsonProperty("url") String url,
+      @JsonProperty("id") String id,
+      @JsonProperty("expires") String expires,
+      @JsonProperty("directory") boolean directory,
+      @JsonProperty("open") boolean open,
+      @JsonProperty("uncertified") boolean uncertified) {}
 
   /** A request that has come to a worker. Only the master can check a link. */
-  public record Arrival(String workerId, WebRequest request) {}
+  public record Arrival(
+      @JsonProperty("workerId") String workerId, @JsonProperty("request") WebRequest request) {}
 
   /**
    * A download that may go ahead.
    *
    * @param keyId that of the key which signed its link
    */
-  public record Permit(Download download, long keyId) {}
+  public record Permit(
+      @JsonProperty("download") Download download, @JsonProperty("keyId") long keyId) {}
 
   /** What a worker is to answer: the refusal, or else the headers and any excerpt. */
   public record Answer(
-      int status,
-      Map<String, String> headers,
-      @Nullable Permit permit,
-      @Nullable Excerpt excerpt,
-      @Nullable Refused refused) {
+      @JsonProperty("status") int status,
+      @JsonProperty("headers") Map<String, String> headers,
+      @JsonProperty("permit") @Nullable Permit permit,
+      @JsonProperty("excerpt") @Nullable Excerpt excerpt,
+      @JsonProperty("refused") @Nullable Refused refused) {
     public static Answer refusing(Refusal why) {
       return new Answer(0, Map.of(), null, null, new Refused(why.kind(), why.reason()));
     }
   }
 
   /** A {@link Refusal} as a message. */
-  public record Refused(Refusal.Kind kind, String reason) {}
+  public record Refused(
+      @JsonProperty("kind") Refusal.Kind kind, @JsonProperty("reason") String reason) {}
 
   /** Every download that a worker holds, or whose ending the master has yet to hear. */
-  public record News(List<Permit> permits) {}
+  public record News(@JsonProperty("permits") List<Permit> permits) {}
 
   /** The ids of the downloads whose links have been revoked. */
-  public record Revoked(Set<String> ids) {}
+  public record Revoked(@JsonProperty("ids") Set<String> ids) {}
 
   public static final Route<LinkRequest, Link> LINK =
       new Route<>("/v1/serve/link", LinkRequest.class, Link.class);

@@ -1,5 +1,6 @@
 package io.evenkeel.common.serve;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import java.util.List;
 
@@ -11,7 +12,12 @@ import java.util.List;
  * @param downloads the active ones, then the latest that ended, each newest first
  */
 public record Serving(
-    String directory, URI http, URI ftp, long completed, long sentBytes, List<Download> downloads) {
+    @JsonProperty("directory") String directory,
+    @JsonProperty("http") URI http,
+    @JsonProperty("ftp") URI ftp,
+    @JsonProperty("completed") long completed,
+    @JsonProperty("sentBytes") long sentBytes,
+    @JsonProperty("downloads") List<Download> downloads) {
   public Serving {
     downloads = List.copyOf(downloads);
   }

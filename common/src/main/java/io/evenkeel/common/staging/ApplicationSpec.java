@@ -1,5 +1,6 @@
 package io.evenkeel.common.staging;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.job.ExportRequest;
 import java.net.URI;
@@ -16,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param served the directory that it serves to stock clients, if any
  */
 public record ApplicationSpec(
-    URI staging,
-    int workers,
-    @Nullable JobSubmission job,
-    Map<String, String> jobDefaults,
-    List<URI> fileSystems,
-    @Nullable URI served) {
+    @JsonProperty("staging") URI staging,
+    @JsonProperty("workers") int workers,
+    @JsonProperty("job") @Nullable JobSubmission job,
+    @JsonProperty("jobDefaults") Map<String, String> jobDefaults,
+    @JsonProperty("fileSystems") List<URI> fileSystems,
+    @JsonProperty("served") @Nullable URI served) {
   public ApplicationSpec {
     jobDefaults = Map.copyOf(jobDefaults);
     fileSystems = List.copyOf(fileSystems);

@@ -1,5 +1,6 @@
 package io.evenkeel.common.staging;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import java.util.List;
 
@@ -8,4 +9,7 @@ import java.util.List;
  *
  * @param pages as a browser reaches it, through each of YARN's proxies
  */
-public record MasterAddress(int attempt, URI control, List<URI> pages) {}
+public record MasterAddress(
+    @JsonProperty("attempt") int attempt,
+    @JsonProperty("control") URI control,
+    @JsonProperty("pages") List<URI> pages) {}

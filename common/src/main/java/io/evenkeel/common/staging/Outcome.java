@@ -1,5 +1,6 @@
 package io.evenkeel.common.staging;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.Failure;
@@ -14,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param failure why the application as a whole failed, if it did
  */
 public record Outcome(
-    List<JobStatus> jobs, Map<String, Chronicle> chronicles, @Nullable Failure failure) {
+    @JsonProperty("jobs") List<JobStatus> jobs,
+    @JsonProperty("chronicles") Map<String, Chronicle> chronicles,
+    @JsonProperty("failure") @Nullable Failure failure) {
   public Outcome {
     jobs = List.copyOf(jobs);
     chronicles = Map.copyOf(chronicles);

@@ -1,5 +1,6 @@
 package io.evenkeel.common.staging;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.wire.Json;
@@ -9,7 +10,8 @@ import java.io.IOException;
 public final class StoredJson {
   private static final int VERSION = 1;
 
-  private record Envelope(int version, JsonNode content) {}
+  private record Envelope(
+      @JsonProperty("version") int version, @JsonProperty("content") JsonNode content) {}
 
   private StoredJson() {}
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
 
 /** The JSON of every message and stored record. */
@@ -14,6 +15,7 @@ public final class Json {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .annotationIntrospector(new DeclaredNullness())
+          .addModule(new SimpleModule().setSerializerModifier(new ExplicitNames()))
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -26,7 +28,8 @@ public final class Json {
     try {
       return MAPPER.writeValueAsBytes(value);
     } catch (JsonProcessingException e) {
-      throw new IllegalArgumentException("Cannot write " + value.getClass() + " as JSON", e);
+      throw new IllegalArgumentException(
+          "Cannot write " + value.getClass() + " as JSON: " + e.getOriginalMessage(), e);
     }
   }
 

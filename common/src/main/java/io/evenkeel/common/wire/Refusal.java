@@ -2,6 +2,7 @@ package io.evenkeel.common.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 
@@ -9,11 +10,17 @@ import java.io.IOException;
 public final class Refusal extends IOException {
   /** Each protocol's code for it. */
   public enum Kind {
+    @JsonProperty("MALFORMED")
     MALFORMED(400, 501),
+    @JsonProperty("FORBIDDEN")
     FORBIDDEN(403, 550),
+    @JsonProperty("MISSING")
     MISSING(404, 550),
+    @JsonProperty("CHANGED")
     CHANGED(410, 550),
+    @JsonProperty("BROKEN")
     BROKEN(500, 451),
+    @JsonProperty("BUSY")
     BUSY(503, 450);
 
     final int http;

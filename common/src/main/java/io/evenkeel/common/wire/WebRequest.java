@@ -1,5 +1,6 @@
 package io.evenkeel.common.wire;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,7 +12,11 @@ import java.util.Optional;
  * @param client its address
  */
 public record WebRequest(
-    String method, String path, String query, Map<String, String> headers, String client) {
+    @JsonProperty("method") String method,
+    @JsonProperty("path") String path,
+    @JsonProperty("query") String query,
+    @JsonProperty("headers") Map<String, String> headers,
+    @JsonProperty("client") String client) {
   public WebRequest {
     headers = Map.copyOf(headers);
   }

@@ -1,9 +1,13 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Optional;
 
 /** Runs one shell command, which is the only unit. */
-public record CommandWork(ShellCommand command, boolean repeatable, RunOptions options)
+public record CommandWork(
+    @JsonProperty("command") ShellCommand command,
+    @JsonProperty("repeatable") boolean repeatable,
+    @JsonProperty("options") RunOptions options)
     implements Work {
   @Override
   public Optional<String> describe(Range range) {

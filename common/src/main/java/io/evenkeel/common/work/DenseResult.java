@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.NpyHeader;
 import io.evenkeel.common.matrix.Shape;
@@ -11,7 +12,11 @@ import java.net.URI;
  *
  * @param directory holds the parts
  */
-public record DenseResult(URI directory, ElementType type, Shape shape) implements ProductResult {
+public record DenseResult(
+    @JsonProperty("directory") URI directory,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("shape") Shape shape)
+    implements ProductResult {
   @Override
   public long heldRowBytes() {
     return 0;

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PartedFile;
@@ -41,12 +42,12 @@ public sealed interface FormatWork extends Work {
    * @param transposed whether to swap the rows and columns of a sparse matrix
    */
   record Parse(
-      Grammar grammar,
-      List<TextFile> files,
-      boolean byBytes,
-      ElementType type,
-      boolean transposed,
-      URI directory)
+      @JsonProperty("grammar") Grammar grammar,
+      @JsonProperty("files") List<TextFile> files,
+      @JsonProperty("byBytes") boolean byBytes,
+      @JsonProperty("type") ElementType type,
+      @JsonProperty("transposed") boolean transposed,
+      @JsonProperty("directory") URI directory)
       implements FormatWork {
     /** The part that holds the names of an attempt's rows. */
     public static String idPart(String attemptId) {
@@ -72,7 +73,11 @@ public sealed interface FormatWork extends Work {
    * @param bands the first row of each, and then the number of rows
    */
   record Merge(
-      PartedFile runs, List<Long> entries, List<Long> bands, ElementType type, URI directory)
+      @JsonProperty("runs") PartedFile runs,
+      @JsonProperty("entries") List<Long> entries,
+      @JsonProperty("bands") List<Long> bands,
+      @JsonProperty("type") ElementType type,
+      @JsonProperty("directory") URI directory)
       implements FormatWork {
     @Override
     public Optional<String> describe(Range range) {
@@ -83,7 +88,8 @@ public sealed interface FormatWork extends Work {
   }
 
   /** Undoes the gzip of a {@code .npy} file, in one unit. */
-  record Inflate(NpySource source, URI directory) implements FormatWork {
+  record Inflate(@JsonProperty("source") NpySource source, @JsonProperty("directory") URI directory)
+      implements FormatWork {
     @Override
     public Optional<String> describe(Range range) {
       return Optional.of("inflating " + source.shortName());
@@ -91,7 +97,11 @@ public sealed interface FormatWork extends Work {
   }
 
   /** Stores an array of columns as slabs. A unit is a slab. */
-  record CutSlabs(StoredArray array, int slabColumns, ElementType type, URI directory)
+  record CutSlabs(
+      @JsonProperty("array") StoredArray array,
+      @JsonProperty("slabColumns") int slabColumns,
+      @JsonProperty("type") ElementType type,
+      @JsonProperty("directory") URI directory)
       implements FormatWork {
     @Override
     public Optional<String> describe(Range range) {
@@ -100,7 +110,11 @@ public sealed interface FormatWork extends Work {
   }
 
   /** Writes a dense matrix row by row. A unit is {@code unitEntries} entries. */
-  record WriteArray(StoredArray array, long unitEntries, OutputFormat format, URI directory)
+  record WriteArray(
+      @JsonProperty("array") StoredArray array,
+      @JsonProperty("unitEntries") long unitEntries,
+      @JsonProperty("format") OutputFormat format,
+      @JsonProperty("directory") URI directory)
       implements FormatWork {
     @Override
     public Optional<String> describe(Range range) {
@@ -110,7 +124,11 @@ public sealed interface FormatWork extends Work {
   }
 
   /** Writes a sparse matrix row by row, with its zeros. A unit is an entry. */
-  record Expand(SparseMatrix matrix, OutputFormat format, URI directory) implements FormatWork {
+  record Expand(
+      @JsonProperty("matrix") SparseMatrix matrix,
+      @JsonProperty("format") OutputFormat format,
+      @JsonProperty("directory") URI directory)
+      implements FormatWork {
     @Override
     public Optional<String> describe(Range range) {
       return Optional.of("writing entries " + range.inWords());
@@ -119,11 +137,11 @@ public sealed interface FormatWork extends Work {
 
   /** Lists the entries of a sparse matrix. Each entry is a unit, and each row one more. */
   record WriteEntries(
-      SparseMatrix matrix,
-      @Nullable RowIds rowIds,
-      @Nullable RowIds columnIds,
-      OutputFormat format,
-      URI directory)
+      @JsonProperty("matrix") SparseMatrix matrix,
+      @JsonProperty("rowIds") @Nullable RowIds rowIds,
+      @JsonProperty("columnIds") @Nullable RowIds columnIds,
+      @JsonProperty("format") OutputFormat format,
+      @JsonProperty("directory") URI directory)
       implements FormatWork {
     @Override
     public Optional<String> describe(Range range) {

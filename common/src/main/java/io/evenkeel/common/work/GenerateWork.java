@@ -1,9 +1,11 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Optional;
 
 /** Writes random numbers. A unit is an entry, so that even one long row can be shared. */
-public record GenerateWork(long seed, DenseResult result) implements Work {
+public record GenerateWork(
+    @JsonProperty("seed") long seed, @JsonProperty("result") DenseResult result) implements Work {
   @Override
   public Optional<String> describe(Range range) {
     return Optional.of("entries " + range.inWords());

@@ -1,5 +1,7 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+
 /**
  * How a symmetric product Bᵀ·B is cut up: into square blocks, of which only those on and below the
  * diagonal are computed, each over segments of the inner dimension.
@@ -7,7 +9,11 @@ package io.evenkeel.common.work;
  * @param size the rows, and the columns, of the product
  * @param side of a block, except in the last row and column of blocks
  */
-public record GramGrid(long size, int side, long inner, int segments) {
+public record GramGrid(
+    @JsonProperty("size") long size,
+    @JsonProperty("side") int side,
+    @JsonProperty("inner") long inner,
+    @JsonProperty("segments") int segments) {
   /** One block, over one segment. */
   public record Cell(int row, int column, int segment) {}
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Optional;
 
@@ -8,7 +9,10 @@ import java.util.Optional;
  *
  * @param partials the attempt that wrote each cell
  */
-public record GramSumWork(GramGrid grid, List<String> partials, ProductResult result)
+public record GramSumWork(
+    @JsonProperty("grid") GramGrid grid,
+    @JsonProperty("partials") List<String> partials,
+    @JsonProperty("result") ProductResult result)
     implements Work {
   public GramSumWork {
     partials = List.copyOf(partials);

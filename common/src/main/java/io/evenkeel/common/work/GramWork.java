@@ -1,12 +1,14 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Optional;
 
 /**
  * Computes cells of a symmetric product. A unit is a cell. Its part is the block's bare entries and
  * then, unless it is on the diagonal, those of its mirror image.
  */
-public record GramWork(Product product, GramGrid grid) implements Work {
+public record GramWork(
+    @JsonProperty("product") Product product, @JsonProperty("grid") GramGrid grid) implements Work {
   @Override
   public Optional<String> describe(Range range) {
     GramGrid.Cell cell = grid.cell((int) range.from());

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,4 +8,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fallbackCause why it is not OpenBLAS, or null if it is
  */
-public record KernelInfo(String name, @Nullable String fallbackCause) {}
+public record KernelInfo(
+    @JsonProperty("name") String name,
+    @JsonProperty("fallbackCause") @Nullable String fallbackCause) {}

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Optional;
 
 /**
@@ -10,7 +11,11 @@ import java.util.Optional;
  * @param shift what turns a byte's place in that into its place among all the job's bytes
  * @param extent all the job's bytes, as far as they are known
  */
-public record LeasedWork(String name, long shift, long extent) implements Work {
+public record LeasedWork(
+    @JsonProperty("name") String name,
+    @JsonProperty("shift") long shift,
+    @JsonProperty("extent") long extent)
+    implements Work {
   @Override
   public Optional<String> describe(Range range) {
     return Optional.of(name + ", bytes " + range.inWords());

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Factor;
 import java.net.URI;
@@ -10,7 +11,11 @@ import java.util.Optional;
  *
  * @param type what the entries are rounded to first, as they will be in the product
  */
-public record LengthWork(Factor factor, boolean ofRows, ElementType type, URI directory)
+public record LengthWork(
+    @JsonProperty("factor") Factor factor,
+    @JsonProperty("ofRows") boolean ofRows,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("directory") URI directory)
     implements Work {
   /** An attempt keeps three doubles on the heap for each. */
   public static final int MOST_VECTORS = 1 << 19;

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import java.util.List;
 
@@ -9,11 +10,13 @@ import java.util.List;
  *
  * @param runs in order; none if the factor is used as it is
  */
-public record Lengths(URI directory, List<Run> runs) {
+public record Lengths(
+    @JsonProperty("directory") URI directory, @JsonProperty("runs") List<Run> runs) {
   public static final Lengths NONE = new Lengths(URI.create(""), List.of());
 
   /** The vectors whose lengths an attempt wrote. */
-  public record Run(String attemptId, Range vectors) {}
+  public record Run(
+      @JsonProperty("attemptId") String attemptId, @JsonProperty("vectors") Range vectors) {}
 
   public Lengths {
     runs = List.copyOf(runs);

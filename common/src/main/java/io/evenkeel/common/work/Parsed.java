@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,21 +12,25 @@ import org.jspecify.annotations.Nullable;
  * @param sparseEntries those that were written, mirrored ones included
  */
 public record Parsed(
-    long lines,
-    long records,
-    long emptyRows,
-    long idBytes,
-    int longestId,
-    long sparseEntries,
-    List<Integer> sampledRows,
-    @Nullable Fault fault) {
+    @JsonProperty("lines") long lines,
+    @JsonProperty("records") long records,
+    @JsonProperty("emptyRows") long emptyRows,
+    @JsonProperty("idBytes") long idBytes,
+    @JsonProperty("longestId") int longestId,
+    @JsonProperty("sparseEntries") long sparseEntries,
+    @JsonProperty("sampledRows") List<Integer> sampledRows,
+    @JsonProperty("fault") @Nullable Fault fault) {
 
   /**
    * Why it stopped.
    *
    * @param line counting from 1, at the first line of that file which the attempt read
    */
-  public record Fault(String file, long line, int column, String reason) {}
+  public record Fault(
+      @JsonProperty("file") String file,
+      @JsonProperty("line") long line,
+      @JsonProperty("column") int column,
+      @JsonProperty("reason") String reason) {}
 
   public Parsed {
     sampledRows = List.copyOf(sampledRows);

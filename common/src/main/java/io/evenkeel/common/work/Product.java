@@ -1,11 +1,17 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.matrix.Operand;
 
 /** A·B, how to go through it and where it goes. */
 public record Product(
-    Operand a, Operand b, Scaling scaling, Tiling tiling, TimeShares shares, ProductResult result) {
+    @JsonProperty("a") Operand a,
+    @JsonProperty("b") Operand b,
+    @JsonProperty("scaling") Scaling scaling,
+    @JsonProperty("tiling") Tiling tiling,
+    @JsonProperty("shares") TimeShares shares,
+    @JsonProperty("result") ProductResult result) {
   public long rows() {
     return a.rows();
   }

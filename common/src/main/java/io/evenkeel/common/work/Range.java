@@ -1,9 +1,10 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.text.Figures;
 
 /** The units of a task, such as rows: {@code from} is the first and {@code to} is past the last. */
-public record Range(long from, long to) {
+public record Range(@JsonProperty("from") long from, @JsonProperty("to") long to) {
   public Range {
     if (from < 0 || to <= from) {
       throw new IllegalArgumentException("Not a range of units: " + from + "-" + to);

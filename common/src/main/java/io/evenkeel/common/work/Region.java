@@ -1,7 +1,6 @@
 package io.evenkeel.common.work;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
 
 /**
  * Where a task lies within something that the whole job covers, for the map of who did what.
@@ -12,12 +11,18 @@ import java.util.Locale;
 public record Region(String title, Unit unit, Range range, long extent) {
   /** What a map is measured in. */
   public enum Unit {
-    ROWS,
-    BYTES;
+    ROWS("rows"),
+    BYTES("bytes");
+
+    private final String word;
+
+    Unit(String word) {
+      this.word = word;
+    }
 
     @JsonValue
     public String word() {
-      return name().toLowerCase(Locale.ROOT);
+      return word;
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import java.util.List;
 
@@ -11,15 +12,16 @@ import java.util.List;
  * @param inPlace whether commands run in the worker's own directory instead of a new one
  */
 public record RunOptions(
-    URI results,
-    String runId,
-    int retries,
-    long timeoutMillis,
-    List<ShippedFile> files,
-    boolean inPlace) {
+    @JsonProperty("results") URI results,
+    @JsonProperty("runId") String runId,
+    @JsonProperty("retries") int retries,
+    @JsonProperty("timeoutMillis") long timeoutMillis,
+    @JsonProperty("files") List<ShippedFile> files,
+    @JsonProperty("inPlace") boolean inPlace) {
 
   /** A file for each command's working directory. */
-  public record ShippedFile(String name, boolean executable) {}
+  public record ShippedFile(
+      @JsonProperty("name") String name, @JsonProperty("executable") boolean executable) {}
 
   public RunOptions {
     files = List.copyOf(files);

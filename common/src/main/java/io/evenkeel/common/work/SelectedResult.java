@@ -1,10 +1,15 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.ElementType;
 import java.net.URI;
 
 /** Some of a product's entries, as a {@link SparseMatrix} in the making. */
-public record SelectedResult(URI directory, ElementType type, long columns, Selection selection)
+public record SelectedResult(
+    @JsonProperty("directory") URI directory,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("columns") long columns,
+    @JsonProperty("selection") Selection selection)
     implements ProductResult {
 
   /** A column and a float64. */

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.text.Figures;
@@ -12,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param minValue the least value, if there is one
  * @param excludeSelf whether the diagonal is left out
  */
-public record Selection(int topK, @Nullable Double minValue, boolean excludeSelf) {
+public record Selection(
+    @JsonProperty("topK") int topK,
+    @JsonProperty("minValue") @Nullable Double minValue,
+    @JsonProperty("excludeSelf") boolean excludeSelf) {
   /** One row's best entries must fit in the smallest worker many times over. */
   public static final int MOST_K = 1_000_000;
 

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param id depends only on the text and on how many identical commands come before it
  * @param type empty if the line names none
  */
-public record ShellCommand(int line, String id, String text, @Nullable Double cost, String type) {}
+public record ShellCommand(
+    @JsonProperty("line") int line,
+    @JsonProperty("id") String id,
+    @JsonProperty("text") String text,
+    @JsonProperty("cost") @Nullable Double cost,
+    @JsonProperty("type") String type) {}

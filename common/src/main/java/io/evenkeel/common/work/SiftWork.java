@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.ElementType;
 import java.util.Optional;
 
@@ -8,7 +9,7 @@ import java.util.Optional;
  * it. Each small tile is then complete after one call of the kernel, and is searched while it is
  * still in the processor's cache. A unit is a row.
  */
-public record SiftWork(Product product) implements Work {
+public record SiftWork(@JsonProperty("product") Product product) implements Work {
   public static final int TILE_ROWS = 1024;
   public static final int TILE_COLUMNS = 512;
 

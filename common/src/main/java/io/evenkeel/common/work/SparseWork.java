@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.Factor;
 import io.evenkeel.common.matrix.SparseMatrix;
 import java.util.Locale;
@@ -15,7 +16,13 @@ import java.util.Optional;
  *     dense A, or entries of a sparse B beside a sparse A
  */
 public record SparseWork(
-    Factor a, Factor b, Scaling scaling, long rowWeight, int width, int held, ProductResult result)
+    @JsonProperty("a") Factor a,
+    @JsonProperty("b") Factor b,
+    @JsonProperty("scaling") Scaling scaling,
+    @JsonProperty("rowWeight") long rowWeight,
+    @JsonProperty("width") int width,
+    @JsonProperty("held") int held,
+    @JsonProperty("result") ProductResult result)
     implements Work {
   /** Each thread has buffers on the heap. */
   public static final int MOST_THREADS = 16;

@@ -1,9 +1,10 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Optional;
 
 /** Computes rows of a product. A unit is a row. */
-public record StripeWork(Product product) implements Work {
+public record StripeWork(@JsonProperty("product") Product product) implements Work {
   @Override
   public Optional<String> describe(Range range) {
     return Optional.of("rows " + range.inWords());

@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Optional;
 
@@ -8,7 +9,9 @@ import java.util.Optional;
  *
  * @param partials the attempts that wrote them, in the order of the sum
  */
-public record SumWork(List<String> partials, DenseResult result) implements Work {
+public record SumWork(
+    @JsonProperty("partials") List<String> partials, @JsonProperty("result") DenseResult result)
+    implements Work {
   public SumWork {
     partials = List.copyOf(partials);
   }

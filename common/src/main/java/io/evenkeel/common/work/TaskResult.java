@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.SparsePart;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param parsed if it read text
  */
 public record TaskResult(
-    long bytesRead,
-    long bytesWritten,
-    @Nullable Exit exit,
-    @Nullable SparsePart sparsePart,
-    @Nullable Parsed parsed) {
+    @JsonProperty("bytesRead") long bytesRead,
+    @JsonProperty("bytesWritten") long bytesWritten,
+    @JsonProperty("exit") @Nullable Exit exit,
+    @JsonProperty("sparsePart") @Nullable SparsePart sparsePart,
+    @JsonProperty("parsed") @Nullable Parsed parsed) {
 
   public TaskResult(long bytesRead, long bytesWritten) {
     this(bytesRead, bytesWritten, null, null, null);

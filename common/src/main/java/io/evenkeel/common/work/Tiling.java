@@ -1,5 +1,6 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.matrix.ElementType;
 
 /**
@@ -11,7 +12,11 @@ import io.evenkeel.common.matrix.ElementType;
  * @param panelDepth the rows of B in a panel, at most {@code chunkDepth}
  * @param panelColumns the width of a panel, at most {@code tileColumns}
  */
-public record Tiling(int tileColumns, int chunkDepth, int panelDepth, int panelColumns) {
+public record Tiling(
+    @JsonProperty("tileColumns") int tileColumns,
+    @JsonProperty("chunkDepth") int chunkDepth,
+    @JsonProperty("panelDepth") int panelDepth,
+    @JsonProperty("panelColumns") int panelColumns) {
   /** A buffer is indexed by an int. */
   public static final long MOST_BUFFER_BYTES = Integer.MAX_VALUE - (1 << 20);
 

@@ -1,7 +1,10 @@
 package io.evenkeel.common.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+
 /** The size of every worker of one application. */
-public record WorkerShape(int cores, long memoryBytes) {
+public record WorkerShape(
+    @JsonProperty("cores") int cores, @JsonProperty("memoryBytes") long memoryBytes) {
   private static final long MIB = 1 << 20;
 
   /** Less than this leaves no room for buffers beside the JVM. */

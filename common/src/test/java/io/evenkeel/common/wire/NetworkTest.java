@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class NetworkTest {
-  record Word(String text) {}
+  record Word(@JsonProperty("text") String text) {}
 
   private static final Route<Word, Word> ECHO = new Route<>("/v1/echo", Word.class, Word.class);
   private static final PortRange ANY = new PortRange(0, 0);

@@ -1,5 +1,6 @@
 package io.evenkeel.client.export.manifest;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.client.export.Fingerprint;
 
 /**
@@ -7,7 +8,10 @@ import io.evenkeel.client.export.Fingerprint;
  *
  * @param file its path from the directory that holds the manifest's
  */
-public record Identity(String file, String source, String version) {
+public record Identity(
+    @JsonProperty("file") String file,
+    @JsonProperty("source") String source,
+    @JsonProperty("version") String version) {
   /** The same for every version. */
   Fingerprint key() {
     return Fingerprint.of(file, source);

@@ -1,5 +1,6 @@
 package io.evenkeel.client.export.manifest;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.wire.Json;
@@ -27,7 +28,7 @@ public final class Manifest implements Closeable {
   private final History history = new History();
   private long end;
 
-  private record Header(int version) {}
+  private record Header(@JsonProperty("version") int version) {}
 
   /** Opens it for appending. Whatever follows the last whole note is cut off. */
   Manifest(Path file) throws IOException {

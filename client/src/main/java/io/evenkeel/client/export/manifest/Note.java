@@ -2,6 +2,7 @@ package io.evenkeel.client.export.manifest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 
@@ -17,7 +18,12 @@ public sealed interface Note {
    *
    * @param verified whether they completed a source file, which then passed its check
    */
-  record Written(Identity of, String part, Span span, boolean verified) implements Note {
+  record Written(
+      @JsonProperty("of") Identity of,
+      @JsonProperty("part") String part,
+      @JsonProperty("span") Span span,
+      @JsonProperty("verified") boolean verified)
+      implements Note {
     public Written {
       requireNonNull(of, "of");
       requireNonNull(span, "span");
@@ -32,7 +38,8 @@ public sealed interface Note {
    *
    * @param stamp tells it from any other file that may later have that name
    */
-  record Finished(Identity of, String stamp) implements Note {
+  record Finished(@JsonProperty("of") Identity of, @JsonProperty("stamp") String stamp)
+      implements Note {
     public Finished {
       requireNonNull(of, "of");
       requireNonNull(stamp, "stamp");
