@@ -5,6 +5,7 @@ import io.evenkeel.common.launch.Diagnostics;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.wire.UnreachableException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -22,7 +23,7 @@ final class MasterWait {
 
   private static final Duration USUAL_START = Duration.ofSeconds(30);
 
-  /** A running master that has never answered is behind a firewall, and waiting will not help. */
+  /** A running master answers at once, so waiting longer for its first answer will not help. */
   private static final Duration FIRST_ANSWER = Duration.ofSeconds(10);
 
   private final ApplicationId id;
@@ -57,14 +58,7 @@ final class MasterWait {
       runningSinceNanos = System.nanoTime();
     }
     if (!hadMaster && hasPassed(FIRST_ANSWER, runningSinceNanos)) {
-      throw new IOException(
-          "Cannot reach the master of "
-              + id
-              + ". "
-              + obstacle
-              + "\nOpen a port range to it with "
-              + Settings.MASTER_PORTS.key()
-              + ", or run the job here with --local.");
+      throw neverAnswered(id, failure);
     }
     if (hasPassed(limit, startNanos)) {
       throw new IOException(
@@ -84,6 +78,19 @@ final class MasterWait {
     invocation
         .interruption()
         .pause(hasPassed(USUAL_START, startNanos) ? SLOW_RETRY_MILLIS : EAGER_RETRY_MILLIS);
+  }
+
+  /** Ports are to blame only if no connection could be made. */
+  static IOException neverAnswered(ApplicationId id, IOException failure) {
+    String remedy =
+        failure instanceof UnreachableException
+            ? "If a firewall is in the way, open a port range to it with "
+                + Settings.MASTER_PORTS.key()
+                + ", or run the job here with --local."
+            : "Log: yarn logs -applicationId " + id;
+    return new IOException(
+        "The master of " + id + " has not answered. " + Failure.causeOf(failure) + "\n" + remedy,
+        failure);
   }
 
   private void sayOnce(String message) {

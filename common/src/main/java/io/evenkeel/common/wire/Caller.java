@@ -2,13 +2,15 @@ package io.evenkeel.common.wire;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.client.BytesRequestContent;
 import org.eclipse.jetty.client.CompletableResponseListener;
 import org.eclipse.jetty.client.ContentResponse;
@@ -33,23 +35,37 @@ public final class Caller implements AutoCloseable {
   /**
    * Calls a route once.
    *
+   * @throws UnreachableException if no connection could be made
    * @throws IOException if no answer came, so that the call may or may not have taken effect
    * @throws BadInputException if the listener refused what the user asked for
-   * @throws JobFailedException if it could not understand or carry out the call
+   * @throws JobFailedException if a message is too large, or the listener could not understand or
+   *     carry out the call
    */
   public <Q, A> A call(URI listener, Route<Q, A> route, Q question) throws IOException {
+    AtomicBoolean connected = new AtomicBoolean();
+    AtomicLong length = new AtomicLong();
     Request request =
         client
             .POST(listener.resolve(route.path()))
             .headers(headers -> headers.put(HttpHeader.AUTHORIZATION, secret.authorization()))
-            .body(new BytesRequestContent("application/json", Json.write(question)))
+            .body(
+                new BytesRequestContent(
+                    "application/json", Messages.encode(route.path(), question)))
+            .onRequestBegin(begun -> connected.set(true))
+            .onResponseHeaders(
+                head -> length.set(head.getHeaders().getLongField(HttpHeader.CONTENT_LENGTH)))
             .timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     ContentResponse response;
     try {
-      response =
-          new CompletableResponseListener(request, Network.LARGEST_MESSAGE_BYTES).send().get();
+      response = new CompletableResponseListener(request, Messages.MAX_BYTES).send().get();
     } catch (ExecutionException e) {
-      throw new IOException("No answer from " + listener + ": " + Failure.of(e).message(), e);
+      if (length.get() > Messages.MAX_BYTES) {
+        throw Messages.tooLarge(route.path(), length.get());
+      }
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw connected.get()
+          ? Messages.broken(listener, cause)
+          : new UnreachableException(listener, cause);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while calling " + listener);

@@ -31,8 +31,6 @@ import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 
 /** Builds every listener and connection of one application. Its own want its secret. */
 public final class Network {
-  static final int LARGEST_MESSAGE_BYTES = 16 << 20;
-
   /** Room for HDFS's longest path with every byte escaped. */
   private static final int LARGEST_WEB_REQUEST_BYTES = 32 << 10;
 

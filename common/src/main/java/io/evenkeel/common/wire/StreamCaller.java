@@ -11,7 +11,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.jetty.client.BytesRequestContent;
 import org.eclipse.jetty.client.HttpClient;
@@ -50,7 +49,9 @@ public final class StreamCaller implements AutoCloseable {
         client
             .POST(listener.resolve(route.path()))
             .headers(headers -> headers.put(HttpHeader.AUTHORIZATION, secret.authorization()))
-            .body(new BytesRequestContent("application/json", Json.write(question)))
+            .body(
+                new BytesRequestContent(
+                    "application/json", Messages.encode(route.path(), question)))
             .onRequestBegin(begun -> connected.set(true))
             .onResponseContentSource(
                 (response, body) -> head.complete(new Answer(response.getStatus(), body)));
@@ -72,7 +73,9 @@ public final class StreamCaller implements AutoCloseable {
       whole = true;
     } catch (ExecutionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      throw connected.get() ? broken(listener, cause) : new UnreachableException(listener, cause);
+      throw connected.get()
+          ? Messages.broken(listener, cause)
+          : new UnreachableException(listener, cause);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while calling " + listener);
@@ -99,7 +102,7 @@ public final class StreamCaller implements AutoCloseable {
         body.demand(readable::release);
         readable.acquire();
       } else if (Content.Chunk.isFailure(chunk)) {
-        throw broken(listener, chunk.getFailure());
+        throw Messages.broken(listener, chunk.getFailure());
       } else {
         try {
           last = chunk.isLast();
@@ -118,11 +121,5 @@ public final class StreamCaller implements AutoCloseable {
       throw new BadInputException(reason);
     }
     throw new IOException(listener + " answered " + answer.status() + ": " + reason);
-  }
-
-  private static IOException broken(URI listener, Throwable cause) {
-    // Jetty's own words for a closed connection are a dump of its state.
-    String reason = cause instanceof TimeoutException ? " fell silent" : " broke off its answer";
-    return new IOException(listener + reason, cause);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
 import java.net.Socket;
@@ -90,6 +91,45 @@ class NetworkTest {
   }
 
   @Test
+  void aMessagePastTheLimitIsNamedAsSuchByWhicheverSideSendsIt() throws IOException {
+    Word vast = new Word("x".repeat(Messages.MAX_BYTES));
+    Route<Word, Word> grow = new Route<>("/v1/grow", Word.class, Word.class);
+    routes.add(grow, word -> CompletableFuture.completedFuture(vast));
+
+    try (Caller caller = network.connect()) {
+      assertThatThrownBy(() -> caller.call(listener.address(), ECHO, vast))
+          .isInstanceOf(JobFailedException.class)
+          .hasMessageContainingAll("/v1/echo has 16,777,227 bytes", "past the limit of 16");
+      assertThatThrownBy(() -> caller.call(listener.address(), grow, new Word("x")))
+          .isInstanceOf(JobFailedException.class)
+          .hasMessageContainingAll("/v1/grow has 16,777,227 bytes", "past the limit of 16");
+    }
+  }
+
+  @Test
+  void aListenerIsUnreachableOnlyIfNoConnectionCanBeMade() throws IOException {
+    Route<Word, Word> die = new Route<>("/v1/die", Word.class, Word.class);
+    routes.add(
+        die,
+        word -> {
+          var unused = CompletableFuture.runAsync(listener::close);
+          return new CompletableFuture<>();
+        });
+
+    try (Caller caller = network.connect()) {
+      assertThatThrownBy(() -> caller.call(listener.address(), die, new Word("x")))
+          .isNotInstanceOf(UnreachableException.class)
+          .hasMessageContaining("broke off its answer");
+    }
+    listener.close();
+    try (Caller caller = network.connect()) {
+      assertThatThrownBy(() -> caller.call(listener.address(), ECHO, new Word("x")))
+          .isInstanceOf(UnreachableException.class)
+          .hasMessageContaining("Connection refused");
+    }
+  }
+
+  @Test
   void namesAPortRangeThatIsTaken() {
     int taken = listener.address().getPort();
 
@@ -144,7 +184,8 @@ class NetworkTest {
       assertThat(own.address()).hasScheme("https");
       assertThat(trusting.call(own.address(), echo, "mine")).isEqualTo("mine");
       assertThatThrownBy(() -> trusting.call(other.address(), echo, "leaked"))
-          .isInstanceOf(IOException.class);
+          .isInstanceOf(IOException.class)
+          .isNotInstanceOf(UnreachableException.class);
       assertThatThrownBy(() -> plain.call(unencrypted, echo, "plain"))
           .isInstanceOf(IOException.class);
       assertThat(heard).containsExactly("mine");

@@ -1,0 +1,42 @@
+package io.evenkeel.client.yarn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchIOException;
+
+import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.wire.Caller;
+import io.evenkeel.common.wire.Listener;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.wire.Routes;
+import io.evenkeel.common.wire.Secret;
+import java.io.IOException;
+import java.net.URI;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.junit.jupiter.api.Test;
+
+class MasterWaitTest {
+  @Test
+  void speaksOfAFirewallOnlyIfNoConnectionCouldBeMade() throws IOException {
+    URI address;
+    try (Listener master =
+        new Network(Secret.random())
+            .listen("test", "127.0.0.1", new PortRange(0, 0), new Routes())) {
+      address = master.address();
+      assertThat(errorAfterCalling(address))
+          .contains("refused our secret", "yarn logs")
+          .doesNotContain("firewall", "port");
+    }
+    assertThat(errorAfterCalling(address))
+        .contains("Connection refused", "firewall", "evenkeel.master.control-ports");
+  }
+
+  private static String errorAfterCalling(URI master) {
+    try (Caller caller = new Network(Secret.random()).connect()) {
+      IOException failure =
+          catchIOException(() -> caller.call(master, ClientRoutes.STATUS, new Route.Nothing()));
+      return MasterWait.neverAnswered(ApplicationId.newInstance(1, 1), failure).toString();
+    }
+  }
+}
