@@ -3,6 +3,7 @@ package io.evenkeel.appmaster.commit;
 import static io.evenkeel.common.files.FileSystems.localPath;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.job.Output;
 import io.evenkeel.common.text.Figures;
 import java.io.EOFException;
@@ -51,7 +52,7 @@ final class LocalStore implements Store {
 
   @Override
   public void write(URI file, byte[] bytes) throws IOException {
-    Files.write(localPath(file), bytes);
+    FileIo.write(localPath(file), bytes);
   }
 
   @Override
@@ -60,7 +61,7 @@ final class LocalStore implements Store {
     if (length(first.path()) < first.length()) {
       verify(first);
     }
-    try (FileChannel whole = FileChannel.open(localPath(first.path()), StandardOpenOption.WRITE)) {
+    try (FileChannel whole = FileIo.open(localPath(first.path()), StandardOpenOption.WRITE)) {
       long offset = first.length();
       for (Part part : parts.subList(1, parts.size())) {
         if (whole.size() < offset + part.length()) {
@@ -106,7 +107,7 @@ final class LocalStore implements Store {
   }
 
   private static void copy(Part part, FileChannel to) throws IOException {
-    try (FileChannel from = FileChannel.open(localPath(part.path()))) {
+    try (FileChannel from = FileIo.open(localPath(part.path()))) {
       long done = 0;
       while (done < part.length()) {
         long count = from.transferTo(done, part.length() - done, to);

@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.yarn;
 
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
@@ -67,7 +68,7 @@ final class TokenKeeper {
     Optional<byte[]> keytab = staging.read(StagingDirectory.KEYTAB);
     if (keytab.isPresent()) {
       Path file = Files.createTempFile("keytab", null);
-      Files.write(file, keytab.get());
+      FileIo.write(file, keytab.get());
       thread.execute(() -> refresh(file));
     }
   }

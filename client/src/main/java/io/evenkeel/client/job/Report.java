@@ -10,6 +10,7 @@ import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.export.Reasons;
+import io.evenkeel.common.files.FileIo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -58,7 +59,7 @@ public final class Report {
     Path draft = file.resolveSibling(".evenkeel-" + UUID.randomUUID());
     try {
       try {
-        Files.write(
+        FileIo.write(
             draft,
             PageHtml.report(applicationId, job, simulated).getBytes(UTF_8),
             StandardOpenOption.CREATE_NEW,

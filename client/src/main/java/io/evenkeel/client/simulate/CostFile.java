@@ -3,6 +3,7 @@ package io.evenkeel.client.simulate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.text.Figures;
 import java.io.IOException;
@@ -35,7 +36,7 @@ public final class CostFile {
       throw new BadInputException(
           name + " is not a file that can be read on this machine. Check the path.");
     }
-    try (InputStream in = name.equals("-") ? System.in : Files.newInputStream(file)) {
+    try (InputStream in = name.equals("-") ? System.in : FileIo.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MOST_BYTES + 1);
       if (bytes.length > MOST_BYTES) {
         throw new BadInputException(

@@ -7,6 +7,7 @@ import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.format.Source;
@@ -97,7 +98,7 @@ final class Transfers {
     try {
       try (InputStream in = directory.fileSystem().open(new Path(remoteResult(output)));
           FileChannel out =
-              FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+              FileIo.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
         copy(in, java.nio.channels.Channels.newOutputStream(out));
         out.force(false);
       }
@@ -151,7 +152,7 @@ final class Transfers {
       URI copy =
           FileSystems.child(
               directory.file(INPUTS + "/" + uploaded.size()).toUri(), remoteName(file.path()));
-      try (InputStream in = Files.newInputStream(FileSystems.localPath(file.path()));
+      try (InputStream in = FileIo.newInputStream(FileSystems.localPath(file.path()));
           OutputStream out = directory.fileSystem().create(new Path(copy), false)) {
         copy(in, out);
       }

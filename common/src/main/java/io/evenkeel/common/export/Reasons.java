@@ -3,10 +3,7 @@ package io.evenkeel.common.export;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.protocol.Failure;
 import java.io.FileNotFoundException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import org.apache.hadoop.hdfs.BlockMissingException;
 
 /** Why something could not be done to a file, as a phrase to follow its name. */
@@ -14,25 +11,25 @@ public final class Reasons {
   private Reasons() {}
 
   public static String of(Throwable thrown) {
-    if (thrown instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    if (thrown instanceof NoSuchFileException || thrown instanceof FileNotFoundException) {
+    if (thrown instanceof FileNotFoundException) {
       return "no such file or directory";
     }
-    if (thrown instanceof FileAlreadyExistsException) {
-      return "something else has taken its name";
-    }
+
     if (thrown instanceof BlockMissingException missing) {
       return missingBlock(missing.getOffset());
     }
-    if (thrown instanceof FileSystemException local && local.getReason() != null) {
-      return local.getReason();
+    if (thrown instanceof FileSystemException local) {
+      return Failure.reasonOf(local);
     }
     if (thrown instanceof BadInputException && thrown.getCause() != null) {
       return of(thrown.getCause());
     }
     return Failure.causeOf(thrown).lines().findFirst().orElse("").replaceFirst("\\.$", "");
+  }
+
+  /** The same, after the name of the local file that the error concerns, if it has one. */
+  public static String withFile(Throwable thrown) {
+    return thrown instanceof FileSystemException ? Failure.causeOf(thrown) : of(thrown);
   }
 
   public static String missingBlock(long offset) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Set;
@@ -11,6 +12,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Finds the file system of a full URI. */
 public final class FileSystems {
@@ -25,7 +27,7 @@ public final class FileSystems {
     if (!isLocal(uri)) {
       return FileSystem.get(uri, configuration);
     }
-    FileSystem local = new RawLocalFileSystem();
+    FileSystem local = new NamedLocalFileSystem();
     local.initialize(URI.create("file:///"), configuration);
     return local;
   }
@@ -76,5 +78,14 @@ public final class FileSystems {
     return new Path(
             directory.getScheme(), directory.getAuthority(), directory.getPath() + "/" + name)
         .toUri();
+  }
+
+  private static final class NamedLocalFileSystem extends RawLocalFileSystem {
+    @Override
+    protected OutputStream createOutputStreamWithMode(
+        Path file, boolean append, FsPermission permission) throws IOException {
+      return FileIo.named(
+          file.toUri().getPath(), super.createOutputStreamWithMode(file, append, permission));
+    }
   }
 }

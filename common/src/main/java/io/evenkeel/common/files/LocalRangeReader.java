@@ -12,7 +12,7 @@ final class LocalRangeReader implements RangeReader {
 
   LocalRangeReader(Path path) throws IOException {
     this.path = path;
-    this.channel = FileChannel.open(path);
+    this.channel = FileIo.open(path);
   }
 
   @Override

@@ -7,6 +7,13 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -64,13 +71,36 @@ public record Failure(
 
   /** An exception's own words, without the server's stack trace that Hadoop appends to them. */
   public static String causeOf(Throwable thrown) {
-    String message = thrown.getMessage();
+    String message =
+        thrown instanceof FileSystemException local && local.getReason() == null
+            ? local.getMessage() + ": " + reasonOf(local)
+            : thrown.getMessage();
     boolean speaksForItself =
         thrown instanceof IOException
             || thrown instanceof BadInputException
             || thrown instanceof JobFailedException;
     String text = message != null && speaksForItself ? message : thrown.toString();
     return text.split("\\R\\s+at ", 2)[0].strip();
+  }
+
+  /** For the commonest errors, the JDK gives the reason only by the exception's class. */
+  public static String reasonOf(FileSystemException thrown) {
+    if (thrown instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (thrown instanceof NoSuchFileException) {
+      return "no such file or directory";
+    }
+    if (thrown instanceof FileAlreadyExistsException) {
+      return "something else has taken its name";
+    }
+    if (thrown instanceof DirectoryNotEmptyException) {
+      return "directory not empty";
+    }
+    if (thrown instanceof NotDirectoryException) {
+      return "not a directory";
+    }
+    return Objects.requireNonNullElse(thrown.getReason(), thrown.getClass().getSimpleName());
   }
 
   public Failure loggedAt(@Nullable String address) {

@@ -1,5 +1,6 @@
 package io.evenkeel.common.run;
 
+import io.evenkeel.common.files.FileIo;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,9 +42,9 @@ record HadoopFolder(FileSystem fileSystem, Path root) implements Folder {
     // An erasure-coded file can be read only once it is closed, and wastes blocks if it is small.
     var builder = fileSystem.createFile(resolve(path)).overwrite(true).recursive();
     if (builder instanceof DistributedFileSystem.HdfsDataOutputStreamBuilder hdfs) {
-      return hdfs.replicate().build();
+      hdfs.replicate();
     }
-    return builder.build();
+    return FileIo.named(resolve(path).toString(), builder.build());
   }
 
   @Override

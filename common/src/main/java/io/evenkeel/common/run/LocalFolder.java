@@ -2,6 +2,7 @@ package io.evenkeel.common.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.common.files.FileIo;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -35,7 +36,7 @@ record LocalFolder(Path root) implements Folder {
 
   @Override
   public InputStream open(String path) throws IOException {
-    return Files.newInputStream(root.resolve(path));
+    return FileIo.newInputStream(root.resolve(path));
   }
 
   @Override
@@ -45,7 +46,7 @@ record LocalFolder(Path root) implements Folder {
     if (!Files.isDirectory(parent)) {
       Files.createDirectories(parent);
     }
-    return Files.newOutputStream(file);
+    return FileIo.newOutputStream(file);
   }
 
   @Override

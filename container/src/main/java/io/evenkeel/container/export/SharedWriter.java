@@ -3,6 +3,7 @@ package io.evenkeel.container.export;
 import io.evenkeel.common.export.Reasons;
 import io.evenkeel.common.export.Segment;
 import io.evenkeel.common.export.SendReport;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,7 +21,7 @@ final class SharedWriter implements AutoCloseable {
     try {
       // The file's name is random, so to find it is to see the client's directory.
       channel =
-          FileChannel.open(
+          FileIo.open(
               FileSystems.localPath(placement.file()),
               StandardOpenOption.WRITE,
               LinkOption.NOFOLLOW_LINKS);
@@ -50,6 +51,6 @@ final class SharedWriter implements AutoCloseable {
   }
 
   private static FaultException unwritable(IOException cause) {
-    return new FaultException(SendReport.Kind.UNWRITABLE, Reasons.of(cause), cause);
+    return new FaultException(SendReport.Kind.UNWRITABLE, Reasons.withFile(cause), cause);
   }
 }

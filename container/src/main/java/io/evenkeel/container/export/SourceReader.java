@@ -7,9 +7,12 @@ import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
+import io.evenkeel.common.lease.Parcel;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.hdfs.BlockMissingException;
@@ -78,13 +81,26 @@ final class SourceReader implements AutoCloseable {
     }
   }
 
-  private static FaultException unreadable(Exception cause) {
+  private FaultException unreadable(Exception cause) {
     boolean certain =
         cause instanceof BadInputException
             || cause instanceof AccessControlException
-            || cause instanceof BlockMissingException
+            || (cause instanceof BlockMissingException && hasLostBlock())
             || cause instanceof ChecksumException;
     return new FaultException(
         certain ? SendReport.Kind.UNREADABLE : SendReport.Kind.DOUBTFUL, Reasons.of(cause), cause);
+  }
+
+  /**
+   * A block also seems missing to a worker that cannot reach the DataNodes, so ask the NameNode.
+   */
+  private boolean hasLostBlock() {
+    List<Parcel.Block> blocks = new ArrayList<>();
+    try {
+      new Lister(fileSystems).list(file.path(), true, entry -> blocks.addAll(entry.blocks()));
+    } catch (IOException e) {
+      LOG.debug("Cannot locate the blocks of {}", file.path(), e);
+    }
+    return blocks.stream().anyMatch(block -> block.hosts().isEmpty());
   }
 }

@@ -3,6 +3,7 @@ package io.evenkeel.container.format;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.files.ByteStream;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.format.RowIds;
 import java.io.EOFException;
@@ -10,9 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,14 +37,7 @@ final class IdLabels implements Labels {
     long records = Math.min(to - from, Math.max(1, heapBytes / recordBytes));
     this.held = ByteBuffer.allocate((int) records * recordBytes);
     this.fetched = ByteBuffer.allocate(recordBytes);
-    this.spilled =
-        records == to - from
-            ? null
-            : FileChannel.open(
-                Files.createTempFile(Files.createDirectories(scratch), "evenkeel-", ".ids"),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+    this.spilled = records == to - from ? null : FileIo.openTemporary(scratch, "evenkeel-ids");
   }
 
   static IdLabels load(

@@ -1,15 +1,11 @@
 package io.evenkeel.container.kernel;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import io.evenkeel.common.files.FileIo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.hadoop.util.CleanerUtil;
 
@@ -22,8 +18,7 @@ final class MappedMemory {
   private MappedMemory() {}
 
   static Memory allocate(int bytes, Path scratch) throws IOException {
-    Path file = Files.createTempFile(Files.createDirectories(scratch), "memory", null);
-    try (FileChannel channel = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE)) {
+    try (FileChannel channel = FileIo.openTemporary(scratch, "memory")) {
       ByteBuffer buffer = channel.map(FileChannel.MapMode.PRIVATE, 0, bytes);
       return new Memory(buffer.order(ByteOrder.LITTLE_ENDIAN), () -> unmap(buffer));
     }

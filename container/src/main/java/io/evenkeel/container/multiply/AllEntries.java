@@ -1,5 +1,6 @@
 package io.evenkeel.container.multiply;
 
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.matrix.SparseWriter;
 import io.evenkeel.common.work.SelectedResult;
 import java.io.EOFException;
@@ -7,9 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,13 +104,7 @@ final class AllEntries implements KeptEntries {
 
   private synchronized FileChannel file() throws IOException {
     if (spill == null) {
-      Path file = Files.createTempFile(Files.createDirectories(scratch), "entries", null);
-      spill =
-          FileChannel.open(
-              file,
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
+      spill = FileIo.openTemporary(scratch, "entries");
     }
     return spill;
   }

@@ -1,10 +1,8 @@
 package io.evenkeel.container.multiply;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.work.DenseResult;
 import io.evenkeel.common.work.TaskResult;
@@ -14,7 +12,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +45,7 @@ final class DenseSink implements TileSink {
       return;
     }
     if (spill == null) {
-      Path file = Files.createTempFile(Files.createDirectories(scratch), "stripe", null);
-      spill = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
+      spill = FileIo.openTemporary(scratch, "stripe");
     }
     int size = result.type().bytes();
     int rowsPerSlice = Math.max(1, SLICE_BYTES / size / tile.columns());

@@ -1,12 +1,12 @@
 package io.evenkeel.container.result;
 
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -26,12 +26,14 @@ public final class PartWriter implements Closeable {
     this.path = path;
     this.channel =
         FileSystems.isLocal(path)
-            ? FileChannel.open(
+            ? FileIo.open(
                 FileSystems.localPath(path),
                 StandardOpenOption.CREATE_NEW,
                 StandardOpenOption.WRITE)
             : Channels.newChannel(
-                fileSystems.of(path).createFile(new Path(path)).overwrite(false).build());
+                FileIo.named(
+                    FileSystems.display(path),
+                    fileSystems.of(path).createFile(new Path(path)).overwrite(false).build()));
   }
 
   public void write(ByteBuffer bytes) throws IOException {

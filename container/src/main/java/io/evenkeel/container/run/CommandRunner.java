@@ -1,6 +1,7 @@
 package io.evenkeel.container.run;
 
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.run.ResultDirectory;
@@ -190,7 +191,7 @@ public final class CommandRunner implements AutoCloseable {
         Files.size(output.resolve(ResultDirectory.STDOUT))
             + Files.size(output.resolve(ResultDirectory.STDERR));
     if (ResultDirectory.files(results.uri(), exit, bytes)) {
-      results.draft(runId, attemptId, exit, name -> Files.newInputStream(output.resolve(name)));
+      results.draft(runId, attemptId, exit, name -> FileIo.newInputStream(output.resolve(name)));
     }
     return new TaskResult(0, bytes, exit);
   }

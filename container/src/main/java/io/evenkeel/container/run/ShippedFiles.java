@@ -1,12 +1,13 @@
 package io.evenkeel.container.run;
 
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.run.ResultDirectory;
 import io.evenkeel.common.work.RunOptions;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
@@ -42,8 +43,11 @@ final class ShippedFiles {
           PosixFilePermissions.fromString(file.executable() ? "rwxr-xr-x" : "rw-r--r--");
       Path copy = directoryOf(options.runId()).resolve(Integer.toString(number));
       if (!isIntact(copy, mode)) {
-        try (InputStream in = source.folder().open(source.shipped(options.runId(), number))) {
-          Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+        // Earlier commands' hard links keep the old file.
+        Files.deleteIfExists(copy);
+        try (InputStream in = source.folder().open(source.shipped(options.runId(), number));
+            OutputStream out = FileIo.newOutputStream(copy)) {
+          in.transferTo(out);
         }
         Files.setPosixFilePermissions(copy, mode);
         Files.setLastModifiedTime(copy, UNTOUCHED);

@@ -1,0 +1,170 @@
+package io.evenkeel.common.files;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.fs.Syncable;
+
+/**
+ * Opens files so that every later error names the file. The JDK's and Hadoop's own channels and
+ * streams say only "No space left on device" or "All datanodes are bad".
+ */
+public final class FileIo {
+  interface Call<T> {
+    T call() throws IOException;
+  }
+
+  interface Action {
+    void run() throws IOException;
+  }
+
+  private FileIo() {}
+
+  public static FileChannel open(Path file, OpenOption... options) throws IOException {
+    return new NamedFileChannel(file, FileChannel.open(file, options));
+  }
+
+  /** A new file for reading and writing, which is deleted when it is closed. */
+  public static FileChannel openTemporary(Path directory, String prefix) throws IOException {
+    return open(
+        Files.createTempFile(Files.createDirectories(directory), prefix, null),
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.DELETE_ON_CLOSE);
+  }
+
+  public static InputStream newInputStream(Path file) throws IOException {
+    return named(FileSystems.display(file), Files.newInputStream(file));
+  }
+
+  public static OutputStream newOutputStream(Path file, OpenOption... options) throws IOException {
+    return named(FileSystems.display(file), Files.newOutputStream(file, options));
+  }
+
+  public static void write(Path file, byte[] bytes, OpenOption... options) throws IOException {
+    try (OutputStream out = newOutputStream(file, options)) {
+      out.write(bytes);
+    }
+  }
+
+  public static InputStream named(String file, InputStream in) {
+    return new NamedInputStream(file, in);
+  }
+
+  public static OutputStream named(String file, OutputStream out) {
+    return new NamedOutputStream(file, out);
+  }
+
+  static <T> T call(Object file, Call<T> call) throws IOException {
+    try {
+      return call.call();
+    } catch (FSError e) {
+      // Hadoop's local file system reports a full disk as an Error.
+      throw withName(file, Objects.requireNonNullElse(e.getCause(), e));
+    } catch (IOException e) {
+      // Callers tell the subclasses apart, to retry or to stop, so those pass unchanged.
+      throw e.getClass() == IOException.class ? withName(file, e) : e;
+    }
+  }
+
+  static void run(Object file, Action action) throws IOException {
+    call(
+        file,
+        () -> {
+          action.run();
+          return true;
+        });
+  }
+
+  private static IOException withName(Object file, Throwable cause) {
+    String name = file instanceof Path path ? FileSystems.display(path) : file.toString();
+    IOException named = new FileSystemException(name, null, cause.getMessage());
+    named.initCause(cause);
+    return named;
+  }
+
+  private static final class NamedInputStream extends InputStream {
+    private final String file;
+    private final InputStream in;
+
+    NamedInputStream(String file, InputStream in) {
+      this.file = file;
+      this.in = in;
+    }
+
+    @Override
+    public int read() throws IOException {
+      return call(file, in::read);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      return call(file, () -> in.read(bytes, offset, length));
+    }
+
+    @Override
+    public long skip(long count) throws IOException {
+      return call(file, () -> in.skip(count));
+    }
+
+    @Override
+    public void close() throws IOException {
+      run(file, in::close);
+    }
+  }
+
+  private static final class NamedOutputStream extends OutputStream
+      implements Syncable, StreamCapabilities {
+    private final String file;
+    private final OutputStream out;
+
+    NamedOutputStream(String file, OutputStream out) {
+      this.file = file;
+      this.out = out;
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+      run(file, () -> out.write(value));
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      run(file, () -> out.write(bytes, offset, length));
+    }
+
+    @Override
+    public void flush() throws IOException {
+      run(file, out::flush);
+    }
+
+    @Override
+    public void hflush() throws IOException {
+      run(file, out instanceof Syncable syncable ? syncable::hflush : out::flush);
+    }
+
+    @Override
+    public void hsync() throws IOException {
+      run(file, out instanceof Syncable syncable ? syncable::hsync : out::flush);
+    }
+
+    @Override
+    public boolean hasCapability(String capability) {
+      return out instanceof StreamCapabilities capable && capable.hasCapability(capability);
+    }
+
+    @Override
+    public void close() throws IOException {
+      run(file, out::close);
+    }
+  }
+}
