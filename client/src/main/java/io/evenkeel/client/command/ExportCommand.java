@@ -4,6 +4,7 @@ import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.export.Export;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.commons.cli.Option;
 
 /** {@code export SRC... DEST}. */
@@ -33,6 +35,11 @@ public final class ExportCommand implements Command {
           "delete",
           "Once all else has succeeded, delete what the copied directories hold and their sources"
               + " do not. Needs --update or --overwrite.");
+  private static final Option MAX_DELETE =
+      SharedOptions.value(
+          "max-delete",
+          "N",
+          "Refuse, before any change, if --delete would remove more than N files and directories.");
   private static final Option MERGE =
       SharedOptions.flag("merge", "Join the files into one, as hadoop fs -getmerge does.");
   private static final Option PRESERVE =
@@ -60,12 +67,13 @@ public final class ExportCommand implements Command {
             + " command sends only what is missing.",
         List.of(
             "export /data/models models",
-            "export /warehouse/sales /backup --update --delete --skip-hidden",
+            "export /warehouse/sales /backup --update --delete --max-delete 1000 --skip-hidden",
             "export '/logs/2025-*/part-*' - | gzip > logs.gz"),
         SharedOptions.forJob(
             UPDATE,
             SharedOptions.OVERWRITE,
             DELETE,
+            MAX_DELETE,
             MERGE,
             PRESERVE,
             EXCLUDE,
@@ -95,6 +103,11 @@ public final class ExportCommand implements Command {
             Report.requested(invocation).filter(page -> !dryRun),
             dryRun ? plan::add : null)) {
       report = export.run(venue);
+    } catch (Failed e) {
+      if (dryRun && !invocation.arguments().has(SharedOptions.JSON)) {
+        console.result(Map.of(), plan);
+      }
+      throw e;
     }
     Map<String, Object> json = report.json();
     if (dryRun) {
@@ -133,6 +146,12 @@ public final class ExportCommand implements Command {
             new Filter(arguments.values(EXCLUDE), arguments.has(SKIP_HIDDEN)),
             arguments.has(MERGE),
             arguments.has(DELETE),
+            arguments
+                .value(MAX_DELETE)
+                .map(
+                    text ->
+                        OptionalLong.of(Arguments.number("--max-delete", text, 0, Long.MAX_VALUE)))
+                .orElse(OptionalLong.empty()),
             arguments.has(PRESERVE),
             arguments.has(SHARED));
     refuse(arguments, UPDATE, "--overwrite", SharedOptions.OVERWRITE);
@@ -146,6 +165,9 @@ public final class ExportCommand implements Command {
     }
     if (options.delete() && options.existing() == Options.Existing.REFUSE) {
       throw new BadInputException("--delete needs --update or --overwrite. Add one of them.");
+    }
+    if (options.maxDelete().isPresent() && !options.delete()) {
+      throw new BadInputException("--max-delete needs --delete. Add it, or leave both out.");
     }
     return options;
   }

@@ -7,6 +7,7 @@ import io.evenkeel.client.export.Options;
 import io.evenkeel.client.export.source.Filter;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** The demo's export: a file is brought to a temporary directory, and compared with its source. */
 final class ExportDemo {
@@ -43,6 +45,7 @@ final class ExportDemo {
               new Filter(List.of(), false),
               /* merge= */ false,
               /* delete= */ false,
+              OptionalLong.empty(),
               /* preserve= */ false,
               /* shared= */ false);
       try (Export export = new Export(options, invocation, Optional.empty(), null)) {
@@ -59,7 +62,7 @@ final class ExportDemo {
   private void compare(URI source, Path copy) throws IOException {
     try (InputStream expected =
             invocation.fileSystems().of(source).open(new org.apache.hadoop.fs.Path(source));
-        InputStream found = Files.newInputStream(copy)) {
+        InputStream found = FileIo.newInputStream(copy)) {
       byte[] chunk;
       do {
         chunk = expected.readNBytes(CHUNK_BYTES);

@@ -71,7 +71,7 @@ public final class Export implements Closeable {
     this.options = options;
     this.invocation = invocation;
     tally = new Tally(invocation.console()::warn);
-    sources = new SourceTree(invocation.fileSystems(), options.filter(), tally);
+    sources = new SourceTree(invocation.fileSystems(), options.filter(), options.delete(), tally);
     destination =
         options.toStandardOutput()
             ? new StreamDestination(
@@ -184,7 +184,8 @@ public final class Export implements Closeable {
     long failed = tally.count(Tally.Figure.FAILED);
     return Failure.fatal(
         "The export is incomplete: "
-            + (failed > 0 ? Figures.count(failed, "file") + " failed." : "its source changed.")
+            + (failed > 0 ? Figures.count(failed, "file") + " failed." : "its source is changing.")
+            + (options.delete() ? " Nothing was deleted." : "")
             + (options.toStandardOutput() ? "" : " The same command sends only what is missing."));
   }
 

@@ -3,11 +3,13 @@ package io.evenkeel.client.export;
 import io.evenkeel.client.export.source.Filter;
 import java.net.URI;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * What the user asked of an export.
  *
  * @param destination as typed
+ * @param maxDelete the most paths that {@code delete} may remove
  */
 public record Options(
     List<URI> sources,
@@ -16,6 +18,7 @@ public record Options(
     Filter filter,
     boolean merge,
     boolean delete,
+    OptionalLong maxDelete,
     boolean preserve,
     boolean shared) {
 

@@ -83,6 +83,11 @@ public final class Tally {
     fault(directory + " changed during the export. A snapshot of it would hold still.");
   }
 
+  public synchronized void beingWritten(String message) {
+    add(Figure.CHANGED_DIRECTORIES, 1);
+    fault(message);
+  }
+
   /** Says why a checksum could not be had, once for each of the first few reasons. */
   public synchronized void uncompared(String file, String obstacle) {
     if (obstacles.size() < MOST_FAULTS_KEPT && obstacles.add(obstacle)) {

@@ -9,6 +9,11 @@ import static io.evenkeel.client.export.Trees.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.client.command.ExportRun;
+import io.evenkeel.common.export.Crc;
+import io.evenkeel.common.export.SendReport;
+import io.evenkeel.common.export.SendRequest;
+import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.wire.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -66,6 +71,60 @@ class FaultsTest {
     assertThat(piped.stderr()).contains("1 tried again");
     assertThat(Arrays.mismatch(piped.out().toByteArray(), Files.readAllBytes(source)))
         .isEqualTo(-1);
+  }
+
+  @Test
+  void readFaultsOnOneWorkerSendTheFileToAnother() throws IOException {
+    Path source = random(from, "file", LENGTH, 1);
+    AtomicReference<String> faulty = new AtomicReference<>();
+
+    ExportRun run =
+        meddled(
+            (workers, lease, request, answer) -> {
+              faulty.compareAndSet(null, lease.workerId());
+              if (lease.workerId().equals(faulty.get())) {
+                answerWithReadFault(request, answer);
+              } else {
+                workers.send(lease, request, answer);
+              }
+            },
+            source,
+            to,
+            "--bandwidth=16m",
+            "--json");
+
+    assertThat(run.expect(0).figure("retries")).isGreaterThan(1);
+    assertThat(contents(to)).isEqualTo(contents(from));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aFileThatNoWorkerCanReadFailsAlone(int workerCount) throws IOException {
+    random(from, "bad", LENGTH, 1);
+    write(from, "good", "good");
+
+    ExportRun run =
+        meddled(
+            (workers, lease, request, answer) -> {
+              if (request.segments().get(0).file().path().getPath().endsWith("/bad")) {
+                answerWithReadFault(request, answer);
+              } else {
+                workers.send(lease, request, answer);
+              }
+            },
+            from,
+            to + "/copy",
+            "--workers=" + workerCount);
+
+    assertThat(run.expect(1).stderr()).contains("/bad: Connection reset", "1 file failed");
+    assertThat(names(to.resolve("copy"))).containsExactly("good");
+  }
+
+  private static void answerWithReadFault(SendRequest request, ByteSink answer) throws IOException {
+    SendReport.Fault fault = new SendReport.Fault(SendReport.Kind.DOUBTFUL, "Connection reset");
+    answer.write(ByteBuffer.allocate((int) request.segments().get(0).length()));
+    SendReport report = new SendReport(List.of(new SendReport.Result(Crc.EMPTY, null, fault)));
+    answer.write(ByteBuffer.wrap(Json.write(report)));
   }
 
   @Test

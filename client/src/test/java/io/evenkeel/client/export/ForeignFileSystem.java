@@ -13,7 +13,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.util.DataChecksum;
 
-/** Local files under another scheme, with two lies that no real HDFS can be made to tell. */
+/** Local files under another scheme, with faults that a real HDFS cannot be made to show on cue. */
 public final class ForeignFileSystem extends RawLocalFileSystem {
   static final String SETTING = "-Dfs.foreign.impl=" + ForeignFileSystem.class.getName();
 
@@ -22,6 +22,21 @@ public final class ForeignFileSystem extends RawLocalFileSystem {
 
   /** Has a wrong checksum. */
   static final String ROTTEN = "rotten";
+
+  /** A directory whose listing fails. */
+  static final String UNLISTABLE = "unlistable";
+
+  /** A directory that has become a file by the time it is listed. */
+  static final String REPLACED = "replaced";
+
+  @Override
+  public FileStatus[] listStatus(Path path) throws IOException {
+    return switch (path.getName()) {
+      case UNLISTABLE -> throw new IOException("Connection reset");
+      case REPLACED -> new FileStatus[] {new FileStatus(0, false, 1, 1 << 20, 0, path)};
+      default -> super.listStatus(path);
+    };
+  }
 
   @Override
   public URI getUri() {

@@ -2,6 +2,7 @@ package io.evenkeel.client.export.manifest;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.wire.Json;
 import java.io.BufferedInputStream;
@@ -17,7 +18,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** A journal of notes, one JSON object to a line, after a line that gives the format's version. */
@@ -33,11 +33,11 @@ public final class Manifest implements Closeable {
   /** Opens it for appending. Whatever follows the last whole note is cut off. */
   Manifest(Path file) throws IOException {
     end = replay(file, history);
-    channel =
-        FileChannel.open(
-            file,
-            Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS),
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      Files.createFile(
+          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+    channel = FileIo.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     channel.truncate(end);
   }
 
@@ -85,7 +85,7 @@ public final class Manifest implements Closeable {
       return 0;
     }
     long length = 0;
-    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+    try (InputStream in = new BufferedInputStream(FileIo.newInputStream(file))) {
       ByteArrayOutputStream line = new ByteArrayOutputStream();
       for (int next = in.read(); next >= 0; next = in.read()) {
         if (next != '\n') {

@@ -2,6 +2,7 @@ package io.evenkeel.client.export.manifest;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import java.io.Closeable;
 import java.io.IOException;
@@ -67,7 +68,7 @@ public final class StateDirectory implements Closeable {
     }
     Path file = path.resolve(LOCK);
     FileChannel lock =
-        FileChannel.open(
+        FileIo.open(
             file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     Optional<StateDirectory> state = Optional.empty();
     try {
@@ -85,7 +86,7 @@ public final class StateDirectory implements Closeable {
 
   /** Whether a running export holds the directory, which need not exist. */
   public static boolean isHeld(Path path) throws IOException {
-    try (FileChannel lock = FileChannel.open(path.resolve(LOCK), StandardOpenOption.WRITE)) {
+    try (FileChannel lock = FileIo.open(path.resolve(LOCK), StandardOpenOption.WRITE)) {
       return !tryLock(lock);
     } catch (FileSystemException e) {
       return false;

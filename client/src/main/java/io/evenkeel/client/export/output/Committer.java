@@ -120,7 +120,7 @@ final class Committer implements Closeable {
       ready.forEach(Committer::finish);
     } catch (IOException | RuntimeException | Error e) {
       // Whatever it was, the export is waiting for each of these files to be settled.
-      group.forEach(step -> step.failed(Reasons.of(e)));
+      group.forEach(step -> step.failed(Reasons.withFile(e)));
     }
   }
 
@@ -131,7 +131,7 @@ final class Committer implements Closeable {
         notes.put(step, step.note());
       }
     } catch (IOException e) {
-      stepsOfOnePart.forEach(step -> step.failed(Reasons.of(e)));
+      stepsOfOnePart.forEach(step -> step.failed(Reasons.withFile(e)));
     }
   }
 
@@ -139,7 +139,7 @@ final class Committer implements Closeable {
     try {
       step.done();
     } catch (IOException e) {
-      step.failed(Reasons.of(e));
+      step.failed(Reasons.withFile(e));
     }
   }
 

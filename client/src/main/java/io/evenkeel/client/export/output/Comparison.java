@@ -3,6 +3,7 @@ package io.evenkeel.client.export.output;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.export.StoredChecksum;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.container.export.StoredChecksums;
 import java.io.Closeable;
@@ -25,7 +26,7 @@ final class Comparison implements Closeable {
   /** Where there is any doubt, it is not. */
   boolean isCopy(Target target) {
     try (FileChannel copy =
-        FileChannel.open(target.path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+        FileIo.open(target.path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
       if (copy.size() != target.length()) {
         return false;
       }
@@ -50,7 +51,7 @@ final class Comparison implements Closeable {
   private boolean holds(Target target, FileChannel copy, long offset, SourceFile source)
       throws IOException {
     if (FileSystems.isLocal(source.path())) {
-      try (FileChannel original = FileChannel.open(FileSystems.localPath(source.path()))) {
+      try (FileChannel original = FileIo.open(FileSystems.localPath(source.path()))) {
         return LocalFiles.crc(original, 0, source.length())
             .equals(LocalFiles.crc(copy, offset, source.length()));
       }

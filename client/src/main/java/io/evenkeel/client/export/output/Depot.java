@@ -124,7 +124,7 @@ final class Depot implements Actions, Draft.Publisher {
       Files.move(file, target.path());
     } else {
       if (LocalFiles.isDirectory(target.path())) {
-        LocalFiles.deleteTree(target.path());
+        Files.delete(target.path());
       }
       Files.move(file, target.path(), StandardCopyOption.ATOMIC_MOVE);
     }
@@ -160,7 +160,10 @@ final class Depot implements Actions, Draft.Publisher {
     }
   }
 
-  /** The deepest first, so that a marker also speaks for the markers beneath it. */
+  /**
+   * Data files first and then the deepest markers, so that a marker also speaks for the markers
+   * beneath it.
+   */
   private void releaseHeld() {
     NavigableMap<Integer, List<Draft>> byDepth =
         held.stream()

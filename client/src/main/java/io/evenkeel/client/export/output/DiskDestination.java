@@ -33,7 +33,8 @@ public final class DiskDestination implements Destination {
   private final Tally tally;
   private final Actions actions;
   private final Triage triage;
-  private List<Path> extraneous = List.of();
+  private final TreePlan tree;
+  private final boolean dryRun;
 
   /**
    * Takes the destination's lock, unless this is a dry run.
@@ -63,12 +64,17 @@ public final class DiskDestination implements Destination {
     Space space = new Space(layout.destination(), usable);
     triage =
         new Triage(options, layout.state(), actions, space, new Comparison(configuration), tally);
+    tree = new TreePlan(options, layout, sources, triage, actions, tally);
+    this.dryRun = dryRun != null;
   }
 
   @Override
   public void plan(Backlog backlog) throws IOException {
     if (!options.merge()) {
-      extraneous = new TreePlan(options, layout, sources, triage, actions, tally).run(backlog);
+      if (!dryRun) {
+        tree.checkMaxDeleteAhead();
+      }
+      tree.run(backlog);
       return;
     }
     List<Entry> members = Concatenation.of(roots, sources, tally);
@@ -87,7 +93,14 @@ public final class DiskDestination implements Destination {
 
   @Override
   public void commit() throws IOException {
-    actions.commit(extraneous);
+    if (dryRun) {
+      // The plan lists the paths even if they are too many.
+      actions.commit(tree.extraneous());
+      tree.approveDeletion();
+    } else {
+      tree.approveDeletion();
+      actions.commit(tree.extraneous());
+    }
   }
 
   @Override

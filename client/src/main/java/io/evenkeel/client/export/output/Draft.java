@@ -69,7 +69,7 @@ final class Draft {
   }
 
   int depth() {
-    return target.path().getNameCount();
+    return target.path().endsWith(Markers.NAME) ? target.path().getNameCount() : Integer.MAX_VALUE;
   }
 
   /** Gives a target that was held back its name. */

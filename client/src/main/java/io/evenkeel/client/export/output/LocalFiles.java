@@ -1,6 +1,7 @@
 package io.evenkeel.client.export.output;
 
 import io.evenkeel.common.export.Crc;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -67,7 +68,7 @@ final class LocalFiles {
   /** Forces a file's bytes, or a directory's names, to disk. */
   static void force(Path path) throws IOException {
     try (FileChannel channel =
-        FileChannel.open(path, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+        FileIo.open(path, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
       channel.force(true);
     }
   }
@@ -84,14 +85,5 @@ final class LocalFiles {
       meter.add(buffer.flip());
     }
     return meter.value();
-  }
-
-  static void deleteTree(Path path) throws IOException {
-    if (isDirectory(path)) {
-      for (Path entry : entries(path)) {
-        deleteTree(entry);
-      }
-    }
-    Files.deleteIfExists(path);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.client.export.Fingerprint;
 import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.files.FileIo;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ final class Origin {
       attributes(scratch).write(ATTRIBUTE, ByteBuffer.wrap(mark(source)));
     } catch (IOException e) {
       // Such as NFS 3, which has no extended attributes.
-      Files.write(
+      FileIo.write(
           beside(directory),
           mark(source),
           StandardOpenOption.CREATE,

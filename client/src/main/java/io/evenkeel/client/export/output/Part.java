@@ -3,6 +3,7 @@ package io.evenkeel.client.export.output;
 import io.evenkeel.client.export.manifest.StateDirectory;
 import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.files.FileIo;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -60,7 +61,7 @@ final class Part {
   }
 
   FileChannel open() throws IOException {
-    return FileChannel.open(path(), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+    return FileIo.open(path(), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
   }
 
   synchronized void unanswered() {
@@ -83,7 +84,7 @@ final class Part {
       try {
         Files.copy(path(), copy);
         try (FileChannel file =
-            FileChannel.open(copy, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            FileIo.open(copy, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
           if (!LocalFiles.crc(file, 0, file.size()).equals(expected.get())) {
             throw new IOException("a worker that had been given up wrote to it");
           }

@@ -3,6 +3,7 @@ package io.evenkeel.client.export.output;
 import io.evenkeel.client.export.manifest.History;
 import io.evenkeel.client.export.manifest.Note;
 import io.evenkeel.client.export.manifest.Span;
+import io.evenkeel.common.files.FileIo;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ record Salvaged(@Nullable Path part, NavigableMap<Long, Note.Written> spans) {
     if (notes.get(0).of().equals(target.identity())
         && Files.isRegularFile(part, LinkOption.NOFOLLOW_LINKS)) {
       long length = target.length();
-      try (FileChannel file = FileChannel.open(part)) {
+      try (FileChannel file = FileIo.open(part)) {
         for (Note.Written note : notes) {
           Span span = note.span();
           Map.Entry<Long, Note.Written> before = spans.lowerEntry(span.end());

@@ -5,10 +5,12 @@ import io.evenkeel.client.export.Tally;
 import io.evenkeel.client.export.manifest.Identity;
 import io.evenkeel.client.export.source.SourceTree;
 import io.evenkeel.client.export.transfer.Backlog;
+import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.export.Reasons;
 import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.text.Figures;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -30,6 +32,8 @@ final class TreePlan {
   private final Tally tally;
   private final List<Target> markers = new ArrayList<>();
   private final List<Path> extraneous = new ArrayList<>();
+  private final List<String> emptied = new ArrayList<>();
+  private long dataFiles;
 
   TreePlan(
       Options options,
@@ -46,8 +50,32 @@ final class TreePlan {
     this.tally = tally;
   }
 
-  /** Returns the paths that {@code --delete} is to remove, each before its directory. */
-  List<Path> run(Backlog backlog) throws IOException {
+  /** Counts what {@code --delete} would remove, without changing anything. */
+  void checkMaxDeleteAhead() throws IOException {
+    if (options.maxDelete().isPresent()) {
+      List<Path> paths = new ArrayList<>();
+      for (Layout.Root root : layout.roots()) {
+        findExtraneous(root.source(), root.path(), paths);
+      }
+      // After a fault nothing is deleted anyway.
+      if (tally.faults().isEmpty()) {
+        checkMaxDelete(paths);
+      }
+    }
+  }
+
+  /** The paths that {@code --delete} is to remove, each before its directory. */
+  List<Path> extraneous() {
+    return extraneous;
+  }
+
+  /** The last check before anything is deleted. */
+  void approveDeletion() {
+    checkMaxDelete(extraneous);
+    emptied.forEach(tally::warn);
+  }
+
+  void run(Backlog backlog) throws IOException {
     for (Layout.Root root : layout.roots()) {
       if (options.existing() == Options.Existing.REFUSE) {
         check(root.source(), root.path());
@@ -57,7 +85,17 @@ final class TreePlan {
     }
     for (Layout.Root root : layout.roots()) {
       if (root.source().directory()) {
+        long filesBefore = dataFiles;
+        int extraneousBefore = extraneous.size();
         visit(root.source(), root.path(), false, backlog);
+        if (dataFiles == filesBefore && extraneous.size() > extraneousBefore) {
+          emptied.add(
+              "--delete empties "
+                  + FileSystems.display(root.path())
+                  + ", because "
+                  + root.source().file().display()
+                  + " has no files to export.");
+        }
       } else {
         sources.locate(root.source(), file -> visit(file, root.path(), false, backlog));
       }
@@ -69,7 +107,53 @@ final class TreePlan {
       triage.decide(marker, false, backlog);
       triage.catchUp();
     }
-    return extraneous;
+  }
+
+  private void checkMaxDelete(List<Path> paths) {
+    long limit = options.maxDelete().orElse(Long.MAX_VALUE);
+    if (paths.size() > limit) {
+      throw new BadInputException(
+          "--delete would remove "
+              + Figures.count(paths.size(), "path")
+              + ", such as "
+              + FileSystems.display(paths.get(0))
+              + ", and --max-delete allows "
+              + limit
+              + ". Nothing was deleted. Check the source, list the paths with --dry-run, or raise"
+              + " the limit.");
+    }
+  }
+
+  private void findExtraneous(Entry source, Path path, List<Path> found) throws IOException {
+    if (!LocalFiles.isDirectory(path) || path.equals(layout.state())) {
+      return;
+    }
+    if (!source.directory()) {
+      addContents(path, found);
+      return;
+    }
+    Set<Path> unmatched = new TreeSet<>(LocalFiles.entries(path));
+    boolean listed =
+        sources.glance(
+            source,
+            entry -> {
+              Path child = LocalFiles.child(path, entry.name());
+              if (unmatched.remove(child)) {
+                findExtraneous(entry, child, found);
+              }
+            });
+    for (Path local : listed ? unmatched : Set.<Path>of()) {
+      condemn(local, source.path().getPath(), found);
+    }
+  }
+
+  private static void addContents(Path directory, List<Path> found) throws IOException {
+    for (Path entry : LocalFiles.entries(directory)) {
+      if (LocalFiles.isDirectory(entry)) {
+        addContents(entry, found);
+      }
+      found.add(entry);
+    }
   }
 
   /** Finds any refusal before anything is sent. It looks only where a copy already exists. */
@@ -93,9 +177,15 @@ final class TreePlan {
       descend(source, path, !vacant && LocalFiles.isDirectory(path), vacant, backlog);
     } else {
       Target target = target(source, path);
-      if (target.held()) {
+      boolean marker = target.held();
+      if (options.delete() && !vacant && LocalFiles.isDirectory(path)) {
+        addContents(path, extraneous);
+        target = new Target(path, target.identity(), target.members(), true);
+      }
+      if (marker) {
         markers.add(target);
       } else {
+        dataFiles++;
         triage.decide(target, vacant, backlog);
       }
     }
@@ -129,7 +219,7 @@ final class TreePlan {
               visit(entry, child, !existed, backlog);
             });
     for (Path local : listed ? unmatched : Set.<Path>of()) {
-      condemn(local, source.path().getPath());
+      condemn(local, source.path().getPath(), extraneous);
     }
   }
 
@@ -140,16 +230,16 @@ final class TreePlan {
   }
 
   /** What the filter leaves out is spared, with the directories above it. False if anything is. */
-  private boolean condemn(Path local, String sourceDirectory) throws IOException {
+  private boolean condemn(Path local, String sourceDirectory, List<Path> found) throws IOException {
     String source = sourceDirectory + "/" + LocalFiles.name(local);
     boolean all = !local.equals(layout.state()) && !options.filter().excludes(source);
     if (all && LocalFiles.isDirectory(local)) {
       for (Path entry : LocalFiles.entries(local)) {
-        all &= condemn(entry, source);
+        all &= condemn(entry, source, found);
       }
     }
     if (all) {
-      extraneous.add(local);
+      found.add(local);
     }
     return all;
   }

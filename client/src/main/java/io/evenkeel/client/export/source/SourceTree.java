@@ -21,18 +21,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 
 /** What an export reads, less what its filter leaves out. It notices directories that change. */
 public final class SourceTree {
+  /** What MapReduce, Spark, Hive, the S3A committers, DistCp and {@code -put} write under. */
+  private static final Pattern TEMPORARY_NAME =
+      Pattern.compile(
+          "(_temporary|__magic)([-_].*)?|\\.(spark|hive)-staging.*|_(task_)?tmp\\..*|_SCRATCH.*"
+              + "|\\.distcp\\.tmp\\..*|.*\\._COPYING_",
+          Pattern.DOTALL);
+
   private final FileSystems fileSystems;
   private final Lister lister;
   private final Filter filter;
+  private final boolean deleting;
   private final Tally tally;
+  private final Set<String> beingWritten = new HashSet<>();
   private final Map<URI, Fingerprint> listed = new LinkedHashMap<>();
   private final Set<URI> open = new HashSet<>();
 
-  public SourceTree(FileSystems fileSystems, Filter filter, Tally tally) {
+  public SourceTree(FileSystems fileSystems, Filter filter, boolean deleting, Tally tally) {
+    this.deleting = deleting;
     this.fileSystems = fileSystems;
     this.lister = new Lister(fileSystems);
     this.filter = filter;
@@ -52,7 +64,11 @@ public final class SourceTree {
           throw new BadInputException(
               match.file().display() + " is neither a file nor a directory. Name one that is.");
         }
-        if (match.path().getPath().equals(pattern.getPath()) || includes(match)) {
+        boolean named = match.path().getPath().equals(pattern.getPath());
+        if (!named) {
+          checkForWriter(match);
+        }
+        if (named || includes(match)) {
           roots.add(beneathMounts(match));
         }
       }
@@ -71,7 +87,7 @@ public final class SourceTree {
   public boolean list(Entry directory, Lister.Visitor visitor) throws IOException {
     listed.put(directory.path(), Fingerprint.NONE);
     Optional<String> obstacle =
-        read(
+        readDirectory(
             directory.path(),
             true,
             entry -> {
@@ -91,15 +107,16 @@ public final class SourceTree {
   }
 
   /** A cheaper look at a directory, which leaves its faults for {@link #list} to report. */
-  public void glance(Entry directory, Lister.Visitor visitor) throws IOException {
-    read(
-        directory.path(),
-        false,
-        entry -> {
-          if (includes(entry) && FileSystems.isPlainName(entry.name())) {
-            visitor.visit(entry);
-          }
-        });
+  public boolean glance(Entry directory, Lister.Visitor visitor) throws IOException {
+    return readDirectory(
+            directory.path(),
+            false,
+            entry -> {
+              if (includes(entry) && FileSystems.isPlainName(entry.name())) {
+                visitor.visit(entry);
+              }
+            })
+        .isEmpty();
   }
 
   public boolean holdsFile(Entry directory, String name) throws IOException {
@@ -116,7 +133,7 @@ public final class SourceTree {
     for (Map.Entry<URI, Fingerprint> before : listed.entrySet()) {
       AtomicReference<Fingerprint> now = new AtomicReference<>(Fingerprint.NONE);
       Optional<String> obstacle =
-          read(
+          readDirectory(
               before.getKey(),
               false,
               entry -> {
@@ -152,6 +169,46 @@ public final class SourceTree {
       visitor.visit(visible);
     } else {
       visitor.visit(entry);
+    }
+  }
+
+  /** As {@link #read}, and looks for signs of a writer before any filter can hide them. */
+  private Optional<String> readDirectory(URI directory, boolean located, Lister.Visitor visitor)
+      throws IOException {
+    AtomicBoolean isFile = new AtomicBoolean();
+    Optional<String> error =
+        read(
+            directory,
+            located,
+            entry -> {
+              if (entry.path().getPath().equals(directory.getPath())) {
+                isFile.set(true);
+              } else {
+                checkForWriter(entry);
+                visitor.visit(entry);
+              }
+            });
+    return isFile.get() ? Optional.of("it is no longer a directory") : error;
+  }
+
+  /** A job that overwrites a directory deletes the old files first, and their copies must stay. */
+  private void checkForWriter(Entry entry) {
+    if (!TEMPORARY_NAME.matcher(entry.name()).matches()) {
+      return;
+    }
+    String path = entry.file().display();
+    String directory = path.substring(0, Math.max(1, path.lastIndexOf('/')));
+    if (beingWritten.add(directory)) {
+      String message =
+          directory
+              + " is still being written: it holds "
+              + entry.name()
+              + ". Wait for its job to end, or remove what a dead job has left.";
+      if (deleting) {
+        tally.beingWritten(message);
+      } else {
+        tally.warn(message);
+      }
     }
   }
 

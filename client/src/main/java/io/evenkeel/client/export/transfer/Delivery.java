@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class Delivery {
+  /** The scheduler fails a whole job at a task's fourth failure, and only the file should fail. */
+  private static final int MAX_READ_TRIES = 4;
+
   private enum State {
     RECEIVING,
     VERIFIED,
@@ -40,7 +43,7 @@ public final class Delivery {
   private long lacking;
   private @Nullable StoredChecksum checksum;
   private boolean checksumAsked;
-  private boolean doubted;
+  private final List<Range> readFaults = new ArrayList<>();
 
   /** {@code present} are disjoint, and leave something to send unless the file is empty. */
   public Delivery(Entry entry, List<Span> present, Landing landing, Tally tally) {
@@ -110,11 +113,14 @@ public final class Delivery {
     }
   }
 
-  /** True for the first caller: a file gets one more try after a fault that may be a worker's. */
-  synchronized boolean doubt() {
-    boolean first = !doubted;
-    doubted = true;
-    return first;
+  /**
+   * Records a fault that may be a worker's, and returns whether the range gets another try. Faults
+   * count by range, since one bad worker fails many ranges, and the scheduler retries each
+   * elsewhere.
+   */
+  synchronized boolean mayRetry(Range range) {
+    readFaults.add(range);
+    return readFaults.stream().filter(range::overlaps).count() < MAX_READ_TRIES;
   }
 
   /** Takes bytes that were wanted. False if they are the last, and the checksum must come first. */

@@ -88,7 +88,7 @@ final class Fetch {
       Segment segment = new Segment(file, range.from(), range.length(), whole, slot.placement());
       return Optional.of(new Receiver.Piece(delivery, segment, slot));
     } catch (IOException e) {
-      delivery.failToWrite(Reasons.of(e));
+      delivery.failToWrite(Reasons.withFile(e));
       return Optional.empty();
     }
   }
@@ -97,8 +97,9 @@ final class Fetch {
     Delivery delivery = piece.delivery;
     Segment segment = piece.segment;
     if (piece.writeFailure != null) {
-      delivery.failToWrite(Reasons.of(piece.writeFailure));
-    } else if (isGood(delivery, result)) {
+      delivery.failToWrite(Reasons.withFile(piece.writeFailure));
+    } else if (isGood(
+        delivery, new Range(segment.offset(), segment.offset() + segment.length()), result)) {
       boolean intact =
           segment.placement() == null
               ? result.crc().equals(piece.meter.value())
@@ -113,19 +114,20 @@ final class Fetch {
 
   private void keep(Delivery delivery, Span span, Landing.Slot slot) throws IOException {
     // The early request for the checksum may be with a worker that will never answer.
+    Range range = new Range(span.offset(), span.end());
     boolean kept =
         delivery.accept(span, slot)
-            || (isGood(delivery, askForChecksum(delivery)) && delivery.accept(span, slot));
+            || (isGood(delivery, range, askForChecksum(delivery)) && delivery.accept(span, slot));
     if (kept) {
       keptBytes += span.crc().length();
       tally.add(Tally.Figure.BYTES, span.crc().length());
-    } else if (!delivery.gaps(new Range(span.offset(), span.end())).isEmpty()) {
+    } else if (!delivery.gaps(range).isEmpty()) {
       tryAgain(delivery, "its checksum did not come");
     }
   }
 
   /** Acts on a result's fault, or else on its checksum. */
-  private boolean isGood(Delivery delivery, SendReport.Result result) {
+  private boolean isGood(Delivery delivery, Range range, SendReport.Result result) {
     SendReport.Fault fault = result.fault();
     if (fault == null) {
       Optional.ofNullable(result.checksum()).ifPresent(delivery::learn);
@@ -137,7 +139,7 @@ final class Fetch {
       case UNREADABLE -> delivery.fail(reason, true);
       case UNWRITABLE -> delivery.failToWrite(reason);
       case DOUBTFUL -> {
-        if (delivery.doubt()) {
+        if (delivery.mayRetry(range)) {
           tryAgain(delivery, reason);
         } else {
           delivery.fail(reason, true);

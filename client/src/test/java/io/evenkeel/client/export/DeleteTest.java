@@ -1,0 +1,183 @@
+package io.evenkeel.client.export;
+
+import static io.evenkeel.client.command.ExportRun.export;
+import static io.evenkeel.client.command.ExportRun.meddled;
+import static io.evenkeel.client.export.Trees.contents;
+import static io.evenkeel.client.export.Trees.names;
+import static io.evenkeel.client.export.Trees.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.client.command.ExportRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.hadoop.fs.FileUtil;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The guards that keep {@code --delete} from destroying a backup. */
+@Timeout(60)
+class DeleteTest {
+  @TempDir Path from;
+  @TempDir Path to;
+  private Path source;
+  private Path copy;
+
+  @BeforeEach
+  void makeACopyThatItsSourceHasLeftBehind() throws IOException {
+    source = Files.createDirectory(from.resolve("sales"));
+    copy = to.resolve("sales");
+    write(copy, "old", "old");
+    write(copy, "day=1/part-0", "old");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "_temporary/0/part-0",
+        "day=1/hour=2/_temporary/0/part-0",
+        ".spark-staging-7f3a/part-0",
+        ".hive-staging_hive_2025-01-01_1/-ext-10000/000000_0",
+        "day=1/_tmp.000000_0",
+        "__magic_job-1/part-0",
+        ".distcp.tmp.attempt_1",
+        "day=1/part-0._COPYING_"
+      })
+  void aSourceThatIsBeingWrittenDeletesNothing(String name) throws IOException {
+    write(source, name, "half");
+
+    for (String filter : new String[] {"--skip-hidden", "--exclude=*_*", "--max-delete=0"}) {
+      ExportRun run = export(source, to, "--update", "--delete", "--quiet", filter);
+
+      assertThat(run.expect(1).stderr()).contains("is still being written", "Nothing was deleted");
+      assertThat(names(copy)).contains("old", "day=1/part-0");
+    }
+  }
+
+  @Test
+  void aGlobThatMatchesATemporaryDirectoryDeletesNothing() throws IOException {
+    write(source, "_temporary/0/part-0", "half");
+    Files.createDirectory(source.resolve("day=1"));
+
+    export(source + "/*", copy, "--update", "--delete", "--skip-hidden").expect(1);
+
+    assertThat(names(copy)).contains("day=1/part-0");
+  }
+
+  @Test
+  void withoutDeleteASourceThatIsBeingWrittenIsAWarning() throws IOException {
+    write(source, "_temporary/0/part-0", "half");
+
+    assertThat(export(source, to, "--update", "--skip-hidden", "--quiet").expect(0).stderr())
+        .contains(source + " is still being written");
+  }
+
+  @Test
+  void aJobThatStartsDuringTheExportDeletesNothing() throws IOException {
+    write(source, "new", "new");
+
+    meddled(
+            (workers, lease, request, answer) -> {
+              write(source, "_temporary/0/part-0", "half");
+              workers.send(lease, request, answer);
+            },
+            source,
+            to,
+            "--update",
+            "--delete",
+            "--skip-hidden")
+        .expect(1);
+
+    assertThat(names(copy)).contains("old", "day=1/part-0");
+  }
+
+  @Test
+  void aSourceThatVanishesDeletesNothing() throws IOException {
+    write(source, "new", "new");
+
+    meddled(
+            (workers, lease, request, answer) -> {
+              workers.send(lease, request, answer);
+              FileUtil.fullyDelete(source.toFile());
+            },
+            source,
+            to,
+            "--update",
+            "--delete")
+        .expect(1);
+    export(source, to, "--update", "--delete").expect(2);
+
+    assertThat(names(copy)).contains("old", "day=1/part-0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {ForeignFileSystem.UNLISTABLE, ForeignFileSystem.REPLACED})
+  void aListingThatFailsInPartDeletesNothing(String directory) throws IOException {
+    write(source, directory + "/file", "new");
+    write(copy, directory + "/file", "old");
+
+    export(ForeignFileSystem.SETTING, "foreign://" + source, to, "--update", "--delete").expect(1);
+
+    assertThat(names(copy)).contains("old", "day=1/part-0", directory + "/file");
+  }
+
+  @Test
+  void aDirectoryGivesWayToAFileOnlyWhenAllElseHasSucceeded() throws IOException {
+    write(source, "day=1", "a file");
+    write(source, "_temporary/0/part-0", "half");
+
+    export(source, to, "--update", "--delete", "--skip-hidden").expect(1);
+    assertThat(names(copy)).contains("day=1/part-0");
+
+    FileUtil.fullyDelete(source.resolve("_temporary").toFile());
+    export(source, to, "--update", "--delete", "--max-delete=1").expect(2);
+    export(source, to, "--update", "--delete", "--max-delete=2").expect(0);
+    assertThat(contents(to.resolve("sales"))).isEqualTo(contents(source));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void emptyingACopyWarnsEvenWhenQuiet(boolean markerAndDirectoryRemain) throws IOException {
+    if (markerAndDirectoryRemain) {
+      write(source, "day=1/_SUCCESS", "");
+    }
+
+    assertThat(export(source, to, "--update", "--delete", "--quiet").expect(0).stderr())
+        .contains("--delete empties " + copy);
+
+    assertThat(contents(copy)).isEqualTo(contents(source));
+    assertThat(export(source, to, "--update", "--delete", "--quiet").expect(0).stderr()).isEmpty();
+  }
+
+  @Test
+  void maxDeleteRefusesBeforeAnyChange() throws IOException {
+    write(source, "a/new", "new");
+    write(source, "_SUCCESS", "");
+    write(copy, "_SUCCESS", "");
+    Map<String, String> before = contents(to);
+
+    ExportRun real = export(source, to, "--update", "--delete", "--max-delete=2").expect(2);
+    ExportRun dry = export(source, to, "--update", "--delete", "--max-delete=2", "--dry-run");
+
+    assertThat(real.stderr()).contains("would remove 3 paths", "--max-delete allows 2");
+    assertThat(dry.expect(2).stderr()).contains("would remove 3 paths");
+    assertThat(dry.stdout()).contains("delete " + copy + "/day=1/part-0");
+    assertThat(contents(to)).isEqualTo(before);
+    assertThat(export(source, to, "--update", "--delete", "--max-delete=3", "--quiet").stderr())
+        .isEmpty();
+    assertThat(contents(copy)).isEqualTo(contents(source));
+  }
+
+  @Test
+  void maxDeleteNeedsDeleteAndANumber() {
+    assertThat(export(source, to, "--update", "--max-delete=1").expect(2).stderr())
+        .contains("--max-delete needs --delete");
+    assertThat(export(source, to, "--update", "--delete", "--max-delete=-1").expect(2).stderr())
+        .contains("--max-delete cannot be '-1'");
+  }
+}
