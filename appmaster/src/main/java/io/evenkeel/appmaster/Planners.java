@@ -15,7 +15,7 @@ import io.evenkeel.common.job.GenerateRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.RunRequest;
-import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.common.settings.WorkerShape;
 
 /** Turns requests into jobs. */
 public final class Planners {

@@ -1,6 +1,7 @@
 package io.evenkeel.container;
 
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.work.CommandWork;
 import io.evenkeel.common.work.FormatWork;
 import io.evenkeel.common.work.GenerateWork;
@@ -14,7 +15,6 @@ import io.evenkeel.common.work.StripeWork;
 import io.evenkeel.common.work.SumWork;
 import io.evenkeel.common.work.TaskResult;
 import io.evenkeel.common.work.Work;
-import io.evenkeel.common.work.WorkerShape;
 import io.evenkeel.container.format.FormatRunner;
 import io.evenkeel.container.generate.GenerateRunner;
 import io.evenkeel.container.kernel.Kernel;

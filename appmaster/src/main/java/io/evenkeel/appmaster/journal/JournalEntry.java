@@ -8,7 +8,7 @@ import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.schedule.Completion;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.common.settings.WorkerShape;
 
 /**
  * An event from which a new master rebuilds a job. Splits need no entry: a task is a range, so what

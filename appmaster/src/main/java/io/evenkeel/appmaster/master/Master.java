@@ -28,7 +28,7 @@ import io.evenkeel.common.lease.Leases;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.common.settings.WorkerShape;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

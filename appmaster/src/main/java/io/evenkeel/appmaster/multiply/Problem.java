@@ -2,11 +2,11 @@ package io.evenkeel.appmaster.multiply;
 
 import io.evenkeel.appmaster.cost.StandardWorker;
 import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.work.DenseResult;
 import io.evenkeel.common.work.ProductResult;
 import io.evenkeel.common.work.SelectedResult;
 import io.evenkeel.common.work.Tiling;
-import io.evenkeel.common.work.WorkerShape;
 
 /** What every way of computing a product is planned from. */
 record Problem(ProductSpec spec, ProductResult result, WorkerShape shape, int workers) {

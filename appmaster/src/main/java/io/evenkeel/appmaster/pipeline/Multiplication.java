@@ -19,7 +19,7 @@ import io.evenkeel.common.matrix.NpyHeader;
 import io.evenkeel.common.matrix.Shape;
 import io.evenkeel.common.matrix.SparseMatrix;
 import io.evenkeel.common.matrix.StoredType;
-import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.common.settings.WorkerShape;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -17,7 +17,7 @@ import io.evenkeel.common.format.Sources;
 import io.evenkeel.common.job.MultiplyRequest;
 import io.evenkeel.common.job.Output;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.common.settings.WorkerShape;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.common.settings.WorkerShape;
 import java.io.IOException;
 
 /** Somewhere to run jobs: this JVM, a standing application, or an application for each job. */

@@ -7,7 +7,7 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.RunRequest;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.common.settings.WorkerShape;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

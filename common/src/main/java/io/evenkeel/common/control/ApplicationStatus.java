@@ -2,7 +2,7 @@ package io.evenkeel.common.control;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.serve.Serving;
-import io.evenkeel.common.work.WorkerShape;
+import io.evenkeel.common.settings.WorkerShape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

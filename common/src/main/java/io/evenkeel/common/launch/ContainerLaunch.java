@@ -2,8 +2,8 @@ package io.evenkeel.common.launch;
 
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.work.WorkerShape;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package io.evenkeel.common.launch;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.work.WorkerShape;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Resource;
 

@@ -1,6 +1,5 @@
 package io.evenkeel.common.settings;
 
-import io.evenkeel.common.work.WorkerShape;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

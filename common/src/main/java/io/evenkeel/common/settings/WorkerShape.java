@@ -1,4 +1,4 @@
-package io.evenkeel.common.work;
+package io.evenkeel.common.settings;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
