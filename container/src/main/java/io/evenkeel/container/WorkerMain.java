@@ -15,7 +15,7 @@ import io.evenkeel.common.wire.Listener;
 import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.work.KernelInfo;
-import io.evenkeel.container.export.Sender;
+import io.evenkeel.container.export.WorkerDataServer;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.kernel.Kernels;
 import io.evenkeel.container.link.MasterLink;
@@ -78,7 +78,7 @@ public final class WorkerMain {
       throws IOException {
     Configuration configuration = context.configuration();
     String id = context.id().toString();
-    Sender sender = new Sender(configuration, traffic);
+    WorkerDataServer sender = new WorkerDataServer(configuration, traffic);
     Routes routes = new Routes().add(DataRoutes.SEND, sender::send);
     URI data =
         network

@@ -5,9 +5,9 @@ import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
 import io.evenkeel.common.job.ExportRequest;
-import io.evenkeel.common.lease.Exchange;
 import io.evenkeel.common.lease.Lease;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.work.LeasedWork;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,23 +15,23 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * An export on the master: it prices the parcels that its client brings and turns them into tasks.
- * The files, and the record of what has arrived, are the client's.
+ * An export on the master: it estimates the cost of the batches that its client submits and turns
+ * them into tasks. Only the client knows the files and what has arrived.
  */
 public final class ExportJob implements LeasedJob {
-  /** The charges of g(type, length) on a standard worker. Equivalents correct them as it runs. */
+  /** The cost model g(type, length) on a standard worker. Measured speeds correct it. */
   private static final double FILE_SECONDS = 0.003;
 
   private static final double BYTE_SECONDS = 1 / 200e6;
   private static final double DECODED_BYTE_SECONDS = 1 / 100e6;
-  private static final long SMALLEST_LEASE_BYTES = 2 << 20;
+  private static final long MIN_LEASE_BYTES = 2 << 20;
 
-  private long lastParcel = -1;
+  private long lastBatch = -1;
   private long knownBytes;
-  private long fedBytes;
-  private double fedSeconds;
+  private long submittedBytes;
+  private double submittedSeconds;
 
-  /** Where the next parcel begins on the map of the job. */
+  /** Where the next batch begins on the web page's map of the job. */
   private long mappedBytes;
 
   private Map<String, Long> figures = Map.of();
@@ -44,32 +44,29 @@ public final class ExportJob implements LeasedJob {
     this.knownBytes = knownBytes;
   }
 
-  /**
-   * Takes in the client's news, and returns the tasks of the parcels that it has not brought
-   * before.
-   */
-  public List<Task> feed(Exchange exchange) {
-    knownBytes = exchange.totalBytes();
-    figures = exchange.figures();
+  /** Updates the counters, and returns the tasks of the batches that are new. */
+  public List<Task> feed(LeaseRequest request) {
+    knownBytes = request.totalBytes();
+    figures = request.figures();
     List<Task> tasks = new ArrayList<>();
-    for (Parcel parcel : exchange.parcels()) {
-      if (parcel.id() > lastParcel) {
-        lastParcel = parcel.id();
-        tasks.addAll(take(parcel));
+    for (RangeBatch batch : request.batches()) {
+      if (batch.id() > lastBatch) {
+        lastBatch = batch.id();
+        tasks.addAll(toTasks(batch));
       }
     }
     return tasks;
   }
 
-  /** Prices a parcel, as a task for each of its blocks. */
-  public List<Task> take(Parcel parcel) {
+  /** Makes a task for each block of a batch. */
+  public List<Task> toTasks(RangeBatch batch) {
     List<Task> tasks = new ArrayList<>();
-    Stage stage = stage(parcel, putOnMap(parcel));
-    for (Parcel.Block block : parcel.blocks()) {
+    Stage stage = stage(batch, putOnMap(batch));
+    for (RangeBatch.Block block : batch.blocks()) {
       // A decoded read draws on many hosts, so none of them is near.
-      tasks.add(new Task(stage, block.range(), parcel.decoded() ? List.of() : block.hosts()));
-      fedBytes += block.range().length();
-      fedSeconds += block.range().length() * stage.unitSeconds();
+      tasks.add(new Task(stage, block.range(), batch.decoded() ? List.of() : block.hosts()));
+      submittedBytes += block.range().length();
+      submittedSeconds += block.range().length() * stage.unitSeconds();
     }
     return tasks;
   }
@@ -86,7 +83,7 @@ public final class ExportJob implements LeasedJob {
 
   @Override
   public double totalUnitSeconds() {
-    return fedSeconds + Math.max(0, knownBytes - fedBytes) * BYTE_SECONDS;
+    return submittedSeconds + Math.max(0, knownBytes - submittedBytes) * BYTE_SECONDS;
   }
 
   @Override
@@ -94,29 +91,29 @@ public final class ExportJob implements LeasedJob {
     return figures;
   }
 
-  private LeasedWork putOnMap(Parcel parcel) {
-    List<Parcel.Block> blocks = parcel.blocks();
+  private LeasedWork putOnMap(RangeBatch batch) {
+    List<RangeBatch.Block> blocks = batch.blocks();
     long shift = mappedBytes;
-    long extent = mappedBytes + Math.max(0, knownBytes - fedBytes);
+    long extent = mappedBytes + Math.max(0, knownBytes - submittedBytes);
     if (!blocks.isEmpty()) {
       shift -= blocks.get(0).range().from();
       mappedBytes = shift + blocks.get(blocks.size() - 1).range().to();
     }
-    return new LeasedWork(parcel.name(), shift, Math.max(extent, mappedBytes));
+    return new LeasedWork(batch.name(), shift, Math.max(extent, mappedBytes));
   }
 
-  private static Stage stage(Parcel parcel, LeasedWork work) {
+  private static Stage stage(RangeBatch batch, LeasedWork work) {
     return new Stage(
         // Padded, because tasks go in order of name.
-        String.format(Locale.ROOT, "%012d", parcel.id()),
-        parcel.files() > 1 ? "small files" : parcel.decoded() ? "decoded read" : "read",
+        String.format(Locale.ROOT, "%012d", batch.id()),
+        batch.files() > 1 ? "small files" : batch.decoded() ? "decoded read" : "read",
         work,
-        parcel.files() * FILE_SECONDS,
-        parcel.decoded() ? DECODED_BYTE_SECONDS : BYTE_SECONDS,
-        parcel.divisible()
-            ? Math.min(SMALLEST_LEASE_BYTES, parcel.largestLease())
-            : parcel.largestLease(),
-        parcel.largestLease(),
+        batch.files() * FILE_SECONDS,
+        batch.decoded() ? DECODED_BYTE_SECONDS : BYTE_SECONDS,
+        batch.divisible()
+            ? Math.min(MIN_LEASE_BYTES, batch.maxLeaseBytes())
+            : batch.maxLeaseBytes(),
+        batch.maxLeaseBytes(),
         false);
   }
 }

@@ -4,9 +4,9 @@ import io.evenkeel.appmaster.export.ExportJob;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.lease.Exchange;
 import io.evenkeel.common.lease.Lease;
-import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,7 @@ final class Exports {
     jobs.remove(jobId);
   }
 
-  void receive(Exchange exchange) {
+  void receive(LeaseRequest exchange) {
     ExportJob job = jobs.get(exchange.jobId());
     Optional<LeaseDesk> desk = scheduler.leaseDesk(exchange.jobId());
     if (job == null || desk.isEmpty()) {
@@ -42,7 +42,7 @@ final class Exports {
         || exchange.epoch() == scheduler.masterAttempt()
         || exchange.finished()) {
       desk.get().add(job.feed(exchange));
-      exchange.receipts().forEach(desk.get()::settle);
+      exchange.results().forEach(desk.get()::settle);
     }
     Failure failure = exchange.failure();
     if (exchange.finished() && failure != null) {
@@ -52,10 +52,10 @@ final class Exports {
     }
   }
 
-  Leases leases(String jobId) {
+  LeaseResponse leases(String jobId) {
     Optional<LeaseDesk> desk = scheduler.leaseDesk(jobId);
     List<Lease> leases =
         desk.map(LeaseDesk::leases).orElse(List.of()).stream().map(ExportJob::lease).toList();
-    return new Leases(scheduler.masterAttempt(), leases, desk.isPresent());
+    return new LeaseResponse(scheduler.masterAttempt(), leases, desk.isPresent());
   }
 }

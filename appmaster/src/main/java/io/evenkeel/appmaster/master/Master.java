@@ -23,8 +23,8 @@ import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.lease.Exchange;
-import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.settings.Settings;
@@ -126,7 +126,7 @@ public final class Master {
   }
 
   /** The answer comes after a step, so it holds the leases that the exchange made room for. */
-  public CompletableFuture<Leases> exchange(Exchange exchange) {
+  public CompletableFuture<LeaseResponse> exchange(LeaseRequest exchange) {
     return loop.begin(
         () -> {
           attendance.hear(exchange.jobId());

@@ -13,7 +13,7 @@ import java.util.Optional;
  * absent rejoins at the present turn.
  */
 final class Dispatcher {
-  /** Enough to keep a link busy while a receipt and the next lease are on their way. */
+  /** Enough to keep a link busy while a result and the next lease are on their way. */
   static final int LEASES_PER_WORKER = 3;
 
   /** Later clients wait their turn, which bounds a worker's connections and buffers. */

@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.common.lease.Receipt;
+import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.work.TaskResult;
@@ -55,9 +55,9 @@ public final class LeaseDesk {
         .toList();
   }
 
-  /** A receipt for a lease that has lapsed is ignored. */
-  public void settle(Receipt receipt) {
-    find(receipt.lease()).ifPresent(attempt -> settle(attempt, receipt));
+  /** A result for a lease that has lapsed is ignored. */
+  public void settle(LeaseResult result) {
+    find(result.lease()).ifPresent(attempt -> settle(attempt, result));
   }
 
   /** The workers that take tasks, by their real load if they were given all of these. */
@@ -92,8 +92,8 @@ public final class LeaseDesk {
     job.markFinished();
   }
 
-  private void settle(Attempt attempt, Receipt receipt) {
-    Failure failure = receipt.failure();
+  private void settle(Attempt attempt, LeaseResult result) {
+    Failure failure = result.failure();
     if (failure != null) {
       // The time was the worker's alone to lose, so the job's equivalent learns nothing from it.
       Task task = attempt.task();
@@ -104,10 +104,10 @@ public final class LeaseDesk {
       reconciler.fail(attempt, failure, now);
       return;
     }
-    if (receipt.bytes() > 0) {
+    if (result.bytes() > 0) {
       attempt.learn(1, attempt.seconds(now), now);
     }
-    reconciler.succeed(attempt, new TaskResult(receipt.bytes(), receipt.bytes()), now);
+    reconciler.succeed(attempt, new TaskResult(result.bytes(), result.bytes()), now);
   }
 
   private Optional<Attempt> find(String lease) {

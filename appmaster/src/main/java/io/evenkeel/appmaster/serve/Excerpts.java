@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.common.export.Entry;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.serve.Excerpt;
 import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
@@ -23,19 +23,19 @@ final class Excerpts {
   }
 
   static Excerpt.Part part(String heading, Entry entry, Range range) {
-    List<Parcel.Block> blocks = new ArrayList<>();
+    List<RangeBatch.Block> blocks = new ArrayList<>();
     long at = range.from();
-    for (Parcel.Block stored : entry.blocks()) {
+    for (RangeBatch.Block stored : entry.blocks()) {
       long to = Math.min(range.to(), stored.range().to());
       if (at < to) {
-        blocks.add(new Parcel.Block(new Range(at, to), stored.hosts()));
+        blocks.add(new RangeBatch.Block(new Range(at, to), stored.hosts()));
         at = to;
       }
     }
     // Past the listed blocks lies the end of an open file, or all of a file without locations.
     for (; at < range.to(); at += NOMINAL_BLOCK_BYTES) {
       Range rest = new Range(at, Math.min(range.to(), at + NOMINAL_BLOCK_BYTES));
-      blocks.add(new Parcel.Block(rest, List.of()));
+      blocks.add(new RangeBatch.Block(rest, List.of()));
     }
     return new Excerpt.Part(heading, blocks);
   }

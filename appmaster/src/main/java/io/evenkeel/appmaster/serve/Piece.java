@@ -1,11 +1,11 @@
 package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.common.export.Crc;
-import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.export.SourceFile;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.serve.Excerpt;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Json;
@@ -22,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param bytes completes with them once they are checked. To cancel it gives the piece up
  */
-record Piece(SourceFile file, Parcel.Block block, CompletableFuture<ByteBuffer> bytes) {
+record Piece(SourceFile file, RangeBatch.Block block, CompletableFuture<ByteBuffer> bytes) {
   private static final int LONGEST_REPORT_BYTES = 64 << 10;
 
   /** Carries a request to a worker, and its answer back. */
@@ -39,10 +39,10 @@ record Piece(SourceFile file, Parcel.Block block, CompletableFuture<ByteBuffer> 
     Range range = block.range();
     ByteBuffer body = ByteBuffer.allocate(Math.toIntExact(range.length()));
     ByteArrayOutputStream report = new ByteArrayOutputStream();
-    Crc.Meter meter = new Crc.Meter();
+    Crc.Accumulator meter = new Crc.Accumulator();
     courier.send(
         worker,
-        new SendRequest(List.of(new Segment(file, range.from(), range.length(), false, null))),
+        new SendRequest(List.of(new FileRange(file, range.from(), range.length(), false, null))),
         answer -> {
           ByteBuffer wanted = answer.slice().limit(Math.min(answer.remaining(), body.remaining()));
           answer.position(answer.position() + wanted.remaining());
@@ -58,7 +58,7 @@ record Piece(SourceFile file, Parcel.Block block, CompletableFuture<ByteBuffer> 
     SendReport.Result result = Json.read(report.toByteArray(), SendReport.class).results().get(0);
     SendReport.Fault fault = result.fault();
     if (fault != null) {
-      throw fault.kind() == SendReport.Kind.DOUBTFUL
+      throw fault.kind() == SendReport.Kind.TRANSIENT
           ? new IOException(fault.reason())
           : Excerpt.refusal(fault);
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.serve.Download;
@@ -137,7 +137,7 @@ final class Placements {
 
   private Optional<String> hold(String workerId, long bytes) {
     LeaseDesk desk = job.open();
-    Parcel.Block whole = new Parcel.Block(new Range(0, Math.max(1, bytes)), List.of());
+    RangeBatch.Block whole = new RangeBatch.Block(new Range(0, Math.max(1, bytes)), List.of());
     return desk.hold(job.price(false, List.of(whole)).get(0), workerId);
   }
 }

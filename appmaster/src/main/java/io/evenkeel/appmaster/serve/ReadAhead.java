@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.common.export.SourceFile;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.serve.Excerpt;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Refusal;
@@ -39,8 +39,9 @@ final class ReadAhead implements Excerpt.Source {
   }
 
   @Override
-  public void send(SourceFile file, List<Parcel.Block> blocks, ByteSink sink) throws IOException {
-    Deque<Parcel.Block> left = new ArrayDeque<>(blocks);
+  public void send(SourceFile file, List<RangeBatch.Block> blocks, ByteSink sink)
+      throws IOException {
+    Deque<RangeBatch.Block> left = new ArrayDeque<>(blocks);
     Deque<Asked> window = new ArrayDeque<>();
     int depth = 2;
     try {
@@ -65,14 +66,14 @@ final class ReadAhead implements Excerpt.Source {
     }
   }
 
-  private Piece ask(SourceFile file, Deque<Parcel.Block> left, int most) {
-    Parcel.Block block = left.remove();
+  private Piece ask(SourceFile file, Deque<RangeBatch.Block> left, int most) {
+    RangeBatch.Block block = left.remove();
     Range range = block.range();
     long cut = Math.min(range.to(), range.from() + most);
     if (cut < range.to()) {
-      left.addFirst(new Parcel.Block(new Range(cut, range.to()), block.hosts()));
+      left.addFirst(new RangeBatch.Block(new Range(cut, range.to()), block.hosts()));
     }
-    var wanted = new Parcel.Block(new Range(range.from(), cut), block.hosts());
+    var wanted = new RangeBatch.Block(new Range(range.from(), cut), block.hosts());
     Piece piece = new Piece(file, wanted, new CompletableFuture<>());
     desk.accept(piece);
     return piece;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
-import io.evenkeel.common.lease.Receipt;
+import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.wire.Refusal;
@@ -129,7 +129,7 @@ final class RelayDesk {
   private void succeed(String lease, ByteBuffer bytes) {
     Fetch fetch = byLease.remove(lease);
     if (fetch != null) {
-      job.desk().ifPresent(desk -> desk.settle(new Receipt(lease, bytes.remaining(), null)));
+      job.desk().ifPresent(desk -> desk.settle(new LeaseResult(lease, bytes.remaining(), null)));
       fetch.wanted().piece.bytes().complete(bytes);
     }
   }
@@ -144,7 +144,7 @@ final class RelayDesk {
       fetch.wanted().piece.bytes().completeExceptionally(cause);
     } else {
       var failure = new Failure(Failure.Kind.TRANSIENT, Failure.causeOf(cause), null, null);
-      job.desk().ifPresent(desk -> desk.settle(new Receipt(lease, 0, failure)));
+      job.desk().ifPresent(desk -> desk.settle(new LeaseResult(lease, 0, failure)));
     }
   }
 }

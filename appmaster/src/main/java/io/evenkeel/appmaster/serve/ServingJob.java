@@ -10,7 +10,7 @@ import io.evenkeel.appmaster.schedule.JobTicket;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.export.SourceFile;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.LiveClock;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ final class ServingJob implements LeasedJob {
   private final Supplier<Policy> policies;
   private final ExportJob prices = new ExportJob(0);
   private int run;
-  private long parcels;
+  private long batches;
   private double usedAt;
 
   ServingJob(Scheduler scheduler, String name, String policyName, Supplier<Policy> policies) {
@@ -59,9 +59,9 @@ final class ServingJob implements LeasedJob {
   }
 
   /** A task for each block, which is leased whole. */
-  List<Task> price(boolean decoded, List<Parcel.Block> blocks) {
+  List<Task> price(boolean decoded, List<RangeBatch.Block> blocks) {
     long longest = blocks.stream().mapToLong(block -> block.range().length()).max().orElse(1);
-    return prices.take(new Parcel(parcels++, name, 1, decoded, longest, false, blocks));
+    return prices.toTasks(new RangeBatch(batches++, name, 1, decoded, longest, false, blocks));
   }
 
   void endIfUnused() {

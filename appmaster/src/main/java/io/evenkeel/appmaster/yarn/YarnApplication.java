@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.yarn;
 
-import io.evenkeel.appmaster.export.DataService;
+import io.evenkeel.appmaster.export.MasterDataServer;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.Replay;
@@ -141,7 +141,7 @@ public final class YarnApplication {
             () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));
     Network network = new Network(context.secret());
     if (context.spec().sendsFiles()) {
-      new DataService(
+      new MasterDataServer(
               master::workerData,
               network.connectForStreams(Settings.STALL_TIMEOUT.in(context.configuration())),
               new Lister(new FileSystems(context.configuration())))

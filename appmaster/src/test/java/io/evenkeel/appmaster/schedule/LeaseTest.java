@@ -8,9 +8,9 @@ import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.job.ExportRequest;
-import io.evenkeel.common.lease.Exchange;
-import io.evenkeel.common.lease.Parcel;
-import io.evenkeel.common.lease.Receipt;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResult;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -116,7 +116,7 @@ class LeaseTest {
     List<String> hosts = List.of("a", "b", "c", "d");
     Rig rig = new Rig(Timing.live(Duration.ofDays(1)), DEFAULTS, hosts.toArray(String[]::new));
     Random random = new Random(1);
-    List<Parcel.Block> blocks =
+    List<RangeBatch.Block> blocks =
         file(
                 0,
                 32,
@@ -125,7 +125,7 @@ class LeaseTest {
                         .filter(Predicate.not(hosts.get(random.nextInt(4))::equals))
                         .toList())
             .blocks();
-    export(rig, "job", "entropy", new Parcel(0, "file", 1, false, 16 << 20, true, blocks));
+    export(rig, "job", "entropy", new RangeBatch(0, "file", 1, false, 16 << 20, true, blocks));
     double tick = 0.01;
     Map<String, Double> received = new HashMap<>();
     double remote = 0;
@@ -139,7 +139,7 @@ class LeaseTest {
         double link = lease.worker().host().equals("a") ? 6.25e6 : 25e6;
         long length = lease.task().range().length();
         if (received.merge(lease.id(), link * tick / (double) sharing, Double::sum) >= length) {
-          desk(rig, "job").settle(new Receipt(lease.id(), length, null));
+          desk(rig, "job").settle(new LeaseResult(lease.id(), length, null));
           remote += lease.task().remote() ? (double) length : 0;
         }
       }
@@ -151,28 +151,29 @@ class LeaseTest {
   }
 
   @Test
-  void aFailedLeaseGoesToAnotherWorkerAndItsLateReceiptIsIgnored() {
+  void aFailedLeaseGoesToAnotherWorkerAndItsLateResultIsIgnored() {
     Rig rig = new Rig(DEFAULTS, "a", "b");
     export(
         rig,
         "job",
         "entropy",
-        new Parcel(
+        new RangeBatch(
             0,
             "file",
             9,
             false,
             1000,
             false,
-            List.of(new Parcel.Block(new Range(0, 1000), List.of("a")))));
+            List.of(new RangeBatch.Block(new Range(0, 1000), List.of("a")))));
     String stalled = desk(rig, "job").leases().get(0).id();
 
     rig.now += 15;
     desk(rig, "job")
         .settle(
-            new Receipt(stalled, 0, new Failure(Failure.Kind.TRANSIENT, "stalled", null, null)));
+            new LeaseResult(
+                stalled, 0, new Failure(Failure.Kind.TRANSIENT, "stalled", null, null)));
     rig.pass(0);
-    desk(rig, "job").settle(new Receipt(stalled, 1000, null));
+    desk(rig, "job").settle(new LeaseResult(stalled, 1000, null));
 
     assertThat(drain(rig, "job")).isEqualTo(Map.of("w1", List.of(0L)));
   }
@@ -183,7 +184,7 @@ class LeaseTest {
     export(rig, "job", "entropy", file(0, 1, block -> List.of()));
     Failure refused = new Failure(Failure.Kind.TRANSIENT, "Connection refused", null, null);
 
-    desk(rig, "job").settle(new Receipt(desk(rig, "job").leases().get(0).id(), 0, refused));
+    desk(rig, "job").settle(new LeaseResult(desk(rig, "job").leases().get(0).id(), 0, refused));
     rig.pass(1);
 
     assertThat(desk(rig, "job").leases()).isEmpty();
@@ -212,7 +213,7 @@ class LeaseTest {
     rig.submit("downloads", Rig.policy("entropy"), job);
     rig.hand(2).load = new NodeLoad(0, 0, 0.5, 0, 0, 0);
     rig.hand(2).report();
-    List<Task> request = job.take(file(0, 1, block -> List.of("b", "c")));
+    List<Task> request = job.toTasks(file(0, 1, block -> List.of("b", "c")));
     assertThat(ranks(rig, request)).containsExactly("b", "a", "c");
 
     String lease = desk(rig, "downloads").hold(request.get(0), "w1").orElseThrow();
@@ -230,8 +231,8 @@ class LeaseTest {
     return desk(rig, "downloads").rank(request).stream().map(WorkerIdentity::host).toList();
   }
 
-  private static Parcel file(long id, int blocks, IntFunction<List<String>> hosts) {
-    return new Parcel(
+  private static RangeBatch file(long id, int blocks, IntFunction<List<String>> hosts) {
+    return new RangeBatch(
         id,
         "file",
         1,
@@ -239,16 +240,18 @@ class LeaseTest {
         BLOCK,
         false,
         IntStream.range(0, blocks)
-            .mapToObj(i -> new Parcel.Block(new Range(i * BLOCK, (i + 1) * BLOCK), hosts.apply(i)))
+            .mapToObj(
+                i -> new RangeBatch.Block(new Range(i * BLOCK, (i + 1) * BLOCK), hosts.apply(i)))
             .toList());
   }
 
-  private static void export(Rig rig, String id, String policy, Parcel parcel) {
+  private static void export(Rig rig, String id, String policy, RangeBatch batch) {
     ExportJob job =
         new ExportJob(
             new ExportRequest(List.of(URI.create("hdfs://nn/data")), "out", List.of(), 0));
     rig.submit(id, Rig.policy(policy), job);
-    Exchange exchange = new Exchange(id, 0, List.of(parcel), List.of(), 0, Map.of(), false, null);
+    LeaseRequest exchange =
+        new LeaseRequest(id, 0, List.of(batch), List.of(), 0, Map.of(), false, null);
     desk(rig, id).add(job.feed(exchange));
     assertThat(job.feed(exchange)).as("a repeated exchange").isEmpty();
     rig.pass(0);
@@ -265,7 +268,7 @@ class LeaseTest {
       for (LeaseDesk.Granted lease : desk(rig, job).leases()) {
         sent.computeIfAbsent(lease.worker().id(), id -> new ArrayList<>())
             .add(lease.task().range().from() / BLOCK);
-        desk(rig, job).settle(new Receipt(lease.id(), 0, null));
+        desk(rig, job).settle(new LeaseResult(lease.id(), 0, null));
       }
       rig.pass(0);
     }

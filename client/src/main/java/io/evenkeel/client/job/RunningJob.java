@@ -2,8 +2,8 @@ package io.evenkeel.client.job;
 
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.lease.Exchange;
-import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +20,10 @@ public interface RunningJob {
   JobStatus watch() throws IOException;
 
   /** For a job whose tasks this client brings. */
-  Leases exchange(Exchange exchange) throws IOException;
+  LeaseResponse exchange(LeaseRequest exchange) throws IOException;
 
   /** A new way to the workers that the leases name. */
-  Courier courier() throws IOException;
+  DataClient openDataClient() throws IOException;
 
   /** Its history, once it has ended and before {@link #conclude}. */
   Chronicle chronicle() throws IOException;

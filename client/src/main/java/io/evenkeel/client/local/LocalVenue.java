@@ -8,7 +8,7 @@ import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;
@@ -18,8 +18,8 @@ import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.job.ConvertRequest;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.common.lease.Exchange;
-import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.work.KernelInfo;
@@ -154,12 +154,12 @@ public final class LocalVenue implements Venue {
     }
 
     @Override
-    public Leases exchange(Exchange exchange) {
+    public LeaseResponse exchange(LeaseRequest exchange) {
       return loop.await(owner.exchange(exchange));
     }
 
     @Override
-    public Courier courier() {
+    public DataClient openDataClient() {
       return (lease, request, answer) -> workers.sender(lease.workerId()).send(request, answer);
     }
 

@@ -11,7 +11,7 @@ import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.work.KernelInfo;
 import io.evenkeel.container.Runners;
-import io.evenkeel.container.export.Sender;
+import io.evenkeel.container.export.WorkerDataServer;
 import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.monitor.NodeMonitor;
 import io.evenkeel.container.monitor.Traffic;
@@ -29,7 +29,7 @@ import org.apache.hadoop.conf.Configuration;
 /** Workers as threads of this JVM. Orders and reports are method calls. */
 final class LocalWorkers implements Workers, AutoCloseable {
   private final Map<String, Worker> workers = new ConcurrentHashMap<>();
-  private final Map<String, Sender> senders = new ConcurrentHashMap<>();
+  private final Map<String, WorkerDataServer> senders = new ConcurrentHashMap<>();
   private final List<Runners> runners = new ArrayList<>();
 
   /** Starts the workers, each of which registers through its first report. */
@@ -45,7 +45,7 @@ final class LocalWorkers implements Workers, AutoCloseable {
       Runners runner =
           new Runners(new FileSystems(configuration), capacity.shape(), kernel, scratch);
       Traffic traffic = new Traffic();
-      senders.put(id, new Sender(configuration, traffic));
+      senders.put(id, new WorkerDataServer(configuration, traffic));
       Worker worker =
           new Worker(
               new WorkerIdentity(id, "localhost", null, null),
@@ -59,7 +59,7 @@ final class LocalWorkers implements Workers, AutoCloseable {
     }
   }
 
-  Sender sender(String workerId) {
+  WorkerDataServer sender(String workerId) {
     return requireNonNull(senders.get(workerId));
   }
 
@@ -82,7 +82,7 @@ final class LocalWorkers implements Workers, AutoCloseable {
   public void close() throws IOException {
     workers.values().forEach(Worker::close);
     runners.forEach(Runners::close);
-    for (Sender sender : senders.values()) {
+    for (WorkerDataServer sender : senders.values()) {
       sender.close();
     }
   }

@@ -2,7 +2,7 @@ package io.evenkeel.client.run;
 
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
@@ -11,8 +11,8 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.lease.Exchange;
-import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.run.ResultDirectory;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -194,13 +194,13 @@ public final class Run implements Closeable {
     }
 
     @Override
-    public Leases exchange(Exchange exchange) throws IOException {
+    public LeaseResponse exchange(LeaseRequest exchange) throws IOException {
       return job.exchange(exchange);
     }
 
     @Override
-    public Courier courier() throws IOException {
-      return job.courier();
+    public DataClient openDataClient() throws IOException {
+      return job.openDataClient();
     }
 
     @Override

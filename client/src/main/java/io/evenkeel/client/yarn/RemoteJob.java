@@ -2,15 +2,15 @@ package io.evenkeel.client.yarn;
 
 import io.evenkeel.appmaster.master.Salvage;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.lease.Exchange;
-import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.Outcome;
@@ -90,20 +90,20 @@ public final class RemoteJob implements RunningJob {
   }
 
   @Override
-  public Leases exchange(Exchange exchange) throws IOException {
+  public LeaseResponse exchange(LeaseRequest exchange) throws IOException {
     try {
-      Leases leases = application.call(ClientRoutes.EXCHANGE, exchange, patience);
+      LeaseResponse leases = application.call(ClientRoutes.EXCHANGE, exchange, patience);
       patience = invocation.setting(Settings.START_TIMEOUT);
       application.announcePage(id);
       return leases;
     } catch (ApplicationEndedException e) {
-      return new Leases(exchange.epoch(), List.of(), false);
+      return new LeaseResponse(exchange.epoch(), List.of(), false);
     }
   }
 
   @Override
-  public Courier courier() throws IOException {
-    return new RemoteCourier(application.staging(), invocation);
+  public DataClient openDataClient() throws IOException {
+    return new RemoteDataClient(application.staging(), invocation);
   }
 
   @Override

@@ -144,8 +144,8 @@ public final class StandingVenue implements Venue {
     } catch (ApplicationEndedException e) {
       throw new BadInputException(e.getMessage() + "\nStart another with `evenkeel start`.", e);
     }
-    try (RemoteCourier courier = new RemoteCourier(application.staging(), invocation)) {
-      courier.callMaster(DataRoutes.LIST, new DataRoutes.Listing(path), new ListingReader(visitor));
+    try (RemoteDataClient client = new RemoteDataClient(application.staging(), invocation)) {
+      client.callMaster(DataRoutes.LIST, new DataRoutes.Listing(path), new ListingReader(visitor));
     }
   }
 

@@ -10,7 +10,7 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.Program;
-import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
@@ -18,9 +18,9 @@ import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.common.lease.Exchange;
 import io.evenkeel.common.lease.Lease;
-import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.wire.ByteSink;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
   /** Stands between the client and its workers. */
   public interface Meddler {
-    void send(Courier workers, Lease lease, SendRequest request, ByteSink answer)
+    void send(DataClient workers, Lease lease, SendRequest request, ByteSink answer)
         throws IOException;
   }
 
@@ -121,8 +121,8 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
 
   private record MeddledJob(RunningJob real, Meddler meddler) implements RunningJob {
     @Override
-    public Courier courier() throws IOException {
-      Courier workers = real.courier();
+    public DataClient openDataClient() throws IOException {
+      DataClient workers = real.openDataClient();
       return (lease, request, answer) -> meddler.send(workers, lease, request, answer);
     }
 
@@ -142,7 +142,7 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
     }
 
     @Override
-    public Leases exchange(Exchange exchange) throws IOException {
+    public LeaseResponse exchange(LeaseRequest exchange) throws IOException {
       return real.exchange(exchange);
     }
 

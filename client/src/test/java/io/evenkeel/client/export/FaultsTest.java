@@ -106,7 +106,7 @@ class FaultsTest {
     ExportRun run =
         meddled(
             (workers, lease, request, answer) -> {
-              if (request.segments().get(0).file().path().getPath().endsWith("/bad")) {
+              if (request.ranges().get(0).file().path().getPath().endsWith("/bad")) {
                 answerWithReadFault(request, answer);
               } else {
                 workers.send(lease, request, answer);
@@ -121,8 +121,8 @@ class FaultsTest {
   }
 
   private static void answerWithReadFault(SendRequest request, ByteSink answer) throws IOException {
-    SendReport.Fault fault = new SendReport.Fault(SendReport.Kind.DOUBTFUL, "Connection reset");
-    answer.write(ByteBuffer.allocate((int) request.segments().get(0).length()));
+    SendReport.Fault fault = new SendReport.Fault(SendReport.Kind.TRANSIENT, "Connection reset");
+    answer.write(ByteBuffer.allocate((int) request.ranges().get(0).length()));
     SendReport report = new SendReport(List.of(new SendReport.Result(Crc.EMPTY, null, fault)));
     answer.write(ByteBuffer.wrap(Json.write(report)));
   }
@@ -143,8 +143,8 @@ class FaultsTest {
     ExportRun.meddledInto(
             slowReader,
             (workers, lease, request, answer) -> {
-              int bytes = (int) request.segments().get(0).length();
-              if (bytes > 0 && request.segments().get(0).offset() == 0) {
+              int bytes = (int) request.ranges().get(0).length();
+              if (bytes > 0 && request.ranges().get(0).offset() == 0) {
                 sentBytes.acquireUninterruptibly(length - bytes);
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
               }
@@ -258,7 +258,7 @@ class FaultsTest {
     meddled(
             (workers, lease, request, answer) -> {
               if (once.getAndSet(false)) {
-                Path part = Path.of(request.segments().get(0).placement().file());
+                Path part = Path.of(request.ranges().get(0).placement().file());
                 stale.set(FileChannel.open(part, StandardOpenOption.WRITE));
                 throw new IOException("The worker fell silent");
               }

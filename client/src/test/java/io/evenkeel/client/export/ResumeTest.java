@@ -121,7 +121,7 @@ class ResumeTest {
     ExportRun run =
         meddled(
             (workers, lease, request, answer) -> {
-              if (request.segments().get(0).offset() == 0) {
+              if (request.ranges().get(0).offset() == 0) {
                 workers.send(lease, request, answer);
                 through.countDown();
               } else {

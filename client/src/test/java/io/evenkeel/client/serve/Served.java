@@ -32,7 +32,7 @@ import io.evenkeel.common.wire.Route;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.wire.Secret;
 import io.evenkeel.common.wire.TlsKey;
-import io.evenkeel.container.export.Sender;
+import io.evenkeel.container.export.WorkerDataServer;
 import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.serve.DownloadDesk;
 import java.io.IOException;
@@ -214,7 +214,7 @@ final class Served implements AutoCloseable {
 
     Node(String host, Limits limits) throws IOException {
       this.host = host;
-      Sender sender = new Sender(configuration, new Traffic());
+      WorkerDataServer sender = new WorkerDataServer(configuration, new Traffic());
       Routes routes =
           new Routes()
               .add(

@@ -1,8 +1,8 @@
 package io.evenkeel.common.control;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.lease.Exchange;
-import io.evenkeel.common.lease.Leases;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.wire.Route;
 
 /** What clients call on the master. */
@@ -23,8 +23,8 @@ public final class ClientRoutes {
 
   public static final Route<JobId, JobStatus> CANCEL =
       new Route<>("/v1/jobs/cancel", JobId.class, JobStatus.class);
-  public static final Route<Exchange, Leases> EXCHANGE =
-      new Route<>("/v1/jobs/exchange", Exchange.class, Leases.class);
+  public static final Route<LeaseRequest, LeaseResponse> EXCHANGE =
+      new Route<>("/v1/jobs/exchange", LeaseRequest.class, LeaseResponse.class);
   public static final Route<Route.Nothing, ApplicationStatus> STATUS =
       new Route<>("/v1/status", Route.Nothing.class, ApplicationStatus.class);
   public static final Route<Scale, ApplicationStatus> SCALE =

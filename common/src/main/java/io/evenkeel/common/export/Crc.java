@@ -6,7 +6,7 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /**
- * Both CRCs of a run of bytes. Which of them HDFS keeps was the writer's choice, and is not known
+ * Both CRCs of a range of bytes. Which one HDFS stores was the writer's choice, and is not known
  * until the file's checksum arrives.
  */
 public record Crc(
@@ -53,8 +53,8 @@ public record Crc(
     return product;
   }
 
-  /** Works out the CRCs of the bytes that it is shown. */
-  public static final class Meter {
+  /** Computes both CRCs incrementally. */
+  public static final class Accumulator {
     private final CRC32C crc32c = new CRC32C();
     private final CRC32 crc32 = new CRC32();
     private long length;

@@ -6,7 +6,7 @@ import java.net.URI;
 
 /** The calls that carry files' bytes and listings. */
 public final class DataRoutes {
-  /** A request for the master to pass to one of its workers. */
+  /** A request for the master to relay to one of its workers. */
   public record Relayed(
       @JsonProperty("workerId") String workerId, @JsonProperty("request") SendRequest request) {}
 

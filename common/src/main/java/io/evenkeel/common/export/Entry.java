@@ -1,12 +1,12 @@
 package io.evenkeel.common.export;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import java.net.URI;
 import java.util.List;
 
 /**
- * What a listing says of one name.
+ * A file or directory in a listing.
  *
  * @param blocks those of a file, if they were asked for and its file system has real ones
  */
@@ -15,9 +15,9 @@ public record Entry(
     @JsonProperty("kind") Kind kind,
     @JsonProperty("file") SourceFile file,
     @JsonProperty("attributes") Attributes attributes,
-    @JsonProperty("blocks") List<Parcel.Block> blocks) {
+    @JsonProperty("blocks") List<RangeBatch.Block> blocks) {
 
-  /** What stands at a name. */
+  /** The type of an entry. */
   public enum Kind {
     @JsonProperty("FILE")
     FILE("file"),

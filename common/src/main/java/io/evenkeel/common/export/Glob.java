@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 
-/** Hadoop's patterns, matched against listings in which no name is itself taken for one. */
+/** Expands Hadoop globs. Unlike Hadoop's globber, it never takes a listed name for a pattern. */
 public final class Glob {
   private static final Pattern SPECIAL = Pattern.compile("[*?\\[{\\\\]");
 
@@ -41,7 +41,7 @@ public final class Glob {
   }
 
   /**
-   * What has this very name, or else all that matches it as a pattern, in order.
+   * The entry with exactly this name, or else all matches of the pattern, in order.
    *
    * @throws BadInputException if there is nothing
    */

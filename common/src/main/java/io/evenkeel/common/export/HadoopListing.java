@@ -1,6 +1,6 @@
 package io.evenkeel.common.export;
 
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.work.Range;
 import java.io.IOException;
 import java.net.URI;
@@ -72,7 +72,7 @@ final class HadoopListing {
   private static Entry located(HdfsLocatedFileStatus status) throws IOException {
     boolean open =
         status.getLocatedBlocks() != null && status.getLocatedBlocks().isUnderConstruction();
-    List<Parcel.Block> blocks = new ArrayList<>();
+    List<RangeBatch.Block> blocks = new ArrayList<>();
     for (BlockLocation block : status.getBlockLocations()) {
       if (block.getLength() > 0) {
         List<String> hosts =
@@ -80,7 +80,7 @@ final class HadoopListing {
                 ? List.of()
                 : Arrays.stream(block.getHosts()).map(String::intern).toList();
         blocks.add(
-            new Parcel.Block(
+            new RangeBatch.Block(
                 new Range(block.getOffset(), block.getOffset() + block.getLength()), hosts));
       }
     }
@@ -94,7 +94,7 @@ final class HadoopListing {
     }
   }
 
-  private static Entry entry(FileStatus status, List<Parcel.Block> blocks, boolean open) {
+  private static Entry entry(FileStatus status, List<RangeBatch.Block> blocks, boolean open) {
     Entry.Kind kind =
         status.isDirectory()
             ? Entry.Kind.DIRECTORY

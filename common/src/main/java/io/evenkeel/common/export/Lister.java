@@ -12,7 +12,7 @@ import org.apache.hadoop.security.AccessControlException;
 public final class Lister {
   private final FileSystems fileSystems;
 
-  /** Is shown entries one at a time. */
+  /** Receives entries one at a time. */
   public interface Visitor {
     void visit(Entry entry) throws IOException;
   }
@@ -29,7 +29,7 @@ public final class Lister {
   }
 
   /**
-   * Shows a directory's entries, or a file itself. HDFS is asked for a page at a time.
+   * Visits a directory's entries, or a file itself. HDFS is asked for a page at a time.
    *
    * @param located whether to find the files' blocks, and which files are open
    */
@@ -45,7 +45,7 @@ public final class Lister {
    * Those of the files that a single call shows to be still the same version. The others may be
    * too: not every file system has such a call.
    */
-  public Set<SourceFile> knownUnchanged(List<SourceFile> files) {
+  public Set<SourceFile> findUnchanged(List<SourceFile> files) {
     if (files.size() < 2 || FileSystems.isLocal(files.get(0).path())) {
       return Set.of();
     }
@@ -57,7 +57,7 @@ public final class Lister {
     }
   }
 
-  /** An open file with all the bytes that a reader can see now, which takes a DataNode's word. */
+  /** An open file with the length that a reader can see now, which only a DataNode knows. */
   public Entry withVisibleLength(Entry entry) throws IOException {
     SourceFile file = entry.file();
     long length = HadoopListing.visibleLength(fileSystems.of(file.path()), file);
@@ -65,7 +65,7 @@ public final class Lister {
         entry.name(), entry.kind(), file.withLength(length), entry.attributes(), entry.blocks());
   }
 
-  /** Shows what {@code ls} does: the entries of each directory that matches, and each file. */
+  /** Lists as {@code ls} does: the entries of each directory that matches, and each file. */
   public void listMatches(URI pattern, Visitor visitor) throws IOException {
     for (Entry match : new Glob(this).expand(pattern)) {
       try {

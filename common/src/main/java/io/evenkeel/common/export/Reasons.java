@@ -6,7 +6,7 @@ import java.io.FileNotFoundException;
 import java.nio.file.FileSystemException;
 import org.apache.hadoop.hdfs.BlockMissingException;
 
-/** Why something could not be done to a file, as a phrase to follow its name. */
+/** Turns an exception into a phrase that can follow a file's name in a message. */
 public final class Reasons {
   private Reasons() {}
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What became of each segment of a {@link SendRequest}, in order. */
+/** The result of each range of a {@link SendRequest}, in order. */
 public record SendReport(@JsonProperty("results") List<Result> results) {
   /** Without a fault, the bytes are those of the pinned version. */
   public record Result(
@@ -12,10 +12,10 @@ public record SendReport(@JsonProperty("results") List<Result> results) {
       @JsonProperty("checksum") @Nullable StoredChecksum checksum,
       @JsonProperty("fault") @Nullable Fault fault) {}
 
-  /** Why a segment's bytes are not to be used. The reason is a phrase to follow the file's name. */
+  /** Why a range's bytes are not to be used. The reason is a phrase to follow the file's name. */
   public record Fault(@JsonProperty("kind") Kind kind, @JsonProperty("reason") String reason) {}
 
-  /** Whose fault it is. */
+  /** What went wrong, which decides whether the range is retried. */
   public enum Kind {
     /** The file is no longer the pinned version. */
     @JsonProperty("CHANGED")
@@ -23,9 +23,9 @@ public record SendReport(@JsonProperty("results") List<Result> results) {
     /** No worker could read it. */
     @JsonProperty("UNREADABLE")
     UNREADABLE,
-    /** Another worker might do better. */
+    /** Another try, or another worker, may succeed. */
     @JsonProperty("DOUBTFUL")
-    DOUBTFUL,
+    TRANSIENT,
     /** The placement could not be written. */
     @JsonProperty("UNWRITABLE")
     UNWRITABLE,

@@ -4,17 +4,17 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
 /**
- * Asks a worker for segments. Its answer is the bytes of each one that has no placement, end to
- * end, and then a {@link SendReport} in JSON. A segment that cannot be read is made up to its
- * length with zeros. Spaces before the report show that the worker is still at work.
+ * Asks a worker for ranges. The response is the bytes of each range that has no placement, in
+ * order, and then a {@link SendReport} in JSON. A range that cannot be read is padded with zeros.
+ * Spaces before the report are keep-alives.
  */
-public record SendRequest(@JsonProperty("segments") List<Segment> segments) {
-  public static final int MOST_SEGMENTS = 256;
+public record SendRequest(@JsonProperty("segments") List<FileRange> ranges) {
+  public static final int MAX_RANGES = 256;
 
   public SendRequest {
-    segments = List.copyOf(segments);
-    if (segments.size() > MOST_SEGMENTS) {
-      throw new IllegalArgumentException("More than " + MOST_SEGMENTS + " segments");
+    ranges = List.copyOf(ranges);
+    if (ranges.size() > MAX_RANGES) {
+      throw new IllegalArgumentException("More than " + MAX_RANGES + " ranges");
     }
   }
 }

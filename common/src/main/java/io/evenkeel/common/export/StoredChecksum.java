@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The CRC that a file system keeps for a whole file.
  *
- * @param obstacle why there is none, if there should have been
+ * @param error why there is none, if there should have been
  */
 public record StoredChecksum(
     @JsonProperty("type") Type type,
     @JsonProperty("value") int value,
-    @JsonProperty("obstacle") @Nullable String obstacle) {
+    @JsonProperty("obstacle") @Nullable String error) {
   public static final StoredChecksum NONE = new StoredChecksum(Type.NONE, 0, null);
 
   /** Which CRC it is. */

@@ -6,8 +6,8 @@ import java.util.List;
 import org.apache.hadoop.fs.Path;
 
 /**
- * An export, as far as the master needs to know it. The client lists the files and feeds them to
- * the job as it goes, because only it can tell which bytes it lacks.
+ * An export, as far as the master needs to know it. The client lists the files and submits them to
+ * the job as it goes, because only it can tell which bytes are missing.
  *
  * @param destination for listings only
  * @param hosts where the first blocks are, the host with the most bytes first

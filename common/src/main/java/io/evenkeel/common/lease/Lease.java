@@ -6,13 +6,13 @@ import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leave to fetch a range of a parcel from one worker, now.
+ * Permission to fetch one range of a batch from one worker.
  *
- * @param address the worker's data listener, or null for a worker in the client's own JVM
+ * @param address the worker's data port, or null for a worker in the client's own JVM
  */
 public record Lease(
     @JsonProperty("id") String id,
-    @JsonProperty("parcel") long parcel,
+    @JsonProperty("parcel") long batchId,
     @JsonProperty("range") Range range,
     @JsonProperty("workerId") String workerId,
     @JsonProperty("address") @Nullable URI address) {}

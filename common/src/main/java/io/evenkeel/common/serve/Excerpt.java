@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SourceFile;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Refusal;
 import java.io.IOException;
@@ -26,7 +26,8 @@ public record Excerpt(
    * @param heading ASCII to go before it
    */
   public record Part(
-      @JsonProperty("heading") String heading, @JsonProperty("blocks") List<Parcel.Block> blocks) {}
+      @JsonProperty("heading") String heading,
+      @JsonProperty("blocks") List<RangeBatch.Block> blocks) {}
 
   /** Supplies a file's bytes. */
   public interface Source {
@@ -35,7 +36,7 @@ public record Excerpt(
      *
      * @throws Refusal if they cannot be had, before any byte of another version is written
      */
-    void send(SourceFile file, List<Parcel.Block> blocks, ByteSink sink) throws IOException;
+    void send(SourceFile file, List<RangeBatch.Block> blocks, ByteSink sink) throws IOException;
   }
 
   public Excerpt {
@@ -49,7 +50,7 @@ public record Excerpt(
         : new Refusal(Refusal.Kind.BROKEN, "The file cannot be read: " + fault.reason() + ".");
   }
 
-  public List<Parcel.Block> blocks() {
+  public List<RangeBatch.Block> blocks() {
     return parts.stream().flatMap(part -> part.blocks().stream()).toList();
   }
 

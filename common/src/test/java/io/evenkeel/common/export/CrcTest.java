@@ -26,7 +26,7 @@ class CrcTest {
   @Test
   void combinesWithARunLongerThanFourGibibytes() {
     ByteBuffer mebibyte = ByteBuffer.allocateDirect(1 << 20).put(0, (byte) 7);
-    Crc.Meter whole = new Crc.Meter();
+    Crc.Accumulator whole = new Crc.Accumulator();
     whole.add(mebibyte);
     Crc one = whole.value();
     Crc rest = Crc.EMPTY;
@@ -39,8 +39,8 @@ class CrcTest {
   }
 
   private static Crc crc(ByteBuffer bytes) {
-    Crc.Meter meter = new Crc.Meter();
-    meter.add(bytes);
-    return meter.value();
+    Crc.Accumulator crc = new Crc.Accumulator();
+    crc.add(bytes);
+    return crc.value();
   }
 }

@@ -7,7 +7,7 @@ import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads one pinned file, and tells whose fault it is if that fails. */
+/** Reads one pinned version of a file, and classifies any failure. */
 final class SourceReader implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SourceReader.class);
 
@@ -39,7 +39,7 @@ final class SourceReader implements AutoCloseable {
   }
 
   /** Fills the buffer. */
-  void read(long position, ByteBuffer into) throws FaultException, InterruptedException {
+  void read(long position, ByteBuffer into) throws RangeFaultException, InterruptedException {
     int permits = file.striped() ? 1 : 0;
     decoders.acquire(permits);
     try {
@@ -58,13 +58,14 @@ final class SourceReader implements AutoCloseable {
     }
   }
 
-  void checkPin() throws FaultException {
+  void checkPin() throws RangeFaultException {
     try {
       if (!file.survivesIn(new Lister(fileSystems).stat(file.path()).file())) {
-        throw new FaultException(SendReport.Kind.CHANGED, "it changed during the export", null);
+        throw new RangeFaultException(
+            SendReport.Kind.CHANGED, "it changed during the export", null);
       }
     } catch (FileNotFoundException e) {
-      throw new FaultException(SendReport.Kind.CHANGED, "it was removed during the export", e);
+      throw new RangeFaultException(SendReport.Kind.CHANGED, "it was removed during the export", e);
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
@@ -81,21 +82,21 @@ final class SourceReader implements AutoCloseable {
     }
   }
 
-  private FaultException unreadable(Exception cause) {
+  private RangeFaultException unreadable(Exception cause) {
     boolean certain =
         cause instanceof BadInputException
             || cause instanceof AccessControlException
             || (cause instanceof BlockMissingException && hasLostBlock())
             || cause instanceof ChecksumException;
-    return new FaultException(
-        certain ? SendReport.Kind.UNREADABLE : SendReport.Kind.DOUBTFUL, Reasons.of(cause), cause);
+    return new RangeFaultException(
+        certain ? SendReport.Kind.UNREADABLE : SendReport.Kind.TRANSIENT, Reasons.of(cause), cause);
   }
 
   /**
    * A block also seems missing to a worker that cannot reach the DataNodes, so ask the NameNode.
    */
   private boolean hasLostBlock() {
-    List<Parcel.Block> blocks = new ArrayList<>();
+    List<RangeBatch.Block> blocks = new ArrayList<>();
     try {
       new Lister(fileSystems).list(file.path(), true, entry -> blocks.addAll(entry.blocks()));
     } catch (IOException e) {

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.evenkeel.common.export.DataRoutes;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.export.Lister;
-import io.evenkeel.common.export.Segment;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.export.SourceFile;
@@ -54,7 +54,7 @@ class DataPortTest {
 
   private final Configuration configuration = new Configuration();
   private final Network network = new Network(Secret.random());
-  private final Sender sender = new Sender(configuration, new Traffic());
+  private final WorkerDataServer sender = new WorkerDataServer(configuration, new Traffic());
   private final byte[] content = new byte[LENGTH];
   private Listener listener;
   private StreamCaller caller;
@@ -85,7 +85,7 @@ class DataPortTest {
 
   @Test
   void sendsTheBytesAndThenTheReport() throws IOException {
-    byte[] answer = ask(caller, new Segment(file, 5, 1000, true, null));
+    byte[] answer = ask(caller, new FileRange(file, 5, 1000, true, null));
 
     assertThat(Arrays.copyOf(answer, 1000)).isEqualTo(Arrays.copyOfRange(content, 5, 1005));
     CRC32C expected = new CRC32C();
@@ -95,10 +95,10 @@ class DataPortTest {
 
   @Test
   void sendsOnlyZerosForAFileThatHasChanged() throws IOException {
-    ask(caller, new Segment(file, 0, 1000, false, null));
+    ask(caller, new FileRange(file, 0, 1000, false, null));
     Files.write(directory.resolve("source"), new byte[] {1}, StandardOpenOption.APPEND);
 
-    byte[] answer = ask(caller, new Segment(file, 0, 1000, false, null));
+    byte[] answer = ask(caller, new FileRange(file, 0, 1000, false, null));
 
     assertThat(Arrays.copyOf(answer, 1000)).containsOnly(0);
     assertThat(result(answer, 1000).fault().kind()).isEqualTo(SendReport.Kind.CHANGED);
@@ -109,7 +109,7 @@ class DataPortTest {
     Path part = directory.resolve("absent.part");
 
     byte[] answer =
-        ask(caller, new Segment(file, 0, 10, false, new Segment.Placement(part.toUri(), 0)));
+        ask(caller, new FileRange(file, 0, 10, false, new FileRange.Placement(part.toUri(), 0)));
 
     assertThat(result(answer, 0).fault().kind()).isEqualTo(SendReport.Kind.NOT_SHARED);
     assertThat(part).doesNotExist();
@@ -119,7 +119,7 @@ class DataPortTest {
   void wantsTheSecret() {
     try (StreamCaller stranger =
         new Network(Secret.random()).connectForStreams(Duration.ofMinutes(1))) {
-      assertThatThrownBy(() -> ask(stranger, new Segment(file, 0, 10, false, null)))
+      assertThatThrownBy(() -> ask(stranger, new FileRange(file, 0, 10, false, null)))
           .hasMessageContaining("401");
     }
   }
@@ -150,7 +150,7 @@ class DataPortTest {
   @Test
   @Tag("long")
   void abandonedRequestsLeaveNoDescriptorsAndNoThreads() throws Exception {
-    ask(caller, new Segment(file, 0, 10, false, null));
+    ask(caller, new FileRange(file, 0, 10, false, null));
     long descriptors = openDescriptors();
     AtomicInteger answered = new AtomicInteger();
     ExecutorService clients = Executors.newFixedThreadPool(8);
@@ -158,7 +158,7 @@ class DataPortTest {
     try (StreamCaller crowd = network.connectForStreams(Duration.ofMinutes(1))) {
       List<Callable<Object>> calls = new ArrayList<>();
       for (int i = 0; i < 1000; i++) {
-        Segment small = new Segment(file, i, 1000, false, null);
+        FileRange small = new FileRange(file, i, 1000, false, null);
         calls.add(
             () -> answered.addAndGet(result(ask(crowd, small), 1000).fault() == null ? 1 : 0));
         // Some are longer than the sockets can buffer, so that the worker is caught in a write.
@@ -188,18 +188,18 @@ class DataPortTest {
     crowd.call(
         listener.address(),
         DataRoutes.SEND,
-        new SendRequest(List.of(new Segment(file, 0, length, false, null))),
+        new SendRequest(List.of(new FileRange(file, 0, length, false, null))),
         bytes -> {
           throw new IOException("Enough");
         });
   }
 
-  private byte[] ask(StreamCaller from, Segment segment) throws IOException {
+  private byte[] ask(StreamCaller from, FileRange range) throws IOException {
     ByteArrayOutputStream answer = new ByteArrayOutputStream();
     from.call(
         listener.address(),
         DataRoutes.SEND,
-        new SendRequest(List.of(segment)),
+        new SendRequest(List.of(range)),
         java.nio.channels.Channels.newChannel(answer)::write);
     return answer.toByteArray();
   }

@@ -1,7 +1,7 @@
 package io.evenkeel.client.export.manifest;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import java.io.Closeable;
@@ -31,7 +31,7 @@ public final class StateDirectory implements Closeable {
   private static final String LOCK = "lock";
   private static final String MANIFEST = "manifest";
   private static final Pattern PART_NAME =
-      Pattern.compile("[0-9a-f-]{1,64}" + Pattern.quote(Segment.Placement.SUFFIX));
+      Pattern.compile("[0-9a-f-]{1,64}" + Pattern.quote(FileRange.Placement.SUFFIX));
 
   private final Path path;
   private final FileChannel lock;
@@ -112,7 +112,7 @@ public final class StateDirectory implements Closeable {
 
   /** A name that nobody can guess. The file is not made. */
   public Path newPart() {
-    return path.resolve(run + "-" + parts.incrementAndGet() + Segment.Placement.SUFFIX);
+    return path.resolve(run + "-" + parts.incrementAndGet() + FileRange.Placement.SUFFIX);
   }
 
   /** Lets workers under another account reach a part whose name they have been told. */

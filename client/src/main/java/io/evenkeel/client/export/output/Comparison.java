@@ -5,7 +5,7 @@ import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.export.StoredChecksum;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.container.export.StoredChecksums;
+import io.evenkeel.container.export.ChecksumClient;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -17,10 +17,10 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Tells by content whether a file at the destination is already a copy of its sources. */
 final class Comparison implements Closeable {
-  private final StoredChecksums checksums;
+  private final ChecksumClient checksums;
 
   Comparison(Configuration configuration) {
-    this.checksums = new StoredChecksums(configuration);
+    this.checksums = new ChecksumClient(configuration);
   }
 
   /** Where there is any doubt, it is not. */

@@ -9,7 +9,7 @@ import io.evenkeel.client.export.transfer.Landing;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.Entry;
-import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.work.Range;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -118,11 +118,11 @@ final class Draft {
 
   private final class FileSlot implements Landing.Slot {
     private final long base;
-    private final Segment.@Nullable Placement placement;
+    private final FileRange.@Nullable Placement placement;
     private long position;
     private @Nullable FileChannel file;
 
-    FileSlot(long base, long position, Segment.@Nullable Placement placement) {
+    FileSlot(long base, long position, FileRange.@Nullable Placement placement) {
       this.base = base;
       this.position = position;
       this.placement = placement;
@@ -139,7 +139,7 @@ final class Draft {
     }
 
     @Override
-    public Segment.@Nullable Placement placement() {
+    public FileRange.@Nullable Placement placement() {
       return placement;
     }
 

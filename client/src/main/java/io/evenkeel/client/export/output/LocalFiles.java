@@ -75,7 +75,7 @@ final class LocalFiles {
 
   /** The CRCs of a run of a file, or of as much of it as is there. */
   static Crc crc(FileChannel file, long offset, long length) throws IOException {
-    Crc.Meter meter = new Crc.Meter();
+    Crc.Accumulator meter = new Crc.Accumulator();
     ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(length, 256 << 10));
     while (meter.length() < length) {
       buffer.clear().limit((int) Math.min(buffer.capacity(), length - meter.length()));

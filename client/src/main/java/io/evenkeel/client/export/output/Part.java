@@ -2,7 +2,7 @@ package io.evenkeel.client.export.output;
 
 import io.evenkeel.client.export.manifest.StateDirectory;
 import io.evenkeel.common.export.Crc;
-import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.files.FileIo;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -52,12 +52,12 @@ final class Part {
   }
 
   /** Without Kerberos, containers run under the NodeManager's account. */
-  Segment.@Nullable Placement placement(long offset) throws IOException {
+  FileRange.@Nullable Placement placement(long offset) throws IOException {
     if (!shared) {
       return null;
     }
     Files.setPosixFilePermissions(path(), PosixFilePermissions.fromString("rw-rw-rw-"));
-    return new Segment.Placement(path().toUri(), offset);
+    return new FileRange.Placement(path().toUri(), offset);
   }
 
   FileChannel open() throws IOException {

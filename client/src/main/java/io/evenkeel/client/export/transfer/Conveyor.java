@@ -1,12 +1,12 @@
 package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.client.export.Tally;
-import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.DataClient;
 import io.evenkeel.client.job.RunningJob;
-import io.evenkeel.common.lease.Exchange;
-import io.evenkeel.common.lease.Leases;
-import io.evenkeel.common.lease.Parcel;
-import io.evenkeel.common.lease.Receipt;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
+import io.evenkeel.common.lease.LeaseResult;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -53,14 +53,14 @@ public final class Conveyor {
   public void run(RunningJob job, CompletableFuture<Optional<Failure>> verdict, Runnable turn)
       throws IOException {
     // The courier needs a master to be up, and this call waits for one.
-    Leases leases = job.exchange(exchange(job, List.of(), List.of()));
+    LeaseResponse leases = job.exchange(exchange(job, List.of(), List.of()));
     if (!leases.open()) {
       return;
     }
     epoch = leases.epoch();
     Optional<Failure> failure;
-    List<Receipt> last = List.of();
-    try (Courier courier = job.courier();
+    List<LeaseResult> last = List.of();
+    try (DataClient courier = job.openDataClient();
         Fetches fetches = new Fetches(courier, throttle, tally, news)) {
       try {
         if (!carry(job, fetches, verdict, turn)) {
@@ -74,7 +74,7 @@ public final class Conveyor {
       }
     }
     job.exchange(
-        new Exchange(
+        new LeaseRequest(
             job.id(),
             epoch,
             List.of(),
@@ -93,8 +93,8 @@ public final class Conveyor {
     while (!verdict.isDone()) {
       turn.run();
       news.drainPermits();
-      List<Receipt> receipts = fetches.collect(window);
-      Leases leases = job.exchange(exchange(job, window.advance(), receipts));
+      List<LeaseResult> receipts = fetches.collect(window);
+      LeaseResponse leases = job.exchange(exchange(job, window.advance(), receipts));
       while (leases.open() && leases.epoch() != epoch) {
         epoch = leases.epoch();
         fetches.hold(List.of(), window);
@@ -109,8 +109,9 @@ public final class Conveyor {
     return true;
   }
 
-  private Exchange exchange(RunningJob job, List<Parcel> parcels, List<Receipt> receipts) {
-    return new Exchange(
+  private LeaseRequest exchange(
+      RunningJob job, List<RangeBatch> parcels, List<LeaseResult> receipts) {
+    return new LeaseRequest(
         job.id(), epoch, parcels, receipts, tally.wantedBytes(), tally.figures(), false, null);
   }
 

@@ -8,7 +8,7 @@ import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.export.Reasons;
 import io.evenkeel.common.export.StoredChecksum;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class Delivery {
       state = State.VERIFIED;
       landing.arrivedEmpty(this);
     }
-    for (Parcel.Block block : entry.blocks()) {
+    for (RangeBatch.Block block : entry.blocks()) {
       // A worker would try for half a minute before it said the same.
       if (block.hosts().isEmpty() && !entry.file().open() && !gaps(block.range()).isEmpty()) {
         fail(Reasons.missingBlock(block.range().from()), true);
@@ -155,8 +155,8 @@ public final class Delivery {
     if (state == State.VERIFIED) {
       state = State.SETTLED;
       StoredChecksum stored = Objects.requireNonNullElse(checksum, StoredChecksum.NONE);
-      if (stored.obstacle() != null) {
-        tally.uncompared(entry.file().display(), stored.obstacle());
+      if (stored.error() != null) {
+        tally.uncompared(entry.file().display(), stored.error());
       }
       tally.delivered(stored.exists() || entry.length() == 0);
     }

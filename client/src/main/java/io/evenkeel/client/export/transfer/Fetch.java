@@ -2,16 +2,16 @@ package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.client.export.Tally;
 import io.evenkeel.client.export.manifest.Span;
-import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.DataClient;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.export.Reasons;
-import io.evenkeel.common.export.Segment;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.lease.Lease;
-import io.evenkeel.common.lease.Receipt;
+import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.work.Range;
 import java.io.IOException;
@@ -29,13 +29,13 @@ final class Fetch {
   private static final Logger LOG = LoggerFactory.getLogger(Fetch.class);
 
   private final Lease lease;
-  private final Courier courier;
+  private final DataClient courier;
   private final Executor background;
   private final Tally tally;
   private long keptBytes;
   private @Nullable Failure failure;
 
-  Fetch(Lease lease, Courier courier, Executor background, Tally tally) {
+  Fetch(Lease lease, DataClient courier, Executor background, Tally tally) {
     this.lease = lease;
     this.courier = courier;
     this.background = background;
@@ -47,15 +47,15 @@ final class Fetch {
    *
    * @throws BadInputException if the worker should share the destination and does not
    */
-  Receipt run(List<Shipment.Item> wanted) {
+  LeaseResult run(List<Shipment.Item> wanted) {
     try {
-      for (int from = 0; from < wanted.size(); from += SendRequest.MOST_SEGMENTS) {
-        fetch(wanted.subList(from, Math.min(wanted.size(), from + SendRequest.MOST_SEGMENTS)));
+      for (int from = 0; from < wanted.size(); from += SendRequest.MAX_RANGES) {
+        fetch(wanted.subList(from, Math.min(wanted.size(), from + SendRequest.MAX_RANGES)));
       }
     } catch (IOException e) {
       failure = Failure.of(e);
     }
-    return new Receipt(lease.id(), keptBytes, failure);
+    return new LeaseResult(lease.id(), keptBytes, failure);
   }
 
   private void fetch(List<Shipment.Item> items) throws IOException {
@@ -85,7 +85,8 @@ final class Fetch {
     }
     try {
       Landing.Slot slot = delivery.landing().slot(range);
-      Segment segment = new Segment(file, range.from(), range.length(), whole, slot.placement());
+      FileRange segment =
+          new FileRange(file, range.from(), range.length(), whole, slot.placement());
       return Optional.of(new Receiver.Piece(delivery, segment, slot));
     } catch (IOException e) {
       delivery.failToWrite(Reasons.withFile(e));
@@ -95,7 +96,7 @@ final class Fetch {
 
   private void settle(Receiver.Piece piece, SendReport.Result result) throws IOException {
     Delivery delivery = piece.delivery;
-    Segment segment = piece.segment;
+    FileRange segment = piece.segment;
     if (piece.writeFailure != null) {
       delivery.failToWrite(Reasons.withFile(piece.writeFailure));
     } else if (isGood(
@@ -138,7 +139,7 @@ final class Fetch {
       case CHANGED -> delivery.fail(reason + elsewhere(delivery), false);
       case UNREADABLE -> delivery.fail(reason, true);
       case UNWRITABLE -> delivery.failToWrite(reason);
-      case DOUBTFUL -> {
+      case TRANSIENT -> {
         if (delivery.mayRetry(range)) {
           tryAgain(delivery, reason);
         } else {
@@ -158,7 +159,7 @@ final class Fetch {
   private void askEarly(Delivery delivery) {
     try {
       Optional.ofNullable(askForChecksum(delivery).checksum())
-          .filter(checksum -> checksum.obstacle() == null)
+          .filter(checksum -> checksum.error() == null)
           .ifPresent(delivery::learn);
     } catch (IOException e) {
       LOG.debug("The last lease of {} will ask again", delivery.entry().path(), e);
@@ -166,7 +167,7 @@ final class Fetch {
   }
 
   private SendReport.Result askForChecksum(Delivery delivery) throws IOException {
-    Segment nothing = new Segment(delivery.entry().file(), 0, 0, true, null);
+    FileRange nothing = new FileRange(delivery.entry().file(), 0, 0, true, null);
     try (Receiver receiver = new Receiver(List.of())) {
       courier.send(lease, new SendRequest(List.of(nothing)), receiver);
       return receiver.results(1).get(0);

@@ -1,10 +1,10 @@
 package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.client.export.Tally;
-import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.DataClient;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.lease.Lease;
-import io.evenkeel.common.lease.Receipt;
+import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -25,7 +25,7 @@ final class Fetches implements AutoCloseable {
   private static final int CHECKSUM_THREADS = 8;
   private static final long CLOSING_SECONDS = 10;
 
-  private final Courier courier;
+  private final DataClient courier;
   private final Throttle throttle;
   private final Tally tally;
   private final ExecutorService threads = Threads.pool("fetch", MOST_AT_ONCE);
@@ -36,7 +36,7 @@ final class Fetches implements AutoCloseable {
   private final Map<String, Held> held = new LinkedHashMap<>();
 
   /** {@code news} is released whenever a fetch ends. */
-  Fetches(Courier courier, Throttle throttle, Tally tally, Semaphore news) {
+  Fetches(DataClient courier, Throttle throttle, Tally tally, Semaphore news) {
     this.courier = courier;
     this.throttle = throttle;
     this.tally = tally;
@@ -49,7 +49,7 @@ final class Fetches implements AutoCloseable {
     held.values().stream().filter(each -> !listed.contains(each.lease.id())).forEach(Held::giveUp);
     for (Lease lease : leases) {
       if (!held.containsKey(lease.id())) {
-        Shipment shipment = window.shipment(lease.parcel()).orElse(null);
+        Shipment shipment = window.shipment(lease.batchId()).orElse(null);
         Held fetch = new Held(lease, shipment);
         List<CompletableFuture<?>> earlier =
             held.values().stream()
@@ -66,14 +66,14 @@ final class Fetches implements AutoCloseable {
   }
 
   /** The receipts of the fetches that have ended. Throws what one of them threw. */
-  List<Receipt> collect(Window window) {
-    List<Receipt> receipts = new ArrayList<>();
+  List<LeaseResult> collect(Window window) {
+    List<LeaseResult> receipts = new ArrayList<>();
     for (Iterator<Held> each = held.values().iterator(); each.hasNext(); ) {
       Held fetch = each.next();
       if (fetch.receipt.isDone()) {
         each.remove();
         receipts.add(fetch.receipt.join());
-        window.review(fetch.lease.parcel());
+        window.review(fetch.lease.batchId());
       }
     }
     return receipts;
@@ -103,7 +103,7 @@ final class Fetches implements AutoCloseable {
     /** Null if nothing of it is wanted any more. */
     private final @Nullable Shipment shipment;
 
-    private final CompletableFuture<Receipt> receipt = new CompletableFuture<>();
+    private final CompletableFuture<LeaseResult> receipt = new CompletableFuture<>();
     private @Nullable Thread thread;
     private boolean givenUp;
 
@@ -122,7 +122,7 @@ final class Fetches implements AutoCloseable {
       try {
         receipt.complete(fetch());
       } catch (InterruptedException e) {
-        receipt.complete(new Receipt(lease.id(), 0, Failure.of(e)));
+        receipt.complete(new LeaseResult(lease.id(), 0, Failure.of(e)));
       } catch (RuntimeException | Error e) {
         receipt.completeExceptionally(e);
       } finally {
@@ -138,7 +138,7 @@ final class Fetches implements AutoCloseable {
       givenUp = true;
     }
 
-    private Receipt fetch() throws InterruptedException {
+    private LeaseResult fetch() throws InterruptedException {
       enter();
       List<Shipment.Item> wanted = shipment == null ? List.of() : shipment.wanted(lease.range());
       if (!wanted.isEmpty()) {

@@ -1,7 +1,7 @@
 package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.client.export.manifest.Span;
-import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.work.Range;
 import java.io.Closeable;
@@ -22,7 +22,7 @@ public interface Landing {
   /** A place for one try at one range. Its bytes count for nothing until they are kept. */
   interface Slot extends ByteSink, Closeable {
     /** Where a worker is to write the bytes, if it is not to send them. */
-    default Segment.@Nullable Placement placement() {
+    default FileRange.@Nullable Placement placement() {
       return null;
     }
 

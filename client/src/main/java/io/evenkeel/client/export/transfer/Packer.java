@@ -1,7 +1,7 @@
 package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.common.export.Entry;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,15 +71,15 @@ final class Packer {
   private Shipment nextBlocks(Delivery file) {
     Entry entry = file.entry();
     long end = ordered ? Math.min(entry.length(), offset + largestLease) : entry.length();
-    List<Parcel.Block> blocks = new ArrayList<>();
+    List<RangeBatch.Block> blocks = new ArrayList<>();
     while (offset < end && blocks.size() < MOST_BLOCKS_IN_PARCEL) {
       // Past the listed blocks lies the end of an open file, or all of a file without locations.
-      Parcel.Block stored =
+      RangeBatch.Block stored =
           block < entry.blocks().size()
               ? entry.blocks().get(block)
-              : new Parcel.Block(new Range(offset, offset + NOMINAL_BLOCK_BYTES), List.of());
+              : new RangeBatch.Block(new Range(offset, offset + NOMINAL_BLOCK_BYTES), List.of());
       long to = Math.min(end, stored.range().to());
-      blocks.add(new Parcel.Block(new Range(offset, to), stored.hosts()));
+      blocks.add(new RangeBatch.Block(new Range(offset, to), stored.hosts()));
       offset = to;
       block += to == stored.range().to() ? 1 : 0;
     }

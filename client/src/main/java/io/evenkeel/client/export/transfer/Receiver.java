@@ -1,7 +1,7 @@
 package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.common.export.Crc;
-import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Json;
@@ -21,14 +21,14 @@ final class Receiver implements ByteSink, AutoCloseable {
   /** One segment's share of the answer. */
   static final class Piece {
     final Delivery delivery;
-    final Segment segment;
+    final FileRange segment;
     final Landing.Slot slot;
-    final Crc.Meter meter = new Crc.Meter();
+    final Crc.Accumulator meter = new Crc.Accumulator();
 
     /** Why the slot took no more. The rest of the piece is read all the same. */
     @Nullable IOException writeFailure;
 
-    Piece(Delivery delivery, Segment segment, Landing.Slot slot) {
+    Piece(Delivery delivery, FileRange segment, Landing.Slot slot) {
       this.delivery = delivery;
       this.segment = segment;
       this.slot = slot;
@@ -85,11 +85,11 @@ final class Receiver implements ByteSink, AutoCloseable {
     report.writeBytes(text);
   }
 
-  /** The report, which must have a result for each of so many segments. */
-  List<SendReport.Result> results(int segments) throws IOException {
+  /** The report, which must have a result for each of so many ranges. */
+  List<SendReport.Result> results(int ranges) throws IOException {
     List<SendReport.Result> results = Json.read(report.toByteArray(), SendReport.class).results();
-    if (results.size() != segments) {
-      throw new IOException("The worker reported on " + results.size() + " of " + segments);
+    if (results.size() != ranges) {
+      throw new IOException("The worker reported on " + results.size() + " of " + ranges);
     }
     return results;
   }

@@ -2,7 +2,7 @@ package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
@@ -18,13 +18,13 @@ final class Shipment {
   record Item(Delivery delivery, Range range) {}
 
   private final List<Item> items;
-  private final List<Parcel.Block> blocks;
+  private final List<RangeBatch.Block> blocks;
   private final boolean batch;
 
   /** A place in the parcel, less the place in the first file. */
   private final long origin;
 
-  private Shipment(List<Item> items, List<Parcel.Block> blocks, boolean batch) {
+  private Shipment(List<Item> items, List<RangeBatch.Block> blocks, boolean batch) {
     this.items = List.copyOf(items);
     this.blocks = List.copyOf(blocks);
     this.batch = batch;
@@ -32,7 +32,7 @@ final class Shipment {
   }
 
   /** Consecutive blocks of one file, which keep their offsets in the parcel. */
-  static Shipment ofBlocks(Delivery file, List<Parcel.Block> blocks) {
+  static Shipment ofBlocks(Delivery file, List<RangeBatch.Block> blocks) {
     Range range =
         new Range(blocks.get(0).range().from(), blocks.get(blocks.size() - 1).range().to());
     return new Shipment(List.of(new Item(file, range)), blocks, false);
@@ -45,11 +45,11 @@ final class Shipment {
         files.stream().map(file -> new Item(file, new Range(0, file.entry().length()))).toList();
     Range all = new Range(0, items.stream().mapToLong(item -> item.range().length()).sum());
     return new Shipment(
-        items, List.of(new Parcel.Block(all, largestFirst(bytes, BATCH_HOSTS))), true);
+        items, List.of(new RangeBatch.Block(all, largestFirst(bytes, BATCH_HOSTS))), true);
   }
 
   static void countByHost(Entry file, Map<String, Long> bytes) {
-    for (Parcel.Block block : file.blocks()) {
+    for (RangeBatch.Block block : file.blocks()) {
       block.hosts().forEach(host -> bytes.merge(host, block.range().length(), Long::sum));
     }
   }
@@ -63,7 +63,7 @@ final class Shipment {
   }
 
   /** Asks for what is still wanted. */
-  Parcel parcel(long id, long largestLease) {
+  RangeBatch parcel(long id, long largestLease) {
     boolean decoded =
         items.stream()
             .map(item -> item.delivery().entry().file())
@@ -72,14 +72,14 @@ final class Shipment {
     if (batch) {
       String others =
           items.size() == 1 ? "" : " and " + Figures.count(items.size() - 1, "more file");
-      return new Parcel(id, name + others, items.size(), decoded, length(), false, blocks);
+      return new RangeBatch(id, name + others, items.size(), decoded, length(), false, blocks);
     }
-    List<Parcel.Block> lacking = new ArrayList<>();
-    for (Parcel.Block block : blocks) {
+    List<RangeBatch.Block> lacking = new ArrayList<>();
+    for (RangeBatch.Block block : blocks) {
       wanted(block.range())
-          .forEach(gap -> lacking.add(new Parcel.Block(gap.range(), block.hosts())));
+          .forEach(gap -> lacking.add(new RangeBatch.Block(gap.range(), block.hosts())));
     }
-    return new Parcel(id, name, 1, decoded, largestLease, true, lacking);
+    return new RangeBatch(id, name, 1, decoded, largestLease, true, lacking);
   }
 
   /** What is still wanted of a range of the parcel, as ranges of its files. */

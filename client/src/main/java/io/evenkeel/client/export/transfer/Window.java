@@ -1,6 +1,6 @@
 package io.evenkeel.client.export.transfer;
 
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -27,8 +27,8 @@ final class Window {
   }
 
   /** Parcels for as many waiting files as there is room for. */
-  List<Parcel> advance() {
-    List<Parcel> parcels = new ArrayList<>();
+  List<RangeBatch> advance() {
+    List<RangeBatch> parcels = new ArrayList<>();
     while (weight < MOST_WEIGHT && intake.hasRoom(fedBytes)) {
       Optional<Shipment> next = packer.next(open.isEmpty());
       if (next.isEmpty()) {
@@ -41,11 +41,11 @@ final class Window {
   }
 
   /** Parcels for all that is still lacking, for a master that knows none of it. */
-  List<Parcel> again() {
+  List<RangeBatch> again() {
     List<Shipment> shipments = List.copyOf(open.values());
     open.clear();
     weight = 0;
-    List<Parcel> parcels = new ArrayList<>();
+    List<RangeBatch> parcels = new ArrayList<>();
     shipments.forEach(shipment -> admit(shipment, parcels));
     return parcels;
   }
@@ -63,7 +63,7 @@ final class Window {
     }
   }
 
-  private void admit(Shipment shipment, List<Parcel> parcels) {
+  private void admit(Shipment shipment, List<RangeBatch> parcels) {
     if (!shipment.isDone()) {
       open.put(nextId, shipment);
       weight += shipment.weight();

@@ -7,26 +7,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a client has to tell its job. It calls whenever it has news and at least every second, one
- * call at a time. Repeating a call does no harm.
+ * A client's heartbeat to its job: the batches that it submits and the leases that it has finished.
+ * It sends one at a time, at least every second. Repeating one does no harm.
  *
- * @param epoch that of the last {@link Leases}, or 0 before the first
- * @param totalBytes all that the client knows of to send in this run, whether fed yet or not
- * @param figures for the job's summary, by JSON name
+ * @param epoch that of the last {@link LeaseResponse}, or 0 before the first
+ * @param totalBytes all the bytes that the client has found to send, whether submitted yet or not
+ * @param figures counters for the job's summary, by JSON name
  * @param finished ends the job, whatever is still queued: as succeeded, or else with the failure
  */
-public record Exchange(
+public record LeaseRequest(
     @JsonProperty("jobId") String jobId,
     @JsonProperty("epoch") long epoch,
-    @JsonProperty("parcels") List<Parcel> parcels,
-    @JsonProperty("receipts") List<Receipt> receipts,
+    @JsonProperty("parcels") List<RangeBatch> batches,
+    @JsonProperty("receipts") List<LeaseResult> results,
     @JsonProperty("totalBytes") long totalBytes,
     @JsonProperty("figures") Map<String, Long> figures,
     @JsonProperty("finished") boolean finished,
     @JsonProperty("failure") @Nullable Failure failure) {
-  public Exchange {
-    parcels = List.copyOf(parcels);
-    receipts = List.copyOf(receipts);
+  public LeaseRequest {
+    batches = List.copyOf(batches);
+    results = List.copyOf(results);
     figures = Map.copyOf(figures);
   }
 }

@@ -17,16 +17,16 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Asks HDFS for COMPOSITE_CRC checksums, which do not depend on a file's block size. */
-public final class StoredChecksums implements Closeable {
+public final class ChecksumClient implements Closeable {
   private final Configuration configuration;
   private final Map<URI, FileSystem> instances = new HashMap<>();
 
-  public StoredChecksums(Configuration base) {
+  public ChecksumClient(Configuration base) {
     configuration = new Configuration(base);
     configuration.set("dfs.checksum.combine.mode", "COMPOSITE_CRC");
   }
 
-  /** Never fails: a checksum that cannot be had says why. */
+  /** Never fails: the result says why a checksum is unavailable. */
   public StoredChecksum of(SourceFile file) {
     if (!file.mayHaveChecksum()) {
       return StoredChecksum.NONE;

@@ -8,28 +8,28 @@ import java.util.Deque;
  * Direct buffers for transfers, made when first needed. Each read of HDFS costs a request to a
  * DataNode, so the first few transfers get large ones. No transfer waits for another's.
  */
-final class Buffers {
+final class BufferPool {
   private static final int LARGE_BYTES = 2 << 20;
   private static final int SMALL_BYTES = 128 << 10;
-  private static final int MOST_LARGE = 12;
+  private static final int MAX_LARGE = 12;
 
   private final Deque<ByteBuffer> large = new ArrayDeque<>();
   private final Deque<ByteBuffer> small = new ArrayDeque<>();
-  private int largeLent;
+  private int largeInUse;
 
   synchronized ByteBuffer borrow(long longestRead) {
-    boolean wantsLarge = longestRead > SMALL_BYTES && largeLent < MOST_LARGE;
+    boolean wantsLarge = longestRead > SMALL_BYTES && largeInUse < MAX_LARGE;
     ByteBuffer buffer = (wantsLarge ? large : small).poll();
     if (buffer == null) {
       buffer = ByteBuffer.allocateDirect(wantsLarge ? LARGE_BYTES : SMALL_BYTES);
     }
-    largeLent += wantsLarge ? 1 : 0;
+    largeInUse += wantsLarge ? 1 : 0;
     return buffer;
   }
 
-  synchronized void giveBack(ByteBuffer buffer) {
+  synchronized void release(ByteBuffer buffer) {
     boolean isLarge = buffer.capacity() == LARGE_BYTES;
     (isLarge ? large : small).push(buffer);
-    largeLent -= isLarge ? 1 : 0;
+    largeInUse -= isLarge ? 1 : 0;
   }
 }

@@ -13,14 +13,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** The master's answers that are streams: workers' bytes passed on, and listings. */
-public final class DataService {
+/** The master's streaming routes: it relays workers' bytes and lists directories. */
+public final class MasterDataServer {
   private final Function<String, CompletableFuture<Optional<URI>>> workerData;
   private final StreamCaller workers;
   private final Lister lister;
 
   /** {@code workerData} knows the registered workers, and nothing is relayed to any other place. */
-  public DataService(
+  public MasterDataServer(
       Function<String, CompletableFuture<Optional<URI>>> workerData,
       StreamCaller workers,
       Lister lister) {

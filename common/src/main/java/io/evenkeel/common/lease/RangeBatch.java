@@ -7,26 +7,26 @@ import io.evenkeel.common.work.Range;
 import java.util.List;
 
 /**
- * Bytes that a client wants: blocks of one large file, or a batch of small files taken as one run.
- * Only the client knows which files they are.
+ * Byte ranges that a client needs: blocks of one large file, or several small files addressed as if
+ * they were concatenated. Only the client knows which files they are.
  *
- * @param id above that of every parcel that the client has fed to this job before
- * @param name for people
+ * @param id higher than that of every batch that the client has submitted to this job
+ * @param name for display
  * @param files how many files a worker opens for each lease
  * @param decoded whether they are erasure-coded or encrypted
- * @param largestLease in bytes. A block is leased in even pieces of at most this many
- * @param divisible whether the balancer may cut a block at any byte
- * @param blocks rising and disjoint
+ * @param maxLeaseBytes a block is leased in equal pieces of at most this size
+ * @param divisible whether the balancer may split a block at any byte
+ * @param blocks ascending and disjoint
  */
-public record Parcel(
+public record RangeBatch(
     @JsonProperty("id") long id,
     @JsonProperty("name") String name,
     @JsonProperty("files") int files,
     @JsonProperty("decoded") boolean decoded,
-    @JsonProperty("largestLease") long largestLease,
+    @JsonProperty("largestLease") long maxLeaseBytes,
     @JsonProperty("divisible") boolean divisible,
     @JsonProperty("blocks") List<Block> blocks) {
-  /** A run of the parcel's bytes, and the hosts that store it. */
+  /** A range of the batch, and the hosts that store it. */
   public record Block(
       @JsonProperty("range") Range range, @JsonProperty("hosts") List<String> hosts) {
     public Block {
@@ -35,14 +35,14 @@ public record Parcel(
     }
   }
 
-  public Parcel {
+  public RangeBatch {
     blocks = List.copyOf(blocks);
-    if (id < 0 || files < 1 || largestLease < 1) {
-      throw new IllegalArgumentException("Parcel " + id + " has no files or no lease size");
+    if (id < 0 || files < 1 || maxLeaseBytes < 1) {
+      throw new IllegalArgumentException("Batch " + id + " has no files or no lease size");
     }
     for (int i = 1; i < blocks.size(); i++) {
       if (blocks.get(i).range().from() < blocks.get(i - 1).range().to()) {
-        throw new IllegalArgumentException("The blocks of parcel " + id + " are out of order");
+        throw new IllegalArgumentException("The blocks of batch " + id + " are out of order");
       }
     }
   }

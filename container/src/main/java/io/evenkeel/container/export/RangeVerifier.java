@@ -2,8 +2,8 @@ package io.evenkeel.container.export;
 
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.export.Crc;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.export.Lister;
-import io.evenkeel.common.export.Segment;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.export.StoredChecksum;
@@ -19,21 +19,21 @@ import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out, beside the sending, whether what was sent can be trusted. */
-final class Verifier implements Closeable {
+/** Fetches stored checksums and checks that the sources are unchanged, while ranges are sent. */
+final class RangeVerifier implements Closeable {
   private static final int THREADS = 16;
 
   private final Lister lister;
-  private final StoredChecksums checksums;
+  private final ChecksumClient checksums;
   private final ExecutorService threads = Threads.pool("checking", THREADS);
 
-  Verifier(Configuration configuration) {
+  RangeVerifier(Configuration configuration) {
     this.lister = new Lister(new FileSystems(configuration));
-    this.checksums = new StoredChecksums(configuration);
+    this.checksums = new ChecksumClient(configuration);
   }
 
-  Batch newBatch() {
-    return new Batch();
+  Checks newChecks() {
+    return new Checks();
   }
 
   @Override
@@ -42,41 +42,41 @@ final class Verifier implements Closeable {
     checksums.close();
   }
 
-  /** One request's segments. Their pins are checked last, so that they cover the checksums too. */
-  final class Batch {
+  /** One request's ranges. Their pins are checked last, so that they cover the checksums too. */
+  final class Checks {
     private final List<SourceFile> files = new ArrayList<>();
-    private final List<CompletableFuture<?>> lookUps = new ArrayList<>();
-    private final List<Function<Set<SourceFile>, SendReport.Result>> verdicts = new ArrayList<>();
+    private final List<CompletableFuture<?>> checksumLookups = new ArrayList<>();
+    private final List<Function<Set<SourceFile>, SendReport.Result>> checks = new ArrayList<>();
 
-    void sent(Segment segment, SourceReader source, Crc crc) {
+    void sent(FileRange range, SourceReader source, Crc crc) {
       CompletableFuture<@Nullable StoredChecksum> checksum =
           CompletableFuture.<@Nullable StoredChecksum>supplyAsync(
-              () -> segment.checksum() ? checksums.of(segment.file()) : null, threads);
-      files.add(segment.file());
-      lookUps.add(checksum);
-      verdicts.add(
+              () -> range.checksum() ? checksums.of(range.file()) : null, threads);
+      files.add(range.file());
+      checksumLookups.add(checksum);
+      checks.add(
           unchanged -> {
             try {
-              if (!unchanged.contains(segment.file())) {
+              if (!unchanged.contains(range.file())) {
                 source.checkPin();
               }
               return new SendReport.Result(crc, checksum.join(), null);
-            } catch (FaultException e) {
+            } catch (RangeFaultException e) {
               return e.result();
             }
           });
     }
 
-    void failed(FaultException fault) {
-      verdicts.add(unchanged -> fault.result());
+    void failed(RangeFaultException fault) {
+      checks.add(unchanged -> fault.result());
     }
 
-    /** In the order of the segments. */
+    /** In the order of the ranges. */
     List<CompletableFuture<SendReport.Result>> results() {
       CompletableFuture<Set<SourceFile>> unchanged =
-          CompletableFuture.allOf(lookUps.toArray(CompletableFuture<?>[]::new))
-              .thenApplyAsync(nothing -> lister.knownUnchanged(files), threads);
-      return verdicts.stream().map(verdict -> unchanged.thenApplyAsync(verdict, threads)).toList();
+          CompletableFuture.allOf(checksumLookups.toArray(CompletableFuture<?>[]::new))
+              .thenApplyAsync(nothing -> lister.findUnchanged(files), threads);
+      return checks.stream().map(check -> unchanged.thenApplyAsync(check, threads)).toList();
     }
   }
 }

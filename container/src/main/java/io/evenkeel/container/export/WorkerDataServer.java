@@ -1,12 +1,12 @@
 package io.evenkeel.container.export;
 
 import io.evenkeel.common.export.Crc;
-import io.evenkeel.common.export.Segment;
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.lease.Parcel;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.serve.Excerpt;
@@ -27,42 +27,42 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 
-/** A worker's part in exports and downloads: it sends files' bytes on the caller's thread. */
-public final class Sender implements Closeable {
-  private static final long LONGEST_POSITIONAL_DOWNLOAD = 2 << 20;
+/** Serves byte ranges to exports and gateway downloads, on the caller's thread. */
+public final class WorkerDataServer implements Closeable {
+  private static final long MAX_POSITIONAL_READ_BYTES = 2 << 20;
   private static final double PIN_CHECK_SECONDS = 1;
 
   /** To rebuild a lost cell, a reader of an erasure-coded file takes a whole stripe of heap. */
   private static final long HEAP_PER_DECODER = 32 << 20;
 
   private final FileSystems fileSystems;
-  private final Verifier verifier;
+  private final RangeVerifier verifier;
   private final Traffic traffic;
-  private final Buffers buffers = new Buffers();
+  private final BufferPool buffers = new BufferPool();
   private final Semaphore decoders =
       new Semaphore((int) Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_DECODER));
 
-  public Sender(Configuration configuration, Traffic traffic) {
+  public WorkerDataServer(Configuration configuration, Traffic traffic) {
     this.fileSystems = new FileSystems(configuration);
-    this.verifier = new Verifier(configuration);
+    this.verifier = new RangeVerifier(configuration);
     this.traffic = traffic;
   }
 
   /** An exception means that the answer could not be delivered. Files' faults are in the report. */
   public void send(SendRequest request, ByteSink answer) throws IOException {
     ByteBuffer buffer =
-        buffers.borrow(request.segments().stream().mapToLong(Segment::length).max().orElse(0));
+        buffers.borrow(request.ranges().stream().mapToLong(FileRange::length).max().orElse(0));
     traffic.opened();
     try {
-      Outbox outbox = new Outbox(buffer, answer);
-      Verifier.Batch checks = verifier.newBatch();
-      for (Segment segment : request.segments()) {
-        send(segment, outbox, checks);
+      ResponseBuffer response = new ResponseBuffer(buffer, answer);
+      RangeVerifier.Checks checks = verifier.newChecks();
+      for (FileRange range : request.ranges()) {
+        send(range, response, checks);
       }
-      outbox.flush();
+      response.flush();
       List<SendReport.Result> results = new ArrayList<>();
       for (Future<SendReport.Result> result : checks.results()) {
-        results.add(await(result, outbox));
+        results.add(await(result, response));
       }
       answer.write(ByteBuffer.wrap(Json.write(new SendReport(results))));
     } catch (InterruptedException e) {
@@ -70,30 +70,30 @@ public final class Sender implements Closeable {
       throw new InterruptedIOException("Interrupted while sending");
     } finally {
       traffic.closed();
-      buffers.giveBack(buffer);
+      buffers.release(buffer);
     }
   }
 
-  /** Sends to a stock client, which keeps whatever it is given. See {@link Excerpt.Source}. */
-  public void stream(SourceFile file, List<Parcel.Block> blocks, ByteSink client)
+  /** Sends to an HTTP or FTP client, which cannot take bytes back. See {@link Excerpt.Source}. */
+  public void stream(SourceFile file, List<RangeBatch.Block> blocks, ByteSink client)
       throws IOException {
     long length = blocks.stream().mapToLong(block -> block.range().length()).sum();
     // A stream of an erasure-coded file would keep a whole stripe for as long as it is open.
-    boolean streaming = length > LONGEST_POSITIONAL_DOWNLOAD && !file.striped();
+    boolean streaming = length > MAX_POSITIONAL_READ_BYTES && !file.striped();
     ByteBuffer buffer = buffers.borrow(streaming ? 0 : length);
     traffic.opened();
     try (SourceReader source = new SourceReader(fileSystems, file, decoders, streaming)) {
       for (int i = 0; i < blocks.size(); i++) {
         stream(source, blocks.get(i).range(), i == blocks.size() - 1, buffer, client);
       }
-    } catch (FaultException e) {
+    } catch (RangeFaultException e) {
       throw Excerpt.refusal(e.fault());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while sending");
     } finally {
       traffic.closed();
-      buffers.giveBack(buffer);
+      buffers.release(buffer);
     }
   }
 
@@ -102,38 +102,39 @@ public final class Sender implements Closeable {
     verifier.close();
   }
 
-  private void send(Segment segment, Outbox outbox, Verifier.Batch checks)
+  private void send(FileRange range, ResponseBuffer response, RangeVerifier.Checks checks)
       throws IOException, InterruptedException {
-    Crc.Meter meter = new Crc.Meter();
-    try (SourceReader source = new SourceReader(fileSystems, segment.file(), decoders, false)) {
+    Crc.Accumulator crc = new Crc.Accumulator();
+    try (SourceReader source = new SourceReader(fileSystems, range.file(), decoders, false)) {
       // For a whole file the listing was the check before, and the NameNode is spared a call.
-      if (!segment.whole()) {
+      if (!range.whole()) {
         source.checkPin();
       }
-      copy(segment, source, meter, outbox);
-      checks.sent(segment, source, meter.value());
-    } catch (FaultException e) {
-      if (segment.placement() == null) {
-        outbox.pad(segment.length() - meter.length());
+      copy(range, source, crc, response);
+      checks.sent(range, source, crc.value());
+    } catch (RangeFaultException e) {
+      if (range.placement() == null) {
+        response.pad(range.length() - crc.length());
       }
       checks.failed(e);
     }
   }
 
-  private void copy(Segment segment, SourceReader source, Crc.Meter meter, Outbox outbox)
-      throws FaultException, IOException, InterruptedException {
-    Segment.Placement placement = segment.placement();
-    try (SharedWriter shared = placement == null ? null : new SharedWriter(placement)) {
-      while (meter.length() < segment.length()) {
-        ByteBuffer bytes = outbox.room(segment.length() - meter.length());
+  private void copy(
+      FileRange range, SourceReader source, Crc.Accumulator crc, ResponseBuffer response)
+      throws RangeFaultException, IOException, InterruptedException {
+    FileRange.Placement placement = range.placement();
+    try (SharedFileWriter shared = placement == null ? null : new SharedFileWriter(placement)) {
+      while (crc.length() < range.length()) {
+        ByteBuffer bytes = response.reserve(range.length() - crc.length());
         int count = bytes.remaining();
-        source.read(segment.offset() + meter.length(), bytes);
-        meter.add(bytes.flip());
+        source.read(range.offset() + crc.length(), bytes);
+        crc.add(bytes.flip());
         if (shared == null) {
-          outbox.post(count);
+          response.commit(count);
         } else {
           shared.write(bytes);
-          outbox.showLife();
+          response.sendKeepAlive();
         }
         traffic.sent(count);
       }
@@ -146,7 +147,7 @@ public final class Sender implements Closeable {
    */
   private void stream(
       SourceReader source, Range block, boolean last, ByteBuffer buffer, ByteSink client)
-      throws FaultException, IOException, InterruptedException {
+      throws RangeFaultException, IOException, InterruptedException {
     double checkedAt = Double.NEGATIVE_INFINITY;
     for (long at = block.from(); at < block.to(); ) {
       int count = (int) Math.min(buffer.capacity(), block.to() - at);
@@ -161,13 +162,13 @@ public final class Sender implements Closeable {
     }
   }
 
-  private static SendReport.Result await(Future<SendReport.Result> result, Outbox outbox)
+  private static SendReport.Result await(Future<SendReport.Result> result, ResponseBuffer response)
       throws IOException, InterruptedException {
     while (true) {
       try {
-        return result.get(Outbox.LONGEST_SILENCE_MILLIS, TimeUnit.MILLISECONDS);
+        return result.get(ResponseBuffer.MAX_SILENCE_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
-        outbox.showLife();
+        response.sendKeepAlive();
       } catch (ExecutionException e) {
         throw new IOException(Failure.of(e).message(), e);
       }

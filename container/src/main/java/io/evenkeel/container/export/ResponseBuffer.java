@@ -5,33 +5,31 @@ import io.evenkeel.common.wire.ByteSink;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/**
- * One answer's buffer. Files are read straight into it, and small ones go out several at a time.
- */
-final class Outbox {
+/** Buffers one response. Files are read straight into it, and small ones are sent together. */
+final class ResponseBuffer {
   /** A client takes a long silence for a stall. */
-  static final long LONGEST_SILENCE_MILLIS = 500;
+  static final long MAX_SILENCE_MILLIS = 500;
 
   private final ByteBuffer buffer;
   private final ByteSink answer;
   private double sentAt = LiveClock.seconds();
 
-  Outbox(ByteBuffer buffer, ByteSink answer) {
+  ResponseBuffer(ByteBuffer buffer, ByteSink answer) {
     this.buffer = buffer.clear();
     this.answer = answer;
   }
 
-  /** A place for the next bytes, or as many as fit. They are part of the answer once posted. */
-  ByteBuffer room(long wanted) throws IOException {
+  /** Space for the next bytes, or as many as fit. They are sent only once committed. */
+  ByteBuffer reserve(long wanted) throws IOException {
     if (buffer.remaining() < wanted) {
       flush();
     }
     return buffer.slice(buffer.position(), (int) Math.min(wanted, buffer.remaining()));
   }
 
-  void post(int count) throws IOException {
+  void commit(int count) throws IOException {
     buffer.position(buffer.position() + count);
-    if (!buffer.hasRemaining() || 1000 * (LiveClock.seconds() - sentAt) > LONGEST_SILENCE_MILLIS) {
+    if (!buffer.hasRemaining() || 1000 * (LiveClock.seconds() - sentAt) > MAX_SILENCE_MILLIS) {
       flush();
     }
   }
@@ -39,10 +37,10 @@ final class Outbox {
   /** Zeros, since the buffer may hold bytes of another client's file. */
   void pad(long count) throws IOException {
     for (long left = count; left > 0; ) {
-      ByteBuffer room = room(left);
-      room.put(new byte[room.capacity()]);
-      post(room.capacity());
-      left -= room.capacity();
+      ByteBuffer zeros = reserve(left);
+      zeros.put(new byte[zeros.capacity()]);
+      commit(zeros.capacity());
+      left -= zeros.capacity();
     }
   }
 
@@ -55,9 +53,9 @@ final class Outbox {
   }
 
   /** Only before the report, or where the answer carries no file's bytes. */
-  void showLife() throws IOException {
-    room(1).put((byte) ' ');
-    post(1);
+  void sendKeepAlive() throws IOException {
+    reserve(1).put((byte) ' ');
+    commit(1);
     flush();
   }
 }

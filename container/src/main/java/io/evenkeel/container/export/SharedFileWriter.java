@@ -1,7 +1,7 @@
 package io.evenkeel.container.export;
 
+import io.evenkeel.common.export.FileRange;
 import io.evenkeel.common.export.Reasons;
-import io.evenkeel.common.export.Segment;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
@@ -11,26 +11,26 @@ import java.nio.channels.FileChannel;
 import java.nio.file.LinkOption;
 import java.nio.file.StandardOpenOption;
 
-/** Writes a segment in its place, in a file that the client has made on a shared file system. */
-final class SharedWriter implements AutoCloseable {
+/** Writes a range into the client's part file, on a file system that both mount. */
+final class SharedFileWriter implements AutoCloseable {
   private final FileChannel channel;
   private long position;
 
-  SharedWriter(Segment.Placement placement) throws FaultException {
+  SharedFileWriter(FileRange.Placement placement) throws RangeFaultException {
     position = placement.offset();
     try {
-      // The file's name is random, so to find it is to see the client's directory.
+      // The file's name is random, so finding it proves that the directory is shared.
       channel =
           FileIo.open(
               FileSystems.localPath(placement.file()),
               StandardOpenOption.WRITE,
               LinkOption.NOFOLLOW_LINKS);
     } catch (IOException e) {
-      throw new FaultException(SendReport.Kind.NOT_SHARED, Reasons.of(e), e);
+      throw new RangeFaultException(SendReport.Kind.NOT_SHARED, Reasons.of(e), e);
     }
   }
 
-  void write(ByteBuffer bytes) throws FaultException {
+  void write(ByteBuffer bytes) throws RangeFaultException {
     try {
       while (bytes.hasRemaining()) {
         position += channel.write(bytes, position);
@@ -42,7 +42,7 @@ final class SharedWriter implements AutoCloseable {
 
   /** The client cannot force what is in this node's cache. */
   @Override
-  public void close() throws FaultException {
+  public void close() throws RangeFaultException {
     try (channel) {
       channel.force(false);
     } catch (IOException e) {
@@ -50,7 +50,7 @@ final class SharedWriter implements AutoCloseable {
     }
   }
 
-  private static FaultException unwritable(IOException cause) {
-    return new FaultException(SendReport.Kind.UNWRITABLE, Reasons.withFile(cause), cause);
+  private static RangeFaultException unwritable(IOException cause) {
+    return new RangeFaultException(SendReport.Kind.UNWRITABLE, Reasons.withFile(cause), cause);
   }
 }

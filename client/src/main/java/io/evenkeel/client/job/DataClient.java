@@ -5,9 +5,9 @@ import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.wire.ByteSink;
 import java.io.IOException;
 
-/** Takes requests to a job's workers, and brings their answers back. Threads may share one. */
-public interface Courier extends AutoCloseable {
-  /** Blocks until the answer has ended. An interrupt abandons it. */
+/** Sends requests to the data ports of a job's workers. Threads may share one. */
+public interface DataClient extends AutoCloseable {
+  /** Blocks until the response has ended. An interrupt cancels it. */
   void send(Lease lease, SendRequest request, ByteSink answer) throws IOException;
 
   @Override

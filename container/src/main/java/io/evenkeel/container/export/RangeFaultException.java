@@ -6,11 +6,11 @@ import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.SendReport;
 import org.jspecify.annotations.Nullable;
 
-/** A fault of one segment, which spares the others of its request. */
-final class FaultException extends Exception {
+/** A fault of one range, which does not affect the other ranges of its request. */
+final class RangeFaultException extends Exception {
   private final SendReport.Kind kind;
 
-  FaultException(SendReport.Kind kind, String reason, @Nullable Throwable cause) {
+  RangeFaultException(SendReport.Kind kind, String reason, @Nullable Throwable cause) {
     super(reason, cause);
     this.kind = kind;
   }

@@ -5,12 +5,12 @@ import io.evenkeel.common.protocol.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The client's word on a lease. Without a failure the range is done with, even if the client no
- * longer wanted it. With one, the range is leased again, from another worker if there is one.
+ * A client's acknowledgement of a lease. Without a failure the range is done, even if the client
+ * did not need it any more. With one, the range is leased again, on another worker if possible.
  *
  * @param bytes how many the worker sent
  */
-public record Receipt(
+public record LeaseResult(
     @JsonProperty("lease") String lease,
     @JsonProperty("bytes") long bytes,
     @JsonProperty("failure") @Nullable Failure failure) {}

@@ -2,7 +2,7 @@ package io.evenkeel.client.yarn;
 
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.job.Courier;
+import io.evenkeel.client.job.DataClient;
 import io.evenkeel.common.export.DataRoutes;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.lease.Lease;
@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Calls workers directly, and through the master those that cannot be reached. */
-final class RemoteCourier implements Courier {
+final class RemoteDataClient implements DataClient {
   private final StagingDirectory staging;
   private final StreamCaller caller;
   private final Console console;
@@ -30,7 +30,7 @@ final class RemoteCourier implements Courier {
   private final AtomicBoolean announced = new AtomicBoolean();
   private volatile @Nullable URI master;
 
-  RemoteCourier(StagingDirectory staging, Invocation invocation) throws IOException {
+  RemoteDataClient(StagingDirectory staging, Invocation invocation) throws IOException {
     Secret secret =
         staging.readSecret().orElseThrow(() -> new IOException("The application has ended"));
     this.staging = staging;
