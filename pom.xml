@@ -23,6 +23,9 @@
     <module>common</module>
     <module>appmaster</module>
     <module>container</module>
+    <module>jobs/formats</module>
+    <module>jobs/matrix</module>
+    <module>jobs/shell</module>
     <module>client</module>
     <module>sandbox</module>
   </modules>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>evenkeel-appmaster</artifactId>
-  <description>The scheduling node: balancer, scheduler, YARN allocation and job planners.</description>
+  <description>The scheduling node: scheduler, policies, simulator, journal, YARN and the page.</description>
 
   <properties>
     <!-- Its simulations run long enough. -->

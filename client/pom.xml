@@ -25,6 +25,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>evenkeel-matrix</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>evenkeel-shell</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- Bundled, because messages are checked against these annotations. -->
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>evenkeel-common</artifactId>
-  <description>What two or more parts need: wire messages, settings and matrix formats.</description>
+  <description>Protocol, RPC, settings, staging, file access, and the interfaces of a kind of job.</description>
 
   <dependencies>
     <dependency>
@@ -33,11 +33,6 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>ch.randelshofer</groupId>
-      <artifactId>fastdoubleparser</artifactId>
-      <version>2.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

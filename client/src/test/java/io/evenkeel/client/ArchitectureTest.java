@@ -18,9 +18,7 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.evenkeel");
   private static final String[] CORE = {
-    "io.evenkeel.appmaster.balance..",
-    "io.evenkeel.appmaster.schedule..",
-    "io.evenkeel.appmaster.job.."
+    "io.evenkeel.appmaster.balance..", "io.evenkeel.appmaster.schedule.."
   };
 
   @Test
@@ -51,16 +49,13 @@ class ArchitectureTest {
   }
 
   @Test
-  void policiesAndTheSchedulerKnowNoKindOfJob() {
+  void theRuntimeKnowsNoKindOfJob() {
     forbid(
-        CORE,
-        "io.evenkeel.common.matrix..",
-        "io.evenkeel.common.job..",
-        "..multiply..",
-        "..generate..",
-        "..export..",
-        "..run..",
-        "..commit..");
+        new String[] {"io.evenkeel.common..", "io.evenkeel.appmaster..", "io.evenkeel.container.."},
+        "io.evenkeel.formats..",
+        "io.evenkeel.matrix..",
+        "io.evenkeel.shell..");
+    forbid(CORE, "..export..", "..commit..");
   }
 
   @Test

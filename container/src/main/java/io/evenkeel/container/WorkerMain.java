@@ -2,6 +2,9 @@ package io.evenkeel.container;
 
 import io.evenkeel.common.export.DataRoutes;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.KernelInfo;
+import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -14,10 +17,7 @@ import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Listener;
 import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.work.KernelInfo;
 import io.evenkeel.container.export.WorkerDataServer;
-import io.evenkeel.container.kernel.Kernel;
-import io.evenkeel.container.kernel.Kernels;
 import io.evenkeel.container.link.MasterLink;
 import io.evenkeel.container.monitor.NodeMonitor;
 import io.evenkeel.container.monitor.Traffic;
@@ -34,18 +34,19 @@ import org.slf4j.LoggerFactory;
 /** The main class of a worker's container. */
 public final class WorkerMain {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerMain.class);
+  private static final String CACHE = "native";
 
   private WorkerMain() {}
 
   public static void main(String[] arguments) {
     Path directory = Path.of("").toAbsolutePath();
-    CompletableFuture<Kernel> kernel =
-        CompletableFuture.supplyAsync(() -> Kernels.load(directory.resolve("native")));
+    CompletableFuture<KernelInfo> kernel =
+        CompletableFuture.supplyAsync(() -> JobTypes.loadKernels(directory.resolve(CACHE)));
     ContainerMain.run("worker", context -> work(context, kernel, directory));
   }
 
   private static void work(
-      ContainerContext context, CompletableFuture<Kernel> kernel, Path directory)
+      ContainerContext context, CompletableFuture<KernelInfo> kernel, Path directory)
       throws IOException, InterruptedException {
     Configuration configuration = context.configuration();
     FileSystems fileSystems = new FileSystems(configuration);
@@ -55,15 +56,16 @@ public final class WorkerMain {
         new MasterLink(staging, network.connect(), Settings.MASTER_TIMEOUT.in(configuration));
     link.findMaster();
     WorkerShape shape = Settings.workerShape(configuration);
-    Runners runners = new Runners(fileSystems, shape, kernel::join, directory.resolve("tmp"));
+    WorkerContext tasks =
+        new WorkerContext(fileSystems, shape, directory.resolve("tmp"), directory.resolve(CACHE));
     Traffic traffic = new Traffic();
     WorkerIdentity identity =
         context.spec().sendsFiles()
             ? listen(context, network, link, staging, traffic)
             : new WorkerIdentity(context.id().toString(), context.host(), context.log(), null);
-    KernelInfo info = kernel.join().info();
+    KernelInfo info = kernel.join();
     LOG.info("Running {} on {}", info, Figures.count(shape.cores(), "thread"));
-    Worker worker = new Worker(identity, runners, info, new NodeMonitor(traffic), link::report);
+    Worker worker = new Worker(identity, tasks, info, new NodeMonitor(traffic), link::report);
     worker.start();
     link.serve(identity.id(), worker);
   }

@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.balance;
 
-import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

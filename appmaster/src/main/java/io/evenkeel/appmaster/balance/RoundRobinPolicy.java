@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.balance;
 
-import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.balance;
 
-import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

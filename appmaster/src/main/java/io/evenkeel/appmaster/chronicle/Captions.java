@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.chronicle;
 
-import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.job.Task;
 
 /** Keeps users' text to a length that a history can afford many of. */
 final class Captions {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.WorkerLoad;
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.chronicle.Migration;
 import io.evenkeel.common.chronicle.ResultMap;
@@ -12,8 +11,9 @@ import io.evenkeel.common.chronicle.Sample;
 import io.evenkeel.common.chronicle.Span;
 import io.evenkeel.common.chronicle.Track;
 import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.common.work.Region;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

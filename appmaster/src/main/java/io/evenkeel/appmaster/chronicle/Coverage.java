@@ -1,9 +1,9 @@
 package io.evenkeel.appmaster.chronicle;
 
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.chronicle.ResultMap;
-import io.evenkeel.common.work.Range;
-import io.evenkeel.common.work.Region;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

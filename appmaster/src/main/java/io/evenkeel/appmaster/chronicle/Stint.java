@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.chronicle;
 
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.chronicle.Span;
-import io.evenkeel.common.protocol.Phase;
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Task;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.chronicle;
 
 import io.evenkeel.common.chronicle.Span;
-import io.evenkeel.common.protocol.Phase;
+import io.evenkeel.common.job.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,14 +1,13 @@
 package io.evenkeel.appmaster.export;
 
-import io.evenkeel.appmaster.job.LeasedJob;
-import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
 import io.evenkeel.common.job.ExportRequest;
+import io.evenkeel.common.job.LeasedJob;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.work.LeasedWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.export;
 
 import io.evenkeel.common.export.DataRoutes;
 import io.evenkeel.common.export.Lister;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.wire.ByteSink;
-import io.evenkeel.common.wire.Json;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.wire.StreamCaller;
 import java.io.IOException;

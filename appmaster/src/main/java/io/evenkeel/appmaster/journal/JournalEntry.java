@@ -3,11 +3,13 @@ package io.evenkeel.appmaster.journal;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.evenkeel.appmaster.Planners;
-import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.schedule.Completion;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.WorkerShape;
 
 /**
@@ -30,8 +32,8 @@ public sealed interface JournalEntry {
       @JsonProperty("workers") int workers,
       @JsonProperty("epochMillis") long epochMillis)
       implements JournalEntry {
-    public Job plan(Planners planners) {
-      return planners.plan(job.id(), job.request(), shape, workers);
+    public Job plan(FileSystems fileSystems) {
+      return JobTypes.plan(job.request(), new JobContext(job.id(), shape, workers, fileSystems));
     }
   }
 

@@ -1,6 +1,5 @@
 package io.evenkeel.appmaster.master;
 
-import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.schedule.Completion;
@@ -8,6 +7,7 @@ import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Job;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -1,11 +1,9 @@
 package io.evenkeel.appmaster.master;
 
-import io.evenkeel.appmaster.Planners;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.export.ExportJob;
-import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.journal.Replay;
@@ -23,6 +21,7 @@ import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Job;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
@@ -299,7 +298,7 @@ public final class Master {
   }
 
   private Job plan(JournalEntry.Submitted submitted) {
-    return submitted.plan(new Planners(fileSystems));
+    return submitted.plan(fileSystems);
   }
 
   private static Policy policy(JobSubmission submission) {

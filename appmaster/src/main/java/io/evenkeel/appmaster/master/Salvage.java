@@ -1,7 +1,5 @@
 package io.evenkeel.appmaster.master;
 
-import io.evenkeel.appmaster.Planners;
-import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Replay;
 import io.evenkeel.appmaster.schedule.JobHistory;
@@ -11,6 +9,7 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Job;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;
@@ -85,6 +84,6 @@ public final class Salvage {
   }
 
   private Job plan(Replay.RecordedJob recorded) {
-    return recorded.submitted().plan(new Planners(fileSystems));
+    return recorded.submitted().plan(fileSystems);
   }
 }

@@ -2,13 +2,13 @@ package io.evenkeel.appmaster.page;
 
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.Amount;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerShare;
 import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.job.KernelInfo;
+import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.work.KernelInfo;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +89,7 @@ public final class ApiJson {
 
   private static Map<String, Object> job(JobStatus job) {
     Failure failure = job.failure();
-    Amount amount = Amount.of(job);
+    WorkAmount amount = job.amount();
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("id", job.id());
     json.put("description", job.description());
@@ -98,7 +98,7 @@ public final class ApiJson {
     json.put("progress", job.progress());
     json.put("seconds", job.seconds());
     json.put("secondsLeft", job.secondsLeft());
-    json.put("rate", amount.perSecond(job));
+    json.put("rate", amount.perSecond(job.seconds()));
     json.put("rateUnit", amount.unit() + "/s");
     json.put("migrations", job.migrations());
     json.put("retries", job.retries());

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.wire.Json;
+import io.evenkeel.common.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.wire.Json;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.wire.Pages;
 import java.io.IOException;
 import java.util.concurrent.CompletionException;

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.chronicle.Stint;
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.chronicle.Migration;
 import io.evenkeel.common.chronicle.Span;
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.AttemptState;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Order;
-import io.evenkeel.common.protocol.Phase;
-import io.evenkeel.common.work.Range;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

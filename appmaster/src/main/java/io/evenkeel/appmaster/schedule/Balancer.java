@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Decision;
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.chronicle.Migration;
+import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.appmaster.job.Accepted;
+import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.protocol.WorkerIdentity;
 
 /** An accepted result, with the worker that made it and the time that it took. */

@@ -1,9 +1,9 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.Orders;
-import io.evenkeel.common.work.Range;
 import java.util.Collection;
 import java.util.Optional;
 

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Loads;
 import io.evenkeel.appmaster.balance.WorkerLoad;
-import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;

@@ -2,14 +2,14 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.chronicle.Chronicler;
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.chronicle.Migration;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.common.control.WorkerShare;
+import io.evenkeel.common.job.KernelInfo;
+import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.common.work.KernelInfo;
-import io.evenkeel.common.work.TaskResult;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.job.Job;
+import io.evenkeel.common.job.Job;
 
 /**
  * A planned job, as it is handed to the scheduler.

@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.job.Task;
 import java.util.function.Supplier;
 
 /** One job's tasks for one worker. */

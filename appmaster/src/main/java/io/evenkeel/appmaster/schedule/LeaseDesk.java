@@ -1,11 +1,11 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Weighting;
-import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.common.work.TaskResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;

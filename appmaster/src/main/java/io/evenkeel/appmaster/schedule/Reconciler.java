@@ -1,15 +1,15 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Decision;
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.chronicle.Migration;
 import io.evenkeel.common.chronicle.Span;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.AttemptState;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.common.work.TaskResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -63,14 +63,7 @@ final class Reconciler {
     JobRun job = attempt.job();
     WorkerState worker = attempt.worker();
     Task task = attempt.task();
-    // A program's failure is a result like any other here, but people want to see it.
-    Optional<Failure> fault =
-        Optional.ofNullable(result.exit())
-            .filter(exit -> !exit.succeeded())
-            .map(
-                exit ->
-                    Failure.fatal(
-                        exit.timedOut() ? "It timed out." : "Status " + exit.status() + "."));
+    Optional<Failure> fault = Optional.ofNullable(result.error()).map(Failure::fatal);
     end(
             attempt,
             fault.isPresent() ? Span.Ending.FAILED : Span.Ending.SUCCEEDED,

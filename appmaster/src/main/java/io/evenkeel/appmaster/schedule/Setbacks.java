@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.evenkeel.appmaster.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,10 +1,10 @@
 package io.evenkeel.appmaster.schedule;
 
+import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.work.KernelInfo;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.serve;
 
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

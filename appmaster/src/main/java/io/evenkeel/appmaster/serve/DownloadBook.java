@@ -2,10 +2,10 @@ package io.evenkeel.appmaster.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.serve.Download;
 import io.evenkeel.common.serve.Passage;
 import io.evenkeel.common.serve.Serving;
-import io.evenkeel.common.wire.Json;
 import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

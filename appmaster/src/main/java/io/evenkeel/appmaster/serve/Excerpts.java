@@ -1,9 +1,9 @@
 package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.serve.Excerpt;
-import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.serve.Excerpt;
 import io.evenkeel.common.wire.HttpDates;
 import io.evenkeel.common.wire.WebRequest;
-import io.evenkeel.common.work.Range;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.serve.Excerpt;
 import io.evenkeel.common.serve.ServeRoutes;
 import io.evenkeel.common.serve.Turnstile;
-import io.evenkeel.common.wire.Json;
 import io.evenkeel.common.wire.Refusal;
 import io.evenkeel.common.wire.Visit;
 import io.evenkeel.common.wire.WebRequest;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.ByteSink;
-import io.evenkeel.common.wire.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.time.ZoneOffset;

@@ -2,14 +2,14 @@ package io.evenkeel.appmaster.serve;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.serve.Download;
 import io.evenkeel.common.serve.Excerpt;
-import io.evenkeel.common.work.Range;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

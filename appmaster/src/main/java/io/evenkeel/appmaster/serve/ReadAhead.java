@@ -1,11 +1,11 @@
 package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.common.export.SourceFile;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.serve.Excerpt;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Refusal;
-import io.evenkeel.common.work.Range;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.serve;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.LiveClock;

@@ -2,14 +2,14 @@ package io.evenkeel.appmaster.serve;
 
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.export.ExportJob;
-import io.evenkeel.appmaster.job.LeasedJob;
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.appmaster.schedule.JobTicket;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.export.SourceFile;
+import io.evenkeel.common.job.LeasedJob;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.LiveClock;
 import java.util.List;

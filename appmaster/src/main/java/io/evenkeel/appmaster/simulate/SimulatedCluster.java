@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.balance.Weighting;
-import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.schedule.Completion;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
@@ -13,6 +12,7 @@ import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.job.Job;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;

@@ -1,12 +1,12 @@
 package io.evenkeel.appmaster.simulate;
 
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptLedger;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.work.Range;
-import io.evenkeel.common.work.TaskResult;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

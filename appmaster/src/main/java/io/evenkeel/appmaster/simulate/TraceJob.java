@@ -1,11 +1,10 @@
 package io.evenkeel.appmaster.simulate;
 
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Job;
-import io.evenkeel.appmaster.job.Stage;
-import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.common.work.Range;
-import io.evenkeel.common.work.SimulatedWork;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.simulate;
 
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
 
 /** How long a range of a stage really takes a worker of speed 1. The scheduler never sees it. */
 public interface TrueCost {

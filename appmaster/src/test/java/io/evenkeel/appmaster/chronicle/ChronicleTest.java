@@ -12,7 +12,7 @@ import io.evenkeel.common.chronicle.ResultMap;
 import io.evenkeel.common.chronicle.Sample;
 import io.evenkeel.common.chronicle.Span;
 import io.evenkeel.common.chronicle.Track;
-import io.evenkeel.common.work.Region;
+import io.evenkeel.common.job.Region;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

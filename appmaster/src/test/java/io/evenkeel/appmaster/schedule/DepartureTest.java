@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptLedger;
-import io.evenkeel.common.work.TaskResult;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

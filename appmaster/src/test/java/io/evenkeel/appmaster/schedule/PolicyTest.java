@@ -9,7 +9,7 @@ import io.evenkeel.appmaster.balance.Decision.Move;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.job.Task;
+import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.AttemptLedger;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.wire.Refusal;
-import io.evenkeel.common.work.Range;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;

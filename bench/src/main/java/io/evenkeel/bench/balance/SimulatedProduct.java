@@ -1,23 +1,24 @@
 package io.evenkeel.bench.balance;
 
-import io.evenkeel.appmaster.Planners;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
-import io.evenkeel.appmaster.job.Job;
-import io.evenkeel.appmaster.job.Stage;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.appmaster.simulate.SimulatedCluster;
+import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
-import io.evenkeel.common.format.NpySource;
-import io.evenkeel.common.format.Sources;
-import io.evenkeel.common.job.MultiplyRequest;
-import io.evenkeel.common.job.Output;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.text.NpySource;
+import io.evenkeel.formats.text.Sources;
+import io.evenkeel.matrix.request.MultiplyRequest;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -65,7 +66,7 @@ final class SimulatedProduct {
 
   Run run(String policy, List<Double> speeds) {
     WorkerShape shape = Settings.workerShape(new Configuration(false));
-    Job job = new Planners(fileSystems).plan("job", request, shape, speeds.size());
+    Job job = JobTypes.plan(request, new JobContext("job", shape, speeds.size(), fileSystems));
     Stage stage = job.firstTasks().get(0).stage();
     RandomGenerator random = new SplittableRandom(1);
     SimulatedCluster cluster =

@@ -1,6 +1,6 @@
 package io.evenkeel.client.cli;
 
-import io.evenkeel.common.wire.Json;
+import io.evenkeel.common.json.Json;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;

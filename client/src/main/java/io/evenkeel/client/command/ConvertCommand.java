@@ -5,9 +5,9 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Venue;
-import io.evenkeel.common.format.Source;
-import io.evenkeel.common.job.ConvertRequest;
-import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.text.Source;
+import io.evenkeel.matrix.request.ConvertRequest;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.appmaster.pipeline.Forecast;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
@@ -8,9 +7,10 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.format.Source;
-import io.evenkeel.common.job.MultiplyRequest;
-import io.evenkeel.common.work.Selection;
+import io.evenkeel.formats.text.Source;
+import io.evenkeel.matrix.pipeline.Forecast;
+import io.evenkeel.matrix.request.MultiplyRequest;
+import io.evenkeel.matrix.work.Selection;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;

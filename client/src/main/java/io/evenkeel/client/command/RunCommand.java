@@ -1,6 +1,5 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.appmaster.run.RunJob;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
@@ -18,11 +17,12 @@ import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.run.ResultDirectory;
-import io.evenkeel.common.run.TaskFile;
 import io.evenkeel.common.settings.Values;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.work.ShellCommand;
+import io.evenkeel.shell.command.ShellCommand;
+import io.evenkeel.shell.command.TaskFile;
+import io.evenkeel.shell.job.RunJob;
+import io.evenkeel.shell.results.ResultDirectory;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystemException;

@@ -2,15 +2,14 @@ package io.evenkeel.client.command;
 
 import io.evenkeel.appmaster.page.ApiJson;
 import io.evenkeel.client.cli.Table;
-import io.evenkeel.common.control.Amount;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.serve.Download;
 import io.evenkeel.common.serve.Serving;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.work.KernelInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -190,7 +189,7 @@ final class StatusReport {
             job.id(),
             job.state().word(),
             percent(job.progress()),
-            Amount.of(job).rate(job),
+            job.amount().rate(job.seconds()),
             Figures.seconds(job.seconds()),
             Optional.ofNullable(job.secondsLeft()).map(Figures::seconds).orElse(""),
             job.migrations(),

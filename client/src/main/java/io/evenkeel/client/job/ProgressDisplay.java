@@ -1,9 +1,9 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.client.cli.Console;
-import io.evenkeel.common.control.Amount;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.text.Figures;
 import java.io.IOException;
 import java.time.Duration;
@@ -53,7 +53,7 @@ sealed interface ProgressDisplay extends AutoCloseable {
     Bar(Console console, JobStatus first) {
       this.console = console;
 
-      Amount amount = Amount.of(first);
+      WorkAmount amount = first.amount();
       bar =
           new ProgressBarBuilder()
               .setInitialMax(Math.max(1, amount.total()))
@@ -72,7 +72,10 @@ sealed interface ProgressDisplay extends AutoCloseable {
       remaining =
           Optional.ofNullable(status.secondsLeft())
               .map(left -> Duration.ofSeconds(Math.round(left)));
-      bar.stepTo(Amount.done(status, bar.getMax())).setExtraMessage(activity(status));
+      WorkAmount amount = status.amount();
+      bar.maxHint(Math.max(1, amount.total()))
+          .stepTo(amount.done())
+          .setExtraMessage(activity(status));
     }
 
     @Override

@@ -15,16 +15,15 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.job.ConvertRequest;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.common.work.KernelInfo;
-import io.evenkeel.container.kernel.Kernel;
-import io.evenkeel.container.kernel.Kernels;
+import io.evenkeel.matrix.request.ConvertRequest;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -44,7 +43,6 @@ public final class LocalVenue implements Venue {
   private final LocalWorkers workers = new LocalWorkers();
   private final ExecutorService io = Executors.newCachedThreadPool();
   private @Nullable Master master;
-  private @Nullable Kernel kernel;
 
   public LocalVenue(Invocation invocation) {
     this.invocation = invocation;
@@ -87,28 +85,20 @@ public final class LocalVenue implements Venue {
 
     KernelInfo info =
         first instanceof ExportRequest || first instanceof ConvertRequest
-            ? new KernelInfo("none", null)
-            : kernel().info();
+            ? KernelInfo.NONE
+            : JobTypes.loadKernels(cacheDirectory());
     Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
     workers.start(
         capacity,
         invocation.configuration(),
-        this::kernel,
         info,
         scratch,
+        cacheDirectory(),
         report -> loop.execute(() -> scheduler.onReport(report)));
     Master started =
         new Master(scheduler, loop, capacity.shape(), Journal.none(), invocation.fileSystems(), io);
     loop.start(started::step);
     return started;
-  }
-
-  /** Loaded when first needed, which for an export is never. */
-  private synchronized Kernel kernel() {
-    if (kernel == null) {
-      kernel = Kernels.load(cacheDirectory());
-    }
-    return kernel;
   }
 
   /** One for each core, within half of the machine's memory. */

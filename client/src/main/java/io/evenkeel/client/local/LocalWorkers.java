@@ -5,55 +5,51 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.KernelInfo;
+import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.work.KernelInfo;
-import io.evenkeel.container.Runners;
 import io.evenkeel.container.export.WorkerDataServer;
-import io.evenkeel.container.kernel.Kernel;
 import io.evenkeel.container.monitor.NodeMonitor;
 import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.task.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 
 /** Workers as threads of this JVM. Orders and reports are method calls. */
 final class LocalWorkers implements Workers, AutoCloseable {
   private final Map<String, Worker> workers = new ConcurrentHashMap<>();
   private final Map<String, WorkerDataServer> senders = new ConcurrentHashMap<>();
-  private final List<Runners> runners = new ArrayList<>();
 
   /** Starts the workers, each of which registers through its first report. */
   void start(
       Venue.Capacity capacity,
       Configuration configuration,
-      Supplier<Kernel> kernel,
       KernelInfo kernelInfo,
       Path scratch,
+      Path cache,
       Consumer<WorkerReport> master) {
     for (int number = 1; number <= capacity.workers(); number++) {
       String id = "local-" + number;
-      Runners runner =
-          new Runners(new FileSystems(configuration), capacity.shape(), kernel, scratch);
+      WorkerContext context =
+          new WorkerContext(new FileSystems(configuration), capacity.shape(), scratch, cache);
       Traffic traffic = new Traffic();
       senders.put(id, new WorkerDataServer(configuration, traffic));
       Worker worker =
           new Worker(
               new WorkerIdentity(id, "localhost", null, null),
-              runner,
+              context,
               kernelInfo,
               new NodeMonitor(traffic),
               master);
-      runners.add(runner);
+
       workers.put(id, worker);
       worker.start();
     }
@@ -81,7 +77,6 @@ final class LocalWorkers implements Workers, AutoCloseable {
   @Override
   public void close() throws IOException {
     workers.values().forEach(Worker::close);
-    runners.forEach(Runners::close);
     for (WorkerDataServer sender : senders.values()) {
       sender.close();
     }

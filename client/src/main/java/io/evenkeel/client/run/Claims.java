@@ -3,7 +3,7 @@ package io.evenkeel.client.run;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.yarn.Cluster;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.run.ResultDirectory;
+import io.evenkeel.shell.results.ResultDirectory;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Matcher;

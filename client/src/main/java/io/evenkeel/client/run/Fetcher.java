@@ -1,9 +1,9 @@
 package io.evenkeel.client.run;
 
-import io.evenkeel.common.run.Result;
-import io.evenkeel.common.run.ResultDirectory;
-import io.evenkeel.common.run.ResultLog;
-import io.evenkeel.common.run.ResultWriter;
+import io.evenkeel.shell.results.Result;
+import io.evenkeel.shell.results.ResultDirectory;
+import io.evenkeel.shell.results.ResultLog;
+import io.evenkeel.shell.results.ResultWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package io.evenkeel.client.run;
 
-import io.evenkeel.common.job.RunRequest;
-import io.evenkeel.common.run.Result;
-import io.evenkeel.common.run.ResultDirectory;
-import io.evenkeel.common.work.RunOptions;
-import io.evenkeel.common.work.ShellCommand;
+import io.evenkeel.shell.command.RunOptions;
+import io.evenkeel.shell.command.ShellCommand;
+import io.evenkeel.shell.job.RunRequest;
+import io.evenkeel.shell.results.Result;
+import io.evenkeel.shell.results.ResultDirectory;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

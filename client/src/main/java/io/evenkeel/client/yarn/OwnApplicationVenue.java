@@ -1,13 +1,14 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.Planners;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;
+import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.common.job.RunRequest;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.shell.job.RunRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,8 +71,8 @@ public final class OwnApplicationVenue implements Venue {
       return Math.max(1, Math.min(MOST_COMMAND_WORKERS, commands));
     }
     double seconds =
-        new Planners(invocation.fileSystems())
-            .plan(Submissions.newId(), request, shape, 1)
+        JobTypes.plan(
+                request, new JobContext(Submissions.newId(), shape, 1, invocation.fileSystems()))
             .totalUnitSeconds();
     return (int) Math.max(FEWEST_WORKERS, Math.min(MOST_WORKERS, seconds / SECONDS_PER_WORKER));
   }

@@ -3,33 +3,35 @@ package io.evenkeel.client.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.evenkeel.appmaster.Planners;
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Job;
-import io.evenkeel.appmaster.job.Task;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.format.Notices;
-import io.evenkeel.common.format.NpySource;
-import io.evenkeel.common.format.Source;
-import io.evenkeel.common.format.Sources;
-import io.evenkeel.common.format.TableOptions;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.common.job.MultiplyRequest;
-import io.evenkeel.common.job.Output;
-import io.evenkeel.common.matrix.ArrayHeader;
-import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.MatrixFile;
-import io.evenkeel.common.matrix.NpyHeader;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.common.work.Product;
-import io.evenkeel.common.work.StripeWork;
-import io.evenkeel.common.work.TaskResult;
-import io.evenkeel.common.work.Tiling;
-import io.evenkeel.common.work.Work;
-import io.evenkeel.container.Runners;
-import io.evenkeel.container.kernel.Kernel;
-import io.evenkeel.container.kernel.Kernels;
+import io.evenkeel.formats.matrix.ArrayHeader;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.MatrixFile;
+import io.evenkeel.formats.matrix.NpyHeader;
+import io.evenkeel.formats.text.Notices;
+import io.evenkeel.formats.text.NpySource;
+import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.text.Sources;
+import io.evenkeel.formats.text.TableOptions;
+import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.kernel.Kernels;
+import io.evenkeel.matrix.multiply.MultiplyRunner;
+import io.evenkeel.matrix.request.MultiplyRequest;
+import io.evenkeel.matrix.work.Product;
+import io.evenkeel.matrix.work.StripeWork;
+import io.evenkeel.matrix.work.Tiling;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -46,7 +48,7 @@ final class Driver implements AutoCloseable {
   static final WorkerShape SMALL = new WorkerShape(1, WorkerShape.LEAST_MEMORY_BYTES);
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private final Runners runners;
+  private final WorkerContext worker;
   private final WorkerShape shape;
   private final List<ScriptedAttempt> attempts = new ArrayList<>();
   private ObjDoubleConsumer<ScriptedAttempt> script = (attempt, fraction) -> {};
@@ -54,8 +56,14 @@ final class Driver implements AutoCloseable {
   private long mostUnits = Long.MAX_VALUE;
 
   Driver(Kernel kernel, WorkerShape shape, Path scratch) {
-    this.runners = new Runners(FILES, shape, () -> kernel, scratch);
+    this.worker = worker(kernel, shape, scratch);
     this.shape = shape;
+  }
+
+  static WorkerContext worker(Kernel kernel, WorkerShape shape, Path scratch) {
+    WorkerContext worker = new WorkerContext(FILES, shape, scratch, scratch);
+    worker.resource(MultiplyRunner.class, context -> new MultiplyRunner(context, kernel));
+    return worker;
   }
 
   static Kernel nativeKernel() {
@@ -127,7 +135,8 @@ final class Driver implements AutoCloseable {
   }
 
   Job plan(JobRequest request, int workers) throws IOException {
-    return new Planners(FILES).plan("job-1", overWire(request, JobRequest.class), shape, workers);
+    return JobTypes.plan(
+        overWire(request, JobRequest.class), new JobContext("job-1", shape, workers, FILES));
   }
 
   void run(JobRequest request, int workers) throws IOException {
@@ -170,7 +179,8 @@ final class Driver implements AutoCloseable {
     ScriptedAttempt attempt =
         new ScriptedAttempt("attempt-" + attempts.size(), piece.range(), script);
     attempts.add(attempt);
-    TaskResult result = runners.run(overWire(changed(piece.stage().work()), Work.class), attempt);
+    TaskResult result =
+        JobTypes.run(overWire(changed(piece.stage().work()), Work.class), attempt, worker);
     assertThat(attempt.sealed()).isTrue();
     assertThat(attempt.reports()).isSorted().allMatch(fraction -> fraction >= 0 && fraction <= 1);
     return new Accepted(piece.stage().name(), attempt.range(), attempt.id(), result);
@@ -178,7 +188,7 @@ final class Driver implements AutoCloseable {
 
   @Override
   public void close() {
-    runners.close();
+    worker.close();
   }
 
   private Work changed(Work work) {

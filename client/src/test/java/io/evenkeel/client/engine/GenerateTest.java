@@ -3,9 +3,9 @@ package io.evenkeel.client.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.evenkeel.common.job.GenerateRequest;
-import io.evenkeel.common.job.Output;
-import io.evenkeel.common.matrix.ElementType;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.request.GenerateRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,12 +2,12 @@ package io.evenkeel.client.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Job;
-import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.common.work.ProductResult;
-import io.evenkeel.common.work.Range;
-import io.evenkeel.common.work.StripeWork;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.matrix.work.ProductResult;
+import io.evenkeel.matrix.work.StripeWork;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;

@@ -2,27 +2,28 @@ package io.evenkeel.client.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Task;
-import io.evenkeel.appmaster.multiply.ProductPlan;
-import io.evenkeel.appmaster.multiply.ProductSpec;
-import io.evenkeel.appmaster.multiply.ProductStages;
-import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.Factor;
-import io.evenkeel.common.matrix.Operand;
-import io.evenkeel.common.matrix.Shape;
-import io.evenkeel.common.matrix.SparseMatrix;
-import io.evenkeel.common.matrix.SparsePart;
-import io.evenkeel.common.matrix.SparseReader;
-import io.evenkeel.common.matrix.SparseWriter;
+import io.evenkeel.common.commit.PartWriter;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.common.wire.Json;
-import io.evenkeel.common.work.Selection;
-import io.evenkeel.common.work.TaskResult;
-import io.evenkeel.common.work.Work;
-import io.evenkeel.container.Runners;
-import io.evenkeel.container.kernel.Kernel;
-import io.evenkeel.container.result.PartWriter;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Factor;
+import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.matrix.SparsePart;
+import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.formats.matrix.SparseWriter;
+import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.plan.ProductPlan;
+import io.evenkeel.matrix.plan.ProductSpec;
+import io.evenkeel.matrix.plan.ProductStages;
+import io.evenkeel.matrix.work.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ final class ProductRig implements AutoCloseable {
 
   private final Path directory;
   private final WorkerShape shape;
-  private final Runners runners;
+  private final WorkerContext worker;
   private final Random random = new Random(7);
   private final List<Accepted> results = new ArrayList<>();
   private final List<Work> works = new ArrayList<>();
@@ -54,7 +55,7 @@ final class ProductRig implements AutoCloseable {
   ProductRig(Kernel kernel, WorkerShape shape, Path directory) {
     this.directory = directory;
     this.shape = shape;
-    this.runners = new Runners(Driver.FILES, shape, () -> kernel, directory.resolve("scratch"));
+    this.worker = Driver.worker(kernel, shape, directory.resolve("scratch"));
   }
 
   /** Overrules the planner, so that a small product takes the paths of a vast one. */
@@ -152,7 +153,7 @@ final class ProductRig implements AutoCloseable {
 
   @Override
   public void close() {
-    runners.close();
+    worker.close();
   }
 
   /** Takes each task's pieces from its end, so that results do not arrive in order. */
@@ -186,7 +187,8 @@ final class ProductRig implements AutoCloseable {
     ScriptedAttempt attempt = new ScriptedAttempt("attempt-" + files++, piece.range(), script);
     Work work = Json.read(Json.write(change.apply(piece.stage().work())), Work.class);
     works.add(work);
-    TaskResult result = Json.read(Json.write(runners.run(work, attempt)), TaskResult.class);
+    TaskResult result =
+        Json.read(Json.write(JobTypes.run(work, attempt, worker)), TaskResult.class);
     assertThat(attempt.sealed()).isTrue();
     assertThat(attempt.reports()).isSorted().allMatch(fraction -> fraction >= 0 && fraction <= 1);
     return new Accepted(piece.stage().name(), attempt.range(), attempt.id(), result);

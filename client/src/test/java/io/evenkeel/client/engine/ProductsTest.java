@@ -1,38 +1,38 @@
 package io.evenkeel.client.engine;
 
-import static io.evenkeel.common.matrix.ElementType.FLOAT32;
-import static io.evenkeel.common.matrix.ElementType.FLOAT64;
-import static java.util.Objects.requireNonNull;
+import static io.evenkeel.formats.matrix.ElementType.FLOAT32;
+import static io.evenkeel.formats.matrix.ElementType.FLOAT64;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.client.engine.ProductRig.Entry;
-import io.evenkeel.common.matrix.ElementType;
-import io.evenkeel.common.matrix.Factor;
-import io.evenkeel.common.matrix.MatrixFile;
-import io.evenkeel.common.matrix.Operand;
-import io.evenkeel.common.matrix.Shape;
-import io.evenkeel.common.matrix.SparseMatrix;
-import io.evenkeel.common.matrix.SparsePart;
-import io.evenkeel.common.matrix.SparseReader;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.common.work.DenseResult;
-import io.evenkeel.common.work.GramGrid;
-import io.evenkeel.common.work.GramSumWork;
-import io.evenkeel.common.work.GramWork;
-import io.evenkeel.common.work.Product;
-import io.evenkeel.common.work.Range;
-import io.evenkeel.common.work.Scaling;
-import io.evenkeel.common.work.Selection;
-import io.evenkeel.common.work.SiftWork;
-import io.evenkeel.common.work.SparseWork;
-import io.evenkeel.common.work.StripeWork;
-import io.evenkeel.common.work.Tiling;
-import io.evenkeel.common.work.TimeShares;
-import io.evenkeel.common.work.Work;
-import io.evenkeel.container.Runners;
-import io.evenkeel.container.kernel.Kernel;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Factor;
+import io.evenkeel.formats.matrix.MatrixFile;
+import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.matrix.SparsePart;
+import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.work.DenseResult;
+import io.evenkeel.matrix.work.GramGrid;
+import io.evenkeel.matrix.work.GramSumWork;
+import io.evenkeel.matrix.work.GramWork;
+import io.evenkeel.matrix.work.Product;
+import io.evenkeel.matrix.work.Scaling;
+import io.evenkeel.matrix.work.Selection;
+import io.evenkeel.matrix.work.SiftWork;
+import io.evenkeel.matrix.work.SparseWork;
+import io.evenkeel.matrix.work.StripeWork;
+import io.evenkeel.matrix.work.Tiling;
+import io.evenkeel.matrix.work.TimeShares;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -258,7 +258,7 @@ class ProductsTest {
   @Test
   void aLargeSymmetricProductIsPutTogetherFromOneTriangle() throws IOException {
     try (ProductRig rig = rig();
-        Runners runners = new Runners(Driver.FILES, THREE_CORES, Driver::nativeKernel, directory)) {
+        WorkerContext worker = Driver.worker(Driver.nativeKernel(), THREE_CORES, directory)) {
       for (int trial = 0; trial < 12; trial++) {
         int size = random.nextInt(2, 150);
         double[][] m = Npy.integers(random.nextInt(3, 30), size, random);
@@ -280,18 +280,20 @@ class ProductsTest {
         List<String> partials = new ArrayList<>();
         for (int cell = 0; cell < grid.cells(); cell++) {
           partials.add(trial + "-" + cell);
-          runners.run(
+          JobTypes.run(
               new GramWork(product, grid),
               new ScriptedAttempt(
-                  partials.get(cell), new Range(cell, cell + 1), (attempt, fraction) -> {}));
+                  partials.get(cell), new Range(cell, cell + 1), (attempt, fraction) -> {}),
+              worker);
         }
         Path whole = Files.createFile(directory.resolve("gram-" + trial));
         int middle = random.nextInt(1, size);
         for (Range rows : List.of(new Range(0, middle), new Range(middle, size))) {
           String id = trial + "-rows-" + rows;
-          runners.run(
+          JobTypes.run(
               new GramSumWork(grid, partials, result),
-              new ScriptedAttempt(id, rows, (attempt, fraction) -> {}));
+              new ScriptedAttempt(id, rows, (attempt, fraction) -> {}),
+              worker);
           Files.write(whole, Files.readAllBytes(directory.resolve(id)), StandardOpenOption.APPEND);
         }
         Npy.assertHolds(whole, "<f" + type.bytes(), Npy.product(Npy.transposed(m), m));
@@ -335,7 +337,7 @@ class ProductsTest {
       long rowWeight = ((SparseWork) rig.works().get(0)).rowWeight();
       List<SparsePart> stripes =
           rig.results().stream()
-              .map(result -> requireNonNull(result.result().sparsePart()))
+              .map(result -> result.result().detail(SparsePart.KEY).orElseThrow())
               .toList();
       assertThat(stripes).hasSize(4);
       assertThat(stripes.get(0).rows()).isGreaterThan(4 * stripes.get(3).rows());

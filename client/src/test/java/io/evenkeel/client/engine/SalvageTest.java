@@ -2,24 +2,23 @@ package io.evenkeel.client.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.appmaster.Planners;
-import io.evenkeel.appmaster.job.Accepted;
-import io.evenkeel.appmaster.job.Job;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.master.Salvage;
 import io.evenkeel.appmaster.schedule.Completion;
+import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.job.GenerateRequest;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.common.job.Output;
-import io.evenkeel.common.matrix.ElementType;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.request.GenerateRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +53,7 @@ class SalvageTest {
         new JournalEntry.Submitted(
             new JobSubmission(JOB, request, "entropy", 0.98, 0, 0, 1, null), Driver.SMALL, 2, 0);
     journal.append(submitted).join();
-    job = submitted.plan(new Planners(Driver.FILES));
+    job = submitted.plan(Driver.FILES);
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       for (Accepted accepted : driver.runTasks(job)) {
         Completion completion =

@@ -1,8 +1,8 @@
 package io.evenkeel.client.engine;
 
-import io.evenkeel.common.protocol.Phase;
-import io.evenkeel.common.work.Range;
-import io.evenkeel.container.task.RunningAttempt;
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.RunningAttempt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ObjDoubleConsumer;

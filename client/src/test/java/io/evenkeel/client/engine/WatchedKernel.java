@@ -1,9 +1,9 @@
 package io.evenkeel.client.engine;
 
-import io.evenkeel.common.work.KernelInfo;
-import io.evenkeel.container.kernel.Block;
-import io.evenkeel.container.kernel.Kernel;
-import io.evenkeel.container.kernel.Memory;
+import io.evenkeel.common.job.KernelInfo;
+import io.evenkeel.matrix.kernel.Block;
+import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.kernel.Memory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;

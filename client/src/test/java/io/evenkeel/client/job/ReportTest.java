@@ -10,7 +10,7 @@ import io.evenkeel.client.command.ExportCommand;
 import io.evenkeel.client.command.GenerateCommand;
 import io.evenkeel.client.command.MultiplyCommand;
 import io.evenkeel.client.command.RunCommand;
-import io.evenkeel.common.wire.Json;
+import io.evenkeel.common.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

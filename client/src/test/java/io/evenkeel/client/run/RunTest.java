@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Program;
 import io.evenkeel.client.command.RunCommand;
-import io.evenkeel.common.wire.Json;
+import io.evenkeel.common.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

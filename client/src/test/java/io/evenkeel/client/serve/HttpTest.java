@@ -3,8 +3,8 @@ package io.evenkeel.client.serve;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.serve.ServeRoutes;
-import io.evenkeel.common.wire.Json;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.Socket;

@@ -1,7 +1,7 @@
 package io.evenkeel.common.chronicle;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.work.Region;
+import io.evenkeel.common.job.Region;
 import java.util.List;
 
 /** Which worker did which part of a whole that runs from 0 to {@code extent}. */

@@ -3,7 +3,7 @@ package io.evenkeel.common.chronicle;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.evenkeel.common.protocol.Phase;
+import io.evenkeel.common.job.Phase;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

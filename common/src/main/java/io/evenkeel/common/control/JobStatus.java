@@ -1,6 +1,7 @@
 package io.evenkeel.common.control;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.text.Figures;
 import java.util.Collections;
@@ -47,13 +48,17 @@ public record JobStatus(
         "", description, "", JobState.SUCCEEDED, 1, 0, null, 0, 0, Map.of(), List.of(), null);
   }
 
+  public WorkAmount amount() {
+    return WorkAmount.of(figures, progress);
+  }
+
   /** The sentence that reports it, once it has succeeded. */
   public String success() {
     return description
         + " succeeded in "
         + Figures.seconds(seconds)
         + ", at "
-        + Amount.of(this).rate(this)
+        + amount().rate(seconds)
         + ".";
   }
 

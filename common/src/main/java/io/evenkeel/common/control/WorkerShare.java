@@ -1,7 +1,7 @@
 package io.evenkeel.common.control;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.work.KernelInfo;
+import io.evenkeel.common.job.KernelInfo;
 import org.jspecify.annotations.Nullable;
 
 /**

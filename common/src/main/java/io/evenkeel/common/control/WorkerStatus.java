@@ -1,8 +1,8 @@
 package io.evenkeel.common.control;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.protocol.NodeLoad;
-import io.evenkeel.common.work.KernelInfo;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.evenkeel.common.export;
 
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.work.Range;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.evenkeel.common.lease;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 

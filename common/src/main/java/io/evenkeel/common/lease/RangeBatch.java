@@ -3,7 +3,7 @@ package io.evenkeel.common.lease;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
 import java.util.List;
 
 /**

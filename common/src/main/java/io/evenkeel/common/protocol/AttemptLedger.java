@@ -1,7 +1,8 @@
 package io.evenkeel.common.protocol;
 
-import io.evenkeel.common.work.Range;
-import io.evenkeel.common.work.TaskResult;
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.TaskResult;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

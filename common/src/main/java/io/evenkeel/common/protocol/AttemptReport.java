@@ -1,8 +1,9 @@
 package io.evenkeel.common.protocol;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.work.Range;
-import io.evenkeel.common.work.TaskResult;
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.TaskResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

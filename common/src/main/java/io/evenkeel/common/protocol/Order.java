@@ -1,8 +1,8 @@
 package io.evenkeel.common.protocol;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.work.Range;
-import io.evenkeel.common.work.Work;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Work;
 
 /**
  * The master's wish for one attempt.

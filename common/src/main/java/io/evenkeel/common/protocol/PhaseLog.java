@@ -1,5 +1,6 @@
 package io.evenkeel.common.protocol;
 
+import io.evenkeel.common.job.Phase;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package io.evenkeel.common.protocol;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.work.KernelInfo;
+import io.evenkeel.common.job.KernelInfo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package io.evenkeel.common.staging;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.wire.Json;
+import io.evenkeel.common.json.Json;
 import java.io.IOException;
 
 /** The versioned envelope of every record in a staging directory. */

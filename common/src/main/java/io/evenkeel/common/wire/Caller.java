@@ -2,6 +2,7 @@ package io.evenkeel.common.wire;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.json.Json;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;

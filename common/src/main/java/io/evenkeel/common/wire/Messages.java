@@ -1,6 +1,7 @@
 package io.evenkeel.common.wire;
 
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.text.Figures;
 import java.io.EOFException;

@@ -2,6 +2,7 @@ package io.evenkeel.common.wire;
 
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Threads;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,5 +1,6 @@
 package io.evenkeel.common.wire;
 
+import io.evenkeel.common.json.Json;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.evenkeel.common.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.common.job.Phase;
 import java.util.Comparator;
 import org.junit.jupiter.api.Test;
 

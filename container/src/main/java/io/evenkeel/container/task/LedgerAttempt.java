@@ -1,8 +1,9 @@
 package io.evenkeel.container.task;
 
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.protocol.AttemptLedger;
-import io.evenkeel.common.protocol.Phase;
-import io.evenkeel.common.work.Range;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 

@@ -1,5 +1,9 @@
 package io.evenkeel.container.task;
 
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.KernelInfo;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.protocol.AttemptLedger;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
@@ -9,8 +13,6 @@ import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.work.KernelInfo;
-import io.evenkeel.common.work.TaskResult;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +33,7 @@ public final class Worker implements AutoCloseable {
   private static final long IDLE_REPORT_MILLIS = 500;
 
   private final WorkerIdentity identity;
-  private final TaskRunner runner;
+  private final WorkerContext context;
   private final KernelInfo kernel;
   private final Supplier<NodeLoad> monitor;
   private final Consumer<WorkerReport> master;
@@ -45,13 +47,13 @@ public final class Worker implements AutoCloseable {
   /** {@code master} may block, and may drop a report: the next one says everything again. */
   public Worker(
       WorkerIdentity identity,
-      TaskRunner runner,
+      WorkerContext context,
       KernelInfo kernel,
       Supplier<NodeLoad> monitor,
       Consumer<WorkerReport> master) {
     this.monitor = monitor;
     this.identity = identity;
-    this.runner = runner;
+    this.context = context;
     this.kernel = kernel;
     this.master = master;
     running = new Thread(this::runAttempts, identity.id() + "-tasks");
@@ -84,6 +86,7 @@ public final class Worker implements AutoCloseable {
     news.release();
     try {
       running.join();
+      context.close();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -107,7 +110,7 @@ public final class Worker implements AutoCloseable {
     LOG.info("Starting {}: {} {}:{}", order.attemptId(), order.job(), order.stage(), entry.range());
     try {
       LedgerAttempt attempt = new LedgerAttempt(entry);
-      TaskResult result = runner.run(order.work(), attempt);
+      TaskResult result = JobTypes.run(order.work(), attempt, context);
       attempt.dawdle();
       entry.succeed(result);
     } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {

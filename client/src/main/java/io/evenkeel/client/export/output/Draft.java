@@ -10,7 +10,7 @@ import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.export.FileRange;
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;

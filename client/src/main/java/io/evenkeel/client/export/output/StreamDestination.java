@@ -10,7 +10,7 @@ import io.evenkeel.client.export.transfer.Delivery;
 import io.evenkeel.client.export.transfer.Landing;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.export.Entry;
-import io.evenkeel.common.work.Range;
+import io.evenkeel.common.job.Range;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;

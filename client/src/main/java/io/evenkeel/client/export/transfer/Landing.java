@@ -2,8 +2,8 @@ package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.client.export.manifest.Span;
 import io.evenkeel.common.export.FileRange;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.wire.ByteSink;
-import io.evenkeel.common.work.Range;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

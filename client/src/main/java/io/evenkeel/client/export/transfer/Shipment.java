@@ -2,9 +2,9 @@ package io.evenkeel.client.export.transfer;
 
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.work.Range;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,55 @@
+package io.evenkeel.common.job;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One kind of work, as the scheduler sees it. The scheduler's thread calls the methods that emit
+ * tasks. They do no I/O and depend on nothing but the job's plan and the results so far, so that a
+ * new master can replay them. Another thread calls the methods that touch files, one at a time.
+ */
+public interface Job {
+  /**
+   * Whether its client brings the tasks and asks them of the workers, on leases. Such a job has its
+   * own slots on each worker, ends when its client says so, and is not journalled task by task.
+   */
+  default boolean isLeased() {
+    return false;
+  }
+
+  /** Whether anyone can ask for its history once it has ended. */
+  default boolean isRemembered() {
+    return true;
+  }
+
+  /** The tasks that can run at once. */
+  List<Task> firstTasks();
+
+  /** Takes note of a result and returns the tasks that it makes possible. */
+  List<Task> onAccepted(Accepted accepted);
+
+  /** Why the results so far show that the input is at fault. That ends the job. */
+  default Optional<String> refusal() {
+    return Optional.empty();
+  }
+
+  /** The unit seconds of all the stages, those to come included. Progress is a share of this. */
+  double totalUnitSeconds();
+
+  /** Figures for the job's summary, by their JSON names, such as {@code flops}. */
+  Map<String, Long> figures();
+
+  /** Makes the place that attempts write to. A new master may call it again. */
+  default void prepare() throws IOException {}
+
+  /**
+   * Publishes the result, once every task has one. A new master calls it again if the last one died
+   * at any point within it.
+   */
+  default void commit() throws IOException {}
+
+  /** Removes all that the job wrote except a published result. It follows every ending. */
+  default void cleanUp() throws IOException {}
+}

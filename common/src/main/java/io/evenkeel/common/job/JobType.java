@@ -1,0 +1,44 @@
+package io.evenkeel.common.job;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A kind of job. A line in {@code META-INF/services/io.evenkeel.common.job.JobType} registers one,
+ * and the master and the workers learn all they know of it from here. It holds no state.
+ */
+public interface JobType<R extends JobRequest> {
+  /** The {@code kind} of its requests in JSON. Journals hold it, so it never changes. */
+  String name();
+
+  Class<R> requestClass();
+
+  /**
+   * Does no I/O, and gives the same job for the same arguments. The place that the job writes to
+   * depends only on its id and its request, so any plan of it can clean up.
+   */
+  Job plan(R request, JobContext context);
+
+  /** All that its jobs ask of workers. Kinds of job may share task types. */
+  List<TaskType<?>> taskTypes();
+
+  /**
+   * Loads the native code that its tasks compute with, if they have any. A worker calls this as it
+   * starts, and reports the answer.
+   *
+   * @param cacheDirectory as in {@link WorkerContext}
+   */
+  default Optional<KernelInfo> loadKernel(Path cacheDirectory) {
+    return Optional.empty();
+  }
+
+  /**
+   * The size of a job in a unit of this type's own, if the {@link Job#figures} are those of such a
+   * job. Any other job is measured in bytes.
+   */
+  default Optional<WorkAmount> amount(Map<String, Long> figures, double progress) {
+    return Optional.empty();
+  }
+}

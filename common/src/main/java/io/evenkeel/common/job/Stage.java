@@ -1,0 +1,56 @@
+package io.evenkeel.common.job;
+
+/**
+ * A step of a job, whose units can be cut into tasks.
+ *
+ * @param name unique within the job. Where tasks go in order, it is that of their names
+ * @param type stages of one type share a learned equivalent
+ * @param pieceSeconds what each piece costs whatever its length, such as reading B once; estimated
+ *     for a standard worker
+ * @param unitSeconds what each unit adds to that
+ * @param smallestPiece the balancer cuts no piece of fewer units
+ * @param largestPiece no attempt gets more units
+ * @param repeatable whether two attempts may run at once
+ */
+public record Stage(
+    String name,
+    String type,
+    Work work,
+    double pieceSeconds,
+    double unitSeconds,
+    long smallestPiece,
+    long largestPiece,
+    boolean repeatable) {
+  public Stage {
+    if (!(pieceSeconds >= 0 && unitSeconds > 0)) {
+      throw new IllegalArgumentException(
+          "Stage " + name + " has costs " + pieceSeconds + " and " + unitSeconds);
+    }
+    if (smallestPiece < 1 || largestPiece < smallestPiece) {
+      throw new IllegalArgumentException(
+          "Stage " + name + " has pieces of " + smallestPiece + " to " + largestPiece);
+    }
+  }
+
+  /** The number of attempts that this many units need. */
+  public long pieces(long units) {
+    // Every plan asks this of every worker's task, and a division is slow.
+    return units <= largestPiece ? Math.min(1, units) : (units + largestPiece - 1) / largestPiece;
+  }
+
+  /** The estimated seconds for this many units on a standard worker. */
+  public double size(long units) {
+    return pieces(units) * pieceSeconds + units * unitSeconds;
+  }
+
+  /** The most units whose {@link #size} is within the given one. */
+  public long unitsWithin(double size) {
+    if (!(size > 0)) {
+      return 0;
+    }
+    double wholePiece = size(largestPiece);
+    double wholePieces = Math.floor(size / wholePiece);
+    double rest = Math.max(0, size - wholePieces * wholePiece - pieceSeconds);
+    return (long) (wholePieces * largestPiece + Math.floor(rest / unitSeconds));
+  }
+}

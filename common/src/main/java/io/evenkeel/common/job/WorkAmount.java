@@ -1,0 +1,34 @@
+package io.evenkeel.common.job;
+
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * How large a job is and how much of it is done, in what its rate is quoted in.
+ *
+ * @param unitSize how many of what is counted make one {@code unit}
+ */
+public record WorkAmount(long done, long total, String unit, long unitSize) {
+  /** As the job's type measures it, or else in bytes. */
+  public static WorkAmount of(Map<String, Long> figures, double progress) {
+    return JobTypes.all().stream()
+        .flatMap(type -> type.amount(figures, progress).stream())
+        .findFirst()
+        .orElseGet(() -> inBytes(figures, progress));
+  }
+
+  public double perSecond(double seconds) {
+    return (double) done / unitSize / Math.max(seconds, 1e-3);
+  }
+
+  public String rate(double seconds) {
+    double rate = perSecond(seconds);
+    return String.format(Locale.ROOT, rate < 10 ? "%.1f %s/s" : "%.0f %s/s", rate, unit);
+  }
+
+  private static WorkAmount inBytes(Map<String, Long> figures, double progress) {
+    long total = figures.getOrDefault("resultBytes", figures.getOrDefault("bytes", 0L));
+    long done = figures.getOrDefault("bytes", Math.round(progress * total));
+    return new WorkAmount(done, total, "MB", 1_000_000);
+  }
+}

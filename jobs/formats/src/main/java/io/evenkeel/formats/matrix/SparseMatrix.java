@@ -1,0 +1,57 @@
+package io.evenkeel.formats.matrix;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.net.URI;
+import java.util.List;
+
+/**
+ * A job's working copy of a sparse matrix, compressed by rows. It stays in the parts that tasks
+ * wrote, so the next stage can start without any work on files. Within a row of an operand the
+ * columns rise; within a row of a result they stand as they are to be printed.
+ *
+ * @param parts in order, with every row in exactly one
+ */
+public record SparseMatrix(
+    @JsonProperty("rows") long rows,
+    @JsonProperty("columns") long columns,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("directory") URI directory,
+    @JsonProperty("parts") List<SparsePart> parts)
+    implements Factor {
+
+  /** The most rows, and the most columns. */
+  public static final long MOST_LENGTH = Integer.MAX_VALUE - 1;
+
+  public SparseMatrix {
+    parts = List.copyOf(parts);
+    if (columns > MOST_LENGTH) {
+      throw new IllegalArgumentException("Too many columns for a sparse matrix: " + columns);
+    }
+    long next = 0;
+    for (SparsePart part : parts) {
+      if (part.firstRow() != next) {
+        throw new IllegalArgumentException(part + " should begin at row " + next);
+      }
+      next = part.endRow();
+    }
+    if (next != rows) {
+      throw new IllegalArgumentException("The parts have " + next + " of " + rows + " rows");
+    }
+  }
+
+  public long entries() {
+    return parts.stream().mapToLong(SparsePart::entries).sum();
+  }
+
+  public long bytes() {
+    return parts.stream().mapToLong(part -> part.bytes(type)).sum();
+  }
+
+  /**
+   * The entries, and so many more for each row. Equal ranges of this are equal work however the
+   * entries are spread, and {@link SparseReader#rowAt} turns them into rows.
+   */
+  public long weight(long perRow) {
+    return entries() + rows * perRow;
+  }
+}

@@ -1,0 +1,35 @@
+package io.evenkeel.formats.text;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.files.PinnedFile;
+import java.util.Locale;
+
+/**
+ * A text file, or one part of a directory.
+ *
+ * @param name as the user knows it, even once it has been uploaded
+ * @param divisible whether it is known to be neither compressed nor in UTF-16, so that reading can
+ *     begin at any byte
+ * @param dataOffset lines that begin before this byte of its text are not data
+ */
+public record TextFile(
+    @JsonProperty("file") PinnedFile file,
+    @JsonProperty("name") String name,
+    @JsonProperty("divisible") boolean divisible,
+    @JsonProperty("dataOffset") long dataOffset) {
+  private static final int USUAL_COMPRESSION = 3;
+
+  /** A guess, if it is compressed. */
+  public long textBytes() {
+    boolean compressed = name.toLowerCase(Locale.ROOT).endsWith(".gz");
+    return file.length() * (compressed && !divisible ? USUAL_COMPRESSION : 1);
+  }
+
+  TextFile withDataAt(long offset) {
+    return new TextFile(file, name, divisible, offset);
+  }
+
+  TextFile copiedTo(PinnedFile copy) {
+    return new TextFile(copy, name, divisible, dataOffset);
+  }
+}

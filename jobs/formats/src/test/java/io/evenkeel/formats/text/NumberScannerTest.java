@@ -1,0 +1,102 @@
+package io.evenkeel.formats.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NumberScannerTest {
+  private final NumberScanner plain = new NumberScanner('.', false);
+
+  @Property(seed = "1", tries = 200)
+  void agreesWithTheJdkOnAnyDigits(@ForAll long seed) {
+    Random random = new Random(seed);
+    for (int i = 0; i < 500; i++) {
+      String text =
+          List.of("", "-", "+").get(random.nextInt(3))
+              + digits(random, random.nextInt(random.nextBoolean() ? 3 : 22))
+              + (random.nextBoolean() ? "." : "")
+              + digits(random, 1 + random.nextInt(22))
+              + (random.nextBoolean()
+                  ? ""
+                  : "e" + random.nextInt(-345, 330) / (1 + random.nextInt(2) * 15));
+      check(text);
+    }
+  }
+
+  @Property(seed = "2", tries = 200)
+  void readsBackAnyFloat64AndRoundsHalfwayToEven(@ForAll long seed) {
+    Random random = new Random(seed);
+    for (int i = 0; i < 50; i++) {
+      double value =
+          i % 2 == 0 ? Double.longBitsToDouble(random.nextLong()) : random.nextDouble() * 1e17;
+      if (Double.isFinite(value)) {
+        check(Double.toString(value));
+        check(String.format(Locale.ROOT, "%.18e", new BigDecimal(value)));
+        check(new BigDecimal(value).add(new BigDecimal(Math.ulp(value) / 2)).toString());
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ".45",
+        "-.05",
+        "12.",
+        "-0",
+        "9007199254740993",
+        "1e99999999999",
+        "0e999",
+        "4.9e-324",
+        "2.2250738585072011e-308",
+        "1.7976931348623159e308",
+        "18446744073709551616",
+        "NaN",
+        "-Infinity"
+      })
+  void readsTheCorners(String text) {
+    check(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "", ".", "-", "e5", "1e", "1e+", "--1", "1.2.3", "1d", "1f", "1d5", "0x10", "1_000", "1,5",
+        "nano", "in", "\u0661"
+      })
+  void takesNothingElseForANumber(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    assertThat(plain.scan(bytes, 0, bytes.length)).isNotEqualTo(bytes.length);
+  }
+
+  private void check(String text) {
+    long expected = Double.doubleToLongBits(Double.parseDouble(text));
+    assertThat(read(plain, text)).as(text).isEqualTo(expected);
+    assertThat(read(new NumberScanner(',', false), text.replace('.', ',')))
+        .as(text)
+        .isEqualTo(expected);
+    assertThat(read(new NumberScanner('.', true), text.replace('e', 'D')))
+        .as(text)
+        .isEqualTo(expected);
+  }
+
+  /** Digits stand on both sides, to show that it keeps within its limits. */
+  private static long read(NumberScanner scanner, String text) {
+    byte[] bytes = ("7" + text + "777777777").getBytes(UTF_8);
+    assertThat(scanner.scan(bytes, 1, 1 + text.length())).as(text).isEqualTo(1 + text.length());
+    return Double.doubleToLongBits(scanner.value());
+  }
+
+  private static String digits(Random random, int count) {
+    return random.ints(count, 0, 10).mapToObj(Integer::toString).collect(Collectors.joining());
+  }
+}

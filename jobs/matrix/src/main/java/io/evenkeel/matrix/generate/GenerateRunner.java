@@ -1,0 +1,70 @@
+package io.evenkeel.matrix.generate;
+
+import io.evenkeel.common.commit.PartWriter;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.RunningAttempt;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.work.DenseResult;
+import io.evenkeel.matrix.work.GenerateWork;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * Writes random entries. Each is the output of the SplitMix64 generator at the entry's index, so it
+ * does not matter how a matrix is shared out. Users rely on a seed giving the same matrix for ever.
+ */
+public final class GenerateRunner {
+  private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
+  private static final int BATCH_BYTES = 1 << 20;
+
+  private final FileSystems fileSystems;
+
+  public GenerateRunner(FileSystems fileSystems) {
+    this.fileSystems = fileSystems;
+  }
+
+  public TaskResult run(GenerateWork work, RunningAttempt attempt) throws IOException {
+    Range range = attempt.seal();
+    DenseResult result = work.result();
+    ByteBuffer batch = ByteBuffer.allocate(BATCH_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    // Mixed, or seeds a multiple of the gamma apart would give one stream, shifted.
+    long origin = mix(work.seed());
+    attempt.enter(Phase.WRITING);
+    try (PartWriter part = new PartWriter(fileSystems, result.part(attempt.id()))) {
+      part.write(ByteBuffer.wrap(result.prefix(range)));
+      long next = range.from();
+      while (next < range.to()) {
+        int count = (int) Math.min(BATCH_BYTES / result.type().bytes(), range.to() - next);
+        fill(batch.clear(), result.type(), origin + next * GOLDEN_GAMMA, count);
+        part.write(batch.limit(count * result.type().bytes()));
+        next += count;
+        attempt.progress((double) (next - range.from()) / (double) range.length());
+      }
+      return new TaskResult(0, part.finish());
+    }
+  }
+
+  private static void fill(ByteBuffer batch, ElementType type, long start, int count) {
+    long state = start;
+    for (int i = 0; i < count; i++) {
+      state += GOLDEN_GAMMA;
+      long bits = mix(state);
+      // Only as many bits as the type holds, so that nothing rounds up to 1.
+      if (type == ElementType.FLOAT64) {
+        batch.putDouble(i * Double.BYTES, (double) (bits >>> 11) * 0x1p-53);
+      } else {
+        batch.putFloat(i * Float.BYTES, (float) (bits >>> 40) * 0x1p-24f);
+      }
+    }
+  }
+
+  private static long mix(long state) {
+    long bits = (state ^ (state >>> 30)) * 0xbf58476d1ce4e5b9L;
+    bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
+    return bits ^ (bits >>> 31);
+  }
+}

@@ -1,0 +1,36 @@
+package io.evenkeel.matrix.kernel;
+
+import io.evenkeel.common.files.FileIo;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.apache.hadoop.util.CleanerUtil;
+
+/**
+ * Memory without native code: a private mapping of an empty, nameless file, to which nothing is
+ * ever written back. Direct buffers would not do, as the JVM holds them to the size of its heap and
+ * frees them only when it collects garbage.
+ */
+final class MappedMemory {
+  private MappedMemory() {}
+
+  static Memory allocate(int bytes, Path scratch) throws IOException {
+    try (FileChannel channel = FileIo.openTemporary(scratch, "memory")) {
+      ByteBuffer buffer = channel.map(FileChannel.MapMode.PRIVATE, 0, bytes);
+      return new Memory(buffer.order(ByteOrder.LITTLE_ENDIAN), () -> unmap(buffer));
+    }
+  }
+
+  private static void unmap(ByteBuffer buffer) {
+    try {
+      if (CleanerUtil.UNMAP_SUPPORTED) {
+        CleanerUtil.getCleaner().freeBuffer(buffer);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.evenkeel.matrix.multiply;
+
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.kernel.Memory;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** A worker's off-heap buffers, which it keeps from one attempt to the next. */
+final class Workspace implements AutoCloseable {
+  /** The buffers that a {@link Tiling} describes. */
+  record Buffers(ByteBuffer tile, ByteBuffer chunk, List<ByteBuffer> panels) {}
+
+  private final long budgetBytes;
+  private final Path scratch;
+  private final List<Memory> held = new ArrayList<>();
+
+  Workspace(long budgetBytes, Path scratch) {
+    this.budgetBytes = budgetBytes;
+    this.scratch = scratch;
+  }
+
+  /**
+   * Buffers of at least these sizes. Those from an earlier call may no longer be used. Where the
+   * sizes vary between attempts, the steady ones should come first: they are then kept.
+   */
+  List<ByteBuffer> reserve(Kernel kernel, long... sizes) throws IOException {
+    long total = LongStream.of(sizes).sum();
+    if (total > budgetBytes) {
+      throw new IllegalArgumentException(
+          "Buffers of %s bytes are more than this worker's %s"
+              .formatted(Arrays.toString(sizes), Figures.bytes(budgetBytes)));
+    }
+    int kept = 0;
+    for (; kept < Math.min(held.size(), sizes.length); kept++) {
+      long surplus = held.get(kept).buffer().capacity() - sizes[kept];
+      total += surplus;
+      if (surplus < 0 || total > budgetBytes) {
+        break;
+      }
+    }
+    keepOnly(kept);
+    for (int i = kept; i < sizes.length; i++) {
+      held.add(kernel.allocate(Math.toIntExact(sizes[i]), scratch));
+    }
+    return held.stream().map(Memory::buffer).toList();
+  }
+
+  @Override
+  public void close() {
+    keepOnly(0);
+  }
+
+  private void keepOnly(int count) {
+    while (held.size() > count) {
+      held.remove(held.size() - 1).close();
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package io.evenkeel.matrix.plan;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Factor;
+import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.work.DenseResult;
+import io.evenkeel.matrix.work.ProductResult;
+import io.evenkeel.matrix.work.SelectedResult;
+import io.evenkeel.matrix.work.Selection;
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A product of factors that are ready in binary form.
+ *
+ * @param type the precision of the arithmetic and of the result
+ * @param resultShape what the header of a dense result says
+ * @param cosine whether the left factor's rows and the right one's columns are scaled to length 1
+ * @param selection the entries of a sparse result, or null for a dense one
+ */
+public record ProductSpec(
+    Factor left,
+    Factor right,
+    ElementType type,
+    Shape resultShape,
+    boolean cosine,
+    @Nullable Selection selection) {
+
+  public ProductSpec {
+    if (left.columns() != right.rows()) {
+      throw new IllegalArgumentException("The factors do not fit: " + left + ", " + right);
+    }
+    if (selection == null) {
+      resultShape.checkSize("The product", type);
+    } else if (Math.max(left.rows(), right.columns()) > SparseMatrix.MOST_LENGTH) {
+      throw new BadInputException(
+          "The product is too large: %s is past the limit of %s rows or columns for a list of entries."
+              .formatted(resultShape, Figures.number(SparseMatrix.MOST_LENGTH)));
+    }
+  }
+
+  long rows() {
+    return left.rows();
+  }
+
+  long inner() {
+    return left.columns();
+  }
+
+  long columns() {
+    return right.columns();
+  }
+
+  /** Whether the factors are one dense matrix and its transpose. */
+  boolean isSymmetric() {
+    return left instanceof Operand a
+        && right instanceof Operand b
+        && a.matrix().equals(b.matrix())
+        && a.rowMajor() != b.rowMajor();
+  }
+
+  ProductResult result(URI directory) {
+    return selection == null
+        ? new DenseResult(directory, type, resultShape)
+        : new SelectedResult(directory, type, columns(), selection);
+  }
+}

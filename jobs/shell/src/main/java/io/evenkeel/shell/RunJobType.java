@@ -1,0 +1,53 @@
+package io.evenkeel.shell;
+
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobType;
+import io.evenkeel.common.job.TaskType;
+import io.evenkeel.common.job.WorkAmount;
+import io.evenkeel.shell.command.CommandWork;
+import io.evenkeel.shell.job.RunJob;
+import io.evenkeel.shell.job.RunRequest;
+import io.evenkeel.shell.runner.CommandRunner;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** {@code run}. */
+public final class RunJobType implements JobType<RunRequest> {
+
+  @Override
+  public String name() {
+    return "run";
+  }
+
+  @Override
+  public Class<RunRequest> requestClass() {
+    return RunRequest.class;
+  }
+
+  @Override
+  public Job plan(RunRequest request, JobContext context) {
+    return new RunJob(request, context.fileSystems());
+  }
+
+  @Override
+  public List<TaskType<?>> taskTypes() {
+    return List.of(
+        new TaskType<>(
+            "command",
+            CommandWork.class,
+            (work, attempt, worker) ->
+                worker.resource(CommandRunner.class, CommandRunner::new).run(work, attempt)));
+  }
+
+  /** Commands differ in cost, so the job's progress does not count them. */
+  @Override
+  public Optional<WorkAmount> amount(Map<String, Long> figures, double progress) {
+    long done =
+        figures.getOrDefault("commandsSucceeded", 0L) + figures.getOrDefault("commandsFailed", 0L);
+    long skipped = figures.getOrDefault("commandsSkipped", 0L);
+    return Optional.ofNullable(figures.get("commands"))
+        .map(commands -> new WorkAmount(done, commands - skipped, "tasks", 1));
+  }
+}

@@ -1,0 +1,173 @@
+package io.evenkeel.shell.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.shell.command.CommandWork;
+import io.evenkeel.shell.command.Exit;
+import io.evenkeel.shell.command.ShellCommand;
+import io.evenkeel.shell.results.Result;
+import io.evenkeel.shell.results.ResultDirectory;
+import io.evenkeel.shell.results.ResultWriter;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** Runs shell commands. Each is a stage of one unit, named by its line. */
+public final class RunJob implements Job {
+  private static final int MOST_FAILURES_LISTED = 10;
+  private static final int LONGEST_COMMAND_SHOWN = 60;
+
+  private record Failed(ShellCommand command, Exit exit) {}
+
+  private final RunRequest request;
+  private final Publisher publisher;
+  private final List<ShellCommand> commands;
+  private final Map<String, Task> tasks = new LinkedHashMap<>();
+  private final NavigableMap<Integer, Failed> failures = new TreeMap<>();
+  private final double totalCost;
+  private long succeeded;
+  private boolean indexed;
+
+  public RunJob(RunRequest request, FileSystems fileSystems) {
+    this.request = request;
+    this.publisher = new Publisher(fileSystems, request.options());
+    this.commands = request.commands();
+    Costs costs = new Costs(commands);
+    BitSet skipped = request.skipped();
+    for (ShellCommand command : commands) {
+      if (!skipped.get(command.line())) {
+        // Padded, since policies that keep the file's order compare names.
+        String number = Integer.toString(command.line());
+        String name = "line-" + "0".repeat(7 - number.length()) + number;
+        Work work = new CommandWork(command, request.repeatable(), request.options());
+        Stage stage =
+            new Stage(name, command.type(), work, 0, costs.of(command), 1, 1, request.repeatable());
+        tasks.put(name, new Task(stage, new Range(0, 1)));
+      }
+    }
+    this.totalCost = tasks.values().stream().mapToDouble(Task::size).sum();
+  }
+
+  @Override
+  public List<Task> firstTasks() {
+    return List.copyOf(tasks.values());
+  }
+
+  @Override
+  public List<Task> onAccepted(Accepted accepted) {
+    Work work = requireNonNull(tasks.get(accepted.stage())).stage().work();
+    ShellCommand command = ((CommandWork) work).command();
+    Exit exit = accepted.result().detail(Exit.KEY).orElseThrow();
+    if (exit.succeeded()) {
+      succeeded++;
+    } else {
+      failures.put(command.line(), new Failed(command, exit));
+    }
+    boolean filed =
+        ResultDirectory.files(request.options().results(), exit, accepted.result().bytesWritten());
+    publisher.add(
+        new ResultWriter.Draft(accepted.attemptId(), new Result(command.id(), exit, filed)));
+    return List.of();
+  }
+
+  @Override
+  public double totalUnitSeconds() {
+    return totalCost;
+  }
+
+  @Override
+  public Map<String, Long> figures() {
+    return figures(commands.size(), commands.size() - tasks.size(), succeeded, failures.size());
+  }
+
+  /** The figures of any run, even one that needs no job. */
+  public static Map<String, Long> figures(
+      long commands, long skipped, long succeeded, long failed) {
+    return Map.of(
+        "commands", commands,
+        "commandsSkipped", skipped,
+        "commandsSucceeded", succeeded,
+        "commandsFailed", failed);
+  }
+
+  @Override
+  public void prepare() throws IOException {
+    publisher.start();
+  }
+
+  /** A failed command fails the job only here, when all the others have had their turn. */
+  @Override
+  public void commit() throws IOException {
+    publisher.finish();
+    publisher.directory().writeIndex(request.options().runId(), commands);
+    indexed = true;
+    if (!failures.isEmpty()) {
+      throw new JobFailedException(describeFailures());
+    }
+  }
+
+  @Override
+  public void cleanUp() throws IOException {
+    if (indexed) {
+      publisher.directory().release(request.options().runId());
+      return;
+    }
+    try {
+      publisher.finish();
+    } finally {
+      publisher.directory().finish(request.options().runId(), commands);
+    }
+  }
+
+  private String describeFailures() {
+    StringJoiner text = new StringJoiner("\n");
+    text.add(
+        Figures.number(failures.size())
+            + " of "
+            + Figures.count(tasks.size(), "command")
+            + " failed:");
+    failures.values().stream().limit(MOST_FAILURES_LISTED).map(RunJob::describe).forEach(text::add);
+    if (failures.size() > MOST_FAILURES_LISTED) {
+      text.add("  and " + Figures.number(failures.size() - MOST_FAILURES_LISTED) + " more");
+    }
+    String first = failures.firstEntry().getValue().command().id();
+    return text.add(
+            "See "
+                + request.resultsName()
+                + "/"
+                + first
+                + "/stderr and, for all, "
+                + ResultDirectory.INDEX
+                + ".")
+        .add("A rerun with the same --results skips what succeeded.")
+        .toString();
+  }
+
+  private static String describe(Failed failed) {
+    String text = failed.command().text();
+    if (text.codePointCount(0, text.length()) > LONGEST_COMMAND_SHOWN) {
+      text = text.substring(0, text.offsetByCodePoints(0, LONGEST_COMMAND_SHOWN)) + "...";
+    }
+    Exit exit = failed.exit();
+    return "  line "
+        + failed.command().line()
+        + (exit.timedOut() ? ", timed out" : ", status " + exit.status())
+        + (exit.tries() > 1 ? " after " + exit.tries() + " tries" : "")
+        + ": "
+        + text;
+  }
+}

@@ -1,0 +1,211 @@
+package io.evenkeel.shell.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.shell.command.Exit;
+import io.evenkeel.shell.command.ShellCommand;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the results of a task file are kept, from one run to the next.
+ *
+ * <pre>
+ * index.tsv                           a row for each command of the latest run
+ * ID/stdout, stderr, status           a command's latest result
+ * .evenkeel/format-1                  marks the directory as ours, and gives its version
+ * .evenkeel/logs/N                    every result so far, as lines of JSON
+ * .evenkeel/runs/RUN/owner@WHO        the claim of a run that is under way
+ * .evenkeel/runs/RUN/file-N           what it ships
+ * .evenkeel/runs/RUN/ATTEMPT/         a result that has not been accepted yet
+ * </pre>
+ */
+public final class ResultDirectory {
+  public static final String INDEX = "index.tsv";
+  public static final String STDOUT = "stdout";
+  public static final String STDERR = "stderr";
+
+  private static final String HIDDEN = ".evenkeel";
+  static final String LOGS = HIDDEN + "/logs";
+  private static final String RUNS = HIDDEN + "/runs";
+  private static final String FORMAT = "format-1";
+  private static final String OWNER = "owner@";
+
+  /** Gives the content of {@link #STDOUT} or {@link #STDERR}. */
+  public interface Streams {
+    InputStream open(String name) throws IOException;
+  }
+
+  private final URI uri;
+  private final Folder folder;
+
+  public ResultDirectory(FileSystems fileSystems, URI uri) throws IOException {
+    this.uri = uri;
+    this.folder = Folder.at(fileSystems, uri);
+  }
+
+  public URI uri() {
+    return uri;
+  }
+
+  public Folder folder() {
+    return folder;
+  }
+
+  /** Refuses a directory that holds somebody else's files, and writes nothing. */
+  public void checkIsOurs() throws IOException {
+    Set<String> hidden = folder.list(HIDDEN);
+    if (hidden.contains(FORMAT)) {
+      return;
+    }
+    if (hidden.stream().anyMatch(name -> name.startsWith("format-"))) {
+      throw new BadInputException(
+          this
+              + " has the format of another release. Use that release, or choose another"
+              + " --results.");
+    }
+    if (!hidden.isEmpty() || !Set.of(HIDDEN).containsAll(folder.list("."))) {
+      throw new BadInputException(
+          this
+              + " holds files that are not results of run. Name a new or empty directory with"
+              + " --results.");
+    }
+  }
+
+  /** Each command's latest result. One whose directory has been deleted no longer counts. */
+  public Map<String, Result> results() throws IOException {
+    Map<String, Result> latest = new HashMap<>();
+    new ResultLog(this).readNew().forEach(result -> latest.put(result.id(), result));
+    Set<String> present = folder.list(".");
+    latest.values().removeIf(result -> result.filed() && !present.contains(result.id()));
+    return latest;
+  }
+
+  /** Files are dear to a NameNode, so there a command that succeeds in silence gets none. */
+  public static boolean files(URI uri, Exit exit, long outputBytes) {
+    return FileSystems.isLocal(uri) || !exit.succeeded() || outputBytes > 0;
+  }
+
+  /** Stores an attempt's files where a {@link ResultWriter} will look for them. */
+  public void draft(String runId, String attemptId, Exit exit, Streams streams) throws IOException {
+    String files = attempt(runId, attemptId);
+    for (String name : List.of(STDOUT, STDERR)) {
+      try (InputStream in = streams.open(name);
+          OutputStream out = folder.create(files + "/" + name)) {
+        in.transferTo(out);
+      }
+    }
+    try (OutputStream out = folder.create(files + "/status")) {
+      out.write((exit.status() + "\n").getBytes(UTF_8));
+    }
+  }
+
+  /** The path of a run's copy of a shipped file. */
+  public String shipped(String runId, int number) {
+    return run(runId) + "/file-" + number;
+  }
+
+  /** The runs that have a claim here, or have left something behind. */
+  public Set<String> runs() throws IOException {
+    return folder.list(RUNS);
+  }
+
+  /** Who has the run's claim, if it still has one. */
+  public Optional<String> owner(String runId) throws IOException {
+    return folder.list(run(runId)).stream()
+        .filter(name -> name.startsWith(OWNER))
+        .map(name -> name.substring(OWNER.length()))
+        .findFirst();
+  }
+
+  /** Does not exclude anyone by itself: the caller must then look for other claims. */
+  public void claim(String runId, String owner) throws IOException {
+    if (!folder.exists(HIDDEN + "/" + FORMAT)) {
+      folder.create(HIDDEN + "/" + FORMAT).close();
+    }
+    folder.create(run(runId) + "/" + OWNER + owner).close();
+  }
+
+  /** A claim that has been released meanwhile stays released. */
+  public void passClaim(String runId, String from, String to) throws IOException {
+    String prefix = run(runId) + "/" + OWNER;
+    try {
+      folder.move(prefix + from, prefix + to);
+    } catch (IOException e) {
+      if (folder.exists(prefix + from)) {
+        throw e;
+      }
+    }
+  }
+
+  /** Removes a run's claim and its hidden files. */
+  public void release(String runId) throws IOException {
+    folder.delete(run(runId));
+  }
+
+  /** Brings the index up to date if the run still has its claim, and releases that. */
+  public void finish(String runId, List<ShellCommand> commands) throws IOException {
+    if (owner(runId).isPresent()) {
+      writeIndex(runId, commands);
+    }
+    release(runId);
+  }
+
+  public void writeIndex(String runId, List<ShellCommand> commands) throws IOException {
+    Map<String, Result> results = results();
+    String draft = run(runId) + "/" + INDEX;
+    try (Writer out = new BufferedWriter(new OutputStreamWriter(folder.create(draft), UTF_8))) {
+      out.write("line\tid\tstate\tstatus\ttries\tseconds\thost\tcommand\n");
+      for (ShellCommand command : commands) {
+        out.write(row(command, results.get(command.id())));
+      }
+    }
+    folder.move(draft, INDEX);
+  }
+
+  /** The path of a run's claim and hidden files. */
+  public String run(String runId) {
+    return RUNS + "/" + runId;
+  }
+
+  @Override
+  public String toString() {
+    return FileSystems.display(uri);
+  }
+
+  String attempt(String runId, String attemptId) {
+    return run(runId) + "/" + attemptId;
+  }
+
+  private static String row(ShellCommand command, @Nullable Result result) {
+    String outcome = "unfinished\t-\t-\t-\t-";
+    if (result != null) {
+      Exit exit = result.exit();
+      outcome =
+          String.format(
+              Locale.ROOT,
+              "%s\t%d\t%d\t%.3f\t%s",
+              exit.succeeded() ? "succeeded" : exit.timedOut() ? "timed-out" : "failed",
+              exit.status(),
+              exit.tries(),
+              exit.seconds(),
+              exit.host());
+    }
+    String text = command.text().replace("\\", "\\\\").replace("\t", "\\t");
+    return command.line() + "\t" + command.id() + "\t" + outcome + "\t" + text + "\n";
+  }
+}

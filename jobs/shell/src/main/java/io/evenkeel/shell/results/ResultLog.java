@@ -1,0 +1,44 @@
+package io.evenkeel.shell.results;
+
+import io.evenkeel.common.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the results in a directory's logs, oldest first, and can follow them as they grow. */
+public final class ResultLog {
+  private final Folder folder;
+  private final Map<String, Long> bytesRead = new HashMap<>();
+
+  public ResultLog(ResultDirectory directory) {
+    this.folder = directory.folder();
+  }
+
+  /** Those that earlier calls have not returned. A line that is still being written must wait. */
+  public List<Result> readNew() throws IOException {
+    List<Result> results = new ArrayList<>();
+    Map<String, Long> reached = new HashMap<>();
+    for (String name : folder.list(ResultDirectory.LOGS)) {
+      long offset = bytesRead.getOrDefault(name, 0L);
+      byte[] bytes;
+      try (InputStream in = folder.open(ResultDirectory.LOGS + "/" + name)) {
+        in.skipNBytes(offset);
+        bytes = in.readAllBytes();
+      }
+      int from = 0;
+      for (int at = 0; at < bytes.length; at++) {
+        if (bytes[at] == '\n') {
+          results.add(Json.read(Arrays.copyOfRange(bytes, from, at), Result.class));
+          from = at + 1;
+        }
+      }
+      reached.put(name, offset + from);
+    }
+    bytesRead.putAll(reached);
+    return results;
+  }
+}

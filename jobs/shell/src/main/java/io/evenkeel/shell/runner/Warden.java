@@ -1,0 +1,100 @@
+package io.evenkeel.shell.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Starts commands, one at a time, and ends everything that they start. The killing is done by a
+ * script in a session of its own, which outlives this JVM however that dies.
+ */
+final class Warden implements AutoCloseable {
+  /** macOS has no setsid program. */
+  private static final List<String> IN_NEW_SESSION =
+      System.getProperty("os.name").startsWith("Mac")
+          ? List.of("perl", "-MPOSIX", "-e", "setsid; exec @ARGV")
+          : List.of("setsid");
+
+  /** Inherited through any fork, so it finds processes that have left their parent and session. */
+  private final String mark = "EVENKEEL_MARK_" + UUID.randomUUID().toString().replace("-", "");
+
+  private final Process script;
+  private long started;
+
+  /** It removes {@code scratch} when it ends. */
+  Warden(Path scratch) throws IOException {
+    String source;
+    try (InputStream in = requireNonNull(Warden.class.getResourceAsStream("warden.sh"))) {
+      source = new String(in.readAllBytes(), UTF_8);
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(shell(source, "evenkeel-warden", mark, scratch.toString()))
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().keySet().retainAll(Set.of("PATH"));
+    script = builder.start();
+    ask("ready");
+  }
+
+  boolean isAlive() {
+    return script.isAlive();
+  }
+
+  /** Runs the command with the builder's directory, environment and streams. */
+  Process start(ProcessBuilder builder, String command) throws IOException {
+    builder.environment().put(mark, Long.toString(++started));
+    return builder.command(shell(asAscii(command))).start();
+  }
+
+  void watch(Process command) throws IOException {
+    tell("watch " + command.pid());
+  }
+
+  /** Kills what an ended command has left in its process group, which takes no search. */
+  void tidy() throws IOException {
+    ask("tidy");
+  }
+
+  /** Kills every process that the latest command has started. */
+  void kill() throws IOException {
+    ask("kill " + started);
+  }
+
+  @Override
+  public void close() throws IOException {
+    script.getOutputStream().close();
+    script.onExit().join();
+  }
+
+  private void tell(String order) throws IOException {
+    script.getOutputStream().write((order + "\n").getBytes(UTF_8));
+    script.getOutputStream().flush();
+  }
+
+  private void ask(String order) throws IOException {
+    tell(order);
+    if (script.getInputStream().read() < 0) {
+      throw new IOException("The shell that watches over commands has ended");
+    }
+  }
+
+  private static List<String> shell(String... words) {
+    return Stream.of(IN_NEW_SESSION, List.of("bash", "--norc", "-c", "--"), List.of(words))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** Java encodes arguments by the locale, and would turn what that lacks into question marks. */
+  private static String asAscii(String command) {
+    return command.chars().allMatch(character -> character < 0x80)
+        ? command
+        : "eval -- $'" + HexFormat.of().withPrefix("\\x").formatHex(command.getBytes(UTF_8)) + "'";
+  }
+}
