@@ -3,6 +3,7 @@ package io.evenkeel.sandbox.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.sandbox.ClusterSize;
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -20,6 +21,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants;
+import org.apache.hadoop.hdfs.server.protocol.NamenodeProtocols;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
@@ -87,6 +90,13 @@ public final class TestCluster implements AutoCloseable {
   public void createEncryptionZone(Path zone) throws IOException {
     fs().mkdirs(zone);
     fs().createEncryptionZone(zone, SharedCluster.ENCRYPTION_KEY);
+  }
+
+  /** The NameNode refuses every change until this is closed. */
+  public Closeable enterSafeMode() throws IOException {
+    NamenodeProtocols nameNode = miniHdfs().getNameNodeRpc();
+    nameNode.setSafeMode(HdfsConstants.SafeModeAction.SAFEMODE_ENTER, false);
+    return () -> nameNode.setSafeMode(HdfsConstants.SafeModeAction.SAFEMODE_LEAVE, false);
   }
 
   public YarnClient yarn() {
