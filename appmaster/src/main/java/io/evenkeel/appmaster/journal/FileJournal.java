@@ -1,154 +1,170 @@
 package io.evenkeel.appmaster.journal;
 
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.staging.StoredJson;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.FileNotFoundException;
+import io.evenkeel.common.staging.MasterLock;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A journal of JSON lines. Each file starts with a summary of those before it and takes its name
- * only once that is written, so the last file by name is always the whole journal. A new file is
- * begun by each master, after any failed write, and whenever the last has grown too long.
+ * A journal in {@link JournalFiles}. The entries that arrive during one write share the next. They
+ * are flushed to an open file or, where the file system cannot flush, stored as a segment. A
+ * checkpoint is begun by each master, after any failed write, and when the last has grown too long.
+ *
+ * <p>The master's lock is checked after every write. Once it is lost no append completes, not even
+ * with a failure, which would end the job and remove files that the next master needs.
  */
 public final class FileJournal implements Journal {
   private static final Logger LOG = LoggerFactory.getLogger(FileJournal.class);
-  private static final String SUFFIX = ".jsonl";
 
-  private final FileSystem fileSystem;
-  private final Path directory;
-  private final int masterAttempt;
+  /** What a segment counts for at least, which bounds how many a new master must open. */
+  private static final long MIN_SEGMENT_BYTES = 64 << 10;
+
+  private record Append(JournalEntry entry, CompletableFuture<Void> durable) {}
+
+  private final MasterLock lock;
+  private final JournalFiles files;
+  private final RetryPolicy retry;
   private final long rollBytes;
   private final Executor writer;
-  private final Replay state;
-  private final AtomicInteger waiting = new AtomicInteger();
-  private final List<CompletableFuture<Void>> unflushed = new ArrayList<>();
+  private final Replay recovered;
+  private final Replay state = new Replay();
+  private final BlockingQueue<Append> waiting = new LinkedBlockingQueue<>();
+  private final CompletableFuture<IOException> fenced = new CompletableFuture<>();
   private @Nullable FSDataOutputStream out;
-  private long rollAt;
-  private int files;
+  private long bytesUntilRoll;
+  private int fileCount;
 
-  /** Continues the journal in an existing directory. {@code writer} must run one task at a time. */
-  public FileJournal(
-      FileSystem fileSystem, Path directory, int masterAttempt, long rollBytes, Executor writer)
+  /** Continues the journal beside the lock. {@code writer} must run one task at a time. */
+  public FileJournal(MasterLock lock, RetryPolicy retry, long rollBytes, Executor writer)
       throws IOException {
-    this.fileSystem = fileSystem;
-    this.directory = directory;
-    this.masterAttempt = masterAttempt;
+    this.lock = lock;
+    this.files = new JournalFiles(lock.fileSystem(), lock.directory());
+    this.retry = retry;
     this.rollBytes = rollBytes;
     this.writer = writer;
-    this.state = read(fileSystem, directory);
+    this.recovered = retry.call(files::read);
+    recovered.entries().forEach(state::add);
   }
 
   public static Replay read(FileSystem fileSystem, Path directory) throws IOException {
-    Replay replay = new Replay();
-    List<Path> files = files(fileSystem, directory);
-    if (files.isEmpty()) {
-      return replay;
-    }
-    Path last = files.get(files.size() - 1);
-    try (InputStream in = new BufferedInputStream(fileSystem.open(last))) {
-      // A line without its end was cut off by a crash, and nobody was told that it was safe.
-      ByteArrayOutputStream line = new ByteArrayOutputStream();
-      for (int next = in.read(); next >= 0; next = in.read()) {
-        if (next == '\n') {
-          replay.add(StoredJson.read(line.toByteArray(), JournalEntry.class, last.toString()));
-          line.reset();
-        } else {
-          line.write(next);
-        }
-      }
-    }
-    return replay;
+    return new JournalFiles(fileSystem, directory).read();
+  }
+
+  /** What earlier masters left. */
+  public Replay recovered() {
+    return recovered;
+  }
+
+  /** Completes with the cause when the lock is lost or out of reach. The master must then exit. */
+  public CompletableFuture<IOException> fenced() {
+    return fenced;
   }
 
   @Override
   public CompletableFuture<Void> append(JournalEntry entry) {
-    CompletableFuture<Void> safe = new CompletableFuture<>();
-    waiting.incrementAndGet();
-    writer.execute(() -> write(entry, safe));
-    return safe;
+    Append append = new Append(entry, new CompletableFuture<>());
+    waiting.add(append);
+    writer.execute(this::commitWaiting);
+    return append.durable();
   }
 
-  private void write(JournalEntry entry, CompletableFuture<Void> safe) {
-    unflushed.add(safe);
-    boolean lastInLine = waiting.decrementAndGet() == 0;
+  private void commitWaiting() {
+    List<Append> batch = new ArrayList<>();
+    waiting.drainTo(batch);
+    if (batch.isEmpty() || fenced.isDone()) {
+      return;
+    }
+    IOException failure = null;
     try {
-      state.add(entry);
-      if (out == null || out.getPos() >= rollAt) {
-        roll();
-      } else {
-        writeLine(out, entry);
-        if (!lastInLine) {
-          return;
-        }
-        out.hflush();
-      }
-      unflushed.forEach(waiter -> waiter.complete(null));
+      List<JournalEntry> entries = batch.stream().map(Append::entry).toList();
+      entries.forEach(state::add);
+      retry.run(() -> store(entries));
     } catch (IOException | RuntimeException e) {
       LOG.warn("Cannot write the journal", e);
-      rollAt = 0;
-      IOException failure =
+      bytesUntilRoll = 0;
+      failure =
           new IOException(
-              "Cannot write the journal in " + directory + ": " + Failure.causeOf(e), e);
-      unflushed.forEach(waiter -> waiter.completeExceptionally(failure));
+              "Cannot write the journal in " + files.directory() + ": " + Failure.causeOf(e), e);
     }
-    unflushed.clear();
+    try {
+      lock.check();
+    } catch (IOException e) {
+      fenced.complete(e);
+      return;
+    }
+    for (Append append : batch) {
+      if (failure == null) {
+        append.durable().complete(null);
+      } else {
+        append.durable().completeExceptionally(failure);
+      }
+    }
   }
 
-  private void roll() throws IOException {
+  private void store(List<JournalEntry> entries) throws IOException {
+    if (bytesUntilRoll > 0) {
+      try {
+        bytesUntilRoll -= extend(entries);
+        return;
+      } catch (IOException e) {
+        LOG.warn("Cannot extend the journal, so it is written anew: {}", Failure.causeOf(e));
+        bytesUntilRoll = 0;
+      }
+    }
     IOUtils.cleanupWithLogger(LOG, out);
     out = null;
-    String name = String.format(Locale.ROOT, "%06d-%09d", masterAttempt, files++);
-    Path draft = new Path(directory, name);
-    Path file = new Path(directory, name + SUFFIX);
-    FSDataOutputStream next = fileSystem.createFile(draft).overwrite(true).build();
-    out = next;
-    for (JournalEntry entry : state.entries()) {
-      writeLine(next, entry);
-    }
-    next.hflush();
-    List<Path> older = files(fileSystem, directory);
-    if (!fileSystem.rename(draft, file)) {
-      throw new IOException("Cannot rename " + draft);
-    }
-    rollAt = 2 * next.getPos() + rollBytes;
-    for (Path old : older) {
-      fileSystem.delete(old, false);
-    }
+    Path checkpoint = nextFile(JournalFiles.CHECKPOINT);
+    long bytes = begin(checkpoint, state.entries());
+    files.deleteBefore(checkpoint);
+    bytesUntilRoll = bytes + rollBytes;
   }
 
-  private static void writeLine(OutputStream out, JournalEntry entry) throws IOException {
-    out.write(StoredJson.write(entry));
-    out.write('\n');
+  /** Returns how many bytes that counts for. */
+  private long extend(List<JournalEntry> entries) throws IOException {
+    if (out == null) {
+      return Math.max(MIN_SEGMENT_BYTES, begin(nextFile(JournalFiles.SEGMENT), entries));
+    }
+    long before = out.getPos();
+    JournalFiles.write(entries, out);
+    out.hflush();
+    return out.getPos() - before;
   }
 
-  private static List<Path> files(FileSystem fileSystem, Path directory) throws IOException {
-    try {
-      return Arrays.stream(
-              fileSystem.listStatus(directory, path -> path.getName().endsWith(SUFFIX)))
-          .map(FileStatus::getPath)
-          .sorted()
-          .toList();
-    } catch (FileNotFoundException e) {
-      return List.of();
+  /** A file takes its name once these are durable. It stays open if it can be flushed. */
+  private long begin(Path file, List<JournalEntry> entries) throws IOException {
+    Path draft = lock.newDraft();
+    FSDataOutputStream stream = files.create(draft);
+    out = stream;
+    JournalFiles.write(entries, stream);
+    long bytes = stream.getPos();
+    if (stream.hasCapability(StreamCapabilities.HSYNC)) {
+      stream.hflush();
+    } else {
+      out = null;
+      stream.close();
     }
+    lock.check();
+    FileUtil.rename(files.fileSystem(), draft, file);
+    return bytes;
+  }
+
+  private Path nextFile(String suffix) {
+    return lock.file(String.format(Locale.ROOT, "-%09d%s", fileCount++, suffix));
   }
 }

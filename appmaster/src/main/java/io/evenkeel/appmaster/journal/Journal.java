@@ -4,7 +4,10 @@ import java.util.concurrent.CompletableFuture;
 
 /** Where a master records what its successor would need. */
 public interface Journal {
-  /** Completes when this entry and all before it would survive the master's death. */
+  /**
+   * Completes when this entry and all before it would survive the master's death. It never
+   * completes for a master that has been replaced.
+   */
   CompletableFuture<Void> append(JournalEntry entry);
 
   /** For a master that can have no successor. */

@@ -1,13 +1,17 @@
 package io.evenkeel.appmaster.master;
 
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.protocol.PauseAwareClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -18,8 +22,22 @@ public final class EventLoop implements Executor, AutoCloseable {
   private static final long TICK_MILLIS = 50;
 
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
-  private final CompletableFuture<Throwable> crash = new CompletableFuture<>();
+  private final CompletableFuture<RuntimeException> crash = new CompletableFuture<>();
+  private final PauseAwareClock clock;
   private volatile boolean closed;
+
+  public EventLoop() {
+    this(LiveClock::seconds);
+  }
+
+  EventLoop(DoubleSupplier clockSeconds) {
+    this.clock = new PauseAwareClock(clockSeconds, LiveClock.MAX_GAP_SECONDS);
+  }
+
+  /** The clock for timeouts. It leaves out the times at which the loop could hear nobody. */
+  public double seconds() {
+    return clock.getAsDouble();
+  }
 
   public void start(Runnable step) {
     Thread thread = new Thread(() -> run(step), "scheduler");
@@ -47,9 +65,15 @@ public final class EventLoop implements Executor, AutoCloseable {
   public <T> T await(CompletableFuture<T> answer) {
     CompletableFuture.anyOf(answer, crash).join();
     if (!answer.isDone()) {
-      throw new IllegalStateException("The scheduler failed: " + crash.join(), crash.join());
+      throw crash.join();
     }
     return answer.join();
+  }
+
+  /** Stops the loop, for a master that must exit and leave everything to the next. */
+  public void fail(Throwable cause) {
+    closed = true;
+    crash.complete(new CompletionException(cause));
   }
 
   @Override
@@ -63,12 +87,13 @@ public final class EventLoop implements Executor, AutoCloseable {
       while (!closed) {
         Optional.ofNullable(events.poll(TICK_MILLIS, TimeUnit.MILLISECONDS)).ifPresent(batch::add);
         events.drainTo(batch);
+        clock.tick();
         batch.forEach(Runnable::run);
         batch.clear();
         step.run();
       }
     } catch (InterruptedException | RuntimeException | Error e) {
-      crash.complete(e);
+      crash.complete(new IllegalStateException("The scheduler failed: " + e, e));
     }
   }
 }

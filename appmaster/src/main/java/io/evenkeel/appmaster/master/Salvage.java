@@ -9,8 +9,10 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.staging.MasterLock;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;
 import java.util.List;
@@ -23,7 +25,9 @@ public final class Salvage {
 
   public Salvage(FileSystems fileSystems, StagingDirectory staging) throws IOException {
     this.fileSystems = fileSystems;
-    this.replay = FileJournal.read(staging.fileSystem(), staging.journal());
+    RetryPolicy retry = fileSystems.retryPolicy();
+    retry.run(() -> MasterLock.revoke(staging.fileSystem(), staging.journal()));
+    this.replay = retry.call(() -> FileJournal.read(staging.fileSystem(), staging.journal()));
   }
 
   /** The recorded jobs, oldest first. */

@@ -2,7 +2,6 @@ package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.appmaster.export.MasterDataServer;
 import io.evenkeel.appmaster.journal.FileJournal;
-import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.Replay;
 import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
@@ -17,14 +16,15 @@ import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.MasterAddress;
+import io.evenkeel.common.staging.MasterLock;
 import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
@@ -60,6 +60,7 @@ public final class YarnApplication {
   private final ContainerContext context;
   private final int attempt;
   private final StagingDirectory staging;
+  private final RetryPolicy retry;
   private final Replay replay;
 
   private final EventLoop loop = new EventLoop();
@@ -71,7 +72,6 @@ public final class YarnApplication {
   private final Duration idleTimeout;
   private final Duration workerIdleTimeout;
 
-  /** Fails where this master must go without a word, so that YARN starts another. */
   private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
 
   private boolean registered;
@@ -88,8 +88,14 @@ public final class YarnApplication {
     attempt = context.id().getApplicationAttemptId().getAttemptId();
     idleTimeout = Settings.IDLE_TIMEOUT.in(configuration);
     workerIdleTimeout = Settings.WORKER_IDLE_TIMEOUT.in(configuration);
-    staging = new StagingDirectory(fileSystems, context.spec().staging());
-    replay = FileJournal.read(staging.fileSystem(), staging.journal());
+    retry = fileSystems.retryPolicy();
+    StagingDirectory shared = new StagingDirectory(fileSystems, context.spec().staging());
+    MasterLock lock = MasterLock.acquire(shared.fileSystem(), shared.journal(), attempt, retry);
+    staging = shared.guardedBy(lock);
+    FileJournal journal =
+        new FileJournal(lock, retry, JOURNAL_ROLL_BYTES, Executors.newSingleThreadExecutor());
+    var unused = journal.fenced().thenAccept(loop::fail);
+    replay = journal.recovered();
     int wanted = replay.workers().orElse(context.spec().workers());
     yarn = new YarnSession(configuration, wishedHosts(context.spec(), wanted), events);
     Fleet fleet =
@@ -100,7 +106,7 @@ public final class YarnApplication {
             new WorkerLauncher(yarn, context, staging, io, loop),
             fleet,
             mailboxes,
-            LiveClock::seconds,
+            loop::seconds,
             events);
     Duration silence = Settings.WORKER_TIMEOUT.in(configuration);
     scheduler =
@@ -108,13 +114,6 @@ public final class YarnApplication {
             workers,
             Scheduler.Setup.live(
                 wanted, attempt, silence, WeightingSettings.in(configuration), loop));
-    Journal journal =
-        new FileJournal(
-            staging.fileSystem(),
-            staging.journal(),
-            attempt,
-            JOURNAL_ROLL_BYTES,
-            Executors.newSingleThreadExecutor());
     master =
         new Master(scheduler, loop, Settings.workerShape(configuration), journal, fileSystems, io);
   }
@@ -123,7 +122,6 @@ public final class YarnApplication {
    * Returns when YARN has the final status. An exception leaves all in place for the next master.
    */
   public void run() throws IOException, YarnException {
-
     loop.start(this::step);
     TokenKeeper tokens =
         new TokenKeeper(
@@ -166,7 +164,7 @@ public final class YarnApplication {
       // Behind the inherited containers, so that none of them is asked for again.
       loop.execute(() -> registered = true);
       Optional.ofNullable(context.spec().job()).ifPresent(this::runOnly);
-      staging.publishMaster(new MasterAddress(attempt, control, proxy.pages()));
+      retry.run(() -> staging.publishMaster(new MasterAddress(attempt, control, proxy.pages())));
     } catch (BadInputException e) {
       verdict.complete(Verdict.failed(Failure.of(e)));
     }
@@ -218,10 +216,10 @@ public final class YarnApplication {
       workers.step(overview.neededWorkers());
     }
     if (!registered || workers.areStarting()) {
-      startingAt = LiveClock.seconds();
+      startingAt = loop.seconds();
     }
-    if (LiveClock.seconds() - progressAt >= PROGRESS_SECONDS) {
-      progressAt = LiveClock.seconds();
+    if (loop.seconds() - progressAt >= PROGRESS_SECONDS) {
+      progressAt = loop.seconds();
       progress = (float) overview.progress();
       if (isIdleFor(workerIdleTimeout)) {
         scheduler.rest();
@@ -241,7 +239,7 @@ public final class YarnApplication {
     return isStanding()
         && !time.isZero()
         && master.idleTime().compareTo(time) > 0
-        && LiveClock.seconds() - startingAt > time.toMillis() / 1000.0;
+        && loop.seconds() - startingAt > time.toMillis() / 1000.0;
   }
 
   /** The outcome is stored first and staging is deleted last, so a crash between loses nothing. */
@@ -254,15 +252,17 @@ public final class YarnApplication {
                 : master.shutDown(JobState.FAILED, failure));
     Verdict last = isStanding() || jobs.isEmpty() ? reason : Verdict.of(jobs.get(0));
     LOG.info("Ending as {}: {}", last.status(), last.diagnostics());
-    staging.publishOutcome(new Outcome(jobs, loop.await(master.chronicles()), failure));
+    Outcome outcome = new Outcome(jobs, loop.await(master.chronicles()), failure);
+    retry.run(() -> staging.publishOutcome(outcome));
+    // YARN refuses this to a master that it has replaced, and starts none after it.
     yarn.unregister(last.status(), last.diagnostics());
     try {
       if (isStanding() && failure == null && loop.await(master.allCollected())) {
-        staging.delete();
+        retry.run(staging::delete);
       } else {
-        staging.deleteAllButOutcome();
+        retry.run(staging::deleteAllButOutcome);
       }
-    } catch (FileNotFoundException e) {
+    } catch (FileNotFoundException | MasterLock.LostException e) {
       LOG.debug("The client has deleted the staging directory", e);
     }
   }
@@ -300,7 +300,7 @@ public final class YarnApplication {
 
     @Override
     public void onDisowned(Throwable cause) {
-      verdict.completeExceptionally(cause);
+      loop.fail(cause);
     }
 
     @Override

@@ -11,11 +11,13 @@ import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.staging.MasterLock;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.request.GenerateRequest;
@@ -46,7 +48,9 @@ class SalvageTest {
             Files.createDirectory(directory.resolve("out")).resolve("c.npy"), "earlier");
     staging = new StagingDirectory(Driver.FILES, directory.resolve("staging").toUri());
     staging.fileSystem().mkdirs(staging.journal());
-    journal = new FileJournal(staging.fileSystem(), staging.journal(), 1, 1 << 20, Runnable::run);
+    RetryPolicy retry = Driver.FILES.retryPolicy();
+    MasterLock lock = MasterLock.acquire(staging.fileSystem(), staging.journal(), 1, retry);
+    journal = new FileJournal(lock, retry, 1 << 20, Runnable::run);
     JobRequest request =
         new GenerateRequest(10, 10, ElementType.FLOAT64, 1, new Output(output.toUri(), true));
     var submitted =

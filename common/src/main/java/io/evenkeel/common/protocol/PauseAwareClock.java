@@ -43,4 +43,9 @@ public final class PauseAwareClock implements DoubleSupplier {
     seconds = Math.max(seconds, reading - pausedSeconds);
     return seconds;
   }
+
+  /** A reading for its own sake, so that a quiet spell is not taken for a pause. */
+  public void tick() {
+    var unused = getAsDouble();
+  }
 }

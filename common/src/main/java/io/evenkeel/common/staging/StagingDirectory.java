@@ -14,8 +14,11 @@ import java.util.UUID;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.jspecify.annotations.Nullable;
 
 /** One application's owner-only directory, through which its client, master and workers meet. */
 public final class StagingDirectory {
@@ -27,6 +30,7 @@ public final class StagingDirectory {
   private static final String LINK_KEY = "link-key.json";
   private static final String TLS = "tls.p12";
   private static final String GATEWAY_TLS = "gateway.p12";
+  private static final String JOURNAL = "journal";
   private static final String MASTER = "master.json";
   private static final String OUTCOME = "outcome.json";
 
@@ -38,10 +42,21 @@ public final class StagingDirectory {
 
   private final FileSystem fileSystem;
   private final Path path;
+  private final @Nullable MasterLock lock;
 
   public StagingDirectory(FileSystems fileSystems, URI path) throws IOException {
-    this.fileSystem = fileSystems.of(path);
-    this.path = new Path(path);
+    this(fileSystems.of(path), new Path(path), null);
+  }
+
+  private StagingDirectory(FileSystem fileSystem, Path path, @Nullable MasterLock lock) {
+    this.fileSystem = fileSystem;
+    this.path = path;
+    this.lock = lock;
+  }
+
+  /** A master's view, which neither publishes nor deletes once the lock is lost. */
+  public StagingDirectory guardedBy(MasterLock held) {
+    return new StagingDirectory(fileSystem, path, held);
   }
 
   public FileSystem fileSystem() {
@@ -57,7 +72,7 @@ public final class StagingDirectory {
   }
 
   public Path journal() {
-    return file("journal");
+    return file(JOURNAL);
   }
 
   public void create() throws IOException {
@@ -68,8 +83,12 @@ public final class StagingDirectory {
 
   /** Fails if the directory is gone, so that a dying master cannot bring it back. */
   public FSDataOutputStream createFile(String name) throws IOException {
+    return createFile(file(name));
+  }
+
+  private FSDataOutputStream createFile(Path file) throws IOException {
     return fileSystem
-        .createFile(file(name))
+        .createFile(file)
         .permission(new FsPermission(OWNER_FILE))
         .overwrite(true)
         .build();
@@ -133,11 +152,15 @@ public final class StagingDirectory {
   }
 
   public void deleteAllButOutcome() throws IOException {
+    checkLock();
     for (FileStatus entry : fileSystem.listStatus(path)) {
-      if (!RECORD.contains(entry.getPath().getName())) {
+      String name = entry.getPath().getName();
+      if (!RECORD.contains(name) && !name.equals(JOURNAL)) {
         fileSystem.delete(entry.getPath(), true);
       }
     }
+    // Last, because it holds the lock that another try would need.
+    fileSystem.delete(journal(), true);
   }
 
   /** Whether it is gone, or holds only the record of an ended application. */
@@ -150,21 +173,30 @@ public final class StagingDirectory {
   }
 
   public void delete() throws IOException {
+    checkLock();
     fileSystem.delete(path, true);
   }
 
-  /** Readers see the old file, the new one or, for a moment, none; never half of one. */
+  /** Readers see the old file, the new one or, outside HDFS, none; never half of one. */
   void publish(String name, byte[] bytes) throws IOException {
-    String draft = name + "." + UUID.randomUUID();
+    Path draft = lock == null ? file(name + "." + UUID.randomUUID()) : lock.newDraft();
     write(draft, bytes);
-    fileSystem.delete(file(name), false);
-    if (!fileSystem.rename(file(draft), file(name))) {
-      throw new IOException("Cannot rename " + file(draft) + " to " + name);
+    checkLock();
+    FileUtil.rename(fileSystem, draft, file(name), Rename.OVERWRITE);
+  }
+
+  private void checkLock() throws IOException {
+    if (lock != null) {
+      lock.check();
     }
   }
 
   private void write(String name, byte[] bytes) throws IOException {
-    try (OutputStream out = createFile(name)) {
+    write(file(name), bytes);
+  }
+
+  private void write(Path file, byte[] bytes) throws IOException {
+    try (OutputStream out = createFile(file)) {
       out.write(bytes);
     }
   }

@@ -1,0 +1,104 @@
+package io.evenkeel.appmaster.journal;
+
+import io.evenkeel.common.staging.StoredJson;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.CannotObtainBlockLengthException;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.ipc.RetriableException;
+
+/**
+ * The files of a journal, with one JSON record a line. A checkpoint starts with a summary of all
+ * that came before it, and a segment continues the file before it. So the whole journal is the last
+ * checkpoint by name, and the segments after that.
+ */
+record JournalFiles(FileSystem fileSystem, Path directory) {
+  static final String CHECKPOINT = ".jsonl";
+  static final String SEGMENT = ".segment";
+
+  Replay read() throws IOException {
+    List<Path> files = list();
+    int first = files.size() - 1;
+    while (first > 0 && !files.get(first).getName().endsWith(CHECKPOINT)) {
+      first--;
+    }
+    Replay replay = new Replay();
+    for (Path file : files.subList(Math.max(0, first), files.size())) {
+      read(file, replay);
+    }
+    return replay;
+  }
+
+  FSDataOutputStream create(Path file) throws IOException {
+    // An erasure-coded file cannot be flushed.
+    return fileSystem instanceof DistributedFileSystem hdfs
+        ? hdfs.createFile(file).replicate().build()
+        : fileSystem.createFile(file).build();
+  }
+
+  static void write(List<JournalEntry> entries, OutputStream out) throws IOException {
+    for (JournalEntry entry : entries) {
+      out.write(StoredJson.write(entry));
+      out.write('\n');
+    }
+  }
+
+  void deleteBefore(Path checkpoint) throws IOException {
+    for (Path file : list()) {
+      if (file.getName().compareTo(checkpoint.getName()) < 0) {
+        fileSystem.delete(file, false);
+      }
+    }
+  }
+
+  private void read(Path file, Replay replay) throws IOException {
+    // To the end of the stream: the listed length of an open file lags what has been flushed.
+    try (InputStream in = new BufferedInputStream(open(file))) {
+      // A line without its end was cut off by a crash, and nobody was told that it was safe.
+      ByteArrayOutputStream line = new ByteArrayOutputStream();
+      for (int next = in.read(); next >= 0; next = in.read()) {
+        if (next == '\n') {
+          replay.add(StoredJson.read(line.toByteArray(), JournalEntry.class, file.toString()));
+          line.reset();
+        } else {
+          line.write(next);
+        }
+      }
+    }
+  }
+
+  private InputStream open(Path file) throws IOException {
+    try {
+      return fileSystem.open(file);
+    } catch (CannotObtainBlockLengthException e) {
+      // Its DataNodes have restarted since its writer died. Recovery settles its length.
+      Path stored = fileSystem.resolvePath(file);
+      if (stored.getFileSystem(fileSystem.getConf()) instanceof DistributedFileSystem hdfs) {
+        hdfs.recoverLease(stored);
+      }
+      throw new RetriableException(e);
+    }
+  }
+
+  private List<Path> list() throws IOException {
+    try {
+      return Arrays.stream(fileSystem.listStatus(directory))
+          .map(FileStatus::getPath)
+          .filter(path -> path.getName().endsWith(CHECKPOINT) || path.getName().endsWith(SEGMENT))
+          .sorted()
+          .toList();
+    } catch (FileNotFoundException e) {
+      return List.of();
+    }
+  }
+}
