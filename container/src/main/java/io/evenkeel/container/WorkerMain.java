@@ -7,6 +7,7 @@ import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
+import io.evenkeel.common.protocol.TickingClock;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.serve.Limits;
 import io.evenkeel.common.settings.PortRange;
@@ -53,7 +54,11 @@ public final class WorkerMain {
     Network network = new Network(context.secret());
     StagingDirectory staging = new StagingDirectory(fileSystems, context.spec().staging());
     MasterLink link =
-        new MasterLink(staging, network.connect(), Settings.MASTER_TIMEOUT.in(configuration));
+        new MasterLink(
+            staging,
+            network.connect(),
+            Settings.MASTER_TIMEOUT.in(configuration),
+            new TickingClock());
     link.findMaster();
     WorkerShape shape = Settings.workerShape(configuration);
     WorkerContext tasks =

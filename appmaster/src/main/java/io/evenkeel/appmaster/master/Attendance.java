@@ -7,11 +7,11 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.text.Figures;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 
 /** Ends the jobs whose clients have vanished. Only the event loop calls it. */
 final class Attendance {
@@ -21,11 +21,13 @@ final class Attendance {
   private record Patience(double seconds, String remedy) {}
 
   private final Scheduler scheduler;
+  private final DoubleSupplier clockSeconds;
   private final Map<String, Patience> patience = new HashMap<>();
   private final Map<String, Double> heardAt = new HashMap<>();
 
-  Attendance(Scheduler scheduler) {
+  Attendance(Scheduler scheduler, DoubleSupplier clockSeconds) {
     this.scheduler = scheduler;
+    this.clockSeconds = clockSeconds;
   }
 
   void expectClientOf(JobSubmission job) {
@@ -43,7 +45,7 @@ final class Attendance {
 
   void hear(String jobId) {
     if (patience.containsKey(jobId)) {
-      heardAt.put(jobId, LiveClock.seconds());
+      heardAt.put(jobId, clockSeconds.getAsDouble());
     }
   }
 
@@ -56,7 +58,7 @@ final class Attendance {
     Map.copyOf(patience)
         .forEach(
             (id, limit) -> {
-              if (LiveClock.seconds() - requireNonNull(heardAt.get(id)) > limit.seconds()) {
+              if (clockSeconds.getAsDouble() - requireNonNull(heardAt.get(id)) > limit.seconds()) {
                 forget(id);
                 String silence = Figures.seconds(limit.seconds());
                 scheduler.abort(

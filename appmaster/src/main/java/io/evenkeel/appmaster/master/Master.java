@@ -60,7 +60,7 @@ public final class Master {
   private final JobBook book = new JobBook();
   private final Exports exports;
   private final Attendance attendance;
-  private long idleSinceNanos = System.nanoTime();
+  private double idleSince;
   private boolean stopping;
   private volatile @Nullable Service service;
 
@@ -79,7 +79,8 @@ public final class Master {
     this.fileSystems = fileSystems;
     this.io = io;
     this.exports = new Exports(scheduler);
-    this.attendance = new Attendance(scheduler);
+    this.attendance = new Attendance(scheduler, loop::seconds);
+    this.idleSince = loop.seconds();
   }
 
   /** What the event loop runs after each batch of events. */
@@ -187,7 +188,7 @@ public final class Master {
     return loop.begin(
             () -> {
               scheduler.want(workers);
-              idleSinceNanos = System.nanoTime();
+              idleSince = loop.seconds();
               return journal.append(new JournalEntry.Scaled(workers));
             })
         .thenCompose(nothing -> status());
@@ -224,7 +225,7 @@ public final class Master {
   public Duration idleTime() {
     return book.running() > 0 || service != null
         ? Duration.ZERO
-        : Duration.ofNanos(System.nanoTime() - idleSinceNanos);
+        : Duration.ofMillis((long) (1000 * (loop.seconds() - idleSince)));
   }
 
   private void admit(JobSubmission submission) {
@@ -286,7 +287,7 @@ public final class Master {
             .submit(ticket, history)
             .whenComplete(
                 (status, thrown) -> {
-                  idleSinceNanos = System.nanoTime();
+                  idleSince = loop.seconds();
                   attendance.forget(submission.id());
                   exports.forget(submission.id());
                 });

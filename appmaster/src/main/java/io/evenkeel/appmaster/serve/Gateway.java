@@ -109,14 +109,15 @@ public final class Gateway implements Service, AutoCloseable {
     book = log;
     placements =
         new Placements(
-            job("downloads", scheduler, configuration),
+            job("downloads", scheduler, loop, configuration),
+            loop::seconds,
             id -> log.abandon(id, Download.State.FAILED, "Its worker fell silent."));
     StreamCaller caller =
         setup.network().connectForStreams(Settings.STALL_TIMEOUT.in(configuration));
     workers = caller;
     RelayDesk desk =
         new RelayDesk(
-            job("relay", scheduler, configuration),
+            job("relay", scheduler, loop, configuration),
             (worker, request, answer) -> caller.call(worker, DataRoutes.SEND, request, answer),
             Threads.pool("relay-fetch", FETCH_THREADS),
             loop);
@@ -259,13 +260,15 @@ public final class Gateway implements Service, AutoCloseable {
         calls);
   }
 
-  private static ServingJob job(String name, Scheduler scheduler, Configuration configuration) {
+  private static ServingJob job(
+      String name, Scheduler scheduler, EventLoop loop, Configuration configuration) {
     String policy = Settings.POLICY.in(configuration);
     double threshold = Settings.ENTROPY_THRESHOLD.in(configuration);
     return new ServingJob(
         scheduler,
         name,
         policy,
-        () -> Policies.named(policy, threshold, Timing.LIVE_MOVE_SECONDS, new SplittableRandom()));
+        () -> Policies.named(policy, threshold, Timing.LIVE_MOVE_SECONDS, new SplittableRandom()),
+        loop::seconds);
   }
 }

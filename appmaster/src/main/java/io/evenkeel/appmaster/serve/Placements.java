@@ -6,7 +6,6 @@ import io.evenkeel.appmaster.schedule.LeaseDesk;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.serve.Download;
 import io.evenkeel.common.serve.Excerpt;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +40,15 @@ final class Placements {
   private record Held(@Nullable String lease, double heardAt) {}
 
   private final ServingJob job;
+  private final DoubleSupplier clockSeconds;
   private final Consumer<String> onSilent;
   private final Deque<Reservation> reservations = new ArrayDeque<>();
   private final Map<String, Held> byDownload = new HashMap<>();
 
   /** {@code onSilent} gets the id of a download of which its worker has stopped telling. */
-  Placements(ServingJob job, Consumer<String> onSilent) {
+  Placements(ServingJob job, DoubleSupplier clockSeconds, Consumer<String> onSilent) {
     this.job = job;
+    this.clockSeconds = clockSeconds;
     this.onSilent = onSilent;
   }
 
@@ -78,7 +80,7 @@ final class Placements {
                             lease,
                             worker.id(),
                             excerpt.file().path().getPath(),
-                            LiveClock.seconds()))
+                            clockSeconds.getAsDouble()))
                 .ifPresent(reservations::add));
     return best;
   }
@@ -99,11 +101,11 @@ final class Placements {
     } else {
       desk.advance(lease, (double) download.sentBytes() / Math.max(1, download.length()));
     }
-    byDownload.put(download.id(), new Held(lease, LiveClock.seconds()));
+    byDownload.put(download.id(), new Held(lease, clockSeconds.getAsDouble()));
   }
 
   void step() {
-    double now = LiveClock.seconds();
+    double now = clockSeconds.getAsDouble();
     reservations.removeIf(reservation -> now - reservation.madeAt() > RESERVATION_SECONDS);
     for (String id : List.copyOf(byDownload.keySet())) {
       if (now - requireNonNull(byDownload.get(id)).heardAt() > SILENCE_SECONDS) {

@@ -2,11 +2,11 @@ package io.evenkeel.appmaster.serve;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.schedule.LeaseDesk;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.wire.Refusal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 
@@ -46,12 +45,12 @@ final class RelayDesk {
   private final ServingJob job;
   private final Piece.Courier courier;
   private final ExecutorService threads;
-  private final Executor loop;
+  private final EventLoop loop;
   private final Map<Task, Wanted> wanted = new LinkedHashMap<>();
   private final Map<String, Fetch> byLease = new HashMap<>();
   private double leasedAt;
 
-  RelayDesk(ServingJob job, Piece.Courier courier, ExecutorService threads, Executor loop) {
+  RelayDesk(ServingJob job, Piece.Courier courier, ExecutorService threads, EventLoop loop) {
     this.job = job;
     this.courier = courier;
     this.threads = threads;
@@ -64,7 +63,7 @@ final class RelayDesk {
 
   void add(Piece piece) {
     if (wanted.isEmpty()) {
-      leasedAt = LiveClock.seconds();
+      leasedAt = loop.seconds();
     }
     LeaseDesk desk = open();
     Task task = job.price(ServingJob.isDecoded(piece.file()), List.of(piece.block())).get(0);
@@ -88,8 +87,8 @@ final class RelayDesk {
       }
     }
     if (!held.isEmpty()) {
-      leasedAt = LiveClock.seconds();
-    } else if (LiveClock.seconds() - leasedAt > LONGEST_WAIT_FOR_A_WORKER_SECONDS) {
+      leasedAt = loop.seconds();
+    } else if (loop.seconds() - leasedAt > LONGEST_WAIT_FOR_A_WORKER_SECONDS) {
       wanted.values().forEach(each -> each.piece.bytes().completeExceptionally(noWorker()));
     }
   }

@@ -11,10 +11,10 @@ import io.evenkeel.common.export.SourceFile;
 import io.evenkeel.common.job.LeasedJob;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.protocol.LiveClock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -26,6 +26,7 @@ final class ServingJob implements LeasedJob {
   private static final double LINGER_SECONDS = 30;
 
   private final Scheduler scheduler;
+  private final DoubleSupplier clockSeconds;
   private final String name;
   private final String policyName;
   private final Supplier<Policy> policies;
@@ -34,7 +35,13 @@ final class ServingJob implements LeasedJob {
   private long batches;
   private double usedAt;
 
-  ServingJob(Scheduler scheduler, String name, String policyName, Supplier<Policy> policies) {
+  ServingJob(
+      Scheduler scheduler,
+      String name,
+      String policyName,
+      Supplier<Policy> policies,
+      DoubleSupplier clockSeconds) {
+    this.clockSeconds = clockSeconds;
     this.scheduler = scheduler;
     this.name = name;
     this.policyName = policyName;
@@ -48,7 +55,7 @@ final class ServingJob implements LeasedJob {
 
   /** Starts the job again if it has ended. */
   LeaseDesk open() {
-    usedAt = LiveClock.seconds();
+    usedAt = clockSeconds.getAsDouble();
     if (desk().isEmpty()) {
       run++;
       var lifecycle = JobLifecycle.withoutFiles(completion -> {});
@@ -65,7 +72,7 @@ final class ServingJob implements LeasedJob {
   }
 
   void endIfUnused() {
-    if (LiveClock.seconds() - usedAt > LINGER_SECONDS) {
+    if (clockSeconds.getAsDouble() - usedAt > LINGER_SECONDS) {
       desk().ifPresent(LeaseDesk::finish);
     }
   }

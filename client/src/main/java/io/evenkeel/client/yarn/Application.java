@@ -6,7 +6,9 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.TickingClock;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.Outcome;
@@ -36,6 +38,7 @@ public final class Application implements AutoCloseable {
   private final Cluster cluster;
   private final Invocation invocation;
   private final MasterLine line;
+  private final TickingClock clock = new TickingClock();
   private boolean pageAnnounced;
 
   Application(ApplicationId id, StagingDirectory staging, Cluster cluster, Invocation invocation) {
@@ -70,7 +73,7 @@ public final class Application implements AutoCloseable {
   }
 
   <Q, A> A call(Route<Q, A> route, Q question, Duration limit) throws IOException {
-    MasterWait wait = new MasterWait(id, limit, line.hasAnswered(), invocation);
+    MasterWait wait = new MasterWait(id, limit, line.hasAnswered(), clock, invocation);
     while (true) {
       try {
         return line.call(route, question);
@@ -144,10 +147,15 @@ public final class Application implements AutoCloseable {
 
   /** Gives a master that is ending the time to tell YARN and to clear its staging directory. */
   void awaitEnd() throws IOException {
-    long deadline = System.nanoTime() + ENDING_WAIT.toNanos();
-    while (!staging.isCleared() && System.nanoTime() - deadline < 0 && !wasKilled()) {
+    Deadline deadline = deadlineAfter(ENDING_WAIT);
+    while (!staging.isCleared() && !deadline.hasPassed() && !wasKilled()) {
       invocation.interruption().pause(POLL_MILLIS);
     }
+  }
+
+  /** Time for which this client is suspended does not count. */
+  Deadline deadlineAfter(Duration time) {
+    return Deadline.after(time, clock);
   }
 
   /** Returns false if it had ended already. */
@@ -162,6 +170,7 @@ public final class Application implements AutoCloseable {
   @Override
   public void close() {
     line.close();
+    clock.close();
   }
 
   private boolean wasKilled() throws IOException {

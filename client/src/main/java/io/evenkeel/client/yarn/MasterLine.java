@@ -5,6 +5,7 @@ import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.wire.Caller;
 import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Route;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;
@@ -30,7 +31,7 @@ final class MasterLine implements AutoCloseable {
       master = staging.readMaster().orElse(null);
     }
     if (caller == null || master == null) {
-      throw new IOException("It has not published its address.");
+      throw new FileNotFoundException("It has not published its address.");
     }
     try {
       A answer = caller.call(master.control(), route, question);

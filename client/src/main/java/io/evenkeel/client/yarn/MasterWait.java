@@ -6,9 +6,12 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.UnreachableException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.DoubleSupplier;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
@@ -23,23 +26,32 @@ final class MasterWait {
 
   private static final Duration USUAL_START = Duration.ofSeconds(30);
 
-  /** A running master answers at once, so waiting longer for its first answer will not help. */
+  /** Longer waiting will not help a client that a running master has always turned away. */
   private static final Duration FIRST_ANSWER = Duration.ofSeconds(10);
 
   private final ApplicationId id;
   private final Duration limit;
   private final boolean hadMaster;
   private final Invocation invocation;
-  private final long startNanos = System.nanoTime();
-  private long runningSinceNanos = startNanos;
+  private final DoubleSupplier clockSeconds;
+  private final double startedAt;
+  private double turnedAwaySince;
   private String shown = "";
 
   /** {@code hadMaster} is whether any master of the application has answered this client. */
-  MasterWait(ApplicationId id, Duration limit, boolean hadMaster, Invocation invocation) {
+  MasterWait(
+      ApplicationId id,
+      Duration limit,
+      boolean hadMaster,
+      DoubleSupplier clockSeconds,
+      Invocation invocation) {
     this.id = id;
     this.limit = limit;
     this.hadMaster = hadMaster;
     this.invocation = invocation;
+    this.clockSeconds = clockSeconds;
+    this.startedAt = clockSeconds.getAsDouble();
+    this.turnedAwaySince = startedAt;
   }
 
   /**
@@ -54,13 +66,13 @@ final class MasterWait {
         masterless
             .map(found -> Diagnostics.essence(found.getDiagnostics()))
             .orElse(Failure.causeOf(failure));
-    if (masterless.isPresent()) {
-      runningSinceNanos = System.nanoTime();
+    if (masterless.isPresent() || isSlow(failure)) {
+      turnedAwaySince = clockSeconds.getAsDouble();
     }
-    if (!hadMaster && hasPassed(FIRST_ANSWER, runningSinceNanos)) {
+    if (!hadMaster && hasPassed(FIRST_ANSWER, turnedAwaySince)) {
       throw neverAnswered(id, failure);
     }
-    if (hasPassed(limit, startNanos)) {
+    if (hasPassed(limit, startedAt)) {
       throw new IOException(
           "Timed out after "
               + Figures.seconds(limit.toMillis() / 1000.0)
@@ -70,14 +82,14 @@ final class MasterWait {
               + obstacle);
     }
     boolean queued = masterless.map(MasterWait::holdsNothing).orElse(false);
-    if (hasPassed(queued ? USUAL_GRANT : USUAL_START, startNanos)) {
+    if (hasPassed(queued ? USUAL_GRANT : USUAL_START, startedAt)) {
       sayOnce("Waiting for the master of " + id + ". " + obstacle);
     } else if (hadMaster && masterless.isPresent()) {
       sayOnce("The master of " + id + " has gone, and YARN is starting another.");
     }
     invocation
         .interruption()
-        .pause(hasPassed(USUAL_START, startNanos) ? SLOW_RETRY_MILLIS : EAGER_RETRY_MILLIS);
+        .pause(hasPassed(USUAL_START, startedAt) ? SLOW_RETRY_MILLIS : EAGER_RETRY_MILLIS);
   }
 
   /** Ports are to blame only if no connection could be made. */
@@ -108,7 +120,14 @@ final class MasterWait {
         .orElse(true);
   }
 
-  private static boolean hasPassed(Duration time, long sinceNanos) {
-    return System.nanoTime() - sinceNanos > time.toNanos();
+  /** A master that is paused, or is waiting for its file system, will answer in the end. */
+  private static boolean isSlow(IOException failure) {
+    return failure instanceof FileNotFoundException
+        || (failure.getCause() instanceof TimeoutException
+            && !(failure instanceof UnreachableException));
+  }
+
+  private boolean hasPassed(Duration time, double since) {
+    return clockSeconds.getAsDouble() - since > time.toMillis() / 1000.0;
   }
 }

@@ -113,7 +113,7 @@ public final class RemoteJob implements RunningJob {
       return chronicleLeftBehind();
     }
     try {
-      return application.call(JobRecord.ROUTE, new ClientRoutes.JobId(id), CANCEL_WAIT).chronicle();
+      return application.call(JobRecord.ROUTE, new ClientRoutes.JobId(id)).chronicle();
     } catch (ApplicationEndedException e) {
       return chronicleLeftBehind();
     }

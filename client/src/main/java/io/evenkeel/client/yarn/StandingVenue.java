@@ -11,6 +11,7 @@ import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.export.DataRoutes;
 import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
@@ -183,13 +184,13 @@ public final class StandingVenue implements Venue {
   private void awaitWorkers() throws IOException {
     ApplicationStatus status = status();
     int seen = 0;
-    long deadline = System.nanoTime() + NEXT_WORKER_WAIT.toNanos();
-    while (status.workers().size() < status.wantedWorkers() && System.nanoTime() - deadline < 0) {
+    Deadline deadline = application.deadlineAfter(NEXT_WORKER_WAIT);
+    while (status.workers().size() < status.wantedWorkers() && !deadline.hasPassed()) {
       invocation.interruption().pause(POLL_MILLIS);
       status = status();
       if (status.workers().size() > seen) {
         seen = status.workers().size();
-        deadline = System.nanoTime() + NEXT_WORKER_WAIT.toNanos();
+        deadline = application.deadlineAfter(NEXT_WORKER_WAIT);
       }
     }
     int missing = status.wantedWorkers() - status.workers().size();

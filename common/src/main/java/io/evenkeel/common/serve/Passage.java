@@ -1,6 +1,5 @@
 package io.evenkeel.common.serve;
 
-import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Outlet;
 import io.evenkeel.common.wire.Refusal;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +29,8 @@ public final class Passage {
 
   private final Outlet outlet;
   private final Body body;
-  private final double enteredAt = LiveClock.seconds();
+  private final DoubleSupplier clockSeconds;
+  private final double enteredAt;
   private final AtomicLong sentBytes = new AtomicLong();
   private final CompletableFuture<Progress> ending = new CompletableFuture<>();
   private volatile double writingSince = Double.POSITIVE_INFINITY;
@@ -37,9 +38,11 @@ public final class Passage {
   private @Nullable Thread thread;
   private @Nullable Refusal cutOffBy;
 
-  Passage(Outlet outlet, Body body) {
+  Passage(Outlet outlet, Body body, DoubleSupplier clockSeconds) {
     this.outlet = outlet;
     this.body = body;
+    this.clockSeconds = clockSeconds;
+    this.enteredAt = clockSeconds.getAsDouble();
   }
 
   public Progress progress() {
@@ -66,12 +69,12 @@ public final class Passage {
   }
 
   double ageSeconds() {
-    return LiveClock.seconds() - enteredAt;
+    return clockSeconds.getAsDouble() - enteredAt;
   }
 
   /** How long the client has been taking its present bytes. A wait for the source is no stall. */
   double stalledSeconds() {
-    return Math.max(0, LiveClock.seconds() - writingSince);
+    return Math.max(0, clockSeconds.getAsDouble() - writingSince);
   }
 
   void refuse(Refusal why) {
@@ -113,7 +116,7 @@ public final class Passage {
       // Hadoop's client swallows some interrupts.
       checkWanted();
       int count = Math.min(bytes.remaining(), LARGEST_WRITE_BYTES);
-      writingSince = LiveClock.seconds();
+      writingSince = clockSeconds.getAsDouble();
       try {
         outlet.write(bytes.slice(bytes.position(), count));
       } catch (IOException e) {

@@ -1,6 +1,8 @@
 package io.evenkeel.common.serve;
 
 import io.evenkeel.common.Threads;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.protocol.PauseAwareClock;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Outlet;
 import io.evenkeel.common.wire.Refusal;
@@ -25,6 +27,7 @@ public final class Turnstile implements AutoCloseable {
   private static final long PATROL_MILLIS = 200;
 
   private final Limits limits;
+  private final PauseAwareClock clock = LiveClock.pauseAware();
   private final ExecutorService threads;
   private final ScheduledExecutorService patrol;
   private final Set<Passage> running = new HashSet<>();
@@ -42,7 +45,7 @@ public final class Turnstile implements AutoCloseable {
 
   /** Returns at once. The outlet is ended, whatever happens. */
   public Passage enter(Outlet outlet, Passage.Body body) {
-    Passage passage = new Passage(outlet, body);
+    Passage passage = new Passage(outlet, body, clock);
     if (!admit(passage)) {
       passage.refuse(
           busy(
@@ -88,6 +91,7 @@ public final class Turnstile implements AutoCloseable {
   }
 
   private void patrol() {
+    clock.tick();
     cutOffStalled();
     for (Passage overdue : takeOverdue()) {
       overdue.refuse(

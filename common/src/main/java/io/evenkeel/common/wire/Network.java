@@ -145,7 +145,7 @@ public final class Network {
     client.setResponseBufferSize(STREAM_BUFFER_BYTES);
     client.setMaxConnectionsPerDestination(MOST_WAITING_STREAMS);
     client.setIdleTimeout(silence.toMillis());
-    return new StreamCaller(start(client), secret);
+    return new StreamCaller(start(client), secret, silence);
   }
 
   private HttpClient start(HttpClient client) {

@@ -3,15 +3,20 @@ package io.evenkeel.common.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.protocol.Deadline;
+import io.evenkeel.common.protocol.LiveClock;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.client.BytesRequestContent;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.Request;
@@ -23,13 +28,16 @@ import org.eclipse.jetty.util.component.LifeCycle;
 /** Makes calls whose answers are streams. Threads may share one. */
 public final class StreamCaller implements AutoCloseable {
   private static final int LONGEST_REFUSAL_BYTES = 32 << 10;
+  private static final long POLL_MILLIS = 250;
 
   private final HttpClient client;
   private final Secret secret;
+  private final Duration maxSilence;
 
   private record Answer(int status, Content.Source body) {}
 
-  StreamCaller(HttpClient client, Secret secret) {
+  StreamCaller(HttpClient client, Secret secret, Duration maxSilence) {
+    this.maxSilence = maxSilence;
     this.client = client;
     this.secret = secret;
   }
@@ -44,7 +52,7 @@ public final class StreamCaller implements AutoCloseable {
       throws IOException {
     CompletableFuture<Answer> head = new CompletableFuture<>();
     Semaphore readable = new Semaphore(0);
-    AtomicBoolean connected = new AtomicBoolean();
+    CompletableFuture<Request> connected = new CompletableFuture<>();
     Request request =
         client
             .POST(listener.resolve(route.path()))
@@ -52,7 +60,9 @@ public final class StreamCaller implements AutoCloseable {
             .body(
                 new BytesRequestContent(
                     "application/json", Messages.encode(route.path(), question)))
-            .onRequestBegin(begun -> connected.set(true))
+            // Jetty would count this process's own pause as the listener's silence.
+            .idleTimeout(0, TimeUnit.MILLISECONDS)
+            .onRequestBegin(connected::complete)
             .onResponseContentSource(
                 (response, body) -> head.complete(new Answer(response.getStatus(), body)));
     request.send(
@@ -65,15 +75,20 @@ public final class StreamCaller implements AutoCloseable {
         });
     boolean whole = false;
     try {
+      // Jetty bounds the wait for a connection.
+      CompletableFuture.anyOf(connected, head).get();
+      Semaphore answered = new Semaphore(0);
+      var unused = head.whenComplete((answer, failure) -> answered.release());
+      await(listener, answered);
       Answer answer = head.get();
       if (answer.status() != HttpStatus.OK_200) {
-        refuse(listener, answer);
+        refuse(listener, answer, readable);
       }
       drain(listener, answer.body(), readable, sink);
       whole = true;
     } catch (ExecutionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      throw connected.get()
+      throw connected.isDone()
           ? Messages.broken(listener, cause)
           : new UnreachableException(listener, cause);
     } catch (InterruptedException e) {
@@ -91,7 +106,7 @@ public final class StreamCaller implements AutoCloseable {
     LifeCycle.stop(client);
   }
 
-  private static void drain(URI listener, Content.Source body, Semaphore readable, ByteSink sink)
+  private void drain(URI listener, Content.Source body, Semaphore readable, ByteSink sink)
       throws IOException, InterruptedException {
     for (boolean last = false; !last; ) {
       if (Thread.interrupted()) {
@@ -100,7 +115,7 @@ public final class StreamCaller implements AutoCloseable {
       Content.Chunk chunk = body.read();
       if (chunk == null) {
         body.demand(readable::release);
-        readable.acquire();
+        await(listener, readable);
       } else if (Content.Chunk.isFailure(chunk)) {
         throw Messages.broken(listener, chunk.getFailure());
       } else {
@@ -114,9 +129,24 @@ public final class StreamCaller implements AutoCloseable {
     }
   }
 
-  private static void refuse(URI listener, Answer answer) throws IOException {
-    byte[] text = Content.Source.asInputStream(answer.body()).readNBytes(LONGEST_REFUSAL_BYTES);
-    String reason = new String(text, UTF_8);
+  private void await(URI listener, Semaphore signal) throws IOException, InterruptedException {
+    Deadline deadline = Deadline.after(maxSilence, LiveClock.pauseAware());
+    while (!signal.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+      if (deadline.hasPassed()) {
+        throw Messages.broken(listener, new TimeoutException());
+      }
+    }
+  }
+
+  private void refuse(URI listener, Answer answer, Semaphore readable)
+      throws IOException, InterruptedException {
+    ByteBuffer text = ByteBuffer.allocate(LONGEST_REFUSAL_BYTES);
+    drain(
+        listener,
+        answer.body(),
+        readable,
+        bytes -> text.put(bytes.slice().limit(Math.min(bytes.remaining(), text.remaining()))));
+    String reason = UTF_8.decode(text.flip()).toString();
     if (answer.status() == HttpStatus.UNPROCESSABLE_ENTITY_422) {
       throw new BadInputException(reason);
     }

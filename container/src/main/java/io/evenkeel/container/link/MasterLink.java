@@ -2,6 +2,7 @@ package io.evenkeel.container.link;
 
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.control.WorkerRoutes;
+import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.settings.Settings;
@@ -14,6 +15,7 @@ import io.evenkeel.container.task.Worker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,10 +28,13 @@ public final class MasterLink {
   private final StagingDirectory staging;
   private final Caller caller;
   private final Duration patience;
+  private final DoubleSupplier clockSeconds;
   private volatile @Nullable MasterAddress master;
   private long tokensTaken;
 
-  public MasterLink(StagingDirectory staging, Caller caller, Duration patience) {
+  public MasterLink(
+      StagingDirectory staging, Caller caller, Duration patience, DoubleSupplier clockSeconds) {
+    this.clockSeconds = clockSeconds;
     this.staging = staging;
     this.caller = caller;
     this.patience = patience;
@@ -61,7 +66,7 @@ public final class MasterLink {
    * @throws IOException if no master has answered for too long
    */
   public void serve(String workerId, Worker worker) throws IOException, InterruptedException {
-    long answeredAt = System.nanoTime();
+    Deadline deadline = Deadline.after(patience, clockSeconds);
     while (true) {
       Optional<WorkerRoutes.Mail> mail =
           call(WorkerRoutes.ORDERS, new WorkerRoutes.Poll(workerId, worker.ordersVersion()));
@@ -71,8 +76,8 @@ public final class MasterLink {
         }
         takeTokens(mail.get().tokens());
         Optional.ofNullable(mail.get().orders()).ifPresent(worker::deliver);
-        answeredAt = System.nanoTime();
-      } else if (System.nanoTime() - answeredAt > patience.toNanos()) {
+        deadline = Deadline.after(patience, clockSeconds);
+      } else if (deadline.hasPassed()) {
         throw new IOException("No master has answered within " + Settings.MASTER_TIMEOUT.key());
       } else {
         Thread.sleep(RETRY_MILLIS);

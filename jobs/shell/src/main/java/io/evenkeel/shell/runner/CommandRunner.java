@@ -7,6 +7,7 @@ import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.shell.command.CommandWork;
 import io.evenkeel.shell.command.Exit;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileUtil;
 import org.jspecify.annotations.Nullable;
@@ -150,14 +152,16 @@ public final class CommandRunner implements WorkerContext.Resource {
   private static boolean await(
       Warden warden, Process process, long timeoutMillis, RunningAttempt attempt)
       throws IOException {
-    long start = System.nanoTime();
+    // The command may have ended in time while this worker was paused.
+    DoubleSupplier clock = LiveClock.pauseAware();
+    double start = clock.getAsDouble();
     boolean ended = false;
     try {
       warden.watch(process);
       long left = timeoutMillis == 0 ? Long.MAX_VALUE : timeoutMillis;
       for (long spent = 0;
           !ended && spent < left;
-          spent = (System.nanoTime() - start) / 1_000_000) {
+          spent = (long) (1000 * (clock.getAsDouble() - start))) {
         attempt.range();
         ended = process.waitFor(Math.min(POLL_MILLIS, left - spent), TimeUnit.MILLISECONDS);
       }
