@@ -97,17 +97,15 @@ public final class YarnApplication {
     var unused = journal.fenced().thenAccept(loop::fail);
     replay = journal.recovered();
     int wanted = replay.workers().orElse(context.spec().workers());
-    yarn = new YarnSession(configuration, wishedHosts(context.spec(), wanted), events);
+    yarn =
+        new YarnSession(
+            configuration,
+            wishedHosts(context.spec(), wanted),
+            new WorkerLauncher(context, staging, io, loop),
+            events);
     Fleet fleet =
         new Fleet(wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
-    workers =
-        new YarnWorkers(
-            yarn,
-            new WorkerLauncher(yarn, context, staging, io, loop),
-            fleet,
-            mailboxes,
-            loop::seconds,
-            events);
+    workers = new YarnWorkers(yarn, fleet, mailboxes, loop::seconds, events);
     Duration silence = Settings.WORKER_TIMEOUT.in(configuration);
     scheduler =
         new Scheduler(

@@ -10,12 +10,12 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterResponse;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerId;
-import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -28,14 +28,13 @@ import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.StrictPreemptionContract;
 import org.apache.hadoop.yarn.api.records.UpdatedContainer;
 import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
-import org.apache.hadoop.yarn.client.api.NMClient;
 import org.apache.hadoop.yarn.client.api.async.AMRMClientAsync;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The master's conversation with the ResourceManager and the NodeManagers. */
-final class YarnSession {
+final class YarnSession implements YarnDriver {
   /** Hears what YARN says, on YARN's threads. */
   interface Observer {
     void onGranted(Container container);
@@ -64,25 +63,26 @@ final class YarnSession {
   private final Configuration configuration;
   private final Observer observer;
   private final AMRMClientAsync<ContainerRequest> resourceManager;
-  private final NMClient nodeManagers = NMClient.createNMClient();
+  private final WorkerLauncher launcher;
   private final Deque<ContainerRequest> requests = new ArrayDeque<>();
   private final Deque<String> wishedHosts;
   private double askedAt;
   private Set<String> avoided = Set.of();
 
   /** The first requests each name one of the wished hosts, which YARN may or may not grant. */
-  YarnSession(Configuration configuration, List<String> wishedHosts, Observer observer) {
+  YarnSession(
+      Configuration configuration,
+      List<String> wishedHosts,
+      WorkerLauncher launcher,
+      Observer observer) {
     this.wishedHosts = new ArrayDeque<>(wishedHosts);
     this.configuration = configuration;
+    this.launcher = launcher;
     this.observer = observer;
     resourceManager =
         AMRMClientAsync.createAMRMClientAsync(EAGER_HEARTBEAT_MILLIS, new Callbacks(observer));
     resourceManager.init(configuration);
     resourceManager.start();
-    nodeManagers.init(configuration);
-    nodeManagers.start();
-    // Workers outlive a master, so that the next one can adopt them.
-    nodeManagers.cleanupRunningContainersOnStop(false);
   }
 
   /** Registers, and then refuses containers larger than the queue allows. */
@@ -95,8 +95,8 @@ final class YarnSession {
         configuration, response.getMaximumResourceCapability(), "queue " + response.getQueue());
   }
 
-  /** Sets how many requests are outstanding. Only the event loop calls this. */
-  void keepAsking(int count) {
+  @Override
+  public void keepAsking(int count) {
     while (requests.size() < count) {
       ContainerRequest request = nextRequest();
       requests.add(request);
@@ -110,12 +110,13 @@ final class YarnSession {
     resourceManager.setHeartbeatInterval(eager ? EAGER_HEARTBEAT_MILLIS : IDLE_HEARTBEAT_MILLIS);
   }
 
-  int nodeCount() {
+  @Override
+  public int nodeCount() {
     return resourceManager.getClusterNodeCount();
   }
 
-  /** Sets the hosts on which no container is to be granted. Only the event loop calls this. */
-  void avoid(Set<String> hosts) {
+  @Override
+  public void avoid(Set<String> hosts) {
     if (!hosts.equals(avoided)) {
       LOG.warn("Avoiding these hosts, on which workers keep failing: {}", hosts);
       // Hadoop changes the first list.
@@ -125,8 +126,8 @@ final class YarnSession {
     }
   }
 
-  /** Strikes off the request that a grant answered, or a later heartbeat would ask for it again. */
-  void settleRequestFor(Container container) {
+  @Override
+  public void settleRequestFor(Container container) {
     requests.stream()
         .filter(request -> request.getAllocationRequestId() == container.getAllocationRequestId())
         .findFirst()
@@ -137,18 +138,23 @@ final class YarnSession {
             });
   }
 
-  /** Blocks until the NodeManager has accepted the container. */
-  void launch(Container container, ContainerLaunchContext context)
-      throws IOException, YarnException {
-    nodeManagers.startContainer(container, context);
+  @Override
+  public void launch(Container container, Consumer<String> onFailure) {
+    launcher.launch(container, onFailure);
   }
 
-  /** Blocks until the NodeManager has taken the order. The container's completion follows. */
-  void stop(Container container) throws IOException, YarnException {
-    nodeManagers.stopContainer(container.getId(), container.getNodeId());
+  @Override
+  public void stop(Container container, Runnable onFailure) {
+    launcher.stop(container, onFailure);
   }
 
-  void release(String containerId) {
+  @Override
+  public String logAddress(Container container) {
+    return launcher.logAddress(container);
+  }
+
+  @Override
+  public void release(String containerId) {
     resourceManager.releaseAssignedContainer(ContainerId.fromString(containerId));
   }
 

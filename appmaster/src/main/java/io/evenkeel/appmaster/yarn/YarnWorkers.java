@@ -34,9 +34,9 @@ final class YarnWorkers implements Workers {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(YarnWorkers.class);
+  private static final double STOP_RETRY_SECONDS = 10;
 
-  private final YarnSession yarn;
-  private final WorkerLauncher launcher;
+  private final YarnDriver yarn;
   private final Fleet fleet;
   private final Mailboxes mailboxes;
   private final DoubleSupplier clockSeconds;
@@ -48,15 +48,16 @@ final class YarnWorkers implements Workers {
   /** Why each was discarded, until YARN reports its end. */
   private final Map<String, Failure> dying = new HashMap<>();
 
+  /** Discarded containers whose NodeManagers did not take the order to kill them. */
+  private final Map<Container, Double> stopAgainAt = new HashMap<>();
+
   YarnWorkers(
-      YarnSession yarn,
-      WorkerLauncher launcher,
+      YarnDriver yarn,
       Fleet fleet,
       Mailboxes mailboxes,
       DoubleSupplier clockSeconds,
       Observer observer) {
     this.yarn = yarn;
-    this.launcher = launcher;
     this.fleet = fleet;
     this.mailboxes = mailboxes;
     this.clockSeconds = clockSeconds;
@@ -90,7 +91,7 @@ final class YarnWorkers implements Workers {
     yarn.settleRequestFor(container);
     if (admit(container)) {
       String id = container.getId().toString();
-      launcher.launch(container, cause -> fail(id, "could not be started: " + cause));
+      yarn.launch(container, cause -> fail(id, "could not be started: " + cause));
     }
   }
 
@@ -108,7 +109,7 @@ final class YarnWorkers implements Workers {
     }
     LOG.info("Holding {} on {}", id, container.getNodeId());
     containers.put(id, container);
-    logs.put(id, launcher.logAddress(container));
+    logs.put(id, yarn.logAddress(container));
     return true;
   }
 
@@ -155,6 +156,7 @@ final class YarnWorkers implements Workers {
       release(id);
       observer.onLost(id, null);
     }
+    stopAgain();
     yarn.avoid(quarantine.avoided(yarn.nodeCount(), clockSeconds.getAsDouble()));
     yarn.keepAsking(fleet.shortfall());
   }
@@ -179,7 +181,21 @@ final class YarnWorkers implements Workers {
   }
 
   private void stop(Container container) {
-    launcher.stop(container, () -> dying.containsKey(container.getId().toString()));
+    yarn.stop(
+        container,
+        () -> stopAgainAt.put(container, clockSeconds.getAsDouble() + STOP_RETRY_SECONDS));
+  }
+
+  private void stopAgain() {
+    stopAgainAt.keySet().removeIf(container -> !dying.containsKey(container.getId().toString()));
+    Map.copyOf(stopAgainAt)
+        .forEach(
+            (container, due) -> {
+              if (due <= clockSeconds.getAsDouble()) {
+                stopAgainAt.remove(container);
+                stop(container);
+              }
+            });
   }
 
   private boolean forget(String id) {

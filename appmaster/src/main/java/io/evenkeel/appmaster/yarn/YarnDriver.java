@@ -1,0 +1,33 @@
+package io.evenkeel.appmaster.yarn;
+
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.hadoop.yarn.api.records.Container;
+
+/**
+ * All that {@link YarnWorkers} asks of YARN. Only the event loop calls it, no call blocks, and each
+ * callback runs on the event loop.
+ */
+interface YarnDriver {
+  /** Sets how many requests are outstanding. */
+  void keepAsking(int count);
+
+  /** Strikes off the request that a grant answered, or a later heartbeat would ask for it again. */
+  void settleRequestFor(Container container);
+
+  /** Sets the hosts on which no container is to be granted. */
+  void avoid(Set<String> hosts);
+
+  int nodeCount();
+
+  /** Starts a worker. {@code onFailure} gets the cause. */
+  void launch(Container container, Consumer<String> onFailure);
+
+  /** Has the NodeManager kill it. YARN reports its completion once its process is dead. */
+  void stop(Container container, Runnable onFailure);
+
+  /** Gives it back. YARN reports its completion at once, even if its process lives. */
+  void release(String containerId);
+
+  String logAddress(Container container);
+}
