@@ -7,10 +7,10 @@ import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.export.Export;
-import io.evenkeel.client.export.ExportReport;
-import io.evenkeel.client.export.Options;
-import io.evenkeel.client.export.source.Filter;
+import io.evenkeel.client.export.ExportOptions;
+import io.evenkeel.client.export.SourceFilter;
+import io.evenkeel.client.job.ExportReport;
+import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
@@ -85,19 +85,19 @@ public final class ExportCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    Options options = options(invocation);
+    ExportOptions options = options(invocation);
     try (Venue venue = JobLaunch.venue(invocation)) {
       run(invocation, options, venue);
     }
   }
 
-  static void run(Invocation invocation, Options options, Venue venue) throws IOException {
+  static void run(Invocation invocation, ExportOptions options, Venue venue) throws IOException {
     Console console = invocation.console();
     boolean dryRun = invocation.arguments().has(SharedOptions.DRY_RUN);
     List<String> plan = Collections.synchronizedList(new ArrayList<>());
     ExportReport report;
-    try (Export export =
-        new Export(
+    try (ExportRunner export =
+        new ExportRunner(
             options,
             invocation,
             Report.requested(invocation).filter(page -> !dryRun),
@@ -112,7 +112,7 @@ public final class ExportCommand implements Command {
     Map<String, Object> json = report.json();
     if (dryRun) {
       json.put("status", "planned");
-      json.put("plannedBytes", report.tally().wantedBytes());
+      json.put("plannedBytes", report.counters().totalBytes());
       json.put("plan", plan);
       console.result(json, plan);
       console.say(report.forecast());
@@ -122,7 +122,7 @@ public final class ExportCommand implements Command {
     }
   }
 
-  static Options options(Invocation invocation) throws IOException {
+  static ExportOptions options(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
     List<String> operands = arguments.operands();
     if (operands.stream().anyMatch(operand -> operand.contains(UNDECODABLE))) {
@@ -134,16 +134,16 @@ public final class ExportCommand implements Command {
     for (String source : operands.subList(0, operands.size() - 1)) {
       sources.add(invocation.resolve(source));
     }
-    Options options =
-        new Options(
+    ExportOptions options =
+        new ExportOptions(
             sources,
             operands.get(operands.size() - 1),
             arguments.has(UPDATE)
-                ? Options.Existing.UPDATE
+                ? ExportOptions.Existing.UPDATE
                 : arguments.has(SharedOptions.OVERWRITE)
-                    ? Options.Existing.OVERWRITE
-                    : Options.Existing.REFUSE,
-            new Filter(arguments.values(EXCLUDE), arguments.has(SKIP_HIDDEN)),
+                    ? ExportOptions.Existing.OVERWRITE
+                    : ExportOptions.Existing.REFUSE,
+            new SourceFilter(arguments.values(EXCLUDE), arguments.has(SKIP_HIDDEN)),
             arguments.has(MERGE),
             arguments.has(DELETE),
             arguments
@@ -163,7 +163,7 @@ public final class ExportCommand implements Command {
         refuse(arguments, option, "- as DEST", option);
       }
     }
-    if (options.delete() && options.existing() == Options.Existing.REFUSE) {
+    if (options.delete() && options.existing() == ExportOptions.Existing.REFUSE) {
       throw new BadInputException("--delete needs --update or --overwrite. Add one of them.");
     }
     if (options.maxDelete().isPresent() && !options.delete()) {

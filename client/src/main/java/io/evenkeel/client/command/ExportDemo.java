@@ -2,9 +2,9 @@ package io.evenkeel.client.command;
 
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.export.Export;
-import io.evenkeel.client.export.Options;
-import io.evenkeel.client.export.source.Filter;
+import io.evenkeel.client.export.ExportOptions;
+import io.evenkeel.client.export.SourceFilter;
+import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.FileIo;
@@ -37,18 +37,18 @@ final class ExportDemo {
     Path directory = Files.createTempDirectory("evenkeel-demo");
     try {
       Path copy = directory.resolve("copy");
-      Options options =
-          new Options(
+      ExportOptions options =
+          new ExportOptions(
               List.of(source),
               copy.toString(),
-              Options.Existing.REFUSE,
-              new Filter(List.of(), false),
+              ExportOptions.Existing.REFUSE,
+              new SourceFilter(List.of(), false),
               /* merge= */ false,
               /* delete= */ false,
               OptionalLong.empty(),
               /* preserve= */ false,
               /* shared= */ false);
-      try (Export export = new Export(options, invocation, Optional.empty(), null)) {
+      try (ExportRunner export = new ExportRunner(options, invocation, Optional.empty(), null)) {
         export.run(venue).lines().forEach(console::say);
       }
       compare(source, copy);

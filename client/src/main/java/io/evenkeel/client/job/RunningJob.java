@@ -1,29 +1,20 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.client.export.transfer.LeaseClient;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.lease.LeaseRequest;
-import io.evenkeel.common.lease.LeaseResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** A job that has been submitted. */
-public interface RunningJob {
+public interface RunningJob extends LeaseClient {
   /** How long {@link #watch} waits for the job to end. */
   long WATCH_MILLIS = 200;
-
-  String id();
 
   /** Null for a job in this JVM. */
   @Nullable String applicationId();
 
   JobStatus watch() throws IOException;
-
-  /** For a job whose tasks this client brings. */
-  LeaseResponse exchange(LeaseRequest exchange) throws IOException;
-
-  /** A new way to the workers that the leases name. */
-  DataClient openDataClient() throws IOException;
 
   /** Its history, once it has ended and before {@link #conclude}. */
   Chronicle chronicle() throws IOException;

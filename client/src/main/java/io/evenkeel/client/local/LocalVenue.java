@@ -8,7 +8,7 @@ import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.job.DataClient;
+import io.evenkeel.client.export.transfer.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;

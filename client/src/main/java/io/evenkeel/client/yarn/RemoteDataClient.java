@@ -2,7 +2,7 @@ package io.evenkeel.client.yarn;
 
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.job.DataClient;
+import io.evenkeel.client.export.transfer.DataClient;
 import io.evenkeel.common.export.DataRoutes;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.lease.Lease;

@@ -2,7 +2,7 @@ package io.evenkeel.client.yarn;
 
 import io.evenkeel.appmaster.master.Salvage;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.job.DataClient;
+import io.evenkeel.client.export.transfer.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.chronicle.JobRecord;

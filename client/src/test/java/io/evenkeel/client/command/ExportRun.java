@@ -10,7 +10,7 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.Program;
-import io.evenkeel.client.job.DataClient;
+import io.evenkeel.client.export.transfer.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;

@@ -17,10 +17,17 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A journal of notes, one JSON object to a line, after a line that gives the format's version. */
+/**
+ * A journal of records, one JSON object to a line, after a line that gives the format's version.
+ */
 public final class Manifest implements Closeable {
   private static final int VERSION = 1;
 
@@ -30,7 +37,7 @@ public final class Manifest implements Closeable {
 
   private record Header(@JsonProperty("version") int version) {}
 
-  /** Opens it for appending. Whatever follows the last whole note is cut off. */
+  /** Opens it for appending. Whatever follows the last whole record is cut off. */
   Manifest(Path file) throws IOException {
     end = replay(file, history);
     if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
@@ -51,10 +58,10 @@ public final class Manifest implements Closeable {
     return history;
   }
 
-  /** Returns when the notes are on disk. One thread at a time may call it. */
-  public void append(List<Note> notes) throws IOException {
+  /** Returns when the records are on disk. One thread at a time may call it. */
+  public void append(List<ManifestRecord> records) throws IOException {
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
-    for (Object line : Stream.concat(header(), notes.stream()).toList()) {
+    for (Object line : Stream.concat(header(), records.stream()).toList()) {
       lines.writeBytes(Json.write(line));
       lines.write('\n');
     }
@@ -90,7 +97,7 @@ public final class Manifest implements Closeable {
       for (int next = in.read(); next >= 0; next = in.read()) {
         if (next != '\n') {
           line.write(next);
-        } else if (take(line.toByteArray(), length == 0, file, history)) {
+        } else if (replayLine(line.toByteArray(), length == 0, file, history)) {
           length += line.size() + 1;
           line.reset();
         } else {
@@ -101,10 +108,10 @@ public final class Manifest implements Closeable {
     return length;
   }
 
-  private static boolean take(byte[] line, boolean first, Path file, History history) {
+  private static boolean replayLine(byte[] line, boolean first, Path file, History history) {
     try {
       if (!first) {
-        history.add(Json.read(line, Note.class));
+        history.add(Json.read(line, ManifestRecord.class));
         return true;
       }
       int version = Json.read(line, Header.class).version();
@@ -120,6 +127,58 @@ public final class Manifest implements Closeable {
       return true;
     } catch (IOException e) {
       return false;
+    }
+  }
+
+  /** What earlier runs of the export recorded. It does not change once read. */
+  public static final class History {
+    private final Map<Fingerprint, Copy> finished = new HashMap<>();
+    private final Map<Fingerprint, List<ManifestRecord.Written>> unfinished = new HashMap<>();
+
+    private record Copy(Fingerprint version, Fingerprint stamp) {}
+
+    private History() {}
+
+    private void add(ManifestRecord record) {
+      if (record instanceof ManifestRecord.Finished file) {
+        unfinished.remove(file.of().key());
+        finished.put(
+            file.of().key(),
+            new Copy(Fingerprint.of(file.of().version()), Fingerprint.of(file.stamp())));
+      } else if (record instanceof ManifestRecord.Written bytes) {
+        List<ManifestRecord.Written> records =
+            unfinished.computeIfAbsent(bytes.of().key(), key -> new ArrayList<>());
+        // A part holds one version, so the records of an earlier part are of no more use.
+        if (!records.isEmpty() && !records.get(0).part().equals(bytes.part())) {
+          records.clear();
+        }
+        records.add(bytes);
+      }
+    }
+
+    /** Whether the file with this stamp is this export's copy of some version of the source. */
+    public boolean isOwnCopy(ManifestRecord.Identity identity, String stamp) {
+      Copy copy = finished.get(identity.key());
+      return copy != null && copy.stamp().equals(Fingerprint.of(stamp));
+    }
+
+    /** Whether the last finished copy was of this very version. */
+    public boolean hasFinishedVersion(ManifestRecord.Identity identity) {
+      Copy copy = finished.get(identity.key());
+      return copy != null && copy.version().equals(Fingerprint.of(identity.version()));
+    }
+
+    /**
+     * The records of an unfinished copy, which may be of another version. All name one part file.
+     */
+    public List<ManifestRecord.Written> written(ManifestRecord.Identity identity) {
+      return unfinished.isEmpty() ? List.of() : unfinished.getOrDefault(identity.key(), List.of());
+    }
+
+    Set<String> parts() {
+      return unfinished.values().stream()
+          .map(records -> records.get(0).part())
+          .collect(Collectors.toSet());
     }
   }
 }

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
-/** The hidden directory of an export in progress: its lock, its manifest and its parts. */
+/** The hidden directory of an export in progress: its lock, its manifest and its part files. */
 public final class StateDirectory implements Closeable {
   private static final String LOCK = "lock";
   private static final String MANIFEST = "manifest";
@@ -94,7 +94,7 @@ public final class StateDirectory implements Closeable {
   }
 
   /** Reads the manifest, if there is one, and changes nothing. */
-  public static History peek(Path path) throws IOException {
+  public static Manifest.History readHistory(Path path) throws IOException {
     return Manifest.read(path.resolve(MANIFEST));
   }
 
@@ -110,24 +110,24 @@ public final class StateDirectory implements Closeable {
     return manifest;
   }
 
-  /** A name that nobody can guess. The file is not made. */
+  /** An unguessable name for a part file, which is not created. */
   public Path newPart() {
     return path.resolve(run + "-" + parts.incrementAndGet() + FileRange.Placement.SUFFIX);
   }
 
   /** Lets workers under another account reach a part whose name they have been told. */
-  public void admitWorkers() throws IOException {
+  public void grantWorkerAccess() throws IOException {
     int mode = (Integer) Files.getAttribute(path, "unix:mode");
     Files.setAttribute(path, "unix:mode", mode | 0011);
   }
 
-  /** Whether the workers of an earlier run were let in. */
+  /** Whether an earlier run gave workers access. */
   public boolean wasShared() {
     return wasShared;
   }
 
-  /** Those that a new file gets here. */
-  public Set<PosixFilePermission> usualPermissions() throws IOException {
+  /** The permissions that a new file gets here. */
+  public Set<PosixFilePermission> defaultPermissions() throws IOException {
     return Files.getPosixFilePermissions(path.resolve(LOCK));
   }
 

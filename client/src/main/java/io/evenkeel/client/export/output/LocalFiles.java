@@ -1,5 +1,8 @@
 package io.evenkeel.client.export.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.client.export.manifest.Fingerprint;
 import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
@@ -20,26 +23,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Files at the destination. Nothing here follows a link, or depends on the locale. */
-final class LocalFiles {
+public final class LocalFiles {
+  private static final int MAX_NAME_BYTES = 200;
+
   private LocalFiles() {}
 
-  static Path child(Path directory, String name) {
+  public static Path child(Path directory, String name) {
     if (!FileSystems.isPlainName(name)) {
       throw new IllegalArgumentException("Not a file's name: " + name);
     }
     return directory.resolve(FileSystems.localPath("/" + name).getFileName());
   }
 
-  static String name(Path path) {
+  public static String name(Path path) {
     String text = FileSystems.display(path);
     return text.substring(text.lastIndexOf('/') + 1);
   }
 
-  static Path parent(Path path) {
+  public static Path parent(Path path) {
     return Objects.requireNonNullElse(path.getParent(), path);
   }
 
-  static Optional<BasicFileAttributes> find(Path path) throws IOException {
+  public static Optional<BasicFileAttributes> find(Path path) throws IOException {
     try {
       return Optional.of(
           Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS));
@@ -48,18 +53,18 @@ final class LocalFiles {
     }
   }
 
-  static boolean isDirectory(Path path) {
+  public static boolean isDirectory(Path path) {
     return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
   }
 
-  static List<Path> entries(Path directory) throws IOException {
+  public static List<Path> entries(Path directory) throws IOException {
     try (Stream<Path> entries = Files.list(directory)) {
       return entries.sorted().toList();
     }
   }
 
   /** Changes when the file is written to or replaced, but not when it is renamed. */
-  static String stamp(Path file) throws IOException {
+  public static String stamp(Path file) throws IOException {
     return new TreeMap<>(
             Files.readAttributes(file, "unix:ino,size,lastModifiedTime", LinkOption.NOFOLLOW_LINKS))
         .values().stream().map(String::valueOf).collect(Collectors.joining(" "));
@@ -73,8 +78,8 @@ final class LocalFiles {
     }
   }
 
-  /** The CRCs of a run of a file, or of as much of it as is there. */
-  static Crc crc(FileChannel file, long offset, long length) throws IOException {
+  /** The CRCs of a range of a file, or of as much of it as is there. */
+  public static Crc crc(FileChannel file, long offset, long length) throws IOException {
     Crc.Accumulator meter = new Crc.Accumulator();
     ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(length, 256 << 10));
     while (meter.length() < length) {
@@ -85,5 +90,13 @@ final class LocalFiles {
       meter.add(buffer.flip());
     }
     return meter.value();
+  }
+
+  /** A hidden sibling of a path, for the export's own use. */
+  public static Path hiddenBeside(Path path, String suffix) {
+    String name = name(path);
+    String stem =
+        name.getBytes(UTF_8).length > MAX_NAME_BYTES ? Fingerprint.of(name).toString() : name;
+    return child(parent(path), "." + stem + suffix);
   }
 }

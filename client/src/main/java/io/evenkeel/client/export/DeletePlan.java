@@ -1,0 +1,101 @@
+package io.evenkeel.client.export;
+
+import io.evenkeel.client.export.output.LocalFiles;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The paths that {@code --delete} is to remove, each before its directory. */
+final class DeletePlan {
+  private final ExportOptions options;
+  private final Path state;
+  private final List<Path> paths = new ArrayList<>();
+
+  DeletePlan(ExportOptions options, Path state) {
+    this.options = options;
+    this.state = state;
+  }
+
+  List<Path> paths() {
+    return paths;
+  }
+
+  /** Finds all the deletions beneath a copy, by a listing of its own. */
+  void scan(SourceTree sources, Entry source, Path copy) throws IOException {
+    if (!LocalFiles.isDirectory(copy) || copy.equals(state)) {
+      return;
+    }
+    if (!source.directory()) {
+      addContents(copy);
+      return;
+    }
+    Set<Path> unmatched = new TreeSet<>(LocalFiles.entries(copy));
+    boolean listed =
+        sources.listQuietly(
+            source,
+            entry -> {
+              Path child = LocalFiles.child(copy, entry.name());
+              if (unmatched.remove(child)) {
+                scan(sources, entry, child);
+              }
+            });
+    if (listed) {
+      addUnmatched(unmatched, source);
+    }
+  }
+
+  /** Adds local entries that their source directory does not have. */
+  void addUnmatched(Set<Path> entries, Entry sourceDirectory) throws IOException {
+    for (Path entry : entries) {
+      addUnlessExcluded(entry, sourceDirectory.path().getPath());
+    }
+  }
+
+  /** Adds everything in a directory that a file is to replace. */
+  void addContents(Path directory) throws IOException {
+    for (Path entry : LocalFiles.entries(directory)) {
+      if (LocalFiles.isDirectory(entry)) {
+        addContents(entry);
+      }
+      paths.add(entry);
+    }
+  }
+
+  /** Refuses more paths than {@code --max-delete} allows. */
+  void checkLimit() {
+    long limit = options.maxDelete().orElse(Long.MAX_VALUE);
+    if (paths.size() > limit) {
+      throw new BadInputException(
+          "--delete would remove "
+              + Figures.count(paths.size(), "path")
+              + ", such as "
+              + FileSystems.display(paths.get(0))
+              + ", and --max-delete allows "
+              + limit
+              + ". Nothing was deleted. Check the source, list the paths with --dry-run, or raise"
+              + " the limit.");
+    }
+  }
+
+  /** Spares what the filter excludes, and the directories above it. False if anything is spared. */
+  private boolean addUnlessExcluded(Path local, String sourceDirectory) throws IOException {
+    String source = sourceDirectory + "/" + LocalFiles.name(local);
+    boolean all = !local.equals(state) && !options.filter().excludes(source);
+    if (all && LocalFiles.isDirectory(local)) {
+      for (Path entry : LocalFiles.entries(local)) {
+        all &= addUnlessExcluded(entry, source);
+      }
+    }
+    if (all) {
+      paths.add(local);
+    }
+    return all;
+  }
+}

@@ -1,0 +1,277 @@
+package io.evenkeel.client.export;
+
+import io.evenkeel.client.export.manifest.Fingerprint;
+import io.evenkeel.client.export.manifest.Manifest;
+import io.evenkeel.client.export.manifest.ManifestRecord;
+import io.evenkeel.client.export.manifest.StateDirectory;
+import io.evenkeel.client.export.output.DiskWriter;
+import io.evenkeel.client.export.output.DryRunWriter;
+import io.evenkeel.client.export.output.LocalFiles;
+import io.evenkeel.client.export.output.OutputWriter;
+import io.evenkeel.client.export.output.TargetFile;
+import io.evenkeel.client.export.transfer.BatchQueue;
+import io.evenkeel.client.export.transfer.ExportCounters;
+import io.evenkeel.common.export.Entry;
+import io.evenkeel.common.export.Reasons;
+import io.evenkeel.common.export.SourceFile;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.settings.Settings;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tree, a file or a merged file on this machine. It walks the sources beside their copies, and
+ * hands each file to the {@link TargetPlanner} as it is listed.
+ */
+final class DiskDestination implements Destination {
+  private final ExportOptions options;
+  private final boolean dryRun;
+  private final SourceTree sources;
+  private final ExportCounters counters;
+  private final List<Entry> roots;
+  private final DestinationPaths paths;
+  private final OutputWriter writer;
+  private final TargetPlanner planner;
+  private final DeletePlan deletions;
+  private final List<TargetFile> successMarkers = new ArrayList<>();
+  private final List<DestinationPaths.Root> emptiedRoots = new ArrayList<>();
+  private long dataFiles;
+
+  /**
+   * Takes the destination's lock, unless this is a dry run.
+   *
+   * @param dryRunLines takes the lines of a dry run, and is null for a real one
+   */
+  DiskDestination(
+      ExportOptions options,
+      Configuration configuration,
+      SourceTree sources,
+      BatchQueue queue,
+      ExportCounters counters,
+      @Nullable Consumer<String> dryRunLines)
+      throws IOException {
+    this.options = options;
+    this.dryRun = dryRunLines != null;
+    this.sources = sources;
+    this.counters = counters;
+    roots = sources.expand(options.sources());
+    paths = DestinationPaths.of(options, roots);
+    deletions = new DeletePlan(options, paths.state());
+    long freeBytes =
+        Settings.CHECK_SPACE.in(configuration)
+            ? Files.getFileStore(LocalFiles.parent(paths.state())).getUsableSpace()
+            : Long.MAX_VALUE / 2;
+    Manifest.History history;
+    if (dryRunLines != null) {
+      history = StateDirectory.readHistory(paths.state());
+      writer = new DryRunWriter(counters, dryRunLines);
+    } else {
+      StateDirectory state = paths.lock();
+      history = state.manifest().history();
+      writer =
+          new DiskWriter(
+              paths.destination(), state, options.shared(), options.preserve(), queue, counters);
+    }
+    planner =
+        new TargetPlanner(
+            options,
+            paths,
+            history,
+            freeBytes,
+            new ContentComparator(configuration),
+            writer,
+            counters);
+  }
+
+  @Override
+  public void plan() throws IOException {
+    if (options.merge()) {
+      planner.plan(mergedTarget(), false);
+      planner.awaitComparisons();
+      return;
+    }
+    checkBeforeAnyChange();
+    for (DestinationPaths.Root root : paths.roots()) {
+      if (!root.source().directory() && root.path().endsWith(TargetFile.SUCCESS_MARKER)) {
+        planner.trackMarker(root.path());
+      }
+    }
+    for (DestinationPaths.Root root : paths.roots()) {
+      planRoot(root);
+    }
+    // Only now is it known which of the existing markers had to be removed.
+    planner.awaitComparisons();
+    successMarkers.sort(Comparator.comparingInt(marker -> -marker.path().getNameCount()));
+    for (TargetFile marker : successMarkers) {
+      planner.plan(marker, false);
+      planner.awaitComparisons();
+    }
+  }
+
+  @Override
+  public boolean hasRoom(long submittedBytes) {
+    return writer.hasRoom();
+  }
+
+  @Override
+  public void commit() throws IOException {
+    if (dryRun) {
+      // A dry run lists the deletions even if they are too many.
+      writer.commit(deletions.paths());
+      approveDeletions();
+    } else {
+      approveDeletions();
+      writer.commit(deletions.paths());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (writer) {
+      planner.close();
+    }
+  }
+
+  private void checkBeforeAnyChange() throws IOException {
+    if (options.existing() == ExportOptions.Existing.REFUSE) {
+      for (DestinationPaths.Root root : paths.roots()) {
+        checkNothingInTheWay(root.source(), root.path());
+      }
+    }
+    if (options.maxDelete().isPresent() && !dryRun) {
+      DeletePlan expected = new DeletePlan(options, paths.state());
+      for (DestinationPaths.Root root : paths.roots()) {
+        expected.scan(sources, root.source(), root.path());
+      }
+      // After a fault nothing is deleted anyway.
+      if (!counters.hasFaults()) {
+        expected.checkLimit();
+      }
+    }
+  }
+
+  /** Lists only the source directories that already have a copy. */
+  private void checkNothingInTheWay(Entry source, Path path) throws IOException {
+    if (!source.directory()) {
+      planner.checkFile(target(source, path, false));
+    } else if (LocalFiles.isDirectory(path)) {
+      sources.listQuietly(
+          source, entry -> checkNothingInTheWay(entry, LocalFiles.child(path, entry.name())));
+    } else {
+      planner.checkDirectory(path);
+    }
+  }
+
+  private void planRoot(DestinationPaths.Root root) throws IOException {
+    if (!root.source().directory()) {
+      sources.locate(root.source(), file -> planEntry(file, root.path(), false));
+      return;
+    }
+    long filesBefore = dataFiles;
+    int deletionsBefore = deletions.paths().size();
+    planEntry(root.source(), root.path(), false);
+    if (dataFiles == filesBefore && deletions.paths().size() > deletionsBefore) {
+      emptiedRoots.add(root);
+    }
+  }
+
+  /** Nothing can be in the way {@code inNewDirectory}, which saves looking. */
+  private void planEntry(Entry source, Path path, boolean inNewDirectory) throws IOException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException("Interrupted while listing");
+    }
+    if (path.equals(paths.state())) {
+      counters.failed(source.file().display(), "the export keeps its manifest under that name");
+    } else if (source.directory()) {
+      planDirectory(source, path, inNewDirectory);
+    } else {
+      planFile(source, path, inNewDirectory);
+    }
+  }
+
+  private void planFile(Entry source, Path path, boolean inNewDirectory) throws IOException {
+    boolean replacesDirectory = options.delete() && !inNewDirectory && LocalFiles.isDirectory(path);
+    if (replacesDirectory) {
+      deletions.addContents(path);
+    }
+    if (path.endsWith(TargetFile.SUCCESS_MARKER)) {
+      successMarkers.add(target(source, path, true));
+    } else {
+      dataFiles++;
+      planner.plan(target(source, path, replacesDirectory), inNewDirectory);
+    }
+  }
+
+  private void planDirectory(Entry source, Path path, boolean inNewDirectory) throws IOException {
+    boolean existed = !inNewDirectory && LocalFiles.isDirectory(path);
+    if (!inNewDirectory) {
+      planner.checkDirectory(path);
+    }
+    try {
+      writer.directory(source, path);
+    } catch (IOException e) {
+      counters.failed(source.file().display(), FileSystems.display(path) + ": " + Reasons.of(e));
+      return;
+    }
+    Path marker = path.resolve(TargetFile.SUCCESS_MARKER);
+    if (existed && Files.exists(marker) && sources.holdsFile(source, TargetFile.SUCCESS_MARKER)) {
+      planner.trackMarker(marker);
+    }
+    Set<Path> unmatched =
+        new TreeSet<>(existed && options.delete() ? LocalFiles.entries(path) : List.of());
+    boolean listed =
+        sources.list(
+            source,
+            entry -> {
+              Path child = LocalFiles.child(path, entry.name());
+              unmatched.remove(child);
+              planEntry(entry, child, !existed);
+            });
+    if (listed) {
+      deletions.addUnmatched(unmatched, source);
+    }
+  }
+
+  private void approveDeletions() {
+    deletions.checkLimit();
+    for (DestinationPaths.Root root : emptiedRoots) {
+      counters.warn(
+          "--delete empties "
+              + FileSystems.display(root.path())
+              + ", because "
+              + root.source().file().display()
+              + " has no files to export.");
+    }
+  }
+
+  private TargetFile target(Entry source, Path path, boolean deferred) {
+    SourceFile file = source.file();
+    var identity =
+        new ManifestRecord.Identity(paths.relative(path), file.display(), file.version());
+    return new TargetFile(path, identity, List.of(source), deferred);
+  }
+
+  private TargetFile mergedTarget() throws IOException {
+    List<Entry> files = sources.filesToMerge(roots);
+    Fingerprint version = Fingerprint.NONE;
+    for (Entry file : files) {
+      version = Fingerprint.of(version.toString(), file.file().display(), file.file().version());
+    }
+    String patterns =
+        options.sources().stream().map(FileSystems::display).collect(Collectors.joining(" "));
+    Path path = paths.destination();
+    var identity = new ManifestRecord.Identity(paths.relative(path), patterns, version.toString());
+    return new TargetFile(path, identity, files, true);
+  }
+}

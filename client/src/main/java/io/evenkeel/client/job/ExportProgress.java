@@ -1,0 +1,85 @@
+package io.evenkeel.client.job;
+
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.export.transfer.ExportCounters;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Locale;
+
+/** An export's progress: a bar on a terminal, and plain lines anywhere else. */
+final class ExportProgress implements AutoCloseable {
+  private static final int BAR_WIDTH = 20;
+  private static final double REDRAW_SECONDS = 0.2;
+  private static final double MIN_GAP_SECONDS = 1;
+  private static final double MAX_GAP_SECONDS = 60;
+
+  /** The rate is that of about the last so many seconds. */
+  private static final double RATE_SECONDS = 10;
+
+  private record Sample(double seconds, long bytes) {}
+
+  private final Console console;
+  private final ExportCounters counters;
+  private final boolean terminal;
+  private final Deque<Sample> samples = new ArrayDeque<>();
+  private double shownAt = LiveClock.seconds();
+  private int shownTenth = -1;
+
+  ExportProgress(Console console, ExportCounters counters) throws IOException {
+    this.console = console;
+    this.counters = counters;
+    this.terminal = console.isTerminal();
+  }
+
+  /** Until the sources have been {@code listed}, the total is only a beginning. */
+  void show(boolean listed) {
+    Sample now = new Sample(LiveClock.seconds(), counters.count(ExportCounters.Counter.BYTES));
+    // The wait for the first worker is no part of the rate.
+    while (!samples.isEmpty()
+        && (now.bytes() == 0
+            || (samples.size() > 1
+                && now.seconds() - samples.getFirst().seconds() > RATE_SECONDS))) {
+      samples.removeFirst();
+    }
+    samples.add(now);
+    long total = Math.max(1, counters.totalBytes());
+    double share = Math.min(1, (double) now.bytes() / total);
+    int tenth = (int) (share * 10);
+    double gap = now.seconds() - shownAt;
+    if (terminal && gap >= REDRAW_SECONDS) {
+      int filled = (int) (share * BAR_WIDTH);
+      String bar = "[" + "=".repeat(filled) + " ".repeat(BAR_WIDTH - filled) + "] ";
+      console.redraw(bar + text(now, share, total, listed));
+      shownAt = now.seconds();
+    } else if (!terminal && gap >= (tenth > shownTenth ? MIN_GAP_SECONDS : MAX_GAP_SECONDS)) {
+      console.say(text(now, share, total, listed));
+      shownAt = now.seconds();
+      shownTenth = tenth;
+    }
+  }
+
+  @Override
+  public void close() {
+    if (terminal) {
+      console.redraw("");
+    }
+  }
+
+  private String text(Sample now, double share, long total, boolean listed) {
+    Sample first = samples.getFirst();
+    double rate = (now.bytes() - first.bytes()) / Math.max(1e-3, now.seconds() - first.seconds());
+    String outlook =
+        rate == 0
+            ? "waiting for workers"
+            : Figures.bytes((long) rate)
+                + "/s, "
+                + (listed
+                    ? Figures.seconds(Math.max(0, total - now.bytes()) / rate) + " left"
+                    : "still listing");
+    return String.format(
+        Locale.ROOT, "%3d%% of %s, %s", (int) (share * 100), Figures.bytes(total), outlook);
+  }
+}

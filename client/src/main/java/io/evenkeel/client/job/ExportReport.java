@@ -1,0 +1,65 @@
+package io.evenkeel.client.job;
+
+import io.evenkeel.client.export.transfer.ExportCounters;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.text.Figures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An export that has ended, for people and as JSON.
+ *
+ * @param job has no id if the export needed no job
+ */
+public record ExportReport(@Nullable String applicationId, JobStatus job, ExportCounters counters) {
+  public List<String> lines() {
+    List<String> lines =
+        new ArrayList<>(
+            job.id().isEmpty()
+                ? List.of(job.description() + " had no bytes to send.")
+                : Summary.lines(job));
+    lines.add(counts());
+    return lines;
+  }
+
+  public String counts() {
+    long resumed = counters.count(ExportCounters.Counter.RESUMED_BYTES);
+    long deleted = counters.count(ExportCounters.Counter.DELETED);
+    return Figures.count(counters.count(ExportCounters.Counter.FILES), "file")
+        + " exported ("
+        + Figures.bytes(counters.count(ExportCounters.Counter.BYTES))
+        + (resumed == 0 ? "" : ", after " + Figures.bytes(resumed) + " in an earlier run")
+        + "), "
+        + Figures.number(counters.count(ExportCounters.Counter.SKIPPED))
+        + " skipped, "
+        + Figures.number(counters.count(ExportCounters.Counter.NOT_COMPARED))
+        + " not compared with a stored checksum, "
+        + Figures.number(counters.count(ExportCounters.Counter.FAILED))
+        + " failed"
+        + (deleted == 0 ? "" : ", " + Figures.number(deleted) + " deleted")
+        + ".";
+  }
+
+  /** What a dry run found. */
+  public String forecast() {
+    return "Would send "
+        + Figures.count(counters.count(ExportCounters.Counter.FILES), "file")
+        + " ("
+        + Figures.bytes(counters.totalBytes())
+        + "), skip "
+        + Figures.number(counters.count(ExportCounters.Counter.SKIPPED))
+        + " and delete "
+        + Figures.number(counters.count(ExportCounters.Counter.DELETED))
+        + ".";
+  }
+
+  public Map<String, Object> json() {
+    Map<String, Object> json = Summary.json(applicationId, job);
+    json.put("jobId", job.id().isEmpty() ? null : job.id());
+    json.putAll(counters.figures());
+    json.put("faults", counters.faults());
+    return json;
+  }
+}
