@@ -6,8 +6,11 @@ import io.evenkeel.appmaster.schedule.Completion;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Job;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -17,13 +20,6 @@ import org.apache.hadoop.fs.Path;
 
 /** Does each slow step of a job only after the journal says that it is coming. */
 final class JournalledLifecycle implements JobLifecycle {
-  /** A cancelled attempt can add a file to the directory while it is being removed. */
-  private static final int CLEAN_UP_TRIES = 3;
-
-  private interface Step {
-    void run() throws IOException;
-  }
-
   private final JobSubmission submission;
   private final Job job;
   private final Journal journal;
@@ -76,28 +72,29 @@ final class JournalledLifecycle implements JobLifecycle {
   }
 
   private void cleanUp() throws IOException {
+    try (Closeable uploads = this::deleteUploads) {
+      job.cleanUp();
+    }
+  }
+
+  private void deleteUploads() throws IOException {
     URI uploads = submission.uploads();
     if (uploads != null) {
-      fileSystems.of(uploads).delete(new Path(uploads), true);
-    }
-    for (int tries = 1; ; tries++) {
       try {
-        job.cleanUp();
-        return;
+        fileSystems.of(uploads).delete(new Path(uploads), true);
       } catch (IOException e) {
-        if (tries == CLEAN_UP_TRIES) {
-          throw e;
-        }
+        throw new CleanUpException(uploads, e);
       }
     }
   }
 
-  private CompletableFuture<Void> next(CompletableFuture<Void> ready, Step step) {
+  /** A job's steps are safe to repeat, since a new master repeats them too. */
+  private CompletableFuture<Void> next(CompletableFuture<Void> ready, RetryPolicy.Step step) {
     last =
         ready.thenRunAsync(
             () -> {
               try {
-                step.run();
+                fileSystems.retryPolicy().run(step);
               } catch (IOException e) {
                 throw new UncheckedIOException(e);
               }

@@ -257,7 +257,15 @@ public final class Master {
     if (ending.isPresent()) {
       var lifecycle = new JournalledLifecycle(submission, job, inJournal, journal, fileSystems, io);
       JobStatus status = ending.get();
-      book.add(status, lifecycle.cleanUpAgain().handle((nothing, failure) -> status));
+      book.add(
+          status,
+          lifecycle
+              .cleanUpAgain()
+              .handle(
+                  (nothing, failure) ->
+                      failure == null
+                          ? status
+                          : status.withWarning(Failure.of(failure).message())));
     } else {
       JobHistory history = recorded.history(System.currentTimeMillis());
       LOG.info("Resuming {} with {} results", submission.id(), history.completions().size());

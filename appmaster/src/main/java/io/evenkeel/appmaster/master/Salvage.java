@@ -44,8 +44,12 @@ public final class Salvage {
       if (recorded.submitted().job().id().equals(jobId)) {
         Job job = plan(recorded);
         JobStatus ending = recorded.ending().orElseGet(() -> end(recorded, job, cause));
-        job.cleanUp();
-        return Optional.of(ending);
+        try {
+          fileSystems.retryPolicy().run(job::cleanUp);
+          return Optional.of(ending);
+        } catch (IOException e) {
+          return Optional.of(ending.withWarning(Failure.causeOf(e)));
+        }
       }
     }
     return Optional.empty();
@@ -58,14 +62,15 @@ public final class Salvage {
     }
   }
 
-  private static JobStatus end(Replay.RecordedJob recorded, Job job, Failure cause) {
+  private JobStatus end(Replay.RecordedJob recorded, Job job, Failure cause) {
     JobHistory history = recorded.history(System.currentTimeMillis());
     Failure failure = cause;
+    // Even with no commit to finish: a run's clean-up publishes the results that it has accepted.
+    job.firstTasks();
+    history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
     if (history.committing()) {
       try {
-        job.firstTasks();
-        history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
-        job.commit();
+        fileSystems.retryPolicy().run(job::commit);
         failure = null;
       } catch (IOException | BadInputException | JobFailedException e) {
         failure = Failure.of(e);

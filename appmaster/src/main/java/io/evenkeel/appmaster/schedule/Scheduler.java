@@ -306,7 +306,7 @@ public final class Scheduler {
         () -> job.ending().complete(status),
         failure -> {
           LOG.warn("Cannot clean up after {}: {}", job.id(), failure.message());
-          job.ending().complete(status);
+          job.ending().complete(status.withWarning(failure.message()));
         });
   }
 

@@ -27,6 +27,7 @@ import io.evenkeel.formats.text.NpySource;
 import io.evenkeel.formats.text.Sources;
 import io.evenkeel.matrix.request.GenerateRequest;
 import io.evenkeel.matrix.request.MultiplyRequest;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,10 +67,8 @@ public final class DemoCommand implements Command {
       return;
     }
     try (StandingVenue venue = StandingVenue.start(invocation)) {
-      try {
+      try (Closeable application = venue.application()::stop) {
         demonstrate(invocation, venue);
-      } finally {
-        venue.application().stop();
       }
     }
   }
@@ -124,7 +123,7 @@ public final class DemoCommand implements Command {
       RunDemo.demonstrate(invocation, venue, directory.file("results").toUri());
       new ExportDemo(invocation, venue).run(c.path());
     } finally {
-      directory.delete();
+      new StagingArea(invocation).remove(directory);
     }
   }
 

@@ -56,7 +56,7 @@ final class RunDemo {
           .forEach(console::say);
     }
     for (ShellCommand command : plan.commands()) {
-      try (InputStream in = results.folder().open(command.id() + "/" + ResultDirectory.STDOUT)) {
+      try (InputStream in = results.files().open(command.id() + "/" + ResultDirectory.STDOUT)) {
         String printed = new String(in.readAllBytes(), UTF_8);
         if (!printed.equals(command.line() * command.line() + "\n")) {
           throw new JobFailedException("`" + command.text() + "` printed '" + printed + "'.");

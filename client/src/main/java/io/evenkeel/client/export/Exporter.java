@@ -26,6 +26,8 @@ import org.apache.hadoop.conf.Configuration;
  * there are bytes to send, the caller submits {@link #request} and calls {@link #transfer}.
  */
 public final class Exporter implements Closeable {
+  public static final String RESUME_ADVICE = " The same command sends only what is missing.";
+
   /** Time for the listing to find what the job is sized by, and most refusals, before it starts. */
   private static final Duration MAX_SUBMIT_DELAY = Duration.ofSeconds(1);
 
@@ -154,6 +156,6 @@ public final class Exporter implements Closeable {
     return "The export is incomplete: "
         + (failed > 0 ? Figures.count(failed, "file") + " failed." : "its source is changing.")
         + (options.delete() ? " Nothing was deleted." : "")
-        + (options.toStandardOutput() ? "" : " The same command sends only what is missing.");
+        + (options.toStandardOutput() ? "" : RESUME_ADVICE);
   }
 }

@@ -77,6 +77,9 @@ public final class Follower {
                 : ending);
       } catch (IOException | RuntimeException also) {
         e.addSuppressed(also);
+        if (also instanceof Failed unfetched) {
+          invocation.console().warn(unfetched.failure().message());
+        }
       }
       Map<String, Object> json = new LinkedHashMap<>();
       json.put("applicationId", job.applicationId());
@@ -105,7 +108,20 @@ public final class Follower {
   private void close(RunningJob job, JobStatus ending) throws IOException {
     report.ifPresent(
         file -> file.write(job.applicationId(), new JobRecord(ending, chronicleOf(job)), false));
-    job.conclude(ending);
+    if (ending.warning() != null) {
+      invocation.console().warn(ending.warning());
+    }
+    try {
+      job.conclude(ending);
+    } catch (IOException | Failed e) {
+      if (ending.failure() == null) {
+        throw e;
+      }
+      // The job's own failure came first, and is the one to end with.
+      invocation
+          .console()
+          .warn(e instanceof Failed failed ? failed.failure().message() : Failure.causeOf(e));
+    }
   }
 
   private Chronicle chronicleOf(RunningJob job) {

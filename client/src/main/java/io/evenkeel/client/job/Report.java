@@ -1,6 +1,7 @@
 package io.evenkeel.client.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.page.PageHtml;
 import io.evenkeel.client.cli.Arguments;
@@ -10,14 +11,17 @@ import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.export.Reasons;
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.Directory;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.LocalDirectory;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -56,21 +60,16 @@ public final class Report {
 
   /** A report that cannot be written is no reason to call its job failed, so this only warns. */
   public void write(@Nullable String applicationId, JobRecord job, boolean simulated) {
-    Path draft = file.resolveSibling(".evenkeel-" + UUID.randomUUID());
+    Directory directory = new LocalDirectory(requireNonNull(file.getParent()).toUri());
+    String draft = ".evenkeel-" + UUID.randomUUID();
     try {
-      try {
-        FileIo.write(
-            draft,
-            PageHtml.report(applicationId, job, simulated).getBytes(UTF_8),
-            StandardOpenOption.CREATE_NEW,
-            StandardOpenOption.SYNC);
-        if (replacing) {
-          Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } else {
-          Files.move(draft, file);
+      try (Closeable unfinished = () -> directory.delete(draft)) {
+        try (OutputStream out = directory.create(draft)) {
+          out.write(PageHtml.report(applicationId, job, simulated).getBytes(UTF_8));
         }
-      } finally {
-        Files.deleteIfExists(draft);
+        directory.sync(List.of(draft));
+        directory.rename(draft, FileSystems.name(file.toUri()), replacing);
+        directory.sync(List.of("."));
       }
       console.note("report", file.toString());
       console.sayLast("The report is " + file);

@@ -1,5 +1,6 @@
 package io.evenkeel.client.run;
 
+import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.shell.results.Result;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.shell.results.ResultLog;
@@ -7,12 +8,12 @@ import io.evenkeel.shell.results.ResultWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Brings results from the cluster's file system to this machine as they appear. */
@@ -22,12 +23,15 @@ final class Fetcher implements Closeable {
   private final ResultDirectory from;
   private final ResultDirectory to;
   private final String runId;
+  private final Interruption interruption;
   private final ResultLog log;
   private final ResultWriter writer;
   private final Deque<Result> waiting = new ArrayDeque<>();
 
   /** {@code runId} has the claim on {@code to}. */
-  Fetcher(ResultDirectory from, ResultDirectory to, String runId) throws IOException {
+  Fetcher(ResultDirectory from, ResultDirectory to, String runId, Interruption interruption)
+      throws IOException {
+    this.interruption = interruption;
     this.from = from;
     this.to = to;
     this.runId = runId;
@@ -40,11 +44,17 @@ final class Fetcher implements Closeable {
     long start = System.nanoTime();
     waiting.addAll(log.readNew());
     while (!waiting.isEmpty() && Duration.ofNanos(System.nanoTime() - start).compareTo(time) < 0) {
-      List<Result> batch = waiting.stream().limit(BATCH).toList();
+      interruption.check();
+      List<ResultWriter.Draft> batch =
+          waiting.stream().limit(BATCH).map(Fetcher::newDraft).toList();
       try {
-        writer.publish(batch.parallelStream().map(this::copy).toList());
-      } catch (UncheckedIOException e) {
-        throw e.getCause();
+        copyAll(batch);
+        writer.publish(batch.stream().map(Fetcher::filed).toList());
+      } catch (IOException e) {
+        // Each try would otherwise leave more on a disk that may be full.
+        try (Closeable drafts = () -> discard(batch)) {
+          throw e;
+        }
       }
       batch.forEach(fetched -> waiting.remove());
     }
@@ -59,21 +69,46 @@ final class Fetcher implements Closeable {
     writer.close();
   }
 
-  private ResultWriter.Draft copy(Result result) {
+  private static ResultWriter.Draft newDraft(Result result) {
     // A new master logs its predecessor's results again, so an id may come twice.
-    String attemptId = "fetched-" + UUID.randomUUID();
+    return new ResultWriter.Draft("fetched-" + UUID.randomUUID(), result);
+  }
+
+  /** Every copy has ended by the time that this returns or throws. */
+  private void copyAll(List<ResultWriter.Draft> batch) throws IOException {
+    List<IOException> failures =
+        batch.parallelStream().map(this::copy).flatMap(Optional::stream).toList();
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
+  }
+
+  private Optional<IOException> copy(ResultWriter.Draft draft) {
+    Result result = draft.result();
     try {
       to.draft(
           runId,
-          attemptId,
+          draft.attemptId(),
           result.exit(),
           name ->
               result.filed()
-                  ? from.folder().open(result.id() + "/" + name)
+                  ? from.files().open(result.id() + "/" + name)
                   : InputStream.nullInputStream());
-      return new ResultWriter.Draft(attemptId, new Result(result.id(), result.exit(), true));
+      return Optional.empty();
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return Optional.of(e);
+    }
+  }
+
+  /** Here every result has a directory. */
+  private static ResultWriter.Draft filed(ResultWriter.Draft draft) {
+    Result result = draft.result();
+    return new ResultWriter.Draft(draft.attemptId(), new Result(result.id(), result.exit(), true));
+  }
+
+  private void discard(List<ResultWriter.Draft> batch) throws IOException {
+    for (ResultWriter.Draft draft : batch) {
+      to.discardDraft(runId, draft.attemptId());
     }
   }
 }

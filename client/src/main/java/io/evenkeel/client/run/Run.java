@@ -1,7 +1,9 @@
 package io.evenkeel.client.run;
 
+import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.cli.ShellWords;
 import io.evenkeel.client.export.transfer.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Venue;
@@ -11,6 +13,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
@@ -23,6 +26,8 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -80,8 +85,10 @@ public final class Run implements Closeable {
     for (String other : results.runs()) {
       if (!other.equals(id)) {
         claims.checkHasEnded(results, other);
-        if (fetching) {
-          salvage(other);
+        Optional<URI> remote = results.remote(other);
+        if (remote.isPresent() || fetching) {
+          // Release 0.1.0 kept no note of it.
+          salvage(other, remote.isPresent() ? remote.get() : standIn(other).path().toUri());
         }
         results.release(other);
       }
@@ -96,14 +103,15 @@ public final class Run implements Closeable {
       new StagingArea(invocation).create(staging);
       target = new ResultDirectory(invocation.fileSystems(), staging.path().toUri());
       target.claim(id, claims.self());
-      fetcher = new Fetcher(target, plan.results(), id);
+      plan.results().setRemote(id, target.uri());
+      fetcher = new Fetcher(target, plan.results(), id, invocation.interruption());
     }
     ship();
     RunningJob job = venue.submit(plan.request(id, target.uri(), skipped));
     underWay = true;
     String application = job.applicationId();
     if (application != null) {
-      target.passClaim(id, claims.self(), application);
+      retryPolicy().run(() -> target.passClaim(id, claims.self(), application));
     }
     return invocation.arguments().has(SharedOptions.DETACH) ? job : new Followed(job);
   }
@@ -112,26 +120,55 @@ public final class Run implements Closeable {
   @Override
   public void close() throws IOException {
     if (fetcher != null) {
+      if (underWay) {
+        warnOfUnfetched(id, target);
+      }
       fetcher.close();
     }
     if (!claimed) {
       plan.results().release(id);
     } else if (!underWay) {
-      plan.results().finish(id, plan.commands());
+      // Where workers write to it themselves, their master has usually released it.
+      if (plan.results().runs().contains(id)) {
+        retryPolicy().run(() -> plan.results().finish(id, plan.commands()));
+      }
       if (fetcher != null) {
-        standIn(id).delete();
+        new StagingArea(invocation).remove(standIn(id));
       }
     }
   }
 
-  private void salvage(String runId) throws IOException {
-    StagingDirectory staging = standIn(runId);
-    ResultDirectory left = new ResultDirectory(invocation.fileSystems(), staging.path().toUri());
-    claims.checkHasEnded(left, runId);
-    try (Fetcher salvage = new Fetcher(left, plan.results(), id)) {
+  private void salvage(String runId, URI remote) throws IOException {
+    ResultDirectory left = new ResultDirectory(invocation.fileSystems(), remote);
+    try (Fetcher salvage = new Fetcher(left, plan.results(), id, invocation.interruption())) {
+      claims.checkHasEnded(left, runId);
       salvage.fetchAll();
+    } catch (IOException | Interruption.Interrupted e) {
+      warnOfUnfetched(runId, left);
+      throw e;
     }
-    staging.delete();
+    new StagingArea(invocation).remove(new StagingDirectory(invocation.fileSystems(), remote));
+  }
+
+  private void warnOfUnfetched(String runId, ResultDirectory remote) {
+    String copy = plan.results() + "-" + runId;
+    invocation
+        .console()
+        .warn(
+            """
+            Results that have not been fetched are kept in %s. The next run with %s fetches them, \
+            and skips the commands that succeeded. To copy them without running anything:
+              %s\
+            """
+                .formatted(
+                    remote,
+                    ShellWords.join(List.of("--results", "file://" + plan.results())),
+                    ShellWords.join(
+                        List.of("evenkeel", "export", "--local", remote.toString(), copy))));
+  }
+
+  private RetryPolicy retryPolicy() {
+    return invocation.fileSystems().retryPolicy().cancelledBy(invocation.interruption()::check);
   }
 
   private StagingDirectory standIn(String runId) throws IOException {
@@ -143,7 +180,7 @@ public final class Run implements Closeable {
     RunInputs inputs = new RunInputs(invocation);
     for (int number = 0; number < plan.cargo().size(); number++) {
       try (InputStream in = inputs.open(plan.cargo().get(number).source());
-          OutputStream out = target.folder().create(target.shipped(id, number))) {
+          OutputStream out = target.files().createReplicated(target.shipped(id, number))) {
         byte[] chunk = new byte[1 << 20];
         for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
           invocation.interruption().check();
@@ -207,7 +244,7 @@ public final class Run implements Closeable {
     public void conclude(JobStatus ending) throws IOException {
       job.conclude(ending);
       if (fetcher != null) {
-        fetcher.fetchAll();
+        retryPolicy().run(fetcher::fetchAll);
       }
       underWay = false;
     }

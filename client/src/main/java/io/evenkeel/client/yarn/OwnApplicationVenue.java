@@ -44,16 +44,15 @@ public final class OwnApplicationVenue implements Venue {
     StagingArea area = new StagingArea(invocation);
     ApplicationSubmissionContext context = cluster.newApplication();
     String id = Submissions.newId();
-    Transfers transfers =
-        new Transfers(invocation, area, area.transfers(context.getApplicationId(), id));
+    Transfers transfers = new Transfers(invocation, area, context.getApplicationId(), id);
     try {
       Application application =
           new Submitter(invocation, cluster, area)
-              .submit(context, capacityFor(request).workers(), transfers.send(id, request), null);
+              .submit(context, capacityFor(request).workers(), transfers.send(request, this), null);
       applications.add(application);
       return new RemoteJob(application, id, true, transfers, invocation);
     } catch (IOException | RuntimeException e) {
-      transfers.cleanUp();
+      transfers.discard();
       throw e;
     }
   }

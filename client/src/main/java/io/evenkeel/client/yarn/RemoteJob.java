@@ -14,6 +14,7 @@ import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.Outcome;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -121,6 +122,17 @@ public final class RemoteJob implements RunningJob {
 
   @Override
   public JobStatus cancel() throws IOException {
+    try {
+      return requestCancel();
+    } catch (IOException | RuntimeException e) {
+      if (transfers != null) {
+        transfers.abandon();
+      }
+      throw e;
+    }
+  }
+
+  private JobStatus requestCancel() throws IOException {
     Failure cancelled = Failure.fatal("The job was cancelled.");
     try {
       if (!ownsApplication || application.isRunning()) {
@@ -147,19 +159,33 @@ public final class RemoteJob implements RunningJob {
 
   @Override
   public void conclude(JobStatus ending) throws IOException {
-    try {
-      if (transfers != null && ending.state() == JobState.SUCCEEDED) {
-        transfers.fetch();
-      }
-    } finally {
+    StagingArea area = new StagingArea(invocation);
+    try (Closeable ownApplication = () -> endOwnApplication(area)) {
       if (transfers != null) {
-        transfers.cleanUp();
+        transfers.conclude(ending, applicationId());
+      } else {
+        // The client that submitted the job has not fetched its result, and may have been killed.
+        Optional<StagedResult> staged = StagedResult.find(area.result(application.id(), id));
+        if (staged.isPresent() && staged.get().exists()) {
+          invocation.console().warn(staged.get().instructions());
+        }
       }
-      if (ownsApplication) {
-        application.awaitEnd();
-        application.kill("Its job has ended.");
-        application.staging().delete();
-      }
+    }
+  }
+
+  /** Only warns if it cannot: the job has ended, and its master ends by itself. */
+  private void endOwnApplication(StagingArea area) {
+    if (!ownsApplication) {
+      return;
+    }
+    try {
+      application.awaitEnd();
+      application.kill("Its job has ended.");
+      area.remove(application.staging());
+    } catch (IOException e) {
+      invocation
+          .console()
+          .warn("Cannot clean up after " + applicationId() + ": " + Failure.causeOf(e));
     }
   }
 

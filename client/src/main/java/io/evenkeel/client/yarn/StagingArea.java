@@ -1,8 +1,10 @@
 package io.evenkeel.client.yarn;
 
 import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
@@ -25,7 +27,10 @@ import org.slf4j.LoggerFactory;
 /** The directory that holds the staging directories of all of a user's applications. */
 public final class StagingArea {
   private static final Logger LOG = LoggerFactory.getLogger(StagingArea.class);
-  private static final Pattern OURS = Pattern.compile("(application_\\d+_\\d+)(-job_[0-9a-f]+)?");
+
+  /** Release 0.1.0 sweeps only the names without a prefix, so it spares results too. */
+  private static final Pattern OURS =
+      Pattern.compile("(?<result>result-)?(?<application>application_\\d+_\\d+)(-job_[0-9a-f]+)?");
 
   /** Until then, a client may still come to clean up after a killed application and say why. */
   private static final Duration KILLED_KEPT = Duration.ofHours(1);
@@ -35,9 +40,11 @@ public final class StagingArea {
 
   private final FileSystems fileSystems;
   private final URI root;
+  private final Console console;
 
   public StagingArea(Invocation invocation) throws IOException {
     this.fileSystems = invocation.fileSystems();
+    this.console = invocation.console();
     this.root = invocation.resolve(invocation.setting(Settings.STAGING_DIR));
   }
 
@@ -69,8 +76,24 @@ public final class StagingArea {
   }
 
   /** Beside the application's own directory, which its master removes when it ends. */
-  StagingDirectory transfers(ApplicationId application, String jobId) throws IOException {
+  StagingDirectory uploads(ApplicationId application, String jobId) throws IOException {
     return directory(application + "-" + jobId);
+  }
+
+  /** The directory of a {@link StagedResult}. */
+  StagingDirectory result(ApplicationId application, String jobId) throws IOException {
+    return directory("result-" + application + "-" + jobId);
+  }
+
+  /** Only warns if it cannot, since that must not change how a command ends. */
+  public void remove(StagingDirectory directory) {
+    try {
+      if (directory.fileSystem().exists(directory.path())) {
+        directory.delete();
+      }
+    } catch (IOException e) {
+      console.warn(Failure.causeOf(new CleanUpException(directory.path().toUri(), e)));
+    }
   }
 
   public boolean isLocal() {
@@ -84,10 +107,14 @@ public final class StagingArea {
         Matcher name = OURS.matcher(entry.getPath().getName());
         Duration age = Duration.ofMillis(System.currentTimeMillis() - entry.getModificationTime());
         if (name.matches() && age.compareTo(KILLED_KEPT) > 0) {
-          sweep(
-              directory(name.group()),
-              age,
-              cluster.report(ApplicationId.fromString(name.group(1))));
+          StagingDirectory directory = directory(name.group());
+          Optional<ApplicationReport> report =
+              cluster.report(ApplicationId.fromString(name.group("application")));
+          if (name.group("result") == null) {
+            sweep(directory, age, report);
+          } else {
+            sweepResult(directory, report);
+          }
         }
       }
     } catch (IOException | BadInputException e) {
@@ -95,16 +122,32 @@ public final class StagingArea {
     }
   }
 
+  /** A result is never removed. Its client may have been killed, so the user is told of it. */
+  private void sweepResult(StagingDirectory directory, Optional<ApplicationReport> report)
+      throws IOException {
+    Optional<StagedResult> result = StagedResult.find(directory);
+    if (result.isPresent() && result.get().exists()) {
+      console.say("An earlier job's result has not been fetched. " + result.get().instructions());
+    } else if (endedLongAgo(report)) {
+      directory.delete();
+    }
+  }
+
+  /** An application that YARN does not know may belong to another cluster, and is left alone. */
+  private static boolean endedLongAgo(Optional<ApplicationReport> report) {
+    return report.filter(Cluster::hasEnded).isPresent()
+        && System.currentTimeMillis() - report.orElseThrow().getFinishTime()
+            > KILLED_KEPT.toMillis();
+  }
+
   private void sweep(StagingDirectory directory, Duration age, Optional<ApplicationReport> report)
       throws IOException {
-    boolean ended = report.map(Cluster::hasEnded).orElse(false);
+
     if (directory.isCleared()) {
       if (age.compareTo(OUTCOME_KEPT) > 0) {
         directory.delete();
       }
-    } else if (ended
-        && System.currentTimeMillis() - report.get().getFinishTime() > KILLED_KEPT.toMillis()) {
-      // An application that YARN does not know may belong to another cluster, and is left alone.
+    } else if (endedLongAgo(report)) {
       new Salvage(fileSystems, directory).discardAll();
       directory.delete();
     }

@@ -106,14 +106,13 @@ public final class StandingVenue implements Venue {
       shelveTokens(spec.get(), request.paths());
     }
     Transfers transfers =
-        new Transfers(
-            invocation.withDefaults(defaults), area, area.transfers(application.id(), id));
+        new Transfers(invocation.withDefaults(defaults), area, application.id(), id);
     try {
-      application.call(ClientRoutes.SUBMIT, transfers.send(id, request));
+      application.call(ClientRoutes.SUBMIT, transfers.send(request, this));
       application.announcePage(id);
       return new RemoteJob(application, id, false, transfers, invocation);
     } catch (IOException | RuntimeException e) {
-      transfers.cleanUp();
+      transfers.discard();
       if (e instanceof ApplicationEndedException) {
         throw new BadInputException(e.getMessage() + "\nStart another with `evenkeel start`.", e);
       }

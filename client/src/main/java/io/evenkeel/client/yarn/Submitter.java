@@ -94,7 +94,7 @@ final class Submitter {
       submitted = true;
     } finally {
       if (!submitted) {
-        staging.delete();
+        area.remove(staging);
       }
     }
     invocation

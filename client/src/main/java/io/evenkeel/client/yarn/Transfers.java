@@ -1,18 +1,27 @@
 package io.evenkeel.client.yarn;
 
-import static java.util.Objects.requireNonNull;
-
+import io.evenkeel.client.cli.Failed;
+import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.export.Exporter;
 import io.evenkeel.client.job.Submissions;
+import io.evenkeel.client.job.Summary;
+import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.ExportRequest;
+import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.text.Source;
@@ -23,36 +32,38 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a job's {@code file:} matrices to the cluster, and its {@code file:} result back. */
 final class Transfers {
   private static final int CHUNK_BYTES = 1 << 20;
-  private static final String INPUTS = "inputs";
 
   private final Invocation invocation;
   private final FileSystems fileSystems;
   private final StagingArea area;
+  private final String jobId;
   private final StagingDirectory directory;
   private final Map<PinnedFile, PinnedFile> uploaded = new LinkedHashMap<>();
-  private @Nullable Output localResult;
+  private final StagingDirectory resultDirectory;
+  private @Nullable StagedResult result;
 
-  Transfers(Invocation invocation, StagingArea area, StagingDirectory directory) {
+  Transfers(Invocation invocation, StagingArea area, ApplicationId application, String jobId)
+      throws IOException {
     this.invocation = invocation;
     this.fileSystems = invocation.fileSystems();
     this.area = area;
-    this.directory = directory;
+    this.jobId = jobId;
+    this.directory = area.uploads(application, jobId);
+    this.resultDirectory = area.result(application, jobId);
   }
 
   /** Uploads what is local, and returns the job as the cluster is to see it. */
-  JobSubmission send(String jobId, JobRequest request) throws IOException {
+  JobSubmission send(JobRequest request, Venue venue) throws IOException {
     JobRequest remote = request;
     // Staging on a local path means that the nodes share this machine's files.
     boolean onlyHere = !area.isLocal() && request.paths().stream().anyMatch(FileSystems::isLocal);
@@ -63,12 +74,11 @@ final class Transfers {
               "The workers read a file: source themselves, so every node must mount it. If they do"
                   + " not, use --local.");
     } else if (onlyHere) {
-      area.create(directory);
       if (request instanceof MultiplyRequest multiply) {
-        Output output = redirect(multiply.output());
+        Output output = redirect(multiply.output(), request, venue);
         remote = multiply.movedTo(upload(multiply.a()), upload(multiply.b()), output);
       } else if (request instanceof ConvertRequest convert) {
-        Output output = redirect(convert.output());
+        Output output = redirect(convert.output(), request, venue);
         remote = new ConvertRequest(upload(convert.source()), convert.type(), output);
       } else if (request instanceof GenerateRequest generate) {
         remote =
@@ -77,45 +87,82 @@ final class Transfers {
                 generate.columns(),
                 generate.type(),
                 generate.seed(),
-                redirect(generate.output()));
+                redirect(generate.output(), request, venue));
       }
     }
-    Path uploads = localResult == null ? directory.path() : directory.file(INPUTS);
     return Submissions.of(
-        jobId, remote, invocation.configuration(), uploaded.isEmpty() ? null : uploads.toUri());
+        jobId,
+        remote,
+        invocation.configuration(),
+        uploaded.isEmpty() ? null : directory.path().toUri());
   }
 
-  /** Brings the result back if it belongs here. It takes its name only when whole and on disk. */
-  void fetch() throws IOException {
-    Output output = localResult;
-    if (output == null) {
+  /**
+   * Brings the result back if it belongs here, and removes what the job had in the staging area.
+   *
+   * @throws Failed if a result could not be fetched, which then stays where it is
+   */
+  void conclude(JobStatus ending, String applicationId) throws IOException {
+    if (!uploaded.isEmpty()) {
+      area.remove(directory);
+    }
+    StagedResult staged = result;
+    if (staged == null) {
       return;
     }
-    java.nio.file.Path target = FileSystems.localPath(output.path());
-    java.nio.file.Path draft = target.resolveSibling(".evenkeel-" + directory.path().getName());
-    invocation.console().say("Fetching " + target + ".");
-    Files.createDirectories(requireNonNull(target.getParent()));
+    if (ending.state() == JobState.SUCCEEDED) {
+      fetch(staged, Summary.json(applicationId, ending));
+    } else if (staged.exists()) {
+      // The job failed after its rename, or its master could not say that it had not.
+      invocation.console().warn(staged.instructions());
+      return;
+    }
+    area.remove(resultDirectory);
+  }
+
+  /** For a job that was never submitted. */
+  void discard() {
+    area.remove(directory);
+    area.remove(resultDirectory);
+  }
+
+  /** For a job that this client can neither follow nor cancel. */
+  void abandon() {
+    if (result != null) {
+      invocation.console().warn("The job may yet succeed. If it does: " + result.instructions());
+    }
+  }
+
+  private void fetch(StagedResult staged, Map<String, Object> summary) {
+    String target = FileSystems.display(staged.destination().path());
+    String source = FileSystems.display(staged.path());
+    invocation.console().say("Fetching " + target + " from " + source + ".");
     try {
-      try (InputStream in = directory.fileSystem().open(new Path(remoteResult(output)));
-          FileChannel out =
-              FileIo.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        copy(in, java.nio.channels.Channels.newOutputStream(out));
-        out.force(false);
-      }
       for (PinnedFile input : uploaded.keySet()) {
         input.check(fileSystems);
       }
-      output.publishLocal(draft);
-    } finally {
-      Files.deleteIfExists(draft);
+      staged.fetch(invocation);
+    } catch (IOException | RuntimeException e) {
+      Failure cause =
+          e instanceof Failed failed
+              ? failed.failure()
+              : e instanceof Interruption.Interrupted
+                  ? Failure.fatal("Interrupted.")
+                  : Failure.of(e);
+      summary.put("status", "failed");
+      summary.put("keptResult", source);
+      // What export says of an incomplete copy is advice for its own command line.
+      String message =
+          "The job succeeded, but %s was not fetched: %s\n%s"
+              .formatted(
+                  target,
+                  cause.message().replace(Exporter.RESUME_ADVICE, ""),
+                  staged.instructions());
+      throw new Failed(new Failure(cause.kind(), message, cause.trace(), null), summary);
     }
   }
 
-  void cleanUp() throws IOException {
-    directory.delete();
-  }
-
-  private Output redirect(Output output) {
+  private Output redirect(Output output, JobRequest request, Venue venue) throws IOException {
     if (!FileSystems.isLocal(output.path())) {
       return output;
     }
@@ -126,12 +173,17 @@ final class Transfers {
               + " back to this machine. Write the result to the cluster's file system, or leave out"
               + " --detach.");
     }
-    localResult = output;
-    return new Output(remoteResult(output), false);
-  }
-
-  private URI remoteResult(Output output) {
-    return FileSystems.child(directory.path().toUri(), remoteName(output.path()));
+    if (invocation.setting(Settings.CHECK_SPACE)) {
+      Venue.Capacity capacity = venue.capacityFor(request);
+      output.checkRoom(
+          JobTypes.plan(
+                  request, new JobContext(jobId, capacity.shape(), capacity.workers(), fileSystems))
+              .minResultBytes());
+    }
+    StagedResult staged = new StagedResult(resultDirectory, output);
+    staged.create(area);
+    result = staged;
+    return new Output(staged.path(), false);
   }
 
   private Source upload(Source source) throws IOException {
@@ -145,13 +197,14 @@ final class Transfers {
             .filter(file -> FileSystems.isLocal(file.path()) && !uploaded.containsKey(file))
             .toList();
     if (!local.isEmpty()) {
+      area.create(directory);
       long bytes = local.stream().mapToLong(PinnedFile::length).sum();
       invocation.console().say("Uploading " + name + " (" + Figures.bytes(bytes) + ").");
     }
     for (PinnedFile file : local) {
       URI copy =
           FileSystems.child(
-              directory.file(INPUTS + "/" + uploaded.size()).toUri(), remoteName(file.path()));
+              directory.file(Integer.toString(uploaded.size())).toUri(), remoteName(file.path()));
       try (InputStream in = FileIo.newInputStream(FileSystems.localPath(file.path()));
           OutputStream out = directory.fileSystem().create(new Path(copy), false)) {
         copy(in, out);
@@ -162,7 +215,7 @@ final class Transfers {
   }
 
   /** The user's own name, for messages, less what HDFS does not allow. */
-  private static String remoteName(URI path) {
+  static String remoteName(URI path) {
     return FileSystems.name(path).replace(':', '_');
   }
 

@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.text.Figures;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.StandardCopyOption;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
@@ -51,27 +51,40 @@ public record Output(@JsonProperty("path") URI path, @JsonProperty("overwrite") 
         FileSystems.display(path) + " already exists. Add --overwrite to replace it.");
   }
 
-  /** Gives a finished local file the output's name, in one step. */
-  public void publishLocal(java.nio.file.Path finished) throws IOException {
-    java.nio.file.Path target = FileSystems.localPath(path);
-    if (overwrite) {
-      Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE);
+  /**
+   * Makes sure that a result of this size fits, where that can be known.
+   *
+   * @throws BadInputException if not
+   */
+  public void checkRoom(long bytes) throws IOException {
+    if (!FileSystems.isLocal(path)) {
       return;
     }
-    try {
-      Files.move(finished, target);
-    } catch (java.nio.file.FileAlreadyExistsException e) {
-      throw alreadyExists();
+    java.nio.file.Path ancestor = localAncestor();
+    // FileStore would look for the mount point, which fails in a chroot.
+    java.io.File disk = ancestor.toFile();
+    long free = disk.getUsableSpace();
+    // Some file systems report no sizes at all.
+    if (disk.getTotalSpace() > 0 && free < bytes) {
+      throw new BadInputException(
+          "The result needs %s, but %s has only %s free. Choose another place."
+              .formatted(Figures.bytes(bytes), FileSystems.display(ancestor), Figures.bytes(free)));
     }
+  }
+
+  /** The nearest one that exists. */
+  private java.nio.file.Path localAncestor() {
+    java.nio.file.Path ancestor = requireNonNull(FileSystems.localPath(path).getParent());
+    while (!Files.exists(ancestor, LinkOption.NOFOLLOW_LINKS)) {
+      ancestor = requireNonNull(ancestor.getParent());
+    }
+    return ancestor;
   }
 
   private void checkLocal() {
     java.nio.file.Path file = FileSystems.localPath(path);
     checkTarget(Files.exists(file, LinkOption.NOFOLLOW_LINKS), Files.isDirectory(file));
-    java.nio.file.Path ancestor = requireNonNull(file.getParent());
-    while (!Files.exists(ancestor, LinkOption.NOFOLLOW_LINKS)) {
-      ancestor = requireNonNull(ancestor.getParent());
-    }
+    java.nio.file.Path ancestor = localAncestor();
     if (!Files.isDirectory(ancestor)) {
       throw unwritable(ancestor + " is not a directory");
     }

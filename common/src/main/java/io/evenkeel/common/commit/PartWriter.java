@@ -1,39 +1,43 @@
 package io.evenkeel.common.commit;
 
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
-import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import org.apache.hadoop.fs.Path;
 
 /** Writes an attempt's part of a result, and removes it again unless it is finished. */
 public final class PartWriter implements Closeable {
-  private final FileSystems fileSystems;
-  private final URI path;
+  private final RetryPolicy retryPolicy;
+  private final Directory directory;
+  private final String name;
   private final WritableByteChannel channel;
   private long bytesWritten;
   private boolean finished;
 
-  /** Fails if the directory is gone, so that a stale attempt cannot bring it back. */
+  /**
+   * Fails if the directory is gone, so that a stale attempt cannot bring it back. It waits for a
+   * file system that is unavailable, so one outage costs a task at most the try that was writing.
+   */
   public PartWriter(FileSystems fileSystems, URI path) throws IOException {
-    this.fileSystems = fileSystems;
-    this.path = path;
+    this.retryPolicy = fileSystems.retryPolicy();
+    this.directory = Directory.at(fileSystems, new Path(path).getParent().toUri());
+    this.name = FileSystems.name(path);
     this.channel =
         FileSystems.isLocal(path)
             ? FileIo.open(
                 FileSystems.localPath(path),
                 StandardOpenOption.CREATE_NEW,
                 StandardOpenOption.WRITE)
-            : Channels.newChannel(
-                FileIo.named(
-                    FileSystems.display(path),
-                    fileSystems.of(path).createFile(new Path(path)).overwrite(false).build()));
+            // The name is this attempt's alone, so only its own earlier try can be replaced.
+            : Channels.newChannel(retryPolicy.call(() -> directory.create(name)));
   }
 
   public void write(ByteBuffer bytes) throws IOException {
@@ -54,14 +58,8 @@ public final class PartWriter implements Closeable {
     if (finished) {
       return;
     }
-    try {
+    try (Closeable part = () -> retryPolicy.run(() -> directory.delete(name))) {
       channel.close();
-    } finally {
-      if (FileSystems.isLocal(path)) {
-        Files.deleteIfExists(FileSystems.localPath(path));
-      } else {
-        fileSystems.of(path).delete(new Path(path), false);
-      }
     }
   }
 }

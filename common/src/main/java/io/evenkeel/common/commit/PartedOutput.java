@@ -2,11 +2,14 @@ package io.evenkeel.common.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.common.files.CleanUpException;
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.files.PinnedFile;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.FileAlreadyExistsException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -33,7 +36,13 @@ public final class PartedOutput {
 
   /** Makes the directory, unless it is known to lack room for this many bytes. */
   public void prepare(long bytes) throws IOException {
-    store().makeDirectory(directory, bytes);
+    Directory parent = parent();
+    String name = FileSystems.name(directory);
+    // The parts of an earlier master's attempts have taken some of the room.
+    if (!parent.exists(name)) {
+      output.checkRoom(bytes);
+      parent.mkdirs(name);
+    }
   }
 
   /**
@@ -42,29 +51,38 @@ public final class PartedOutput {
    * @param header what comes before the parts
    */
   public void commit(byte[] header, PartedFile body, List<PinnedFile> inputs) throws IOException {
-    List<Part> parts =
-        body.pieces().stream()
-            .map(piece -> new Part(FileSystems.child(directory, piece.name()), piece.length()))
-            .toList();
-    new Publication(store(), directory, output)
-        .commit(
-            parts,
-            header,
-            () -> {
-              for (PinnedFile input : inputs) {
-                input.check(fileSystems);
-              }
-            });
+    List<PartFile> parts =
+        body.pieces().stream().map(piece -> new PartFile(piece.name(), piece.length())).toList();
+    OutputCommitter committer =
+        new OutputCommitter(
+            parent(),
+            FileSystems.name(directory),
+            FileSystems.name(output.path()),
+            output.overwrite());
+    try {
+      committer.commit(
+          header,
+          parts,
+          () -> {
+            for (PinnedFile input : inputs) {
+              input.check(fileSystems);
+            }
+          });
+    } catch (FileAlreadyExistsException e) {
+      throw output.alreadyExists();
+    }
   }
 
   public void cleanUp() throws IOException {
-    store().remove(directory);
+    try {
+      parent().delete(FileSystems.name(directory));
+    } catch (IOException e) {
+      throw new CleanUpException(directory, e);
+    }
   }
 
-  private Store store() throws IOException {
-    return FileSystems.isLocal(output.path())
-        ? new LocalStore()
-        : new HadoopStore(fileSystems.of(output.path()));
+  private Directory parent() throws IOException {
+    return Directory.at(fileSystems, new Path(directory).getParent().toUri());
   }
 
   /** The output's name goes in as a checksum, since it may be as long as a name can be. */

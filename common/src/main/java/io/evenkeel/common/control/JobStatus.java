@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param migrations tasks and parts of tasks that the policy moved to another worker
  * @param retries attempts that failed or were lost with their worker
  * @param figures what this kind of job has to add, by JSON name
+ * @param warning what went wrong in cleaning up after it, which does not change how it ended
  */
 public record JobStatus(
     @JsonProperty("id") String id,
@@ -31,10 +32,41 @@ public record JobStatus(
     @JsonProperty("retries") long retries,
     @JsonProperty("figures") Map<String, Long> figures,
     @JsonProperty("workers") List<WorkerShare> workers,
-    @JsonProperty("failure") @Nullable Failure failure) {
+    @JsonProperty("failure") @Nullable Failure failure,
+    @JsonProperty("warning") @Nullable String warning) {
   public JobStatus {
     figures = Collections.unmodifiableMap(new TreeMap<>(figures));
     workers = List.copyOf(workers);
+  }
+
+  /** A job with no warning. */
+  public JobStatus(
+      String id,
+      String description,
+      String policy,
+      JobState state,
+      double progress,
+      double seconds,
+      @Nullable Double secondsLeft,
+      long migrations,
+      long retries,
+      Map<String, Long> figures,
+      List<WorkerShare> workers,
+      @Nullable Failure failure) {
+    this(
+        id,
+        description,
+        policy,
+        state,
+        progress,
+        seconds,
+        secondsLeft,
+        migrations,
+        retries,
+        figures,
+        workers,
+        failure,
+        null);
   }
 
   /** A job that failed before any master had planned it. */
@@ -75,6 +107,24 @@ public record JobStatus(
         retries,
         figures,
         workers,
-        cause);
+        cause,
+        warning);
+  }
+
+  public JobStatus withWarning(String text) {
+    return new JobStatus(
+        id,
+        description,
+        policy,
+        state,
+        progress,
+        seconds,
+        secondsLeft,
+        migrations,
+        retries,
+        figures,
+        workers,
+        failure,
+        text);
   }
 }

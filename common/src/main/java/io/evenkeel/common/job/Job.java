@@ -41,6 +41,11 @@ public interface Job {
   /** Figures for the job's summary, by their JSON names, such as {@code flops}. */
   Map<String, Long> figures();
 
+  /** The least space that its result takes, or 0 if the plan does not tell. */
+  default long minResultBytes() {
+    return 0;
+  }
+
   /** Makes the place that attempts write to. A new master may call it again. */
   default void prepare() throws IOException {}
 

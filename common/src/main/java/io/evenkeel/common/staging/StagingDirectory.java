@@ -178,7 +178,7 @@ public final class StagingDirectory {
   }
 
   /** Readers see the old file, the new one or, outside HDFS, none; never half of one. */
-  void publish(String name, byte[] bytes) throws IOException {
+  public void publish(String name, byte[] bytes) throws IOException {
     Path draft = lock == null ? file(name + "." + UUID.randomUUID()) : lock.newDraft();
     write(draft, bytes);
     checkLock();
@@ -201,7 +201,7 @@ public final class StagingDirectory {
     }
   }
 
-  private <T> Optional<T> read(String name, Class<T> type) throws IOException {
+  public <T> Optional<T> read(String name, Class<T> type) throws IOException {
     Optional<byte[]> bytes = read(name);
     return bytes.isEmpty()
         ? Optional.empty()

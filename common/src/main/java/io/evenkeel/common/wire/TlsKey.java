@@ -10,6 +10,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import javax.net.ssl.SSLContext;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.util.Shell;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
@@ -67,8 +68,7 @@ public final class TlsKey {
           store.toString());
       return new TlsKey(Files.readAllBytes(store));
     } finally {
-      Files.deleteIfExists(store);
-      Files.delete(directory);
+      FileUtil.fullyDelete(directory.toFile());
     }
   }
 

@@ -72,6 +72,11 @@ public final class GenerateJob implements Job {
   }
 
   @Override
+  public long minResultBytes() {
+    return output.result().bytes();
+  }
+
+  @Override
   public void prepare() throws IOException {
     output.prepare();
   }

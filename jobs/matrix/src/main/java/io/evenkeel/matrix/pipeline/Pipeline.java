@@ -106,6 +106,11 @@ public final class Pipeline implements Job {
   }
 
   @Override
+  public long minResultBytes() {
+    return roomBytes;
+  }
+
+  @Override
   public void prepare() throws IOException {
     output.prepare(roomBytes);
   }

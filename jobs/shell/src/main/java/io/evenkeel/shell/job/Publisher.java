@@ -4,6 +4,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.shell.command.RunOptions;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.shell.results.ResultWriter;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,12 +55,14 @@ final class Publisher {
   /** Publishes what is left. Calling it again does no harm. */
   synchronized void finish() throws IOException {
     running = false;
-    try {
+    try (Closeable log = this::closeWriter) {
       publish();
-    } finally {
-      if (writer != null) {
-        writer.close();
-      }
+    }
+  }
+
+  private void closeWriter() throws IOException {
+    if (writer != null) {
+      writer.close();
     }
   }
 

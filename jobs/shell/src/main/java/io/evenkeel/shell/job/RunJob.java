@@ -3,7 +3,9 @@ package io.evenkeel.shell.job;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
@@ -17,6 +19,7 @@ import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.results.Result;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.shell.results.ResultWriter;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -78,7 +81,8 @@ public final class RunJob implements Job {
       failures.put(command.line(), new Failed(command, exit));
     }
     boolean filed =
-        ResultDirectory.files(request.options().results(), exit, accepted.result().bytesWritten());
+        ResultDirectory.needsDirectory(
+            request.options().results(), exit, accepted.result().bytesWritten());
     publisher.add(
         new ResultWriter.Draft(accepted.attemptId(), new Result(command.id(), exit, filed)));
     return List.of();
@@ -122,14 +126,31 @@ public final class RunJob implements Job {
 
   @Override
   public void cleanUp() throws IOException {
-    if (indexed) {
-      publisher.directory().release(request.options().runId());
-      return;
-    }
     try {
       publisher.finish();
-    } finally {
-      publisher.directory().finish(request.options().runId(), commands);
+    } catch (IOException e) {
+      if (RetryPolicy.isTransient(e)) {
+        // Releasing the claim would delete results that a retry can publish.
+        throw e;
+      }
+      try (Closeable claim = this::release) {
+        throw e;
+      }
+    }
+    release();
+  }
+
+  private void release() throws IOException {
+    ResultDirectory directory = publisher.directory();
+    String runId = request.options().runId();
+    try {
+      if (indexed) {
+        directory.release(runId);
+      } else {
+        directory.finish(runId, commands);
+      }
+    } catch (IOException e) {
+      throw new CleanUpException(directory.files().resolve(directory.run(runId)), e);
     }
   }
 

@@ -3,6 +3,7 @@ package io.evenkeel.shell.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.shell.command.Exit;
 import io.evenkeel.shell.command.ShellCommand;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * .evenkeel/format-1                  marks the directory as ours, and gives its version
  * .evenkeel/logs/N                    every result so far, as lines of JSON
  * .evenkeel/runs/RUN/owner@WHO        the claim of a run that is under way
+ * .evenkeel/runs/RUN/remote           the URI of the directory that its results are fetched from
  * .evenkeel/runs/RUN/file-N           what it ships
  * .evenkeel/runs/RUN/ATTEMPT/         a result that has not been accepted yet
  * </pre>
@@ -39,10 +41,12 @@ public final class ResultDirectory {
   public static final String STDOUT = "stdout";
   public static final String STDERR = "stderr";
 
-  private static final String HIDDEN = ".evenkeel";
+  static final String STATUS = "status";
+  static final String HIDDEN = ".evenkeel";
   static final String LOGS = HIDDEN + "/logs";
   private static final String RUNS = HIDDEN + "/runs";
   private static final String FORMAT = "format-1";
+  private static final String REMOTE = "remote";
   private static final String OWNER = "owner@";
 
   /** Gives the content of {@link #STDOUT} or {@link #STDERR}. */
@@ -51,24 +55,24 @@ public final class ResultDirectory {
   }
 
   private final URI uri;
-  private final Folder folder;
+  private final Directory files;
 
   public ResultDirectory(FileSystems fileSystems, URI uri) throws IOException {
     this.uri = uri;
-    this.folder = Folder.at(fileSystems, uri);
+    this.files = Directory.at(fileSystems, uri);
   }
 
   public URI uri() {
     return uri;
   }
 
-  public Folder folder() {
-    return folder;
+  public Directory files() {
+    return files;
   }
 
   /** Refuses a directory that holds somebody else's files, and writes nothing. */
   public void checkIsOurs() throws IOException {
-    Set<String> hidden = folder.list(HIDDEN);
+    Set<String> hidden = files.list(HIDDEN);
     if (hidden.contains(FORMAT)) {
       return;
     }
@@ -78,7 +82,7 @@ public final class ResultDirectory {
               + " has the format of another release. Use that release, or choose another"
               + " --results.");
     }
-    if (!hidden.isEmpty() || !Set.of(HIDDEN).containsAll(folder.list("."))) {
+    if (!hidden.isEmpty() || !Set.of(HIDDEN).containsAll(files.list("."))) {
       throw new BadInputException(
           this
               + " holds files that are not results of run. Name a new or empty directory with"
@@ -90,26 +94,26 @@ public final class ResultDirectory {
   public Map<String, Result> results() throws IOException {
     Map<String, Result> latest = new HashMap<>();
     new ResultLog(this).readNew().forEach(result -> latest.put(result.id(), result));
-    Set<String> present = folder.list(".");
+    Set<String> present = files.list(".");
     latest.values().removeIf(result -> result.filed() && !present.contains(result.id()));
     return latest;
   }
 
   /** Files are dear to a NameNode, so there a command that succeeds in silence gets none. */
-  public static boolean files(URI uri, Exit exit, long outputBytes) {
+  public static boolean needsDirectory(URI uri, Exit exit, long outputBytes) {
     return FileSystems.isLocal(uri) || !exit.succeeded() || outputBytes > 0;
   }
 
   /** Stores an attempt's files where a {@link ResultWriter} will look for them. */
   public void draft(String runId, String attemptId, Exit exit, Streams streams) throws IOException {
-    String files = attempt(runId, attemptId);
+    String drafted = attempt(runId, attemptId);
     for (String name : List.of(STDOUT, STDERR)) {
       try (InputStream in = streams.open(name);
-          OutputStream out = folder.create(files + "/" + name)) {
+          OutputStream out = files.createReplicated(drafted + "/" + name)) {
         in.transferTo(out);
       }
     }
-    try (OutputStream out = folder.create(files + "/status")) {
+    try (OutputStream out = files.createReplicated(drafted + "/" + STATUS)) {
       out.write((exit.status() + "\n").getBytes(UTF_8));
     }
   }
@@ -121,12 +125,12 @@ public final class ResultDirectory {
 
   /** The runs that have a claim here, or have left something behind. */
   public Set<String> runs() throws IOException {
-    return folder.list(RUNS);
+    return files.list(RUNS);
   }
 
   /** Who has the run's claim, if it still has one. */
   public Optional<String> owner(String runId) throws IOException {
-    return folder.list(run(runId)).stream()
+    return files.list(run(runId)).stream()
         .filter(name -> name.startsWith(OWNER))
         .map(name -> name.substring(OWNER.length()))
         .findFirst();
@@ -134,27 +138,53 @@ public final class ResultDirectory {
 
   /** Does not exclude anyone by itself: the caller must then look for other claims. */
   public void claim(String runId, String owner) throws IOException {
-    if (!folder.exists(HIDDEN + "/" + FORMAT)) {
-      folder.create(HIDDEN + "/" + FORMAT).close();
+    if (!files.exists(HIDDEN + "/" + FORMAT)) {
+      files.createReplicated(HIDDEN + "/" + FORMAT).close();
+      files.sync(List.of(HIDDEN));
     }
-    folder.create(run(runId) + "/" + OWNER + owner).close();
+    files.createReplicated(run(runId) + "/" + OWNER + owner).close();
   }
 
   /** A claim that has been released meanwhile stays released. */
   public void passClaim(String runId, String from, String to) throws IOException {
     String prefix = run(runId) + "/" + OWNER;
     try {
-      folder.move(prefix + from, prefix + to);
+      files.rename(prefix + from, prefix + to, true);
     } catch (IOException e) {
-      if (folder.exists(prefix + from)) {
+      if (files.exists(prefix + from)) {
         throw e;
       }
     }
   }
 
+  /** Notes where a run's workers write, so that any later run can fetch what this one does not. */
+  public void setRemote(String runId, URI remote) throws IOException {
+    String draft = run(runId) + "/" + REMOTE + ".tmp";
+    try (OutputStream out = files.create(draft)) {
+      out.write(remote.toString().getBytes(UTF_8));
+    }
+    files.sync(List.of(draft));
+    files.rename(draft, run(runId) + "/" + REMOTE, true);
+  }
+
+  public Optional<URI> remote(String runId) throws IOException {
+    String path = run(runId) + "/" + REMOTE;
+    if (!files.exists(path)) {
+      return Optional.empty();
+    }
+    try (InputStream in = files.open(path)) {
+      return Optional.of(URI.create(new String(in.readAllBytes(), UTF_8)));
+    }
+  }
+
+  /** Removes an attempt's files, unless they have been published. */
+  public void discardDraft(String runId, String attemptId) throws IOException {
+    files.delete(attempt(runId, attemptId));
+  }
+
   /** Removes a run's claim and its hidden files. */
   public void release(String runId) throws IOException {
-    folder.delete(run(runId));
+    files.delete(run(runId));
   }
 
   /** Brings the index up to date if the run still has its claim, and releases that. */
@@ -168,13 +198,16 @@ public final class ResultDirectory {
   public void writeIndex(String runId, List<ShellCommand> commands) throws IOException {
     Map<String, Result> results = results();
     String draft = run(runId) + "/" + INDEX;
-    try (Writer out = new BufferedWriter(new OutputStreamWriter(folder.create(draft), UTF_8))) {
+    try (Writer out =
+        new BufferedWriter(new OutputStreamWriter(files.createReplicated(draft), UTF_8))) {
       out.write("line\tid\tstate\tstatus\ttries\tseconds\thost\tcommand\n");
       for (ShellCommand command : commands) {
         out.write(row(command, results.get(command.id())));
       }
     }
-    folder.move(draft, INDEX);
+    files.sync(List.of(draft));
+    files.rename(draft, INDEX, true);
+    files.sync(List.of("."));
   }
 
   /** The path of a run's claim and hidden files. */

@@ -1,5 +1,6 @@
 package io.evenkeel.shell.results;
 
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,21 +12,21 @@ import java.util.Map;
 
 /** Reads the results in a directory's logs, oldest first, and can follow them as they grow. */
 public final class ResultLog {
-  private final Folder folder;
+  private final Directory files;
   private final Map<String, Long> bytesRead = new HashMap<>();
 
   public ResultLog(ResultDirectory directory) {
-    this.folder = directory.folder();
+    this.files = directory.files();
   }
 
   /** Those that earlier calls have not returned. A line that is still being written must wait. */
   public List<Result> readNew() throws IOException {
     List<Result> results = new ArrayList<>();
     Map<String, Long> reached = new HashMap<>();
-    for (String name : folder.list(ResultDirectory.LOGS)) {
+    for (String name : files.list(ResultDirectory.LOGS)) {
       long offset = bytesRead.getOrDefault(name, 0L);
       byte[] bytes;
-      try (InputStream in = folder.open(ResultDirectory.LOGS + "/" + name)) {
+      try (InputStream in = files.open(ResultDirectory.LOGS + "/" + name)) {
         in.skipNBytes(offset);
         bytes = in.readAllBytes();
       }

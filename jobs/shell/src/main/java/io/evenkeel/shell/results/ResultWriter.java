@@ -1,50 +1,67 @@
 package io.evenkeel.shell.results;
 
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.hadoop.fs.Syncable;
 import org.jspecify.annotations.Nullable;
 
 /** Makes results visible, for the run that has claimed their directory. */
 public final class ResultWriter implements Closeable {
+  private static final List<String> RESULT_FILES =
+      List.of(ResultDirectory.STDOUT, ResultDirectory.STDERR, ResultDirectory.STATUS);
+
   /** A result, and the attempt whose files hold it. */
   public record Draft(String attemptId, Result result) {}
 
   private final ResultDirectory directory;
-  private final Folder folder;
+  private final Directory files;
   private final String runId;
-  private final Set<String> published;
+  private final Set<String> maybePublished;
   private @Nullable OutputStream log;
+  private String logPath = "";
 
   public ResultWriter(ResultDirectory directory, String runId) throws IOException {
     this.directory = directory;
-    this.folder = directory.folder();
+    this.files = directory.files();
     this.runId = runId;
-    this.published = folder.list(".");
+    this.maybePublished = files.list(".");
   }
 
-  /** Files go before the log, so a crash between them costs only a rerun. Repeating it is safe. */
+  /**
+   * Files go before the log, so a crash between them costs only a rerun. It is safe to repeat. Each
+   * step is forced to disk once for the whole batch.
+   */
   public void publish(List<Draft> drafts) throws IOException {
+    List<Draft> unmoved = new ArrayList<>();
+    List<String> unsynced = new ArrayList<>();
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
     for (Draft draft : drafts) {
-      moveIntoPlace(draft);
+      String drafted = directory.attempt(runId, draft.attemptId());
+      if (!draft.result().filed()) {
+        unmoved.add(draft);
+      } else if (files.exists(drafted)) {
+        unmoved.add(draft);
+        unsynced.add(drafted);
+        RESULT_FILES.forEach(name -> unsynced.add(drafted + "/" + name));
+      }
       lines.writeBytes(Json.write(draft.result()));
       lines.write('\n');
     }
-    // After a failure the log may end in half a line, so the next batch starts another.
-    OutputStream out = log == null ? newLog() : log;
-    log = null;
-    lines.writeTo(out);
-    if (out instanceof Syncable remote) {
-      remote.hflush();
+    files.sync(unsynced);
+    for (Draft draft : unmoved) {
+      moveIntoPlace(draft);
     }
-    log = out;
+    files.sync(List.of("."));
+    append(lines);
   }
 
   @Override
@@ -58,21 +75,34 @@ public final class ResultWriter implements Closeable {
 
   private void moveIntoPlace(Draft draft) throws IOException {
     String id = draft.result().id();
-    String files = directory.attempt(runId, draft.attemptId());
-    if (draft.result().filed() && !folder.exists(files)) {
-      return;
-    }
-    if (published.remove(id) && folder.exists(id)) {
-      folder.move(id, directory.attempt(runId, draft.attemptId() + "-replaced"));
+    if (maybePublished.contains(id) && files.exists(id)) {
+      files.rename(id, directory.attempt(runId, "replaced-" + UUID.randomUUID()), true);
     }
     if (draft.result().filed()) {
-      folder.move(files, id);
-      published.add(id);
+      // First, since a rename that fails may have taken effect.
+      maybePublished.add(id);
+      files.rename(directory.attempt(runId, draft.attemptId()), id, true);
     }
   }
 
-  private OutputStream newLog() throws IOException {
-    int number = folder.list(ResultDirectory.LOGS).size() + 1;
-    return folder.create(String.format(Locale.ROOT, "%s/%06d", ResultDirectory.LOGS, number));
+  private void append(ByteArrayOutputStream lines) throws IOException {
+    try {
+      if (log == null) {
+        int number = files.list(ResultDirectory.LOGS).size() + 1;
+        logPath = String.format(Locale.ROOT, "%s/%06d", ResultDirectory.LOGS, number);
+        log = files.createReplicated(logPath);
+        files.sync(List.of(ResultDirectory.LOGS, ResultDirectory.HIDDEN));
+      }
+      lines.writeTo(log);
+      if (log instanceof Syncable remote) {
+        remote.hflush();
+      }
+      files.sync(List.of(logPath));
+    } catch (IOException e) {
+      // The log may end in half a line, so the next batch starts another.
+      try (Closeable broken = this) {
+        throw e;
+      }
+    }
   }
 }

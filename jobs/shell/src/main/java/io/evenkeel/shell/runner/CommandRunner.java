@@ -3,6 +3,7 @@ package io.evenkeel.shell.runner;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
@@ -12,6 +13,7 @@ import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.shell.command.CommandWork;
 import io.evenkeel.shell.command.Exit;
 import io.evenkeel.shell.results.ResultDirectory;
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.DoubleSupplier;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileUtil;
@@ -58,12 +61,13 @@ public final class CommandRunner implements WorkerContext.Resource {
     Site here = site();
     ResultDirectory results = new ResultDirectory(fileSystems, work.options().results());
     Path directory = Files.createDirectory(here.scratch().resolve(attempt.id()));
+    RetryPolicy retryPolicy = fileSystems.retryPolicy().cancelledBy(attempt::range);
     boolean hasRun = false;
     try {
       for (int tries = 1; ; tries++) {
         attempt.range();
         Path output = Files.createDirectory(directory.resolve("try-" + tries));
-        ProcessBuilder builder = prepare(here, work, results, output, tries);
+        ProcessBuilder builder = prepare(here, work, results, retryPolicy, output, tries);
         long start = System.nanoTime();
         Process process = here.warden().start(builder, work.command().text());
         hasRun = true;
@@ -73,7 +77,8 @@ public final class CommandRunner implements WorkerContext.Resource {
             new Exit(ended ? process.exitValue() : TIMED_OUT, !ended, tries, seconds, here.host());
         if (exit.succeeded() || tries > work.options().retries()) {
           attempt.seal();
-          return store(results, work.options().runId(), attempt.id(), exit, output);
+          return retryPolicy.call(
+              () -> store(results, work.options().runId(), attempt.id(), exit, output));
         }
         FileUtil.fullyDelete(output.toFile(), true);
       }
@@ -120,7 +125,12 @@ public final class CommandRunner implements WorkerContext.Resource {
   }
 
   private ProcessBuilder prepare(
-      Site here, CommandWork work, ResultDirectory results, Path output, int tries)
+      Site here,
+      CommandWork work,
+      ResultDirectory results,
+      RetryPolicy retryPolicy,
+      Path output,
+      int tries)
       throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder()
@@ -132,7 +142,7 @@ public final class CommandRunner implements WorkerContext.Resource {
                 ProcessBuilder.Redirect.appendTo(output.resolve(ResultDirectory.STDERR).toFile()));
     if (!work.options().inPlace()) {
       Path directory = Files.createDirectory(output.resolve("work"));
-      here.files().linkInto(directory, work.options(), results);
+      here.files().linkInto(directory, work.options(), results, retryPolicy);
       builder.directory(directory.toFile());
     }
     Map<String, String> environment = builder.environment();
@@ -155,22 +165,20 @@ public final class CommandRunner implements WorkerContext.Resource {
     // The command may have ended in time while this worker was paused.
     DoubleSupplier clock = LiveClock.pauseAware();
     double start = clock.getAsDouble();
-    boolean ended = false;
-    try {
+    AtomicBoolean ended = new AtomicBoolean();
+    try (Closeable ending = () -> end(warden, process, ended.get())) {
       warden.watch(process);
       long left = timeoutMillis == 0 ? Long.MAX_VALUE : timeoutMillis;
       for (long spent = 0;
-          !ended && spent < left;
+          !ended.get() && spent < left;
           spent = (long) (1000 * (clock.getAsDouble() - start))) {
         attempt.range();
-        ended = process.waitFor(Math.min(POLL_MILLIS, left - spent), TimeUnit.MILLISECONDS);
+        ended.set(process.waitFor(Math.min(POLL_MILLIS, left - spent), TimeUnit.MILLISECONDS));
       }
-      return ended;
+      return ended.get();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while a command was running");
-    } finally {
-      end(warden, process, ended);
     }
   }
 
@@ -195,7 +203,7 @@ public final class CommandRunner implements WorkerContext.Resource {
     long bytes =
         Files.size(output.resolve(ResultDirectory.STDOUT))
             + Files.size(output.resolve(ResultDirectory.STDERR));
-    if (ResultDirectory.files(results.uri(), exit, bytes)) {
+    if (ResultDirectory.needsDirectory(results.uri(), exit, bytes)) {
       results.draft(runId, attemptId, exit, name -> FileIo.newInputStream(output.resolve(name)));
     }
     TaskResult result = new TaskResult(0, bytes).with(Exit.KEY, exit);

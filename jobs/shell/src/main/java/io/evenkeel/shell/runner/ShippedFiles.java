@@ -1,6 +1,7 @@
 package io.evenkeel.shell.runner;
 
 import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.shell.command.RunOptions;
 import io.evenkeel.shell.results.ResultDirectory;
 import java.io.IOException;
@@ -36,7 +37,8 @@ final class ShippedFiles {
     this.root = root;
   }
 
-  void linkInto(Path directory, RunOptions options, ResultDirectory source) throws IOException {
+  void linkInto(Path directory, RunOptions options, ResultDirectory source, RetryPolicy retryPolicy)
+      throws IOException {
     for (int number = 0; number < options.files().size(); number++) {
       RunOptions.ShippedFile file = options.files().get(number);
       Set<PosixFilePermission> mode =
@@ -45,7 +47,8 @@ final class ShippedFiles {
       if (!isIntact(copy, mode)) {
         // Earlier commands' hard links keep the old file.
         Files.deleteIfExists(copy);
-        try (InputStream in = source.folder().open(source.shipped(options.runId(), number));
+        String shipped = source.shipped(options.runId(), number);
+        try (InputStream in = retryPolicy.call(() -> source.files().open(shipped));
             OutputStream out = FileIo.newOutputStream(copy)) {
           in.transferTo(out);
         }

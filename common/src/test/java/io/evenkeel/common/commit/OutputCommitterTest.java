@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.HadoopDirectory;
+import io.evenkeel.common.files.LocalDirectory;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -15,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,18 +29,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Both stores, on local files, where Hadoop's copies the parts. */
+/** Both kinds of directory, on local files, where Hadoop's copies the parts. */
 @ParameterizedClass
 @ValueSource(strings = {"local", "hadoop"})
-class PublicationTest {
+class OutputCommitterTest {
   private final String kind;
   @TempDir Path directory;
   private Path hidden;
   private Path output;
-  private Store store;
+  private Directory parent;
   private byte[] header = new byte[0];
 
-  PublicationTest(String kind) {
+  OutputCommitterTest(String kind) {
     this.kind = kind;
   }
 
@@ -44,10 +48,11 @@ class PublicationTest {
   void start() throws IOException {
     hidden = directory.resolve(".parts");
     output = directory.resolve("c.npy");
-    store =
+    parent =
         kind.equals("local")
-            ? new LocalStore()
-            : new HadoopStore(new FileSystems(new Configuration(false)).of(directory.toUri()));
+            ? new LocalDirectory(directory.toUri())
+            : new HadoopDirectory(
+                new FileSystems(new Configuration(false)).of(directory.toUri()), directory.toUri());
   }
 
   @ParameterizedTest
@@ -64,16 +69,16 @@ class PublicationTest {
     int crashes = 0;
     for (boolean crashed = true; crashed; crashes++) {
       Files.writeString(output, "earlier");
-      List<Part> parts = parts(words);
+      List<PartFile> parts = parts(words);
       try {
         commit(crashingAfter(crashes + 1), parts, true);
         crashed = false;
       } catch (CancellationException e) {
         assertThat(Files.readString(output)).isIn("earlier", whole);
       }
-      commit(store, parts, true);
+      commit(parent, parts, true);
       assertThat(output).hasContent(whole);
-      store.remove(hidden.toUri());
+      parent.delete(".parts");
       assertThat(directory.toFile().list()).containsExactly("c.npy");
     }
     assertThat(crashes).isGreaterThan(5);
@@ -81,64 +86,88 @@ class PublicationTest {
 
   @Test
   void goesOnFromAJoinThatWasCutShort() throws IOException {
-    List<Part> parts = parts("one two three four");
-    store.join(parts.subList(0, 2));
+    List<PartFile> parts = parts("one two three four");
+    parent.concat(".parts/one", 3, List.of(".parts/two"));
     if (kind.equals("local")) {
       Files.writeString(hidden.resolve("one"), "th", StandardOpenOption.APPEND);
     } else {
       Files.writeString(hidden.resolve("one.joined"), "onetwoth");
     }
-    commit(store, parts, false);
+    commit(parent, parts, false);
     assertThat(output).hasContent("onetwothreefour");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"one", "two", "three"})
   void refusesAShortOrMissingPart(String victim) throws IOException {
-    List<Part> parts = parts("one two three");
+    List<PartFile> parts = parts("one two three");
     Files.writeString(hidden.resolve(victim), "x");
-    assertThatThrownBy(() -> commit(store, parts, true)).hasMessageContainingAll(victim, "has 1");
+    assertThatThrownBy(() -> commit(parent, parts, true)).hasMessageContainingAll(victim, "has 1");
     Files.delete(hidden.resolve(victim));
-    assertThatThrownBy(() -> commit(store, parts, true)).hasMessageContainingAll(victim, "missing");
+    assertThatThrownBy(() -> commit(parent, parts, true))
+        .hasMessageContainingAll(victim, "missing");
     assertThat(output).doesNotExist();
   }
 
   @Test
+  void forcesTheOutputBeforeItsRenameAndItsDirectoryAfter() throws IOException {
+    List<String> calls = new ArrayList<>();
+    Directory recording =
+        observed(
+            (method, arguments) -> {
+              if (method.equals("sync") || arguments.contains("c.npy")) {
+                calls.add(method + " " + arguments.get(0));
+              }
+            });
+
+    commit(recording, parts("one two"), false);
+
+    assertThat(calls).containsExactly("sync [.parts/one]", "rename .parts/one", "sync [.]");
+  }
+
+  @Test
   void keepsAFileThatAppearedMeanwhile() throws IOException {
-    List<Part> parts = parts("one two");
+    List<PartFile> parts = parts("one two");
     Files.writeString(output, "theirs");
-    assertThatThrownBy(() -> commit(store, parts, false))
-        .isInstanceOf(BadInputException.class)
-        .hasMessageContaining("--overwrite");
+    assertThatThrownBy(() -> commit(parent, parts, false))
+        .isInstanceOf(FileAlreadyExistsException.class);
     assertThat(output).hasContent("theirs");
   }
 
-  private List<Part> parts(String words) throws IOException {
-    store.makeDirectory(hidden.toUri(), 0);
-    List<Part> parts = new ArrayList<>();
+  private List<PartFile> parts(String words) throws IOException {
+    parent.mkdirs(".parts");
+    List<PartFile> parts = new ArrayList<>();
     for (String word :
         Pattern.compile(" ").splitAsStream(words).filter(w -> !w.isEmpty()).toList()) {
-      parts.add(new Part(Files.writeString(hidden.resolve(word), word).toUri(), word.length()));
+      Files.writeString(hidden.resolve(word), word);
+      parts.add(new PartFile(word, word.length()));
     }
     return parts;
   }
 
-  private void commit(Store through, List<Part> parts, boolean overwrite) throws IOException {
-    new Publication(through, hidden.toUri(), new Output(output.toUri(), overwrite))
-        .commit(parts, header, () -> {});
+  private void commit(Directory through, List<PartFile> parts, boolean overwrite)
+      throws IOException {
+    new OutputCommitter(through, ".parts", "c.npy", overwrite).commit(header, parts, () -> {});
   }
 
-  private Store crashingAfter(int calls) {
+  private Directory crashingAfter(int calls) {
     AtomicInteger left = new AtomicInteger(calls);
-    return (Store)
+    return observed(
+        (method, arguments) -> {
+          if (left.decrementAndGet() == 0) {
+            throw new CancellationException("The master died");
+          }
+        });
+  }
+
+  private Directory observed(BiConsumer<String, List<Object>> afterCall) {
+    return (Directory)
         Proxy.newProxyInstance(
-            Store.class.getClassLoader(),
-            new Class<?>[] {Store.class},
+            Directory.class.getClassLoader(),
+            new Class<?>[] {Directory.class},
             (proxy, method, arguments) -> {
-              Object result = method.invoke(store, arguments);
-              if (left.decrementAndGet() == 0) {
-                throw new CancellationException("The master died");
-              }
+              Object result = method.invoke(parent, arguments);
+              afterCall.accept(method.getName(), List.of(arguments));
               return result;
             });
   }

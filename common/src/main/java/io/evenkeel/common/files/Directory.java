@@ -1,0 +1,69 @@
+package io.evenkeel.common.files;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.FileAlreadyExistsException;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableSet;
+
+/** A directory on any file system, which may not exist yet. Paths are relative to it. */
+public interface Directory {
+  static Directory at(FileSystems fileSystems, URI uri) throws IOException {
+    return FileSystems.isLocal(uri)
+        ? new LocalDirectory(uri)
+        : new HadoopDirectory(fileSystems.of(uri), uri);
+  }
+
+  URI uri();
+
+  default URI resolve(String path) {
+    return FileSystems.child(uri(), path);
+  }
+
+  /** The names in a directory, and none if it is missing. */
+  NavigableSet<String> list(String path) throws IOException;
+
+  /** The length of a file, or -1 if nothing has this path. */
+  long length(String path) throws IOException;
+
+  default boolean exists(String path) throws IOException {
+    return length(path) >= 0;
+  }
+
+  InputStream open(String path) throws IOException;
+
+  /** Creates or replaces a file. It fails if the parent is gone, as a stale writer should. */
+  OutputStream create(String path) throws IOException;
+
+  /**
+   * Creates or replaces a file, and makes its parents. It is never erasure-coded, since such a file
+   * can be read only once it is closed, and wastes blocks if it is small.
+   */
+  OutputStream createReplicated(String path) throws IOException;
+
+  void mkdirs(String path) throws IOException;
+
+  /**
+   * Appends files to the target, in order, and may use them up. If it is cut short, those that the
+   * target does not hold whole are still there.
+   *
+   * @param offset where the whole files in the target end
+   */
+  void concat(String target, long offset, List<String> sources) throws IOException;
+
+  /** Forces files' bytes, and directories' names, to disk where the file system is local. */
+  void sync(Collection<String> paths) throws IOException;
+
+  /**
+   * Renames in one step.
+   *
+   * @throws FileAlreadyExistsException if the new name is taken, unless {@code overwrite}
+   */
+  void rename(String from, String to, boolean overwrite) throws IOException;
+
+  /** Removes a file or a whole tree, if it is there. */
+  void delete(String path) throws IOException;
+}

@@ -1,0 +1,145 @@
+package io.evenkeel.common.files;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Options.Rename;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Any Hadoop file system. HDFS joins files by their blocks, with no copying. */
+public record HadoopDirectory(FileSystem fileSystem, URI uri) implements Directory {
+  private static final Logger LOG = LoggerFactory.getLogger(HadoopDirectory.class);
+
+  /** The NameNode holds its write lock throughout a concat. */
+  private static final int CONCAT_BATCH = 500;
+
+  private static final int COPY_BUFFER_BYTES = 1 << 20;
+
+  @Override
+  public NavigableSet<String> list(String path) throws IOException {
+    try {
+      return Arrays.stream(fileSystem.listStatus(file(path)))
+          .map(entry -> entry.getPath().getName())
+          .collect(Collectors.toCollection(TreeSet::new));
+    } catch (FileNotFoundException e) {
+      return new TreeSet<>();
+    }
+  }
+
+  @Override
+  public long length(String path) throws IOException {
+    try {
+      return fileSystem.getFileStatus(file(path)).getLen();
+    } catch (FileNotFoundException e) {
+      return -1;
+    }
+  }
+
+  @Override
+  public InputStream open(String path) throws IOException {
+    return fileSystem.open(file(path));
+  }
+
+  @Override
+  public OutputStream create(String path) throws IOException {
+    Path file = file(path);
+    return FileIo.named(file.toString(), fileSystem.createFile(file).overwrite(true).build());
+  }
+
+  @Override
+  public OutputStream createReplicated(String path) throws IOException {
+    Path file = file(path);
+    var builder = fileSystem.createFile(file).overwrite(true).recursive();
+    if (builder instanceof DistributedFileSystem.HdfsDataOutputStreamBuilder hdfs) {
+      hdfs.replicate();
+    }
+    return FileIo.named(file.toString(), builder.build());
+  }
+
+  @Override
+  public void mkdirs(String path) throws IOException {
+    if (!fileSystem.mkdirs(file(path))) {
+      throw new IOException("Could not make " + file(path));
+    }
+  }
+
+  /** The target grows by whole files in one step, so {@code offset} is its length. */
+  @Override
+  public void concat(String target, long offset, List<String> sources) throws IOException {
+    // Other file systems have no concat, or one that drops what the target held.
+    int joined = fileSystem instanceof DistributedFileSystem ? concatBlocks(target, sources) : 0;
+    if (joined < sources.size()) {
+      copy(target, sources.subList(joined, sources.size()));
+    }
+  }
+
+  /** A closed file is on several nodes, and the NameNode has logged its name. */
+  @Override
+  public void sync(Collection<String> paths) {}
+
+  @Override
+  public void rename(String from, String to, boolean overwrite) throws IOException {
+    try {
+      FileUtil.rename(fileSystem, file(from), file(to), overwrite ? Rename.OVERWRITE : Rename.NONE);
+    } catch (FileAlreadyExistsException e) {
+      throw new java.nio.file.FileAlreadyExistsException(file(to).toString());
+    }
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    fileSystem.delete(file(path), true);
+  }
+
+  /** Returns how many HDFS joined. It refuses in encryption zones, and files in a snapshot. */
+  private int concatBlocks(String target, List<String> sources) throws IOException {
+    int joined = 0;
+    try {
+      while (joined < sources.size()) {
+        List<String> batch =
+            sources.subList(joined, Math.min(sources.size(), joined + CONCAT_BATCH));
+        fileSystem.concat(file(target), batch.stream().map(this::file).toArray(Path[]::new));
+        joined += batch.size();
+      }
+    } catch (IllegalArgumentException | IOException e) {
+      if (RetryPolicy.isTransient(e)) {
+        throw e;
+      }
+      LOG.info(
+          "Copying the parts of {}, because concat was refused: {}", file(target), e.toString());
+    }
+    return joined;
+  }
+
+  private void copy(String target, List<String> sources) throws IOException {
+    String copy = target + ".joined";
+    try (OutputStream out = create(copy)) {
+      for (String part : Stream.concat(Stream.of(target), sources.stream()).toList()) {
+        try (InputStream in = open(part)) {
+          IOUtils.copyBytes(in, out, COPY_BUFFER_BYTES, false);
+        }
+      }
+    }
+    rename(copy, target, true);
+  }
+
+  private Path file(String path) {
+    return path.equals(".") ? new Path(uri) : new Path(resolve(path));
+  }
+}
