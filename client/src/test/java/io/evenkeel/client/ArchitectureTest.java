@@ -1,14 +1,19 @@
 package io.evenkeel.client;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.evenkeel.common.files.FileIo;
 import java.net.ServerSocket;
 import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The import rules of docs/architecture.md. */
@@ -98,6 +103,38 @@ class ArchitectureTest {
   @Test
   void packagesHaveNoCycles() {
     slices().matching("io.evenkeel.(*).(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void exportHasNoCyclesAndKnowsNothingElseOfTheClient() {
+    forbid(
+        new String[] {"io.evenkeel.client.export.transfer"},
+        "io.evenkeel.client.export",
+        "io.evenkeel.client.export.output");
+    forbid(new String[] {"io.evenkeel.client.export.output"}, "io.evenkeel.client.export");
+    noClasses()
+        .that()
+        .resideInAPackage("io.evenkeel.client.export..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.evenkeel.client..").and(resideOutsideOfPackage("..export..")))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void localFilesAreOpenedSoThatErrorsNameThem() {
+    Pattern opensFile =
+        Pattern.compile(
+            "java.nio.channels.FileChannel.open|java.nio.file.Files.(write|new(Input|Output|Byte|BufferedWriter))");
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(FileIo.class)
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "opens a file",
+                call -> opensFile.matcher(call.getTarget().getFullName()).lookingAt()))
+        .check(PRODUCT);
   }
 
   @Test

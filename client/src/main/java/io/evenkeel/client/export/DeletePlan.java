@@ -27,28 +27,9 @@ final class DeletePlan {
     return paths;
   }
 
-  /** Finds all the deletions beneath a copy, by a listing of its own. */
-  void scan(SourceTree sources, Entry source, Path copy) throws IOException {
-    if (!LocalFiles.isDirectory(copy) || copy.equals(state)) {
-      return;
-    }
-    if (!source.directory()) {
-      addContents(copy);
-      return;
-    }
-    Set<Path> unmatched = new TreeSet<>(LocalFiles.entries(copy));
-    boolean listed =
-        sources.listQuietly(
-            source,
-            entry -> {
-              Path child = LocalFiles.child(copy, entry.name());
-              if (unmatched.remove(child)) {
-                scan(sources, entry, child);
-              }
-            });
-    if (listed) {
-      addUnmatched(unmatched, source);
-    }
+  /** The entries of a copied directory, from which the caller removes those that have a source. */
+  Set<Path> candidatesIn(Path directory) throws IOException {
+    return new TreeSet<>(options.delete() ? LocalFiles.entries(directory) : List.of());
   }
 
   /** Adds local entries that their source directory does not have. */
@@ -58,14 +39,16 @@ final class DeletePlan {
     }
   }
 
-  /** Adds everything in a directory that a file is to replace. */
-  void addContents(Path directory) throws IOException {
-    for (Path entry : LocalFiles.entries(directory)) {
-      if (LocalFiles.isDirectory(entry)) {
-        addContents(entry);
-      }
+  /** Adds the contents of a directory that is at a file's path. False if none is to be deleted. */
+  boolean addContents(Path path) throws IOException {
+    if (!options.delete() || !LocalFiles.isDirectory(path) || path.equals(state)) {
+      return false;
+    }
+    for (Path entry : LocalFiles.entries(path)) {
+      addContents(entry);
       paths.add(entry);
     }
+    return true;
   }
 
   /** Refuses more paths than {@code --max-delete} allows. */

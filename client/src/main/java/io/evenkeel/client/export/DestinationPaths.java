@@ -1,8 +1,8 @@
 package io.evenkeel.client.export;
 
-import io.evenkeel.client.export.manifest.StateDirectory;
 import io.evenkeel.client.export.output.LocalFiles;
 import io.evenkeel.client.export.output.OriginMark;
+import io.evenkeel.client.export.output.StateDirectory;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.export.Reasons;
@@ -38,7 +38,7 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
   }
 
   /** Takes the state directory, and refuses if any other export is writing to the same place. */
-  StateDirectory lock() throws IOException {
+  StateDirectory lock(boolean shared) throws IOException {
     BadInputException busy =
         new BadInputException(
             "Another export is writing to "
@@ -50,7 +50,7 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
       }
     }
     try {
-      return StateDirectory.acquire(state).orElseThrow(() -> busy);
+      return StateDirectory.acquire(state, shared).orElseThrow(() -> busy);
     } catch (FileSystemException e) {
       throw new BadInputException(
           "Cannot write "

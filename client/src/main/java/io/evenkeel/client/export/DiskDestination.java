@@ -1,13 +1,14 @@
 package io.evenkeel.client.export;
 
-import io.evenkeel.client.export.manifest.Fingerprint;
-import io.evenkeel.client.export.manifest.Manifest;
-import io.evenkeel.client.export.manifest.ManifestRecord;
-import io.evenkeel.client.export.manifest.StateDirectory;
+import io.evenkeel.client.export.DestinationPaths.Root;
 import io.evenkeel.client.export.output.DiskWriter;
 import io.evenkeel.client.export.output.DryRunWriter;
+import io.evenkeel.client.export.output.Fingerprint;
 import io.evenkeel.client.export.output.LocalFiles;
+import io.evenkeel.client.export.output.Manifest;
+import io.evenkeel.client.export.output.ManifestRecord.Identity;
 import io.evenkeel.client.export.output.OutputWriter;
+import io.evenkeel.client.export.output.StateDirectory;
 import io.evenkeel.client.export.output.TargetFile;
 import io.evenkeel.client.export.transfer.BatchQueue;
 import io.evenkeel.client.export.transfer.ExportCounters;
@@ -39,13 +40,13 @@ final class DiskDestination implements Destination {
   private final boolean dryRun;
   private final SourceTree sources;
   private final ExportCounters counters;
-  private final List<Entry> roots;
+
   private final DestinationPaths paths;
   private final OutputWriter writer;
   private final TargetPlanner planner;
   private final DeletePlan deletions;
   private final List<TargetFile> successMarkers = new ArrayList<>();
-  private final List<DestinationPaths.Root> emptiedRoots = new ArrayList<>();
+  private final List<Root> emptiedRoots = new ArrayList<>();
   private long dataFiles;
 
   /**
@@ -65,8 +66,8 @@ final class DiskDestination implements Destination {
     this.dryRun = dryRunLines != null;
     this.sources = sources;
     this.counters = counters;
-    roots = sources.expand(options.sources());
-    paths = DestinationPaths.of(options, roots);
+
+    paths = DestinationPaths.of(options, sources.roots());
     deletions = new DeletePlan(options, paths.state());
     long freeBytes =
         Settings.CHECK_SPACE.in(configuration)
@@ -77,11 +78,9 @@ final class DiskDestination implements Destination {
       history = StateDirectory.readHistory(paths.state());
       writer = new DryRunWriter(counters, dryRunLines);
     } else {
-      StateDirectory state = paths.lock();
+      StateDirectory state = paths.lock(options.shared());
       history = state.manifest().history();
-      writer =
-          new DiskWriter(
-              paths.destination(), state, options.shared(), options.preserve(), queue, counters);
+      writer = new DiskWriter(paths.destination(), state, options.preserve(), queue, counters);
     }
     planner =
         new TargetPlanner(
@@ -102,12 +101,11 @@ final class DiskDestination implements Destination {
       return;
     }
     checkBeforeAnyChange();
-    for (DestinationPaths.Root root : paths.roots()) {
-      if (!root.source().directory() && root.path().endsWith(TargetFile.SUCCESS_MARKER)) {
-        planner.trackMarker(root.path());
-      }
-    }
-    for (DestinationPaths.Root root : paths.roots()) {
+    paths.roots().stream()
+        .filter(
+            root -> !root.source().directory() && root.path().endsWith(TargetFile.SUCCESS_MARKER))
+        .forEach(root -> planner.trackMarker(root.path()));
+    for (Root root : paths.roots()) {
       planRoot(root);
     }
     // Only now is it known which of the existing markers had to be removed.
@@ -144,36 +142,43 @@ final class DiskDestination implements Destination {
   }
 
   private void checkBeforeAnyChange() throws IOException {
-    if (options.existing() == ExportOptions.Existing.REFUSE) {
-      for (DestinationPaths.Root root : paths.roots()) {
-        checkNothingInTheWay(root.source(), root.path());
+    DeletePlan expected = new DeletePlan(options, paths.state());
+    if (options.existing() == ExportOptions.Existing.REFUSE
+        || (options.maxDelete().isPresent() && !dryRun)) {
+      for (Root root : paths.roots()) {
+        checkEntry(root.source(), root.path(), expected);
       }
     }
-    if (options.maxDelete().isPresent() && !dryRun) {
-      DeletePlan expected = new DeletePlan(options, paths.state());
-      for (DestinationPaths.Root root : paths.roots()) {
-        expected.scan(sources, root.source(), root.path());
-      }
-      // After a fault nothing is deleted anyway.
-      if (!counters.hasFaults()) {
-        expected.checkLimit();
-      }
+    // After a fault nothing is deleted anyway.
+    if (!counters.hasFaults()) {
+      expected.checkLimit();
     }
   }
 
-  /** Lists only the source directories that already have a copy. */
-  private void checkNothingInTheWay(Entry source, Path path) throws IOException {
+  /** Refuses what is in the way and counts deletions. Lists only directories that have a copy. */
+  private void checkEntry(Entry source, Path path, DeletePlan expected) throws IOException {
     if (!source.directory()) {
       planner.checkFile(target(source, path, false));
+      expected.addContents(path);
     } else if (LocalFiles.isDirectory(path)) {
-      sources.listQuietly(
-          source, entry -> checkNothingInTheWay(entry, LocalFiles.child(path, entry.name())));
+      Set<Path> unmatched = expected.candidatesIn(path);
+      boolean listed =
+          sources.listQuietly(
+              source,
+              entry -> {
+                Path child = LocalFiles.child(path, entry.name());
+                unmatched.remove(child);
+                checkEntry(entry, child, expected);
+              });
+      if (listed) {
+        expected.addUnmatched(unmatched, source);
+      }
     } else {
       planner.checkDirectory(path);
     }
   }
 
-  private void planRoot(DestinationPaths.Root root) throws IOException {
+  private void planRoot(Root root) throws IOException {
     if (!root.source().directory()) {
       sources.locate(root.source(), file -> planEntry(file, root.path(), false));
       return;
@@ -201,10 +206,7 @@ final class DiskDestination implements Destination {
   }
 
   private void planFile(Entry source, Path path, boolean inNewDirectory) throws IOException {
-    boolean replacesDirectory = options.delete() && !inNewDirectory && LocalFiles.isDirectory(path);
-    if (replacesDirectory) {
-      deletions.addContents(path);
-    }
+    boolean replacesDirectory = !inNewDirectory && deletions.addContents(path);
     if (path.endsWith(TargetFile.SUCCESS_MARKER)) {
       successMarkers.add(target(source, path, true));
     } else {
@@ -228,8 +230,7 @@ final class DiskDestination implements Destination {
     if (existed && Files.exists(marker) && sources.holdsFile(source, TargetFile.SUCCESS_MARKER)) {
       planner.trackMarker(marker);
     }
-    Set<Path> unmatched =
-        new TreeSet<>(existed && options.delete() ? LocalFiles.entries(path) : List.of());
+    Set<Path> unmatched = existed ? deletions.candidatesIn(path) : new TreeSet<>();
     boolean listed =
         sources.list(
             source,
@@ -245,7 +246,7 @@ final class DiskDestination implements Destination {
 
   private void approveDeletions() {
     deletions.checkLimit();
-    for (DestinationPaths.Root root : emptiedRoots) {
+    for (Root root : emptiedRoots) {
       counters.warn(
           "--delete empties "
               + FileSystems.display(root.path())
@@ -257,13 +258,12 @@ final class DiskDestination implements Destination {
 
   private TargetFile target(Entry source, Path path, boolean deferred) {
     SourceFile file = source.file();
-    var identity =
-        new ManifestRecord.Identity(paths.relative(path), file.display(), file.version());
+    var identity = new Identity(paths.relative(path), file.display(), file.version());
     return new TargetFile(path, identity, List.of(source), deferred);
   }
 
   private TargetFile mergedTarget() throws IOException {
-    List<Entry> files = sources.filesToMerge(roots);
+    List<Entry> files = sources.filesToMerge();
     Fingerprint version = Fingerprint.NONE;
     for (Entry file : files) {
       version = Fingerprint.of(version.toString(), file.file().display(), file.file().version());
@@ -271,7 +271,7 @@ final class DiskDestination implements Destination {
     String patterns =
         options.sources().stream().map(FileSystems::display).collect(Collectors.joining(" "));
     Path path = paths.destination();
-    var identity = new ManifestRecord.Identity(paths.relative(path), patterns, version.toString());
+    var identity = new Identity(paths.relative(path), patterns, version.toString());
     return new TargetFile(path, identity, files, true);
   }
 }

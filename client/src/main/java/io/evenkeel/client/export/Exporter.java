@@ -50,21 +50,13 @@ public final class Exporter implements Closeable {
       throws IOException {
     this.options = options;
     counters = new ExportCounters(listener::warn);
-    sources =
-        new SourceTree(
-            new FileSystems(configuration), options.filter(), options.delete(), counters);
+    sources = new SourceTree(options, new FileSystems(configuration), counters);
     limiter = new BandwidthLimiter(Settings.BANDWIDTH.in(configuration));
     queue = new BatchQueue(options.toStandardOutput(), limiter);
     destination =
         options.toStandardOutput()
             ? new StreamDestination(
-                sources.expand(options.sources()),
-                sources,
-                queue,
-                counters,
-                listener.standardOutput(),
-                wakeUp::release,
-                this::fail)
+                sources, queue, counters, listener.standardOutput(), wakeUp::release, this::fail)
             : new DiskDestination(
                 options,
                 configuration,

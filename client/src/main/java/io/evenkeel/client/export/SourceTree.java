@@ -1,6 +1,6 @@
 package io.evenkeel.client.export;
 
-import io.evenkeel.client.export.manifest.Fingerprint;
+import io.evenkeel.client.export.output.Fingerprint;
 import io.evenkeel.client.export.transfer.ExportCounters;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.export.Entry;
@@ -39,46 +39,31 @@ final class SourceTree {
   private final Lister lister;
   private final SourceFilter filter;
   private final boolean deleting;
+  private final List<Entry> roots = new ArrayList<>();
   private final ExportCounters counters;
   private final Set<String> beingWritten = new HashSet<>();
   private final Map<URI, Fingerprint> listed = new LinkedHashMap<>();
   private final Set<URI> open = new HashSet<>();
 
-  SourceTree(
-      FileSystems fileSystems, SourceFilter filter, boolean deleting, ExportCounters counters) {
-    this.deleting = deleting;
+  /** Expands the source patterns, and refuses one that matches nothing. */
+  SourceTree(ExportOptions options, FileSystems fileSystems, ExportCounters counters)
+      throws IOException {
     this.fileSystems = fileSystems;
     this.lister = new Lister(fileSystems);
-    this.filter = filter;
+    this.filter = options.filter();
+    this.deleting = options.delete();
     this.counters = counters;
+    for (URI pattern : options.sources()) {
+      expand(pattern);
+    }
   }
 
-  /**
-   * What the patterns match, in order. The filter applies to matches, but not to what was named.
-   *
-   * @throws BadInputException if one matches nothing
-   */
-  List<Entry> expand(List<URI> patterns) throws IOException {
-    List<Entry> roots = new ArrayList<>();
-    for (URI pattern : patterns) {
-      for (Entry match : new Glob(lister).expand(pattern)) {
-        if (match.kind() == Entry.Kind.OTHER) {
-          throw new BadInputException(
-              match.file().display() + " is neither a file nor a directory. Name one that is.");
-        }
-        boolean named = match.path().getPath().equals(pattern.getPath());
-        if (!named) {
-          checkForWriter(match);
-        }
-        if (named || includes(match)) {
-          roots.add(resolveViewFs(match));
-        }
-      }
-    }
+  /** What the patterns match, in order. */
+  List<Entry> roots() {
     return roots;
   }
 
-  /** Visits a file that {@link #expand} found, with its block locations. */
+  /** Visits a root that is a file, with its block locations. */
   void locate(Entry root, Lister.Visitor visitor) throws IOException {
     Optional<String> error =
         read(root.path(), true, entry -> visitIfExportable(entry.named(root.name()), visitor));
@@ -109,7 +94,7 @@ final class SourceTree {
   }
 
   /** As {@code hadoop fs -getmerge}: the roots in order, and each directory's own files by name. */
-  List<Entry> filesToMerge(List<Entry> roots) throws IOException {
+  List<Entry> filesToMerge() throws IOException {
     List<Entry> files = new ArrayList<>();
     for (Entry root : roots) {
       if (!root.directory()) {
@@ -172,6 +157,23 @@ final class SourceTree {
         counters.directoryChanged(
             FileSystems.display(before.getKey())
                 + " changed during the export. A snapshot of it would hold still.");
+      }
+    }
+  }
+
+  /** The filter applies to a glob's matches, but not to a path that was named. */
+  private void expand(URI pattern) throws IOException {
+    for (Entry match : new Glob(lister).expand(pattern)) {
+      if (match.kind() == Entry.Kind.OTHER) {
+        throw new BadInputException(
+            match.file().display() + " is neither a file nor a directory. Name one that is.");
+      }
+      boolean named = match.path().getPath().equals(pattern.getPath());
+      if (!named) {
+        checkForWriter(match);
+      }
+      if (named || includes(match)) {
+        roots.add(resolveViewFs(match));
       }
     }
   }

@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 final class StreamDestination implements Destination {
   private static final long BUFFER_BYTES = 64 << 20;
 
-  private final List<Entry> roots;
   private final SourceTree sources;
   private final BatchQueue queue;
   private final ExportCounters counters;
@@ -40,14 +39,13 @@ final class StreamDestination implements Destination {
 
   /** {@code onFailure} ends the export at once, because nothing can follow a gap. */
   StreamDestination(
-      List<Entry> roots,
       SourceTree sources,
       BatchQueue queue,
       ExportCounters counters,
       PrintStream out,
       Runnable onRoom,
       Consumer<String> onFailure) {
-    this.roots = roots;
+
     this.sources = sources;
     this.queue = queue;
     this.counters = counters;
@@ -58,7 +56,7 @@ final class StreamDestination implements Destination {
 
   @Override
   public void plan() throws IOException {
-    List<Entry> files = sources.filesToMerge(roots);
+    List<Entry> files = sources.filesToMerge();
     if (counters.hasFaults()) {
       return;
     }

@@ -1,7 +1,7 @@
 package io.evenkeel.client.export;
 
-import io.evenkeel.client.export.manifest.Manifest;
 import io.evenkeel.client.export.output.LocalFiles;
+import io.evenkeel.client.export.output.Manifest;
 import io.evenkeel.client.export.output.OutputWriter;
 import io.evenkeel.client.export.output.ResumedRanges;
 import io.evenkeel.client.export.output.TargetFile;

@@ -2,6 +2,7 @@ package io.evenkeel.client.job;
 
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.export.transfer.ExportCounters;
+import io.evenkeel.client.export.transfer.ExportCounters.Counter;
 import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.text.Figures;
 import java.io.IOException;
@@ -36,7 +37,7 @@ final class ExportProgress implements AutoCloseable {
 
   /** Until the sources have been {@code listed}, the total is only a beginning. */
   void show(boolean listed) {
-    Sample now = new Sample(LiveClock.seconds(), counters.count(ExportCounters.Counter.BYTES));
+    Sample now = new Sample(LiveClock.seconds(), counters.count(Counter.BYTES));
     // The wait for the first worker is no part of the rate.
     while (!samples.isEmpty()
         && (now.bytes() == 0

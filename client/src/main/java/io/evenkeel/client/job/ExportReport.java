@@ -1,6 +1,7 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.client.export.transfer.ExportCounters;
+import io.evenkeel.client.export.transfer.ExportCounters.Counter;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.text.Figures;
 import java.util.ArrayList;
@@ -25,18 +26,18 @@ public record ExportReport(@Nullable String applicationId, JobStatus job, Export
   }
 
   public String counts() {
-    long resumed = counters.count(ExportCounters.Counter.RESUMED_BYTES);
-    long deleted = counters.count(ExportCounters.Counter.DELETED);
-    return Figures.count(counters.count(ExportCounters.Counter.FILES), "file")
+    long resumed = counters.count(Counter.RESUMED_BYTES);
+    long deleted = counters.count(Counter.DELETED);
+    return Figures.count(counters.count(Counter.FILES), "file")
         + " exported ("
-        + Figures.bytes(counters.count(ExportCounters.Counter.BYTES))
+        + Figures.bytes(counters.count(Counter.BYTES))
         + (resumed == 0 ? "" : ", after " + Figures.bytes(resumed) + " in an earlier run")
         + "), "
-        + Figures.number(counters.count(ExportCounters.Counter.SKIPPED))
+        + Figures.number(counters.count(Counter.SKIPPED))
         + " skipped, "
-        + Figures.number(counters.count(ExportCounters.Counter.NOT_COMPARED))
+        + Figures.number(counters.count(Counter.NOT_COMPARED))
         + " not compared with a stored checksum, "
-        + Figures.number(counters.count(ExportCounters.Counter.FAILED))
+        + Figures.number(counters.count(Counter.FAILED))
         + " failed"
         + (deleted == 0 ? "" : ", " + Figures.number(deleted) + " deleted")
         + ".";
@@ -45,13 +46,13 @@ public record ExportReport(@Nullable String applicationId, JobStatus job, Export
   /** What a dry run found. */
   public String forecast() {
     return "Would send "
-        + Figures.count(counters.count(ExportCounters.Counter.FILES), "file")
+        + Figures.count(counters.count(Counter.FILES), "file")
         + " ("
         + Figures.bytes(counters.totalBytes())
         + "), skip "
-        + Figures.number(counters.count(ExportCounters.Counter.SKIPPED))
+        + Figures.number(counters.count(Counter.SKIPPED))
         + " and delete "
-        + Figures.number(counters.count(ExportCounters.Counter.DELETED))
+        + Figures.number(counters.count(Counter.DELETED))
         + ".";
   }
 

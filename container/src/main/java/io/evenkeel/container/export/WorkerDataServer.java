@@ -1,7 +1,9 @@
 package io.evenkeel.container.export;
 
+import io.evenkeel.common.Threads;
 import io.evenkeel.common.export.Crc;
 import io.evenkeel.common.export.FileRange;
+import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.export.SendReport;
 import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.export.SourceFile;
@@ -21,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -30,13 +33,15 @@ import org.apache.hadoop.conf.Configuration;
 /** Serves byte ranges to exports and gateway downloads, on the caller's thread. */
 public final class WorkerDataServer implements Closeable {
   private static final long MAX_POSITIONAL_READ_BYTES = 2 << 20;
+  private static final int VERIFY_THREADS = 16;
   private static final double PIN_CHECK_SECONDS = 1;
 
   /** To rebuild a lost cell, a reader of an erasure-coded file takes a whole stripe of heap. */
   private static final long HEAP_PER_DECODER = 32 << 20;
 
   private final FileSystems fileSystems;
-  private final RangeVerifier verifier;
+  private final ChecksumClient checksums;
+  private final ExecutorService verifyThreads = Threads.pool("verify", VERIFY_THREADS);
   private final Traffic traffic;
   private final BufferPool buffers = new BufferPool();
   private final Semaphore decoders =
@@ -44,7 +49,7 @@ public final class WorkerDataServer implements Closeable {
 
   public WorkerDataServer(Configuration configuration, Traffic traffic) {
     this.fileSystems = new FileSystems(configuration);
-    this.verifier = new RangeVerifier(configuration);
+    this.checksums = new ChecksumClient(configuration);
     this.traffic = traffic;
   }
 
@@ -55,13 +60,13 @@ public final class WorkerDataServer implements Closeable {
     traffic.opened();
     try {
       ResponseBuffer response = new ResponseBuffer(buffer, answer);
-      RangeVerifier.Checks checks = verifier.newChecks();
+      RangeVerifier verifier = new RangeVerifier(new Lister(fileSystems), checksums, verifyThreads);
       for (FileRange range : request.ranges()) {
-        send(range, response, checks);
+        send(range, response, verifier);
       }
       response.flush();
       List<SendReport.Result> results = new ArrayList<>();
-      for (Future<SendReport.Result> result : checks.results()) {
+      for (Future<SendReport.Result> result : verifier.results()) {
         results.add(await(result, response));
       }
       answer.write(ByteBuffer.wrap(Json.write(new SendReport(results))));
@@ -99,10 +104,11 @@ public final class WorkerDataServer implements Closeable {
 
   @Override
   public void close() throws IOException {
-    verifier.close();
+    verifyThreads.shutdownNow();
+    checksums.close();
   }
 
-  private void send(FileRange range, ResponseBuffer response, RangeVerifier.Checks checks)
+  private void send(FileRange range, ResponseBuffer response, RangeVerifier verifier)
       throws IOException, InterruptedException {
     Crc.Accumulator crc = new Crc.Accumulator();
     try (SourceReader source = new SourceReader(fileSystems, range.file(), decoders, false)) {
@@ -111,12 +117,12 @@ public final class WorkerDataServer implements Closeable {
         source.checkPin();
       }
       copy(range, source, crc, response);
-      checks.sent(range, source, crc.value());
+      verifier.sent(range, source, crc.value());
     } catch (RangeFaultException e) {
       if (range.placement() == null) {
         response.pad(range.length() - crc.length());
       }
-      checks.failed(e);
+      verifier.failed(e);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.evenkeel.client.export.output;
 
-import io.evenkeel.client.export.manifest.StateDirectory;
 import io.evenkeel.client.export.transfer.BatchQueue;
 import io.evenkeel.client.export.transfer.ExportCounters;
 import io.evenkeel.common.JobFailedException;
@@ -22,32 +21,26 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class DiskWriter implements OutputWriter {
   private final Path destination;
   private final StateDirectory state;
-  private final boolean shared;
+
   private final AttributePreserver preserver;
   private final BatchQueue queue;
   private final ExportCounters counters;
   private final GroupCommitter committer;
   private final Queue<PartFile> deferred = new ConcurrentLinkedQueue<>();
 
-  /** {@code shared} is whether workers write to the part files themselves. */
   public DiskWriter(
       Path destination,
       StateDirectory state,
-      boolean shared,
       boolean preserve,
       BatchQueue queue,
-      ExportCounters counters)
-      throws IOException {
+      ExportCounters counters) {
     this.destination = destination;
     this.state = state;
-    this.shared = shared;
+
     this.preserver = new AttributePreserver(preserve, counters);
     this.queue = queue;
     this.counters = counters;
     this.committer = new GroupCommitter(state.manifest());
-    if (shared) {
-      state.grantWorkerAccess();
-    }
   }
 
   @Override
@@ -71,7 +64,7 @@ public final class DiskWriter implements OutputWriter {
 
   @Override
   public void send(TargetFile target, ResumedRanges resumed, boolean replace) throws IOException {
-    PartFile part = new PartFile(target, replace, state, shared, committer, preserver);
+    PartFile part = new PartFile(target, replace, state, committer, preserver);
     if (target.deferred()) {
       deferred.add(part);
     }

@@ -1,7 +1,5 @@
 package io.evenkeel.client.export.output;
 
-import io.evenkeel.client.export.manifest.Manifest;
-import io.evenkeel.client.export.manifest.ManifestRecord;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.export.Reasons;
@@ -26,6 +24,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes received bytes durable, in groups: it forces the part files, then appends their manifest
@@ -42,18 +41,13 @@ final class GroupCommitter implements Closeable {
   /**
    * One change to a part file.
    *
-   * @param record is made once the part file is on disk
-   * @param onDurable runs once the record is on disk
+   * @param written the range to record, or null to rename the finished file
    */
-  record Step(PartFile part, RecordSupplier record, Action onDurable, Consumer<String> onFailure) {}
-
-  interface RecordSupplier {
-    ManifestRecord get() throws IOException;
-  }
-
-  interface Action {
-    void run() throws IOException;
-  }
+  record Step(
+      PartFile part,
+      ManifestRecord.@Nullable Written written,
+      Runnable onSuccess,
+      Consumer<String> onFailure) {}
 
   private final Manifest manifest;
   private final Set<Path> changedDirectories = ConcurrentHashMap.newKeySet();
@@ -133,7 +127,7 @@ final class GroupCommitter implements Closeable {
           steps -> prepare(steps, records));
       List<Step> ready = group.stream().filter(records::containsKey).toList();
       manifest.append(ready.stream().map(records::get).toList());
-      ready.forEach(GroupCommitter::finish);
+      ready.forEach(GroupCommitter::complete);
     } catch (IOException | RuntimeException | Error e) {
       // Whatever it was, the export is waiting for each of these files to end.
       group.forEach(step -> step.onFailure().accept(Reasons.withFile(e)));
@@ -144,16 +138,19 @@ final class GroupCommitter implements Closeable {
     try {
       stepsOfOnePart.get(0).part().force();
       for (Step step : stepsOfOnePart) {
-        records.put(step, step.record().get());
+        records.put(step, step.written() != null ? step.written() : step.part().finish());
       }
     } catch (IOException e) {
       stepsOfOnePart.forEach(step -> step.onFailure().accept(Reasons.withFile(e)));
     }
   }
 
-  private static void finish(Step step) {
+  private static void complete(Step step) {
     try {
-      step.onDurable().run();
+      if (step.written() == null) {
+        step.part().rename();
+      }
+      step.onSuccess().run();
     } catch (IOException e) {
       step.onFailure().accept(Reasons.withFile(e));
     }

@@ -2,7 +2,6 @@ package io.evenkeel.client.export.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.client.export.manifest.Fingerprint;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.files.FileIo;
 import java.io.IOException;

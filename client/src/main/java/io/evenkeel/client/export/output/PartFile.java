@@ -1,7 +1,5 @@
 package io.evenkeel.client.export.output;
 
-import io.evenkeel.client.export.manifest.ManifestRecord;
-import io.evenkeel.client.export.manifest.StateDirectory;
 import io.evenkeel.client.export.transfer.BatchQueue;
 import io.evenkeel.client.export.transfer.ExportCounters;
 import io.evenkeel.client.export.transfer.FileSink;
@@ -38,7 +36,7 @@ final class PartFile {
   private final TargetFile target;
   private final boolean replace;
   private final StateDirectory state;
-  private final boolean shared;
+
   private final GroupCommitter committer;
   private final AttributePreserver preserver;
   private final List<Supplier<Crc>> sourceCrcs = new ArrayList<>();
@@ -53,13 +51,12 @@ final class PartFile {
       TargetFile target,
       boolean replace,
       StateDirectory state,
-      boolean shared,
       GroupCommitter committer,
       AttributePreserver preserver) {
     this.target = target;
     this.replace = replace;
     this.state = state;
-    this.shared = shared;
+
     this.committer = committer;
     this.preserver = preserver;
     this.path = state.newPart();
@@ -109,36 +106,14 @@ final class PartFile {
     }
   }
 
-  private void submitRange(FileTransfer transfer, ReceivedRange range, boolean last) {
-    committer.submit(
-        new GroupCommitter.Step(
-            this,
-            () -> new ManifestRecord.Written(target.identity(), name(), range, last),
-            () -> {
-              if (last) {
-                transfer.succeed();
-              }
-            },
-            transfer::failOnWrite));
+  /** Gives the complete file its attributes, and returns the record that precedes its rename. */
+  ManifestRecord finish() throws IOException {
+    Path file = revokeWorkerAccess();
+    preserver.apply(target, file);
+    return new ManifestRecord.Finished(target.identity(), LocalFiles.stamp(file));
   }
 
-  private void submitRename(Runnable onSuccess, Consumer<String> onFailure) {
-    committer.submit(
-        new GroupCommitter.Step(
-            this,
-            () -> {
-              Path file = revokeWorkerAccess();
-              preserver.apply(target, file);
-              return new ManifestRecord.Finished(target.identity(), LocalFiles.stamp(file));
-            },
-            () -> {
-              rename();
-              onSuccess.run();
-            },
-            onFailure));
-  }
-
-  private void rename() throws IOException {
+  void rename() throws IOException {
     if (!replace) {
       Files.move(file(), target.path());
     } else {
@@ -148,6 +123,10 @@ final class PartFile {
       Files.move(file(), target.path(), StandardCopyOption.ATOMIC_MOVE);
     }
     committer.entryChanged(target.path());
+  }
+
+  private void submitRename(Runnable onSuccess, Consumer<String> onFailure) {
+    committer.submit(new GroupCommitter.Step(this, null, onSuccess, onFailure));
   }
 
   private synchronized void resume(Path earlier) {
@@ -206,7 +185,7 @@ final class PartFile {
       Files.delete(path);
       path = copy;
     }
-    if (shared || mayHaveStaleWriter) {
+    if (state.isShared() || mayHaveStaleWriter) {
       Files.setPosixFilePermissions(file(), state.defaultPermissions());
     }
     mayHaveStaleWriter = false;
@@ -233,7 +212,7 @@ final class PartFile {
     @Override
     public RangeSink open(Range range) throws IOException {
       long position = base + range.from();
-      return new RangeWriter(base, position, shared ? grantWorkerAccess(position) : null);
+      return new RangeWriter(base, position, state.isShared() ? grantWorkerAccess(position) : null);
     }
 
     @Override
@@ -284,7 +263,7 @@ final class PartFile {
     @Override
     public void markWorkerLost() {
       synchronized (PartFile.this) {
-        mayHaveStaleWriter |= shared;
+        mayHaveStaleWriter |= state.isShared();
       }
     }
 
@@ -293,7 +272,11 @@ final class PartFile {
       if (last && !target.deferred()) {
         submitRename(transfer::succeed, transfer::failOnWrite);
       } else {
-        submitRange(transfer, range.shifted(base), last);
+        var written =
+            new ManifestRecord.Written(target.identity(), name(), range.shifted(base), last);
+        Runnable onSuccess = last ? transfer::succeed : () -> {};
+        committer.submit(
+            new GroupCommitter.Step(PartFile.this, written, onSuccess, transfer::failOnWrite));
       }
     }
 

@@ -1,7 +1,6 @@
 package io.evenkeel.client.export.output;
 
-import io.evenkeel.client.export.manifest.Manifest;
-import io.evenkeel.client.export.manifest.ManifestRecord;
+import io.evenkeel.client.export.output.ManifestRecord.Written;
 import io.evenkeel.client.export.transfer.ReceivedRange;
 import io.evenkeel.common.files.FileIo;
 import java.io.IOException;
@@ -21,12 +20,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param records disjoint, by offset in the part file
  */
-public record ResumedRanges(
-    @Nullable Path part, NavigableMap<Long, ManifestRecord.Written> records) {
+public record ResumedRanges(@Nullable Path part, NavigableMap<Long, Written> records) {
   public static ResumedRanges read(TargetFile target, Manifest.History history, Path state)
       throws IOException {
-    NavigableMap<Long, ManifestRecord.Written> records = new TreeMap<>();
-    List<ManifestRecord.Written> written = history.written(target.identity());
+    NavigableMap<Long, Written> records = new TreeMap<>();
+    List<Written> written = history.written(target.identity());
     if (written.isEmpty()) {
       return new ResumedRanges(null, records);
     }
@@ -35,9 +33,9 @@ public record ResumedRanges(
         && Files.isRegularFile(part, LinkOption.NOFOLLOW_LINKS)) {
       long length = target.length();
       try (FileChannel file = FileIo.open(part)) {
-        for (ManifestRecord.Written record : written) {
+        for (Written record : written) {
           ReceivedRange received = record.range();
-          Map.Entry<Long, ManifestRecord.Written> before = records.lowerEntry(received.end());
+          Map.Entry<Long, Written> before = records.lowerEntry(received.end());
           if (received.offset() >= 0
               && received.end() > received.offset()
               && received.end() <= length
@@ -61,10 +59,10 @@ public record ResumedRanges(
    * but it was never verified, one is left out, so that fetching it again verifies the file.
    */
   public List<ReceivedRange> within(long offset, long length) {
-    Collection<ManifestRecord.Written> written = records.subMap(offset, offset + length).values();
+    Collection<Written> written = records.subMap(offset, offset + length).values();
     boolean unverified =
         written.stream().mapToLong(record -> record.range().length()).sum() == length
-            && written.stream().noneMatch(ManifestRecord.Written::verified);
+            && written.stream().noneMatch(Written::verified);
     return written.stream()
         .skip(unverified ? 1 : 0)
         .map(record -> record.range().shifted(-offset))

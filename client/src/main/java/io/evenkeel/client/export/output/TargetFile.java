@@ -1,6 +1,5 @@
 package io.evenkeel.client.export.output;
 
-import io.evenkeel.client.export.manifest.ManifestRecord;
 import io.evenkeel.common.export.Entry;
 import io.evenkeel.common.files.FileSystems;
 import java.nio.file.Path;

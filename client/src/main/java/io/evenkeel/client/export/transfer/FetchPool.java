@@ -3,7 +3,6 @@ package io.evenkeel.client.export.transfer;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseResult;
-import io.evenkeel.common.protocol.Failure;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -16,7 +15,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Fetches each lease that the client holds on a thread of its own. One thread drives the pool. */
 final class FetchPool implements AutoCloseable {
@@ -32,7 +30,7 @@ final class FetchPool implements AutoCloseable {
   private final Semaphore wakeUp;
 
   /** By lease id. A cancelled fetch stays until its thread has stopped. */
-  private final Map<String, Fetch> fetches = new LinkedHashMap<>();
+  private final Map<String, RangeFetcher> fetches = new LinkedHashMap<>();
 
   /** {@code wakeUp} is released whenever a fetch ends. */
   FetchPool(
@@ -47,21 +45,23 @@ final class FetchPool implements AutoCloseable {
   void update(List<Lease> leases, Map<Long, FileBatch> batches) {
     Set<String> listed = leases.stream().map(Lease::id).collect(Collectors.toSet());
     fetches.values().stream()
-        .filter(each -> !listed.contains(each.lease.id()))
-        .forEach(Fetch::cancel);
+        .filter(each -> !listed.contains(each.lease().id()))
+        .forEach(RangeFetcher::cancel);
     for (Lease lease : leases) {
       if (!fetches.containsKey(lease.id())) {
-        Fetch fetch = new Fetch(lease, batches.get(lease.batchId()));
+        RangeFetcher fetch =
+            new RangeFetcher(lease, batches.get(lease.batchId()), client, checksums, counters);
+        var unused = fetch.result().whenComplete((result, thrown) -> wakeUp.release());
         List<CompletableFuture<?>> earlier =
             fetches.values().stream()
                 .filter(other -> other.overlaps(fetch))
-                .<CompletableFuture<?>>map(other -> other.result)
+                .<CompletableFuture<?>>map(other -> other.result())
                 .toList();
         fetches.put(lease.id(), fetch);
         // A cancelled fetch of the same bytes may still be writing them.
-        var unused =
+        var unusedStart =
             CompletableFuture.allOf(earlier.toArray(CompletableFuture<?>[]::new))
-                .whenCompleteAsync((nothing, thrown) -> fetch.run(), threads);
+                .whenCompleteAsync((nothing, thrown) -> fetch.run(limiter), threads);
       }
     }
   }
@@ -69,12 +69,12 @@ final class FetchPool implements AutoCloseable {
   /** Returns the results of the fetches that have ended, and reports each one's batch id. */
   List<LeaseResult> collect(LongConsumer onBatchProgress) {
     List<LeaseResult> results = new ArrayList<>();
-    for (Iterator<Fetch> each = fetches.values().iterator(); each.hasNext(); ) {
-      Fetch fetch = each.next();
-      if (fetch.result.isDone()) {
+    for (Iterator<RangeFetcher> each = fetches.values().iterator(); each.hasNext(); ) {
+      RangeFetcher fetch = each.next();
+      if (fetch.result().isDone()) {
         each.remove();
-        results.add(fetch.result.join());
-        onBatchProgress.accept(fetch.lease.batchId());
+        results.add(fetch.result().join());
+        onBatchProgress.accept(fetch.lease().batchId());
       }
     }
     return results;
@@ -87,76 +87,16 @@ final class FetchPool implements AutoCloseable {
   /** Cancels every fetch, and waits until nothing more is being written. */
   @Override
   public void close() {
-    fetches.values().forEach(Fetch::cancel);
+    fetches.values().forEach(RangeFetcher::cancel);
 
     CompletableFuture.allOf(
-            fetches.values().stream().map(each -> each.result).toArray(CompletableFuture<?>[]::new))
+            fetches.values().stream()
+                .map(each -> each.result())
+                .toArray(CompletableFuture<?>[]::new))
         .exceptionally(thrown -> null)
         .completeOnTimeout(null, CLOSE_TIMEOUT_SECONDS, TimeUnit.SECONDS)
         .join();
     threads.shutdown();
     checksums.shutdownNow();
-  }
-
-  private final class Fetch {
-    private final Lease lease;
-
-    /** Null if the batch is already done. */
-    private final @Nullable FileBatch batch;
-
-    private final CompletableFuture<LeaseResult> result = new CompletableFuture<>();
-    private @Nullable Thread thread;
-    private boolean cancelled;
-
-    Fetch(Lease lease, @Nullable FileBatch batch) {
-      this.lease = lease;
-      this.batch = batch;
-    }
-
-    boolean overlaps(Fetch other) {
-      return batch != null
-          && batch.equals(other.batch)
-          && lease.range().overlaps(other.lease.range());
-    }
-
-    void run() {
-      try {
-        result.complete(fetch());
-      } catch (InterruptedException e) {
-        result.complete(new LeaseResult(lease.id(), 0, Failure.of(e)));
-      } catch (RuntimeException | Error e) {
-        result.completeExceptionally(e);
-      } finally {
-        detachThread();
-        wakeUp.release();
-      }
-    }
-
-    synchronized void cancel() {
-      if (!cancelled && thread != null) {
-        thread.interrupt();
-      }
-      cancelled = true;
-    }
-
-    private LeaseResult fetch() throws InterruptedException {
-      attachThread();
-      List<FileBatch.Item> missing = batch == null ? List.of() : batch.missing(lease.range());
-      if (!missing.isEmpty()) {
-        limiter.acquire(FileBatch.length(missing));
-      }
-      return new RangeFetcher(lease, client, checksums, counters).run(missing);
-    }
-
-    private synchronized void attachThread() throws InterruptedException {
-      if (cancelled) {
-        throw new InterruptedException("The lease was cancelled");
-      }
-      thread = Thread.currentThread();
-    }
-
-    private synchronized void detachThread() {
-      thread = null;
-    }
   }
 }

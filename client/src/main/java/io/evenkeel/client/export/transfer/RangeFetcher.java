@@ -21,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,33 +33,81 @@ final class RangeFetcher {
   private static final int MAX_REPORT_BYTES = 8 << 20;
 
   private final Lease lease;
+  private final @Nullable FileBatch batch;
   private final DataClient client;
   private final Executor checksumThreads;
   private final ExportCounters counters;
+  private final CompletableFuture<LeaseResult> result = new CompletableFuture<>();
   private long acceptedBytes;
   private @Nullable Failure failure;
+  private @Nullable Thread thread;
+  private boolean cancelled;
 
-  RangeFetcher(Lease lease, DataClient client, Executor checksumThreads, ExportCounters counters) {
+  /** The {@code batch} is null if it is already done. */
+  RangeFetcher(
+      Lease lease,
+      @Nullable FileBatch batch,
+      DataClient client,
+      Executor checksumThreads,
+      ExportCounters counters) {
     this.lease = lease;
+    this.batch = batch;
     this.client = client;
     this.checksumThreads = checksumThreads;
     this.counters = counters;
   }
 
-  /**
-   * A file's own fault fails only that file. The result has a failure if a retry could succeed.
-   *
-   * @throws BadInputException if the worker should share the destination and does not
-   */
-  LeaseResult run(List<FileBatch.Item> missing) {
+  Lease lease() {
+    return lease;
+  }
+
+  /** Has a failure if a retry could succeed. A file's own fault fails only that file. */
+  CompletableFuture<LeaseResult> result() {
+    return result;
+  }
+
+  boolean overlaps(RangeFetcher other) {
+    return batch != null
+        && batch.equals(other.batch)
+        && lease.range().overlaps(other.lease.range());
+  }
+
+  void run(BandwidthLimiter limiter) {
     try {
+      attachThread();
+      List<FileBatch.Item> missing = batch == null ? List.of() : batch.missing(lease.range());
+      if (!missing.isEmpty()) {
+        limiter.acquire(FileBatch.length(missing));
+      }
       for (int from = 0; from < missing.size(); from += SendRequest.MAX_RANGES) {
         fetch(missing.subList(from, Math.min(missing.size(), from + SendRequest.MAX_RANGES)));
       }
-    } catch (IOException e) {
-      failure = Failure.of(e);
+      result.complete(new LeaseResult(lease.id(), acceptedBytes, failure));
+    } catch (IOException | InterruptedException e) {
+      result.complete(new LeaseResult(lease.id(), acceptedBytes, Failure.of(e)));
+    } catch (RuntimeException | Error e) {
+      result.completeExceptionally(e);
+    } finally {
+      detachThread();
     }
-    return new LeaseResult(lease.id(), acceptedBytes, failure);
+  }
+
+  synchronized void cancel() {
+    if (!cancelled && thread != null) {
+      thread.interrupt();
+    }
+    cancelled = true;
+  }
+
+  private synchronized void attachThread() throws InterruptedException {
+    if (cancelled) {
+      throw new InterruptedException("The lease was cancelled");
+    }
+    thread = Thread.currentThread();
+  }
+
+  private synchronized void detachThread() {
+    thread = null;
   }
 
   private void fetch(List<FileBatch.Item> items) throws IOException {

@@ -1,4 +1,4 @@
-package io.evenkeel.client.export.manifest;
+package io.evenkeel.client.export.output;
 
 import java.nio.ByteBuffer;
 import java.util.HexFormat;

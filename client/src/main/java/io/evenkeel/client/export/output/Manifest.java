@@ -1,6 +1,8 @@
-package io.evenkeel.client.export.manifest;
+package io.evenkeel.client.export.output;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.client.export.output.ManifestRecord.Identity;
+import io.evenkeel.client.export.output.ManifestRecord.Written;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
@@ -59,9 +61,10 @@ public final class Manifest implements Closeable {
   }
 
   /** Returns when the records are on disk. One thread at a time may call it. */
-  public void append(List<ManifestRecord> records) throws IOException {
+  void append(List<ManifestRecord> records) throws IOException {
+    Stream<Header> header = isEmpty() ? Stream.of(new Header(VERSION)) : Stream.empty();
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
-    for (Object line : Stream.concat(header(), records.stream()).toList()) {
+    for (Object line : Stream.concat(header, records.stream()).toList()) {
       lines.writeBytes(Json.write(line));
       lines.write('\n');
     }
@@ -80,10 +83,6 @@ public final class Manifest implements Closeable {
   @Override
   public void close() throws IOException {
     channel.close();
-  }
-
-  private Stream<Object> header() {
-    return isEmpty() ? Stream.of(new Header(VERSION)) : Stream.empty();
   }
 
   /** Returns the length of what could be read. A crash may have torn the rest. */
@@ -133,7 +132,7 @@ public final class Manifest implements Closeable {
   /** What earlier runs of the export recorded. It does not change once read. */
   public static final class History {
     private final Map<Fingerprint, Copy> finished = new HashMap<>();
-    private final Map<Fingerprint, List<ManifestRecord.Written>> unfinished = new HashMap<>();
+    private final Map<Fingerprint, List<Written>> unfinished = new HashMap<>();
 
     private record Copy(Fingerprint version, Fingerprint stamp) {}
 
@@ -145,8 +144,8 @@ public final class Manifest implements Closeable {
         finished.put(
             file.of().key(),
             new Copy(Fingerprint.of(file.of().version()), Fingerprint.of(file.stamp())));
-      } else if (record instanceof ManifestRecord.Written bytes) {
-        List<ManifestRecord.Written> records =
+      } else if (record instanceof Written bytes) {
+        List<Written> records =
             unfinished.computeIfAbsent(bytes.of().key(), key -> new ArrayList<>());
         // A part holds one version, so the records of an earlier part are of no more use.
         if (!records.isEmpty() && !records.get(0).part().equals(bytes.part())) {
@@ -157,13 +156,13 @@ public final class Manifest implements Closeable {
     }
 
     /** Whether the file with this stamp is this export's copy of some version of the source. */
-    public boolean isOwnCopy(ManifestRecord.Identity identity, String stamp) {
+    public boolean isOwnCopy(Identity identity, String stamp) {
       Copy copy = finished.get(identity.key());
       return copy != null && copy.stamp().equals(Fingerprint.of(stamp));
     }
 
     /** Whether the last finished copy was of this very version. */
-    public boolean hasFinishedVersion(ManifestRecord.Identity identity) {
+    public boolean hasFinishedVersion(Identity identity) {
       Copy copy = finished.get(identity.key());
       return copy != null && copy.version().equals(Fingerprint.of(identity.version()));
     }
@@ -171,7 +170,7 @@ public final class Manifest implements Closeable {
     /**
      * The records of an unfinished copy, which may be of another version. All name one part file.
      */
-    public List<ManifestRecord.Written> written(ManifestRecord.Identity identity) {
+    List<Written> written(Identity identity) {
       return unfinished.isEmpty() ? List.of() : unfinished.getOrDefault(identity.key(), List.of());
     }
 

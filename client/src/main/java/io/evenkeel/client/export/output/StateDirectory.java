@@ -1,4 +1,4 @@
-package io.evenkeel.client.export.manifest;
+package io.evenkeel.client.export.output;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.export.FileRange;
@@ -36,13 +36,15 @@ public final class StateDirectory implements Closeable {
   private final Path path;
   private final FileChannel lock;
   private final Manifest manifest;
+  private final boolean shared;
   private final boolean wasShared;
   private final String run = UUID.randomUUID().toString();
   private final AtomicLong parts = new AtomicLong();
 
-  private StateDirectory(Path path, FileChannel lock) throws IOException {
+  private StateDirectory(Path path, FileChannel lock, boolean shared) throws IOException {
     this.path = path;
     this.lock = lock;
+    this.shared = shared;
     this.wasShared =
         Files.getPosixFilePermissions(path).contains(PosixFilePermission.OTHERS_EXECUTE);
     this.manifest = new Manifest(path.resolve(MANIFEST));
@@ -53,10 +55,14 @@ public final class StateDirectory implements Closeable {
         Files.delete(entry);
       }
     }
+    if (shared) {
+      // Workers under another account can then reach a part file whose name they have been told.
+      Files.setAttribute(path, "unix:mode", (Integer) Files.getAttribute(path, "unix:mode") | 0011);
+    }
   }
 
   /** Makes the directory or takes it over. Empty if another export holds it. */
-  public static Optional<StateDirectory> acquire(Path path) throws IOException {
+  public static Optional<StateDirectory> acquire(Path path, boolean shared) throws IOException {
     try {
       Files.createDirectory(
           path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -74,7 +80,7 @@ public final class StateDirectory implements Closeable {
     try {
       // An export that was just ending has deleted the file that this one has locked.
       if (tryLock(lock) && Files.exists(file)) {
-        state = Optional.of(new StateDirectory(path, lock));
+        state = Optional.of(new StateDirectory(path, lock, shared));
       }
       return state;
     } finally {
@@ -102,37 +108,32 @@ public final class StateDirectory implements Closeable {
     return PART_NAME.matcher(name).matches();
   }
 
-  public Path path() {
-    return path;
-  }
-
   public Manifest manifest() {
     return manifest;
   }
 
   /** An unguessable name for a part file, which is not created. */
-  public Path newPart() {
+  Path newPart() {
     return path.resolve(run + "-" + parts.incrementAndGet() + FileRange.Placement.SUFFIX);
   }
 
-  /** Lets workers under another account reach a part whose name they have been told. */
-  public void grantWorkerAccess() throws IOException {
-    int mode = (Integer) Files.getAttribute(path, "unix:mode");
-    Files.setAttribute(path, "unix:mode", mode | 0011);
+  /** Whether workers write to the part files themselves. */
+  boolean isShared() {
+    return shared;
   }
 
   /** Whether an earlier run gave workers access. */
-  public boolean wasShared() {
+  boolean wasShared() {
     return wasShared;
   }
 
   /** The permissions that a new file gets here. */
-  public Set<PosixFilePermission> defaultPermissions() throws IOException {
+  Set<PosixFilePermission> defaultPermissions() throws IOException {
     return Files.getPosixFilePermissions(path.resolve(LOCK));
   }
 
   /** Deletes the directory, once there is nothing to resume. */
-  public void remove() throws IOException {
+  void remove() throws IOException {
     manifest.close();
     for (Path entry : entries()) {
       if (!entry.endsWith(LOCK)) {
