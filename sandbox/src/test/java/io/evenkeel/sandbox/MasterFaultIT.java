@@ -11,6 +11,8 @@ import io.evenkeel.sandbox.harness.Running;
 import io.evenkeel.sandbox.harness.TestCluster;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.Tag;
@@ -56,6 +58,29 @@ class MasterFaultIT {
     }
 
     newcomer.awaitExit().assertSuccess();
+    assertEachRanOnce(commands, client, 1);
+  }
+
+  @Test
+  void everyProcessIsSuspendedForLongerThanAnyWaitsForAnother() throws Exception {
+    CountedCommands commands = new CountedCommands(cluster.shell(), 20, "sleep 0.5");
+    Running client =
+        run(
+            commands,
+            5,
+            "--task-timeout=10s",
+            "-Devenkeel.worker.timeout=10s",
+            "-Devenkeel.master.timeout=10s",
+            "-Devenkeel.client.timeout=10s",
+            "-Devenkeel.start-timeout=20s");
+    List<ProcessHandle> all = new ArrayList<>(List.of(client.process(), master()));
+    all.addAll(cluster.processes(cluster.awaitApplication()).workers());
+
+    try (Paused suspended = Paused.all(all)) {
+      // Longer too than a call waits for its answer.
+      Thread.sleep(Duration.ofSeconds(25).toMillis());
+    }
+
     assertEachRanOnce(commands, client, 1);
   }
 
