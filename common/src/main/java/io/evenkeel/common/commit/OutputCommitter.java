@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * Joins part files into one output. A crash or a failed call at any point leaves a state that
@@ -59,9 +60,8 @@ public final class OutputCommitter {
     String whole = path(all.get(0).name());
     long length = all.stream().mapToLong(PartFile::length).sum();
     if (!parent.exists(path(MARKER))) {
-      // A longer one has begun to take in the parts.
-      if (headed && parent.length(whole) < header.length) {
-        write(whole, header);
+      if (headed) {
+        startWithHeader(whole, header);
       }
       join(all);
       verify(whole, length);
@@ -70,12 +70,32 @@ public final class OutputCommitter {
     }
     if (parent.exists(whole)) {
       precondition.check();
+      verify(whole, length);
       parent.rename(whole, output, overwrite);
     } else {
       // The precondition may be false by now: the output can have replaced an input.
       verify(output, length);
     }
     parent.sync(List.of("."));
+  }
+
+  /** It replaces nothing, or a stale master could cut short what its successor has joined. */
+  private void startWithHeader(String whole, byte[] header) throws IOException {
+    long length = parent.length(whole);
+    if (length >= header.length) {
+      return;
+    }
+    if (length >= 0) {
+      // Release 0.1.0 wrote it in place, so a crash could leave half of it.
+      parent.delete(whole);
+    }
+    String draft = whole + "." + UUID.randomUUID();
+    write(draft, header);
+    try {
+      parent.rename(draft, whole, false);
+    } catch (FileAlreadyExistsException writtenByAnotherMaster) {
+      parent.delete(draft);
+    }
   }
 
   /** The first part's length tells how many of the others it has taken in. */

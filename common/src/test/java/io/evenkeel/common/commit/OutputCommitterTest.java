@@ -2,7 +2,9 @@ package io.evenkeel.common.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
@@ -17,6 +19,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
@@ -82,6 +86,65 @@ class OutputCommitterTest {
       assertThat(directory.toFile().list()).containsExactly("c.npy");
     }
     assertThat(crashes).isGreaterThan(5);
+  }
+
+  /** The stale one has found no header, and wakes after each step of its successor in turn. */
+  @Test
+  void aStaleMasterThatWakesWithinItsCommitDamagesNothing() throws IOException {
+    header = "head".getBytes(UTF_8);
+    for (int wakesAfter = 1; ; wakesAfter++) {
+      Files.deleteIfExists(output);
+      parent.delete(".parts");
+      List<PartFile> parts = parts("one two");
+      CompletableFuture<Void> paused = new CompletableFuture<>();
+      CompletableFuture<Void> woken = new CompletableFuture<>();
+      Directory pausing =
+          observed(
+              (method, arguments) -> {
+                if (arguments.contains(".parts/_header") && paused.complete(null)) {
+                  woken.join();
+                }
+              });
+      FutureTask<Boolean> stale =
+          new FutureTask<>(
+              () -> {
+                commit(pausing, parts, true);
+                return true;
+              });
+      Thread thread = new Thread(stale);
+      thread.start();
+      paused.join();
+      AtomicInteger left = new AtomicInteger(wakesAfter);
+      Runnable wake =
+          () -> {
+            woken.complete(null);
+            assertThatCode(thread::join).doesNotThrowAnyException();
+          };
+      Directory waking =
+          observed(
+              (method, arguments) -> {
+                if (left.decrementAndGet() == 0) {
+                  wake.run();
+                }
+              });
+
+      Throwable refusal = catchThrowable(() -> commit(waking, parts, true));
+      wake.run();
+
+      assertThat(output).as("woken after %d: %s", wakesAfter, refusal).hasContent("headonetwo");
+      if (left.get() > 0) {
+        return;
+      }
+    }
+  }
+
+  @Test
+  void goesOnFromAHeaderThatWasCutShort() throws IOException {
+    header = "head".getBytes(UTF_8);
+    List<PartFile> parts = parts("one two");
+    Files.writeString(hidden.resolve("_header"), "he");
+    commit(parent, parts, false);
+    assertThat(output).hasContent("headonetwo");
   }
 
   @Test
