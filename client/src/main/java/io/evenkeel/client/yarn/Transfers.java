@@ -206,7 +206,10 @@ final class Transfers {
           FileSystems.child(
               directory.file(Integer.toString(uploaded.size())).toUri(), remoteName(file.path()));
       try (InputStream in = FileIo.newInputStream(FileSystems.localPath(file.path()));
-          OutputStream out = directory.fileSystem().create(new Path(copy), false)) {
+          OutputStream out =
+              FileIo.named(
+                  FileSystems.display(copy),
+                  directory.fileSystem().create(new Path(copy), false))) {
         copy(in, out);
       }
       file.check(fileSystems);

@@ -1,5 +1,6 @@
 package io.evenkeel.common.staging;
 
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.wire.Secret;
 import io.evenkeel.common.wire.TlsKey;
@@ -11,7 +12,6 @@ import java.net.URI;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -82,16 +82,18 @@ public final class StagingDirectory {
   }
 
   /** Fails if the directory is gone, so that a dying master cannot bring it back. */
-  public FSDataOutputStream createFile(String name) throws IOException {
+  public OutputStream createFile(String name) throws IOException {
     return createFile(file(name));
   }
 
-  private FSDataOutputStream createFile(Path file) throws IOException {
-    return fileSystem
-        .createFile(file)
-        .permission(new FsPermission(OWNER_FILE))
-        .overwrite(true)
-        .build();
+  private OutputStream createFile(Path file) throws IOException {
+    return FileIo.named(
+        file.toString(),
+        fileSystem
+            .createFile(file)
+            .permission(new FsPermission(OWNER_FILE))
+            .overwrite(true)
+            .build());
   }
 
   public void writeSpec(ApplicationSpec spec) throws IOException {
