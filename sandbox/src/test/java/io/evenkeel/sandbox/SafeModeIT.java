@@ -10,13 +10,23 @@ import io.evenkeel.sandbox.harness.Running;
 import io.evenkeel.sandbox.harness.TestCluster;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.SafeModeAction;
 import org.apache.hadoop.hdfs.DFSTestUtil;
+import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
+import org.apache.hadoop.hdfs.server.namenode.NameNodeAdapter;
+import org.apache.log4j.Level;
+import org.apache.log4j.Logger;
+import org.apache.log4j.spi.LoggingEvent;
+import org.apache.log4j.varia.NullAppender;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that write to HDFS while its NameNode is in safe mode. */
 @EndToEnd
@@ -28,6 +38,26 @@ class SafeModeIT {
   @BeforeEach
   void useOwnDirectories(TestCluster own) {
     cluster = own;
+  }
+
+  /** Safe mode begins after the commit's first call, its concat, its marker and its rename. */
+  @ParameterizedTest
+  @Tag("long")
+  @ValueSource(strings = {"getfileinfo.*_whole", "concat", "create.*_whole", "rename"})
+  void aMatrixIsCommittedWhicheverCallMeetsSafeMode(String call) throws IOException {
+    Command generate = cluster.evenkeel("generate", 2000, 2000, "--local", "--workers", 2);
+    Running client;
+    try (Closeable safeMode = enterSafeModeAfter(call)) {
+      client = generate.with(cluster.path("out/c.npy"), "--verbose").start();
+      client.awaitStderr(RETRYING);
+    }
+
+    client.awaitExit().assertSuccess();
+    java.nio.file.Path expected = cluster.shell().path("expected.npy");
+    generate.with(expected.toUri()).run().assertSuccess();
+    assertThat(cluster.names(cluster.path("out"))).containsExactly("c.npy");
+    assertThat(expected)
+        .hasBinaryContent(DFSTestUtil.readFileAsBytes(cluster.fs(), cluster.path("out/c.npy")));
   }
 
   /** On HDFS a silent command stores nothing, so it is the commit that meets safe mode. */
@@ -119,6 +149,33 @@ class SafeModeIT {
     return Patience.await("the hidden directory")
         .until(() -> cluster.names(out), names -> !names.isEmpty())
         .get(0);
+  }
+
+  /** The NameNode writes its audit log before it answers, so the client's next call is refused. */
+  private Closeable enterSafeModeAfter(String call) {
+    Pattern wanted = Pattern.compile("cmd=" + call);
+    Logger audit = Logger.getLogger(FSNamesystem.class.getName() + ".audit");
+    Level usual = audit.getLevel();
+    audit.addAppender(
+        new NullAppender() {
+          @Override
+          public synchronized void doAppend(LoggingEvent event) {
+            if (wanted.matcher(event.getRenderedMessage()).find()) {
+              audit.setLevel(Level.OFF);
+              try {
+                NameNodeAdapter.enterSafeMode(cluster.miniHdfs().getNameNode(), false);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            }
+          }
+        });
+    audit.setLevel(Level.INFO);
+    return () -> {
+      audit.removeAllAppenders();
+      audit.setLevel(usual);
+      cluster.fs().setSafeMode(SafeModeAction.LEAVE);
+    };
   }
 
   private Closeable enterSafeMode() throws IOException {

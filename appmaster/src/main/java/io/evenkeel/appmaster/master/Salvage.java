@@ -3,8 +3,6 @@ package io.evenkeel.appmaster.master;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Replay;
 import io.evenkeel.appmaster.schedule.JobHistory;
-import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
@@ -65,16 +63,14 @@ public final class Salvage {
   private JobStatus end(Replay.RecordedJob recorded, Job job, Failure cause) {
     JobHistory history = recorded.history(System.currentTimeMillis());
     Failure failure = cause;
-    // Even with no commit to finish: a run's clean-up publishes the results that it has accepted.
-    job.firstTasks();
-    history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
-    if (history.committing()) {
-      try {
+    try {
+      replayResults(job, history);
+      if (history.committing()) {
         fileSystems.retryPolicy().run(job::commit);
         failure = null;
-      } catch (IOException | BadInputException | JobFailedException e) {
-        failure = Failure.of(e);
       }
+    } catch (IOException | RuntimeException e) {
+      failure = history.committing() ? Failure.of(e) : cause;
     }
     JobSubmission submission = recorded.submitted().job();
     return new JobStatus(
@@ -90,6 +86,12 @@ public final class Salvage {
         job.figures(),
         List.of(),
         failure);
+  }
+
+  /** Also with no commit to finish, since a run's clean-up publishes the results that it has. */
+  private static void replayResults(Job job, JobHistory history) {
+    job.firstTasks();
+    history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
   }
 
   private Job plan(Replay.RecordedJob recorded) {

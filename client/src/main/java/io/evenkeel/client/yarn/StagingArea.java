@@ -126,7 +126,10 @@ public final class StagingArea {
   private void sweepResult(StagingDirectory directory, Optional<ApplicationReport> report)
       throws IOException {
     Optional<StagedResult> result = StagedResult.find(directory);
-    if (result.isPresent() && result.get().exists()) {
+    if (result.isEmpty()) {
+      return;
+    }
+    if (result.get().exists()) {
       console.say("An earlier job's result has not been fetched. " + result.get().instructions());
     } else if (endedLongAgo(report)) {
       directory.delete();

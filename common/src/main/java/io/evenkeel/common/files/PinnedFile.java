@@ -67,7 +67,7 @@ public record PinnedFile(
             + " changed while the job was running. Run the job again once nothing is writing it.";
     PinnedFile now;
     try {
-      now = pin(fileSystems, path);
+      now = fileSystems.retryPolicy().call(() -> pin(fileSystems, path));
     } catch (BadInputException e) {
       throw new JobFailedException(changed + " Now: " + e.getMessage(), e);
     }

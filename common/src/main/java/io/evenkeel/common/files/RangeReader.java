@@ -18,7 +18,7 @@ public interface RangeReader extends Closeable {
   void read(long position, ByteBuffer into) throws IOException;
 
   /**
-   * Opens a file.
+   * Opens a file, and waits for a NameNode that is restarting.
    *
    * @throws BadInputException if the user may not read it
    */
@@ -26,7 +26,8 @@ public interface RangeReader extends Closeable {
     try {
       return FileSystems.isLocal(path)
           ? new LocalRangeReader(FileSystems.localPath(path))
-          : new HadoopRangeReader(fileSystems.of(path).open(new Path(path)));
+          : new HadoopRangeReader(
+              fileSystems.retryPolicy().call(() -> fileSystems.of(path).open(new Path(path))));
     } catch (AccessDeniedException | AccessControlException e) {
       throw PinnedFile.unreadable(path, e);
     }

@@ -54,16 +54,18 @@ public final class ResultDirectory {
     InputStream open(String name) throws IOException;
   }
 
-  private final URI uri;
   private final Directory files;
 
   public ResultDirectory(FileSystems fileSystems, URI uri) throws IOException {
-    this.uri = uri;
-    this.files = Directory.at(fileSystems, uri);
+    this(Directory.at(fileSystems, uri));
+  }
+
+  ResultDirectory(Directory files) {
+    this.files = files;
   }
 
   public URI uri() {
-    return uri;
+    return files.uri();
   }
 
   public Directory files() {
@@ -217,7 +219,7 @@ public final class ResultDirectory {
 
   @Override
   public String toString() {
-    return FileSystems.display(uri);
+    return FileSystems.display(uri());
   }
 
   String attempt(String runId, String attemptId) {

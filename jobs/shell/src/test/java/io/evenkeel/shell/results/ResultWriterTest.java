@@ -1,0 +1,103 @@
+package io.evenkeel.shell.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.common.files.Directory;
+import io.evenkeel.common.files.LocalDirectory;
+import io.evenkeel.shell.command.Exit;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.net.ConnectException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ResultWriterTest {
+  private static final String RUN = "run";
+
+  @TempDir Path root;
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void replacesAnEarlierResultWhicheverCallFails(boolean tookEffect) throws IOException {
+    AtomicInteger callsLeft = new AtomicInteger();
+    for (int call = 1; callsLeft.get() <= 0; call++) {
+      Path place = root.resolve("try-" + call);
+      Directory real = new LocalDirectory(place.toUri());
+      ResultDirectory results =
+          through(
+              (proxy, method, arguments) -> {
+                boolean fails = callsLeft.decrementAndGet() == 0;
+                Object value = fails && !tookEffect ? null : method.invoke(real, arguments);
+                if (fails) {
+                  throw new ConnectException();
+                }
+                return value;
+              });
+      try (ResultWriter earlier = new ResultWriter(results, RUN)) {
+        earlier.publish(List.of(draft(results, "first", 1)));
+      }
+      List<ResultWriter.Draft> batch = List.of(draft(results, "second", 0));
+
+      try (ResultWriter writer = new ResultWriter(results, RUN)) {
+        callsLeft.set(call);
+        try {
+          writer.publish(batch);
+        } catch (ConnectException e) {
+          writer.publish(batch);
+        }
+      }
+
+      assertThat(place.resolve("id/stdout")).hasContent("second");
+      assertThat(new ResultDirectory(real).results().values())
+          .containsExactly(batch.get(0).result());
+    }
+  }
+
+  @Test
+  void forcesFilesBeforeTheirRenameAndThatBeforeTheLog() throws IOException {
+    Directory real = new LocalDirectory(root.toUri());
+    List<String> calls = new ArrayList<>();
+    ResultDirectory results =
+        through(
+            (proxy, method, arguments) -> {
+              calls.add(method.getName() + " " + arguments[0]);
+              return method.invoke(real, arguments);
+            });
+
+    try (ResultWriter writer = new ResultWriter(results, RUN)) {
+      writer.publish(List.of(draft(results, "a", 0)));
+    }
+
+    String drafted = results.attempt(RUN, "a");
+    assertThat(calls)
+        .containsSubsequence(
+            "sync [@, @/stdout, @/stderr, @/status]".replace("@", drafted),
+            "rename " + drafted,
+            "sync [.]",
+            "sync [.evenkeel/logs/000001]");
+  }
+
+  private static ResultWriter.Draft draft(ResultDirectory results, String attemptId, int status)
+      throws IOException {
+    Exit exit = new Exit(status, false, 1, 0, "host");
+    results.draft(
+        RUN, attemptId, exit, name -> new ByteArrayInputStream(attemptId.getBytes(UTF_8)));
+    return new ResultWriter.Draft(attemptId, new Result("id", exit, true));
+  }
+
+  private static ResultDirectory through(InvocationHandler handler) {
+    return new ResultDirectory(
+        (Directory)
+            Proxy.newProxyInstance(
+                Directory.class.getClassLoader(), new Class<?>[] {Directory.class}, handler));
+  }
+}
