@@ -34,9 +34,14 @@ public final class Main {
       // Files' names are printed as they are, whatever the locale.
       PrintStream out = new PrintStream(System.out, true, UTF_8);
       PrintStream err = new PrintStream(System.err, true, UTF_8);
-      status = new Program(commands(), out, err, interruption).run(arguments);
+      status = run(arguments, out, err, interruption);
     }
     System.exit(status);
+  }
+
+  /** Runs one command line and returns its exit status. */
+  public static int run(String[] arguments, PrintStream out, PrintStream err, Interruption interruption) {
+    return new Program(commands(), out, err, interruption).run(arguments);
   }
 
   static List<Command> commands() {

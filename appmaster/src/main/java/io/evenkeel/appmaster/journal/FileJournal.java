@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.journal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.MasterLock;
@@ -63,7 +64,16 @@ public final class FileJournal implements Journal {
   }
 
   public static Replay read(FileSystem fileSystem, Path directory) throws IOException {
-    return new JournalFiles(fileSystem, directory).read();
+    Replay replay = new Replay();
+    new JournalFiles(fileSystem, directory).read(JournalEntry.class, replay::add);
+    return replay;
+  }
+
+  /** The entries as plain JSON, for a journal whose requests and results may be of unknown types. */
+  public static List<JsonNode> readUntyped(FileSystem fileSystem, Path directory) throws IOException {
+    List<JsonNode> entries = new ArrayList<>();
+    new JournalFiles(fileSystem, directory).read(JsonNode.class, entries::add);
+    return entries;
   }
 
   /** What earlier masters left. */

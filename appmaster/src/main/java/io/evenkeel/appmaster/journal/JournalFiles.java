@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.journal;
 
+import java.util.function.Consumer;
 import io.evenkeel.common.staging.StoredJson;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -26,17 +27,15 @@ record JournalFiles(FileSystem fileSystem, Path directory) {
   static final String CHECKPOINT = ".jsonl";
   static final String SEGMENT = ".segment";
 
-  Replay read() throws IOException {
+  <T> void read(Class<T> type, Consumer<T> reader) throws IOException {
     List<Path> files = list();
     int first = files.size() - 1;
     while (first > 0 && !files.get(first).getName().endsWith(CHECKPOINT)) {
       first--;
     }
-    Replay replay = new Replay();
     for (Path file : files.subList(Math.max(0, first), files.size())) {
-      read(file, replay);
+      read(file, type, reader);
     }
-    return replay;
   }
 
   FSDataOutputStream create(Path file) throws IOException {
@@ -48,7 +47,7 @@ record JournalFiles(FileSystem fileSystem, Path directory) {
 
   static void write(List<JournalEntry> entries, OutputStream out) throws IOException {
     for (JournalEntry entry : entries) {
-      out.write(StoredJson.write(entry));
+      out.write(StoredJson.writeWithRequest(entry));
       out.write('\n');
     }
   }
@@ -61,14 +60,14 @@ record JournalFiles(FileSystem fileSystem, Path directory) {
     }
   }
 
-  private void read(Path file, Replay replay) throws IOException {
+  private <T> void read(Path file, Class<T> type, Consumer<T> reader) throws IOException {
     // To the end of the stream: the listed length of an open file lags what has been flushed.
     try (InputStream in = new BufferedInputStream(open(file))) {
       // A line without its end was cut off by a crash, and nobody was told that it was safe.
       ByteArrayOutputStream line = new ByteArrayOutputStream();
       for (int next = in.read(); next >= 0; next = in.read()) {
         if (next == '\n') {
-          replay.add(StoredJson.read(line.toByteArray(), JournalEntry.class, file.toString()));
+          reader.accept(StoredJson.read(line.toByteArray(), type, file.toString()));
           line.reset();
         } else {
           line.write(next);

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Does for the jobs of an application that was killed what its master no longer can. */
-public final class Salvage {
+public final class Salvage implements KilledApplication {
   private final FileSystems fileSystems;
   private final Replay replay;
 
@@ -28,7 +28,7 @@ public final class Salvage {
     this.replay = retry.call(() -> FileJournal.read(staging.fileSystem(), staging.journal()));
   }
 
-  /** The recorded jobs, oldest first. */
+  @Override
   public List<String> jobIds() {
     return replay.jobs().stream().map(job -> job.submitted().job().id()).toList();
   }
@@ -37,6 +37,7 @@ public final class Salvage {
    * Ends one job and removes its hidden files. A job that was committing may have replaced its
    * output already, so its commit is finished instead of being called a failure.
    */
+  @Override
   public Optional<JobStatus> settle(String jobId, Failure cause) throws IOException {
     for (Replay.RecordedJob recorded : replay.jobs()) {
       if (recorded.submitted().job().id().equals(jobId)) {
@@ -53,7 +54,7 @@ public final class Salvage {
     return Optional.empty();
   }
 
-  /** Removes the hidden files of every job, and publishes nothing. */
+  @Override
   public void discardAll() throws IOException {
     for (Replay.RecordedJob recorded : replay.jobs()) {
       plan(recorded).cleanUp();

@@ -226,11 +226,11 @@ class FileJournalTest {
 
   @Test
   void refusesAnotherFormatVersion() throws IOException {
-    Files.writeString(new File(directory, "1.jsonl").toPath(), "{\"version\":2,\"content\":{}}\n");
+    Files.writeString(new File(directory, "1.jsonl").toPath(), "{\"version\":99,\"content\":{}}\n");
 
     assertThatThrownBy(this::read)
         .isInstanceOf(BadInputException.class)
-        .hasMessageContaining("format version 2");
+        .hasMessageContaining("format version 99");
   }
 
   private FileJournal open(int masterAttempt, long rollBytes) throws IOException {

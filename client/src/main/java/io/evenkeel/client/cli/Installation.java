@@ -45,10 +45,4 @@ public final class Installation {
         .map(place -> jar.resolve(place.getValue()).normalize())
         .findFirst();
   }
-
-  String version() throws IOException {
-    try (InputStream in = requireNonNull(Installation.class.getResourceAsStream("version.txt"))) {
-      return new String(in.readAllBytes(), UTF_8).strip();
-    }
-  }
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.client.cli;
 
+import io.evenkeel.common.Release;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.protocol.Failure;
@@ -64,7 +65,7 @@ public final class Program {
   private int run(Arguments arguments, Console console) throws IOException {
     List<String> words = arguments.words();
     if (arguments.has(SharedOptions.VERSION)) {
-      out.println("Evenkeel " + installation.version() + " on Hadoop " + VersionInfo.getVersion());
+      out.println("Evenkeel " + Release.VERSION + " on Hadoop " + VersionInfo.getVersion());
     } else if (words.isEmpty() && !arguments.has(SharedOptions.HELP)) {
       Help.overview(commands).forEach(err::println);
       return BAD_INPUT;

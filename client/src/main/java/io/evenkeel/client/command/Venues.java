@@ -51,7 +51,7 @@ final class Venues {
                     + " is ignored: it shapes a new application, and --app names an existing one.");
       }
     }
-    return Optional.of(StandingVenue.named(application.get(), invocation));
+    return Optional.of(StandingVenue.forJobs(application.get(), invocation));
   }
 
   /** The application that {@code --app} must name. */

@@ -1,16 +1,17 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.appmaster.master.KilledApplication;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.Release;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.TickingClock;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.staging.ApplicationSpec;
+import io.evenkeel.common.staging.ApplicationHeader;
 import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.wire.Route;
@@ -94,9 +95,21 @@ public final class Application implements AutoCloseable {
     }
   }
 
+  /** Requests differ from release to release, so only its own may give it jobs. */
+  void requireSameRelease() throws IOException {
+    Optional<ApplicationHeader> other =
+        staging.readHeader().filter(ApplicationHeader::isOfAnotherRelease);
+    if (other.isPresent()) {
+      throw new BadInputException(
+          ("%s runs release %s and takes no jobs from this client of %s, so use a client of its"
+                  + " release, or start another application with `evenkeel start`.")
+              .formatted(id, other.get().release(), Release.VERSION));
+    }
+  }
+
   /** The job that it exists for. A standing application has none. */
   Optional<String> ownJob() throws IOException {
-    return staging.readSpec().map(ApplicationSpec::job).map(JobSubmission::id);
+    return staging.readHeader().flatMap(ApplicationHeader::jobId);
   }
 
   /** From its master or, once it has ended, from what that left behind. */
@@ -109,7 +122,7 @@ public final class Application implements AutoCloseable {
       jobs =
           outcome.isPresent()
               ? ids(outcome.get().jobs())
-              : new Salvage(invocation.fileSystems(), staging).jobIds();
+              : KilledApplication.open(invocation.fileSystems(), staging).jobIds();
       if (jobs.isEmpty()) {
         throw e;
       }
@@ -133,8 +146,12 @@ public final class Application implements AutoCloseable {
       invocation.console().warn(Failure.causeOf(e));
     }
     if (kill("Stopped by its owner.")) {
-      new Salvage(invocation.fileSystems(), staging).discardAll();
-      staging.delete();
+      try {
+        KilledApplication.open(invocation.fileSystems(), staging).discardAll();
+        staging.delete();
+      } catch (JobFailedException unfinishedCommit) {
+        invocation.console().warn(Failure.of(unfinishedCommit).message());
+      }
     }
   }
 

@@ -1,6 +1,6 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.appmaster.master.KilledApplication;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.export.transfer.DataClient;
 import io.evenkeel.client.job.RunningJob;
@@ -203,7 +203,7 @@ public final class RemoteJob implements RunningJob {
     Optional<JobStatus> recorded =
         outcome.isPresent()
             ? outcome.get().jobs().stream().filter(job -> job.id().equals(id)).findFirst()
-            : new Salvage(invocation.fileSystems(), application.staging()).settle(id, cause);
+            : KilledApplication.open(invocation.fileSystems(), application.staging()).settle(id, cause);
     return recorded.orElseGet(
         () -> JobStatus.neverStarted(id, outcome.map(Outcome::failure).orElse(cause)));
   }

@@ -1,9 +1,10 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.appmaster.master.KilledApplication;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.protocol.Failure;
@@ -151,8 +152,12 @@ public final class StagingArea {
         directory.delete();
       }
     } else if (endedLongAgo(report)) {
-      new Salvage(fileSystems, directory).discardAll();
-      directory.delete();
+      try {
+        KilledApplication.open(fileSystems, directory).discardAll();
+        directory.delete();
+      } catch (JobFailedException unfinishedCommit) {
+        LOG.warn("Keeping {}", directory.path(), unfinishedCommit);
+      }
     }
   }
 }

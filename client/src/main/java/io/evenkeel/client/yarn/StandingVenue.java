@@ -55,6 +55,19 @@ public final class StandingVenue implements Venue {
         invocation, cluster, Application.named(applicationId, cluster, invocation));
   }
 
+  /** The same, but refuses an application to which this client cannot submit. */
+  public static StandingVenue forJobs(String applicationId, Invocation invocation)
+      throws IOException {
+    StandingVenue venue = named(applicationId, invocation);
+    try {
+      venue.application.requireSameRelease();
+      return venue;
+    } catch (IOException | RuntimeException e) {
+      venue.close();
+      throw e;
+    }
+  }
+
   /** Starts an application and waits for its workers. If that fails, nothing is left running. */
   public static StandingVenue start(Invocation invocation) throws IOException {
     return start(invocation, null);

@@ -3,6 +3,7 @@ package io.evenkeel.client.yarn;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.Security;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Release;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.launch.ContainerLaunch;
 import io.evenkeel.common.launch.ContainerLimits;
@@ -85,7 +86,7 @@ final class Submitter {
       stage(
           staging,
           secret,
-          new ApplicationSpec(staging.path().toUri(), workers, job, jobDefaults(), roots, served));
+          new ApplicationSpec(Release.VERSION, staging.path().toUri(), workers, job, jobDefaults(), roots, served));
       describe(application, job, served);
       application.setAMContainerSpec(
           new ContainerLaunch(configuration, staging).master(credentials(secret, roots)));

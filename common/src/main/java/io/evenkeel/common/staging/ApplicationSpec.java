@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an application is for.
+ * What an application is for. Only its own release reads this: others read an {@link ApplicationHeader}.
  *
  * @param job its one job, or null for a standing application
  * @param jobDefaults settings, by key, for the jobs whose clients do not choose their own
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param served the directory that it serves to stock clients, if any
  */
 public record ApplicationSpec(
+    @JsonProperty("release") String release,
     @JsonProperty("staging") URI staging,
     @JsonProperty("workers") int workers,
     @JsonProperty("job") @Nullable JobSubmission job,

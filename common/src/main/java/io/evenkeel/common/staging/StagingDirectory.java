@@ -97,11 +97,15 @@ public final class StagingDirectory {
   }
 
   public void writeSpec(ApplicationSpec spec) throws IOException {
-    write(SPEC, StoredJson.write(spec));
+    write(SPEC, StoredJson.writeWithRequest(spec));
   }
 
   public Optional<ApplicationSpec> readSpec() throws IOException {
     return read(SPEC, ApplicationSpec.class);
+  }
+
+  public Optional<ApplicationHeader> readHeader() throws IOException {
+    return read(SPEC, ApplicationHeader.class);
   }
 
   public void writeSecret(Secret secret) throws IOException {

@@ -8,7 +8,8 @@ import java.io.IOException;
 
 /** The versioned envelope of every record in a staging directory. */
 public final class StoredJson {
-  private static final int VERSION = 1;
+  private static final int FIRST_VERSION = 1;
+  private static final int LATEST_VERSION = 2;
 
   private record Envelope(
       @JsonProperty("version") int version, @JsonProperty("content") JsonNode content) {}
@@ -16,22 +17,34 @@ public final class StoredJson {
   private StoredJson() {}
 
   public static byte[] write(Object content) {
-    // As a field of type Object, the content would lose the name of its subtype.
-    return Json.write(new Envelope(VERSION, Json.tree(content)));
+    return write(FIRST_VERSION, content);
+  }
+
+  /**
+   * For a file that may hold a job's request. Release 0.1.0 does not look at who wrote a request,
+   * so only a version that it refuses keeps it from planning one in its own way.
+   */
+  public static byte[] writeWithRequest(Object content) {
+    return write(LATEST_VERSION, content);
   }
 
   /** Reads a record; {@code origin} names its file in an error. */
   public static <T> T read(byte[] json, Class<T> type, String origin) throws IOException {
     Envelope stored = Json.read(json, Envelope.class);
-    if (stored.version() != VERSION) {
+    if (stored.version() < FIRST_VERSION || stored.version() > LATEST_VERSION) {
       throw new BadInputException(
           origin
               + " has format version "
               + stored.version()
-              + ", and this release reads version "
-              + VERSION
+              + ", and this release reads up to version "
+              + LATEST_VERSION
               + ". Use the release that started the application.");
     }
     return Json.read(Json.write(stored.content()), type);
+  }
+
+  private static byte[] write(int version, Object content) {
+    // As a field of type Object, the content would lose the name of its subtype.
+    return Json.write(new Envelope(version, Json.tree(content)));
   }
 }

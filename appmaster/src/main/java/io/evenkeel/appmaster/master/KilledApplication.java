@@ -1,0 +1,40 @@
+package io.evenkeel.appmaster.master;
+
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.staging.ApplicationHeader;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** What a client can do, from the journal, for the jobs of an application that left no outcome. */
+public interface KilledApplication {
+  static KilledApplication open(FileSystems fileSystems, StagingDirectory staging)
+      throws IOException {
+    Optional<ApplicationHeader> other =
+        staging.readHeader().filter(ApplicationHeader::isOfAnotherRelease);
+    return other.isPresent()
+        ? new OtherReleaseJournal(fileSystems, staging, other.get().release())
+        : new Salvage(fileSystems, staging);
+  }
+
+  /** The recorded jobs, oldest first. */
+  List<String> jobIds();
+
+  /**
+   * Ends one job and removes its hidden files. Empty if the journal has no such job.
+   *
+   * @throws JobFailedException if the staging directory must stay, for a commit to be finished
+   */
+  Optional<JobStatus> settle(String jobId, Failure cause) throws IOException;
+
+  /**
+   * Removes the hidden files of every job, and publishes nothing.
+   *
+   * @throws JobFailedException if the staging directory must stay, for a commit to be finished
+   */
+  void discardAll() throws IOException;
+}

@@ -1,0 +1,118 @@
+package io.evenkeel.appmaster.master;
+
+import io.evenkeel.common.files.RetryPolicy;
+import java.io.InputStream;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import io.evenkeel.common.staging.StoredJson;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.common.commit.PartedOutput;
+import io.evenkeel.appmaster.journal.FileJournal;
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.json.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The journal of a killed application of another release, read without planning its jobs. A result
+ * is a range of a plan, so under this release's plan the same results could be joined into a wrong
+ * file. An unfinished commit is therefore left untouched for the release that began it.
+ */
+final class OtherReleaseJournal implements KilledApplication {
+  private final FileSystems fileSystems;
+  private final String applicationId;
+  private final String release;
+  private final Map<String, JsonNode> submissions = new LinkedHashMap<>();
+  private final Map<String, JobStatus> endings = new HashMap<>();
+  private final Set<String> committing = new HashSet<>();
+
+  OtherReleaseJournal(FileSystems fileSystems, StagingDirectory staging, String release)
+      throws IOException {
+    this.fileSystems = fileSystems;
+    this.applicationId = staging.path().getName();
+    this.release = release;
+    RetryPolicy retry = fileSystems.retryPolicy();
+    retry.call(() -> FileJournal.readUntyped(staging.fileSystem(), staging.journal())).forEach(this::add);
+  }
+
+  @Override
+  public List<String> jobIds() {
+    return List.copyOf(submissions.keySet());
+  }
+
+  @Override
+  public Optional<JobStatus> settle(String jobId, Failure cause) throws IOException {
+    if (!submissions.containsKey(jobId)) {
+      return Optional.empty();
+    }
+    if (committing.contains(jobId)) {
+      throw unfinishedCommit(jobId);
+    }
+    removeHiddenFiles(jobId);
+    return Optional.of(endings.getOrDefault(jobId, JobStatus.neverStarted(jobId, cause)));
+  }
+
+  @Override
+  public void discardAll() throws IOException {
+    for (String jobId : jobIds()) {
+      if (!committing.contains(jobId)) {
+        removeHiddenFiles(jobId);
+      }
+    }
+    Optional<String> unfinished = jobIds().stream().filter(committing::contains).findFirst();
+    if (unfinished.isPresent()) {
+      throw unfinishedCommit(unfinished.get());
+    }
+  }
+
+  private void add(JsonNode entry) {
+    switch (entry.path("event").asText()) {
+      case "submitted" -> submissions.put(entry.at("/job/id").asText(), entry.path("job"));
+      case "committing" -> committing.add(entry.path("jobId").asText());
+      case "ended" -> {
+        JobStatus ending = Json.convert(entry.path("status"), JobStatus.class);
+        endings.put(ending.id(), ending);
+        committing.remove(ending.id());
+      }
+      default -> {}
+    }
+  }
+
+  /** A job that its master saw fail may have failed in its commit, and have kept its result. */
+  private void removeHiddenFiles(String jobId) throws IOException {
+    JobStatus ending = endings.get(jobId);
+    JsonNode job = submissions.get(jobId);
+    if (job != null && (ending == null || ending.state() != JobState.FAILED)) {
+      JsonNode output = job.at("/request/output/path");
+      if (output.isTextual()) {
+        new PartedOutput(fileSystems, jobId, new Output(URI.create(output.asText()), false))
+            .cleanUp();
+      }
+    }
+  }
+
+  private JobFailedException unfinishedCommit(String jobId) {
+    return new JobFailedException(
+        ("%s was killed while it committed %s, and only release %s can finish that. The job's files"
+                + " are kept: run `evenkeel wait %s/%s` with that release.")
+            .formatted(applicationId, jobId, release, applicationId, jobId));
+  }
+}
