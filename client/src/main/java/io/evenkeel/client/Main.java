@@ -40,7 +40,8 @@ public final class Main {
   }
 
   /** Runs one command line and returns its exit status. */
-  public static int run(String[] arguments, PrintStream out, PrintStream err, Interruption interruption) {
+  public static int run(
+      String[] arguments, PrintStream out, PrintStream err, Interruption interruption) {
     return new Program(commands(), out, err, interruption).run(arguments);
   }
 

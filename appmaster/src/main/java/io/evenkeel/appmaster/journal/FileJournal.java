@@ -59,7 +59,7 @@ public final class FileJournal implements Journal {
     this.retry = retry;
     this.rollBytes = rollBytes;
     this.writer = writer;
-    this.recovered = retry.call(files::read);
+    this.recovered = retry.call(() -> read(files.fileSystem(), files.directory()));
     recovered.entries().forEach(state::add);
   }
 
@@ -69,8 +69,11 @@ public final class FileJournal implements Journal {
     return replay;
   }
 
-  /** The entries as plain JSON, for a journal whose requests and results may be of unknown types. */
-  public static List<JsonNode> readUntyped(FileSystem fileSystem, Path directory) throws IOException {
+  /**
+   * The entries as plain JSON, for a journal whose requests and results may be of unknown types.
+   */
+  public static List<JsonNode> readUntyped(FileSystem fileSystem, Path directory)
+      throws IOException {
     List<JsonNode> entries = new ArrayList<>();
     new JournalFiles(fileSystem, directory).read(JsonNode.class, entries::add);
     return entries;

@@ -1,26 +1,17 @@
 package io.evenkeel.appmaster.master;
 
-import io.evenkeel.common.files.RetryPolicy;
-import java.io.InputStream;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
-import io.evenkeel.common.staging.StoredJson;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.RetryPolicy;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HashMap;
@@ -50,7 +41,9 @@ final class OtherReleaseJournal implements KilledApplication {
     this.applicationId = staging.path().getName();
     this.release = release;
     RetryPolicy retry = fileSystems.retryPolicy();
-    retry.call(() -> FileJournal.readUntyped(staging.fileSystem(), staging.journal())).forEach(this::add);
+    retry
+        .call(() -> FileJournal.readUntyped(staging.fileSystem(), staging.journal()))
+        .forEach(this::add);
   }
 
   @Override
@@ -66,8 +59,13 @@ final class OtherReleaseJournal implements KilledApplication {
     if (committing.contains(jobId)) {
       throw unfinishedCommit(jobId);
     }
-    removeHiddenFiles(jobId);
-    return Optional.of(endings.getOrDefault(jobId, JobStatus.neverStarted(jobId, cause)));
+    JobStatus ending = endings.getOrDefault(jobId, JobStatus.neverStarted(jobId, cause));
+    try {
+      fileSystems.retryPolicy().run(() -> removeHiddenFiles(jobId));
+      return Optional.of(ending);
+    } catch (IOException e) {
+      return Optional.of(ending.withWarning(Failure.causeOf(e)));
+    }
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.evenkeel.client.cli;
 
-import io.evenkeel.common.Release;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Release;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.wire.Network;

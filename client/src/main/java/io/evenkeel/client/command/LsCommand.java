@@ -41,7 +41,9 @@ public final class LsCommand implements Command {
     URI path = invocation.resolve(invocation.arguments().operands().get(0));
     List<Entry> entries = new ArrayList<>();
     // A listing is no job, so an application of any release may give it.
-    boolean remote = invocation.arguments().has(SharedOptions.APP) && !invocation.arguments().has(SharedOptions.LOCAL);
+    boolean remote =
+        invocation.arguments().has(SharedOptions.APP)
+            && !invocation.arguments().has(SharedOptions.LOCAL);
     try (Venue venue = remote ? Venues.named(invocation) : JobLaunch.venue(invocation)) {
       if (venue instanceof StandingVenue standing) {
         standing.list(path, entries::add);

@@ -203,7 +203,8 @@ public final class RemoteJob implements RunningJob {
     Optional<JobStatus> recorded =
         outcome.isPresent()
             ? outcome.get().jobs().stream().filter(job -> job.id().equals(id)).findFirst()
-            : KilledApplication.open(invocation.fileSystems(), application.staging()).settle(id, cause);
+            : KilledApplication.open(invocation.fileSystems(), application.staging())
+                .settle(id, cause);
     return recorded.orElseGet(
         () -> JobStatus.neverStarted(id, outcome.map(Outcome::failure).orElse(cause)));
   }

@@ -86,7 +86,8 @@ final class Submitter {
       stage(
           staging,
           secret,
-          new ApplicationSpec(Release.VERSION, staging.path().toUri(), workers, job, jobDefaults(), roots, served));
+          new ApplicationSpec(
+              Release.VERSION, staging.path().toUri(), workers, job, jobDefaults(), roots, served));
       describe(application, job, served);
       application.setAMContainerSpec(
           new ContainerLaunch(configuration, staging).master(credentials(secret, roots)));

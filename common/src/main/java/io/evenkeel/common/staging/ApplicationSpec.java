@@ -9,7 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an application is for. Only its own release reads this: others read an {@link ApplicationHeader}.
+ * What an application is for. Only its own release reads this: others read an {@link
+ * ApplicationHeader}.
  *
  * @param job its one job, or null for a standing application
  * @param jobDefaults settings, by key, for the jobs whose clients do not choose their own
