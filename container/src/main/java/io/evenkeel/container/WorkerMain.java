@@ -20,6 +20,7 @@ import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.container.export.WorkerDataServer;
 import io.evenkeel.container.link.MasterLink;
+import io.evenkeel.container.link.WorkCache;
 import io.evenkeel.container.monitor.NodeMonitor;
 import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.serve.DownloadDesk;
@@ -57,6 +58,7 @@ public final class WorkerMain {
         new MasterLink(
             staging,
             network.connect(),
+            new WorkCache(network),
             Settings.MASTER_TIMEOUT.in(configuration),
             new TickingClock());
     link.findMaster();

@@ -9,6 +9,7 @@ import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.WorkerShape;
 
@@ -32,8 +33,9 @@ public sealed interface JournalEntry {
       @JsonProperty("workers") int workers,
       @JsonProperty("epochMillis") long epochMillis)
       implements JournalEntry {
-    public Job plan(FileSystems fileSystems) {
-      return JobTypes.plan(job.request(), new JobContext(job.id(), shape, workers, fileSystems));
+    /** {@code request} is the job's own, loaded from its file if it has one. */
+    public Job plan(FileSystems fileSystems, JobRequest request) {
+      return JobTypes.plan(request, new JobContext(job.id(), shape, workers, fileSystems));
     }
   }
 

@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.appmaster.schedule.Completion;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.staging.RequestFiles;
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,6 +41,18 @@ public final class Replay {
 
     public Optional<JobStatus> ending() {
       return Optional.ofNullable(ending);
+    }
+
+    /** Empty if the job has ended and was cleaned up, since its request's file goes last. */
+    public Optional<JobRequest> loadRequest(RequestFiles files) throws IOException {
+      try {
+        return Optional.of(files.load(submitted.job().request()));
+      } catch (FileNotFoundException e) {
+        if (ending == null) {
+          throw e;
+        }
+        return Optional.empty();
+      }
     }
 
     public JobHistory history(long nowEpochMillis) {

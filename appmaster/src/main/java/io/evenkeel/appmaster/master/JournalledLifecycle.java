@@ -10,6 +10,7 @@ import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Job;
+import io.evenkeel.common.staging.RequestFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,9 +18,13 @@ import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.fs.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Does each slow step of a job only after the journal says that it is coming. */
 final class JournalledLifecycle implements JobLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(JournalledLifecycle.class);
+
   private final JobSubmission submission;
   private final Job job;
   private final Journal journal;
@@ -63,12 +68,28 @@ final class JournalledLifecycle implements JobLifecycle {
   public CompletableFuture<Void> close(JobStatus ending) {
     CompletableFuture<Void> recorded = journal.append(new JournalEntry.Ended(ending));
     return next(
-        CompletableFuture.allOf(last, recorded).exceptionally(failure -> null), this::cleanUp);
+        CompletableFuture.allOf(last, recorded).exceptionally(failure -> null),
+        () -> {
+          cleanUp();
+          // Unless the journal has the ending, a new master must plan the job again.
+          if (!recorded.isCompletedExceptionally()) {
+            deleteRequest();
+          }
+        });
   }
 
   /** For a job whose last master may have died before it had cleaned up. */
   CompletableFuture<Void> cleanUpAgain() {
-    return next(last, this::cleanUp);
+    return next(next(last, this::cleanUp), this::deleteRequest);
+  }
+
+  /** This comes last, since cleaning up needs the request. */
+  private void deleteRequest() {
+    try {
+      new RequestFiles(fileSystems).delete(submission.request());
+    } catch (IOException e) {
+      LOG.warn("The request of {} stays until the application ends", submission.id(), e);
+    }
   }
 
   private void cleanUp() throws IOException {

@@ -22,19 +22,26 @@ import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.RequestReference;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.common.staging.RequestFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -56,6 +63,7 @@ public final class Master {
   private final WorkerShape shape;
   private final Journal journal;
   private final FileSystems fileSystems;
+  private final RequestFiles requests;
   private final Executor io;
   private final JobBook book = new JobBook();
   private final Exports exports;
@@ -77,6 +85,7 @@ public final class Master {
     this.shape = shape;
     this.journal = journal;
     this.fileSystems = fileSystems;
+    this.requests = new RequestFiles(fileSystems);
     this.io = io;
     this.exports = new Exports(scheduler);
     this.attendance = new Attendance(scheduler, loop::seconds);
@@ -95,19 +104,29 @@ public final class Master {
   }
 
   /** Takes over the jobs of earlier masters. It comes before any worker's report. */
-  public CompletableFuture<Void> recover(Replay replay) {
-    return CompletableFuture.runAsync(() -> replay.jobs().forEach(this::recover), loop);
+  public CompletableFuture<Void> recover(Replay replay) throws IOException {
+    Map<Replay.RecordedJob, Optional<JobRequest>> jobs = new LinkedHashMap<>();
+    for (Replay.RecordedJob recorded : replay.jobs()) {
+      jobs.put(recorded, recorded.loadRequest(requests));
+    }
+    return CompletableFuture.runAsync(() -> jobs.forEach(this::recover), loop);
   }
 
   /** Submitting a job again changes nothing, so a client may retry. */
   public CompletableFuture<JobStatus> submit(JobSubmission submission) {
-    return loop.ask(
-        () -> {
-          if (!book.has(submission.id())) {
-            admit(submission);
-          }
-          return book.get(submission.id()).status(scheduler.overview());
-        });
+    return load(submission.request())
+        .handleAsync(
+            (request, failure) -> {
+              // A job that is known may have ended, and then its request's file is gone.
+              if (!book.has(submission.id())) {
+                if (failure != null) {
+                  throw new CompletionException(failure);
+                }
+                admit(submission, request);
+              }
+              return book.get(submission.id()).status(scheduler.overview());
+            },
+            loop);
   }
 
   /** Answers as soon as the job has ended, or else after the wait. */
@@ -228,7 +247,23 @@ public final class Master {
         : Duration.ofMillis((long) (1000 * (loop.seconds() - idleSince)));
   }
 
-  private void admit(JobSubmission submission) {
+  private CompletableFuture<JobRequest> load(JobRequest request) {
+    if (!(request instanceof RequestReference)) {
+      return CompletableFuture.completedFuture(request);
+    }
+    return CompletableFuture.supplyAsync(
+        () -> {
+          RequestFiles.checkRoom(request, Runtime.getRuntime().maxMemory());
+          try {
+            return requests.load(request);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        },
+        io);
+  }
+
+  private void admit(JobSubmission submission, JobRequest request) {
     if (stopping) {
       throw new BadInputException(
           "The application is stopping and takes no more jobs. Start another.");
@@ -243,15 +278,20 @@ public final class Master {
     var submitted =
         new JournalEntry.Submitted(submission, shape, workers, System.currentTimeMillis());
     // Either may refuse the job, which must happen before the journal has it.
-    Job job = plan(submitted);
+    Job job = plan(submitted, request);
     Policy policy = policy(submission);
     LOG.info("{} is {}", submission.id(), submission.request().describe());
     schedule(submission, job, policy, journal.append(submitted), JobHistory.none());
   }
 
-  private void recover(Replay.RecordedJob recorded) {
+  private void recover(Replay.RecordedJob recorded, Optional<JobRequest> request) {
+    if (request.isEmpty()) {
+      JobStatus cleanedUp = recorded.ending().orElseThrow();
+      book.add(cleanedUp, CompletableFuture.completedFuture(cleanedUp));
+      return;
+    }
     JobSubmission submission = recorded.submitted().job();
-    Job job = plan(recorded.submitted());
+    Job job = plan(recorded.submitted(), request.get());
     CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
     Optional<JobStatus> ending = recorded.ending();
     if (ending.isPresent()) {
@@ -306,8 +346,8 @@ public final class Master {
     }
   }
 
-  private Job plan(JournalEntry.Submitted submitted) {
-    return submitted.plan(fileSystems);
+  private Job plan(JournalEntry.Submitted submitted, JobRequest request) {
+    return submitted.plan(fileSystems, request);
   }
 
   private static Policy policy(JobSubmission submission) {

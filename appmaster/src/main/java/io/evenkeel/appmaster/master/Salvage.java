@@ -11,6 +11,7 @@ import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.MasterLock;
+import io.evenkeel.common.staging.RequestFiles;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;
 import java.util.List;
@@ -41,7 +42,11 @@ public final class Salvage implements KilledApplication {
   public Optional<JobStatus> settle(String jobId, Failure cause) throws IOException {
     for (Replay.RecordedJob recorded : replay.jobs()) {
       if (recorded.submitted().job().id().equals(jobId)) {
-        Job job = plan(recorded);
+        Optional<Job> planned = plan(recorded);
+        if (planned.isEmpty()) {
+          return recorded.ending();
+        }
+        Job job = planned.get();
         JobStatus ending = recorded.ending().orElseGet(() -> end(recorded, job, cause));
         try {
           fileSystems.retryPolicy().run(job::cleanUp);
@@ -57,7 +62,10 @@ public final class Salvage implements KilledApplication {
   @Override
   public void discardAll() throws IOException {
     for (Replay.RecordedJob recorded : replay.jobs()) {
-      plan(recorded).cleanUp();
+      Optional<Job> job = plan(recorded);
+      if (job.isPresent()) {
+        job.get().cleanUp();
+      }
     }
   }
 
@@ -95,7 +103,10 @@ public final class Salvage implements KilledApplication {
     history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
   }
 
-  private Job plan(Replay.RecordedJob recorded) {
-    return recorded.submitted().plan(fileSystems);
+  /** Empty if nothing of the job is left to clean up. */
+  private Optional<Job> plan(Replay.RecordedJob recorded) throws IOException {
+    return recorded
+        .loadRequest(new RequestFiles(fileSystems))
+        .map(request -> recorded.submitted().plan(fileSystems, request));
   }
 }

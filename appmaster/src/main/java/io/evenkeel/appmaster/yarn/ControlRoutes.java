@@ -18,7 +18,6 @@ final class ControlRoutes {
   static Routes of(
       Master master,
       Scheduler scheduler,
-      Mailboxes mailboxes,
       TokenKeeper tokens,
       EventLoop loop,
       boolean standing,
@@ -53,7 +52,6 @@ final class ControlRoutes {
               loop.execute(() -> scheduler.onReport(report));
               // Answering from the loop keeps each worker to one report in its queue.
               return loop.ask(() -> nothing);
-            })
-        .add(WorkerRoutes.ORDERS, poll -> loop.begin(() -> mailboxes.poll(poll)));
+            });
   }
 }

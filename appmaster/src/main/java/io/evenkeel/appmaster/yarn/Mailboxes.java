@@ -1,6 +1,7 @@
 package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.common.control.WorkerRoutes;
+import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,10 @@ final class Mailboxes {
     polls.put(poll.workerId(), mail);
     return mail.completeOnTimeout(
         mail(null), WorkerRoutes.LONGEST_POLL.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  List<Order> newest(String workerId) {
+    return Optional.ofNullable(newest.get(workerId)).map(Orders::orders).orElse(List.of());
   }
 
   private WorkerRoutes.Mail mail(@Nullable Orders orders) {

@@ -130,11 +130,11 @@ public final class YarnApplication {
         ControlRoutes.of(
             master,
             scheduler,
-            mailboxes,
             tokens,
             loop,
             isStanding(),
             () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));
+    new OrderService(mailboxes, loop, attempt).addTo(routes);
     Network network = new Network(context.secret());
     if (context.spec().sendsFiles()) {
       new MasterDataServer(
@@ -161,8 +161,11 @@ public final class YarnApplication {
       yarn.register(control, page);
       // Behind the inherited containers, so that none of them is asked for again.
       loop.execute(() -> registered = true);
-      Optional.ofNullable(context.spec().job()).ifPresent(this::runOnly);
-      retry.run(() -> staging.publishMaster(new MasterAddress(attempt, control, proxy.pages())));
+      JobSubmission job = context.spec().job();
+      // A client that came sooner would be told that there is no such job.
+      if (job == null || runOnly(job)) {
+        retry.run(() -> staging.publishMaster(new MasterAddress(attempt, control, proxy.pages())));
+      }
     } catch (BadInputException e) {
       verdict.complete(Verdict.failed(Failure.of(e)));
     }
@@ -196,15 +199,17 @@ public final class YarnApplication {
     return context.spec().job() == null;
   }
 
-  private void runOnly(JobSubmission job) {
+  /** Returns once the job has been admitted or, with false, refused. */
+  private boolean runOnly(JobSubmission job) {
+    CompletableFuture<JobStatus> admitted = master.submit(job);
     var unused =
-        master
-            .submit(job)
+        admitted
             .thenCompose(status -> master.ending(job.id()))
             .handle(
                 (status, refusal) ->
                     refusal == null ? Verdict.of(status) : Verdict.failed(Failure.of(refusal)))
             .thenAccept(verdict::complete);
+    return loop.await(admitted.handle((status, refusal) -> refusal == null));
   }
 
   private void step() {

@@ -7,14 +7,17 @@ import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Release;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.TickingClock;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationHeader;
 import io.evenkeel.common.staging.Outcome;
+import io.evenkeel.common.staging.RequestFiles;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.wire.Route;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -81,6 +84,26 @@ public final class Application implements AutoCloseable {
       } catch (IOException e) {
         wait.pause(reportWhileAlive(), e);
       }
+    }
+  }
+
+  /** Gives a job to a standing application. */
+  void submit(JobSubmission job) throws IOException {
+    RequestFiles requests = new RequestFiles(invocation.fileSystems());
+    JobSubmission sent;
+    try {
+      sent = requests.offload(job, staging);
+    } catch (FileNotFoundException e) {
+      // YARN can tell why the staging directory is missing.
+      reportWhileAlive();
+      throw e;
+    }
+    try {
+      call(ClientRoutes.SUBMIT, sent);
+    } catch (BadInputException | ApplicationEndedException refusal) {
+      // After any other failure the master may have the job, and a new one would need its request.
+      requests.delete(sent.request());
+      throw refusal;
     }
   }
 

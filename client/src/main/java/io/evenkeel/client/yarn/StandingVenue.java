@@ -121,7 +121,7 @@ public final class StandingVenue implements Venue {
     Transfers transfers =
         new Transfers(invocation.withDefaults(defaults), area, application.id(), id);
     try {
-      application.call(ClientRoutes.SUBMIT, transfers.send(request, this));
+      application.submit(transfers.send(request, this));
       application.announcePage(id);
       return new RemoteJob(application, id, false, transfers, invocation);
     } catch (IOException | RuntimeException e) {

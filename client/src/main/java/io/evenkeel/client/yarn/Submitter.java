@@ -10,6 +10,7 @@ import io.evenkeel.common.launch.ContainerLimits;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
+import io.evenkeel.common.staging.RequestFiles;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.TokenShelf;
 import io.evenkeel.common.text.Figures;
@@ -83,11 +84,19 @@ final class Submitter {
           Security.wantsTls(configuration)
               ? Secret.random().with(TlsKey.generate())
               : Secret.random();
+      JobSubmission sent =
+          job == null ? null : new RequestFiles(invocation.fileSystems()).offload(job, staging);
       stage(
           staging,
           secret,
           new ApplicationSpec(
-              Release.VERSION, staging.path().toUri(), workers, job, jobDefaults(), roots, served));
+              Release.VERSION,
+              staging.path().toUri(),
+              workers,
+              sent,
+              jobDefaults(),
+              roots,
+              served));
       describe(application, job, served);
       application.setAMContainerSpec(
           new ContainerLaunch(configuration, staging).master(credentials(secret, roots)));

@@ -57,7 +57,7 @@ class SalvageTest {
         new JournalEntry.Submitted(
             new JobSubmission(JOB, request, "entropy", 0.98, 0, 0, 1, null), Driver.SMALL, 2, 0);
     journal.append(submitted).join();
-    job = submitted.plan(Driver.FILES);
+    job = submitted.plan(Driver.FILES, request);
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       for (Accepted accepted : driver.runTasks(job)) {
         Completion completion =

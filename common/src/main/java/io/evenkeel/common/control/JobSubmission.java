@@ -42,6 +42,11 @@ public record JobSubmission(
     }
   }
 
+  public JobSubmission withRequest(JobRequest other) {
+    return new JobSubmission(
+        id, other, policy, entropyThreshold, timeoutSeconds, clientSeconds, slowdown, uploads);
+  }
+
   public static String newId(RandomGenerator random) {
     return "job_" + HexFormat.of().toHexDigits(random.nextLong(), 12);
   }

@@ -1,9 +1,11 @@
 package io.evenkeel.common.control;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.wire.StreamRoute;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,15 @@ public final class WorkerRoutes {
   public record Mail(
       @JsonProperty("orders") @Nullable Orders orders,
       @JsonProperty("dismissed") boolean dismissed,
-      @JsonProperty("tokens") long tokens) {}
+      @JsonProperty("tokens") long tokens) {
+    public Mail withOrders(Orders others) {
+      return new Mail(others, dismissed, tokens);
+    }
+  }
+
+  /** Asks for the work that one of the worker's orders names by reference. */
+  public record Fetch(
+      @JsonProperty("workerId") String workerId, @JsonProperty("work") WorkReference work) {}
 
   /** How long the master holds a poll open. */
   public static final Duration LONGEST_POLL = Duration.ofSeconds(5);
@@ -30,6 +40,9 @@ public final class WorkerRoutes {
       new Route<>("/v1/workers/report", WorkerReport.class, Route.Nothing.class);
   public static final Route<Poll, Mail> ORDERS =
       new Route<>("/v1/workers/orders", Poll.class, Mail.class);
+
+  /** The answer is the work in JSON, or nothing if the worker's newest orders do not have it. */
+  public static final StreamRoute<Fetch> WORK = new StreamRoute<>("/v1/workers/work", Fetch.class);
 
   private WorkerRoutes() {}
 }

@@ -17,7 +17,7 @@ import org.apache.hadoop.security.AccessControlException;
 
 /** Lists the data files of a directory that Spark or MapReduce wrote. */
 public final class PartFiles {
-  /** Every one of them is named in the job's description. */
+  /** Each costs the NameNode several calls, and the master memory while the job runs. */
   public static final int MOST_PARTS = 20_000;
 
   private PartFiles() {}

@@ -70,7 +70,9 @@ public final class JobTypes {
   /** Names requests in JSON. */
   static final class RequestKinds extends KindResolver {
     RequestKinds() {
-      super(JOB_TYPES.stream().collect(Collectors.toMap(JobType::name, JobType::requestClass)));
+      super(
+          JOB_TYPES.stream().collect(Collectors.toMap(JobType::name, JobType::requestClass)),
+          RequestReference.class);
     }
   }
 
@@ -79,7 +81,8 @@ public final class JobTypes {
     WorkKinds() {
       super(
           TaskTypes.BY_CLASS.values().stream()
-              .collect(Collectors.toMap(TaskType::name, TaskType::workClass)));
+              .collect(Collectors.toMap(TaskType::name, TaskType::workClass)),
+          WorkReference.class);
     }
   }
 }

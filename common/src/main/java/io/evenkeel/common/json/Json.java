@@ -8,6 +8,9 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON of every message and stored record. */
 public final class Json {
@@ -33,6 +36,23 @@ public final class Json {
     }
   }
 
+  /** The same to a stream, which stays open. Returns the number of bytes. */
+  public static long write(Object value, OutputStream out) throws IOException {
+    CountingStream counted = new CountingStream(out, Long.MAX_VALUE);
+    MAPPER.writeValue(counted, value);
+    return counted.bytes();
+  }
+
+  /** Whether its JSON has at most this many bytes. A larger value takes no longer to judge. */
+  public static boolean fitsIn(int maxBytes, Object value) {
+    try {
+      MAPPER.writeValue(new CountingStream(OutputStream.nullOutputStream(), maxBytes), value);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   /** Builds now what reading and writing this type would otherwise build at first use. */
   public static void prepare(Class<?> type) {
     MAPPER.readerFor(type);
@@ -49,7 +69,14 @@ public final class Json {
   }
 
   public static <T> T read(byte[] json, Class<T> type) throws IOException {
-    T value = MAPPER.readValue(json, type);
+    return nonNull(MAPPER.readValue(json, type), type);
+  }
+
+  public static <T> T read(InputStream json, Class<T> type) throws IOException {
+    return nonNull(MAPPER.readValue(json, type), type);
+  }
+
+  private static <T> T nonNull(@Nullable T value, Class<T> type) throws IOException {
     if (value == null) {
       throw new IOException("Expected " + type.getSimpleName() + ", found null");
     }

@@ -13,8 +13,10 @@ public abstract class KindResolver extends TypeIdResolverBase {
   private final Map<String, Class<?>> classByKind;
   private final Map<Class<?>, String> kindByClass = new HashMap<>();
 
-  protected KindResolver(Map<String, Class<?>> classByKind) {
-    this.classByKind = Map.copyOf(classByKind);
+  /** {@code reference} is the subtype that stands for a value too large for a message. */
+  protected KindResolver(Map<String, Class<?>> registered, Class<?> reference) {
+    classByKind = new HashMap<>(registered);
+    classByKind.put("reference", reference);
     classByKind.forEach((kind, type) -> kindByClass.put(type, kind));
   }
 

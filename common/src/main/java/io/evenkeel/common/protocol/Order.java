@@ -18,4 +18,8 @@ public record Order(
     @JsonProperty("work") Work work,
     @JsonProperty("range") Range range,
     @JsonProperty("recalled") boolean recalled,
-    @JsonProperty("slowdown") double slowdown) {}
+    @JsonProperty("slowdown") double slowdown) {
+  public Order withWork(Work other) {
+    return new Order(attemptId, job, stage, other, range, recalled, slowdown);
+  }
+}

@@ -22,4 +22,8 @@ public record Orders(
   public static long firstVersion(int masterAttempt) {
     return (long) masterAttempt << BITS_PER_MASTER;
   }
+
+  public Orders withOrders(List<Order> others) {
+    return new Orders(version, others);
+  }
 }

@@ -9,7 +9,7 @@ import java.io.IOException;
 /** The versioned envelope of every record in a staging directory. */
 public final class StoredJson {
   private static final int FIRST_VERSION = 1;
-  private static final int LATEST_VERSION = 2;
+  static final int LATEST_VERSION = 2;
 
   private record Envelope(
       @JsonProperty("version") int version, @JsonProperty("content") JsonNode content) {}
@@ -31,16 +31,20 @@ public final class StoredJson {
   /** Reads a record; {@code origin} names its file in an error. */
   public static <T> T read(byte[] json, Class<T> type, String origin) throws IOException {
     Envelope stored = Json.read(json, Envelope.class);
-    if (stored.version() < FIRST_VERSION || stored.version() > LATEST_VERSION) {
+    checkVersion(stored.version(), origin);
+    return Json.read(Json.write(stored.content()), type);
+  }
+
+  static void checkVersion(int version, String origin) {
+    if (version < FIRST_VERSION || version > LATEST_VERSION) {
       throw new BadInputException(
           origin
               + " has format version "
-              + stored.version()
+              + version
               + ", and this release reads up to version "
               + LATEST_VERSION
               + ". Use the release that started the application.");
     }
-    return Json.read(Json.write(stored.content()), type);
   }
 
   private static byte[] write(int version, Object content) {

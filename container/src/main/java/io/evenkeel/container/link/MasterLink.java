@@ -1,9 +1,12 @@
 package io.evenkeel.container.link;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
@@ -27,16 +30,23 @@ public final class MasterLink {
 
   private final StagingDirectory staging;
   private final Caller caller;
+  private final WorkCache works;
   private final Duration patience;
   private final DoubleSupplier clockSeconds;
   private volatile @Nullable MasterAddress master;
+  private volatile String lastFailure = "None has published its address.";
   private long tokensTaken;
 
   public MasterLink(
-      StagingDirectory staging, Caller caller, Duration patience, DoubleSupplier clockSeconds) {
+      StagingDirectory staging,
+      Caller caller,
+      WorkCache works,
+      Duration patience,
+      DoubleSupplier clockSeconds) {
     this.clockSeconds = clockSeconds;
     this.staging = staging;
     this.caller = caller;
+    this.works = works;
     this.patience = patience;
   }
 
@@ -68,8 +78,7 @@ public final class MasterLink {
   public void serve(String workerId, Worker worker) throws IOException, InterruptedException {
     Deadline deadline = Deadline.after(patience, clockSeconds);
     while (true) {
-      Optional<WorkerRoutes.Mail> mail =
-          call(WorkerRoutes.ORDERS, new WorkerRoutes.Poll(workerId, worker.ordersVersion()));
+      Optional<WorkerRoutes.Mail> mail = poll(workerId, worker.ordersVersion());
       if (mail.isPresent()) {
         if (mail.get().dismissed()) {
           return;
@@ -78,7 +87,8 @@ public final class MasterLink {
         Optional.ofNullable(mail.get().orders()).ifPresent(worker::deliver);
         deadline = Deadline.after(patience, clockSeconds);
       } else if (deadline.hasPassed()) {
-        throw new IOException("No master has answered within " + Settings.MASTER_TIMEOUT.key());
+        throw new IOException(
+            "No master has answered within " + Settings.MASTER_TIMEOUT.key() + ". " + lastFailure);
       } else {
         Thread.sleep(RETRY_MILLIS);
         findMaster();
@@ -94,9 +104,35 @@ public final class MasterLink {
           ? Optional.empty()
           : Optional.of(caller.call(address.control(), route, question));
     } catch (IOException | JobFailedException e) {
-      LOG.debug("{} failed", route.path(), e);
+      note(route, e);
       return Optional.empty();
     }
+  }
+
+  /** The next mail, with all the work that its orders name. */
+  private Optional<WorkerRoutes.Mail> poll(String workerId, long version) {
+    Optional<WorkerRoutes.Mail> mail =
+        call(WorkerRoutes.ORDERS, new WorkerRoutes.Poll(workerId, version));
+    Orders orders = mail.map(WorkerRoutes.Mail::orders).orElse(null);
+    if (orders == null) {
+      return mail;
+    }
+    try {
+      Orders resolved = works.resolve(orders, workerId, requireNonNull(master).control());
+      return mail.map(whole -> whole.withOrders(resolved));
+    } catch (IOException e) {
+      note(WorkerRoutes.ORDERS, e);
+      return Optional.empty();
+    }
+  }
+
+  /** A master that is away fails every call in the same way, which is logged once. */
+  private void note(Route<?, ?> route, Exception failure) {
+    String cause = Failure.causeOf(failure);
+    if (!cause.equals(lastFailure)) {
+      LOG.warn("{} failed: {}", route.path(), cause);
+    }
+    lastFailure = cause;
   }
 
   /** After a failure, the next mail brings another try. */

@@ -20,7 +20,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /** Reads a file of shell commands, one a line, each after optional tab-separated fields. */
 public final class TaskFile {
-  /** Even if it does not compress, a file of this size fits in one message to a master. */
+  /** A master holds the file and all its commands in memory. */
   public static final int MOST_BYTES = 8 << 20;
 
   static final int MOST_COMMANDS = 200_000;

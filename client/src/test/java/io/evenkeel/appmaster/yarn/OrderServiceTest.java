@@ -1,0 +1,114 @@
+package io.evenkeel.appmaster.yarn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.appmaster.master.EventLoop;
+import io.evenkeel.common.control.WorkerRoutes;
+import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.job.WorkReference;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.protocol.Order;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.wire.Caller;
+import io.evenkeel.common.wire.Listener;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Routes;
+import io.evenkeel.common.wire.Secret;
+import io.evenkeel.common.wire.StreamCaller;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.work.FormatWork;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class OrderServiceTest {
+  private static final String WORKER = "worker";
+  private static final int MASTER = 2;
+  private static final WorkReference REFERENCE = new WorkReference(MASTER, "job", "merge");
+
+  private final Network network = new Network(Secret.random());
+  private final Mailboxes mailboxes = new Mailboxes();
+  private final EventLoop loop = new EventLoop();
+  private Listener master;
+
+  @BeforeEach
+  void listen() throws IOException {
+    Routes routes = new Routes();
+    new OrderService(mailboxes, loop, MASTER).addTo(routes);
+    master = network.listen("test", "127.0.0.1", new PortRange(0, 0), routes);
+    loop.start(() -> {});
+  }
+
+  @AfterEach
+  void close() {
+    master.close();
+    loop.close();
+  }
+
+  @Test
+  void smallWorkTravelsInItsOrder() throws IOException {
+    assertThat(order(work(3)).orders()).extracting(Order::work).containsExactly(work(3));
+  }
+
+  @Test
+  void ordersAreTheSameForFewPartsAndForMoreThanAMessageHolds() throws IOException {
+    Orders few = order(work(100));
+    Work vast = work(60_000);
+
+    assertThat(order(vast)).isEqualTo(few);
+    assertThat(few.orders()).extracting(Order::work).containsExactly(REFERENCE);
+    byte[] fetched = fetch(REFERENCE);
+    assertThat(fetched.length).isGreaterThan(16 << 20);
+    assertThat(Json.read(fetched, Work.class)).isEqualTo(vast);
+  }
+
+  @Test
+  void theWorkOfAnotherMastersStageIsNotSent() throws IOException {
+    order(work(100));
+
+    assertThat(fetch(new WorkReference(MASTER - 1, "job", "merge"))).isEmpty();
+  }
+
+  /** What the worker gets when the scheduler orders this work. */
+  private Orders order(Work work) throws IOException {
+    Order order = new Order("attempt", "job", "merge", work, new Range(0, 1), false, 1);
+    loop.execute(() -> mailboxes.post(WORKER, new Orders(1, List.of(order))));
+    try (Caller caller = network.connect()) {
+      return Objects.requireNonNull(
+          caller
+              .call(master.address(), WorkerRoutes.ORDERS, new WorkerRoutes.Poll(WORKER, 0))
+              .orders());
+    }
+  }
+
+  private byte[] fetch(WorkReference reference) throws IOException {
+    ByteArrayOutputStream json = new ByteArrayOutputStream();
+    try (StreamCaller caller = network.connectForStreams(Duration.ofMinutes(1))) {
+      caller.call(
+          master.address(),
+          WorkerRoutes.WORK,
+          new WorkerRoutes.Fetch(WORKER, reference),
+          Channels.newChannel(json)::write);
+    }
+    return json.toByteArray();
+  }
+
+  private static Work work(int parts) {
+    URI directory = URI.create("hdfs://cluster/work");
+    PartedFile runs =
+        new PartedFile(
+            directory, Collections.nCopies(parts, new PartedFile.Piece("p".repeat(313), 1)));
+    return new FormatWork.Merge(runs, List.of(), List.of(0L, 1L), ElementType.FLOAT64, directory);
+  }
+}

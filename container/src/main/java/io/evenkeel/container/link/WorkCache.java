@@ -1,0 +1,78 @@
+package io.evenkeel.container.link;
+
+import io.evenkeel.common.control.WorkerRoutes;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.job.WorkReference;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.protocol.Order;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.StreamCaller;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches the work that orders name by reference, and keeps the latest. One thread uses it. */
+public final class WorkCache {
+  /** More than the stages of which a worker holds attempts at once. */
+  private static final int MAX_WORKS = 6;
+
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
+
+  private final Network network;
+  private final Map<WorkReference, Work> works = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** Made at the first fetch, which most workers never need. */
+  private @Nullable StreamCaller caller;
+
+  public WorkCache(Network network) {
+    this.network = network;
+  }
+
+  /**
+   * The same orders, with no reference left in them.
+   *
+   * @throws IOException also if the master has replaced them, so that the worker must poll again
+   */
+  public Orders resolve(Orders orders, String workerId, URI master) throws IOException {
+    List<Order> resolved = new ArrayList<>();
+    for (Order order : orders.orders()) {
+      resolved.add(
+          order.work() instanceof WorkReference reference
+              ? order.withWork(work(reference, workerId, master))
+              : order);
+    }
+    return orders.withOrders(resolved);
+  }
+
+  private Work work(WorkReference reference, String workerId, URI master) throws IOException {
+    Work work = works.get(reference);
+    if (work == null) {
+      if (caller == null) {
+        caller = network.connectForStreams(TIMEOUT);
+      }
+      ByteArrayOutputStream json = new ByteArrayOutputStream();
+      caller.call(
+          master,
+          WorkerRoutes.WORK,
+          new WorkerRoutes.Fetch(workerId, reference),
+          Channels.newChannel(json)::write);
+      if (json.size() == 0) {
+        throw new IOException("The master no longer orders " + reference);
+      }
+      work = Json.read(json.toByteArray(), Work.class);
+      works.put(reference, work);
+      if (works.size() > MAX_WORKS) {
+        works.remove(works.keySet().iterator().next());
+      }
+    }
+    return work;
+  }
+}

@@ -1,0 +1,90 @@
+package io.evenkeel.container.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import io.evenkeel.common.control.WorkerRoutes;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.job.WorkReference;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.protocol.Order;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.wire.Listener;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Routes;
+import io.evenkeel.common.wire.Secret;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class WorkCacheTest {
+  private final Network network = new Network(Secret.random());
+  private final WorkCache cache = new WorkCache(network);
+  private final List<WorkReference> fetched = new CopyOnWriteArrayList<>();
+  private Listener master;
+
+  @BeforeEach
+  void listen() throws IOException {
+    Routes routes =
+        new Routes()
+            .add(
+                WorkerRoutes.WORK,
+                (fetch, answer) -> {
+                  fetched.add(fetch.work());
+                  if (!fetch.work().stage().equals("gone")) {
+                    Json.write(workOf(fetch.work()), answer.asStream());
+                  }
+                });
+    master = network.listen("test", "127.0.0.1", new PortRange(0, 0), routes);
+  }
+
+  @AfterEach
+  void close() {
+    master.close();
+  }
+
+  @Test
+  void aStagesWorkIsFetchedOnceFromEachMaster() throws IOException {
+    WorkReference first = new WorkReference(1, "job", "stage");
+    WorkReference second = new WorkReference(2, "job", "stage");
+
+    for (WorkReference reference : List.of(first, first, second, second)) {
+      assertThat(resolve(reference)).isEqualTo(workOf(reference));
+    }
+    assertThat(fetched).containsExactly(first, second);
+  }
+
+  @Test
+  void oldWorkIsForgotten() throws IOException {
+    for (int stage = 0; stage <= 20; stage++) {
+      resolve(new WorkReference(1, "job", "stage-" + stage % 20));
+    }
+    assertThat(fetched).hasSize(21);
+  }
+
+  @Test
+  void ordersThatHaveBeenReplacedAreNotDelivered() {
+    assertThatIOException()
+        .isThrownBy(() -> resolve(new WorkReference(1, "job", "gone")))
+        .withMessageContaining("no longer orders");
+  }
+
+  private Work resolve(WorkReference work) throws IOException {
+    Order order = new Order("attempt", work.job(), work.stage(), work, new Range(0, 1), false, 1);
+    return cache
+        .resolve(new Orders(1, List.of(order)), "worker", master.address())
+        .orders()
+        .get(0)
+        .work();
+  }
+
+  /** This module knows no kind of work, so another reference does duty for one. */
+  private static Work workOf(WorkReference reference) {
+    return new WorkReference(0, "the work of", reference.toString());
+  }
+}
