@@ -28,7 +28,10 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class LocalResultIT {
   private static final Path STAGING = new Path(".evenkeel");
-  private static final String SMALL_DISK = "ulimit -f 512; exec \"$@\"";
+
+  /** Room for the jar that {@code yarn jar} unpacks, and not for a result of 72 MB. */
+  private static final String SMALL_DISK = "ulimit -f 60000; exec \"$@\"";
+
   private static final String AWKWARD_NAME = "it's $(a) [b]*.npy";
 
   private StandingApplication application;
@@ -39,7 +42,7 @@ class LocalResultIT {
   void start(TestCluster whole) throws IOException {
     application = StandingApplication.start(whole);
     expected = whole.shell().path("expected.npy");
-    whole.shell().evenkeel("generate", 500, 500, expected).run().assertSuccess();
+    whole.shell().evenkeel("generate", 3000, 3000, expected).run().assertSuccess();
   }
 
   @BeforeEach
@@ -65,7 +68,10 @@ class LocalResultIT {
     Running client = generate("c.npy").with("-D", "evenkeel.export.bandwidth=100k").start();
     client.awaitStderr("Fetching");
 
-    fetchAsTold(client.terminate().awaitExit().assertStatus(143), "c.npy");
+    Outcome outcome = client.terminate().awaitExit().assertStatus(143);
+
+    assertThat(outcome.stderr()).contains("was not fetched: Interrupted.");
+    fetchAsTold(outcome, "c.npy");
   }
 
   @Test
@@ -90,7 +96,7 @@ class LocalResultIT {
 
   @Test
   void isRefusedBeforeItsJobIfThereIsNoRoom() throws IOException {
-    Running client = evenkeel("generate", 4_000_000, 4_000_000, "file://" + local("c.npy")).start();
+    Running client = evenkeel("generate", 2_000_000, 2_000_000, "file://" + local("c.npy")).start();
     Patience.await("the refusal")
         .until(() -> !client.process().isAlive() || client.stderr().contains("Watch it at"));
 
@@ -102,7 +108,7 @@ class LocalResultIT {
   @Test
   void runFetchesWhatAnEarlierRunCouldNot() throws IOException {
     Files.writeString(
-        local("tasks"), "echo once >> " + local("ran") + "; head -c 1000000 /dev/zero\n");
+        local("tasks"), "echo once >> " + local("ran") + "; head -c 72000000 /dev/zero\n");
     Outcome failed = evenkeel("run", "tasks").inShell(SMALL_DISK).run().assertStatus(1);
     assertThat(failed.stderr()).contains("File too large", "kept in hdfs://");
 
@@ -113,7 +119,7 @@ class LocalResultIT {
     try (Stream<java.nio.file.Path> files = Files.walk(cluster.shell().directory())) {
       assertThat(files.filter(file -> file.endsWith("stdout")))
           .hasSize(2)
-          .allSatisfy(file -> assertThat(file).hasSize(1_000_000));
+          .allSatisfy(file -> assertThat(file).hasSize(72_000_000));
     }
     assertThat(cluster.names(STAGING)).noneMatch(name -> name.startsWith("run-"));
   }
@@ -144,7 +150,7 @@ class LocalResultIT {
   }
 
   private Command generate(String name) {
-    return evenkeel("generate", 500, 500, "file://" + local(name));
+    return evenkeel("generate", 3000, 3000, "file://" + local(name));
   }
 
   private Command evenkeel(Object... arguments) {

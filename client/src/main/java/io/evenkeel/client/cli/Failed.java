@@ -19,6 +19,11 @@ public final class Failed extends RuntimeException {
     return failure;
   }
 
+  /** Whether it reports a job that was cancelled. */
+  public boolean wasCancelled() {
+    return Boolean.TRUE.equals(report.get("cancelled"));
+  }
+
   Map<String, Object> report() {
     return report;
   }

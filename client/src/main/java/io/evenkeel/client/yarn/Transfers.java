@@ -143,12 +143,7 @@ final class Transfers {
       }
       staged.fetch(invocation);
     } catch (IOException | RuntimeException e) {
-      Failure cause =
-          e instanceof Failed failed
-              ? failed.failure()
-              : e instanceof Interruption.Interrupted
-                  ? Failure.fatal("Interrupted.")
-                  : Failure.of(e);
+      Failure cause = causeOf(e);
       summary.put("status", "failed");
       summary.put("keptResult", source);
       // What export says of an incomplete copy is advice for its own command line.
@@ -160,6 +155,14 @@ final class Transfers {
                   staged.instructions());
       throw new Failed(new Failure(cause.kind(), message, cause.trace(), null), summary);
     }
+  }
+
+  private static Failure causeOf(Exception e) {
+    if (e instanceof Interruption.Interrupted
+        || (e instanceof Failed export && export.wasCancelled())) {
+      return Failure.fatal("Interrupted.");
+    }
+    return e instanceof Failed export ? export.failure() : Failure.of(e);
   }
 
   private Output redirect(Output output, JobRequest request, Venue venue) throws IOException {

@@ -7,7 +7,7 @@ import java.net.URI;
 public final class CleanUpException extends IOException {
   public CleanUpException(URI leftBehind, IOException cause) {
     super(
-        "Cannot remove %s (%s). Remove it by hand."
+        "Cannot remove %s, so remove it by hand. The cause: %s"
             .formatted(
                 FileSystems.display(leftBehind),
                 String.valueOf(cause.getMessage()).lines().findFirst().orElse("")),
