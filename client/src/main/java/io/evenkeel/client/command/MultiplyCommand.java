@@ -8,7 +8,8 @@ import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.text.Source;
-import io.evenkeel.matrix.pipeline.Forecast;
+import io.evenkeel.matrix.MultiplyJobType;
+import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.request.MultiplyRequest;
 import io.evenkeel.matrix.work.Selection;
 import java.io.IOException;
@@ -67,11 +68,10 @@ public final class MultiplyCommand implements Command {
       MultiplyRequest request = request(invocation);
       if (invocation.arguments().has(SharedOptions.DRY_RUN)) {
         Venue.Capacity capacity = venue.capacityFor(request);
-        Forecast forecast =
-            new Forecast(request, capacity.shape(), capacity.workers(), request.output().path());
+        DryRun plan = MultiplyJobType.dryRun(request, capacity.shape(), capacity.workers());
         Map<String, Object> json = new LinkedHashMap<>(Map.of("status", "planned"));
-        json.putAll(forecast.figures());
-        invocation.console().result(json, forecast.describe());
+        json.putAll(plan.figures());
+        invocation.console().result(json, plan.lines());
       } else {
         JobLaunch.run(invocation, venue, request);
       }

@@ -16,15 +16,14 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.formats.matrix.ArrayHeader;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.MatrixFile;
-import io.evenkeel.formats.matrix.NpyHeader;
 import io.evenkeel.formats.text.Notices;
 import io.evenkeel.formats.text.NpySource;
 import io.evenkeel.formats.text.Source;
 import io.evenkeel.formats.text.Sources;
+import io.evenkeel.formats.text.StoredArray;
 import io.evenkeel.formats.text.TableOptions;
+import io.evenkeel.matrix.factor.Operand;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.multiply.MultiplyRunner;
@@ -87,17 +86,9 @@ final class Driver implements AutoCloseable {
     return new Sources(FILES, TableOptions.NONE, unheard).open(file.toUri());
   }
 
-  static MatrixFile matrixFile(Path file) throws IOException {
+  static Operand factor(Path file) throws IOException {
     NpySource source = Sources.npy(FILES, file.toUri());
-    ArrayHeader header = source.header();
-    return new MatrixFile(
-        source.file(),
-        new NpyHeader(
-            source.naturalType(),
-            header.bigEndian(),
-            header.fortranOrder(),
-            header.shape(),
-            header.dataOffset()));
+    return Operand.of(StoredArray.of(source.file(), source.header()));
   }
 
   static MultiplyRequest request(Path a, Path b, Path c) throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
@@ -12,10 +13,10 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.text.Source;
-import io.evenkeel.matrix.generate.DenseOutput;
+import io.evenkeel.matrix.MultiplyJobType;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.pipeline.Forecast;
 import io.evenkeel.matrix.request.MultiplyRequest;
+import io.evenkeel.matrix.work.DenseResult;
 import io.evenkeel.matrix.work.Product;
 import io.evenkeel.matrix.work.Scaling;
 import io.evenkeel.matrix.work.SegmentWork;
@@ -25,6 +26,7 @@ import io.evenkeel.matrix.work.TimeShares;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -175,31 +177,32 @@ class MultiplyTest {
       throws IOException {
     double[][] left = Npy.integers(3, 103, random);
     double[][] right = Npy.integers(103, 5, random);
-    MultiplyRequest request =
-        Driver.request(
-            Npy.write(a, left, descr, fortranOrder), Npy.write(b, right, descr, fortranOrder), c);
-    DenseOutput output =
-        new DenseOutput(Driver.FILES, "job", request.output(), request.type(), Shape.of(3, 5));
+    Npy.write(a, left, descr, fortranOrder);
+    Npy.write(b, right, descr, fortranOrder);
+    DenseResult result =
+        new DenseResult(directory.toUri(), Driver.factor(a).type(), Shape.of(3, 5));
     Product product =
         new Product(
-            Driver.matrixFile(a).asLeft(false),
-            Driver.matrixFile(b).asRight(false),
+            Driver.factor(a),
+            Driver.factor(b),
             Scaling.NONE,
             new Tiling(3, 8, 5, 2),
             new TimeShares(0.3, 0.1),
-            output.result());
-    output.prepare();
+            result);
+
     try (Driver driver = driver()) {
       List<String> partials = new ArrayList<>();
       for (int segment = 0; segment < 7; segment++) {
         partials.add(
             driver.runPiece(piece(new SegmentWork(product, 7), segment, segment + 1)).attemptId());
       }
-      SumWork sum = new SumWork(partials, output.result());
-      output.add(driver.runPiece(piece(sum, 4, 15)), 1);
-      output.add(driver.runPiece(piece(sum, 0, 4)), 1);
+      SumWork sum = new SumWork(partials, result);
+      Accepted last = driver.runPiece(piece(sum, 4, 15));
+      Accepted first = driver.runPiece(piece(sum, 0, 4));
+      Files.move(directory.resolve(first.attemptId()), c);
+      Files.write(
+          c, Files.readAllBytes(directory.resolve(last.attemptId())), StandardOpenOption.APPEND);
     }
-    output.commit(List.of());
     Npy.assertHolds(c, descr, Npy.product(left, right));
   }
 
@@ -236,7 +239,7 @@ class MultiplyTest {
       multiplyVariant(driver, 1200, 2, 3, 0);
       assertThat(
               String.join(
-                  "", new Forecast(Driver.request(a, b, c), Driver.SMALL, 2, c.toUri()).describe()))
+                  "", MultiplyJobType.dryRun(Driver.request(a, b, c), Driver.SMALL, 2).lines()))
           .contains("1,200 x 3", "28.3 KiB")
           .matches("\\p{ASCII}*");
     } finally {

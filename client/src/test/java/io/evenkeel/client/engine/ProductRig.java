@@ -3,6 +3,7 @@ package io.evenkeel.client.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.commit.PartWriter;
+import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.Task;
@@ -12,17 +13,21 @@ import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Factor;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseReader;
 import io.evenkeel.formats.matrix.SparseWriter;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.plan.ProductOperator;
 import io.evenkeel.matrix.plan.ProductPlan;
 import io.evenkeel.matrix.plan.ProductSpec;
-import io.evenkeel.matrix.plan.ProductStages;
 import io.evenkeel.matrix.work.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,11 +97,11 @@ final class ProductRig implements AutoCloseable {
     double[][] stored = rowMajor ? m : Npy.matrix(columns, m.length, (i, j) -> m[j][i]);
     String shape = "(" + m.length + ", " + columns + ")";
     Path file = Npy.write(newFile(), "<f" + type.bytes(), !rowMajor, shape, Npy.flat(stored));
-    return Driver.matrixFile(file).asLeft(false);
+    return Driver.factor(file);
   }
 
   /** In a few parts. */
-  SparseMatrix sparse(double[][] m, int columns, ElementType type) throws IOException {
+  SparseFactor sparse(double[][] m, int columns, ElementType type) throws IOException {
     List<SparsePart> parts = new ArrayList<>();
     for (int first = 0; first < m.length; ) {
       int end = random.nextInt(first, m.length) + 1;
@@ -116,20 +121,23 @@ final class ProductRig implements AutoCloseable {
       }
       first = end;
     }
-    return new SparseMatrix(m.length, columns, type, directory.toUri(), parts);
+    return new SparseFactor(new SparseMatrix(m.length, columns, type, directory.toUri(), parts));
   }
 
   /** The whole product, row after row. */
   double[] multiply(Factor a, Factor b, ElementType type, boolean cosine) throws IOException {
     Shape result = Shape.of(a.rows(), b.columns());
-    List<Accepted> parts = run(new ProductSpec(a, b, type, result, cosine, null)).denseParts();
+    MatrixHandle product =
+        run(new ProductSpec(a, b, type, result, cosine, null, MatrixHandle.Ids.NONE));
+    List<PartedFile.Piece> parts =
+        ((PartedFile) ((MatrixHandle.Dense) product).array().file()).pieces();
     if (parts.isEmpty()) {
       return new double[0];
     }
     Path whole = Files.createFile(newFile());
-    for (Accepted part : parts) {
-      byte[] bytes = Files.readAllBytes(directory.resolve(part.attemptId()));
-      assertThat(bytes).hasSize((int) part.result().bytesWritten());
+    for (PartedFile.Piece part : parts) {
+      byte[] bytes = Files.readAllBytes(directory.resolve(part.name()));
+      assertThat(bytes).hasSize((int) part.length());
       Files.write(whole, bytes, StandardOpenOption.APPEND);
     }
     return Npy.read(whole, "<f" + type.bytes(), "(" + a.rows() + ", " + b.columns() + ")");
@@ -138,7 +146,9 @@ final class ProductRig implements AutoCloseable {
   List<Entry> select(Factor a, Factor b, ElementType type, boolean cosine, Selection selection)
       throws IOException {
     Shape shape = Shape.of(a.rows(), b.columns());
-    SparseMatrix result = run(new ProductSpec(a, b, type, shape, cosine, selection)).sparseResult();
+    MatrixHandle product =
+        run(new ProductSpec(a, b, type, shape, cosine, selection, MatrixHandle.Ids.NONE));
+    SparseMatrix result = ((MatrixHandle.Sparse) product).matrix();
     List<Entry> entries = new ArrayList<>();
     try (SparseReader reader = new SparseReader(Driver.FILES, result)) {
       reader.seek(0, a.rows());
@@ -157,14 +167,16 @@ final class ProductRig implements AutoCloseable {
   }
 
   /** Takes each task's pieces from its end, so that results do not arrive in order. */
-  private ProductStages run(ProductSpec spec) throws IOException {
+  private MatrixHandle run(ProductSpec spec) throws IOException {
     results.clear();
     works.clear();
-    ProductStages stages =
-        new ProductStages(ProductPlan.of(spec, shape, workers, directory.toUri()));
-    Deque<Task> queue = new ArrayDeque<>(stages.firstTasks());
+    ProductPlan plan = ProductPlan.of(spec, shape, workers, directory.toUri());
+    OperatorGraph<MatrixHandle> graph =
+        new OperatorGraph<>(
+            ProductOperator.compute(Operator.of(plan)), directory.toUri(), shape, workers);
+    Deque<Task> queue = new ArrayDeque<>(graph.start());
     while (!queue.isEmpty()) {
-      assertThat(stages.isDone()).isFalse();
+      assertThat(graph.isFinished()).isFalse();
       Task task = queue.remove();
       long to = task.range().to();
       long from =
@@ -177,10 +189,10 @@ final class ProductRig implements AutoCloseable {
         queue.add(task.part(task.range().from(), from));
       }
       results.add(accepted);
-      queue.addAll(stages.onAccepted(accepted));
+      queue.addAll(graph.accept(accepted));
     }
-    assertThat(stages.isDone()).isTrue();
-    return stages;
+    assertThat(graph.isFinished()).isTrue();
+    return graph.output();
   }
 
   private Accepted run(Task piece) throws IOException {

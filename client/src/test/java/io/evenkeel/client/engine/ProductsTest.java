@@ -13,13 +13,12 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Factor;
-import io.evenkeel.formats.matrix.MatrixFile;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.work.DenseResult;
 import io.evenkeel.matrix.work.GramGrid;
@@ -226,10 +225,10 @@ class ProductsTest {
       for (int variant = 0; variant < 8; variant++) {
         ElementType type = variant % 2 == 0 ? FLOAT32 : FLOAT64;
         boolean tall = variant % 4 < 2;
-        MatrixFile file =
-            rig.dense(tall ? m : Npy.transposed(m), tall ? 30 : 2200, type, variant < 4).matrix();
-        Operand left = file.asLeft(tall);
-        Operand right = file.asRight(!tall);
+        Operand stored =
+            rig.dense(tall ? m : Npy.transposed(m), tall ? 30 : 2200, type, variant < 4);
+        Operand left = tall ? stored.transposed() : stored;
+        Operand right = left.transposed();
 
         assertThat(rig.multiply(left, right, type, false)).isEqualTo(Npy.flat(gram));
         assertThat(
@@ -263,15 +262,15 @@ class ProductsTest {
         int size = random.nextInt(2, 150);
         double[][] m = Npy.integers(random.nextInt(3, 30), size, random);
         ElementType type = anyType();
-        MatrixFile file = rig.dense(m, size, type, random.nextBoolean()).matrix();
+        Operand stored = rig.dense(m, size, type, random.nextBoolean());
         int side = random.nextInt(1 + size / 5, size + 1);
         int depth = random.nextInt(1, 20);
         GramGrid grid = new GramGrid(size, side, m.length, random.nextInt(1, 4));
         DenseResult result = new DenseResult(directory.toUri(), type, Shape.of(size, size));
         Product product =
             new Product(
-                file.asLeft(true),
-                file.asRight(false),
+                stored.transposed(),
+                stored,
                 Scaling.NONE,
                 new Tiling(side, depth, depth, side),
                 new TimeShares(0, 0),
@@ -316,7 +315,7 @@ class ProductsTest {
       Operand a = rig.dense(m, 20, FLOAT32, true);
       assertThatThrownBy(() -> rig.select(a, a, FLOAT32, false, new Selection(1, null, false)))
           .hasMessageContaining("Row 19 of the product failed its check");
-      assertThatThrownBy(() -> rig.multiply(a.matrix().asLeft(true), a, FLOAT32, false))
+      assertThatThrownBy(() -> rig.multiply(a.transposed(), a, FLOAT32, false))
           .hasMessageContaining("failed its check");
       assertThat(rig.works()).hasOnlyElementsOfType(GramWork.class);
     }
@@ -326,7 +325,7 @@ class ProductsTest {
   void stripesOfAPowerLawMatrixHaveEqualNonzerosNotEqualRows() throws IOException {
     double[][] a = Npy.matrix(2000, 1000, (i, j) -> j < 1000 / Math.pow(i + 1, 0.6) ? 1 : 0);
     try (ProductRig rig = rig().forWorkers(4)) {
-      SparseMatrix left = rig.sparse(a, 1000, FLOAT64);
+      SparseFactor left = rig.sparse(a, 1000, FLOAT64);
       rig.select(
           left,
           rig.dense(Npy.integers(1000, 8, random), 8, FLOAT64, true),
@@ -341,12 +340,12 @@ class ProductsTest {
               .toList();
       assertThat(stripes).hasSize(4);
       assertThat(stripes.get(0).rows()).isGreaterThan(4 * stripes.get(3).rows());
-      try (SparseReader reader = new SparseReader(Driver.FILES, left)) {
+      try (SparseReader reader = new SparseReader(Driver.FILES, left.matrix())) {
         for (SparsePart stripe : stripes) {
           long entries =
               reader.entriesBefore(stripe.endRow()) - reader.entriesBefore(stripe.firstRow());
           assertThat(entries + rowWeight * stripe.rows())
-              .isCloseTo(left.weight(rowWeight) / 4, within(200L));
+              .isCloseTo(left.matrix().weight(rowWeight) / 4, within(200L));
         }
       }
     }
@@ -367,7 +366,7 @@ class ProductsTest {
   private Work cramped(Work work) {
     if (work instanceof SparseWork s) {
       int least =
-          s.a() instanceof SparseMatrix && s.b() instanceof SparseMatrix ? (int) s.b().rows() : 0;
+          s.a() instanceof SparseFactor && s.b() instanceof SparseFactor ? (int) s.b().rows() : 0;
       return new SparseWork(
           s.a(),
           s.b(),

@@ -1,13 +1,22 @@
 package io.evenkeel.matrix;
 
-import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
-import io.evenkeel.matrix.pipeline.Conversion;
+import io.evenkeel.formats.text.Notation;
+import io.evenkeel.formats.text.OutputFormat;
+import io.evenkeel.formats.text.Source;
+import io.evenkeel.matrix.graph.GraphJob;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.PlanContext;
+import io.evenkeel.matrix.graph.View;
+import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.request.ConvertRequest;
+import io.evenkeel.matrix.write.Writing;
 import java.util.List;
+import java.util.Map;
 
 /** {@code convert}. */
 public final class ConvertJobType implements JobType<ConvertRequest> {
@@ -24,14 +33,39 @@ public final class ConvertJobType implements JobType<ConvertRequest> {
 
   @Override
   public Job plan(ConvertRequest request, JobContext context) {
-    return Conversion.plan(
-        request,
-        context.workers(),
-        new PartedOutput(context.fileSystems(), context.jobId(), request.output()));
+    Source source = request.source();
+    OutputFormat format = request.format();
+    Operator<MatrixHandle> matrix =
+        new ReportShape(Loading.load(source, "in", request.type(), false));
+    boolean listed = source.holdsSparse() && format.notation() == Notation.MARKET;
+    return new GraphJob(
+        listed ? Writing.entries(matrix, "out", format) : Writing.dense(matrix, "out", format),
+        source.pinned(),
+        request.output(),
+        source.rowsAreKnown() && !listed ? Writing.minBytes(source.shape().entries(), format) : 0,
+        context);
   }
 
   @Override
   public List<TaskType<?>> taskTypes() {
     return MatrixTasks.ALL;
+  }
+
+  /** Puts a matrix's shape in the job's figures. */
+  private record ReportShape(Operator<MatrixHandle> input) implements View<MatrixHandle> {
+    @Override
+    public List<Operator<?>> inputs() {
+      return List.of(input);
+    }
+
+    @Override
+    public MatrixHandle output(PlanContext context) {
+      return context.outputOf(input);
+    }
+
+    @Override
+    public Map<String, Long> figures(PlanContext context) {
+      return output(context).figures();
+    }
   }
 }

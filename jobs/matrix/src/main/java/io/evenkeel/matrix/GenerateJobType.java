@@ -4,9 +4,11 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
-import io.evenkeel.matrix.generate.DenseOutput;
-import io.evenkeel.matrix.generate.GenerateJob;
+import io.evenkeel.matrix.generate.GenerateOperator;
+import io.evenkeel.matrix.graph.GraphJob;
+import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.request.GenerateRequest;
+import io.evenkeel.matrix.work.DenseResult;
 import java.util.List;
 
 /** {@code generate}. */
@@ -24,15 +26,13 @@ public final class GenerateJobType implements JobType<GenerateRequest> {
 
   @Override
   public Job plan(GenerateRequest request, JobContext context) {
-    return new GenerateJob(
-        request,
-        context.workers(),
-        new DenseOutput(
-            context.fileSystems(),
-            context.jobId(),
-            request.output(),
-            request.type(),
-            request.resultShape()));
+    return new GraphJob(
+        new GenerateOperator(request.resultShape(), request.type(), request.seed())
+            .map(ResultFile::ofNpyParts),
+        List.of(),
+        request.output(),
+        new DenseResult(request.output().path(), request.type(), request.resultShape()).bytes(),
+        context);
   }
 
   @Override

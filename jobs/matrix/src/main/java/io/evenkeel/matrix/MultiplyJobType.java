@@ -1,15 +1,31 @@
 package io.evenkeel.matrix;
 
-import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.job.WorkAmount;
+import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.text.MarketHeader;
+import io.evenkeel.formats.text.NpySource;
+import io.evenkeel.formats.text.OutputFormat;
+import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.text.TextSource;
+import io.evenkeel.matrix.graph.DryRun;
+import io.evenkeel.matrix.graph.GraphJob;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorGraph;
+import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.kernel.Kernels;
-import io.evenkeel.matrix.pipeline.Multiplication;
+import io.evenkeel.matrix.load.Loading;
+import io.evenkeel.matrix.plan.PlanOperator;
+import io.evenkeel.matrix.plan.ProductOperator;
 import io.evenkeel.matrix.request.MultiplyRequest;
+import io.evenkeel.matrix.write.RewriteOperator;
+import io.evenkeel.matrix.write.Writing;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +46,17 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
 
   @Override
   public Job plan(MultiplyRequest request, JobContext context) {
-    return Multiplication.plan(
-        request,
-        context.shape(),
-        context.workers(),
-        new PartedOutput(context.fileSystems(), context.jobId(), request.output()));
+    return new GraphJob(
+        graph(request), request.inputs(), request.output(), request.minResultBytes(), context);
+  }
+
+  /**
+   * The plan for inputs as they are expected to be.
+   *
+   * @throws BadInputException if the product could not be computed
+   */
+  public static DryRun dryRun(MultiplyRequest request, WorkerShape shape, int workers) {
+    return new OperatorGraph<>(graph(request), request.output().path(), shape, workers).dryRun();
   }
 
   @Override
@@ -51,5 +73,41 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
   public Optional<WorkAmount> amount(Map<String, Long> figures, double progress) {
     return Optional.ofNullable(figures.get("flops"))
         .map(flops -> new WorkAmount(Math.round(progress * flops), flops, "GFLOP", 1_000_000_000));
+  }
+
+  private static Operator<ResultFile> graph(MultiplyRequest request) {
+    Operator<MatrixHandle> a = load(request.a(), "a", request.type(), request.transposeA());
+    Operator<MatrixHandle> b =
+        isOneInput(request) ? a : load(request.b(), "b", request.type(), request.transposeB());
+    Operator<MatrixHandle> c = ProductOperator.compute(new PlanOperator(request, a, b));
+    OutputFormat format = request.format();
+    if (request.listed() != null) {
+      return Writing.entries(c, "c", format);
+    }
+    return format.writesBinary() ? c.map(ResultFile::ofNpyParts) : Writing.dense(c, "c", format);
+  }
+
+  private static Operator<MatrixHandle> load(
+      Source source, String name, ElementType type, boolean transposed) {
+    return new RewriteOperator(
+        Loading.load(source, name, type, transposed),
+        name,
+        type,
+        array -> !array.suitsKernels(),
+        source instanceof NpySource
+            ? List.of(Loading.describeConversion(source, type))
+            : List.of());
+  }
+
+  /** A sparse matrix is sorted by rows as it is loaded, and its transpose by other rows. */
+  private static boolean isOneInput(MultiplyRequest request) {
+    boolean symmetric =
+        request.a() instanceof TextSource text
+            && text.grammar() instanceof MarketHeader market
+            && market.symmetry() == MarketHeader.Symmetry.SYMMETRIC;
+    return request.a().equals(request.b())
+        && (!request.a().holdsSparse()
+            || symmetric
+            || request.transposeA() == request.transposeB());
   }
 }

@@ -16,8 +16,7 @@ public record SparseMatrix(
     @JsonProperty("columns") long columns,
     @JsonProperty("type") ElementType type,
     @JsonProperty("directory") URI directory,
-    @JsonProperty("parts") List<SparsePart> parts)
-    implements Factor {
+    @JsonProperty("parts") List<SparsePart> parts) {
 
   /** The most rows, and the most columns. */
   public static final long MOST_LENGTH = Integer.MAX_VALUE - 1;

@@ -3,8 +3,7 @@ package io.evenkeel.matrix.multiply;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.NpyHeader;
-import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.matrix.factor.Operand;
 import io.evenkeel.matrix.kernel.Block;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,7 +19,7 @@ final class BlockReader implements Closeable {
   private static final int STAGING_BYTES = 2 << 20;
 
   private final Operand operand;
-  private final NpyHeader header;
+
   private final RangeReader reader;
   private final int cheapGapBytes;
   private final int entryBytes;
@@ -30,11 +29,11 @@ final class BlockReader implements Closeable {
 
   BlockReader(FileSystems fileSystems, Operand operand) throws IOException {
     this.operand = operand;
-    this.header = operand.matrix().header();
-    this.cheapGapBytes = RangeReader.cheapGapBytes(operand.matrix().path());
-    this.entryBytes = header.type().bytes();
+
+    this.cheapGapBytes = RangeReader.cheapGapBytes(operand.file().path());
+    this.entryBytes = operand.type().bytes();
     this.lineBytes = operand.lineLength() * entryBytes;
-    this.reader = operand.matrix().file().open(fileSystems);
+    this.reader = operand.file().open(fileSystems);
   }
 
   /**
@@ -44,7 +43,7 @@ final class BlockReader implements Closeable {
    */
   void read(long row, long column, Block into, DoubleConsumer onProgress) throws IOException {
     long start =
-        header.dataOffset()
+        operand.dataOffset()
             + (operand.rowMajor()
                 ? row * lineBytes + column * entryBytes
                 : column * lineBytes + row * entryBytes);
@@ -108,7 +107,7 @@ final class BlockReader implements Closeable {
     if (staging.capacity() < bytes) {
       staging =
           ByteBuffer.allocate(bytes)
-              .order(header.bigEndian() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+              .order(operand.bigEndian() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
     }
     fetch(position, staging.clear().limit(bytes));
   }
@@ -120,13 +119,13 @@ final class BlockReader implements Closeable {
     }
     ElementType type = into.type();
     for (int i = 0; i < count; i++) {
-      double value = header.type().get(staging, offset + i * entryBytes);
+      double value = operand.type().get(staging, offset + i * entryBytes);
       type.put(into.data(), (first + i) * type.bytes(), value);
     }
   }
 
   private boolean needsNoConversion(Block into) {
-    return into.type() == header.type() && !header.bigEndian();
+    return into.type() == operand.type() && !operand.bigEndian();
   }
 
   private void fetch(long position, ByteBuffer into) throws IOException {

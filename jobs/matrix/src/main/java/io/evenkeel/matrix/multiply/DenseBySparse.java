@@ -4,9 +4,10 @@ import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.work.SparseWork;
 import io.evenkeel.matrix.work.TimeShares;
@@ -42,7 +43,7 @@ final class DenseBySparse {
     this.shop = shop;
     this.work = work;
     this.a = (Operand) work.a();
-    this.b = (SparseMatrix) work.b();
+    this.b = ((SparseFactor) work.b()).matrix();
     this.type = work.result().type();
     this.stripe = Stripe.ofRange(attempt, new TimeShares(0, 0.2));
   }

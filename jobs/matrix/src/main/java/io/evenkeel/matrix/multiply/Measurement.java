@@ -6,9 +6,10 @@ import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.work.LengthWork;
 import java.io.IOException;
@@ -53,8 +54,8 @@ final class Measurement {
             shop.fileSystems(),
             List.of(work.factor()),
             () ->
-                work.factor() instanceof SparseMatrix sparse
-                    ? add(sparse)
+                work.factor() instanceof SparseFactor sparse
+                    ? add(sparse.matrix())
                     : add((Operand) work.factor()));
     ByteBuffer lengths =
         ByteBuffer.allocate(middling.length * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);

@@ -5,7 +5,7 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
-import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.work.GramSumWork;
@@ -73,16 +73,16 @@ public final class MultiplyRunner implements WorkerContext.Resource {
   }
 
   public TaskResult run(SparseWork work, RunningAttempt attempt) throws IOException {
-    if (!(work.a() instanceof SparseMatrix a)) {
+    if (!(work.a() instanceof SparseFactor a)) {
       return new DenseBySparse(shop, work, attempt).run();
     }
-    try (SparseStripe rows = SparseStripe.open(shop, a, work, attempt)) {
+    try (SparseStripe rows = SparseStripe.open(shop, a.matrix(), work, attempt)) {
       if (rows.count() == 0) {
         // The units lie within one long row, which is for the attempt that has its start.
         attempt.seal();
         return new TaskResult(0, 0);
       }
-      return work.b() instanceof SparseMatrix
+      return work.b() instanceof SparseFactor
           ? new SparseBySparse(shop, work, rows).run()
           : new SparseByDense(shop, work, rows).run();
     }

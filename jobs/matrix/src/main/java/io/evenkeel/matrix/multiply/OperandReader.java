@@ -2,7 +2,7 @@ package io.evenkeel.matrix.multiply;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.matrix.factor.Operand;
 import io.evenkeel.matrix.kernel.Block;
 import java.io.Closeable;
 import java.io.IOException;

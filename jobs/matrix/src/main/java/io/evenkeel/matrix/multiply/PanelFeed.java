@@ -59,7 +59,7 @@ final class PanelFeed implements AutoCloseable {
         if (e.getCause() instanceof UncheckedIOException failure) {
           throw failure.getCause();
         }
-        throw new IOException("Could not read " + product.b().matrix().path(), e.getCause());
+        throw new IOException("Could not read " + product.b().file().path(), e.getCause());
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new InterruptedIOException("Interrupted while waiting for a panel");

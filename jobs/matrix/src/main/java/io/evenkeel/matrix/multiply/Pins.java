@@ -1,8 +1,8 @@
 package io.evenkeel.matrix.multiply;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.formats.matrix.Factor;
-import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Operand;
 import java.io.IOException;
 import java.util.List;
 
@@ -36,7 +36,7 @@ final class Pins {
     for (Factor factor : factors) {
       // A sparse one is the job's own copy.
       if (factor instanceof Operand dense) {
-        dense.matrix().file().check(fileSystems);
+        dense.file().check(fileSystems);
       }
     }
   }

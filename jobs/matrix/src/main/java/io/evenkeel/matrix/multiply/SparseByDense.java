@@ -3,7 +3,7 @@ package io.evenkeel.matrix.multiply;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.matrix.factor.Operand;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.work.SparseWork;
 import java.io.IOException;

@@ -4,6 +4,7 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.work.DenseResult;
 import io.evenkeel.matrix.work.SparseWork;
@@ -33,7 +34,7 @@ final class SparseBySparse {
     this.work = work;
     this.rows = rows;
     this.stripe = rows.stripe();
-    this.b = (SparseMatrix) work.b();
+    this.b = ((SparseFactor) work.b()).matrix();
     this.type = work.result().type();
     this.accumulators =
         Stream.generate(() -> new RowAccumulator(work.width())).limit(rows.threads()).toList();

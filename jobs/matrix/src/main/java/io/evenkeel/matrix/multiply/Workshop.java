@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.multiply;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.matrix.factor.Operand;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.work.DenseResult;
 import io.evenkeel.matrix.work.ProductResult;

@@ -1,11 +1,11 @@
 package io.evenkeel.matrix.plan;
 
-import static io.evenkeel.matrix.cost.StandardWorker.ATTEMPT_SECONDS;
-import static io.evenkeel.matrix.cost.StandardWorker.LOCAL_READ_BYTES_PER_SECOND;
-import static io.evenkeel.matrix.cost.StandardWorker.LOCAL_WRITE_BYTES_PER_SECOND;
+import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
+import static io.evenkeel.matrix.graph.StandardWorker.LOCAL_READ_BYTES_PER_SECOND;
+import static io.evenkeel.matrix.graph.StandardWorker.LOCAL_WRITE_BYTES_PER_SECOND;
 
-import io.evenkeel.formats.matrix.Operand;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.work.Tiling;
 import io.evenkeel.matrix.work.TimeShares;
 

@@ -1,14 +1,14 @@
 package io.evenkeel.matrix.plan;
 
-import static io.evenkeel.matrix.cost.StandardWorker.ATTEMPT_SECONDS;
+import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.formats.matrix.Operand;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.work.GramGrid;
 import io.evenkeel.matrix.work.GramSumWork;
 import io.evenkeel.matrix.work.GramWork;
@@ -72,14 +72,14 @@ record GramMethod(Problem problem, Operand a, Operand b, GramGrid grid, int pane
   }
 
   @Override
-  public Estimate estimate() {
+  public AlgorithmCost estimate() {
     int below = grid.cells() - grid.diagonalCells();
     double cellSeconds = grid.diagonalCells() * cellSeconds(true) + below * cellSeconds(false);
     double rounds = (double) Sizes.divideUp(grid.cells(), problem.workers());
     Tiling tiling = tiling();
     long bufferBytes = tiling.bufferBytes(grid.side(), problem.type());
     String segments = Figures.count(grid.segments(), "segment") + " of the inner dimension";
-    return new Estimate(
+    return new AlgorithmCost(
         below == 0
             ? "half of the symmetric result in " + segments + ", then their sum"
             : "half of the symmetric result in %s and %s, then their mirror images"

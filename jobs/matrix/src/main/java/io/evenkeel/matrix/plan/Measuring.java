@@ -2,10 +2,11 @@ package io.evenkeel.matrix.plan;
 
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Task;
-import io.evenkeel.formats.matrix.Factor;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.work.LengthWork;
 import io.evenkeel.matrix.work.Lengths;
 import io.evenkeel.matrix.work.Scaling;
@@ -68,7 +69,8 @@ final class Measuring {
     double bytes;
     double passSeconds;
     boolean storedWhole;
-    if (factor instanceof SparseMatrix sparse) {
+    if (factor instanceof SparseFactor stored) {
+      SparseMatrix sparse = stored.matrix();
       bytes = (double) sparse.bytes();
       passSeconds =
           StandardWorker.readSeconds(sparse.directory(), bytes)

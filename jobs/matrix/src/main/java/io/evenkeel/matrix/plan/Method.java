@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** One way to compute a product, with all its sizes chosen. */
 interface Method {
-  Estimate estimate();
+  AlgorithmCost estimate();
 
   /** The tasks that multiply. Their parts are the result's, unless there is a sum. */
   List<Task> tasks(Scaling scaling);

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.plan;
 
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.work.DenseResult;
 import io.evenkeel.matrix.work.ProductResult;
 import io.evenkeel.matrix.work.SelectedResult;

@@ -3,10 +3,11 @@ package io.evenkeel.matrix.plan;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.formats.matrix.Factor;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.work.DenseResult;
 import io.evenkeel.matrix.work.Scaling;
 import io.evenkeel.matrix.work.SelectedResult;
@@ -14,16 +15,17 @@ import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** How a product will be computed, and what that should cost. */
-public final class ProductPlan {
+public final class ProductPlan implements Dataset {
   /** A result that is symmetric to the last bit is worth this much. */
   private static final double SYMMETRY_SECONDS = 0.1;
 
   private final Problem problem;
   private final Measuring measuring;
   private final Method method;
-  private final Estimate estimate;
+  private final AlgorithmCost estimate;
 
   private ProductPlan(Problem problem) {
     this.problem = problem;
@@ -77,7 +79,10 @@ public final class ProductPlan {
 
   /** The plan in numbers, by their JSON names. */
   public Map<String, Number> figures() {
-    Map<String, Number> figures = new LinkedHashMap<>(productFigures());
+    Map<String, Number> figures = new LinkedHashMap<>(jobFigures());
+    if (problem.result() instanceof DenseResult dense) {
+      figures.put("resultBytes", dense.bytes());
+    }
     figures.put("tasks", estimate.pieces());
     figures.put("stripeRows", estimate.stripeRows());
     figures.put("columnBlocks", estimate.columnBlocks());
@@ -91,16 +96,19 @@ public final class ProductPlan {
     return figures;
   }
 
-  Map<String, Long> productFigures() {
+  @Override
+  public Stream<String> workingFiles() {
+    ProductSpec spec = problem.spec();
+    return Stream.of(spec.left(), spec.right(), spec.ids()).flatMap(Dataset::workingFiles);
+  }
+
+  Map<String, Long> jobFigures() {
     Map<String, Long> figures = new LinkedHashMap<>();
     figures.put("rows", problem.rows());
     figures.put("columns", problem.columns());
     figures.put("inner", problem.inner());
     // The cast holds a count past 2^63 at the largest long.
     figures.put("flops", (long) estimate.flops());
-    if (problem.result() instanceof DenseResult dense) {
-      figures.put("resultBytes", dense.bytes());
-    }
     return figures;
   }
 
@@ -137,8 +145,8 @@ public final class ProductPlan {
 
   private static String describe(Factor factor) {
     return Shape.of(factor.rows(), factor.columns())
-        + (factor instanceof SparseMatrix sparse
-            ? ", " + Figures.count(sparse.entries(), "nonzero")
+        + (factor instanceof SparseFactor sparse
+            ? ", " + Figures.count(sparse.matrix().entries(), "nonzero")
             : "");
   }
 
@@ -169,8 +177,8 @@ public final class ProductPlan {
 
   private record NothingToCompute() implements Method {
     @Override
-    public Estimate estimate() {
-      return new Estimate(
+    public AlgorithmCost estimate() {
+      return new AlgorithmCost(
           "nothing to compute, because the result is empty", 0, 0, 0, 1, 0, 0, 0, 0, 0);
     }
 

@@ -3,10 +3,11 @@ package io.evenkeel.matrix.plan;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Factor;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.work.DenseResult;
 import io.evenkeel.matrix.work.ProductResult;
 import io.evenkeel.matrix.work.SelectedResult;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param resultShape what the header of a dense result says
  * @param cosine whether the left factor's rows and the right one's columns are scaled to length 1
  * @param selection the entries of a sparse result, or null for a dense one
+ * @param ids those of the result
  */
 public record ProductSpec(
     Factor left,
@@ -28,7 +30,8 @@ public record ProductSpec(
     ElementType type,
     Shape resultShape,
     boolean cosine,
-    @Nullable Selection selection) {
+    @Nullable Selection selection,
+    MatrixHandle.Ids ids) {
 
   public ProductSpec {
     if (left.columns() != right.rows()) {
@@ -59,13 +62,13 @@ public record ProductSpec(
   boolean isSymmetric() {
     return left instanceof Operand a
         && right instanceof Operand b
-        && a.matrix().equals(b.matrix())
+        && a.transposed().equals(b)
         && a.rowMajor() != b.rowMajor();
   }
 
   ProductResult result(URI directory) {
     return selection == null
         ? new DenseResult(directory, type, resultShape)
-        : new SelectedResult(directory, type, columns(), selection);
+        : new SelectedResult(directory, type, rows(), columns(), selection);
   }
 }

@@ -1,17 +1,17 @@
 package io.evenkeel.matrix.plan;
 
 import io.evenkeel.common.files.RangeReader;
-import io.evenkeel.formats.matrix.Operand;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.graph.StandardWorker;
 import java.net.URI;
 
 /** The reading of an operand's blocks, whose lines lie apart in the file unless they are whole. */
 record Reads(Operand operand, int entryBytes, int cheapGapBytes, double byteSeconds) {
   static Reads of(Operand operand) {
-    URI path = operand.matrix().path();
+    URI path = operand.file().path();
     return new Reads(
         operand,
-        operand.matrix().type().bytes(),
+        operand.type().bytes(),
         RangeReader.cheapGapBytes(path),
         StandardWorker.readSeconds(path, 1));
   }

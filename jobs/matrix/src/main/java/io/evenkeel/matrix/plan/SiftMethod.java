@@ -1,8 +1,8 @@
 package io.evenkeel.matrix.plan;
 
 import io.evenkeel.common.job.Task;
-import io.evenkeel.formats.matrix.Operand;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.work.Product;
 import io.evenkeel.matrix.work.Scaling;
 import io.evenkeel.matrix.work.SiftWork;
@@ -55,10 +55,10 @@ record SiftMethod(Problem problem, Operand a, Operand b, int panelColumns, Piece
   }
 
   @Override
-  public Estimate estimate() {
+  public AlgorithmCost estimate() {
     double panels = (double) b.columns() / panelColumns;
-    return new Estimate(
-        Estimate.stripes(stripes.count(), stripes.largest()) + ", searched tile by tile",
+    return new AlgorithmCost(
+        AlgorithmCost.stripes(stripes.count(), stripes.largest()) + ", searched tile by tile",
         stripes.count(),
         stripes.largest(),
         1,

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** A product with a sparse factor, in stripes of rows that {@link SparsePlanner} has sized. */
 record SparseMethod(
-    Problem problem, long rowWeight, int width, int held, Pieces stripes, Estimate estimate)
+    Problem problem, long rowWeight, int width, int held, Pieces stripes, AlgorithmCost estimate)
     implements Method {
   @Override
   public List<Task> tasks(Scaling scaling) {

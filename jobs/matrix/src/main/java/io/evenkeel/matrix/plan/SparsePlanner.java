@@ -1,13 +1,14 @@
 package io.evenkeel.matrix.plan;
 
-import static io.evenkeel.matrix.cost.StandardWorker.ATTEMPT_SECONDS;
+import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.formats.matrix.Factor;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.work.SparseWork;
 import io.evenkeel.matrix.work.Tiling;
 import java.util.ArrayList;
@@ -83,12 +84,12 @@ final class SparsePlanner {
   private Optional<SparseMethod> layout(long width, long heldBytes) {
     Factor left = problem.spec().left();
     Factor right = problem.spec().right();
-    if (!(left instanceof SparseMatrix a)) {
-      return denseBySparse((Operand) left, (SparseMatrix) right, width, heldBytes);
+    if (!(left instanceof SparseFactor a)) {
+      return denseBySparse((Operand) left, ((SparseFactor) right).matrix(), width, heldBytes);
     }
-    return right instanceof SparseMatrix b
-        ? sparseBySparse(a, b, width, heldBytes)
-        : sparseByDense(a, (Operand) right, width, heldBytes);
+    return right instanceof SparseFactor b
+        ? sparseBySparse(a.matrix(), b.matrix(), width, heldBytes)
+        : sparseByDense(a.matrix(), (Operand) right, width, heldBytes);
   }
 
   /** Holds a tile of C and a panel of B, and reads its rows of A once for each panel. */
@@ -175,9 +176,9 @@ final class SparsePlanner {
     long rows = stripes.largest();
     long bufferBytes =
         rows * (2 * tileRowBytes + depth * entryBytes + problem.result().heldRowBytes());
-    Estimate estimate =
-        new Estimate(
-            Estimate.stripes(stripes.count(), rows),
+    AlgorithmCost estimate =
+        new AlgorithmCost(
+            AlgorithmCost.stripes(stripes.count(), rows),
             stripes.count(),
             rows,
             tiles,
@@ -243,8 +244,8 @@ final class SparsePlanner {
 
     long rows = Math.min(a.rows(), Sizes.divideUp(stripes.largest(), rowWeight));
     long rowBytes = tileRowBytes + problem.result().heldRowBytes();
-    Estimate estimate =
-        new Estimate(
+    AlgorithmCost estimate =
+        new AlgorithmCost(
             "%s of about %s of A each"
                 .formatted(
                     Figures.count(stripes.count(), "stripe"),

@@ -5,8 +5,8 @@ import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.formats.matrix.Operand;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.work.DenseResult;
 import io.evenkeel.matrix.work.Product;
 import io.evenkeel.matrix.work.Scaling;
@@ -24,13 +24,13 @@ record TiledMethod(Problem problem, Operand a, Operand b, Layout layout, CostMod
   private static final long MOST_SUM_ENTRIES = 1 << 20;
 
   @Override
-  public Estimate estimate() {
+  public AlgorithmCost estimate() {
     boolean split = layout.segments() > 1;
-    return new Estimate(
+    return new AlgorithmCost(
         split
             ? Figures.count(layout.segments(), "segment")
                 + " of the inner dimension, then their sum"
-            : Estimate.stripes(layout.pieces(), layout.stripeRows()),
+            : AlgorithmCost.stripes(layout.pieces(), layout.stripeRows()),
         layout.pieces(),
         layout.stripeRows(),
         Sizes.divideUp(b.columns(), layout.tiling().tileColumns()),

@@ -4,8 +4,8 @@ import static io.evenkeel.matrix.plan.Sizes.divideUp;
 import static io.evenkeel.matrix.plan.Sizes.evenParts;
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.formats.matrix.Operand;
-import io.evenkeel.matrix.cost.StandardWorker;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.work.Tiling;
 import java.util.ArrayList;
 import java.util.List;

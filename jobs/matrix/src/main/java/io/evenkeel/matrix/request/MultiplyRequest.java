@@ -12,6 +12,7 @@ import io.evenkeel.formats.text.Notation;
 import io.evenkeel.formats.text.OutputFormat;
 import io.evenkeel.formats.text.Source;
 import io.evenkeel.matrix.work.Selection;
+import io.evenkeel.matrix.write.Writing;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.Stream;
@@ -84,6 +85,13 @@ public record MultiplyRequest(
             new Factors.Side(a.name(), ofA, true, transposeA),
             new Factors.Side(b.name(), ofB, true, transposeB))
         .resultShape();
+  }
+
+  /** The space that the result is certain to need. */
+  public long minResultBytes() {
+    return listed() == null && a.rowsAreKnown() && b.rowsAreKnown()
+        ? Writing.minBytes(resultShape(a.shape(), b.shape()).entries(), format())
+        : 0;
   }
 
   /** The files of both inputs. */

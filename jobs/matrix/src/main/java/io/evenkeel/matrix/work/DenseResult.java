@@ -1,11 +1,19 @@
 package io.evenkeel.matrix.work;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Range;
+import io.evenkeel.formats.matrix.ArrayHeader;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.NpyHeader;
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.StoredType;
+import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.PlanContext;
 import java.net.URI;
+import java.util.List;
 
 /**
  * A {@code .npy} file in the making. Each attempt writes a run of its entries to a part of its own,
@@ -30,6 +38,21 @@ public record DenseResult(
   /** What comes before the entries in the part that has this range. */
   public byte[] prefix(Range range) {
     return range.from() == 0 ? header() : new byte[0];
+  }
+
+  @Override
+  public MatrixHandle matrix(List<Accepted> results, MatrixHandle.Ids ids, PlanContext context) {
+    return matrix(context.fileOf(results), ids);
+  }
+
+  @Override
+  public MatrixHandle expectedMatrix(PlanContext context) {
+    return matrix(context.expectedFile("result", bytes()), MatrixHandle.Ids.NONE);
+  }
+
+  private MatrixHandle matrix(PartedFile file, MatrixHandle.Ids ids) {
+    ArrayHeader stored = new ArrayHeader(StoredType.of(type), false, false, shape, header().length);
+    return new MatrixHandle.Dense(StoredArray.of(file, stored), shape, ids);
   }
 
   /** The length of the whole file. */

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Factor;
+import io.evenkeel.matrix.factor.Factor;
 import java.net.URI;
 import java.util.Optional;
 

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.work;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Operand;
+import io.evenkeel.matrix.factor.Operand;
 
 /** A·B, how to go through it and where it goes. */
 public record Product(

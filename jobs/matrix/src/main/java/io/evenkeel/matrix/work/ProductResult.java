@@ -3,8 +3,12 @@ package io.evenkeel.matrix.work;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Accepted;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.PlanContext;
 import java.net.URI;
+import java.util.List;
 
 /** Where a product's attempts write, each to a part of its own, and in what form. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -20,6 +24,12 @@ public sealed interface ProductResult permits DenseResult, SelectedResult {
 
   /** The off-heap memory in which each row of a stripe waits to be written, apart from its tile. */
   long heldRowBytes();
+
+  /** The matrix that these attempts, in this order, wrote between them. */
+  MatrixHandle matrix(List<Accepted> results, MatrixHandle.Ids ids, PlanContext context);
+
+  /** The matrix as it is expected to be. */
+  MatrixHandle expectedMatrix(PlanContext context);
 
   default URI part(String attemptId) {
     return FileSystems.child(directory(), attemptId);

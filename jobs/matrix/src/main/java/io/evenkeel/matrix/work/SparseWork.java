@@ -4,8 +4,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Region;
 import io.evenkeel.common.job.Work;
-import io.evenkeel.formats.matrix.Factor;
 import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.SparseFactor;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -32,10 +33,10 @@ public record SparseWork(
 
   @Override
   public Optional<String> describe(Range range) {
-    if (!(a instanceof SparseMatrix sparse)) {
+    if (!(a instanceof SparseFactor sparse)) {
       return Optional.of("rows " + range.inWords());
     }
-    double whole = (double) sparse.weight(rowWeight);
+    double whole = (double) sparse.matrix().weight(rowWeight);
     return Optional.of(
         String.format(
             Locale.ROOT,
@@ -46,14 +47,16 @@ public record SparseWork(
 
   @Override
   public Optional<Region> region(Range range) {
-    if (!(a instanceof SparseMatrix sparse)) {
+    if (!(a instanceof SparseFactor sparse)) {
       return Optional.of(new Region("Rows of C", Region.Unit.ROWS, range, a.rows()));
     }
     // Only a worker knows the rows, so the map is of A's file, which has much the same proportions.
-    double bytesPerUnit = (double) sparse.bytes() / (double) sparse.weight(rowWeight);
+    double bytesPerUnit =
+        (double) sparse.matrix().bytes() / (double) sparse.matrix().weight(rowWeight);
     long from = (long) ((double) range.from() * bytesPerUnit);
     long to = Math.max(from + 1, (long) ((double) range.to() * bytesPerUnit));
     return Optional.of(
-        new Region("The nonzeros of A", Region.Unit.BYTES, new Range(from, to), sparse.bytes()));
+        new Region(
+            "The nonzeros of A", Region.Unit.BYTES, new Range(from, to), sparse.matrix().bytes()));
   }
 }

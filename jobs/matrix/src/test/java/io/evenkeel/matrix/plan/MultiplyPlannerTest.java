@@ -20,7 +20,8 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.text.NpySource;
-import io.evenkeel.matrix.pipeline.Forecast;
+import io.evenkeel.matrix.MultiplyJobType;
+import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.request.MultiplyRequest;
 import io.evenkeel.matrix.work.Product;
 import io.evenkeel.matrix.work.SegmentWork;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MultiplyPlannerTest {
   private static final WorkerShape GIB = new WorkerShape(1, 1L << 30);
+  private static final FileSystems FILES = new FileSystems(new Configuration(false));
 
   @Test
   void everyPlanFitsItsWorker() {
@@ -100,12 +102,12 @@ class MultiplyPlannerTest {
   @Test
   void readsAOnceAndBOnceForEachWorkerWhenMemoryAllows() {
     NpySource square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
-    ProductPlan plan = plan(request(square, square), GIB, 2);
+    DryRun plan = plan(request(square, square), GIB, 2);
     assertThat(plan.figures())
         .containsEntry("bytesToRead", 3 * (512L << 20))
         .containsEntry("bytesToWrite", 128 + (512L << 20))
         .containsEntry("flops", 1L << 40);
-    assertThat(String.join("\n", plan.describe()))
+    assertThat(String.join("\n", plan.lines()))
         .contains("2 stripes of up to 4,096 rows", "1.5 GiB", "on 2 workers of 1 core");
   }
 
@@ -115,9 +117,7 @@ class MultiplyPlannerTest {
         request(
             matrix("hdfs://cluster/", 4, 10_000_000, ElementType.FLOAT64, false),
             matrix("hdfs://cluster/", 10_000_000, 4, ElementType.FLOAT64, false));
-    Job job =
-        JobTypes.plan(
-            request, new JobContext("job", GIB, 2, new FileSystems(new Configuration(false))));
+    Job job = JobTypes.plan(request, new JobContext("job", GIB, 2, FILES));
     Task first = job.firstTasks().get(0);
     long segments = first.range().length();
     assertThat(segments).isGreaterThanOrEqualTo(2);
@@ -144,11 +144,11 @@ class MultiplyPlannerTest {
   }
 
   private static Task firstTask(MultiplyRequest request, WorkerShape shape, int workers) {
-    return new ProductStages(plan(request, shape, workers)).firstTasks().get(0);
+    return JobTypes.plan(request, new JobContext("job", shape, workers, FILES)).firstTasks().get(0);
   }
 
-  private static ProductPlan plan(MultiplyRequest request, WorkerShape shape, int workers) {
-    return new Forecast(request, shape, workers, request.output().path()).plan();
+  private static DryRun plan(MultiplyRequest request, WorkerShape shape, int workers) {
+    return MultiplyJobType.dryRun(request, shape, workers);
   }
 
   private static Product product(Stage stage) {

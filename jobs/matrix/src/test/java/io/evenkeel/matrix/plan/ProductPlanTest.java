@@ -8,13 +8,15 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Factor;
-import io.evenkeel.formats.matrix.MatrixFile;
-import io.evenkeel.formats.matrix.NpyHeader;
-import io.evenkeel.formats.matrix.Operand;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparsePart;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.work.Selection;
 import java.net.URI;
 import java.util.List;
@@ -36,15 +38,13 @@ class ProductPlanTest {
       long rows = length(21);
       long inner = length(21);
       Factor left =
-          planned % 2 == 0
-              ? sparse(rows, inner, length(32))
-              : dense("a", rows, inner, type).asLeft(false);
+          planned % 2 == 0 ? sparse(rows, inner, length(32)) : dense("a", rows, inner, type);
       Factor right =
           planned % 4 < 2
               ? sparse(inner, length(21), length(32))
               : left instanceof Operand a && random.nextBoolean()
-                  ? a.matrix().asRight(true)
-                  : dense("b", inner, length(21), type).asRight(false);
+                  ? a.transposed()
+                  : dense("b", inner, length(21), type);
       Selection selection =
           random.nextBoolean()
               ? null
@@ -54,7 +54,13 @@ class ProductPlanTest {
               1 << random.nextInt(6), WorkerShape.LEAST_MEMORY_BYTES << random.nextInt(2, 9));
       ProductSpec spec =
           new ProductSpec(
-              left, right, type, Shape.of(rows, right.columns()), random.nextBoolean(), selection);
+              left,
+              right,
+              type,
+              Shape.of(rows, right.columns()),
+              random.nextBoolean(),
+              selection,
+              MatrixHandle.Ids.NONE);
 
       ProductPlan plan =
           ProductPlan.of(
@@ -65,7 +71,10 @@ class ProductPlanTest {
 
       assertThat(figure(plan, "bufferBytes"))
           .isLessThanOrEqualTo(plan.problem().shape().bufferBytes());
-      assertThat(new ProductStages(plan).totalUnitSeconds()).isPositive().isFinite();
+      OperatorGraph<MatrixHandle> graph =
+          new OperatorGraph<>(ProductOperator.compute(Operator.of(plan)), PARTS, shape, 1);
+      graph.start();
+      assertThat(graph.totalUnitSeconds()).isPositive().isFinite();
     }
   }
 
@@ -73,10 +82,7 @@ class ProductPlanTest {
   void aTopKWritesOnlyItsEntries() {
     ElementType type = ElementType.FLOAT32;
     ProductPlan plan =
-        plan(
-            dense("a", 100_000, 128, type).asLeft(false),
-            dense("b", 50_000, 128, type).asRight(true),
-            TOP_TEN);
+        plan(dense("a", 100_000, 128, type), dense("b", 50_000, 128, type).transposed(), TOP_TEN);
     assertThat(figure(plan, "bytesToWrite")).isEqualTo(100_000 * (8 + 10 * 8));
     assertThat(figure(plan, "scratchBytes")).isZero();
     assertThat(figure(plan, "bufferBytes")).isLessThan(64 << 20);
@@ -84,8 +90,8 @@ class ProductPlanTest {
 
   @Test
   void aTallGramMatrixReadsItsFileOnceAndDoesHalfTheArithmetic() {
-    MatrixFile tall = dense("a", 500_000, 1024, ElementType.FLOAT64);
-    ProductPlan plan = plan(tall.asLeft(true), tall.asRight(false), null);
+    Operand tall = dense("a", 500_000, 1024, ElementType.FLOAT64);
+    ProductPlan plan = plan(tall.transposed(), tall, null);
     assertThat(figure(plan, "bytesToRead")).isBetween(4_096_000_000L, 4_300_000_000L);
     assertThat(figure(plan, "flops")).isEqualTo(500_000L * 1024 * 1025);
     assertThat(figure(plan, "tasks")).isGreaterThanOrEqualTo(2);
@@ -93,15 +99,15 @@ class ProductPlanTest {
 
   @Test
   void aGramMatrixLargerThanMemoryStillDoesHalfTheArithmetic() {
-    MatrixFile wide = dense("a", 40_000, 30_000, ElementType.FLOAT64);
-    ProductPlan plan = plan(wide.asLeft(false), wide.asRight(true), null);
+    Operand wide = dense("a", 40_000, 30_000, ElementType.FLOAT64);
+    ProductPlan plan = plan(wide, wide.transposed(), null);
     assertThat(figure(plan, "flops")).isEqualTo(30_000L * 40_000 * 40_001);
     assertThat(String.join("\n", plan.describe())).contains("mirror images");
   }
 
   @Test
   void refusesSparseFactorsWhoseOneColumnMayNotFit() {
-    SparseMatrix vast = sparse(100_000_000, 100_000_000, 1L << 30);
+    Factor vast = sparse(100_000_000, 100_000_000, 1L << 30);
     assertThatThrownBy(() -> plan(vast, vast, TOP_TEN))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("inner dimension of 100,000,000")
@@ -109,10 +115,16 @@ class ProductPlanTest {
   }
 
   private static ProductPlan plan(Factor left, Factor right, @Nullable Selection selection) {
-    ElementType type = left instanceof Operand a ? a.matrix().type() : ElementType.FLOAT64;
+    ElementType type = left instanceof Operand a ? a.type() : ElementType.FLOAT64;
     return ProductPlan.of(
         new ProductSpec(
-            left, right, type, Shape.of(left.rows(), right.columns()), false, selection),
+            left,
+            right,
+            type,
+            Shape.of(left.rows(), right.columns()),
+            false,
+            selection,
+            MatrixHandle.Ids.NONE),
         GIB,
         2,
         PARTS);
@@ -126,14 +138,20 @@ class ProductPlanTest {
     return (long) Math.pow(2, random.nextDouble(mostBits));
   }
 
-  private static MatrixFile dense(String name, long rows, long columns, ElementType type) {
-    return new MatrixFile(
+  private static Operand dense(String name, long rows, long columns, ElementType type) {
+    return new Operand(
         new PinnedFile(PARTS.resolve(name), 1, 128 + rows * columns * type.bytes(), 0),
-        new NpyHeader(type, false, false, Shape.of(rows, columns), 128));
+        128,
+        type,
+        false,
+        rows,
+        columns,
+        true);
   }
 
-  private static SparseMatrix sparse(long rows, long columns, long entries) {
+  private static Factor sparse(long rows, long columns, long entries) {
     SparsePart whole = new SparsePart("part", 0, (int) rows, Math.min(entries, rows * columns));
-    return new SparseMatrix(rows, columns, ElementType.FLOAT64, PARTS, List.of(whole));
+    return new SparseFactor(
+        new SparseMatrix(rows, columns, ElementType.FLOAT64, PARTS, List.of(whole)));
   }
 }

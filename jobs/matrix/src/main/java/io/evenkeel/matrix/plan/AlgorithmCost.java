@@ -11,7 +11,7 @@ import io.evenkeel.common.text.Figures;
  * @param segments how many ways the inner dimension is split
  * @param partialBytes what is written for a sum, and read again
  */
-record Estimate(
+record AlgorithmCost(
     String layout,
     long pieces,
     long stripeRows,

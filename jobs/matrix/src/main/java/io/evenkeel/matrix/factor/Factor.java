@@ -1,15 +1,16 @@
-package io.evenkeel.formats.matrix;
+package io.evenkeel.matrix.factor;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.evenkeel.matrix.graph.Dataset;
 
 /** One side of a product, after any transposition. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Operand.class, name = "dense"),
-  @JsonSubTypes.Type(value = SparseMatrix.class, name = "sparse")
+  @JsonSubTypes.Type(value = SparseFactor.class, name = "sparse")
 })
-public sealed interface Factor permits Operand, SparseMatrix {
+public sealed interface Factor extends Dataset permits Operand, SparseFactor {
   long rows();
 
   long columns();

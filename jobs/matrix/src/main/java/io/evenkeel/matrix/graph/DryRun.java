@@ -1,0 +1,34 @@
+package io.evenkeel.matrix.graph;
+
+import io.evenkeel.common.text.Figures;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a job should take, before its inputs have been read any further than their starts.
+ *
+ * @param lines the plan in words
+ * @param figures the plan in numbers, by their JSON names
+ */
+public record DryRun(List<String> lines, Map<String, Number> figures) {
+  static DryRun of(List<Estimate<?>> estimates, int workers) {
+    Set<String> lines = new LinkedHashSet<>();
+    Map<String, Number> figures = new LinkedHashMap<>();
+    for (Estimate<?> estimate : estimates) {
+      lines.addAll(estimate.lines());
+      figures.putAll(estimate.figures());
+    }
+    double formatSeconds = estimates.stream().mapToDouble(Estimate::formatSeconds).sum() / workers;
+    if (formatSeconds > 0) {
+      lines.add(
+          "          and about "
+              + Figures.seconds(formatSeconds)
+              + " to read and write the formats");
+    }
+    figures.merge("estimatedSeconds", formatSeconds, (a, b) -> a.doubleValue() + b.doubleValue());
+    return new DryRun(List.copyOf(lines), figures);
+  }
+}

@@ -1,0 +1,108 @@
+package io.evenkeel.matrix.graph;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.commit.PartedOutput;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.Task;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The job that runs any {@link OperatorGraph}, and commits its last operator's output. */
+public final class GraphJob implements Job {
+  private final OperatorGraph<ResultFile> graph;
+  private final List<PinnedFile> inputs;
+  private final PartedOutput output;
+  private final long minResultBytes;
+  private final List<Task> firstTasks;
+  private @Nullable String refusal;
+
+  /**
+   * Plans the operators that can run at once.
+   *
+   * @param inputs the user's files, which must be unchanged at the commit
+   * @param minResultBytes the space that the result is certain to need
+   */
+  public GraphJob(
+      Operator<ResultFile> root,
+      List<PinnedFile> inputs,
+      Output output,
+      long minResultBytes,
+      JobContext context) {
+    this.inputs = inputs;
+    this.output = new PartedOutput(context.fileSystems(), context.jobId(), output);
+    this.minResultBytes = minResultBytes;
+    this.graph =
+        new OperatorGraph<>(root, this.output.directory(), context.shape(), context.workers());
+    this.firstTasks = unlessRefused(graph::start);
+  }
+
+  @Override
+  public List<Task> firstTasks() {
+    return firstTasks;
+  }
+
+  @Override
+  public List<Task> onAccepted(Accepted accepted) {
+    return unlessRefused(() -> graph.accept(accepted));
+  }
+
+  @Override
+  public Optional<String> refusal() {
+    return Optional.ofNullable(refusal);
+  }
+
+  @Override
+  public double totalUnitSeconds() {
+    return graph.totalUnitSeconds();
+  }
+
+  @Override
+  public Map<String, Long> figures() {
+    Map<String, Long> figures = new LinkedHashMap<>(graph.figures());
+    if (refusal == null) {
+      figures.put("resultBytes", graph.output().bytes());
+    }
+    return figures;
+  }
+
+  @Override
+  public long minResultBytes() {
+    return refusal == null ? minResultBytes : 0;
+  }
+
+  @Override
+  public void prepare() throws IOException {
+    output.prepare(minResultBytes());
+  }
+
+  @Override
+  public void commit() throws IOException {
+    if (!graph.isFinished()) {
+      throw new IllegalStateException("The last operator has not finished");
+    }
+    graph.output().commit(output, inputs);
+  }
+
+  @Override
+  public void cleanUp() throws IOException {
+    output.cleanUp();
+  }
+
+  private List<Task> unlessRefused(Supplier<List<Task>> step) {
+    try {
+      return refusal == null ? step.get() : List.of();
+    } catch (BadInputException e) {
+      refusal = e.getMessage();
+      return List.of();
+    }
+  }
+}

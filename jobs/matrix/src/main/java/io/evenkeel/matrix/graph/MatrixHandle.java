@@ -1,0 +1,91 @@
+package io.evenkeel.matrix.graph;
+
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.matrix.SparsePart;
+import io.evenkeel.formats.text.RowIds;
+import io.evenkeel.formats.text.StoredArray;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A matrix in binary, which any worker can read any part of. */
+public sealed interface MatrixHandle extends Dataset {
+  Shape shape();
+
+  Ids ids();
+
+  /** Its shape, by the JSON names of a job's figures. */
+  default Map<String, Long> figures() {
+    Map<String, Long> figures = new LinkedHashMap<>();
+    figures.put("rows", shape().rows());
+    figures.put("columns", shape().columns());
+    return figures;
+  }
+
+  /** The names of a matrix's rows and of its columns, where it has them. */
+  record Ids(@Nullable RowIds rows, @Nullable RowIds columns) implements Dataset {
+    public static final Ids NONE = new Ids(null, null);
+
+    public Ids transposed() {
+      return new Ids(/* rows= */ columns, /* columns= */ rows);
+    }
+
+    @Override
+    public Stream<String> workingFiles() {
+      return Stream.concat(Stream.ofNullable(rows), Stream.ofNullable(columns))
+          .flatMap(ids -> Dataset.workingFiles(ids.file()));
+    }
+  }
+
+  /** A dense matrix or a vector. */
+  record Dense(StoredArray array, Shape shape, Ids ids) implements MatrixHandle {
+    /** The same matrix, stored in another way. */
+    public Dense storedAs(StoredArray copy) {
+      return new Dense(copy, shape, ids);
+    }
+
+    /** The same bytes, for an array that is stored by rows or by columns. */
+    public Dense transposed() {
+      return new Dense(array.transposed(), shape.transposed(), ids.transposed());
+    }
+
+    @Override
+    public Stream<String> workingFiles() {
+      return Stream.concat(Dataset.workingFiles(array.file()), ids.workingFiles());
+    }
+  }
+
+  /** A sparse matrix, compressed by rows. */
+  record Sparse(SparseMatrix matrix, Ids ids) implements MatrixHandle {
+    /** For an estimate: its entries are spread evenly, in parts that have no files. */
+    public static Sparse evenlyFilled(Shape shape, long entries, ElementType type, URI directory) {
+      List<SparsePart> parts = new ArrayList<>();
+      for (long row = 0; row < shape.rows(); row += SparsePart.MOST_ROWS) {
+        int rows = (int) Math.min(SparsePart.MOST_ROWS, shape.rows() - row);
+        // In two terms, so that neither overflows.
+        long share = entries / shape.rows() * rows + entries % shape.rows() * rows / shape.rows();
+        parts.add(new SparsePart("", row, rows, share));
+      }
+      return new Sparse(
+          new SparseMatrix(shape.rows(), shape.columns(), type, directory, parts), Ids.NONE);
+    }
+
+    @Override
+    public Shape shape() {
+      return Shape.of(matrix.rows(), matrix.columns());
+    }
+
+    @Override
+    public Stream<String> workingFiles() {
+      return Stream.concat(
+          matrix.parts().stream().map(SparsePart::name).filter(name -> !name.isEmpty()),
+          ids.workingFiles());
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package io.evenkeel.matrix.graph;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * A node of a matrix job's graph. It runs one round of tasks over the outputs of other operators.
+ * One that turns out to have nothing to do plans no tasks and passes its input on.
+ *
+ * <p>No method does I/O, and each depends only on its context, so that a new master rebuilds every
+ * plan from the journal. Operators are told apart by identity.
+ */
+public interface Operator<T extends Dataset> {
+  List<Operator<?>> inputs();
+
+  /**
+   * Predicts its output and cost, from inputs that may be predictions themselves.
+   *
+   * @throws BadInputException if it could not run on such inputs
+   */
+  Estimate<T> estimate(PlanContext context);
+
+  /**
+   * Plans its tasks, once all its inputs have finished.
+   *
+   * @throws BadInputException if it cannot run on them
+   */
+  Plan<T> plan(PlanContext context);
+
+  /** What it adds to the job's figures, by their JSON names. */
+  default Map<String, Long> figures(PlanContext context) {
+    return Map.of();
+  }
+
+  /** A view of this operator's output. */
+  default <U extends Dataset> Operator<U> map(Function<T, U> function) {
+    return View.of(List.of(this), context -> function.apply(context.outputOf(this)));
+  }
+
+  /** Data that is there before the job starts. */
+  static <T extends Dataset> Operator<T> of(T dataset) {
+    return View.of(List.of(), context -> dataset);
+  }
+}

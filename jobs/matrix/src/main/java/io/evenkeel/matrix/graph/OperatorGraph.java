@@ -1,0 +1,154 @@
+package io.evenkeel.matrix.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.settings.WorkerShape;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of an operator and of all that it depends on. Each operator is estimated until its inputs
+ * have finished, is planned then, and finishes with its last result. This class does no I/O.
+ */
+public final class OperatorGraph<T extends Dataset> {
+  private final Operator<T> root;
+  private final PlanContext context;
+
+  /** Each comes after its inputs. */
+  private final List<Node<?>> nodes = new ArrayList<>();
+
+  private final Map<String, OrderedResults<?>> resultsByStage = new HashMap<>();
+
+  /** {@code directory} is where the attempts write. */
+  public OperatorGraph(Operator<T> root, URI directory, WorkerShape shape, int workers) {
+    this.root = root;
+    this.context = new PlanContext(directory, shape, workers);
+    add(root);
+  }
+
+  /**
+   * Estimates every operator, and plans none.
+   *
+   * @throws BadInputException if one could not run
+   */
+  public DryRun dryRun() {
+    List<Estimate<?>> estimates = new ArrayList<>();
+    nodes.forEach(node -> estimates.add(node.estimate()));
+    return DryRun.of(estimates, context.workers());
+  }
+
+  /**
+   * Returns the tasks that can run at once.
+   *
+   * @throws BadInputException if an operator refuses its input
+   */
+  public List<Task> start() {
+    return advance();
+  }
+
+  /**
+   * Takes note of a result, and returns the tasks that it makes possible.
+   *
+   * @throws BadInputException if an operator refuses its input
+   */
+  public List<Task> accept(Accepted accepted) {
+    OrderedResults<?> results =
+        requireNonNull(resultsByStage.get(accepted.stage()), accepted.stage());
+    results.add(accepted);
+    return results.isComplete() ? advance() : List.of();
+  }
+
+  public boolean isFinished() {
+    return context.isFinished(root);
+  }
+
+  /** The last operator's output, which is an estimate until the graph has finished. */
+  public T output() {
+    return context.outputOf(root);
+  }
+
+  /** The cost of the tasks that have been planned, and the estimate of the others. */
+  public double totalUnitSeconds() {
+    return nodes.stream().mapToDouble(node -> node.unitSeconds).sum();
+  }
+
+  /** The sums of the operators' figures. */
+  public Map<String, Long> figures() {
+    Map<String, Long> figures = new LinkedHashMap<>();
+    for (Node<?> node : nodes) {
+      node.figures.forEach((name, value) -> figures.merge(name, value, Long::sum));
+    }
+    return figures;
+  }
+
+  private void add(Operator<?> operator) {
+    if (nodes.stream().noneMatch(node -> node.operator == operator)) {
+      operator.inputs().forEach(this::add);
+      nodes.add(new Node<>(operator));
+    }
+  }
+
+  private List<Task> advance() {
+    List<Task> tasks = new ArrayList<>();
+    for (Node<?> node : nodes) {
+      if (!context.isFinished(node.operator)) {
+        tasks.addAll(node.advance());
+      }
+    }
+    return tasks;
+  }
+
+  private final class Node<O extends Dataset> {
+    final Operator<O> operator;
+    double unitSeconds;
+    Map<String, Long> figures = Map.of();
+    private @Nullable OrderedResults<O> results;
+
+    Node(Operator<O> operator) {
+      this.operator = operator;
+    }
+
+    /** Plans or finishes the operator if it can, and returns any new tasks. */
+    List<Task> advance() {
+      List<Task> tasks = List.of();
+      if (results == null && operator.inputs().stream().allMatch(context::isFinished)) {
+        tasks = plan();
+      }
+      if (results != null && results.isComplete()) {
+        context.finish(operator, results.output());
+      } else {
+        estimate();
+      }
+      figures = operator.figures(context);
+      return tasks;
+    }
+
+    Estimate<O> estimate() {
+      Estimate<O> estimate = operator.estimate(context);
+      context.expect(operator, estimate.output());
+      if (results == null) {
+        unitSeconds = estimate.computeSeconds() + estimate.formatSeconds();
+      }
+      return estimate;
+    }
+
+    private List<Task> plan() {
+      Plan<O> plan = operator.plan(context);
+      results = new OrderedResults<>(plan);
+      unitSeconds = Plan.unitSeconds(plan.tasks());
+      for (Task task : plan.tasks()) {
+        if (resultsByStage.put(task.stage().name(), results) != null) {
+          throw new IllegalStateException("Two stages are named " + task.stage().name());
+        }
+      }
+      return plan.tasks();
+    }
+  }
+}
