@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.journal;
 
+import io.evenkeel.common.files.LeaseRecovery;
 import io.evenkeel.common.staging.StoredJson;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -14,9 +15,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hdfs.CannotObtainBlockLengthException;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.ipc.RetriableException;
 
 /**
  * The files of a journal, with one JSON record a line. A checkpoint starts with a summary of all
@@ -62,7 +61,7 @@ record JournalFiles(FileSystem fileSystem, Path directory) {
 
   private <T> void read(Path file, Class<T> type, Consumer<T> reader) throws IOException {
     // To the end of the stream: the listed length of an open file lags what has been flushed.
-    try (InputStream in = new BufferedInputStream(open(file))) {
+    try (InputStream in = new BufferedInputStream(LeaseRecovery.open(fileSystem, file))) {
       // A line without its end was cut off by a crash, and nobody was told that it was safe.
       ByteArrayOutputStream line = new ByteArrayOutputStream();
       for (int next = in.read(); next >= 0; next = in.read()) {
@@ -73,19 +72,6 @@ record JournalFiles(FileSystem fileSystem, Path directory) {
           line.write(next);
         }
       }
-    }
-  }
-
-  private InputStream open(Path file) throws IOException {
-    try {
-      return fileSystem.open(file);
-    } catch (CannotObtainBlockLengthException e) {
-      // Its DataNodes have restarted since its writer died. Recovery settles its length.
-      Path stored = fileSystem.resolvePath(file);
-      if (stored.getFileSystem(fileSystem.getConf()) instanceof DistributedFileSystem hdfs) {
-        hdfs.recoverLease(stored);
-      }
-      throw new RetriableException(e);
     }
   }
 

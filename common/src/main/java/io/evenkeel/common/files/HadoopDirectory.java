@@ -53,7 +53,7 @@ public record HadoopDirectory(FileSystem fileSystem, URI uri) implements Directo
 
   @Override
   public InputStream open(String path) throws IOException {
-    return fileSystem.open(file(path));
+    return LeaseRecovery.open(fileSystem, file(path));
   }
 
   @Override
