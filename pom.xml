@@ -26,6 +26,7 @@
     <module>jobs/formats</module>
     <module>jobs/matrix</module>
     <module>jobs/shell</module>
+    <module>jobs/transfer</module>
     <module>client</module>
     <module>sandbox</module>
   </modules>

@@ -50,5 +50,12 @@
       <artifactId>hadoop-yarn-client</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <!-- Leases are tested with an export's real costs. -->
+      <groupId>io.evenkeel</groupId>
+      <artifactId>evenkeel-transfer</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -35,6 +35,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>evenkeel-transfer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- Bundled, because messages are checked against these annotations. -->
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -76,6 +81,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

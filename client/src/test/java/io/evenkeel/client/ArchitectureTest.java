@@ -1,7 +1,5 @@
 package io.evenkeel.client;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -59,8 +57,9 @@ class ArchitectureTest {
         new String[] {"io.evenkeel.common..", "io.evenkeel.appmaster..", "io.evenkeel.container.."},
         "io.evenkeel.formats..",
         "io.evenkeel.matrix..",
-        "io.evenkeel.shell..");
-    forbid(CORE, "..export..", "..commit..");
+        "io.evenkeel.shell..",
+        "io.evenkeel.transfer..");
+    forbid(CORE, "..commit..");
   }
 
   @Test
@@ -86,10 +85,11 @@ class ArchitectureTest {
   }
 
   @Test
-  void onePackageBuildsEveryListenerAndConnection() {
+  void onlyTheWireAndTheGatewaysListenersOpenPortsOrConnections() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.evenkeel.common.wire..")
+        .resideOutsideOfPackages(
+            "io.evenkeel.common.wire", "io.evenkeel.transfer.http", "io.evenkeel.transfer.ftp")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
@@ -106,19 +106,14 @@ class ArchitectureTest {
   }
 
   @Test
-  void exportHasNoCyclesAndKnowsNothingElseOfTheClient() {
+  void transferHasNoCyclesAtAnyLevelAndNeedsOnlyCommon() {
+    slices().matching("io.evenkeel.transfer.(**)").should().beFreeOfCycles().check(PRODUCT);
+    forbid(new String[] {"io.evenkeel.transfer.*.."}, "io.evenkeel.transfer");
     forbid(
-        new String[] {"io.evenkeel.client.export.transfer"},
-        "io.evenkeel.client.export",
-        "io.evenkeel.client.export.output");
-    forbid(new String[] {"io.evenkeel.client.export.output"}, "io.evenkeel.client.export");
-    noClasses()
-        .that()
-        .resideInAPackage("io.evenkeel.client.export..")
-        .should()
-        .dependOnClassesThat(
-            resideInAPackage("io.evenkeel.client..").and(resideOutsideOfPackage("..export..")))
-        .check(PRODUCT);
+        new String[] {"io.evenkeel.transfer.."},
+        "io.evenkeel.appmaster..",
+        "io.evenkeel.container..",
+        "io.evenkeel.client..");
   }
 
   @Test

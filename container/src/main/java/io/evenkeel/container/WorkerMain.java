@@ -1,6 +1,5 @@
 package io.evenkeel.container;
 
-import io.evenkeel.common.export.DataRoutes;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
@@ -9,24 +8,18 @@ import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
 import io.evenkeel.common.protocol.TickingClock;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.common.serve.Limits;
-import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.service.ServiceProvider;
+import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.wire.Listener;
 import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.container.export.WorkerDataServer;
 import io.evenkeel.container.link.MasterLink;
 import io.evenkeel.container.link.WorkCache;
 import io.evenkeel.container.monitor.NodeMonitor;
-import io.evenkeel.container.monitor.Traffic;
-import io.evenkeel.container.serve.DownloadDesk;
 import io.evenkeel.container.task.Worker;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.conf.Configuration;
@@ -65,43 +58,16 @@ public final class WorkerMain {
     WorkerShape shape = Settings.workerShape(configuration);
     WorkerContext tasks =
         new WorkerContext(fileSystems, shape, directory.resolve("tmp"), directory.resolve(CACHE));
-    Traffic traffic = new Traffic();
+    TrafficCounter traffic = new TrafficCounter();
     WorkerIdentity identity =
-        context.spec().sendsFiles()
-            ? listen(context, network, link, staging, traffic)
-            : new WorkerIdentity(context.id().toString(), context.host(), context.log(), null);
+        new WorkerIdentity(context.id().toString(), context.host(), context.log(), null);
+    for (ServiceProvider provider : ServiceProvider.all()) {
+      identity = provider.startOnWorker(context, staging, identity, link, traffic);
+    }
     KernelInfo info = kernel.join();
     LOG.info("Running {} on {}", info, Figures.count(shape.cores(), "thread"));
     Worker worker = new Worker(identity, tasks, info, new NodeMonitor(traffic), link::report);
     worker.start();
     link.serve(identity.id(), worker);
-  }
-
-  /** Opens the ports for exports and downloads. */
-  private static WorkerIdentity listen(
-      ContainerContext context,
-      Network network,
-      MasterLink link,
-      StagingDirectory staging,
-      Traffic traffic)
-      throws IOException {
-    Configuration configuration = context.configuration();
-    String id = context.id().toString();
-    WorkerDataServer sender = new WorkerDataServer(configuration, traffic);
-    Routes routes = new Routes().add(DataRoutes.SEND, sender::send);
-    URI data =
-        network
-            .listen("data", context.host(), Settings.WORKER_PORTS.in(configuration), routes)
-            .address();
-    URI downloads = null;
-    if (context.spec().served() != null && !Settings.SERVE_BY_RELAY.in(configuration)) {
-      PortRange ports = Settings.SERVE_WORKER_PORTS.in(configuration);
-      downloads =
-          new DownloadDesk(id, link::call, sender::stream, Limits.in(configuration))
-              .listen(network, context.host(), ports, staging.readGatewayKey())
-              .map(Listener::address)
-              .orElse(null);
-    }
-    return new WorkerIdentity(id, context.host(), context.log(), data, downloads);
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.text.Figures;
@@ -15,8 +14,8 @@ import java.util.function.DoubleSupplier;
 
 /** Ends the jobs whose clients have vanished. Only the event loop calls it. */
 final class Attendance {
-  /** An export cannot go on without its client, which calls every second. */
-  private static final double EXPORT_SECONDS = 60;
+  /** A transfer cannot go on without its client, which calls every second. */
+  private static final double TRANSFER_SECONDS = 60;
 
   private record Patience(double seconds, String remedy) {}
 
@@ -32,8 +31,8 @@ final class Attendance {
 
   void expectClientOf(JobSubmission job) {
     Patience limit =
-        job.request() instanceof ExportRequest
-            ? new Patience(EXPORT_SECONDS, "Run the same command to continue.")
+        job.request().usesTransferSlots()
+            ? new Patience(TRANSFER_SECONDS, "Run the same command to continue.")
             : new Patience(
                 job.clientSeconds(),
                 "With --detach a job needs no client. See " + Settings.CLIENT_TIMEOUT.key() + ".");

@@ -3,7 +3,6 @@ package io.evenkeel.appmaster.master;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.export.ExportJob;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.journal.Replay;
@@ -26,14 +25,18 @@ import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.RequestReference;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
+import io.evenkeel.common.lease.LeaseSession;
+import io.evenkeel.common.lease.TransferJob;
+import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.service.EventLoop;
+import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.RequestFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +48,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,11 +70,11 @@ public final class Master {
   private final RequestFiles requests;
   private final Executor io;
   private final JobBook book = new JobBook();
-  private final Exports exports;
+  private final LeaseExchange leases;
   private final Attendance attendance;
   private double idleSince;
   private boolean stopping;
-  private volatile @Nullable Service service;
+  private volatile @Nullable MasterService service;
 
   /** {@code io} runs the jobs' slow steps, several at once. */
   public Master(
@@ -87,7 +91,7 @@ public final class Master {
     this.fileSystems = fileSystems;
     this.requests = new RequestFiles(fileSystems);
     this.io = io;
-    this.exports = new Exports(scheduler);
+    this.leases = new LeaseExchange(scheduler);
     this.attendance = new Attendance(scheduler, loop::seconds);
     this.idleSince = loop.seconds();
   }
@@ -96,10 +100,10 @@ public final class Master {
   public void step() {
     attendance.endAbandonedJobs();
     scheduler.step();
-    Optional.ofNullable(service).ifPresent(Service::step);
+    Optional.ofNullable(service).ifPresent(MasterService::step);
   }
 
-  public void attach(Service added) {
+  public void attach(MasterService added) {
     service = added;
   }
 
@@ -149,15 +153,31 @@ public final class Master {
     return loop.begin(
         () -> {
           attendance.hear(exchange.jobId());
-          exports.receive(exchange);
+          leases.receive(exchange);
           // Asked from the loop itself, this waits for the next batch.
-          return loop.ask(() -> exports.leases(exchange.jobId()));
+          return loop.ask(() -> leases.leases(exchange.jobId()));
         });
   }
 
-  /** Where a registered worker listens for transfers. */
-  public CompletableFuture<Optional<URI>> workerData(String workerId) {
-    return loop.ask(() -> scheduler.overview().worker(workerId).map(WorkerIdentity::data));
+  /** For services, whose sessions are balanced by the configuration's policy. */
+  public TransferSlots transferSlots(Configuration configuration) {
+    String policy = Settings.POLICY.in(configuration);
+    double threshold = Settings.ENTROPY_THRESHOLD.in(configuration);
+    return new TransferSlots() {
+      @Override
+      public Optional<WorkerIdentity> worker(String id) {
+        return scheduler.overview().worker(id);
+      }
+
+      @Override
+      public LeaseSession openSession(String name) {
+        return new ServiceLeases(scheduler, name, () -> policy(policy, threshold), loop::seconds);
+      }
+    };
+  }
+
+  public List<MasterService.Metric> serviceMetrics() {
+    return Optional.ofNullable(service).map(MasterService::metrics).orElse(List.of());
   }
 
   /** The job's status once it has ended, however long that takes. */
@@ -195,7 +215,7 @@ public final class Master {
               entropy.efficiency(),
               workers,
               book.statuses(overview),
-              Optional.ofNullable(service).map(Service::status).orElse(null));
+              Optional.ofNullable(service).map(MasterService::status).orElse(null));
         });
   }
 
@@ -337,12 +357,12 @@ public final class Master {
                 (status, thrown) -> {
                   idleSince = loop.seconds();
                   attendance.forget(submission.id());
-                  exports.forget(submission.id());
+                  leases.forget(submission.id());
                 });
     attendance.expectClientOf(submission);
     book.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
-    if (job instanceof ExportJob export) {
-      exports.add(submission.id(), export);
+    if (job instanceof TransferJob transfer) {
+      leases.add(submission.id(), transfer);
     }
   }
 
@@ -351,10 +371,10 @@ public final class Master {
   }
 
   private static Policy policy(JobSubmission submission) {
-    return Policies.named(
-        submission.policy(),
-        submission.entropyThreshold(),
-        Timing.LIVE_MOVE_SECONDS,
-        new SplittableRandom());
+    return policy(submission.policy(), submission.entropyThreshold());
+  }
+
+  private static Policy policy(String name, double entropyThreshold) {
+    return Policies.named(name, entropyThreshold, Timing.LIVE_MOVE_SECONDS, new SplittableRandom());
   }
 }

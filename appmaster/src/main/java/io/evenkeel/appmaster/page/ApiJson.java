@@ -29,7 +29,7 @@ public final class ApiJson {
     json.put("efficiency", status.efficiency());
     json.put("workers", status.workers().stream().map(ApiJson::worker).toList());
     json.put("jobs", status.jobs().stream().map(ApiJson::job).toList());
-    json.put("serving", status.serving());
+    json.put("serving", status.service());
     return json;
   }
 

@@ -6,7 +6,7 @@ import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
-import io.evenkeel.common.serve.Serving;
+import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.wire.Pages;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
@@ -18,7 +18,6 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
@@ -28,12 +27,13 @@ final class Metrics {
 
   private Metrics() {}
 
-  static Pages.Document of(ApplicationStatus status) throws IOException {
+  static Pages.Document of(ApplicationStatus status, List<MasterService.Metric> ofService)
+      throws IOException {
     Metrics metrics = new Metrics();
     metrics.addApplication(status);
     metrics.addWorkers(status.workers());
     metrics.addJobs(status.jobs());
-    Optional.ofNullable(status.serving()).ifPresent(metrics::addServing);
+    ofService.forEach(metrics::add);
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create().write(text, metrics.snapshots.build());
     return new Pages.Document(PrometheusTextFormatWriter.CONTENT_TYPE, text.toString(UTF_8));
@@ -84,12 +84,13 @@ final class Metrics {
         "job_retries", "Attempts that failed or were lost.", each -> (double) each.retries());
   }
 
-  private void addServing(Serving gateway) {
-    var serving = new Family<>(List.of(gateway), each -> Labels.EMPTY);
-    serving.gauge("downloads_active", "Running or waiting.", each -> each.active().size());
-    serving.counter("downloads_completed", "Sent whole.", each -> (double) each.completed());
-    serving.counter(
-        "downloads_sent_bytes", "By those that have ended.", each -> (double) each.sentBytes());
+  private void add(MasterService.Metric metric) {
+    var one = new Family<>(List.of(metric), each -> Labels.EMPTY);
+    if (metric.counter()) {
+      one.counter(metric.name(), metric.help(), MasterService.Metric::value);
+    } else {
+      one.gauge(metric.name(), metric.help(), MasterService.Metric::value);
+    }
   }
 
   /** Metrics that have one series for each of the same things. */

@@ -2,11 +2,11 @@ package io.evenkeel.appmaster.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.json.Json;
+import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.wire.Pages;
 import java.io.IOException;
 import java.util.concurrent.CompletionException;
@@ -31,7 +31,7 @@ public final class Site implements Pages {
     return switch (path) {
       case "/" -> new Document("text/html; charset=utf-8", PageHtml.live());
       case "/api/v1/application" -> json(ApiJson.application(applicationId, status()));
-      case "/metrics" -> Metrics.of(status());
+      case "/metrics" -> Metrics.of(status(), master.serviceMetrics());
       default ->
           path.startsWith(JOBS)
               ? job(path.substring(JOBS.length()))

@@ -1,12 +1,12 @@
 package io.evenkeel.appmaster.yarn;
 
-import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.control.WorkerRoutes;
+import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.wire.Route;
 import io.evenkeel.common.wire.Routes;
 import java.util.concurrent.CompletableFuture;

@@ -1,12 +1,12 @@
 package io.evenkeel.appmaster.yarn;
 
-import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Routes;
 import java.io.IOException;

@@ -1,25 +1,24 @@
 package io.evenkeel.appmaster.yarn;
 
-import io.evenkeel.appmaster.export.MasterDataServer;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Replay;
-import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.page.Site;
 import io.evenkeel.appmaster.schedule.Overview;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.serve.Gateway;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
-import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.launch.ContainerContext;
+import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.service.EventLoop;
+import io.evenkeel.common.service.MasterService;
+import io.evenkeel.common.service.ServiceProvider;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
@@ -34,8 +33,8 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -136,14 +135,7 @@ public final class YarnApplication {
             () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));
     new OrderService(mailboxes, loop, attempt).addTo(routes);
     Network network = new Network(context.secret());
-    if (context.spec().sendsFiles()) {
-      new MasterDataServer(
-              master::workerData,
-              network.connectForStreams(Settings.STALL_TIMEOUT.in(context.configuration())),
-              new Lister(new FileSystems(context.configuration())))
-          .addTo(routes);
-    }
-    Optional<Gateway> gateway = serve(routes);
+    List<MasterService> services = startServices(routes);
     PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
     URI control = network.listen("control", context.host(), ports, routes).address();
     String id = context.id().getApplicationAttemptId().getApplicationId().toString();
@@ -170,26 +162,24 @@ public final class YarnApplication {
       verdict.complete(Verdict.failed(Failure.of(e)));
     }
     Verdict reason = loop.await(verdict);
-    gateway.ifPresent(Gateway::close);
+    services.forEach(MasterService::close);
     finish(reason);
   }
 
-  private Optional<Gateway> serve(Routes routes) throws IOException {
-    URI directory = context.spec().served();
-    if (directory == null) {
-      return Optional.empty();
+  private List<MasterService> startServices(Routes routes) throws IOException {
+    TransferSlots slots = master.transferSlots(context.configuration());
+    List<MasterService> services = new ArrayList<>();
+    for (ServiceProvider provider : ServiceProvider.all()) {
+      provider.startOnMaster(context, staging, routes, loop, slots).ifPresent(services::add);
     }
-    Gateway gateway = new Gateway(Gateway.Setup.of(directory, context, staging), scheduler, loop);
-    gateway.addTo(routes);
-    master.attach(gateway);
-    return Optional.of(gateway);
+    services.forEach(master::attach);
+    return services;
   }
 
   /** A host for each worker, going round those that store the job's blocks. */
   private static List<String> wishedHosts(ApplicationSpec spec, int workers) {
     JobSubmission job = spec.job();
-    List<String> hosts =
-        job != null && job.request() instanceof ExportRequest export ? export.hosts() : List.of();
+    List<String> hosts = job == null ? List.of() : job.request().preferredHosts();
     return hosts.isEmpty()
         ? hosts
         : IntStream.range(0, workers).mapToObj(i -> hosts.get(i % hosts.size())).toList();

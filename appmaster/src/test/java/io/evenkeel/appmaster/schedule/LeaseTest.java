@@ -3,10 +3,8 @@ package io.evenkeel.appmaster.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.balance.Weighting;
-import io.evenkeel.appmaster.export.ExportJob;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.WorkerStatus;
-import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.LeaseRequest;
@@ -15,6 +13,8 @@ import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.transfer.job.ExportJob;
+import io.evenkeel.transfer.job.ExportRequest;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -209,11 +209,22 @@ class LeaseTest {
   @Test
   void aDownloadGoesToItsBlocksUnlessThatWorkerIsBusy() {
     Rig rig = new Rig(DEFAULTS, "a", "b", "c");
-    ExportJob job = new ExportJob(0);
+    ExportJob job =
+        new ExportJob(new ExportRequest(List.of(URI.create("hdfs:/a")), "b", List.of(), 0));
     rig.submit("downloads", Rig.policy("entropy"), job);
     rig.hand(2).load = new NodeLoad(0, 0, 0.5, 0, 0, 0);
     rig.hand(2).report();
-    List<Task> request = job.toTasks(file(0, 1, block -> List.of("b", "c")));
+    List<Task> request =
+        job.feed(
+            new LeaseRequest(
+                "job",
+                0,
+                List.of(file(0, 1, block -> List.of("b", "c"))),
+                List.of(),
+                0,
+                Map.of(),
+                false,
+                null));
     assertThat(ranks(rig, request)).containsExactly("b", "a", "c");
 
     String lease = desk(rig, "downloads").hold(request.get(0), "w1").orElseThrow();

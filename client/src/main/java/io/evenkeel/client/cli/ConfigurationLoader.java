@@ -1,6 +1,7 @@
 package io.evenkeel.client.cli;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import java.nio.file.Files;
@@ -53,7 +54,7 @@ final class ConfigurationLoader {
     if (arguments.has(SharedOptions.TLS)) {
       override(configuration, finals, Settings.TLS.key(), "true", "--tls");
     }
-    for (Setting<?> setting : Settings.all()) {
+    for (Setting<?> setting : JobTypes.settings()) {
       Optional<String> value = arguments.value(setting);
       if (value.isPresent()) {
         setting.parse(value.get(), "--" + setting.option());
@@ -85,7 +86,7 @@ final class ConfigurationLoader {
 
   /** Keys that look like ours but are not, which are most likely misspelt. */
   static List<String> unknownKeys(Configuration configuration) {
-    Set<String> known = Settings.all().stream().map(Setting::key).collect(Collectors.toSet());
+    Set<String> known = JobTypes.settings().stream().map(Setting::key).collect(Collectors.toSet());
     return configuration.getPropsWithPrefix("evenkeel.").keySet().stream()
         .map(rest -> "evenkeel." + rest)
         .filter(key -> !known.contains(key))

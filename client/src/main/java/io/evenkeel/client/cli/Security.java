@@ -3,8 +3,9 @@ package io.evenkeel.client.cli;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.wire.OperatorKey;
 import io.evenkeel.common.wire.TlsKey;
+import io.evenkeel.transfer.gateway.GatewayCertificate;
+import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -59,10 +60,10 @@ public final class Security {
   }
 
   public static Optional<TlsKey> gatewayKey(Configuration configuration) {
-    String password = System.getenv().getOrDefault(OperatorKey.PASSWORD_VARIABLE, "");
-    return Settings.SERVE_CERTIFICATE
+    String password = System.getenv().getOrDefault(GatewayCertificate.PASSWORD_VARIABLE, "");
+    return TransferSettings.SERVE_CERTIFICATE
         .in(configuration)
-        .map(file -> OperatorKey.read(new File(file), password));
+        .map(file -> GatewayCertificate.read(new File(file), password));
   }
 
   /** Adds the delegation tokens that containers need for a file system, unless they are there. */

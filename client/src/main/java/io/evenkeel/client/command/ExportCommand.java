@@ -7,14 +7,14 @@ import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.export.ExportOptions;
-import io.evenkeel.client.export.SourceFilter;
 import io.evenkeel.client.job.ExportReport;
 import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.settings.Settings;
+import io.evenkeel.transfer.export.ExportOptions;
+import io.evenkeel.transfer.export.SourceFilter;
+import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ public final class ExportCommand implements Command {
             PRESERVE,
             EXCLUDE,
             SKIP_HIDDEN,
-            SharedOptions.of(Settings.BANDWIDTH),
+            SharedOptions.of(TransferSettings.BANDWIDTH),
             SHARED,
             SharedOptions.DRY_RUN));
   }

@@ -2,13 +2,13 @@ package io.evenkeel.client.command;
 
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.export.ExportOptions;
-import io.evenkeel.client.export.SourceFilter;
 import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.transfer.export.ExportOptions;
+import io.evenkeel.transfer.export.SourceFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

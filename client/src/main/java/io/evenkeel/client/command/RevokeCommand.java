@@ -5,8 +5,8 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.yarn.StandingVenue;
-import io.evenkeel.common.serve.ServeRoutes;
 import io.evenkeel.common.wire.Route;
+import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.util.List;
 
@@ -27,7 +27,7 @@ public final class RevokeCommand implements Command {
   public void run(Invocation invocation) throws IOException {
     try (StandingVenue venue = Venues.named(invocation)) {
       String id = venue.application().id().toString();
-      venue.callGateway(ServeRoutes.REVOKE, new Route.Nothing());
+      venue.callGateway(GatewayRoutes.REVOKE, new Route.Nothing());
       invocation.console().say("Every link to " + id + " has been revoked.");
       invocation.console().result(Results.succeeded(id), List.of());
     }

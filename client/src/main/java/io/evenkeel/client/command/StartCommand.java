@@ -8,12 +8,13 @@ import io.evenkeel.client.cli.Security;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.yarn.StandingVenue;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.export.Entry;
-import io.evenkeel.common.export.Glob;
-import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.transfer.settings.TransferSettings;
+import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.Glob;
+import io.evenkeel.transfer.source.Lister;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -42,8 +43,8 @@ public final class StartCommand implements Command {
         Stream.concat(
                 Stream.of(
                     SERVE,
-                    SharedOptions.of(Settings.SERVE_BY_RELAY),
-                    SharedOptions.of(Settings.SERVE_CERTIFICATE)),
+                    SharedOptions.of(TransferSettings.SERVE_BY_RELAY),
+                    SharedOptions.of(TransferSettings.SERVE_CERTIFICATE)),
                 SharedOptions.forStart().stream())
             .toList());
   }
@@ -71,7 +72,8 @@ public final class StartCommand implements Command {
     Arguments arguments = invocation.arguments();
     Optional<String> named = arguments.value(SERVE);
     if (named.isEmpty()) {
-      for (Setting<?> setting : List.of(Settings.SERVE_BY_RELAY, Settings.SERVE_CERTIFICATE)) {
+      for (Setting<?> setting :
+          List.of(TransferSettings.SERVE_BY_RELAY, TransferSettings.SERVE_CERTIFICATE)) {
         if (arguments.value(setting).isPresent()) {
           throw new BadInputException("--" + setting.option() + " needs --serve DIR.");
         }
@@ -79,7 +81,7 @@ public final class StartCommand implements Command {
       return null;
     }
     if (Security.wantsTls(invocation.configuration())
-        && invocation.setting(Settings.SERVE_CERTIFICATE).isEmpty()) {
+        && invocation.setting(TransferSettings.SERVE_CERTIFICATE).isEmpty()) {
       invocation
           .console()
           .warn(

@@ -7,9 +7,9 @@ import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.protocol.NodeLoad;
-import io.evenkeel.common.serve.Download;
-import io.evenkeel.common.serve.Serving;
 import io.evenkeel.common.text.Figures;
+import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.gateway.GatewayStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -77,7 +77,7 @@ final class StatusReport {
       lines.add("");
       lines.addAll(jobs(status.jobs(), ENDED_JOBS_LISTED));
     }
-    Optional.ofNullable(status.serving()).ifPresent(serving -> lines.addAll(serving(serving)));
+    GatewayStatus.in(status).ifPresent(serving -> lines.addAll(serving(serving)));
     return lines;
   }
 
@@ -138,7 +138,7 @@ final class StatusReport {
     return table.lines();
   }
 
-  private static List<String> serving(Serving serving) {
+  private static List<String> serving(GatewayStatus serving) {
     List<String> lines = new ArrayList<>();
     lines.add("");
     lines.add(

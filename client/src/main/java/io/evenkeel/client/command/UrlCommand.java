@@ -9,8 +9,8 @@ import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.yarn.StandingVenue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.serve.ServeRoutes;
-import io.evenkeel.common.settings.Settings;
+import io.evenkeel.transfer.gateway.GatewayRoutes;
+import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -38,19 +38,19 @@ public final class UrlCommand implements Command {
             "url /data/model.bin --app application_1767225600000_0001 --expires 2h",
             "url /data/model.bin --app application_1767225600000_0001 --metalink"),
         Stream.concat(
-                Stream.of(METALINK, FTP, SharedOptions.of(Settings.LINK_LIFETIME)),
+                Stream.of(METALINK, FTP, SharedOptions.of(TransferSettings.LINK_LIFETIME)),
                 SharedOptions.forControl().stream())
             .toList());
   }
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    ServeRoutes.Form form = form(invocation.arguments());
+    GatewayRoutes.Form form = form(invocation.arguments());
     URI path = invocation.resolve(invocation.arguments().operands().get(0));
-    long seconds = invocation.setting(Settings.LINK_LIFETIME).toSeconds();
+    long seconds = invocation.setting(TransferSettings.LINK_LIFETIME).toSeconds();
     try (StandingVenue venue = Venues.named(invocation)) {
-      ServeRoutes.Link link =
-          venue.callGateway(ServeRoutes.LINK, new ServeRoutes.LinkRequest(path, form, seconds));
+      GatewayRoutes.Link link =
+          venue.callGateway(GatewayRoutes.LINK, new GatewayRoutes.LinkRequest(path, form, seconds));
       Console console = invocation.console();
       console.say("Link " + link.id() + " works until " + link.expires() + ".");
       if (link.open()) {
@@ -64,7 +64,7 @@ public final class UrlCommand implements Command {
             "The certificate does not name the master's host, so clients will refuse this link."
                 + " Start again with one that does, or choose that host with --master-node-label.");
       }
-      if (form == ServeRoutes.Form.FTP && WGET_PATTERN.matcher(FileSystems.name(path)).find()) {
+      if (form == GatewayRoutes.Form.FTP && WGET_PATTERN.matcher(FileSystems.name(path)).find()) {
         console.say("wget takes this name for a pattern unless it is given --no-glob.");
       }
       Map<String, Object> json = Results.succeeded(venue.application().id().toString());
@@ -75,12 +75,12 @@ public final class UrlCommand implements Command {
     }
   }
 
-  private static ServeRoutes.Form form(Arguments arguments) {
+  private static GatewayRoutes.Form form(Arguments arguments) {
     if (arguments.has(METALINK) && arguments.has(FTP)) {
       throw new BadInputException("A link is of one kind. Choose --metalink or --ftp.");
     }
     return arguments.has(METALINK)
-        ? ServeRoutes.Form.METALINK
-        : arguments.has(FTP) ? ServeRoutes.Form.FTP : ServeRoutes.Form.HTTP;
+        ? GatewayRoutes.Form.METALINK
+        : arguments.has(FTP) ? GatewayRoutes.Form.FTP : GatewayRoutes.Form.HTTP;
   }
 }

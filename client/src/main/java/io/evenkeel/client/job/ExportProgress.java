@@ -1,10 +1,10 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.client.cli.Console;
-import io.evenkeel.client.export.transfer.ExportCounters;
-import io.evenkeel.client.export.transfer.ExportCounters.Counter;
 import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.text.Figures;
+import io.evenkeel.transfer.export.fetch.ExportCounters;
+import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

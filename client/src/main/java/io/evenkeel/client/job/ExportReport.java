@@ -1,9 +1,9 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.client.export.transfer.ExportCounters;
-import io.evenkeel.client.export.transfer.ExportCounters.Counter;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.text.Figures;
+import io.evenkeel.transfer.export.fetch.ExportCounters;
+import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.client.export.transfer.LeaseClient;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.transfer.export.fetch.LeaseClient;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

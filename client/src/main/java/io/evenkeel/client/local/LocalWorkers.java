@@ -11,10 +11,10 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.container.export.WorkerDataServer;
+import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.container.monitor.NodeMonitor;
-import io.evenkeel.container.monitor.Traffic;
 import io.evenkeel.container.task.Worker;
+import io.evenkeel.transfer.server.WorkerDataServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +40,7 @@ final class LocalWorkers implements Workers, AutoCloseable {
       String id = "local-" + number;
       WorkerContext context =
           new WorkerContext(new FileSystems(configuration), capacity.shape(), scratch, cache);
-      Traffic traffic = new Traffic();
+      TrafficCounter traffic = new TrafficCounter();
       senders.put(id, new WorkerDataServer(configuration, traffic));
       Worker worker =
           new Worker(

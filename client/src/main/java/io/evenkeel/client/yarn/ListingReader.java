@@ -1,9 +1,9 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.common.export.Entry;
-import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.Lister;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,11 +2,7 @@ package io.evenkeel.client.yarn;
 
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.export.transfer.DataClient;
-import io.evenkeel.common.export.DataRoutes;
-import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.lease.Lease;
-import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.wire.ByteSink;
 import io.evenkeel.common.wire.Network;
@@ -14,6 +10,10 @@ import io.evenkeel.common.wire.Secret;
 import io.evenkeel.common.wire.StreamCaller;
 import io.evenkeel.common.wire.StreamRoute;
 import io.evenkeel.common.wire.UnreachableException;
+import io.evenkeel.transfer.export.fetch.DataClient;
+import io.evenkeel.transfer.protocol.DataRoutes;
+import io.evenkeel.transfer.protocol.SendRequest;
+import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Set;
@@ -34,7 +34,8 @@ final class RemoteDataClient implements DataClient {
     Secret secret =
         staging.readSecret().orElseThrow(() -> new IOException("The application has ended"));
     this.staging = staging;
-    this.caller = new Network(secret).connectForStreams(invocation.setting(Settings.STALL_TIMEOUT));
+    this.caller =
+        new Network(secret).connectForStreams(invocation.setting(TransferSettings.STALL_TIMEOUT));
     this.console = invocation.console();
   }
 
@@ -59,7 +60,7 @@ final class RemoteDataClient implements DataClient {
             e.getMessage()
                 + ". The master relays instead, which is slower. To let clients through a"
                 + " firewall, set "
-                + Settings.WORKER_PORTS.key()
+                + TransferSettings.WORKER_PORTS.key()
                 + " and open those ports.");
       }
     }

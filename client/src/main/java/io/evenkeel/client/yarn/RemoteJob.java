@@ -2,7 +2,6 @@ package io.evenkeel.client.yarn;
 
 import io.evenkeel.appmaster.master.KilledApplication;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.export.transfer.DataClient;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.chronicle.JobRecord;
@@ -14,6 +13,7 @@ import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.Outcome;
+import io.evenkeel.transfer.export.fetch.DataClient;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;

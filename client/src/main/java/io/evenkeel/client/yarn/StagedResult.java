@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.ShellWords;
-import io.evenkeel.client.export.ExportOptions;
-import io.evenkeel.client.export.SourceFilter;
 import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
@@ -14,6 +12,8 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.StoredJson;
+import io.evenkeel.transfer.export.ExportOptions;
+import io.evenkeel.transfer.export.SourceFilter;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -8,8 +8,6 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.ClientRoutes;
-import io.evenkeel.common.export.DataRoutes;
-import io.evenkeel.common.export.Lister;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
@@ -19,6 +17,8 @@ import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.staging.TokenShelf;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Route;
+import io.evenkeel.transfer.protocol.DataRoutes;
+import io.evenkeel.transfer.source.Lister;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -141,7 +141,7 @@ public final class StandingVenue implements Venue {
   public <Q, A> A callGateway(Route<Q, A> route, Q question) throws IOException {
     String remedy = "Start one with `evenkeel start --serve DIR`.";
     try {
-      if (status().serving() == null) {
+      if (status().service() == null) {
         throw new BadInputException(application.id() + " is not a serving application. " + remedy);
       }
       return application.call(route, question);

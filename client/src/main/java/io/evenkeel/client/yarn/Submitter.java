@@ -16,6 +16,7 @@ import io.evenkeel.common.staging.TokenShelf;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Secret;
 import io.evenkeel.common.wire.TlsKey;
+import io.evenkeel.transfer.gateway.GatewayCertificate;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -77,7 +78,7 @@ final class Submitter {
       Optional.ofNullable(served).ifPresent(paths::add);
       paths.addAll(files.stage(staging));
       if (gatewayKey.isPresent()) {
-        staging.writeGatewayKey(gatewayKey.get());
+        GatewayCertificate.stage(staging, gatewayKey.get());
       }
       List<URI> roots = TokenShelf.rootsOf(paths);
       Secret secret =

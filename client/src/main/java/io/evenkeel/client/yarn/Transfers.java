@@ -4,7 +4,6 @@ import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.export.Exporter;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.job.Venue;
@@ -16,18 +15,19 @@ import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
-import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.text.Source;
 import io.evenkeel.matrix.request.ConvertRequest;
 import io.evenkeel.matrix.request.GenerateRequest;
 import io.evenkeel.matrix.request.MultiplyRequest;
+import io.evenkeel.transfer.export.Exporter;
+import io.evenkeel.transfer.job.ExportRequest;
+import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -176,7 +176,7 @@ final class Transfers {
               + " back to this machine. Write the result to the cluster's file system, or leave out"
               + " --detach.");
     }
-    if (invocation.setting(Settings.CHECK_SPACE)) {
+    if (invocation.setting(TransferSettings.CHECK_SPACE)) {
       Venue.Capacity capacity = venue.capacityFor(request);
       output.checkRoom(
           JobTypes.plan(

@@ -2,7 +2,6 @@ package io.evenkeel.appmaster.yarn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Range;
@@ -11,6 +10,7 @@ import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.wire.Caller;
 import io.evenkeel.common.wire.Listener;

@@ -9,11 +9,11 @@ import static io.evenkeel.client.export.Trees.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.client.command.ExportRun;
-import io.evenkeel.common.export.Crc;
-import io.evenkeel.common.export.SendReport;
-import io.evenkeel.common.export.SendRequest;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.transfer.protocol.SendReport;
+import io.evenkeel.transfer.protocol.SendRequest;
+import io.evenkeel.transfer.source.Crc;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

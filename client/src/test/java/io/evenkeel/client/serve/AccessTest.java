@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.serve.Download;
-import io.evenkeel.common.serve.ServeRoutes;
+import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -81,7 +81,7 @@ class AccessTest {
 
   @Test
   void ftpShowsOnlyTheGrantedPath() throws IOException {
-    try (RawFtp ftp = RawFtp.loggedIn(served.url("shared/file", ServeRoutes.Form.FTP))) {
+    try (RawFtp ftp = RawFtp.loggedIn(served.url("shared/file", GatewayRoutes.Form.FTP))) {
       assertThat(ftp.ask("CWD " + served.root)).startsWith("250");
       assertThat(ftp.transfer("NLST")).asString(UTF_8).isEqualTo("shared\r\n");
       for (String path : List.of("shared2", "shared/../shared2", "../outside", "shared/link")) {
@@ -99,9 +99,9 @@ class AccessTest {
 
   @Test
   void ftpWantsItsOwnPassword() throws IOException {
-    String link = served.url("shared", ServeRoutes.Form.FTP);
+    String link = served.url("shared", GatewayRoutes.Form.FTP);
     String account = URI.create(link).getUserInfo();
-    String wider = URI.create(served.url("", ServeRoutes.Form.FTP)).getUserInfo();
+    String wider = URI.create(served.url("", GatewayRoutes.Form.FTP)).getUserInfo();
     String mixed = wider.split(":", -1)[0] + account.substring(account.indexOf(':'));
     for (String other : List.of("anonymous:me", mixed)) {
       try (RawFtp ftp = new RawFtp(link.replace(account, other))) {
@@ -141,13 +141,13 @@ class AccessTest {
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("is not within " + served.root);
     assertThatThrownBy(() -> served.url("nothing")).hasMessageContaining("does not exist");
-    assertThatThrownBy(() -> served.url("shared", ServeRoutes.Form.METALINK))
+    assertThatThrownBy(() -> served.url("shared", GatewayRoutes.Form.METALINK))
         .hasMessageContaining("Leave out --metalink");
   }
 
   @Test
   void aLinkExpires() throws IOException {
-    String url = served.link("shared/file", ServeRoutes.Form.HTTP, 0).url();
+    String url = served.link("shared/file", GatewayRoutes.Form.HTTP, 0).url();
 
     RawHttp.Answer answer =
         Served.patiently().until(() -> RawHttp.get(url), each -> each.status() != 200);
@@ -162,7 +162,7 @@ class AccessTest {
     String url = served.url("huge");
     String onWorker = RawHttp.source(url);
     try (RawHttp download = RawHttp.stalled(onWorker);
-        RawFtp ftp = RawFtp.loggedIn(served.url("huge", ServeRoutes.Form.FTP));
+        RawFtp ftp = RawFtp.loggedIn(served.url("huge", GatewayRoutes.Form.FTP));
         Socket data = ftp.passive()) {
       assertThat(ftp.ask("RETR " + served.path("huge"))).startsWith("150");
 

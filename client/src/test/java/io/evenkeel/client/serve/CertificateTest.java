@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.serve.Download;
-import io.evenkeel.common.serve.ServeRoutes;
-import io.evenkeel.common.wire.OperatorKey;
+import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.gateway.GatewayCertificate;
+import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,11 +32,11 @@ class CertificateTest {
       byte[] bytes = served.add("tree/file", 5 << 20);
       served.add("tree/empty", 0);
       String https = served.url("tree/file");
-      String ftps = served.url("tree/file", ServeRoutes.Form.FTP);
-      String metalink = served.url("tree/file", ServeRoutes.Form.METALINK);
+      String ftps = served.url("tree/file", GatewayRoutes.Form.FTP);
+      String metalink = served.url("tree/file", GatewayRoutes.Form.METALINK);
       assertThat(List.of(https, metalink)).allMatch(url -> url.startsWith("https://"));
       assertThat(ftps).startsWith("ftps://");
-      assertThat(served.link("tree", ServeRoutes.Form.HTTP, 60).uncertified()).isFalse();
+      assertThat(served.link("tree", GatewayRoutes.Form.HTTP, 60).uncertified()).isFalse();
 
       for (List<String> client :
           List.of(
@@ -49,7 +49,7 @@ class CertificateTest {
         StockClient.run(out(), client.toArray(String[]::new));
         assertThat(out().resolve("file")).as("%s", client).hasBinaryContent(bytes);
       }
-      String tree = served.url("tree", ServeRoutes.Form.FTP);
+      String tree = served.url("tree", GatewayRoutes.Form.FTP);
       // lftp matches no addresses in a certificate, only names.
       StockClient.run(
           out(),
@@ -77,7 +77,7 @@ class CertificateTest {
       assertThat(out().resolve("file")).hasBinaryContent(bytes);
       assertThat(served.awaitLogged(Download.State.COMPLETE, 1))
           .allMatch(line -> line.worker() == null);
-      String metalink = served.url("file", ServeRoutes.Form.METALINK);
+      String metalink = served.url("file", GatewayRoutes.Form.METALINK);
       assertThat(StockClient.run(out(), "curl", "-fsS", "--cacert", "ca.pem", metalink))
           .containsOnlyOnce("<url ")
           .contains("https://" + Served.HOST);
@@ -88,7 +88,7 @@ class CertificateTest {
   void aTransferThatIsCutOffFails() throws IOException {
     try (Served served = serve("dns:elsewhere.example")) {
       served.addHuge("file", 1L << 30);
-      ServeRoutes.Link link = served.link("file", ServeRoutes.Form.FTP, 60);
+      GatewayRoutes.Link link = served.link("file", GatewayRoutes.Form.FTP, 60);
       assertThat(link.uncertified()).isTrue();
       StockClient curl =
           StockClient.start(out(), "curl", "-sSk", "--limit-rate", "10m", "-O", link.url());
@@ -106,14 +106,14 @@ class CertificateTest {
     File expired = store("dns:a.example", "-startdate", "-10d");
     File text = Files.writeString(home.resolve("key.pem"), "-----BEGIN PRIVATE KEY-----").toFile();
 
-    assertThatThrownBy(() -> OperatorKey.read(expired, PASSWORD))
+    assertThatThrownBy(() -> GatewayCertificate.read(expired, PASSWORD))
         .isInstanceOf(BadInputException.class)
         .hasMessageContainingAll(expired.toString(), "expired at");
-    assertThatThrownBy(() -> OperatorKey.read(expired, "wrong"))
-        .hasMessageContaining(OperatorKey.PASSWORD_VARIABLE);
-    assertThatThrownBy(() -> OperatorKey.read(text, PASSWORD))
+    assertThatThrownBy(() -> GatewayCertificate.read(expired, "wrong"))
+        .hasMessageContaining(GatewayCertificate.PASSWORD_VARIABLE);
+    assertThatThrownBy(() -> GatewayCertificate.read(text, PASSWORD))
         .hasMessageContaining("openssl pkcs12");
-    assertThatThrownBy(() -> OperatorKey.read(home.toFile(), PASSWORD))
+    assertThatThrownBy(() -> GatewayCertificate.read(home.toFile(), PASSWORD))
         .hasMessageContaining("not a file");
   }
 
@@ -121,7 +121,7 @@ class CertificateTest {
     File store = store(names);
     keytool("-exportcert", "-rfc", "-file", "ca.pem");
     return new Served(
-        home, "redirect", Served.ROOMY, Optional.of(OperatorKey.read(store, PASSWORD)));
+        home, "redirect", Served.ROOMY, Optional.of(GatewayCertificate.read(store, PASSWORD)));
   }
 
   private File store(String names, String... more) throws IOException {

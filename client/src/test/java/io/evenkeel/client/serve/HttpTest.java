@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.serve.ServeRoutes;
+import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.Socket;
@@ -141,7 +141,7 @@ class HttpTest {
     assertThat(answer.text()).isEqualTo("the end");
     assertThat(answer.headers())
         .containsEntry("Content-Range", "bytes 5368709123-5368709129/5368709130");
-    try (RawFtp ftp = RawFtp.loggedIn(served.url("huge", ServeRoutes.Form.FTP));
+    try (RawFtp ftp = RawFtp.loggedIn(served.url("huge", GatewayRoutes.Form.FTP));
         Socket data = ftp.passive()) {
       assertThat(ftp.ask("SIZE " + served.path("huge"))).isEqualTo("213 5368709130");
       assertThat(ftp.ask("REST " + offset)).startsWith("350");

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.evenkeel.common.serve.Download;
-import io.evenkeel.common.serve.ServeRoutes;
+import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -31,7 +31,7 @@ class LoadTest {
   void aDownloadCountsInItsWorkersLoadUntilItEnds() throws IOException {
     try (Served served = new Served(home, "redirect", Served.ROOMY)) {
       served.addHuge("huge", HUGE);
-      ServeRoutes.Link link = served.link("huge", ServeRoutes.Form.HTTP, 60);
+      GatewayRoutes.Link link = served.link("huge", GatewayRoutes.Form.HTTP, 60);
       String busy = RawHttp.once("GET", link.url()).headers().get("Location");
       String host = URI.create(busy).getHost();
       assertThat(RawHttp.source(link.url()))
@@ -43,9 +43,9 @@ class LoadTest {
             .filteredOn(worker -> worker.id().equals(host))
             .singleElement()
             .matches(worker -> worker.loadSeconds() > 1 && worker.standing().rank() == 2);
-        assertThat(RawHttp.get(served.url("huge", ServeRoutes.Form.METALINK)).text())
+        assertThat(RawHttp.get(served.url("huge", GatewayRoutes.Form.METALINK)).text())
             .contains("<url priority=\"2\">http://" + host, "<size>" + HUGE);
-        assertThat(served.status().serving().downloads())
+        assertThat(served.gatewayStatus().downloads())
             .extracting(
                 Download::state,
                 Download::worker,
@@ -94,7 +94,7 @@ class LoadTest {
     try (Served served = new Served(home, "relay", Served.limits(1, 1, 50, NEVER))) {
       served.addHuge("huge", HUGE);
       try (RawHttp first = RawHttp.stalled(served.url("huge"));
-          RawFtp ftp = RawFtp.loggedIn(served.url("huge", ServeRoutes.Form.FTP));
+          RawFtp ftp = RawFtp.loggedIn(served.url("huge", GatewayRoutes.Form.FTP));
           Socket data = ftp.passive()) {
         assertThat(ftp.ask("RETR " + served.path("huge"))).startsWith("450 No place came free");
       }
@@ -107,7 +107,7 @@ class LoadTest {
       served.addHuge("huge", HUGE);
       byte[] bytes = served.add("small", 1000);
       try (RawHttp stalled = RawHttp.stalled(served.url("huge"));
-          RawFtp ftp = RawFtp.loggedIn(served.url("huge", ServeRoutes.Form.FTP));
+          RawFtp ftp = RawFtp.loggedIn(served.url("huge", GatewayRoutes.Form.FTP));
           Socket data = ftp.passive()) {
         assertThat(ftp.ask("RETR " + served.path("huge"))).startsWith("150");
         assertThat(RawHttp.get(served.url("small")).body()).isEqualTo(bytes);
@@ -123,7 +123,7 @@ class LoadTest {
   @Test
   void ftpConnectionsAndLinesAreBounded() throws IOException {
     try (Served served = new Served(home, "relay", Served.limits(1, 1, NEVER, NEVER))) {
-      String url = served.url("", ServeRoutes.Form.FTP);
+      String url = served.url("", GatewayRoutes.Form.FTP);
       try (RawFtp first = new RawFtp(url);
           RawFtp second = RawFtp.loggedIn(url);
           RawFtp third = new RawFtp(url)) {
@@ -144,11 +144,11 @@ class LoadTest {
   void theRelayReadsFromEveryWorkerAndOutlivesOne() throws IOException {
     try (Served served = new Served(home, "relay", Served.ROOMY)) {
       byte[] bytes = served.add("file", 70 << 20);
-      try (RawFtp ftp = RawFtp.loggedIn(served.url("file", ServeRoutes.Form.FTP));
+      try (RawFtp ftp = RawFtp.loggedIn(served.url("file", GatewayRoutes.Form.FTP));
           Socket data = ftp.passive()) {
         ftp.ask("RETR " + served.path("file"));
         Served.patiently()
-            .until(() -> served.nodes.stream().allMatch(node -> node.piecesSent.get() > 0));
+            .until(() -> served.nodes.stream().allMatch(node -> node.chunksSent.get() > 0));
 
         served.nodes.get(0).stop();
 
@@ -196,7 +196,7 @@ class LoadTest {
   }
 
   private static long active(Served served) {
-    return served.status().serving().active().size();
+    return served.gatewayStatus().active().size();
   }
 
   private static long count(String directory) throws IOException {

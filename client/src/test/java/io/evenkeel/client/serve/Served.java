@@ -5,13 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.journal.Journal;
-import io.evenkeel.appmaster.master.EventLoop;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Workers;
-import io.evenkeel.appmaster.serve.Gateway;
 import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.export.DataRoutes;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Failure;
@@ -19,9 +16,10 @@ import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.serve.Download;
-import io.evenkeel.common.serve.Limits;
-import io.evenkeel.common.serve.ServeRoutes;
+import io.evenkeel.common.service.EventLoop;
+import io.evenkeel.common.service.MasterCaller;
+import io.evenkeel.common.service.MasterService;
+import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -32,9 +30,16 @@ import io.evenkeel.common.wire.Route;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.wire.Secret;
 import io.evenkeel.common.wire.TlsKey;
-import io.evenkeel.container.export.WorkerDataServer;
-import io.evenkeel.container.monitor.Traffic;
-import io.evenkeel.container.serve.DownloadDesk;
+import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.download.DownloadLimits;
+import io.evenkeel.transfer.gateway.Gateway;
+import io.evenkeel.transfer.gateway.GatewayCertificate;
+import io.evenkeel.transfer.gateway.GatewayRoutes;
+import io.evenkeel.transfer.gateway.GatewayStatus;
+import io.evenkeel.transfer.gateway.WorkerDownloadServer;
+import io.evenkeel.transfer.protocol.DataRoutes;
+import io.evenkeel.transfer.server.WorkerDataServer;
+import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -57,7 +62,7 @@ import org.awaitility.core.ConditionFactory;
 /** A master and its workers in this JVM, serving a local directory through real ports. */
 final class Served implements AutoCloseable {
   static final String HOST = "127.0.0.1";
-  static final Limits ROOMY = limits(16, 64, 60_000, 60_000);
+  static final DownloadLimits ROOMY = limits(16, 64, 60_000, 60_000);
   private static final PortRange ANY_PORT = new PortRange(0, 0);
 
   final Path root;
@@ -71,24 +76,24 @@ final class Served implements AutoCloseable {
   private final ScheduledExecutorService reports = Executors.newSingleThreadScheduledExecutor();
   private final Scheduler scheduler;
   private final Master master;
-  private final Gateway gateway;
+  private final MasterService gateway;
   private final Listener control;
   private final Optional<TlsKey> tls;
 
   /** Serves {@code home/data}, within which lies the staging area, with two workers. */
-  Served(Path home, String mode, Limits limits) throws IOException {
+  Served(Path home, String mode, DownloadLimits limits) throws IOException {
     this(home, mode, limits, Optional.empty());
   }
 
-  Served(Path home, String mode, Limits limits, Optional<TlsKey> tls) throws IOException {
+  Served(Path home, String mode, DownloadLimits limits, Optional<TlsKey> tls) throws IOException {
     this.tls = tls;
     root = Files.createDirectories(home.resolve("data"));
     staging = Files.createDirectories(root.resolve("staging/application_1_0001"));
-    configuration.set(Settings.SERVE_BY_RELAY.key(), mode);
+    configuration.set(TransferSettings.SERVE_BY_RELAY.key(), mode);
     FileSystems fileSystems = new FileSystems(configuration);
     StagingDirectory directory = new StagingDirectory(fileSystems, staging.toUri());
     if (tls.isPresent()) {
-      directory.writeGatewayKey(tls.get());
+      GatewayCertificate.stage(directory, tls.get());
     }
     // This machine's own load is no business of a test.
     var setup = Scheduler.Setup.live(2, 1, Duration.ofDays(1), Weighting.even(), loop);
@@ -101,14 +106,14 @@ final class Served implements AutoCloseable {
             Journal.none(),
             fileSystems,
             Runnable::run);
-    gateway =
-        new Gateway(
-            new Gateway.Setup(
-                root.toUri(), HOST, configuration, limits, directory, network, this::record),
-            scheduler,
-            loop);
     Routes routes = new Routes();
-    gateway.addTo(routes);
+    gateway =
+        Gateway.start(
+            new Gateway.Setup(
+                root.toUri(), HOST, 1, configuration, limits, directory, network, this::record),
+            routes,
+            loop,
+            master.transferSlots(configuration));
     master.attach(gateway);
     control = network.listen("control", HOST, ANY_PORT, routes);
     loop.start(master::step);
@@ -116,8 +121,8 @@ final class Served implements AutoCloseable {
     nodes.add(new Node("127.0.0.3", limits));
   }
 
-  static Limits limits(int running, int waiting, long waitMillis, long crowdedStallMillis) {
-    return new Limits(
+  static DownloadLimits limits(int running, int waiting, long waitMillis, long crowdedStallMillis) {
+    return new DownloadLimits(
         running,
         waiting,
         Duration.ofMillis(waitMillis),
@@ -145,25 +150,29 @@ final class Served implements AutoCloseable {
   }
 
   String url(String name) throws IOException {
-    return url(name, ServeRoutes.Form.HTTP);
+    return url(name, GatewayRoutes.Form.HTTP);
   }
 
-  String url(String name, ServeRoutes.Form form) throws IOException {
+  String url(String name, GatewayRoutes.Form form) throws IOException {
     return link(name, form, 3600).url();
   }
 
-  ServeRoutes.Link link(String name, ServeRoutes.Form form, long seconds) throws IOException {
+  GatewayRoutes.Link link(String name, GatewayRoutes.Form form, long seconds) throws IOException {
     URI path = new org.apache.hadoop.fs.Path("file", null, root + "/" + name).toUri();
     return caller.call(
-        control.address(), ServeRoutes.LINK, new ServeRoutes.LinkRequest(path, form, seconds));
+        control.address(), GatewayRoutes.LINK, new GatewayRoutes.LinkRequest(path, form, seconds));
   }
 
   void revoke() throws IOException {
-    caller.call(control.address(), ServeRoutes.REVOKE, new Route.Nothing());
+    caller.call(control.address(), GatewayRoutes.REVOKE, new Route.Nothing());
   }
 
   ApplicationStatus status() {
     return loop.await(master.status());
+  }
+
+  GatewayStatus gatewayStatus() {
+    return GatewayStatus.in(status()).orElseThrow();
   }
 
   Duration idleTime() {
@@ -204,28 +213,28 @@ final class Served implements AutoCloseable {
   }
 
   /** A worker's two ports. */
-  final class Node implements DownloadDesk.MasterCaller {
+  final class Node implements MasterCaller {
     final String host;
-    final AtomicInteger piecesSent = new AtomicInteger();
-    private final DownloadDesk desk;
+    final AtomicInteger chunksSent = new AtomicInteger();
+    private final WorkerDownloadServer server;
     private final Listener data;
     private final Optional<Listener> downloads;
     private long sequence;
 
-    Node(String host, Limits limits) throws IOException {
+    Node(String host, DownloadLimits limits) throws IOException {
       this.host = host;
-      WorkerDataServer sender = new WorkerDataServer(configuration, new Traffic());
+      WorkerDataServer sender = new WorkerDataServer(configuration, new TrafficCounter());
       Routes routes =
           new Routes()
               .add(
                   DataRoutes.SEND,
                   (request, answer) -> {
                     sender.send(request, answer);
-                    piecesSent.incrementAndGet();
+                    chunksSent.incrementAndGet();
                   });
       data = network.listen("data", host, ANY_PORT, routes);
-      desk = new DownloadDesk(host, this, sender::stream, limits);
-      downloads = desk.listen(network, host, ANY_PORT, tls);
+      server = new WorkerDownloadServer(host, this, sender::stream, limits);
+      downloads = server.listen(host, ANY_PORT, tls);
       var identity =
           new WorkerIdentity(
               host, host, null, data.address(), downloads.map(Listener::address).orElse(null));
@@ -252,7 +261,7 @@ final class Served implements AutoCloseable {
     void stop() {
       downloads.ifPresent(Listener::close);
       data.close();
-      desk.close();
+      server.close();
     }
 
     void lose() {

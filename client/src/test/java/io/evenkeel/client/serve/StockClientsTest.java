@@ -3,8 +3,8 @@ package io.evenkeel.client.serve;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.serve.Download;
-import io.evenkeel.common.serve.ServeRoutes;
+import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,9 +43,9 @@ class StockClientsTest {
   void awkwardNamesArriveExactlyByEveryProtocol() throws IOException {
     for (String name : NAMES) {
       byte[] bytes = served.add("names/" + name, 1000);
-      for (ServeRoutes.Form form : ServeRoutes.Form.values()) {
+      for (GatewayRoutes.Form form : GatewayRoutes.Form.values()) {
         String url = served.url("names/" + name, form);
-        if (form != ServeRoutes.Form.METALINK) {
+        if (form != GatewayRoutes.Form.METALINK) {
           run("curl", "-fsSL", "-o", "copy", url);
           assertArrived("copy", bytes);
           run("wget", "--no-glob", url);
@@ -65,7 +65,7 @@ class StockClientsTest {
     }
     files.put("empty", served.add("tree/empty", 0));
     Files.createDirectory(served.path("tree/nothing"));
-    String ftp = served.url("tree", ServeRoutes.Form.FTP);
+    String ftp = served.url("tree", GatewayRoutes.Form.FTP);
     int above = served.root.getNameCount() + 1;
 
     run("lftp", "-c", "mirror " + ftp + " mlsd");
@@ -97,12 +97,12 @@ class StockClientsTest {
     served.add("odd/a", 1);
     for (String name : List.of("a ", " a", "a\nb")) {
       byte[] bytes = served.add("odd/" + name, 20);
-      run("curl", "-fsS", "-o", "copy", served.url("odd/" + name, ServeRoutes.Form.FTP));
+      run("curl", "-fsS", "-o", "copy", served.url("odd/" + name, GatewayRoutes.Form.FTP));
       assertArrived("copy", bytes);
       run("curl", "-fsSL", "-o", "copy", served.url("odd/" + name));
       assertArrived("copy", bytes);
     }
-    assertThat(run("curl", "-fsSl", served.url("odd", ServeRoutes.Form.FTP)).lines())
+    assertThat(run("curl", "-fsSl", served.url("odd", GatewayRoutes.Form.FTP)).lines())
         .containsExactlyInAnyOrder("a", "a␠", "␠a", "a␊b");
   }
 
@@ -110,7 +110,7 @@ class StockClientsTest {
   void anInterruptedDownloadResumesUnlessTheFileHasChanged() throws IOException {
     byte[] bytes = served.add("file", LARGE);
     List<List<String>> resumers = new ArrayList<>();
-    for (ServeRoutes.Form form : List.of(ServeRoutes.Form.HTTP, ServeRoutes.Form.FTP)) {
+    for (GatewayRoutes.Form form : List.of(GatewayRoutes.Form.HTTP, GatewayRoutes.Form.FTP)) {
       String url = served.url("file", form);
       resumers.add(List.of("curl", "-fsSLO", "-C", "-", url));
       resumers.add(List.of("wget", "-c", url));
@@ -145,7 +145,7 @@ class StockClientsTest {
   @Test
   void aria2FetchesFromBothWorkersAndSurvivesTheLossOfOne() throws IOException {
     byte[] bytes = served.add("file", LARGE);
-    String url = served.url("file", ServeRoutes.Form.METALINK);
+    String url = served.url("file", GatewayRoutes.Form.METALINK);
 
     StockClient aria2 = StockClient.start(out, "aria2c", "-k1M", "--max-download-limit=12M", url);
     Served.patiently()
@@ -166,7 +166,7 @@ class StockClientsTest {
   void aFileThatChangesInMidTransferIsNeverReportedWhole() throws IOException {
     List<StockClient> clients = new ArrayList<>();
     served.addHuge("file", 1L << 30);
-    for (ServeRoutes.Form form : List.of(ServeRoutes.Form.HTTP, ServeRoutes.Form.FTP)) {
+    for (GatewayRoutes.Form form : List.of(GatewayRoutes.Form.HTTP, GatewayRoutes.Form.FTP)) {
       String url = served.url("file", form);
       clients.add(
           StockClient.start(out, "curl", "-sSL", "--limit-rate", "40m", "-o", "/dev/null", url));
@@ -176,7 +176,7 @@ class StockClientsTest {
     Served.patiently()
         .until(
             () ->
-                served.status().serving().downloads().stream()
+                served.gatewayStatus().downloads().stream()
                         .filter(each -> each.sentBytes() > 0)
                         .count()
                     == 4);
@@ -188,7 +188,7 @@ class StockClientsTest {
     }
     assertThat(served.awaitLogged(Download.State.FAILED, 4))
         .allMatch(line -> line.reason().contains("has changed"));
-    assertThat(served.status().serving().completed()).isZero();
+    assertThat(served.gatewayStatus().completed()).isZero();
   }
 
   /** wget 1.21 decodes the name under which it saves a file twice, whatever the server. */

@@ -1,7 +1,6 @@
 package io.evenkeel.common.control;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.serve.Serving;
 import io.evenkeel.common.settings.WorkerShape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * An application at one moment.
  *
  * @param jobs the running jobs and the latest that ended, oldest first
- * @param serving null unless it serves a directory
+ * @param service the status of its {@code MasterService}, which only that can read, or null
  */
 public record ApplicationStatus(
     @JsonProperty("wantedWorkers") int wantedWorkers,
@@ -20,7 +19,7 @@ public record ApplicationStatus(
     @JsonProperty("efficiency") double efficiency,
     @JsonProperty("workers") List<WorkerStatus> workers,
     @JsonProperty("jobs") List<JobStatus> jobs,
-    @JsonProperty("serving") @Nullable Serving serving) {
+    @JsonProperty("serving") @Nullable Object service) {
   public ApplicationStatus {
     workers = List.copyOf(workers);
     jobs = List.copyOf(jobs);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobRequest;
 import java.net.URI;
 import java.util.HexFormat;
@@ -33,7 +32,7 @@ public record JobSubmission(
 
   public JobSubmission {
     requireNonNull(request, "request");
-    if (policy.equals("block") && !(request instanceof ExportRequest)) {
+    if (policy.equals("block") && !request.usesTransferSlots()) {
       throw new BadInputException("The policy block is for exports. Choose another with --policy.");
     }
     // The id becomes part of file names.

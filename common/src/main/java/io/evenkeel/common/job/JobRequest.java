@@ -14,4 +14,14 @@ public interface JobRequest {
 
   /** Every file that the job reads or writes. */
   List<URI> paths();
+
+  /** Where an application that runs only this job asks for its workers, the best host first. */
+  default List<String> preferredHosts() {
+    return List.of();
+  }
+
+  /** Whether its client submits byte ranges and fetches them on leases of transfer slots. */
+  default boolean usesTransferSlots() {
+    return false;
+  }
 }

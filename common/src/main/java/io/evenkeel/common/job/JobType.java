@@ -1,5 +1,6 @@
 package io.evenkeel.common.job;
 
+import io.evenkeel.common.settings.Setting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,11 @@ public interface JobType<R extends JobRequest> {
 
   /** All that its jobs ask of workers. Kinds of job may share task types. */
   List<TaskType<?>> taskTypes();
+
+  /** The settings that only this kind of job reads. */
+  default List<Setting<?>> settings() {
+    return List.of();
+  }
 
   /**
    * Loads the native code that its tasks compute with, if they have any. A worker calls this as it

@@ -1,8 +1,11 @@
 package io.evenkeel.common.job;
 
 import io.evenkeel.common.json.KindResolver;
+import io.evenkeel.common.settings.Setting;
+import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -19,6 +22,13 @@ public final class JobTypes {
 
   public static List<JobType<?>> all() {
     return JOB_TYPES;
+  }
+
+  /** The runtime's settings, and then those of each type. */
+  public static List<Setting<?>> settings() {
+    List<Setting<?>> settings = new ArrayList<>(Settings.all());
+    JOB_TYPES.forEach(type -> settings.addAll(type.settings()));
+    return settings;
   }
 
   public static JobType<?> of(JobRequest request) {

@@ -13,7 +13,7 @@ public record PortRange(int first, int last) {
     }
   }
 
-  static PortRange parse(String text) {
+  public static PortRange parse(String text) {
     Matcher form = FORM.matcher(text);
     if (!form.matches()) {
       throw new IllegalArgumentException("a port or a range, such as 41000-41100");

@@ -43,7 +43,7 @@ public final class Values {
     }
   }
 
-  static Function<String, Integer> integer(int least, int most) {
+  public static Function<String, Integer> integer(int least, int most) {
     return text -> (int) wholeNumber(text, least, most);
   }
 
@@ -54,7 +54,7 @@ public final class Values {
     return Double.parseDouble(text);
   }
 
-  static Map<String, Double> weights(String text) {
+  public static Map<String, Double> weights(String text) {
     Map<String, Double> weights = new LinkedHashMap<>();
     for (String entry : list(text)) {
       Matcher pair = WEIGHT.matcher(entry);
@@ -66,7 +66,7 @@ public final class Values {
     return weights;
   }
 
-  static double fraction(String text) {
+  public static double fraction(String text) {
     if (!DECIMAL.matcher(text).matches() || Double.parseDouble(text) > 1) {
       throw new IllegalArgumentException("a number from 0 to 1, such as 0.98");
     }
@@ -74,7 +74,7 @@ public final class Values {
   }
 
   /** A bare number is refused: YARN would read it as mebibytes and the JVM as bytes. */
-  static Function<String, Long> bytes(long least) {
+  public static Function<String, Long> bytes(long least) {
     return text -> {
       Matcher size = SIZE.matcher(text);
       if (!size.matches()) {
@@ -90,7 +90,7 @@ public final class Values {
   }
 
   /** Bytes a second. A bare number is mebibytes, as for DistCp. */
-  static long rate(String text) {
+  public static long rate(String text) {
     String size = text.replaceFirst("/s$", "");
     try {
       return bytes(1 << 10).apply(size.matches(NUMBER) ? size + "m" : size);
@@ -115,7 +115,7 @@ public final class Values {
     return Duration.ofMillis(millis.longValue());
   }
 
-  static Duration timeOfASecondOrMore(String text) {
+  public static Duration timeOfASecondOrMore(String text) {
     Duration time = time(text);
     if (time.toSeconds() < 1) {
       throw new IllegalArgumentException("a time of at least 1s");
@@ -123,7 +123,7 @@ public final class Values {
     return time;
   }
 
-  static Function<String, String> oneOf(List<String> words) {
+  public static Function<String, String> oneOf(List<String> words) {
     return text -> {
       String word = text.toLowerCase(Locale.ROOT);
       if (!words.contains(word)) {
@@ -134,16 +134,16 @@ public final class Values {
   }
 
   /** The value is absent if the text is the given word. */
-  static <T> Function<String, Optional<T>> unless(String word, Function<String, T> parser) {
+  public static <T> Function<String, Optional<T>> unless(String word, Function<String, T> parser) {
     return text -> text.equalsIgnoreCase(word) ? Optional.empty() : Optional.of(parser.apply(text));
   }
 
-  static List<String> list(String text) {
+  public static List<String> list(String text) {
     return Arrays.stream(text.split(",")).map(String::strip).filter(s -> !s.isEmpty()).toList();
   }
 
   /** The NodeManager puts the path into a shell script without escaping it. */
-  static String nodePath(String text) {
+  public static String nodePath(String text) {
     if (!text.matches("/[\\p{L}\\p{N} _./+@:,=~-]*")) {
       throw new IllegalArgumentException("an absolute path without quotes or shell characters");
     }

@@ -2,7 +2,6 @@ package io.evenkeel.common.staging;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.job.ExportRequest;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param job its one job, or null for a standing application
  * @param jobDefaults settings, by key, for the jobs whose clients do not choose their own
  * @param fileSystems those for which it starts with delegation tokens
- * @param served the directory that it serves to stock clients, if any
+ * @param served the directory that it was started to serve, if any
  */
 public record ApplicationSpec(
     @JsonProperty("release") String release,
@@ -28,12 +27,5 @@ public record ApplicationSpec(
   public ApplicationSpec {
     jobDefaults = Map.copyOf(jobDefaults);
     fileSystems = List.copyOf(fileSystems);
-  }
-
-  /**
-   * Whether its workers can be asked for files. Any other application starts sooner without that.
-   */
-  public boolean sendsFiles() {
-    return job == null || job.request() instanceof ExportRequest;
   }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.ExportRequest;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.RequestReference;
 import io.evenkeel.common.json.Json;
@@ -46,8 +45,8 @@ public final class RequestFiles {
   /** The submission as it is to be sent: unchanged, or with a reference to a new file. */
   public JobSubmission offload(JobSubmission job, StagingDirectory staging) throws IOException {
     JobRequest request = job.request();
-    // An export names no more than its command line does, and containers start by its kind.
-    if (request instanceof ExportRequest || Json.fitsIn(MAX_INLINE_BYTES, request)) {
+    // A transfer names no more than its command line does, and containers start by its kind.
+    if (request.usesTransferSlots() || Json.fitsIn(MAX_INLINE_BYTES, request)) {
       return job;
     }
     String name = job.id() + ".json.gz";

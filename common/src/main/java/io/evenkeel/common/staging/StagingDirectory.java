@@ -27,9 +27,9 @@ public final class StagingDirectory {
 
   public static final String KEYTAB = "keytab";
   private static final String SECRET = "secret";
-  private static final String LINK_KEY = "link-key.json";
+
   private static final String TLS = "tls.p12";
-  private static final String GATEWAY_TLS = "gateway.p12";
+
   private static final String JOURNAL = "journal";
   private static final String MASTER = "master.json";
   private static final String OUTCOME = "outcome.json";
@@ -123,24 +123,6 @@ public final class StagingDirectory {
         : Optional.of(new Secret(bytes.get(), read(TLS).map(TlsKey::new).orElse(null)));
   }
 
-  public void writeGatewayKey(TlsKey key) throws IOException {
-    write(GATEWAY_TLS, key.bytes());
-  }
-
-  /** The operator's certificate for downloads, if there is one. */
-  public Optional<TlsKey> readGatewayKey() throws IOException {
-    return read(GATEWAY_TLS).map(TlsKey::new);
-  }
-
-  /** If it is lost between the old and the new, every link is revoked, which is the safe side. */
-  public void publishLinkKey(Secret key) throws IOException {
-    publish(LINK_KEY, StoredJson.write(key.bytes()));
-  }
-
-  public Optional<Secret> readLinkKey() throws IOException {
-    return read(LINK_KEY, byte[].class).map(bytes -> new Secret(bytes, null));
-  }
-
   public void publishMaster(MasterAddress address) throws IOException {
     publish(MASTER, StoredJson.write(address));
   }
@@ -197,7 +179,7 @@ public final class StagingDirectory {
     }
   }
 
-  private void write(String name, byte[] bytes) throws IOException {
+  public void write(String name, byte[] bytes) throws IOException {
     write(file(name), bytes);
   }
 

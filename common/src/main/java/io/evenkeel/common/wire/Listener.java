@@ -7,7 +7,7 @@ public final class Listener implements AutoCloseable {
   private final URI address;
   private final Runnable stop;
 
-  Listener(URI address, Runnable stop) {
+  public Listener(URI address, Runnable stop) {
     this.address = address;
     this.stop = stop;
   }

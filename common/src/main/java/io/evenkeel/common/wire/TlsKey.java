@@ -72,7 +72,8 @@ public final class TlsKey {
     }
   }
 
-  static TlsKey of(KeyStore.PrivateKeyEntry key) throws GeneralSecurityException, IOException {
+  public static TlsKey of(KeyStore.PrivateKeyEntry key)
+      throws GeneralSecurityException, IOException {
     KeyStore store = KeyStore.getInstance(TYPE);
     store.load(null, null);
     store.setEntry(ALIAS, key, new KeyStore.PasswordProtection(PASSWORD.toCharArray()));
@@ -101,7 +102,8 @@ public final class TlsKey {
     return tls;
   }
 
-  SSLContext forFtp() {
+  /** For a listener that is not Jetty's. */
+  public SSLContext serverContext() {
     SslContextFactory.Server tls = forListener();
     LifeCycle.start(tls);
     return tls.getSslContext();

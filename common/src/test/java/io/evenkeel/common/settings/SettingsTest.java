@@ -4,64 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.IntRange;
-import net.jqwik.api.constraints.NumericChars;
-import net.jqwik.api.constraints.StringLength;
-import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
-  @Test
-  void everyDeclaredSettingIsListedAndHasAUsableDefault() throws IllegalAccessException {
-    List<Object> declared = new ArrayList<>();
-    for (Field field : Settings.class.getFields()) {
-      if (field.getType() == Setting.class) {
-        declared.add(field.get(null));
-      }
-    }
-
-    assertThat(declared).containsExactlyInAnyOrderElementsOf(Settings.all());
-    assertThat(Settings.all()).extracting(Setting::key).doesNotHaveDuplicates();
-    assertThat(Settings.all())
-        .allSatisfy(
-            setting -> assertThat((Object) setting.in(new Configuration(false))).isNotNull());
-  }
-
-  @Test
-  void theManualHasEverySettingAsDeclared() throws IOException {
-    String table =
-        Settings.all().stream()
-            .map(
-                setting ->
-                    String.join(
-                        " | ",
-                        "| " + code(setting.key()),
-                        setting.option() == null ? "" : code("--" + setting.option()),
-                        code(setting.defaultText()),
-                        setting.description() + " |\n"))
-            .collect(Collectors.joining("", "|---|---|---|---|\n", ""));
-    Files.writeString(Path.of("target/settings-table.md"), table);
-
-    assertThat(Files.readString(Path.of("../docs/settings.md")))
-        .as("the table in common/target/settings-table.md")
-        .contains(table);
-  }
-
   @ParameterizedTest
   @CsvSource({
     "2g,2048",
@@ -118,27 +71,5 @@ class SettingsTest {
     PortRange range = new PortRange(Math.min(one, other), Math.max(one, other));
 
     assertThat(Settings.MASTER_PORTS.parse(range.toString(), "ports")).isEqualTo(range);
-  }
-
-  @Property(seed = "1", tries = 500)
-  void anyTextIsAValueOrAClearRefusal(
-      @ForAll
-          @NumericChars
-          @Chars({'.', '-', ' ', ',', '=', 'g', 'm', 's', 'd', 'e'})
-          @StringLength(max = 24)
-          String text) {
-    for (Setting<?> setting : Settings.all()) {
-      try {
-        assertThat((Object) setting.parse(text, setting.key())).isNotNull();
-      } catch (BadInputException refusal) {
-        assertThat(refusal)
-            .hasMessageStartingWith(setting.key() + " cannot be")
-            .hasMessageNotContaining("For input string");
-      }
-    }
-  }
-
-  private static String code(String text) {
-    return text.isEmpty() ? "" : "`" + text + "`";
   }
 }

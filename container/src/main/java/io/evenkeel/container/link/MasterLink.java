@@ -8,6 +8,7 @@ import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.service.MasterCaller;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -24,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A worker's line to whichever master its application has now. */
-public final class MasterLink {
+public final class MasterLink implements MasterCaller {
   private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
   private static final long RETRY_MILLIS = 250;
 
@@ -96,7 +97,7 @@ public final class MasterLink {
     }
   }
 
-  /** Calls the master once. The answer is empty if none came. */
+  @Override
   public <Q, A> Optional<A> call(Route<Q, A> route, Q question) {
     MasterAddress address = master;
     try {

@@ -2,6 +2,7 @@ package io.evenkeel.container.monitor;
 
 import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.protocol.NodeLoad;
+import io.evenkeel.common.service.TrafficCounter;
 import java.nio.file.Path;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
@@ -11,18 +12,18 @@ public final class NodeMonitor implements Supplier<NodeLoad> {
   private static final double SAMPLE_SECONDS = 1;
 
   private final Path root;
-  private final Traffic traffic;
+  private final TrafficCounter traffic;
   private final DoubleSupplier clockSeconds;
   private NodeCounters last;
   private double lastAt;
   private long lastBytes;
   private NodeLoad load;
 
-  public NodeMonitor(Traffic traffic) {
+  public NodeMonitor(TrafficCounter traffic) {
     this(Path.of("/"), traffic, LiveClock::seconds);
   }
 
-  NodeMonitor(Path root, Traffic traffic, DoubleSupplier clockSeconds) {
+  NodeMonitor(Path root, TrafficCounter traffic, DoubleSupplier clockSeconds) {
     this.root = root;
     this.traffic = traffic;
     this.clockSeconds = clockSeconds;

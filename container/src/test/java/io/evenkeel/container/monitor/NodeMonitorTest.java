@@ -3,6 +3,7 @@ package io.evenkeel.container.monitor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.protocol.NodeLoad;
+import io.evenkeel.common.service.TrafficCounter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class NodeMonitorTest {
   @TempDir Path root;
-  private final Traffic traffic = new Traffic();
+  private final TrafficCounter traffic = new TrafficCounter();
   private double now;
 
   @Test

@@ -1,0 +1,76 @@
+package io.evenkeel.appmaster.master;
+
+import io.evenkeel.appmaster.schedule.LeaseDesk;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
+import io.evenkeel.common.lease.TransferJob;
+import io.evenkeel.common.protocol.Failure;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Carries exchanges between transfer jobs' clients and the scheduler. Only the event loop calls it.
+ */
+final class LeaseExchange {
+
+  private final Scheduler scheduler;
+  private final Map<String, TransferJob> jobs = new HashMap<>();
+
+  LeaseExchange(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  void add(String jobId, TransferJob job) {
+    jobs.put(jobId, job);
+  }
+
+  void forget(String jobId) {
+    jobs.remove(jobId);
+  }
+
+  void receive(LeaseRequest exchange) {
+    TransferJob job = jobs.get(exchange.jobId());
+    Optional<LeaseDesk> desk = scheduler.leaseDesk(exchange.jobId());
+    if (job == null || desk.isEmpty()) {
+      return;
+    }
+
+    if (exchange.epoch() == 0
+        || exchange.epoch() == scheduler.masterAttempt()
+        || exchange.finished()) {
+      desk.get().add(job.feed(exchange));
+      exchange.results().forEach(desk.get()::settle);
+    }
+    Failure failure = exchange.failure();
+    if (exchange.finished() && failure != null) {
+      scheduler.abort(exchange.jobId(), JobState.FAILED, failure);
+    } else if (exchange.finished()) {
+      desk.get().finish();
+    }
+  }
+
+  LeaseResponse leases(String jobId) {
+    TransferJob job = jobs.get(jobId);
+    Optional<LeaseDesk> desk = scheduler.leaseDesk(jobId);
+    if (job == null || desk.isEmpty()) {
+      return new LeaseResponse(scheduler.masterAttempt(), List.of(), false);
+    }
+    List<Lease> leases =
+        desk.get().leases().stream()
+            .map(
+                lease ->
+                    new Lease(
+                        lease.id(),
+                        job.batchId(lease.task()),
+                        lease.task().range(),
+                        lease.worker().id(),
+                        lease.worker().data()))
+            .toList();
+    return new LeaseResponse(scheduler.masterAttempt(), leases, true);
+  }
+}

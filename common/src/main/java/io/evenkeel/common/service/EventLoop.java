@@ -1,0 +1,99 @@
+package io.evenkeel.common.service;
+
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.protocol.PauseAwareClock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
+
+/**
+ * The one thread that owns the master's state. Other threads only queue events. After each batch of
+ * them, and at least every tick, it runs the step that acts on them.
+ */
+public final class EventLoop implements Executor, AutoCloseable {
+  private static final long TICK_MILLIS = 50;
+
+  private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
+  private final CompletableFuture<RuntimeException> crash = new CompletableFuture<>();
+  private final PauseAwareClock clock;
+  private volatile boolean closed;
+
+  public EventLoop() {
+    this(LiveClock::seconds);
+  }
+
+  EventLoop(DoubleSupplier clockSeconds) {
+    this.clock = new PauseAwareClock(clockSeconds, LiveClock.MAX_GAP_SECONDS);
+  }
+
+  /** The clock for timeouts. It leaves out the times at which the loop could hear nobody. */
+  public double seconds() {
+    return clock.getAsDouble();
+  }
+
+  public void start(Runnable step) {
+    Thread thread = new Thread(() -> run(step), "scheduler");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** An exception from the event is a bug, and stops the loop. */
+  @Override
+  public void execute(Runnable event) {
+    events.add(event);
+  }
+
+  /** An exception from the question goes to whoever asked it. */
+  public <T> CompletableFuture<T> ask(Supplier<T> question) {
+    return CompletableFuture.supplyAsync(question, this);
+  }
+
+  /** As {@link #ask}, for a question whose answer takes longer than the loop may wait. */
+  public <T> CompletableFuture<T> begin(Supplier<CompletableFuture<T>> question) {
+    return CompletableFuture.completedFuture(question).thenComposeAsync(Supplier::get, this);
+  }
+
+  /** Waits for an answer, or throws what stopped the loop before it could give one. */
+  public <T> T await(CompletableFuture<T> answer) {
+    CompletableFuture.anyOf(answer, crash).join();
+    if (!answer.isDone()) {
+      throw crash.join();
+    }
+    return answer.join();
+  }
+
+  /** Stops the loop, for a master that must exit and leave everything to the next. */
+  public void fail(Throwable cause) {
+    closed = true;
+    crash.complete(new CompletionException(cause));
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+  }
+
+  private void run(Runnable step) {
+    try {
+      List<Runnable> batch = new ArrayList<>();
+      while (!closed) {
+        Optional.ofNullable(events.poll(TICK_MILLIS, TimeUnit.MILLISECONDS)).ifPresent(batch::add);
+        events.drainTo(batch);
+        clock.tick();
+        batch.forEach(Runnable::run);
+        batch.clear();
+        step.run();
+      }
+    } catch (InterruptedException | RuntimeException | Error e) {
+      crash.complete(new IllegalStateException("The scheduler failed: " + e, e));
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package io.evenkeel.common.service;
+
+import java.util.List;
+
+/** What a standing application does beside its jobs. It is never idle while it has one. */
+public interface MasterService extends AutoCloseable {
+
+  /** One series for Prometheus. Its name gets the product's prefix. */
+  record Metric(String name, String help, boolean counter, double value) {}
+
+  /** The event loop calls this after each step of the scheduler. */
+  void step();
+
+  /** Goes into the application's status, and so to the page, as JSON. */
+  Object status();
+
+  /** Any thread may call this. */
+  List<Metric> metrics();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,133 @@
+package io.evenkeel.transfer;
+
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobType;
+import io.evenkeel.common.job.TaskType;
+import io.evenkeel.common.launch.ContainerContext;
+import io.evenkeel.common.lease.TransferSlots;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.service.EventLoop;
+import io.evenkeel.common.service.MasterCaller;
+import io.evenkeel.common.service.MasterService;
+import io.evenkeel.common.service.ServiceProvider;
+import io.evenkeel.common.service.TrafficCounter;
+import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.settings.Setting;
+import io.evenkeel.common.staging.ApplicationSpec;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.wire.Listener;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Routes;
+import io.evenkeel.common.wire.StreamCaller;
+import io.evenkeel.transfer.download.DownloadLimits;
+import io.evenkeel.transfer.gateway.Gateway;
+import io.evenkeel.transfer.gateway.GatewayCertificate;
+import io.evenkeel.transfer.gateway.WorkerDownloadServer;
+import io.evenkeel.transfer.job.ExportJob;
+import io.evenkeel.transfer.job.ExportRequest;
+import io.evenkeel.transfer.protocol.DataRoutes;
+import io.evenkeel.transfer.server.MasterDataServer;
+import io.evenkeel.transfer.server.WorkerDataServer;
+import io.evenkeel.transfer.settings.TransferSettings;
+import io.evenkeel.transfer.source.Lister;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * {@code export}, and the gateway. A client asks workers for ranges itself, so it has no task
+ * types.
+ */
+public final class ExportJobType implements JobType<ExportRequest>, ServiceProvider {
+
+  @Override
+  public String name() {
+    return "export";
+  }
+
+  @Override
+  public Class<ExportRequest> requestClass() {
+    return ExportRequest.class;
+  }
+
+  @Override
+  public Job plan(ExportRequest request, JobContext context) {
+    return new ExportJob(request);
+  }
+
+  @Override
+  public List<TaskType<?>> taskTypes() {
+    return List.of();
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return TransferSettings.all();
+  }
+
+  @Override
+  public Optional<MasterService> startOnMaster(
+      ContainerContext container,
+      StagingDirectory staging,
+      Routes routes,
+      EventLoop loop,
+      TransferSlots slots)
+      throws IOException {
+    if (!sendsFiles(container.spec())) {
+      return Optional.empty();
+    }
+    Configuration configuration = container.configuration();
+    StreamCaller workers =
+        new Network(container.secret())
+            .connectForStreams(TransferSettings.STALL_TIMEOUT.in(configuration));
+    new MasterDataServer(
+            id -> loop.ask(() -> slots.worker(id).map(WorkerIdentity::data)),
+            workers,
+            new Lister(new FileSystems(configuration)))
+        .addTo(routes);
+    URI served = container.spec().served();
+    return served == null
+        ? Optional.empty()
+        : Optional.of(
+            Gateway.start(Gateway.Setup.of(served, container, staging), routes, loop, slots));
+  }
+
+  @Override
+  public WorkerIdentity startOnWorker(
+      ContainerContext container,
+      StagingDirectory staging,
+      WorkerIdentity identity,
+      MasterCaller master,
+      TrafficCounter traffic)
+      throws IOException {
+    if (!sendsFiles(container.spec())) {
+      return identity;
+    }
+    Configuration configuration = container.configuration();
+    WorkerDataServer sender = new WorkerDataServer(configuration, traffic);
+    Routes routes = new Routes().add(DataRoutes.SEND, sender::send);
+    PortRange dataPorts = TransferSettings.WORKER_PORTS.in(configuration);
+    Listener data =
+        new Network(container.secret()).listen("data", container.host(), dataPorts, routes);
+    Optional<Listener> downloads = Optional.empty();
+    if (container.spec().served() != null && !TransferSettings.SERVE_BY_RELAY.in(configuration)) {
+      PortRange ports = TransferSettings.SERVE_WORKER_PORTS.in(configuration);
+      downloads =
+          new WorkerDownloadServer(
+                  identity.id(), master, sender::stream, DownloadLimits.in(configuration))
+              .listen(container.host(), ports, GatewayCertificate.staged(staging));
+    }
+    return identity.withAddresses(data.address(), downloads.map(Listener::address).orElse(null));
+  }
+
+  /** An application for one job of another kind starts sooner without these ports. */
+  private static boolean sendsFiles(ApplicationSpec spec) {
+    JobSubmission job = spec.job();
+    return job == null || job.request().usesTransferSlots();
+  }
+}

@@ -1,0 +1,81 @@
+package io.evenkeel.transfer.download;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.transfer.protocol.SendReport;
+import java.io.IOException;
+
+/** Why a stock client gets no bytes, or no more. The message is for the person behind it. */
+public final class DownloadException extends IOException {
+  /** Each protocol's code for it. */
+  public enum Kind {
+    @JsonProperty("MALFORMED")
+    MALFORMED(400, 501),
+    @JsonProperty("FORBIDDEN")
+    FORBIDDEN(403, 550),
+    @JsonProperty("MISSING")
+    MISSING(404, 550),
+    @JsonProperty("CHANGED")
+    CHANGED(410, 550),
+    @JsonProperty("BROKEN")
+    BROKEN(500, 451),
+    @JsonProperty("BUSY")
+    BUSY(503, 450);
+
+    private final int http;
+    private final int ftp;
+
+    Kind(int http, int ftp) {
+      this.http = http;
+      this.ftp = ftp;
+    }
+
+    public int httpCode() {
+      return http;
+    }
+
+    public int ftpCode() {
+      return ftp;
+    }
+  }
+
+  private final Kind kind;
+
+  public DownloadException(Kind kind, String message) {
+    super(message);
+    this.kind = kind;
+  }
+
+  public DownloadException(Kind kind, String message, Throwable cause) {
+    super(message, cause);
+    this.kind = kind;
+  }
+
+  /** Any other exception is the server's fault. */
+  public static DownloadException of(Throwable thrown) {
+    return thrown instanceof DownloadException refusal
+        ? refusal
+        : new DownloadException(Kind.BROKEN, Failure.of(thrown).message(), thrown);
+  }
+
+  public static DownloadException revoked() {
+    return new DownloadException(Kind.FORBIDDEN, "The link has been revoked.");
+  }
+
+  /** A worker's fault, in words for a stock client. */
+  public static DownloadException of(SendReport.Fault fault) {
+    return fault.kind() == SendReport.Kind.CHANGED
+        ? new DownloadException(Kind.CHANGED, "The file has changed. Download it afresh.")
+        : new DownloadException(Kind.BROKEN, "The file cannot be read: " + fault.reason() + ".");
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public String reason() {
+    return requireNonNull(getMessage());
+  }
+}

@@ -1,0 +1,95 @@
+package io.evenkeel.transfer.download;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.lease.RangeBatch;
+import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The parts of one version of a file that make up a response.
+ *
+ * @param trailer ASCII to follow the last part
+ */
+public record ResponseBody(
+    @JsonProperty("file") SourceFile file,
+    @JsonProperty("parts") List<Part> parts,
+    @JsonProperty("trailer") String trailer) {
+  private static final long NOMINAL_BLOCK_BYTES = 128 << 20;
+
+  /**
+   * One range, cut at the file's blocks.
+   *
+   * @param heading ASCII to go before it
+   */
+  public record Part(
+      @JsonProperty("heading") String heading,
+      @JsonProperty("blocks") List<RangeBatch.Block> blocks) {}
+
+  /** Supplies a file's bytes. */
+  public interface Source {
+    /**
+     * Writes the blocks in order.
+     *
+     * @throws DownloadException if they cannot be had, before any byte of another version is
+     *     written
+     */
+    void send(SourceFile file, List<RangeBatch.Block> blocks, ByteSink sink) throws IOException;
+  }
+
+  public ResponseBody {
+    parts = List.copyOf(parts);
+  }
+
+  /** All that follows an offset, which may be nothing. */
+  public static ResponseBody from(Entry entry, long offset) {
+    List<Part> parts =
+        offset < entry.length()
+            ? List.of(part("", entry, new Range(offset, entry.length())))
+            : List.of();
+    return new ResponseBody(entry.file(), parts, "");
+  }
+
+  /** Cuts a range at the file's blocks. */
+  public static Part part(String heading, Entry entry, Range range) {
+    List<RangeBatch.Block> blocks = new ArrayList<>();
+    long at = range.from();
+    for (RangeBatch.Block stored : entry.blocks()) {
+      long to = Math.min(range.to(), stored.range().to());
+      if (at < to) {
+        blocks.add(new RangeBatch.Block(new Range(at, to), stored.hosts()));
+        at = to;
+      }
+    }
+    // Past the listed blocks lies the end of an open file, or all of a file without locations.
+    for (; at < range.to(); at += NOMINAL_BLOCK_BYTES) {
+      Range rest = new Range(at, Math.min(range.to(), at + NOMINAL_BLOCK_BYTES));
+      blocks.add(new RangeBatch.Block(rest, List.of()));
+    }
+    return new Part(heading, blocks);
+  }
+
+  public List<RangeBatch.Block> blocks() {
+    return parts.stream().flatMap(part -> part.blocks().stream()).toList();
+  }
+
+  public long length() {
+    return blocks().stream().mapToLong(block -> block.range().length()).sum()
+        + parts.stream().mapToLong(part -> part.heading().length()).sum()
+        + trailer.length();
+  }
+
+  public void writeTo(ByteSink sink, Source source) throws IOException {
+    for (Part part : parts) {
+      sink.write(UTF_8.encode(part.heading()));
+      source.send(file, part.blocks(), sink);
+    }
+    sink.write(UTF_8.encode(trailer));
+  }
+}

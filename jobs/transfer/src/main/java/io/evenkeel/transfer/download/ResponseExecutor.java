@@ -1,0 +1,136 @@
+package io.evenkeel.transfer.download;
+
+import io.evenkeel.common.Threads;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.protocol.PauseAwareClock;
+import io.evenkeel.common.text.Figures;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Gives a bounded number of responses a thread each, and queues a bounded number more. A client
+ * that takes no bytes loses its place, and much sooner if another is waiting for it.
+ */
+public final class ResponseExecutor implements AutoCloseable {
+  private static final long CHECK_MILLIS = 200;
+
+  private final DownloadLimits limits;
+  private final PauseAwareClock clock = LiveClock.pauseAware();
+  private final ExecutorService threads;
+  private final ScheduledExecutorService watchdog;
+  private final Set<ResponseTask> running = new HashSet<>();
+  private final Deque<ResponseTask> waiting = new ArrayDeque<>();
+
+  public ResponseExecutor(String name, DownloadLimits limits) {
+    this.limits = limits;
+    this.threads = Threads.pool(name, limits.running());
+    this.watchdog =
+        Executors.newSingleThreadScheduledExecutor(
+            task -> Threads.daemon(name + "-watchdog", task));
+    var unused =
+        watchdog.scheduleWithFixedDelay(
+            this::checkTimeouts, CHECK_MILLIS, CHECK_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Returns at once. The stream is ended, whatever happens. */
+  public ResponseTask submit(ResponseStream stream, ResponseTask.Writer writer) {
+    ResponseTask task = new ResponseTask(stream, writer, clock);
+    if (!admit(task)) {
+      task.refuse(
+          busy(
+              Figures.count(limits.running(), "transfer")
+                  + " and a queue of "
+                  + limits.waiting()
+                  + " are all that this server takes."));
+    }
+    return task;
+  }
+
+  @Override
+  public void close() {
+    watchdog.shutdownNow();
+    threads.shutdownNow();
+  }
+
+  private synchronized boolean admit(ResponseTask task) {
+    if (running.size() < limits.running()) {
+      start(task);
+      return true;
+    }
+    return waiting.size() < limits.waiting() && waiting.add(task);
+  }
+
+  private void start(ResponseTask task) {
+    running.add(task);
+    threads.execute(
+        () -> {
+          try {
+            task.run();
+          } finally {
+            onEnded(task);
+          }
+        });
+  }
+
+  private synchronized void onEnded(ResponseTask task) {
+    running.remove(task);
+    if (!waiting.isEmpty() && !threads.isShutdown()) {
+      start(waiting.remove());
+    }
+  }
+
+  private void checkTimeouts() {
+    clock.tick();
+    abortStalled();
+    for (ResponseTask overdue : takeOverdue()) {
+      overdue.refuse(
+          busy("No place came free in " + Figures.seconds(seconds(limits.maxWait())) + "."));
+    }
+  }
+
+  private synchronized void abortStalled() {
+    record Stall(ResponseTask task, double seconds) {}
+    long wanted = waiting.size() - running.stream().filter(ResponseTask::isAborted).count();
+    List<Stall> longestFirst =
+        running.stream()
+            .filter(task -> !task.isAborted())
+            .map(task -> new Stall(task, task.stalledSeconds()))
+            .sorted(Comparator.comparingDouble(Stall::seconds).reversed())
+            .toList();
+    for (Stall stall : longestFirst) {
+      if (stall.seconds() > seconds(limits.maxStall())
+          || (wanted > 0 && stall.seconds() > seconds(limits.maxStallWithQueue()))) {
+        wanted--;
+        stall
+            .task()
+            .abort(busy("The client stalled for " + Figures.seconds(stall.seconds()) + "."));
+      }
+    }
+  }
+
+  private synchronized List<ResponseTask> takeOverdue() {
+    List<ResponseTask> overdue = new ArrayList<>();
+    while (!waiting.isEmpty() && waiting.element().ageSeconds() > seconds(limits.maxWait())) {
+      overdue.add(waiting.remove());
+    }
+    return overdue;
+  }
+
+  private static DownloadException busy(String cause) {
+    return new DownloadException(DownloadException.Kind.BUSY, cause + " Try again shortly.");
+  }
+
+  private static double seconds(Duration time) {
+    return time.toMillis() / 1000.0;
+  }
+}

@@ -1,0 +1,16 @@
+package io.evenkeel.transfer.download;
+
+import io.evenkeel.common.wire.ByteSink;
+import java.io.IOException;
+
+/**
+ * The way to a stock client for one response. Nothing is promised to the client before the first
+ * write. A write blocks until the client takes it or the thread is interrupted.
+ */
+public interface ResponseStream extends ByteSink {
+  /** Tells the client that it has everything. */
+  void finish() throws IOException;
+
+  /** Ends the response so that the client cannot take a part for the whole. */
+  void fail(DownloadException why);
+}

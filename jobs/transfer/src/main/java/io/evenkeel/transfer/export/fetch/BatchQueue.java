@@ -1,0 +1,138 @@
+package io.evenkeel.transfer.export.fetch;
+
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.lease.RangeBatch;
+import io.evenkeel.transfer.source.Entry;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files go in as they are listed, and batches come out in the same order: small files together, and
+ * large ones by block. Any thread may add, and blocks while the queue is full. One thread polls.
+ */
+public final class BatchQueue {
+  private static final int MAX_QUEUED_FILES = 32_768;
+  private static final int MAX_HOSTS = 32;
+  private static final long MAX_SMALL_FILE_BYTES = 4 << 20;
+  private static final int MAX_FILES_IN_BATCH = 64;
+  private static final int MAX_BLOCKS_IN_BATCH = 8192;
+  private static final long NOMINAL_BLOCK_BYTES = 128 << 20;
+
+  /** Short enough that a slow worker's last lease is soon over, and little is lost with one. */
+  private static final long MAX_LEASE_BYTES = 16 << 20;
+
+  /** Small enough that many workers can fill the buffer of an ordered output at once. */
+  private static final long MAX_ORDERED_LEASE_BYTES = 2 << 20;
+
+  private final BlockingQueue<FileTransfer> files = new LinkedBlockingQueue<>(MAX_QUEUED_FILES);
+  private final boolean ordered;
+  private final long maxLeaseBytes;
+  private volatile boolean complete;
+
+  private final List<FileTransfer> smallFiles = new ArrayList<>();
+  private long smallFileBytes;
+
+  /** The next file to batch, and how much of it is in earlier batches. */
+  private @Nullable FileTransfer current;
+
+  private long offset;
+  private int block;
+
+  /** {@code ordered} is whether the output must buffer bytes until all before them are written. */
+  public BatchQueue(boolean ordered, BandwidthLimiter limiter) {
+    this.ordered = ordered;
+    this.maxLeaseBytes =
+        Math.min(ordered ? MAX_ORDERED_LEASE_BYTES : MAX_LEASE_BYTES, limiter.maxLeaseBytes());
+  }
+
+  public void add(FileTransfer file) throws InterruptedIOException {
+    try {
+      if (file.start()) {
+        files.put(file);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while listing");
+    }
+  }
+
+  /** No more files will be added. */
+  public void complete() {
+    complete = true;
+  }
+
+  public boolean isComplete() {
+    return complete;
+  }
+
+  public boolean isEmpty() {
+    return files.isEmpty();
+  }
+
+  /** Where the queued files are stored, the host with the most bytes first. */
+  public List<String> hosts() {
+    return FileBatch.topHosts(files, MAX_HOSTS);
+  }
+
+  /** A batch of small files that could still grow is held back, unless the workers are idle. */
+  Optional<FileBatch> poll(boolean workersIdle) {
+    boolean flush = workersIdle || complete;
+    while (true) {
+      FileTransfer file = current != null ? current : files.poll();
+      current = file;
+      if (file == null) {
+        return flush && !smallFiles.isEmpty() ? Optional.of(takeSmallFiles()) : Optional.empty();
+      }
+      if (!isSmall(file.entry())) {
+        return Optional.of(smallFiles.isEmpty() ? takeBlocks(file) : takeSmallFiles());
+      }
+      if (smallFiles.size() == MAX_FILES_IN_BATCH
+          || smallFileBytes + file.entry().length() > maxLeaseBytes) {
+        return Optional.of(takeSmallFiles());
+      }
+      smallFiles.add(file);
+      smallFileBytes += file.entry().length();
+      current = null;
+    }
+  }
+
+  private boolean isSmall(Entry file) {
+    return file.length() <= Math.min(MAX_SMALL_FILE_BYTES, maxLeaseBytes)
+        && file.blocks().size() <= 1;
+  }
+
+  private FileBatch takeSmallFiles() {
+    FileBatch batch = FileBatch.ofSmallFiles(smallFiles);
+    smallFiles.clear();
+    smallFileBytes = 0;
+    return batch;
+  }
+
+  private FileBatch takeBlocks(FileTransfer file) {
+    Entry entry = file.entry();
+    long end = ordered ? Math.min(entry.length(), offset + maxLeaseBytes) : entry.length();
+    List<RangeBatch.Block> blocks = new ArrayList<>();
+    while (offset < end && blocks.size() < MAX_BLOCKS_IN_BATCH) {
+      // Past the listed blocks lies the end of an open file, or all of a file without locations.
+      RangeBatch.Block stored =
+          block < entry.blocks().size()
+              ? entry.blocks().get(block)
+              : new RangeBatch.Block(new Range(offset, offset + NOMINAL_BLOCK_BYTES), List.of());
+      long to = Math.min(end, stored.range().to());
+      blocks.add(new RangeBatch.Block(new Range(offset, to), stored.hosts()));
+      offset = to;
+      block += to == stored.range().to() ? 1 : 0;
+    }
+    if (offset == entry.length()) {
+      current = null;
+      offset = 0;
+      block = 0;
+    }
+    return FileBatch.ofBlocks(file, blocks, maxLeaseBytes);
+  }
+}

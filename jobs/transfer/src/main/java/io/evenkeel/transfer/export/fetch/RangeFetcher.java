@@ -1,0 +1,288 @@
+package io.evenkeel.transfer.export.fetch;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.lease.LeaseResult;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.transfer.protocol.FileRange;
+import io.evenkeel.transfer.protocol.SendReport;
+import io.evenkeel.transfer.protocol.SendRequest;
+import io.evenkeel.transfer.protocol.SendResponseReader;
+import io.evenkeel.transfer.source.Crc;
+import io.evenkeel.transfer.source.Reasons;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Fetches the missing ranges of one lease from its worker, checks their CRCs and commits them. */
+final class RangeFetcher {
+  private static final Logger LOG = LoggerFactory.getLogger(RangeFetcher.class);
+
+  private final Lease lease;
+  private final @Nullable FileBatch batch;
+  private final DataClient client;
+  private final Executor checksumThreads;
+  private final ExportCounters counters;
+  private final CompletableFuture<LeaseResult> result = new CompletableFuture<>();
+  private long acceptedBytes;
+  private @Nullable Failure failure;
+  private @Nullable Thread thread;
+  private boolean cancelled;
+
+  /** The {@code batch} is null if it is already done. */
+  RangeFetcher(
+      Lease lease,
+      @Nullable FileBatch batch,
+      DataClient client,
+      Executor checksumThreads,
+      ExportCounters counters) {
+    this.lease = lease;
+    this.batch = batch;
+    this.client = client;
+    this.checksumThreads = checksumThreads;
+    this.counters = counters;
+  }
+
+  Lease lease() {
+    return lease;
+  }
+
+  /** Has a failure if a retry could succeed. A file's own fault fails only that file. */
+  CompletableFuture<LeaseResult> result() {
+    return result;
+  }
+
+  boolean overlaps(RangeFetcher other) {
+    return batch != null
+        && batch.equals(other.batch)
+        && lease.range().overlaps(other.lease.range());
+  }
+
+  void run(BandwidthLimiter limiter) {
+    try {
+      attachThread();
+      List<FileBatch.Item> missing = batch == null ? List.of() : batch.missing(lease.range());
+      if (!missing.isEmpty()) {
+        limiter.acquire(FileBatch.length(missing));
+      }
+      for (int from = 0; from < missing.size(); from += SendRequest.MAX_RANGES) {
+        fetch(missing.subList(from, Math.min(missing.size(), from + SendRequest.MAX_RANGES)));
+      }
+      result.complete(new LeaseResult(lease.id(), acceptedBytes, failure));
+    } catch (IOException | InterruptedException e) {
+      result.complete(new LeaseResult(lease.id(), acceptedBytes, Failure.of(e)));
+    } catch (RuntimeException | Error e) {
+      result.completeExceptionally(e);
+    } finally {
+      detachThread();
+    }
+  }
+
+  synchronized void cancel() {
+    if (!cancelled && thread != null) {
+      thread.interrupt();
+    }
+    cancelled = true;
+  }
+
+  private synchronized void attachThread() throws InterruptedException {
+    if (cancelled) {
+      throw new InterruptedException("The lease was cancelled");
+    }
+    thread = Thread.currentThread();
+  }
+
+  private synchronized void detachThread() {
+    thread = null;
+  }
+
+  private void fetch(List<FileBatch.Item> items) throws IOException {
+    List<OpenRange> ranges = new ArrayList<>();
+    items.forEach(item -> open(item).ifPresent(ranges::add));
+    List<SendReport.Result> results;
+    try (Closeable sinks = () -> close(ranges)) {
+      SendResponseReader response = new SendResponseReader(ranges);
+      client.send(
+          lease, new SendRequest(ranges.stream().map(range -> range.request).toList()), response);
+      results = response.results(ranges.size());
+    } catch (IOException e) {
+      ranges.forEach(range -> range.sink.markWorkerLost());
+      throw e;
+    }
+    for (int i = 0; i < ranges.size(); i++) {
+      verify(ranges.get(i), results.get(i));
+    }
+  }
+
+  private static void close(List<OpenRange> ranges) throws IOException {
+    for (OpenRange range : ranges) {
+      range.sink.close();
+    }
+  }
+
+  private Optional<OpenRange> open(FileBatch.Item item) {
+    FileTransfer file = item.file();
+    Range range = item.range();
+    boolean whole = range.length() == file.entry().length();
+    if (!whole && file.claimChecksumRequest()) {
+      checksumThreads.execute(() -> prefetchChecksum(file));
+    }
+    try {
+      FileSink.RangeSink sink = file.sink().open(range);
+      FileRange request =
+          new FileRange(file.entry().file(), range.from(), range.length(), whole, sink.placement());
+      return Optional.of(new OpenRange(item, request, sink));
+    } catch (IOException e) {
+      file.failOnWrite(Reasons.withFile(e));
+      return Optional.empty();
+    }
+  }
+
+  private void verify(OpenRange range, SendReport.Result result) throws IOException {
+    if (range.writeFailure != null) {
+      range.item.file().failOnWrite(Reasons.withFile(range.writeFailure));
+    } else if (handleResult(range.item, result)) {
+      boolean intact =
+          range.request.placement() == null
+              ? result.crc().equals(range.crc.value())
+              : result.crc().length() == range.request.length();
+      if (intact) {
+        commit(range.item, new ReceivedRange(range.request.offset(), result.crc()), range.sink);
+      } else {
+        requestRetry(range.item.file(), "its bytes were damaged on the way");
+      }
+    }
+  }
+
+  private void commit(FileBatch.Item item, ReceivedRange received, FileSink.RangeSink sink)
+      throws IOException {
+    FileTransfer file = item.file();
+    // The last range asks for the checksum again, since the prefetch may be with a dead worker.
+    boolean accepted =
+        file.accept(received, sink)
+            || (handleResult(item, fetchChecksum(file)) && file.accept(received, sink));
+    if (accepted) {
+      acceptedBytes += received.length();
+      counters.add(ExportCounters.Counter.BYTES, received.length());
+    } else if (file.needs(item.range())) {
+      requestRetry(file, "its checksum did not come");
+    }
+  }
+
+  /** Acts on a result's fault and returns false, or else records its checksum. */
+  private boolean handleResult(FileBatch.Item item, SendReport.Result result) {
+    FileTransfer file = item.file();
+    SendReport.Fault fault = result.fault();
+    if (fault == null) {
+      Optional.ofNullable(result.checksum()).ifPresent(file::setChecksum);
+      return true;
+    }
+    String reason = fault.reason();
+    switch (fault.kind()) {
+      case CHANGED -> file.fail(reason + mountHint(file), false);
+      case UNREADABLE -> file.fail(reason, true);
+      case UNWRITABLE -> file.failOnWrite(reason);
+      case TRANSIENT -> {
+        if (file.mayRetry(item.range())) {
+          requestRetry(file, reason);
+        } else {
+          file.fail(reason, true);
+        }
+      }
+      case NOT_SHARED -> {
+        // The part file of a failed transfer is gone, which says nothing about the mount.
+        if (file.needs(new Range(0, file.entry().length()))) {
+          throw notShared(reason);
+        }
+      }
+    }
+    return false;
+  }
+
+  private void prefetchChecksum(FileTransfer file) {
+    try {
+      Optional.ofNullable(fetchChecksum(file).checksum())
+          .filter(checksum -> checksum.error() == null)
+          .ifPresent(file::setChecksum);
+    } catch (IOException e) {
+      LOG.debug("Cannot prefetch the checksum of {}", file.entry().path(), e);
+    }
+  }
+
+  private SendReport.Result fetchChecksum(FileTransfer file) throws IOException {
+    FileRange empty = new FileRange(file.entry().file(), 0, 0, true, null);
+    SendResponseReader response = new SendResponseReader(List.of());
+    client.send(lease, new SendRequest(List.of(empty)), response);
+    return response.results(1).get(0);
+  }
+
+  private void requestRetry(FileTransfer file, String reason) {
+    String message = file.entry().file().display() + ": " + reason;
+    failure = new Failure(Failure.Kind.TRANSIENT, message, null, null);
+  }
+
+  private String mountHint(FileTransfer file) {
+    return lease.address() != null && FileSystems.isLocal(file.entry().path())
+        ? ", or the nodes do not mount it, in which case use --local"
+        : "";
+  }
+
+  private BadInputException notShared(String reason) {
+    URI address = lease.address();
+    return new BadInputException(
+        "The worker on "
+            + (address == null ? "this machine" : address.getHost())
+            + " does not see the same destination as this client ("
+            + reason
+            + "). --shared needs a directory that every node mounts at the same path, and that the"
+            + " containers' account can reach. Without --shared, any directory will do.");
+  }
+
+  /** A range on its way from the response to its sink. */
+  private static final class OpenRange implements SendResponseReader.Target {
+    final FileBatch.Item item;
+    final FileRange request;
+    final FileSink.RangeSink sink;
+    final Crc.Accumulator crc = new Crc.Accumulator();
+
+    /** After a failed write the rest of the range is still read, to reach the next one. */
+    @Nullable IOException writeFailure;
+
+    OpenRange(FileBatch.Item item, FileRange request, FileSink.RangeSink sink) {
+      this.item = item;
+      this.request = request;
+      this.sink = sink;
+    }
+
+    @Override
+    public long remaining() {
+      return request.placement() == null ? request.length() - crc.length() : 0;
+    }
+
+    @Override
+    public void write(ByteBuffer bytes) {
+      crc.add(bytes);
+      try {
+        if (writeFailure == null) {
+          sink.write(bytes);
+        }
+        if (remaining() == 0) {
+          sink.close();
+        }
+      } catch (IOException e) {
+        writeFailure = e;
+      }
+    }
+  }
+}

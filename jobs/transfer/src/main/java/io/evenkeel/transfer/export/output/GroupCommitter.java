@@ -1,0 +1,166 @@
+package io.evenkeel.transfer.export.output;
+
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.Threads;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.transfer.source.Reasons;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes received bytes durable, in groups: it forces the part files, then appends their manifest
+ * records, then renames the finished ones. Forcing a large file as it grows also keeps its
+ * write-back from piling up at the end.
+ */
+final class GroupCommitter implements Closeable {
+  /** A journalling file system serves the requests that wait together with one commit. */
+  private static final int FORCING_THREADS = 16;
+
+  private static final int MAX_WAITING = 8192;
+  private static final long POLL_MILLIS = 20;
+
+  /**
+   * One change to a part file.
+   *
+   * @param written the range to record, or null to rename the finished file
+   */
+  record Step(
+      PartFile part,
+      ManifestRecord.@Nullable Written written,
+      Runnable onSuccess,
+      Consumer<String> onFailure) {}
+
+  private final Manifest manifest;
+  private final Set<Path> changedDirectories = ConcurrentHashMap.newKeySet();
+  private final BlockingQueue<Step> waiting = new LinkedBlockingQueue<>();
+  private final ExecutorService forcing = Threads.pool("force", FORCING_THREADS);
+  private final Thread thread = Threads.daemon("commit", this::run);
+  private volatile boolean closing;
+
+  GroupCommitter(Manifest manifest) {
+    this.manifest = manifest;
+    thread.start();
+  }
+
+  void submit(Step step) {
+    waiting.add(step);
+  }
+
+  boolean hasRoom() {
+    return waiting.size() < MAX_WAITING;
+  }
+
+  /** Notes that a path was created, renamed or deleted, for {@link #forceDirectories}. */
+  void entryChanged(Path path) {
+    changedDirectories.add(LocalFiles.parent(path));
+  }
+
+  void forceDirectories() {
+    // Some of them have since been deleted.
+    changedDirectories.removeIf(directory -> !Files.isDirectory(directory));
+    inParallel(
+        changedDirectories,
+        directory -> {
+          try {
+            LocalFiles.force(directory);
+          } catch (IOException e) {
+            throw new JobFailedException(
+                "Cannot write " + FileSystems.display(directory) + ": " + Reasons.of(e) + ".", e);
+          }
+        });
+    changedDirectories.clear();
+  }
+
+  /** Finishes the steps that are waiting, so that an interrupted export loses nothing it has. */
+  @Override
+  public void close() throws InterruptedIOException {
+    closing = true;
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while writing the manifest");
+    } finally {
+      forcing.shutdown();
+    }
+  }
+
+  private void run() {
+    try {
+      while (!closing || !waiting.isEmpty()) {
+        Step first = waiting.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+        if (first != null) {
+          List<Step> group = new ArrayList<>(List.of(first));
+          waiting.drainTo(group);
+          commit(group);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void commit(List<Step> group) {
+    Map<Step, ManifestRecord> records = Collections.synchronizedMap(new IdentityHashMap<>());
+    try {
+      inParallel(
+          group.stream().collect(Collectors.groupingBy(Step::part)).values(),
+          steps -> prepare(steps, records));
+      List<Step> ready = group.stream().filter(records::containsKey).toList();
+      manifest.append(ready.stream().map(records::get).toList());
+      ready.forEach(GroupCommitter::complete);
+    } catch (IOException | RuntimeException | Error e) {
+      // Whatever it was, the export is waiting for each of these files to end.
+      group.forEach(step -> step.onFailure().accept(Reasons.withFile(e)));
+    }
+  }
+
+  private static void prepare(List<Step> stepsOfOnePart, Map<Step, ManifestRecord> records) {
+    try {
+      stepsOfOnePart.get(0).part().force();
+      for (Step step : stepsOfOnePart) {
+        records.put(step, step.written() != null ? step.written() : step.part().finish());
+      }
+    } catch (IOException e) {
+      stepsOfOnePart.forEach(step -> step.onFailure().accept(Reasons.withFile(e)));
+    }
+  }
+
+  private static void complete(Step step) {
+    try {
+      if (step.written() == null) {
+        step.part().rename();
+      }
+      step.onSuccess().run();
+    } catch (IOException e) {
+      step.onFailure().accept(Reasons.withFile(e));
+    }
+  }
+
+  private <T> void inParallel(Collection<T> items, Consumer<T> action) {
+    CompletableFuture.allOf(
+            items.stream()
+                .map(item -> CompletableFuture.runAsync(() -> action.accept(item), forcing))
+                .toArray(CompletableFuture<?>[]::new))
+        .join();
+  }
+}

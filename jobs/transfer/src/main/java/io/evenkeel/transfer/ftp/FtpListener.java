@@ -1,0 +1,115 @@
+package io.evenkeel.transfer.ftp;
+
+import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.wire.Listener;
+import io.evenkeel.common.wire.Listeners;
+import io.evenkeel.common.wire.TlsKey;
+import java.io.IOException;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import org.apache.ftpserver.ConnectionConfigFactory;
+import org.apache.ftpserver.FtpServer;
+import org.apache.ftpserver.FtpServerConfigurationException;
+import org.apache.ftpserver.FtpServerFactory;
+import org.apache.ftpserver.ftplet.FtpException;
+import org.apache.ftpserver.listener.ListenerFactory;
+import org.apache.ftpserver.ssl.ClientAuth;
+import org.apache.ftpserver.ssl.SslConfiguration;
+
+/** Sets up Apache FtpServer, read-only and passive. */
+public final class FtpListener {
+  static final int IDLE_SECONDS = 300;
+  private static final int LOGIN_SECONDS = 30;
+
+  private final FtpCommands commands;
+  private final FtpDataConfig dataConfig;
+  private final int maxConnections;
+
+  private FtpListener(FtpFileSystem fileSystem, FtpDataConfig dataConfig, int maxConnections) {
+    this.commands = new FtpCommands(fileSystem, dataConfig);
+    this.dataConfig = dataConfig;
+    this.maxConnections = maxConnections;
+  }
+
+  /** Connections beyond the limit are refused. */
+  public static Listener open(
+      String host,
+      PortRange ports,
+      PortRange passivePorts,
+      Optional<TlsKey> tls,
+      int maxConnections,
+      FtpFileSystem fileSystem)
+      throws IOException {
+    var dataConfig = new FtpDataConfig(passivePorts, tls.map(TlsKey::serverContext));
+    FtpListener ftp = new FtpListener(fileSystem, dataConfig, maxConnections);
+    return Listeners.atFirstFreePort(host, ports, port -> ftp.start(host, port));
+  }
+
+  private Listener start(String host, int port) throws IOException {
+    ListenerFactory listeners = new ListenerFactory();
+    listeners.setServerAddress(host);
+    listeners.setPort(port);
+    listeners.setIdleTimeout(LOGIN_SECONDS);
+    listeners.setSessionFilter(new FtpConnectionLimiter(maxConnections));
+    // Implicit, because ftps:// means that to curl and lftp, and no password can then go bare.
+    listeners.setImplicitSsl(dataConfig.tls().isPresent());
+    dataConfig.tls().map(Tls::new).ifPresent(listeners::setSslConfiguration);
+    var listener = listeners.createListener();
+    ConnectionConfigFactory connections = new ConnectionConfigFactory();
+    connections.setMaxLogins(maxConnections);
+    // A transfer keeps its connection's thread.
+    connections.setMaxThreads(maxConnections + 1);
+    FtpServerFactory factory = new FtpServerFactory();
+    factory.addListener("default", listener);
+    factory.setConnectionConfig(connections.createConnectionConfig());
+    factory.setCommandFactory(commands);
+    FtpServer server = factory.createServer();
+    try {
+      server.start();
+    } catch (FtpException | FtpServerConfigurationException e) {
+      server.stop();
+      throw new IOException(e.getMessage(), e);
+    }
+    String scheme = dataConfig.tls().isPresent() ? "ftps" : "ftp";
+    return new Listener(Listeners.address(scheme, host, listener.getPort()), server::stop);
+  }
+
+  /** A context as FtpServer wants it. Its own factory reads key stores only from files. */
+  private record Tls(SSLContext context) implements SslConfiguration {
+    @Override
+    public SSLSocketFactory getSocketFactory() {
+      return context.getSocketFactory();
+    }
+
+    @Override
+    public SSLContext getSSLContext() {
+      return context;
+    }
+
+    @Override
+    public SSLContext getSSLContext(String protocol) {
+      return context;
+    }
+
+    @Override
+    public String[] getEnabledCipherSuites() {
+      return context.getDefaultSSLParameters().getCipherSuites();
+    }
+
+    @Override
+    public String[] getEnabledProtocols() {
+      return context.getDefaultSSLParameters().getProtocols();
+    }
+
+    @Override
+    public String getEnabledProtocol() {
+      return context.getProtocol();
+    }
+
+    @Override
+    public ClientAuth getClientAuth() {
+      return ClientAuth.NONE;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.evenkeel.transfer.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.transfer.source.Entry;
+import java.io.IOException;
+import java.net.URI;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A directory as a page or as JSON, written as it is read so that its size does not matter. */
+final class DirectoryListing {
+  private static final String PAGE_HEAD =
+      """
+      <!DOCTYPE html>
+      <html lang="en">
+      <meta charset="utf-8">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <link rel="icon" href="data:,">
+      <title>%1$s</title>
+      <style>
+      :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
+      body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
+      h1 { font-size: 1.3rem; overflow-wrap: anywhere }
+      table { width: 100%%; border-collapse: collapse; font-variant-numeric: tabular-nums }
+      th, td { padding: .3rem .6rem; border-bottom: 1px solid #8884; text-align: right; white-space: nowrap }
+      tr > :first-child { width: 100%%; text-align: left; white-space: pre-wrap; overflow-wrap: anywhere }
+      </style>
+      <h1>%1$s</h1>
+      <p>This link works until %2$s UTC.</p>
+      <table>
+      <tr><th>Name<th>Size<th>Modified (UTC)</tr>
+      """;
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private record Item(
+      @JsonProperty("name") String name,
+      @JsonProperty("type") String type,
+      @JsonProperty("bytes") long bytes,
+      @JsonProperty("modified") String modified,
+      @JsonProperty("url") String url) {}
+
+  private final ServedTree tree;
+  private final LinkUrls urls;
+
+  DirectoryListing(ServedTree tree, LinkUrls urls) {
+    this.tree = tree;
+    this.urls = urls;
+  }
+
+  /** Its links are relative and beneath the directory, as recursive clients need. */
+  void page(Grant grant, ServedPath directory, ByteSink sink) throws IOException {
+    TextBuffer page = new TextBuffer(sink);
+    page.add(
+        PAGE_HEAD.formatted(Markup.escape(directory.toString()), TIME.format(grant.expires())));
+    if (!directory.equals(grant.root())) {
+      page.add("<tr><td><a href=\"../\">../</a><td><td></tr>\n");
+    }
+    tree.list(directory, entry -> page.add(row(entry)));
+    page.add("</table>\n");
+    page.flush();
+  }
+
+  /** Each file's link is pinned to the version that is listed. */
+  void json(Grant grant, ServedPath directory, URI master, ByteSink sink) throws IOException {
+    TextBuffer json = new TextBuffer(sink);
+    json.add("{\"path\":" + text(directory.toString()) + ",\"entries\":[");
+    AtomicBoolean begun = new AtomicBoolean();
+    tree.list(
+        directory,
+        entry -> {
+          ServedPath path = directory.child(entry.name());
+          Item item =
+              new Item(
+                  entry.name(),
+                  entry.kind().word(),
+                  entry.length(),
+                  ServedTree.modified(entry).toString(),
+                  urls.http(master, grant, path, entry));
+          json.add((begun.getAndSet(true) ? ",\n" : "\n") + text(item));
+        });
+    json.add("\n]}\n");
+    json.flush();
+  }
+
+  private static String row(Entry entry) {
+    String slash = entry.directory() ? "/" : "";
+    return "<tr><td><a href=\"./%s\">%s</a><td>%s<td>%s</tr>\n"
+        .formatted(
+            ServedPath.encode(entry.name()) + slash,
+            Markup.escape(entry.name()) + slash,
+            entry.directory() ? "" : Figures.bytes(entry.length()),
+            TIME.format(ServedTree.modified(entry)));
+  }
+
+  private static String text(Object value) {
+    return new String(Json.write(value), UTF_8);
+  }
+}

@@ -1,0 +1,275 @@
+package io.evenkeel.transfer.gateway;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Threads;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.launch.ContainerContext;
+import io.evenkeel.common.lease.TransferSlots;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.service.EventLoop;
+import io.evenkeel.common.service.MasterService;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.wire.Listener;
+import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.wire.Routes;
+import io.evenkeel.common.wire.StreamCaller;
+import io.evenkeel.common.wire.TlsKey;
+import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.download.DownloadException;
+import io.evenkeel.transfer.download.DownloadLimits;
+import io.evenkeel.transfer.download.ResponseExecutor;
+import io.evenkeel.transfer.ftp.FtpListener;
+import io.evenkeel.transfer.http.HttpListener;
+import io.evenkeel.transfer.settings.TransferSettings;
+import io.evenkeel.transfer.source.Entry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves one directory to stock HTTP and FTP clients, from the master and its workers. */
+public final class Gateway implements MasterService {
+  private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+  private static final int FETCH_THREADS = 32;
+  private static final int CALL_THREADS = 16;
+  private static final double UPDATE_SECONDS = 0.25;
+
+  /**
+   * What a gateway is given.
+   *
+   * @param log takes the lines of the download log
+   */
+  public record Setup(
+      URI directory,
+      String host,
+      int masterAttempt,
+      Configuration configuration,
+      DownloadLimits limits,
+      StagingDirectory staging,
+      Network network,
+      Consumer<String> log) {
+    /** In a master's container, whose logging gives downloads a file of their own. */
+    public static Setup of(URI directory, ContainerContext context, StagingDirectory staging) {
+      return new Setup(
+          directory,
+          context.host(),
+          context.id().getApplicationAttemptId().getAttemptId(),
+          context.configuration(),
+          DownloadLimits.in(context.configuration()),
+          staging,
+          new Network(context.secret()),
+          LoggerFactory.getLogger("io.evenkeel.downloads")::info);
+    }
+  }
+
+  private interface Call<A> {
+    A answer() throws IOException;
+  }
+
+  private final String directory;
+  private final boolean uncertified;
+  private final LinkSigner signer;
+  private final LinkUrls urls;
+  private final ServedTree tree;
+  private final DownloadLog log;
+  private final WorkerSelector selector;
+  private final RelayFetcher relayFetcher;
+  private final DownloadManager downloads;
+  private final HttpGateway http;
+  private final Listener httpPort;
+  private final Listener ftpPort;
+  private final StreamCaller workers;
+  private final ResponseExecutor relayed;
+  private final ResponseExecutor listings;
+  private final ExecutorService calls = Threads.pool("serve-call", CALL_THREADS);
+  private double updatedAt = Double.NEGATIVE_INFINITY;
+
+  private Gateway(Setup setup, EventLoop loop, TransferSlots slots) throws IOException {
+    Configuration configuration = setup.configuration();
+    DownloadLimits limits = setup.limits();
+    directory = FileSystems.display(setup.directory());
+    signer = new LinkSigner(setup.staging(), Clock.systemUTC());
+    urls = new LinkUrls(signer);
+    tree =
+        new ServedTree(
+            setup.directory(), setup.staging().path().toUri(), new FileSystems(configuration));
+    log = new DownloadLog(setup.log());
+    selector =
+        new WorkerSelector(
+            slots.openSession("downloads"),
+            loop::seconds,
+            id -> log.abandon(id, Download.State.FAILED, "Its worker fell silent."));
+    workers = setup.network().connectForStreams(TransferSettings.STALL_TIMEOUT.in(configuration));
+
+    relayFetcher =
+        new RelayFetcher(
+            slots.openSession("relay"), workers, Threads.pool("relay-fetch", FETCH_THREADS), loop);
+    relayed = new ResponseExecutor("relay", limits);
+    listings = new ResponseExecutor("listing", limits);
+    ReadAhead readAhead =
+        new ReadAhead(
+            chunk -> loop.execute(() -> relayFetcher.add(chunk)),
+            Runtime.getRuntime().maxMemory() / 4);
+    downloads =
+        new DownloadManager(signer, log, loop, selector, relayed, readAhead, setup.masterAttempt());
+    Optional<TlsKey> tls = GatewayCertificate.staged(setup.staging());
+    uncertified = tls.filter(key -> !key.covers(setup.host())).isPresent();
+    CompletableFuture<URI> address = new CompletableFuture<>();
+    http =
+        new HttpGateway(
+            urls,
+            tree,
+            downloads,
+            listings,
+            TransferSettings.SERVE_BY_RELAY.in(configuration),
+            address);
+    try {
+      httpPort =
+          HttpListener.open(
+              setup.host(),
+              TransferSettings.SERVE_HTTP_PORTS.in(configuration),
+              tls,
+              limits.httpConnections(),
+              http);
+      address.complete(httpPort.address());
+      ftpPort =
+          FtpListener.open(
+              setup.host(),
+              TransferSettings.SERVE_FTP_PORTS.in(configuration),
+              TransferSettings.SERVE_PASSIVE_PORTS.in(configuration),
+              tls,
+              limits.ftpConnections(),
+              new FtpGateway(urls, tree, downloads, listings));
+    } catch (IOException e) {
+      throw new IOException(
+          e.getMessage()
+              + ". Widen "
+              + TransferSettings.SERVE_HTTP_PORTS.key()
+              + " or "
+              + TransferSettings.SERVE_FTP_PORTS.key(),
+          e);
+    }
+    LOG.info("Serving {} at {} and {}", directory, httpPort.address(), ftpPort.address());
+  }
+
+  /**
+   * Opens the gateway's ports, and adds the calls of the owner and of the workers to the routes.
+   */
+  public static MasterService start(Setup setup, Routes routes, EventLoop loop, TransferSlots slots)
+      throws IOException {
+    Gateway gateway = new Gateway(setup, loop, slots);
+    gateway.addTo(routes);
+    return gateway;
+  }
+
+  private void addTo(Routes routes) {
+    routes
+        .add(GatewayRoutes.LINK, request -> call(() -> link(request)))
+        .add(GatewayRoutes.REVOKE, none -> call(this::revoke))
+        .add(GatewayRoutes.FORWARD, forwarded -> call(() -> http.answer(forwarded)))
+        .add(
+            GatewayRoutes.REPORT,
+            report -> CompletableFuture.completedFuture(downloads.onReport(report)));
+  }
+
+  @Override
+  public void step() {
+    relayFetcher.step();
+    if (LiveClock.seconds() - updatedAt >= UPDATE_SECONDS) {
+      updatedAt = LiveClock.seconds();
+      selector.step();
+      downloads.updateRelayed();
+    }
+  }
+
+  @Override
+  public GatewayStatus status() {
+    return log.status(directory, httpPort.address(), ftpPort.address());
+  }
+
+  @Override
+  public List<Metric> metrics() {
+    GatewayStatus status = status();
+    return List.of(
+        new Metric("downloads_active", "Running or waiting.", false, status.active().size()),
+        new Metric("downloads_completed", "Sent whole.", true, (double) status.completed()),
+        new Metric(
+            "downloads_sent_bytes",
+            "By those that have ended.",
+            true,
+            (double) status.sentBytes()));
+  }
+
+  @Override
+  public void close() {
+    log.abandonAll("The application was stopped.");
+    relayed.close();
+    listings.close();
+    httpPort.close();
+    ftpPort.close();
+    workers.close();
+  }
+
+  private GatewayRoutes.Link link(GatewayRoutes.LinkRequest request) throws IOException {
+    try {
+      ServedPath path = tree.pathOf(request.path());
+      Entry entry = tree.find(path);
+      if (request.form() == GatewayRoutes.Form.METALINK
+          && (entry.directory() || !Metalink.canName(entry.name()))) {
+        throw new BadInputException(
+            path
+                + (entry.directory() ? " is a directory" : " has a control character in its name")
+                + ", which a Metalink cannot describe. Leave out --metalink.");
+      }
+      Grant.Pin pin = entry.directory() ? null : Grant.Pin.of(entry.file());
+      Grant grant = signer.grant(path, pin, request.lifetimeSeconds());
+      String url =
+          switch (request.form()) {
+            case HTTP -> urls.http(httpPort.address(), grant, path, entry);
+            case METALINK -> urls.metalink(httpPort.address(), grant);
+            case FTP -> urls.ftp(ftpPort.address(), grant);
+          };
+      LOG.info(
+          "Link {} grants {} until {}", grant.name(), Json.tree(path.toString()), grant.expires());
+      return new GatewayRoutes.Link(
+          url,
+          grant.name(),
+          grant.expires().toString(),
+          entry.directory(),
+          entry.file().open(),
+          uncertified);
+    } catch (DownloadException e) {
+      throw new BadInputException(e.reason(), e);
+    }
+  }
+
+  private Route.Nothing revoke() throws IOException {
+    signer.revokeAll();
+    LOG.info("Every link has been revoked");
+    downloads.updateRelayed();
+    return new Route.Nothing();
+  }
+
+  /** These wait for the NameNode, which the control port's own threads must not. */
+  private <A> CompletableFuture<A> call(Call<A> call) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try {
+            return call.answer();
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        },
+        calls);
+  }
+}

@@ -1,0 +1,92 @@
+package io.evenkeel.transfer.gateway;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.wire.Route;
+import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.download.DownloadException;
+import io.evenkeel.transfer.download.ResponseBody;
+import io.evenkeel.transfer.http.WebRequest;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The calls on the master of an application that serves a directory. */
+public final class GatewayRoutes {
+  /** What a link is for. */
+  public enum Form {
+    @JsonProperty("HTTP")
+    HTTP,
+    @JsonProperty("METALINK")
+    METALINK,
+    @JsonProperty("FTP")
+    FTP
+  }
+
+  /** The owner's request for a link. */
+  public record LinkRequest(
+      @JsonProperty("path") URI path,
+      @JsonProperty("form") Form form,
+      @JsonProperty("lifetimeSeconds") long lifetimeSeconds) {}
+
+  /**
+   * A link.
+   *
+   * @param id what the log calls it
+   * @param open whether its file is still being written
+   * @param uncertified whether the gateway has a certificate that does not name the link's host
+   */
+  public record Link(
+      @JsonProperty("url") String url,
+      @JsonProperty("id") String id,
+      @JsonProperty("expires") String expires,
+      @JsonProperty("directory") boolean directory,
+      @JsonProperty("open") boolean open,
+      @JsonProperty("uncertified") boolean uncertified) {}
+
+  /** A request that has come to a worker. Only the master can check a link. */
+  public record ForwardedRequest(
+      @JsonProperty("workerId") String workerId, @JsonProperty("request") WebRequest request) {}
+
+  /**
+   * A download that may go ahead.
+   *
+   * @param keyId that of the key which signed its link
+   */
+  public record Permit(
+      @JsonProperty("download") Download download, @JsonProperty("keyId") long keyId) {}
+
+  /** What a worker is to answer: the refusal, or else the headers and any body. */
+  public record ForwardedResponse(
+      @JsonProperty("status") int status,
+      @JsonProperty("headers") Map<String, String> headers,
+      @JsonProperty("permit") @Nullable Permit permit,
+      @JsonProperty("excerpt") @Nullable ResponseBody body,
+      @JsonProperty("refused") @Nullable Refused refused) {
+    public static ForwardedResponse refusing(DownloadException why) {
+      return new ForwardedResponse(0, Map.of(), null, null, new Refused(why.kind(), why.reason()));
+    }
+  }
+
+  /** A {@link DownloadException} as a message. */
+  public record Refused(
+      @JsonProperty("kind") DownloadException.Kind kind, @JsonProperty("reason") String reason) {}
+
+  /** Every download that a worker holds, or whose ending the master has yet to hear. */
+  public record DownloadReport(@JsonProperty("permits") List<Permit> permits) {}
+
+  /** The ids of the downloads whose links have been revoked. */
+  public record Revoked(@JsonProperty("ids") Set<String> ids) {}
+
+  public static final Route<LinkRequest, Link> LINK =
+      new Route<>("/v1/serve/link", LinkRequest.class, Link.class);
+  public static final Route<Route.Nothing, Route.Nothing> REVOKE =
+      new Route<>("/v1/serve/revoke", Route.Nothing.class, Route.Nothing.class);
+  public static final Route<ForwardedRequest, ForwardedResponse> FORWARD =
+      new Route<>("/v1/serve/arrival", ForwardedRequest.class, ForwardedResponse.class);
+  public static final Route<DownloadReport, Revoked> REPORT =
+      new Route<>("/v1/serve/news", DownloadReport.class, Revoked.class);
+
+  private GatewayRoutes() {}
+}

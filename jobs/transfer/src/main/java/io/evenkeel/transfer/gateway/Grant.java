@@ -1,0 +1,41 @@
+package io.evenkeel.transfer.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.transfer.source.SourceFile;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a link allows.
+ *
+ * @param id for the log
+ * @param root the file, or the directory with all that is beneath it
+ * @param pin the version of a file, and null for a directory
+ * @param keyId that of the key which signs it
+ */
+record Grant(int id, Instant expires, ServedPath root, @Nullable Pin pin, long keyId) {
+  /** One version of a file. */
+  record Pin(long length, long digest) {
+    static Pin of(SourceFile file) {
+      return new Pin(file.length(), Grant.digest(file.version().getBytes(UTF_8)));
+    }
+  }
+
+  /** A short name for some bytes, which reveals nothing of them. */
+  static long digest(byte[] bytes) {
+    return ByteBuffer.wrap(DigestUtils.sha256(bytes)).getLong();
+  }
+
+  String name() {
+    return HexFormat.of().toHexDigits(id);
+  }
+
+  /** A link to one file within this one, which ends when this one does. */
+  Grant narrowedTo(ServedPath path, SourceFile file) {
+    return new Grant(id, expires, path, Pin.of(file), keyId);
+  }
+}

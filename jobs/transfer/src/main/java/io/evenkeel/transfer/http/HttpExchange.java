@@ -1,0 +1,133 @@
+package io.evenkeel.transfer.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.transfer.download.DownloadException;
+import io.evenkeel.transfer.download.ResponseStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** One request of a stock HTTP client. It is answered once, at any time and from any thread. */
+public final class HttpExchange {
+  /** Answers requests. It may block briefly, and what it throws becomes the answer. */
+  public interface Responder {
+    void answer(HttpExchange exchange) throws IOException;
+  }
+
+  private static final String RETRY_SECONDS = "5";
+
+  private final Request request;
+  private final Response response;
+  private final Callback callback;
+
+  HttpExchange(Request request, Response response, Callback callback) {
+    this.request = request;
+    this.response = response;
+    this.callback = callback;
+    // How long a request may wait for its answer is for the responder to decide.
+    request.addIdleTimeoutListener(timeout -> false);
+  }
+
+  public WebRequest request() {
+    Map<String, String> headers = new HashMap<>();
+    for (HttpField field : request.getHeaders()) {
+      headers.merge(field.getLowerCaseName(), field.getValue(), (one, next) -> one + ", " + next);
+    }
+    return new WebRequest(
+        request.getMethod(),
+        Objects.requireNonNullElse(request.getHttpURI().getPath(), ""),
+        Objects.requireNonNullElse(request.getHttpURI().getQuery(), ""),
+        headers,
+        Request.getRemoteAddr(request));
+  }
+
+  /** Answers with a short text, without blocking. It is plain unless the headers say otherwise. */
+  public void reply(int status, Map<String, String> headers, String text) {
+    begin(status, headers);
+    if (!text.isEmpty() && !response.getHeaders().contains(HttpHeader.CONTENT_TYPE)) {
+      response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain; charset=utf-8");
+    }
+    response.write(true, UTF_8.encode(text), callback);
+  }
+
+  public void refuse(DownloadException why) {
+    response.reset();
+    Map<String, String> headers =
+        why.kind() == DownloadException.Kind.BUSY ? Map.of("Retry-After", RETRY_SECONDS) : Map.of();
+    reply(why.kind().httpCode(), headers, why.reason() + "\n");
+  }
+
+  /** Answers with any number of bytes. */
+  public ResponseStream open(int status, Map<String, String> headers) {
+    begin(status, headers);
+    return new Body(request.getConnectionMetaData().getConnection().getEndPoint());
+  }
+
+  private void begin(int status, Map<String, String> headers) {
+    response.setStatus(status);
+    // The address is the key, so it must not reach another site or a shared cache.
+    response
+        .getHeaders()
+        .put("Referrer-Policy", "no-referrer")
+        .put(HttpHeader.CACHE_CONTROL, "private, no-cache")
+        .put("X-Content-Type-Options", "nosniff")
+        .put(
+            "Content-Security-Policy",
+            "default-src 'none'; img-src data:; style-src 'unsafe-inline'");
+    headers.forEach(response.getHeaders()::put);
+  }
+
+  private final class Body implements ResponseStream {
+    private final EndPoint connection;
+    private final long idleMillis;
+    private boolean begun;
+
+    Body(EndPoint connection) {
+      this.connection = connection;
+      this.idleMillis = connection.getIdleTimeout();
+    }
+
+    @Override
+    public void write(ByteBuffer bytes) throws IOException {
+      if (bytes.hasRemaining()) {
+        begun = true;
+        // Whoever writes decides when a client has stalled.
+        connection.setIdleTimeout(0);
+        try {
+          Content.Sink.write(response, false, bytes);
+        } catch (IOException | RuntimeException e) {
+          // Jetty may still hold the buffer, which is about to take another client's bytes.
+          connection.close(e);
+          throw e;
+        }
+      }
+    }
+
+    @Override
+    public void finish() {
+      connection.setIdleTimeout(idleMillis);
+      callback.succeeded();
+    }
+
+    @Override
+    public void fail(DownloadException why) {
+      if (begun) {
+        connection.close(why);
+        callback.failed(new EofException(why));
+      } else {
+        refuse(why);
+      }
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package io.evenkeel.transfer.job;
+
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.RangeBatch;
+import io.evenkeel.common.lease.TransferJob;
+import io.evenkeel.transfer.source.SourceFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * An export on the master: it estimates the cost of the batches that its client submits and turns
+ * them into tasks. Only the client knows the files and what has arrived.
+ */
+public final class ExportJob implements TransferJob {
+  /** The cost model g(type, length) on a standard worker. Measured speeds correct it. */
+  private static final double FILE_SECONDS = 0.003;
+
+  private static final double BYTE_SECONDS = 1 / 200e6;
+  private static final double DECODED_BYTE_SECONDS = 1 / 100e6;
+  private static final long MIN_LEASE_BYTES = 2 << 20;
+
+  private long lastBatch = -1;
+  private long knownBytes;
+  private long submittedBytes;
+  private double submittedSeconds;
+
+  /** Where the next batch begins on the web page's map of the job. */
+  private long mappedBytes;
+
+  private Map<String, Long> figures = Map.of();
+
+  public ExportJob(ExportRequest request) {
+    knownBytes = request.knownBytes();
+  }
+
+  /** A task for a block of a download, which is leased whole. Each needs a number of its own. */
+  public static Task downloadTask(long number, SourceFile file, RangeBatch.Block block) {
+    return wholeTask(number, file.striped() || file.encrypted(), block);
+  }
+
+  /** The same for a number of bytes that could be anywhere. */
+  public static Task downloadTask(long number, long bytes) {
+    return wholeTask(
+        number, false, new RangeBatch.Block(new Range(0, Math.max(1, bytes)), List.of()));
+  }
+
+  @Override
+  public List<Task> feed(LeaseRequest request) {
+    knownBytes = request.totalBytes();
+    figures = request.figures();
+    List<Task> tasks = new ArrayList<>();
+    for (RangeBatch batch : request.batches()) {
+      if (batch.id() > lastBatch) {
+        lastBatch = batch.id();
+        tasks.addAll(toTasks(batch));
+      }
+    }
+    return tasks;
+  }
+
+  private List<Task> toTasks(RangeBatch batch) {
+    List<Task> tasks = new ArrayList<>();
+    Stage stage = stage(batch, putOnMap(batch));
+    for (RangeBatch.Block block : batch.blocks()) {
+      tasks.add(task(stage, batch, block));
+      submittedBytes += block.range().length();
+      submittedSeconds += block.range().length() * stage.unitSeconds();
+    }
+    return tasks;
+  }
+
+  @Override
+  public long batchId(Task task) {
+    return Long.parseLong(task.stage().name());
+  }
+
+  @Override
+  public double totalUnitSeconds() {
+    return submittedSeconds + Math.max(0, knownBytes - submittedBytes) * BYTE_SECONDS;
+  }
+
+  @Override
+  public Map<String, Long> figures() {
+    return figures;
+  }
+
+  private LeasedWork putOnMap(RangeBatch batch) {
+    List<RangeBatch.Block> blocks = batch.blocks();
+    long shift = mappedBytes;
+    long extent = mappedBytes + Math.max(0, knownBytes - submittedBytes);
+    if (!blocks.isEmpty()) {
+      shift -= blocks.get(0).range().from();
+      mappedBytes = shift + blocks.get(blocks.size() - 1).range().to();
+    }
+    return new LeasedWork(batch.name(), shift, Math.max(extent, mappedBytes));
+  }
+
+  private static Task wholeTask(long number, boolean decoded, RangeBatch.Block block) {
+    Range range = block.range();
+    var batch =
+        new RangeBatch(number, "download", 1, decoded, range.length(), false, List.of(block));
+    return task(stage(batch, new LeasedWork(batch.name(), 0, range.to())), batch, block);
+  }
+
+  private static Task task(Stage stage, RangeBatch batch, RangeBatch.Block block) {
+    // A decoded read draws on many hosts, so none of them is near.
+    return new Task(stage, block.range(), batch.decoded() ? List.of() : block.hosts());
+  }
+
+  private static Stage stage(RangeBatch batch, LeasedWork work) {
+    return new Stage(
+        // Padded, because tasks go in order of name.
+        String.format(Locale.ROOT, "%012d", batch.id()),
+        batch.files() > 1 ? "small files" : batch.decoded() ? "decoded read" : "read",
+        work,
+        batch.files() * FILE_SECONDS,
+        batch.decoded() ? DECODED_BYTE_SECONDS : BYTE_SECONDS,
+        batch.divisible()
+            ? Math.min(MIN_LEASE_BYTES, batch.maxLeaseBytes())
+            : batch.maxLeaseBytes(),
+        batch.maxLeaseBytes(),
+        false);
+  }
+}

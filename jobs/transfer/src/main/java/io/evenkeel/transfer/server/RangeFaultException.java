@@ -1,0 +1,25 @@
+package io.evenkeel.transfer.server;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.transfer.protocol.SendReport;
+import io.evenkeel.transfer.source.Crc;
+import org.jspecify.annotations.Nullable;
+
+/** A fault of one range, which does not affect the other ranges of its request. */
+final class RangeFaultException extends Exception {
+  private final SendReport.Kind kind;
+
+  RangeFaultException(SendReport.Kind kind, String reason, @Nullable Throwable cause) {
+    super(reason, cause);
+    this.kind = kind;
+  }
+
+  SendReport.Fault fault() {
+    return new SendReport.Fault(kind, requireNonNull(getMessage()));
+  }
+
+  SendReport.Result result() {
+    return new SendReport.Result(Crc.EMPTY, null, fault());
+  }
+}

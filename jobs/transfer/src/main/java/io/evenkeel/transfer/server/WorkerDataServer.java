@@ -1,0 +1,186 @@
+package io.evenkeel.transfer.server;
+
+import io.evenkeel.common.Threads;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.lease.RangeBatch;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.service.TrafficCounter;
+import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.transfer.download.DownloadException;
+import io.evenkeel.transfer.download.ResponseBody;
+import io.evenkeel.transfer.protocol.FileRange;
+import io.evenkeel.transfer.protocol.SendReport;
+import io.evenkeel.transfer.protocol.SendRequest;
+import io.evenkeel.transfer.source.Crc;
+import io.evenkeel.transfer.source.Lister;
+import io.evenkeel.transfer.source.SourceFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.hadoop.conf.Configuration;
+
+/** Serves byte ranges to exports and gateway downloads, on the caller's thread. */
+public final class WorkerDataServer implements Closeable {
+  private static final long MAX_POSITIONAL_READ_BYTES = 2 << 20;
+  private static final int VERIFY_THREADS = 16;
+  private static final double PIN_CHECK_SECONDS = 1;
+
+  /** To rebuild a lost cell, a reader of an erasure-coded file takes a whole stripe of heap. */
+  private static final long HEAP_PER_DECODER = 32 << 20;
+
+  private final FileSystems fileSystems;
+  private final ChecksumClient checksums;
+  private final ExecutorService verifyThreads = Threads.pool("verify", VERIFY_THREADS);
+  private final TrafficCounter traffic;
+  private final BufferPool buffers = new BufferPool();
+  private final Semaphore decoders =
+      new Semaphore((int) Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_DECODER));
+
+  public WorkerDataServer(Configuration configuration, TrafficCounter traffic) {
+    this.fileSystems = new FileSystems(configuration);
+    this.checksums = new ChecksumClient(configuration);
+    this.traffic = traffic;
+  }
+
+  /** An exception means that the answer could not be delivered. Files' faults are in the report. */
+  public void send(SendRequest request, ByteSink answer) throws IOException {
+    ByteBuffer buffer =
+        buffers.borrow(request.ranges().stream().mapToLong(FileRange::length).max().orElse(0));
+    traffic.opened();
+    try {
+      ResponseBuffer response = new ResponseBuffer(buffer, answer);
+      RangeVerifier verifier = new RangeVerifier(new Lister(fileSystems), checksums, verifyThreads);
+      for (FileRange range : request.ranges()) {
+        send(range, response, verifier);
+      }
+      response.flush();
+      List<SendReport.Result> results = new ArrayList<>();
+      for (Future<SendReport.Result> result : verifier.results()) {
+        results.add(await(result, response));
+      }
+      answer.write(ByteBuffer.wrap(Json.write(new SendReport(results))));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while sending");
+    } finally {
+      traffic.closed();
+      buffers.release(buffer);
+    }
+  }
+
+  /**
+   * Sends to an HTTP or FTP client, which cannot take bytes back. See {@link ResponseBody.Source}.
+   */
+  public void stream(SourceFile file, List<RangeBatch.Block> blocks, ByteSink client)
+      throws IOException {
+    long length = blocks.stream().mapToLong(block -> block.range().length()).sum();
+    // A stream of an erasure-coded file would keep a whole stripe for as long as it is open.
+    boolean streaming = length > MAX_POSITIONAL_READ_BYTES && !file.striped();
+    ByteBuffer buffer = buffers.borrow(streaming ? 0 : length);
+    traffic.opened();
+    try (SourceReader source = new SourceReader(fileSystems, file, decoders, streaming)) {
+      for (int i = 0; i < blocks.size(); i++) {
+        stream(source, blocks.get(i).range(), i == blocks.size() - 1, buffer, client);
+      }
+    } catch (RangeFaultException e) {
+      throw DownloadException.of(e.fault());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while sending");
+    } finally {
+      traffic.closed();
+      buffers.release(buffer);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    verifyThreads.shutdownNow();
+    checksums.close();
+  }
+
+  private void send(FileRange range, ResponseBuffer response, RangeVerifier verifier)
+      throws IOException, InterruptedException {
+    Crc.Accumulator crc = new Crc.Accumulator();
+    try (SourceReader source = new SourceReader(fileSystems, range.file(), decoders, false)) {
+      // For a whole file the listing was the check before, and the NameNode is spared a call.
+      if (!range.whole()) {
+        source.checkPin();
+      }
+      copy(range, source, crc, response);
+      verifier.sent(range, source, crc.value());
+    } catch (RangeFaultException e) {
+      if (range.placement() == null) {
+        response.pad(range.length() - crc.length());
+      }
+      verifier.failed(e);
+    }
+  }
+
+  private void copy(
+      FileRange range, SourceReader source, Crc.Accumulator crc, ResponseBuffer response)
+      throws RangeFaultException, IOException, InterruptedException {
+    FileRange.Placement placement = range.placement();
+    try (SharedFileWriter shared = placement == null ? null : new SharedFileWriter(placement)) {
+      while (crc.length() < range.length()) {
+        ByteBuffer bytes = response.reserve(range.length() - crc.length());
+        int count = bytes.remaining();
+        source.read(range.offset() + crc.length(), bytes);
+        crc.add(bytes.flip());
+        if (shared == null) {
+          response.commit(count);
+        } else {
+          shared.write(bytes);
+          response.sendKeepAlive();
+        }
+        traffic.sent(count);
+      }
+    }
+  }
+
+  /**
+   * HDFS finds each block by the file's path, so the pin is checked before a block's first bytes
+   * go. A file that is rewritten in place is caught within a second, and before the last bytes.
+   */
+  private void stream(
+      SourceReader source, Range block, boolean last, ByteBuffer buffer, ByteSink client)
+      throws RangeFaultException, IOException, InterruptedException {
+    double checkedAt = Double.NEGATIVE_INFINITY;
+    for (long at = block.from(); at < block.to(); ) {
+      int count = (int) Math.min(buffer.capacity(), block.to() - at);
+      source.read(at, buffer.clear().limit(count));
+      at += count;
+      if (LiveClock.seconds() - checkedAt > PIN_CHECK_SECONDS || (last && at == block.to())) {
+        source.checkPin();
+        checkedAt = LiveClock.seconds();
+      }
+      client.write(buffer.flip());
+      traffic.sent(count);
+    }
+  }
+
+  private static SendReport.Result await(Future<SendReport.Result> result, ResponseBuffer response)
+      throws IOException, InterruptedException {
+    while (true) {
+      try {
+        return result.get(ResponseBuffer.MAX_SILENCE_MILLIS, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        response.sendKeepAlive();
+      } catch (ExecutionException e) {
+        throw new IOException(Failure.of(e).message(), e);
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.evenkeel.transfer.source;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.lease.RangeBatch;
+import java.net.URI;
+import java.util.List;
+
+/**
+ * A file or directory in a listing.
+ *
+ * @param blocks those of a file, if they were asked for and its file system has real ones
+ */
+public record Entry(
+    @JsonProperty("name") String name,
+    @JsonProperty("kind") Kind kind,
+    @JsonProperty("file") SourceFile file,
+    @JsonProperty("attributes") Attributes attributes,
+    @JsonProperty("blocks") List<RangeBatch.Block> blocks) {
+
+  /** The type of an entry. */
+  public enum Kind {
+    @JsonProperty("FILE")
+    FILE("file"),
+    @JsonProperty("DIRECTORY")
+    DIRECTORY("directory"),
+    /** A device, a pipe, or a link to anything but a file. */
+    @JsonProperty("OTHER")
+    OTHER("other");
+
+    private final String word;
+
+    Kind(String word) {
+      this.word = word;
+    }
+
+    /** Its name in a listing for users. */
+    public String word() {
+      return word;
+    }
+  }
+
+  /** What {@code --preserve} keeps, beside the time of the last change. */
+  public record Attributes(
+      @JsonProperty("mode") int mode,
+      @JsonProperty("owner") String owner,
+      @JsonProperty("group") String group,
+      @JsonProperty("accessedMillis") long accessedMillis) {}
+
+  public Entry {
+    blocks = List.copyOf(blocks);
+  }
+
+  /** The same file, for a copy by another name. */
+  public Entry named(String other) {
+    return new Entry(other, kind, file, attributes, blocks);
+  }
+
+  public URI path() {
+    return file.path();
+  }
+
+  public long length() {
+    return file.length();
+  }
+
+  public boolean directory() {
+    return kind == Kind.DIRECTORY;
+  }
+}

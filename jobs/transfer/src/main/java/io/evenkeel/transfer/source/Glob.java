@@ -1,0 +1,130 @@
+package io.evenkeel.transfer.source;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileSystems;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.GlobExpander;
+import org.apache.hadoop.fs.GlobFilter;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
+
+/** Expands Hadoop globs. Unlike Hadoop's globber, it never takes a listed name for a pattern. */
+public final class Glob {
+  private static final Pattern SPECIAL = Pattern.compile("[*?\\[{\\\\]");
+
+  private final Lister lister;
+
+  public Glob(Lister lister) {
+    this.lister = lister;
+  }
+
+  /** Tests one name against a pattern without a slash. */
+  public static Predicate<String> matcher(String pattern) {
+    try {
+      GlobFilter filter = new GlobFilter(pattern);
+      return name -> filter.accept(new Path(null, null, "/" + name));
+    } catch (IOException e) {
+      throw malformed(pattern, e);
+    }
+  }
+
+  /**
+   * The entry with exactly this name, or else all matches of the pattern, in order.
+   *
+   * @throws BadInputException if there is nothing
+   */
+  public List<Entry> expand(URI pattern) throws IOException {
+    boolean special = SPECIAL.matcher(pattern.getPath()).find();
+    Map<String, Entry> matches = new TreeMap<>();
+    try {
+      Optional<Entry> literal = find(pattern);
+      if (literal.isPresent()) {
+        return List.of(literal.get());
+      }
+      for (String alternative : special ? alternatives(pattern) : List.<String>of()) {
+        List<String> steps =
+            Arrays.stream(alternative.split("/")).filter(step -> !step.isEmpty()).toList();
+        match(pattern.resolve("/"), steps, matches);
+      }
+    } catch (AccessControlException | AccessDeniedException e) {
+      throw unreadable(pattern, e);
+    }
+    if (matches.isEmpty()) {
+      throw new BadInputException(
+          FileSystems.display(pattern)
+              + (special ? " matches nothing." : " does not exist.")
+              + " Check the path.");
+    }
+    return List.copyOf(matches.values());
+  }
+
+  static BadInputException unreadable(URI path, IOException cause) {
+    return new BadInputException(
+        FileSystems.display(path) + " cannot be read: " + Reasons.of(cause) + ".", cause);
+  }
+
+  private void match(URI directory, List<String> steps, Map<String, Entry> matches)
+      throws IOException {
+    String step = steps.get(0);
+    List<Entry> found = new ArrayList<>();
+    if (SPECIAL.matcher(step).find()) {
+      Predicate<String> matcher = matcher(step);
+      lister.list(
+          directory,
+          false,
+          entry -> {
+            if (matcher.test(entry.name())) {
+              found.add(entry);
+            }
+          });
+    } else {
+      find(FileSystems.child(directory, step)).ifPresent(found::add);
+    }
+    for (Entry entry : found) {
+      if (steps.size() == 1) {
+        matches.put(entry.path().getPath(), entry);
+      } else if (entry.directory()) {
+        match(entry.path(), steps.subList(1, steps.size()), matches);
+      }
+    }
+  }
+
+  private Optional<Entry> find(URI path) throws IOException {
+    try {
+      return Optional.of(lister.stat(path));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    } catch (AccessDeniedException e) {
+      throw e;
+    } catch (FileSystemException | IllegalArgumentException e) {
+      // A path through a file, or one with a name that this file system does not allow.
+      throw new BadInputException(
+          FileSystems.display(path) + " cannot be read: " + Reasons.of(e) + ".", e);
+    }
+  }
+
+  private static List<String> alternatives(URI pattern) {
+    try {
+      return GlobExpander.expand(pattern.getPath());
+    } catch (IOException e) {
+      throw malformed(pattern.getPath(), e);
+    }
+  }
+
+  private static BadInputException malformed(String pattern, IOException cause) {
+    return new BadInputException(
+        "'" + pattern + "' is not a pattern. Close each [ and {, or put \\ before it.", cause);
+  }
+}
