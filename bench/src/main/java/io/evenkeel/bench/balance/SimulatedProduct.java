@@ -16,8 +16,8 @@ import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.formats.text.NpySource;
-import io.evenkeel.formats.text.Sources;
+import io.evenkeel.formats.npy.NpyFormat;
+import io.evenkeel.formats.npy.NpySource;
 import io.evenkeel.matrix.request.MultiplyRequest;
 import java.io.IOException;
 import java.net.URI;
@@ -46,7 +46,7 @@ final class SimulatedProduct {
 
   /** The product of a square matrix with itself, on workers as fast as one that took this long. */
   SimulatedProduct(Path matrix, double oneWorkerSeconds) throws IOException {
-    NpySource local = Sources.npy(fileSystems, matrix.toUri());
+    NpySource local = NpyFormat.open(fileSystems, matrix.toUri());
     NpySource stored =
         new NpySource(
             local.name(),

@@ -6,7 +6,8 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.request.ConvertRequest;
 import java.io.IOException;
 import java.util.List;
@@ -19,7 +20,9 @@ public final class ConvertCommand implements Command {
         "convert",
         List.of("IN", "OUT"),
         "Write the matrix IN to OUT, in the format of OUT's extension.",
-        "Each is a .npy, .mtx, .csv or .tsv file, with or without .gz. IN can also be a directory"
+        "Each is a "
+            + FileFormats.readableExtensions()
+            + " file, with or without .gz. IN can also be a directory"
             + " of part files. Text is parsed in parallel, and numbers are written so that they"
             + " read back exactly.",
         List.of(

@@ -23,8 +23,8 @@ import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.text.NpySource;
-import io.evenkeel.formats.text.Sources;
+import io.evenkeel.formats.npy.NpyFormat;
+import io.evenkeel.formats.npy.NpySource;
 import io.evenkeel.matrix.request.GenerateRequest;
 import io.evenkeel.matrix.request.MultiplyRequest;
 import java.io.Closeable;
@@ -101,8 +101,8 @@ public final class DemoCommand implements Command {
               + "Multiplying them, with one worker held to a quarter of its speed. The balancer is"
               + " not told.");
       FileSystems fileSystems = invocation.fileSystems();
-      NpySource left = Sources.npy(fileSystems, a.path());
-      NpySource right = Sources.npy(fileSystems, b.path());
+      NpySource left = NpyFormat.open(fileSystems, a.path());
+      NpySource right = NpyFormat.open(fileSystems, b.path());
       RunningJob job =
           submitWithSlowWorker(
               invocation,
@@ -110,7 +110,7 @@ public final class DemoCommand implements Command {
               new MultiplyRequest(left, right, false, false, ElementType.FLOAT64, c));
       JobStatus ending = new Follower(invocation, Optional.of(report(invocation))).own(job);
       double error =
-          new ProductCheck(fileSystems).check(left, right, Sources.npy(fileSystems, c.path()));
+          new ProductCheck(fileSystems).check(left, right, NpyFormat.open(fileSystems, c.path()));
       relief(ending, job.chronicle()).forEach(console::say);
       Summary.print(console, job.applicationId(), ending);
       console.say(

@@ -6,10 +6,10 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.text.Notices;
-import io.evenkeel.formats.text.Source;
-import io.evenkeel.formats.text.Sources;
-import io.evenkeel.formats.text.TableOptions;
+import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.Notices;
+import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.spi.TableOptions;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -55,12 +55,15 @@ final class MatrixInputs {
   /** The first operands. A file that is named twice is opened once. */
   static List<Source> open(Invocation invocation, int count) throws IOException {
     TableOptions options = tableOptions(invocation.arguments());
-    Sources sources = new Sources(invocation.fileSystems(), options, notices(invocation.console()));
+    Notices notices = notices(invocation.console());
     Map<URI, Source> opened = new LinkedHashMap<>();
     List<Source> inputs = new ArrayList<>();
     for (String operand : invocation.arguments().operands().subList(0, count)) {
       URI path = invocation.resolve(operand);
-      Source source = opened.containsKey(path) ? opened.get(path) : sources.open(path);
+      Source source =
+          opened.containsKey(path)
+              ? opened.get(path)
+              : FileFormats.open(invocation.fileSystems(), path, options, notices);
       opened.put(path, source);
       inputs.add(source);
     }

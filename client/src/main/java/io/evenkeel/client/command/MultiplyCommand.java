@@ -7,7 +7,8 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.MultiplyJobType;
 import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.request.MultiplyRequest;
@@ -42,7 +43,9 @@ public final class MultiplyCommand implements Command {
         "multiply",
         List.of("A", "B", "C"),
         "Write the matrix product of A and B to C.",
-        "Each is a .npy, .mtx, .csv or .tsv file of any size, with or without .gz, and A and B can"
+        "Each is a "
+            + FileFormats.readableExtensions()
+            + " file of any size, with or without .gz, and A and B can"
             + " be directories of part files. C appears whole or not at all. A bare path is on"
             + " Hadoop's default file system; file: paths are uploaded and fetched for you.",
         List.of(

@@ -2,7 +2,7 @@ package io.evenkeel.client.command;
 
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.formats.text.NpySource;
+import io.evenkeel.formats.npy.NpySource;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

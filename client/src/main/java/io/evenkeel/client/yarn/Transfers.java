@@ -21,7 +21,7 @@ import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.request.ConvertRequest;
 import io.evenkeel.matrix.request.GenerateRequest;
 import io.evenkeel.matrix.request.MultiplyRequest;

@@ -19,7 +19,7 @@ import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.wire.Secret;
 import io.evenkeel.common.wire.StreamCaller;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.work.FormatWork;
+import io.evenkeel.matrix.load.MergeWork;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -109,6 +109,6 @@ class OrderServiceTest {
     PartedFile runs =
         new PartedFile(
             directory, Collections.nCopies(parts, new PartedFile.Piece("p".repeat(313), 1)));
-    return new FormatWork.Merge(runs, List.of(), List.of(0L, 1L), ElementType.FLOAT64, directory);
+    return new MergeWork(runs, List.of(), List.of(0L, 1L), ElementType.FLOAT64, directory);
   }
 }

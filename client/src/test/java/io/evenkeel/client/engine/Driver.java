@@ -17,12 +17,12 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.text.Notices;
-import io.evenkeel.formats.text.NpySource;
-import io.evenkeel.formats.text.Source;
-import io.evenkeel.formats.text.Sources;
-import io.evenkeel.formats.text.StoredArray;
-import io.evenkeel.formats.text.TableOptions;
+import io.evenkeel.formats.npy.NpyFormat;
+import io.evenkeel.formats.npy.NpySource;
+import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.Notices;
+import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.matrix.factor.Operand;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.Kernels;
@@ -83,12 +83,12 @@ final class Driver implements AutoCloseable {
           @Override
           public void warn(String message) {}
         };
-    return new Sources(FILES, TableOptions.NONE, unheard).open(file.toUri());
+    return FileFormats.open(FILES, file.toUri(), TableOptions.NONE, unheard);
   }
 
   static Operand factor(Path file) throws IOException {
-    NpySource source = Sources.npy(FILES, file.toUri());
-    return Operand.of(StoredArray.of(source.file(), source.header()));
+    NpySource source = NpyFormat.open(FILES, file.toUri());
+    return Operand.of(source.header().array(source.file()));
   }
 
   static MultiplyRequest request(Path a, Path b, Path c) throws IOException {

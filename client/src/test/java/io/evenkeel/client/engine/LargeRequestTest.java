@@ -119,8 +119,7 @@ class LargeRequestTest {
     String path = "hdfs://cluster/" + "p".repeat(298);
     TextFile part = new TextFile(new PinnedFile(URI.create(path), 1, 4, 1), path, false, 0);
     TextSource source =
-        new TextSource(
-            "a", Collections.nCopies(parts, part), table.grammar(), table.shape(), false);
+        new TextSource("a", Collections.nCopies(parts, part), table.syntax(), table.shape(), false);
     Output output = new Output(directory.resolve("a.npy").toUri(), false);
     return new JobSubmission(
         JOB,

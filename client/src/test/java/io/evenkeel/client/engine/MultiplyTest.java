@@ -12,7 +12,7 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.MultiplyJobType;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.request.MultiplyRequest;

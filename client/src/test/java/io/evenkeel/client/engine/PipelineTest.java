@@ -172,7 +172,8 @@ class PipelineTest {
             c, "a.csv (1,000 x 2, transposed) has 1,000 columns", "b.csv (999 x 2) has 999 rows");
     Cli.multiply(a, write("d.csv", "1,2,3\n"), c, "--transpose-b")
         .isRefused(c, "a.csv (n x 2) has 2 columns");
-    Cli.multiply(a, a, c, "--transpose-b", "--top-k", 1).isRefused(c, "Name a .csv");
+    Cli.multiply(a, a, c, "--transpose-b", "--top-k", 1)
+        .isRefused(c, "Name a .mtx, .csv or .tsv file");
     Cli.multiply(a, a, c, "--min-value", "high").isRefused(c, "--min-value cannot be 'high'");
   }
 

@@ -13,11 +13,16 @@ public abstract class KindResolver extends TypeIdResolverBase {
   private final Map<String, Class<?>> classByKind;
   private final Map<Class<?>, String> kindByClass = new HashMap<>();
 
+  protected KindResolver(Map<String, Class<?>> registered) {
+    classByKind = new HashMap<>(registered);
+    classByKind.forEach((kind, type) -> kindByClass.put(type, kind));
+  }
+
   /** {@code reference} is the subtype that stands for a value too large for a message. */
   protected KindResolver(Map<String, Class<?>> registered, Class<?> reference) {
-    classByKind = new HashMap<>(registered);
+    this(registered);
     classByKind.put("reference", reference);
-    classByKind.forEach((kind, type) -> kindByClass.put(type, kind));
+    kindByClass.put(reference, "reference");
   }
 
   @Override

@@ -4,9 +4,9 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
-import io.evenkeel.formats.text.Notation;
-import io.evenkeel.formats.text.OutputFormat;
-import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
@@ -37,7 +37,7 @@ public final class ConvertJobType implements JobType<ConvertRequest> {
     OutputFormat format = request.format();
     Operator<MatrixHandle> matrix =
         new ReportShape(Loading.load(source, "in", request.type(), false));
-    boolean listed = source.holdsSparse() && format.notation() == Notation.MARKET;
+    boolean listed = source.holdsSparse() && format.has(Encoder.Trait.SPARSE_MATRIX);
     return new GraphJob(
         listed ? Writing.entries(matrix, "out", format) : Writing.dense(matrix, "out", format),
         source.pinned(),

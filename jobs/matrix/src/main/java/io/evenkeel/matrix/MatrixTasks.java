@@ -1,14 +1,11 @@
 package io.evenkeel.matrix;
 
-import io.evenkeel.common.job.RunningAttempt;
-import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.job.WorkerContext;
-import io.evenkeel.matrix.convert.FormatRunner;
 import io.evenkeel.matrix.generate.GenerateRunner;
+import io.evenkeel.matrix.load.LoadTasks;
 import io.evenkeel.matrix.multiply.MultiplyRunner;
 import io.evenkeel.matrix.multiply.SumRunner;
-import io.evenkeel.matrix.work.FormatWork;
 import io.evenkeel.matrix.work.GenerateWork;
 import io.evenkeel.matrix.work.GramSumWork;
 import io.evenkeel.matrix.work.GramWork;
@@ -18,12 +15,13 @@ import io.evenkeel.matrix.work.SiftWork;
 import io.evenkeel.matrix.work.SparseWork;
 import io.evenkeel.matrix.work.StripeWork;
 import io.evenkeel.matrix.work.SumWork;
-import java.io.IOException;
+import io.evenkeel.matrix.write.WriteTasks;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The task types that matrix jobs share. */
 final class MatrixTasks {
-  static final List<TaskType<?>> ALL =
+  private static final List<TaskType<?>> COMPUTE =
       List.of(
           new TaskType<>(
               "stripe",
@@ -61,23 +59,14 @@ final class MatrixTasks {
               "generate",
               GenerateWork.class,
               (work, attempt, worker) ->
-                  new GenerateRunner(worker.fileSystems()).run(work, attempt)),
-          new TaskType<>("parse", FormatWork.Parse.class, MatrixTasks::convert),
-          new TaskType<>("merge", FormatWork.Merge.class, MatrixTasks::convert),
-          new TaskType<>("inflate", FormatWork.Inflate.class, MatrixTasks::convert),
-          new TaskType<>("slabs", FormatWork.CutSlabs.class, MatrixTasks::convert),
-          new TaskType<>("writeArray", FormatWork.WriteArray.class, MatrixTasks::convert),
-          new TaskType<>("expand", FormatWork.Expand.class, MatrixTasks::convert),
-          new TaskType<>("writeEntries", FormatWork.WriteEntries.class, MatrixTasks::convert));
+                  new GenerateRunner(worker.fileSystems()).run(work, attempt)));
+
+  static final List<TaskType<?>> ALL =
+      Stream.of(COMPUTE, LoadTasks.ALL, WriteTasks.ALL).flatMap(List::stream).toList();
 
   private MatrixTasks() {}
 
   private static MultiplyRunner products(WorkerContext worker) {
     return worker.resource(MultiplyRunner.class, MultiplyRunner::new);
-  }
-
-  private static TaskResult convert(FormatWork work, RunningAttempt attempt, WorkerContext worker)
-      throws IOException {
-    return new FormatRunner(worker.fileSystems(), worker.scratchDirectory()).run(work, attempt);
   }
 }

@@ -8,11 +8,9 @@ import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.text.MarketHeader;
-import io.evenkeel.formats.text.NpySource;
-import io.evenkeel.formats.text.OutputFormat;
-import io.evenkeel.formats.text.Source;
-import io.evenkeel.formats.text.TextSource;
+import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
@@ -84,7 +82,7 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
     if (request.listed() != null) {
       return Writing.entries(c, "c", format);
     }
-    return format.writesBinary() ? c.map(ResultFile::ofNpyParts) : Writing.dense(c, "c", format);
+    return format.matchesKernels() ? c.map(ResultFile::ofNpyParts) : Writing.dense(c, "c", format);
   }
 
   private static Operator<MatrixHandle> load(
@@ -94,17 +92,14 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
         name,
         type,
         array -> !array.suitsKernels(),
-        source instanceof NpySource
+        source.directView().isPresent()
             ? List.of(Loading.describeConversion(source, type))
             : List.of());
   }
 
   /** A sparse matrix is sorted by rows as it is loaded, and its transpose by other rows. */
   private static boolean isOneInput(MultiplyRequest request) {
-    boolean symmetric =
-        request.a() instanceof TextSource text
-            && text.grammar() instanceof MarketHeader market
-            && market.symmetry() == MarketHeader.Symmetry.SYMMETRIC;
+    boolean symmetric = request.a().contents().order() == StoredArray.Order.SYMMETRIC;
     return request.a().equals(request.b())
         && (!request.a().holdsSparse()
             || symmetric

@@ -19,6 +19,9 @@ public record NpyHeader(
     @JsonProperty("shape") Shape shape,
     @JsonProperty("dataOffset") int dataOffset) {
 
+  public static final String EXTENSION = ".npy";
+  public static final String MAGIC = "\u0093NUMPY";
+
   private static final int ALIGNMENT = 64;
 
   /** The version 1.0 header of little-endian entries in C order. */
@@ -28,12 +31,12 @@ public record NpyHeader(
     String dictionary =
         "{'descr': '<f%s', 'fortran_order': False, 'shape': (%s%s), }"
             .formatted(type.bytes(), lengths, shape.axes() == 1 ? "," : "");
-    int prefix = ArrayHeader.MAGIC.length() + 2 + Short.BYTES;
+    int prefix = MAGIC.length() + 2 + Short.BYTES;
     String text =
         dictionary + " ".repeat(-(prefix + dictionary.length() + 1) & (ALIGNMENT - 1)) + "\n";
     return ByteBuffer.allocate(prefix + text.length())
         .order(ByteOrder.LITTLE_ENDIAN)
-        .put(ArrayHeader.MAGIC.getBytes(ISO_8859_1))
+        .put(MAGIC.getBytes(ISO_8859_1))
         .put(new byte[] {1, 0})
         .putShort((short) text.length())
         .put(text.getBytes(ISO_8859_1))

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /** The lengths of an array's axes, as in NumPy: two for a matrix, one for a vector. */
 public record Shape(@JsonProperty("lengths") List<Long> lengths) {
   /** The most data that one matrix may hold, 64 TiB. */
-  public static final long MOST_BYTES = 1L << 46;
+  public static final long MAX_BYTES = 1L << 46;
 
   public Shape {
     lengths = List.copyOf(lengths);
@@ -59,10 +59,10 @@ public record Shape(@JsonProperty("lengths") List<Long> lengths) {
       }
       bytes *= (double) Math.max(1, length);
     }
-    if (bytes > (double) MOST_BYTES) {
+    if (bytes > (double) MAX_BYTES) {
       throw new BadInputException(
           "%s is too large: %s in %s is past the limit of %s for one matrix."
-              .formatted(subject, this, type, Figures.bytes(MOST_BYTES)));
+              .formatted(subject, this, type, Figures.bytes(MAX_BYTES)));
     }
   }
 

@@ -19,11 +19,11 @@ public record SparseMatrix(
     @JsonProperty("parts") List<SparsePart> parts) {
 
   /** The most rows, and the most columns. */
-  public static final long MOST_LENGTH = Integer.MAX_VALUE - 1;
+  public static final long MAX_LENGTH = Integer.MAX_VALUE - 1;
 
   public SparseMatrix {
     parts = List.copyOf(parts);
-    if (columns > MOST_LENGTH) {
+    if (columns > MAX_LENGTH) {
       throw new IllegalArgumentException("Too many columns for a sparse matrix: " + columns);
     }
     long next = 0;

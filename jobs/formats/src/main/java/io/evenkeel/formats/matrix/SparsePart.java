@@ -24,7 +24,7 @@ public record SparsePart(
       new TaskResult.Key<>("sparsePart", SparsePart.class);
 
   /** A writer keeps each row's count on the heap. */
-  public static final int MOST_ROWS = 1 << 21;
+  public static final int MAX_ROWS = 1 << 21;
 
   /** The bytes of "EKROWS", 0 and 1. */
   static final long MAGIC = 0x0100_5357_4F52_4B45L;

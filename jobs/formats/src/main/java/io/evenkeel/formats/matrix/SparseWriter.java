@@ -42,7 +42,7 @@ public final class SparseWriter {
 
   /** Follows every row, even an empty one. */
   public void endRow() {
-    if (rows == SparsePart.MOST_ROWS) {
+    if (rows == SparsePart.MAX_ROWS) {
       throw new IllegalStateException("A part holds at most " + rows + " rows");
     }
     if (rows == rowEnds.length) {

@@ -40,7 +40,7 @@ public enum StoredType {
   }
 
   /** The type that NumPy knows by this name, which has no mark of byte order. */
-  static Optional<StoredType> named(String name) {
+  public static Optional<StoredType> named(String name) {
     return Stream.of(values())
         .filter(type -> List.of(type.label, type.code, type.letter).contains(name))
         .findFirst();

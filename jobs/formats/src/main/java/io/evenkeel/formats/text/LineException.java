@@ -2,6 +2,8 @@ package io.evenkeel.formats.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.formats.spi.ReadFault;
+
 /** A fault in the present line of a text file. Whoever counts the lines adds the place. */
 public final class LineException extends Exception {
   private final int column;
@@ -11,30 +13,21 @@ public final class LineException extends Exception {
    *
    * @param column the cell or field, counting from 1, or 0 if it is the whole line
    */
-  LineException(int column, String reason) {
+  public LineException(int column, String reason) {
     super(reason);
     this.column = column;
   }
 
-  public int column() {
-    return column;
-  }
-
-  public String reason() {
-    return String.valueOf(getMessage());
-  }
-
-  /** The message for the user. */
-  public static String describe(String file, long line, int column, String reason) {
-    return "%s, line %s%s: %s"
-        .formatted(file, line, column == 0 ? "" : ", column " + column, reason);
+  /** This fault, at its place. */
+  public ReadFault at(String file, long line) {
+    return new ReadFault(file, line, column, String.valueOf(getMessage()));
   }
 
   /** A user's text, short enough for a message. */
-  static String quote(byte[] bytes, int from, int to) {
-    int most = 60;
+  public static String quote(byte[] bytes, int from, int to) {
+    int max = 60;
     return "'"
-        + new String(bytes, from, Math.min(most, to - from), UTF_8)
-        + (to - from > most ? "...'" : "'");
+        + new String(bytes, from, Math.min(max, to - from), UTF_8)
+        + (to - from > max ? "...'" : "'");
   }
 }

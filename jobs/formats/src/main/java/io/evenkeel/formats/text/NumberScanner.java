@@ -8,14 +8,14 @@ import java.util.Arrays;
 import java.util.stream.DoubleStream;
 
 /** Reads decimal numbers, each as the nearest float64, in the same way in every locale. */
-final class NumberScanner {
-  static final int NO_NUMBER = -1;
+public final class NumberScanner {
+  public static final int NO_NUMBER = -1;
 
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ZEROS = 0x3030303030303030L;
-  private static final int MOST_DIGITS_IN_LONG = 18;
-  private static final long MOST_EXACT = 1L << 53;
+  private static final int MAX_DIGITS_IN_LONG = 18;
+  private static final long MAX_EXACT = 1L << 53;
   private static final double[] EXACT_POWERS =
       DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
 
@@ -29,18 +29,18 @@ final class NumberScanner {
    * @param mark the decimal point or comma
    * @param fortran whether an exponent may begin with D
    */
-  NumberScanner(char mark, boolean fortran) {
+  public NumberScanner(char mark, boolean fortran) {
     this.mark = mark;
     this.fortran = fortran;
   }
 
   /** The number that was last scanned. */
-  double value() {
+  public double value() {
     return value;
   }
 
   /** Reads a number that begins here, and returns where it ends, or {@link #NO_NUMBER}. */
-  int scan(byte[] bytes, int from, int limit) {
+  public int scan(byte[] bytes, int from, int limit) {
     if (from >= limit) {
       return NO_NUMBER;
     }
@@ -86,8 +86,8 @@ final class NumberScanner {
       exponent += down ? -power : power;
     }
     double size;
-    if (count <= MOST_DIGITS_IN_LONG
-        && digits <= MOST_EXACT
+    if (count <= MAX_DIGITS_IN_LONG
+        && digits <= MAX_EXACT
         && Math.abs(exponent) < EXACT_POWERS.length) {
       // Both operands are exact, so the result is rounded once.
       size =
@@ -101,7 +101,7 @@ final class NumberScanner {
     return at;
   }
 
-  static boolean isDigit(byte character) {
+  public static boolean isDigit(byte character) {
     return character >= '0' && character <= '9';
   }
 

@@ -4,15 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.formats.io.Compression;
+import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.Input;
+import io.evenkeel.formats.spi.ReadFault;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The first lines of a text source, from one part on to the next. */
-final class Preview implements Closeable {
+public final class Preview implements Closeable {
   /**
    * A line that is not blank.
    *
@@ -20,36 +26,78 @@ final class Preview implements Closeable {
    */
   // Lines are never compared by their bytes.
   @SuppressWarnings("ArrayRecordComponent")
-  record Line(byte[] bytes, int file, long number, long offset) {
-    String text() {
+  public record Line(byte[] bytes, int file, long number, long offset) {
+    public String text() {
       return new String(bytes, UTF_8).strip();
     }
 
-    boolean isAt(Line other) {
+    public boolean isAt(Line other) {
       return file == other.file && offset == other.offset;
     }
 
-    String quoted() {
+    public String quoted() {
       return LineException.quote(bytes, 0, bytes.length);
     }
   }
 
+  /** A smaller part is not worth dividing, and so not worth opening until it is parsed. */
+  private static final long MIN_DIVISIBLE_BYTES = 8 << 20;
+
+  /** What people mistake for a table, by how it begins. */
+  private static final Map<String, String> OTHER_FORMATS =
+      Map.of(
+          "PK\3\4", "a zip archive, such as an .npz or .xlsx file",
+          "PAR1", "a Parquet file",
+          "SEQ\6", "a SequenceFile",
+          "Obj\1", "an Avro file",
+          "\u0089HDF", "an HDF5 file",
+          "MATLAB 5", "a MATLAB file",
+          "BZh9", "compressed with bzip2",
+          "(\u00b5/\u00fd", "compressed with Zstandard",
+          "\u00fd7zXZ", "compressed with xz");
+
+  private final String name;
   private final FileSystems fileSystems;
   private final List<TextFile> files;
-  private @Nullable Lines lines;
+  private @Nullable LineReader lines;
   private int file;
   private long number;
 
-  Preview(FileSystems fileSystems, List<TextFile> files) {
-    this.fileSystems = fileSystems;
-    this.files = files;
+  /**
+   * Stands before an input's first line.
+   *
+   * @throws BadInputException if the input is plainly no text
+   */
+  public Preview(Input input) {
+    for (Map.Entry<String, String> other : OTHER_FORMATS.entrySet()) {
+      if (input.startsWith(other.getKey())) {
+        throw FileFormats.unreadable(
+            FileSystems.display(input.firstPart().path()), other.getValue());
+      }
+    }
+    this.name = input.name();
+    this.fileSystems = input.fileSystems();
+    this.files =
+        input.parts().stream()
+            .map(part -> new TextFile(part, FileSystems.display(part.path()), false, 0))
+            .toList();
   }
 
-  Optional<Line> next() throws IOException {
+  /** The first line, which must be there and be text. */
+  public Line first() throws IOException {
+    Line first =
+        next().orElseThrow(() -> new BadInputException(name + " is empty. Save the matrix again."));
+    if (first.text().chars().anyMatch(c -> c < '\t')) {
+      throw FileFormats.unreadable(nameOf(first), "neither text nor a NumPy file");
+    }
+    return first;
+  }
+
+  public Optional<Line> next() throws IOException {
     try {
       while (file < files.size()) {
         if (lines == null) {
-          lines = new Lines(fileSystems, files.get(file), 0);
+          lines = new LineReader(fileSystems, files.get(file), 0);
         }
         while (lines.next()) {
           Line line = new Line(lines.copy(), file, ++number, lines.offset());
@@ -63,27 +111,31 @@ final class Preview implements Closeable {
       }
       return Optional.empty();
     } catch (LineException e) {
-      throw new BadInputException(
-          LineException.describe(files.get(file).name(), number + 1, e.column(), e.reason()), e);
+      throw new BadInputException(e.at(files.get(file).name(), number + 1).describe(), e);
     }
   }
 
   /** The files, with all that stands before this byte of this one marked as not data. */
-  List<TextFile> withDataAt(int dataFile, long offset) {
-    return IntStream.range(0, files.size())
-        .mapToObj(
-            i ->
-                files.get(i).withDataAt(i < dataFile ? Long.MAX_VALUE : i == dataFile ? offset : 0))
-        .toList();
+  public List<TextFile> withDataAt(int dataFile, long offset) throws IOException {
+    List<TextFile> marked = new ArrayList<>();
+    for (int i = 0; i < files.size(); i++) {
+      PinnedFile part = files.get(i).file();
+      boolean divisible =
+          (files.size() == 1 || part.length() >= MIN_DIVISIBLE_BYTES)
+              && Compression.isPlain(fileSystems, part);
+      long dataOffset = i < dataFile ? Long.MAX_VALUE : i == dataFile ? offset : 0;
+      marked.add(new TextFile(part, files.get(i).name(), divisible, dataOffset));
+    }
+    return marked;
   }
 
-  String nameOf(Line line) {
+  public String nameOf(Line line) {
     return files.get(line.file()).name();
   }
 
-  BadInputException fault(Line line, int column, String reason) {
+  public BadInputException fault(Line line, int column, String reason) {
     return new BadInputException(
-        LineException.describe(nameOf(line), line.number(), column, reason));
+        new ReadFault(nameOf(line), line.number(), column, reason).describe());
   }
 
   @Override

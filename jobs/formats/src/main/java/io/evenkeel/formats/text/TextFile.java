@@ -25,10 +25,6 @@ public record TextFile(
     return file.length() * (compressed && !divisible ? USUAL_COMPRESSION : 1);
   }
 
-  TextFile withDataAt(long offset) {
-    return new TextFile(file, name, divisible, offset);
-  }
-
   TextFile copiedTo(PinnedFile copy) {
     return new TextFile(copy, name, divisible, dataOffset);
   }

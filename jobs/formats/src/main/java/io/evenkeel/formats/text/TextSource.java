@@ -1,26 +1,35 @@
 package io.evenkeel.formats.text;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.InputSplit;
+import io.evenkeel.formats.spi.ReadFault;
+import io.evenkeel.formats.spi.Source;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A table or a Matrix Market file, in one file or in parts. */
+/** An input in any format that has a record a line, in one file or in parts. */
 public record TextSource(
     @JsonProperty("name") String name,
     @JsonProperty("files") List<TextFile> files,
-    @JsonProperty("grammar") Grammar grammar,
+    @JsonProperty("grammar") LineSyntax syntax,
     @JsonProperty("shape") Shape shape,
     @JsonProperty("rowsAreKnown") boolean rowsAreKnown)
     implements Source {
+  private static final long MAX_SPLIT_BYTES = 64 << 20;
+  private static final int MAX_SPLIT_FILES = 128;
+
   public TextSource {
     files = List.copyOf(files);
   }
 
   /** A guess, if it is compressed. */
-  public long textBytes() {
+  private long textBytes() {
     return files.stream().mapToLong(TextFile::textBytes).sum();
   }
 
@@ -40,16 +49,64 @@ public record TextSource(
         files.stream()
             .map(part -> part.copiedTo(copies.getOrDefault(part.file(), part.file())))
             .toList();
-    return new TextSource(name, copied, grammar, shape, rowsAreKnown);
+    return new TextSource(name, copied, syntax, shape, rowsAreKnown);
   }
 
   @Override
-  public boolean holdsSparse() {
-    return grammar instanceof MarketHeader market && market.sparse();
+  public Contents contents() {
+    return syntax.contents();
+  }
+
+  /** A divisible file stands alone. Others go together, but not so many that a worker is idle. */
+  @Override
+  public List<InputSplit> splits(int workers) {
+    long maxBytes = Math.min(MAX_SPLIT_BYTES, Math.max(1 << 20, textBytes() / 4 / workers));
+    List<List<TextFile>> groups = new ArrayList<>();
+    List<TextFile> open = List.of();
+    long bytes = 0;
+    for (TextFile file : files) {
+      if (file.file().length() == 0) {
+        continue;
+      }
+      bytes += file.textBytes();
+      if (open.isEmpty()
+          || file.divisible()
+          || open.get(0).divisible()
+          || open.size() == MAX_SPLIT_FILES
+          || bytes > maxBytes) {
+        open = new ArrayList<>();
+        groups.add(open);
+        bytes = file.textBytes();
+      }
+      open.add(file);
+    }
+    return groups.stream().<InputSplit>map(group -> new TextSplit(syntax, group)).toList();
   }
 
   @Override
-  public boolean hasIds() {
-    return grammar instanceof TableLayout table && table.hasIds();
+  public String describeSize() {
+    return Figures.bytes(textBytes()) + " of text";
+  }
+
+  @Override
+  public String describeFault(ReadFault fault, long records) {
+    return fault.column() == 0 && syntax.declaredRecords().isPresent()
+        ? "%s It declares %s, and %s were read."
+            .formatted(fault.describe(), declared(), Figures.number(records))
+        : fault.describe();
+  }
+
+  @Override
+  public void checkRecords(long records) {
+    if (syntax.declaredRecords().orElse(records) != records) {
+      throw new BadInputException(
+          "%s declares %s, but holds %s. Copy or save it again, or correct its size line."
+              .formatted(name, declared(), Figures.number(records)));
+    }
+  }
+
+  private String declared() {
+    long count = syntax.declaredRecords().orElseThrow();
+    return Figures.number(count) + (count == 1 ? " entry" : " entries");
   }
 }

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.factor;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.StoredBytes;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.matrix.graph.Dataset;
 import java.util.stream.Stream;
 

@@ -1,11 +1,11 @@
 package io.evenkeel.matrix.graph;
 
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparsePart;
-import io.evenkeel.formats.text.RowIds;
-import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.formats.matrix.StoredArray;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -66,8 +66,8 @@ public sealed interface MatrixHandle extends Dataset {
     /** For an estimate: its entries are spread evenly, in parts that have no files. */
     public static Sparse evenlyFilled(Shape shape, long entries, ElementType type, URI directory) {
       List<SparsePart> parts = new ArrayList<>();
-      for (long row = 0; row < shape.rows(); row += SparsePart.MOST_ROWS) {
-        int rows = (int) Math.min(SparsePart.MOST_ROWS, shape.rows() - row);
+      for (long row = 0; row < shape.rows(); row += SparsePart.MAX_ROWS) {
+        int rows = (int) Math.min(SparsePart.MAX_ROWS, shape.rows() - row);
         // In two terms, so that neither overflows.
         long share = entries / shape.rows() * rows + entries % shape.rows() * rows / shape.rows();
         parts.add(new SparsePart("", row, rows, share));

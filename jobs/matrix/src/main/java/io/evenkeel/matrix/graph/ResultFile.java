@@ -5,7 +5,7 @@ import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.NpyHeader;
-import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.formats.matrix.StoredArray;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,12 +1,8 @@
 package io.evenkeel.matrix.load;
 
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.text.MarketHeader;
-import io.evenkeel.formats.text.NpySource;
-import io.evenkeel.formats.text.Source;
-import io.evenkeel.formats.text.StoredArray;
-import io.evenkeel.formats.text.TextSource;
+import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 
@@ -18,43 +14,31 @@ public final class Loading {
    * The matrix of a source.
    *
    * @param name tells its stages from those of another matrix
-   * @param type what text is read into
+   * @param type what splits are read into
    * @param transposed applies only to a sparse matrix, for which it would later take a shuffle
    */
   public static Operator<MatrixHandle> load(
       Source source, String name, ElementType type, boolean transposed) {
-    if (source instanceof NpySource npy) {
-      return npy.gzipped()
-          ? new InflateOperator(npy, name, type)
-          : Operator.of(InflateOperator.matrix(npy, npy.file()));
+    if (source.directView().isPresent()) {
+      Source.DirectView view = source.directView().get();
+      return view.gzipped()
+          ? new InflateOperator(source, name, type)
+          : Operator.of(InflateOperator.matrix(source, view.array().file()));
     }
-    TextSource text = (TextSource) source;
-    Operator<ParsedText> parsed = new ParseOperator(text, name, type, transposed);
-    if (text.grammar() instanceof MarketHeader market && market.sparse()) {
-      Shape shape = transposed ? text.shape().transposed() : text.shape();
-      return new MergeOperator(parsed, name, market, shape, type);
-    }
-    return parsed.map(output -> dense(text, output, type));
+    Operator<ParsedInput> parsed = new ParseOperator(source, name, type, transposed);
+    return source.holdsSparse()
+        ? new MergeOperator(parsed, name, source, transposed, type)
+        : parsed.map(output -> dense(source, output, type));
   }
 
-  /** What {@code --dry-run} says of a {@code .npy} file that kernels cannot read as it is. */
+  /** What {@code --dry-run} says of a direct view that kernels cannot read as it is. */
   public static String describeConversion(Source source, ElementType type) {
     return "Converts: " + source.name() + ", to " + type;
   }
 
-  private static MatrixHandle dense(TextSource source, ParsedText parsed, ElementType type) {
-    Shape shape = Shape.of(parsed.records(), source.shape().columns());
-    StoredArray.Order order = StoredArray.Order.ROWS;
-    if (source.grammar() instanceof MarketHeader market) {
-      shape = source.shape();
-      order =
-          switch (market.symmetry()) {
-            case GENERAL -> StoredArray.Order.COLUMNS;
-            case SYMMETRIC -> StoredArray.Order.SYMMETRIC;
-            case SKEW -> StoredArray.Order.SKEW;
-          };
-    }
-    return new MatrixHandle.Dense(
-        StoredArray.bare(parsed.file(), type, shape, order), shape, parsed.ids());
+  private static MatrixHandle dense(Source source, ParsedInput parsed, ElementType type) {
+    StoredArray array =
+        StoredArray.bare(parsed.file(), type, parsed.shape(), source.contents().order());
+    return new MatrixHandle.Dense(array, parsed.shape(), parsed.ids());
   }
 }

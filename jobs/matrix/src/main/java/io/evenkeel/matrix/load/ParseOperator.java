@@ -2,39 +2,33 @@ package io.evenkeel.matrix.load;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.text.LineException;
-import io.evenkeel.formats.text.MarketHeader;
-import io.evenkeel.formats.text.RowIds;
-import io.evenkeel.formats.text.TextFile;
-import io.evenkeel.formats.text.TextSource;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.spi.InputSplit;
+import io.evenkeel.formats.spi.ReadFault;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.StandardWorker;
-import io.evenkeel.matrix.work.FormatWork;
-import io.evenkeel.matrix.work.Parsed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Parses one text source. It finds the first fault, whichever is reported first. */
-record ParseOperator(TextSource source, String name, ElementType type, boolean transposed)
-    implements Operator<ParsedText> {
-  private static final double BYTE_SECONDS = 2.5e-9;
-  private static final double INFLATED_BYTE_SECONDS = 5e-9;
-  private static final double FILE_SECONDS = 0.002;
-  private static final long BATCH_BYTES = 64 << 20;
-  private static final int BATCH_FILES = 128;
+/** Parses the splits of one source. It finds the first fault, whichever is reported first. */
+record ParseOperator(Source source, String name, ElementType type, boolean transposed)
+    implements Operator<ParsedInput> {
 
   @Override
   public List<Operator<?>> inputs() {
@@ -42,32 +36,30 @@ record ParseOperator(TextSource source, String name, ElementType type, boolean t
   }
 
   @Override
-  public Estimate<ParsedText> estimate(PlanContext context) {
-    PartedFile file = context.expectedFile(name, source.textBytes());
+  public Estimate<ParsedInput> estimate(PlanContext context) {
+    PartedFile file =
+        context.expectedFile(name, source.pinned().stream().mapToLong(PinnedFile::length).sum());
     return Estimate.formatting(
-        new ParsedText(file, source.shape().rows(), MatrixHandle.Ids.NONE, List.of()),
-        source.files().stream().mapToDouble(ParseOperator::seconds).sum(),
-        "Parses:   %s, %s of text%s"
+        new ParsedInput(file, source.shape(), MatrixHandle.Ids.NONE, List.of()),
+        source.splits(context.workers()).stream().mapToDouble(ParseOperator::seconds).sum(),
+        "Parses:   %s, %s%s"
             .formatted(
                 source.name(),
-                Figures.bytes(source.textBytes()),
+                source.describeSize(),
                 source.rowsAreKnown() ? "" : ", whose rows are estimated here"));
   }
 
   @Override
-  public Plan<ParsedText> plan(PlanContext context) {
+  public Plan<ParsedInput> plan(PlanContext context) {
     List<Task> tasks = new ArrayList<>();
-    for (List<TextFile> batch : batches(context.workers())) {
-      boolean byBytes = batch.get(0).divisible();
-      Work work =
-          new FormatWork.Parse(
-              source.grammar(), batch, byBytes, type, transposed, context.directory());
+    for (InputSplit split : source.splits(context.workers())) {
+      Work work = new ParseWork(split, type, transposed, context.directory());
       String stage = String.format(Locale.ROOT, "parse-%s-%05d", name, tasks.size());
-      double seconds = batch.stream().mapToDouble(ParseOperator::seconds).sum();
-      long bytes = batch.get(0).file().length();
+      double seconds = seconds(split);
+      long units = split.units();
       tasks.addAll(
-          byBytes
-              ? context.divisible(stage, "parse", work, bytes, 0, seconds / (double) bytes)
+          units != 1
+              ? context.divisible(stage, "parse", work, units, 0, seconds / (double) units)
               : context.unitByUnit(stage, "parse", work, 1, seconds));
     }
     return new Plan<>(tasks, new FaultCheck(source), results -> output(results, context));
@@ -75,85 +67,58 @@ record ParseOperator(TextSource source, String name, ElementType type, boolean t
 
   @Override
   public Map<String, Long> figures(PlanContext context) {
-    long emptyRows = context.outputOf(this).reports().stream().mapToLong(Parsed::emptyRows).sum();
+    long emptyRows =
+        context.outputOf(this).reports().stream().mapToLong(ParseResult::emptyRows).sum();
     return emptyRows == 0 ? Map.of() : Map.of("emptyRowsSkipped", emptyRows);
   }
 
-  private ParsedText output(List<Accepted> results, PlanContext context) {
-    List<Parsed> reports = results.stream().map(ParseOperator::report).toList();
-    long records = reports.stream().mapToLong(Parsed::records).sum();
-    if (!(source.grammar() instanceof MarketHeader header)) {
-      Shape.of(records, source.shape().columns()).checkSize(source.name(), type);
-    } else if (header.entries() != records) {
+  private ParsedInput output(List<Accepted> results, PlanContext context) {
+    List<ParseResult> reports = results.stream().map(ParseOperator::report).toList();
+    long records = reports.stream().mapToLong(ParseResult::records).sum();
+    source.checkRecords(records);
+    Shape shape =
+        source.rowsAreKnown() ? source.shape() : Shape.of(records, source.shape().columns());
+    if (!source.holdsSparse()) {
+      shape.checkSize(source.name(), type);
+    } else if (shape.rows() > SparseMatrix.MAX_LENGTH) {
       throw new BadInputException(
-          "%s declares %s, but holds %s. Copy or save it again, or correct its size line."
-              .formatted(source.name(), entries(header.entries()), Figures.number(records)));
+          "%s is past the limit of %s rows for a sparse matrix."
+              .formatted(source.name(), Figures.number(SparseMatrix.MAX_LENGTH)));
     }
     RowIds ids = source.hasIds() ? ids(results, context) : null;
-    return new ParsedText(
-        context.fileOf(results), records, new MatrixHandle.Ids(ids, null), reports);
+    return new ParsedInput(
+        context.fileOf(results), shape, new MatrixHandle.Ids(ids, null), reports);
   }
 
   private static RowIds ids(List<Accepted> results, PlanContext context) {
     List<PartedFile.Piece> pieces = new ArrayList<>();
     int longest = 0;
     for (Accepted accepted : results) {
-      Parsed parsed = report(accepted);
-      pieces.add(
-          new PartedFile.Piece(FormatWork.Parse.idPart(accepted.attemptId()), parsed.idBytes()));
+      ParseResult parsed = report(accepted);
+      pieces.add(new PartedFile.Piece(ParseWork.idPart(accepted.attemptId()), parsed.idBytes()));
       longest = Math.max(longest, parsed.longestId());
     }
     return new RowIds(new PartedFile(context.directory(), pieces), longest);
   }
 
-  private static Parsed report(Accepted accepted) {
-    return accepted.result().detail(Parsed.KEY).orElseThrow();
+  private static ParseResult report(Accepted accepted) {
+    return accepted.result().detail(ParseResult.KEY).orElseThrow();
   }
 
-  /** A divisible file stands alone. Others go together, but not so many that a worker is idle. */
-  private List<List<TextFile>> batches(int workers) {
-    long maxBytes = Math.min(BATCH_BYTES, Math.max(1 << 20, source.textBytes() / 4 / workers));
-    List<List<TextFile>> batches = new ArrayList<>();
-    List<TextFile> open = List.of();
-    long bytes = 0;
-    for (TextFile file : source.files()) {
-      if (file.file().length() == 0) {
-        continue;
-      }
-      bytes += file.textBytes();
-      if (open.isEmpty()
-          || file.divisible()
-          || open.get(0).divisible()
-          || open.size() == BATCH_FILES
-          || bytes > maxBytes) {
-        open = new ArrayList<>();
-        batches.add(open);
-        bytes = file.textBytes();
-      }
-      open.add(file);
-    }
-    return batches;
-  }
-
-  private static double seconds(TextFile file) {
-    long stored = file.file().length();
-    double perByte = BYTE_SECONDS + (file.textBytes() > stored ? INFLATED_BYTE_SECONDS : 0);
-    return (file.divisible() ? 0 : FILE_SECONDS)
-        + (double) file.textBytes() * perByte
-        + StandardWorker.readSeconds(file.file().path(), (double) stored);
-  }
-
-  private static String entries(long count) {
-    return Figures.number(count) + (count == 1 ? " entry" : " entries");
+  private static double seconds(InputSplit split) {
+    return split.cpuSeconds()
+        + split.pinned().stream()
+            .mapToDouble(file -> StandardWorker.readSeconds(file.path(), (double) file.length()))
+            .sum();
   }
 
   /** Adds up the lines before a fault, which the attempt that found it cannot know. */
   private static final class FaultCheck implements Consumer<Accepted> {
-    private final TextSource source;
+    private final Source source;
     private long linesBefore;
     private long records;
 
-    FaultCheck(TextSource source) {
+    FaultCheck(Source source) {
       this.source = source;
     }
 
@@ -162,18 +127,11 @@ record ParseOperator(TextSource source, String name, ElementType type, boolean t
       if (accepted.range().from() == 0) {
         linesBefore = 0;
       }
-      Parsed parsed = report(accepted);
+      ParseResult parsed = report(accepted);
       records += parsed.records();
-      Parsed.Fault fault = parsed.fault();
+      ReadFault fault = parsed.fault();
       if (fault != null) {
-        String counts =
-            fault.column() == 0 && source.grammar() instanceof MarketHeader header
-                ? " It declares %s, and %s were read."
-                    .formatted(entries(header.entries()), Figures.number(records))
-                : "";
-        throw new BadInputException(
-            LineException.describe(
-                fault.file(), linesBefore + fault.line(), fault.column(), fault.reason() + counts));
+        throw new BadInputException(source.describeFault(fault.after(linesBefore), records));
       }
       linesBefore += parsed.lines();
     }

@@ -2,7 +2,8 @@ package io.evenkeel.matrix.plan;
 
 import io.evenkeel.common.files.StoredBytes;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.Operand;
 import io.evenkeel.matrix.factor.SparseFactor;
@@ -50,11 +51,11 @@ public record PlanOperator(
     // A table's rows are an estimate. If they are the inner dimension, the other input knows
     // better.
     if (!request.b().rowsAreKnown() && !context.isFinished(b) && !transposeB) {
-      right = withRows(right, transposeA || ofA.axes() == 1 ? ofA.rows() : ofA.columns());
+      right = withRows(right, false, transposeA || ofA.axes() == 1 ? ofA.rows() : ofA.columns());
       ofB = right.shape();
     } else if (!request.a().rowsAreKnown() && !context.isFinished(a) && transposeA) {
-      left = withRows(left, transposeB && ofB.axes() == 2 ? ofB.columns() : ofB.rows());
-      ofA = left.shape();
+      left = withRows(left, true, transposeB && ofB.axes() == 2 ? ofB.columns() : ofB.rows());
+      ofA = shapeInFile(left, true);
     }
     Shape result = request.resultShape(ofA, ofB);
     // A vector is stored as a column, and is a row on the left.
@@ -84,7 +85,13 @@ public record PlanOperator(
     return new SparseFactor(((MatrixHandle.Sparse) matrix).matrix());
   }
 
-  private MatrixHandle withRows(MatrixHandle table, long rows) {
+  private MatrixHandle withRows(MatrixHandle table, boolean transposed, long rows) {
+    if (table instanceof MatrixHandle.Sparse sparse) {
+      SparseMatrix matrix = sparse.matrix();
+      Shape shape = transposed ? Shape.of(matrix.rows(), rows) : Shape.of(rows, matrix.columns());
+      return MatrixHandle.Sparse.evenlyFilled(
+          shape, matrix.entries(), matrix.type(), matrix.directory());
+    }
     StoredBytes file = ((MatrixHandle.Dense) table).array().file();
     Shape shape = Shape.of(rows, table.shape().columns());
     return new MatrixHandle.Dense(

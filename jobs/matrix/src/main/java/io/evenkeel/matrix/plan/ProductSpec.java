@@ -39,10 +39,10 @@ public record ProductSpec(
     }
     if (selection == null) {
       resultShape.checkSize("The product", type);
-    } else if (Math.max(left.rows(), right.columns()) > SparseMatrix.MOST_LENGTH) {
+    } else if (Math.max(left.rows(), right.columns()) > SparseMatrix.MAX_LENGTH) {
       throw new BadInputException(
           "The product is too large: %s is past the limit of %s rows or columns for a list of entries."
-              .formatted(resultShape, Figures.number(SparseMatrix.MOST_LENGTH)));
+              .formatted(resultShape, Figures.number(SparseMatrix.MAX_LENGTH)));
     }
   }
 

@@ -6,9 +6,9 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.text.Notation;
-import io.evenkeel.formats.text.OutputFormat;
-import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,7 +24,8 @@ public record ConvertRequest(
     @JsonProperty("output") Output output)
     implements JobRequest {
   public ConvertRequest {
-    if (!source.holdsSparse() || Notation.of(output.path()) != Notation.MARKET) {
+    if (!source.holdsSparse()
+        || !OutputFormat.of(output.path(), type).has(Encoder.Trait.SPARSE_MATRIX)) {
       source.shape().checkSize(FileSystems.display(output.path()), type);
     }
   }

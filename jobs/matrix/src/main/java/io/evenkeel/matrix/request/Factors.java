@@ -3,7 +3,7 @@ package io.evenkeel.matrix.request;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.spi.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -8,9 +8,10 @@ import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.text.Notation;
-import io.evenkeel.formats.text.OutputFormat;
-import io.evenkeel.formats.text.Source;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.work.Selection;
 import io.evenkeel.matrix.write.Writing;
 import java.net.URI;
@@ -39,15 +40,17 @@ public record MultiplyRequest(
 
   public MultiplyRequest {
     String name = FileSystems.display(output.path());
-    Notation notation = Notation.of(output.path());
-    if (selection != null && notation == Notation.NPY) {
+    OutputFormat format = OutputFormat.of(output.path(), type);
+    if (selection != null && !format.has(Encoder.Trait.ENTRIES)) {
       throw new BadInputException(
           name
               + " cannot hold the list of entries that --top-k, --min-value and --exclude-self"
-              + " give. Name a .csv, .tsv or .mtx file.");
+              + " give. Name a "
+              + FileFormats.writableExtensions(encoder -> encoder.has(Encoder.Trait.ENTRIES))
+              + " file.");
     }
     Factors factors = new Factors(Factors.Side.of(a, transposeA), Factors.Side.of(b, transposeB));
-    if (selection == null && !staysSparse(a, b, notation) && a.rowsAreKnown() && b.rowsAreKnown()) {
+    if (selection == null && !staysSparse(a, b, format) && a.rowsAreKnown() && b.rowsAreKnown()) {
       factors.resultShape().checkSize("The product " + name, type);
     }
   }
@@ -70,9 +73,7 @@ public record MultiplyRequest(
 
   /** The entries that are written as a list, or null if the result is dense. */
   public @Nullable Selection listed() {
-    return selection == null && staysSparse(a, b, format().notation())
-        ? Selection.NONZEROS
-        : selection;
+    return selection == null && staysSparse(a, b, format()) ? Selection.NONZEROS : selection;
   }
 
   /**
@@ -111,7 +112,7 @@ public record MultiplyRequest(
         " ", "multiply", a.shortName(), b.shortName(), FileSystems.name(output.path()));
   }
 
-  private static boolean staysSparse(Source a, Source b, Notation notation) {
-    return notation == Notation.MARKET && (a.holdsSparse() || b.holdsSparse());
+  private static boolean staysSparse(Source a, Source b, OutputFormat format) {
+    return format.has(Encoder.Trait.SPARSE_MATRIX) && (a.holdsSparse() || b.holdsSparse());
   }
 }

@@ -4,12 +4,11 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.formats.matrix.ArrayHeader;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.NpyHeader;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.formats.npy.ArrayHeader;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.PlanContext;
 import java.net.URI;
@@ -52,7 +51,7 @@ public record DenseResult(
 
   private MatrixHandle matrix(PartedFile file, MatrixHandle.Ids ids) {
     ArrayHeader stored = new ArrayHeader(StoredType.of(type), false, false, shape, header().length);
-    return new MatrixHandle.Dense(StoredArray.of(file, stored), shape, ids);
+    return new MatrixHandle.Dense(stored.array(file), shape, ids);
   }
 
   /** The length of the whole file. */

@@ -2,8 +2,8 @@ package io.evenkeel.matrix.write;
 
 import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.text.OutputFormat;
-import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;

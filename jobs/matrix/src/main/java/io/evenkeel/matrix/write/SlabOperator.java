@@ -2,15 +2,14 @@ package io.evenkeel.matrix.write;
 
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.text.OutputFormat;
-import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.work.FormatWork;
 import java.util.List;
 
 /** Stores an array of columns as slabs, where that makes its rows cheaper to gather. */
@@ -34,15 +33,15 @@ record SlabOperator(Operator<MatrixHandle> input, String name, ElementType type)
       return Plan.noTasks(matrix);
     }
     StoredArray array = dense.array();
-    int width = (int) (FormatWork.BLOCK_ENTRIES / array.rows());
+    int width = (int) (WriteArrayWork.BLOCK_ENTRIES / array.rows());
     return new Plan<>(
         context.divisible(
             "slabs-" + name,
             "write",
-            new FormatWork.CutSlabs(array, width, type, context.directory()),
+            new SlabWork(array, width, type, context.directory()),
             -Math.floorDiv(-array.columns(), width),
             0,
-            FormatWork.BLOCK_ENTRIES
+            WriteArrayWork.BLOCK_ENTRIES
                 * Writing.entrySeconds(OutputFormat.binary(type), context.directory())),
         results ->
             dense.storedAs(
@@ -60,9 +59,9 @@ record SlabOperator(Operator<MatrixHandle> input, String name, ElementType type)
   /** Whether a block of rows would be gathered from more and shorter reads than two passes cost. */
   private static boolean needsSlabs(StoredArray array) {
     return array.order() == StoredArray.Order.COLUMNS
-        && array.entries() > FormatWork.BLOCK_ENTRIES
-        && array.rows() <= FormatWork.BLOCK_ENTRIES / 2
-        && FormatWork.BLOCK_ENTRIES / array.columns() * array.type().bytes()
+        && array.entries() > WriteArrayWork.BLOCK_ENTRIES
+        && array.rows() <= WriteArrayWork.BLOCK_ENTRIES / 2
+        && WriteArrayWork.BLOCK_ENTRIES / array.columns() * array.type().bytes()
             < RangeReader.cheapGapBytes(array.file().path());
   }
 }

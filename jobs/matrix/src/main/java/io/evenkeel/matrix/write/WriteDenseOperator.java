@@ -1,62 +1,64 @@
 package io.evenkeel.matrix.write;
 
 import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.text.Notation;
-import io.evenkeel.formats.text.OutputFormat;
-import io.evenkeel.formats.text.StoredArray;
+import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.graph.ResultFile;
-import io.evenkeel.matrix.work.FormatWork;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
-/** Writes every entry of a matrix row by row. For Matrix Market, it is given the transpose. */
+/** Writes every entry of a matrix row by row. A column-major format is given the transpose. */
 record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputFormat format)
-    implements Operator<ResultFile> {
+    implements Operator<FooterOperator.Body> {
   @Override
   public List<Operator<?>> inputs() {
     return List.of(input);
   }
 
   @Override
-  public Estimate<ResultFile> estimate(PlanContext context) {
+  public Estimate<FooterOperator.Body> estimate(PlanContext context) {
     MatrixHandle matrix = context.outputOf(input);
     long entries = matrix.shape().entries();
     return Estimate.formatting(
-        result(matrix, context.expectedFile(name, Writing.minBytes(entries, format))),
+        body(matrix, context.expectedFile(name, Writing.minBytes(entries, format)), List.of()),
         partsInFormat(matrix).isPresent()
             ? 0
             : (double) entries * Writing.entrySeconds(format, context.directory()));
   }
 
   @Override
-  public Plan<ResultFile> plan(PlanContext context) {
+  public Plan<FooterOperator.Body> plan(PlanContext context) {
     MatrixHandle matrix = context.outputOf(input);
     return partsInFormat(matrix)
-        .map(parts -> Plan.noTasks(result(matrix, parts)))
+        .map(parts -> Plan.noTasks(body(matrix, parts, List.of())))
         .orElseGet(
             () ->
                 new Plan<>(
-                    tasks(matrix, context), results -> result(matrix, context.fileOf(results))));
+                    tasks(matrix, context),
+                    results -> body(matrix, context.fileOf(results), results)));
   }
 
   private List<Task> tasks(MatrixHandle matrix, PlanContext context) {
     if (matrix instanceof MatrixHandle.Dense dense) {
       return Writing.byRows(dense.array(), name, format, context);
     }
+    long unit = format.has(Encoder.Trait.WHOLE_ROWS) ? Math.max(1, matrix.shape().columns()) : 1;
     return context.divisible(
         "write-" + name,
         "write",
-        new FormatWork.Expand(((MatrixHandle.Sparse) matrix).matrix(), format, context.directory()),
-        matrix.shape().entries(),
+        new ExpandWork(((MatrixHandle.Sparse) matrix).matrix(), unit, format, context.directory()),
+        matrix.shape().entries() / unit,
         0,
-        Writing.entrySeconds(format, context.directory()));
+        (double) unit * Writing.entrySeconds(format, context.directory()));
   }
 
   /** The matrix's working file, if that is already what follows the header. */
@@ -72,12 +74,10 @@ record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputForma
         : Optional.empty();
   }
 
-  private ResultFile result(MatrixHandle matrix, PartedFile body) {
+  private FooterOperator.Body body(MatrixHandle matrix, PartedFile file, List<Accepted> results) {
     Shape shape =
-        format.notation() == Notation.MARKET ? matrix.shape().transposed() : matrix.shape();
-    byte[] header = format.denseHeader(shape);
-    return format.writesBinary()
-        ? new ResultFile(header, body, header.length + shape.entries() * format.type().bytes())
-        : new ResultFile(header, body);
+        format.has(Encoder.Trait.COLUMN_MAJOR) ? matrix.shape().transposed() : matrix.shape();
+    return new FooterOperator.Body(
+        new Encoder.Schema(shape, format.type(), OptionalLong.empty()), file, results);
   }
 }

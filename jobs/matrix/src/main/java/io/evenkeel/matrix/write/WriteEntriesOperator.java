@@ -1,20 +1,20 @@
 package io.evenkeel.matrix.write;
 
 import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.formats.text.OutputFormat;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.graph.ResultFile;
-import io.evenkeel.matrix.work.FormatWork;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** Lists the entries of a sparse matrix, by their ids where the format can hold those. */
 record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFormat format)
-    implements Operator<ResultFile> {
+    implements Operator<FooterOperator.Body> {
   private static final double ID_SECONDS = 3e-8;
 
   @Override
@@ -23,30 +23,32 @@ record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFor
   }
 
   @Override
-  public Estimate<ResultFile> estimate(PlanContext context) {
+  public Estimate<FooterOperator.Body> estimate(PlanContext context) {
     long entries = matrix(context).entries();
     return Estimate.formatting(
-        new ResultFile(new byte[0], context.expectedFile(name, Writing.minBytes(entries, format))),
+        new FooterOperator.Body(
+            schema(context),
+            context.expectedFile(name, Writing.minBytes(entries, format)),
+            List.of()),
         (double) entries * Writing.entrySeconds(format, context.directory()));
   }
 
   @Override
-  public Plan<ResultFile> plan(PlanContext context) {
+  public Plan<FooterOperator.Body> plan(PlanContext context) {
     SparseMatrix matrix = matrix(context);
     MatrixHandle.Ids ids =
-        format.notation().isTable() ? context.outputOf(input).ids() : MatrixHandle.Ids.NONE;
+        format.has(Encoder.Trait.IDS) ? context.outputOf(input).ids() : MatrixHandle.Ids.NONE;
     long idCount =
         (ids.rows() == null ? 0 : matrix.rows()) + (ids.columns() == null ? 0 : matrix.columns());
     return new Plan<>(
         context.divisible(
             "write-" + name,
             "write",
-            new FormatWork.WriteEntries(
-                matrix, ids.rows(), ids.columns(), format, context.directory()),
+            new WriteEntriesWork(matrix, ids.rows(), ids.columns(), format, context.directory()),
             matrix.entries() == 0 ? 0 : matrix.weight(1),
             (double) idCount * ID_SECONDS,
             Writing.entrySeconds(format, context.directory())),
-        results -> new ResultFile(format.sparseHeader(matrix), context.fileOf(results)));
+        results -> new FooterOperator.Body(schema(context), context.fileOf(results), results));
   }
 
   @Override
@@ -56,5 +58,10 @@ record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFor
 
   private SparseMatrix matrix(PlanContext context) {
     return ((MatrixHandle.Sparse) context.outputOf(input)).matrix();
+  }
+
+  private Encoder.Schema schema(PlanContext context) {
+    return new Encoder.Schema(
+        context.outputOf(input).shape(), format.type(), OptionalLong.of(matrix(context).entries()));
   }
 }

@@ -15,11 +15,11 @@ import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.formats.matrix.ArrayHeader;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.text.NpySource;
+import io.evenkeel.formats.npy.ArrayHeader;
+import io.evenkeel.formats.npy.NpySource;
 import io.evenkeel.matrix.MultiplyJobType;
 import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.request.MultiplyRequest;
@@ -52,7 +52,7 @@ class MultiplyPlannerTest {
       long inner = length(random);
       long columns = length(random);
       if (Stream.of(1.0 * rows * inner, 1.0 * inner * columns, 1.0 * rows * columns)
-          .anyMatch(entries -> entries * 8 > Shape.MOST_BYTES)) {
+          .anyMatch(entries -> entries * 8 > Shape.MAX_BYTES)) {
         continue;
       }
       planned++;

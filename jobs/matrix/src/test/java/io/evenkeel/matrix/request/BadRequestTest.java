@@ -7,13 +7,13 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
-import io.evenkeel.formats.matrix.ArrayHeader;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.NpyHeader;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.text.NpySource;
-import io.evenkeel.formats.text.Sources;
+import io.evenkeel.formats.npy.ArrayHeader;
+import io.evenkeel.formats.npy.NpyFormat;
+import io.evenkeel.formats.npy.NpySource;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -80,7 +80,7 @@ class BadRequestTest {
   }
 
   private NpySource open(Path file) throws IOException {
-    return Sources.npy(files, file.toUri());
+    return NpyFormat.open(files, file.toUri());
   }
 
   private void check(Path file, boolean overwrite) throws IOException {

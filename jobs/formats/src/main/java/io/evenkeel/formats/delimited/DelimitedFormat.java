@@ -1,0 +1,75 @@
+package io.evenkeel.formats.delimited;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.evenkeel.formats.io.PartOutput;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.FileFormat;
+import io.evenkeel.formats.spi.Input;
+import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.text.Preview;
+import io.evenkeel.formats.text.TextSource;
+import io.evenkeel.formats.text.TextSplit;
+import io.evenkeel.formats.text.TextWriter;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** CSV, TSV and their dialects. A name chooses the delimiter only for writing. */
+public final class DelimitedFormat implements FileFormat {
+  @Override
+  public Detection detection() {
+    return Detection.FALLBACK;
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of(".csv", ".tsv");
+  }
+
+  @Override
+  public Map<String, Class<?>> descriptors() {
+    return Map.of("text", TextSource.class, "lines", TextSplit.class, "table", TableLayout.class);
+  }
+
+  @Override
+  public Optional<Source> probe(Input input) throws IOException {
+    try (Preview preview = new Preview(input)) {
+      return Optional.of(
+          new TableSniffer(input.name(), preview.first(), preview, input.options(), input.notices())
+              .source());
+    }
+  }
+
+  @Override
+  public Optional<Encoder> encoder(String extension) {
+    return Optional.of(new TableEncoder(extension.equals(".tsv") ? '\t' : ','));
+  }
+
+  private record TableEncoder(char delimiter) implements Encoder {
+    @Override
+    public Set<Trait> traits() {
+      return Set.of(Trait.ENTRIES, Trait.IDS);
+    }
+
+    @Override
+    public Cost cost(ElementType type) {
+      return Cost.TEXT;
+    }
+
+    @Override
+    public byte[] header(Schema schema) {
+      String names = schema.entries().isPresent() ? "row,column,value\n" : "";
+      return names.replace(',', delimiter).getBytes(US_ASCII);
+    }
+
+    @Override
+    public Writer open(Part part, PartOutput out) {
+      return new TextWriter(part, out, delimiter, part.columns(), /* firstIndex= */ 0);
+    }
+  }
+}

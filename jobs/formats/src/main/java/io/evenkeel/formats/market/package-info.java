@@ -1,0 +1,2 @@
+/** Matrix Market files. Start at {@link MarketFormat}. */
+package io.evenkeel.formats.market;

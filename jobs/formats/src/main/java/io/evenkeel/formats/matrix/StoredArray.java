@@ -1,0 +1,96 @@
+package io.evenkeel.formats.matrix;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.StoredBytes;
+import io.evenkeel.common.text.Figures;
+
+/**
+ * A dense matrix in binary. A vector is one column.
+ *
+ * @param slabColumns for {@link Order#SLABS}, the columns of each but the last
+ */
+public record StoredArray(
+    @JsonProperty("file") StoredBytes file,
+    @JsonProperty("dataOffset") int dataOffset,
+    @JsonProperty("type") StoredType type,
+    @JsonProperty("bigEndian") boolean bigEndian,
+    @JsonProperty("rows") long rows,
+    @JsonProperty("columns") long columns,
+    @JsonProperty("order") Order order,
+    @JsonProperty("slabColumns") int slabColumns) {
+
+  /** How the entries follow one another. */
+  public enum Order {
+    @JsonProperty("ROWS")
+    ROWS,
+    @JsonProperty("COLUMNS")
+    COLUMNS,
+    /** Groups of columns, each stored row by row: halfway from columns to rows. */
+    @JsonProperty("SLABS")
+    SLABS,
+    /** Column by column, from the diagonal down. */
+    @JsonProperty("SYMMETRIC")
+    SYMMETRIC,
+    /** Column by column, below the diagonal. */
+    @JsonProperty("SKEW")
+    SKEW;
+
+    public boolean isTriangle() {
+      return this == SYMMETRIC || this == SKEW;
+    }
+  }
+
+  public StoredArray {
+    if (order == Order.COLUMNS && (rows <= 1 || columns <= 1)) {
+      order = Order.ROWS;
+    }
+  }
+
+  /** A working file, which has no header. */
+  public static StoredArray bare(StoredBytes file, ElementType type, Shape shape, Order order) {
+    return new StoredArray(
+        file, 0, StoredType.of(type), false, shape.rows(), shape.columns(), order, 1);
+  }
+
+  public long entries() {
+    return rows * columns;
+  }
+
+  /** The same layout, in another file. */
+  public StoredArray in(StoredBytes other) {
+    return new StoredArray(other, dataOffset, type, bigEndian, rows, columns, order, slabColumns);
+  }
+
+  /**
+   * Makes sure that a file of this length holds every entry.
+   *
+   * @throws BadInputException if not
+   */
+  public void checkLength(String name, Shape shape, long length) {
+    long needed = entries() * type.bytes();
+    long held = length - dataOffset;
+    if (held < needed) {
+      throw new BadInputException(
+          "%s is cut off: %s in %s needs %s of data, but it holds %s. Copy or save it again."
+              .formatted(name, shape, type, Figures.count(needed, "byte"), Figures.number(held)));
+    }
+  }
+
+  /** Whether a product can read it as it is. */
+  public boolean suitsKernels() {
+    return type.suitsKernels() && (order == Order.ROWS || order == Order.COLUMNS);
+  }
+
+  /** The same bytes as the transpose, for an array that is stored by rows or by columns. */
+  public StoredArray transposed() {
+    Order other =
+        switch (order) {
+          case ROWS -> Order.COLUMNS;
+          case COLUMNS -> Order.ROWS;
+          default -> throw new IllegalStateException("Cannot transpose " + order);
+        };
+    return new StoredArray(
+        file, dataOffset, type, bigEndian, /* rows= */ columns, /* columns= */ rows, other, 1);
+  }
+}

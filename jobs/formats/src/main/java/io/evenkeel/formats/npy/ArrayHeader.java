@@ -1,0 +1,188 @@
+package io.evenkeel.formats.npy;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.StoredBytes;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.formats.matrix.NpyHeader;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.matrix.StoredType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The start of a NumPy {@code .npy} file: a magic string, a version, a length and a Python
+ * dictionary of that length.
+ *
+ * @param dataOffset where the entries begin
+ */
+public record ArrayHeader(
+    @JsonProperty("type") StoredType type,
+    @JsonProperty("bigEndian") boolean bigEndian,
+    @JsonProperty("fortranOrder") boolean fortranOrder,
+    @JsonProperty("shape") Shape shape,
+    @JsonProperty("dataOffset") int dataOffset) {
+  /** The longest header that is read. NumPy writes 128 bytes for a matrix. */
+  public static final int MAX_BYTES = 1 << 17;
+
+  static final String MAGIC = NpyHeader.MAGIC;
+  private static final Pattern DESCR = entry("descr", "u?['\"]([^'\"]{0,40})['\"]");
+  private static final Pattern FIELDS = entry("descr", "[\\[({]");
+  private static final Pattern ORDER = entry("fortran_order", "(True|False)\\b");
+  private static final Pattern SHAPE = entry("shape", "\\(([^()]*+)\\)");
+  private static final Pattern LENGTH = Pattern.compile("([0-9]{1,18})[Ll]?");
+  private static final Pattern TYPE = Pattern.compile("([<>=|]?)([a-zA-Z?])([0-9]*).*");
+
+  /**
+   * Parses the header of a matrix or a vector.
+   *
+   * @param name the file, for messages
+   * @param start its first {@link #MAX_BYTES} bytes, or all of a shorter file
+   * @throws BadInputException if it is anything else
+   */
+  public static ArrayHeader parse(String name, byte[] start) {
+    String text = new String(start, ISO_8859_1);
+    if (!text.startsWith(MAGIC)) {
+      throw new BadInputException(name + notNpy(text));
+    }
+    if (start.length < MAGIC.length() + 2 + Integer.BYTES) {
+      throw cutOff(name);
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN);
+    int major = Byte.toUnsignedInt(bytes.position(MAGIC.length()).get());
+    int minor = Byte.toUnsignedInt(bytes.get());
+    if (major < 1 || major > 3 || minor != 0) {
+      throw new BadInputException(
+          "%s is in .npy version %s.%s. Only versions 1.0, 2.0 and 3.0 can be read."
+              .formatted(name, major, minor));
+    }
+    long length =
+        major == 1
+            ? Short.toUnsignedLong(bytes.getShort())
+            : Integer.toUnsignedLong(bytes.getInt());
+    long end = bytes.position() + length;
+    if (end > MAX_BYTES) {
+      throw damaged(name, "it is longer than the limit of " + Figures.bytes(MAX_BYTES));
+    }
+    if (end > start.length) {
+      throw cutOff(name);
+    }
+    return parseDictionary(name, text.substring(bytes.position(), (int) end).strip(), (int) end);
+  }
+
+  public long dataBytes() {
+    return shape.entries() * type.bytes();
+  }
+
+  public ByteOrder byteOrder() {
+    return bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+  }
+
+  /** The array that follows this header in a file. */
+  public StoredArray array(StoredBytes file) {
+    StoredArray.Order order = fortranOrder ? StoredArray.Order.COLUMNS : StoredArray.Order.ROWS;
+    return new StoredArray(
+        file, dataOffset, type, bigEndian, shape.rows(), shape.columns(), order, 1);
+  }
+
+  private static ArrayHeader parseDictionary(String name, String dictionary, int dataOffset) {
+    if (!dictionary.startsWith("{") || !dictionary.endsWith("}")) {
+      throw damaged(name, "it is not a dictionary");
+    }
+    if (FIELDS.matcher(dictionary).find()) {
+      throw new BadInputException(
+          name + " holds a structured array, not a matrix. Save its numbers as one plain array.");
+    }
+    Shape shape = parseShape(name, value(name, dictionary, SHAPE, "shape"));
+    String descr = value(name, dictionary, DESCR, "descr");
+    StoredType type = parseType(name, descr);
+    shape.checkSize(name, type.computedAs());
+    boolean fortranOrder = value(name, dictionary, ORDER, "fortran_order").equals("True");
+    return new ArrayHeader(type, descr.startsWith(">"), fortranOrder, shape, dataOffset);
+  }
+
+  private static Shape parseShape(String name, String tuple) {
+    List<Long> lengths = new ArrayList<>();
+    String[] items = tuple.split(",", -1);
+    int count = items[items.length - 1].isBlank() ? items.length - 1 : items.length;
+    for (int i = 0; i < count; i++) {
+      Matcher length = LENGTH.matcher(items[i].strip());
+      if (!length.matches()) {
+        throw damaged(name, "its shape is not a list of lengths");
+      }
+      lengths.add(Long.parseLong(length.group(1)));
+    }
+    if (count < 1 || count > 2) {
+      throw new BadInputException(
+          "%s holds a %s-dimensional array, not a matrix or a vector. Reshape it to two dimensions."
+              .formatted(name, count));
+    }
+    return new Shape(lengths);
+  }
+
+  private static StoredType parseType(String name, String descr) {
+    Matcher parts = TYPE.matcher(descr);
+    if (!parts.matches() || !descr.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+      throw damaged(name, "its 'descr' names no type");
+    }
+    return StoredType.named(descr.substring(parts.end(1)))
+        .orElseThrow(() -> unsupported(name, descr, parts.group(2)));
+  }
+
+  private static BadInputException unsupported(String name, String descr, String kind) {
+    String holds =
+        switch (kind) {
+          case "c" -> "complex numbers";
+          case "f" -> "floats of another width";
+          case "O" -> "Python objects";
+          case "S", "U" -> "text";
+          case "M", "m" -> "times";
+          default -> "entries of another type";
+        };
+    String remedy =
+        kind.equals("c")
+            ? "Save its real and imaginary parts as two matrices."
+            : "Convert it with astype('float64') and save it again.";
+    return new BadInputException(
+        "%s holds %s ('%s'), but only real numbers can be read. %s"
+            .formatted(name, holds, descr, remedy));
+  }
+
+  private static String notNpy(String start) {
+    if (start.isEmpty()) {
+      return " is empty. Write the matrix to it with numpy.save.";
+    }
+    if (start.startsWith("PK\3\4")) {
+      return " is a zip archive, such as an .npz file. Unpack it and name one .npy file.";
+    }
+    return " is not a NumPy .npy file. Write the matrix with numpy.save.";
+  }
+
+  private static Pattern entry(String key, String value) {
+    return Pattern.compile("['\"]" + key + "['\"]\\s*+:\\s*+" + value);
+  }
+
+  private static String value(String name, String dictionary, Pattern entry, String key) {
+    Matcher matcher = entry.matcher(dictionary);
+    if (!matcher.find()) {
+      throw damaged(name, "it has no valid '" + key + "'");
+    }
+    return matcher.group(1);
+  }
+
+  private static BadInputException cutOff(String name) {
+    return new BadInputException(name + " is cut off within its header. Copy or save it again.");
+  }
+
+  private static BadInputException damaged(String name, String fault) {
+    return new BadInputException(
+        name + " has a damaged .npy header: " + fault + ". Copy or save it again.");
+  }
+}

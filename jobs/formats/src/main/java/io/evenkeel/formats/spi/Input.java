@@ -1,0 +1,69 @@
+package io.evenkeel.formats.spi;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PartFiles;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.formats.io.Compression;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+
+/** A user's file or directory of parts, as {@link FileFormat#probe} sees it. */
+public final class Input {
+  private static final int SIGNATURE_BYTES = 16;
+
+  private final FileSystems fileSystems;
+  private final String name;
+  private final List<PinnedFile> parts;
+  private final TableOptions options;
+  private final Notices notices;
+  private final String signature;
+
+  Input(FileSystems fileSystems, URI path, TableOptions options, Notices notices)
+      throws IOException {
+    this.fileSystems = fileSystems;
+    this.name = FileSystems.display(path);
+    this.parts = PartFiles.pin(fileSystems, path);
+    this.options = options;
+    this.notices = notices;
+    this.signature =
+        new String(Compression.readStart(fileSystems, firstPart(), SIGNATURE_BYTES), ISO_8859_1);
+  }
+
+  /** Whether a file has this extension, in any letter case and perhaps before {@code .gz}. */
+  public static boolean hasExtension(String name, String extension) {
+    return FileFormats.extensionOf(name).equals(extension);
+  }
+
+  public FileSystems fileSystems() {
+    return fileSystems;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public List<PinnedFile> parts() {
+    return parts;
+  }
+
+  /** The first that is not empty, if any is not. */
+  public PinnedFile firstPart() {
+    return parts.stream().filter(part -> part.length() > 0).findFirst().orElse(parts.get(0));
+  }
+
+  /** Whether that part begins with these Latin-1 bytes, after any gzip. */
+  public boolean startsWith(String magic) {
+    return signature.startsWith(magic);
+  }
+
+  public TableOptions options() {
+    return options;
+  }
+
+  public Notices notices() {
+    return notices;
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * What a file format implements, and how jobs find one. Start at {@link FileFormat}. {@link Source}
+ * and {@link InputSplit} read, {@link Encoder} writes, and {@link FileFormats} is the registry.
+ */
+package io.evenkeel.formats.spi;

@@ -1,0 +1,6 @@
+/**
+ * What the formats with a record a line share. Such a format probes through a {@link Preview} and
+ * supplies a {@link LineSyntax}. {@link TextSource} and {@link TextSplit} do the rest of the
+ * reading.
+ */
+package io.evenkeel.formats.text;

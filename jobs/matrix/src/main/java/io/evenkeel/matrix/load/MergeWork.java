@@ -1,0 +1,41 @@
+package io.evenkeel.matrix.load;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.formats.matrix.ElementType;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Merges sorted runs into the rows of a sparse matrix. A unit is a band of rows.
+ *
+ * @param parts those of the runs that are not empty
+ * @param bands the first row of each, and then the number of rows
+ */
+public record MergeWork(
+    @JsonProperty("runs") PartedFile runs,
+    @JsonProperty("parts") List<Part> parts,
+    @JsonProperty("bands") List<Long> bands,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("directory") URI directory)
+    implements Work {
+  /**
+   * The runs of one parse attempt.
+   *
+   * @param keyOffset to add to their keys, if the attempt could not know its first row
+   */
+  public record Part(
+      @JsonProperty("entries") long entries, @JsonProperty("keyOffset") long keyOffset) {}
+
+  Range rows(Range units) {
+    return new Range(bands.get((int) units.from()), bands.get((int) units.to()));
+  }
+
+  @Override
+  public Optional<String> describe(Range range) {
+    return Optional.of("merging rows " + rows(range).inWords());
+  }
+}

@@ -1,0 +1,22 @@
+package io.evenkeel.matrix.load;
+
+import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What parsing leaves: bare values, or the sorted runs of a sparse matrix.
+ *
+ * @param shape as it is in the user's file
+ * @param reports those of the attempts, in the order of the input
+ */
+record ParsedInput(PartedFile file, Shape shape, MatrixHandle.Ids ids, List<ParseResult> reports)
+    implements Dataset {
+  @Override
+  public Stream<String> workingFiles() {
+    return Stream.concat(Dataset.workingFiles(file), ids.workingFiles());
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * Operators that take a user's file, in any format, to a matrix in binary. Start at {@link
+ * Loading}. Each operator plans the work that bears its name.
+ */
+package io.evenkeel.matrix.load;
