@@ -61,7 +61,10 @@ public interface WorkerLoad {
 
   List<Sent> sent();
 
-  /** False if the task has failed here and another worker has yet to try it. */
+  /**
+   * False if the task has failed less often on another host, or has failed on this worker and not
+   * on an equal one. Some worker always accepts a task.
+   */
   boolean accepts(Task task);
 
   /** Whether the task has been moved away from this worker before. */

@@ -5,8 +5,9 @@ import java.util.concurrent.CompletableFuture;
 /** Where a master records what its successor would need. */
 public interface Journal {
   /**
-   * Completes when this entry and all before it would survive the master's death. It never
-   * completes for a master that has been replaced.
+   * Completes when this entry and all before it, even those whose append failed, would survive the
+   * master's death. It never completes for a master that has been replaced. Appending a job's
+   * latest entry again changes nothing, so that is how to retry.
    */
   CompletableFuture<Void> append(JournalEntry entry);
 

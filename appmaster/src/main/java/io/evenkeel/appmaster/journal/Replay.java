@@ -78,11 +78,19 @@ public final class Replay {
     if (entry instanceof JournalEntry.Submitted submitted) {
       jobs.put(submitted.job().id(), new RecordedJob(submitted));
     } else if (entry instanceof JournalEntry.Completed completed) {
-      job(completed.jobId()).completions.add(completed.completion());
+      List<Completion> completions = job(completed.jobId()).completions;
+      if (completions.isEmpty()
+          || !completions.get(completions.size() - 1).equals(completed.completion())) {
+        completions.add(completed.completion());
+      }
     } else if (entry instanceof JournalEntry.Committing committing) {
       job(committing.jobId()).committing = true;
     } else if (entry instanceof JournalEntry.Ended end) {
-      RecordedJob job = job(end.status().id());
+      RecordedJob job = jobs.get(end.status().id());
+      if (job == null || job.ending != null) {
+        // A retry, which may even come after the job has been forgotten.
+        return;
+      }
       job.ending = end.status();
       job.completions.clear();
       ended.add(end.status().id());

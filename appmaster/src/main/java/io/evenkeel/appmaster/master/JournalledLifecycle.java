@@ -27,7 +27,7 @@ final class JournalledLifecycle implements JobLifecycle {
 
   private final JobSubmission submission;
   private final Job job;
-  private final Journal journal;
+  private final JobJournal journal;
   private final FileSystems fileSystems;
   private final Executor io;
   private CompletableFuture<Void> last;
@@ -43,7 +43,7 @@ final class JournalledLifecycle implements JobLifecycle {
     this.submission = submission;
     this.job = job;
     this.last = recorded;
-    this.journal = journal;
+    this.journal = new JobJournal(journal);
     this.fileSystems = fileSystems;
     this.io = io;
   }
@@ -55,8 +55,12 @@ final class JournalledLifecycle implements JobLifecycle {
 
   @Override
   public void record(Completion completion) {
-    // If this fails, the entry for the commit writes it again or fails the job.
     var unused = journal.append(new JournalEntry.Completed(submission.id(), completion));
+  }
+
+  @Override
+  public CompletableFuture<Void> flush() {
+    return journal.flush();
   }
 
   @Override

@@ -21,6 +21,7 @@ import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.RequestReference;
 import io.evenkeel.common.lease.LeaseRequest;
@@ -311,7 +312,7 @@ public final class Master {
       return;
     }
     JobSubmission submission = recorded.submitted().job();
-    Job job = plan(recorded.submitted(), request.get());
+    Job job = replan(recorded.submitted(), request.get());
     CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
     Optional<JobStatus> ending = recorded.ending();
     if (ending.isPresent()) {
@@ -363,6 +364,17 @@ public final class Master {
     book.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
     if (job instanceof TransferJob transfer) {
       leases.add(submission.id(), transfer);
+    }
+  }
+
+  private Job replan(JournalEntry.Submitted submitted, JobRequest request) {
+    try {
+      return plan(submitted, request);
+    } catch (RuntimeException | Error e) {
+      return new UnplannedJob(
+          request,
+          new JobContext(submitted.job().id(), submitted.shape(), submitted.workers(), fileSystems),
+          e);
     }
   }
 

@@ -42,6 +42,7 @@ final class Attempt {
   private boolean overtaken;
   private boolean shrunk;
   private boolean backup;
+  private boolean spansPause;
   private double startedAt;
   private List<Phase.Change> phases;
   private Migration.@Nullable Reason promiseReason;
@@ -93,6 +94,15 @@ final class Attempt {
   /** Whether a backup of it is expected to finish first. */
   boolean isOvertaken() {
     return overtaken;
+  }
+
+  /** Whether the scheduler has been paused since it began, so that it cannot be timed from here. */
+  boolean spansPause() {
+    return spansPause;
+  }
+
+  void markPause() {
+    spansPause = true;
   }
 
   /** Its share of the worker's time so far. */
@@ -187,6 +197,7 @@ final class Attempt {
   Optional<Attempt> leaveTwin() {
     Attempt other = twin;
     twin = null;
+    overtaken = false;
     if (other != null) {
       other.twin = null;
       other.overtaken = false;

@@ -21,6 +21,11 @@ final class Dispatcher {
 
   private static final int MOST_ORDERED = 3;
 
+  /**
+   * Every report repeats the results that await the journal, so an outage must not pile them up.
+   */
+  static final int MAX_RETAINED = 256;
+
   private final Workers workers;
   private final Timing timing;
   private final String attemptPrefix;
@@ -47,7 +52,8 @@ final class Dispatcher {
     }
     worker
         .takeChangedOrders()
-        .ifPresent(orders -> workers.send(worker.id(), new Orders(++version, orders)));
+        .ifPresent(
+            orders -> workers.send(worker.id(), new Orders(++version, orders, worker.retained())));
   }
 
   /** Starts an attempt at a task that is in no queue. */
@@ -61,6 +67,9 @@ final class Dispatcher {
   }
 
   private boolean hasRoom(WorkerState worker, double now) {
+    if (worker.retainedCount() >= MAX_RETAINED) {
+      return false;
+    }
     int held = worker.ordered().size();
     return held == 0
         || (held < MOST_ORDERED && WorkerState.secondsLeft(worker.ordered(), now) < timing.lead());
@@ -91,7 +100,7 @@ final class Dispatcher {
     while (!lane.queued.isEmpty() && worker.inSlotsOf(job).size() < LEASES_PER_WORKER) {
       Task next = lane.queued.first();
       // A dead worker refuses at once, and would use up a task's tries before its death was known.
-      if (job.setbacks().hasFailedOnSince(next, worker.id(), worker.heardAt())) {
+      if (job.failures().hasFailedOnSince(next, worker.id(), worker.heardAt())) {
         return;
       }
       start(job, worker, firstPiece(lane.queued, next), now);

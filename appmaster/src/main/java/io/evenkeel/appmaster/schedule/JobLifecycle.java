@@ -8,7 +8,14 @@ import java.util.function.Consumer;
 public interface JobLifecycle {
   CompletableFuture<Void> prepare();
 
+  /** Appends a result to the journal, without waiting for it. */
   void record(Completion completion);
+
+  /**
+   * Completes when the results recorded so far, and the ending once {@link #close} has completed,
+   * would survive the master's death. After a failure, another call tries again.
+   */
+  CompletableFuture<Void> flush();
 
   CompletableFuture<Void> commit();
 
@@ -26,6 +33,11 @@ public interface JobLifecycle {
       @Override
       public void record(Completion completion) {
         journal.accept(completion);
+      }
+
+      @Override
+      public CompletableFuture<Void> flush() {
+        return prepare();
       }
 
       @Override

@@ -147,9 +147,12 @@ final class JobLoads implements Loads {
 
     @Override
     public boolean accepts(Task task) {
-      Setbacks setbacks = job.setbacks();
-      return !setbacks.hasFailedOn(task, id())
-          || workers.stream().allMatch(other -> setbacks.hasFailedOn(task, other.id()));
+      long here = aversion(task);
+      return here == 0 || workers.stream().allMatch(other -> other.aversion(task) >= here);
+    }
+
+    private long aversion(Task task) {
+      return job.failures().aversion(task, worker.identity());
     }
   }
 }

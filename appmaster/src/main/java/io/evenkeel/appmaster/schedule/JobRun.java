@@ -16,27 +16,38 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * The tasks of one job. Until it is accepted, each unit is in exactly one place: unplaced, in a
- * lane's queue, or in an attempt.
+ * The tasks of one job. Until it is accepted, each unit is in exactly one place: waiting for the
+ * journal, unplaced, in a lane's queue, or in an attempt.
  */
 final class JobRun {
+  private static final Logger LOG = LoggerFactory.getLogger(JobRun.class);
+
   private final JobTicket ticket;
-  private final double plannedAt;
+  private final DoubleSupplier wallClock;
+  private final double plannedAtWallTime;
+  private final GroupCommit journal;
+  private final Set<Task> awaitingJournal = new LinkedHashSet<>();
+  private final Set<WorkerState> excluded = new HashSet<>();
   private final Map<String, Equivalent> equivalents = new HashMap<>();
 
   private final List<Attempt> inDoubt = new ArrayList<>();
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private final Map<Task, Set<String>> formerOwners = new HashMap<>();
-  private final Setbacks setbacks = new Setbacks();
+  private final FailureTracker failures = new FailureTracker();
   private final JobTally tally = new JobTally();
   private final Chronicler chronicler;
   private final CompletableFuture<JobStatus> ending = new CompletableFuture<>();
@@ -53,21 +64,30 @@ final class JobRun {
   private double startedAt = Double.NaN;
   private double progressAtStart;
   private @Nullable WorkerState firstWorker;
+  private @Nullable Failure fault;
 
-  JobRun(JobTicket ticket, JobHistory history, double now) {
+  JobRun(JobTicket ticket, JobHistory history, Scheduler.Setup setup, double now) {
     this.ticket = ticket;
-    this.plannedAt = now - history.seconds();
-    this.chronicler = new Chronicler(plannedAt, now);
+    this.wallClock = setup.clockSeconds();
+    this.plannedAtWallTime = wallClock.getAsDouble() - history.seconds();
+    this.journal = new GroupCommit(ticket.lifecycle(), setup.ownThread());
+    this.chronicler = new Chronicler(now - history.seconds(), now);
     // Only a queue in order of name can find each of many results quickly.
-    unplaced =
-        history.completions().isEmpty() ? newQueue() : new TaskQueue(this::equivalent, false);
+    this.unplaced = new TaskQueue(this::equivalent, false);
+    guard(() -> replay(history));
+  }
+
+  private void replay(JobHistory history) {
+    if (history.completions().isEmpty()) {
+      unplaced = newQueue();
+    }
     emit(ticket.job().firstTasks());
     for (Completion completion : history.completions()) {
       Accepted accepted = completion.accepted();
       Task task =
           carve(accepted.stage(), accepted.range())
               .orElseThrow(() -> new IllegalStateException(accepted + " is not part of " + id()));
-      accept(task, completion);
+      emit(credit(task, completion));
     }
     if (!history.completions().isEmpty()) {
       List<Task> left = unplaced.all();
@@ -96,8 +116,29 @@ final class JobRun {
     return chronicler;
   }
 
-  Setbacks setbacks() {
-    return setbacks;
+  FailureTracker failures() {
+    return failures;
+  }
+
+  GroupCommit journal() {
+    return journal;
+  }
+
+  /** Runs code that calls the job's planner or policy. What it throws is this job's fault alone. */
+  void guard(Runnable action) {
+    try {
+      action.run();
+    } catch (RuntimeException | Error e) {
+      if (fault == null) {
+        LOG.error("{} cannot be scheduled", id(), e);
+        fault = Failure.of(e).prefixed("The job could not be scheduled");
+      }
+    }
+  }
+
+  /** Why the job cannot go on, if its own code has thrown or its journal stays unwritable. */
+  Optional<Failure> fault(double now) {
+    return fault == null ? journal.lastingFailure(now) : Optional.of(fault);
   }
 
   CompletableFuture<JobStatus> ending() {
@@ -115,7 +156,7 @@ final class JobRun {
   void start(double now) {
     become(JobState.RUNNING);
     startedAt = now;
-    progressAtStart = shareDone(0);
+    guard(() -> progressAtStart = shareDone(0));
   }
 
   double slowdownOn(WorkerState worker) {
@@ -146,15 +187,20 @@ final class JobRun {
   }
 
   boolean isRunnable() {
-    return prepared && isOpen();
+    return prepared && isOpen() && fault == null;
   }
 
   boolean isComplete() {
     return isLeased() ? finished : unitsLeft == 0;
   }
 
-  boolean isOverdue(double now) {
-    return ticket.timeoutSeconds() > 0 && now - plannedAt > ticket.timeoutSeconds();
+  boolean isOverdue() {
+    return ticket.timeoutSeconds() > 0 && wallSeconds() > ticket.timeoutSeconds();
+  }
+
+  /** Its age as its user sees it, which includes the scheduler's pauses. */
+  private double wallSeconds() {
+    return wallClock.getAsDouble() - plannedAtWallTime;
   }
 
   boolean needsPlanning(double now) {
@@ -185,14 +231,17 @@ final class JobRun {
     return unplaced;
   }
 
+  Collection<Task> awaitingJournal() {
+    return awaitingJournal;
+  }
+
   /** Attempts on workers that have been written off but may still be running them. */
   List<Attempt> inDoubt() {
     return inDoubt;
   }
 
-  List<Attempt> takeInDoubt(String worker) {
-    List<Attempt> taken =
-        inDoubt.stream().filter(attempt -> attempt.worker().id().equals(worker)).toList();
+  List<Attempt> takeInDoubt(Predicate<Attempt> which) {
+    List<Attempt> taken = inDoubt.stream().filter(which).toList();
     inDoubt.removeAll(taken);
     return taken;
   }
@@ -206,7 +255,7 @@ final class JobRun {
   }
 
   void openLane(WorkerState worker) {
-    lanes.putIfAbsent(worker.id(), new Lane(worker, this::newQueue));
+    guard(() -> lanes.putIfAbsent(worker.id(), new Lane(worker, this::newQueue)));
     tally.note(worker.identity(), worker.kernel());
     chronicler.joined(worker.identity());
     firstWorker = firstWorker == null ? worker : firstWorker;
@@ -216,8 +265,33 @@ final class JobRun {
   void closeLane(String worker) {
     Lane lane = lanes.remove(worker);
     if (lane != null) {
-      lane.queued.all().forEach(this::unplace);
+      guard(() -> lane.queued.all().forEach(this::unplace));
     }
+  }
+
+  /** Closes the lanes of the workers on which this job keeps failing, and reopens them in time. */
+  void excludeFailingWorkers(Roster roster, double now) {
+    if (excluded.isEmpty() && !failures.isAnyFailing()) {
+      return;
+    }
+    List<WorkerState> staying = roster.staying();
+    Set<WorkerState> failing = new HashSet<>(failures.excluded(staying, now));
+    for (WorkerState worker : staying) {
+      if (failing.contains(worker)) {
+        if (lanes.containsKey(worker.id())) {
+          LOG.warn(
+              "{} keeps failing on {} of {}, which gets none of its tasks for a while",
+              id(),
+              worker.id(),
+              worker.identity().host());
+          closeLane(worker.id());
+        }
+      } else if (excluded.contains(worker)) {
+        openLane(worker);
+      }
+    }
+    excluded.clear();
+    excluded.addAll(failing);
   }
 
   void unplace(Task task) {
@@ -277,19 +351,42 @@ final class JobRun {
     return task;
   }
 
+  /**
+   * The tasks that a result makes possible wait until it is in the journal. So whatever a new
+   * master finds on a worker is part of the plan that it replays.
+   */
   void accept(Task task, Completion completion) {
+    guard(
+        () -> {
+          List<Task> next = List.copyOf(credit(task, completion));
+          if (!next.isEmpty()) {
+            next.forEach(this::count);
+            awaitingJournal.addAll(next);
+            journal.whenDurable(() -> guard(() -> next.forEach(this::release)));
+          }
+        });
+  }
+
+  private void release(Task task) {
+    awaitingJournal.remove(task);
+    unplace(task);
+  }
+
+  private List<Task> credit(Task task, Completion completion) {
     unitsLeft -= task.range().length();
     unitSecondsDone += task.range().length() * task.stage().unitSeconds();
     formerOwners.remove(task);
     tally.credit(completion);
     chronicler.accepted(task, completion.worker());
-    emit(ticket.job().onAccepted(completion.accepted()));
+    return ticket.job().onAccepted(completion.accepted());
   }
 
   /** The job now. Its progress never falls, even when a lost worker's share is done again. */
   JobStatus status(double now, double unitSecondsUnderWay, @Nullable Failure failure) {
     // A leased job's total grows as its client lists.
-    progress = Math.max(isLeased() ? 0 : progress, shareDone(unitSecondsUnderWay));
+    guard(() -> progress = Math.max(isLeased() ? 0 : progress, shareDone(unitSecondsUnderWay)));
+    Map<String, Long> figures = new HashMap<>();
+    guard(() -> figures.putAll(Map.copyOf(ticket.job().figures())));
     double gained = progress - progressAtStart;
     Double secondsLeft =
         state == JobState.RUNNING && gained > 0
@@ -301,18 +398,18 @@ final class JobRun {
         ticket.policyName(),
         state,
         progress,
-        now - plannedAt,
+        wallSeconds(),
         secondsLeft,
         tally.migrations(),
         tally.retries(),
-        tally.withBackups(ticket.job().figures()),
+        tally.withBackups(figures),
         tally.shares(),
         failure);
   }
 
   private double shareDone(double unitSecondsUnderWay) {
     double total = ticket.job().totalUnitSeconds();
-    return isComplete()
+    return isComplete() && fault == null
         ? 1
         : total == 0 ? 0 : Math.min(1, (unitSecondsDone + unitSecondsUnderWay) / total);
   }
@@ -324,9 +421,13 @@ final class JobRun {
 
   void emit(List<Task> tasks) {
     for (Task task : tasks) {
-      unitsLeft += task.range().length();
-      repeatable &= task.stage().repeatable();
+      count(task);
       unplace(task);
     }
+  }
+
+  private void count(Task task) {
+    unitsLeft += task.range().length();
+    repeatable &= task.stage().repeatable();
   }
 }

@@ -94,17 +94,19 @@ public final class LeaseDesk {
 
   private void settle(Attempt attempt, LeaseResult result) {
     Failure failure = result.failure();
-    if (failure != null) {
+    if (failure != null && !attempt.spansPause()) {
       // The time was the worker's alone to lose, so the job's equivalent learns nothing from it.
       Task task = attempt.task();
       attempt
           .worker()
           .sendingSpeed()
           .observe(job.equivalent(task.stage()), task.size(), 0, attempt.seconds(now), now);
+    }
+    if (failure != null) {
       reconciler.fail(attempt, failure, now);
       return;
     }
-    if (result.bytes() > 0) {
+    if (result.bytes() > 0 && !attempt.spansPause()) {
       attempt.learn(1, attempt.seconds(now), now);
     }
     reconciler.succeed(attempt, new TaskResult(result.bytes(), result.bytes()), now);

@@ -98,6 +98,7 @@ public final class Overview {
       return List.of();
     }
     List<Task> tasks = new ArrayList<>(job.unplaced().all());
+    tasks.addAll(job.awaitingJournal());
     job.lanes().forEach(lane -> tasks.addAll(lane.queued.all()));
     Stream.concat(attempts(job), job.inDoubt().stream())
         .filter(attempt -> !attempt.isOvertaken())

@@ -20,11 +20,13 @@ import org.slf4j.LoggerFactory;
 /** Brings the scheduler's attempts into line with what has become of them on their workers. */
 final class Reconciler {
   private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
-  private static final int MOST_FAILURES_PER_TASK = 4;
+  private static final int MAX_TRIES_PER_TASK = 4;
 
+  private final Roster roster;
   private final BiConsumer<JobRun, Failure> failJob;
 
-  Reconciler(BiConsumer<JobRun, Failure> failJob) {
+  Reconciler(Roster roster, BiConsumer<JobRun, Failure> failJob) {
+    this.roster = roster;
     this.failJob = failJob;
   }
 
@@ -74,7 +76,9 @@ final class Reconciler {
     Completion completion = new Completion(accepted, worker.identity(), attempt.seconds(now));
     if (!job.isLeased()) {
       job.ticket().lifecycle().record(completion);
+      worker.retain(attempt.id(), job.journal());
     }
+    job.failures().addSuccess(worker.identity());
     job.accept(task, completion);
   }
 
@@ -88,11 +92,18 @@ final class Reconciler {
     WorkerIdentity worker = attempt.worker().identity();
     LOG.warn("{} of {} failed on {}: {}", task, job.id(), worker.id(), cause.message());
     Failure failure = cause.loggedAt(worker.log());
-    long failures = job.setbacks().add(task, worker.id(), now);
+    if (outcome == Span.Ending.LOST) {
+      job.failures().addLoss(task, worker, now);
+    } else {
+      job.failures().addFailure(task, worker, now);
+    }
     abandon(attempt, outcome, cause, now);
     if (failure.kind() != Failure.Kind.TRANSIENT) {
+      // It may be a command that ran. A master that missed the job's ending must not run it again.
+      attempt.worker().retain(attempt.id(), job.journal());
       failJob.accept(job, failure);
-    } else if (failures >= MOST_FAILURES_PER_TASK) {
+    } else if (job.failures().triesUsed(task, roster.staying()) >= MAX_TRIES_PER_TASK) {
+      long failures = job.failures().failures(task);
       failJob.accept(
           job,
           failure.prefixed(

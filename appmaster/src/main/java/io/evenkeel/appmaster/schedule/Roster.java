@@ -23,9 +23,11 @@ final class Roster {
   private final Set<WorkerState> leaving = new LinkedHashSet<>();
   private final Set<WorkerState> evicted = new HashSet<>();
   private final Set<String> departed = new LinkedHashSet<>();
+  private final Set<String> inherited = new LinkedHashSet<>();
   private Set<WorkerState> awake = new LinkedHashSet<>();
   private int wanted;
   private boolean resting;
+  private boolean complete;
   private double gatheredAt = Double.POSITIVE_INFINITY;
   private double allHeardAt = Double.POSITIVE_INFINITY;
   private double silenceCheckAt = Double.NEGATIVE_INFINITY;
@@ -101,16 +103,39 @@ final class Roster {
     return now >= gatheredAt || workers.size() >= wanted;
   }
 
-  /** Whether any worker of an earlier master that has yet to return would count as lost by now. */
+  /** Notes a worker of an earlier master, which is awaited until it reports or is dead. */
+  void inherit(String id) {
+    if (!workers.containsKey(id) && !hasDeparted(id)) {
+      inherited.add(id);
+    }
+  }
+
+  void confirmDead(String id) {
+    inherited.remove(id);
+  }
+
+  /** The inherited workers that should have reported by now, and have not been written off. */
+  List<String> overdue(double now) {
+    return now < allHeardAt
+        ? List.of()
+        : inherited.stream().filter(id -> !hasDeparted(id)).toList();
+  }
+
+  /**
+   * Whether every worker of an earlier master has reported or is dead. A ResourceManager that has
+   * restarted names some of them late, so too few workers are also a reason to wait a while.
+   */
   boolean hasHeardFromAll(double now) {
-    return now >= allHeardAt || workers.size() >= wanted;
+    return inherited.isEmpty() && (complete || workers.size() >= wanted || now >= allHeardAt);
   }
 
   WorkerState add(WorkerIdentity identity, double now) {
     WorkerState worker = new WorkerState(identity, timing, woken -> awake.add(woken));
     workers.put(identity.id(), worker);
+    inherited.remove(identity.id());
+    complete |= workers.size() >= wanted;
     gatheredAt = Math.min(gatheredAt, workers.size() >= wanted ? now : now + timing.gather());
-    allHeardAt = Math.min(allHeardAt, workers.size() >= wanted ? now : now + timing.silence());
+    allHeardAt = Math.min(allHeardAt, now + timing.silence());
     return worker;
   }
 

@@ -8,6 +8,7 @@ import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.protocol.PauseAwareClock;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.text.Figures;
 import java.time.Duration;
@@ -33,13 +34,17 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A migration is recall, confirm, reassign. A worker's units go to another only after that
  * worker has reported giving them up, or has been written off, after which nothing that it reports
- * counts. So each unit has one accepted result.
+ * of them counts. So each unit has one accepted result.
+ *
+ * <p>A worker keeps a result until the journal holds it, and is not released before. So a master's
+ * death loses no finished work.
  */
 public final class Scheduler {
   /**
    * What a scheduler is given.
    *
    * @param masterAttempt which of its application's masters this is
+   * @param clockSeconds wall time. The scheduler leaves its own pauses out of it
    * @param ownThread queues a call for the thread that makes all the others
    */
   public record Setup(
@@ -74,21 +79,28 @@ public final class Scheduler {
   private final Workers workers;
   private final Setup setup;
   private final Map<String, JobRun> jobs = new LinkedHashMap<>();
+
+  /** Jobs that have ended, but that a new master would still resume. */
+  private final Map<String, JobRun> closing = new LinkedHashMap<>();
+
   private final Archive archive = new Archive();
   private final Roster roster;
   private final TransferLoads transfers;
   private final Dispatcher dispatcher;
   private final Balancer balancer;
   private final Reconciler reconciler;
+  private final PauseAwareClock clock;
 
   public Scheduler(Workers workers, Setup setup) {
     this.workers = workers;
     this.setup = setup;
+    this.clock = new PauseAwareClock(setup.clockSeconds(), setup.timing().pause());
     this.roster = new Roster(setup.timing(), setup.wantedWorkers());
     this.transfers = new TransferLoads(setup.weighting(), jobs.values());
     this.dispatcher = new Dispatcher(workers, setup.timing(), setup.masterAttempt());
     this.balancer = new Balancer(dispatcher, transfers, setup.timing());
-    this.reconciler = new Reconciler((job, failure) -> abort(job, JobState.FAILED, failure));
+    this.reconciler =
+        new Reconciler(roster, (job, failure) -> abort(job, JobState.FAILED, failure));
   }
 
   public int masterAttempt() {
@@ -97,13 +109,17 @@ public final class Scheduler {
 
   /** Starts or resumes a job. The result completes once it has ended and been cleaned up. */
   public CompletableFuture<JobStatus> submit(JobTicket ticket, JobHistory history) {
-    JobRun job = new JobRun(ticket, history, now());
+    JobRun job = new JobRun(ticket, history, setup, now());
     jobs.put(job.id(), job);
     roster.wake();
     transfers.presume(roster.all(), job.isLeased());
     for (WorkerState worker : roster.staying()) {
       worker.speed(job).doubt(now());
       job.openLane(worker);
+    }
+    if (job.fault(now()).isPresent()) {
+      // The next step ends it.
+      return job.ending();
     }
     if (history.committing()) {
       commit(job);
@@ -152,19 +168,26 @@ public final class Scheduler {
             });
   }
 
+  /**
+   * Tells a new master of a worker that an earlier one had. No task that must not run twice starts
+   * until that worker has reported or is lost.
+   */
+  public void inherit(String workerId) {
+    roster.inherit(workerId);
+  }
+
   public void onReport(WorkerReport report) {
     String id = report.worker().id();
+    double now = now();
     if (roster.hasDeparted(id)) {
+      acceptLateResults(report, now);
       return;
     }
-    double now = now();
     Optional<WorkerState> known = roster.find(id);
     WorkerState worker = known.orElseGet(() -> register(report, now));
     if (known.isEmpty() || worker.hear(report, now)) {
       for (AttemptReport held : report.attempts()) {
-        worker
-            .ordered(held.attemptId())
-            .ifPresent(attempt -> reconciler.reconcile(attempt, held, now));
+        worker.ordered(held.attemptId()).ifPresent(attempt -> reconcile(attempt, held, now));
       }
     }
   }
@@ -172,37 +195,24 @@ public final class Scheduler {
   /** The worker is known to be dead. {@code cause} is null if no task can be to blame. */
   public void onWorkerLost(String workerId, @Nullable Failure cause) {
     writeOff(workerId, cause, now());
+    roster.confirmDead(workerId);
     for (JobRun job : List.copyOf(jobs.values())) {
-      job.takeInDoubt(workerId).forEach(attempt -> reconciler.reclaim(attempt, cause, now()));
+      job.takeInDoubt(attempt -> attempt.worker().id().equals(workerId))
+          .forEach(attempt -> reclaim(attempt, cause, now()));
     }
   }
 
   /** Acts on all that has happened since the last step, and on the time that has passed. */
   public void step() {
     double now = now();
-    for (WorkerState worker : roster.silent(now)) {
-      String message =
-          "Worker " + worker.id() + " was silent for " + Figures.seconds(setup.timing().silence());
-      Failure cause = new Failure(Failure.Kind.TRANSIENT, message, null, worker.identity().log());
-      writeOff(worker.id(), cause, now);
-      workers.discard(worker.id(), cause);
-    }
+    roster.silent(now).forEach(worker -> discard(worker.id(), worker.identity().log(), now));
+    jobs.values().forEach(job -> job.journal().step(now));
+    closing.values().forEach(job -> job.journal().step(now));
+    closing.values().removeIf(job -> job.journal().isIdle());
     resize(now);
     for (JobRun job : List.copyOf(jobs.values())) {
-      Optional<String> refusal = job.ticket().job().refusal();
-      if (refusal.isPresent()) {
-        abort(job, JobState.FAILED, new Failure(Failure.Kind.BAD_INPUT, refusal.get(), null, null));
-      } else if (job.isRunnable() && job.isComplete()) {
-        commit(job);
-      } else if (job.isOverdue(now)) {
-        String limit = Figures.seconds(job.ticket().timeoutSeconds());
-        abort(
-            job,
-            JobState.FAILED,
-            Failure.fatal("The job did not end within its --timeout of " + limit + "."));
-      } else if (job.isRunnable() && job.needsPlanning(now) && hasItsWorkers(job, now)) {
-        balancer.balance(job, now);
-      }
+      job.guard(() -> advance(job, now));
+      job.fault(now).ifPresent(fault -> abort(job, JobState.FAILED, fault));
     }
     roster.takeAwake().forEach(worker -> dispatcher.serve(worker, jobs.values(), now));
   }
@@ -212,10 +222,67 @@ public final class Scheduler {
     return new Overview(roster, jobs, archive, transfers, setup.random(), now());
   }
 
-  /** After a change of master, a worker that has not returned may still be running any task. */
-  private boolean hasItsWorkers(JobRun job, double now) {
-    boolean safe = setup.masterAttempt() == 1 || job.toleratesOverlap();
-    return safe ? roster.hasGathered(now) : roster.hasHeardFromAll(now);
+  private void advance(JobRun job, double now) {
+    Optional<String> refusal = job.ticket().job().refusal();
+    if (refusal.isPresent()) {
+      abort(job, JobState.FAILED, new Failure(Failure.Kind.BAD_INPUT, refusal.get(), null, null));
+    } else if (job.isRunnable() && job.isComplete()) {
+      // A job that cannot give its summary must fail before it has published anything.
+      job.status(now, 0, null);
+      if (job.isRunnable()) {
+        commit(job);
+      }
+    } else if (job.isOverdue()) {
+      String limit = Figures.seconds(job.ticket().timeoutSeconds());
+      abort(
+          job,
+          JobState.FAILED,
+          Failure.fatal("The job did not end within its --timeout of " + limit + "."));
+    } else if (job.isRunnable()) {
+      job.excludeFailingWorkers(roster, now);
+      // After a change of master, a worker that has not returned may still be running any task.
+      boolean safe = setup.masterAttempt() == 1 || job.toleratesOverlap();
+      if (!safe) {
+        roster.overdue(now).forEach(worker -> discard(worker, null, now));
+      }
+      boolean gathered = safe ? roster.hasGathered(now) : roster.hasHeardFromAll(now);
+      if (job.needsPlanning(now) && gathered && !awaitsAnotherHost(job, now)) {
+        balancer.balance(job, now);
+      }
+    }
+  }
+
+  /** The first host to start its workers may be a bad one, and must not use up the tasks' tries. */
+  private boolean awaitsAnotherHost(JobRun job, double now) {
+    return roster.surplus() < 0
+        && job.failures().hasOnlyFailedSince(now - setup.timing().silence(), roster.all());
+  }
+
+  private void reconcile(Attempt attempt, AttemptReport report, double now) {
+    attempt.job().guard(() -> reconciler.reconcile(attempt, report, now));
+  }
+
+  private void reclaim(Attempt attempt, @Nullable Failure cause, double now) {
+    attempt.job().guard(() -> reconciler.reclaim(attempt, cause, now));
+  }
+
+  /** A task that is in doubt has gone to no other worker, so its result is as good as any. */
+  private void acceptLateResults(WorkerReport report, double now) {
+    for (AttemptReport held : report.attempts()) {
+      JobRun job = jobs.get(held.job());
+      if (job != null && held.state().hasEnded()) {
+        job.takeInDoubt(attempt -> attempt.id().equals(held.attemptId()))
+            .forEach(attempt -> reconcile(attempt, held, now));
+      }
+    }
+  }
+
+  private void discard(String workerId, @Nullable String log, double now) {
+    String message =
+        "Worker " + workerId + " was silent for " + Figures.seconds(setup.timing().silence());
+    Failure cause = new Failure(Failure.Kind.TRANSIENT, message, null, log);
+    writeOff(workerId, cause, now);
+    workers.discard(workerId, cause);
   }
 
   private WorkerState register(WorkerReport report, double now) {
@@ -228,7 +295,9 @@ public final class Scheduler {
     for (AttemptReport held : report.attempts()) {
       JobRun job = jobs.get(held.job());
       if (job != null && job.isOpen()) {
-        reconciler.adopt(worker, job, held, now);
+        job.guard(() -> reconciler.adopt(worker, job, held, now));
+      } else if (closing.containsKey(held.job())) {
+        worker.retain(held.attemptId(), closing.get(held.job()).journal());
       }
     }
     return worker;
@@ -241,7 +310,7 @@ public final class Scheduler {
     jobs.values().forEach(job -> job.closeLane(workerId));
     for (Attempt attempt : attempts) {
       if (attempt.task().stage().repeatable() || attempt.job().isLeased()) {
-        reconciler.reclaim(attempt, cause, now);
+        reclaim(attempt, cause, now);
       } else {
         attempt.withdrawPromise();
         attempt.job().inDoubt().add(attempt);
@@ -263,7 +332,7 @@ public final class Scheduler {
       if (roster.surplus() < 0 && !roster.isEvicted(worker)) {
         roster.leaving().remove(worker);
         jobs.values().forEach(job -> job.openLane(worker));
-      } else if (worker.attempts().isEmpty()) {
+      } else if (worker.holdsNothing()) {
         remove(worker.id(), now);
         workers.release(worker.id());
       }
@@ -293,20 +362,35 @@ public final class Scheduler {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
     if (job.ticket().job().isRemembered()) {
-      archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED));
+      job.guard(() -> archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED)));
     }
     for (WorkerState worker : roster.all()) {
-      worker.attemptsOf(job).forEach(attempt -> worker.drop(attempt, now()));
+      for (Attempt attempt : worker.attemptsOf(job)) {
+        // One that has just finished is still needed if this master dies before it has journalled
+        // the ending.
+        if (worker.ordered(attempt.id()).isPresent()) {
+          worker.retain(attempt.id(), job.journal());
+        }
+        worker.drop(attempt, now());
+      }
       worker.wake();
     }
     jobs.remove(job.id());
+    closing.put(job.id(), job);
+    job.journal().suspend();
+    job.journal().whenDurable(() -> LOG.debug("The journal has the ending of {}", job.id()));
     JobStatus status = job.status(now(), 0, reason);
+    Consumer<JobStatus> closed =
+        last -> {
+          job.journal().resume();
+          job.ending().complete(last);
+        };
     after(
         job.ticket().lifecycle().close(status),
-        () -> job.ending().complete(status),
+        () -> closed.accept(status),
         failure -> {
           LOG.warn("Cannot clean up after {}: {}", job.id(), failure.message());
-          job.ending().complete(status.withWarning(failure.message()));
+          closed.accept(status.withWarning(failure.message()));
         });
   }
 
@@ -322,6 +406,13 @@ public final class Scheduler {
   }
 
   private double now() {
-    return setup.clockSeconds().getAsDouble();
+    double pausedBefore = clock.pausedSeconds();
+    double now = clock.getAsDouble();
+    if (clock.pausedSeconds() > pausedBefore) {
+      LOG.warn(
+          "The scheduler was paused for {}", Figures.seconds(clock.pausedSeconds() - pausedBefore));
+      roster.all().forEach(worker -> worker.attempts().forEach(Attempt::markPause));
+    }
+    return now;
   }
 }

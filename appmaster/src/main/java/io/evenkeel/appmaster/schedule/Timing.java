@@ -10,13 +10,21 @@ import java.time.Duration;
  * @param lead a worker is sent another task when it holds less work than this
  * @param speedHalfLife the least time over which a worker's speed is averaged
  * @param silence a worker that has not reported for this long is lost
+ * @param pause a longer gap between two of the scheduler's steps is its own pause, and counts
+ *     against no worker
  */
 public record Timing(
-    double gather, double planInterval, double lead, double speedHalfLife, double silence) {
+    double gather,
+    double planInterval,
+    double lead,
+    double speedHalfLife,
+    double silence,
+    double pause) {
   /** The time that it takes to get a task back from a real worker. */
   public static final double LIVE_MOVE_SECONDS = 0.05;
 
   public static Timing live(Duration silence) {
-    return new Timing(3, 0.25, 0.25, 2, silence.toMillis() / 1000.0);
+    double seconds = silence.toMillis() / 1000.0;
+    return new Timing(3, 0.25, 0.25, 2, seconds, Math.min(2, seconds / 4));
   }
 }

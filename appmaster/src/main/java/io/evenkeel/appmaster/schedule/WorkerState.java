@@ -8,9 +8,11 @@ import io.evenkeel.common.protocol.WorkerReport;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ final class WorkerState {
   private final Speed runningSpeed;
   private final Speed sendingSpeed;
   private final Map<String, Attempt> ordered = new LinkedHashMap<>();
+  private final Set<String> retained = new LinkedHashSet<>();
   private final Map<String, List<Attempt>> leasesByJob = new LinkedHashMap<>();
   private @Nullable KernelInfo kernel;
   private NodeLoad load = NodeLoad.idle();
@@ -137,6 +140,32 @@ final class WorkerState {
     leases.remove(attempt);
     leases.forEach(lease -> lease.shareAmong(leases.size(), now));
     leasesByJob.values().removeIf(List::isEmpty);
+    wake();
+  }
+
+  /** Has the worker keep an attempt's ending, which takes no slot, until the journal is flushed. */
+  void retain(String attemptId, GroupCommit journal) {
+    retained.add(attemptId);
+    journal.whenDurable(() -> acknowledge(attemptId));
+  }
+
+  List<String> retained() {
+    return List.copyOf(retained);
+  }
+
+  int retainedCount() {
+    return retained.size();
+  }
+
+  /** Whether nothing would be lost with it. */
+  boolean holdsNothing() {
+    return retained.isEmpty() && attempts().isEmpty();
+  }
+
+  private void acknowledge(String attemptId) {
+    retained.remove(attemptId);
+    // A busy worker gets new orders when its attempt ends, which saves a message for each task.
+    ordersChanged |= ordered.isEmpty();
     wake();
   }
 

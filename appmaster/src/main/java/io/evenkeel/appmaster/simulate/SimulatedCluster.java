@@ -17,10 +17,12 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -43,18 +45,33 @@ public final class SimulatedCluster {
   private final RandomGenerator random;
   private final Map<String, SimulatedWorker> workers = new LinkedHashMap<>();
   private final Map<String, TrueCost> costs = new HashMap<>();
-  private Scheduler scheduler;
+  private final ClusterObserver observer;
+
+  /** The workers that YARN takes to be running, each with the master that it talks to. */
+  private final Map<String, Master> containers = new LinkedHashMap<>();
+
+  private Master master;
 
   public SimulatedCluster(int wantedWorkers, Links links, Timing timing, RandomGenerator random) {
+    this(wantedWorkers, links, timing, random, new ClusterObserver() {});
+  }
+
+  SimulatedCluster(
+      int wantedWorkers,
+      Links links,
+      Timing timing,
+      RandomGenerator random,
+      ClusterObserver observer) {
     this.links = links;
     this.timing = timing;
     this.random = random;
-    this.scheduler = newScheduler(wantedWorkers, 1);
+    this.observer = observer;
+    this.master = new Master(wantedWorkers, 1);
     tick();
   }
 
   public Scheduler scheduler() {
-    return scheduler;
+    return master.scheduler;
   }
 
   public double now() {
@@ -73,17 +90,23 @@ public final class SimulatedCluster {
     time.after(delay, action);
   }
 
-  /** Returns its id. The scheduler is not told its speed. */
+  /** Returns its id, which is also the name of its host. The scheduler is not told its speed. */
   public String addWorker(double speed) {
-    String id = "worker-" + (workers.size() + 1);
+    return addWorker(speed, nextWorkerId());
+  }
+
+  String addWorker(double speed, String host) {
+    String id = nextWorkerId();
     SimulatedWorker worker =
         new SimulatedWorker(
-            new WorkerIdentity(id, id, null, null),
+            new WorkerIdentity(id, host, null, null),
             speed,
             time,
             job -> requireNonNull(costs.get(job)),
-            this::carry);
+            this::carry,
+            observer);
     workers.put(id, worker);
+    containers.put(id, master);
     worker.reportEvery(links.reportInterval());
     return id;
   }
@@ -95,19 +118,39 @@ public final class SimulatedCluster {
   /** The scheduler hears of it, as it would from YARN. */
   public void kill(String workerId) {
     worker(workerId).die();
-    toMaster(() -> scheduler.onWorkerLost(workerId, null));
+    containers.remove(workerId);
+    time.after(delay(), () -> callMaster(() -> scheduler().onWorkerLost(workerId, null)));
   }
 
   /** The scheduler has to notice by itself. */
-  public void silence(String workerId) {
+  void silence(String workerId) {
     worker(workerId).die();
   }
 
+  /** As by SIGSTOP, and SIGCONT after this long. */
+  void pauseWorker(String workerId, double seconds) {
+    worker(workerId).pause(seconds);
+  }
+
+  void pauseMaster(double seconds) {
+    master.pause(seconds);
+  }
+
+  /** Makes a call on the scheduler's thread, unless the master dies before it gets to it. */
+  void callMaster(Runnable call) {
+    master.handle(call);
+  }
+
   /**
-   * Replaces the scheduler by one that knows nothing. Messages that are on their way still arrive.
+   * Replaces the scheduler by one that knows only which containers are running. Each worker finds
+   * it within this many seconds, and until then obeys orders that were on their way.
    */
-  public void restartMaster() {
-    scheduler = newScheduler(scheduler.overview().wantedWorkers(), scheduler.masterAttempt() + 1);
+  void restartMaster(double searchSeconds) {
+    master = new Master(scheduler().overview().wantedWorkers(), scheduler().masterAttempt() + 1);
+    for (String id : containers.keySet()) {
+      scheduler().inherit(id);
+      time.after(searchSeconds * random.nextDouble(), () -> containers.replace(id, master));
+    }
   }
 
   /** Runs a job's tasks and none of its I/O. {@code journal} gets each accepted result. */
@@ -119,65 +162,112 @@ public final class SimulatedCluster {
       Policy policy,
       JobHistory history,
       Consumer<Completion> journal) {
-    costs.put(id, cost);
-    return scheduler.submit(
+    return submit(
         new JobTicket(id, id, policyName, policy, 0, 1, job, JobLifecycle.withoutFiles(journal)),
+        cost,
         history);
+  }
+
+  CompletableFuture<JobStatus> submit(JobTicket ticket, TrueCost cost, JobHistory history) {
+    costs.put(ticket.id(), cost);
+    return scheduler().submit(ticket, history);
   }
 
   public void runNextEvent() {
     time.runNext();
   }
 
-  private Scheduler newScheduler(int wantedWorkers, int attempt) {
-    Executor ownThread = call -> time.after(0, () -> handle(call));
-    return new Scheduler(
-        new Pool(),
-        new Scheduler.Setup(
-            wantedWorkers, attempt, timing, Weighting.even(), time::now, random, ownThread));
-  }
-
   private void tick() {
-    time.after(timing.planInterval(), () -> handle(this::tick));
+    time.after(
+        timing.planInterval(),
+        () -> {
+          tick();
+          callMaster(() -> {});
+        });
   }
 
   private void carry(WorkerReport report) {
+    Master addressee = requireNonNull(containers.get(report.worker().id()));
     if (links.reportLoss() == 0 || random.nextDouble() >= links.reportLoss()) {
-      toMaster(() -> scheduler.onReport(report));
+      time.after(delay(), () -> addressee.handle(() -> addressee.scheduler.onReport(report)));
     }
-  }
-
-  private void toMaster(Runnable event) {
-    time.after(delay(), () -> handle(event));
-  }
-
-  private void handle(Runnable event) {
-    event.run();
-    steps.time(scheduler::step);
   }
 
   private double delay() {
     return links.delay() * (0.5 + random.nextDouble());
   }
 
+  private String nextWorkerId() {
+    return "worker-" + (workers.size() + 1);
+  }
+
   private SimulatedWorker worker(String id) {
     return requireNonNull(workers.get(id));
   }
 
-  private final class Pool implements Workers {
+  /** One master's process: its scheduler, its event loop and its line to the workers. */
+  private final class Master implements Workers {
+    final Scheduler scheduler;
+    private final Queue<Runnable> backlog = new ArrayDeque<>();
+    private boolean paused;
+
+    Master(int wantedWorkers, int attempt) {
+      Executor ownThread = call -> time.after(0, () -> handle(call));
+      scheduler =
+          new Scheduler(
+              this,
+              new Scheduler.Setup(
+                  wantedWorkers, attempt, timing, Weighting.even(), time::now, random, ownThread));
+    }
+
+    void handle(Runnable event) {
+      if (paused) {
+        backlog.add(event);
+      } else if (this == master) {
+        event.run();
+        steps.time(scheduler::step);
+        observer.afterStep();
+      }
+    }
+
+    void pause(double seconds) {
+      if (!paused) {
+        paused = true;
+        // The loop's timer may well fire before any report has been read.
+        backlog.add(() -> {});
+        time.after(seconds, this::resume);
+      }
+    }
+
+    private void resume() {
+      paused = false;
+      while (!backlog.isEmpty()) {
+        handle(backlog.remove());
+      }
+    }
+
     @Override
     public void send(String workerId, Orders orders) {
-      time.after(delay(), () -> worker(workerId).receive(orders));
+      time.after(
+          delay(),
+          () -> {
+            if (containers.get(workerId) == this) {
+              worker(workerId).receive(orders);
+            }
+          });
     }
 
     @Override
     public void release(String workerId) {
+      observer.onRelease(workerId);
       worker(workerId).die();
+      containers.remove(workerId);
     }
 
     @Override
     public void discard(String workerId, Failure cause) {
-      kill(workerId);
+      observer.onDiscard(workerId);
+      time.after(delay() + 4 * links.reportInterval() * random.nextDouble(), () -> kill(workerId));
     }
   }
 }

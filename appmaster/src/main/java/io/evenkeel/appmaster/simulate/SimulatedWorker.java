@@ -3,10 +3,14 @@ package io.evenkeel.appmaster.simulate;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +20,23 @@ final class SimulatedWorker {
   /** Like a real runner, it cannot give up units while it writes its output. */
   private static final double SEALED_FROM = 0.9;
 
+  /** The share of its time after which an attempt that is doomed fails. */
+  private static final double FAILS_AT = 0.01;
+
   private final WorkerIdentity identity;
   private final VirtualTime time;
   private final AttemptLedger ledger;
   private final Function<String, TrueCost> costsByJob;
   private final Consumer<WorkerReport> master;
+  private final ClusterObserver observer;
+  private final List<Orders> unread = new ArrayList<>();
   private double speed;
   private boolean dead;
+  private boolean paused;
   private long sequence;
 
   private AttemptLedger.@Nullable Entry running;
+  private Optional<Failure> doom = Optional.empty();
   private double wholeCost;
   private double progress;
   private double progressAt;
@@ -38,7 +49,9 @@ final class SimulatedWorker {
       double speed,
       VirtualTime time,
       Function<String, TrueCost> costsByJob,
-      Consumer<WorkerReport> master) {
+      Consumer<WorkerReport> master,
+      ClusterObserver observer) {
+    this.observer = observer;
     this.identity = identity;
     this.speed = speed;
     this.time = time;
@@ -53,6 +66,23 @@ final class SimulatedWorker {
 
   void die() {
     dead = true;
+  }
+
+  void pause(double seconds) {
+    if (paused) {
+      return;
+    }
+    advance();
+    paused = true;
+    time.after(
+        seconds,
+        () -> {
+          paused = false;
+          progressAt = time.now();
+          forecastEnd();
+          unread.forEach(this::receive);
+          unread.clear();
+        });
   }
 
   void reportEvery(double interval) {
@@ -73,6 +103,10 @@ final class SimulatedWorker {
     if (dead) {
       return;
     }
+    if (paused) {
+      unread.add(orders);
+      return;
+    }
     advance();
     Range before = running == null ? null : running.range();
     ledger.apply(orders);
@@ -86,6 +120,7 @@ final class SimulatedWorker {
 
   private void startNext() {
     running = ledger.startNext().orElse(null);
+    doom = running == null ? Optional.empty() : observer.onStart(identity, running.order());
     progress = 0;
     progressAt = time.now();
     forecastEnd();
@@ -98,11 +133,13 @@ final class SimulatedWorker {
       return;
     }
     wholeCost = costsByJob.apply(entry.order().job()).of(entry.order().stage(), entry.range());
+    wholeCost *= doom.isPresent() ? FAILS_AT : 1;
     time.after(
         (1 - progress) * wholeCost / speed,
         () -> {
-          if (current == forecast && !dead) {
-            entry.succeed(new TaskResult(0, 0));
+          if (current == forecast && !dead && !paused) {
+            doom.or(() -> observer.onFinish(identity, entry.order(), entry.range()))
+                .ifPresentOrElse(entry::fail, () -> entry.succeed(new TaskResult(0, 0)));
             startNext();
             report();
           }
@@ -110,7 +147,7 @@ final class SimulatedWorker {
   }
 
   private void advance() {
-    if (running != null && wholeCost > 0) {
+    if (running != null && wholeCost > 0 && !paused) {
       progress = Math.min(1, progress + (time.now() - progressAt) * speed / wholeCost);
       progressAt = time.now();
       running.progress(progress);
@@ -121,6 +158,8 @@ final class SimulatedWorker {
   }
 
   private void report() {
-    master.accept(new WorkerReport(identity, sequence++, null, NodeLoad.idle(), ledger.report()));
+    if (!paused) {
+      master.accept(new WorkerReport(identity, sequence++, null, NodeLoad.idle(), ledger.report()));
+    }
   }
 }

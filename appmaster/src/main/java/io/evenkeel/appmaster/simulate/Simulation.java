@@ -46,7 +46,13 @@ public final class Simulation {
     double horizon = Math.max(lastJoin, bound * Math.max(1, 0.1 / slowest) * (1 + delay / mean));
     double interval = Math.max(mean / REPORTS_PER_TASK, horizon / MOST_REPORTS_PER_JOB);
     Timing timing =
-        new Timing(2 * delay, interval, 4 * delay, interval / 4, Double.POSITIVE_INFINITY);
+        new Timing(
+            2 * delay,
+            interval,
+            4 * delay,
+            interval / 4,
+            Double.POSITIVE_INFINITY,
+            Double.POSITIVE_INFINITY);
     RandomGenerator random = new SplittableRandom(scenario.seed());
     int mostWorkers = scenario.speeds().size() + scenario.joins().size();
     SimulatedCluster cluster =

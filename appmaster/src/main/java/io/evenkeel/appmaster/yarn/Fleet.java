@@ -21,6 +21,7 @@ final class Fleet {
   private final Map<String, Double> startDeadlines = new LinkedHashMap<>();
   private final Set<String> running = new HashSet<>();
   private final Set<String> draining = new HashSet<>();
+  private final Set<String> inherited = new HashSet<>();
   private final Deque<Double> failureTimes = new ArrayDeque<>();
   private int wanted;
 
@@ -38,7 +39,18 @@ final class Fleet {
     return Math.max(0, wanted - held());
   }
 
-  /** Takes a new or inherited container, unless it is one too many. */
+  /**
+   * Takes an earlier master's container even if it is one too many, since it may hold results. The
+   * scheduler releases it in time.
+   */
+  void inherit(String id, double now) {
+    if (!running.contains(id) && !draining.contains(id)) {
+      startDeadlines.putIfAbsent(id, now + startSeconds);
+      inherited.add(id);
+    }
+  }
+
+  /** Takes a container, unless it is one too many. */
   boolean admit(String id, double now) {
     if (running.contains(id) || draining.contains(id) || startDeadlines.containsKey(id)) {
       return true;
@@ -81,9 +93,12 @@ final class Fleet {
         .toList();
   }
 
-  /** Starting containers that are no longer wanted. Running ones are the scheduler's to release. */
+  /** New containers that are no longer wanted. Running ones are the scheduler's to release. */
   List<String> surplus() {
-    return startDeadlines.keySet().stream().limit(Math.max(0, held() - wanted)).toList();
+    return startDeadlines.keySet().stream()
+        .filter(id -> !inherited.contains(id))
+        .limit(Math.max(0, held() - wanted))
+        .toList();
   }
 
   /** Counts a failure, and returns how many there have been lately if that is too many. */

@@ -203,7 +203,10 @@ public final class YarnApplication {
   }
 
   private void step() {
-    master.step();
+    if (registered) {
+      // Until then the scheduler does not know which workers of an earlier master to wait for.
+      master.step();
+    }
     Overview overview = scheduler.overview();
     if (registered && !verdict.isDone()) {
       workers.step(overview.neededWorkers());
@@ -268,7 +271,11 @@ public final class YarnApplication {
 
     @Override
     public void onInherited(Container container) {
-      loop.execute(() -> workers.admit(container));
+      loop.execute(
+          () -> {
+            scheduler.inherit(container.getId().toString());
+            workers.onInherited(container);
+          });
     }
 
     @Override

@@ -95,8 +95,16 @@ final class YarnWorkers implements Workers {
     }
   }
 
+  void onInherited(Container container) {
+    String id = container.getId().toString();
+    if (!dying.containsKey(id)) {
+      fleet.inherit(id, clockSeconds.getAsDouble());
+    }
+    admit(container);
+  }
+
   /** Takes a container, or releases it if it is one too many. */
-  boolean admit(Container container) {
+  private boolean admit(Container container) {
     String id = container.getId().toString();
     if (dying.containsKey(id)) {
       stop(container);

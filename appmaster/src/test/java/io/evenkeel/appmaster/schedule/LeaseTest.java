@@ -151,6 +151,25 @@ class LeaseTest {
   }
 
   @Test
+  void theSchedulersOwnPauseSaysNothingOfAWorkersSpeed() {
+    Rig rig = new Rig(Timing.live(Duration.ofSeconds(30)), DEFAULTS, "a", "b");
+    export(rig, "job", "entropy", file(0, 2, block -> List.of()));
+    List<LeaseDesk.Granted> leases = desk(rig, "job").leases();
+
+    rig.pass(0.01);
+    rig.pass(35);
+    desk(rig, "job").settle(new LeaseResult(leases.get(0).id(), BLOCK, null));
+    rig.pass(1);
+    desk(rig, "job").settle(new LeaseResult(leases.get(1).id(), BLOCK, null));
+
+    assertThat(rig.discarded).isEmpty();
+    assertThat(rig.scheduler.overview().workers())
+        .extracting(worker -> worker.standing().weight())
+        .containsExactly(1.0, 1.0);
+    assertThat(rig.status("job").seconds()).isGreaterThan(36);
+  }
+
+  @Test
   void aFailedLeaseGoesToAnotherWorkerAndItsLateResultIsIgnored() {
     Rig rig = new Rig(DEFAULTS, "a", "b");
     export(

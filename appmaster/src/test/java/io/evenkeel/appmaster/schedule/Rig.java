@@ -34,13 +34,19 @@ import java.util.stream.Stream;
 
 /** The real scheduler and real ledgers, with every message and every second moved by the test. */
 final class Rig implements Workers {
-  private static final Timing TIMING = new Timing(1, 1, 0, 1, 1000);
+  private static final Timing TIMING = new Timing(1, 1, 0, 1, 1000, Double.POSITIVE_INFINITY);
 
   final List<Completion> accepted = new ArrayList<>();
   final List<String> released = new ArrayList<>();
   final List<String> discarded = new ArrayList<>();
   final List<Hand> hands = new ArrayList<>();
   private final Map<String, CompletableFuture<JobStatus>> endings = new HashMap<>();
+
+  /** What a flush of the journal answers. */
+  CompletableFuture<Void> flush = CompletableFuture.completedFuture(null);
+
+  int flushes;
+
   Scheduler scheduler;
   double now;
 
@@ -131,6 +137,12 @@ final class Rig implements Workers {
         new Range(0, rows));
   }
 
+  static Task[] commands(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> unrepeatable("line" + i, 1))
+        .toArray(Task[]::new);
+  }
+
   Hand join(String host) {
     Hand hand = new Hand(host);
     hands.add(hand);
@@ -163,8 +175,7 @@ final class Rig implements Workers {
   void submit(String id, Policy policy, Job job) {
     var ending =
         scheduler.submit(
-            new JobTicket(id, id, "", policy, 0, 1, job, JobLifecycle.withoutFiles(accepted::add)),
-            JobHistory.none());
+            new JobTicket(id, id, "", policy, 0, 1, job, new Lifecycle()), JobHistory.none());
     endings.put(id, ending);
     scheduler.step();
   }
@@ -200,6 +211,34 @@ final class Rig implements Workers {
   @Override
   public void discard(String workerId, Failure cause) {
     discarded.add(workerId);
+  }
+
+  private final class Lifecycle implements JobLifecycle {
+    @Override
+    public CompletableFuture<Void> prepare() {
+      return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public void record(Completion completion) {
+      accepted.add(completion);
+    }
+
+    @Override
+    public CompletableFuture<Void> flush() {
+      flushes++;
+      return flush;
+    }
+
+    @Override
+    public CompletableFuture<Void> commit() {
+      return prepare();
+    }
+
+    @Override
+    public CompletableFuture<Void> close(JobStatus ending) {
+      return prepare();
+    }
   }
 
   record ListedJob(List<Task> firstTasks) implements Job {

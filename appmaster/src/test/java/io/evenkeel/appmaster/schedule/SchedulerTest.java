@@ -157,7 +157,7 @@ class SchedulerTest {
   }
 
   @Test
-  void aSilentWorkerIsWrittenOffAndItsLateResultIgnored() {
+  void aSilentWorkersCommandRunsAgainOnlyOnceThatWorkerIsDead() {
     rig.submit("job", Rig.policy("entropy"), Rig.unrepeatable("a", 10));
     AttemptLedger.Entry frozen = first.start();
     first.report();
@@ -168,10 +168,9 @@ class SchedulerTest {
     assertThat(second.mail.orders())
         .as("an unrepeatable task, while its worker may live")
         .isEmpty();
+    rig.scheduler.onWorkerLost("w0", null);
     frozen.succeed(DONE);
     first.report();
-    rig.scheduler.onWorkerLost("w0", null);
-    rig.pass(0);
     second.work(10);
 
     assertThat(rig.accepted).extracting(done -> done.worker().id()).containsExactly("w1");
@@ -198,7 +197,7 @@ class SchedulerTest {
   void aFailingTaskTriesEachWorkerAndThenFailsTheJobWithItsOwnError() {
     rig.submit("job", Rig.policy("entropy"), task);
 
-    for (Rig.Hand hand : List.of(first, second, first, first)) {
+    for (Rig.Hand hand : List.of(first, second, first, second)) {
       assertThat(rig.status("job").state()).isEqualTo(JobState.RUNNING);
       hand.start().fail(HICCUP);
       hand.report();
@@ -206,7 +205,7 @@ class SchedulerTest {
 
     assertThat(rig.status("job").state()).isEqualTo(JobState.FAILED);
     assertThat(rig.status("job").failure().message()).contains("failed 4 times", "disk error");
-    assertThat(rig.status("job").failure().log()).isEqualTo("log-of-w0");
+    assertThat(rig.status("job").failure().log()).isEqualTo("log-of-w1");
   }
 
   @Test

@@ -151,13 +151,16 @@ class YarnWorkersTest {
     Container surplus = yarn.newContainer("c");
 
     report(id(early));
-    List.of(early, late, surplus, late).forEach(workers::admit);
+    List.of(early, late, surplus, late).forEach(workers::onInherited);
+    assertThat(requests()).isZero();
+    assertThat(yarn.released).as("it may hold results").isEmpty();
     report(id(late));
+    report(id(surplus));
     now += 2 * START_SECONDS;
 
     assertThat(requests()).isZero();
     assertThat(yarn.launched).isEmpty();
-    assertThat(yarn.released).containsExactly(id(surplus));
+    assertThat(yarn.released).isEmpty();
   }
 
   @Test
@@ -200,7 +203,7 @@ class YarnWorkersTest {
     report(id(container));
     workers.discard(id(container), SILENT);
 
-    workers.admit(container);
+    workers.onInherited(container);
 
     assertThat(yarn.stopped).containsExactly(id(container));
     assertThat(requests()).isEqualTo(2);
@@ -267,7 +270,7 @@ class YarnWorkersTest {
 
   /** The scheduler answers a worker's first report with orders. */
   private void report(String id) {
-    workers.send(id, new Orders(1, List.of()));
+    workers.send(id, new Orders(1, List.of(), List.of()));
   }
 
   private void complete(String id, int status) {

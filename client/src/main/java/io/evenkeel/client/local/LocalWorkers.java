@@ -17,7 +17,6 @@ import io.evenkeel.container.task.Worker;
 import io.evenkeel.transfer.server.WorkerDataServer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -66,7 +65,7 @@ final class LocalWorkers implements Workers, AutoCloseable {
 
   @Override
   public void release(String workerId) {
-    send(workerId, new Orders(Long.MAX_VALUE, List.of()));
+    send(workerId, Orders.last());
   }
 
   @Override

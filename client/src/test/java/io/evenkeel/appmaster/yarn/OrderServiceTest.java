@@ -83,7 +83,7 @@ class OrderServiceTest {
   /** What the worker gets when the scheduler orders this work. */
   private Orders order(Work work) throws IOException {
     Order order = new Order("attempt", "job", "merge", work, new Range(0, 1), false, 1);
-    loop.execute(() -> mailboxes.post(WORKER, new Orders(1, List.of(order))));
+    loop.execute(() -> mailboxes.post(WORKER, new Orders(1, List.of(order), List.of())));
     try (Caller caller = network.connect()) {
       return Objects.requireNonNull(
           caller

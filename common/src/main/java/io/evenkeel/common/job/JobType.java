@@ -1,6 +1,7 @@
 package io.evenkeel.common.job;
 
 import io.evenkeel.common.settings.Setting;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,11 @@ public interface JobType<R extends JobRequest> {
    * depends only on its id and its request, so any plan of it can clean up.
    */
   Job plan(R request, JobContext context);
+
+  /** As {@link Job#cleanUp}, for a job that a new master fails to plan. */
+  default void cleanUp(R request, JobContext context) throws IOException {
+    plan(request, context).cleanUp();
+  }
 
   /** All that its jobs ask of workers. Kinds of job may share task types. */
   List<TaskType<?>> taskTypes();

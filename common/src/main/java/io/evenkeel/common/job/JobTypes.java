@@ -42,6 +42,10 @@ public final class JobTypes {
     return plan(of(request), request, context);
   }
 
+  public static void cleanUp(JobRequest request, JobContext context) throws IOException {
+    cleanUp(of(request), request, context);
+  }
+
   /** Runs an attempt with the runner of its work's type. */
   public static TaskResult run(Work work, RunningAttempt attempt, WorkerContext worker)
       throws IOException {
@@ -58,6 +62,11 @@ public final class JobTypes {
   private static <R extends JobRequest> Job plan(
       JobType<R> type, JobRequest request, JobContext context) {
     return type.plan(type.requestClass().cast(request), context);
+  }
+
+  private static <R extends JobRequest> void cleanUp(
+      JobType<R> type, JobRequest request, JobContext context) throws IOException {
+    type.cleanUp(type.requestClass().cast(request), context);
   }
 
   /** Apart, so that a client that only submits a job loads no runner. */

@@ -35,6 +35,12 @@ public final class AttemptLedger {
     }
     version = orders.version();
     Map<String, Entry> kept = new LinkedHashMap<>();
+    for (String attemptId : orders.retained()) {
+      Entry entry = entries.get(attemptId);
+      if (entry != null && entry.state.hasEnded()) {
+        kept.put(attemptId, entry);
+      }
+    }
     for (Order order : orders.orders()) {
       Entry entry =
           entries.containsKey(order.attemptId())
@@ -64,7 +70,7 @@ public final class AttemptLedger {
 
   /** Cancels every attempt, for good. */
   public synchronized void abandon() {
-    apply(new Orders(Long.MAX_VALUE, List.of()));
+    apply(Orders.last());
   }
 
   /** One attempt, and the handle by which whoever runs it tells the ledger how it goes. */

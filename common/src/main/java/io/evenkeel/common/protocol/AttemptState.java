@@ -30,4 +30,9 @@ public enum AttemptState {
   public boolean isRunning() {
     return this == RUNNING || this == SEALED;
   }
+
+  /** Whether it has run to a result or a failure. */
+  public boolean hasEnded() {
+    return this == SUCCEEDED || this == FAILED;
+  }
 }

@@ -9,13 +9,24 @@ import java.util.List;
  * stands alone, so a lost, repeated or overtaken one does no harm.
  *
  * @param version rises with each message, from one master to the next too
+ * @param retained attempts that the master is done with, but whose ending its journal does not hold
+ *     yet. The worker keeps reporting those that have ended, for the next master, and drops the
+ *     rest
  */
 public record Orders(
-    @JsonProperty("version") long version, @JsonProperty("orders") List<Order> orders) {
+    @JsonProperty("version") long version,
+    @JsonProperty("orders") List<Order> orders,
+    @JsonProperty("retained") List<String> retained) {
   private static final int BITS_PER_MASTER = 40;
 
   public Orders {
     orders = List.copyOf(orders);
+    retained = List.copyOf(retained);
+  }
+
+  /** The last orders that a worker gets, which cancel everything. */
+  public static Orders last() {
+    return new Orders(Long.MAX_VALUE, List.of(), List.of());
   }
 
   /** A version above all those of earlier masters. */
@@ -24,6 +35,6 @@ public record Orders(
   }
 
   public Orders withOrders(List<Order> others) {
-    return new Orders(version, others);
+    return new Orders(version, others, retained);
   }
 }

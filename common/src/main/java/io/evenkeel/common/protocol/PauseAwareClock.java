@@ -48,4 +48,9 @@ public final class PauseAwareClock implements DoubleSupplier {
   public void tick() {
     var unused = getAsDouble();
   }
+
+  /** How much has been left out, as of the latest reading. */
+  public synchronized double pausedSeconds() {
+    return pausedSeconds;
+  }
 }

@@ -77,7 +77,7 @@ class WorkCacheTest {
   private Work resolve(WorkReference work) throws IOException {
     Order order = new Order("attempt", work.job(), work.stage(), work, new Range(0, 1), false, 1);
     return cache
-        .resolve(new Orders(1, List.of(order)), "worker", master.address())
+        .resolve(new Orders(1, List.of(order), List.of()), "worker", master.address())
         .orders()
         .get(0)
         .work();

@@ -1,5 +1,6 @@
 package io.evenkeel.matrix;
 
+import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
@@ -15,6 +16,7 @@ import io.evenkeel.matrix.graph.View;
 import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.request.ConvertRequest;
 import io.evenkeel.matrix.write.Writing;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
@@ -44,6 +46,11 @@ public final class ConvertJobType implements JobType<ConvertRequest> {
         request.output(),
         source.rowsAreKnown() && !listed ? Writing.minBytes(source.shape().entries(), format) : 0,
         context);
+  }
+
+  @Override
+  public void cleanUp(ConvertRequest request, JobContext context) throws IOException {
+    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
   }
 
   @Override

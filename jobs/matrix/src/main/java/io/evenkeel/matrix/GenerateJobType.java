@@ -1,5 +1,6 @@
 package io.evenkeel.matrix;
 
+import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
@@ -9,6 +10,7 @@ import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.request.GenerateRequest;
 import io.evenkeel.matrix.work.DenseResult;
+import java.io.IOException;
 import java.util.List;
 
 /** {@code generate}. */
@@ -33,6 +35,11 @@ public final class GenerateJobType implements JobType<GenerateRequest> {
         request.output(),
         new DenseResult(request.output().path(), request.type(), request.resultShape()).bytes(),
         context);
+  }
+
+  @Override
+  public void cleanUp(GenerateRequest request, JobContext context) throws IOException {
+    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
   }
 
   @Override

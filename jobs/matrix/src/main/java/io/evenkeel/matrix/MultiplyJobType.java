@@ -1,5 +1,6 @@
 package io.evenkeel.matrix;
 
+import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
@@ -24,6 +25,7 @@ import io.evenkeel.matrix.plan.ProductOperator;
 import io.evenkeel.matrix.request.MultiplyRequest;
 import io.evenkeel.matrix.write.RewriteOperator;
 import io.evenkeel.matrix.write.Writing;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,11 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
    */
   public static DryRun dryRun(MultiplyRequest request, WorkerShape shape, int workers) {
     return new OperatorGraph<>(graph(request), request.output().path(), shape, workers).dryRun();
+  }
+
+  @Override
+  public void cleanUp(MultiplyRequest request, JobContext context) throws IOException {
+    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
   }
 
   @Override

@@ -18,6 +18,10 @@ public final class NodeJava {
       if [[ $* == *WorkerMain* ]]; then
         [[ ! -e $JAVA_HOME/stall ]] || { touch "$JAVA_HOME/stalled/$CONTAINER_ID"; exec sleep 600; }
         ! rm "$JAVA_HOME/break-native" 2>/dev/null || touch native
+        if [[ -e $JAVA_HOME/break-scratch ]]; then
+          ln -s "$NM_HOST" "$JAVA_HOME/bad-host" 2>/dev/null
+          [[ $(readlink "$JAVA_HOME/bad-host") != "$NM_HOST" ]] || { rm -r tmp; touch tmp; }
+        fi
       fi
       exec "$JAVA_HOME/real/bin/java" %s "${@/#-XX:TieredStopAtLevel=4/-XX:TieredStopAtLevel=1}"
       """
@@ -59,6 +63,12 @@ public final class NodeJava {
                     .toList(),
             stalled -> stalled.size() >= number)
         .get(number - 1);
+  }
+
+  /** Every worker on the first one's node finds a file in place of its scratch directory. */
+  public NodeJava breakScratchOnOneNode() throws IOException {
+    Files.createFile(home.resolve("break-scratch"));
+    return this;
   }
 
   /** The next worker finds a file where it would unpack its native libraries. */

@@ -1,0 +1,152 @@
+package io.evenkeel.client.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.journal.FileJournal;
+import io.evenkeel.appmaster.journal.Journal;
+import io.evenkeel.appmaster.journal.JournalEntry;
+import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.schedule.Completion;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.files.RetryPolicy;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.service.EventLoop;
+import io.evenkeel.common.staging.MasterLock;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.request.GenerateRequest;
+import io.evenkeel.shell.command.RunOptions;
+import io.evenkeel.shell.job.RunRequest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A new master fails the jobs that it cannot resume, and no others. */
+class RecoveryTest {
+  private static final String UNPLANNABLE = "job_000000000001";
+  private static final String UNREPLAYABLE = "job_000000000002";
+  private static final String SOUND = "job_000000000003";
+
+  @TempDir Path directory;
+  private StagingDirectory staging;
+
+  @Test
+  void aJobThatCannotBePlannedOrReplayedFailsAloneAndIsCleanedUp() throws Exception {
+    Path out = Files.createDirectory(directory.resolve("out"));
+    staging = new StagingDirectory(Driver.FILES, directory.resolve("staging").toUri());
+    staging.fileSystem().mkdirs(staging.journal());
+    RunOptions options =
+        new RunOptions(directory.resolve("results").toUri(), "run", 0, 0, List.of(), false);
+    JobRequest corrupt = new RunRequest("tasks", "AAAA", "", false, options, "results");
+    JobRequest random =
+        new GenerateRequest(
+            9, 9, ElementType.FLOAT64, 1, new Output(out.resolve("d.npy").toUri(), false));
+    FileJournal first = journal(1);
+
+    submit(first, UNPLANNABLE, corrupt);
+    submit(first, UNREPLAYABLE, random);
+    JobTypes.plan(random, context(UNREPLAYABLE)).prepare();
+    Accepted stray = new Accepted("stray", new Range(0, 1), "attempt_1_1", new TaskResult(0, 0));
+    Completion completion = new Completion(stray, new WorkerIdentity("w", "host", null, null), 1);
+    first.append(new JournalEntry.Completed(UNREPLAYABLE, completion)).join();
+    // The journal is given an entry again after a failure, and must count it once.
+    submit(
+        first,
+        SOUND,
+        new GenerateRequest(
+            9, 9, ElementType.FLOAT64, 1, new Output(directory.resolve("e.npy").toUri(), false)));
+    var done =
+        new JournalEntry.Completed(
+            SOUND,
+            new Completion(
+                new Accepted("generate", new Range(0, 1), "attempt_1_2", new TaskResult(0, 8)),
+                completion.worker(),
+                1));
+    first.append(done).join();
+    first.append(done).join();
+    assertThat(out.toFile().list()).hasSize(1);
+
+    for (int attempt = 2; attempt <= 3; attempt++) {
+      try (EventLoop loop = new EventLoop()) {
+        FileJournal journal = journal(attempt);
+        var setup = Scheduler.Setup.live(1, attempt, Duration.ofDays(1), Weighting.even(), loop);
+        Master master =
+            new Master(
+                new Scheduler(new NoWorkers(), setup),
+                loop,
+                Driver.SMALL,
+                journal,
+                Driver.FILES,
+                Runnable::run);
+        loop.start(master::step);
+        loop.await(master.recover(journal.recovered()));
+
+        assertThat(master.ending(UNPLANNABLE).get(20, TimeUnit.SECONDS).failure().message())
+            .contains("could not be scheduled");
+        assertThat(master.ending(UNREPLAYABLE).get(20, TimeUnit.SECONDS).failure().message())
+            .contains("stray");
+        assertThat(loop.await(master.watch(SOUND, 0)).state()).isEqualTo(JobState.WAITING);
+      }
+      assertThat(out).isEmptyDirectory();
+      assertThat(FileJournal.read(staging.fileSystem(), staging.journal()).jobs())
+          .extracting(job -> job.ending().isPresent())
+          .containsExactly(true, true, false);
+    }
+  }
+
+  @Test
+  void aProductIsCleanedUpWithoutItsPlan() throws IOException {
+    Path a = Files.writeString(directory.resolve("a.csv"), "1,2\n3,4\n");
+    JobRequest product = Driver.request(a, a, directory.resolve("c.npy"));
+    JobTypes.plan(product, context(SOUND)).prepare();
+    assertThat(directory.toFile().list()).hasSize(2);
+
+    JobTypes.cleanUp(product, context(SOUND));
+
+    assertThat(directory.toFile().list()).containsExactly("a.csv");
+  }
+
+  private FileJournal journal(int attempt) throws IOException {
+    RetryPolicy retry = Driver.FILES.retryPolicy();
+    MasterLock lock = MasterLock.acquire(staging.fileSystem(), staging.journal(), attempt, retry);
+    return new FileJournal(lock, retry, 1 << 20, Runnable::run);
+  }
+
+  private static void submit(Journal journal, String id, JobRequest request) throws IOException {
+    var submission = new JobSubmission(id, request, "entropy", 0.98, 0, 0, 1, null);
+    journal.append(new JournalEntry.Submitted(submission, Driver.SMALL, 2, 0)).join();
+  }
+
+  private static JobContext context(String jobId) {
+    return new JobContext(jobId, Driver.SMALL, 2, Driver.FILES);
+  }
+
+  private static final class NoWorkers implements Workers {
+    @Override
+    public void send(String workerId, Orders orders) {}
+
+    @Override
+    public void release(String workerId) {}
+
+    @Override
+    public void discard(String workerId, Failure cause) {}
+  }
+}
