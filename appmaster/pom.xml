@@ -51,7 +51,7 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <!-- Leases are tested with an export's real costs. -->
+      <!-- Leases and the journal are tested with a real kind of job. -->
       <groupId>io.evenkeel</groupId>
       <artifactId>evenkeel-transfer</artifactId>
       <version>${project.version}</version>

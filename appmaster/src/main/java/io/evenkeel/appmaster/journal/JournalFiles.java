@@ -1,9 +1,8 @@
 package io.evenkeel.appmaster.journal;
 
 import io.evenkeel.common.files.LeaseRecovery;
+import io.evenkeel.common.files.LineSplitter;
 import io.evenkeel.common.staging.StoredJson;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,17 +60,10 @@ record JournalFiles(FileSystem fileSystem, Path directory) {
 
   private <T> void read(Path file, Class<T> type, Consumer<T> reader) throws IOException {
     // To the end of the stream: the listed length of an open file lags what has been flushed.
-    try (InputStream in = new BufferedInputStream(LeaseRecovery.open(fileSystem, file))) {
+    try (InputStream in = LeaseRecovery.open(fileSystem, file)) {
       // A line without its end was cut off by a crash, and nobody was told that it was safe.
-      ByteArrayOutputStream line = new ByteArrayOutputStream();
-      for (int next = in.read(); next >= 0; next = in.read()) {
-        if (next == '\n') {
-          reader.accept(StoredJson.read(line.toByteArray(), type, file.toString()));
-          line.reset();
-        } else {
-          line.write(next);
-        }
-      }
+      new LineSplitter(line -> reader.accept(StoredJson.read(line, type, file.toString())))
+          .readFrom(in);
     }
   }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.appmaster.schedule.Completion;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
@@ -18,8 +17,7 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.MasterLock;
-import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.request.GenerateRequest;
+import io.evenkeel.transfer.job.ExportRequest;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -266,9 +264,7 @@ class FileJournalTest {
   }
 
   private static JournalEntry.Submitted submitted(String id) {
-    var request =
-        new GenerateRequest(
-            9, 9, ElementType.FLOAT64, 0, new Output(URI.create("file:/c.npy"), false));
+    var request = new ExportRequest(List.of(URI.create("file:/data")), "out", List.of(), 0);
     return new JournalEntry.Submitted(
         new JobSubmission(id, request, "paper", 0.9, 0, 0, 1, null),
         new WorkerShape(1, 1 << 30),

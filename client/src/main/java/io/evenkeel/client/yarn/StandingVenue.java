@@ -8,7 +8,9 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.common.files.LineSplitter;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
@@ -18,6 +20,7 @@ import io.evenkeel.common.staging.TokenShelf;
 import io.evenkeel.common.text.Figures;
 import io.evenkeel.common.wire.Route;
 import io.evenkeel.transfer.protocol.DataRoutes;
+import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.Lister;
 import java.io.IOException;
 import java.net.URI;
@@ -158,7 +161,10 @@ public final class StandingVenue implements Venue {
       throw new BadInputException(e.getMessage() + "\nStart another with `evenkeel start`.", e);
     }
     try (RemoteDataClient client = new RemoteDataClient(application.staging(), invocation)) {
-      client.callMaster(DataRoutes.LIST, new DataRoutes.Listing(path), new ListingReader(visitor));
+      client.callMaster(
+          DataRoutes.LIST,
+          new DataRoutes.Listing(path),
+          new LineSplitter(line -> visitor.visit(Json.read(line, Entry.class)))::write);
     }
   }
 
