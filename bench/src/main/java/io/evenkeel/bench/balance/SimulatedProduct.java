@@ -18,7 +18,7 @@ import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.npy.NpySource;
-import io.evenkeel.matrix.request.MultiplyRequest;
+import io.evenkeel.matrix.multiply.MultiplyRequest;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.request.ConvertRequest;
+import io.evenkeel.matrix.convert.ConvertRequest;
 import java.io.IOException;
 import java.util.List;
 

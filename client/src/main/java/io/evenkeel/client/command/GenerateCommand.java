@@ -7,7 +7,7 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.request.GenerateRequest;
+import io.evenkeel.matrix.generate.GenerateRequest;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.cli.Option;

@@ -9,10 +9,10 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.MultiplyJobType;
 import io.evenkeel.matrix.graph.DryRun;
-import io.evenkeel.matrix.request.MultiplyRequest;
-import io.evenkeel.matrix.work.Selection;
+import io.evenkeel.matrix.multiply.MultiplyJobType;
+import io.evenkeel.matrix.multiply.MultiplyRequest;
+import io.evenkeel.matrix.result.Selection;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -103,7 +103,7 @@ public final class MultiplyCommand implements Command {
     long topK =
         arguments
             .value(TOP_K)
-            .map(k -> Arguments.number("--top-k", k, 1, Selection.MOST_K))
+            .map(k -> Arguments.number("--top-k", k, 1, Selection.MAX_K))
             .orElse(0L);
     return new Selection(
         (int) topK,

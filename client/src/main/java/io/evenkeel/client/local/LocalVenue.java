@@ -21,7 +21,7 @@ import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.matrix.request.ConvertRequest;
+import io.evenkeel.matrix.convert.ConvertRequest;
 import io.evenkeel.transfer.export.fetch.DataClient;
 import io.evenkeel.transfer.job.ExportRequest;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package io.evenkeel.client.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.work.Tiling;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -11,7 +11,7 @@ import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.request.ConvertRequest;
+import io.evenkeel.matrix.convert.ConvertRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -23,14 +23,14 @@ import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
-import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.dense.StripeWork;
+import io.evenkeel.matrix.dense.TiledProduct;
+import io.evenkeel.matrix.dense.Tiling;
+import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.Kernels;
-import io.evenkeel.matrix.multiply.MultiplyRunner;
-import io.evenkeel.matrix.request.MultiplyRequest;
-import io.evenkeel.matrix.work.Product;
-import io.evenkeel.matrix.work.StripeWork;
-import io.evenkeel.matrix.work.Tiling;
+import io.evenkeel.matrix.kernel.TaskContext;
+import io.evenkeel.matrix.multiply.MultiplyRequest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -51,8 +51,8 @@ final class Driver implements AutoCloseable {
   private final WorkerShape shape;
   private final List<ScriptedAttempt> attempts = new ArrayList<>();
   private ObjDoubleConsumer<ScriptedAttempt> script = (attempt, fraction) -> {};
-  private UnaryOperator<Product> change = product -> product;
-  private long mostUnits = Long.MAX_VALUE;
+  private UnaryOperator<TiledProduct> change = product -> product;
+  private long maxUnits = Long.MAX_VALUE;
 
   Driver(Kernel kernel, WorkerShape shape, Path scratch) {
     this.worker = worker(kernel, shape, scratch);
@@ -61,7 +61,7 @@ final class Driver implements AutoCloseable {
 
   static WorkerContext worker(Kernel kernel, WorkerShape shape, Path scratch) {
     WorkerContext worker = new WorkerContext(FILES, shape, scratch, scratch);
-    worker.resource(MultiplyRunner.class, context -> new MultiplyRunner(context, kernel));
+    worker.resource(TaskContext.class, owner -> new TaskContext(owner, kernel));
     return worker;
   }
 
@@ -86,9 +86,9 @@ final class Driver implements AutoCloseable {
     return FileFormats.open(FILES, file.toUri(), TableOptions.NONE, unheard);
   }
 
-  static Operand factor(Path file) throws IOException {
+  static DenseFactor factor(Path file) throws IOException {
     NpySource source = NpyFormat.open(FILES, file.toUri());
-    return Operand.of(source.header().array(source.file()));
+    return DenseFactor.of(source.header().array(source.file()));
   }
 
   static MultiplyRequest request(Path a, Path b, Path c) throws IOException {
@@ -111,13 +111,14 @@ final class Driver implements AutoCloseable {
   /** Overrules the planner, so that a small product takes the paths of a vast one. */
   Driver tiled(Tiling tiling) {
     change =
-        old -> new Product(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
+        old ->
+            new TiledProduct(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
     return this;
   }
 
   /** Gives no attempt more units than this. */
   Driver inPiecesOf(long units) {
-    mostUnits = units;
+    maxUnits = units;
     return this;
   }
 
@@ -149,7 +150,7 @@ final class Driver implements AutoCloseable {
       Task task = queue.remove();
       long to = task.range().to();
       long from =
-          Math.max(task.range().from(), to - Math.min(mostUnits, task.stage().largestPiece()));
+          Math.max(task.range().from(), to - Math.min(maxUnits, task.stage().largestPiece()));
       Accepted accepted = runPiece(task.part(from, to));
       if (accepted.range().to() < to) {
         queue.add(task.part(accepted.range().to(), to));

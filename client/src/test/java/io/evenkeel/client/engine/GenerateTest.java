@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.request.GenerateRequest;
+import io.evenkeel.matrix.generate.GenerateRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

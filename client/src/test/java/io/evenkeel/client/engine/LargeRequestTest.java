@@ -22,7 +22,7 @@ import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
-import io.evenkeel.matrix.request.ConvertRequest;
+import io.evenkeel.matrix.convert.ConvertRequest;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

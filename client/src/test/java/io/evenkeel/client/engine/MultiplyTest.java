@@ -13,16 +13,16 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.MultiplyJobType;
+import io.evenkeel.matrix.dense.SegmentWork;
+import io.evenkeel.matrix.dense.SumWork;
+import io.evenkeel.matrix.dense.TiledProduct;
+import io.evenkeel.matrix.dense.Tiling;
+import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.request.MultiplyRequest;
-import io.evenkeel.matrix.work.DenseResult;
-import io.evenkeel.matrix.work.Product;
-import io.evenkeel.matrix.work.Scaling;
-import io.evenkeel.matrix.work.SegmentWork;
-import io.evenkeel.matrix.work.SumWork;
-import io.evenkeel.matrix.work.Tiling;
-import io.evenkeel.matrix.work.TimeShares;
+import io.evenkeel.matrix.multiply.MultiplyJobType;
+import io.evenkeel.matrix.multiply.MultiplyRequest;
+import io.evenkeel.matrix.result.DenseResult;
+import io.evenkeel.matrix.result.ProgressWeights;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -181,13 +181,13 @@ class MultiplyTest {
     Npy.write(b, right, descr, fortranOrder);
     DenseResult result =
         new DenseResult(directory.toUri(), Driver.factor(a).type(), Shape.of(3, 5));
-    Product product =
-        new Product(
+    TiledProduct product =
+        new TiledProduct(
             Driver.factor(a),
             Driver.factor(b),
             Scaling.NONE,
             new Tiling(3, 8, 5, 2),
-            new TimeShares(0.3, 0.1),
+            new ProgressWeights(0.3, 0.1),
             result);
 
     try (Driver driver = driver()) {

@@ -18,17 +18,17 @@ import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseReader;
 import io.evenkeel.formats.matrix.SparseWriter;
+import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
-import io.evenkeel.matrix.factor.Operand;
 import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.plan.ProductOperator;
-import io.evenkeel.matrix.plan.ProductPlan;
-import io.evenkeel.matrix.plan.ProductSpec;
-import io.evenkeel.matrix.work.Selection;
+import io.evenkeel.matrix.multiply.ProductOperator;
+import io.evenkeel.matrix.multiply.ProductPlan;
+import io.evenkeel.matrix.product.ProductSpec;
+import io.evenkeel.matrix.result.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +93,8 @@ final class ProductRig implements AutoCloseable {
     return works;
   }
 
-  Operand dense(double[][] m, int columns, ElementType type, boolean rowMajor) throws IOException {
+  DenseFactor dense(double[][] m, int columns, ElementType type, boolean rowMajor)
+      throws IOException {
     double[][] stored = rowMajor ? m : Npy.matrix(columns, m.length, (i, j) -> m[j][i]);
     String shape = "(" + m.length + ", " + columns + ")";
     Path file = Npy.write(newFile(), "<f" + type.bytes(), !rowMajor, shape, Npy.flat(stored));

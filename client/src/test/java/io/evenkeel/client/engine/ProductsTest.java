@@ -16,22 +16,22 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.dense.StripeWork;
+import io.evenkeel.matrix.dense.TiledProduct;
+import io.evenkeel.matrix.dense.Tiling;
+import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
-import io.evenkeel.matrix.factor.Operand;
+import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.gram.GramGrid;
+import io.evenkeel.matrix.gram.GramSumWork;
+import io.evenkeel.matrix.gram.GramWork;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.work.DenseResult;
-import io.evenkeel.matrix.work.GramGrid;
-import io.evenkeel.matrix.work.GramSumWork;
-import io.evenkeel.matrix.work.GramWork;
-import io.evenkeel.matrix.work.Product;
-import io.evenkeel.matrix.work.Scaling;
-import io.evenkeel.matrix.work.Selection;
-import io.evenkeel.matrix.work.SiftWork;
-import io.evenkeel.matrix.work.SparseWork;
-import io.evenkeel.matrix.work.StripeWork;
-import io.evenkeel.matrix.work.Tiling;
-import io.evenkeel.matrix.work.TimeShares;
+import io.evenkeel.matrix.result.DenseResult;
+import io.evenkeel.matrix.result.ProgressWeights;
+import io.evenkeel.matrix.result.Selection;
+import io.evenkeel.matrix.sparse.SparseWork;
+import io.evenkeel.matrix.topk.TopKWork;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,7 +117,7 @@ class ProductsTest {
 
   @Test
   void selectsAcrossManyTilesThreadsAndBatchesOnTheDisk() throws IOException {
-    double[][] a = scattered(3 * SiftWork.TILE_ROWS + 5, 3);
+    double[][] a = scattered(3 * TopKWork.TILE_ROWS + 5, 3);
     double[][] few = Arrays.copyOf(a, 40);
     double[][] b = scattered(3, 9000);
     double[][] narrow = scattered(3, 150);
@@ -225,10 +225,10 @@ class ProductsTest {
       for (int variant = 0; variant < 8; variant++) {
         ElementType type = variant % 2 == 0 ? FLOAT32 : FLOAT64;
         boolean tall = variant % 4 < 2;
-        Operand stored =
+        DenseFactor stored =
             rig.dense(tall ? m : Npy.transposed(m), tall ? 30 : 2200, type, variant < 4);
-        Operand left = tall ? stored.transposed() : stored;
-        Operand right = left.transposed();
+        DenseFactor left = tall ? stored.transposed() : stored;
+        DenseFactor right = left.transposed();
 
         assertThat(rig.multiply(left, right, type, false)).isEqualTo(Npy.flat(gram));
         assertThat(
@@ -249,7 +249,7 @@ class ProductsTest {
   void aSquareMatrixTimesItselfIsNotTakenForSymmetric() throws IOException {
     double[][] m = Npy.integers(9, 9, random);
     try (ProductRig rig = rig()) {
-      Operand both = rig.dense(m, 9, FLOAT64, true);
+      DenseFactor both = rig.dense(m, 9, FLOAT64, true);
       assertThat(rig.multiply(both, both, FLOAT64, false)).isEqualTo(Npy.flat(Npy.product(m, m)));
     }
   }
@@ -262,18 +262,18 @@ class ProductsTest {
         int size = random.nextInt(2, 150);
         double[][] m = Npy.integers(random.nextInt(3, 30), size, random);
         ElementType type = anyType();
-        Operand stored = rig.dense(m, size, type, random.nextBoolean());
+        DenseFactor stored = rig.dense(m, size, type, random.nextBoolean());
         int side = random.nextInt(1 + size / 5, size + 1);
         int depth = random.nextInt(1, 20);
         GramGrid grid = new GramGrid(size, side, m.length, random.nextInt(1, 4));
         DenseResult result = new DenseResult(directory.toUri(), type, Shape.of(size, size));
-        Product product =
-            new Product(
+        TiledProduct product =
+            new TiledProduct(
                 stored.transposed(),
                 stored,
                 Scaling.NONE,
                 new Tiling(side, depth, depth, side),
-                new TimeShares(0, 0),
+                new ProgressWeights(0, 0),
                 result);
 
         List<String> partials = new ArrayList<>();
@@ -312,7 +312,7 @@ class ProductsTest {
             });
     double[][] m = Npy.integers(20, 20, random);
     try (ProductRig rig = new ProductRig(spoiling, Driver.SMALL, directory)) {
-      Operand a = rig.dense(m, 20, FLOAT32, true);
+      DenseFactor a = rig.dense(m, 20, FLOAT32, true);
       assertThatThrownBy(() -> rig.select(a, a, FLOAT32, false, new Selection(1, null, false)))
           .hasMessageContaining("Row 19 of the product failed its check");
       assertThatThrownBy(() -> rig.multiply(a.transposed(), a, FLOAT32, false))
@@ -365,7 +365,7 @@ class ProductsTest {
   /** As if the worker had room for only a few entries. */
   private Work cramped(Work work) {
     if (work instanceof SparseWork s) {
-      int least =
+      int min =
           s.a() instanceof SparseFactor && s.b() instanceof SparseFactor ? (int) s.b().rows() : 0;
       return new SparseWork(
           s.a(),
@@ -373,21 +373,21 @@ class ProductsTest {
           s.scaling(),
           s.rowWeight(),
           random.nextInt(s.width()) + 1,
-          least + random.nextInt(1, 6),
+          min + random.nextInt(1, 6),
           s.result());
     }
-    if (work instanceof SiftWork sift) {
+    if (work instanceof TopKWork sift) {
       int depth = (int) sift.product().inner();
       int width = random.nextInt(1, 6);
-      return new SiftWork(tiled(sift.product(), new Tiling(width, depth, depth, width)));
+      return new TopKWork(tiled(sift.product(), new Tiling(width, depth, depth, width)));
     }
     return work instanceof StripeWork stripe
         ? new StripeWork(tiled(stripe.product(), new Tiling(4, 6, 3, 2)))
         : work;
   }
 
-  private static Product tiled(Product old, Tiling tiling) {
-    return new Product(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
+  private static TiledProduct tiled(TiledProduct old, Tiling tiling) {
+    return new TiledProduct(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
   }
 
   private ElementType anyType() {
@@ -426,7 +426,7 @@ class ProductsTest {
 
   private static List<Entry> selected(double[][] c, Selection selection) {
     List<Entry> entries = new ArrayList<>();
-    Double least = selection.minValue();
+    Double min = selection.minValue();
     for (int i = 0; i < c.length; i++) {
       int row = i;
       Stream<Entry> kept =
@@ -435,8 +435,8 @@ class ProductsTest {
               .filter(entry -> !selection.excludeSelf() || entry.column() != row)
               .filter(
                   entry ->
-                      least != null
-                          ? entry.value() >= least
+                      min != null
+                          ? entry.value() >= min
                           : selection.topK() > 0 || entry.value() != 0);
       entries.addAll(
           selection.topK() == 0

@@ -20,7 +20,7 @@ import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.staging.MasterLock;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.request.GenerateRequest;
+import io.evenkeel.matrix.generate.GenerateRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

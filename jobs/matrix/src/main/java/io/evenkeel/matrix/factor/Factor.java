@@ -7,10 +7,10 @@ import io.evenkeel.matrix.graph.Dataset;
 /** One side of a product, after any transposition. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
-  @JsonSubTypes.Type(value = Operand.class, name = "dense"),
+  @JsonSubTypes.Type(value = DenseFactor.class, name = "dense"),
   @JsonSubTypes.Type(value = SparseFactor.class, name = "sparse")
 })
-public sealed interface Factor extends Dataset permits Operand, SparseFactor {
+public sealed interface Factor extends Dataset permits DenseFactor, SparseFactor {
   long rows();
 
   long columns();

@@ -11,13 +11,12 @@ import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.StandardWorker;
-import io.evenkeel.matrix.work.DenseResult;
-import io.evenkeel.matrix.work.GenerateWork;
+import io.evenkeel.matrix.result.DenseResult;
 import java.util.List;
 import java.util.Map;
 
 /** Makes a random matrix, in the parts of a {@code .npy} file. */
-public record GenerateOperator(Shape shape, ElementType type, long seed)
+record GenerateOperator(Shape shape, ElementType type, long seed)
     implements Operator<MatrixHandle> {
   private static final double ENTRY_SECONDS = 1.5e-9;
   private static final long MIN_PIECE_BYTES = 1 << 20;

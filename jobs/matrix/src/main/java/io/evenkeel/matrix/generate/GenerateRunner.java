@@ -1,14 +1,14 @@
 package io.evenkeel.matrix.generate;
 
 import io.evenkeel.common.commit.PartWriter;
-import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.job.TaskType;
+import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.work.DenseResult;
-import io.evenkeel.matrix.work.GenerateWork;
+import io.evenkeel.matrix.result.DenseResult;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -18,23 +18,23 @@ import java.nio.ByteOrder;
  * does not matter how a matrix is shared out. Users rely on a seed giving the same matrix for ever.
  */
 public final class GenerateRunner {
+  public static final TaskType<GenerateWork> TASK_TYPE =
+      new TaskType<>("generate", GenerateWork.class, GenerateRunner::run);
+
   private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
   private static final int BATCH_BYTES = 1 << 20;
 
-  private final FileSystems fileSystems;
+  private GenerateRunner() {}
 
-  public GenerateRunner(FileSystems fileSystems) {
-    this.fileSystems = fileSystems;
-  }
-
-  public TaskResult run(GenerateWork work, RunningAttempt attempt) throws IOException {
+  private static TaskResult run(GenerateWork work, RunningAttempt attempt, WorkerContext worker)
+      throws IOException {
     Range range = attempt.seal();
     DenseResult result = work.result();
     ByteBuffer batch = ByteBuffer.allocate(BATCH_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     // Mixed, or seeds a multiple of the gamma apart would give one stream, shifted.
     long origin = mix(work.seed());
     attempt.enter(Phase.WRITING);
-    try (PartWriter part = new PartWriter(fileSystems, result.part(attempt.id()))) {
+    try (PartWriter part = new PartWriter(worker.fileSystems(), result.part(attempt.id()))) {
       part.write(ByteBuffer.wrap(result.prefix(range)));
       long next = range.from();
       while (next < range.to()) {

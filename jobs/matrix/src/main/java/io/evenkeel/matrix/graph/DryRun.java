@@ -14,7 +14,7 @@ import java.util.Set;
  * @param figures the plan in numbers, by their JSON names
  */
 public record DryRun(List<String> lines, Map<String, Number> figures) {
-  static DryRun of(List<Estimate<?>> estimates, int workers) {
+  public static DryRun of(List<Estimate<?>> estimates, int workers) {
     Set<String> lines = new LinkedHashSet<>();
     Map<String, Number> figures = new LinkedHashMap<>();
     for (Estimate<?> estimate : estimates) {

@@ -43,7 +43,7 @@ public final class ResultFile implements Dataset {
     return Dataset.workingFiles(body);
   }
 
-  long bytes() {
+  public long bytes() {
     return expectedBytes;
   }
 

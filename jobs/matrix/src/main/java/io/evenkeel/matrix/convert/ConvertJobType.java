@@ -1,0 +1,80 @@
+package io.evenkeel.matrix.convert;
+
+import io.evenkeel.common.commit.PartedOutput;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobType;
+import io.evenkeel.common.job.TaskType;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
+import io.evenkeel.matrix.graph.GraphJob;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.PlanContext;
+import io.evenkeel.matrix.graph.View;
+import io.evenkeel.matrix.load.LoadTasks;
+import io.evenkeel.matrix.load.Loading;
+import io.evenkeel.matrix.write.WriteTasks;
+import io.evenkeel.matrix.write.Writing;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** {@code convert}. */
+public final class ConvertJobType implements JobType<ConvertRequest> {
+
+  @Override
+  public String name() {
+    return "convert";
+  }
+
+  @Override
+  public Class<ConvertRequest> requestClass() {
+    return ConvertRequest.class;
+  }
+
+  @Override
+  public Job plan(ConvertRequest request, JobContext context) {
+    Source source = request.source();
+    OutputFormat format = request.format();
+    Operator<MatrixHandle> matrix =
+        new ReportShape(Loading.load(source, "in", request.type(), false));
+    boolean listed = source.holdsSparse() && format.has(Encoder.Trait.SPARSE_MATRIX);
+    return new GraphJob(
+        listed ? Writing.entries(matrix, "out", format) : Writing.dense(matrix, "out", format),
+        source.pinned(),
+        request.output(),
+        source.rowsAreKnown() && !listed ? Writing.minBytes(source.shape().entries(), format) : 0,
+        context);
+  }
+
+  @Override
+  public void cleanUp(ConvertRequest request, JobContext context) throws IOException {
+    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
+  }
+
+  @Override
+  public List<TaskType<?>> taskTypes() {
+    return Stream.concat(LoadTasks.ALL.stream(), WriteTasks.ALL.stream()).toList();
+  }
+
+  /** Puts a matrix's shape in the job's figures. */
+  private record ReportShape(Operator<MatrixHandle> input) implements View<MatrixHandle> {
+    @Override
+    public List<Operator<?>> inputs() {
+      return List.of(input);
+    }
+
+    @Override
+    public MatrixHandle output(PlanContext context) {
+      return context.outputOf(input);
+    }
+
+    @Override
+    public Map<String, Long> figures(PlanContext context) {
+      return output(context).figures();
+    }
+  }
+}

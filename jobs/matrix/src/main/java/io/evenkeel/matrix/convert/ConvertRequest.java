@@ -1,0 +1,47 @@
+package io.evenkeel.matrix.convert;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
+import java.net.URI;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A matrix in the format that the output's name asks for.
+ *
+ * @param type the precision of the result
+ */
+public record ConvertRequest(
+    @JsonProperty("source") Source source,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("output") Output output)
+    implements JobRequest {
+  public ConvertRequest {
+    if (!source.holdsSparse()
+        || !OutputFormat.of(output.path(), type).has(Encoder.Trait.SPARSE_MATRIX)) {
+      source.shape().checkSize(FileSystems.display(output.path()), type);
+    }
+  }
+
+  public OutputFormat format() {
+    return OutputFormat.of(output.path(), type);
+  }
+
+  @Override
+  public List<URI> paths() {
+    return Stream.concat(source.pinned().stream().map(PinnedFile::path), Stream.of(output.path()))
+        .toList();
+  }
+
+  @Override
+  public String describe() {
+    return "convert " + source.shortName() + " " + FileSystems.name(output.path());
+  }
+}

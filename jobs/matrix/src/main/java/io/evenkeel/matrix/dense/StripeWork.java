@@ -1,0 +1,20 @@
+package io.evenkeel.matrix.dense;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.Work;
+import java.util.Optional;
+
+/** Computes rows of a product. A unit is a row. */
+public record StripeWork(@JsonProperty("product") TiledProduct product) implements Work {
+  @Override
+  public Optional<String> describe(Range range) {
+    return Optional.of("rows " + range.inWords());
+  }
+
+  @Override
+  public Optional<Region> region(Range range) {
+    return Optional.of(new Region("Rows of C", Region.Unit.ROWS, range, product.rows()));
+  }
+}

@@ -1,0 +1,65 @@
+package io.evenkeel.matrix.dense;
+
+import io.evenkeel.common.commit.PartWriter;
+import io.evenkeel.common.files.RangeReader;
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.RunningAttempt;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.job.TaskType;
+import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.result.DenseResult;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Adds up partial products in their given order, in float64. */
+public final class SumRunner {
+  public static final TaskType<SumWork> TASK_TYPE =
+      new TaskType<>("sum", SumWork.class, SumRunner::run);
+
+  private static final int BATCH_ENTRIES = 1 << 18;
+
+  private SumRunner() {}
+
+  private static TaskResult run(SumWork work, RunningAttempt attempt, WorkerContext worker)
+      throws IOException {
+    Range range = attempt.seal();
+    DenseResult result = work.result();
+    ElementType type = result.type();
+    double[] sums = new double[Math.toIntExact(range.length())];
+    ByteBuffer batch =
+        ByteBuffer.allocate(Math.min(BATCH_ENTRIES, sums.length) * type.bytes())
+            .order(ByteOrder.LITTLE_ENDIAN);
+    int added = 0;
+    attempt.enter(Phase.READING);
+    for (String partial : work.partials()) {
+      try (RangeReader reader = RangeReader.open(worker.fileSystems(), result.part(partial))) {
+        for (int from = 0; from < sums.length; from += BATCH_ENTRIES) {
+          int count = Math.min(BATCH_ENTRIES, sums.length - from);
+          reader.read(
+              (range.from() + from) * type.bytes(), batch.clear().limit(count * type.bytes()));
+          for (int i = 0; i < count; i++) {
+            sums[from + i] += type.get(batch, i * type.bytes());
+          }
+        }
+      }
+      attempt.progress(++added / (work.partials().size() + 1.0));
+    }
+    attempt.enter(Phase.WRITING);
+    try (PartWriter part = new PartWriter(worker.fileSystems(), result.part(attempt.id()))) {
+      part.write(ByteBuffer.wrap(result.prefix(range)));
+      for (int from = 0; from < sums.length; from += BATCH_ENTRIES) {
+        int count = Math.min(BATCH_ENTRIES, sums.length - from);
+        batch.clear().limit(count * type.bytes());
+        for (int i = 0; i < count; i++) {
+          type.put(batch, i * type.bytes(), sums[from + i]);
+        }
+        part.write(batch);
+      }
+      attempt.progress(1);
+      return new TaskResult(added * range.length() * type.bytes(), part.finish());
+    }
+  }
+}

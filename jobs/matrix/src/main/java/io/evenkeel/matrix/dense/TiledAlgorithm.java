@@ -1,0 +1,99 @@
+package io.evenkeel.matrix.dense;
+
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.factor.Scaling;
+import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.product.Algorithm;
+import io.evenkeel.matrix.product.AlgorithmCost;
+import io.evenkeel.matrix.product.EvenSplit;
+import io.evenkeel.matrix.product.ProductContext;
+import io.evenkeel.matrix.product.Sizes;
+import io.evenkeel.matrix.result.DenseResult;
+import java.util.List;
+import java.util.Optional;
+
+/** Any dense factors: in stripes of rows, or in segments of the inner dimension and then a sum. */
+record TiledAlgorithm(
+    ProductContext context, DenseFactor a, DenseFactor b, Partitioning sizes, TiledCostModel costs)
+    implements Algorithm {
+
+  /**
+   * One choice of all the sizes.
+   *
+   * @param stripeRows the most rows that an attempt gets
+   * @param segments how many ways the inner dimension is split; if more than one, a stripe is all
+   *     of C
+   * @param attempts how many that makes, if none is cut smaller
+   * @param seconds the estimated time of the job
+   */
+  record Partitioning(
+      long stripeRows,
+      int segments,
+      Tiling tiling,
+      long attempts,
+      TiledCostModel.AttemptCost cost,
+      double seconds) {}
+
+  /** A sum keeps a double on the heap for each entry of its piece. */
+  private static final long MAX_SUM_ENTRIES = 1 << 20;
+
+  @Override
+  public AlgorithmCost estimate() {
+    boolean split = sizes.segments() > 1;
+    return new AlgorithmCost(
+        split
+            ? Figures.count(sizes.segments(), "segment") + " of the inner dimension, then their sum"
+            : AlgorithmCost.stripes(sizes.attempts(), sizes.stripeRows()),
+        sizes.attempts(),
+        sizes.stripeRows(),
+        Sizes.divideUp(b.columns(), sizes.tiling().tileColumns()),
+        sizes.segments(),
+        sizes.tiling().bufferBytes(sizes.stripeRows(), context.type())
+            + sizes.stripeRows() * context.result().heldRowBytes(),
+        (double) sizes.attempts() * sizes.cost().bytesRead(),
+        split ? sizes.segments() * a.rows() * b.columns() * context.entryBytes() : 0,
+        2 * (double) a.rows() * (double) b.columns() * (double) a.columns(),
+        sizes.seconds());
+  }
+
+  @Override
+  public List<Task> tasks(Scaling scaling) {
+    TiledCostModel.AttemptCost cost = sizes.cost();
+    TiledProduct product =
+        new TiledProduct(a, b, scaling, sizes.tiling(), cost.shares(), context.result());
+    if (sizes.segments() > 1) {
+      Work work = new SegmentWork(product, sizes.segments());
+      Stage stage = new Stage("multiply-segments", "multiply", work, 0, cost.seconds(), 1, 1, true);
+      return List.of(new Task(stage, new Range(0, sizes.segments())));
+    }
+    double rowSeconds = (cost.seconds() - cost.fixedSeconds()) / (double) sizes.stripeRows();
+    EvenSplit stripes =
+        new EvenSplit(a.rows(), sizes.stripeRows(), cost.fixedSeconds(), rowSeconds);
+    return List.of(stripes.task("multiply", "multiply", new StripeWork(product)));
+  }
+
+  @Override
+  public Optional<Task> sum(List<String> partials) {
+    if (sizes.segments() == 1) {
+      return Optional.empty();
+    }
+    long entries = a.rows() * b.columns();
+    long largest = Math.min(entries, MAX_SUM_ENTRIES);
+    Stage stage =
+        new Stage(
+            "multiply-sum",
+            "sum",
+            new SumWork(partials, (DenseResult) context.result()),
+            StandardWorker.ATTEMPT_SECONDS,
+            costs.sumEntrySeconds(sizes.segments()),
+            Math.min(largest, MAX_SUM_ENTRIES / 16),
+            largest,
+            true);
+    return Optional.of(new Task(stage, new Range(0, entries)));
+  }
+}

@@ -1,0 +1,95 @@
+package io.evenkeel.matrix.dense;
+
+import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
+
+import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.factor.ReadCost;
+import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.product.ProductContext;
+import io.evenkeel.matrix.result.ProgressWeights;
+
+/** Estimates the time of an attempt at one product on a standard worker. */
+final class TiledCostModel {
+  /**
+   * The estimated cost of one attempt.
+   *
+   * @param fixedSeconds the part of {@code seconds} that fewer rows would not lessen
+   * @param bytesRead with the gaps that are read through
+   */
+  record AttemptCost(
+      double seconds, double fixedSeconds, double bytesRead, ProgressWeights shares) {}
+
+  /** BLAS loads and stores each entry of the tile, in every call. */
+  private static final double UPDATE_SECONDS = 1e-10;
+
+  private static final double PANEL_SECONDS = 1e-4;
+
+  private final ReadCost readsOfA;
+  private final ReadCost readsOfB;
+  private final long columns;
+  private final int entryBytes;
+  private final int cores;
+  private final double flopsPerSecond;
+  private final boolean spills;
+  private final double rowOutputSeconds;
+  private final double entryWriteSeconds;
+  private final double entryReadBackSeconds;
+
+  TiledCostModel(ProductContext context, DenseFactor a, DenseFactor b) {
+    this.readsOfA = ReadCost.of(a);
+    this.readsOfB = ReadCost.of(b);
+    this.columns = b.columns();
+    this.entryBytes = context.entryBytes();
+    this.cores = context.shape().cores();
+    this.flopsPerSecond = context.flopsPerSecond();
+    this.spills = context.isDense();
+    this.rowOutputSeconds = context.rowOutputSeconds();
+    this.entryWriteSeconds = StandardWorker.writeSeconds(context.result().directory(), entryBytes);
+    this.entryReadBackSeconds =
+        StandardWorker.readSeconds(context.result().directory(), entryBytes);
+  }
+
+  /** The cost of this many rows of C, over this much of the inner dimension. */
+  AttemptCost attempt(long rows, long depth, Tiling tiling) {
+    double entriesOfA = (double) rows * (double) depth;
+    double entriesOfB = (double) depth * (double) columns;
+    double entriesOfC = (double) rows * (double) columns;
+    double tiles = Math.ceil((double) columns / tiling.tileColumns());
+    double chunks = (double) depth / tiling.chunkDepth();
+    double chunkReads = chunks <= 1 ? chunks : chunks * tiles;
+    double panelsDown =
+        Math.ceil(chunks) * Math.ceil((double) tiling.chunkDepth() / tiling.panelDepth());
+    double panelsAcross = tiles * Math.ceil((double) tiling.tileColumns() / tiling.panelColumns());
+    double panelReads = entriesOfB / tiling.panelDepth() / tiling.panelColumns();
+
+    double readingA = chunkReads * readsOfA.seconds(rows, tiling.chunkDepth());
+    double fixed =
+        ATTEMPT_SECONDS
+            + panelReads * readsOfB.seconds(tiling.panelDepth(), tiling.panelColumns())
+            + panelsDown * panelsAcross * PANEL_SECONDS
+            + entriesOfB * (StandardWorker.PACK_SECONDS + StandardWorker.CHECK_SECONDS) / cores;
+    double passes =
+        entriesOfA
+                * (panelsAcross * StandardWorker.PACK_SECONDS
+                    + tiles * StandardWorker.CHECK_SECONDS)
+            + entriesOfC * (panelsDown * UPDATE_SECONDS + StandardWorker.CHECK_SECONDS);
+    double multiplying = 2 * entriesOfC * (double) depth / flopsPerSecond + passes / cores;
+    double spilling =
+        spills && tiles > 1
+            ? StandardWorker.spillSeconds(entriesOfC * entryBytes, tiles * (double) rows)
+            : 0;
+    double writing = (double) rows * rowOutputSeconds;
+    double seconds = fixed + readingA + multiplying + spilling + writing;
+    return new AttemptCost(
+        seconds,
+        fixed,
+        chunkReads * readsOfA.bytes(rows, tiling.chunkDepth())
+            + panelReads * readsOfB.bytes(tiling.panelDepth(), tiling.panelColumns()),
+        new ProgressWeights(readingA / seconds, writing / seconds));
+  }
+
+  /** The cost of one entry of a sum of partial products. */
+  double sumEntrySeconds(int segments) {
+    return segments * (entryReadBackSeconds + StandardWorker.CHECK_SECONDS) + entryWriteSeconds;
+  }
+}

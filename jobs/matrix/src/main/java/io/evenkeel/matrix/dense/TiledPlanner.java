@@ -1,0 +1,143 @@
+package io.evenkeel.matrix.dense;
+
+import static io.evenkeel.matrix.product.Sizes.divideUp;
+import static io.evenkeel.matrix.product.Sizes.evenParts;
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.matrix.dense.TiledAlgorithm.Partitioning;
+import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.kernel.BufferPool;
+import io.evenkeel.matrix.product.Algorithm;
+import io.evenkeel.matrix.product.ProductContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses every size of a dense product: it tries a few thousand partitionings that fit in memory.
+ */
+public final class TiledPlanner {
+
+  private static final int MAX_SEGMENTS = 4096;
+
+  /** More segments balance better, which is worth this much of the estimated time. */
+  private static final double BALANCE_ALLOWANCE = 1.03;
+
+  /** The depth at which OpenBLAS runs at full speed. */
+  private static final int KERNEL_DEPTH = 384;
+
+  private static final long SMALL_PANEL_BYTES = 4 << 20;
+
+  private final ProductContext context;
+  private final TiledCostModel costs;
+  private final int workers;
+  private final long rows;
+  private final long inner;
+  private final long columns;
+  private final boolean rowMajorB;
+  private final int entryBytes;
+  private final long budgetEntries;
+
+  private TiledPlanner(ProductContext context, DenseFactor a, DenseFactor b) {
+    this.context = context;
+    this.costs = new TiledCostModel(context, a, b);
+    this.workers = context.workers();
+    this.rows = a.rows();
+    this.inner = a.columns();
+    this.columns = b.columns();
+    this.rowMajorB = b.rowMajor();
+    this.entryBytes = context.entryBytes();
+    this.budgetEntries = context.shape().bufferBytes() / entryBytes;
+  }
+
+  public static Algorithm plan(ProductContext context, DenseFactor a, DenseFactor b) {
+    TiledPlanner planner = new TiledPlanner(context, a, b);
+    return new TiledAlgorithm(context, a, b, planner.choose(), planner.costs);
+  }
+
+  private Partitioning choose() {
+    Partitioning chosen = null;
+    for (long stripeRows : evenParts(divideUp(rows, workers), context.maxStripeRows())) {
+      chosen = faster(chosen, best(stripeRows, 1));
+    }
+    // One row, one column and one step of depth fit in any worker.
+    requireNonNull(chosen);
+    // A selection needs complete sums.
+    if (workers == 1 || !context.isDense() || rows > context.maxStripeRows()) {
+      return chosen;
+    }
+    double secondsToBeat = chosen.seconds();
+    long maxSegments = Math.min(inner, MAX_SEGMENTS);
+    for (long wanted = Math.min(workers, maxSegments);
+        wanted > 1 && wanted <= maxSegments;
+        wanted *= 4) {
+      Partitioning split = best(rows, (int) wanted);
+      if (split != null && split.seconds() < secondsToBeat) {
+        chosen = split;
+        secondsToBeat = Math.min(secondsToBeat, split.seconds() * BALANCE_ALLOWANCE);
+      }
+    }
+    return chosen;
+  }
+
+  private @Nullable Partitioning best(long stripeRows, int segments) {
+    long depth = divideUp(inner, segments);
+    long maxEntries = BufferPool.MAX_BUFFER_BYTES / entryBytes;
+    Partitioning best = null;
+    for (long width :
+        evenParts(columns, Math.min(FreivaldsCheck.MAX_LENGTH, maxEntries / stripeRows))) {
+      long spare =
+          budgetEntries
+              - stripeRows * (width + divideUp(context.result().heldRowBytes(), entryBytes));
+      long deepest =
+          Math.min(
+              Math.min(Math.max(1, depth), FreivaldsCheck.MAX_LENGTH), maxEntries / stripeRows);
+      for (Tiling tiling : tilings(stripeRows, width, deepest, spare)) {
+        if (tiling.panelBytes(context.type()) <= BufferPool.MAX_BUFFER_BYTES) {
+          best = faster(best, partitioning(stripeRows, segments, tiling));
+        }
+      }
+    }
+    return best;
+  }
+
+  /** Ways to spend the memory that a tile leaves. A panel is always a run of B's stored lines. */
+  private List<Tiling> tilings(long stripeRows, long width, long deepest, long spare) {
+    List<Tiling> tilings = new ArrayList<>();
+    long inSmallPanel = Math.max(1, SMALL_PANEL_BYTES / entryBytes / (rowMajorB ? width : deepest));
+    for (long wanted : new long[] {inSmallPanel, 24, 96, KERNEL_DEPTH, 2 * KERNEL_DEPTH, 4096}) {
+      long lines = Math.min(wanted, rowMajorB ? deepest : width);
+      long fits =
+          rowMajorB ? (spare - 2 * lines * width) / stripeRows : spare / (stripeRows + 2 * lines);
+      long step = rowMajorB ? lines : Math.min(KERNEL_DEPTH, Math.max(1, fits));
+      for (long depth = Math.min(deepest, fits); depth >= Math.min(step, deepest); depth /= 4) {
+        int chunk = (int) (depth == deepest ? depth : depth / step * step);
+        tilings.add(
+            rowMajorB
+                ? new Tiling((int) width, chunk, (int) lines, (int) width)
+                : new Tiling((int) width, chunk, chunk, (int) lines));
+      }
+    }
+    return tilings;
+  }
+
+  private Partitioning partitioning(long stripeRows, int segments, Tiling tiling) {
+    TiledCostModel.AttemptCost cost = costs.attempt(stripeRows, divideUp(inner, segments), tiling);
+    long attempts = segments * divideUp(rows, stripeRows);
+    double seconds =
+        (double) divideUp(attempts, workers) * cost.seconds()
+            + StandardWorker.firstTouchSeconds(tiling.bufferBytes(stripeRows, context.type()));
+    if (segments > 1) {
+      double entries = (double) (rows * columns);
+      seconds +=
+          StandardWorker.ATTEMPT_SECONDS + entries * costs.sumEntrySeconds(segments) / workers;
+    }
+    return new Partitioning(stripeRows, segments, tiling, attempts, cost, seconds);
+  }
+
+  private static @Nullable Partitioning faster(
+      @Nullable Partitioning best, @Nullable Partitioning other) {
+    return best == null || (other != null && other.seconds() < best.seconds()) ? other : best;
+  }
+}

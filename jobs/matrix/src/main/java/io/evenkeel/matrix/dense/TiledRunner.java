@@ -1,0 +1,226 @@
+package io.evenkeel.matrix.dense;
+
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.RunningAttempt;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.job.TaskType;
+import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.matrix.factor.FactorReader;
+import io.evenkeel.matrix.factor.UnchangedInputs;
+import io.evenkeel.matrix.kernel.Block;
+import io.evenkeel.matrix.kernel.TaskContext;
+import io.evenkeel.matrix.result.Stripe;
+import io.evenkeel.matrix.result.TileSink;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** One attempt at {@link StripeWork} or {@link SegmentWork}: computes and checks its tiles. */
+public final class TiledRunner {
+  public static final TaskType<StripeWork> STRIPE_TASK_TYPE =
+      new TaskType<>("stripe", StripeWork.class, TiledRunner::runStripe);
+  public static final TaskType<SegmentWork> SEGMENT_TASK_TYPE =
+      new TaskType<>("segment", SegmentWork.class, TiledRunner::runSegment);
+
+  private static final int CLEARING_BYTES = 16 << 20;
+
+  /** Calls of the kernel are short enough for an attempt to report, shrink or stop between them. */
+  private static final double CALL_SECONDS = 0.5;
+
+  /** Each call packs the whole panel, which takes this many rows to be worth it. */
+  private static final int MIN_CALL_ROWS = 32;
+
+  private final TaskContext context;
+  private final TiledProduct product;
+  private final Stripe stripe;
+  private final List<ByteBuffer> panelMemory;
+  private final ByteBuffer tileMemory;
+  private final ByteBuffer chunkMemory;
+  private final ByteBuffer sinkMemory;
+  private final FreivaldsCheck check;
+  private double termsPerCall = 5e8;
+  private double chunkColumnsRead;
+  private double panelEntriesDone;
+
+  private TiledRunner(TaskContext context, TiledProduct product, Stripe stripe) throws IOException {
+    this.context = context;
+    this.product = product;
+    this.stripe = stripe;
+    Tiling tiling = product.tiling();
+    int rows = stripe.rows();
+    long panel = tiling.panelBytes(product.type());
+    List<ByteBuffer> memory =
+        context.reserve(
+            panel,
+            panel,
+            tiling.tileBytes(rows, product.type()),
+            tiling.chunkBytes(rows, product.type()),
+            rows * product.result().heldRowBytes());
+    this.panelMemory = memory.subList(0, 2);
+    this.tileMemory = memory.get(2);
+    this.chunkMemory = memory.get(3);
+    this.sinkMemory = memory.get(4);
+    this.check =
+        new FreivaldsCheck(
+            context.threads(), rows, tiling.chunkDepth(), tiling.tileColumns(), stripe.attemptId());
+  }
+
+  private static TaskResult runStripe(StripeWork work, RunningAttempt attempt, WorkerContext worker)
+      throws IOException {
+    TiledProduct product = work.product();
+    Stripe stripe = Stripe.ofRange(attempt, product.shares());
+    return new TiledRunner(TaskContext.of(worker), product, stripe).run(0, product.inner());
+  }
+
+  private static TaskResult runSegment(
+      SegmentWork work, RunningAttempt attempt, WorkerContext worker) throws IOException {
+    Range segment = attempt.seal();
+    TiledProduct product = work.product();
+    Stripe stripe = Stripe.ofAllRows(attempt, product.shares(), product.rows());
+    return new TiledRunner(TaskContext.of(worker), product, stripe)
+        .run(work.start(segment.from()), work.start(segment.to()));
+  }
+
+  private TaskResult run(long innerFrom, long innerTo) throws IOException {
+    try (TileSink sink =
+        product.result().openSink(context, product.columns(), stripe, sinkMemory)) {
+      return sink.finish(
+          UnchangedInputs.around(
+              context.fileSystems(),
+              List.of(product.a(), product.b()),
+              () -> compute(innerFrom, innerTo, sink)));
+    }
+  }
+
+  /** Gives the sink the product over a range of the inner dimension, and returns the bytes read. */
+  private long compute(long innerFrom, long innerTo, TileSink sink) throws IOException {
+    if (innerFrom == innerTo) {
+      computeZeros(sink);
+      return 0;
+    }
+    try (FactorReader a = FactorReader.ofA(context.fileSystems(), product.a(), product.scaling());
+        FactorReader b = FactorReader.ofB(context.fileSystems(), product.b(), product.scaling());
+        PanelPrefetcher panels =
+            new PanelPrefetcher(product, b, panelMemory, context.readAhead())) {
+      computeTiles(new Range(innerFrom, innerTo), a, panels, sink);
+      return a.bytesRead() + b.bytesRead();
+    }
+  }
+
+  private void computeTiles(
+      Range inner, FactorReader readerOfA, PanelPrefetcher panels, TileSink sink)
+      throws IOException {
+    stripe.enter(Phase.READING);
+    PanelPosition position = PanelPosition.first(product, inner);
+    panels.request(position);
+    Block tile = startTile(position.tile().length());
+    Block chunk = readChunk(position, inner, readerOfA);
+    while (true) {
+      Block panel = panels.take(stripe::awaitInput);
+      PanelPosition next = position.next(product, inner);
+      if (next != null) {
+        panels.request(next);
+      }
+      stripe.enter(Phase.COMPUTING);
+      check.addPanel(position, panel);
+      multiply(position, inner, chunk, panel, tile);
+      if (position.endsChunk()) {
+        check.addChunk(wanted(chunk));
+      }
+      if (next == null || !next.tile().equals(position.tile())) {
+        sink.accept(position.tile().from(), checked(wanted(tile), inner));
+        if (next == null) {
+          return;
+        }
+        tile = startTile(next.tile().length());
+      }
+      if (!next.chunk().equals(position.chunk())) {
+        chunk = readChunk(next, inner, readerOfA);
+      }
+      position = next;
+    }
+  }
+
+  /** Gives the sink the product over an empty inner dimension. */
+  private void computeZeros(TileSink sink) throws IOException {
+    int width = product.tiling().tileColumns();
+    for (long column = 0; column < product.columns(); column += width) {
+      sink.accept(column, startTile(Math.min(width, product.columns() - column)));
+    }
+  }
+
+  private Block startTile(long width) {
+    Block tile = Block.packed(tileMemory, product.type(), stripe.rows(), (int) width, true);
+    int bytes = tile.rows() * tile.columns() * product.type().bytes();
+    byte[] zeros = new byte[Math.min(bytes, 1 << 16)];
+    for (int offset = 0; offset < bytes; offset += zeros.length) {
+      tile.data().put(offset, zeros, 0, Math.min(zeros.length, bytes - offset));
+      if (offset % CLEARING_BYTES == 0) {
+        stripe.report();
+      }
+    }
+    check.startTile();
+    return tile;
+  }
+
+  private Block readChunk(PanelPosition position, Range inner, FactorReader reader)
+      throws IOException {
+    stripe.enter(Phase.READING);
+    int depth = (int) position.chunk().length();
+    Block chunk =
+        Block.packed(chunkMemory, product.type(), stripe.rows(), depth, product.a().rowMajor());
+    // A chunk that is the whole inner range serves every tile.
+    double passes =
+        position.chunk().equals(inner)
+            ? 1
+            : Math.ceil((double) product.columns() / product.tiling().tileColumns());
+    double total = passes * (double) inner.length();
+    reader.read(
+        stripe.firstRow(),
+        position.chunk().from(),
+        chunk,
+        done -> stripe.readOfA((chunkColumnsRead + done * depth) / total));
+    chunkColumnsRead += depth;
+    return chunk;
+  }
+
+  private void multiply(PanelPosition position, Range inner, Block chunk, Block panel, Block tile) {
+    Block a = chunk.columns(position.depthOffset(), position.depthOffset() + panel.rows());
+    Block c = tile.columns(position.widthOffset(), position.widthOffset() + panel.columns());
+    double entries = (double) panel.rows() * panel.columns();
+    double total = (double) inner.length() * (double) product.columns();
+    int done = 0;
+    for (c = wanted(c); done < c.rows(); c = wanted(c)) {
+      done += multiplyAddSome(a, panel, c, done);
+      stripe.multiplied((panelEntriesDone + entries * done / c.rows()) / total);
+    }
+    panelEntriesDone += entries;
+  }
+
+  /** Adds a·b to as many rows of c as one call should, from this row on, and returns how many. */
+  private int multiplyAddSome(Block a, Block b, Block c, int from) {
+    int remaining = c.rows() - from;
+    double termsPerRow = (double) b.rows() * b.columns();
+    double calls = Math.ceil(remaining / Math.max(MIN_CALL_ROWS, termsPerCall / termsPerRow));
+    int rows = (int) Math.ceil(remaining / calls);
+    long start = System.nanoTime();
+    context
+        .threads()
+        .multiplyAdd(context.kernel(), a.rows(from, from + rows), b, c.rows(from, from + rows));
+    double seconds = Math.max(1, System.nanoTime() - start) / 1e9;
+    termsPerCall = rows * termsPerRow / seconds * CALL_SECONDS;
+    return rows;
+  }
+
+  private Block checked(Block tile, Range inner) throws IOException {
+    FreivaldsCheck.require(
+        check.wrongRow(tile, inner.length()), stripe.firstRow(), context.kernel());
+    return tile;
+  }
+
+  /** Drops the rows that have gone to another worker. */
+  private Block wanted(Block block) {
+    return block.rows(0, stripe.rows());
+  }
+}

@@ -1,0 +1,34 @@
+package io.evenkeel.matrix.factor;
+
+import io.evenkeel.common.files.RangeReader;
+import io.evenkeel.matrix.graph.StandardWorker;
+import java.net.URI;
+
+/** The reading of an operand's blocks, whose lines lie apart in the file unless they are whole. */
+public record ReadCost(DenseFactor factor, int entryBytes, int cheapGapBytes, double byteSeconds) {
+  public static ReadCost of(DenseFactor factor) {
+    URI path = factor.file().path();
+    return new ReadCost(
+        factor,
+        factor.type().bytes(),
+        RangeReader.cheapGapBytes(path),
+        StandardWorker.readSeconds(path, 1));
+  }
+
+  public double bytes(long rows, long columns) {
+    return bytes(rows, columns, 0);
+  }
+
+  public double seconds(long rows, long columns) {
+    return bytes(rows, columns, cheapGapBytes) * byteSeconds;
+  }
+
+  private double bytes(long rows, long columns, int chargePerRequest) {
+    double lines = (double) (factor.rowMajor() ? rows : columns);
+    long wanted = (factor.rowMajor() ? columns : rows) * entryBytes;
+    long gap = Math.max(0, factor.lineLength() * entryBytes - wanted);
+    return chargePerRequest
+        + lines * (double) wanted
+        + (lines - 1) * (double) (gap <= cheapGapBytes ? gap : chargePerRequest);
+  }
+}

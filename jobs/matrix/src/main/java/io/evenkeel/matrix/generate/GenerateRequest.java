@@ -1,0 +1,45 @@
+package io.evenkeel.matrix.generate;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.OutputFormat;
+import java.net.URI;
+import java.util.List;
+
+/** A matrix of random numbers, uniform in [0, 1). */
+public record GenerateRequest(
+    @JsonProperty("rows") long rows,
+    @JsonProperty("columns") long columns,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("seed") long seed,
+    @JsonProperty("output") Output output)
+    implements JobRequest {
+  public GenerateRequest {
+    Shape.of(rows, columns).checkSize(FileSystems.display(output.path()), type);
+    if (!OutputFormat.of(output.path(), type).matchesKernels()) {
+      throw new BadInputException(
+          FileSystems.display(output.path())
+              + " would be a NumPy file, so its name must end in .npy. `evenkeel convert` makes"
+              + " other formats from that.");
+    }
+  }
+
+  public Shape resultShape() {
+    return Shape.of(rows, columns);
+  }
+
+  @Override
+  public List<URI> paths() {
+    return List.of(output.path());
+  }
+
+  @Override
+  public String describe() {
+    return "generate " + rows + " " + columns + " " + FileSystems.name(output.path());
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * A dense matrix times its own transpose, from one triangle. Start at {@link GramAlgorithm}. {@link
+ * GramRunner} computes a block, and {@link GramSumRunner} puts rows together from blocks.
+ */
+package io.evenkeel.matrix.gram;

@@ -1,0 +1,62 @@
+package io.evenkeel.matrix.kernel;
+
+import io.evenkeel.common.text.Figures;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** A worker's off-heap buffers, which it keeps from one attempt to the next. */
+public final class BufferPool implements AutoCloseable {
+  /** A buffer is indexed by an int. */
+  public static final long MAX_BUFFER_BYTES = Integer.MAX_VALUE - (1 << 20);
+
+  private final long budgetBytes;
+  private final Path scratch;
+  private final List<Memory> held = new ArrayList<>();
+
+  BufferPool(long budgetBytes, Path scratch) {
+    this.budgetBytes = budgetBytes;
+    this.scratch = scratch;
+  }
+
+  /**
+   * Buffers of at least these sizes. Those from an earlier call may no longer be used. Where the
+   * sizes vary between attempts, the steady ones should come first: they are then kept.
+   */
+  List<ByteBuffer> reserve(Kernel kernel, long... sizes) throws IOException {
+    long total = LongStream.of(sizes).sum();
+    if (total > budgetBytes) {
+      throw new IllegalArgumentException(
+          "Buffers of %s bytes are more than this worker's %s"
+              .formatted(Arrays.toString(sizes), Figures.bytes(budgetBytes)));
+    }
+    int kept = 0;
+    for (; kept < Math.min(held.size(), sizes.length); kept++) {
+      long surplus = held.get(kept).buffer().capacity() - sizes[kept];
+      total += surplus;
+      if (surplus < 0 || total > budgetBytes) {
+        break;
+      }
+    }
+    keepOnly(kept);
+    for (int i = kept; i < sizes.length; i++) {
+      held.add(kernel.allocate(Math.toIntExact(sizes[i]), scratch));
+    }
+    return held.stream().map(Memory::buffer).toList();
+  }
+
+  @Override
+  public void close() {
+    keepOnly(0);
+  }
+
+  private void keepOnly(int count) {
+    while (held.size() > count) {
+      held.remove(held.size() - 1).close();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * Arithmetic on blocks in one worker's memory. Start at {@link TaskContext}, which gives an attempt
+ * its {@link Kernel}, its threads and its buffers.
+ */
+package io.evenkeel.matrix.kernel;

@@ -1,0 +1,88 @@
+package io.evenkeel.matrix.multiply;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** The shapes of a product's inputs, which fit as far as they are known. */
+record FactorShapes(Side a, Side b) {
+  /** One input. A table's rows are not known until it has been parsed. */
+  record Side(String name, Shape shape, boolean rowsAreKnown, boolean transposed) {
+    static Side of(Source source, boolean transposed) {
+      return new Side(source.name(), source.shape(), source.rowsAreKnown(), transposed);
+    }
+
+    Side flipped() {
+      return new Side(name, shape, rowsAreKnown, !transposed);
+    }
+
+    /** The length of an axis, after any transposition. A vector's one axis is both. */
+    OptionalLong length(int axis) {
+      int stored = shape.axes() == 1 ? 0 : transposed ? 1 - axis : axis;
+      return stored == 0 && !rowsAreKnown
+          ? OptionalLong.empty()
+          : OptionalLong.of(shape.length(stored));
+    }
+
+    String change(String option) {
+      return (transposed ? "without " : "with ") + option;
+    }
+
+    @Override
+    public String toString() {
+      String size = rowsAreKnown ? shape.toString() : "n x " + Figures.number(shape.columns());
+      return "%s (%s%s)".formatted(name, size, transposed ? ", transposed" : "");
+    }
+  }
+
+  FactorShapes {
+    if (a.length(1).isPresent() && b.length(0).isPresent() && !fit(a, b)) {
+      throw misfit(a, b);
+    }
+  }
+
+  /** It lacks the axis of each factor that is a vector. */
+  Shape resultShape() {
+    List<Long> lengths = new ArrayList<>();
+    if (a.shape().axes() == 2) {
+      lengths.add(a.length(0).orElseThrow());
+    }
+    if (b.shape().axes() == 2) {
+      lengths.add(b.length(1).orElseThrow());
+    }
+    return new Shape(lengths);
+  }
+
+  private static boolean fit(Side a, Side b) {
+    return a.length(1).isPresent() && a.length(1).equals(b.length(0));
+  }
+
+  private static BadInputException misfit(Side a, Side b) {
+    String changeA = a.change("--transpose-a");
+    String changeB = b.change("--transpose-b");
+    List<String> remedies = new ArrayList<>();
+    if (fit(a.flipped(), b)) {
+      remedies.add(changeA);
+    }
+    if (fit(a, b.flipped())) {
+      remedies.add(changeB);
+    }
+    if (remedies.isEmpty() && fit(a.flipped(), b.flipped())) {
+      remedies.add(changeA + " and " + changeB);
+    }
+    return new BadInputException(
+        "The shapes do not fit: %s has %s, but %s has %s. %s"
+            .formatted(
+                a,
+                Figures.count(a.length(1).orElseThrow(), "column"),
+                b,
+                Figures.count(b.length(0).orElseThrow(), "row"),
+                remedies.isEmpty()
+                    ? "The two counts must be equal."
+                    : "They would fit " + String.join(" or ", remedies) + "."));
+  }
+}

@@ -1,0 +1,132 @@
+package io.evenkeel.matrix.multiply;
+
+import io.evenkeel.common.commit.PartedOutput;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobType;
+import io.evenkeel.common.job.KernelInfo;
+import io.evenkeel.common.job.TaskType;
+import io.evenkeel.common.job.WorkAmount;
+import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
+import io.evenkeel.matrix.dense.SumRunner;
+import io.evenkeel.matrix.dense.TiledRunner;
+import io.evenkeel.matrix.gram.GramRunner;
+import io.evenkeel.matrix.gram.GramSumRunner;
+import io.evenkeel.matrix.graph.DryRun;
+import io.evenkeel.matrix.graph.GraphJob;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorGraph;
+import io.evenkeel.matrix.graph.ResultFile;
+import io.evenkeel.matrix.kernel.Kernels;
+import io.evenkeel.matrix.load.LoadTasks;
+import io.evenkeel.matrix.load.Loading;
+import io.evenkeel.matrix.norm.NormRunner;
+import io.evenkeel.matrix.sparse.SparseProductRunner;
+import io.evenkeel.matrix.topk.TopKRunner;
+import io.evenkeel.matrix.write.RewriteOperator;
+import io.evenkeel.matrix.write.WriteTasks;
+import io.evenkeel.matrix.write.Writing;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** {@code multiply}. */
+public final class MultiplyJobType implements JobType<MultiplyRequest> {
+
+  @Override
+  public String name() {
+    return "multiply";
+  }
+
+  @Override
+  public Class<MultiplyRequest> requestClass() {
+    return MultiplyRequest.class;
+  }
+
+  @Override
+  public Job plan(MultiplyRequest request, JobContext context) {
+    return new GraphJob(
+        graph(request), request.inputs(), request.output(), request.minResultBytes(), context);
+  }
+
+  /**
+   * The plan for inputs as they are expected to be.
+   *
+   * @throws BadInputException if the product could not be computed
+   */
+  public static DryRun dryRun(MultiplyRequest request, WorkerShape shape, int workers) {
+    return new OperatorGraph<>(graph(request), request.output().path(), shape, workers).dryRun();
+  }
+
+  @Override
+  public void cleanUp(MultiplyRequest request, JobContext context) throws IOException {
+    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
+  }
+
+  @Override
+  public List<TaskType<?>> taskTypes() {
+    List<TaskType<?>> products =
+        List.of(
+            NormRunner.TASK_TYPE,
+            TiledRunner.STRIPE_TASK_TYPE,
+            TiledRunner.SEGMENT_TASK_TYPE,
+            SumRunner.TASK_TYPE,
+            GramRunner.TASK_TYPE,
+            GramSumRunner.TASK_TYPE,
+            TopKRunner.TASK_TYPE,
+            SparseProductRunner.TASK_TYPE);
+    return Stream.of(LoadTasks.ALL, products, WriteTasks.ALL).flatMap(List::stream).toList();
+  }
+
+  @Override
+  public Optional<KernelInfo> loadKernel(Path cacheDirectory) {
+    return Optional.of(Kernels.load(cacheDirectory).info());
+  }
+
+  @Override
+  public Optional<WorkAmount> amount(Map<String, Long> figures, double progress) {
+    return Optional.ofNullable(figures.get("flops"))
+        .map(flops -> new WorkAmount(Math.round(progress * flops), flops, "GFLOP", 1_000_000_000));
+  }
+
+  private static Operator<ResultFile> graph(MultiplyRequest request) {
+    Operator<MatrixHandle> a = load(request.a(), "a", request.type(), request.transposeA());
+    Operator<MatrixHandle> b =
+        isOneInput(request) ? a : load(request.b(), "b", request.type(), request.transposeB());
+    Operator<MatrixHandle> c = ProductOperator.compute(new PlanOperator(request, a, b));
+    OutputFormat format = request.format();
+    if (request.listed() != null) {
+      return Writing.entries(c, "c", format);
+    }
+    return format.matchesKernels() ? c.map(ResultFile::ofNpyParts) : Writing.dense(c, "c", format);
+  }
+
+  private static Operator<MatrixHandle> load(
+      Source source, String name, ElementType type, boolean transposed) {
+    return new RewriteOperator(
+        Loading.load(source, name, type, transposed),
+        name,
+        type,
+        array -> !array.suitsKernels(),
+        source.directView().isPresent()
+            ? List.of(Loading.describeConversion(source, type))
+            : List.of());
+  }
+
+  /** A sparse matrix is sorted by rows as it is loaded, and its transpose by other rows. */
+  private static boolean isOneInput(MultiplyRequest request) {
+    boolean symmetric = request.a().contents().order() == StoredArray.Order.SYMMETRIC;
+    return request.a().equals(request.b())
+        && (!request.a().holdsSparse()
+            || symmetric
+            || request.transposeA() == request.transposeB());
+  }
+}

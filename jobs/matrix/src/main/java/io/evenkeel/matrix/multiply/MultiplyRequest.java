@@ -1,0 +1,119 @@
+package io.evenkeel.matrix.multiply;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
+import io.evenkeel.matrix.result.Selection;
+import io.evenkeel.matrix.write.Writing;
+import java.net.URI;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The product of two matrices. As in NumPy, a vector is a row on the left and a column on the
+ * right, and transposing it changes nothing.
+ *
+ * @param type the precision of the arithmetic and of the result
+ * @param cosine whether the left factor's rows and the right one's columns are scaled to length 1
+ * @param selection the entries that the user wants, if not all
+ */
+public record MultiplyRequest(
+    @JsonProperty("a") Source a,
+    @JsonProperty("b") Source b,
+    @JsonProperty("transposeA") boolean transposeA,
+    @JsonProperty("transposeB") boolean transposeB,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("cosine") boolean cosine,
+    @JsonProperty("selection") @Nullable Selection selection,
+    @JsonProperty("output") Output output)
+    implements JobRequest {
+
+  public MultiplyRequest {
+    String name = FileSystems.display(output.path());
+    OutputFormat format = OutputFormat.of(output.path(), type);
+    if (selection != null && !format.has(Encoder.Trait.ENTRIES)) {
+      throw new BadInputException(
+          name
+              + " cannot hold the list of entries that --top-k, --min-value and --exclude-self"
+              + " give. Name a "
+              + FileFormats.writableExtensions(encoder -> encoder.has(Encoder.Trait.ENTRIES))
+              + " file.");
+    }
+    FactorShapes factors =
+        new FactorShapes(FactorShapes.Side.of(a, transposeA), FactorShapes.Side.of(b, transposeB));
+    if (selection == null && !staysSparse(a, b, format) && a.rowsAreKnown() && b.rowsAreKnown()) {
+      factors.resultShape().checkSize("The product " + name, type);
+    }
+  }
+
+  /** The whole product. */
+  public MultiplyRequest(
+      Source a, Source b, boolean transposeA, boolean transposeB, ElementType type, Output output) {
+    this(a, b, transposeA, transposeB, type, false, null, output);
+  }
+
+  /** The same product, of copies and to another place. */
+  public MultiplyRequest movedTo(Source copyOfA, Source copyOfB, Output place) {
+    return new MultiplyRequest(
+        copyOfA, copyOfB, transposeA, transposeB, type, cosine, selection, place);
+  }
+
+  public OutputFormat format() {
+    return OutputFormat.of(output.path(), type);
+  }
+
+  /** The entries that are written as a list, or null if the result is dense. */
+  public @Nullable Selection listed() {
+    return selection == null && staysSparse(a, b, format()) ? Selection.NONZEROS : selection;
+  }
+
+  /**
+   * The result's shape, given those that the inputs turn out to have.
+   *
+   * @throws BadInputException if they do not fit
+   */
+  public Shape resultShape(Shape ofA, Shape ofB) {
+    return new FactorShapes(
+            new FactorShapes.Side(a.name(), ofA, true, transposeA),
+            new FactorShapes.Side(b.name(), ofB, true, transposeB))
+        .resultShape();
+  }
+
+  /** The space that the result is certain to need. */
+  public long minResultBytes() {
+    return listed() == null && a.rowsAreKnown() && b.rowsAreKnown()
+        ? Writing.minBytes(resultShape(a.shape(), b.shape()).entries(), format())
+        : 0;
+  }
+
+  /** The files of both inputs. */
+  public List<PinnedFile> inputs() {
+    return Stream.of(a, b).flatMap(source -> source.pinned().stream()).distinct().toList();
+  }
+
+  @Override
+  public List<URI> paths() {
+    return Stream.concat(inputs().stream().map(PinnedFile::path), Stream.of(output.path()))
+        .toList();
+  }
+
+  @Override
+  public String describe() {
+    return String.join(
+        " ", "multiply", a.shortName(), b.shortName(), FileSystems.name(output.path()));
+  }
+
+  private static boolean staysSparse(Source a, Source b, OutputFormat format) {
+    return format.has(Encoder.Trait.SPARSE_MATRIX) && (a.holdsSparse() || b.holdsSparse());
+  }
+}

@@ -1,0 +1,105 @@
+package io.evenkeel.matrix.norm;
+
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.Norms;
+import io.evenkeel.matrix.factor.ReadCost;
+import io.evenkeel.matrix.factor.Scaling;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.product.EvenSplit;
+import io.evenkeel.matrix.product.ProductSpec;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The tasks that find the Euclidean norms of A's rows and of B's columns. */
+public final class NormPlan {
+  private static final String OF_ROWS = "multiply-lengths-a";
+  private static final String OF_COLUMNS = "multiply-lengths-b";
+  private static final double ENTRY_SECONDS = 2e-9;
+  private static final double VECTOR_SECONDS = 1e-7;
+
+  private final ProductSpec spec;
+  private final URI directory;
+  private final int workers;
+  private final List<Task> tasks = new ArrayList<>();
+  private double seconds;
+  private double bytesRead;
+
+  /** It has no tasks unless the product needs them. */
+  public NormPlan(ProductSpec spec, URI directory, int workers) {
+    this.spec = spec;
+    this.directory = directory;
+    this.workers = workers;
+    if (spec.cosine() && spec.rows() > 0 && spec.inner() > 0 && spec.columns() > 0) {
+      plan(OF_ROWS, spec.left(), true);
+      if (!spec.isSymmetric()) {
+        plan(OF_COLUMNS, spec.right(), false);
+      }
+    }
+  }
+
+  public List<Task> tasks() {
+    return List.copyOf(tasks);
+  }
+
+  public double seconds() {
+    return seconds;
+  }
+
+  public double bytesRead() {
+    return bytesRead;
+  }
+
+  /** From the results of all the tasks, in order. */
+  Scaling scaling(List<Accepted> results) {
+    Norms rows = norms(results, OF_ROWS);
+    return new Scaling(rows, spec.isSymmetric() ? rows : norms(results, OF_COLUMNS));
+  }
+
+  private Norms norms(List<Accepted> results, String stage) {
+    return new Norms(
+        directory,
+        results.stream()
+            .filter(accepted -> accepted.stage().equals(stage))
+            .map(accepted -> new Norms.Run(accepted.attemptId(), accepted.range()))
+            .toList());
+  }
+
+  private void plan(String name, Factor factor, boolean ofRows) {
+    long vectors = ofRows ? factor.rows() : factor.columns();
+    double bytes;
+    double passSeconds;
+    boolean storedWhole;
+    if (factor instanceof SparseFactor stored) {
+      SparseMatrix sparse = stored.matrix();
+      bytes = (double) sparse.bytes();
+      passSeconds =
+          StandardWorker.readSeconds(sparse.directory(), bytes)
+              + (double) sparse.entries() * ENTRY_SECONDS;
+      storedWhole = ofRows;
+    } else {
+      DenseFactor dense = (DenseFactor) factor;
+      bytes = ReadCost.of(dense).bytes(dense.rows(), dense.columns());
+      passSeconds =
+          ReadCost.of(dense).seconds(dense.rows(), dense.columns())
+              + (double) dense.rows() * (double) dense.columns() * ENTRY_SECONDS;
+      storedWhole = dense.rowMajor() == ofRows;
+    }
+    // Vectors that run across the stored lines make every attempt go through the whole file.
+    EvenSplit split =
+        EvenSplit.cut(
+            vectors,
+            NormWork.MAX_VECTORS,
+            StandardWorker.ATTEMPT_SECONDS + (storedWhole ? 0 : passSeconds / 2),
+            VECTOR_SECONDS + passSeconds / (storedWhole ? 1 : 2) / (double) vectors,
+            workers);
+    tasks.add(split.task(name, "lengths", new NormWork(factor, ofRows, spec.type(), directory)));
+    seconds += split.seconds(workers);
+    bytesRead += bytes * (double) (storedWhole ? 1 : split.count());
+  }
+}

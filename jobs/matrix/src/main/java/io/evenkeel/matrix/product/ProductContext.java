@@ -1,0 +1,74 @@
+package io.evenkeel.matrix.product;
+
+import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.kernel.BufferPool;
+import io.evenkeel.matrix.result.DenseResult;
+import io.evenkeel.matrix.result.ProductResult;
+import io.evenkeel.matrix.result.SelectedResult;
+
+/** What every way of computing a product is planned from. */
+public record ProductContext(
+    ProductSpec spec, ProductResult result, WorkerShape shape, int workers) {
+  /** A stripe keeps a few numbers on the heap for each row, and a selection as many again. */
+  private static final long MAX_STRIPE_ROWS = 1 << 20;
+
+  /** Looking at an entry of a tile, to see whether it is selected. */
+  private static final double SCAN_SECONDS = 2e-10;
+
+  private static final double KEEP_SECONDS = 5e-8;
+
+  public long rows() {
+    return spec.rows();
+  }
+
+  public long inner() {
+    return spec.inner();
+  }
+
+  public long columns() {
+    return spec.columns();
+  }
+
+  public ElementType type() {
+    return spec.type();
+  }
+
+  public int entryBytes() {
+    return type().bytes();
+  }
+
+  public boolean isDense() {
+    return result instanceof DenseResult;
+  }
+
+  public double flopsPerSecond() {
+    return shape.cores() * StandardWorker.flopsPerCoreSecond(type());
+  }
+
+  /** The tallest stripe whose result can wait in memory. */
+  public long maxStripeRows() {
+    return isDense()
+        ? MAX_STRIPE_ROWS
+        : Math.min(MAX_STRIPE_ROWS / 2, BufferPool.MAX_BUFFER_BYTES / result.heldRowBytes());
+  }
+
+  /** The tallest stripe that fits in so much memory, if each row has buffers of these sizes. */
+  public long rowsWithin(long bytes, long... rowBytes) {
+    long rows = maxStripeRows();
+    long sum = result.heldRowBytes();
+    for (long each : rowBytes) {
+      rows = Math.min(rows, BufferPool.MAX_BUFFER_BYTES / Math.max(1, each));
+      sum += each;
+    }
+    return Math.max(0, Math.min(rows, bytes / Math.max(1, sum)));
+  }
+
+  /** Turning one finished row of C into its share of the result. */
+  public double rowOutputSeconds() {
+    return result instanceof SelectedResult selected
+        ? (double) columns() * SCAN_SECONDS / shape.cores() + selected.slots() * KEEP_SECONDS
+        : StandardWorker.writeSeconds(result.directory(), (double) columns() * entryBytes());
+  }
+}

@@ -1,0 +1,81 @@
+package io.evenkeel.matrix.product;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.result.DenseResult;
+import io.evenkeel.matrix.result.ProductResult;
+import io.evenkeel.matrix.result.SelectedResult;
+import io.evenkeel.matrix.result.Selection;
+import java.net.URI;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A product of factors that are ready in binary form.
+ *
+ * @param type the precision of the arithmetic and of the result
+ * @param resultShape what the header of a dense result says
+ * @param cosine whether the left factor's rows and the right one's columns are scaled to length 1
+ * @param selection the entries of a sparse result, or null for a dense one
+ * @param ids those of the result
+ */
+public record ProductSpec(
+    Factor left,
+    Factor right,
+    ElementType type,
+    Shape resultShape,
+    boolean cosine,
+    @Nullable Selection selection,
+    MatrixHandle.Ids ids)
+    implements Dataset {
+  public ProductSpec {
+    if (left.columns() != right.rows()) {
+      throw new IllegalArgumentException("The factors do not fit: " + left + ", " + right);
+    }
+    if (selection == null) {
+      resultShape.checkSize("The product", type);
+    } else if (Math.max(left.rows(), right.columns()) > SparseMatrix.MAX_LENGTH) {
+      throw new BadInputException(
+          "The product is too large: %s is past the limit of %s rows or columns for a list of entries."
+              .formatted(resultShape, Figures.number(SparseMatrix.MAX_LENGTH)));
+    }
+  }
+
+  @Override
+  public Stream<String> workingFiles() {
+    return Stream.of(left, right, ids).flatMap(Dataset::workingFiles);
+  }
+
+  public long rows() {
+    return left.rows();
+  }
+
+  public long inner() {
+    return left.columns();
+  }
+
+  public long columns() {
+    return right.columns();
+  }
+
+  /** Whether the factors are one dense matrix and its transpose. */
+  public boolean isSymmetric() {
+    return left instanceof DenseFactor a
+        && right instanceof DenseFactor b
+        && a.transposed().equals(b)
+        && a.rowMajor() != b.rowMajor();
+  }
+
+  public ProductResult result(URI directory) {
+    return selection == null
+        ? new DenseResult(directory, type, resultShape)
+        : new SelectedResult(directory, type, rows(), columns(), selection);
+  }
+}

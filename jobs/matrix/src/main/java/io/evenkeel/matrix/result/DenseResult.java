@@ -1,0 +1,68 @@
+package io.evenkeel.matrix.result;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.NpyHeader;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.StoredType;
+import io.evenkeel.formats.npy.ArrayHeader;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.PlanContext;
+import io.evenkeel.matrix.kernel.TaskContext;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/**
+ * A {@code .npy} file in the making. Each attempt writes a run of its entries to a part of its own,
+ * and the part that has the first entry begins with the header.
+ *
+ * @param directory holds the parts
+ */
+public record DenseResult(
+    @JsonProperty("directory") URI directory,
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("shape") Shape shape)
+    implements ProductResult {
+  @Override
+  public long heldRowBytes() {
+    return 0;
+  }
+
+  @Override
+  public TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) {
+    return new DenseSink(context.fileSystems(), this, columns, stripe, context.scratch());
+  }
+
+  public byte[] header() {
+    return NpyHeader.encode(type, shape);
+  }
+
+  /** What comes before the entries in the part that has this range. */
+  public byte[] prefix(Range range) {
+    return range.from() == 0 ? header() : new byte[0];
+  }
+
+  @Override
+  public MatrixHandle matrix(List<Accepted> results, MatrixHandle.Ids ids, PlanContext context) {
+    return matrix(context.fileOf(results), ids);
+  }
+
+  @Override
+  public MatrixHandle expectedMatrix(PlanContext context) {
+    return matrix(context.expectedFile("result", bytes()), MatrixHandle.Ids.NONE);
+  }
+
+  private MatrixHandle matrix(PartedFile file, MatrixHandle.Ids ids) {
+    ArrayHeader stored = new ArrayHeader(StoredType.of(type), false, false, shape, header().length);
+    return new MatrixHandle.Dense(stored.array(file), shape, ids);
+  }
+
+  /** The length of the whole file. */
+  public long bytes() {
+    return header().length + shape.entries() * type.bytes();
+  }
+}

@@ -1,0 +1,46 @@
+package io.evenkeel.matrix.result;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.PlanContext;
+import io.evenkeel.matrix.kernel.TaskContext;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Where a product's attempts write, each to a part of its own, and in what form. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = DenseResult.class, name = "dense"),
+  @JsonSubTypes.Type(value = SelectedResult.class, name = "selected")
+})
+public sealed interface ProductResult permits DenseResult, SelectedResult {
+  URI directory();
+
+  /** The precision of the arithmetic too. */
+  ElementType type();
+
+  /** The off-heap memory in which each row of a stripe waits to be written, apart from its tile. */
+  long heldRowBytes();
+
+  /**
+   * The sink that makes a stripe's part.
+   *
+   * @param held {@link #heldRowBytes} for each row
+   */
+  TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held);
+
+  /** The matrix that these attempts, in this order, wrote between them. */
+  MatrixHandle matrix(List<Accepted> results, MatrixHandle.Ids ids, PlanContext context);
+
+  /** The matrix as it is expected to be. */
+  MatrixHandle expectedMatrix(PlanContext context);
+
+  default URI part(String attemptId) {
+    return FileSystems.child(directory(), attemptId);
+  }
+}

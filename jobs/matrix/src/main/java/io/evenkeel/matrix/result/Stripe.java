@@ -1,0 +1,106 @@
+package io.evenkeel.matrix.result;
+
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.RunningAttempt;
+import java.util.function.ToIntFunction;
+
+/** An attempt's rows of C, which may grow fewer, and how far it has come with them. */
+public final class Stripe {
+  private final RunningAttempt attempt;
+  private final ProgressWeights shares;
+  private final long firstRow;
+  private final ToIntFunction<Range> rowsOf;
+  private final boolean beginsResult;
+  private double readOfA;
+  private double multiplied;
+  private double written;
+  private double reported;
+
+  private Stripe(
+      RunningAttempt attempt,
+      ProgressWeights shares,
+      long firstRow,
+      ToIntFunction<Range> rowsOf,
+      boolean beginsResult) {
+    this.attempt = attempt;
+    this.shares = shares;
+    this.firstRow = firstRow;
+    this.rowsOf = rowsOf;
+    this.beginsResult = beginsResult;
+  }
+
+  /** Where a unit is a row. */
+  public static Stripe ofRange(RunningAttempt attempt, ProgressWeights shares) {
+    return ofUnits(
+        attempt, shares, attempt.range().from(), range -> Math.toIntExact(range.length()));
+  }
+
+  public static Stripe ofUnits(
+      RunningAttempt attempt, ProgressWeights shares, long firstRow, ToIntFunction<Range> rowsOf) {
+    return new Stripe(attempt, shares, firstRow, rowsOf, attempt.range().from() == 0);
+  }
+
+  /** For a partial product. */
+  public static Stripe ofAllRows(RunningAttempt attempt, ProgressWeights shares, long rows) {
+    return new Stripe(attempt, shares, 0, range -> Math.toIntExact(rows), false);
+  }
+
+  public String attemptId() {
+    return attempt.id();
+  }
+
+  public long firstRow() {
+    return firstRow;
+  }
+
+  /** The rows that are still wanted, or one if the units that are left hold none. */
+  public int rows() {
+    return Math.max(1, rowsOf.applyAsInt(attempt.range()));
+  }
+
+  /** Fixes the rows for good, so that they can be written. */
+  public int seal() {
+    enter(Phase.WRITING);
+    return rowsOf.applyAsInt(attempt.seal());
+  }
+
+  /** Whether its part is the first of the result. */
+  boolean beginsResult() {
+    return beginsResult;
+  }
+
+  public void enter(Phase phase) {
+    attempt.enter(phase);
+  }
+
+  /** Reports that it is reading. */
+  public void awaitInput() {
+    enter(Phase.READING);
+    report();
+  }
+
+  public void readOfA(double share) {
+    readOfA = share;
+    report();
+  }
+
+  public void multiplied(double share) {
+    multiplied = share;
+    report();
+  }
+
+  void written(double share) {
+    written = share;
+    report();
+  }
+
+  public void report() {
+    double done =
+        readOfA * shares.readingA()
+            + multiplied * shares.multiplying()
+            + written * shares.writing();
+    reported = Math.min(1, Math.max(reported, done));
+    attempt.progress(reported);
+  }
+}

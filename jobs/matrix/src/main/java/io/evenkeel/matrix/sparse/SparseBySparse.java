@@ -1,0 +1,128 @@
+package io.evenkeel.matrix.sparse;
+
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.factor.NormReader;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.kernel.Block;
+import io.evenkeel.matrix.kernel.TaskContext;
+import io.evenkeel.matrix.result.DenseResult;
+import io.evenkeel.matrix.result.SelectingSink;
+import io.evenkeel.matrix.result.Stripe;
+import io.evenkeel.matrix.result.TileSink;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A stripe of a sparse A times a sparse B, a block of columns at a time, so that sums are complete.
+ */
+final class SparseBySparse {
+  /** About what a term costs, in those of a dense product. */
+  private static final int TERM_COST = 16;
+
+  private final TaskContext context;
+  private final SparseWork work;
+  private final SparseStripe rows;
+  private final Stripe stripe;
+  private final SparseMatrix b;
+  private final ElementType type;
+  private final List<RowAccumulator> accumulators;
+
+  SparseBySparse(TaskContext context, SparseWork work, SparseStripe rows) {
+    this.context = context;
+    this.work = work;
+    this.rows = rows;
+    this.stripe = rows.stripe();
+    this.b = ((SparseFactor) work.b()).matrix();
+    this.type = work.result().type();
+    this.accumulators =
+        Stream.generate(() -> new RowAccumulator(work.width())).limit(rows.threads()).toList();
+  }
+
+  TaskResult run() throws IOException {
+    long tileRowBytes =
+        work.result() instanceof DenseResult ? (long) work.width() * type.bytes() : 0;
+    List<ByteBuffer> memory =
+        context.reserve(
+            (b.rows() + 1) * Integer.BYTES,
+            (long) work.held() * ColumnBlock.ENTRY_BYTES,
+            rows.count() * tileRowBytes,
+            rows.count() * work.result().heldRowBytes());
+    ColumnBlock block =
+        new ColumnBlock(b, memory.get(0).asIntBuffer(), memory.get(1), work.held(), work.width());
+    NormReader norms = new NormReader(context.fileSystems(), work.scaling().columnsOfB());
+    try (TileSink sink = work.result().openSink(context, b.columns(), stripe, memory.get(3));
+        SparseReader reader = new SparseReader(context.fileSystems(), b)) {
+      while (block.next(reader, norms, stripe::awaitInput)) {
+        if (sink instanceof SelectingSink selecting) {
+          pass(block, (row, sums) -> select(row, sums, block, selecting));
+        } else {
+          Block tile = Block.packed(memory.get(2), type, stripe.rows(), block.width(), true);
+          tile.clear();
+          pass(block, (row, sums) -> scatter(row, sums, tile));
+          sink.accept(block.firstColumn(), tile.rows(0, stripe.rows()));
+        }
+      }
+      return sink.finish(reader.bytesRead() + rows.bytesRead());
+    }
+  }
+
+  private interface FinishedRows {
+    void accept(int row, RowAccumulator sums) throws IOException;
+  }
+
+  private void pass(ColumnBlock block, FinishedRows finished) throws IOException {
+    List<SparseStripe.RowWork> threads = new ArrayList<>();
+    for (RowAccumulator sums : accumulators) {
+      threads.add(
+          (row, entries, divisor) -> {
+            sums.multiply(entries, divisor, block);
+            finished.accept(row, sums);
+          });
+    }
+    rows.pass(
+        threads,
+        (double) TERM_COST * block.size() / (double) Math.max(1, b.rows()),
+        share ->
+            stripe.multiplied(
+                (block.firstColumn() + share * block.width()) / (double) b.columns()));
+  }
+
+  private static void scatter(int row, RowAccumulator sums, Block tile) {
+    for (int i = 0; i < sums.count(); i++) {
+      tile.set(row, sums.column(i), sums.sum(sums.column(i)));
+    }
+  }
+
+  /** Zeros count though they are not stored, so that a selection is that of the dense product. */
+  private void select(int row, RowAccumulator sums, ColumnBlock block, SelectingSink sink)
+      throws IOException {
+    int first = block.firstColumn();
+    if (sink.needsOrder() && sink.admitsZeros()) {
+      for (int column = 0; column < block.width(); column++) {
+        sink.offer(row, first + column, rounded(sums.sum(column)));
+      }
+      return;
+    }
+    if (sink.needsOrder()) {
+      sums.sortColumns();
+    }
+    for (int i = 0; i < sums.count(); i++) {
+      sink.offer(row, first + sums.column(i), rounded(sums.sum(sums.column(i))));
+    }
+    boolean wantsZeros = sink.admitsZeros();
+    for (int column = 0; wantsZeros && column < block.width(); column++) {
+      wantsZeros = sums.isUsed(column) || sink.offer(row, first + column, 0);
+    }
+  }
+
+  /** Entries are compared as they will be written. */
+  private double rounded(double sum) {
+    return type == ElementType.FLOAT32 ? (float) sum : sum;
+  }
+}

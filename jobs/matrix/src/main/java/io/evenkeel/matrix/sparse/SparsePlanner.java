@@ -1,0 +1,320 @@
+package io.evenkeel.matrix.sparse;
+
+import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.text.Figures;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.ReadCost;
+import io.evenkeel.matrix.factor.Scaling;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.kernel.BufferPool;
+import io.evenkeel.matrix.product.Algorithm;
+import io.evenkeel.matrix.product.AlgorithmCost;
+import io.evenkeel.matrix.product.EvenSplit;
+import io.evenkeel.matrix.product.ProductContext;
+import io.evenkeel.matrix.product.ProductSpec;
+import io.evenkeel.matrix.product.Sizes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Chooses the sizes of a product with a sparse factor. A sparse factor is streamed past what is
+ * held of the other one, so no row of it need fit in memory.
+ */
+public final class SparsePlanner {
+  /** Taking one entry from a sparse file's bytes. */
+  private static final double DECODE_SECONDS = 3e-9;
+
+  /** Reaching a place in memory that an entry points to. */
+  private static final double JUMP_SECONDS = 1e-8;
+
+  private static final double DENSE_TERM_SECONDS = 6e-10;
+
+  /** A term of two sparse factors, and its share of selecting and writing the sum. */
+  private static final double SPARSE_TERM_SECONDS = 2e-8;
+
+  /** Threads keep a few numbers on the heap for each column, between them this many. */
+  private static final long MAX_COLUMNS = 1 << 21;
+
+  private static final int HELD_ENTRY_BYTES = Integer.BYTES + Double.BYTES;
+
+  /** How many times its fixed cost a stripe that memory limits should work for. */
+  private static final double MIN_WORK_PER_FIXED_COST = 4;
+
+  private final ProductContext context;
+  private final long budget;
+  private final int entryBytes;
+  private final int threads;
+  private final long inner;
+  private final long columns;
+
+  private SparsePlanner(ProductContext context) {
+    this.context = context;
+    this.budget = context.shape().bufferBytes();
+    this.entryBytes = context.entryBytes();
+    this.threads = Math.min(context.shape().cores(), SparseWork.MAX_THREADS);
+    this.inner = context.inner();
+    this.columns = context.columns();
+  }
+
+  /**
+   * The fastest of the choices that fit.
+   *
+   * @throws BadInputException if none does
+   */
+  public static Algorithm plan(ProductContext context) {
+    SparsePlanner planner = new SparsePlanner(context);
+    List<SparseAlgorithm> candidates = new ArrayList<>();
+    for (long width : Sizes.evenParts(context.columns(), MAX_COLUMNS / planner.threads)) {
+      for (double share : new double[] {0.9, 0.75, 0.5, 0.25, 0.05}) {
+        planner
+            .candidate(width, (long) (share * (double) planner.budget))
+            .ifPresent(candidates::add);
+      }
+    }
+    return candidates.stream()
+        .min(Comparator.comparingDouble(algorithm -> algorithm.estimate().seconds()))
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "A product of sparse matrices with an inner dimension of %s does not fit in workers of %s. Raise --worker-memory: it needs up to 18 bytes for each inner index, which must number under 170 million."
+                        .formatted(
+                            Figures.number(context.inner()),
+                            Figures.bytes(context.shape().memoryBytes()))));
+  }
+
+  /** A choice of sizes in which about so many bytes hold a part of a factor. */
+  private Optional<SparseAlgorithm> candidate(long width, long heldBytes) {
+    Factor left = context.spec().left();
+    Factor right = context.spec().right();
+    if (!(left instanceof SparseFactor a)) {
+      return denseBySparse((DenseFactor) left, ((SparseFactor) right).matrix(), width, heldBytes);
+    }
+    return right instanceof SparseFactor b
+        ? sparseBySparse(a.matrix(), b.matrix(), width, heldBytes)
+        : sparseByDense(a.matrix(), (DenseFactor) right, width, heldBytes);
+  }
+
+  /** Holds a tile of C and a panel of B, and reads its rows of A once for each panel. */
+  private Optional<SparseAlgorithm> sparseByDense(
+      SparseMatrix a, DenseFactor b, long width, long heldBytes) {
+    long room = Math.min(heldBytes, BufferPool.MAX_BUFFER_BYTES) / entryBytes / width;
+    if (room == 0) {
+      return Optional.empty();
+    }
+    long depth = Sizes.evenPart(Math.max(1, inner), room);
+    long panelBytes = depth * width * entryBytes;
+    double panels = (double) Sizes.divideUp(inner, depth) * (double) Sizes.divideUp(columns, width);
+    Costs costs =
+        new Costs(
+            panels * ReadCost.of(b).seconds(depth, width),
+            panels * ReadCost.of(b).bytes(depth, width),
+            panels,
+            ((double) Sizes.divideUp(columns, width) * JUMP_SECONDS
+                    + (double) columns * DENSE_TERM_SECONDS)
+                / threads,
+            context.rowOutputSeconds() + tileRowSeconds(width),
+            2 * (double) a.entries() * (double) columns);
+    return byWeight(
+        a, width, depth, panelBytes, width * entryBytes, Sizes.divideUp(columns, width), costs);
+  }
+
+  /** Holds a block of B's columns, and reads its rows of A once for each block. */
+  private Optional<SparseAlgorithm> sparseBySparse(
+      SparseMatrix a, SparseMatrix b, long width, long heldBytes) {
+    long startBytes = (inner + 1) * Integer.BYTES;
+    long room = Math.min(heldBytes - startBytes, BufferPool.MAX_BUFFER_BYTES) / HELD_ENTRY_BYTES;
+    long held = Math.max(1, Math.min(room, b.entries()));
+    // A block is at least one column, which may have an entry in every row.
+    if (startBytes > BufferPool.MAX_BUFFER_BYTES
+        || room < Math.max(1, Math.min(inner, b.entries()))) {
+      return Optional.empty();
+    }
+    long blocks =
+        Math.max(
+            Sizes.divideUp(columns, width),
+            b.entries() <= held ? 1 : Sizes.divideUp(b.entries() * 5 / 4, held));
+    double termsPerEntry = (double) b.entries() / (double) Math.max(1, inner);
+    Costs costs =
+        new Costs(
+            (double) blocks * scanSeconds(b),
+            (double) blocks * (double) b.bytes(),
+            (double) blocks,
+            ((double) blocks * JUMP_SECONDS + termsPerEntry * SPARSE_TERM_SECONDS) / threads,
+            context.isDense()
+                ? context.rowOutputSeconds() + tileRowSeconds(width)
+                : (double) blocks * 4 * JUMP_SECONDS,
+            2 * (double) a.entries() * termsPerEntry);
+    long tileRowBytes = context.isDense() ? width * entryBytes : 0;
+    return byWeight(
+        a, width, held, startBytes + held * HELD_ENTRY_BYTES, tileRowBytes, blocks, costs);
+  }
+
+  /** Holds a tile of C in both orders and a chunk of A, and reads B once for each tile. */
+  private Optional<SparseAlgorithm> denseBySparse(
+      DenseFactor a, SparseMatrix b, long width, long heldBytes) {
+    long tileRowBytes = width * entryBytes;
+    long tallest =
+        Math.min(
+            Sizes.divideUp(a.rows(), context.workers()),
+            context.rowsWithin(budget - heldBytes, tileRowBytes, tileRowBytes));
+    long room =
+        Math.min(heldBytes, BufferPool.MAX_BUFFER_BYTES) / entryBytes / Math.max(1, tallest);
+    if (tallest == 0 || room == 0) {
+      return Optional.empty();
+    }
+    long depth = Sizes.evenPart(Math.max(1, inner), room);
+    long tiles = Sizes.divideUp(columns, width);
+    double chunks = (double) (Sizes.divideUp(inner, depth) * tiles);
+    double rowSeconds =
+        chunks * ReadCost.of(a).seconds(tallest, depth) / (double) tallest
+            + (double) b.entries() * DENSE_TERM_SECONDS / threads
+            + 2 * tileRowSeconds(width)
+            + context.rowOutputSeconds();
+    EvenSplit stripes =
+        EvenSplit.cut(
+            a.rows(),
+            tallest,
+            ATTEMPT_SECONDS + (double) tiles * scanSeconds(b),
+            rowSeconds,
+            context.workers());
+    long rows = stripes.largest();
+    long bufferBytes =
+        rows * (2 * tileRowBytes + depth * entryBytes + context.result().heldRowBytes());
+    AlgorithmCost estimate =
+        new AlgorithmCost(
+            AlgorithmCost.stripes(stripes.count(), rows),
+            stripes.count(),
+            rows,
+            tiles,
+            1,
+            bufferBytes,
+            (double) stripes.count()
+                * (chunks * ReadCost.of(a).bytes(rows, depth)
+                    + (double) tiles * (double) b.bytes()),
+            0,
+            2 * (double) a.rows() * (double) b.entries(),
+            stripes.seconds(context.workers()) + StandardWorker.firstTouchSeconds(bufferBytes));
+    return Optional.of(
+        new SparseAlgorithm(context, 1, (int) width, (int) depth, stripes, estimate));
+  }
+
+  /** A product with a sparse factor, in stripes of rows, with the sizes of {@link SparseWork}. */
+  private record SparseAlgorithm(
+      ProductContext context,
+      long rowWeight,
+      int width,
+      int held,
+      EvenSplit stripes,
+      AlgorithmCost estimate)
+      implements Algorithm {
+    @Override
+    public List<Task> tasks(Scaling scaling) {
+      ProductSpec spec = context.spec();
+      Work work =
+          new SparseWork(
+              spec.left(), spec.right(), scaling, rowWeight, width, held, context.result());
+      return List.of(stripes.task("multiply", "multiply", work));
+    }
+  }
+
+  /**
+   * What a stripe of a sparse A costs.
+   *
+   * @param secondsOfB to read it, for each stripe
+   * @param passes how often the stripe is read
+   * @param entrySeconds the arithmetic for one entry of A
+   */
+  private record Costs(
+      double secondsOfB,
+      double bytesOfB,
+      double passes,
+      double entrySeconds,
+      double rowSeconds,
+      double flops) {}
+
+  /** Cuts a sparse A into stripes of equal work. */
+  private Optional<SparseAlgorithm> byWeight(
+      SparseMatrix a,
+      long width,
+      long held,
+      long heldBytes,
+      long tileRowBytes,
+      long blocks,
+      Costs costs) {
+    long tallest = context.rowsWithin(budget - heldBytes, tileRowBytes);
+    if (tallest == 0) {
+      return Optional.empty();
+    }
+    double readSeconds =
+        StandardWorker.readSeconds(a.directory(), HELD_ENTRY_BYTES) + DECODE_SECONDS;
+    double entrySeconds =
+        costs.entrySeconds() + Math.max(1, costs.passes()) * readSeconds / threads;
+    double fixed = ATTEMPT_SECONDS + costs.secondsOfB();
+
+    // A stripe's units must bound its rows, which might all be empty. Where that would keep
+    // stripes too short to be worth reading B, a row weighs more, up to as much as its entries.
+    double amortizing = MIN_WORK_PER_FIXED_COST * fixed / entrySeconds / (double) tallest;
+    double average = (double) a.entries() / (double) a.rows();
+    double ownWeight = (costs.rowSeconds() + costs.passes() * DECODE_SECONDS) / entrySeconds;
+    boolean allFit = tallest >= a.rows();
+    long rowWeight =
+        Math.max(
+            1, Math.round(allFit ? ownWeight : Math.max(ownWeight, Math.min(average, amortizing))));
+    long units = a.weight(rowWeight);
+    double unitSeconds =
+        entrySeconds * ((double) a.entries() + (double) a.rows() * ownWeight) / (double) units;
+    EvenSplit stripes =
+        EvenSplit.cut(
+            units, allFit ? units : tallest * rowWeight, fixed, unitSeconds, context.workers());
+
+    long rows = Math.min(a.rows(), Sizes.divideUp(stripes.largest(), rowWeight));
+    long rowBytes = tileRowBytes + context.result().heldRowBytes();
+    AlgorithmCost estimate =
+        new AlgorithmCost(
+            "%s of about %s of A each"
+                .formatted(
+                    Figures.count(stripes.count(), "stripe"),
+                    Figures.count(Sizes.divideUp(a.entries(), stripes.count()), "nonzero")),
+            stripes.count(),
+            rows,
+            blocks,
+            1,
+            heldBytes + rows * rowBytes,
+            (double) stripes.count() * costs.bytesOfB() + costs.passes() * (double) a.bytes(),
+            0,
+            costs.flops(),
+            stripes.seconds(context.workers())
+                + StandardWorker.firstTouchSeconds(
+                    heldBytes + a.rows() / stripes.count() * rowBytes));
+    return Optional.of(
+        new SparseAlgorithm(context, rowWeight, (int) width, (int) held, stripes, estimate));
+  }
+
+  /**
+   * Clearing a row of every tile and, if the tiles are narrow, passing it through the local disk.
+   */
+  private double tileRowSeconds(long width) {
+    double clearing =
+        (double) columns * DENSE_TERM_SECONDS
+            + StandardWorker.firstTouchSeconds(columns * entryBytes);
+    return context.isDense() && width < columns
+        ? clearing
+            + StandardWorker.spillSeconds(
+                (double) columns * entryBytes, (double) Sizes.divideUp(columns, width))
+        : clearing;
+  }
+
+  private static double scanSeconds(SparseMatrix matrix) {
+    return StandardWorker.readSeconds(matrix.directory(), (double) matrix.bytes())
+        + (double) matrix.weight(1) * DECODE_SECONDS;
+  }
+}

@@ -1,0 +1,151 @@
+package io.evenkeel.matrix.sparse;
+
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.RunningAttempt;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.factor.NormReader;
+import io.evenkeel.matrix.kernel.ComputePool;
+import io.evenkeel.matrix.kernel.TaskContext;
+import io.evenkeel.matrix.result.ProgressWeights;
+import io.evenkeel.matrix.result.Stripe;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt's rows of a sparse A: those that start within its range of weight. */
+final class SparseStripe implements Closeable {
+  /** What one thread does with each row. */
+  interface RowWork {
+    /**
+     * Takes the entries of the reader's row.
+     *
+     * @param divisor what each is to be divided by
+     */
+    void run(int row, SparseReader entries, double divisor) throws IOException;
+
+    /** Finishes whatever it has put off. */
+    default void flush() {}
+  }
+
+  /** Between two reports, so much arithmetic for each thread. */
+  private static final double ROUND_TERMS = 1 << 27;
+
+  private static final long MAX_ROUND_WEIGHT = 1 << 20;
+
+  private final ComputePool threads;
+  private final List<SparseReader> readers;
+  private final long firstRow;
+
+  /** The weight before each row, and after the last. It rises strictly. */
+  private final long[] starts;
+
+  private final double @Nullable [] norms;
+  private final Stripe stripe;
+
+  private SparseStripe(
+      TaskContext context, SparseWork work, RunningAttempt attempt, List<SparseReader> readers)
+      throws IOException {
+    this.threads = context.threads();
+    this.readers = readers;
+    SparseReader reader = readers.get(0);
+    Range units = attempt.range();
+    this.firstRow = reader.rowAt(units.from(), work.rowWeight());
+    long endRow = reader.rowAt(units.to(), work.rowWeight());
+    this.starts = new long[Math.toIntExact(endRow - firstRow + 1)];
+    starts[0] = reader.entriesBefore(firstRow) + firstRow * work.rowWeight();
+    reader.seek(firstRow, endRow);
+    for (int row = 0; reader.nextRow(); row++) {
+      starts[row + 1] = starts[row] + reader.entriesLeft() + work.rowWeight();
+    }
+    this.norms =
+        new NormReader(context.fileSystems(), work.scaling().rowsOfA()).read(firstRow, count());
+    this.stripe =
+        Stripe.ofUnits(attempt, new ProgressWeights(0, 0.2), firstRow, range -> rowAt(range.to()));
+  }
+
+  static SparseStripe open(
+      TaskContext context, SparseMatrix a, SparseWork work, RunningAttempt attempt)
+      throws IOException {
+    List<SparseReader> readers =
+        Stream.generate(() -> new SparseReader(context.fileSystems(), a))
+            .limit(Math.min(context.threads().size(), SparseWork.MAX_THREADS))
+            .toList();
+    try {
+      return new SparseStripe(context, work, attempt, readers);
+    } catch (IOException | RuntimeException e) {
+      readers.get(0).close();
+      throw e;
+    }
+  }
+
+  /** How many rows there were at first. */
+  int count() {
+    return starts.length - 1;
+  }
+
+  Stripe stripe() {
+    return stripe;
+  }
+
+  int threads() {
+    return readers.size();
+  }
+
+  long bytesRead() {
+    return readers.stream().mapToLong(SparseReader::bytesRead).sum();
+  }
+
+  /**
+   * Goes once through the rows that are still wanted, giving each thread an equal weight.
+   *
+   * @param work one for each thread
+   * @param termsPerEntry about how much arithmetic an entry leads to
+   * @param onProgress hears the share of this pass that is done
+   */
+  void pass(List<? extends RowWork> work, double termsPerEntry, DoubleConsumer onProgress)
+      throws IOException {
+    stripe.enter(Phase.COMPUTING);
+    long each = (long) Math.min(MAX_ROUND_WEIGHT, 1 + ROUND_TERMS / Math.max(1, termsPerEntry));
+    for (int done = 0, rows = stripe.rows(); done < rows; rows = stripe.rows()) {
+      long from = starts[done];
+      long weight = Math.min(starts[rows] - from, each * threads());
+      threads.forEachThread(
+          threads(),
+          thread ->
+              run(
+                  work.get(thread),
+                  readers.get(thread),
+                  rowAt(from + weight * thread / threads()),
+                  rowAt(from + weight * (thread + 1) / threads())));
+      done = rowAt(from + weight);
+      onProgress.accept((double) (starts[done] - starts[0]) / (double) (starts[rows] - starts[0]));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (SparseReader reader : readers) {
+      reader.close();
+    }
+  }
+
+  private void run(RowWork work, SparseReader reader, int from, int to) throws IOException {
+    reader.seek(firstRow + from, firstRow + to);
+    for (int row = from; reader.nextRow(); row++) {
+      work.run(row, reader, norms == null ? 1 : norms[row]);
+    }
+    work.flush();
+  }
+
+  /** The first row that starts at this weight or later. */
+  private int rowAt(long weight) {
+    int found = Arrays.binarySearch(starts, weight);
+    return found >= 0 ? found : -found - 1;
+  }
+}

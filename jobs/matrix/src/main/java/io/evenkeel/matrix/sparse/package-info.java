@@ -1,0 +1,5 @@
+/**
+ * Products with a sparse factor. {@link SparsePlanner} chooses the sizes, and {@link
+ * SparseProductRunner} leads to the routine for each pair of factors.
+ */
+package io.evenkeel.matrix.sparse;

@@ -1,0 +1,172 @@
+package io.evenkeel.matrix.multiply;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.StoredType;
+import io.evenkeel.formats.npy.ArrayHeader;
+import io.evenkeel.formats.npy.NpySource;
+import io.evenkeel.matrix.dense.SegmentWork;
+import io.evenkeel.matrix.dense.StripeWork;
+import io.evenkeel.matrix.dense.SumWork;
+import io.evenkeel.matrix.dense.TiledProduct;
+import io.evenkeel.matrix.dense.Tiling;
+import io.evenkeel.matrix.graph.DryRun;
+import io.evenkeel.matrix.kernel.BufferPool;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MultiplyPlannerTest {
+  private static final WorkerShape GIB = new WorkerShape(1, 1L << 30);
+  private static final FileSystems FILES = new FileSystems(new Configuration(false));
+
+  @Test
+  void everyPlanFitsItsWorker() {
+    Random random = new Random(3);
+    int planned = 0;
+    while (planned < 1500) {
+      long rows = length(random);
+      long inner = length(random);
+      long columns = length(random);
+      if (Stream.of(1.0 * rows * inner, 1.0 * inner * columns, 1.0 * rows * columns)
+          .anyMatch(entries -> entries * 8 > Shape.MAX_BYTES)) {
+        continue;
+      }
+      planned++;
+      ElementType type = random.nextBoolean() ? ElementType.FLOAT64 : ElementType.FLOAT32;
+      String place = random.nextBoolean() ? "file:/" : "hdfs://cluster/";
+      WorkerShape shape =
+          new WorkerShape(
+              1 << random.nextInt(6), WorkerShape.LEAST_MEMORY_BYTES << random.nextInt(9));
+      int workers = random.nextInt(1, 1 << random.nextInt(1, 11));
+      MultiplyRequest request =
+          request(
+              matrix(place, rows, inner, type, random.nextBoolean()),
+              matrix(place, inner, columns, type, random.nextBoolean()));
+
+      Task task = firstTask(request, shape, workers);
+
+      Stage stage = task.stage();
+      Tiling tiling = product(stage).tiling();
+      long tallest = stage.work() instanceof StripeWork ? stage.largestPiece() : rows;
+      assertThat(tiling.bufferBytes(tallest, type))
+          .as("%s", request)
+          .isLessThanOrEqualTo(shape.bufferBytes());
+      assertThat(
+              List.of(
+                  tiling.tileBytes(tallest, type),
+                  tiling.chunkBytes(tallest, type),
+                  tiling.panelBytes(type)))
+          .allMatch(bytes -> bytes <= BufferPool.MAX_BUFFER_BYTES);
+      long checkBytes = 16 * (2 * tallest + tiling.tileColumns() + tiling.chunkDepth());
+      assertThat(checkBytes).isLessThan(shape.heapBytes() / 2);
+      assertThat(stage.largestPiece())
+          .isLessThanOrEqualTo((task.range().length() + workers - 1) / workers);
+      assertThat(task.size()).isPositive().isFinite();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {8192, 65_536, 1_000_000})
+  void memoryStaysFixedAndReadsStayRepaidAsTheMatricesGrow(long side) {
+    NpySource square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
+    Map<String, Number> figures = plan(request(square, square), GIB, 2).figures();
+    assertThat(figures.get("bufferBytes").longValue()).isLessThanOrEqualTo(GIB.bufferBytes());
+    assertThat(figures.get("flops").doubleValue() / figures.get("bytesToRead").doubleValue())
+        .isGreaterThan(100);
+  }
+
+  @Test
+  void readsAOnceAndBOnceForEachWorkerWhenMemoryAllows() {
+    NpySource square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
+    DryRun plan = plan(request(square, square), GIB, 2);
+    assertThat(plan.figures())
+        .containsEntry("bytesToRead", 3 * (512L << 20))
+        .containsEntry("bytesToWrite", 128 + (512L << 20))
+        .containsEntry("flops", 1L << 40);
+    assertThat(String.join("\n", plan.lines()))
+        .contains("2 stripes of up to 4,096 rows", "1.5 GiB", "on 2 workers of 1 core");
+  }
+
+  @Test
+  void sumsSegmentsInTheirOrderWhateverOrderTheyFinishIn() {
+    MultiplyRequest request =
+        request(
+            matrix("hdfs://cluster/", 4, 10_000_000, ElementType.FLOAT64, false),
+            matrix("hdfs://cluster/", 10_000_000, 4, ElementType.FLOAT64, false));
+    Job job = JobTypes.plan(request, new JobContext("job", GIB, 2, FILES));
+    Task first = job.firstTasks().get(0);
+    long segments = first.range().length();
+    assertThat(segments).isGreaterThanOrEqualTo(2);
+
+    List<Task> next = List.of();
+    for (long segment = segments - 1; segment >= 0; segment--) {
+      assertThat(next).isEmpty();
+      Range range = new Range(segment, segment + 1);
+      next =
+          job.onAccepted(
+              new Accepted(first.stage().name(), range, "a" + segment, new TaskResult(0, 0)));
+    }
+
+    Task sum = next.get(0);
+    assertThat(((SumWork) sum.stage().work()).partials())
+        .isEqualTo(LongStream.range(0, segments).mapToObj(segment -> "a" + segment).toList());
+    assertThat(job.totalUnitSeconds())
+        .isCloseTo(
+            segments * first.stage().unitSeconds() + 16 * sum.stage().unitSeconds(), within(1e-12));
+  }
+
+  private static long length(Random random) {
+    return (long) Math.pow(2, random.nextDouble(random.nextBoolean() ? 18 : 42));
+  }
+
+  private static Task firstTask(MultiplyRequest request, WorkerShape shape, int workers) {
+    return JobTypes.plan(request, new JobContext("job", shape, workers, FILES)).firstTasks().get(0);
+  }
+
+  private static DryRun plan(MultiplyRequest request, WorkerShape shape, int workers) {
+    return MultiplyJobType.dryRun(request, shape, workers);
+  }
+
+  private static TiledProduct product(Stage stage) {
+    return stage.work() instanceof StripeWork stripe
+        ? stripe.product()
+        : ((SegmentWork) stage.work()).product();
+  }
+
+  private static MultiplyRequest request(NpySource a, NpySource b) {
+    return new MultiplyRequest(
+        a, b, false, false, a.naturalType(), new Output(a.file().path().resolve("c.npy"), false));
+  }
+
+  private static NpySource matrix(
+      String place, long rows, long columns, ElementType type, boolean fortranOrder) {
+    return new NpySource(
+        "m.npy",
+        new PinnedFile(URI.create(place + "m.npy"), 1, 128 + rows * columns * type.bytes(), 0),
+        new ArrayHeader(StoredType.of(type), false, fortranOrder, Shape.of(rows, columns), 128),
+        false);
+  }
+}
