@@ -24,8 +24,8 @@ public record ConvertRequest(
     @JsonProperty("output") Output output)
     implements JobRequest {
   public ConvertRequest {
-    if (!source.holdsSparse()
-        || !OutputFormat.of(output.path(), type).has(Encoder.Trait.SPARSE_MATRIX)) {
+    OutputFormat format = OutputFormat.of(output.path(), type);
+if (!source.holdsSparse() || !format.has(Encoder.Trait.SPARSE_MATRIX)) {
       source.shape().checkSize(FileSystems.display(output.path()), type);
     }
   }

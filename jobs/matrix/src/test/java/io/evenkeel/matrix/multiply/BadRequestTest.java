@@ -46,7 +46,8 @@ class BadRequestTest {
     Path taken = Files.writeString(directory.resolve("c.npy"), "earlier");
     assertRefused(() -> check(taken, false), "c.npy already exists", "--overwrite");
     assertRefused(() -> check(directory, true), "is a directory");
-    assertRefused(() -> check(directory.resolve("c.txt"), true), "must end in .npy");
+    Output unknown = new Output(directory.resolve("c.txt").toUri(), true);
+assertRefused(() -> new ConvertRequest(matrix("a", 1, 1), ElementType.FLOAT64, unknown), "must end in", ".npy, .mtx, .csv or .tsv");
     assertRefused(() -> check(taken.resolve("x/d.npy"), true), "c.npy is not a directory");
     assertRefused(() -> check(directory.resolve("x".repeat(252) + ".npy"), true), "255 bytes");
 
