@@ -4,11 +4,11 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.formats.io.Compression;
-import io.evenkeel.formats.matrix.NpyHeader;
 import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.RawEncoder;
 import io.evenkeel.formats.spi.Source;
 import java.io.IOException;
@@ -20,10 +20,16 @@ import java.util.Optional;
 
 /** NumPy's {@code .npy}: one array of any real type, which is read through a direct view. */
 public final class NpyFormat implements FileFormat {
+  private static final String EXTENSION = ".npy";
+
+  /** Whether an output is an uncompressed {@code .npy}, which the kernels write themselves. */
+  public static boolean isPlain(OutputFormat format) {
+    return format.extension().equals(EXTENSION) && !format.gzipped();
+  }
 
   @Override
   public List<String> extensions() {
-    return List.of(NpyHeader.EXTENSION);
+    return List.of(EXTENSION);
   }
 
   @Override
@@ -34,8 +40,8 @@ public final class NpyFormat implements FileFormat {
   @Override
   public Optional<Source> probe(Input input) throws IOException {
     PinnedFile first = input.firstPart();
-    if (!input.startsWith(ArrayHeader.MAGIC)
-        && !Input.hasExtension(FileSystems.display(first.path()), NpyHeader.EXTENSION)) {
+    if (!input.startsWith(NpyHeader.MAGIC)
+        && !Input.hasExtension(FileSystems.display(first.path()), EXTENSION)) {
       return Optional.empty();
     }
     if (input.parts().size() > 1) {
@@ -58,8 +64,8 @@ public final class NpyFormat implements FileFormat {
 
   private static NpySource open(FileSystems fileSystems, PinnedFile file) throws IOException {
     String name = FileSystems.display(file.path());
-    byte[] start = Compression.readStart(fileSystems, file, ArrayHeader.MAX_BYTES);
-    ArrayHeader header = ArrayHeader.parse(name, start);
+    byte[] start = Compression.readStart(fileSystems, file, NpyHeader.MAX_BYTES);
+    NpyHeader header = NpyHeader.parse(name, start);
     boolean gzipped = !Compression.isPlain(fileSystems, file);
     if (!gzipped) {
       header.array(file).checkLength(name, header.shape(), file.length());

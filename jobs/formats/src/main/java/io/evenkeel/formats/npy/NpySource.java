@@ -13,7 +13,7 @@ import java.util.Optional;
 public record NpySource(
     @JsonProperty("name") String name,
     @JsonProperty("file") PinnedFile file,
-    @JsonProperty("header") ArrayHeader header,
+    @JsonProperty("header") NpyHeader header,
     @JsonProperty("gzipped") boolean gzipped)
     implements Source {
   @Override

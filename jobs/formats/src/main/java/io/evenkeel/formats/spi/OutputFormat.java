@@ -5,7 +5,6 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.NpyHeader;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
@@ -53,11 +52,6 @@ public record OutputFormat(
   /** Whether the parts of a working file can be its parts as they are. */
   public boolean writesBinary() {
     return has(Encoder.Trait.RAW_VALUES) && !gzipped;
-  }
-
-  /** Whether it is the layout that the kernels write themselves, header included. */
-  public boolean matchesKernels() {
-    return extension.equals(NpyHeader.EXTENSION) && !gzipped;
   }
 
   /** The header as it is stored. */

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.NpyHeader;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
 import java.nio.ByteBuffer;
@@ -33,8 +32,8 @@ class NpyHeaderTest {
     Shape shape = vector ? Shape.of(rows) : Shape.of(rows, columns);
     byte[] header = NpyHeader.encode(type, shape);
     assertThat(header.length % 64).isZero();
-    assertThat(ArrayHeader.parse("m", header))
-        .isEqualTo(new ArrayHeader(StoredType.of(type), false, false, shape, header.length));
+    assertThat(NpyHeader.parse("m", header))
+        .isEqualTo(new NpyHeader(StoredType.of(type), false, false, shape, header.length));
   }
 
   @Property(seed = "2", tries = 300)
@@ -56,9 +55,9 @@ class NpyHeaderTest {
             .replace("'", random.nextBoolean() ? "'" : "\"")
             .replace(" ", " ".repeat(random.nextInt(3)));
     byte[] header = header(version, dictionary + " ".repeat(padding) + "\n");
-    assertThat(ArrayHeader.parse("m", header))
+    assertThat(NpyHeader.parse("m", header))
         .isEqualTo(
-            new ArrayHeader(
+            new NpyHeader(
                 StoredType.FLOAT32, bigEndian, fortranOrder, Shape.of(4, 12), header.length));
   }
 
@@ -68,7 +67,7 @@ class NpyHeaderTest {
     byte[] header = NpyHeader.encode(ElementType.FLOAT64, Shape.of(30, 40));
     header[place] = value;
     try {
-      assertThat(ArrayHeader.parse("m.npy", header).dataOffset()).isLessThanOrEqualTo(128);
+      assertThat(NpyHeader.parse("m.npy", header).dataOffset()).isLessThanOrEqualTo(128);
     } catch (BadInputException e) {
       assertThat(e).hasMessageStartingWith("m.npy ");
     }
@@ -77,7 +76,7 @@ class NpyHeaderTest {
   @Property(seed = "4")
   void anyCutIsRefused(@ForAll @IntRange(max = 127) int length) {
     byte[] cut = Arrays.copyOf(NpyHeader.encode(ElementType.FLOAT64, Shape.of(3, 4)), length);
-    assertThatThrownBy(() -> ArrayHeader.parse("m", cut)).isInstanceOf(BadInputException.class);
+    assertThatThrownBy(() -> NpyHeader.parse("m", cut)).isInstanceOf(BadInputException.class);
   }
 
   @ParameterizedTest
@@ -101,16 +100,16 @@ class NpyHeaderTest {
   void saysWhatItCannotRead(String descr, String shape, String message) {
     byte[] header =
         header(1, "{'descr': " + descr + ", 'fortran_order': False, 'shape': " + shape + "}");
-    assertThatThrownBy(() -> ArrayHeader.parse("m", header))
+    assertThatThrownBy(() -> NpyHeader.parse("m", header))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(message);
   }
 
   @Test
   void refusesAVastHeaderAndAnUnknownVersion() {
-    assertThatThrownBy(() -> ArrayHeader.parse("m", header(2, " ".repeat(200_000))))
+    assertThatThrownBy(() -> NpyHeader.parse("m", header(2, " ".repeat(200_000))))
         .hasMessageContaining("limit of 128 KiB");
-    assertThatThrownBy(() -> ArrayHeader.parse("m", header(4, "{}")))
+    assertThatThrownBy(() -> NpyHeader.parse("m", header(4, "{}")))
         .hasMessageContaining("version 4.0");
   }
 

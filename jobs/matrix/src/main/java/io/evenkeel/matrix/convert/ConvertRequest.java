@@ -25,7 +25,7 @@ public record ConvertRequest(
     implements JobRequest {
   public ConvertRequest {
     OutputFormat format = OutputFormat.of(output.path(), type);
-if (!source.holdsSparse() || !format.has(Encoder.Trait.SPARSE_MATRIX)) {
+    if (!source.holdsSparse() || !format.has(Encoder.Trait.SPARSE_MATRIX)) {
       source.shape().checkSize(FileSystems.display(output.path()), type);
     }
   }

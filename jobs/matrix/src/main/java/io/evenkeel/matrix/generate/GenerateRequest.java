@@ -7,6 +7,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
 import java.net.URI;
 import java.util.List;
@@ -21,7 +22,7 @@ public record GenerateRequest(
     implements JobRequest {
   public GenerateRequest {
     Shape.of(rows, columns).checkSize(FileSystems.display(output.path()), type);
-    if (!OutputFormat.of(output.path(), type).matchesKernels()) {
+    if (!NpyFormat.isPlain(OutputFormat.of(output.path(), type))) {
       throw new BadInputException(
           FileSystems.display(output.path())
               + " would be a NumPy file, so its name must end in .npy. `evenkeel convert` makes"

@@ -10,6 +10,7 @@ import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.dense.SumRunner;
@@ -106,7 +107,9 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
     if (request.listed() != null) {
       return Writing.entries(c, "c", format);
     }
-    return format.matchesKernels() ? c.map(ResultFile::ofNpyParts) : Writing.dense(c, "c", format);
+    return NpyFormat.isPlain(format)
+        ? c.map(ResultFile::ofNpyParts)
+        : Writing.dense(c, "c", format);
   }
 
   private static Operator<MatrixHandle> load(

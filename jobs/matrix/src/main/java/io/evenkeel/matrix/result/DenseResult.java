@@ -5,10 +5,9 @@ import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.NpyHeader;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.npy.ArrayHeader;
+import io.evenkeel.formats.npy.NpyHeader;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.kernel.TaskContext;
@@ -57,7 +56,7 @@ public record DenseResult(
   }
 
   private MatrixHandle matrix(PartedFile file, MatrixHandle.Ids ids) {
-    ArrayHeader stored = new ArrayHeader(StoredType.of(type), false, false, shape, header().length);
+    NpyHeader stored = new NpyHeader(StoredType.of(type), false, false, shape, header().length);
     return new MatrixHandle.Dense(stored.array(file), shape, ids);
   }
 

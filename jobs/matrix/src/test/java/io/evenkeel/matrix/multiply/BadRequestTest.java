@@ -8,12 +8,12 @@ import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.NpyHeader;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.npy.ArrayHeader;
 import io.evenkeel.formats.npy.NpyFormat;
+import io.evenkeel.formats.npy.NpyHeader;
 import io.evenkeel.formats.npy.NpySource;
+import io.evenkeel.matrix.convert.ConvertRequest;
 import io.evenkeel.matrix.generate.GenerateRequest;
 import java.io.IOException;
 import java.net.URI;
@@ -47,7 +47,10 @@ class BadRequestTest {
     assertRefused(() -> check(taken, false), "c.npy already exists", "--overwrite");
     assertRefused(() -> check(directory, true), "is a directory");
     Output unknown = new Output(directory.resolve("c.txt").toUri(), true);
-assertRefused(() -> new ConvertRequest(matrix("a", 1, 1), ElementType.FLOAT64, unknown), "must end in", ".npy, .mtx, .csv or .tsv");
+    assertRefused(
+        () -> new ConvertRequest(matrix("a", 1, 1), ElementType.FLOAT64, unknown),
+        "must end in",
+        ".npy, .mtx, .csv or .tsv");
     assertRefused(() -> check(taken.resolve("x/d.npy"), true), "c.npy is not a directory");
     assertRefused(() -> check(directory.resolve("x".repeat(252) + ".npy"), true), "255 bytes");
 
@@ -104,7 +107,7 @@ assertRefused(() -> new ConvertRequest(matrix("a", 1, 1), ElementType.FLOAT64, u
     return new NpySource(
         "/" + name + ".npy",
         new PinnedFile(URI.create("file:/" + name + ".npy"), 1, 0, 0),
-        new ArrayHeader(StoredType.FLOAT64, false, false, Shape.of(rows, columns), 128),
+        new NpyHeader(StoredType.FLOAT64, false, false, Shape.of(rows, columns), 128),
         false);
   }
 

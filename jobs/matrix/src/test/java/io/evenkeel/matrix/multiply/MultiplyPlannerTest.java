@@ -18,7 +18,7 @@ import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.npy.ArrayHeader;
+import io.evenkeel.formats.npy.NpyHeader;
 import io.evenkeel.formats.npy.NpySource;
 import io.evenkeel.matrix.dense.SegmentWork;
 import io.evenkeel.matrix.dense.StripeWork;
@@ -166,7 +166,7 @@ class MultiplyPlannerTest {
     return new NpySource(
         "m.npy",
         new PinnedFile(URI.create(place + "m.npy"), 1, 128 + rows * columns * type.bytes(), 0),
-        new ArrayHeader(StoredType.of(type), false, fortranOrder, Shape.of(rows, columns), 128),
+        new NpyHeader(StoredType.of(type), false, fortranOrder, Shape.of(rows, columns), 128),
         false);
   }
 }

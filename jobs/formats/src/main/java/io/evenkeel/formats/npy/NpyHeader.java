@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.StoredBytes;
 import io.evenkeel.common.text.Figures;
-import io.evenkeel.formats.matrix.NpyHeader;
+import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.matrix.StoredType;
@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The start of a NumPy {@code .npy} file: a magic string, a version, a length and a Python
@@ -23,7 +24,7 @@ import java.util.regex.Pattern;
  *
  * @param dataOffset where the entries begin
  */
-public record ArrayHeader(
+public record NpyHeader(
     @JsonProperty("type") StoredType type,
     @JsonProperty("bigEndian") boolean bigEndian,
     @JsonProperty("fortranOrder") boolean fortranOrder,
@@ -32,7 +33,9 @@ public record ArrayHeader(
   /** The longest header that is read. NumPy writes 128 bytes for a matrix. */
   public static final int MAX_BYTES = 1 << 17;
 
-  static final String MAGIC = NpyHeader.MAGIC;
+  static final String MAGIC = "\u0093NUMPY";
+
+  private static final int ALIGNMENT = 64;
   private static final Pattern DESCR = entry("descr", "u?['\"]([^'\"]{0,40})['\"]");
   private static final Pattern FIELDS = entry("descr", "[\\[({]");
   private static final Pattern ORDER = entry("fortran_order", "(True|False)\\b");
@@ -47,7 +50,7 @@ public record ArrayHeader(
    * @param start its first {@link #MAX_BYTES} bytes, or all of a shorter file
    * @throws BadInputException if it is anything else
    */
-  public static ArrayHeader parse(String name, byte[] start) {
+  public static NpyHeader parse(String name, byte[] start) {
     String text = new String(start, ISO_8859_1);
     if (!text.startsWith(MAGIC)) {
       throw new BadInputException(name + notNpy(text));
@@ -77,6 +80,25 @@ public record ArrayHeader(
     return parseDictionary(name, text.substring(bytes.position(), (int) end).strip(), (int) end);
   }
 
+  /** The version 1.0 header of little-endian entries in C order. */
+  public static byte[] encode(ElementType type, Shape shape) {
+    String lengths =
+        shape.lengths().stream().map(String::valueOf).collect(Collectors.joining(", "));
+    String dictionary =
+        "{'descr': '<f%s', 'fortran_order': False, 'shape': (%s%s), }"
+            .formatted(type.bytes(), lengths, shape.axes() == 1 ? "," : "");
+    int prefix = MAGIC.length() + 2 + Short.BYTES;
+    String text =
+        dictionary + " ".repeat(-(prefix + dictionary.length() + 1) & (ALIGNMENT - 1)) + "\n";
+    return ByteBuffer.allocate(prefix + text.length())
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .put(MAGIC.getBytes(ISO_8859_1))
+        .put(new byte[] {1, 0})
+        .putShort((short) text.length())
+        .put(text.getBytes(ISO_8859_1))
+        .array();
+  }
+
   public long dataBytes() {
     return shape.entries() * type.bytes();
   }
@@ -92,7 +114,7 @@ public record ArrayHeader(
         file, dataOffset, type, bigEndian, shape.rows(), shape.columns(), order, 1);
   }
 
-  private static ArrayHeader parseDictionary(String name, String dictionary, int dataOffset) {
+  private static NpyHeader parseDictionary(String name, String dictionary, int dataOffset) {
     if (!dictionary.startsWith("{") || !dictionary.endsWith("}")) {
       throw damaged(name, "it is not a dictionary");
     }
@@ -105,7 +127,7 @@ public record ArrayHeader(
     StoredType type = parseType(name, descr);
     shape.checkSize(name, type.computedAs());
     boolean fortranOrder = value(name, dictionary, ORDER, "fortran_order").equals("True");
-    return new ArrayHeader(type, descr.startsWith(">"), fortranOrder, shape, dataOffset);
+    return new NpyHeader(type, descr.startsWith(">"), fortranOrder, shape, dataOffset);
   }
 
   private static Shape parseShape(String name, String tuple) {
