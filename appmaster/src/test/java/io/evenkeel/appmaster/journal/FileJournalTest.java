@@ -3,6 +3,7 @@ package io.evenkeel.appmaster.journal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.evenkeel.appmaster.FakeJobType;
 import io.evenkeel.appmaster.schedule.Completion;
 import io.evenkeel.appmaster.schedule.JobHistory;
 import io.evenkeel.common.BadInputException;
@@ -17,10 +18,8 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.MasterLock;
-import io.evenkeel.transfer.job.ExportRequest;
 import java.io.File;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -264,7 +263,7 @@ class FileJournalTest {
   }
 
   private static JournalEntry.Submitted submitted(String id) {
-    var request = new ExportRequest(List.of(URI.create("file:/data")), "out", List.of(), 0);
+    var request = new FakeJobType.Request(1);
     return new JournalEntry.Submitted(
         new JobSubmission(id, request, "paper", 0.9, 0, 0, 1, null),
         new WorkerShape(1, 1 << 30),

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.yarn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.appmaster.FakeJobType;
 import io.evenkeel.common.control.WorkerRoutes;
-import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkReference;
@@ -18,11 +18,8 @@ import io.evenkeel.common.wire.Network;
 import io.evenkeel.common.wire.Routes;
 import io.evenkeel.common.wire.Secret;
 import io.evenkeel.common.wire.StreamCaller;
-import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.load.MergeWork;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.channels.Channels;
 import java.time.Duration;
 import java.util.Collections;
@@ -105,10 +102,6 @@ class OrderServiceTest {
   }
 
   private static Work work(int parts) {
-    URI directory = URI.create("hdfs://cluster/work");
-    PartedFile runs =
-        new PartedFile(
-            directory, Collections.nCopies(parts, new PartedFile.Piece("p".repeat(313), 1)));
-    return new MergeWork(runs, List.of(), List.of(0L, 1L), ElementType.FLOAT64, directory);
+    return new FakeJobType.ListWork(Collections.nCopies(parts, "p".repeat(313)));
   }
 }
