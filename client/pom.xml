@@ -78,6 +78,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>evenkeel-matrix</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>

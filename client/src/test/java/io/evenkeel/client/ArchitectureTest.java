@@ -19,6 +19,7 @@ class ArchitectureTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("io.evenkeel");
   private static final String[] CORE = {
     "io.evenkeel.appmaster.balance..", "io.evenkeel.appmaster.schedule.."

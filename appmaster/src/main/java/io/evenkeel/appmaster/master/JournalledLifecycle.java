@@ -7,6 +7,7 @@ import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.CleanUpException;
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Job;
@@ -15,6 +16,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.fs.Path;
@@ -31,6 +33,8 @@ final class JournalledLifecycle implements JobLifecycle {
   private final FileSystems fileSystems;
   private final Executor io;
   private CompletableFuture<Void> last;
+  private CompletableFuture<Void> deletions = CompletableFuture.completedFuture(null);
+  private volatile boolean closing;
 
   /** {@code recorded} completes when the job's submission is in the journal. */
   JournalledLifecycle(
@@ -64,15 +68,28 @@ final class JournalledLifecycle implements JobLifecycle {
   }
 
   @Override
+  public void deleteObsoleteFiles() {
+    List<URI> files = job.takeObsoleteFiles();
+    if (!files.isEmpty()) {
+      // After any failure the files stay until the job is cleaned up.
+      deletions =
+          CompletableFuture.allOf(deletions, flush())
+              .thenRunAsync(() -> delete(files), io)
+              .exceptionally(failure -> null);
+    }
+  }
+
+  @Override
   public CompletableFuture<Void> commit() {
     return next(journal.append(new JournalEntry.Committing(submission.id())), job::commit);
   }
 
   @Override
   public CompletableFuture<Void> close(JobStatus ending) {
+    closing = true;
     CompletableFuture<Void> recorded = journal.append(new JournalEntry.Ended(ending));
     return next(
-        CompletableFuture.allOf(last, recorded).exceptionally(failure -> null),
+        CompletableFuture.allOf(last, deletions, recorded).exceptionally(failure -> null),
         () -> {
           cleanUp();
           // Unless the journal has the ending, a new master must plan the job again.
@@ -85,6 +102,19 @@ final class JournalledLifecycle implements JobLifecycle {
   /** For a job whose last master may have died before it had cleaned up. */
   CompletableFuture<Void> cleanUpAgain() {
     return next(next(last, this::cleanUp), this::deleteRequest);
+  }
+
+  /** It stops when the job ends, since cleaning up removes the rest in one call. */
+  private void delete(List<URI> files) {
+    try {
+      for (int i = 0; i < files.size() && !closing; i++) {
+        URI file = files.get(i);
+        Directory.at(fileSystems, new Path(file).getParent().toUri())
+            .delete(FileSystems.name(file));
+      }
+    } catch (IOException e) {
+      LOG.warn("Working files of {} stay until it ends", submission.id(), e);
+    }
   }
 
   /** This comes last, since cleaning up needs the request. */

@@ -17,6 +17,9 @@ public interface JobLifecycle {
    */
   CompletableFuture<Void> flush();
 
+  /** Follows each recorded result, once the job has taken note of it. */
+  default void deleteObsoleteFiles() {}
+
   CompletableFuture<Void> commit();
 
   /** Cleans up after any ending. The job is reported as ended only afterwards. */

@@ -80,6 +80,7 @@ final class Reconciler {
     }
     job.failures().addSuccess(worker.identity());
     job.accept(task, completion);
+    job.ticket().lifecycle().deleteObsoleteFiles();
   }
 
   void fail(Attempt attempt, Failure cause, double now) {

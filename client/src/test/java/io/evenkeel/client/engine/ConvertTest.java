@@ -12,6 +12,8 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.convert.ConvertRequest;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Npy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -23,6 +23,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
 import io.evenkeel.matrix.convert.ConvertRequest;
+import io.evenkeel.matrix.testing.Driver;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

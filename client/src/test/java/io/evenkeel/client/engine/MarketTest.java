@@ -2,6 +2,7 @@ package io.evenkeel.client.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.matrix.testing.Npy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

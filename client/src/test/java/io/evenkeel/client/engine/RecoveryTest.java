@@ -28,6 +28,7 @@ import io.evenkeel.common.staging.MasterLock;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.generate.GenerateRequest;
+import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.shell.command.RunOptions;
 import io.evenkeel.shell.job.RunRequest;
 import java.io.IOException;

@@ -21,6 +21,7 @@ import io.evenkeel.common.staging.MasterLock;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.generate.GenerateRequest;
+import io.evenkeel.matrix.testing.Driver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
 package io.evenkeel.common.job;
 
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,14 @@ public interface Job {
 
   /** Takes note of a result and returns the tasks that it makes possible. */
   List<Task> onAccepted(Accepted accepted);
+
+  /**
+   * The working files that the results since the last call have made obsolete. The master deletes
+   * them once those results are durable: until then, a new master might run their readers again.
+   */
+  default List<URI> takeObsoleteFiles() {
+    return List.of();
+  }
 
   /** Why the results so far show that the input is at fault. That ends the job. */
   default Optional<String> refusal() {

@@ -68,7 +68,7 @@ public final class FreivaldsCheck {
 
   /**
    * The first row of a finished tile that rounding cannot explain. Rows that draw on a NaN or an
-   * infinity, or that may have overflowed, are not judged.
+   * infinity, or that may have overflowed, are not checked.
    *
    * @param depth how many products each entry is the sum of
    */

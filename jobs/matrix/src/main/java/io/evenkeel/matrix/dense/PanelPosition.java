@@ -17,7 +17,7 @@ public record PanelPosition(Range tile, Range chunk, Range depth, Range width) {
     return startOfTile(product, inner, 0);
   }
 
-  /** The step after this one, if any. */
+  /** The position after this one, if any. */
   public @Nullable PanelPosition next(TiledProduct product, Range inner) {
     Tiling tiling = product.tiling();
     if (width.to() < tile.to()) {

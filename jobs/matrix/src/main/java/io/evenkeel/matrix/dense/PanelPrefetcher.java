@@ -35,7 +35,7 @@ public final class PanelPrefetcher implements AutoCloseable {
     this.thread = thread;
   }
 
-  /** Starts on a step's panel, in the buffer of the panel before the last one taken. */
+  /** Starts to read a panel, in the buffer of the panel before the last one taken. */
   public void request(PanelPosition position) {
     turn = 1 - turn;
     Block panel =

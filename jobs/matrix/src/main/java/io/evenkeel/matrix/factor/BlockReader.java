@@ -10,9 +10,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.DoubleConsumer;
 
-/** Reads blocks of an operand in their stored order, converting the entries if need be. */
+/** Reads blocks of a dense factor in their stored order, converting the entries if need be. */
 public final class BlockReader implements Closeable {
-  /** Large enough to repay a request to a DataNode, and small enough to cancel between two. */
+  /** Large enough to be worth a request to a DataNode, and small enough to cancel between two. */
   private static final int REQUEST_BYTES = 8 << 20;
 
   private static final int STAGING_BYTES = 2 << 20;
@@ -36,9 +36,9 @@ public final class BlockReader implements Closeable {
   }
 
   /**
-   * Fills a packed block, which has the operand's order, from this corner of the operand.
+   * Fills a packed block, which has the factor's order, from this corner of the factor.
    *
-   * @param onProgress hears the share done after each request, and may throw to stop the reading
+   * @param onProgress is told the share done after each request, and may throw to stop the reading
    */
   public void read(long row, long column, Block into, DoubleConsumer onProgress)
       throws IOException {

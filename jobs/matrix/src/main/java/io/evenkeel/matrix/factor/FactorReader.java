@@ -9,11 +9,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.DoubleConsumer;
 
-/** Reads blocks of an operand as a product wants them: in either order, and scaled for cosines. */
+/**
+ * Reads blocks of a dense factor as a product wants them: in either order, and scaled for cosines.
+ */
 public final class FactorReader implements Closeable {
   private static final int STAGING_ENTRIES = 1 << 19;
 
-  /** So that turning them fills whole cache lines. */
+  /** So that transposing them fills whole cache lines. */
   private static final int MIN_STAGED_LINES = 16;
 
   private final DenseFactor factor;
@@ -42,9 +44,9 @@ public final class FactorReader implements Closeable {
   }
 
   /**
-   * Fills a packed block from this corner of the operand.
+   * Fills a packed block from this corner of the factor.
    *
-   * @param onProgress hears the share done after each request, and may throw to stop the reading
+   * @param onProgress is told the share done after each request, and may throw to stop the reading
    */
   public void read(long row, long column, Block into, DoubleConsumer onProgress)
       throws IOException {

@@ -22,7 +22,9 @@ public final class NormReader {
     this.norms = norms;
   }
 
-  /** The lengths of at least so many vectors from this one on, or null if there is no scaling. */
+  /**
+   * The norms of at least {@code count} vectors from this one on, or null if there is no scaling.
+   */
   public double @Nullable [] read(long from, int count) throws IOException {
     if (norms.runs().isEmpty() || count == 0) {
       return null;

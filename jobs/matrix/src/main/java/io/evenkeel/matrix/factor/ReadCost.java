@@ -4,7 +4,9 @@ import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.matrix.graph.StandardWorker;
 import java.net.URI;
 
-/** The reading of an operand's blocks, whose lines lie apart in the file unless they are whole. */
+/**
+ * The cost of reading a factor's blocks, whose lines lie apart in the file unless they are whole.
+ */
 public record ReadCost(DenseFactor factor, int entryBytes, int cheapGapBytes, double byteSeconds) {
   public static ReadCost of(DenseFactor factor) {
     URI path = factor.file().path();

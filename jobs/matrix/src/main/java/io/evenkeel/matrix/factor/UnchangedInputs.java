@@ -4,7 +4,7 @@ import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;
 import java.util.List;
 
-/** Keeps what was computed from a changed input out of the result. */
+/** Checks the user's files around a read, so that nothing computed from a changed one is kept. */
 public final class UnchangedInputs {
   /** Reads factors, and returns how many bytes. */
   public interface Reading {

@@ -38,7 +38,7 @@ public record GramAlgorithm(
   private static final int MIN_DEPTH = 384;
   private static final long PANEL_BYTES = 4 << 20;
 
-  /** Each stored line of a panel should repay its request. */
+  /** Each stored line of a panel should be worth its request. */
   private static final long LINE_BYTES = 64 << 10;
 
   /** More cells balance better, which is worth this much of the estimated time. */

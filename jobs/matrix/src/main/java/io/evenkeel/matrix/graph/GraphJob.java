@@ -3,12 +3,14 @@ package io.evenkeel.matrix.graph;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.commit.PartedOutput;
+import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.Task;
 import java.io.IOException;
+import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,13 @@ public final class GraphJob implements Job {
   @Override
   public List<Task> onAccepted(Accepted accepted) {
     return unlessRefused(() -> graph.accept(accepted));
+  }
+
+  @Override
+  public List<URI> takeObsoleteFiles() {
+    return graph.takeObsoleteFiles().stream()
+        .map(name -> FileSystems.child(output.directory(), name))
+        .toList();
   }
 
   @Override

@@ -11,6 +11,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,11 @@ public final class OperatorGraph<T extends Dataset> {
   private final List<Node<?>> nodes = new ArrayList<>();
 
   private final Map<String, OrderedResults<?>> resultsByStage = new HashMap<>();
+
+  /** Working files that an operator which has not finished may read, or that are the result's. */
+  private Set<String> neededFiles = Set.of();
+
+  private final List<String> obsoleteFiles = new ArrayList<>();
 
   /** {@code directory} is where the attempts write. */
   public OperatorGraph(Operator<T> root, URI directory, WorkerShape shape, int workers) {
@@ -65,6 +73,13 @@ public final class OperatorGraph<T extends Dataset> {
     return results.isComplete() ? advance() : List.of();
   }
 
+  /** The working files that have lost their last reader since the last call. */
+  public List<String> takeObsoleteFiles() {
+    List<String> files = List.copyOf(obsoleteFiles);
+    obsoleteFiles.clear();
+    return files;
+  }
+
   public boolean isFinished() {
     return context.isFinished(root);
   }
@@ -102,7 +117,22 @@ public final class OperatorGraph<T extends Dataset> {
         tasks.addAll(node.advance());
       }
     }
+    findObsoleteFiles();
     return tasks;
+  }
+
+  private void findObsoleteFiles() {
+    Set<String> before = neededFiles;
+    Stream<Operator<?>> stillRead =
+        nodes.stream()
+            .filter(node -> !context.isFinished(node.operator))
+            .flatMap(node -> node.operator.inputs().stream());
+    neededFiles =
+        Stream.concat(stillRead, Stream.of(root))
+            .filter(context::isFinished)
+            .flatMap(operator -> context.outputOf(operator).workingFiles())
+            .collect(Collectors.toSet());
+    before.stream().filter(file -> !neededFiles.contains(file)).forEach(obsoleteFiles::add);
   }
 
   private final class Node<O extends Dataset> {

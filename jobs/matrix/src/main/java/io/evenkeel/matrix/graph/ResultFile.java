@@ -47,7 +47,7 @@ public final class ResultFile implements Dataset {
     return expectedBytes;
   }
 
-  void commit(PartedOutput output, List<PinnedFile> inputs) throws IOException {
+  public void commit(PartedOutput output, List<PinnedFile> inputs) throws IOException {
     long bytes = header.length + body.length();
     if (bytes != expectedBytes) {
       throw new IllegalStateException(

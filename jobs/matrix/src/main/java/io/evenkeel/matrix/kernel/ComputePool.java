@@ -87,7 +87,7 @@ public final class ComputePool implements AutoCloseable {
     return size;
   }
 
-  /** Runs each share on a thread of its own, the first on the caller's. */
+  /** Runs the work on {@code count} threads, of which the caller's is the first. */
   public void forEachThread(int count, ThreadWork work) throws IOException {
     try {
       runAll(

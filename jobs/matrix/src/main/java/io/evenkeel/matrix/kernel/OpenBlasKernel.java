@@ -122,8 +122,8 @@ final class OpenBlasKernel implements Kernel {
     return block.rows() == rows && block.columns() == 1 && block.stride() == 1;
   }
 
-  /** Sets c to a·b plus so much of itself. */
-  private static void gemm(Block a, Block b, int kept, Block c) {
+  /** Sets c to a·b + beta·c. */
+  private static void gemm(Block a, Block b, int beta, Block c) {
     if (a.rows() != c.rows() || a.columns() != b.rows() || b.columns() != c.columns()) {
       throw new IllegalArgumentException("Blocks do not fit: " + a + ", " + b + ", " + c);
     }
@@ -140,7 +140,7 @@ final class OpenBlasKernel implements Kernel {
           a.stride(),
           b.data().asDoubleBuffer(),
           b.stride(),
-          kept,
+          beta,
           c.data().asDoubleBuffer(),
           c.stride());
     } else {
@@ -156,7 +156,7 @@ final class OpenBlasKernel implements Kernel {
           a.stride(),
           b.data().asFloatBuffer(),
           b.stride(),
-          kept,
+          beta,
           c.data().asFloatBuffer(),
           c.stride());
     }

@@ -21,8 +21,8 @@ import java.nio.ByteOrder;
 import java.util.List;
 
 /**
- * One attempt at the lengths of vectors. Very large and very small entries have sums of their own,
- * as in Blue's algorithm, so that no square overflows or vanishes.
+ * One attempt at the norms of vectors. Very large and very small entries have sums of their own, as
+ * in Blue's algorithm, so that no square overflows or vanishes.
  */
 public final class NormRunner {
   public static final TaskType<NormWork> TASK_TYPE =

@@ -10,7 +10,7 @@ import java.net.URI;
 import java.util.Optional;
 
 /**
- * Measures a factor's rows or columns, for {@link Norms}. A unit is one of them.
+ * Finds the {@link Norms} of a factor's rows or columns. A unit is one of them.
  *
  * @param type what the entries are rounded to first, as they will be in the product
  */

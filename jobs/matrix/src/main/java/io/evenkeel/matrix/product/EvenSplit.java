@@ -16,7 +16,7 @@ public record EvenSplit(long units, long largest, double fixedSeconds, double un
 
   private static final int ATTEMPTS_PER_WORKER = 4;
 
-  /** Pieces of at most so many units, the same number for each worker. */
+  /** Attempts of at most {@code max} units, the same number for each worker. */
   public static EvenSplit cut(
       long units, long max, double fixedSeconds, double unitSeconds, int workers) {
     long share = Sizes.divideUp(units, workers);

@@ -8,7 +8,7 @@ import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProductResult;
 import io.evenkeel.matrix.result.SelectedResult;
 
-/** What every way of computing a product is planned from. */
+/** What every algorithm is planned from: the product, where it goes, and the workers' limits. */
 public record ProductContext(
     ProductSpec spec, ProductResult result, WorkerShape shape, int workers) {
   /** A stripe keeps a few numbers on the heap for each row, and a selection as many again. */

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.result;
 
 import java.nio.ByteBuffer;
 
-/** So many places for each row, each for a column and a value, off the heap. */
+/** A fixed number of slots for each row, each for a column and a value, off the heap. */
 record EntryBuffer(ByteBuffer memory, int perRow) {
   int column(int row, int slot) {
     return memory.getInt(offset(row, slot));

@@ -25,7 +25,7 @@ public record SelectedResult(
   /** A column and a float64. */
   public static final int SLOT_BYTES = Integer.BYTES + Double.BYTES;
 
-  /** Without a top k, a row's entries go to the local disk so many at a time. */
+  /** Without a top k, a row's entries go to the local disk in batches of this size. */
   private static final int BATCH = 128;
 
   /** How many of a row's entries are held in memory. */

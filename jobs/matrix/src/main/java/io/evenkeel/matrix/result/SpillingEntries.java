@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every entry, in the order of its coming. When a row's slots are full they go to a file on the
- * local disk, followed by the place that is set aside for that row's next batch.
+ * Every entry, in the order of arrival. When a row's slots are full they go to a file on the local
+ * disk, followed by the offset that is reserved for that row's next batch.
  */
 final class SpillingEntries implements SelectedEntries {
   private final EntryBuffer slots;

@@ -8,7 +8,7 @@ import java.nio.LongBuffer;
 
 /** Looks through a block's memory for the few entries that are large enough. */
 interface ThresholdScanner {
-  /** The index of the first entry in this range that reaches the bar, or else its end. */
+  /** The index of the first entry in this range that reaches the threshold, or else its end. */
   int next(int from, int to, double threshold);
 
   static ThresholdScanner in(Block block) {
@@ -52,9 +52,9 @@ interface ThresholdScanner {
     }
 
     /**
-     * Passes over groups in which nothing reaches a positive bar, two entries to an instruction.
-     * Positive floats are ordered as their bits are, so adding what the bar lacks to the sign bit
-     * carries into it.
+     * Skips groups in which nothing reaches a positive threshold, two entries to an instruction.
+     * Positive floats are ordered as their bits are, so adding the threshold's distance from the
+     * sign bit carries into that bit.
      */
     private int skip(int fromPair, int toPair, float threshold) {
       long offset = (0x8000_0000L - Float.floatToRawIntBits(threshold)) * 0x1_0000_0001L;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A stripe of a dense A times a sparse B. Each entry of B adds a multiple of a column of A to a
- * column of the tile, so both are held by columns, and the tile is turned when it is complete.
+ * column of the tile, so both are held by columns, and the tile is transposed when it is complete.
  */
 final class DenseBySparse {
   private static final int BATCH = 1 << 16;

@@ -91,7 +91,7 @@ public final class SparsePlanner {
                             Figures.bytes(context.shape().memoryBytes()))));
   }
 
-  /** A choice of sizes in which about so many bytes hold a part of a factor. */
+  /** A choice of sizes in which about {@code heldBytes} hold a part of a factor. */
   private Optional<SparseAlgorithm> candidate(long width, long heldBytes) {
     Factor left = context.spec().left();
     Factor right = context.spec().right();

@@ -29,11 +29,11 @@ final class SparseStripe implements Closeable {
      */
     void run(int row, SparseReader entries, double divisor) throws IOException;
 
-    /** Finishes whatever it has put off. */
+    /** Finishes any work that it has buffered. */
     default void flush() {}
   }
 
-  /** Between two reports, so much arithmetic for each thread. */
+  /** The arithmetic that each thread does between two reports. */
   private static final double ROUND_TERMS = 1 << 27;
 
   private static final long MAX_ROUND_WEIGHT = 1 << 20;
@@ -106,7 +106,7 @@ final class SparseStripe implements Closeable {
    *
    * @param work one for each thread
    * @param termsPerEntry about how much arithmetic an entry leads to
-   * @param onProgress hears the share of this pass that is done
+   * @param onProgress is told the share of this pass that is done
    */
   void pass(List<? extends RowWork> work, double termsPerEntry, DoubleConsumer onProgress)
       throws IOException {

@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +12,8 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.generate.GenerateRequest;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Npy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A result appears whole or not at all. */
-class OutputTest {
+class GraphJobTest {
   private static final double[][] A = {{1, 2}, {3, 4}};
   private static final double[][] SQUARE = {{7, 10}, {15, 22}};
 

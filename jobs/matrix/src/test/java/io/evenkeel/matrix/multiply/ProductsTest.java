@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.multiply;
 
 import static io.evenkeel.formats.matrix.ElementType.FLOAT32;
 import static io.evenkeel.formats.matrix.ElementType.FLOAT64;
@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.evenkeel.client.engine.ProductRig.Entry;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
@@ -27,10 +26,15 @@ import io.evenkeel.matrix.gram.GramGrid;
 import io.evenkeel.matrix.gram.GramSumWork;
 import io.evenkeel.matrix.gram.GramWork;
 import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.multiply.ProductRig.Entry;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProgressWeights;
 import io.evenkeel.matrix.result.Selection;
 import io.evenkeel.matrix.sparse.SparseWork;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Npy;
+import io.evenkeel.matrix.testing.ScriptedAttempt;
+import io.evenkeel.matrix.testing.WatchedKernel;
 import io.evenkeel.matrix.topk.TopKWork;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +47,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,18 +61,13 @@ class ProductsTest {
 
   @TempDir Path directory;
 
-  static Stream<Named<Kernel>> kernels() {
-    return Stream.of(Driver.nativeKernel(), Driver.fallbackKernel())
-        .map(kernel -> Named.of(kernel.info().name(), kernel));
-  }
-
   @Test
   void tiesGoToTheLowerColumnAtAnyTaskSize() throws IOException {
     double[][] a = {{1, 0}, {0, 1}, {1, 1}};
     double[][] b = Npy.transposed(new double[][] {{2, 0}, {0, 3}, {1, 1}});
     try (ProductRig rig = rig()) {
       for (int form = 0; form < 4 * 9; form++) {
-        rig.inPiecesOf(1 + form / 4).forWorkers(1);
+        rig.forWorkers(1).driver().inPiecesOf(1 + form / 4);
         List<Entry> best =
             rig.select(
                 factor(rig, a, 2, FLOAT64, form % 2 == 0),
@@ -83,7 +81,7 @@ class ProductsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("kernels")
+  @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
   void everyFormOfFactorGivesTheSameResultUnderAnyLayout(Kernel kernel) throws IOException {
     try (ProductRig rig = new ProductRig(kernel, THREE_CORES, directory)) {
       for (int trial = 0; trial < 120; trial++) {
@@ -92,10 +90,14 @@ class ProductsTest {
         double[][] a = scattered(random.nextInt(10), inner);
         double[][] b = scattered(inner, columns);
         ElementType type = anyType();
-        rig.changing(this::cramped)
+        rig.driver()
+            .changing(this::cramped)
             .inPiecesOf(random.nextBoolean() ? 3 + random.nextInt(40) : 1 << 20);
-        rig.onProgress(
-            trial % 5 == 0 ? (attempt, fraction) -> attempt.shrink() : (attempt, fraction) -> {});
+        rig.driver()
+            .onProgress(
+                trial % 5 == 0
+                    ? (attempt, fraction) -> attempt.shrink()
+                    : (attempt, fraction) -> {});
         Factor left = factor(rig, a, inner, anyType(), trial % 2 == 0);
         Factor right = factor(rig, b, columns, anyType(), trial % 4 < 2);
         double[][] c = product(a, b, columns);
@@ -151,7 +153,8 @@ class ProductsTest {
     double[][] a = Npy.integers(5, 5000, random);
     double[][] b = Npy.integers(5000, 9, random);
     Selection best = new Selection(3, null, true);
-    try (ProductRig rig = rig().changing(this::cramped)) {
+    try (ProductRig rig = rig()) {
+      rig.driver().changing(this::cramped);
       assertThat(
               rig.select(
                   rig.dense(a, 5000, FLOAT64, true),
@@ -160,7 +163,7 @@ class ProductsTest {
                   false,
                   best))
           .isEqualTo(selected(Npy.product(a, b), best));
-      assertThat(rig.works()).hasOnlyElementsOfType(StripeWork.class);
+      assertThat(rig.driver().works()).hasOnlyElementsOfType(StripeWork.class);
     }
   }
 
@@ -216,7 +219,7 @@ class ProductsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("kernels")
+  @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
   void aMatrixTimesItsTransposeIsReadOnce(Kernel kernel) throws IOException {
     // Long enough that a segment of a line is not read through the gap to the next one.
     double[][] m = Npy.integers(2200, 30, random);
@@ -317,7 +320,7 @@ class ProductsTest {
           .hasMessageContaining("Row 19 of the product failed its check");
       assertThatThrownBy(() -> rig.multiply(a.transposed(), a, FLOAT32, false))
           .hasMessageContaining("failed its check");
-      assertThat(rig.works()).hasOnlyElementsOfType(GramWork.class);
+      assertThat(rig.driver().works()).hasOnlyElementsOfType(GramWork.class);
     }
   }
 
@@ -333,7 +336,7 @@ class ProductsTest {
           false,
           new Selection(1, null, false));
 
-      long rowWeight = ((SparseWork) rig.works().get(0)).rowWeight();
+      long rowWeight = ((SparseWork) rig.driver().works().get(0)).rowWeight();
       List<SparsePart> stripes =
           rig.results().stream()
               .map(result -> result.result().detail(SparsePart.KEY).orElseThrow())
@@ -379,15 +382,11 @@ class ProductsTest {
     if (work instanceof TopKWork sift) {
       int depth = (int) sift.product().inner();
       int width = random.nextInt(1, 6);
-      return new TopKWork(tiled(sift.product(), new Tiling(width, depth, depth, width)));
+      return new TopKWork(Driver.tiled(sift.product(), new Tiling(width, depth, depth, width)));
     }
     return work instanceof StripeWork stripe
-        ? new StripeWork(tiled(stripe.product(), new Tiling(4, 6, 3, 2)))
+        ? new StripeWork(Driver.tiled(stripe.product(), new Tiling(4, 6, 3, 2)))
         : work;
-  }
-
-  private static TiledProduct tiled(TiledProduct old, Tiling tiling) {
-    return new TiledProduct(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
   }
 
   private ElementType anyType() {

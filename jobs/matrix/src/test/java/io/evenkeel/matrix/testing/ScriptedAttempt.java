@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.testing;
 
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.function.ObjDoubleConsumer;
 
 /** An attempt whose test plays the master each time that the runner reports progress. */
-final class ScriptedAttempt implements RunningAttempt {
+public final class ScriptedAttempt implements RunningAttempt {
   private final String id;
   private final ObjDoubleConsumer<ScriptedAttempt> script;
   private final List<Double> reports = new ArrayList<>();
   private Range range;
   private boolean sealed;
 
-  ScriptedAttempt(String id, Range range, ObjDoubleConsumer<ScriptedAttempt> script) {
+  public ScriptedAttempt(String id, Range range, ObjDoubleConsumer<ScriptedAttempt> script) {
     this.id = id;
     this.range = range;
     this.script = script;
@@ -50,12 +50,12 @@ final class ScriptedAttempt implements RunningAttempt {
     return sealed;
   }
 
-  List<Double> reports() {
+  public List<Double> reports() {
     return reports;
   }
 
   /** Takes away the last unit, if the runner still allows that. */
-  void shrink() {
+  public void shrink() {
     if (!sealed && range.length() > 1) {
       range = new Range(range.from(), range.to() - 1);
     }

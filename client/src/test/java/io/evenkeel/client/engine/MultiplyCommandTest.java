@@ -2,6 +2,7 @@ package io.evenkeel.client.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.matrix.testing.Npy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Products from and to the files that people have, through the command line. */
-class PipelineTest {
+class MultiplyCommandTest {
   private final Random random = new Random(1);
   @TempDir Path directory;
 

@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.multiply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +8,8 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.matrix.dense.StripeWork;
 import io.evenkeel.matrix.result.ProductResult;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Npy;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;

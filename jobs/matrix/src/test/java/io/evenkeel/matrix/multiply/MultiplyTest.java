@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.multiply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,10 +19,11 @@ import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.multiply.MultiplyJobType;
-import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProgressWeights;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Npy;
+import io.evenkeel.matrix.testing.WatchedKernel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,11 +52,6 @@ class MultiplyTest {
   private Path b;
   private Path c;
 
-  static Stream<Named<Kernel>> kernels() {
-    return Stream.of(Driver.nativeKernel(), Driver.fallbackKernel())
-        .map(kernel -> Named.of(kernel.info().name(), kernel));
-  }
-
   @BeforeEach
   void nameFiles() {
     a = directory.resolve("a.npy");
@@ -65,7 +60,7 @@ class MultiplyTest {
   }
 
   @ParameterizedTest
-  @MethodSource("kernels")
+  @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
   void isExactInEveryPrecisionOrderAndTransposition(Kernel kernel) throws IOException {
     int[][] sizes = {{1, 1, 1}, {1, 7, 5}, {6, 1, 5}, {6, 7, 1}, {9, 13, 11}};
     try (Driver driver = new Driver(kernel, Driver.SMALL, scratch)) {
@@ -78,7 +73,7 @@ class MultiplyTest {
   }
 
   @ParameterizedTest
-  @MethodSource("kernels")
+  @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
   void isExactUnderAnyTiling(Kernel kernel) throws IOException {
     try (Driver driver = new Driver(kernel, Driver.SMALL, scratch)) {
       for (int variant = 0; variant < 128; variant++) {
@@ -95,7 +90,7 @@ class MultiplyTest {
   }
 
   @ParameterizedTest
-  @MethodSource("kernels")
+  @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
   void threadsShareOneTile(Kernel kernel) throws IOException {
     Set<Thread> threads = ConcurrentHashMap.newKeySet();
     Kernel watched = new WatchedKernel(kernel, tile -> threads.add(Thread.currentThread()));

@@ -1,10 +1,12 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.dense;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Npy;
+import io.evenkeel.matrix.testing.WatchedKernel;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Freivalds' check must pass every sound product and fail a spoiled one. */
-class CheckTest {
+class FreivaldsCheckTest {
   private final Random random = new Random(2);
   @TempDir Path directory;
 
@@ -62,7 +64,7 @@ class CheckTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.evenkeel.client.engine.MultiplyTest#kernels")
+  @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
   void nonFiniteEntriesSpreadAsInNumPy(Kernel kernel) throws IOException {
     double infinity = Double.POSITIVE_INFINITY;
     double[][] a = {{0, 1}, {1, 1}, {Double.NaN, 1}, {-1, 1e308}};

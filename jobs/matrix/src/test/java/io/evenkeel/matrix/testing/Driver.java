@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +15,7 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.npy.NpyFormat;
@@ -31,50 +32,60 @@ import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ObjDoubleConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Named;
 
 /** Runs jobs on one worker with no scheduler, passing all work through JSON as the wire does. */
-final class Driver implements AutoCloseable {
-  static final FileSystems FILES = new FileSystems(new Configuration(false));
-  static final WorkerShape SMALL = new WorkerShape(1, WorkerShape.LEAST_MEMORY_BYTES);
+public final class Driver implements AutoCloseable {
+  public static final FileSystems FILES = new FileSystems(new Configuration(false));
+  public static final WorkerShape SMALL = new WorkerShape(1, WorkerShape.LEAST_MEMORY_BYTES);
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final WorkerContext worker;
   private final WorkerShape shape;
   private final List<ScriptedAttempt> attempts = new ArrayList<>();
   private ObjDoubleConsumer<ScriptedAttempt> script = (attempt, fraction) -> {};
-  private UnaryOperator<TiledProduct> change = product -> product;
+  private final List<Work> works = new ArrayList<>();
+  private UnaryOperator<Work> change = work -> work;
   private long maxUnits = Long.MAX_VALUE;
 
-  Driver(Kernel kernel, WorkerShape shape, Path scratch) {
+  public Driver(Kernel kernel, WorkerShape shape, Path scratch) {
     this.worker = worker(kernel, shape, scratch);
     this.shape = shape;
   }
 
-  static WorkerContext worker(Kernel kernel, WorkerShape shape, Path scratch) {
+  public static WorkerContext worker(Kernel kernel, WorkerShape shape, Path scratch) {
     WorkerContext worker = new WorkerContext(FILES, shape, scratch, scratch);
     worker.resource(TaskContext.class, owner -> new TaskContext(owner, kernel));
     return worker;
   }
 
-  static Kernel nativeKernel() {
+  public static Stream<Named<Kernel>> kernels() {
+    return Stream.of(nativeKernel(), fallbackKernel())
+        .map(kernel -> Named.of(kernel.info().name(), kernel));
+  }
+
+  public static Kernel nativeKernel() {
     return Kernels.load(Path.of("target", "native"));
   }
 
   /** As a user meets it: the libraries cannot be unpacked. */
-  static Kernel fallbackKernel() {
+  public static Kernel fallbackKernel() {
     return Kernels.load(Path.of("pom.xml", "native"));
   }
 
-  static Source source(Path file) throws IOException {
+  public static Source source(Path file) throws IOException {
     Notices unheard =
         new Notices() {
           @Override
@@ -86,12 +97,12 @@ final class Driver implements AutoCloseable {
     return FileFormats.open(FILES, file.toUri(), TableOptions.NONE, unheard);
   }
 
-  static DenseFactor factor(Path file) throws IOException {
+  public static DenseFactor factor(Path file) throws IOException {
     NpySource source = NpyFormat.open(FILES, file.toUri());
     return DenseFactor.of(source.header().array(source.file()));
   }
 
-  static MultiplyRequest request(Path a, Path b, Path c) throws IOException {
+  public static MultiplyRequest request(Path a, Path b, Path c) throws IOException {
     Source left = source(a);
     Source right = source(b);
     return new MultiplyRequest(
@@ -103,50 +114,78 @@ final class Driver implements AutoCloseable {
         new Output(c.toUri(), true));
   }
 
-  Driver onProgress(ObjDoubleConsumer<ScriptedAttempt> script) {
+  public Driver onProgress(ObjDoubleConsumer<ScriptedAttempt> script) {
     this.script = script;
     return this;
   }
 
   /** Overrules the planner, so that a small product takes the paths of a vast one. */
-  Driver tiled(Tiling tiling) {
-    change =
-        old ->
-            new TiledProduct(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
+  public Driver changing(UnaryOperator<Work> change) {
+    this.change = change;
     return this;
   }
 
+  /** Gives every stripe this tiling. */
+  public Driver tiled(Tiling tiling) {
+    return changing(
+        work ->
+            work instanceof StripeWork stripe
+                ? new StripeWork(tiled(stripe.product(), tiling))
+                : work);
+  }
+
+  public static TiledProduct tiled(TiledProduct old, Tiling tiling) {
+    return new TiledProduct(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
+  }
+
   /** Gives no attempt more units than this. */
-  Driver inPiecesOf(long units) {
+  public Driver inPiecesOf(long units) {
     maxUnits = units;
     return this;
   }
 
-  List<ScriptedAttempt> attempts() {
+  public List<ScriptedAttempt> attempts() {
     return attempts;
   }
 
-  Job plan(JobRequest request, int workers) throws IOException {
+  /** Those of the last job or graph. */
+  public List<Work> works() {
+    return works;
+  }
+
+  public Job plan(JobRequest request, int workers) throws IOException {
     return JobTypes.plan(
         overWire(request, JobRequest.class), new JobContext("job-1", shape, workers, FILES));
   }
 
-  void run(JobRequest request, int workers) throws IOException {
+  /** Deletes each working file as early as a master may. */
+  public void run(JobRequest request, int workers) throws IOException {
     Job job = plan(request, workers);
     try {
-      runTasks(job);
+      runJob(
+          job,
+          accepted -> {
+            List<Task> next = job.onAccepted(accepted);
+            job.takeObsoleteFiles().forEach(file -> new File(file).delete());
+            return next;
+          });
       job.commit();
     } finally {
       job.cleanUp();
     }
   }
 
+  public List<Accepted> runTasks(Job job) throws IOException {
+    return runJob(job, job::onAccepted);
+  }
+
   /** Takes each task's pieces from its end, so that results do not arrive in order. */
-  List<Accepted> runTasks(Job job) throws IOException {
-    job.prepare();
+  public List<Accepted> runTasks(List<Task> first, Function<Accepted, List<Task>> onAccepted)
+      throws IOException {
+    works.clear();
     List<Accepted> results = new ArrayList<>();
-    Deque<Task> queue = new ArrayDeque<>(job.firstTasks());
-    while (!queue.isEmpty() && job.refusal().isEmpty()) {
+    Deque<Task> queue = new ArrayDeque<>(first);
+    while (!queue.isEmpty()) {
       Task task = queue.remove();
       long to = task.range().to();
       long from =
@@ -159,20 +198,19 @@ final class Driver implements AutoCloseable {
         queue.add(task.part(task.range().from(), from));
       }
       results.add(accepted);
-      queue.addAll(job.onAccepted(accepted));
-    }
-    if (job.refusal().isPresent()) {
-      throw new BadInputException(job.refusal().get());
+      queue.addAll(onAccepted.apply(accepted));
     }
     return results;
   }
 
-  Accepted runPiece(Task piece) throws IOException {
+  public Accepted runPiece(Task piece) throws IOException {
     ScriptedAttempt attempt =
         new ScriptedAttempt("attempt-" + attempts.size(), piece.range(), script);
     attempts.add(attempt);
+    Work work = overWire(change.apply(piece.stage().work()), Work.class);
+    works.add(work);
     TaskResult result =
-        JobTypes.run(overWire(changed(piece.stage().work()), Work.class), attempt, worker);
+        Json.read(Json.write(JobTypes.run(work, attempt, worker)), TaskResult.class);
     assertThat(attempt.sealed()).isTrue();
     assertThat(attempt.reports()).isSorted().allMatch(fraction -> fraction >= 0 && fraction <= 1);
     return new Accepted(piece.stage().name(), attempt.range(), attempt.id(), result);
@@ -183,10 +221,23 @@ final class Driver implements AutoCloseable {
     worker.close();
   }
 
-  private Work changed(Work work) {
-    return work instanceof StripeWork stripe
-        ? new StripeWork(change.apply(stripe.product()))
-        : work;
+  private List<Accepted> runJob(Job job, Function<Accepted, List<Task>> onAccepted)
+      throws IOException {
+    job.prepare();
+    throwIfRefused(job);
+    return runTasks(
+        job.firstTasks(),
+        accepted -> {
+          List<Task> next = onAccepted.apply(accepted);
+          throwIfRefused(job);
+          return next;
+        });
+  }
+
+  private static void throwIfRefused(Job job) {
+    if (job.refusal().isPresent()) {
+      throw new BadInputException(job.refusal().get());
+    }
   }
 
   private static <T> T overWire(T value, Class<T> type) throws IOException {

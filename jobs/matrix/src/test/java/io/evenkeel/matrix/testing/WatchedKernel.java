@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.testing;
 
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.matrix.kernel.Block;
@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 
 /** A real kernel, after each of whose calls a test may look at the result or spoil it. */
-record WatchedKernel(Kernel kernel, Consumer<Block> afterCall) implements Kernel {
+public record WatchedKernel(Kernel kernel, Consumer<Block> afterCall) implements Kernel {
   @Override
   public KernelInfo info() {
     return kernel.info();

@@ -1,16 +1,10 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.multiply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Accepted;
-import io.evenkeel.common.job.JobTypes;
-import io.evenkeel.common.job.Task;
-import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.common.job.Work;
-import io.evenkeel.common.job.WorkerContext;
-import io.evenkeel.common.json.Json;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
@@ -25,53 +19,38 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.multiply.ProductOperator;
-import io.evenkeel.matrix.multiply.ProductPlan;
 import io.evenkeel.matrix.product.ProductSpec;
 import io.evenkeel.matrix.result.Selection;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Npy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Random;
-import java.util.function.ObjDoubleConsumer;
-import java.util.function.UnaryOperator;
 
-/** Takes products through their stages on one worker, passing all work through JSON. */
+/** Makes factors from arrays, and has a {@link Driver} multiply them. */
 final class ProductRig implements AutoCloseable {
   record Entry(long row, int column, double value) {}
 
   private final Path directory;
   private final WorkerShape shape;
-  private final WorkerContext worker;
+  private final Driver driver;
   private final Random random = new Random(7);
-  private final List<Accepted> results = new ArrayList<>();
-  private final List<Work> works = new ArrayList<>();
-  private UnaryOperator<Work> change = work -> work;
-  private ObjDoubleConsumer<ScriptedAttempt> script = (attempt, fraction) -> {};
-  private long largestPiece = Long.MAX_VALUE;
+  private List<Accepted> results = List.of();
   private int workers = 2;
   private int files;
 
   ProductRig(Kernel kernel, WorkerShape shape, Path directory) {
     this.directory = directory;
     this.shape = shape;
-    this.worker = Driver.worker(kernel, shape, directory.resolve("scratch"));
+    this.driver = new Driver(kernel, shape, directory.resolve("scratch"));
   }
 
-  /** Overrules the planner, so that a small product takes the paths of a vast one. */
-  ProductRig changing(UnaryOperator<Work> change) {
-    this.change = change;
-    return this;
-  }
-
-  ProductRig inPiecesOf(long units) {
-    largestPiece = units;
-    return this;
+  Driver driver() {
+    return driver;
   }
 
   ProductRig forWorkers(int count) {
@@ -79,18 +58,9 @@ final class ProductRig implements AutoCloseable {
     return this;
   }
 
-  ProductRig onProgress(ObjDoubleConsumer<ScriptedAttempt> script) {
-    this.script = script;
-    return this;
-  }
-
   /** Those of the last product. */
   List<Accepted> results() {
     return results;
-  }
-
-  List<Work> works() {
-    return works;
   }
 
   DenseFactor dense(double[][] m, int columns, ElementType type, boolean rowMajor)
@@ -164,47 +134,23 @@ final class ProductRig implements AutoCloseable {
 
   @Override
   public void close() {
-    worker.close();
+    driver.close();
   }
 
-  /** Takes each task's pieces from its end, so that results do not arrive in order. */
   private MatrixHandle run(ProductSpec spec) throws IOException {
-    results.clear();
-    works.clear();
     ProductPlan plan = ProductPlan.of(spec, shape, workers, directory.toUri());
     OperatorGraph<MatrixHandle> graph =
         new OperatorGraph<>(
             ProductOperator.compute(Operator.of(plan)), directory.toUri(), shape, workers);
-    Deque<Task> queue = new ArrayDeque<>(graph.start());
-    while (!queue.isEmpty()) {
-      assertThat(graph.isFinished()).isFalse();
-      Task task = queue.remove();
-      long to = task.range().to();
-      long from =
-          Math.max(task.range().from(), to - Math.min(largestPiece, task.stage().largestPiece()));
-      Accepted accepted = run(task.part(from, to));
-      if (accepted.range().to() < to) {
-        queue.add(task.part(accepted.range().to(), to));
-      }
-      if (task.range().from() < from) {
-        queue.add(task.part(task.range().from(), from));
-      }
-      results.add(accepted);
-      queue.addAll(graph.accept(accepted));
-    }
+    results =
+        driver.runTasks(
+            graph.start(),
+            accepted -> {
+              assertThat(graph.isFinished()).isFalse();
+              return graph.accept(accepted);
+            });
     assertThat(graph.isFinished()).isTrue();
     return graph.output();
-  }
-
-  private Accepted run(Task piece) throws IOException {
-    ScriptedAttempt attempt = new ScriptedAttempt("attempt-" + files++, piece.range(), script);
-    Work work = Json.read(Json.write(change.apply(piece.stage().work())), Work.class);
-    works.add(work);
-    TaskResult result =
-        Json.read(Json.write(JobTypes.run(work, attempt, worker)), TaskResult.class);
-    assertThat(attempt.sealed()).isTrue();
-    assertThat(attempt.reports()).isSorted().allMatch(fraction -> fraction >= 0 && fraction <= 1);
-    return new Accepted(piece.stage().name(), attempt.range(), attempt.id(), result);
   }
 
   private Path newFile() {

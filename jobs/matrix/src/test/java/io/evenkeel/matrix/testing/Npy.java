@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,16 +13,16 @@ import java.util.Random;
 import java.util.stream.DoubleStream;
 
 /** Writes and reads {@code .npy} files without the product's code. */
-final class Npy {
-  static final int HEADER_BYTES = 128;
+public final class Npy {
+  public static final int HEADER_BYTES = 128;
 
-  interface Entries {
+  public interface Entries {
     double at(int row, int column);
   }
 
   private Npy() {}
 
-  static double[][] matrix(int rows, int columns, Entries entries) {
+  public static double[][] matrix(int rows, int columns, Entries entries) {
     double[][] matrix = new double[rows][columns];
     for (int i = 0; i < rows; i++) {
       for (int j = 0; j < columns; j++) {
@@ -32,15 +32,15 @@ final class Npy {
     return matrix;
   }
 
-  static double[][] integers(int rows, int columns, Random random) {
+  public static double[][] integers(int rows, int columns, Random random) {
     return matrix(rows, columns, (i, j) -> random.nextInt(-9, 10));
   }
 
-  static double[][] transposed(double[][] m) {
+  public static double[][] transposed(double[][] m) {
     return matrix(m[0].length, m.length, (i, j) -> m[j][i]);
   }
 
-  static double[][] product(double[][] a, double[][] b) {
+  public static double[][] product(double[][] a, double[][] b) {
     return matrix(
         a.length,
         b[0].length,
@@ -53,28 +53,29 @@ final class Npy {
         });
   }
 
-  static double[] flat(double[][] m) {
+  public static double[] flat(double[][] m) {
     return Arrays.stream(m).flatMapToDouble(Arrays::stream).toArray();
   }
 
-  static byte[] header(String descr, boolean fortranOrder, String shape) {
+  public static byte[] header(String descr, boolean fortranOrder, String shape) {
     String dictionary =
         "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }"
             .formatted(descr, fortranOrder ? "True" : "False", shape);
     return "\u0093NUMPY\1\0v\0%-117s\n".formatted(dictionary).getBytes(ISO_8859_1);
   }
 
-  static Path write(Path file, double[][] m) throws IOException {
+  public static Path write(Path file, double[][] m) throws IOException {
     return write(file, m, "<f8", false);
   }
 
-  static Path write(Path file, double[][] m, String descr, boolean fortranOrder)
+  public static Path write(Path file, double[][] m, String descr, boolean fortranOrder)
       throws IOException {
     String shape = "(" + m.length + ", " + m[0].length + ")";
     return write(file, descr, fortranOrder, shape, flat(fortranOrder ? transposed(m) : m));
   }
 
-  static Path write(Path file, String descr, boolean fortranOrder, String shape, double... entries)
+  public static Path write(
+      Path file, String descr, boolean fortranOrder, String shape, double... entries)
       throws IOException {
     boolean single = descr.endsWith("4");
     ByteBuffer bytes =
@@ -92,7 +93,7 @@ final class Npy {
   }
 
   /** The entries of a file, which must have exactly the header that NumPy would write. */
-  static double[] read(Path file, String descr, String shape) throws IOException {
+  public static double[] read(Path file, String descr, String shape) throws IOException {
     byte[] all = Files.readAllBytes(file);
     assertThat(Arrays.copyOf(all, HEADER_BYTES)).isEqualTo(header(descr, false, shape));
     ByteBuffer bytes = ByteBuffer.wrap(all).order(ByteOrder.LITTLE_ENDIAN).position(HEADER_BYTES);
@@ -103,7 +104,7 @@ final class Npy {
     return entries.build().toArray();
   }
 
-  static void assertHolds(Path file, String descr, double[][] expected) throws IOException {
+  public static void assertHolds(Path file, String descr, double[][] expected) throws IOException {
     String shape = "(" + expected.length + ", " + expected[0].length + ")";
     assertThat(read(file, descr, shape)).isEqualTo(flat(expected));
   }

@@ -1,11 +1,12 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.matrix.generate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.generate.GenerateRequest;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Npy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
