@@ -1,12 +1,19 @@
 package io.evenkeel.common.commit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -15,7 +22,7 @@ import java.util.UUID;
  *
  * <ol>
  *   <li>The first part grows until it is the whole output, and is forced to disk.
- *   <li>A marker says that it is.
+ *   <li>A marker, which holds that part's name, says that it is.
  *   <li>It is renamed to the output. So a marker with no first part means that all is done.
  * </ol>
  *
@@ -66,10 +73,10 @@ public final class OutputCommitter {
       join(all);
       verify(whole, length);
       parent.sync(List.of(whole));
-      write(path(MARKER), new byte[0]);
+      write(path(MARKER), all.get(0).name().getBytes(UTF_8));
     }
     if (parent.exists(whole)) {
-      precondition.check();
+      check(precondition);
       verify(whole, length);
       parent.rename(whole, output, overwrite);
     } else {
@@ -77,6 +84,35 @@ public final class OutputCommitter {
       verify(output, length);
     }
     parent.sync(List.of("."));
+  }
+
+  /**
+   * Removes the directory of the parts. It is safe to repeat.
+   *
+   * @return where the output is kept, if it was whole and could not take its name
+   */
+  public Optional<URI> cleanUp() throws IOException {
+    String kept = workingDirectory + ".result";
+    if (parent.exists(path(MARKER))) {
+      String whole = read(path(MARKER));
+      // Release 0.1.0 left the marker empty.
+      if (!whole.isEmpty() && parent.exists(path(whole))) {
+        parent.rename(path(whole), kept, false);
+      }
+    }
+    parent.delete(workingDirectory);
+    return parent.exists(kept) ? Optional.of(parent.resolve(kept)) : Optional.empty();
+  }
+
+  /** An output that fails the check may be wrong, so it loses its marker and is not kept. */
+  private void check(Precondition precondition) throws IOException {
+    try {
+      precondition.check();
+    } catch (JobFailedException e) {
+      try (Closeable unmark = () -> parent.delete(path(MARKER))) {
+        throw e;
+      }
+    }
   }
 
   /** It replaces nothing, or a stale master could cut short what its successor has joined. */
@@ -128,6 +164,12 @@ public final class OutputCommitter {
                   FileSystems.display(parent.resolve(path)),
                   expected,
                   length < 0 ? "is missing" : "has " + length));
+    }
+  }
+
+  private String read(String path) throws IOException {
+    try (InputStream in = parent.open(path)) {
+      return new String(in.readAllBytes(), UTF_8);
     }
   }
 

@@ -12,6 +12,7 @@ import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import org.apache.hadoop.fs.Path;
 
@@ -53,32 +54,41 @@ public final class PartedOutput {
   public void commit(byte[] header, PartedFile body, List<PinnedFile> inputs) throws IOException {
     List<PartFile> parts =
         body.pieces().stream().map(piece -> new PartFile(piece.name(), piece.length())).toList();
-    OutputCommitter committer =
-        new OutputCommitter(
-            parent(),
-            FileSystems.name(directory),
-            FileSystems.name(output.path()),
-            output.overwrite());
+
     try {
-      committer.commit(
-          header,
-          parts,
-          () -> {
-            for (PinnedFile input : inputs) {
-              input.check(fileSystems);
-            }
-          });
+      committer()
+          .commit(
+              header,
+              parts,
+              () -> {
+                for (PinnedFile input : inputs) {
+                  input.check(fileSystems);
+                }
+              });
     } catch (FileAlreadyExistsException e) {
       throw output.alreadyExists();
     }
   }
 
+  /** Removes the hidden directory, and throws if anything stays that the user must know of. */
   public void cleanUp() throws IOException {
+    Optional<URI> kept;
     try {
-      parent().delete(FileSystems.name(directory));
+      kept = committer().cleanUp();
     } catch (IOException e) {
       throw new CleanUpException(directory, e);
     }
+    if (kept.isPresent()) {
+      throw new IOException(
+          "The result is complete, and is kept as "
+              + FileSystems.display(kept.get())
+              + ". Rename it or remove it.");
+    }
+  }
+
+  private OutputCommitter committer() throws IOException {
+    return new OutputCommitter(
+        parent(), FileSystems.name(directory), FileSystems.name(output.path()), output.overwrite());
   }
 
   private Directory parent() throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.HadoopDirectory;
@@ -136,6 +137,40 @@ class OutputCommitterTest {
         return;
       }
     }
+  }
+
+  @Test
+  void keepsAWholeOutputWhoseNameHasBeenTaken() throws IOException {
+    List<PartFile> parts = parts("one two");
+    Files.writeString(output, "another's");
+    OutputCommitter committer = new OutputCommitter(parent, ".parts", "c.npy", false);
+    assertThatThrownBy(() -> committer.commit(header, parts, () -> {}))
+        .isInstanceOf(IOException.class);
+
+    Path kept = Path.of(committer.cleanUp().orElseThrow().getPath());
+
+    assertThat(kept).hasContent("onetwo");
+    assertThat(output).hasContent("another's");
+    assertThat(hidden).doesNotExist();
+    assertThat(committer.cleanUp()).isPresent();
+  }
+
+  @Test
+  void keepsNothingOnceItHasCommittedOrAnInputHasChanged() throws IOException {
+    List<PartFile> parts = parts("one two");
+    OutputCommitter committer = new OutputCommitter(parent, ".parts", "c.npy", false);
+    OutputCommitter.Precondition changed =
+        () -> {
+          throw new JobFailedException("The input changed");
+        };
+    assertThatThrownBy(() -> committer.commit(header, parts, changed))
+        .hasMessage("The input changed");
+    assertThat(committer.cleanUp()).isEmpty();
+    assertThat(directory).isEmptyDirectory();
+
+    committer.commit(header, parts("one two"), () -> {});
+    assertThat(committer.cleanUp()).isEmpty();
+    assertThat(directory.toFile().list()).containsExactly("c.npy");
   }
 
   @Test
