@@ -12,7 +12,7 @@ import java.util.Optional;
 final class CountPolicy implements Policy {
   @Override
   public List<Decision> plan(Loads loads) {
-    Levels counts = new Levels(loads.workers(), worker -> (double) worker.count());
+    SortedLoads counts = new SortedLoads(loads.workers(), worker -> (double) worker.count());
     List<Decision> decisions = new ArrayList<>();
     for (Task task : loads.unplaced(Loads.ONE_ROUND)) {
       WorkerLoad fewest = counts.lightest(worker -> worker.accepts(task)).orElseThrow();
@@ -22,7 +22,7 @@ final class CountPolicy implements Policy {
     if (!decisions.isEmpty()) {
       return decisions;
     }
-    for (WorkerLoad donor : counts.heavierThan(counts.least() + 1)) {
+    for (WorkerLoad donor : counts.heavierThan(counts.min() + 1)) {
       for (Task task : donor.queued(1)) {
         Optional<WorkerLoad> fewest = counts.lightest(worker -> worker.accepts(task));
         if (fewest.isPresent() && counts.of(donor) - counts.of(fewest.get()) > 1) {

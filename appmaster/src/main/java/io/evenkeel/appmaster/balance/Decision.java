@@ -13,7 +13,7 @@ public sealed interface Decision {
   record Divide(Task task, List<Task> pieces) implements Decision {}
 
   /** Starts a second attempt at a running task. The first result counts. */
-  record BackUp(Task task, String owner, String helper) implements Decision {}
+  record Speculate(Task task, String owner, String helper) implements Decision {}
 
   /** Moves a task that has not started. One that was sent already is recalled first. */
   record Move(Task task, String from, String to) implements Decision {}

@@ -17,9 +17,9 @@ public record Entropy(double shannon, double evenness, double efficiency) {
       total += load;
       heaviest = Math.max(heaviest, load);
     }
-    double most = Math.log(Math.max(1, loads.length));
+    double maximum = Math.log(Math.max(1, loads.length));
     if (loads.length < 2 || total == 0) {
-      return new Entropy(most, 1, 1);
+      return new Entropy(maximum, 1, 1);
     }
     double shannon = 0;
     for (double load : loads) {
@@ -29,6 +29,6 @@ public record Entropy(double shannon, double evenness, double efficiency) {
       }
     }
     return new Entropy(
-        shannon, Math.min(1, shannon / most), Math.min(1, total / loads.length / heaviest));
+        shannon, Math.min(1, shannon / maximum), Math.min(1, total / loads.length / heaviest));
   }
 }

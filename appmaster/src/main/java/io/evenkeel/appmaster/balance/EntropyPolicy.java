@@ -13,17 +13,17 @@ import java.util.stream.Collectors;
 /**
  * Evens out predicted finish times. It acts while either entropy says that they are uneven, and
  * makes only changes that bring the later of the finish times concerned forward. Each overloaded
- * worker gets the first remedy that helps, from the cheapest to the dearest.
+ * worker gets the first remedy that helps, from the cheapest to the most expensive.
  */
 final class EntropyPolicy implements Policy {
   /** The lightest worker may be too slow to help, so a few are tried. */
   static final int CANDIDATES = 8;
 
   /** Only the latest finish decides a job's time, and later rounds see to the rest. */
-  private static final int MOST_DONORS = 64;
+  private static final int MAX_DONORS = 64;
 
   /** In one round. Placing a task takes more thought here than in the other policies. */
-  private static final int MOST_PLACED = Loads.ONE_ROUND / 4;
+  private static final int MAX_PLACED = Loads.ONE_ROUND / 4;
 
   /** A task's first moments say little about its speed. In multiples of a move's time. */
   private static final double SETTLING_MOVES = 20;
@@ -40,7 +40,7 @@ final class EntropyPolicy implements Policy {
   }
 
   @Override
-  public boolean startsDearestFirst() {
+  public boolean startsCostliestFirst() {
     return true;
   }
 
@@ -51,14 +51,14 @@ final class EntropyPolicy implements Policy {
 
   @Override
   public List<Decision> plan(Loads loads) {
-    List<Task> unplaced = loads.unplaced(MOST_PLACED);
+    List<Task> unplaced = loads.unplaced(MAX_PLACED);
     if (!unplaced.isEmpty()) {
       return place(unplaced, loads);
     }
     // The finish time of a worker that has been overtaken is not the job's.
     List<? extends WorkerLoad> workers =
         loads.workers().stream()
-            .filter(worker -> !worker.isOvertaken() || !worker.isDry())
+            .filter(worker -> !worker.isOvertaken() || !worker.hasEmptyQueue())
             .toList();
     double[] finishes = workers.stream().mapToDouble(EntropyPolicy::finish).toArray();
     Entropy entropy = Entropy.of(finishes);
@@ -71,27 +71,28 @@ final class EntropyPolicy implements Policy {
       speed += workers.get(i).speed();
       work += finishes[i] * workers.get(i).speed();
     }
-    return relieve(loads, new Levels(workers, finishes), work / speed, speed);
+    return rebalance(loads, new SortedLoads(workers, finishes), work / speed, speed);
   }
 
-  private List<Decision> relieve(Loads loads, Levels finish, double commonFinish, double speed) {
+  private List<Decision> rebalance(
+      Loads loads, SortedLoads finish, double commonFinish, double speed) {
     // While none is idle, a running task that could be split first gets to show its speed.
     double settling = Math.max(SETTLING_MOVES * moveSeconds, SETTLING_SHARE * commonFinish);
     Predicate<WorkerLoad.Sent> unsettled =
-        sent -> sent.task().splittable() && finish.least() > 0 && sent.seconds() < settling;
+        sent -> sent.task().splittable() && finish.min() > 0 && sent.seconds() < settling;
     Mover mover = new Mover(loads, finish, commonFinish, moveSeconds);
     Splitter splitter = new Splitter(loads, finish, commonFinish, moveSeconds);
-    Backups backups = new Backups(loads, finish, commonFinish, speed, moveSeconds);
+    Speculator speculator = new Speculator(loads, finish, commonFinish, speed, moveSeconds);
     List<Decision> decisions = new ArrayList<>();
     List<WorkerLoad> donors = finish.heavierThan(commonFinish / threshold);
-    for (WorkerLoad donor : donors.subList(0, Math.min(MOST_DONORS, donors.size()))) {
+    for (WorkerLoad donor : donors.subList(0, Math.min(MAX_DONORS, donors.size()))) {
       if (!mover.hasTakenFrom(donor)) {
         mover
             .moveThatFits(donor)
             .or(() -> splitter.split(donor, unsettled))
             .or(() -> mover.moveThatHelps(donor))
             .or(() -> mover.swap(donor))
-            .or(() -> backups.backUp(donor, unsettled))
+            .or(() -> speculator.speculate(donor, unsettled))
             .ifPresent(
                 remedy -> {
                   mover.markTakenFrom(donor);
@@ -104,7 +105,7 @@ final class EntropyPolicy implements Policy {
 
   /** Each task goes to the worker that would finish it soonest, among those that store its data. */
   private static List<Decision> place(List<Task> unplaced, Loads loads) {
-    Levels finish = new Levels(loads.workers(), EntropyPolicy::finish);
+    SortedLoads finish = new SortedLoads(loads.workers(), EntropyPolicy::finish);
     Map<String, List<WorkerLoad>> byHost =
         loads.workers().stream().collect(Collectors.groupingBy(WorkerLoad::host));
     List<Decision> decisions = new ArrayList<>();

@@ -15,16 +15,16 @@ public interface Loads {
   List<? extends WorkerLoad> workers();
 
   /** The first of the tasks that have no worker, in the order in which they would start. */
-  List<Task> unplaced(int most);
+  List<Task> unplaced(int limit);
 
-  /** The learned equivalent of the stage's type: real seconds per estimated second. */
-  double equivalent(Stage stage);
+  /** The learned cost factor of the stage's type: real seconds per estimated second. */
+  double costFactor(Stage stage);
 
   /** The standard deviation of the logarithm of a task's real time over its estimate, so far. */
   double noise();
 
   default double cost(Task task) {
-    return task.size() * equivalent(task.stage());
+    return task.size() * costFactor(task.stage());
   }
 
   /** The predicted time for a task on a worker. */

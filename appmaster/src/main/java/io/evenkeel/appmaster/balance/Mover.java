@@ -11,17 +11,17 @@ import java.util.function.Predicate;
 /** Relieves a worker by moving or swapping whole tasks, within one round of planning. */
 final class Mover {
   /** A gain within this share of the finish time is as likely to be an error of prediction. */
-  private static final double LEAST_GAIN = 0.005;
+  private static final double MIN_GAIN = 0.005;
 
   private static final double DEVIATIONS = 2;
   private static final double RETURN_BELOW = 0.6;
 
-  private static final int MOST_TASKS_TRIED = 10;
-  private static final int MOST_PARTNERS = 64;
-  private static final int MOST_SWAP_SEARCHES = 4;
+  private static final int MAX_TASKS_TRIED = 10;
+  private static final int MAX_PARTNERS = 64;
+  private static final int MAX_SWAP_SEARCHES = 4;
 
   private final Loads loads;
-  private final Levels finish;
+  private final SortedLoads finish;
   private final double commonFinish;
   private final double moveSeconds;
 
@@ -30,7 +30,7 @@ final class Mover {
 
   private int swapSearches;
 
-  Mover(Loads loads, Levels finish, double commonFinish, double moveSeconds) {
+  Mover(Loads loads, SortedLoads finish, double commonFinish, double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
     this.commonFinish = commonFinish;
@@ -45,15 +45,18 @@ final class Mover {
     takenFrom.add(worker.id());
   }
 
-  /** The dearest task that takes neither worker past the common finish, near its data if any is. */
+  /**
+   * The most expensive task that takes neither worker past the common finish, near its data if any
+   * is.
+   */
   Optional<Decision> moveThatFits(WorkerLoad donor) {
     double excess = (finish.of(donor) - commonFinish) * donor.speed();
     for (WorkerLoad receiver : receivers(donor, EntropyPolicy.CANDIDATES)) {
       double limit = Math.min(excess, (commonFinish - finish.of(receiver)) * receiver.speed());
       Optional<Task> task =
           donor
-              .dearestQueuedWithin(limit, near(donor, receiver))
-              .or(() -> donor.dearestQueuedWithin(limit, welcome(donor, receiver)));
+              .costliestQueuedWithin(limit, near(donor, receiver))
+              .or(() -> donor.costliestQueuedWithin(limit, receivable(donor, receiver)));
       if (task.isPresent()
           && helps(donor, finish.of(receiver) + loads.seconds(task.get(), receiver))) {
         return Optional.of(move(task.get(), donor, receiver));
@@ -68,7 +71,7 @@ final class Mover {
       Optional<Task> queued =
           donor
               .cheapestQueuedAbove(0, near(donor, receiver))
-              .or(() -> donor.cheapestQueuedAbove(0, welcome(donor, receiver)));
+              .or(() -> donor.cheapestQueuedAbove(0, receivable(donor, receiver)));
       if (queued.isPresent()
           && helps(donor, finish.of(receiver) + loads.seconds(queued.get(), receiver))) {
         return Optional.of(move(queued.get(), donor, receiver));
@@ -77,7 +80,7 @@ final class Mover {
         double receiverFinish =
             finish.of(receiver) + moveSeconds + loads.seconds(sent.task(), receiver);
         if (!sent.started()
-            && welcome(donor, receiver).test(sent.task())
+            && receivable(donor, receiver).test(sent.task())
             && helps(donor, receiverFinish)) {
           return Optional.of(move(sent.task(), donor, receiver));
         }
@@ -88,12 +91,12 @@ final class Mover {
 
   /** The exchange of one or two tasks for one or two that leaves the later finish earliest. */
   Optional<Decision> swap(WorkerLoad donor) {
-    if (donor.isDry() || ++swapSearches > MOST_SWAP_SEARCHES) {
+    if (donor.hasEmptyQueue() || ++swapSearches > MAX_SWAP_SEARCHES) {
       return Optional.empty();
     }
     Swap best = null;
-    double earliest = finish.of(donor) * (1 - LEAST_GAIN);
-    for (WorkerLoad partner : receivers(donor, MOST_PARTNERS)) {
+    double earliest = finish.of(donor) * (1 - MIN_GAIN);
+    for (WorkerLoad partner : receivers(donor, MAX_PARTNERS)) {
       List<Bundle> offers = hasTakenFrom(partner) ? List.of() : bundles(partner, donor);
       double donorFinish = finish.of(donor);
       double partnerFinish = finish.of(partner);
@@ -120,7 +123,7 @@ final class Mover {
   /** Each of a worker's first tasks that another could take, and each pair of them. */
   private List<Bundle> bundles(WorkerLoad from, WorkerLoad to) {
     List<Bundle> singles =
-        from.queued(MOST_TASKS_TRIED).stream()
+        from.queued(MAX_TASKS_TRIED).stream()
             .filter(near(from, to))
             .map(
                 task ->
@@ -157,20 +160,21 @@ final class Mover {
   }
 
   private Predicate<Task> near(WorkerLoad from, WorkerLoad to) {
-    return task -> !task.on(to.host()).remote() && to.accepts(task) && isNoRebound(task, from, to);
+    return task ->
+        !task.on(to.host()).remote() && to.accepts(task) && avoidsPingPong(task, from, to);
   }
 
-  private Predicate<Task> welcome(WorkerLoad from, WorkerLoad to) {
-    return task -> to.welcomes(task) && isNoRebound(task, from, to);
+  private Predicate<Task> receivable(WorkerLoad from, WorkerLoad to) {
+    return task -> to.shouldReceive(task) && avoidsPingPong(task, from, to);
   }
 
   /** Predictions waver, so a task goes back to a worker that it has left only across a wide gap. */
-  private boolean isNoRebound(Task task, WorkerLoad from, WorkerLoad to) {
+  private boolean avoidsPingPong(Task task, WorkerLoad from, WorkerLoad to) {
     return !to.hasGivenUp(task) || finish.of(to) < RETURN_BELOW * finish.of(from);
   }
 
   private boolean helps(WorkerLoad donor, double laterFinish) {
-    return laterFinish < finish.of(donor) * (1 - LEAST_GAIN);
+    return laterFinish < finish.of(donor) * (1 - MIN_GAIN);
   }
 
   private Decision.Move move(Task task, WorkerLoad from, WorkerLoad to) {

@@ -31,7 +31,7 @@ final class PaperPolicy implements Policy {
 
   @Override
   public List<Decision> plan(Loads loads) {
-    Levels work = new Levels(loads.workers(), WorkerLoad::work);
+    SortedLoads work = new SortedLoads(loads.workers(), WorkerLoad::work);
     List<Task> unplaced = loads.unplaced(Loads.ONE_ROUND);
     if (!unplaced.isEmpty()) {
       return place(unplaced, work);
@@ -44,7 +44,7 @@ final class PaperPolicy implements Policy {
   }
 
   /** New work starts on one worker, and spreads from there by the rule. */
-  private static List<Decision> place(List<Task> unplaced, Levels work) {
+  private static List<Decision> place(List<Task> unplaced, SortedLoads work) {
     List<Decision> decisions = new ArrayList<>();
     for (Task task : unplaced) {
       WorkerLoad lightest = work.lightest(worker -> worker.accepts(task)).orElseThrow();
@@ -54,7 +54,7 @@ final class PaperPolicy implements Policy {
     return decisions;
   }
 
-  private List<Decision> moves(Loads loads, Levels work) {
+  private List<Decision> moves(Loads loads, SortedLoads work) {
     double mean = work.mean();
     List<Decision> moves = new ArrayList<>();
     for (WorkerLoad donor : work.heavierThan(mean)) {
@@ -76,16 +76,17 @@ final class PaperPolicy implements Policy {
   }
 
   /** Where every task is too large to move, halves the largest so that the next round can. */
-  private List<Decision> halvings(Loads loads, Levels work) {
+  private List<Decision> halvings(Loads loads, SortedLoads work) {
     double mean = work.mean();
-    double largestDeficit = mean - work.least();
+    double largestDeficit = mean - work.min();
     List<Decision> halvings = new ArrayList<>();
     for (WorkerLoad donor : work.heavierThan(mean)) {
       double room = Math.min(largestDeficit, work.of(donor) - mean);
       for (Task task :
-          donor.dearestQueuedWithin(Double.POSITIVE_INFINITY, Task::splittable).stream().toList()) {
+          donor.costliestQueuedWithin(Double.POSITIVE_INFINITY, Task::splittable).stream()
+              .toList()) {
         Stage stage = task.stage();
-        double smallest = stage.size(stage.smallestPiece()) * loads.equivalent(stage);
+        double smallest = stage.size(stage.smallestPiece()) * loads.costFactor(stage);
         boolean helps = room >= Math.max(minimum, smallest) && loads.cost(task) > room;
         if (helps && loads.cost(task) >= 2 * minimum) {
           Range range = task.range();

@@ -17,9 +17,9 @@ public final class Policies {
     return switch (name) {
       case "entropy" -> new EntropyPolicy(threshold, moveSeconds);
       case "paper" -> new PaperPolicy(threshold, moveSeconds);
-      case "count" -> new InPieces(new CountPolicy());
-      case "round-robin" -> new InPieces(new RoundRobinPolicy());
-      case "pull" -> new InPieces(new PullPolicy());
+      case "count" -> new PrePartitioner(new CountPolicy());
+      case "round-robin" -> new PrePartitioner(new RoundRobinPolicy());
+      case "pull" -> new PrePartitioner(new PullPolicy());
       case "block" -> new BlockPolicy(random);
       default -> throw new BadInputException("This application has no policy named " + name + ".");
     };

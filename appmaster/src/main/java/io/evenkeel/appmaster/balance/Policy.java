@@ -11,8 +11,11 @@ public interface Policy {
    */
   List<Decision> plan(Loads loads);
 
-  /** Whether the dearest task goes first. Otherwise tasks go in order of stage name and range. */
-  default boolean startsDearestFirst() {
+  /**
+   * Whether the most expensive task goes first. Otherwise tasks go in order of stage name and
+   * range.
+   */
+  default boolean startsCostliestFirst() {
     return false;
   }
 

@@ -16,36 +16,36 @@ import java.util.function.Predicate;
  */
 final class Splitter {
   /** The share of the owner's remaining time that a split must save while everyone is busy. */
-  private static final double LEAST_GAIN = 0.1;
+  private static final double MIN_GAIN = 0.1;
 
-  private static final double LEAST_GAIN_FOR_THE_IDLE = 0.01;
+  private static final double MIN_GAIN_FOR_THE_IDLE = 0.01;
 
   private static final int BISECTIONS = 40;
 
   private final Loads loads;
-  private final Levels finish;
+  private final SortedLoads finish;
   private final double commonFinish;
   private final double moveSeconds;
 
-  Splitter(Loads loads, Levels finish, double commonFinish, double moveSeconds) {
+  Splitter(Loads loads, SortedLoads finish, double commonFinish, double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
     this.commonFinish = commonFinish;
     this.moveSeconds = moveSeconds;
   }
 
-  /** Tries the owner's tasks from the cheapest to give up to the dearest. */
+  /** Tries the owner's tasks from the cheapest to give up to the most expensive. */
   Optional<Decision> split(WorkerLoad owner, Predicate<WorkerLoad.Sent> spared) {
-    boolean someoneIdle = finish.least() == 0;
+    boolean someoneIdle = finish.min() == 0;
     Optional<Decision> split =
         owner
-            .dearestQueuedWithin(Double.POSITIVE_INFINITY, task -> true)
+            .costliestQueuedWithin(Double.POSITIVE_INFINITY, task -> true)
             .flatMap(task -> new Cut(owner, task, 1, 0).decide(someoneIdle));
     List<WorkerLoad.Sent> sent = owner.sent();
 
     for (int i = sent.size() - 1; i >= 0 && split.isEmpty(); i--) {
       WorkerLoad.Sent held = sent.get(i);
-      if (held.yields() && (!held.started() || (!spared.test(held) && owner.isDry()))) {
+      if (held.yields() && (!held.started() || (!spared.test(held) && owner.hasEmptyQueue()))) {
         double left = held.secondsLeft() / loads.seconds(held.task(), owner);
         split = new Cut(owner, held.task(), left, moveSeconds).decide(someoneIdle);
       }
@@ -73,12 +73,12 @@ final class Splitter {
         return Optional.empty();
       }
       double now = finish.of(owner);
-      double latest =
-          now - Math.max(delay, (someoneIdle ? LEAST_GAIN_FOR_THE_IDLE : LEAST_GAIN) * now);
+      double latest = now - Math.max(delay, (someoneIdle ? MIN_GAIN_FOR_THE_IDLE : MIN_GAIN) * now);
       List<WorkerLoad> receivers =
           finish.lightest(
               Integer.MAX_VALUE,
-              worker -> !worker.equals(owner) && worker.welcomes(task) && room(worker, latest) > 0);
+              worker ->
+                  !worker.equals(owner) && worker.shouldReceive(task) && room(worker, latest) > 0);
       if (receivers.isEmpty() || ownerFinish(stage.smallestPiece()) > latest) {
         return Optional.empty();
       }
@@ -152,7 +152,7 @@ final class Splitter {
     }
 
     private double secondsPerSize(WorkerLoad worker) {
-      return loads.equivalent(stage) * task.on(worker.host()).penalty() / worker.speed();
+      return loads.costFactor(stage) * task.on(worker.host()).penalty() / worker.speed();
     }
   }
 }

@@ -14,7 +14,7 @@ import java.util.random.RandomGenerator;
  */
 public record Weighting(Map<String, Double> hostWeights, Coefficients coefficients) {
   /** A busy node can still send, so it is never presumed to have less to spare than this. */
-  private static final double LEAST_SPARE = 0.1;
+  private static final double MIN_SPARE = 0.1;
 
   /** What each term counts for in the real load. Queue load is in seconds. */
   public record Coefficients(
@@ -54,7 +54,7 @@ public record Weighting(Map<String, Double> hostWeights, Coefficients coefficien
   /** The share of a node's capacity that is not in use. */
   public double spare(NodeLoad node) {
     double full = use(new NodeLoad(1, 1, 1, 1, 0, 0));
-    return full == 0 ? 1 : Math.max(LEAST_SPARE, 1 - use(node) / full);
+    return full == 0 ? 1 : Math.max(MIN_SPARE, 1 - use(node) / full);
   }
 
   private double use(NodeLoad node) {

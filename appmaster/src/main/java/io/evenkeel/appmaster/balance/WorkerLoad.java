@@ -45,16 +45,16 @@ public interface WorkerLoad {
   double realLoad(double request);
 
   /** The first of the tasks that the scheduler still holds for it, in the order of their start. */
-  List<Task> queued(int most);
+  List<Task> queued(int limit);
 
-  /** The dearest queued task that costs no more than the limit, and suits. */
-  Optional<Task> dearestQueuedWithin(double cost, Predicate<Task> suits);
+  /** The most expensive queued task that costs no more than the limit, and suits. */
+  Optional<Task> costliestQueuedWithin(double cost, Predicate<Task> suits);
 
   /** The cheapest queued task that costs more than the limit, and suits. */
   Optional<Task> cheapestQueuedAbove(double cost, Predicate<Task> suits);
 
   /** Whether nothing is queued for it or on its way to it. */
-  boolean isDry();
+  boolean hasEmptyQueue();
 
   /** Whether it is running a task that another worker is expected to finish first. */
   boolean isOvertaken();
@@ -70,8 +70,10 @@ public interface WorkerLoad {
   /** Whether the task has been moved away from this worker before. */
   boolean hasGivenUp(Task task);
 
-  /** Whether a task should move here. It leaves its data only for a worker that has run dry. */
-  default boolean welcomes(Task task) {
-    return (task.remote() || !task.on(host()).remote() || isDry()) && accepts(task);
+  /**
+   * Whether a task should move here. It leaves its data only for a worker that has an empty queue.
+   */
+  default boolean shouldReceive(Task task) {
+    return (task.remote() || !task.on(host()).remote() || hasEmptyQueue()) && accepts(task);
   }
 }

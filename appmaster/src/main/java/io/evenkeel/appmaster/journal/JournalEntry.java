@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.journal;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.evenkeel.appmaster.schedule.Completion;
+import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
@@ -40,7 +40,7 @@ public sealed interface JournalEntry {
   }
 
   record Completed(
-      @JsonProperty("jobId") String jobId, @JsonProperty("completion") Completion completion)
+      @JsonProperty("jobId") String jobId, @JsonProperty("completion") CompletedTask completion)
       implements JournalEntry {}
 
   record Committing(@JsonProperty("jobId") String jobId) implements JournalEntry {}

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.journal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.schedule.Completion;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.CompletedTask;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.staging.RequestFiles;
@@ -27,7 +27,7 @@ public final class Replay {
   /** One job's entries. */
   public static final class RecordedJob {
     private final JournalEntry.Submitted submitted;
-    private final List<Completion> completions = new ArrayList<>();
+    private final List<CompletedTask> completions = new ArrayList<>();
     private boolean committing;
     private @Nullable JobStatus ending;
 
@@ -55,9 +55,9 @@ public final class Replay {
       }
     }
 
-    public JobHistory history(long nowEpochMillis) {
+    public RecoveredState history(long nowEpochMillis) {
       double seconds = Math.max(0, nowEpochMillis - submitted.epochMillis()) / 1000.0;
-      return new JobHistory(seconds, completions, committing);
+      return new RecoveredState(seconds, completions, committing);
     }
   }
 
@@ -78,7 +78,7 @@ public final class Replay {
     if (entry instanceof JournalEntry.Submitted submitted) {
       jobs.put(submitted.job().id(), new RecordedJob(submitted));
     } else if (entry instanceof JournalEntry.Completed completed) {
-      List<Completion> completions = job(completed.jobId()).completions;
+      List<CompletedTask> completions = job(completed.jobId()).completions;
       if (completions.isEmpty()
           || !completions.get(completions.size() - 1).equals(completed.completion())) {
         completions.add(completed.completion());

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.master;
 
 import io.evenkeel.appmaster.journal.Replay;
-import io.evenkeel.appmaster.schedule.Overview;
+import io.evenkeel.appmaster.schedule.SchedulerView;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobStatus;
 import java.util.Iterator;
@@ -23,13 +23,13 @@ final class JobBook {
     }
 
     /** While the job is being cleaned up, this is the last status that the scheduler gave. */
-    JobStatus status(Overview overview) {
+    JobStatus status(SchedulerView overview) {
       lastSeen = ending.isDone() ? ending.join() : overview.job(lastSeen.id()).orElse(lastSeen);
       return lastSeen;
     }
 
     /** The status for the job's own client. */
-    JobStatus collect(Overview overview) {
+    JobStatus collect(SchedulerView overview) {
       collected = status(overview).state().hasEnded();
       return lastSeen;
     }
@@ -81,7 +81,7 @@ final class JobBook {
     return entries.values().stream().allMatch(entry -> entry.collected);
   }
 
-  List<JobStatus> statuses(Overview overview) {
+  List<JobStatus> statuses(SchedulerView overview) {
     return entries.values().stream().map(entry -> entry.status(overview)).toList();
   }
 }

@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.master;
 
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
-import io.evenkeel.appmaster.schedule.Completion;
+import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
@@ -58,7 +58,7 @@ final class JournalledLifecycle implements JobLifecycle {
   }
 
   @Override
-  public void record(Completion completion) {
+  public void record(CompletedTask completion) {
     var unused = journal.append(new JournalEntry.Completed(submission.id(), completion));
   }
 

@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.master;
 
-import io.evenkeel.appmaster.schedule.LeaseDesk;
+import io.evenkeel.appmaster.schedule.Leases;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.lease.Lease;
@@ -35,33 +35,33 @@ final class LeaseExchange {
 
   void receive(LeaseRequest exchange) {
     TransferJob job = jobs.get(exchange.jobId());
-    Optional<LeaseDesk> desk = scheduler.leaseDesk(exchange.jobId());
-    if (job == null || desk.isEmpty()) {
+    Optional<Leases> leases = scheduler.leases(exchange.jobId());
+    if (job == null || leases.isEmpty()) {
       return;
     }
 
     if (exchange.epoch() == 0
         || exchange.epoch() == scheduler.masterAttempt()
         || exchange.finished()) {
-      desk.get().add(job.feed(exchange));
-      exchange.results().forEach(desk.get()::settle);
+      leases.get().submit(job.feed(exchange));
+      exchange.results().forEach(leases.get()::acknowledge);
     }
     Failure failure = exchange.failure();
     if (exchange.finished() && failure != null) {
       scheduler.abort(exchange.jobId(), JobState.FAILED, failure);
     } else if (exchange.finished()) {
-      desk.get().finish();
+      scheduler.finishTransfer(exchange.jobId());
     }
   }
 
   LeaseResponse leases(String jobId) {
     TransferJob job = jobs.get(jobId);
-    Optional<LeaseDesk> desk = scheduler.leaseDesk(jobId);
-    if (job == null || desk.isEmpty()) {
+    Optional<Leases> leases = scheduler.leases(jobId);
+    if (job == null || leases.isEmpty()) {
       return new LeaseResponse(scheduler.masterAttempt(), List.of(), false);
     }
-    List<Lease> leases =
-        desk.get().leases().stream()
+    List<Lease> granted =
+        leases.get().leases().stream()
             .map(
                 lease ->
                     new Lease(
@@ -71,6 +71,6 @@ final class LeaseExchange {
                         lease.worker().id(),
                         lease.worker().data()))
             .toList();
-    return new LeaseResponse(scheduler.masterAttempt(), leases, true);
+    return new LeaseResponse(scheduler.masterAttempt(), granted, true);
   }
 }

@@ -6,10 +6,10 @@ import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.journal.Replay;
-import io.evenkeel.appmaster.schedule.JobHistory;
-import io.evenkeel.appmaster.schedule.JobTicket;
-import io.evenkeel.appmaster.schedule.Overview;
+import io.evenkeel.appmaster.schedule.JobDescriptor;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.SchedulerView;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.chronicle.Chronicle;
@@ -172,7 +172,7 @@ public final class Master {
 
       @Override
       public LeaseSession openSession(String name) {
-        return new ServiceLeases(scheduler, name, () -> policy(policy, threshold), loop::seconds);
+        return scheduler.openSession(name, () -> policy(policy, threshold));
       }
     };
   }
@@ -189,7 +189,7 @@ public final class Master {
   public CompletableFuture<JobRecord> record(String jobId) {
     return loop.ask(
         () -> {
-          Overview overview = scheduler.overview();
+          SchedulerView overview = scheduler.overview();
           return new JobRecord(book.get(jobId).status(overview), overview.chronicle(jobId));
         });
   }
@@ -204,7 +204,7 @@ public final class Master {
   public CompletableFuture<ApplicationStatus> status() {
     return loop.ask(
         () -> {
-          Overview overview = scheduler.overview();
+          SchedulerView overview = scheduler.overview();
           List<WorkerStatus> workers = overview.workers();
           Entropy entropy =
               Entropy.of(workers.stream().mapToDouble(WorkerStatus::loadSeconds).toArray());
@@ -302,7 +302,7 @@ public final class Master {
     Job job = plan(submitted, request);
     Policy policy = policy(submission);
     LOG.info("{} is {}", submission.id(), submission.request().describe());
-    schedule(submission, job, policy, journal.append(submitted), JobHistory.none());
+    schedule(submission, job, policy, journal.append(submitted), RecoveredState.none());
   }
 
   private void recover(Replay.RecordedJob recorded, Optional<JobRequest> request) {
@@ -328,7 +328,7 @@ public final class Master {
                           ? status
                           : status.withWarning(Failure.of(failure).message())));
     } else {
-      JobHistory history = recorded.history(System.currentTimeMillis());
+      RecoveredState history = recorded.history(System.currentTimeMillis());
       LOG.info("Resuming {} with {} results", submission.id(), history.completions().size());
       schedule(submission, job, policy(submission), inJournal, history);
     }
@@ -339,10 +339,10 @@ public final class Master {
       Job job,
       Policy policy,
       CompletableFuture<Void> inJournal,
-      JobHistory history) {
+      RecoveredState history) {
     var lifecycle = new JournalledLifecycle(submission, job, inJournal, journal, fileSystems, io);
     var ticket =
-        new JobTicket(
+        new JobDescriptor(
             submission.id(),
             submission.request().describe(),
             submission.policy(),

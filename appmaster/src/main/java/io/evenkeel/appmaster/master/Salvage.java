@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.master;
 
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Replay;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
@@ -70,7 +70,7 @@ public final class Salvage implements KilledApplication {
   }
 
   private JobStatus end(Replay.RecordedJob recorded, Job job, Failure cause) {
-    JobHistory history = recorded.history(System.currentTimeMillis());
+    RecoveredState history = recorded.history(System.currentTimeMillis());
     Failure failure = cause;
     try {
       replayResults(job, history);
@@ -98,7 +98,7 @@ public final class Salvage implements KilledApplication {
   }
 
   /** Also with no commit to finish, since a run's clean-up publishes the results that it has. */
-  private static void replayResults(Job job, JobHistory history) {
+  private static void replayResults(Job job, RecoveredState history) {
     job.firstTasks();
     history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
   }

@@ -22,52 +22,62 @@ final class Attempt {
   /** A task that is overdue is expected to take this much longer again. */
   private static final double OVERDUE = 0.25;
 
-  private static final double LEAST_LEFT = 1e-6;
+  private static final double MIN_LEFT = 1e-6;
+
+  private static final List<Phase.Change> COMPUTING = List.of(new Phase.Change(Phase.COMPUTING, 0));
 
   private final String id;
-  private final JobRun job;
+  private final TaskSet tasks;
   private final WorkerState worker;
   private final double sentAt;
-  private final Equivalent type;
+  private final CostFactor type;
   private Task task;
   private double size;
-  private AttemptState state;
+  private AttemptState state = AttemptState.WAITING;
   private double progress;
   private double progressSeconds;
   private double seconds;
   private double timedAt;
   private int sharers = 1;
-  private List<Decision.Piece> promised = List.of();
-  private @Nullable Attempt twin;
+  private List<Decision.Piece> handover = List.of();
+  private @Nullable Attempt rival;
   private boolean overtaken;
   private boolean shrunk;
   private boolean backup;
   private boolean spansPause;
-  private double startedAt;
-  private List<Phase.Change> phases;
-  private Migration.@Nullable Reason promiseReason;
+  private double startedAt = Double.POSITIVE_INFINITY;
+  private List<Phase.Change> phases = COMPUTING;
+  private Migration.@Nullable Reason handoverReason;
 
-  Attempt(String id, JobRun job, WorkerState worker, Task task, double now) {
+  Attempt(String id, TaskSet tasks, WorkerState worker, Task task, double now) {
     this.id = id;
-    this.job = job;
+    this.tasks = tasks;
     this.worker = worker;
-    this.type = job.equivalent(task.stage());
+    this.type = tasks.costFactor(task.stage());
     this.task = task;
     this.size = task.size();
     this.timedAt = now;
     this.sentAt = now;
-    this.startedAt = job.isLeased() ? now : Double.POSITIVE_INFINITY;
-    this.phases = List.of(new Phase.Change(job.isLeased() ? Phase.SENDING : Phase.COMPUTING, 0));
-    // A client starts on a lease at once, and cannot be asked for any of it back.
-    this.state = job.isLeased() ? AttemptState.SEALED : AttemptState.WAITING;
+  }
+
+  /** A client starts on a lease at once, and cannot be asked for any of it back. */
+  void startAsLease(double now) {
+    startedAt = now;
+    phases = List.of(new Phase.Change(Phase.SENDING, 0));
+    state = AttemptState.SEALED;
+  }
+
+  /** Takes it out of its worker's slots. */
+  void freeSlot(double now) {
+    tasks.pool().slotsOn(worker).remove(this, now);
   }
 
   String id() {
     return id;
   }
 
-  JobRun job() {
-    return job;
+  TaskSet tasks() {
+    return tasks;
   }
 
   WorkerState worker() {
@@ -88,7 +98,7 @@ final class Attempt {
 
   /** Whether it is neither being asked for nor being raced by another attempt. */
   boolean isUndisturbed() {
-    return promised.isEmpty() && twin == null;
+    return handover.isEmpty() && rival == null;
   }
 
   /** Whether a backup of it is expected to finish first. */
@@ -126,39 +136,39 @@ final class Attempt {
     if (isRecalled()) {
       return 0;
     }
-    Speed speed = worker.speed(job);
+    SpeedEstimator speed = worker.speed(tasks);
     double whole = size * type.value() / (progress > 0 ? speed.pace() : speed.value());
     double unreported = Math.max(0, seconds(now) - progressSeconds) / whole;
-    double left = Math.max(LEAST_LEFT, Math.max(1 - progress - unreported, OVERDUE * unreported));
-    return left * whole * (promised.isEmpty() ? 1 : kept().size() / size);
+    double left = Math.max(MIN_LEFT, Math.max(1 - progress - unreported, OVERDUE * unreported));
+    return left * whole * (handover.isEmpty() ? 1 : kept().size() / size);
   }
 
   Order order() {
     Range range = isRecalled() ? task.range() : kept().range();
     return new Order(
         id,
-        job.id(),
+        tasks.id(),
         task.stage().name(),
         task.stage().work(),
         range,
         isRecalled(),
-        job.slowdownOn(worker));
+        tasks.slowdownOn(worker));
   }
 
   /** Asks the worker for the tail of the task, or for all of it, on behalf of other workers. */
-  void promise(List<Decision.Piece> pieces) {
-    promised = pieces;
-    pieces.forEach(job::expect);
-    worker.markOrdersChanged();
+  void requestHandover(List<Decision.Piece> pieces) {
+    handover = pieces;
+    pieces.forEach(tasks::expect);
+    worker.compute().markOrdersChanged();
   }
 
-  void explainPromise(Migration.Reason reason) {
-    promiseReason = reason;
+  void setHandoverReason(Migration.Reason reason) {
+    handoverReason = reason;
   }
 
   /** Why the worker was last asked for something. */
-  Migration.Reason promiseReason() {
-    return requireNonNull(promiseReason);
+  Migration.Reason handoverReason() {
+    return requireNonNull(handoverReason);
   }
 
   /** Its time on the worker until now, unless it has not started. */
@@ -174,32 +184,32 @@ final class Attempt {
   }
 
   /** Forgets what the worker was asked for, and returns it. */
-  List<Decision.Piece> withdrawPromise() {
-    List<Decision.Piece> pieces = promised;
-    promised = List.of();
-    pieces.forEach(job::stopExpecting);
+  List<Decision.Piece> cancelHandover() {
+    List<Decision.Piece> pieces = handover;
+    handover = List.of();
+    pieces.forEach(tasks::stopExpecting);
     return pieces;
   }
 
   /** Whether the worker has got too far to do as it was asked. */
   boolean hasRefused() {
-    return !promised.isEmpty() && (isRecalled() ? isRunning() : isSealed());
+    return !handover.isEmpty() && (isRecalled() ? isRunning() : isSealed());
   }
 
-  void backUpWith(Attempt second) {
-    twin = second;
-    second.twin = this;
+  void speculateWith(Attempt second) {
+    rival = second;
+    second.rival = this;
     second.backup = true;
     overtaken = true;
   }
 
   /** Ends the race with another attempt at the same task, and returns that attempt. */
-  Optional<Attempt> leaveTwin() {
-    Attempt other = twin;
-    twin = null;
+  Optional<Attempt> leaveRival() {
+    Attempt other = rival;
+    rival = null;
     overtaken = false;
     if (other != null) {
-      other.twin = null;
+      other.rival = null;
       other.overtaken = false;
     }
     return Optional.ofNullable(other);
@@ -227,29 +237,31 @@ final class Attempt {
     progressSeconds = seconds(now);
   }
 
-  /** Teaches the job's equivalent and the worker's speed that this much took this long. */
+  /** Teaches the job's cost factor and the worker's speed that this much took this long. */
   void learn(double reached, double atSeconds, double now) {
     if (reached <= progress || atSeconds <= progressSeconds) {
       return;
     }
-    // Reading remotely is not slower for this worker, only dearer for the cluster.
+    // Reading remotely is not slower for this worker, only more expensive for the cluster.
     double nearSize = size / task.penalty();
     type.observe((reached - progress) * nearSize, atSeconds - progressSeconds);
-    worker.speed(job).observe(type, nearSize, reached - progress, atSeconds - progressSeconds, now);
+    worker
+        .speed(tasks)
+        .observe(type, nearSize, reached - progress, atSeconds - progressSeconds, now);
     if (reached == 1 && !shrunk) {
-      worker.speed(job).observeWholeTask(type, nearSize, atSeconds);
+      worker.speed(tasks).observeWholeTask(type, nearSize, atSeconds);
     }
     progress = reached;
     progressSeconds = atSeconds;
   }
 
   private boolean isRecalled() {
-    return !promised.isEmpty() && promised.get(0).task().equals(task);
+    return !handover.isEmpty() && handover.get(0).task().equals(task);
   }
 
   private Task kept() {
-    return promised.isEmpty()
+    return handover.isEmpty()
         ? task
-        : task.part(task.range().from(), promised.get(0).task().range().from());
+        : task.part(task.range().from(), handover.get(0).task().range().from());
   }
 }

@@ -11,9 +11,9 @@ import java.util.Optional;
 /** Asks a job's policy what to change, changes it, and notes what that did to the balance. */
 final class Balancer {
   /** These bound one step's work. What is left is planned in the next step. */
-  private static final int MOST_ROUNDS = 64;
+  private static final int MAX_ROUNDS = 64;
 
-  private static final int MOST_VISITS = 1500;
+  private static final int MAX_VISITS = 1500;
 
   /** A task, or its tail, that leaves its owner. */
   private record Handover(Task task, String owner, List<Decision.Piece> pieces) {
@@ -23,72 +23,75 @@ final class Balancer {
     }
   }
 
-  private final Dispatcher dispatcher;
-  private final TransferLoads transfers;
+  private final TransferPool transfers;
   private final Timing timing;
 
-  Balancer(Dispatcher dispatcher, TransferLoads transfers, Timing timing) {
-    this.dispatcher = dispatcher;
+  Balancer(TransferPool transfers, Timing timing) {
+
     this.transfers = transfers;
     this.timing = timing;
   }
 
-  void balance(JobRun job, double now) {
-    if (job.lanes().isEmpty()) {
+  void balance(TaskSet tasks, double now) {
+    if (tasks.queues().isEmpty()) {
       return;
     }
-    JobLoads loads = new JobLoads(job, transfers, now);
-    boolean sampling = job.chronicler().isSampleDue(now);
-    long migrationsBefore = job.tally().migrations();
+    TaskSetLoads loads = new TaskSetLoads(tasks, transfers, now);
+    boolean sampling = tasks.chronicler().isSampleDue(now);
+    long migrationsBefore = tasks.counters().migrations();
     // Until every task has a worker, the loads say little.
-    boolean sampledBefore = sampling && job.unplaced().isEmpty();
+    boolean sampledBefore = sampling && tasks.unplaced().isEmpty();
     if (sampledBefore) {
-      job.chronicler().sample(loads.workers(), migrationsBefore, now);
+      tasks.chronicler().sample(loads.workers(), migrationsBefore, now);
     }
-    boolean changed = decide(job, loads, now);
+    boolean changed = decide(tasks, loads, now);
     if (sampling && (changed || !sampledBefore)) {
-      job.chronicler().sample(loads.workers(), job.tally().migrations(), now);
+      tasks.chronicler().sample(loads.workers(), tasks.counters().migrations(), now);
     }
   }
 
   /** Returns whether the policy wanted any change. */
-  private boolean decide(JobRun job, JobLoads loads, double now) {
-    LoadMeter meter = new LoadMeter(loads);
+  private boolean decide(TaskSet tasks, TaskSetLoads loads, double now) {
+    EntropyMeter meter = new EntropyMeter(loads);
     int visits = 0;
-    for (int round = 0; round < MOST_ROUNDS && visits < MOST_VISITS; round++) {
-      List<Decision> decisions = job.ticket().policy().plan(loads);
+    for (int round = 0; round < MAX_ROUNDS && visits < MAX_VISITS; round++) {
+      List<Decision> decisions = tasks.policy().plan(loads);
       if (decisions.isEmpty()) {
-        job.planAgainAt(now + timing.planInterval());
+        tasks.planAgainAt(now + timing.planInterval());
         return round > 0;
       }
-      decisions.forEach(decision -> apply(job, decision, meter, now));
+      decisions.forEach(decision -> apply(tasks, decision, meter, now));
       visits += loads.workers().size() + decisions.size();
     }
     return true;
   }
 
-  private void apply(JobRun job, Decision decision, LoadMeter meter, double now) {
+  private void apply(TaskSet tasks, Decision decision, EntropyMeter meter, double now) {
     if (decision instanceof Decision.Assign assign) {
-      takeUnplaced(job, assign.task());
-      job.place(new Decision.Piece(assign.task(), assign.worker()));
+      takeUnplaced(tasks, assign.task());
+      tasks.place(new Decision.Piece(assign.task(), assign.worker()));
     } else if (decision instanceof Decision.Divide divide) {
-      takeUnplaced(job, divide.task());
-      divide.pieces().forEach(job::unplace);
+      takeUnplaced(tasks, divide.task());
+      divide.pieces().forEach(tasks::unplace);
     } else if (decision instanceof Decision.Move move) {
-      migrate(job, Migration.Remedy.MOVE, List.of(Handover.of(move)), meter, now);
+      migrate(tasks, Migration.Remedy.MOVE, List.of(Handover.of(move)), meter, now);
     } else if (decision instanceof Decision.Swap swap) {
       migrate(
-          job, Migration.Remedy.SWAP, swap.moves().stream().map(Handover::of).toList(), meter, now);
+          tasks,
+          Migration.Remedy.SWAP,
+          swap.moves().stream().map(Handover::of).toList(),
+          meter,
+          now);
     } else if (decision instanceof Decision.Split split) {
       Handover tail = new Handover(split.task(), split.owner(), split.pieces());
-      migrate(job, Migration.Remedy.SPLIT, List.of(tail), meter, now);
-    } else if (decision instanceof Decision.BackUp backUp) {
-      backUp(job, backUp, meter, now);
+      migrate(tasks, Migration.Remedy.SPLIT, List.of(tail), meter, now);
+    } else if (decision instanceof Decision.Speculate speculate) {
+      speculate(tasks, speculate, meter, now);
     }
   }
 
-  private static void takeUnplaced(JobRun job, Task task) {
-    if (!job.unplaced().remove(task)) {
+  private static void takeUnplaced(TaskSet tasks, Task task) {
+    if (!tasks.unplaced().remove(task)) {
       throw new IllegalStateException("Task " + task + " has a worker already");
     }
   }
@@ -97,7 +100,11 @@ final class Balancer {
    * What the scheduler holds moves at once. A worker is asked, and it counts when that confirms.
    */
   private static void migrate(
-      JobRun job, Migration.Remedy remedy, List<Handover> handovers, LoadMeter meter, double now) {
+      TaskSet tasks,
+      Migration.Remedy remedy,
+      List<Handover> handovers,
+      EntropyMeter meter,
+      double now) {
     List<String> concerned = new ArrayList<>();
     for (Handover handover : handovers) {
       concerned.add(handover.owner());
@@ -110,45 +117,47 @@ final class Balancer {
             concerned,
             () ->
                 handovers.forEach(
-                    handover -> hand(job, handover).ifPresent(held -> asked.put(handover, held))));
+                    handover ->
+                        hand(tasks, handover).ifPresent(held -> asked.put(handover, held))));
     for (Handover handover : handovers) {
       Attempt held = asked.get(handover);
       if (held != null) {
-        held.explainPromise(reason);
+        held.setHandoverReason(reason);
       } else {
-        job.countMigrations(handover.owner(), handover.pieces(), reason, now);
+        tasks.countMigrations(handover.owner(), handover.pieces(), reason, now);
       }
     }
   }
 
   /** Returns the attempt whose worker had to be asked, if the task had been sent already. */
-  private static Optional<Attempt> hand(JobRun job, Handover handover) {
+  private static Optional<Attempt> hand(TaskSet tasks, Handover handover) {
     Task task = handover.task();
-    if (!job.lane(handover.owner()).orElseThrow().queued.remove(task)) {
-      Attempt held = attempt(job, task, handover.owner());
-      held.promise(handover.pieces());
+    if (!tasks.queue(handover.owner()).orElseThrow().queued.remove(task)) {
+      Attempt held = attempt(tasks, task, handover.owner());
+      held.requestHandover(handover.pieces());
       return Optional.of(held);
     }
-    handover.pieces().forEach(job::place);
+    handover.pieces().forEach(tasks::place);
     long cut = handover.pieces().get(0).task().range().from();
     if (cut > task.range().from()) {
-      job.place(new Decision.Piece(task.part(task.range().from(), cut), handover.owner()));
+      tasks.place(new Decision.Piece(task.part(task.range().from(), cut), handover.owner()));
     }
     return Optional.empty();
   }
 
-  private void backUp(JobRun job, Decision.BackUp backUp, LoadMeter meter, double now) {
-    Lane helper = job.lane(backUp.helper()).orElseThrow();
-    Attempt late = attempt(job, backUp.task(), backUp.owner());
+  private void speculate(
+      TaskSet tasks, Decision.Speculate speculate, EntropyMeter meter, double now) {
+    WorkerQueue helper = tasks.queue(speculate.helper()).orElseThrow();
+    Attempt late = attempt(tasks, speculate.task(), speculate.owner());
     Migration.Reason both =
         meter.measure(
             Migration.Remedy.BACKUP,
-            List.of(backUp.owner(), backUp.helper()),
+            List.of(speculate.owner(), speculate.helper()),
             () ->
-                late.backUpWith(
-                    dispatcher.start(job, helper.worker, helper.here(backUp.task()), now)));
+                late.speculateWith(
+                    tasks.pool().start(tasks, helper.worker, helper.here(speculate.task()), now)));
     // The owner keeps its load, but the job no longer waits for it.
-    float finish = (float) WorkerState.secondsLeft(helper.worker.inSlotsOf(job), now);
+    float finish = (float) WorkerState.secondsLeft(helper.worker.inSlotsOf(tasks), now);
     Migration.Reason reason =
         new Migration.Reason(
             both.remedy(),
@@ -156,12 +165,14 @@ final class Balancer {
             finish,
             both.entropyBefore(),
             both.entropyAfter());
-    job.tally().countBackup();
-    job.chronicler().migrated(backUp.task(), backUp.owner(), backUp.helper(), reason, now);
+    tasks.counters().countBackup();
+    tasks
+        .chronicler()
+        .migrated(speculate.task(), speculate.owner(), speculate.helper(), reason, now);
   }
 
-  private static Attempt attempt(JobRun job, Task task, String owner) {
-    return job.lane(owner).orElseThrow().worker.attemptsOf(job).stream()
+  private static Attempt attempt(TaskSet tasks, Task task, String owner) {
+    return tasks.queue(owner).orElseThrow().worker.attemptsOf(tasks).stream()
         .filter(attempt -> attempt.task().equals(task) && attempt.isUndisturbed())
         .findFirst()
         .orElseThrow(() -> new IllegalStateException(owner + " is not free to give up " + task));

@@ -9,7 +9,7 @@ public interface JobLifecycle {
   CompletableFuture<Void> prepare();
 
   /** Appends a result to the journal, without waiting for it. */
-  void record(Completion completion);
+  void record(CompletedTask completion);
 
   /**
    * Completes when the results recorded so far, and the ending once {@link #close} has completed,
@@ -26,7 +26,7 @@ public interface JobLifecycle {
   CompletableFuture<Void> close(JobStatus ending);
 
   /** For a job that is only simulated, whose every step is over at once. */
-  static JobLifecycle withoutFiles(Consumer<Completion> journal) {
+  static JobLifecycle withoutFiles(Consumer<CompletedTask> journal) {
     return new JobLifecycle() {
       @Override
       public CompletableFuture<Void> prepare() {
@@ -34,7 +34,7 @@ public interface JobLifecycle {
       }
 
       @Override
-      public void record(Completion completion) {
+      public void record(CompletedTask completion) {
         journal.accept(completion);
       }
 

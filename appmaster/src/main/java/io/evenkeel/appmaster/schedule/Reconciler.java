@@ -12,7 +12,6 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,25 +21,27 @@ final class Reconciler {
   private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
   private static final int MAX_TRIES_PER_TASK = 4;
 
-  private final Roster roster;
-  private final BiConsumer<JobRun, Failure> failJob;
+  private final WorkerRegistry registry;
 
-  Reconciler(Roster roster, BiConsumer<JobRun, Failure> failJob) {
-    this.roster = roster;
-    this.failJob = failJob;
+  Reconciler(WorkerRegistry registry) {
+    this.registry = registry;
   }
 
   /** Takes over an attempt that an earlier master started, if its units are still to do. */
-  void adopt(WorkerState worker, JobRun job, AttemptReport report, double now) {
-    job.carve(report.stage(), report.range())
+  void adopt(WorkerState worker, TaskSet tasks, AttemptReport report, double now) {
+    tasks
+        .extract(report.stage(), report.range())
         .ifPresent(
-            task -> worker.hold(new Attempt(report.attemptId(), job, worker, task, now), now));
+            task ->
+                worker
+                    .compute()
+                    .add(new Attempt(report.attemptId(), tasks, worker, task, now), now));
   }
 
   void reconcile(Attempt attempt, AttemptReport report, double now) {
     Task before = attempt.task();
     if (report.state() == AttemptState.RETURNED) {
-      attempt.worker().drop(attempt, now);
+      attempt.freeSlot(now);
       takeBack(attempt, before, now);
       return;
     }
@@ -54,15 +55,15 @@ final class Reconciler {
     } else if (report.failure() != null) {
       fail(attempt, report.failure(), now);
     } else if (attempt.hasRefused()) {
-      attempt.withdrawPromise();
-      attempt.worker().markOrdersChanged();
-      attempt.job().planAgainAtOnce();
+      attempt.cancelHandover();
+      attempt.worker().compute().markOrdersChanged();
+      attempt.tasks().planAgainAtOnce();
     }
   }
 
   /** Accepts a result. An attempt that was racing this one is cancelled, so it cannot count too. */
   void succeed(Attempt attempt, TaskResult result, double now) {
-    JobRun job = attempt.job();
+    TaskSet tasks = attempt.tasks();
     WorkerState worker = attempt.worker();
     Task task = attempt.task();
     Optional<Failure> fault = Optional.ofNullable(result.error()).map(Failure::fatal);
@@ -73,14 +74,10 @@ final class Reconciler {
             now)
         .ifPresent(loser -> discard(loser, Span.Ending.CANCELLED, null, now));
     Accepted accepted = new Accepted(task.stage().name(), task.range(), attempt.id(), result);
-    Completion completion = new Completion(accepted, worker.identity(), attempt.seconds(now));
-    if (!job.isLeased()) {
-      job.ticket().lifecycle().record(completion);
-      worker.retain(attempt.id(), job.journal());
-    }
-    job.failures().addSuccess(worker.identity());
-    job.accept(task, completion);
-    job.ticket().lifecycle().deleteObsoleteFiles();
+
+    CompletedTask completion = new CompletedTask(accepted, worker.identity(), attempt.seconds(now));
+    tasks.failures().addSuccess(worker.identity());
+    tasks.owner().onResult(attempt, completion);
   }
 
   void fail(Attempt attempt, Failure cause, double now) {
@@ -88,29 +85,28 @@ final class Reconciler {
   }
 
   private void fail(Attempt attempt, Span.Ending outcome, Failure cause, double now) {
-    JobRun job = attempt.job();
+    TaskSet tasks = attempt.tasks();
     Task task = attempt.task();
     WorkerIdentity worker = attempt.worker().identity();
-    LOG.warn("{} of {} failed on {}: {}", task, job.id(), worker.id(), cause.message());
+    LOG.warn("{} of {} failed on {}: {}", task, tasks.id(), worker.id(), cause.message());
     Failure failure = cause.loggedAt(worker.log());
     if (outcome == Span.Ending.LOST) {
-      job.failures().addLoss(task, worker, now);
+      tasks.failures().addLoss(task, worker, now);
     } else {
-      job.failures().addFailure(task, worker, now);
+      tasks.failures().addFailure(task, worker, now);
     }
     abandon(attempt, outcome, cause, now);
     if (failure.kind() != Failure.Kind.TRANSIENT) {
-      // It may be a command that ran. A master that missed the job's ending must not run it again.
-      attempt.worker().retain(attempt.id(), job.journal());
-      failJob.accept(job, failure);
-    } else if (job.failures().triesUsed(task, roster.staying()) >= MAX_TRIES_PER_TASK) {
-      long failures = job.failures().failures(task);
-      failJob.accept(
-          job,
-          failure.prefixed(
-              "Task " + task + " failed " + failures + " times, last on " + worker.host()));
+      tasks.owner().failAtOnce(attempt, failure);
+    } else if (tasks.failures().triesUsed(task, registry.staying()) >= MAX_TRIES_PER_TASK) {
+      long failures = tasks.failures().failures(task);
+      tasks
+          .owner()
+          .fail(
+              failure.prefixed(
+                  "Task " + task + " failed " + failures + " times, last on " + worker.host()));
     } else {
-      job.tally().countRetry();
+      tasks.counters().countRetry();
     }
   }
 
@@ -125,7 +121,7 @@ final class Reconciler {
     } else {
       abandon(attempt, Span.Ending.LOST, cause, now);
       if (attempt.isRunning()) {
-        attempt.job().tally().countRetry();
+        attempt.tasks().counters().countRetry();
       }
     }
   }
@@ -133,45 +129,45 @@ final class Reconciler {
   private static void abandon(
       Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
     if (discard(attempt, outcome, cause, now).isEmpty()) {
-      attempt.job().unplace(attempt.task());
+      attempt.tasks().unplace(attempt.task());
     }
   }
 
   /** The last step of a migration: the worker has confirmed that it will not do these units. */
   private static void takeBack(Attempt attempt, Task given, double now) {
-    JobRun job = attempt.job();
-    List<Decision.Piece> promised = attempt.withdrawPromise();
+    TaskSet tasks = attempt.tasks();
+    List<Decision.Piece> handover = attempt.cancelHandover();
     boolean asAsked =
-        !promised.isEmpty() && promised.get(0).task().range().from() == given.range().from();
+        !handover.isEmpty() && handover.get(0).task().range().from() == given.range().from();
     if (asAsked) {
-      boolean wasSplit = attempt.promiseReason().remedy() == Migration.Remedy.SPLIT;
-      promised.forEach(wasSplit ? job::placeTail : job::place);
-      job.countMigrations(attempt.worker().id(), promised, attempt.promiseReason(), now);
+      boolean wasSplit = attempt.handoverReason().remedy() == Migration.Remedy.SPLIT;
+      handover.forEach(wasSplit ? tasks::placeTail : tasks::place);
+      tasks.countMigrations(attempt.worker().id(), handover, attempt.handoverReason(), now);
       return;
     }
     // It obeyed an earlier master, so a backup made by this one covers other units than it does.
-    attempt.leaveTwin().ifPresent(twin -> discard(twin, Span.Ending.CANCELLED, null, now));
-    attempt.worker().markOrdersChanged();
-    job.unplace(given);
+    attempt.leaveRival().ifPresent(rival -> discard(rival, Span.Ending.CANCELLED, null, now));
+    attempt.worker().compute().markOrdersChanged();
+    tasks.unplace(given);
   }
 
   /** As {@link #end}, for an attempt that has no result to account for its time. */
   private static Optional<Attempt> discard(
       Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
-    attempt.job().tally().waste(attempt.worker().identity(), attempt.seconds(now));
+    attempt.tasks().counters().addWastedTime(attempt.worker().identity(), attempt.seconds(now));
     return end(attempt, outcome, cause, now);
   }
 
   /** Returns the other attempt at the same task, if there is one. */
   private static Optional<Attempt> end(
       Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
-    JobRun job = attempt.job();
-    attempt.stint(outcome, cause, now).ifPresent(job.chronicler()::ended);
-    attempt.withdrawPromise();
-    attempt.worker().drop(attempt, now);
-    if (job.lane(attempt.worker().id()).map(lane -> lane.queued.isEmpty()).orElse(false)) {
-      job.planAgainAtOnce();
+    TaskSet tasks = attempt.tasks();
+    attempt.stint(outcome, cause, now).ifPresent(tasks.chronicler()::ended);
+    attempt.cancelHandover();
+    attempt.freeSlot(now);
+    if (tasks.queue(attempt.worker().id()).map(queue -> queue.queued.isEmpty()).orElse(false)) {
+      tasks.planAgainAtOnce();
     }
-    return attempt.leaveTwin();
+    return attempt.leaveRival();
   }
 }

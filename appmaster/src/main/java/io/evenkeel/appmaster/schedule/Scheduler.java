@@ -1,10 +1,13 @@
 package io.evenkeel.appmaster.schedule;
 
+import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.chronicle.Archive;
 import io.evenkeel.common.chronicle.Span;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.lease.LeaseSession;
+import io.evenkeel.common.lease.TransferJob;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.LiveClock;
@@ -23,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,8 +37,8 @@ import org.slf4j.LoggerFactory;
  * thread tells it what has happened and then calls {@link #step}, which acts.
  *
  * <p>A migration is recall, confirm, reassign. A worker's units go to another only after that
- * worker has reported giving them up, or has been written off, after which nothing that it reports
- * of them counts. So each unit has one accepted result.
+ * worker has reported giving them up, or has been marked as lost, after which nothing that it
+ * reports of them counts. So each unit has one accepted result.
  *
  * <p>A worker keeps a result until the journal holds it, and is not released before. So a master's
  * death loses no finished work.
@@ -78,29 +82,35 @@ public final class Scheduler {
 
   private final Workers workers;
   private final Setup setup;
-  private final Map<String, JobRun> jobs = new LinkedHashMap<>();
+  private final Map<String, JobExecution> jobs = new LinkedHashMap<>();
 
   /** Jobs that have ended, but that a new master would still resume. */
-  private final Map<String, JobRun> closing = new LinkedHashMap<>();
+  private final Map<String, JobExecution> closing = new LinkedHashMap<>();
 
+  /** Those of the jobs and of the sessions, oldest first. */
+  private final List<TaskSet> taskSets = new ArrayList<>();
+
+  private final List<ServiceSession> sessions = new ArrayList<>();
   private final Archive archive = new Archive();
-  private final Roster roster;
-  private final TransferLoads transfers;
-  private final Dispatcher dispatcher;
+  private final WorkerRegistry registry;
+  private final TransferPool transfers;
+  private final ComputePool compute;
   private final Balancer balancer;
   private final Reconciler reconciler;
   private final PauseAwareClock clock;
+  private long attempts;
 
   public Scheduler(Workers workers, Setup setup) {
     this.workers = workers;
     this.setup = setup;
     this.clock = new PauseAwareClock(setup.clockSeconds(), setup.timing().pause());
-    this.roster = new Roster(setup.timing(), setup.wantedWorkers());
-    this.transfers = new TransferLoads(setup.weighting(), jobs.values());
-    this.dispatcher = new Dispatcher(workers, setup.timing(), setup.masterAttempt());
-    this.balancer = new Balancer(dispatcher, transfers, setup.timing());
-    this.reconciler =
-        new Reconciler(roster, (job, failure) -> abort(job, JobState.FAILED, failure));
+    this.registry = new WorkerRegistry(setup.timing(), setup.wantedWorkers());
+    String attemptPrefix = "attempt_" + setup.masterAttempt() + "_";
+    Supplier<String> attemptIds = () -> attemptPrefix + ++attempts;
+    this.compute = new ComputePool(workers, setup.timing(), setup.masterAttempt(), attemptIds);
+    this.transfers = new TransferPool(setup.weighting(), attemptIds);
+    this.balancer = new Balancer(transfers, setup.timing());
+    this.reconciler = new Reconciler(registry);
   }
 
   public int masterAttempt() {
@@ -108,15 +118,13 @@ public final class Scheduler {
   }
 
   /** Starts or resumes a job. The result completes once it has ended and been cleaned up. */
-  public CompletableFuture<JobStatus> submit(JobTicket ticket, JobHistory history) {
-    JobRun job = new JobRun(ticket, history, setup, now());
+  public CompletableFuture<JobStatus> submit(JobDescriptor descriptor, RecoveredState history) {
+    JobExecution job =
+        descriptor.job() instanceof TransferJob
+            ? new TransferExecution(descriptor, history, transfers, setup, this::fail, now())
+            : new JobExecution(descriptor, history, compute, setup, this::fail, now());
     jobs.put(job.id(), job);
-    roster.wake();
-    transfers.presume(roster.all(), job.isLeased());
-    for (WorkerState worker : roster.staying()) {
-      worker.speed(job).doubt(now());
-      job.openLane(worker);
-    }
+    add(job.tasks());
     if (job.fault(now()).isPresent()) {
       // The next step ends it.
       return job.ending();
@@ -124,10 +132,7 @@ public final class Scheduler {
     if (history.committing()) {
       commit(job);
     } else {
-      after(
-          ticket.lifecycle().prepare(),
-          job::markPrepared,
-          failure -> abort(job, JobState.FAILED, failure));
+      after(descriptor.lifecycle().prepare(), job::markPrepared, failure -> fail(job, failure));
     }
     return job.ending();
   }
@@ -137,34 +142,41 @@ public final class Scheduler {
     Optional.ofNullable(jobs.get(jobId)).ifPresent(job -> abort(job, ending, reason));
   }
 
-  /** Empty unless the job is leased and can still take tasks. */
-  public Optional<LeaseDesk> leaseDesk(String jobId) {
-    return Optional.ofNullable(jobs.get(jobId))
-        .filter(job -> job.isLeased() && job.isOpen())
-        .map(
-            job ->
-                new LeaseDesk(
-                    job, roster, reconciler, dispatcher, transfers, setup.random(), now()));
+  /** Empty unless it is a {@link TransferJob} that can still take tasks. */
+  public Optional<Leases> leases(String jobId) {
+    return openTransfer(jobId).map(job -> leases(job.tasks()));
+  }
+
+  /** A {@link TransferJob} commits at the next step, whatever is still queued. */
+  public void finishTransfer(String jobId) {
+    openTransfer(jobId).ifPresent(TransferExecution::finish);
+  }
+
+  /** Gives a service transfer slots of its own, for as long as the scheduler lives. */
+  public LeaseSession openSession(String name, Supplier<Policy> policies) {
+    ServiceSession session = new ServiceSession(name, policies, this, transfers, this::now);
+    sessions.add(session);
+    return session;
   }
 
   /** Beyond this many, workers finish what they hold and are released. */
   public void want(int workerCount) {
-    roster.want(workerCount);
+    registry.want(workerCount);
   }
 
   /** Releases every worker until the next job comes. */
   public void rest() {
-    roster.rest();
+    registry.rest();
   }
 
   /** The cluster is about to take this worker: it finishes what it holds, and is then released. */
   public void drain(String workerId) {
-    roster
+    registry
         .find(workerId)
         .ifPresent(
             worker -> {
-              roster.evict(worker);
-              jobs.values().forEach(job -> job.closeLane(workerId));
+              registry.evict(worker);
+              taskSets.forEach(tasks -> tasks.closeQueue(workerId));
             });
   }
 
@@ -173,31 +185,35 @@ public final class Scheduler {
    * until that worker has reported or is lost.
    */
   public void inherit(String workerId) {
-    roster.inherit(workerId);
+    registry.inherit(workerId);
   }
 
   public void onReport(WorkerReport report) {
     String id = report.worker().id();
     double now = now();
-    if (roster.hasDeparted(id)) {
+    if (registry.hasDeparted(id)) {
       acceptLateResults(report, now);
       return;
     }
-    Optional<WorkerState> known = roster.find(id);
+    Optional<WorkerState> known = registry.find(id);
     WorkerState worker = known.orElseGet(() -> register(report, now));
-    if (known.isEmpty() || worker.hear(report, now)) {
+    if (known.isEmpty() || worker.onReport(report, now)) {
       for (AttemptReport held : report.attempts()) {
-        worker.ordered(held.attemptId()).ifPresent(attempt -> reconcile(attempt, held, now));
+        worker
+            .compute()
+            .ordered(held.attemptId())
+            .ifPresent(attempt -> reconcile(attempt, held, now));
       }
     }
   }
 
   /** The worker is known to be dead. {@code cause} is null if no task can be to blame. */
   public void onWorkerLost(String workerId, @Nullable Failure cause) {
-    writeOff(workerId, cause, now());
-    roster.confirmDead(workerId);
-    for (JobRun job : List.copyOf(jobs.values())) {
-      job.takeInDoubt(attempt -> attempt.worker().id().equals(workerId))
+    markLost(workerId, cause, now());
+    registry.confirmDead(workerId);
+    for (JobExecution job : List.copyOf(jobs.values())) {
+      job.tasks()
+          .takeInDoubt(attempt -> attempt.worker().id().equals(workerId))
           .forEach(attempt -> reclaim(attempt, cause, now()));
     }
   }
@@ -205,25 +221,63 @@ public final class Scheduler {
   /** Acts on all that has happened since the last step, and on the time that has passed. */
   public void step() {
     double now = now();
-    roster.silent(now).forEach(worker -> discard(worker.id(), worker.identity().log(), now));
+    registry.silent(now).forEach(worker -> discard(worker.id(), worker.identity().log(), now));
     jobs.values().forEach(job -> job.journal().step(now));
     closing.values().forEach(job -> job.journal().step(now));
     closing.values().removeIf(job -> job.journal().isIdle());
     resize(now);
-    for (JobRun job : List.copyOf(jobs.values())) {
+    for (JobExecution job : List.copyOf(jobs.values())) {
       job.guard(() -> advance(job, now));
-      job.fault(now).ifPresent(fault -> abort(job, JobState.FAILED, fault));
+      job.fault(now).ifPresent(fault -> fail(job, fault));
     }
-    roster.takeAwake().forEach(worker -> dispatcher.serve(worker, jobs.values(), now));
+    for (ServiceSession session : sessions) {
+      session.step(now).ifPresent(tasks -> session.guard(() -> balance(tasks, true, now)));
+    }
+    for (WorkerState worker : registry.takeDispatchable()) {
+      compute.dispatch(worker, now);
+      transfers.dispatch(worker, now);
+    }
   }
 
   /** The scheduler at this moment. The view is good until the next call to any other method. */
-  public Overview overview() {
-    return new Overview(roster, jobs, archive, transfers, setup.random(), now());
+  public SchedulerView overview() {
+    return new SchedulerView(registry, jobs, taskSets, archive, transfers, setup.random(), now());
   }
 
-  private void advance(JobRun job, double now) {
-    Optional<String> refusal = job.ticket().job().refusal();
+  /** Gives the set a queue on each worker. */
+  void add(TaskSet tasks) {
+    taskSets.add(tasks);
+    tasks.pool().taskSets.add(tasks);
+    registry.wake();
+    transfers.presume(registry.all(), tasks.pool() == transfers);
+    for (WorkerState worker : registry.staying()) {
+      worker.speed(tasks).decay(now());
+      tasks.openQueue(worker);
+    }
+  }
+
+  /** Cancels the set's attempts. */
+  void remove(TaskSet tasks) {
+    for (WorkerState worker : registry.all()) {
+      worker.attemptsOf(tasks).forEach(attempt -> attempt.freeSlot(now()));
+      worker.wake();
+    }
+    taskSets.remove(tasks);
+    tasks.pool().taskSets.remove(tasks);
+  }
+
+  Leases leases(TaskSet tasks) {
+    return new Leases(tasks, registry, reconciler, transfers, setup.random(), now());
+  }
+
+  private Optional<TransferExecution> openTransfer(String jobId) {
+    return jobs.get(jobId) instanceof TransferExecution job && job.isOpen()
+        ? Optional.of(job)
+        : Optional.empty();
+  }
+
+  private void advance(JobExecution job, double now) {
+    Optional<String> refusal = job.descriptor().job().refusal();
     if (refusal.isPresent()) {
       abort(job, JobState.FAILED, new Failure(Failure.Kind.BAD_INPUT, refusal.get(), null, null));
     } else if (job.isRunnable() && job.isComplete()) {
@@ -233,45 +287,50 @@ public final class Scheduler {
         commit(job);
       }
     } else if (job.isOverdue()) {
-      String limit = Figures.seconds(job.ticket().timeoutSeconds());
+      String limit = Figures.seconds(job.descriptor().timeoutSeconds());
       abort(
           job,
           JobState.FAILED,
           Failure.fatal("The job did not end within its --timeout of " + limit + "."));
     } else if (job.isRunnable()) {
-      job.excludeFailingWorkers(roster, now);
       // After a change of master, a worker that has not returned may still be running any task.
-      boolean safe = setup.masterAttempt() == 1 || job.toleratesOverlap();
-      if (!safe) {
-        roster.overdue(now).forEach(worker -> discard(worker, null, now));
-      }
-      boolean gathered = safe ? roster.hasGathered(now) : roster.hasHeardFromAll(now);
-      if (job.needsPlanning(now) && gathered && !awaitsAnotherHost(job, now)) {
-        balancer.balance(job, now);
-      }
+      balance(job.tasks(), setup.masterAttempt() == 1 || job.toleratesOverlap(), now);
+    }
+  }
+
+  /** Unless it is {@code safe}, no task is placed until every inherited worker is accounted for. */
+  private void balance(TaskSet tasks, boolean safe, double now) {
+    tasks.excludeFailingWorkers(registry, now);
+    if (!safe) {
+      registry.overdue(now).forEach(worker -> discard(worker, null, now));
+    }
+    boolean gathered = safe ? registry.hasGathered(now) : registry.hasHeardFromAll(now);
+    if (tasks.needsPlanning(now) && gathered && !awaitsAnotherHost(tasks, now)) {
+      balancer.balance(tasks, now);
     }
   }
 
   /** The first host to start its workers may be a bad one, and must not use up the tasks' tries. */
-  private boolean awaitsAnotherHost(JobRun job, double now) {
-    return roster.surplus() < 0
-        && job.failures().hasOnlyFailedSince(now - setup.timing().silence(), roster.all());
+  private boolean awaitsAnotherHost(TaskSet tasks, double now) {
+    return registry.surplus() < 0
+        && tasks.failures().hasOnlyFailedSince(now - setup.timing().silence(), registry.all());
   }
 
   private void reconcile(Attempt attempt, AttemptReport report, double now) {
-    attempt.job().guard(() -> reconciler.reconcile(attempt, report, now));
+    attempt.tasks().owner().guard(() -> reconciler.reconcile(attempt, report, now));
   }
 
   private void reclaim(Attempt attempt, @Nullable Failure cause, double now) {
-    attempt.job().guard(() -> reconciler.reclaim(attempt, cause, now));
+    attempt.tasks().owner().guard(() -> reconciler.reclaim(attempt, cause, now));
   }
 
   /** A task that is in doubt has gone to no other worker, so its result is as good as any. */
   private void acceptLateResults(WorkerReport report, double now) {
     for (AttemptReport held : report.attempts()) {
-      JobRun job = jobs.get(held.job());
+      JobExecution job = jobs.get(held.job());
       if (job != null && held.state().hasEnded()) {
-        job.takeInDoubt(attempt -> attempt.id().equals(held.attemptId()))
+        job.tasks()
+            .takeInDoubt(attempt -> attempt.id().equals(held.attemptId()))
             .forEach(attempt -> reconcile(attempt, held, now));
       }
     }
@@ -281,100 +340,99 @@ public final class Scheduler {
     String message =
         "Worker " + workerId + " was silent for " + Figures.seconds(setup.timing().silence());
     Failure cause = new Failure(Failure.Kind.TRANSIENT, message, null, log);
-    writeOff(workerId, cause, now);
+    markLost(workerId, cause, now);
     workers.discard(workerId, cause);
   }
 
   private WorkerState register(WorkerReport report, double now) {
     LOG.info("Worker {} on {} has registered", report.worker().id(), report.worker().host());
-    WorkerState worker = roster.add(report.worker(), now);
-    worker.hear(report, now);
-    transfers.presume(roster.all(), false);
-    jobs.values().forEach(job -> job.openLane(worker));
+    WorkerState worker = registry.add(report.worker(), now);
+    worker.onReport(report, now);
+    transfers.presume(registry.all(), false);
+    taskSets.forEach(tasks -> tasks.openQueue(worker));
     // Only now: later reports may still list attempts that this master has dealt with.
     for (AttemptReport held : report.attempts()) {
-      JobRun job = jobs.get(held.job());
+      JobExecution job = jobs.get(held.job());
       if (job != null && job.isOpen()) {
-        job.guard(() -> reconciler.adopt(worker, job, held, now));
+        job.guard(() -> reconciler.adopt(worker, job.tasks(), held, now));
       } else if (closing.containsKey(held.job())) {
-        worker.retain(held.attemptId(), closing.get(held.job()).journal());
+        worker.compute().retain(held.attemptId(), closing.get(held.job()).journal());
       }
     }
     return worker;
   }
 
   /** A task that must not run twice at once stays in doubt until its worker is known to be dead. */
-  private void writeOff(String workerId, @Nullable Failure cause, double now) {
-    List<Attempt> attempts = roster.find(workerId).map(WorkerState::attempts).orElse(List.of());
-    remove(workerId, now);
-    jobs.values().forEach(job -> job.closeLane(workerId));
+  private void markLost(String workerId, @Nullable Failure cause, double now) {
+    List<Attempt> attempts = registry.find(workerId).map(WorkerState::attempts).orElse(List.of());
+    removeWorker(workerId, now);
+    taskSets.forEach(tasks -> tasks.closeQueue(workerId));
     for (Attempt attempt : attempts) {
-      if (attempt.task().stage().repeatable() || attempt.job().isLeased()) {
+      if (attempt.tasks().pool().mayRunTwice(attempt.task())) {
         reclaim(attempt, cause, now);
       } else {
-        attempt.withdrawPromise();
-        attempt.job().inDoubt().add(attempt);
+        attempt.cancelHandover();
+        attempt.tasks().inDoubt().add(attempt);
       }
     }
   }
 
   private void resize(double now) {
-    if (roster.surplus() > 0) {
-      List<WorkerState> idlestFirst = new ArrayList<>(roster.staying());
+    if (registry.surplus() > 0) {
+      List<WorkerState> idlestFirst = new ArrayList<>(registry.staying());
       idlestFirst.sort(
           Comparator.comparingDouble(worker -> WorkerState.secondsLeft(worker.attempts(), now)));
-      for (WorkerState worker : idlestFirst.subList(0, roster.surplus())) {
-        roster.leaving().add(worker);
-        jobs.values().forEach(job -> job.closeLane(worker.id()));
+      for (WorkerState worker : idlestFirst.subList(0, registry.surplus())) {
+        registry.leaving().add(worker);
+        taskSets.forEach(tasks -> tasks.closeQueue(worker.id()));
       }
     }
-    for (WorkerState worker : List.copyOf(roster.leaving())) {
-      if (roster.surplus() < 0 && !roster.isEvicted(worker)) {
-        roster.leaving().remove(worker);
-        jobs.values().forEach(job -> job.openLane(worker));
+    for (WorkerState worker : List.copyOf(registry.leaving())) {
+      if (registry.surplus() < 0 && !registry.isEvicted(worker)) {
+        registry.leaving().remove(worker);
+        taskSets.forEach(tasks -> tasks.openQueue(worker));
       } else if (worker.holdsNothing()) {
-        remove(worker.id(), now);
+        removeWorker(worker.id(), now);
         workers.release(worker.id());
       }
     }
   }
 
-  private void remove(String workerId, double now) {
-    roster.remove(workerId);
-    jobs.values().forEach(job -> job.chronicler().left(workerId, now));
+  private void removeWorker(String workerId, double now) {
+    registry.remove(workerId);
+    taskSets.forEach(tasks -> tasks.chronicler().left(workerId, now));
   }
 
-  private void commit(JobRun job) {
+  private void commit(JobExecution job) {
     job.become(JobState.COMMITTING);
     after(
-        job.ticket().lifecycle().commit(),
+        job.descriptor().lifecycle().commit(),
         () -> end(job, JobState.SUCCEEDED, null),
         failure -> end(job, JobState.FAILED, failure));
   }
 
-  private void abort(JobRun job, JobState ending, Failure reason) {
+  private void fail(JobExecution job, Failure cause) {
+    abort(job, JobState.FAILED, cause);
+  }
+
+  private void abort(JobExecution job, JobState ending, Failure reason) {
     if (job.isOpen()) {
       end(job, ending, reason);
     }
   }
 
-  private void end(JobRun job, JobState ending, @Nullable Failure reason) {
+  private void end(JobExecution job, JobState ending, @Nullable Failure reason) {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
-    if (job.ticket().job().isRemembered()) {
-      job.guard(() -> archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED)));
+    job.guard(() -> archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED)));
+    for (WorkerState worker : registry.all()) {
+      // One that has just finished is still needed if this master dies before it has journalled
+      // the ending.
+      worker.compute().ordered().stream()
+          .filter(attempt -> attempt.tasks() == job.tasks())
+          .forEach(attempt -> worker.compute().retain(attempt.id(), job.journal()));
     }
-    for (WorkerState worker : roster.all()) {
-      for (Attempt attempt : worker.attemptsOf(job)) {
-        // One that has just finished is still needed if this master dies before it has journalled
-        // the ending.
-        if (worker.ordered(attempt.id()).isPresent()) {
-          worker.retain(attempt.id(), job.journal());
-        }
-        worker.drop(attempt, now());
-      }
-      worker.wake();
-    }
+    remove(job.tasks());
     jobs.remove(job.id());
     closing.put(job.id(), job);
     job.journal().suspend();
@@ -386,7 +444,7 @@ public final class Scheduler {
           job.ending().complete(last);
         };
     after(
-        job.ticket().lifecycle().close(status),
+        job.descriptor().lifecycle().close(status),
         () -> closed.accept(status),
         failure -> {
           LOG.warn("Cannot clean up after {}: {}", job.id(), failure.message());
@@ -411,7 +469,7 @@ public final class Scheduler {
     if (clock.pausedSeconds() > pausedBefore) {
       LOG.warn(
           "The scheduler was paused for {}", Figures.seconds(clock.pausedSeconds() - pausedBefore));
-      roster.all().forEach(worker -> worker.attempts().forEach(Attempt::markPause));
+      registry.all().forEach(worker -> worker.attempts().forEach(Attempt::markPause));
     }
     return now;
   }

@@ -21,12 +21,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tasks that can be found by cost. They are kept by type and size, so that learning an equivalent
+ * Tasks that can be found by cost. They are kept by type and size, so that learning a cost factor
  * changes the order and the total without touching any task.
  */
 final class TaskQueue {
   /** How many tasks of each type a search tries before it gives up. */
-  private static final int MOST_TRIED = 64;
+  private static final int MAX_TRIED = 64;
 
   /** Largest first, and then in order of stage and range. */
   private record Key(double size, String stage, long from) implements Comparable<Key> {
@@ -48,33 +48,33 @@ final class TaskQueue {
 
   private static final class OfType {
     final NavigableMap<Key, Task> tasks = new TreeMap<>();
-    final Equivalent equivalent;
+    final CostFactor costFactor;
     double size;
 
-    OfType(Equivalent equivalent) {
-      this.equivalent = equivalent;
+    OfType(CostFactor costFactor) {
+      this.costFactor = costFactor;
     }
 
     /** Sorts just ahead of every task that costs this much. */
     Key at(double cost) {
-      return new Key(cost / equivalent.value(), "", 0);
+      return new Key(cost / costFactor.value(), "", 0);
     }
   }
 
-  private final Function<Stage, Equivalent> equivalents;
+  private final Function<Stage, CostFactor> costFactors;
   private final Map<String, OfType> types = new LinkedHashMap<>();
   private final @Nullable NavigableMap<Key, Task> inOrder;
   private long count;
 
-  TaskQueue(Function<Stage, Equivalent> equivalents, boolean dearestFirst) {
-    this.equivalents = equivalents;
-    this.inOrder = dearestFirst ? null : new TreeMap<>();
+  TaskQueue(Function<Stage, CostFactor> costFactors, boolean costliestFirst) {
+    this.costFactors = costFactors;
+    this.inOrder = costliestFirst ? null : new TreeMap<>();
   }
 
   void add(Task task) {
     OfType type =
         types.computeIfAbsent(
-            task.stage().type(), name -> new OfType(equivalents.apply(task.stage())));
+            task.stage().type(), name -> new OfType(costFactors.apply(task.stage())));
     if (type.tasks.put(Key.bySize(task), task) != null) {
       throw new IllegalStateException("Task " + task + " is queued twice");
     }
@@ -102,8 +102,8 @@ final class TaskQueue {
   }
 
   /** Takes a range out of whichever task holds it, and leaves the rest of that task queued. */
-  Optional<Task> carve(String stage, Range range) {
-    return holding(stage, range).map(task -> carve(task, range));
+  Optional<Task> extract(String stage, Range range) {
+    return holding(stage, range).map(task -> extract(task, range));
   }
 
   /** Adds a task, as one with any that continues it, so that their fixed cost is paid once. */
@@ -127,7 +127,15 @@ final class TaskQueue {
         .findFirst();
   }
 
-  Task carve(Task task, Range range) {
+  /** Takes the first of the fewest equal pieces that fit an attempt, so that none is a sliver. */
+  Task takeFirstPiece(Task task) {
+    Range range = task.range();
+    long pieces = task.stage().pieces(range.length());
+    long units = (range.length() + pieces - 1) / pieces;
+    return extract(task, new Range(range.from(), range.from() + units));
+  }
+
+  private Task extract(Task task, Range range) {
     remove(task);
     if (task.range().from() < range.from()) {
       add(task.part(task.range().from(), range.from()));
@@ -152,7 +160,7 @@ final class TaskQueue {
     }
     double cost = 0;
     for (OfType type : types.values()) {
-      cost += type.size * type.equivalent.value();
+      cost += type.size * type.costFactor.value();
     }
     return cost;
   }
@@ -162,33 +170,33 @@ final class TaskQueue {
     if (inOrder != null) {
       return inOrder.firstEntry().getValue();
     }
-    Task dearest = null;
+    Task costliest = null;
     for (OfType type : types.values()) {
       Task head = type.tasks.firstEntry().getValue();
-      dearest = dearest == null || cost(head) > cost(dearest) ? head : dearest;
+      costliest = costliest == null || cost(head) > cost(costliest) ? head : costliest;
     }
-    return requireNonNull(dearest);
+    return requireNonNull(costliest);
   }
 
   /** The tasks that would start first. */
-  List<Task> first(int most) {
+  List<Task> first(int limit) {
     List<Task> first = new ArrayList<>();
     if (inOrder != null) {
-      addFirst(inOrder.values(), most, first);
+      addFirst(inOrder.values(), limit, first);
     } else {
-      types.values().forEach(type -> addFirst(type.tasks.values(), most, first));
+      types.values().forEach(type -> addFirst(type.tasks.values(), limit, first));
       if (types.size() > 1) {
         first.sort(Comparator.comparingDouble(task -> -cost(task)));
       }
     }
-    return first.subList(0, Math.min(most, first.size()));
+    return first.subList(0, Math.min(limit, first.size()));
   }
 
   List<Task> all() {
     return first(Integer.MAX_VALUE);
   }
 
-  Optional<Task> dearestWithin(double cost, Predicate<Task> suits) {
+  Optional<Task> costliestWithin(double cost, Predicate<Task> suits) {
     return best(type -> type.tasks.tailMap(type.at(cost), true), suits, 1);
   }
 
@@ -196,13 +204,13 @@ final class TaskQueue {
     return best(type -> type.tasks.headMap(type.at(cost), false).descendingMap(), suits, -1);
   }
 
-  /** Of each type's first suitable task, the dearest; or with a sign of −1, the cheapest. */
+  /** Of each type's first suitable task, the most expensive; or with a sign of −1, the cheapest. */
   private Optional<Task> best(
       Function<OfType, Map<Key, Task>> candidates, Predicate<Task> suits, int sign) {
     Task best = null;
     for (OfType type : types.values()) {
       Iterator<Task> tasks = candidates.apply(type).values().iterator();
-      for (int tried = 0; tried < MOST_TRIED && tasks.hasNext(); tried++) {
+      for (int tried = 0; tried < MAX_TRIED && tasks.hasNext(); tried++) {
         Task task = tasks.next();
         if (suits.test(task)) {
           best = best == null || sign * cost(task) > sign * cost(best) ? task : best;
@@ -213,14 +221,14 @@ final class TaskQueue {
     return Optional.ofNullable(best);
   }
 
-  private static void addFirst(Collection<Task> tasks, int most, List<Task> to) {
+  private static void addFirst(Collection<Task> tasks, int limit, List<Task> to) {
     Iterator<Task> next = tasks.iterator();
-    for (int added = 0; added < most && next.hasNext(); added++) {
+    for (int added = 0; added < limit && next.hasNext(); added++) {
       to.add(next.next());
     }
   }
 
   private double cost(Task task) {
-    return task.size() * equivalents.apply(task.stage()).value();
+    return task.size() * costFactors.apply(task.stage()).value();
   }
 }

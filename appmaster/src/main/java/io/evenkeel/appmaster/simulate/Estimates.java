@@ -7,14 +7,14 @@ import java.util.random.RandomGenerator;
 /** What the scheduler is told of tasks' costs. */
 public final class Estimates {
   /** A task's size must be above 0, so one that costs nothing is given this share of the mean. */
-  private static final double LEAST_SHARE = 1e-9;
+  private static final double MIN_SHARE = 1e-9;
 
   private Estimates() {}
 
   /** Each is its cost times a factor from 1/error to error, uniform in its logarithm. */
   public static double[] wrongBy(double error, double[] costs, long seed) {
     RandomGenerator random = new SplittableRandom(seed).split();
-    double least = LEAST_SHARE * mean(costs);
+    double least = MIN_SHARE * mean(costs);
     return Arrays.stream(costs)
         .map(cost -> Math.max(least, cost) * Math.pow(error, random.nextDouble(-1, 1)))
         .toArray();

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.balance.Weighting;
-import io.evenkeel.appmaster.schedule.Completion;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.CompletedTask;
+import io.evenkeel.appmaster.schedule.JobDescriptor;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
-import io.evenkeel.appmaster.schedule.JobTicket;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.appmaster.schedule.Workers;
@@ -160,17 +160,19 @@ public final class SimulatedCluster {
       TrueCost cost,
       String policyName,
       Policy policy,
-      JobHistory history,
-      Consumer<Completion> journal) {
+      RecoveredState history,
+      Consumer<CompletedTask> journal) {
     return submit(
-        new JobTicket(id, id, policyName, policy, 0, 1, job, JobLifecycle.withoutFiles(journal)),
+        new JobDescriptor(
+            id, id, policyName, policy, 0, 1, job, JobLifecycle.withoutFiles(journal)),
         cost,
         history);
   }
 
-  CompletableFuture<JobStatus> submit(JobTicket ticket, TrueCost cost, JobHistory history) {
-    costs.put(ticket.id(), cost);
-    return scheduler().submit(ticket, history);
+  CompletableFuture<JobStatus> submit(
+      JobDescriptor descriptor, TrueCost cost, RecoveredState history) {
+    costs.put(descriptor.id(), cost);
+    return scheduler().submit(descriptor, history);
   }
 
   public void runNextEvent() {

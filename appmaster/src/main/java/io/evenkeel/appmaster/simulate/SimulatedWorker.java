@@ -36,7 +36,7 @@ final class SimulatedWorker {
   private long sequence;
 
   private AttemptLedger.@Nullable Entry running;
-  private Optional<Failure> doom = Optional.empty();
+  private Optional<Failure> injectedFailure = Optional.empty();
   private double wholeCost;
   private double progress;
   private double progressAt;
@@ -120,7 +120,8 @@ final class SimulatedWorker {
 
   private void startNext() {
     running = ledger.startNext().orElse(null);
-    doom = running == null ? Optional.empty() : observer.onStart(identity, running.order());
+    injectedFailure =
+        running == null ? Optional.empty() : observer.onStart(identity, running.order());
     progress = 0;
     progressAt = time.now();
     forecastEnd();
@@ -133,12 +134,13 @@ final class SimulatedWorker {
       return;
     }
     wholeCost = costsByJob.apply(entry.order().job()).of(entry.order().stage(), entry.range());
-    wholeCost *= doom.isPresent() ? FAILS_AT : 1;
+    wholeCost *= injectedFailure.isPresent() ? FAILS_AT : 1;
     time.after(
         (1 - progress) * wholeCost / speed,
         () -> {
           if (current == forecast && !dead && !paused) {
-            doom.or(() -> observer.onFinish(identity, entry.order(), entry.range()))
+            injectedFailure
+                .or(() -> observer.onFinish(identity, entry.order(), entry.range()))
                 .ifPresentOrElse(entry::fail, () -> entry.succeed(new TaskResult(0, 0)));
             startNext();
             report();

@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.simulate;
 
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.common.chronicle.Chronicle;
 import io.evenkeel.common.control.JobStatus;
@@ -29,7 +29,7 @@ public final class Simulation {
   private static final int REPORTS_PER_TASK = 4;
 
   /** Bounds the work of simulating many idle workers beside one vast task. */
-  private static final int MOST_REPORTS_PER_JOB = 2000;
+  private static final int MAX_REPORTS_PER_JOB = 2000;
 
   private Simulation() {}
 
@@ -44,7 +44,7 @@ public final class Simulation {
             ? 0
             : scenario.joins().stream().max(Comparator.naturalOrder()).orElse(0.0);
     double horizon = Math.max(lastJoin, bound * Math.max(1, 0.1 / slowest) * (1 + delay / mean));
-    double interval = Math.max(mean / REPORTS_PER_TASK, horizon / MOST_REPORTS_PER_JOB);
+    double interval = Math.max(mean / REPORTS_PER_TASK, horizon / MAX_REPORTS_PER_JOB);
     Timing timing =
         new Timing(
             2 * delay,
@@ -54,10 +54,10 @@ public final class Simulation {
             Double.POSITIVE_INFINITY,
             Double.POSITIVE_INFINITY);
     RandomGenerator random = new SplittableRandom(scenario.seed());
-    int mostWorkers = scenario.speeds().size() + scenario.joins().size();
+    int maxWorkers = scenario.speeds().size() + scenario.joins().size();
     SimulatedCluster cluster =
         new SimulatedCluster(
-            mostWorkers, new SimulatedCluster.Links(delay, interval, 0), timing, random);
+            maxWorkers, new SimulatedCluster.Links(delay, interval, 0), timing, random);
     scenario.speeds().forEach(cluster::addWorker);
     scenario.joins().forEach(time -> cluster.after(time, () -> cluster.addWorker(1)));
     scenario.deaths().forEach(time -> cluster.after(time, () -> killOne(cluster, random)));
@@ -70,7 +70,7 @@ public final class Simulation {
             TraceJob.costing(costs),
             scenario.policy(),
             policy,
-            JobHistory.none(),
+            RecoveredState.none(),
             completion -> {});
     while (!ending.isDone()) {
       cluster.runNextEvent();

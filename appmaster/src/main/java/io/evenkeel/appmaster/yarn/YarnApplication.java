@@ -5,8 +5,8 @@ import io.evenkeel.appmaster.journal.Replay;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.page.Site;
-import io.evenkeel.appmaster.schedule.Overview;
 import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.SchedulerView;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
@@ -207,7 +207,7 @@ public final class YarnApplication {
       // Until then the scheduler does not know which workers of an earlier master to wait for.
       master.step();
     }
-    Overview overview = scheduler.overview();
+    SchedulerView overview = scheduler.overview();
     if (registered && !verdict.isDone()) {
       workers.step(overview.neededWorkers());
     }

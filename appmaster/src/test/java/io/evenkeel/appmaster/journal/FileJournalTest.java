@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.appmaster.FakeJobType;
-import io.evenkeel.appmaster.schedule.Completion;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.CompletedTask;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.control.JobSubmission;
@@ -69,7 +69,8 @@ class FileJournalTest {
     assertThat(replay.jobs().get(0).submitted()).isEqualTo(submitted(JOB));
     assertThat(replay.jobs().get(0).history(3000))
         .isEqualTo(
-            new JobHistory(2, List.of(completed(0).completion(), completed(1).completion()), true));
+            new RecoveredState(
+                2, List.of(completed(0).completion(), completed(1).completion()), true));
   }
 
   @Test
@@ -276,6 +277,6 @@ class FileJournalTest {
         new Accepted(
             "generate", new Range(unit, unit + 1L), "attempt_1_" + unit, new TaskResult(0, 72));
     return new JournalEntry.Completed(
-        JOB, new Completion(accepted, new WorkerIdentity("w", "host", null, null), 1));
+        JOB, new CompletedTask(accepted, new WorkerIdentity("w", "host", null, null), 1));
   }
 }

@@ -51,7 +51,7 @@ class AcknowledgementTest {
     rig.submit("job", Rig.policy("entropy"), Rig.commands(1000));
     rig.flush = CompletableFuture.failedFuture(new IOException("quota exceeded"));
 
-    IntStream.range(0, Dispatcher.MAX_RETAINED).forEach(i -> worker.work(0.001));
+    IntStream.range(0, ComputePool.MAX_RETAINED).forEach(i -> worker.work(0.001));
     assertThat(worker.mail.orders()).isEmpty();
     assertThat(rig.status("job").state()).isEqualTo(JobState.RUNNING);
 

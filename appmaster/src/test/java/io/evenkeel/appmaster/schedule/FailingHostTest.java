@@ -7,6 +7,7 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.AttemptLedger;
 import io.evenkeel.common.protocol.Failure;
@@ -115,22 +116,22 @@ class FailingHostTest {
         Rig.policy("entropy"),
         new ExportJob(
             new ExportRequest(List.of(URI.create("hdfs://nn/data")), "out", List.of(), 0)));
-    LeaseDesk desk = rig.scheduler.leaseDesk("export").orElseThrow();
-    desk.add(List.of(Rig.commands(100)));
+    Leases desk = rig.scheduler.leases("export").orElseThrow();
+    desk.submit(List.of(Rig.commands(100)));
     rig.pass(0);
 
     int sent = 0;
     while (!desk.leases().isEmpty()) {
-      for (LeaseDesk.Granted lease : desk.leases()) {
+      for (ActiveLease lease : desk.leases()) {
         boolean refused = lease.worker().host().equals("bad");
-        desk.settle(new LeaseResult(lease.id(), 0, refused ? READ_ONLY : null));
+        desk.acknowledge(new LeaseResult(lease.id(), 0, refused ? READ_ONLY : null));
         sent += refused ? 0 : 1;
       }
       rig.hands.forEach(Rig.Hand::report);
     }
 
     assertThat(sent).isEqualTo(100);
-    assertThat(rig.status("export").retries()).isEqualTo(4 * Dispatcher.LEASES_PER_WORKER);
+    assertThat(rig.status("export").retries()).isEqualTo(4 * TransferPool.LEASES_PER_WORKER);
   }
 
   /** A task takes a second, and one that fails takes none. */

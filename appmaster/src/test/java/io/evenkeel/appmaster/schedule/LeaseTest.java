@@ -7,8 +7,10 @@ import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResult;
+import io.evenkeel.common.lease.LeaseSession;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
@@ -78,7 +80,7 @@ class LeaseTest {
 
     export(rig, "job", "entropy", file(0, 20, block -> List.of("a")));
 
-    assertThat(desk(rig, "job").leases())
+    assertThat(leases(rig, "job").leases())
         .extracting(lease -> lease.worker().id())
         .contains("w0", "w1");
   }
@@ -130,16 +132,16 @@ class LeaseTest {
     Map<String, Double> received = new HashMap<>();
     double remote = 0;
 
-    while (!desk(rig, "job").leases().isEmpty()) {
-      List<LeaseDesk.Granted> leases = desk(rig, "job").leases();
+    while (!leases(rig, "job").leases().isEmpty()) {
+      List<ActiveLease> leases = leases(rig, "job").leases();
       rig.now += tick;
-      for (LeaseDesk.Granted lease : leases) {
+      for (ActiveLease lease : leases) {
         long sharing =
             leases.stream().filter(other -> other.worker().equals(lease.worker())).count();
         double link = lease.worker().host().equals("a") ? 6.25e6 : 25e6;
         long length = lease.task().range().length();
         if (received.merge(lease.id(), link * tick / (double) sharing, Double::sum) >= length) {
-          desk(rig, "job").settle(new LeaseResult(lease.id(), length, null));
+          leases(rig, "job").acknowledge(new LeaseResult(lease.id(), length, null));
           remote += lease.task().remote() ? (double) length : 0;
         }
       }
@@ -154,13 +156,13 @@ class LeaseTest {
   void theSchedulersOwnPauseSaysNothingOfAWorkersSpeed() {
     Rig rig = new Rig(Timing.live(Duration.ofSeconds(30)), DEFAULTS, "a", "b");
     export(rig, "job", "entropy", file(0, 2, block -> List.of()));
-    List<LeaseDesk.Granted> leases = desk(rig, "job").leases();
+    List<ActiveLease> leases = leases(rig, "job").leases();
 
     rig.pass(0.01);
     rig.pass(35);
-    desk(rig, "job").settle(new LeaseResult(leases.get(0).id(), BLOCK, null));
+    leases(rig, "job").acknowledge(new LeaseResult(leases.get(0).id(), BLOCK, null));
     rig.pass(1);
-    desk(rig, "job").settle(new LeaseResult(leases.get(1).id(), BLOCK, null));
+    leases(rig, "job").acknowledge(new LeaseResult(leases.get(1).id(), BLOCK, null));
 
     assertThat(rig.discarded).isEmpty();
     assertThat(rig.scheduler.overview().workers())
@@ -184,15 +186,15 @@ class LeaseTest {
             1000,
             false,
             List.of(new RangeBatch.Block(new Range(0, 1000), List.of("a")))));
-    String stalled = desk(rig, "job").leases().get(0).id();
+    String stalled = leases(rig, "job").leases().get(0).id();
 
     rig.now += 15;
-    desk(rig, "job")
-        .settle(
+    leases(rig, "job")
+        .acknowledge(
             new LeaseResult(
                 stalled, 0, new Failure(Failure.Kind.TRANSIENT, "stalled", null, null)));
     rig.pass(0);
-    desk(rig, "job").settle(new LeaseResult(stalled, 1000, null));
+    leases(rig, "job").acknowledge(new LeaseResult(stalled, 1000, null));
 
     assertThat(drain(rig, "job")).isEqualTo(Map.of("w1", List.of(0L)));
   }
@@ -203,10 +205,11 @@ class LeaseTest {
     export(rig, "job", "entropy", file(0, 1, block -> List.of()));
     Failure refused = new Failure(Failure.Kind.TRANSIENT, "Connection refused", null, null);
 
-    desk(rig, "job").settle(new LeaseResult(desk(rig, "job").leases().get(0).id(), 0, refused));
+    leases(rig, "job")
+        .acknowledge(new LeaseResult(leases(rig, "job").leases().get(0).id(), 0, refused));
     rig.pass(1);
 
-    assertThat(desk(rig, "job").leases()).isEmpty();
+    assertThat(leases(rig, "job").leases()).isEmpty();
     rig.hand(0).report();
     assertThat(drain(rig, "job")).isEqualTo(Map.of("w0", List.of(0L)));
   }
@@ -222,43 +225,69 @@ class LeaseTest {
 
     assertThat(drain(rig, "lively")).isEqualTo(Map.of("w0", List.of(0L, 1L, 2L, 3L, 4L)));
     assertThat(rig.status("multiply").state()).isEqualTo(JobState.SUCCEEDED);
-    assertThat(desk(rig, "stuck").leases()).hasSize(Dispatcher.LEASES_PER_WORKER);
+    assertThat(leases(rig, "stuck").leases()).hasSize(TransferPool.LEASES_PER_WORKER);
   }
 
   @Test
   void aDownloadGoesToItsBlocksUnlessThatWorkerIsBusy() {
     Rig rig = new Rig(DEFAULTS, "a", "b", "c");
-    ExportJob job =
-        new ExportJob(new ExportRequest(List.of(URI.create("hdfs:/a")), "b", List.of(), 0));
-    rig.submit("downloads", Rig.policy("entropy"), job);
+    LeaseSession session = rig.scheduler.openSession("downloads", () -> Rig.policy("entropy"));
+    // Its first use presumes the workers' weights, which are equal while all are idle.
+    assertThat(ranks(session, List.of())).hasSize(3);
     rig.hand(2).load = new NodeLoad(0, 0, 0.5, 0, 0, 0);
     rig.hand(2).report();
-    List<Task> request =
-        job.feed(
-            new LeaseRequest(
-                "job",
-                0,
-                List.of(file(0, 1, block -> List.of("b", "c"))),
-                List.of(),
-                0,
-                Map.of(),
-                false,
-                null));
-    assertThat(ranks(rig, request)).containsExactly("b", "a", "c");
+    List<Task> request = List.of(block(0, "b", "c"));
+    assertThat(ranks(session, request)).containsExactly("b", "a", "c");
 
-    String lease = desk(rig, "downloads").hold(request.get(0), "w1").orElseThrow();
-    assertThat(ranks(rig, request)).containsExactly("a", "b", "c");
+    String lease = session.leaseOn("w1", request.get(0)).orElseThrow();
+    assertThat(ranks(session, request)).containsExactly("a", "b", "c");
 
     // A slow client is not held against the worker.
     rig.pass(5);
-    desk(rig, "downloads").advance(lease, 0.9);
-    assertThat(ranks(rig, request)).containsExactly("b", "a", "c");
-    desk(rig, "downloads").release(lease, BLOCK);
+    session.reportProgress(lease, 0.9);
+    assertThat(ranks(session, request)).containsExactly("b", "a", "c");
+    session.release(lease, BLOCK);
     assertThat(rig.scheduler.overview().workers().get(1).standing().weight()).isEqualTo(1);
   }
 
-  private static List<String> ranks(Rig rig, List<Task> request) {
-    return desk(rig, "downloads").rank(request).stream().map(WorkerIdentity::host).toList();
+  @Test
+  void aSessionIsNoJobAndOutlivesEveryFailureOfItsTasks() {
+    Rig rig = new Rig(DEFAULTS, "a", "b");
+    LeaseSession session = rig.scheduler.openSession("relay", () -> Rig.policy("entropy"));
+    Task task = block(0, "a");
+    session.submit(task);
+    Failure failure = new Failure(Failure.Kind.TRANSIENT, "refused", null, null);
+
+    for (int tries = 0; tries < 10; tries++) {
+      rig.pass(1);
+      rig.hand(0).report();
+      rig.hand(1).report();
+      rig.pass(0);
+      assertThat(session.leases()).extracting(ActiveLease::task).containsExactly(task);
+      assertThat(rig.scheduler.overview().job("relay")).isEmpty();
+      session.acknowledge(
+          new LeaseResult(session.leases().get(0).id(), 0, tries < 9 ? failure : null));
+    }
+
+    rig.pass(1);
+    assertThat(session.leases()).isEmpty();
+    assertThat(rig.scheduler.overview().workers()).allMatch(worker -> worker.tasks() == 0);
+  }
+
+  private static Task block(long id, String... hosts) {
+    RangeBatch batch = file(id, 1, block -> List.of(hosts));
+    return newExport()
+        .feed(new LeaseRequest("job", 0, List.of(batch), List.of(), 0, Map.of(), false, null))
+        .get(0);
+  }
+
+  private static ExportJob newExport() {
+    return new ExportJob(
+        new ExportRequest(List.of(URI.create("hdfs://nn/data")), "out", List.of(), 0));
+  }
+
+  private static List<String> ranks(LeaseSession session, List<Task> request) {
+    return session.rank(request).stream().map(WorkerIdentity::host).toList();
   }
 
   private static RangeBatch file(long id, int blocks, IntFunction<List<String>> hosts) {
@@ -276,29 +305,27 @@ class LeaseTest {
   }
 
   private static void export(Rig rig, String id, String policy, RangeBatch batch) {
-    ExportJob job =
-        new ExportJob(
-            new ExportRequest(List.of(URI.create("hdfs://nn/data")), "out", List.of(), 0));
+    ExportJob job = newExport();
     rig.submit(id, Rig.policy(policy), job);
     LeaseRequest exchange =
         new LeaseRequest(id, 0, List.of(batch), List.of(), 0, Map.of(), false, null);
-    desk(rig, id).add(job.feed(exchange));
+    leases(rig, id).submit(job.feed(exchange));
     assertThat(job.feed(exchange)).as("a repeated exchange").isEmpty();
     rig.pass(0);
   }
 
-  private static LeaseDesk desk(Rig rig, String job) {
-    return rig.scheduler.leaseDesk(job).orElseThrow();
+  private static Leases leases(Rig rig, String job) {
+    return rig.scheduler.leases(job).orElseThrow();
   }
 
   /** Acknowledges every lease, and returns the blocks that each worker sent, in order. */
   private static Map<String, List<Long>> drain(Rig rig, String job) {
     Map<String, List<Long>> sent = new HashMap<>();
-    while (!desk(rig, job).leases().isEmpty()) {
-      for (LeaseDesk.Granted lease : desk(rig, job).leases()) {
+    while (!leases(rig, job).leases().isEmpty()) {
+      for (ActiveLease lease : leases(rig, job).leases()) {
         sent.computeIfAbsent(lease.worker().id(), id -> new ArrayList<>())
             .add(lease.task().range().from() / BLOCK);
-        desk(rig, job).settle(new LeaseResult(lease.id(), 0, null));
+        leases(rig, job).acknowledge(new LeaseResult(lease.id(), 0, null));
       }
       rig.pass(0);
     }

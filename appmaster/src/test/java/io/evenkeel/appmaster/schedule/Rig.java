@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 final class Rig implements Workers {
   private static final Timing TIMING = new Timing(1, 1, 0, 1, 1000, Double.POSITIVE_INFINITY);
 
-  final List<Completion> accepted = new ArrayList<>();
+  final List<CompletedTask> accepted = new ArrayList<>();
   final List<String> released = new ArrayList<>();
   final List<String> discarded = new ArrayList<>();
   final List<Hand> hands = new ArrayList<>();
@@ -175,7 +175,8 @@ final class Rig implements Workers {
   void submit(String id, Policy policy, Job job) {
     var ending =
         scheduler.submit(
-            new JobTicket(id, id, "", policy, 0, 1, job, new Lifecycle()), JobHistory.none());
+            new JobDescriptor(id, id, "", policy, 0, 1, job, new Lifecycle()),
+            RecoveredState.none());
     endings.put(id, ending);
     scheduler.step();
   }
@@ -220,7 +221,7 @@ final class Rig implements Workers {
     }
 
     @Override
-    public void record(Completion completion) {
+    public void record(CompletedTask completion) {
       accepted.add(completion);
     }
 

@@ -130,7 +130,7 @@ class SchedulerTest {
     rig.submit("job", script, task, other);
     AttemptLedger.Entry original = first.start();
     first.report();
-    decide(new Decision.BackUp(task, "w0", "w1"));
+    decide(new Decision.Speculate(task, "w0", "w1"));
 
     second.start().succeed(DONE);
     original.succeed(DONE);
@@ -147,7 +147,7 @@ class SchedulerTest {
     rig.submit("job", script, task);
     first.start();
     first.report();
-    decide(new Decision.BackUp(task, "w0", "w1"));
+    decide(new Decision.Speculate(task, "w0", "w1"));
 
     rig.scheduler.onWorkerLost("w0", null);
 

@@ -4,8 +4,8 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.balance.Policies;
-import io.evenkeel.appmaster.schedule.Completion;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.CompletedTask;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
@@ -57,7 +57,7 @@ class FaultSimulationTest {
     cluster.addWorker(1);
     cluster.addWorker(1);
     double[] costs = {10, 10, 10, 10};
-    List<Completion> journal = new ArrayList<>();
+    List<CompletedTask> journal = new ArrayList<>();
     Supplier<CompletableFuture<JobStatus>> submit =
         () ->
             cluster.submit(
@@ -66,7 +66,7 @@ class FaultSimulationTest {
                 TraceJob.costing(costs),
                 "entropy",
                 Policies.named("entropy", 0.98, 0.01, new Random(1)),
-                new JobHistory(0, journal, false),
+                new RecoveredState(0, journal, false),
                 journal::add);
     var unused = submit.get();
     while (cluster.now() < 15) {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.schedule.Completion;
-import io.evenkeel.appmaster.schedule.JobTicket;
+import io.evenkeel.appmaster.schedule.CompletedTask;
+import io.evenkeel.appmaster.schedule.JobDescriptor;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.job.Accepted;
@@ -224,7 +224,7 @@ final class RandomJob {
     Job job = export.<Job>map(SimulatedExport::newJob).orElseGet(Plan::new);
     ending =
         cluster.submit(
-            new JobTicket(
+            new JobDescriptor(
                 id,
                 id,
                 policy,
@@ -281,9 +281,9 @@ final class RandomJob {
     return tasks.stream().mapToLong(task -> task.range().length()).sum();
   }
 
-  private static Map<String, List<Range>> rangesOf(List<Completion> completions) {
+  private static Map<String, List<Range>> rangesOf(List<CompletedTask> completions) {
     Map<String, List<Range>> ranges = new HashMap<>();
-    for (Completion done : completions) {
+    for (CompletedTask done : completions) {
       ranges
           .computeIfAbsent(done.accepted().stage(), stage -> new ArrayList<>())
           .add(done.accepted().range());

@@ -1,9 +1,10 @@
 package io.evenkeel.appmaster.simulate;
 
-import io.evenkeel.appmaster.schedule.LeaseDesk;
+import io.evenkeel.appmaster.schedule.Leases;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -72,33 +73,33 @@ final class SimulatedExport {
   }
 
   private void poll() {
-    cluster.callMaster(() -> cluster.scheduler().leaseDesk(jobId).ifPresent(this::exchange));
+    cluster.callMaster(() -> cluster.scheduler().leases(jobId).ifPresent(this::exchange));
     cluster.after(POLL_SECONDS, this::poll);
   }
 
-  private void exchange(LeaseDesk desk) {
+  private void exchange(Leases leases) {
     if (!fed) {
       fed = true;
-      desk.add(missing());
+      leases.submit(missing());
     }
-    for (LeaseDesk.Granted lease : desk.leases()) {
+    for (ActiveLease lease : leases.leases()) {
       LeaseResult result = results.remove(lease.id());
       if (result != null) {
         if (result.failure() == null) {
           received.add(lease.task());
         }
-        desk.settle(result);
+        leases.acknowledge(result);
       } else if (requested.add(lease.id())) {
         fetch(lease);
       }
     }
     if (missing().isEmpty()) {
-      desk.finish();
+      cluster.scheduler().finishTransfer(jobId);
     }
   }
 
   /** A transfer from a worker that has died stalls, until its lease lapses. */
-  private void fetch(LeaseDesk.Granted lease) {
+  private void fetch(ActiveLease lease) {
     Task task = lease.task();
     Failure refusal = transfers.refusal(lease.worker()).orElse(null);
     cluster.after(

@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.simulate;
 
-import io.evenkeel.appmaster.schedule.Completion;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.common.control.JobStatus;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class SimulatedLifecycle implements JobLifecycle {
 
   private sealed interface Entry {}
 
-  private record Completed(Completion completion) implements Entry {}
+  private record Completed(CompletedTask completion) implements Entry {}
 
   private record Committing() implements Entry {}
 
@@ -69,16 +69,16 @@ final class SimulatedLifecycle implements JobLifecycle {
     entries.subList(durable, entries.size()).clear();
   }
 
-  JobHistory history(double seconds) {
-    return new JobHistory(seconds, completions(), entries.contains(new Committing()));
+  RecoveredState history(double seconds) {
+    return new RecoveredState(seconds, completions(), entries.contains(new Committing()));
   }
 
   /** Flushed or not. */
-  List<Completion> completions() {
+  List<CompletedTask> completions() {
     return completionsIn(entries);
   }
 
-  List<Completion> durableCompletions() {
+  List<CompletedTask> durableCompletions() {
     return completionsIn(entries.subList(0, durable));
   }
 
@@ -95,7 +95,7 @@ final class SimulatedLifecycle implements JobLifecycle {
   }
 
   @Override
-  public void record(Completion completion) {
+  public void record(CompletedTask completion) {
     entries.add(new Completed(completion));
   }
 
@@ -150,7 +150,7 @@ final class SimulatedLifecycle implements JobLifecycle {
     return step;
   }
 
-  private static List<Completion> completionsIn(List<Entry> entries) {
+  private static List<CompletedTask> completionsIn(List<Entry> entries) {
     return entries.stream()
         .flatMap(
             entry ->

@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.simulate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.balance.Policies;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Job;
@@ -123,7 +123,7 @@ class SimulationTest {
               (stage, range) -> stripes.size(range.length()),
               "entropy",
               Policies.named("entropy", 0.98, Timing.LIVE_MOVE_SECONDS, random),
-              JobHistory.none(),
+              RecoveredState.none(),
               completion -> {});
       while (!ending.isDone()) {
         cluster.runNextEvent();

@@ -2,7 +2,7 @@ package io.evenkeel.bench.balance;
 
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
-import io.evenkeel.appmaster.schedule.JobHistory;
+import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.appmaster.simulate.SimulatedCluster;
 import io.evenkeel.common.commit.Output;
@@ -80,7 +80,7 @@ final class SimulatedProduct {
             policy,
             Policies.named(
                 policy, BalanceBenchmark.DEFAULT_THRESHOLD, Timing.LIVE_MOVE_SECONDS, random),
-            JobHistory.none(),
+            RecoveredState.none(),
             completion -> {});
     List<Chart.Point> entropy = new ArrayList<>();
     while (!ending.isDone()) {

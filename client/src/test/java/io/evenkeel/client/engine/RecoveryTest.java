@@ -7,7 +7,7 @@ import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.master.Master;
-import io.evenkeel.appmaster.schedule.Completion;
+import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.common.commit.Output;
@@ -66,7 +66,8 @@ class RecoveryTest {
     submit(first, UNREPLAYABLE, random);
     JobTypes.plan(random, context(UNREPLAYABLE)).prepare();
     Accepted stray = new Accepted("stray", new Range(0, 1), "attempt_1_1", new TaskResult(0, 0));
-    Completion completion = new Completion(stray, new WorkerIdentity("w", "host", null, null), 1);
+    CompletedTask completion =
+        new CompletedTask(stray, new WorkerIdentity("w", "host", null, null), 1);
     first.append(new JournalEntry.Completed(UNREPLAYABLE, completion)).join();
     // The journal is given an entry again after a failure, and must count it once.
     submit(
@@ -77,7 +78,7 @@ class RecoveryTest {
     var done =
         new JournalEntry.Completed(
             SOUND,
-            new Completion(
+            new CompletedTask(
                 new Accepted("generate", new Range(0, 1), "attempt_1_2", new TaskResult(0, 8)),
                 completion.worker(),
                 1));

@@ -6,7 +6,7 @@ import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.master.Salvage;
-import io.evenkeel.appmaster.schedule.Completion;
+import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.control.JobStatus;
@@ -61,8 +61,8 @@ class SalvageTest {
     job = submitted.plan(Driver.FILES, request);
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       for (Accepted accepted : driver.runTasks(job)) {
-        Completion completion =
-            new Completion(accepted, new WorkerIdentity("worker", "host", null, null), 1);
+        CompletedTask completion =
+            new CompletedTask(accepted, new WorkerIdentity("worker", "host", null, null), 1);
         journal.append(new JournalEntry.Completed(JOB, completion)).join();
       }
     }

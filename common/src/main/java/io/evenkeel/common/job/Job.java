@@ -12,18 +12,6 @@ import java.util.Optional;
  * new master can replay them. Another thread calls the methods that touch files, one at a time.
  */
 public interface Job {
-  /**
-   * Whether its client brings the tasks and asks them of the workers, on leases. Such a job has its
-   * own slots on each worker, ends when its client says so, and is not journalled task by task.
-   */
-  default boolean isLeased() {
-    return false;
-  }
-
-  /** Whether anyone can ask for its history once it has ended. */
-  default boolean isRemembered() {
-    return true;
-  }
 
   /** The tasks that can run at once. */
   List<Task> firstTasks();

@@ -15,11 +15,6 @@ public interface TransferJob extends Job {
   long batchId(Task task);
 
   @Override
-  default boolean isLeased() {
-    return true;
-  }
-
-  @Override
   default List<Task> firstTasks() {
     return List.of();
   }

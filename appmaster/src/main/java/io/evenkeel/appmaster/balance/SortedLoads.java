@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** The workers in order of load, as a policy's decisions so far in this round would leave them. */
-final class Levels {
+final class SortedLoads {
   private record Level(double load, int index) implements Comparable<Level> {
     @Override
     public int compareTo(Level other) {
@@ -28,11 +28,11 @@ final class Levels {
   private final NavigableSet<Level> rising = new TreeSet<>();
   private final Map<String, Level> byWorker = new HashMap<>();
 
-  Levels(List<? extends WorkerLoad> workers, ToDoubleFunction<WorkerLoad> load) {
+  SortedLoads(List<? extends WorkerLoad> workers, ToDoubleFunction<WorkerLoad> load) {
     this(workers, workers.stream().mapToDouble(load).toArray());
   }
 
-  Levels(List<? extends WorkerLoad> workers, double[] loads) {
+  SortedLoads(List<? extends WorkerLoad> workers, double[] loads) {
     this.workers = workers;
     for (int i = 0; i < loads.length; i++) {
       put(new Level(loads[i], i));
@@ -54,7 +54,7 @@ final class Levels {
     put(new Level(Math.max(0, old.load() + load), old.index()));
   }
 
-  double least() {
+  double min() {
     return rising.first().load();
   }
 

@@ -11,13 +11,13 @@ import java.util.Set;
  * Gives a policy that never splits its best chance, as a user would by choosing a number of
  * partitions: a stage that comes as one task is first cut into a few for each worker.
  */
-final class InPieces implements Policy {
+final class PrePartitioner implements Policy {
   private static final int PIECES_PER_WORKER = 3;
 
   private final Policy policy;
   private final Set<String> cutStages = new HashSet<>();
 
-  InPieces(Policy policy) {
+  PrePartitioner(Policy policy) {
     this.policy = policy;
   }
 

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A worker's recent speed relative to the average worker. It keeps sizes and not costs, so that a
- * correction of a type's equivalent is never mistaken for a change of speed.
+ * correction of a type's cost factor is never mistaken for a change of speed.
  */
-final class Speed {
+final class SpeedEstimator {
   /** What was presumed of a worker counts for this share of a half-life of evidence. */
   private static final double PRESUMPTION = 0.25;
 
@@ -29,10 +29,10 @@ final class Speed {
 
   /** How much of one type the worker has lately done. */
   private static final class Done {
-    final Equivalent type;
+    final CostFactor type;
     double size;
 
-    Done(Equivalent type) {
+    Done(CostFactor type) {
       this.type = type;
     }
 
@@ -41,20 +41,20 @@ final class Speed {
     }
   }
 
-  private final double leastHalfLife;
+  private final double minHalfLife;
   private final List<Done> done = new ArrayList<>(1);
   private double presumedSpeed = 1;
   private double presumedSeconds;
   private double seconds;
   private double tasks;
   private double observedAt;
-  private @Nullable Equivalent lastType;
+  private @Nullable CostFactor lastType;
   private double lastPace;
   private double noise;
 
-  Speed(double leastHalfLife) {
-    this.leastHalfLife = leastHalfLife;
-    this.presumedSeconds = PRESUMPTION * leastHalfLife;
+  SpeedEstimator(double minHalfLife) {
+    this.minHalfLife = minHalfLife;
+    this.presumedSeconds = PRESUMPTION * minHalfLife;
   }
 
   /** As measured. */
@@ -80,16 +80,16 @@ final class Speed {
   }
 
   /** Gives a worker that was found slow, and so has had little to do, another chance. */
-  void doubt(double now) {
-    forget(Math.max(0, now - observedAt) / (IDLE_MEMORY * leastHalfLife));
-    presumedSeconds = PRESUMPTION * leastHalfLife;
+  void decay(double now) {
+    forget(Math.max(0, now - observedAt) / (IDLE_MEMORY * minHalfLife));
+    presumedSeconds = PRESUMPTION * minHalfLife;
   }
 
   /** The worker took this long over this share of a task. */
-  void observe(Equivalent type, double taskSize, double share, double secondsTaken, double now) {
+  void observe(CostFactor type, double taskSize, double share, double secondsTaken, double now) {
     noise = type.noise();
     double horizon = taskSize * type.value() * (SHARE_OF_TASK + TASKS_PER_VARIANCE * noise * noise);
-    forget(secondsTaken / Math.max(leastHalfLife, horizon));
+    forget(secondsTaken / Math.max(minHalfLife, horizon));
     seconds += secondsTaken;
     tasks += share;
     observedAt = now;
@@ -97,7 +97,7 @@ final class Speed {
     doneOf(type).size += share * taskSize;
   }
 
-  void observeWholeTask(Equivalent type, double taskSize, double secondsTaken) {
+  void observeWholeTask(CostFactor type, double taskSize, double secondsTaken) {
     double pace = taskSize / secondsTaken;
     if (type.equals(lastType)) {
       type.compare(pace, lastPace);
@@ -116,7 +116,7 @@ final class Speed {
     }
   }
 
-  private Done doneOf(Equivalent type) {
+  private Done doneOf(CostFactor type) {
     for (Done each : done) {
       if (each.type.equals(type)) {
         return each;

@@ -10,17 +10,17 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A job's queues and the workers' attempts as a policy sees them. It copies no task. */
-final class JobLoads implements Loads {
-  private final JobRun job;
-  private final TransferLoads transfers;
+final class TaskSetLoads implements Loads {
+  private final TaskSet tasks;
+  private final TransferPool transfers;
   private final double now;
   private final List<View> workers;
 
-  JobLoads(JobRun job, TransferLoads transfers, double now) {
-    this.job = job;
+  TaskSetLoads(TaskSet tasks, TransferPool transfers, double now) {
+    this.tasks = tasks;
     this.transfers = transfers;
     this.now = now;
-    this.workers = job.lanes().stream().map(View::new).toList();
+    this.workers = tasks.queues().stream().map(View::new).toList();
   }
 
   @Override
@@ -29,29 +29,29 @@ final class JobLoads implements Loads {
   }
 
   @Override
-  public List<Task> unplaced(int most) {
-    return job.unplaced().first(most);
+  public List<Task> unplaced(int limit) {
+    return tasks.unplaced().first(limit);
   }
 
   @Override
-  public double equivalent(Stage stage) {
-    return job.equivalent(stage).value();
+  public double costFactor(Stage stage) {
+    return tasks.costFactor(stage).value();
   }
 
   @Override
   public double noise() {
-    return job.noise();
+    return tasks.noise();
   }
 
   private final class View implements WorkerLoad {
     private final WorkerState worker;
-    private final Lane lane;
+    private final WorkerQueue queue;
     private final double speed;
 
-    View(Lane lane) {
-      this.worker = lane.worker;
-      this.lane = lane;
-      this.speed = worker.speed(job).value();
+    View(WorkerQueue queue) {
+      this.worker = queue.worker;
+      this.queue = queue;
+      this.speed = worker.speed(tasks).value();
     }
 
     @Override
@@ -71,27 +71,27 @@ final class JobLoads implements Loads {
 
     @Override
     public double pace() {
-      return worker.speed(job).pace();
+      return worker.speed(tasks).pace();
     }
 
     @Override
     public int slots() {
-      return job.isLeased() ? Dispatcher.LEASES_PER_WORKER : 1;
+      return tasks.pool().slotsPerWorker();
     }
 
     @Override
     public long count() {
-      return lane.count() + worker.attemptsOf(job).size();
+      return queue.count() + worker.attemptsOf(tasks).size();
     }
 
     @Override
     public double work() {
-      return lane.cost() + heldSeconds() * speed;
+      return queue.cost() + heldSeconds() * speed;
     }
 
     @Override
     public double heldSeconds() {
-      return WorkerState.secondsLeft(worker.inSlotsOf(job), now);
+      return WorkerState.secondsLeft(worker.inSlotsOf(tasks), now);
     }
 
     @Override
@@ -100,34 +100,34 @@ final class JobLoads implements Loads {
     }
 
     @Override
-    public List<Task> queued(int most) {
-      return lane.queued.first(most);
+    public List<Task> queued(int limit) {
+      return queue.queued.first(limit);
     }
 
     @Override
-    public Optional<Task> dearestQueuedWithin(double cost, Predicate<Task> suits) {
-      return lane.queued.dearestWithin(cost, suits);
+    public Optional<Task> costliestQueuedWithin(double cost, Predicate<Task> suits) {
+      return queue.queued.costliestWithin(cost, suits);
     }
 
     @Override
     public Optional<Task> cheapestQueuedAbove(double cost, Predicate<Task> suits) {
-      return lane.queued.cheapestAbove(cost, suits);
+      return queue.queued.cheapestAbove(cost, suits);
     }
 
     @Override
-    public boolean isDry() {
-      return lane.count() == 0;
+    public boolean hasEmptyQueue() {
+      return queue.count() == 0;
     }
 
     @Override
     public boolean isOvertaken() {
-      Iterator<Attempt> held = worker.inSlotsOf(job).iterator();
+      Iterator<Attempt> held = worker.inSlotsOf(tasks).iterator();
       return held.hasNext() && held.next().isOvertaken();
     }
 
     @Override
     public List<Sent> sent() {
-      return worker.attemptsOf(job).stream()
+      return worker.attemptsOf(tasks).stream()
           .filter(Attempt::isUndisturbed)
           .map(
               attempt ->
@@ -142,7 +142,7 @@ final class JobLoads implements Loads {
 
     @Override
     public boolean hasGivenUp(Task task) {
-      return job.hasLeft(task, id());
+      return tasks.hasLeft(task, id());
     }
 
     @Override
@@ -152,7 +152,7 @@ final class JobLoads implements Loads {
     }
 
     private long aversion(Task task) {
-      return job.failures().aversion(task, worker.identity());
+      return tasks.failures().aversion(task, worker.identity());
     }
   }
 }

@@ -5,7 +5,7 @@ import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.protocol.WorkerIdentity;
 
 /** An accepted result, with the worker that made it and the time that it took. */
-public record Completion(
+public record CompletedTask(
     @JsonProperty("accepted") Accepted accepted,
     @JsonProperty("worker") WorkerIdentity worker,
     @JsonProperty("seconds") double seconds) {}

@@ -4,7 +4,7 @@ import io.evenkeel.common.job.Task;
 import java.util.function.Supplier;
 
 /** One job's tasks for one worker. */
-final class Lane {
+final class WorkerQueue {
   final WorkerState worker;
 
   /** Held by the scheduler, so that moving them costs no message. */
@@ -13,13 +13,13 @@ final class Lane {
   /** Asked of other workers, which have yet to confirm. */
   final TaskQueue expected;
 
-  /** When this job is next due on this worker. See {@link Dispatcher}. */
+  /** When this job is next due on this worker. See {@link ComputePool}. */
   double turn;
 
-  Lane(WorkerState worker, Supplier<TaskQueue> queues) {
+  WorkerQueue(WorkerState worker, Supplier<TaskQueue> newQueue) {
     this.worker = worker;
-    queued = queues.get();
-    expected = queues.get();
+    queued = newQueue.get();
+    expected = newQueue.get();
   }
 
   /** The task as it is on this worker's host. */

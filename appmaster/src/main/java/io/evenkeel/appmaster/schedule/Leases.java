@@ -3,6 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -13,71 +14,71 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
- * The scheduler's side of one leased job: its client brings tasks, is handed leases on them, and
- * says how each went. Only the scheduler's thread may use it, and only until the next step.
+ * The leases of one task set in the transfer pool. Its client submits tasks, is granted leases on
+ * them, and says how each went. Only the scheduler's thread may use it, and only until the next
+ * step.
  */
-public final class LeaseDesk {
-  /** A task that the client may now ask of a worker. */
-  public record Granted(String id, Task task, WorkerIdentity worker) {}
+public final class Leases {
 
-  private final JobRun job;
-  private final Roster roster;
+  private final TaskSet tasks;
+  private final WorkerRegistry registry;
   private final Reconciler reconciler;
-  private final Dispatcher dispatcher;
-  private final TransferLoads transfers;
+
+  private final TransferPool transfers;
   private final RandomGenerator random;
   private final double now;
 
-  LeaseDesk(
-      JobRun job,
-      Roster roster,
+  Leases(
+      TaskSet tasks,
+      WorkerRegistry registry,
       Reconciler reconciler,
-      Dispatcher dispatcher,
-      TransferLoads transfers,
+      TransferPool transfers,
       RandomGenerator random,
       double now) {
-    this.dispatcher = dispatcher;
+
     this.transfers = transfers;
     this.random = random;
-    this.job = job;
-    this.roster = roster;
+    this.tasks = tasks;
+    this.registry = registry;
     this.reconciler = reconciler;
     this.now = now;
   }
 
-  public void add(List<Task> tasks) {
-    job.emit(tasks);
+  public void submit(List<Task> added) {
+    added.forEach(tasks::unplace);
   }
 
-  public List<Granted> leases() {
+  public List<ActiveLease> leases() {
     return attempts()
-        .map(attempt -> new Granted(attempt.id(), attempt.task(), attempt.worker().identity()))
+        .map(attempt -> new ActiveLease(attempt.id(), attempt.task(), attempt.worker().identity()))
         .toList();
   }
 
   /** A result for a lease that has lapsed is ignored. */
-  public void settle(LeaseResult result) {
-    find(result.lease()).ifPresent(attempt -> settle(attempt, result));
+  public void acknowledge(LeaseResult result) {
+    find(result.lease()).ifPresent(attempt -> acknowledge(attempt, result));
   }
 
   /** The workers that take tasks, by their real load if they were given all of these. */
   public List<WorkerIdentity> rank(List<Task> request) {
-    ToDoubleFunction<Lane> realLoad =
-        lane ->
+    ToDoubleFunction<WorkerQueue> realLoad =
+        queue ->
             transfers.realLoad(
-                lane.worker, request.stream().map(lane::here).mapToDouble(job::cost).sum(), now);
-    return Weighting.rank(List.copyOf(job.lanes()), realLoad, random).stream()
-        .map(lane -> lane.worker.identity())
+                queue.worker,
+                request.stream().map(queue::here).mapToDouble(tasks::cost).sum(),
+                now);
+    return Weighting.rank(List.copyOf(tasks.queues()), realLoad, random).stream()
+        .map(queue -> queue.worker.identity())
         .toList();
   }
 
   /** Leases a task on a worker that the client has gone to, however many that worker holds. */
-  public Optional<String> hold(Task task, String workerId) {
-    return roster.find(workerId).map(worker -> dispatcher.start(job, worker, task, now).id());
+  public Optional<String> leaseOn(String workerId, Task task) {
+    return registry.find(workerId).map(worker -> transfers.start(tasks, worker, task, now).id());
   }
 
   /** Notes how much of a lease is done, at a pace that says nothing of its worker. */
-  public void advance(String lease, double progress) {
+  public void reportProgress(String lease, double progress) {
     find(lease).ifPresent(attempt -> attempt.advance(progress, now));
   }
 
@@ -87,20 +88,16 @@ public final class LeaseDesk {
         .ifPresent(attempt -> reconciler.succeed(attempt, new TaskResult(bytes, bytes), now));
   }
 
-  /** The job commits at the next step, whatever is still queued. */
-  public void finish() {
-    job.markFinished();
-  }
-
-  private void settle(Attempt attempt, LeaseResult result) {
+  private void acknowledge(Attempt attempt, LeaseResult result) {
     Failure failure = result.failure();
     if (failure != null && !attempt.spansPause()) {
-      // The time was the worker's alone to lose, so the job's equivalent learns nothing from it.
+      // The time was the worker's alone to lose, so the job's cost factor learns nothing from it.
       Task task = attempt.task();
       attempt
           .worker()
-          .sendingSpeed()
-          .observe(job.equivalent(task.stage()), task.size(), 0, attempt.seconds(now), now);
+          .transfer()
+          .speed()
+          .observe(tasks.costFactor(task.stage()), task.size(), 0, attempt.seconds(now), now);
     }
     if (failure != null) {
       reconciler.fail(attempt, failure, now);
@@ -117,6 +114,6 @@ public final class LeaseDesk {
   }
 
   private Stream<Attempt> attempts() {
-    return roster.all().stream().flatMap(worker -> worker.attemptsOf(job).stream());
+    return registry.all().stream().flatMap(worker -> worker.attemptsOf(tasks).stream());
   }
 }

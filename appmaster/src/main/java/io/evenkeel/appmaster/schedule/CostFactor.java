@@ -2,8 +2,11 @@ package io.evenkeel.appmaster.schedule;
 
 import java.util.Arrays;
 
-/** What has been learned about one of a job's task types, over all workers. */
-final class Equivalent {
+/**
+ * What has been learned about the cost of one task type, over all workers. Its value is the paper's
+ * "equivalent" R.
+ */
+final class CostFactor {
   /** The upper quartile of the distance between two normal samples, in standard deviations. */
   private static final double QUARTILE_DISTANCE = 1.627;
 

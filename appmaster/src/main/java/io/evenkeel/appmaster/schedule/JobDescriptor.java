@@ -9,7 +9,7 @@ import io.evenkeel.common.job.Job;
  * @param timeoutSeconds 0 for no limit
  * @param slowdown above 1, the job's first worker takes this many times as long, as a drill
  */
-public record JobTicket(
+public record JobDescriptor(
     String id,
     String description,
     String policyName,

@@ -20,23 +20,26 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** Describes the scheduler's state to people. */
-public final class Overview {
-  private final Roster roster;
-  private final Map<String, JobRun> jobs;
+public final class SchedulerView {
+  private final WorkerRegistry registry;
+  private final Map<String, JobExecution> jobs;
+  private final List<TaskSet> taskSets;
   private final Archive archive;
-  private final TransferLoads transfers;
+  private final TransferPool transfers;
   private final RandomGenerator random;
   private final double now;
 
-  Overview(
-      Roster roster,
-      Map<String, JobRun> jobs,
+  SchedulerView(
+      WorkerRegistry registry,
+      Map<String, JobExecution> jobs,
+      List<TaskSet> taskSets,
       Archive archive,
-      TransferLoads transfers,
+      TransferPool transfers,
       RandomGenerator random,
       double now) {
-    this.roster = roster;
+    this.registry = registry;
     this.jobs = jobs;
+    this.taskSets = taskSets;
     this.archive = archive;
     this.transfers = transfers;
     this.random = random;
@@ -44,24 +47,25 @@ public final class Overview {
   }
 
   public int wantedWorkers() {
-    return roster.wanted();
+    return registry.wanted();
   }
 
   /** As many as are wanted, except while the scheduler rests. */
   public int neededWorkers() {
-    return roster.needed();
+    return registry.needed();
   }
 
   public Optional<WorkerIdentity> worker(String id) {
-    return roster.find(id).map(WorkerState::identity);
+    return registry.find(id).map(WorkerState::identity);
   }
 
   /** Oldest first. */
   public List<WorkerStatus> workers() {
     Map<WorkerState, Integer> ranks = new HashMap<>();
-    Weighting.rank(List.copyOf(roster.all()), worker -> transfers.realLoad(worker, 0, now), random)
+    Weighting.rank(
+            List.copyOf(registry.all()), worker -> transfers.realLoad(worker, 0, now), random)
         .forEach(worker -> ranks.put(worker, ranks.size() + 1));
-    return roster.all().stream()
+    return registry.all().stream()
         .map(worker -> status(worker, requireNonNull(ranks.get(worker))))
         .toList();
   }
@@ -80,10 +84,12 @@ public final class Overview {
   }
 
   /** {@code unfinished} is what becomes of the attempts that are still running. */
-  Chronicle chronicle(JobRun job, Span.Ending unfinished) {
+  Chronicle chronicle(JobExecution job, Span.Ending unfinished) {
     List<Stint> running =
         attempts(job).flatMap(attempt -> attempt.stint(unfinished, null, now).stream()).toList();
-    return job.chronicler().chronicle(job.ticket().policy().threshold(), workers(), running);
+    return job.tasks()
+        .chronicler()
+        .chronicle(job.descriptor().policy().threshold(), workers(), running);
   }
 
   /** The mean progress of the running jobs, or 0 if there are none. */
@@ -93,34 +99,35 @@ public final class Overview {
 
   /** Every task of a job that is queued or sent. One that has a backup is listed once. */
   public List<Task> tasks(String jobId) {
-    JobRun job = jobs.get(jobId);
+    JobExecution job = jobs.get(jobId);
     if (job == null) {
       return List.of();
     }
-    List<Task> tasks = new ArrayList<>(job.unplaced().all());
+    List<Task> tasks = new ArrayList<>(job.tasks().unplaced().all());
     tasks.addAll(job.awaitingJournal());
-    job.lanes().forEach(lane -> tasks.addAll(lane.queued.all()));
-    Stream.concat(attempts(job), job.inDoubt().stream())
+    job.tasks().queues().forEach(queue -> tasks.addAll(queue.queued.all()));
+    Stream.concat(attempts(job), job.tasks().inDoubt().stream())
         .filter(attempt -> !attempt.isOvertaken())
         .map(Attempt::task)
         .forEach(tasks::add);
     return tasks;
   }
 
-  private JobStatus status(JobRun job) {
+  private JobStatus status(JobExecution job) {
     return job.status(now, attempts(job).mapToDouble(Attempt::unitSecondsDone).sum(), null);
   }
 
-  private Stream<Attempt> attempts(JobRun job) {
-    return roster.all().stream().flatMap(worker -> worker.attemptsOf(job).stream());
+  private Stream<Attempt> attempts(JobExecution job) {
+    return registry.all().stream().flatMap(worker -> worker.attemptsOf(job.tasks()).stream());
   }
 
   private WorkerStatus status(WorkerState worker, int rank) {
     double seconds = WorkerState.secondsLeft(worker.attempts(), now);
     long tasks = worker.attempts().size();
-    for (JobRun job : jobs.values()) {
-      seconds += job.lane(worker.id()).map(Lane::cost).orElse(0.0) / worker.speed(job).value();
-      tasks += job.lane(worker.id()).map(Lane::count).orElse(0L);
+    for (TaskSet set : taskSets) {
+      seconds +=
+          set.queue(worker.id()).map(WorkerQueue::cost).orElse(0.0) / worker.speed(set).value();
+      tasks += set.queue(worker.id()).map(WorkerQueue::count).orElse(0L);
     }
     var standing =
         new WorkerStatus.Standing(
@@ -133,9 +140,9 @@ public final class Overview {
         identity.id(),
         identity.host(),
         seconds,
-        worker.runningSpeed().value(),
+        worker.compute().speed().value(),
         tasks,
-        roster.leaving().contains(worker),
+        registry.leaving().contains(worker),
         worker.kernel(),
         identity.log(),
         worker.load(),

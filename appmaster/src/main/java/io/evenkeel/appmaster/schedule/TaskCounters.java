@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One job's running totals, for its summary. */
-final class JobTally {
+final class TaskCounters {
   private final Map<String, WorkerShare> shares = new LinkedHashMap<>();
   private long migrations;
   private long retries;
@@ -48,16 +48,16 @@ final class JobTally {
   }
 
   /** Lists a worker, even if it never gets a task. */
-  void note(WorkerIdentity worker, @Nullable KernelInfo kernel) {
+  void addWorker(WorkerIdentity worker, @Nullable KernelInfo kernel) {
     add(worker, kernel, 0, 0, new TaskResult(0, 0));
   }
 
-  void credit(Completion completion) {
+  void credit(CompletedTask completion) {
     add(completion.worker(), null, 1, completion.seconds(), completion.accepted().result());
   }
 
   /** Time spent on an attempt that gave no result. */
-  void waste(WorkerIdentity worker, double seconds) {
+  void addWastedTime(WorkerIdentity worker, double seconds) {
     add(worker, null, 0, seconds, new TaskResult(0, 0));
   }
 

@@ -8,12 +8,12 @@ import java.util.List;
  * @param seconds how long ago it was planned
  * @param committing whether its result may have been published already
  */
-public record JobHistory(double seconds, List<Completion> completions, boolean committing) {
-  public JobHistory {
+public record RecoveredState(double seconds, List<CompletedTask> completions, boolean committing) {
+  public RecoveredState {
     completions = List.copyOf(completions);
   }
 
-  public static JobHistory none() {
-    return new JobHistory(0, List.of(), false);
+  public static RecoveredState none() {
+    return new RecoveredState(0, List.of(), false);
   }
 }

@@ -12,23 +12,23 @@ import org.jspecify.annotations.Nullable;
  * busy one is used only if the owner is clearly slower than the others, because a task that is
  * merely larger than its estimate would be just as late anywhere.
  */
-final class Backups {
-  private static final double LEAST_GAIN = 0.1;
+final class Speculator {
+  private static final double MIN_GAIN = 0.1;
 
   /**
    * How far below the lower quartile a clearly slow pace is, in interquartile ranges of its log.
    */
   private static final double OUTLIER_RANGES = 3;
 
-  private static final double LEAST_SLOWNESS = 1.5;
+  private static final double MIN_SLOWNESS = 1.5;
 
   private record Helper(WorkerLoad worker, double heldSeconds) {}
 
   /** Those that hold the least are the likeliest to finish first. */
-  private static final int MOST_HELPERS_TRIED = 64;
+  private static final int MAX_HELPERS_TRIED = 64;
 
   private final Loads loads;
-  private final Levels finish;
+  private final SortedLoads finish;
   private final double commonFinish;
   private final double totalSpeed;
   private final double moveSeconds;
@@ -37,7 +37,8 @@ final class Backups {
   private @Nullable List<Helper> helpers;
   private double clearlySlowPace;
 
-  Backups(Loads loads, Levels finish, double commonFinish, double totalSpeed, double moveSeconds) {
+  Speculator(
+      Loads loads, SortedLoads finish, double commonFinish, double totalSpeed, double moveSeconds) {
     this.loads = loads;
     this.totalSpeed = totalSpeed;
     this.finish = finish;
@@ -45,23 +46,23 @@ final class Backups {
     this.moveSeconds = moveSeconds;
   }
 
-  Optional<Decision> backUp(WorkerLoad owner, Predicate<WorkerLoad.Sent> spared) {
+  Optional<Decision> speculate(WorkerLoad owner, Predicate<WorkerLoad.Sent> spared) {
     return owner.sent().stream()
         .filter(sent -> sent.started() && sent.task().stage().repeatable() && !spared.test(sent))
-        .filter(sent -> sent.secondsLeft() * (1 - LEAST_GAIN) > commonFinish)
+        .filter(sent -> sent.secondsLeft() * (1 - MIN_GAIN) > commonFinish)
         .findFirst()
-        .flatMap(late -> backUp(owner, late));
+        .flatMap(late -> speculate(owner, late));
   }
 
-  private Optional<Decision> backUp(WorkerLoad owner, WorkerLoad.Sent late) {
+  private Optional<Decision> speculate(WorkerLoad owner, WorkerLoad.Sent late) {
     List<Helper> unused = helpers();
     boolean anyone = owner.pace() < clearlySlowPace;
-    if (!anyone && finish.least() > 0) {
+    if (!anyone && finish.min() > 0) {
       return Optional.empty();
     }
     Helper best = null;
-    double earliest = late.secondsLeft() * (1 - LEAST_GAIN);
-    for (Helper helper : unused.subList(0, Math.min(MOST_HELPERS_TRIED, unused.size()))) {
+    double earliest = late.secondsLeft() * (1 - MIN_GAIN);
+    for (Helper helper : unused.subList(0, Math.min(MAX_HELPERS_TRIED, unused.size()))) {
       WorkerLoad worker = helper.worker();
       if (anyone || helper.heldSeconds() == 0) {
         // It goes ahead of the worker's queue, which later rounds share out again.
@@ -77,7 +78,7 @@ final class Backups {
     }
     unused.remove(best);
     finish.add(best.worker(), loads.seconds(late.task(), best.worker()));
-    return Optional.of(new Decision.BackUp(late.task(), owner.id(), best.worker().id()));
+    return Optional.of(new Decision.Speculate(late.task(), owner.id(), best.worker().id()));
   }
 
   /**
@@ -85,7 +86,7 @@ final class Backups {
    */
   private boolean leavesTimeForTheRest(WorkerLoad owner, WorkerLoad.Sent late, double done) {
     double moreWork = loads.cost(late.task()) - (late.secondsLeft() - done) * owner.speed();
-    return commonFinish + moreWork / totalSpeed < late.secondsLeft() * (1 - LEAST_GAIN);
+    return commonFinish + moreWork / totalSpeed < late.secondsLeft() * (1 - MIN_GAIN);
   }
 
   private List<Helper> helpers() {
@@ -102,7 +103,7 @@ final class Backups {
       int others = paces.length - 1;
       double lower = paces[Math.min(others, 1 + others / 4)];
       double upper = paces[Math.min(others, 1 + others * 3 / 4)];
-      clearlySlowPace = lower / Math.max(LEAST_SLOWNESS, Math.pow(upper / lower, OUTLIER_RANGES));
+      clearlySlowPace = lower / Math.max(MIN_SLOWNESS, Math.pow(upper / lower, OUTLIER_RANGES));
     }
     return helpers;
   }

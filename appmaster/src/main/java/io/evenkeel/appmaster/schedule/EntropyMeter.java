@@ -13,7 +13,7 @@ import java.util.Map;
  * The entropy of a job's loads from one decision to the next. With S = Σ L, H = ln S − Σ L ln L /
  * S, so a decision costs only as much as the workers that it concerns.
  */
-final class LoadMeter {
+final class EntropyMeter {
   private static final class Reading {
     final WorkerLoad worker;
     double seconds;
@@ -28,7 +28,7 @@ final class LoadMeter {
   private double sum;
   private double sumOfLogs;
 
-  LoadMeter(Loads loads) {
+  EntropyMeter(Loads loads) {
     this.loads = loads;
   }
 

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The workers that have registered and not gone, oldest first. */
-final class Roster {
+final class WorkerRegistry {
   /** A departed worker's last reports arrive within moments, so a few ids are enough. */
   private static final int DEPARTURES_REMEMBERED = 4096;
 
@@ -24,7 +24,7 @@ final class Roster {
   private final Set<WorkerState> evicted = new HashSet<>();
   private final Set<String> departed = new LinkedHashSet<>();
   private final Set<String> inherited = new LinkedHashSet<>();
-  private Set<WorkerState> awake = new LinkedHashSet<>();
+  private Set<WorkerState> dispatchable = new LinkedHashSet<>();
   private int wanted;
   private boolean resting;
   private boolean complete;
@@ -32,7 +32,7 @@ final class Roster {
   private double allHeardAt = Double.POSITIVE_INFINITY;
   private double silenceCheckAt = Double.NEGATIVE_INFINITY;
 
-  Roster(Timing timing, int wanted) {
+  WorkerRegistry(Timing timing, int wanted) {
     this.timing = timing;
     this.wanted = wanted;
   }
@@ -114,7 +114,7 @@ final class Roster {
     inherited.remove(id);
   }
 
-  /** The inherited workers that should have reported by now, and have not been written off. */
+  /** The inherited workers that should have reported by now, and have not been marked as lost. */
   List<String> overdue(double now) {
     return now < allHeardAt
         ? List.of()
@@ -130,7 +130,7 @@ final class Roster {
   }
 
   WorkerState add(WorkerIdentity identity, double now) {
-    WorkerState worker = new WorkerState(identity, timing, woken -> awake.add(woken));
+    WorkerState worker = new WorkerState(identity, timing, woken -> dispatchable.add(woken));
     workers.put(identity.id(), worker);
     inherited.remove(identity.id());
     complete |= workers.size() >= wanted;
@@ -150,13 +150,13 @@ final class Roster {
   }
 
   /** The workers that may need to be sent something, so that a step need not visit them all. */
-  List<WorkerState> takeAwake() {
-    if (awake.isEmpty()) {
+  List<WorkerState> takeDispatchable() {
+    if (dispatchable.isEmpty()) {
       return List.of();
     }
-    List<WorkerState> present = new ArrayList<>(awake);
+    List<WorkerState> present = new ArrayList<>(dispatchable);
     present.removeIf(worker -> !workers.containsKey(worker.id()));
-    awake = new LinkedHashSet<>();
+    dispatchable = new LinkedHashSet<>();
     return present;
   }
 

@@ -1,0 +1,93 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.protocol.Orders;
+import java.util.function.Supplier;
+
+/**
+ * The slots in which workers run tasks, one each. A worker is sent its next few tasks as orders.
+ * Jobs share it by start-time fair queueing: each task pushes its job's turn back by its cost, and
+ * a job that was absent rejoins at the present turn.
+ */
+final class ComputePool extends SlotPool {
+  /**
+   * Every report repeats the results that await the journal, so an outage must not pile them up.
+   */
+  static final int MAX_RETAINED = 256;
+
+  private static final int MAX_ORDERED = 3;
+
+  private final Workers workers;
+  private final Timing timing;
+  private long version;
+
+  ComputePool(Workers workers, Timing timing, int masterAttempt, Supplier<String> attemptIds) {
+    super(attemptIds);
+    this.workers = workers;
+    this.timing = timing;
+    this.version = Orders.firstVersion(masterAttempt);
+  }
+
+  @Override
+  Slots slotsOn(WorkerState worker) {
+    return worker.compute();
+  }
+
+  @Override
+  int slotsPerWorker() {
+    return 1;
+  }
+
+  @Override
+  boolean allowsAnyOrder() {
+    return true;
+  }
+
+  @Override
+  boolean mayRunTwice(Task task) {
+    return task.stage().repeatable();
+  }
+
+  @Override
+  void dispatch(WorkerState worker, double now) {
+    ComputeSlots slots = worker.compute();
+    boolean more = true;
+    while (more && hasRoom(slots, now)) {
+      more = orderNext(worker, now);
+    }
+    slots
+        .takeChangedOrders()
+        .ifPresent(
+            orders -> workers.send(worker.id(), new Orders(++version, orders, slots.retained())));
+  }
+
+  private boolean hasRoom(ComputeSlots slots, double now) {
+    if (slots.retainedCount() >= MAX_RETAINED) {
+      return false;
+    }
+    int held = slots.ordered().size();
+    return held == 0
+        || (held < MAX_ORDERED && WorkerState.secondsLeft(slots.ordered(), now) < timing.lead());
+  }
+
+  private boolean orderNext(WorkerState worker, double now) {
+    TaskSet due = null;
+    WorkerQueue dueQueue = null;
+    for (TaskSet tasks : taskSets) {
+      WorkerQueue queue = readyQueue(tasks, worker).orElse(null);
+      if (queue != null && (dueQueue == null || queue.turn < dueQueue.turn)) {
+        due = tasks;
+        dueQueue = queue;
+      }
+    }
+    if (due == null || dueQueue == null) {
+      return false;
+    }
+    Task piece = dueQueue.queued.takeFirstPiece(dueQueue.queued.first());
+    ComputeSlots slots = worker.compute();
+    slots.turn = Math.max(slots.turn, dueQueue.turn);
+    dueQueue.turn = slots.turn + due.cost(piece);
+    start(due, worker, piece, now);
+    return true;
+  }
+}

@@ -1,0 +1,93 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.common.protocol.Order;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One worker's slot for running tasks, which all jobs share, and the orders that fill it. */
+final class ComputeSlots implements SlotPool.Slots {
+  private final SpeedEstimator speed;
+  private final Runnable wake;
+  private final Map<String, Attempt> ordered = new LinkedHashMap<>();
+  private final Set<String> retained = new LinkedHashSet<>();
+  private boolean ordersChanged = true;
+
+  /** How far this worker has got in sharing itself among jobs. See {@link ComputePool}. */
+  double turn;
+
+  ComputeSlots(SpeedEstimator speed, Runnable wake) {
+    this.speed = speed;
+    this.wake = wake;
+  }
+
+  @Override
+  public SpeedEstimator speed() {
+    return speed;
+  }
+
+  @Override
+  public Collection<Attempt> occupants(TaskSet tasks) {
+    return ordered();
+  }
+
+  @Override
+  public void add(Attempt attempt, double now) {
+    ordered.put(attempt.id(), attempt);
+    markOrdersChanged();
+  }
+
+  @Override
+  public void remove(Attempt attempt, double now) {
+    ordered.remove(attempt.id());
+    markOrdersChanged();
+  }
+
+  /** What the worker itself has been told to run. */
+  Collection<Attempt> ordered() {
+    return ordered.values();
+  }
+
+  Optional<Attempt> ordered(String attemptId) {
+    return Optional.ofNullable(ordered.get(attemptId));
+  }
+
+  /** Has the worker keep an attempt's ending, which takes no slot, until the journal is flushed. */
+  void retain(String attemptId, GroupCommit journal) {
+    retained.add(attemptId);
+    journal.whenDurable(() -> acknowledge(attemptId));
+  }
+
+  List<String> retained() {
+    return List.copyOf(retained);
+  }
+
+  int retainedCount() {
+    return retained.size();
+  }
+
+  private void acknowledge(String attemptId) {
+    retained.remove(attemptId);
+    // A busy worker gets new orders when its attempt ends, which saves a message for each task.
+    ordersChanged |= ordered.isEmpty();
+    wake.run();
+  }
+
+  void markOrdersChanged() {
+    ordersChanged = true;
+    wake.run();
+  }
+
+  /** The worker's orders, if they have changed since this was last called. */
+  Optional<List<Order>> takeChangedOrders() {
+    if (!ordersChanged) {
+      return Optional.empty();
+    }
+    ordersChanged = false;
+    return Optional.of(ordered().stream().map(Attempt::order).toList());
+  }
+}

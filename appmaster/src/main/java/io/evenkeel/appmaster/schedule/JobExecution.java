@@ -1,0 +1,279 @@
+package io.evenkeel.appmaster.schedule;
+
+import io.evenkeel.appmaster.chronicle.Chronicler;
+import io.evenkeel.common.control.JobState;
+import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.protocol.Failure;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One job, from its submission to its ending: its state, its progress, and what its planner and its
+ * journal are told. Where its tasks are is in its {@link TaskSet}.
+ */
+sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
+  private static final Logger LOG = LoggerFactory.getLogger(JobExecution.class);
+
+  private final JobDescriptor descriptor;
+  private final DoubleSupplier wallClock;
+  private final double plannedAtWallTime;
+  private final GroupCommit journal;
+  private final Set<Task> awaitingJournal = new LinkedHashSet<>();
+  private final TaskSet tasks;
+  private final BiConsumer<JobExecution, Failure> failJob;
+  private final CompletableFuture<JobStatus> ending = new CompletableFuture<>();
+
+  private JobState state = JobState.WAITING;
+  private boolean repeatable = true;
+  private boolean prepared;
+
+  private long unitsLeft;
+  private double unitSecondsDone;
+  private double progress;
+
+  private double startedAt = Double.NaN;
+  private double progressAtStart;
+
+  private @Nullable Failure fault;
+
+  JobExecution(
+      JobDescriptor descriptor,
+      RecoveredState history,
+      SlotPool pool,
+      Scheduler.Setup setup,
+      BiConsumer<JobExecution, Failure> failJob,
+      double now) {
+    this.failJob = failJob;
+    this.descriptor = descriptor;
+    this.wallClock = setup.clockSeconds();
+    this.plannedAtWallTime = wallClock.getAsDouble() - history.seconds();
+    this.journal = new GroupCommit(descriptor.lifecycle(), setup.ownThread());
+    Chronicler chronicler = new Chronicler(now - history.seconds(), now);
+    this.tasks =
+        new TaskSet(
+            descriptor.id(), this, pool, descriptor.policy(), descriptor.slowdown(), chronicler);
+    guard(() -> replay(history));
+  }
+
+  private void replay(RecoveredState history) {
+    if (history.completions().isEmpty()) {
+      tasks.sortForPolicy();
+    }
+    emit(descriptor.job().firstTasks());
+    for (CompletedTask completion : history.completions()) {
+      Accepted accepted = completion.accepted();
+      Task task =
+          tasks
+              .extract(accepted.stage(), accepted.range())
+              .orElseThrow(() -> new IllegalStateException(accepted + " is not part of " + id()));
+      emit(credit(task, completion));
+    }
+    if (!history.completions().isEmpty()) {
+      tasks.sortForPolicy();
+    }
+  }
+
+  String id() {
+    return descriptor.id();
+  }
+
+  JobDescriptor descriptor() {
+    return descriptor;
+  }
+
+  JobState state() {
+    return state;
+  }
+
+  TaskSet tasks() {
+    return tasks;
+  }
+
+  GroupCommit journal() {
+    return journal;
+  }
+
+  @Override
+  public void guard(Runnable action) {
+    try {
+      action.run();
+    } catch (RuntimeException | Error e) {
+      if (fault == null) {
+        LOG.error("{} cannot be scheduled", id(), e);
+        fault = Failure.of(e).prefixed("The job could not be scheduled");
+      }
+    }
+  }
+
+  /** Why the job cannot go on, if its own code has thrown or its journal stays unwritable. */
+  Optional<Failure> fault(double now) {
+    return fault == null ? journal.lastingFailure(now) : Optional.of(fault);
+  }
+
+  CompletableFuture<JobStatus> ending() {
+    return ending;
+  }
+
+  void become(JobState next) {
+    if (!state.canBecome(next)) {
+      throw new IllegalStateException("Job " + id() + " cannot go from " + state + " to " + next);
+    }
+    state = next;
+  }
+
+  @Override
+  public void onAttemptStarted(double now) {
+    if (state == JobState.WAITING) {
+      become(JobState.RUNNING);
+      startedAt = now;
+      guard(() -> progressAtStart = shareDone(0));
+    }
+  }
+
+  @Override
+  public void fail(Failure cause) {
+    failJob.accept(this, cause);
+  }
+
+  @Override
+  public void failAtOnce(Attempt attempt, Failure cause) {
+    // It may be a command that ran. A master that missed the job's ending must not run it again.
+    attempt.worker().compute().retain(attempt.id(), journal);
+    fail(cause);
+  }
+
+  void markPrepared() {
+    prepared = true;
+  }
+
+  /** Whether it does no harm to start a task that may still be running elsewhere. */
+  boolean toleratesOverlap() {
+    return repeatable;
+  }
+
+  /** Whether it can still be cancelled. */
+  boolean isOpen() {
+    return state == JobState.WAITING || state == JobState.RUNNING;
+  }
+
+  @Override
+  public boolean isRunnable() {
+    return prepared && isOpen() && fault == null;
+  }
+
+  boolean isComplete() {
+    return unitsLeft == 0;
+  }
+
+  boolean isOverdue() {
+    return descriptor.timeoutSeconds() > 0 && wallSeconds() > descriptor.timeoutSeconds();
+  }
+
+  /** Its age as its user sees it, which includes the scheduler's pauses. */
+  private double wallSeconds() {
+    return wallClock.getAsDouble() - plannedAtWallTime;
+  }
+
+  Collection<Task> awaitingJournal() {
+    return awaitingJournal;
+  }
+
+  /**
+   * The tasks that a result makes possible wait until it is in the journal. So whatever a new
+   * master finds on a worker is part of the plan that it replays.
+   */
+  @Override
+  public void onResult(Attempt attempt, CompletedTask completion) {
+    record(attempt, completion);
+    guard(
+        () -> {
+          List<Task> next = List.copyOf(credit(attempt.task(), completion));
+          if (!next.isEmpty()) {
+            next.forEach(this::count);
+            awaitingJournal.addAll(next);
+            journal.whenDurable(() -> guard(() -> next.forEach(this::release)));
+          }
+        });
+    descriptor.lifecycle().deleteObsoleteFiles();
+  }
+
+  /** Journals a result. Its worker keeps it until it is durable. */
+  void record(Attempt attempt, CompletedTask completion) {
+    descriptor.lifecycle().record(completion);
+    attempt.worker().compute().retain(attempt.id(), journal);
+  }
+
+  /** Its progress never falls, even when a lost worker's share is done again. */
+  double nextProgress(double shown, double shareDone) {
+    return Math.max(shown, shareDone);
+  }
+
+  private void release(Task task) {
+    awaitingJournal.remove(task);
+    tasks.unplace(task);
+  }
+
+  private List<Task> credit(Task task, CompletedTask completion) {
+    unitsLeft -= task.range().length();
+    unitSecondsDone += task.range().length() * task.stage().unitSeconds();
+    tasks.credit(task, completion);
+    return descriptor.job().onAccepted(completion.accepted());
+  }
+
+  JobStatus status(double now, double unitSecondsUnderWay, @Nullable Failure failure) {
+    guard(() -> progress = nextProgress(progress, shareDone(unitSecondsUnderWay)));
+    TaskCounters counters = tasks.counters();
+    Map<String, Long> figures = new HashMap<>();
+    guard(() -> figures.putAll(Map.copyOf(descriptor.job().figures())));
+    double gained = progress - progressAtStart;
+    Double secondsLeft =
+        state == JobState.RUNNING && gained > 0
+            ? (now - startedAt) * (1 - progress) / gained
+            : null;
+    return new JobStatus(
+        id(),
+        descriptor.description(),
+        descriptor.policyName(),
+        state,
+        progress,
+        wallSeconds(),
+        secondsLeft,
+        counters.migrations(),
+        counters.retries(),
+        counters.withBackups(figures),
+        counters.shares(),
+        failure);
+  }
+
+  private double shareDone(double unitSecondsUnderWay) {
+    double total = descriptor.job().totalUnitSeconds();
+    return isComplete() && fault == null
+        ? 1
+        : total == 0 ? 0 : Math.min(1, (unitSecondsDone + unitSecondsUnderWay) / total);
+  }
+
+  private void emit(List<Task> next) {
+    for (Task task : next) {
+      count(task);
+      tasks.unplace(task);
+    }
+  }
+
+  private void count(Task task) {
+    unitsLeft += task.range().length();
+    repeatable &= task.stage().repeatable();
+  }
+}
