@@ -1,4 +1,5 @@
 package io.evenkeel.appmaster.schedule;
+import io.evenkeel.common.protocol.Failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -72,7 +73,22 @@ class AcknowledgementTest {
     assertThat(rig.status("job").state()).isEqualTo(JobState.SUCCEEDED);
   }
 
-  private long results() {
+  @Test
+void aResultThatCrossesTheJobsEndingIsKeptUntilTheJournalHoldsThatEnding() {
+rig.submit("job", Rig.policy("entropy"), Rig.commands(2));
+rig.flush = new CompletableFuture<>();
+worker.start().succeed(new TaskResult(0, 0));
+
+rig.scheduler.abort("job", JobState.CANCELLED, Failure.fatal("cancelled"));
+rig.pass(0);
+assertThat(results()).isEqualTo(1);
+
+rig.flush.complete(null);
+rig.pass(0);
+assertThat(results()).isZero();
+}
+
+private long results() {
     return worker.readMail().ledger.report().stream().filter(held -> held.result() != null).count();
   }
 }
