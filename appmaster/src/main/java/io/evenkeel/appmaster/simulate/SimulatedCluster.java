@@ -149,7 +149,7 @@ public final class SimulatedCluster {
     master = new Master(scheduler().overview().wantedWorkers(), scheduler().masterAttempt() + 1);
     for (String id : containers.keySet()) {
       scheduler().inherit(id);
-      time.after(searchSeconds * random.nextDouble(), () -> containers.replace(id, master));
+      time.after(searchSeconds * random.nextDouble(), () -> findMaster(id));
     }
   }
 
@@ -179,7 +179,11 @@ public final class SimulatedCluster {
     time.runNext();
   }
 
-  private void tick() {
+  /** Like a real worker, it has applied the last master's orders before the next one hears it. */
+private void findMaster(String workerId) {
+if (worker(workerId).isPaused()) { time.after(links.reportInterval(), () -> findMaster(workerId)); } else { containers.replace(workerId, master); } }
+
+private void tick() {
     time.after(
         timing.planInterval(),
         () -> {

@@ -60,7 +60,9 @@ final class SimulatedWorker {
     this.master = master;
   }
 
-  boolean isDead() {
+  boolean isPaused() { return paused; }
+
+boolean isDead() {
     return dead;
   }
 

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class Mailboxes {
   private final Map<String, Orders> newest = new HashMap<>();
   private final Map<String, CompletableFuture<WorkerRoutes.Mail>> polls = new HashMap<>();
-  private long tokens;
+  private final Map<String, Boolean> reportedSincePoll = new HashMap<>();
+private long tokens;
 
   void post(String workerId, Orders orders) {
     newest.put(workerId, orders);
@@ -34,7 +35,8 @@ final class Mailboxes {
   }
 
   CompletableFuture<WorkerRoutes.Mail> poll(WorkerRoutes.Poll poll) {
-    Orders orders = newest.get(poll.workerId());
+    reportedSincePoll.putIfAbsent(poll.workerId(), false);
+Orders orders = newest.get(poll.workerId());
     if (orders != null && orders.version() > poll.version()) {
       return CompletableFuture.completedFuture(mail(orders));
     }
@@ -44,7 +46,16 @@ final class Mailboxes {
         mail(null), WorkerRoutes.LONGEST_POLL.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  List<Order> newest(String workerId) {
+  /**
+ * Notes a report, and tells whether it is sure to show all that earlier masters ordered. A worker
+ * has applied those orders when it first polls this master. The next report may have been drafted
+ * before that, but not the one after it, since a worker sends one at a time.
+ */
+boolean noteReport(String workerId) {
+ return Boolean.TRUE.equals(reportedSincePoll.replace(workerId, true));
+}
+
+List<Order> newest(String workerId) {
     return Optional.ofNullable(newest.get(workerId)).map(Orders::orders).orElse(List.of());
   }
 

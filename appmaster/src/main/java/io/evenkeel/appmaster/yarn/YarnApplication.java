@@ -127,9 +127,7 @@ public final class YarnApplication {
     loop.await(master.recover(replay));
     Routes routes =
         ControlRoutes.of(
-            master,
-            scheduler,
-            tokens,
+            master, scheduler, mailboxes, tokens,
             loop,
             isStanding(),
             () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));

@@ -36,7 +36,7 @@ public final class MasterLink implements MasterCaller {
   private final DoubleSupplier clockSeconds;
   private volatile @Nullable MasterAddress master;
   private volatile String lastFailure = "None has published its address.";
-  private @Nullable MasterAddress reportedTo;
+  
   private long tokensTaken;
 
   public MasterLink(
@@ -69,14 +69,7 @@ public final class MasterLink implements MasterCaller {
 
   /** Sends a report if a master can be reached. */
   public void report(WorkerReport report) {
-    MasterAddress address = master;
-    boolean changed = reportedTo != null && !reportedTo.equals(address);
-    reportedTo = address;
-    // A new master adopts only what its first report lists, and this one may predate the last
-    // master's last orders.
-    if (!changed) {
-      call(address, WorkerRoutes.REPORT, report);
-    }
+call(WorkerRoutes.REPORT, report);
   }
 
   /**
@@ -107,10 +100,7 @@ public final class MasterLink implements MasterCaller {
 
   @Override
   public <Q, A> Optional<A> call(Route<Q, A> route, Q question) {
-    return call(master, route, question);
-  }
-
-  private <Q, A> Optional<A> call(@Nullable MasterAddress address, Route<Q, A> route, Q question) {
+    MasterAddress address = master;
     try {
       return address == null
           ? Optional.empty()
