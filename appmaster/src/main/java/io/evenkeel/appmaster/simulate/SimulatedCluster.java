@@ -180,10 +180,15 @@ public final class SimulatedCluster {
   }
 
   /** Like a real worker, it has applied the last master's orders before the next one hears it. */
-private void findMaster(String workerId) {
-if (worker(workerId).isPaused()) { time.after(links.reportInterval(), () -> findMaster(workerId)); } else { containers.replace(workerId, master); } }
+  private void findMaster(String workerId) {
+    if (worker(workerId).isPaused()) {
+      time.after(links.reportInterval(), () -> findMaster(workerId));
+    } else {
+      containers.replace(workerId, master);
+    }
+  }
 
-private void tick() {
+  private void tick() {
     time.after(
         timing.planInterval(),
         () -> {

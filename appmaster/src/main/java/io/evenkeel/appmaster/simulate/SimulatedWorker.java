@@ -60,9 +60,11 @@ final class SimulatedWorker {
     this.master = master;
   }
 
-  boolean isPaused() { return paused; }
+  boolean isPaused() {
+    return paused;
+  }
 
-boolean isDead() {
+  boolean isDead() {
     return dead;
   }
 

@@ -17,7 +17,9 @@ final class ControlRoutes {
 
   static Routes of(
       Master master,
-      Scheduler scheduler, Mailboxes mailboxes, TokenKeeper tokens,
+      Scheduler scheduler,
+      Mailboxes mailboxes,
+      TokenKeeper tokens,
       EventLoop loop,
       boolean standing,
       Runnable stop) {
@@ -48,9 +50,14 @@ final class ControlRoutes {
         .add(
             WorkerRoutes.REPORT,
             report -> {
-              loop.execute(() -> {
-// A new master adopts only what a worker's first report lists.
-if (scheduler.masterAttempt() == 1 || mailboxes.noteReport(report.worker().id())) { scheduler.onReport(report); } });
+              loop.execute(
+                  () -> {
+                    // A new master adopts only what a worker's first report lists.
+                    if (scheduler.masterAttempt() == 1
+                        || mailboxes.noteReport(report.worker().id())) {
+                      scheduler.onReport(report);
+                    }
+                  });
               // Answering from the loop keeps each worker to one report in its queue.
               return loop.ask(() -> nothing);
             });

@@ -16,7 +16,7 @@ final class Mailboxes {
   private final Map<String, Orders> newest = new HashMap<>();
   private final Map<String, CompletableFuture<WorkerRoutes.Mail>> polls = new HashMap<>();
   private final Map<String, Boolean> reportedSincePoll = new HashMap<>();
-private long tokens;
+  private long tokens;
 
   void post(String workerId, Orders orders) {
     newest.put(workerId, orders);
@@ -36,7 +36,7 @@ private long tokens;
 
   CompletableFuture<WorkerRoutes.Mail> poll(WorkerRoutes.Poll poll) {
     reportedSincePoll.putIfAbsent(poll.workerId(), false);
-Orders orders = newest.get(poll.workerId());
+    Orders orders = newest.get(poll.workerId());
     if (orders != null && orders.version() > poll.version()) {
       return CompletableFuture.completedFuture(mail(orders));
     }
@@ -47,15 +47,15 @@ Orders orders = newest.get(poll.workerId());
   }
 
   /**
- * Notes a report, and tells whether it is sure to show all that earlier masters ordered. A worker
- * has applied those orders when it first polls this master. The next report may have been drafted
- * before that, but not the one after it, since a worker sends one at a time.
- */
-boolean noteReport(String workerId) {
- return Boolean.TRUE.equals(reportedSincePoll.replace(workerId, true));
-}
+   * Notes a report, and tells whether it is sure to show all that earlier masters ordered. A worker
+   * has applied those orders when it first polls this master. The next report may have been drafted
+   * before that, but not the one after it, since a worker sends one at a time.
+   */
+  boolean noteReport(String workerId) {
+    return Boolean.TRUE.equals(reportedSincePoll.replace(workerId, true));
+  }
 
-List<Order> newest(String workerId) {
+  List<Order> newest(String workerId) {
     return Optional.ofNullable(newest.get(workerId)).map(Orders::orders).orElse(List.of());
   }
 

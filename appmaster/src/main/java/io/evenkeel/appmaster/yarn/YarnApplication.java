@@ -127,7 +127,10 @@ public final class YarnApplication {
     loop.await(master.recover(replay));
     Routes routes =
         ControlRoutes.of(
-            master, scheduler, mailboxes, tokens,
+            master,
+            scheduler,
+            mailboxes,
+            tokens,
             loop,
             isStanding(),
             () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));

@@ -1,11 +1,11 @@
 package io.evenkeel.appmaster.schedule;
-import io.evenkeel.common.protocol.Failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -74,21 +74,21 @@ class AcknowledgementTest {
   }
 
   @Test
-void aResultThatCrossesTheJobsEndingIsKeptUntilTheJournalHoldsThatEnding() {
-rig.submit("job", Rig.policy("entropy"), Rig.commands(2));
-rig.flush = new CompletableFuture<>();
-worker.start().succeed(new TaskResult(0, 0));
+  void aResultThatCrossesTheJobsEndingIsKeptUntilTheJournalHoldsThatEnding() {
+    rig.submit("job", Rig.policy("entropy"), Rig.commands(2));
+    rig.flush = new CompletableFuture<>();
+    worker.start().succeed(new TaskResult(0, 0));
 
-rig.scheduler.abort("job", JobState.CANCELLED, Failure.fatal("cancelled"));
-rig.pass(0);
-assertThat(results()).isEqualTo(1);
+    rig.scheduler.abort("job", JobState.CANCELLED, Failure.fatal("cancelled"));
+    rig.pass(0);
+    assertThat(results()).isEqualTo(1);
 
-rig.flush.complete(null);
-rig.pass(0);
-assertThat(results()).isZero();
-}
+    rig.flush.complete(null);
+    rig.pass(0);
+    assertThat(results()).isZero();
+  }
 
-private long results() {
+  private long results() {
     return worker.readMail().ledger.report().stream().filter(held -> held.result() != null).count();
   }
 }

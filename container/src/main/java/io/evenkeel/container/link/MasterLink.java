@@ -36,7 +36,7 @@ public final class MasterLink implements MasterCaller {
   private final DoubleSupplier clockSeconds;
   private volatile @Nullable MasterAddress master;
   private volatile String lastFailure = "None has published its address.";
-  
+
   private long tokensTaken;
 
   public MasterLink(
@@ -69,7 +69,7 @@ public final class MasterLink implements MasterCaller {
 
   /** Sends a report if a master can be reached. */
   public void report(WorkerReport report) {
-call(WorkerRoutes.REPORT, report);
+    call(WorkerRoutes.REPORT, report);
   }
 
   /**
