@@ -172,6 +172,18 @@
                   <pattern>io.prometheus</pattern>
                   <shadedPattern>io.evenkeel.shaded.prometheus</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>io.evenkeel.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>io.evenkeel.shaded.thrift</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift.compress</pattern>
+                  <shadedPattern>io.evenkeel.shaded.aircompressor</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -203,6 +215,12 @@
                   <artifact>org.bytedeco:*:*:*-*</artifact>
                   <excludes>
                     <exclude>META-INF/maven/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.parquet:*</artifact>
+                  <excludes>
+                    <exclude>parquet.thrift</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -241,7 +259,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,ch.randelshofer,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
+              <excludeGroupIds>io.evenkeel,ch.randelshofer,io.airlift,org.apache.parquet,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
               <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
               <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
               <stripVersion>true</stripVersion>
