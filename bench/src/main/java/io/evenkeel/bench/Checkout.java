@@ -13,7 +13,8 @@ public record Checkout(Path root) {
 
   /** An action of one of the peers' scripts. */
   public Command python(String script, Object... words) {
-    return Command.of("python3", root.resolve("bench/src/main/python").resolve(script)).and(words);
+    Path scripts = root.resolve("bench/src/main/python");
+    return Command.of(root.resolve("bench/python"), scripts.resolve(script)).and(words);
   }
 
   public Path jar() {
