@@ -50,12 +50,5 @@
       <artifactId>hadoop-yarn-client</artifactId>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <!-- Leases and the journal are tested with a real kind of job. -->
-      <groupId>io.evenkeel</groupId>
-      <artifactId>evenkeel-transfer</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

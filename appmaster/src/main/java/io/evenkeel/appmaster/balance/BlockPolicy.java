@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
- * The parallel file transfer paper's rule: each worker gets an equal run of a file's consecutive
+ * The parallel transfer paper's rule: each worker gets an equal run of a stage's consecutive
  * blocks, and the lightest also gets the remainder. Nothing moves afterwards.
  */
 final class BlockPolicy implements Policy {
@@ -16,10 +16,10 @@ final class BlockPolicy implements Policy {
     this.random = random;
   }
 
-  /** One file a round, so that each is ranked by the loads that the last one left. */
+  /** One stage a round, so that each is ranked by the loads that the last one left. */
   @Override
   public List<Decision> plan(Loads loads) {
-    List<Task> blocks = firstFile(loads, 2);
+    List<Task> blocks = firstStage(loads, 2);
     double request = blocks.stream().mapToDouble(loads::cost).sum();
     List<? extends WorkerLoad> ranked =
         blocks.isEmpty()
@@ -40,12 +40,12 @@ final class BlockPolicy implements Policy {
     return decisions;
   }
 
-  private static List<Task> firstFile(Loads loads, int guess) {
+  private static List<Task> firstStage(Loads loads, int guess) {
     List<Task> next = loads.unplaced(guess);
     List<Task> blocks =
         next.stream()
             .takeWhile(task -> task.stage().name().equals(next.get(0).stage().name()))
             .toList();
-    return blocks.size() < guess ? blocks : firstFile(loads, 2 * guess);
+    return blocks.size() < guess ? blocks : firstStage(loads, 2 * guess);
   }
 }

@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The paper's rival: load is the number of tasks. Its thresholds are as tight as they can be, since
- * a move costs nothing here: a task moves wherever two counts differ by more than one.
+ * The paper's baseline: load is the number of tasks. Its thresholds are as tight as they can be,
+ * since a move costs nothing here: a task moves wherever two counts differ by more than one.
  */
 final class CountPolicy implements Policy {
   @Override
   public List<Decision> plan(Loads loads) {
     SortedLoads counts = new SortedLoads(loads.workers(), worker -> (double) worker.count());
     List<Decision> decisions = new ArrayList<>();
-    for (Task task : loads.unplaced(Loads.ONE_ROUND)) {
+    for (Task task : loads.unplaced(Loads.MAX_TASKS_PER_ROUND)) {
       WorkerLoad fewest = counts.lightest(worker -> worker.accepts(task)).orElseThrow();
       counts.add(fewest, 1);
       decisions.add(new Decision.Assign(task, fewest.id()));

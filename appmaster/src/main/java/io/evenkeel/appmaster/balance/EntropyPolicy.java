@@ -23,7 +23,7 @@ final class EntropyPolicy implements Policy {
   private static final int MAX_DONORS = 64;
 
   /** In one round. Placing a task takes more thought here than in the other policies. */
-  private static final int MAX_PLACED = Loads.ONE_ROUND / 4;
+  private static final int MAX_PLACED = Loads.MAX_TASKS_PER_ROUND / 4;
 
   /** A task's first moments say little about its speed. In multiples of a move's time. */
   private static final double SETTLING_MOVES = 20;
@@ -80,22 +80,22 @@ final class EntropyPolicy implements Policy {
     double settling = Math.max(SETTLING_MOVES * moveSeconds, SETTLING_SHARE * commonFinish);
     Predicate<WorkerLoad.Sent> unsettled =
         sent -> sent.task().splittable() && finish.min() > 0 && sent.seconds() < settling;
-    Mover mover = new Mover(loads, finish, commonFinish, moveSeconds);
-    Splitter splitter = new Splitter(loads, finish, commonFinish, moveSeconds);
+    MovePlanner moves = new MovePlanner(loads, finish, commonFinish, moveSeconds);
+    SplitPlanner splits = new SplitPlanner(loads, finish, commonFinish, moveSeconds);
     Speculator speculator = new Speculator(loads, finish, commonFinish, speed, moveSeconds);
     List<Decision> decisions = new ArrayList<>();
     List<WorkerLoad> donors = finish.heavierThan(commonFinish / threshold);
     for (WorkerLoad donor : donors.subList(0, Math.min(MAX_DONORS, donors.size()))) {
-      if (!mover.hasTakenFrom(donor)) {
-        mover
+      if (!moves.hasTakenFrom(donor)) {
+        moves
             .moveThatFits(donor)
-            .or(() -> splitter.split(donor, unsettled))
-            .or(() -> mover.moveThatHelps(donor))
-            .or(() -> mover.swap(donor))
+            .or(() -> splits.split(donor, unsettled))
+            .or(() -> moves.moveThatHelps(donor))
+            .or(() -> moves.swap(donor))
             .or(() -> speculator.speculate(donor, unsettled))
             .ifPresent(
                 remedy -> {
-                  mover.markTakenFrom(donor);
+                  moves.markTakenFrom(donor);
                   decisions.add(remedy);
                 });
       }

@@ -9,7 +9,7 @@ import java.util.List;
  */
 public interface Loads {
   /** As many tasks as a policy should place in one round, to keep rounds short. */
-  int ONE_ROUND = 2048;
+  int MAX_TASKS_PER_ROUND = 2048;
 
   /** The workers that take tasks, oldest first. There is at least one. */
   List<? extends WorkerLoad> workers();

@@ -32,7 +32,7 @@ final class PaperPolicy implements Policy {
   @Override
   public List<Decision> plan(Loads loads) {
     SortedLoads work = new SortedLoads(loads.workers(), WorkerLoad::work);
-    List<Task> unplaced = loads.unplaced(Loads.ONE_ROUND);
+    List<Task> unplaced = loads.unplaced(Loads.MAX_TASKS_PER_ROUND);
     if (!unplaced.isEmpty()) {
       return place(unplaced, work);
     }
@@ -101,7 +101,7 @@ final class PaperPolicy implements Policy {
 
   private static List<Task> waitingOn(WorkerLoad worker) {
     return Stream.concat(
-            worker.queued(Loads.ONE_ROUND).stream(),
+            worker.queued(Loads.MAX_TASKS_PER_ROUND).stream(),
             worker.sent().stream().filter(sent -> !sent.started()).map(WorkerLoad.Sent::task))
         .toList();
   }

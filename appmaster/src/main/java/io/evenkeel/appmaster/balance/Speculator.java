@@ -33,7 +33,7 @@ final class Speculator {
   private final double totalSpeed;
   private final double moveSeconds;
 
-  // Most rounds need no backup, so these are worked out when first needed.
+  // Most rounds need no speculation, so these are worked out when first needed.
   private @Nullable List<Helper> helpers;
   private double clearlySlowPace;
 

@@ -68,7 +68,7 @@ final class JournalledLifecycle implements JobLifecycle {
   }
 
   @Override
-  public void deleteObsoleteFiles() {
+  public void deleteObsoleteData() {
     List<URI> files = job.takeObsoleteFiles();
     if (!files.isEmpty()) {
       // After any failure the files stay until the job is cleaned up.

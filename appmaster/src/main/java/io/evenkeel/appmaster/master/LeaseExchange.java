@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.master;
 
-import io.evenkeel.appmaster.schedule.Leases;
 import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.TransferExecution;
 import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
@@ -35,7 +35,7 @@ final class LeaseExchange {
 
   void receive(LeaseRequest exchange) {
     TransferJob job = jobs.get(exchange.jobId());
-    Optional<Leases> leases = scheduler.leases(exchange.jobId());
+    Optional<TransferExecution> leases = scheduler.transfer(exchange.jobId());
     if (job == null || leases.isEmpty()) {
       return;
     }
@@ -50,13 +50,13 @@ final class LeaseExchange {
     if (exchange.finished() && failure != null) {
       scheduler.abort(exchange.jobId(), JobState.FAILED, failure);
     } else if (exchange.finished()) {
-      scheduler.finishTransfer(exchange.jobId());
+      leases.get().finish();
     }
   }
 
   LeaseResponse leases(String jobId) {
     TransferJob job = jobs.get(jobId);
-    Optional<Leases> leases = scheduler.leases(jobId);
+    Optional<TransferExecution> leases = scheduler.transfer(jobId);
     if (job == null || leases.isEmpty()) {
       return new LeaseResponse(scheduler.masterAttempt(), List.of(), false);
     }

@@ -40,10 +40,10 @@ final class Attempt {
   private double timedAt;
   private int sharers = 1;
   private List<Decision.Piece> handover = List.of();
-  private @Nullable Attempt rival;
+  private @Nullable Attempt otherAttempt;
   private boolean overtaken;
   private boolean shrunk;
-  private boolean backup;
+  private boolean speculative;
   private boolean spansPause;
   private double startedAt = Double.POSITIVE_INFINITY;
   private List<Phase.Change> phases = COMPUTING;
@@ -98,10 +98,10 @@ final class Attempt {
 
   /** Whether it is neither being asked for nor being raced by another attempt. */
   boolean isUndisturbed() {
-    return handover.isEmpty() && rival == null;
+    return handover.isEmpty() && otherAttempt == null;
   }
 
-  /** Whether a backup of it is expected to finish first. */
+  /** Whether a speculative attempt of it is expected to finish first. */
   boolean isOvertaken() {
     return overtaken;
   }
@@ -180,7 +180,8 @@ final class Attempt {
     double end = isRunning() ? now : Math.min(now, startedAt + seconds);
     String error = cause == null ? null : cause.message();
     return Optional.of(
-        new Stint(worker.id(), task, startedAt, end, seconds(now), phases, backup, outcome, error));
+        new Stint(
+            worker.id(), task, startedAt, end, seconds(now), phases, speculative, outcome, error));
   }
 
   /** Forgets what the worker was asked for, and returns it. */
@@ -197,19 +198,19 @@ final class Attempt {
   }
 
   void speculateWith(Attempt second) {
-    rival = second;
-    second.rival = this;
-    second.backup = true;
+    otherAttempt = second;
+    second.otherAttempt = this;
+    second.speculative = true;
     overtaken = true;
   }
 
   /** Ends the race with another attempt at the same task, and returns that attempt. */
-  Optional<Attempt> leaveRival() {
-    Attempt other = rival;
-    rival = null;
+  Optional<Attempt> endSpeculation() {
+    Attempt other = otherAttempt;
+    otherAttempt = null;
     overtaken = false;
     if (other != null) {
-      other.rival = null;
+      other.otherAttempt = null;
       other.overtaken = false;
     }
     return Optional.ofNullable(other);

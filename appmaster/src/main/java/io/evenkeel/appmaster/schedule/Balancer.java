@@ -23,10 +23,10 @@ final class Balancer {
     }
   }
 
-  private final TransferPool transfers;
+  private final TransferSlotPool transfers;
   private final Timing timing;
 
-  Balancer(TransferPool transfers, Timing timing) {
+  Balancer(TransferSlotPool transfers, Timing timing) {
 
     this.transfers = transfers;
     this.timing = timing;
@@ -118,7 +118,7 @@ final class Balancer {
             () ->
                 handovers.forEach(
                     handover ->
-                        hand(tasks, handover).ifPresent(held -> asked.put(handover, held))));
+                        handOver(tasks, handover).ifPresent(held -> asked.put(handover, held))));
     for (Handover handover : handovers) {
       Attempt held = asked.get(handover);
       if (held != null) {
@@ -130,7 +130,7 @@ final class Balancer {
   }
 
   /** Returns the attempt whose worker had to be asked, if the task had been sent already. */
-  private static Optional<Attempt> hand(TaskSet tasks, Handover handover) {
+  private static Optional<Attempt> handOver(TaskSet tasks, Handover handover) {
     Task task = handover.task();
     if (!tasks.queue(handover.owner()).orElseThrow().queued.remove(task)) {
       Attempt held = attempt(tasks, task, handover.owner());
@@ -165,7 +165,7 @@ final class Balancer {
             finish,
             both.entropyBefore(),
             both.entropyAfter());
-    tasks.counters().countBackup();
+    tasks.counters().countSpeculation();
     tasks
         .chronicler()
         .migrated(speculate.task(), speculate.owner(), speculate.helper(), reason, now);

@@ -17,7 +17,7 @@ final class ComputeSlots implements SlotPool.Slots {
   private final Set<String> retained = new LinkedHashSet<>();
   private boolean ordersChanged = true;
 
-  /** How far this worker has got in sharing itself among jobs. See {@link ComputePool}. */
+  /** How far this worker has got in sharing itself among jobs. See {@link ComputeSlotPool}. */
   double turn;
 
   ComputeSlots(SpeedEstimator speed, Runnable wake) {

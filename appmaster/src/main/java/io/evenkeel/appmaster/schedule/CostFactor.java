@@ -11,10 +11,10 @@ final class CostFactor {
   private static final double QUARTILE_DISTANCE = 1.627;
 
   /** Estimates start with this many comparisons in their favour. */
-  private static final int BENEFIT_OF_DOUBT = 8;
+  private static final int PRIOR_COMPARISONS = 8;
 
   private final double[] distances = new double[31];
-  private long comparisons = BENEFIT_OF_DOUBT;
+  private long comparisons = PRIOR_COMPARISONS;
   private double noise;
   private double size;
   private double seconds;

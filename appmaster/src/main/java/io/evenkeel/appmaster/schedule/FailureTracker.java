@@ -141,7 +141,7 @@ final class FailureTracker {
   /**
    * Rises with the task's failures on this host, and among equal hosts if one was on this worker.
    */
-  long aversion(Task task, WorkerIdentity worker) {
+  long failureScore(Task task, WorkerIdentity worker) {
     if (!byStage.containsKey(task.stage().name())) {
       return 0;
     }

@@ -7,7 +7,8 @@ import io.evenkeel.common.job.Job;
  * A planned job, as it is handed to the scheduler.
  *
  * @param timeoutSeconds 0 for no limit
- * @param slowdown above 1, the job's first worker takes this many times as long, as a drill
+ * @param slowdown above 1, the job's first worker takes this many times as long, to show the
+ *     balancer at work
  */
 public record JobDescriptor(
     String id,

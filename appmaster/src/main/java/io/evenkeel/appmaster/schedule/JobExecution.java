@@ -150,7 +150,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
 
   @Override
   public void failAtOnce(Attempt attempt, Failure cause) {
-    // It may be a command that ran. A master that missed the job's ending must not run it again.
+    // It may have had side effects. A master that missed the job's ending must not run it again.
     attempt.worker().compute().retain(attempt.id(), journal);
     fail(cause);
   }
@@ -207,7 +207,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
             journal.whenDurable(() -> guard(() -> next.forEach(this::release)));
           }
         });
-    descriptor.lifecycle().deleteObsoleteFiles();
+    descriptor.lifecycle().deleteObsoleteData();
   }
 
   /** Journals a result. Its worker keeps it until it is durable. */
@@ -253,7 +253,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
         secondsLeft,
         counters.migrations(),
         counters.retries(),
-        counters.withBackups(figures),
+        counters.withSpeculations(figures),
         counters.shares(),
         failure);
   }

@@ -18,7 +18,7 @@ public interface JobLifecycle {
   CompletableFuture<Void> flush();
 
   /** Follows each recorded result, once the job has taken note of it. */
-  default void deleteObsoleteFiles() {}
+  default void deleteObsoleteData() {}
 
   CompletableFuture<Void> commit();
 
@@ -26,7 +26,7 @@ public interface JobLifecycle {
   CompletableFuture<Void> close(JobStatus ending);
 
   /** For a job that is only simulated, whose every step is over at once. */
-  static JobLifecycle withoutFiles(Consumer<CompletedTask> journal) {
+  static JobLifecycle inMemory(Consumer<CompletedTask> journal) {
     return new JobLifecycle() {
       @Override
       public CompletableFuture<Void> prepare() {

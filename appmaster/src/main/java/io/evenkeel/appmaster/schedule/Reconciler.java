@@ -145,8 +145,11 @@ final class Reconciler {
       tasks.countMigrations(attempt.worker().id(), handover, attempt.handoverReason(), now);
       return;
     }
-    // It obeyed an earlier master, so a backup made by this one covers other units than it does.
-    attempt.leaveRival().ifPresent(rival -> discard(rival, Span.Ending.CANCELLED, null, now));
+    // It obeyed an earlier master, so a speculative attempt made by this one covers other units
+    // than it does.
+    attempt
+        .endSpeculation()
+        .ifPresent(otherAttempt -> discard(otherAttempt, Span.Ending.CANCELLED, null, now));
     attempt.worker().compute().markOrdersChanged();
     tasks.unplace(given);
   }
@@ -168,6 +171,6 @@ final class Reconciler {
     if (tasks.queue(attempt.worker().id()).map(queue -> queue.queued.isEmpty()).orElse(false)) {
       tasks.planAgainAtOnce();
     }
-    return attempt.leaveRival();
+    return attempt.endSpeculation();
   }
 }

@@ -93,8 +93,8 @@ public final class Scheduler {
   private final List<ServiceSession> sessions = new ArrayList<>();
   private final Archive archive = new Archive();
   private final WorkerRegistry registry;
-  private final TransferPool transfers;
-  private final ComputePool compute;
+  private final TransferSlotPool transfers;
+  private final ComputeSlotPool compute;
   private final Balancer balancer;
   private final Reconciler reconciler;
   private final PauseAwareClock clock;
@@ -107,10 +107,10 @@ public final class Scheduler {
     this.registry = new WorkerRegistry(setup.timing(), setup.wantedWorkers());
     String attemptPrefix = "attempt_" + setup.masterAttempt() + "_";
     Supplier<String> attemptIds = () -> attemptPrefix + ++attempts;
-    this.compute = new ComputePool(workers, setup.timing(), setup.masterAttempt(), attemptIds);
-    this.transfers = new TransferPool(setup.weighting(), attemptIds);
-    this.balancer = new Balancer(transfers, setup.timing());
+    this.compute = new ComputeSlotPool(workers, setup.timing(), setup.masterAttempt(), attemptIds);
     this.reconciler = new Reconciler(registry);
+    this.transfers = new TransferSlotPool(setup, registry, reconciler, attemptIds);
+    this.balancer = new Balancer(transfers, setup.timing());
   }
 
   public int masterAttempt() {
@@ -121,7 +121,7 @@ public final class Scheduler {
   public CompletableFuture<JobStatus> submit(JobDescriptor descriptor, RecoveredState history) {
     JobExecution job =
         descriptor.job() instanceof TransferJob
-            ? new TransferExecution(descriptor, history, transfers, setup, this::fail, now())
+            ? new TransferExecution(descriptor, history, transfers, setup, this::fail, this::now)
             : new JobExecution(descriptor, history, compute, setup, this::fail, now());
     jobs.put(job.id(), job);
     add(job.tasks());
@@ -143,13 +143,10 @@ public final class Scheduler {
   }
 
   /** Empty unless it is a {@link TransferJob} that can still take tasks. */
-  public Optional<Leases> leases(String jobId) {
-    return openTransfer(jobId).map(job -> leases(job.tasks()));
-  }
-
-  /** A {@link TransferJob} commits at the next step, whatever is still queued. */
-  public void finishTransfer(String jobId) {
-    openTransfer(jobId).ifPresent(TransferExecution::finish);
+  public Optional<TransferExecution> transfer(String jobId) {
+    return jobs.get(jobId) instanceof TransferExecution job && job.isOpen()
+        ? Optional.of(job)
+        : Optional.empty();
   }
 
   /** Gives a service transfer slots of its own, for as long as the scheduler lives. */
@@ -165,8 +162,8 @@ public final class Scheduler {
   }
 
   /** Releases every worker until the next job comes. */
-  public void rest() {
-    registry.rest();
+  public void scaleToZero() {
+    registry.scaleToZero();
   }
 
   /** The cluster is about to take this worker: it finishes what it holds, and is then released. */
@@ -241,15 +238,15 @@ public final class Scheduler {
 
   /** The scheduler at this moment. The view is good until the next call to any other method. */
   public SchedulerView overview() {
-    return new SchedulerView(registry, jobs, taskSets, archive, transfers, setup.random(), now());
+    return new SchedulerView(registry, jobs, taskSets, archive, transfers, now());
   }
 
   /** Gives the set a queue on each worker. */
   void add(TaskSet tasks) {
     taskSets.add(tasks);
     tasks.pool().taskSets.add(tasks);
-    registry.wake();
-    transfers.presume(registry.all(), tasks.pool() == transfers);
+    registry.resume();
+    transfers.setPriorSpeeds(tasks.pool() == transfers);
     for (WorkerState worker : registry.staying()) {
       worker.speed(tasks).decay(now());
       tasks.openQueue(worker);
@@ -264,16 +261,6 @@ public final class Scheduler {
     }
     taskSets.remove(tasks);
     tasks.pool().taskSets.remove(tasks);
-  }
-
-  Leases leases(TaskSet tasks) {
-    return new Leases(tasks, registry, reconciler, transfers, setup.random(), now());
-  }
-
-  private Optional<TransferExecution> openTransfer(String jobId) {
-    return jobs.get(jobId) instanceof TransferExecution job && job.isOpen()
-        ? Optional.of(job)
-        : Optional.empty();
   }
 
   private void advance(JobExecution job, double now) {
@@ -348,7 +335,7 @@ public final class Scheduler {
     LOG.info("Worker {} on {} has registered", report.worker().id(), report.worker().host());
     WorkerState worker = registry.add(report.worker(), now);
     worker.onReport(report, now);
-    transfers.presume(registry.all(), false);
+    transfers.setPriorSpeeds(false);
     taskSets.forEach(tasks -> tasks.openQueue(worker));
     // Only now: later reports may still list attempts that this master has dealt with.
     for (AttemptReport held : report.attempts()) {

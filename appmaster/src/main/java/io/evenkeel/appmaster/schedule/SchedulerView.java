@@ -2,7 +2,6 @@ package io.evenkeel.appmaster.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.chronicle.Archive;
 import io.evenkeel.appmaster.chronicle.Stint;
 import io.evenkeel.common.chronicle.Chronicle;
@@ -16,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** Describes the scheduler's state to people. */
@@ -25,8 +23,8 @@ public final class SchedulerView {
   private final Map<String, JobExecution> jobs;
   private final List<TaskSet> taskSets;
   private final Archive archive;
-  private final TransferPool transfers;
-  private final RandomGenerator random;
+  private final TransferSlotPool transfers;
+
   private final double now;
 
   SchedulerView(
@@ -34,15 +32,14 @@ public final class SchedulerView {
       Map<String, JobExecution> jobs,
       List<TaskSet> taskSets,
       Archive archive,
-      TransferPool transfers,
-      RandomGenerator random,
+      TransferSlotPool transfers,
       double now) {
     this.registry = registry;
     this.jobs = jobs;
     this.taskSets = taskSets;
     this.archive = archive;
     this.transfers = transfers;
-    this.random = random;
+
     this.now = now;
   }
 
@@ -50,7 +47,7 @@ public final class SchedulerView {
     return registry.wanted();
   }
 
-  /** As many as are wanted, except while the scheduler rests. */
+  /** As many as are wanted, except while the scheduler is idle. */
   public int neededWorkers() {
     return registry.needed();
   }
@@ -62,8 +59,8 @@ public final class SchedulerView {
   /** Oldest first. */
   public List<WorkerStatus> workers() {
     Map<WorkerState, Integer> ranks = new HashMap<>();
-    Weighting.rank(
-            List.copyOf(registry.all()), worker -> transfers.realLoad(worker, 0, now), random)
+    transfers
+        .rank(registry.all(), worker -> 0, now)
         .forEach(worker -> ranks.put(worker, ranks.size() + 1));
     return registry.all().stream()
         .map(worker -> status(worker, requireNonNull(ranks.get(worker))))
@@ -86,7 +83,10 @@ public final class SchedulerView {
   /** {@code unfinished} is what becomes of the attempts that are still running. */
   Chronicle chronicle(JobExecution job, Span.Ending unfinished) {
     List<Stint> running =
-        attempts(job).flatMap(attempt -> attempt.stint(unfinished, null, now).stream()).toList();
+        registry
+            .attemptsOf(job.tasks())
+            .flatMap(attempt -> attempt.stint(unfinished, null, now).stream())
+            .toList();
     return job.tasks()
         .chronicler()
         .chronicle(job.descriptor().policy().threshold(), workers(), running);
@@ -97,7 +97,9 @@ public final class SchedulerView {
     return jobs.values().stream().mapToDouble(job -> status(job).progress()).average().orElse(0);
   }
 
-  /** Every task of a job that is queued or sent. One that has a backup is listed once. */
+  /**
+   * Every task of a job that is queued or sent. One that has a speculative attempt is listed once.
+   */
   public List<Task> tasks(String jobId) {
     JobExecution job = jobs.get(jobId);
     if (job == null) {
@@ -106,7 +108,7 @@ public final class SchedulerView {
     List<Task> tasks = new ArrayList<>(job.tasks().unplaced().all());
     tasks.addAll(job.awaitingJournal());
     job.tasks().queues().forEach(queue -> tasks.addAll(queue.queued.all()));
-    Stream.concat(attempts(job), job.tasks().inDoubt().stream())
+    Stream.concat(registry.attemptsOf(job.tasks()), job.tasks().inDoubt().stream())
         .filter(attempt -> !attempt.isOvertaken())
         .map(Attempt::task)
         .forEach(tasks::add);
@@ -114,11 +116,8 @@ public final class SchedulerView {
   }
 
   private JobStatus status(JobExecution job) {
-    return job.status(now, attempts(job).mapToDouble(Attempt::unitSecondsDone).sum(), null);
-  }
-
-  private Stream<Attempt> attempts(JobExecution job) {
-    return registry.all().stream().flatMap(worker -> worker.attemptsOf(job.tasks()).stream());
+    return job.status(
+        now, registry.attemptsOf(job.tasks()).mapToDouble(Attempt::unitSecondsDone).sum(), null);
   }
 
   private WorkerStatus status(WorkerState worker, int rank) {

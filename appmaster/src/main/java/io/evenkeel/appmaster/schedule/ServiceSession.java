@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +30,7 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
   private final String name;
   private final Supplier<Policy> policies;
   private final Scheduler scheduler;
-  private final TransferPool pool;
+  private final TransferSlotPool pool;
   private final DoubleSupplier clockSeconds;
   private final Set<Task> submitted = new LinkedHashSet<>();
   private @Nullable TaskSet tasks;
@@ -40,7 +41,7 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
       String name,
       Supplier<Policy> policies,
       Scheduler scheduler,
-      TransferPool pool,
+      TransferSlotPool pool,
       DoubleSupplier clockSeconds) {
     this.name = name;
     this.policies = policies;
@@ -67,32 +68,38 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
 
   @Override
   public List<ActiveLease> leases() {
-    return current().map(Leases::leases).orElse(List.of());
+    return tasks == null ? List.of() : pool.leases(tasks);
   }
 
   @Override
   public void acknowledge(LeaseResult result) {
-    current().ifPresent(leases -> leases.acknowledge(result));
+    double now = clockSeconds.getAsDouble();
+    find(result.lease()).ifPresent(held -> pool.acknowledge(held, result, now));
   }
 
   @Override
   public void release(String lease, long bytes) {
-    current().ifPresent(leases -> leases.release(lease, bytes));
+    find(lease).ifPresent(held -> pool.release(held, bytes, clockSeconds.getAsDouble()));
   }
 
   @Override
   public List<WorkerIdentity> rank(List<Task> request) {
-    return scheduler.leases(use()).rank(request);
+    TaskSet set = use();
+    List<WorkerState> workers = set.queues().stream().map(queue -> queue.worker).toList();
+    ToDoubleFunction<WorkerState> cost =
+        worker ->
+            request.stream().mapToDouble(task -> set.cost(task.on(worker.identity().host()))).sum();
+    return pool.rank(workers, cost, usedAt).stream().map(WorkerState::identity).toList();
   }
 
   @Override
   public Optional<String> leaseOn(String workerId, Task task) {
-    return scheduler.leases(use()).leaseOn(workerId, task);
+    return pool.leaseOn(use(), workerId, task, usedAt);
   }
 
   @Override
   public void reportProgress(String lease, double progress) {
-    scheduler.leases(use()).reportProgress(lease, progress);
+    pool.find(use(), lease).ifPresent(held -> held.advance(progress, usedAt));
   }
 
   @Override
@@ -124,8 +131,8 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
     failed = true;
   }
 
-  private Optional<Leases> current() {
-    return Optional.ofNullable(tasks).map(scheduler::leases);
+  private Optional<Attempt> find(String lease) {
+    return tasks == null ? Optional.empty() : pool.find(tasks, lease);
   }
 
   private TaskSet use() {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** One kind of slot that every worker has, and the task sets that share those slots. */
-abstract sealed class SlotPool permits ComputePool, TransferPool {
+abstract sealed class SlotPool permits ComputeSlotPool, TransferSlotPool {
 
   /** A pool's slots on one worker. */
   interface Slots {

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * correction of a type's cost factor is never mistaken for a change of speed.
  */
 final class SpeedEstimator {
-  /** What was presumed of a worker counts for this share of a half-life of evidence. */
-  private static final double PRESUMPTION = 0.25;
+  /** A worker's prior speed counts for this share of a half-life of evidence. */
+  private static final double PRIOR_WEIGHT = 0.25;
 
   /** Long tasks are averaged over this share of their time, to smooth over their phases. */
   private static final double SHARE_OF_TASK = 0.15;
@@ -24,7 +24,7 @@ final class SpeedEstimator {
   /** An idle worker's past is forgotten this many times more slowly than a busy one's. */
   private static final double IDLE_MEMORY = 30;
 
-  private static final double SLOWEST = 1e-3;
+  private static final double MIN_SPEED = 1e-3;
   private static final double NEGLIGIBLE = 1e-3;
 
   /** How much of one type the worker has lately done. */
@@ -43,8 +43,8 @@ final class SpeedEstimator {
 
   private final double minHalfLife;
   private final List<Done> done = new ArrayList<>(1);
-  private double presumedSpeed = 1;
-  private double presumedSeconds;
+  private double priorSpeed = 1;
+  private double priorSeconds;
   private double seconds;
   private double tasks;
   private double observedAt;
@@ -54,35 +54,35 @@ final class SpeedEstimator {
 
   SpeedEstimator(double minHalfLife) {
     this.minHalfLife = minHalfLife;
-    this.presumedSeconds = PRESUMPTION * minHalfLife;
+    this.priorSeconds = PRIOR_WEIGHT * minHalfLife;
   }
 
   /** As measured. */
   double pace() {
-    double cost = presumedSeconds * presumedSpeed;
+    double cost = priorSeconds * priorSpeed;
     for (Done each : done) {
       cost += each.cost();
     }
-    return Math.max(SLOWEST, cost / (seconds + presumedSeconds));
+    return Math.max(MIN_SPEED, cost / (seconds + priorSeconds));
   }
 
-  /** As expected of the next task: nearer to the presumption, the noisier the estimates are. */
+  /** As expected of the next task: nearer to the prior, the noisier the estimates are. */
   double value() {
     if (noise == 0) {
       return pace();
     }
     double trust = SPEED_VARIANCE / (SPEED_VARIANCE + noise * noise / Math.max(1, tasks));
-    return presumedSpeed * Math.pow(pace() / presumedSpeed, trust);
+    return priorSpeed * Math.pow(pace() / priorSpeed, trust);
   }
 
-  void presume(double speed) {
-    presumedSpeed = speed;
+  void setPrior(double speed) {
+    priorSpeed = speed;
   }
 
   /** Gives a worker that was found slow, and so has had little to do, another chance. */
   void decay(double now) {
     forget(Math.max(0, now - observedAt) / (IDLE_MEMORY * minHalfLife));
-    presumedSeconds = PRESUMPTION * minHalfLife;
+    priorSeconds = PRIOR_WEIGHT * minHalfLife;
   }
 
   /** The worker took this long over this share of a task. */
@@ -110,7 +110,7 @@ final class SpeedEstimator {
     double kept = Math.pow(0.5, halfLives);
     seconds *= kept;
     tasks *= kept;
-    presumedSeconds *= kept;
+    priorSeconds *= kept;
     for (Done each : done) {
       each.size *= kept;
     }

@@ -15,7 +15,7 @@ final class TaskCounters {
   private final Map<String, WorkerShare> shares = new LinkedHashMap<>();
   private long migrations;
   private long retries;
-  private long backups;
+  private long speculations;
 
   void countMigration() {
     migrations++;
@@ -25,13 +25,13 @@ final class TaskCounters {
     retries++;
   }
 
-  void countBackup() {
-    backups++;
+  void countSpeculation() {
+    speculations++;
   }
 
-  Map<String, Long> withBackups(Map<String, Long> figures) {
+  Map<String, Long> withSpeculations(Map<String, Long> figures) {
     Map<String, Long> all = new HashMap<>(figures);
-    all.put("backups", backups);
+    all.put("backups", speculations);
     return all;
   }
 

@@ -71,7 +71,8 @@ final class TaskSet {
   private @Nullable WorkerState firstWorker;
 
   /**
-   * With a {@code slowdown} above 1, the first worker takes this many times as long, as a drill.
+   * With a {@code slowdown} above 1, the first worker takes this many times as long, to show the
+   * balancer at work.
    */
   TaskSet(
       String id,

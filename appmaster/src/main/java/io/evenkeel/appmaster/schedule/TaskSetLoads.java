@@ -12,11 +12,11 @@ import java.util.function.Predicate;
 /** A job's queues and the workers' attempts as a policy sees them. It copies no task. */
 final class TaskSetLoads implements Loads {
   private final TaskSet tasks;
-  private final TransferPool transfers;
+  private final TransferSlotPool transfers;
   private final double now;
   private final List<View> workers;
 
-  TaskSetLoads(TaskSet tasks, TransferPool transfers, double now) {
+  TaskSetLoads(TaskSet tasks, TransferSlotPool transfers, double now) {
     this.tasks = tasks;
     this.transfers = transfers;
     this.now = now;
@@ -147,12 +147,12 @@ final class TaskSetLoads implements Loads {
 
     @Override
     public boolean accepts(Task task) {
-      long here = aversion(task);
-      return here == 0 || workers.stream().allMatch(other -> other.aversion(task) >= here);
+      long here = failureScore(task);
+      return here == 0 || workers.stream().allMatch(other -> other.failureScore(task) >= here);
     }
 
-    private long aversion(Task task) {
-      return tasks.failures().aversion(task, worker.identity());
+    private long failureScore(Task task) {
+      return tasks.failures().failureScore(task, worker.identity());
     }
   }
 }

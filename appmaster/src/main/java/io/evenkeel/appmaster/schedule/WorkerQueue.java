@@ -13,7 +13,7 @@ final class WorkerQueue {
   /** Asked of other workers, which have yet to confirm. */
   final TaskQueue expected;
 
-  /** When this job is next due on this worker. See {@link ComputePool}. */
+  /** When this job is next due on this worker. See {@link ComputeSlotPool}. */
   double turn;
 
   WorkerQueue(WorkerState worker, Supplier<TaskQueue> newQueue) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The workers that have registered and not gone, oldest first. */
 final class WorkerRegistry {
@@ -26,7 +27,7 @@ final class WorkerRegistry {
   private final Set<String> inherited = new LinkedHashSet<>();
   private Set<WorkerState> dispatchable = new LinkedHashSet<>();
   private int wanted;
-  private boolean resting;
+  private boolean idle;
   private boolean complete;
   private double gatheredAt = Double.POSITIVE_INFINITY;
   private double allHeardAt = Double.POSITIVE_INFINITY;
@@ -55,6 +56,10 @@ final class WorkerRegistry {
     return workers.size() - leaving.size() - needed();
   }
 
+  Stream<Attempt> attemptsOf(TaskSet tasks) {
+    return all().stream().flatMap(worker -> worker.attemptsOf(tasks).stream());
+  }
+
   Optional<WorkerState> find(String id) {
     return Optional.ofNullable(workers.get(id));
   }
@@ -63,25 +68,25 @@ final class WorkerRegistry {
     return wanted;
   }
 
-  /** As many as are wanted, except at rest. */
+  /** As many as are wanted, except while the scheduler is idle. */
   int needed() {
-    return resting ? 0 : wanted;
+    return idle ? 0 : wanted;
   }
 
   void want(int count) {
     wanted = count;
-    wake();
+    resume();
   }
 
-  void rest() {
-    resting = true;
+  void scaleToZero() {
+    idle = true;
   }
 
-  void wake() {
-    if (resting && workers.isEmpty()) {
+  void resume() {
+    if (idle && workers.isEmpty()) {
       gatheredAt = Double.POSITIVE_INFINITY;
     }
-    resting = false;
+    idle = false;
   }
 
   /** It leaves however many are needed. */

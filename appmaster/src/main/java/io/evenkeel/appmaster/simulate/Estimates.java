@@ -14,9 +14,9 @@ public final class Estimates {
   /** Each is its cost times a factor from 1/error to error, uniform in its logarithm. */
   public static double[] wrongBy(double error, double[] costs, long seed) {
     RandomGenerator random = new SplittableRandom(seed).split();
-    double least = MIN_SHARE * mean(costs);
+    double floor = MIN_SHARE * mean(costs);
     return Arrays.stream(costs)
-        .map(cost -> Math.max(least, cost) * Math.pow(error, random.nextDouble(-1, 1)))
+        .map(cost -> Math.max(floor, cost) * Math.pow(error, random.nextDouble(-1, 1)))
         .toArray();
   }
 

@@ -103,7 +103,7 @@ public final class SimulatedCluster {
             speed,
             time,
             job -> requireNonNull(costs.get(job)),
-            this::carry,
+            this::deliver,
             observer);
     workers.put(id, worker);
     containers.put(id, master);
@@ -163,8 +163,7 @@ public final class SimulatedCluster {
       RecoveredState history,
       Consumer<CompletedTask> journal) {
     return submit(
-        new JobDescriptor(
-            id, id, policyName, policy, 0, 1, job, JobLifecycle.withoutFiles(journal)),
+        new JobDescriptor(id, id, policyName, policy, 0, 1, job, JobLifecycle.inMemory(journal)),
         cost,
         history);
   }
@@ -197,7 +196,7 @@ public final class SimulatedCluster {
         });
   }
 
-  private void carry(WorkerReport report) {
+  private void deliver(WorkerReport report) {
     Master addressee = requireNonNull(containers.get(report.worker().id()));
     if (links.reportLoss() == 0 || random.nextDouble() >= links.reportLoss()) {
       time.after(delay(), () -> addressee.handle(() -> addressee.scheduler.onReport(report)));
@@ -219,7 +218,7 @@ public final class SimulatedCluster {
   /** One master's process: its scheduler, its event loop and its line to the workers. */
   private final class Master implements Workers {
     final Scheduler scheduler;
-    private final Queue<Runnable> backlog = new ArrayDeque<>();
+    private final Queue<Runnable> pendingEvents = new ArrayDeque<>();
     private boolean paused;
 
     Master(int wantedWorkers, int attempt) {
@@ -233,7 +232,7 @@ public final class SimulatedCluster {
 
     void handle(Runnable event) {
       if (paused) {
-        backlog.add(event);
+        pendingEvents.add(event);
       } else if (this == master) {
         event.run();
         steps.time(scheduler::step);
@@ -245,15 +244,15 @@ public final class SimulatedCluster {
       if (!paused) {
         paused = true;
         // The loop's timer may well fire before any report has been read.
-        backlog.add(() -> {});
+        pendingEvents.add(() -> {});
         time.after(seconds, this::resume);
       }
     }
 
     private void resume() {
       paused = false;
-      while (!backlog.isEmpty()) {
-        handle(backlog.remove());
+      while (!pendingEvents.isEmpty()) {
+        handle(pendingEvents.remove());
       }
     }
 

@@ -20,7 +20,7 @@ final class SimulatedWorker {
   /** Like a real runner, it cannot give up units while it writes its output. */
   private static final double SEALED_FROM = 0.9;
 
-  /** The share of its time after which an attempt that is doomed fails. */
+  /** The share of its time after which an attempt that is made to fail fails. */
   private static final double FAILS_AT = 0.01;
 
   private final WorkerIdentity identity;
@@ -42,7 +42,7 @@ final class SimulatedWorker {
   private double progressAt;
 
   /** Rises whenever the running attempt's end moves, which voids the event for the old end. */
-  private long forecast;
+  private long endVersion;
 
   SimulatedWorker(
       WorkerIdentity identity,
@@ -83,7 +83,7 @@ final class SimulatedWorker {
         () -> {
           paused = false;
           progressAt = time.now();
-          forecastEnd();
+          scheduleEnd();
           unread.forEach(this::receive);
           unread.clear();
         });
@@ -100,7 +100,7 @@ final class SimulatedWorker {
   void changeSpeed(double newSpeed) {
     advance();
     speed = newSpeed;
-    forecastEnd();
+    scheduleEnd();
   }
 
   void receive(Orders orders) {
@@ -117,7 +117,7 @@ final class SimulatedWorker {
     if (running == null || !running.isWanted()) {
       startNext();
     } else if (!running.range().equals(before)) {
-      forecastEnd();
+      scheduleEnd();
     }
     report();
   }
@@ -128,11 +128,11 @@ final class SimulatedWorker {
         running == null ? Optional.empty() : observer.onStart(identity, running.order());
     progress = 0;
     progressAt = time.now();
-    forecastEnd();
+    scheduleEnd();
   }
 
-  private void forecastEnd() {
-    long current = ++forecast;
+  private void scheduleEnd() {
+    long current = ++endVersion;
     AttemptLedger.Entry entry = running;
     if (entry == null) {
       return;
@@ -142,7 +142,7 @@ final class SimulatedWorker {
     time.after(
         (1 - progress) * wholeCost / speed,
         () -> {
-          if (current == forecast && !dead && !paused) {
+          if (current == endVersion && !dead && !paused) {
             injectedFailure
                 .or(() -> observer.onFinish(identity, entry.order(), entry.range()))
                 .ifPresentOrElse(entry::fail, () -> entry.succeed(new TaskResult(0, 0)));

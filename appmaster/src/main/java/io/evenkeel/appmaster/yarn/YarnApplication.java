@@ -219,7 +219,7 @@ public final class YarnApplication {
       progressAt = loop.seconds();
       progress = (float) overview.progress();
       if (isIdleFor(workerIdleTimeout)) {
-        scheduler.rest();
+        scheduler.scaleToZero();
       }
       if (isIdleFor(idleTimeout)) {
         verdict.complete(

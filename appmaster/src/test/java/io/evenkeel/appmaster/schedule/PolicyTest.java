@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
-import static io.evenkeel.appmaster.schedule.Rig.rows;
-import static io.evenkeel.appmaster.schedule.Rig.task;
+import static io.evenkeel.appmaster.schedule.SchedulerFixture.rows;
+import static io.evenkeel.appmaster.schedule.SchedulerFixture.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.balance.Decision;
@@ -37,41 +37,41 @@ class PolicyTest {
       task("g", 5),
       task("h", 5)
     };
-    Rig.Script script =
-        new Rig.Script(Policies.named("paper", 0.98, 2, new SplittableRandom(1)))
+    SchedulerFixture.Script script =
+        new SchedulerFixture.Script(Policies.named("paper", 0.98, 2, new SplittableRandom(1)))
             .assign(0, Arrays.copyOf(tasks, 5))
             .assign(1, tasks[5])
             .assign(2, tasks[6])
             .assign(3, tasks[7]);
-    Rig rig = new Rig(4);
+    SchedulerFixture fixture = new SchedulerFixture(4);
 
-    rig.submit("job", script, tasks);
+    fixture.submit("job", script, tasks);
 
     assertThat(script.made)
         .containsExactly(
             new Move(tasks[1], "w0", "w2"),
             new Move(tasks[2], "w0", "w3"),
             new Move(tasks[3], "w0", "w1"));
-    assertThat(rig.loads()).containsExactly(41.0, 29.0, 30.0, 20.0);
+    assertThat(fixture.loads()).containsExactly(41.0, 29.0, 30.0, 20.0);
   }
 
   @Test
   void paperLeavesAJobWholeWhileTheClusterIsEven() {
-    Rig rig = new Rig(1);
+    SchedulerFixture fixture = new SchedulerFixture(1);
 
-    rig.submit("job", Rig.policy("paper"), rows(1000, 1000));
+    fixture.submit("job", SchedulerFixture.policy("paper"), rows(1000, 1000));
 
-    assertThat(rig.scheduler.overview().tasks("job")).containsExactly(rows(1000, 1000));
+    assertThat(fixture.scheduler.overview().tasks("job")).containsExactly(rows(1000, 1000));
   }
 
   @Test
   void paperMovesNothingNearTheEnd() {
     Task[] crumbs = {task("a", 1), task("b", 1), task("c", 1), task("d", 1)};
-    Rig rig = new Rig(2);
+    SchedulerFixture fixture = new SchedulerFixture(2);
 
-    rig.submit("job", Policies.named("paper", 0.98, 2, new SplittableRandom(1)), crumbs);
+    fixture.submit("job", Policies.named("paper", 0.98, 2, new SplittableRandom(1)), crumbs);
 
-    assertThat(rig.loads()).containsExactly(4.0, 0.0);
+    assertThat(fixture.loads()).containsExactly(4.0, 0.0);
   }
 
   @ParameterizedTest
@@ -85,33 +85,34 @@ class PolicyTest {
     "entropy,100"
   })
   void oneTaskIsSplitUntilTheLoadIsEvenAndThenNothingMoreMoves(String policy, int workers) {
-    Rig.Script script = new Rig.Script(Rig.policy(policy));
-    Rig rig = new Rig(workers);
+    SchedulerFixture.Script script = new SchedulerFixture.Script(SchedulerFixture.policy(policy));
+    SchedulerFixture fixture = new SchedulerFixture(workers);
 
-    rig.submit("job", script, rows(100_000, 100_000));
+    fixture.submit("job", script, rows(100_000, 100_000));
 
-    assertThat(Entropy.of(rig.loads().stream().mapToDouble(load -> load).toArray()).evenness())
+    assertThat(Entropy.of(fixture.loads().stream().mapToDouble(load -> load).toArray()).evenness())
         .isGreaterThanOrEqualTo(0.98);
     script.made.clear();
-    rig.pass(2);
+    fixture.pass(2);
     assertThat(script.made).isEmpty();
   }
 
   @Test
   void entropyCutsOneTallStripeForEachWorker() {
-    Rig rig = new Rig(3);
+    SchedulerFixture fixture = new SchedulerFixture(3);
 
-    rig.submit("job", Rig.policy("entropy"), rows(9000, 3000));
+    fixture.submit("job", SchedulerFixture.policy("entropy"), rows(9000, 3000));
 
-    assertThat(rig.scheduler.overview().tasks("job"))
+    assertThat(fixture.scheduler.overview().tasks("job"))
         .extracting(task -> task.range().length())
         .containsExactly(3000L, 3000L, 3000L);
   }
 
   @Test
   void entropyActsOnAStragglerThatLeavesEvennessAboveTheThreshold() {
-    Rig rig = new Rig(64);
-    Rig.Script script = new Rig.Script(Rig.policy("entropy"));
+    SchedulerFixture fixture = new SchedulerFixture(64);
+    SchedulerFixture.Script script =
+        new SchedulerFixture.Script(SchedulerFixture.policy("entropy"));
     List<Task> tasks = new ArrayList<>();
     for (int i = 0; i < 65 * 100; i++) {
       tasks.add(task("t" + i, 1));
@@ -124,112 +125,130 @@ class PolicyTest {
                     .<Decision>mapToObj(i -> new Decision.Assign(tasks.get(i), "w" + i / 100 % 64))
                     .toList();
 
-    rig.submit("job", doubleLoadOnOne, tasks.toArray(Task[]::new));
-    IntStream.range(0, 5).forEach(step -> rig.pass(0));
+    fixture.submit("job", doubleLoadOnOne, tasks.toArray(Task[]::new));
+    IntStream.range(0, 5).forEach(step -> fixture.pass(0));
 
-    assertThat(Collections.max(rig.loads())).isLessThan(104);
+    assertThat(Collections.max(fixture.loads())).isLessThan(104);
   }
 
   @Test
   void entropySwapsWhereNoMoveHelps() {
     Task[] tasks = {task("a", 8), task("b", 7), task("c", 6), task("d", 5)};
-    Rig rig = new Rig(2);
+    SchedulerFixture fixture = new SchedulerFixture(2);
 
-    rig.submit(
+    fixture.submit(
         "job",
-        new Rig.Script(Rig.policy("entropy"))
+        new SchedulerFixture.Script(SchedulerFixture.policy("entropy"))
             .assign(0, tasks[0], tasks[1])
             .assign(1, tasks[2], tasks[3]),
         tasks);
 
-    assertThat(rig.loads()).containsExactly(13.0, 13.0);
+    assertThat(fixture.loads()).containsExactly(13.0, 13.0);
   }
 
   @Test
   void entropyTakesRowsFromASlowRunningTaskAndCountsThemWhileTheyAreOnTheirWay() {
-    Rig.Script script = new Rig.Script(Rig.policy("entropy"));
-    Rig rig = new Rig(2);
-    rig.submit("job", script, rows(200, 100));
-    AttemptLedger.Entry slow = rig.hand(0).start();
-    AttemptLedger.Entry quick = rig.hand(1).start();
+    SchedulerFixture.Script script =
+        new SchedulerFixture.Script(SchedulerFixture.policy("entropy"));
+    SchedulerFixture fixture = new SchedulerFixture(2);
+    fixture.submit("job", script, rows(200, 100));
+    AttemptLedger.Entry slow = fixture.worker(0).start();
+    AttemptLedger.Entry quick = fixture.worker(1).start();
     script.made.clear();
 
-    rig.now = 20;
+    fixture.now = 20;
     slow.progress(0.05);
     quick.progress(0.2);
-    rig.scheduler.onReport(rig.hand(0).draftReport());
-    rig.hand(1).report();
+    fixture.scheduler.onReport(fixture.worker(0).nextReport());
+    fixture.worker(1).report();
 
     assertThat(script.made).singleElement().isInstanceOf(Decision.Split.class);
-    rig.pass(2);
+    fixture.pass(2);
     assertThat(script.made).as("with the split unconfirmed").hasSize(1);
-    assertThat(rig.status("job").migrations()).as("only the first split").isEqualTo(1);
-    rig.hand(0).readMail().report();
+    assertThat(fixture.status("job").migrations()).as("only the first split").isEqualTo(1);
+    fixture.worker(0).applyOrders().report();
     // 3.8 k = 80 + (100 - k) at k = 37.5
     assertThat(slow.range().length()).isBetween(35L, 40L);
-    assertThat(rig.status("job").migrations()).isEqualTo(2);
+    assertThat(fixture.status("job").migrations()).isEqualTo(2);
   }
 
   @Test
   void entropyDoesNotSplitOnTheSpeedsOfAColdStart() {
-    Rig.Script script = new Rig.Script(Rig.policy("entropy"));
-    Rig rig = new Rig(2);
-    rig.submit("job", script, rows(200, 100));
-    AttemptLedger.Entry colder = rig.hand(0).start();
-    AttemptLedger.Entry warmer = rig.hand(1).start();
+    SchedulerFixture.Script script =
+        new SchedulerFixture.Script(SchedulerFixture.policy("entropy"));
+    SchedulerFixture fixture = new SchedulerFixture(2);
+    fixture.submit("job", script, rows(200, 100));
+    AttemptLedger.Entry colder = fixture.worker(0).start();
+    AttemptLedger.Entry warmer = fixture.worker(1).start();
     script.made.clear();
 
-    rig.now = 5;
+    fixture.now = 5;
     colder.progress(0.002);
     warmer.progress(0.005);
-    rig.scheduler.onReport(rig.hand(0).draftReport());
-    rig.hand(1).report();
+    fixture.scheduler.onReport(fixture.worker(0).nextReport());
+    fixture.worker(1).report();
 
     assertThat(script.made).isEmpty();
   }
 
   @Test
   void countEvensTheNumberOfTasksAndNotTheirWork() {
-    Rig rig = new Rig(2);
+    SchedulerFixture fixture = new SchedulerFixture(2);
 
-    rig.submit(
-        "job", Rig.policy("count"), task("a", 100), task("b", 1), task("c", 100), task("d", 1));
+    fixture.submit(
+        "job",
+        SchedulerFixture.policy("count"),
+        task("a", 100),
+        task("b", 1),
+        task("c", 100),
+        task("d", 1));
 
-    assertThat(rig.loads()).containsExactly(200.0, 2.0);
-    rig.hand(1).work(1);
-    rig.hand(1).work(1);
-    assertThat(rig.hand(1).start().order().stage()).isEqualTo("c");
+    assertThat(fixture.loads()).containsExactly(200.0, 2.0);
+    fixture.worker(1).work(1);
+    fixture.worker(1).work(1);
+    assertThat(fixture.worker(1).start().order().stage()).isEqualTo("c");
   }
 
   @Test
   void roundRobinDealsInTurnAndMovesNothing() {
-    Rig rig = new Rig(2);
+    SchedulerFixture fixture = new SchedulerFixture(2);
 
-    rig.submit("job", Rig.policy("round-robin"), task("a", 100), task("b", 1), task("c", 100));
-    rig.hand(1).work(1);
+    fixture.submit(
+        "job",
+        SchedulerFixture.policy("round-robin"),
+        task("a", 100),
+        task("b", 1),
+        task("c", 100));
+    fixture.worker(1).work(1);
 
-    assertThat(rig.hand(1).mail.orders()).isEmpty();
-    assertThat(rig.loads().get(0)).isGreaterThan(190);
+    assertThat(fixture.worker(1).lastOrders.orders()).isEmpty();
+    assertThat(fixture.loads().get(0)).isGreaterThan(190);
   }
 
   @Test
   void pullGivesTheNextTaskInOrderToWhoeverIsFree() {
-    Rig rig = new Rig(2);
+    SchedulerFixture fixture = new SchedulerFixture(2);
 
-    rig.submit("job", Rig.policy("pull"), task("a", 9), task("b", 1), task("c", 1), task("d", 50));
+    fixture.submit(
+        "job",
+        SchedulerFixture.policy("pull"),
+        task("a", 9),
+        task("b", 1),
+        task("c", 1),
+        task("d", 50));
 
-    assertThat(Stream.generate(() -> rig.hand(1).work(1).stage()).limit(3))
+    assertThat(Stream.generate(() -> fixture.worker(1).work(1).stage()).limit(3))
         .containsExactly("b", "c", "d");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"count", "round-robin", "pull"})
   void aBaselineCutsAJobOfOneTaskIntoSeveralPiecesForEachWorker(String policy) {
-    Rig rig = new Rig(2);
+    SchedulerFixture fixture = new SchedulerFixture(2);
 
-    rig.submit("job", Rig.policy(policy), rows(600, 300));
+    fixture.submit("job", SchedulerFixture.policy(policy), rows(600, 300));
 
-    assertThat(rig.scheduler.overview().tasks("job"))
+    assertThat(fixture.scheduler.overview().tasks("job"))
         .hasSize(6)
         .allMatch(task -> task.range().length() == 100);
   }

@@ -32,7 +32,7 @@ final class FaultSchedule implements ClusterObserver {
   private final Set<String> stalled = new HashSet<>();
   private final Set<String> released = new HashSet<>();
   private int wanted;
-  private int hiccups;
+  private int transientFaults;
   private long steps;
   private double steppedAt;
   private boolean over;
@@ -64,7 +64,8 @@ final class FaultSchedule implements ClusterObserver {
 
   /** Runs every job to its end, and then sees that no worker is kept for nothing. */
   List<RandomJob> run() {
-    // A paused master may have a submission in its backlog, so its steps count and not the time.
+    // A paused master may have a submission among its pending events, so its steps count and not
+    // the time.
     while (steppedAt < FAULT_SECONDS || !jobs.stream().allMatch(RandomJob::hasEnded)) {
       runNextEvent("The jobs never end");
     }
@@ -145,8 +146,8 @@ final class FaultSchedule implements ClusterObserver {
     if (hasBadHost && worker.host().equals(BAD_HOST)) {
       return Optional.of(new Failure(Failure.Kind.TRANSIENT, HOST_ERROR, null, null));
     }
-    if (hiccups > 0) {
-      hiccups--;
+    if (transientFaults > 0) {
+      transientFaults--;
       return Optional.of(new Failure(Failure.Kind.TRANSIENT, "connection reset", null, null));
     }
     return Optional.empty();
@@ -158,7 +159,7 @@ final class FaultSchedule implements ClusterObserver {
 
   private void costATry() {
     switch (random.nextInt(3)) {
-      case 0 -> hiccups++;
+      case 0 -> transientFaults++;
       case 1 -> stallSomeWorker(cluster::silence);
       default -> stallSomeWorker(id -> cluster.pauseWorker(id, SILENCE + random.nextDouble(-5, 8)));
     }

@@ -1,6 +1,7 @@
 package io.evenkeel.appmaster.simulate;
 
-import io.evenkeel.appmaster.schedule.Leases;
+import io.evenkeel.appmaster.FakeTransferJob;
+import io.evenkeel.appmaster.schedule.TransferExecution;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
@@ -8,9 +9,6 @@ import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.transfer.job.ExportJob;
-import io.evenkeel.transfer.job.ExportRequest;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -56,8 +54,7 @@ final class SimulatedExport {
   /** The job for a master that knows nothing of the export yet. */
   Job newJob() {
     fed = false;
-    return new ExportJob(
-        new ExportRequest(List.of(URI.create("hdfs://nn/data")), "out", List.of(), 0));
+    return new FakeTransferJob();
   }
 
   boolean isFed() {
@@ -73,11 +70,11 @@ final class SimulatedExport {
   }
 
   private void poll() {
-    cluster.callMaster(() -> cluster.scheduler().leases(jobId).ifPresent(this::exchange));
+    cluster.callMaster(() -> cluster.scheduler().transfer(jobId).ifPresent(this::exchange));
     cluster.after(POLL_SECONDS, this::poll);
   }
 
-  private void exchange(Leases leases) {
+  private void exchange(TransferExecution leases) {
     if (!fed) {
       fed = true;
       leases.submit(missing());
@@ -94,7 +91,7 @@ final class SimulatedExport {
       }
     }
     if (missing().isEmpty()) {
-      cluster.scheduler().finishTransfer(jobId);
+      leases.finish();
     }
   }
 

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Relieves a worker by moving or swapping whole tasks, within one round of planning. */
-final class Mover {
+final class MovePlanner {
   /** A gain within this share of the finish time is as likely to be an error of prediction. */
   private static final double MIN_GAIN = 0.005;
 
@@ -30,7 +30,7 @@ final class Mover {
 
   private int swapSearches;
 
-  Mover(Loads loads, SortedLoads finish, double commonFinish, double moveSeconds) {
+  MovePlanner(Loads loads, SortedLoads finish, double commonFinish, double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
     this.commonFinish = commonFinish;

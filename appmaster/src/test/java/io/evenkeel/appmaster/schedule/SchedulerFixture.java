@@ -33,13 +33,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The real scheduler and real ledgers, with every message and every second moved by the test. */
-final class Rig implements Workers {
+final class SchedulerFixture implements Workers {
   private static final Timing TIMING = new Timing(1, 1, 0, 1, 1000, Double.POSITIVE_INFINITY);
 
   final List<CompletedTask> accepted = new ArrayList<>();
   final List<String> released = new ArrayList<>();
   final List<String> discarded = new ArrayList<>();
-  final List<Hand> hands = new ArrayList<>();
+  final List<TestWorker> workers = new ArrayList<>();
   private final Map<String, CompletableFuture<JobStatus>> endings = new HashMap<>();
 
   /** What a flush of the journal answers. */
@@ -50,33 +50,33 @@ final class Rig implements Workers {
   Scheduler scheduler;
   double now;
 
-  /** A worker. Its number is its place in {@link #hands}. */
-  final class Hand {
+  /** A worker. Its number is its place in {@link #workers}. */
+  final class TestWorker {
     final WorkerIdentity identity;
     final AttemptLedger ledger = new AttemptLedger(() -> now);
-    Orders mail;
+    Orders lastOrders;
     NodeLoad load = NodeLoad.idle();
     private long sequence;
 
-    Hand(String host) {
-      identity = new WorkerIdentity("w" + hands.size(), host, "log-of-w" + hands.size(), null);
+    TestWorker(String host) {
+      identity = new WorkerIdentity("w" + workers.size(), host, "log-of-w" + workers.size(), null);
     }
 
-    Hand readMail() {
-      ledger.apply(mail);
+    TestWorker applyOrders() {
+      ledger.apply(lastOrders);
       return this;
     }
 
     AttemptLedger.Entry start() {
-      return readMail().ledger.startNext().orElseThrow();
+      return applyOrders().ledger.startNext().orElseThrow();
     }
 
-    WorkerReport draftReport() {
+    WorkerReport nextReport() {
       return new WorkerReport(identity, sequence++, null, load, ledger.report());
     }
 
     void report() {
-      deliver(draftReport());
+      deliver(nextReport());
     }
 
     /** Runs its next attempt to the end, and returns its order. */
@@ -89,7 +89,7 @@ final class Rig implements Workers {
     }
   }
 
-  Rig(Timing timing, Weighting weighting, String... hosts) {
+  SchedulerFixture(Timing timing, Weighting weighting, String... hosts) {
     scheduler =
         new Scheduler(
             this,
@@ -106,11 +106,11 @@ final class Rig implements Workers {
     }
   }
 
-  Rig(Weighting weighting, String... hosts) {
+  SchedulerFixture(Weighting weighting, String... hosts) {
     this(TIMING, weighting, hosts);
   }
 
-  Rig(int workers) {
+  SchedulerFixture(int workers) {
     this(
         Weighting.even(),
         IntStream.range(0, workers).mapToObj(i -> "host" + i).toArray(String[]::new));
@@ -143,11 +143,11 @@ final class Rig implements Workers {
         .toArray(Task[]::new);
   }
 
-  Hand join(String host) {
-    Hand hand = new Hand(host);
-    hands.add(hand);
-    hand.report();
-    return hand;
+  TestWorker join(String host) {
+    TestWorker worker = new TestWorker(host);
+    workers.add(worker);
+    worker.report();
+    return worker;
   }
 
   void restartMaster() {
@@ -155,7 +155,7 @@ final class Rig implements Workers {
         new Scheduler(
             this,
             new Scheduler.Setup(
-                hands.size(),
+                workers.size(),
                 2,
                 TIMING,
                 Weighting.even(),
@@ -164,8 +164,8 @@ final class Rig implements Workers {
                 Runnable::run));
   }
 
-  Hand hand(int number) {
-    return hands.get(number);
+  TestWorker worker(int number) {
+    return workers.get(number);
   }
 
   void submit(String id, Policy policy, Task... tasks) {
@@ -201,7 +201,7 @@ final class Rig implements Workers {
 
   @Override
   public void send(String workerId, Orders orders) {
-    hand(Integer.parseInt(workerId.substring(1))).mail = orders;
+    worker(Integer.parseInt(workerId.substring(1))).lastOrders = orders;
   }
 
   @Override

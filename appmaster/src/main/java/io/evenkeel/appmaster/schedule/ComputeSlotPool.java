@@ -9,7 +9,7 @@ import java.util.function.Supplier;
  * Jobs share it by start-time fair queueing: each task pushes its job's turn back by its cost, and
  * a job that was absent rejoins at the present turn.
  */
-final class ComputePool extends SlotPool {
+final class ComputeSlotPool extends SlotPool {
   /**
    * Every report repeats the results that await the journal, so an outage must not pile them up.
    */
@@ -21,7 +21,7 @@ final class ComputePool extends SlotPool {
   private final Timing timing;
   private long version;
 
-  ComputePool(Workers workers, Timing timing, int masterAttempt, Supplier<String> attemptIds) {
+  ComputeSlotPool(Workers workers, Timing timing, int masterAttempt, Supplier<String> attemptIds) {
     super(attemptIds);
     this.workers = workers;
     this.timing = timing;

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
  * that it gives up. So a split must gain more than a move, which leaves most splits to the end of a
  * job.
  */
-final class Splitter {
+final class SplitPlanner {
   /** The share of the owner's remaining time that a split must save while everyone is busy. */
   private static final double MIN_GAIN = 0.1;
 
@@ -27,7 +27,7 @@ final class Splitter {
   private final double commonFinish;
   private final double moveSeconds;
 
-  Splitter(Loads loads, SortedLoads finish, double commonFinish, double moveSeconds) {
+  SplitPlanner(Loads loads, SortedLoads finish, double commonFinish, double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
     this.commonFinish = commonFinish;

@@ -2,17 +2,24 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.lease.ActiveLease;
+import io.evenkeel.common.lease.LeaseResult;
+import io.evenkeel.common.protocol.Failure;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 
 /**
  * The slots from which workers send bytes. A worker is told nothing: a client is given a lease, and
  * asks the worker itself. The pool also knows each worker's weight, queue load and real load.
  */
-final class TransferPool extends SlotPool {
+final class TransferSlotPool extends SlotPool {
   /** Enough to keep a link busy while a result and the next lease are on their way. */
   static final int LEASES_PER_WORKER = 3;
 
@@ -20,11 +27,21 @@ final class TransferPool extends SlotPool {
   private static final int MAX_CLIENTS = 32;
 
   private final Weighting weighting;
+  private final RandomGenerator random;
+  private final WorkerRegistry registry;
+  private final Reconciler reconciler;
   private double meanWeight = 1;
 
-  TransferPool(Weighting weighting, Supplier<String> attemptIds) {
+  TransferSlotPool(
+      Scheduler.Setup setup,
+      WorkerRegistry registry,
+      Reconciler reconciler,
+      Supplier<String> attemptIds) {
     super(attemptIds);
-    this.weighting = weighting;
+    this.weighting = setup.weighting();
+    this.random = setup.random();
+    this.registry = registry;
+    this.reconciler = reconciler;
   }
 
   @Override
@@ -37,7 +54,7 @@ final class TransferPool extends SlotPool {
     return LEASES_PER_WORKER;
   }
 
-  /** Files arrive in order, so that few are open at once and each is written from front to back. */
+  /** In order, so that a client has few outputs open and writes each from front to back. */
   @Override
   boolean allowsAnyOrder() {
     return false;
@@ -57,11 +74,64 @@ final class TransferPool extends SlotPool {
     }
   }
 
+  List<ActiveLease> leases(TaskSet tasks) {
+    return registry
+        .attemptsOf(tasks)
+        .map(attempt -> new ActiveLease(attempt.id(), attempt.task(), attempt.worker().identity()))
+        .toList();
+  }
+
+  /** Empty once the lease has ended or lapsed. */
+  Optional<Attempt> find(TaskSet tasks, String lease) {
+    return registry.attemptsOf(tasks).filter(attempt -> attempt.id().equals(lease)).findFirst();
+  }
+
+  /** Leases a task on a worker that the client has gone to, however many that worker holds. */
+  Optional<String> leaseOn(TaskSet tasks, String workerId, Task task, double now) {
+    return registry.find(workerId).map(worker -> start(tasks, worker, task, now).id());
+  }
+
+  /** Ends a lease, and learns its worker's speed from it. */
+  void acknowledge(Attempt lease, LeaseResult result, double now) {
+    Failure failure = result.failure();
+    if (failure == null) {
+      if (result.bytes() > 0 && !lease.spansPause()) {
+        lease.learn(1, lease.seconds(now), now);
+      }
+      release(lease, result.bytes(), now);
+      return;
+    }
+    if (!lease.spansPause()) {
+      // The time was the worker's alone to lose, so the job's cost factor learns nothing from it.
+      CostFactor type = lease.tasks().costFactor(lease.task().stage());
+      lease
+          .worker()
+          .transfer()
+          .speed()
+          .observe(type, lease.task().size(), 0, lease.seconds(now), now);
+    }
+    reconciler.fail(lease, failure, now);
+  }
+
+  /** Ends a lease without learning from its time. */
+  void release(Attempt lease, long bytes, double now) {
+    reconciler.succeed(lease, new TaskResult(bytes, bytes), now);
+  }
+
+  /** The workers by their real load, if each were given a request of this cost. */
+  List<WorkerState> rank(
+      Collection<WorkerState> workers, ToDoubleFunction<WorkerState> request, double now) {
+    return Weighting.rank(
+        List.copyOf(workers),
+        worker -> realLoad(worker, request.applyAsDouble(worker), now),
+        random);
+  }
+
   /**
-   * Sets what is presumed of each worker until it is measured: its share of its host's spare
-   * capacity.
+   * Until a worker is measured, its speed is taken to be its share of its host's spare capacity.
    */
-  void presume(Collection<WorkerState> workers, boolean allowForOtherUse) {
+  void setPriorSpeeds(boolean allowForOtherUse) {
+    Collection<WorkerState> workers = registry.all();
     Map<String, Long> perHost =
         workers.stream()
             .collect(
@@ -76,7 +146,7 @@ final class TransferPool extends SlotPool {
     meanWeight = workers.stream().mapToDouble(weight).average().orElse(1);
     double meanShare = workers.stream().mapToDouble(share).average().orElse(1);
     workers.forEach(
-        worker -> worker.transfer().speed().presume(share.applyAsDouble(worker) / meanShare));
+        worker -> worker.transfer().speed().setPrior(share.applyAsDouble(worker) / meanShare));
   }
 
   /** On the scale of the hosts' settings. */

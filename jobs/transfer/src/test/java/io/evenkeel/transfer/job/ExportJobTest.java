@@ -1,0 +1,33 @@
+package io.evenkeel.transfer.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.RangeBatch;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ExportJobTest {
+  @Test
+  void eachBlockBecomesOneTaskHoweverOftenItsBatchIsSubmitted() {
+    var job =
+        new ExportJob(
+            new ExportRequest(List.of(URI.create("hdfs://nn/data")), "out", List.of(), 0));
+    var first = new RangeBatch.Block(new Range(0, 100), List.of("a"));
+    var second = new RangeBatch.Block(new Range(100, 150), List.of("b"));
+    var batch = new RangeBatch(7, "file", 1, false, 100, true, List.of(first, second));
+    var request = new LeaseRequest("job", 0, List.of(batch), List.of(), 150, Map.of(), false, null);
+
+    List<Task> tasks = job.feed(request);
+
+    assertThat(tasks)
+        .map(task -> new RangeBatch.Block(task.range(), task.preferredHosts()))
+        .containsExactly(first, second);
+    assertThat(tasks).map(job::batchId).containsOnly(7L);
+    assertThat(job.feed(request)).isEmpty();
+  }
+}
