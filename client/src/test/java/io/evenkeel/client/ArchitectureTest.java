@@ -49,7 +49,7 @@ class ArchitectureTest {
         "org.apache.hadoop..",
         "java.nio..",
         "io.evenkeel.common.files..",
-        "io.evenkeel.common.wire..");
+        "io.evenkeel.common.rpc..");
   }
 
   @Test
@@ -90,7 +90,10 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackages(
-            "io.evenkeel.common.wire", "io.evenkeel.transfer.http", "io.evenkeel.transfer.ftp")
+            "io.evenkeel.common.rpc",
+            "io.evenkeel.appmaster.page",
+            "io.evenkeel.transfer.http",
+            "io.evenkeel.transfer.ftp")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

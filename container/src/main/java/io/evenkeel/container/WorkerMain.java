@@ -1,20 +1,20 @@
 package io.evenkeel.container;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
-import io.evenkeel.common.protocol.TickingClock;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.service.ServiceProvider;
 import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.container.link.MasterLink;
 import io.evenkeel.container.link.WorkCache;
 import io.evenkeel.container.monitor.NodeMonitor;
@@ -45,7 +45,7 @@ public final class WorkerMain {
       throws IOException, InterruptedException {
     Configuration configuration = context.configuration();
     FileSystems fileSystems = new FileSystems(configuration);
-    Network network = new Network(context.secret());
+    RpcFactory network = new RpcFactory(context.secret());
     StagingDirectory staging = new StagingDirectory(fileSystems, context.spec().staging());
     MasterLink link =
         new MasterLink(
@@ -53,7 +53,7 @@ public final class WorkerMain {
             network.connect(),
             new WorkCache(network),
             Settings.MASTER_TIMEOUT.in(configuration),
-            new TickingClock());
+            LiveClock.pauseAware().startTicking());
     link.findMaster();
     WorkerShape shape = Settings.workerShape(configuration);
     WorkerContext tasks =
@@ -65,7 +65,7 @@ public final class WorkerMain {
       identity = provider.startOnWorker(context, staging, identity, link, traffic);
     }
     KernelInfo info = kernel.join();
-    LOG.info("Running {} on {}", info, Figures.count(shape.cores(), "thread"));
+    LOG.info("Running {} on {}", info, Quantities.count(shape.cores(), "thread"));
     Worker worker = new Worker(identity, tasks, info, new NodeMonitor(traffic), link::report);
     worker.start();
     link.serve(identity.id(), worker);

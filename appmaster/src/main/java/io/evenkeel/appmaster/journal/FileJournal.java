@@ -3,7 +3,6 @@ package io.evenkeel.appmaster.journal;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.staging.MasterLock;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,8 +42,8 @@ public final class FileJournal implements Journal {
   private final RetryPolicy retry;
   private final long rollBytes;
   private final Executor writer;
-  private final Replay recovered;
-  private final Replay state = new Replay();
+  private final JournalState recovered;
+  private final JournalState state = new JournalState();
   private final BlockingQueue<Append> waiting = new LinkedBlockingQueue<>();
   private final CompletableFuture<IOException> fenced = new CompletableFuture<>();
   private @Nullable FSDataOutputStream out;
@@ -63,8 +62,8 @@ public final class FileJournal implements Journal {
     recovered.entries().forEach(state::add);
   }
 
-  public static Replay read(FileSystem fileSystem, Path directory) throws IOException {
-    Replay replay = new Replay();
+  public static JournalState read(FileSystem fileSystem, Path directory) throws IOException {
+    JournalState replay = new JournalState();
     new JournalFiles(fileSystem, directory).read(JournalEntry.class, replay::add);
     return replay;
   }
@@ -80,7 +79,7 @@ public final class FileJournal implements Journal {
   }
 
   /** What earlier masters left. */
-  public Replay recovered() {
+  public JournalState recovered() {
     return recovered;
   }
 

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.evenkeel.appmaster.schedule.CompletedTask;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.WorkerShape;
 

@@ -1,7 +1,6 @@
 package io.evenkeel.appmaster.journal;
 
 import io.evenkeel.common.files.LeaseRecovery;
-import io.evenkeel.common.files.LineSplitter;
 import io.evenkeel.common.staging.StoredJson;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.master;
 
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.ApplicationHeader;
@@ -18,7 +18,7 @@ public interface KilledApplication {
         staging.readHeader().filter(ApplicationHeader::isOfAnotherRelease);
     return other.isPresent()
         ? new OtherReleaseJournal(fileSystems, staging, other.get().release())
-        : new Salvage(fileSystems, staging);
+        : new SameReleaseJournal(fileSystems, staging);
   }
 
   /** The recorded jobs, oldest first. */

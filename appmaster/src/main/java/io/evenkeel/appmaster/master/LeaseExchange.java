@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.master;
 
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.TransferExecution;
-import io.evenkeel.common.control.JobState;
+import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;

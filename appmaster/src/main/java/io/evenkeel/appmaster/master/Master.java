@@ -3,26 +3,27 @@ package io.evenkeel.appmaster.master;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
-import io.evenkeel.appmaster.journal.Replay;
+import io.evenkeel.appmaster.journal.JournalState;
+import io.evenkeel.appmaster.journal.RequestFiles;
 import io.evenkeel.appmaster.schedule.JobDescriptor;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.SchedulerView;
 import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.control.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.RequestReference;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
@@ -35,7 +36,6 @@ import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.common.staging.RequestFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -60,8 +60,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class Master {
   private static final Logger LOG = LoggerFactory.getLogger(Master.class);
-  private static final int MOST_RUNNING_JOBS = 256;
-  private static final long LONGEST_WATCH_MILLIS = 10_000;
+  private static final int MAX_RUNNING_JOBS = 256;
+  private static final long MAX_WATCH_MILLIS = 10_000;
 
   private final Scheduler scheduler;
   private final EventLoop loop;
@@ -70,9 +70,9 @@ public final class Master {
   private final FileSystems fileSystems;
   private final RequestFiles requests;
   private final Executor io;
-  private final JobBook book = new JobBook();
+  private final JobTable book = new JobTable();
   private final LeaseExchange leases;
-  private final Attendance attendance;
+  private final ClientMonitor attendance;
   private double idleSince;
   private boolean stopping;
   private volatile @Nullable MasterService service;
@@ -93,7 +93,7 @@ public final class Master {
     this.requests = new RequestFiles(fileSystems);
     this.io = io;
     this.leases = new LeaseExchange(scheduler);
-    this.attendance = new Attendance(scheduler, loop::seconds);
+    this.attendance = new ClientMonitor(scheduler, loop::seconds);
     this.idleSince = loop.seconds();
   }
 
@@ -109,9 +109,9 @@ public final class Master {
   }
 
   /** Takes over the jobs of earlier masters. It comes before any worker's report. */
-  public CompletableFuture<Void> recover(Replay replay) throws IOException {
-    Map<Replay.RecordedJob, Optional<JobRequest>> jobs = new LinkedHashMap<>();
-    for (Replay.RecordedJob recorded : replay.jobs()) {
+  public CompletableFuture<Void> recover(JournalState replay) throws IOException {
+    Map<JournalState.RecordedJob, Optional<JobRequest>> jobs = new LinkedHashMap<>();
+    for (JournalState.RecordedJob recorded : replay.jobs()) {
       jobs.put(recorded, recorded.loadRequest(requests));
     }
     return CompletableFuture.runAsync(() -> jobs.forEach(this::recover), loop);
@@ -136,7 +136,7 @@ public final class Master {
 
   /** Answers as soon as the job has ended, or else after the wait. */
   public CompletableFuture<JobStatus> watch(String jobId, long waitMillis) {
-    long wait = Math.min(waitMillis, LONGEST_WATCH_MILLIS);
+    long wait = Math.min(waitMillis, MAX_WATCH_MILLIS);
     CompletableFuture<JobStatus> timer =
         new CompletableFuture<JobStatus>().completeOnTimeout(null, wait, TimeUnit.MILLISECONDS);
     loop.execute(() -> attendance.hear(jobId));
@@ -190,7 +190,7 @@ public final class Master {
     return loop.ask(
         () -> {
           SchedulerView overview = scheduler.overview();
-          return new JobRecord(book.get(jobId).status(overview), overview.chronicle(jobId));
+          return new JobRecord(book.get(jobId).status(overview), overview.history(jobId));
         });
   }
 
@@ -198,7 +198,7 @@ public final class Master {
   public CompletableFuture<JobStatus> cancel(String jobId) {
     loop.execute(
         () -> scheduler.abort(jobId, JobState.CANCELLED, Failure.fatal("The job was cancelled.")));
-    return watch(jobId, LONGEST_WATCH_MILLIS);
+    return watch(jobId, MAX_WATCH_MILLIS);
   }
 
   public CompletableFuture<ApplicationStatus> status() {
@@ -221,9 +221,9 @@ public final class Master {
   }
 
   public CompletableFuture<ApplicationStatus> scale(int workers) {
-    if (workers < 0 || workers > Settings.MOST_WORKERS) {
+    if (workers < 0 || workers > Settings.MAX_WORKERS) {
       throw new BadInputException(
-          "An application has from 0 to " + Settings.MOST_WORKERS + " workers.");
+          "An application has from 0 to " + Settings.MAX_WORKERS + " workers.");
     }
     return loop.begin(
             () -> {
@@ -249,11 +249,11 @@ public final class Master {
   }
 
   /** The histories that a client may still want for a report, by job. */
-  public CompletableFuture<Map<String, Chronicle>> chronicles() {
+  public CompletableFuture<Map<String, JobHistory>> histories() {
     return loop.ask(
         () ->
             book.awaited().stream()
-                .collect(Collectors.toMap(id -> id, scheduler.overview()::chronicle)));
+                .collect(Collectors.toMap(id -> id, scheduler.overview()::history)));
   }
 
   /** Whether every job's ending has been given to a client. */
@@ -289,10 +289,10 @@ public final class Master {
       throw new BadInputException(
           "The application is stopping and takes no more jobs. Start another.");
     }
-    if (book.running() >= MOST_RUNNING_JOBS) {
+    if (book.running() >= MAX_RUNNING_JOBS) {
       throw new BadInputException(
           "The application is running "
-              + MOST_RUNNING_JOBS
+              + MAX_RUNNING_JOBS
               + " jobs, which is its limit. Try again when some have ended.");
     }
     int workers = Math.max(1, scheduler.overview().wantedWorkers());
@@ -305,7 +305,7 @@ public final class Master {
     schedule(submission, job, policy, journal.append(submitted), RecoveredState.none());
   }
 
-  private void recover(Replay.RecordedJob recorded, Optional<JobRequest> request) {
+  private void recover(JournalState.RecordedJob recorded, Optional<JobRequest> request) {
     if (request.isEmpty()) {
       JobStatus cleanedUp = recorded.ending().orElseThrow();
       book.add(cleanedUp, CompletableFuture.completedFuture(cleanedUp));

@@ -2,11 +2,11 @@ package io.evenkeel.appmaster.master;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.appmaster.journal.FileJournal;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.commit.PartedOutput;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.json.Json;

@@ -1,11 +1,11 @@
 package io.evenkeel.appmaster.page;
 
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.WorkerShare;
-import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.appmaster.status.WorkerShare;
+import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.protocol.Failure;
@@ -35,18 +35,18 @@ public final class ApiJson {
 
   public static Map<String, Object> jobWithHistory(JobRecord record) {
     JobStatus status = record.status();
-    Chronicle chronicle = record.chronicle();
+    JobHistory history = record.history();
     Map<String, Object> json = job(status);
     json.put("figures", status.figures());
     json.put("shares", status.workers().stream().map(share -> share(share, status)).toList());
-    json.put("threshold", chronicle.threshold());
-    json.put("since", chronicle.since());
-    json.put("workers", chronicle.workers().stream().map(ApiJson::worker).toList());
-    json.put("samples", chronicle.samples());
-    json.put("lanes", chronicle.lanes());
-    json.put("moves", chronicle.migrations());
-    json.put("movesOmitted", chronicle.migrationsOmitted());
-    json.put("maps", chronicle.maps());
+    json.put("threshold", history.threshold());
+    json.put("since", history.since());
+    json.put("workers", history.workers().stream().map(ApiJson::worker).toList());
+    json.put("samples", history.samples());
+    json.put("lanes", history.lanes());
+    json.put("moves", history.migrations());
+    json.put("movesOmitted", history.migrationsOmitted());
+    json.put("maps", history.maps());
     return json;
   }
 

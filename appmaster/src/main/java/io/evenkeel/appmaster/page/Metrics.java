@@ -2,12 +2,11 @@ package io.evenkeel.appmaster.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.service.MasterService;
-import io.evenkeel.common.wire.Pages;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;

@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.chronicle.JobRecord;
+import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.common.json.Json;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,9 +3,9 @@ package io.evenkeel.appmaster.schedule;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Decision;
-import io.evenkeel.appmaster.chronicle.Stint;
-import io.evenkeel.common.chronicle.Migration;
-import io.evenkeel.common.chronicle.Span;
+import io.evenkeel.appmaster.history.AttemptRun;
+import io.evenkeel.appmaster.history.Migration;
+import io.evenkeel.appmaster.history.TimelineEntry;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
@@ -172,7 +172,7 @@ final class Attempt {
   }
 
   /** Its time on the worker until now, unless it has not started. */
-  Optional<Stint> stint(Span.Ending outcome, @Nullable Failure cause, double now) {
+  Optional<AttemptRun> stint(TimelineEntry.Ending outcome, @Nullable Failure cause, double now) {
     if (startedAt > now) {
       return Optional.empty();
     }
@@ -180,7 +180,7 @@ final class Attempt {
     double end = isRunning() ? now : Math.min(now, startedAt + seconds);
     String error = cause == null ? null : cause.message();
     return Optional.of(
-        new Stint(
+        new AttemptRun(
             worker.id(), task, startedAt, end, seconds(now), phases, speculative, outcome, error));
   }
 

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Decision;
-import io.evenkeel.common.chronicle.Migration;
+import io.evenkeel.appmaster.history.Migration;
 import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -37,16 +37,16 @@ final class Balancer {
       return;
     }
     TaskSetLoads loads = new TaskSetLoads(tasks, transfers, now);
-    boolean sampling = tasks.chronicler().isSampleDue(now);
+    boolean sampling = tasks.historyRecorder().isSampleDue(now);
     long migrationsBefore = tasks.counters().migrations();
     // Until every task has a worker, the loads say little.
     boolean sampledBefore = sampling && tasks.unplaced().isEmpty();
     if (sampledBefore) {
-      tasks.chronicler().sample(loads.workers(), migrationsBefore, now);
+      tasks.historyRecorder().sample(loads.workers(), migrationsBefore, now);
     }
     boolean changed = decide(tasks, loads, now);
     if (sampling && (changed || !sampledBefore)) {
-      tasks.chronicler().sample(loads.workers(), tasks.counters().migrations(), now);
+      tasks.historyRecorder().sample(loads.workers(), tasks.counters().migrations(), now);
     }
   }
 
@@ -167,7 +167,7 @@ final class Balancer {
             both.entropyAfter());
     tasks.counters().countSpeculation();
     tasks
-        .chronicler()
+        .historyRecorder()
         .migrated(speculate.task(), speculate.owner(), speculate.helper(), reason, now);
   }
 

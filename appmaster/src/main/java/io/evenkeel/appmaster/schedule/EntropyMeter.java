@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Loads;
 import io.evenkeel.appmaster.balance.WorkerLoad;
-import io.evenkeel.common.chronicle.Migration;
+import io.evenkeel.appmaster.history.Migration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

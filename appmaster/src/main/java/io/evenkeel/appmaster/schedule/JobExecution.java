@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.appmaster.chronicle.Chronicler;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.appmaster.history.HistoryRecorder;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.Failure;
@@ -61,10 +61,15 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
     this.wallClock = setup.clockSeconds();
     this.plannedAtWallTime = wallClock.getAsDouble() - history.seconds();
     this.journal = new GroupCommit(descriptor.lifecycle(), setup.ownThread());
-    Chronicler chronicler = new Chronicler(now - history.seconds(), now);
+    HistoryRecorder historyRecorder = new HistoryRecorder(now - history.seconds(), now);
     this.tasks =
         new TaskSet(
-            descriptor.id(), this, pool, descriptor.policy(), descriptor.slowdown(), chronicler);
+            descriptor.id(),
+            this,
+            pool,
+            descriptor.policy(),
+            descriptor.slowdown(),
+            historyRecorder);
     guard(() -> replay(history));
   }
 

@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.appmaster.status.JobStatus;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 

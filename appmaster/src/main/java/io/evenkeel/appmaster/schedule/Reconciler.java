@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Decision;
-import io.evenkeel.common.chronicle.Migration;
-import io.evenkeel.common.chronicle.Span;
+import io.evenkeel.appmaster.history.Migration;
+import io.evenkeel.appmaster.history.TimelineEntry;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
@@ -69,10 +69,10 @@ final class Reconciler {
     Optional<Failure> fault = Optional.ofNullable(result.error()).map(Failure::fatal);
     end(
             attempt,
-            fault.isPresent() ? Span.Ending.FAILED : Span.Ending.SUCCEEDED,
+            fault.isPresent() ? TimelineEntry.Ending.FAILED : TimelineEntry.Ending.SUCCEEDED,
             fault.orElse(null),
             now)
-        .ifPresent(loser -> discard(loser, Span.Ending.CANCELLED, null, now));
+        .ifPresent(loser -> discard(loser, TimelineEntry.Ending.CANCELLED, null, now));
     Accepted accepted = new Accepted(task.stage().name(), task.range(), attempt.id(), result);
 
     CompletedTask completion = new CompletedTask(accepted, worker.identity(), attempt.seconds(now));
@@ -81,16 +81,16 @@ final class Reconciler {
   }
 
   void fail(Attempt attempt, Failure cause, double now) {
-    fail(attempt, Span.Ending.FAILED, cause, now);
+    fail(attempt, TimelineEntry.Ending.FAILED, cause, now);
   }
 
-  private void fail(Attempt attempt, Span.Ending outcome, Failure cause, double now) {
+  private void fail(Attempt attempt, TimelineEntry.Ending outcome, Failure cause, double now) {
     TaskSet tasks = attempt.tasks();
     Task task = attempt.task();
     WorkerIdentity worker = attempt.worker().identity();
     LOG.warn("{} of {} failed on {}: {}", task, tasks.id(), worker.id(), cause.message());
     Failure failure = cause.loggedAt(worker.log());
-    if (outcome == Span.Ending.LOST) {
+    if (outcome == TimelineEntry.Ending.LOST) {
       tasks.failures().addLoss(task, worker, now);
     } else {
       tasks.failures().addFailure(task, worker, now);
@@ -117,9 +117,9 @@ final class Reconciler {
    */
   void reclaim(Attempt attempt, @Nullable Failure cause, double now) {
     if (attempt.isRunning() && cause != null) {
-      fail(attempt, Span.Ending.LOST, cause, now);
+      fail(attempt, TimelineEntry.Ending.LOST, cause, now);
     } else {
-      abandon(attempt, Span.Ending.LOST, cause, now);
+      abandon(attempt, TimelineEntry.Ending.LOST, cause, now);
       if (attempt.isRunning()) {
         attempt.tasks().counters().countRetry();
       }
@@ -127,7 +127,7 @@ final class Reconciler {
   }
 
   private static void abandon(
-      Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
+      Attempt attempt, TimelineEntry.Ending outcome, @Nullable Failure cause, double now) {
     if (discard(attempt, outcome, cause, now).isEmpty()) {
       attempt.tasks().unplace(attempt.task());
     }
@@ -149,23 +149,24 @@ final class Reconciler {
     // than it does.
     attempt
         .endSpeculation()
-        .ifPresent(otherAttempt -> discard(otherAttempt, Span.Ending.CANCELLED, null, now));
+        .ifPresent(
+            otherAttempt -> discard(otherAttempt, TimelineEntry.Ending.CANCELLED, null, now));
     attempt.worker().compute().markOrdersChanged();
     tasks.unplace(given);
   }
 
   /** As {@link #end}, for an attempt that has no result to account for its time. */
   private static Optional<Attempt> discard(
-      Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
+      Attempt attempt, TimelineEntry.Ending outcome, @Nullable Failure cause, double now) {
     attempt.tasks().counters().addWastedTime(attempt.worker().identity(), attempt.seconds(now));
     return end(attempt, outcome, cause, now);
   }
 
   /** Returns the other attempt at the same task, if there is one. */
   private static Optional<Attempt> end(
-      Attempt attempt, Span.Ending outcome, @Nullable Failure cause, double now) {
+      Attempt attempt, TimelineEntry.Ending outcome, @Nullable Failure cause, double now) {
     TaskSet tasks = attempt.tasks();
-    attempt.stint(outcome, cause, now).ifPresent(tasks.chronicler()::ended);
+    attempt.stint(outcome, cause, now).ifPresent(tasks.historyRecorder()::ended);
     attempt.cancelHandover();
     attempt.freeSlot(now);
     if (tasks.queue(attempt.worker().id()).map(queue -> queue.queued.isEmpty()).orElse(false)) {

@@ -2,18 +2,18 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.balance.Weighting;
-import io.evenkeel.appmaster.chronicle.Archive;
-import io.evenkeel.common.chronicle.Span;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.appmaster.history.HistoryCache;
+import io.evenkeel.appmaster.history.TimelineEntry;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.lease.LeaseSession;
 import io.evenkeel.common.lease.TransferJob;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.LiveClock;
-import io.evenkeel.common.protocol.PauseAwareClock;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.time.LiveClock;
+import io.evenkeel.common.time.PauseAwareClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -91,7 +91,7 @@ public final class Scheduler {
   private final List<TaskSet> taskSets = new ArrayList<>();
 
   private final List<ServiceSession> sessions = new ArrayList<>();
-  private final Archive archive = new Archive();
+  private final HistoryCache archive = new HistoryCache();
   private final WorkerRegistry registry;
   private final TransferSlotPool transfers;
   private final ComputeSlotPool compute;
@@ -274,7 +274,7 @@ public final class Scheduler {
         commit(job);
       }
     } else if (job.isOverdue()) {
-      String limit = Figures.seconds(job.descriptor().timeoutSeconds());
+      String limit = Quantities.seconds(job.descriptor().timeoutSeconds());
       abort(
           job,
           JobState.FAILED,
@@ -325,7 +325,7 @@ public final class Scheduler {
 
   private void discard(String workerId, @Nullable String log, double now) {
     String message =
-        "Worker " + workerId + " was silent for " + Figures.seconds(setup.timing().silence());
+        "Worker " + workerId + " was silent for " + Quantities.seconds(setup.timing().silence());
     Failure cause = new Failure(Failure.Kind.TRANSIENT, message, null, log);
     markLost(workerId, cause, now);
     workers.discard(workerId, cause);
@@ -387,7 +387,7 @@ public final class Scheduler {
 
   private void removeWorker(String workerId, double now) {
     registry.remove(workerId);
-    taskSets.forEach(tasks -> tasks.chronicler().left(workerId, now));
+    taskSets.forEach(tasks -> tasks.historyRecorder().left(workerId, now));
   }
 
   private void commit(JobExecution job) {
@@ -411,7 +411,7 @@ public final class Scheduler {
   private void end(JobExecution job, JobState ending, @Nullable Failure reason) {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
-    job.guard(() -> archive.add(job.id(), overview().chronicle(job, Span.Ending.CANCELLED)));
+    job.guard(() -> archive.add(job.id(), overview().history(job, TimelineEntry.Ending.CANCELLED)));
     for (WorkerState worker : registry.all()) {
       // One that has just finished is still needed if this master dies before it has journalled
       // the ending.
@@ -455,7 +455,8 @@ public final class Scheduler {
     double now = clock.getAsDouble();
     if (clock.pausedSeconds() > pausedBefore) {
       LOG.warn(
-          "The scheduler was paused for {}", Figures.seconds(clock.pausedSeconds() - pausedBefore));
+          "The scheduler was paused for {}",
+          Quantities.seconds(clock.pausedSeconds() - pausedBefore));
       registry.all().forEach(worker -> worker.attempts().forEach(Attempt::markPause));
     }
     return now;

@@ -2,12 +2,12 @@ package io.evenkeel.appmaster.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.chronicle.Archive;
-import io.evenkeel.appmaster.chronicle.Stint;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.chronicle.Span;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.appmaster.history.AttemptRun;
+import io.evenkeel.appmaster.history.HistoryCache;
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.history.TimelineEntry;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ public final class SchedulerView {
   private final WorkerRegistry registry;
   private final Map<String, JobExecution> jobs;
   private final List<TaskSet> taskSets;
-  private final Archive archive;
+  private final HistoryCache archive;
   private final TransferSlotPool transfers;
 
   private final double now;
@@ -31,7 +31,7 @@ public final class SchedulerView {
       WorkerRegistry registry,
       Map<String, JobExecution> jobs,
       List<TaskSet> taskSets,
-      Archive archive,
+      HistoryCache archive,
       TransferSlotPool transfers,
       double now) {
     this.registry = registry;
@@ -73,23 +73,23 @@ public final class SchedulerView {
   }
 
   /** The history of a job that is running or has lately ended. That of any other is empty. */
-  public Chronicle chronicle(String jobId) {
+  public JobHistory history(String jobId) {
     return Optional.ofNullable(jobs.get(jobId))
-        .map(job -> chronicle(job, Span.Ending.RUNNING))
+        .map(job -> history(job, TimelineEntry.Ending.RUNNING))
         .or(() -> archive.find(jobId))
-        .orElseGet(Chronicle::empty);
+        .orElseGet(JobHistory::empty);
   }
 
   /** {@code unfinished} is what becomes of the attempts that are still running. */
-  Chronicle chronicle(JobExecution job, Span.Ending unfinished) {
-    List<Stint> running =
+  JobHistory history(JobExecution job, TimelineEntry.Ending unfinished) {
+    List<AttemptRun> running =
         registry
             .attemptsOf(job.tasks())
             .flatMap(attempt -> attempt.stint(unfinished, null, now).stream())
             .toList();
     return job.tasks()
-        .chronicler()
-        .chronicle(job.descriptor().policy().threshold(), workers(), running);
+        .historyRecorder()
+        .history(job.descriptor().policy().threshold(), workers(), running);
   }
 
   /** The mean progress of the running jobs, or 0 if there are none. */

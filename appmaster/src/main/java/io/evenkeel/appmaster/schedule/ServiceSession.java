@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.chronicle.Chronicler;
+import io.evenkeel.appmaster.history.HistoryRecorder;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseResult;
@@ -139,7 +139,7 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
     usedAt = clockSeconds.getAsDouble();
     TaskSet set = tasks;
     if (set == null) {
-      set = new TaskSet(name, this, pool, policies.get(), 1, new Chronicler(usedAt, usedAt));
+      set = new TaskSet(name, this, pool, policies.get(), 1, new HistoryRecorder(usedAt, usedAt));
       submitted.forEach(set::unplace);
       scheduler.add(set);
       tasks = set;

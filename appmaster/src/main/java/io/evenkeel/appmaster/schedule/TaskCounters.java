@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.common.control.WorkerShare;
+import io.evenkeel.appmaster.status.WorkerShare;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.WorkerIdentity;

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.chronicle.Chronicler;
-import io.evenkeel.common.chronicle.Migration;
+import io.evenkeel.appmaster.history.HistoryRecorder;
+import io.evenkeel.appmaster.history.Migration;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
@@ -57,7 +57,7 @@ final class TaskSet {
   private final SlotPool pool;
   private final Policy policy;
   private final double slowdown;
-  private final Chronicler chronicler;
+  private final HistoryRecorder historyRecorder;
   private final Map<String, CostFactor> costFactors = new HashMap<>();
   private final Map<String, WorkerQueue> queues = new LinkedHashMap<>();
   private final Set<WorkerState> excluded = new HashSet<>();
@@ -80,13 +80,13 @@ final class TaskSet {
       SlotPool pool,
       Policy policy,
       double slowdown,
-      Chronicler chronicler) {
+      HistoryRecorder historyRecorder) {
     this.id = id;
     this.owner = owner;
     this.pool = pool;
     this.policy = policy;
     this.slowdown = slowdown;
-    this.chronicler = chronicler;
+    this.historyRecorder = historyRecorder;
   }
 
   String id() {
@@ -120,8 +120,8 @@ final class TaskSet {
     return counters;
   }
 
-  Chronicler chronicler() {
-    return chronicler;
+  HistoryRecorder historyRecorder() {
+    return historyRecorder;
   }
 
   FailureTracker failures() {
@@ -178,7 +178,7 @@ final class TaskSet {
   void openQueue(WorkerState worker) {
     owner.guard(() -> queues.putIfAbsent(worker.id(), new WorkerQueue(worker, this::newQueue)));
     counters.addWorker(worker.identity(), worker.kernel());
-    chronicler.joined(worker.identity());
+    historyRecorder.joined(worker.identity());
     firstWorker = firstWorker == null ? worker : firstWorker;
     planAgainAtOnce();
   }
@@ -246,7 +246,7 @@ final class TaskSet {
       if (!piece.worker().equals(owner)) {
         counters.countMigration();
         formerOwners.computeIfAbsent(piece.task(), task -> new HashSet<>()).add(owner);
-        chronicler.migrated(piece.task(), owner, piece.worker(), reason, now);
+        historyRecorder.migrated(piece.task(), owner, piece.worker(), reason, now);
       }
     }
   }
@@ -277,7 +277,7 @@ final class TaskSet {
   void credit(Task task, CompletedTask completion) {
     formerOwners.remove(task);
     counters.credit(completion);
-    chronicler.accepted(task, completion.worker());
+    historyRecorder.accepted(task, completion.worker());
   }
 
   private TaskQueue newQueue() {

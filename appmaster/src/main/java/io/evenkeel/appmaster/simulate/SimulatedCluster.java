@@ -11,7 +11,7 @@ import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.appmaster.schedule.Workers;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;

@@ -2,10 +2,10 @@ package io.evenkeel.appmaster.simulate;
 
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
+import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Timing;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.appmaster.status.JobStatus;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,7 +23,7 @@ public final class Simulation {
    * @param lowerBound no schedule on the same workers could end sooner, even if none of them died
    */
   public record Result(
-      double makespan, double lowerBound, JobStatus job, Chronicle chronicle, StepTimer steps) {}
+      double makespan, double lowerBound, JobStatus job, JobHistory history, StepTimer steps) {}
 
   private static final double NEGLIGIBLE_DELAY = 1e-5;
   private static final int REPORTS_PER_TASK = 4;
@@ -75,8 +75,8 @@ public final class Simulation {
     while (!ending.isDone()) {
       cluster.runNextEvent();
     }
-    Chronicle chronicle = cluster.scheduler().overview().chronicle(ending.join().id());
-    return new Result(cluster.now(), bound, ending.join(), chronicle, cluster.steps());
+    JobHistory history = cluster.scheduler().overview().history(ending.join().id());
+    return new Result(cluster.now(), bound, ending.join(), history, cluster.steps());
   }
 
   private static void killOne(SimulatedCluster cluster, RandomGenerator random) {

@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.yarn;
 
-import io.evenkeel.common.launch.Diagnostics;
+import io.evenkeel.appmaster.launch.Diagnostics;
 import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 

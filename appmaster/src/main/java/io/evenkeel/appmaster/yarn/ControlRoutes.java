@@ -1,14 +1,13 @@
 package io.evenkeel.appmaster.yarn;
 
+import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.ClientRoutes;
-import io.evenkeel.common.control.WorkerRoutes;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.Route;
+import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.service.EventLoop;
-import io.evenkeel.common.wire.Route;
-import io.evenkeel.common.wire.Routes;
 import java.util.concurrent.CompletableFuture;
 
 /** Connects the calls of clients and workers to the master. */
@@ -18,8 +17,8 @@ final class ControlRoutes {
   static Routes of(
       Master master,
       Scheduler scheduler,
-      Mailboxes mailboxes,
-      TokenKeeper tokens,
+      PendingOrders mailboxes,
+      DelegationTokenManager tokens,
       EventLoop loop,
       boolean standing,
       Runnable stop) {
@@ -37,7 +36,7 @@ final class ControlRoutes {
             })
         .add(ClientRoutes.WATCH, watch -> master.watch(watch.id(), watch.waitMillis()))
         .add(ClientRoutes.CANCEL, job -> master.cancel(job.id()))
-        .add(JobRecord.ROUTE, job -> master.record(job.id()))
+        .add(ClientRoutes.RECORD, job -> master.record(job.id()))
         .add(ClientRoutes.EXCHANGE, master::exchange)
         .add(ClientRoutes.STATUS, none -> master.status())
         .add(ClientRoutes.SCALE, scale -> master.scale(scale.workers()))

@@ -1,14 +1,14 @@
 package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.common.Threads;
-import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.ByteSink;
+import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.service.EventLoop;
-import io.evenkeel.common.wire.ByteSink;
-import io.evenkeel.common.wire.Routes;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -22,12 +22,12 @@ final class OrderService {
   private static final int MAX_INLINE_BYTES = 8 << 10;
   private static final int THREADS = 4;
 
-  private final Mailboxes mailboxes;
+  private final PendingOrders mailboxes;
   private final EventLoop loop;
   private final int masterAttempt;
   private final Executor encoders = Threads.pool("orders", THREADS);
 
-  OrderService(Mailboxes mailboxes, EventLoop loop, int masterAttempt) {
+  OrderService(PendingOrders mailboxes, EventLoop loop, int masterAttempt) {
     this.mailboxes = mailboxes;
     this.loop = loop;
     this.masterAttempt = masterAttempt;
@@ -37,11 +37,11 @@ final class OrderService {
     routes.add(WorkerRoutes.ORDERS, this::poll).add(WorkerRoutes.WORK, this::sendWork);
   }
 
-  private CompletableFuture<WorkerRoutes.Mail> poll(WorkerRoutes.Poll poll) {
+  private CompletableFuture<WorkerRoutes.PollResponse> poll(WorkerRoutes.Poll poll) {
     return loop.begin(() -> mailboxes.poll(poll)).thenApplyAsync(this::withReferences, encoders);
   }
 
-  private WorkerRoutes.Mail withReferences(WorkerRoutes.Mail mail) {
+  private WorkerRoutes.PollResponse withReferences(WorkerRoutes.PollResponse mail) {
     Orders orders = mail.orders();
     return orders == null
         ? mail

@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.yarn;
 
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Pages;
-import io.evenkeel.common.wire.TlsKey;
+import io.evenkeel.appmaster.page.Pages;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.TlsKey;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -60,7 +60,7 @@ final class WebProxy {
             ? pages.get(request)
             : new Pages.Redirect(
                 URI.create(
-                    Network.firstListening(proxies)
+                    RpcFactory.firstListening(proxies)
                         + "/proxy/redirect/"
                         + applicationId
                         + request.path()));

@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.yarn;
 
+import io.evenkeel.appmaster.launch.ContainerLaunch;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.launch.ContainerContext;
-import io.evenkeel.common.launch.ContainerLaunch;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;

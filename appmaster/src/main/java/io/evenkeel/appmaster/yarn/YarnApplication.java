@@ -1,21 +1,27 @@
 package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.appmaster.journal.FileJournal;
-import io.evenkeel.appmaster.journal.Replay;
+import io.evenkeel.appmaster.journal.JournalState;
+import io.evenkeel.appmaster.journal.MasterLock;
+import io.evenkeel.appmaster.master.ApplicationOutcome;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
-import io.evenkeel.appmaster.page.Site;
+import io.evenkeel.appmaster.page.PageServer;
+import io.evenkeel.appmaster.page.StatusPages;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.SchedulerView;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.service.ServiceProvider;
@@ -23,12 +29,7 @@ import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.MasterAddress;
-import io.evenkeel.common.staging.MasterLock;
-import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Routes;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -60,10 +61,10 @@ public final class YarnApplication {
   private final int attempt;
   private final StagingDirectory staging;
   private final RetryPolicy retry;
-  private final Replay replay;
+  private final JournalState replay;
 
   private final EventLoop loop = new EventLoop();
-  private final Mailboxes mailboxes = new Mailboxes();
+  private final PendingOrders mailboxes = new PendingOrders();
   private final YarnSession yarn;
   private final YarnWorkers workers;
   private final Scheduler scheduler;
@@ -71,7 +72,7 @@ public final class YarnApplication {
   private final Duration idleTimeout;
   private final Duration workerIdleTimeout;
 
-  private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
+  private final CompletableFuture<FinalStatus> verdict = new CompletableFuture<>();
 
   private boolean registered;
   private double startingAt;
@@ -102,8 +103,9 @@ public final class YarnApplication {
             wishedHosts(context.spec(), wanted),
             new WorkerLauncher(context, staging, io, loop),
             events);
-    Fleet fleet =
-        new Fleet(wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
+    ContainerTracker fleet =
+        new ContainerTracker(
+            wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
     workers = new YarnWorkers(yarn, fleet, mailboxes, loop::seconds, events);
     Duration silence = Settings.WORKER_TIMEOUT.in(configuration);
     scheduler =
@@ -120,8 +122,8 @@ public final class YarnApplication {
    */
   public void run() throws IOException, YarnException {
     loop.start(this::step);
-    TokenKeeper tokens =
-        new TokenKeeper(
+    DelegationTokenManager tokens =
+        new DelegationTokenManager(
             context, staging, () -> loop.execute(() -> mailboxes.announceTokens(attempt)));
     tokens.start();
     loop.await(master.recover(replay));
@@ -133,22 +135,20 @@ public final class YarnApplication {
             tokens,
             loop,
             isStanding(),
-            () -> verdict.complete(Verdict.stopped("Stopped by its owner.")));
+            () -> verdict.complete(FinalStatus.stopped("Stopped by its owner.")));
     new OrderService(mailboxes, loop, attempt).addTo(routes);
-    Network network = new Network(context.secret());
+    RpcFactory network = new RpcFactory(context.secret());
     List<MasterService> services = startServices(routes);
     PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
     URI control = network.listen("control", context.host(), ports, routes).address();
     String id = context.id().getApplicationAttemptId().getApplicationId().toString();
     WebProxy proxy = new WebProxy(context.configuration(), id);
     URI page =
-        network
-            .listenForBrowsers(
-                context.host(),
-                Settings.PAGE_PORTS.in(context.configuration()),
-                WebProxy.certificate(),
-                proxy.guard(new Viewers(context).guard(new Site(id, master, loop))))
-            .address();
+        PageServer.listen(
+            context.host(),
+            Settings.PAGE_PORTS.in(context.configuration()),
+            WebProxy.certificate(),
+            proxy.guard(new ViewAclFilter(context).guard(new StatusPages(id, master, loop))));
     LOG.info("Master {} listens at {}, and serves its page at {}", attempt, control, page);
     try {
       yarn.register(control, page);
@@ -160,9 +160,9 @@ public final class YarnApplication {
         retry.run(() -> staging.publishMaster(new MasterAddress(attempt, control, proxy.pages())));
       }
     } catch (BadInputException e) {
-      verdict.complete(Verdict.failed(Failure.of(e)));
+      verdict.complete(FinalStatus.failed(Failure.of(e)));
     }
-    Verdict reason = loop.await(verdict);
+    FinalStatus reason = loop.await(verdict);
     services.forEach(MasterService::close);
     finish(reason);
   }
@@ -198,7 +198,9 @@ public final class YarnApplication {
             .thenCompose(status -> master.ending(job.id()))
             .handle(
                 (status, refusal) ->
-                    refusal == null ? Verdict.of(status) : Verdict.failed(Failure.of(refusal)))
+                    refusal == null
+                        ? FinalStatus.of(status)
+                        : FinalStatus.failed(Failure.of(refusal)))
             .thenAccept(verdict::complete);
     return loop.await(admitted.handle((status, refusal) -> refusal == null));
   }
@@ -223,9 +225,9 @@ public final class YarnApplication {
       }
       if (isIdleFor(idleTimeout)) {
         verdict.complete(
-            Verdict.stopped(
+            FinalStatus.stopped(
                 "Stopped after "
-                    + Figures.seconds(idleTimeout.toMillis() / 1000.0)
+                    + Quantities.seconds(idleTimeout.toMillis() / 1000.0)
                     + " without a job."));
       }
     }
@@ -240,17 +242,18 @@ public final class YarnApplication {
   }
 
   /** The outcome is stored first and staging is deleted last, so a crash between loses nothing. */
-  private void finish(Verdict reason) throws IOException, YarnException {
+  private void finish(FinalStatus reason) throws IOException, YarnException {
     Failure failure = reason.failure();
     List<JobStatus> jobs =
         loop.await(
             failure == null
                 ? master.shutDown(JobState.CANCELLED, Failure.fatal("The application was stopped."))
                 : master.shutDown(JobState.FAILED, failure));
-    Verdict last = isStanding() || jobs.isEmpty() ? reason : Verdict.of(jobs.get(0));
+    FinalStatus last = isStanding() || jobs.isEmpty() ? reason : FinalStatus.of(jobs.get(0));
     LOG.info("Ending as {}: {}", last.status(), last.diagnostics());
-    Outcome outcome = new Outcome(jobs, loop.await(master.chronicles()), failure);
-    retry.run(() -> staging.publishOutcome(outcome));
+    ApplicationOutcome outcome =
+        new ApplicationOutcome(jobs, loop.await(master.histories()), failure);
+    retry.run(() -> outcome.publishTo(staging));
     // YARN refuses this to a master that it has replaced, and starts none after it.
     yarn.unregister(last.status(), last.diagnostics());
     try {
@@ -316,7 +319,7 @@ public final class YarnApplication {
 
     @Override
     public void onHopeless(Failure cause) {
-      verdict.complete(Verdict.failed(cause));
+      verdict.complete(FinalStatus.failed(cause));
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.yarn;
 
-import io.evenkeel.common.launch.ContainerLimits;
-import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.appmaster.launch.ContainerLimits;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.time.LiveClock;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayDeque;

@@ -37,11 +37,11 @@ final class YarnWorkers implements Workers {
   private static final double STOP_RETRY_SECONDS = 10;
 
   private final YarnDriver yarn;
-  private final Fleet fleet;
-  private final Mailboxes mailboxes;
+  private final ContainerTracker fleet;
+  private final PendingOrders mailboxes;
   private final DoubleSupplier clockSeconds;
   private final Observer observer;
-  private final Quarantine quarantine = new Quarantine();
+  private final HostBlacklist quarantine = new HostBlacklist();
   private final Map<String, String> logs = new HashMap<>();
   private final Map<String, Container> containers = new HashMap<>();
 
@@ -53,8 +53,8 @@ final class YarnWorkers implements Workers {
 
   YarnWorkers(
       YarnDriver yarn,
-      Fleet fleet,
-      Mailboxes mailboxes,
+      ContainerTracker fleet,
+      PendingOrders mailboxes,
       DoubleSupplier clockSeconds,
       Observer observer) {
     this.yarn = yarn;

@@ -1,6 +1,6 @@
 // Each worker's load as a bar. An ended job has no load, so its bars are the time that each was busy.
 
-const MOST_NAMED_BARS = 10;
+const MAX_NAMED_BARS = 10;
 
 class LoadBars {
   /** @type {Job | null} */
@@ -17,7 +17,7 @@ class LoadBars {
     const bars = job.lanes
       .filter((lane) => ended || lane.left === null)
       .map((lane) => ({ lane, slow: slow.has(lane), value: ended ? lane.busySeconds : lane.load }));
-    const named = bars.length <= MOST_NAMED_BARS;
+    const named = bars.length <= MAX_NAMED_BARS;
     if (!named) bars.sort((one, other) => other.value - one.value);
     const most = largest(bars.map((bar) => bar.value)) || 1;
     const mean = bars.reduce((sum, bar) => sum + bar.value, 0) / (bars.length || 1);

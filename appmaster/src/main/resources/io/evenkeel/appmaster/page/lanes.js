@@ -265,7 +265,7 @@ function drawMoves(painter, frame, lanes, moves) {
     .map((move) => ({ at: move.at, from: indices.get(move.from) ?? -1, to: indices.get(move.to) ?? -1 }))
     .filter(({ at, from, to }) => at >= frame.view.from && at <= frame.view.to && (frame.has(from) || frame.has(to)));
   for (const { at, from, to } of visible) {
-    if (visible.length <= MOST_ARROWS && from >= 0 && to >= 0 && frame.isNamed) {
+    if (visible.length <= MAX_ARROWS && from >= 0 && to >= 0 && frame.isNamed) {
       drawArrow(painter, frame.x(at), frame.y(from), frame.y(to));
     } else if (frame.has(from)) {
       const [x, y] = [frame.x(at), frame.y(from) + (frame.isNamed ? 0.38 * frame.laneHeight : 0)];

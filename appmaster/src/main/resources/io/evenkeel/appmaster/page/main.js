@@ -1,7 +1,7 @@
 // Puts the parts together, and feeds them from the report's data or by polling the master.
 
 const POLL_MILLIS = 1000;
-const LONGEST_WAIT_MILLIS = 20_000;
+const MAX_WAIT_MILLIS = 20_000;
 
 class Page {
   /** @type {ApplicationJson | null} */
@@ -122,7 +122,7 @@ class Poller {
     }
     this.page.show();
     // A large job is asked for less often, so that a page takes a fifth of the time at most.
-    const wait = clamp(4 * (performance.now() - start), POLL_MILLIS, LONGEST_WAIT_MILLIS);
+    const wait = clamp(4 * (performance.now() - start), POLL_MILLIS, MAX_WAIT_MILLIS);
     setTimeout(() => round === this.#round && !this.#paused && !document.hidden && this.poll(), wait);
   }
 
@@ -137,7 +137,7 @@ class Poller {
 
   /** @param {string} path */
   async #get(path) {
-    const response = await fetch(`${this.#base}api/v1/${path}`, { signal: AbortSignal.timeout(LONGEST_WAIT_MILLIS) });
+    const response = await fetch(`${this.#base}api/v1/${path}`, { signal: AbortSignal.timeout(MAX_WAIT_MILLIS) });
     if (!response.ok) throw new Error(`${path}: ${response.status}`);
     return response.json();
   }

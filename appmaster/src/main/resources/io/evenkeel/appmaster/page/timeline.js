@@ -4,7 +4,7 @@ const TALLEST_LANE = 34;
 const TALLEST_TIMELINE = 500;
 const LOWEST_NAMED_LANE = 12;
 const AXIS_HEIGHT = 20;
-const MOST_ARROWS = 80;
+const MAX_ARROWS = 80;
 const TIMELINE_HINT = "Point at a task, or use the arrow keys. Drag, or press + and −, to zoom.";
 
 /** The times and the lanes in view. @typedef {{from: number, to: number, first: number, last: number}} View */

@@ -6,18 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.appmaster.FakeJobType;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.RecoveredState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.common.staging.MasterLock;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +62,7 @@ class FileJournalTest {
         completed(1),
         new JournalEntry.Committing(JOB));
 
-    Replay replay = read();
+    JournalState replay = read();
 
     assertThat(replay.workers()).hasValue(5);
     assertThat(replay.jobs().get(0).submitted()).isEqualTo(submitted(JOB));
@@ -107,7 +106,7 @@ class FileJournalTest {
   void remembersRunningJobsAndOnlyTheLatestThatEnded() throws IOException {
     Journal journal = open(1, 1 << 20);
     append(journal, submitted(JOB));
-    for (int number = 0; number < Replay.ENDED_JOBS_KEPT + 5; number++) {
+    for (int number = 0; number < JournalState.ENDED_JOBS_KEPT + 5; number++) {
       String id = JobSubmission.newId(new SplittableRandom(number));
       append(
           journal,
@@ -115,7 +114,7 @@ class FileJournalTest {
           new JournalEntry.Ended(JobStatus.neverStarted(id, Failure.fatal("No."))));
     }
 
-    assertThat(read().jobs()).hasSize(Replay.ENDED_JOBS_KEPT + 1);
+    assertThat(read().jobs()).hasSize(JournalState.ENDED_JOBS_KEPT + 1);
     assertThat(read().jobs().get(0).ending()).isEmpty();
   }
 
@@ -255,7 +254,7 @@ class FileJournalTest {
     return List.of(directory.listFiles((parent, name) -> !name.endsWith(".lock")));
   }
 
-  private Replay read() throws IOException {
+  private JournalState read() throws IOException {
     return FileJournal.read(fileSystem, new Path(directory.toURI()));
   }
 

@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.common.control.JobState;
+import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptLedger;
 import io.evenkeel.common.protocol.Failure;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.FakeTransferJob;
 import io.evenkeel.appmaster.balance.Weighting;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.lease.ActiveLease;

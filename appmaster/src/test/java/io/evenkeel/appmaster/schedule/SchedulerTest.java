@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.simulate.SimulatedWork;
+import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.control.JobState;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;

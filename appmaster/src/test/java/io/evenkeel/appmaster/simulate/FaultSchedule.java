@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.simulate;
 
 import io.evenkeel.appmaster.schedule.Timing;
-import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Order;

@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.simulate;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.appmaster.schedule.RecoveredState;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.appmaster.status.JobStatus;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,21 +3,21 @@ package io.evenkeel.appmaster.yarn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.FakeJobType;
-import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcClient;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.Secret;
+import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.settings.PortRange;
-import io.evenkeel.common.wire.Caller;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.wire.Secret;
-import io.evenkeel.common.wire.StreamCaller;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -34,8 +34,8 @@ class OrderServiceTest {
   private static final int MASTER = 2;
   private static final WorkReference REFERENCE = new WorkReference(MASTER, "job", "merge");
 
-  private final Network network = new Network(Secret.random());
-  private final Mailboxes mailboxes = new Mailboxes();
+  private final RpcFactory network = new RpcFactory(Secret.random());
+  private final PendingOrders mailboxes = new PendingOrders();
   private final EventLoop loop = new EventLoop();
   private Listener master;
 
@@ -81,7 +81,7 @@ class OrderServiceTest {
   private Orders order(Work work) throws IOException {
     Order order = new Order("attempt", "job", "merge", work, new Range(0, 1), false, 1);
     loop.execute(() -> mailboxes.post(WORKER, new Orders(1, List.of(order), List.of())));
-    try (Caller caller = network.connect()) {
+    try (RpcClient caller = network.connect()) {
       return Objects.requireNonNull(
           caller
               .call(master.address(), WorkerRoutes.ORDERS, new WorkerRoutes.Poll(WORKER, 0))
@@ -91,7 +91,7 @@ class OrderServiceTest {
 
   private byte[] fetch(WorkReference reference) throws IOException {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
-    try (StreamCaller caller = network.connectForStreams(Duration.ofMinutes(1))) {
+    try (StreamClient caller = network.connectForStreams(Duration.ofMinutes(1))) {
       caller.call(
           master.address(),
           WorkerRoutes.WORK,

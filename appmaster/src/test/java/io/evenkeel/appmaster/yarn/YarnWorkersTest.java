@@ -31,7 +31,11 @@ class YarnWorkersTest {
   private double now;
   private final YarnWorkers workers =
       new YarnWorkers(
-          yarn, new Fleet(WANTED, START_SECONDS), new Mailboxes(), () -> now, new Recorder());
+          yarn,
+          new ContainerTracker(WANTED, START_SECONDS),
+          new PendingOrders(),
+          () -> now,
+          new Recorder());
 
   @Test
   void asksForWhatItLacksAndLaunchesEachGrant() {

@@ -10,7 +10,7 @@ import io.evenkeel.bench.Report;
 import io.evenkeel.bench.Running;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ public final class ConvertBenchmark implements Benchmark {
 
   private static void speed(Table table, String digits) throws IOException {
     Report report = table.trial().report();
-    String size = Figures.bytes(table.write());
+    String size = Quantities.bytes(table.write());
     Figure job = Figure.seconds("CSV of " + size + ", " + digits + ", job");
     Figure whole = Figure.seconds("The same, whole command");
     Figure peerJob = Figure.seconds("`pandas.read_csv`");
@@ -79,7 +79,7 @@ public final class ConvertBenchmark implements Benchmark {
   }
 
   private static Figure peak(Table table) throws IOException {
-    Figure peak = new Figure("Peak memory, CSV of " + Figures.bytes(table.write()), "MiB");
+    Figure peak = new Figure("Peak memory, CSV of " + Quantities.bytes(table.write()), "MiB");
     try (Running running = table.convert().start()) {
       table.trial().report().record(peak, PeakMemory.mebibytesUntilEnd(running.handle()));
       running.await();

@@ -1,10 +1,10 @@
 package io.evenkeel.client.cli;
 
+import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Release;
-import io.evenkeel.common.control.ClientRoutes;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.rpc.RpcFactory;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.LinkedHashMap;
@@ -81,7 +81,7 @@ public final class Program {
       Command command = command(words.get(0));
       arguments.checkFor(command.spec());
       if (arguments.has(SharedOptions.APP)) {
-        Network.warmUp(List.of(ClientRoutes.SUBMIT));
+        RpcFactory.warmUp(List.of(ClientRoutes.SUBMIT));
       }
       Configuration configuration = ConfigurationLoader.load(arguments, installation);
       ConfigurationLoader.unknownKeys(configuration)

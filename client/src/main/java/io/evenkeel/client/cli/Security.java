@@ -2,8 +2,8 @@ package io.evenkeel.client.cli;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.wire.TlsKey;
 import io.evenkeel.transfer.gateway.GatewayCertificate;
 import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.File;

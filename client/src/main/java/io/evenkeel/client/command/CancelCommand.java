@@ -1,5 +1,7 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
@@ -8,8 +10,6 @@ import io.evenkeel.client.yarn.RemoteJob;
 import io.evenkeel.client.yarn.StandingVenue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,8 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.history.Migration;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
@@ -13,15 +16,12 @@ import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.yarn.StagingArea;
 import io.evenkeel.client.yarn.StandingVenue;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.chronicle.Migration;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.npy.NpySource;
@@ -111,7 +111,7 @@ public final class DemoCommand implements Command {
       JobStatus ending = new Follower(invocation, Optional.of(report(invocation))).own(job);
       double error =
           new ProductCheck(fileSystems).check(left, right, NpyFormat.open(fileSystems, c.path()));
-      relief(ending, job.chronicle()).forEach(console::say);
+      relief(ending, job.history()).forEach(console::say);
       Summary.print(console, job.applicationId(), ending);
       console.say(
           String.format(
@@ -140,9 +140,9 @@ public final class DemoCommand implements Command {
   }
 
   /** What the balancer took from the job's first worker, which is the slow one, once under way. */
-  private static List<String> relief(JobStatus job, Chronicle chronicle) {
+  private static List<String> relief(JobStatus job, JobHistory history) {
     String slow = job.workers().get(0).id();
-    return chronicle.migrations().stream()
+    return history.migrations().stream()
         .filter(move -> move.from().equals(slow) && move.reason().entropyBefore() > 0)
         .limit(MOST_MIGRATIONS_TOLD)
         .map(
@@ -151,8 +151,8 @@ public final class DemoCommand implements Command {
                     Locale.ROOT,
                     "At %s the slow worker had %s of work left, so %s %s another. Entropy: %.2f to"
                         + " %.2f.",
-                    Figures.seconds(move.at()),
-                    Figures.seconds(move.reason().finishBefore()),
+                    Quantities.seconds(move.at()),
+                    Quantities.seconds(move.reason().finishBefore()),
                     move.task(),
                     move.reason().remedy() == Migration.Remedy.BACKUP
                         ? "were also given to"

@@ -3,7 +3,7 @@ package io.evenkeel.client.command;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.job.JobSubmission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

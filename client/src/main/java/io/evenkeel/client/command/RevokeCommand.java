@@ -5,7 +5,7 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.yarn.StandingVenue;
-import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.rpc.Route;
 import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.util.List;

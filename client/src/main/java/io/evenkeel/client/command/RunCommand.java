@@ -1,5 +1,8 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
@@ -13,12 +16,9 @@ import io.evenkeel.client.run.Run;
 import io.evenkeel.client.run.RunInputs;
 import io.evenkeel.client.run.RunPlan;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Values;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.command.TaskFile;
 import io.evenkeel.shell.job.RunJob;
@@ -127,7 +127,7 @@ public final class RunCommand implements Command {
       if (!skipped.isEmpty()) {
         console.say(
             "Skipping "
-                + Figures.count(skipped.cardinality(), "command")
+                + Quantities.count(skipped.cardinality(), "command")
                 + " that succeeded before.");
       }
       if (skipped.cardinality() < plan.commands().size()) {
@@ -138,7 +138,7 @@ public final class RunCommand implements Command {
     console.say("There is nothing to run.");
     JobStatus nothing = JobStatus.withNothingToDo("run " + plan.tasks().name());
     Report.requested(invocation)
-        .ifPresent(report -> report.write(null, new JobRecord(nothing, Chronicle.empty()), false));
+        .ifPresent(report -> report.write(null, new JobRecord(nothing, JobHistory.empty()), false));
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("status", "succeeded");
     json.put("applicationId", null);
@@ -159,11 +159,11 @@ public final class RunCommand implements Command {
         .console()
         .say(
             "Would run "
-                + Figures.count(toRun.size(), "command")
+                + Quantities.count(toRun.size(), "command")
                 + " on "
-                + Figures.count(workers, "worker")
+                + Quantities.count(workers, "worker")
                 + " and skip "
-                + Figures.number(skipped.cardinality())
+                + Quantities.number(skipped.cardinality())
                 + ", with results in "
                 + plan.results()
                 + ".");

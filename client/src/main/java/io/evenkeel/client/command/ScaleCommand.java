@@ -1,15 +1,15 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.appmaster.master.ClientRoutes;
+import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.yarn.StandingVenue;
-import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.text.Figures;
 import java.io.IOException;
 import java.util.List;
 
@@ -32,7 +32,7 @@ public final class ScaleCommand implements Command {
     int wanted =
         (int)
             Arguments.number(
-                "N", invocation.arguments().operands().get(0), 0, Settings.MOST_WORKERS);
+                "N", invocation.arguments().operands().get(0), 0, Settings.MAX_WORKERS);
     try (StandingVenue venue = Venues.named(invocation)) {
       String id = venue.application().id().toString();
       // Counted first, since idle workers are gone by the time the master answers.
@@ -41,7 +41,7 @@ public final class ScaleCommand implements Command {
           venue.application().call(ClientRoutes.SCALE, new ClientRoutes.Scale(wanted));
       invocation
           .console()
-          .say(id + " is going from " + before + " to " + Figures.count(wanted, "worker") + ".");
+          .say(id + " is going from " + before + " to " + Quantities.count(wanted, "worker") + ".");
       invocation.console().result(StatusReport.json(id, status), List.of());
     }
   }

@@ -1,8 +1,10 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.simulate.Estimates;
 import io.evenkeel.appmaster.simulate.Scenario;
 import io.evenkeel.appmaster.simulate.Simulation;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
@@ -12,11 +14,9 @@ import io.evenkeel.client.job.Report;
 import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.simulate.CostFile;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.Values;
-import io.evenkeel.common.text.Figures;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -122,7 +122,7 @@ public final class SimulateCommand implements Command {
     json.put("longestPlanningSeconds", result.steps().longestWork().toNanos() / 1e9);
     Report.requested(invocation)
         .ifPresent(
-            report -> report.write(null, new JobRecord(result.job(), result.chronicle()), true));
+            report -> report.write(null, new JobRecord(result.job(), result.history()), true));
     invocation.console().result(json, lines(scenario, costs.length, result));
   }
 
@@ -155,9 +155,9 @@ public final class SimulateCommand implements Command {
   private static List<String> lines(Scenario scenario, int tasks, Simulation.Result result) {
     JobStatus job = result.job();
     return List.of(
-        Figures.count(tasks, "task")
+        Quantities.count(tasks, "task")
             + " on "
-            + Figures.count(job.workers().size(), "worker")
+            + Quantities.count(job.workers().size(), "worker")
             + ", policy "
             + scenario.policy()
             + ".",
@@ -167,9 +167,9 @@ public final class SimulateCommand implements Command {
             rounded(result.makespan()),
             result.makespan() / result.lowerBound(),
             rounded(result.lowerBound())),
-        Figures.count(job.migrations(), "migration")
+        Quantities.count(job.migrations(), "migration")
             + ", "
-            + Figures.count(job.figures().getOrDefault("backups", 0L), "backup")
+            + Quantities.count(job.figures().getOrDefault("backups", 0L), "backup")
             + ", "
             + job.retries()
             + " tried again.");

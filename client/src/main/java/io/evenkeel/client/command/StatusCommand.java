@@ -1,5 +1,6 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Interruption;
@@ -10,8 +11,7 @@ import io.evenkeel.client.yarn.ApplicationEndedException;
 import io.evenkeel.client.yarn.Cluster;
 import io.evenkeel.client.yarn.StandingVenue;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -112,7 +112,7 @@ public final class StatusCommand implements Command {
             report.getApplicationId(),
             state,
             report.getQueue(),
-            Figures.seconds(age),
+            Quantities.seconds(age),
             report.getName());
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("applicationId", report.getApplicationId().toString());

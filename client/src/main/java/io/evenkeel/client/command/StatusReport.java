@@ -1,13 +1,13 @@
 package io.evenkeel.client.command;
 
 import io.evenkeel.appmaster.page.ApiJson;
+import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.client.cli.Table;
-import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.WorkerStatus;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.protocol.NodeLoad;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.gateway.GatewayStatus;
 import java.util.ArrayList;
@@ -32,9 +32,9 @@ final class StatusReport {
         "%s has %d of %s, each with %s and %s. Load has evenness %.3f and efficiency %.2f.",
         id,
         status.workers().size(),
-        Figures.count(status.wantedWorkers(), "worker"),
-        Figures.count(status.workerShape().cores(), "core"),
-        Figures.bytes(status.workerShape().memoryBytes()),
+        Quantities.count(status.wantedWorkers(), "worker"),
+        Quantities.count(status.workerShape().cores(), "core"),
+        Quantities.bytes(status.workerShape().memoryBytes()),
         status.evenness(),
         status.efficiency());
   }
@@ -56,7 +56,7 @@ final class StatusReport {
                     worker.id(),
                     worker.host(),
                     decimal(worker.speed()),
-                    Figures.seconds(worker.loadSeconds()),
+                    Quantities.seconds(worker.loadSeconds()),
                     Table.bar(worker.loadSeconds(), most)));
     lines.addAll(table.lines());
     if (status.workers().size() > WORKERS_WATCHED) {
@@ -77,7 +77,7 @@ final class StatusReport {
       lines.add("");
       lines.addAll(jobs(status.jobs(), ENDED_JOBS_LISTED));
     }
-    GatewayStatus.in(status).ifPresent(serving -> lines.addAll(serving(serving)));
+    GatewayStatus.in(status.service()).ifPresent(serving -> lines.addAll(serving(serving)));
     return lines;
   }
 
@@ -95,7 +95,7 @@ final class StatusReport {
           worker.id(),
           worker.host(),
           worker.tasks(),
-          Figures.seconds(worker.loadSeconds()),
+          Quantities.seconds(worker.loadSeconds()),
           decimal(worker.speed()),
           kernel == null ? "" : kernel.name(),
           worker.leaving() ? "leaving" : "");
@@ -126,14 +126,14 @@ final class StatusReport {
           standing.rank(),
           worker.id(),
           decimal(standing.weight()),
-          Figures.seconds(standing.queueLoad()),
+          Quantities.seconds(standing.queueLoad()),
           decimal(standing.realLoad()),
           percent(node.cpu()),
           percent(node.memory()),
           percent(node.network()),
           percent(node.disk()),
           node.connections(),
-          Figures.bytes((long) node.bytesPerSecond()) + "/s");
+          Quantities.bytes((long) node.bytesPerSecond()) + "/s");
     }
     return table.lines();
   }
@@ -147,8 +147,8 @@ final class StatusReport {
                 serving.directory(),
                 serving.http(),
                 serving.ftp(),
-                Figures.count(serving.completed(), "download"),
-                Figures.bytes(serving.sentBytes())));
+                Quantities.count(serving.completed(), "download"),
+                Quantities.bytes(serving.sentBytes())));
     Table table = new Table("DOWNLOAD", "STATE", "SENT", "OF", "TIME", "CLIENT", "LINK", "PATH");
     int endedRows = ENDED_DOWNLOADS_LISTED;
     for (Download download : serving.downloads()) {
@@ -156,9 +156,9 @@ final class StatusReport {
         table.row(
             download.id(),
             download.state().word(),
-            Figures.bytes(download.sentBytes()),
-            Figures.bytes(download.length()),
-            Figures.seconds(download.seconds()),
+            Quantities.bytes(download.sentBytes()),
+            Quantities.bytes(download.length()),
+            Quantities.seconds(download.seconds()),
             download.protocol() + " " + download.client(),
             download.link(),
             download.path());
@@ -190,8 +190,8 @@ final class StatusReport {
             job.state().word(),
             percent(job.progress()),
             job.amount().rate(job.seconds()),
-            Figures.seconds(job.seconds()),
-            Optional.ofNullable(job.secondsLeft()).map(Figures::seconds).orElse(""),
+            Quantities.seconds(job.seconds()),
+            Optional.ofNullable(job.secondsLeft()).map(Quantities::seconds).orElse(""),
             job.migrations(),
             job.description());
       }

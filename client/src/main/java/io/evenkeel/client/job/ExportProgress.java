@@ -1,8 +1,8 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.client.cli.Console;
-import io.evenkeel.common.protocol.LiveClock;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.io.IOException;
@@ -75,12 +75,12 @@ final class ExportProgress implements AutoCloseable {
     String outlook =
         rate == 0
             ? "waiting for workers"
-            : Figures.bytes((long) rate)
+            : Quantities.bytes((long) rate)
                 + "/s, "
                 + (listed
-                    ? Figures.seconds(Math.max(0, total - now.bytes()) / rate) + " left"
+                    ? Quantities.seconds(Math.max(0, total - now.bytes()) / rate) + " left"
                     : "still listing");
     return String.format(
-        Locale.ROOT, "%3d%% of %s, %s", (int) (share * 100), Figures.bytes(total), outlook);
+        Locale.ROOT, "%3d%% of %s, %s", (int) (share * 100), Quantities.bytes(total), outlook);
   }
 }

@@ -1,7 +1,7 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.util.ArrayList;
@@ -28,31 +28,31 @@ public record ExportReport(@Nullable String applicationId, JobStatus job, Export
   public String counts() {
     long resumed = counters.count(Counter.RESUMED_BYTES);
     long deleted = counters.count(Counter.DELETED);
-    return Figures.count(counters.count(Counter.FILES), "file")
+    return Quantities.count(counters.count(Counter.FILES), "file")
         + " exported ("
-        + Figures.bytes(counters.count(Counter.BYTES))
-        + (resumed == 0 ? "" : ", after " + Figures.bytes(resumed) + " in an earlier run")
+        + Quantities.bytes(counters.count(Counter.BYTES))
+        + (resumed == 0 ? "" : ", after " + Quantities.bytes(resumed) + " in an earlier run")
         + "), "
-        + Figures.number(counters.count(Counter.SKIPPED))
+        + Quantities.number(counters.count(Counter.SKIPPED))
         + " skipped, "
-        + Figures.number(counters.count(Counter.NOT_COMPARED))
+        + Quantities.number(counters.count(Counter.NOT_COMPARED))
         + " not compared with a stored checksum, "
-        + Figures.number(counters.count(Counter.FAILED))
+        + Quantities.number(counters.count(Counter.FAILED))
         + " failed"
-        + (deleted == 0 ? "" : ", " + Figures.number(deleted) + " deleted")
+        + (deleted == 0 ? "" : ", " + Quantities.number(deleted) + " deleted")
         + ".";
   }
 
   /** What a dry run found. */
   public String forecast() {
     return "Would send "
-        + Figures.count(counters.count(Counter.FILES), "file")
+        + Quantities.count(counters.count(Counter.FILES), "file")
         + " ("
-        + Figures.bytes(counters.totalBytes())
+        + Quantities.bytes(counters.totalBytes())
         + "), skip "
-        + Figures.number(counters.count(Counter.SKIPPED))
+        + Quantities.number(counters.count(Counter.SKIPPED))
         + " and delete "
-        + Figures.number(counters.count(Counter.DELETED))
+        + Quantities.number(counters.count(Counter.DELETED))
         + ".";
   }
 

@@ -1,12 +1,12 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.transfer.export.ExportListener;
@@ -125,7 +125,7 @@ public final class ExportRunner implements Closeable {
             List.of(),
             failure);
     if (failure == null || failure.kind() != Failure.Kind.BAD_INPUT) {
-      page.ifPresent(file -> file.write(null, new JobRecord(status, Chronicle.empty()), false));
+      page.ifPresent(file -> file.write(null, new JobRecord(status, JobHistory.empty()), false));
     }
     return new ExportReport(null, status, exporter.counters());
   }

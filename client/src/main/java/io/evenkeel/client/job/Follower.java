@@ -1,13 +1,13 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -124,12 +124,12 @@ public final class Follower {
     }
   }
 
-  private Chronicle chronicleOf(RunningJob job) {
+  private JobHistory chronicleOf(RunningJob job) {
     try {
-      return job.chronicle();
+      return job.history();
     } catch (IOException | BadInputException e) {
       invocation.console().warn("The report will lack the job's history: " + Failure.causeOf(e));
-      return Chronicle.empty();
+      return JobHistory.empty();
     }
   }
 

@@ -1,10 +1,10 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Console;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.WorkAmount;
-import io.evenkeel.common.text.Figures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
@@ -31,12 +31,12 @@ sealed interface ProgressDisplay extends AutoCloseable {
   private static String activity(JobStatus status) {
     long failed = status.figures().getOrDefault("commandsFailed", 0L);
     if (failed > 0) {
-      return Figures.number(failed) + " failed";
+      return Quantities.number(failed) + " failed";
     }
     return switch (status.state()) {
       case WAITING -> "waiting for workers";
       case COMMITTING -> "committing";
-      default -> Figures.count(status.migrations(), "migration");
+      default -> Quantities.count(status.migrations(), "migration");
     };
   }
 
@@ -118,7 +118,7 @@ sealed interface ProgressDisplay extends AutoCloseable {
                 Locale.ROOT,
                 "%3d%% after %s, %s",
                 (int) (status.progress() * 100),
-                Figures.seconds(status.seconds()),
+                Quantities.seconds(status.seconds()),
                 activity(status)));
       }
     }

@@ -3,13 +3,13 @@ package io.evenkeel.client.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.page.PageHtml;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.chronicle.JobRecord;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.LocalDirectory;

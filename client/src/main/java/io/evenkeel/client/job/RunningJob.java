@@ -1,7 +1,7 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.control.JobStatus;
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.transfer.export.fetch.LeaseClient;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ public interface RunningJob extends LeaseClient {
   JobStatus watch() throws IOException;
 
   /** Its history, once it has ended and before {@link #conclude}. */
-  Chronicle chronicle() throws IOException;
+  JobHistory history() throws IOException;
 
   /** Stops the job unless it is committing, and returns how it ended. */
   JobStatus cancel() throws IOException;

@@ -1,7 +1,7 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.settings.Settings;
 import java.net.URI;
 import java.security.SecureRandom;

@@ -2,13 +2,13 @@ package io.evenkeel.client.job;
 
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.page.ApiJson;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.appmaster.status.WorkerShare;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Table;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.WorkerShare;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.KernelInfo;
-import io.evenkeel.common.text.Figures;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Summary {
     if (emptyRows > 0) {
       console.warn(
           "Skipped %s of empty cells. If such a row is data, fill it with nan."
-              .formatted(Figures.count(emptyRows, "row")));
+              .formatted(Quantities.count(emptyRows, "row")));
     }
     console.result(json(applicationId, job), List.of());
   }
@@ -51,10 +51,10 @@ public final class Summary {
         String.format(
             Locale.ROOT,
             "%s on %s%s, %s. Busy time has evenness %.3f and efficiency %.2f.",
-            Figures.count(tasks, "task"),
-            Figures.count(job.workers().size(), "worker"),
+            Quantities.count(tasks, "task"),
+            Quantities.count(job.workers().size(), "worker"),
             retries,
-            Figures.count(job.migrations(), "migration"),
+            Quantities.count(job.migrations(), "migration"),
             balance.evenness(),
             balance.efficiency()));
     List<String> kernels =
@@ -117,7 +117,11 @@ public final class Summary {
     for (WorkerShare worker : job.workers()) {
       String bar = Table.bar(worker.busySeconds(), busiest);
       table.row(
-          worker.id(), worker.host(), worker.tasks(), Figures.seconds(worker.busySeconds()), bar);
+          worker.id(),
+          worker.host(),
+          worker.tasks(),
+          Quantities.seconds(worker.busySeconds()),
+          bar);
     }
     return table.lines();
   }

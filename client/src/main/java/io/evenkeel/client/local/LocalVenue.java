@@ -2,18 +2,18 @@ package io.evenkeel.client.local;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.lease.LeaseRequest;
@@ -154,8 +154,8 @@ public final class LocalVenue implements Venue {
     }
 
     @Override
-    public Chronicle chronicle() {
-      return loop.await(owner.record(id)).chronicle();
+    public JobHistory history() {
+      return loop.await(owner.record(id)).history();
     }
 
     @Override

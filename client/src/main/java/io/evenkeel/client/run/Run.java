@@ -1,5 +1,7 @@
 package io.evenkeel.client.run;
 
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
@@ -9,8 +11,6 @@ import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
 import io.evenkeel.client.yarn.StagingArea;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.lease.LeaseRequest;
@@ -221,8 +221,8 @@ public final class Run implements Closeable {
     }
 
     @Override
-    public Chronicle chronicle() throws IOException {
-      return job.chronicle();
+    public JobHistory history() throws IOException {
+      return job.history();
     }
 
     @Override

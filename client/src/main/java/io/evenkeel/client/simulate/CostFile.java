@@ -3,9 +3,9 @@ package io.evenkeel.client.simulate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.text.Figures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -40,7 +40,7 @@ public final class CostFile {
       byte[] bytes = in.readNBytes(MOST_BYTES + 1);
       if (bytes.length > MOST_BYTES) {
         throw new BadInputException(
-            name + " is larger than " + Figures.bytes(MOST_BYTES) + ". Simulate a part of it.");
+            name + " is larger than " + Quantities.bytes(MOST_BYTES) + ". Simulate a part of it.");
       }
       return parse(name, new String(bytes, UTF_8));
     }
@@ -75,7 +75,7 @@ public final class CostFile {
         throw new BadInputException(
             name
                 + " has more than "
-                + Figures.count(MOST_TASKS, "task")
+                + Quantities.count(MOST_TASKS, "task")
                 + ". Simulate a part of it.");
       }
       anyWork |= cost > 0;

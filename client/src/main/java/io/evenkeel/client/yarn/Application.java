@@ -1,22 +1,23 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.master.ApplicationOutcome;
+import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.appmaster.master.KilledApplication;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Release;
-import io.evenkeel.common.control.ClientRoutes;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.protocol.Deadline;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.TickingClock;
+import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationHeader;
-import io.evenkeel.common.staging.Outcome;
-import io.evenkeel.common.staging.RequestFiles;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.time.Deadline;
+import io.evenkeel.common.time.LiveClock;
+import io.evenkeel.common.time.PauseAwareClock;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -42,7 +43,7 @@ public final class Application implements AutoCloseable {
   private final Cluster cluster;
   private final Invocation invocation;
   private final MasterLine line;
-  private final TickingClock clock = new TickingClock();
+  private final PauseAwareClock clock = LiveClock.pauseAware().startTicking();
   private boolean pageAnnounced;
 
   Application(ApplicationId id, StagingDirectory staging, Cluster cluster, Invocation invocation) {
@@ -141,7 +142,7 @@ public final class Application implements AutoCloseable {
     try {
       jobs = ids(call(ClientRoutes.STATUS, new Route.Nothing()).jobs());
     } catch (ApplicationEndedException e) {
-      Optional<Outcome> outcome = staging.readOutcome();
+      Optional<ApplicationOutcome> outcome = ApplicationOutcome.readFrom(staging);
       jobs =
           outcome.isPresent()
               ? ids(outcome.get().jobs())

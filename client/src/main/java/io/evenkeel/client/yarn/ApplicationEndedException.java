@@ -1,6 +1,6 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.common.launch.Diagnostics;
+import io.evenkeel.appmaster.launch.Diagnostics;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import org.apache.hadoop.yarn.api.records.ApplicationId;

@@ -1,7 +1,7 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.appmaster.launch.ContainerLimits;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.launch.ContainerLimits;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import java.io.IOException;

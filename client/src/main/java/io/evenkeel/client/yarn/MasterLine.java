@@ -1,10 +1,10 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.common.rpc.Route;
+import io.evenkeel.common.rpc.RpcClient;
+import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.Caller;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Route;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A client's line to whichever master an application has now. */
 final class MasterLine implements AutoCloseable {
   private final StagingDirectory staging;
-  private @Nullable Caller caller;
+  private @Nullable RpcClient caller;
   private @Nullable MasterAddress master;
   private boolean hasAnswered;
 
@@ -25,7 +25,7 @@ final class MasterLine implements AutoCloseable {
   /** Calls once. After a failure, the next call looks for the master again. */
   <Q, A> A call(Route<Q, A> route, Q question) throws IOException {
     if (caller == null) {
-      caller = staging.readSecret().map(secret -> new Network(secret).connect()).orElse(null);
+      caller = staging.readSecret().map(secret -> new RpcFactory(secret).connect()).orElse(null);
     }
     if (master == null) {
       master = staging.readMaster().orElse(null);
@@ -45,7 +45,7 @@ final class MasterLine implements AutoCloseable {
 
   /** The page of the master that answered the last call. */
   Optional<URI> page() {
-    return Optional.ofNullable(master).map(MasterAddress::pages).map(Network::firstListening);
+    return Optional.ofNullable(master).map(MasterAddress::pages).map(RpcFactory::firstListening);
   }
 
   boolean hasAnswered() {

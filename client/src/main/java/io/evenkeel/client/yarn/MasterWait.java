@@ -1,11 +1,11 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.appmaster.launch.Diagnostics;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.common.launch.Diagnostics;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.UnreachableException;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.wire.UnreachableException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
@@ -75,7 +75,7 @@ final class MasterWait {
     if (hasPassed(limit, startedAt)) {
       throw new IOException(
           "Timed out after "
-              + Figures.seconds(limit.toMillis() / 1000.0)
+              + Quantities.seconds(limit.toMillis() / 1000.0)
               + " without a master for "
               + id
               + ". "

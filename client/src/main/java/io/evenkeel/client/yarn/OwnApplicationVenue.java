@@ -20,7 +20,7 @@ public final class OwnApplicationVenue implements Venue {
   private static final double SECONDS_PER_WORKER = 5;
 
   private static final int FEWEST_WORKERS = 2;
-  private static final int MOST_WORKERS = 32;
+  private static final int MAX_WORKERS = 32;
   private static final int MOST_COMMAND_WORKERS = 8;
 
   private final Invocation invocation;
@@ -73,6 +73,6 @@ public final class OwnApplicationVenue implements Venue {
         JobTypes.plan(
                 request, new JobContext(Submissions.newId(), shape, 1, invocation.fileSystems()))
             .totalUnitSeconds();
-    return (int) Math.max(FEWEST_WORKERS, Math.min(MOST_WORKERS, seconds / SECONDS_PER_WORKER));
+    return (int) Math.max(FEWEST_WORKERS, Math.min(MAX_WORKERS, seconds / SECONDS_PER_WORKER));
   }
 }

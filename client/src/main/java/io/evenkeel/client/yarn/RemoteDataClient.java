@@ -3,13 +3,13 @@ package io.evenkeel.client.yarn;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.rpc.ByteSink;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.Secret;
+import io.evenkeel.common.rpc.StreamClient;
+import io.evenkeel.common.rpc.StreamRoute;
+import io.evenkeel.common.rpc.UnreachableException;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.ByteSink;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Secret;
-import io.evenkeel.common.wire.StreamCaller;
-import io.evenkeel.common.wire.StreamRoute;
-import io.evenkeel.common.wire.UnreachableException;
 import io.evenkeel.transfer.export.fetch.DataClient;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.protocol.SendRequest;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls workers directly, and through the master those that cannot be reached. */
 final class RemoteDataClient implements DataClient {
   private final StagingDirectory staging;
-  private final StreamCaller caller;
+  private final StreamClient caller;
   private final Console console;
   private final Set<String> relayed = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean announced = new AtomicBoolean();
@@ -35,7 +35,8 @@ final class RemoteDataClient implements DataClient {
         staging.readSecret().orElseThrow(() -> new IOException("The application has ended"));
     this.staging = staging;
     this.caller =
-        new Network(secret).connectForStreams(invocation.setting(TransferSettings.STALL_TIMEOUT));
+        new RpcFactory(secret)
+            .connectForStreams(invocation.setting(TransferSettings.STALL_TIMEOUT));
     this.console = invocation.console();
   }
 

@@ -1,18 +1,17 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.master.ApplicationOutcome;
+import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.appmaster.master.KilledApplication;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.job.RunningJob;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.chronicle.JobRecord;
-import io.evenkeel.common.control.ClientRoutes;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.staging.Outcome;
 import io.evenkeel.transfer.export.fetch.DataClient;
 import java.io.Closeable;
 import java.io.IOException;
@@ -108,13 +107,13 @@ public final class RemoteJob implements RunningJob {
   }
 
   @Override
-  public Chronicle chronicle() throws IOException {
+  public JobHistory history() throws IOException {
     if (ownsApplication) {
       application.awaitEnd();
       return chronicleLeftBehind();
     }
     try {
-      return application.call(JobRecord.ROUTE, new ClientRoutes.JobId(id)).chronicle();
+      return application.call(ClientRoutes.RECORD, new ClientRoutes.JobId(id)).history();
     } catch (ApplicationEndedException e) {
       return chronicleLeftBehind();
     }
@@ -189,23 +188,21 @@ public final class RemoteJob implements RunningJob {
     }
   }
 
-  private Chronicle chronicleLeftBehind() throws IOException {
-    return application
-        .staging()
-        .readOutcome()
-        .map(outcome -> outcome.chronicles().get(id))
-        .orElseGet(Chronicle::empty);
+  private JobHistory chronicleLeftBehind() throws IOException {
+    return ApplicationOutcome.readFrom(application.staging())
+        .map(outcome -> outcome.histories().get(id))
+        .orElseGet(JobHistory::empty);
   }
 
   /** The job's ending from what its master left: an outcome, or after a kill only a journal. */
   private JobStatus afterTheEnd(Failure cause) throws IOException {
-    Optional<Outcome> outcome = application.staging().readOutcome();
+    Optional<ApplicationOutcome> outcome = ApplicationOutcome.readFrom(application.staging());
     Optional<JobStatus> recorded =
         outcome.isPresent()
             ? outcome.get().jobs().stream().filter(job -> job.id().equals(id)).findFirst()
             : KilledApplication.open(invocation.fileSystems(), application.staging())
                 .settle(id, cause);
     return recorded.orElseGet(
-        () -> JobStatus.neverStarted(id, outcome.map(Outcome::failure).orElse(cause)));
+        () -> JobStatus.neverStarted(id, outcome.map(ApplicationOutcome::failure).orElse(cause)));
   }
 }

@@ -1,24 +1,24 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.appmaster.journal.LineSplitter;
+import io.evenkeel.appmaster.master.ApplicationOutcome;
+import io.evenkeel.appmaster.master.ClientRoutes;
+import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.Security;
 import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.control.ApplicationStatus;
-import io.evenkeel.common.control.ClientRoutes;
-import io.evenkeel.common.files.LineSplitter;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
-import io.evenkeel.common.staging.Outcome;
-import io.evenkeel.common.staging.TokenShelf;
-import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.staging.TokenStore;
+import io.evenkeel.common.time.Deadline;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.Lister;
@@ -91,7 +91,8 @@ public final class StandingVenue implements Venue {
     } catch (IOException | RuntimeException e) {
       application.kill("Its client gave up waiting for it.");
       application.awaitEnd();
-      Optional<Failure> cause = application.staging().readOutcome().map(Outcome::failure);
+      Optional<Failure> cause =
+          ApplicationOutcome.readFrom(application.staging()).map(ApplicationOutcome::failure);
       application.staging().delete();
       if (e instanceof ApplicationEndedException ended) {
         throw new Failed(
@@ -190,11 +191,11 @@ public final class StandingVenue implements Venue {
 
   /** Leaves tokens for the file systems that the application did not start with. */
   private void shelveTokens(ApplicationSpec spec, List<URI> paths) throws IOException {
-    for (URI root : TokenShelf.rootsOf(paths)) {
+    for (URI root : TokenStore.rootsOf(paths)) {
       if (UserGroupInformation.isSecurityEnabled() && !spec.fileSystems().contains(root)) {
         Credentials tokens = new Credentials();
         Security.addTokens(invocation, root, tokens);
-        new TokenShelf(application.staging()).put(root, tokens);
+        new TokenStore(application.staging()).put(root, tokens);
       }
     }
   }
@@ -216,7 +217,7 @@ public final class StandingVenue implements Venue {
         .console()
         .say(
             "Ready with "
-                + Figures.count(status.workers().size(), "worker")
+                + Quantities.count(status.workers().size(), "worker")
                 + (missing > 0 ? ", and " + missing + " more as YARN finds room." : "."));
     application.announcePage("");
   }

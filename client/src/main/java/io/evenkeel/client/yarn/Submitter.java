@@ -1,21 +1,21 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.launch.ContainerLaunch;
+import io.evenkeel.appmaster.launch.ContainerLimits;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.Security;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Release;
-import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.launch.ContainerLaunch;
-import io.evenkeel.common.launch.ContainerLimits;
+import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.rpc.Secret;
+import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
-import io.evenkeel.common.staging.RequestFiles;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.staging.TokenShelf;
-import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.wire.Secret;
-import io.evenkeel.common.wire.TlsKey;
+import io.evenkeel.common.staging.TokenStore;
 import io.evenkeel.transfer.gateway.GatewayCertificate;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -80,7 +80,7 @@ final class Submitter {
       if (gatewayKey.isPresent()) {
         GatewayCertificate.stage(staging, gatewayKey.get());
       }
-      List<URI> roots = TokenShelf.rootsOf(paths);
+      List<URI> roots = TokenStore.rootsOf(paths);
       Secret secret =
           Security.wantsTls(configuration)
               ? Secret.random().with(TlsKey.generate())
@@ -115,7 +115,7 @@ final class Submitter {
             "Submitted "
                 + application.getApplicationId()
                 + " with "
-                + Figures.count(workers, "worker")
+                + Quantities.count(workers, "worker")
                 + ".");
     area.sweep(cluster);
     return new Application(application.getApplicationId(), staging, cluster, invocation);

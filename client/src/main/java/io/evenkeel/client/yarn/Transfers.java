@@ -1,5 +1,7 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
@@ -8,19 +10,17 @@ import io.evenkeel.client.job.Submissions;
 import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.convert.ConvertRequest;
 import io.evenkeel.matrix.generate.GenerateRequest;
@@ -202,7 +202,7 @@ final class Transfers {
     if (!local.isEmpty()) {
       area.create(directory);
       long bytes = local.stream().mapToLong(PinnedFile::length).sum();
-      invocation.console().say("Uploading " + name + " (" + Figures.bytes(bytes) + ").");
+      invocation.console().say("Uploading " + name + " (" + Quantities.bytes(bytes) + ").");
     }
     for (PinnedFile file : local) {
       URI copy =

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Interruption;
@@ -13,13 +15,11 @@ import io.evenkeel.client.cli.Program;
 import io.evenkeel.client.job.RunningJob;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
-import io.evenkeel.common.chronicle.Chronicle;
-import io.evenkeel.common.control.JobStatus;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.transfer.export.fetch.DataClient;
 import io.evenkeel.transfer.protocol.SendRequest;
 import java.io.ByteArrayOutputStream;
@@ -147,8 +147,8 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
     }
 
     @Override
-    public Chronicle chronicle() throws IOException {
-      return real.chronicle();
+    public JobHistory history() throws IOException {
+      return real.history();
     }
 
     @Override

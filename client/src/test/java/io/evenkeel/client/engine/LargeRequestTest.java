@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
-import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.appmaster.journal.MasterLock;
+import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.master.SameReleaseJournal;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.staging.MasterLock;
-import io.evenkeel.common.staging.RequestFiles;
 import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
@@ -110,7 +110,7 @@ class LargeRequestTest {
 
   private JobStatus settle() throws IOException {
     Failure killed = Failure.fatal("The application was killed.");
-    return new Salvage(Driver.FILES, staging).settle(JOB, killed).orElseThrow();
+    return new SameReleaseJournal(Driver.FILES, staging).settle(JOB, killed).orElseThrow();
   }
 
   /** Of parts with paths of 313 bytes. */

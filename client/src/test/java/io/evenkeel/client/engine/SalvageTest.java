@@ -5,19 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
-import io.evenkeel.appmaster.master.Salvage;
+import io.evenkeel.appmaster.journal.MasterLock;
+import io.evenkeel.appmaster.master.SameReleaseJournal;
 import io.evenkeel.appmaster.schedule.CompletedTask;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.control.JobState;
-import io.evenkeel.common.control.JobStatus;
-import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.common.staging.MasterLock;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.generate.GenerateRequest;
@@ -87,7 +87,8 @@ class SalvageTest {
   }
 
   private JobStatus settle() throws IOException {
-    JobStatus ending = new Salvage(Driver.FILES, staging).settle(JOB, KILLED).orElseThrow();
+    JobStatus ending =
+        new SameReleaseJournal(Driver.FILES, staging).settle(JOB, KILLED).orElseThrow();
     assertThat(output.getParent().toFile().list()).containsExactly("c.npy");
     return ending;
   }

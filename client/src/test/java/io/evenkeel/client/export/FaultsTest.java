@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.client.command.ExportRun;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.transfer.protocol.SendReport;
 import io.evenkeel.transfer.protocol.SendRequest;
 import io.evenkeel.transfer.source.Crc;

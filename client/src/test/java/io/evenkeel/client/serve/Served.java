@@ -8,7 +8,7 @@ import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Workers;
-import io.evenkeel.common.control.ApplicationStatus;
+import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Failure;
@@ -16,20 +16,20 @@ import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.Route;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcClient;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.Secret;
+import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.service.EventLoop;
-import io.evenkeel.common.service.MasterCaller;
+import io.evenkeel.common.service.MasterRpc;
 import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.Caller;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Route;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.wire.Secret;
-import io.evenkeel.common.wire.TlsKey;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadLimits;
 import io.evenkeel.transfer.gateway.Gateway;
@@ -70,8 +70,8 @@ final class Served implements AutoCloseable {
   final List<Node> nodes = new ArrayList<>();
   private final List<Download> log = new CopyOnWriteArrayList<>();
   private final Configuration configuration = new Configuration();
-  private final Network network = new Network(Secret.random());
-  private final Caller caller = network.connect();
+  private final RpcFactory network = new RpcFactory(Secret.random());
+  private final RpcClient caller = network.connect();
   private final EventLoop loop = new EventLoop();
   private final ScheduledExecutorService reports = Executors.newSingleThreadScheduledExecutor();
   private final Scheduler scheduler;
@@ -172,7 +172,7 @@ final class Served implements AutoCloseable {
   }
 
   GatewayStatus gatewayStatus() {
-    return GatewayStatus.in(status()).orElseThrow();
+    return GatewayStatus.in(status().service()).orElseThrow();
   }
 
   Duration idleTime() {
@@ -213,7 +213,7 @@ final class Served implements AutoCloseable {
   }
 
   /** A worker's two ports. */
-  final class Node implements MasterCaller {
+  final class Node implements MasterRpc {
     final String host;
     final AtomicInteger chunksSent = new AtomicInteger();
     private final WorkerDownloadServer server;

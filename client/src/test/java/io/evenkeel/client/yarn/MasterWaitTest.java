@@ -3,14 +3,14 @@ package io.evenkeel.client.yarn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchIOException;
 
-import io.evenkeel.common.control.ClientRoutes;
+import io.evenkeel.appmaster.master.ClientRoutes;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.Route;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcClient;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.Secret;
 import io.evenkeel.common.settings.PortRange;
-import io.evenkeel.common.wire.Caller;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Route;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.wire.Secret;
 import java.io.IOException;
 import java.net.URI;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -21,7 +21,7 @@ class MasterWaitTest {
   void speaksOfAFirewallOnlyIfNoConnectionCouldBeMade() throws IOException {
     URI address;
     try (Listener master =
-        new Network(Secret.random())
+        new RpcFactory(Secret.random())
             .listen("test", "127.0.0.1", new PortRange(0, 0), new Routes())) {
       address = master.address();
       assertThat(errorAfterCalling(address))
@@ -33,7 +33,7 @@ class MasterWaitTest {
   }
 
   private static String errorAfterCalling(URI master) {
-    try (Caller caller = new Network(Secret.random()).connect()) {
+    try (RpcClient caller = new RpcFactory(Secret.random()).connect()) {
       IOException failure =
           catchIOException(() -> caller.call(master, ClientRoutes.STATUS, new Route.Nothing()));
       return MasterWait.neverAnswered(ApplicationId.newInstance(1, 1), failure).toString();

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.text.Figures;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -68,7 +68,8 @@ public record Output(@JsonProperty("path") URI path, @JsonProperty("overwrite") 
     if (disk.getTotalSpace() > 0 && free < bytes) {
       throw new BadInputException(
           "The result needs %s, but %s has only %s free. Choose another place."
-              .formatted(Figures.bytes(bytes), FileSystems.display(ancestor), Figures.bytes(free)));
+              .formatted(
+                  Quantities.bytes(bytes), FileSystems.display(ancestor), Quantities.bytes(free)));
     }
   }
 

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PartedFile;
-import io.evenkeel.common.files.PinnedFile;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
@@ -18,7 +16,7 @@ import org.apache.hadoop.fs.Path;
 
 /** The life of a job's result, from a hidden directory of parts to one file. */
 public final class PartedOutput {
-  private static final int MOST_ID_CHARACTERS = 100;
+  private static final int MAX_ID_CHARACTERS = 100;
 
   private final FileSystems fileSystems;
   private final Output output;
@@ -28,6 +26,10 @@ public final class PartedOutput {
     this.fileSystems = fileSystems;
     this.output = output;
     this.directory = hiddenDirectory(jobId, output.path());
+  }
+
+  public FileSystems fileSystems() {
+    return fileSystems;
   }
 
   /** Where attempts write, both the result's parts and any working files. */
@@ -47,24 +49,14 @@ public final class PartedOutput {
   }
 
   /**
-   * Publishes the result if the inputs are unchanged. It is safe to repeat.
+   * Publishes the result if the precondition holds. It is safe to repeat.
    *
    * @param header what comes before the parts
    */
-  public void commit(byte[] header, PartedFile body, List<PinnedFile> inputs) throws IOException {
-    List<PartFile> parts =
-        body.pieces().stream().map(piece -> new PartFile(piece.name(), piece.length())).toList();
-
+  public void commit(byte[] header, List<PartFile> parts, OutputCommitter.Precondition precondition)
+      throws IOException {
     try {
-      committer()
-          .commit(
-              header,
-              parts,
-              () -> {
-                for (PinnedFile input : inputs) {
-                  input.check(fileSystems);
-                }
-              });
+      committer().commit(header, parts, precondition);
     } catch (FileAlreadyExistsException e) {
       throw output.alreadyExists();
     }
@@ -104,7 +96,7 @@ public final class PartedOutput {
         new Path(output).getParent().toUri(),
         ".evenkeel-%s-%s"
             .formatted(
-                id.substring(0, Math.min(id.length(), MOST_ID_CHARACTERS)),
+                id.substring(0, Math.min(id.length(), MAX_ID_CHARACTERS)),
                 HexFormat.of().toHexDigits((int) checksum.getValue())));
   }
 }

@@ -2,6 +2,7 @@ package io.evenkeel.common.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -87,5 +88,13 @@ public final class FileSystems {
       return FileIo.named(
           file.toUri().getPath(), super.createOutputStreamWithMode(file, append, permission));
     }
+  }
+
+  /** The refusal of a file that the user may not read. */
+  public static BadInputException unreadable(URI path, IOException cause) {
+    return new BadInputException(
+        display(path)
+            + " cannot be read: permission denied. Check its mode and those of its directories.",
+        cause);
   }
 }

@@ -29,7 +29,7 @@ public interface RangeReader extends Closeable {
           : new HadoopRangeReader(
               fileSystems.retryPolicy().call(() -> fileSystems.of(path).open(new Path(path))));
     } catch (AccessDeniedException | AccessControlException e) {
-      throw PinnedFile.unreadable(path, e);
+      throw FileSystems.unreadable(path, e);
     }
   }
 

@@ -1,7 +1,7 @@
 package io.evenkeel.common.job;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 
 /** The units of a task, such as rows: {@code from} is the first and {@code to} is past the last. */
 public record Range(@JsonProperty("from") long from, @JsonProperty("to") long to) {
@@ -25,7 +25,7 @@ public record Range(@JsonProperty("from") long from, @JsonProperty("to") long to
 
   /** Such as {@code 0 to 4,095}. */
   public String inWords() {
-    return Figures.number(from) + " to " + Figures.number(to - 1);
+    return Quantities.number(from) + " to " + Quantities.number(to - 1);
   }
 
   @Override

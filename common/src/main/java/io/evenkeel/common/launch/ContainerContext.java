@@ -2,10 +2,10 @@ package io.evenkeel.common.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.common.rpc.Secret;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.StoredJson;
-import io.evenkeel.common.wire.Secret;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

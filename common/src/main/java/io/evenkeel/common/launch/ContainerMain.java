@@ -1,8 +1,8 @@
 package io.evenkeel.common.launch;
 
-import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.wire.Network;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.RpcFactory;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +20,7 @@ public final class ContainerMain {
 
   public static void run(String role, Body body) {
     Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> die(role, fault));
-    Network.warmUp(List.of(WorkerRoutes.REPORT));
+    RpcFactory.warmUp(List.of(WorkerRoutes.REPORT));
     try {
       body.run(ContainerContext.read());
     } catch (Exception e) {

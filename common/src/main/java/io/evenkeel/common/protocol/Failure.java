@@ -29,7 +29,7 @@ public record Failure(
     @JsonProperty("message") String message,
     @JsonProperty("trace") @Nullable String trace,
     @JsonProperty("log") @Nullable String log) {
-  private static final int LONGEST_TEXT = 16_384;
+  private static final int MAX_TEXT = 16_384;
 
   /** Who can mend it. */
   public enum Kind {
@@ -112,6 +112,6 @@ public record Failure(
   }
 
   private static String shortened(String text) {
-    return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT - 3) + "...";
+    return text.length() <= MAX_TEXT ? text : text.substring(0, MAX_TEXT - 3) + "...";
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** One attempt's phases. Every report carries them all, so the briefest are dropped. */
 final class PhaseLog {
-  static final int MOST_CHANGES = 24;
+  static final int MAX_CHANGES = 24;
 
   private final List<Phase.Change> changes =
       new ArrayList<>(List.of(new Phase.Change(Phase.COMPUTING, 0)));
@@ -15,7 +15,7 @@ final class PhaseLog {
     if (changes.get(changes.size() - 1).phase() != phase) {
       changes.add(new Phase.Change(phase, (float) seconds));
     }
-    if (changes.size() > MOST_CHANGES) {
+    if (changes.size() > MAX_CHANGES) {
       dropBriefest();
     }
   }

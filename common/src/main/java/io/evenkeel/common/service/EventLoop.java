@@ -1,7 +1,7 @@
 package io.evenkeel.common.service;
 
-import io.evenkeel.common.protocol.LiveClock;
-import io.evenkeel.common.protocol.PauseAwareClock;
+import io.evenkeel.common.time.LiveClock;
+import io.evenkeel.common.time.PauseAwareClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,8 +4,8 @@ import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.Routes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public interface ServiceProvider {
       ContainerContext container,
       StagingDirectory staging,
       WorkerIdentity identity,
-      MasterCaller master,
+      MasterRpc master,
       TrafficCounter traffic)
       throws IOException;
 

@@ -13,7 +13,7 @@ import org.apache.hadoop.conf.Configuration;
  * declarations.
  */
 public final class Settings {
-  public static final int MOST_WORKERS = 10_000;
+  public static final int MAX_WORKERS = 10_000;
 
   public static final Setting<Optional<Integer>> WORKERS =
       new Setting<>(
@@ -21,7 +21,7 @@ public final class Settings {
           "workers",
           "N",
           "auto",
-          Values.unless("auto", Values.integer(1, MOST_WORKERS)),
+          Values.unless("auto", Values.integer(1, MAX_WORKERS)),
           "How many workers to use. auto gives a job from 2 to 32 by its size, a standing"
               + " application 2, and --local one for each core.");
   public static final Setting<Integer> WORKER_CORES =
@@ -38,7 +38,7 @@ public final class Settings {
           "worker-memory",
           "SIZE",
           "2g",
-          Values.bytes(WorkerShape.LEAST_MEMORY_BYTES),
+          Values.bytes(WorkerShape.MIN_MEMORY_BYTES),
           "Each worker's whole container: heap, buffers and overhead.");
   public static final Setting<Long> MASTER_MEMORY =
       new Setting<>(

@@ -25,8 +25,8 @@ public final class Values {
       Pattern.compile(NUMBER + "\\s*(ms|s|m|min|h|d)?", Pattern.CASE_INSENSITIVE);
   private static final Map<String, Long> MILLIS =
       Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
-  private static final Duration LONGEST_TIME = Duration.ofDays(36_500);
-  private static final long LARGEST_SIZE = 1L << 50;
+  private static final Duration MAX_TIME = Duration.ofDays(36_500);
+  private static final long MAX_SIZE = 1L << 50;
 
   private Values() {}
 
@@ -82,7 +82,7 @@ public final class Values {
       }
       int shift = 10 * (1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)));
       double bytes = Math.scalb(Double.parseDouble(size.group(1)), shift);
-      if (bytes < least || bytes > LARGEST_SIZE) {
+      if (bytes < least || bytes > MAX_SIZE) {
         throw new IllegalArgumentException("a size from " + (least >> 20) + "m to 1024t");
       }
       return (long) bytes;
@@ -109,8 +109,8 @@ public final class Values {
     BigDecimal millis =
         new BigDecimal(time.group(1))
             .multiply(BigDecimal.valueOf(requireNonNull(MILLIS.get(unit))));
-    if (millis.doubleValue() > LONGEST_TIME.toMillis()) {
-      throw new IllegalArgumentException("a time of at most " + LONGEST_TIME.toDays() + "d");
+    if (millis.doubleValue() > MAX_TIME.toMillis()) {
+      throw new IllegalArgumentException("a time of at most " + MAX_TIME.toDays() + "d");
     }
     return Duration.ofMillis(millis.longValue());
   }

@@ -8,10 +8,10 @@ public record WorkerShape(
   private static final long MIB = 1 << 20;
 
   /** Less than this leaves no room for buffers beside the JVM. */
-  public static final long LEAST_MEMORY_BYTES = 512 * MIB;
+  public static final long MIN_MEMORY_BYTES = 512 * MIB;
 
   public WorkerShape {
-    if (cores < 1 || memoryBytes < LEAST_MEMORY_BYTES) {
+    if (cores < 1 || memoryBytes < MIN_MEMORY_BYTES) {
       throw new IllegalArgumentException(
           "Too small for a worker: " + cores + " cores, " + memoryBytes + " bytes");
     }

@@ -1,7 +1,7 @@
 package io.evenkeel.common.staging;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.control.JobSubmission;
+import io.evenkeel.common.job.JobSubmission;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

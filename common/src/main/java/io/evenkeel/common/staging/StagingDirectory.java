@@ -2,8 +2,8 @@ package io.evenkeel.common.staging;
 
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.wire.Secret;
-import io.evenkeel.common.wire.TlsKey;
+import io.evenkeel.common.rpc.Secret;
+import io.evenkeel.common.rpc.TlsKey;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +32,7 @@ public final class StagingDirectory {
 
   private static final String JOURNAL = "journal";
   private static final String MASTER = "master.json";
-  private static final String OUTCOME = "outcome.json";
+  public static final String OUTCOME = "outcome.json";
 
   /** What a later client needs to tell how the application's jobs ended. */
   private static final Set<String> RECORD = Set.of(SPEC, OUTCOME);
@@ -40,22 +40,31 @@ public final class StagingDirectory {
   private static final short OWNER_DIRECTORY = 0700;
   private static final short OWNER_FILE = 0600;
 
+  /** Keeps a master that has been replaced from changing the directory. */
+  public interface Fence {
+    /** Throws if the master has been replaced. */
+    void check() throws IOException;
+
+    /** Where to write a file that is then renamed, after a {@link #check}. */
+    Path newDraft();
+  }
+
   private final FileSystem fileSystem;
   private final Path path;
-  private final @Nullable MasterLock lock;
+  private final @Nullable Fence lock;
 
   public StagingDirectory(FileSystems fileSystems, URI path) throws IOException {
     this(fileSystems.of(path), new Path(path), null);
   }
 
-  private StagingDirectory(FileSystem fileSystem, Path path, @Nullable MasterLock lock) {
+  private StagingDirectory(FileSystem fileSystem, Path path, @Nullable Fence lock) {
     this.fileSystem = fileSystem;
     this.path = path;
     this.lock = lock;
   }
 
   /** A master's view, which neither publishes nor deletes once the lock is lost. */
-  public StagingDirectory guardedBy(MasterLock held) {
+  public StagingDirectory guardedBy(Fence held) {
     return new StagingDirectory(fileSystem, path, held);
   }
 
@@ -129,14 +138,6 @@ public final class StagingDirectory {
 
   public Optional<MasterAddress> readMaster() throws IOException {
     return read(MASTER, MasterAddress.class);
-  }
-
-  public void publishOutcome(Outcome outcome) throws IOException {
-    publish(OUTCOME, StoredJson.write(outcome));
-  }
-
-  public Optional<Outcome> readOutcome() throws IOException {
-    return read(OUTCOME, Outcome.class);
   }
 
   public void deleteAllButOutcome() throws IOException {

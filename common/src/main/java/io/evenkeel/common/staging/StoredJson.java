@@ -9,7 +9,7 @@ import java.io.IOException;
 /** The versioned envelope of every record in a staging directory. */
 public final class StoredJson {
   private static final int FIRST_VERSION = 1;
-  static final int LATEST_VERSION = 2;
+  public static final int LATEST_VERSION = 2;
 
   private record Envelope(
       @JsonProperty("version") int version, @JsonProperty("content") JsonNode content) {}
@@ -35,7 +35,7 @@ public final class StoredJson {
     return Json.read(Json.write(stored.content()), type);
   }
 
-  static void checkVersion(int version, String origin) {
+  public static void checkVersion(int version, String origin) {
     if (version < FIRST_VERSION || version > LATEST_VERSION) {
       throw new BadInputException(
           origin

@@ -18,7 +18,7 @@ class PhaseLogTest {
     log.enter(Phase.WRITING, 1000);
 
     assertThat(log.changes())
-        .hasSizeLessThanOrEqualTo(PhaseLog.MOST_CHANGES)
+        .hasSizeLessThanOrEqualTo(PhaseLog.MAX_CHANGES)
         .isSortedAccordingTo(Comparator.comparingDouble(Phase.Change::after))
         .containsSequence(new Phase.Change(Phase.READING, 1), new Phase.Change(Phase.COMPUTING, 10))
         .endsWith(new Phase.Change(Phase.WRITING, 1000));

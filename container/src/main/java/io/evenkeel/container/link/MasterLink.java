@@ -3,18 +3,18 @@ package io.evenkeel.container.link;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.control.WorkerRoutes;
-import io.evenkeel.common.protocol.Deadline;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.service.MasterCaller;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.Route;
+import io.evenkeel.common.rpc.RpcClient;
+import io.evenkeel.common.service.MasterRpc;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.staging.TokenShelf;
-import io.evenkeel.common.wire.Caller;
-import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.staging.TokenStore;
+import io.evenkeel.common.time.Deadline;
 import io.evenkeel.container.task.Worker;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,12 +25,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A worker's line to whichever master its application has now. */
-public final class MasterLink implements MasterCaller {
+public final class MasterLink implements MasterRpc {
   private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
   private static final long RETRY_MILLIS = 250;
 
   private final StagingDirectory staging;
-  private final Caller caller;
+  private final RpcClient caller;
   private final WorkCache works;
   private final Duration patience;
   private final DoubleSupplier clockSeconds;
@@ -41,7 +41,7 @@ public final class MasterLink implements MasterCaller {
 
   public MasterLink(
       StagingDirectory staging,
-      Caller caller,
+      RpcClient caller,
       WorkCache works,
       Duration patience,
       DoubleSupplier clockSeconds) {
@@ -80,7 +80,7 @@ public final class MasterLink implements MasterCaller {
   public void serve(String workerId, Worker worker) throws IOException, InterruptedException {
     Deadline deadline = Deadline.after(patience, clockSeconds);
     while (true) {
-      Optional<WorkerRoutes.Mail> mail = poll(workerId, worker.ordersVersion());
+      Optional<WorkerRoutes.PollResponse> mail = poll(workerId, worker.ordersVersion());
       if (mail.isPresent()) {
         if (mail.get().dismissed()) {
           return;
@@ -112,10 +112,10 @@ public final class MasterLink implements MasterCaller {
   }
 
   /** The next mail, with all the work that its orders name. */
-  private Optional<WorkerRoutes.Mail> poll(String workerId, long version) {
-    Optional<WorkerRoutes.Mail> mail =
+  private Optional<WorkerRoutes.PollResponse> poll(String workerId, long version) {
+    Optional<WorkerRoutes.PollResponse> mail =
         call(WorkerRoutes.ORDERS, new WorkerRoutes.Poll(workerId, version));
-    Orders orders = mail.map(WorkerRoutes.Mail::orders).orElse(null);
+    Orders orders = mail.map(WorkerRoutes.PollResponse::orders).orElse(null);
     if (orders == null) {
       return mail;
     }
@@ -141,7 +141,7 @@ public final class MasterLink implements MasterCaller {
   private void takeTokens(long version) {
     try {
       if (version != tokensTaken) {
-        new TokenShelf(staging).take();
+        new TokenStore(staging).take();
         tokensTaken = version;
       }
     } catch (IOException e) {

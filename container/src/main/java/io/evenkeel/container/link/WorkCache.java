@@ -1,13 +1,13 @@
 package io.evenkeel.container.link;
 
-import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.StreamCaller;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.StreamClient;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -26,13 +26,13 @@ public final class WorkCache {
 
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-  private final Network network;
+  private final RpcFactory network;
   private final Map<WorkReference, Work> works = new LinkedHashMap<>(16, 0.75f, true);
 
   /** Made at the first fetch, which most workers never need. */
-  private @Nullable StreamCaller caller;
+  private @Nullable StreamClient caller;
 
-  public WorkCache(Network network) {
+  public WorkCache(RpcFactory network) {
     this.network = network;
   }
 

@@ -1,8 +1,8 @@
 package io.evenkeel.container.monitor;
 
-import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.service.TrafficCounter;
+import io.evenkeel.common.time.LiveClock;
 import java.nio.file.Path;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;

@@ -9,7 +9,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** An attempt as its runner sees it. In a drill, this is also what makes the worker slow. */
 final class LedgerAttempt implements RunningAttempt {
-  private static final long LONGEST_PAUSE_NANOS = 20_000_000;
+  private static final long MAX_PAUSE_NANOS = 20_000_000;
 
   private final AttemptLedger.Entry entry;
   private long resumedNanos = System.nanoTime();
@@ -49,7 +49,7 @@ final class LedgerAttempt implements RunningAttempt {
     long now = System.nanoTime();
     long end = now + (long) ((double) (now - resumedNanos) * (entry.order().slowdown() - 1));
     while (end - System.nanoTime() > 0 && entry.isWanted()) {
-      LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, end - System.nanoTime()));
+      LockSupport.parkNanos(Math.min(MAX_PAUSE_NANOS, end - System.nanoTime()));
     }
     resumedNanos = System.nanoTime();
   }

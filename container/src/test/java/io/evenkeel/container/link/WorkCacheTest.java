@@ -3,18 +3,18 @@ package io.evenkeel.container.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.evenkeel.common.control.WorkerRoutes;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.Secret;
 import io.evenkeel.common.settings.PortRange;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.wire.Secret;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class WorkCacheTest {
-  private final Network network = new Network(Secret.random());
+  private final RpcFactory network = new RpcFactory(Secret.random());
   private final WorkCache cache = new WorkCache(network);
   private final List<WorkReference> fetched = new CopyOnWriteArrayList<>();
   private Listener master;

@@ -1,16 +1,20 @@
 package io.evenkeel.transfer;
 
-import io.evenkeel.common.control.JobSubmission;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.service.EventLoop;
-import io.evenkeel.common.service.MasterCaller;
+import io.evenkeel.common.service.MasterRpc;
 import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.service.ServiceProvider;
 import io.evenkeel.common.service.TrafficCounter;
@@ -18,10 +22,6 @@ import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.wire.StreamCaller;
 import io.evenkeel.transfer.download.DownloadLimits;
 import io.evenkeel.transfer.gateway.Gateway;
 import io.evenkeel.transfer.gateway.GatewayCertificate;
@@ -82,8 +82,8 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
       return Optional.empty();
     }
     Configuration configuration = container.configuration();
-    StreamCaller workers =
-        new Network(container.secret())
+    StreamClient workers =
+        new RpcFactory(container.secret())
             .connectForStreams(TransferSettings.STALL_TIMEOUT.in(configuration));
     new MasterDataServer(
             id -> loop.ask(() -> slots.worker(id).map(WorkerIdentity::data)),
@@ -102,7 +102,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
       ContainerContext container,
       StagingDirectory staging,
       WorkerIdentity identity,
-      MasterCaller master,
+      MasterRpc master,
       TrafficCounter traffic)
       throws IOException {
     if (!sendsFiles(container.spec())) {
@@ -113,7 +113,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
     Routes routes = new Routes().add(DataRoutes.SEND, sender::send);
     PortRange dataPorts = TransferSettings.WORKER_PORTS.in(configuration);
     Listener data =
-        new Network(container.secret()).listen("data", container.host(), dataPorts, routes);
+        new RpcFactory(container.secret()).listen("data", container.host(), dataPorts, routes);
     Optional<Listener> downloads = Optional.empty();
     if (container.spec().served() != null && !TransferSettings.SERVE_BY_RELAY.in(configuration)) {
       PortRange ports = TransferSettings.SERVE_WORKER_PORTS.in(configuration);

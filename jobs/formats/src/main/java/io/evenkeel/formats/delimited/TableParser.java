@@ -2,7 +2,7 @@ package io.evenkeel.formats.delimited;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.text.LineException;
 import io.evenkeel.formats.text.LineParser;
@@ -139,7 +139,7 @@ final class TableParser implements LineParser {
       throw new LineException(
           column,
           "the row's id is longer than the limit of %s. Shorten it."
-              .formatted(Figures.count(TableLayout.MAX_ID_BYTES, "byte")));
+              .formatted(Quantities.count(TableLayout.MAX_ID_BYTES, "byte")));
     }
     return cells.content();
   }
@@ -160,7 +160,8 @@ final class TableParser implements LineParser {
     return new LineException(
         column,
         "this row has %s, but the table has %s. Give every row the same number."
-            .formatted(Figures.count(found, "cell"), Figures.count(layout.cells(), "column")));
+            .formatted(
+                Quantities.count(found, "cell"), Quantities.count(layout.cells(), "column")));
   }
 
   private boolean isBlank(byte[] bytes, int from, int to) {

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.ByteStream;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;

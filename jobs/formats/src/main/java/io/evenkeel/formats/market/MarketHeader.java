@@ -2,7 +2,7 @@ package io.evenkeel.formats.market;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
@@ -148,8 +148,8 @@ public record MarketHeader(
             "%s is past the limits of a sparse matrix: %s rows or columns, and %s entries."
                 .formatted(
                     line.quoted(),
-                    Figures.number(SparseMatrix.MAX_LENGTH),
-                    Figures.number(MAX_ENTRIES)));
+                    Quantities.number(SparseMatrix.MAX_LENGTH),
+                    Quantities.number(MAX_ENTRIES)));
       }
       return new MarketHeader(true, pattern, symmetry, rows, columns, sizes[2]);
     }

@@ -1,6 +1,6 @@
 package io.evenkeel.formats.market;
 
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.text.LineException;
 import io.evenkeel.formats.text.LineParser;
@@ -70,7 +70,7 @@ final class MarketParser implements LineParser {
           bytes,
           to,
           "is not a %s from 1 to %s. Correct it or the size line."
-              .formatted(axis, Figures.number(length)));
+              .formatted(axis, Quantities.number(length)));
     }
     at = stop;
     field++;

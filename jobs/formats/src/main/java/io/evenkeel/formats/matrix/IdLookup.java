@@ -2,9 +2,9 @@ package io.evenkeel.formats.matrix;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.files.ByteStream;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.formats.io.ByteStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.evenkeel.formats.matrix;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.formats.io.PartedFile;
 
 /**
  * The names of a table's rows, each followed by a line feed.

@@ -2,7 +2,7 @@ package io.evenkeel.formats.matrix;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -62,7 +62,7 @@ public record Shape(@JsonProperty("lengths") List<Long> lengths) {
     if (bytes > (double) MAX_BYTES) {
       throw new BadInputException(
           "%s is too large: %s in %s is past the limit of %s for one matrix."
-              .formatted(subject, this, type, Figures.bytes(MAX_BYTES)));
+              .formatted(subject, this, type, Quantities.bytes(MAX_BYTES)));
     }
   }
 
@@ -70,8 +70,8 @@ public record Shape(@JsonProperty("lengths") List<Long> lengths) {
   public String toString() {
     return switch (axes()) {
       case 0 -> "a single number";
-      case 1 -> "a vector of " + Figures.number(length(0));
-      default -> lengths.stream().map(Figures::number).collect(Collectors.joining(" x "));
+      case 1 -> "a vector of " + Quantities.number(length(0));
+      default -> lengths.stream().map(Quantities::number).collect(Collectors.joining(" x "));
     };
   }
 }

@@ -2,8 +2,8 @@ package io.evenkeel.formats.matrix;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.StoredBytes;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.formats.io.StoredBytes;
 
 /**
  * A dense matrix in binary. A vector is one column.
@@ -73,7 +73,8 @@ public record StoredArray(
     if (held < needed) {
       throw new BadInputException(
           "%s is cut off: %s in %s needs %s of data, but it holds %s. Copy or save it again."
-              .formatted(name, shape, type, Figures.count(needed, "byte"), Figures.number(held)));
+              .formatted(
+                  name, shape, type, Quantities.count(needed, "byte"), Quantities.number(held)));
     }
   }
 

@@ -2,8 +2,8 @@ package io.evenkeel.formats.npy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.formats.io.Compression;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormat;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.StoredBytes;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.formats.io.StoredBytes;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
@@ -72,7 +72,7 @@ public record NpyHeader(
             : Integer.toUnsignedLong(bytes.getInt());
     long end = bytes.position() + length;
     if (end > MAX_BYTES) {
-      throw damaged(name, "it is longer than the limit of " + Figures.bytes(MAX_BYTES));
+      throw damaged(name, "it is longer than the limit of " + Quantities.bytes(MAX_BYTES));
     }
     if (end > start.length) {
       throw cutOff(name);

@@ -1,7 +1,7 @@
 package io.evenkeel.formats.npy;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.Source;

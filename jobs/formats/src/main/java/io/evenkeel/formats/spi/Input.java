@@ -3,9 +3,9 @@ package io.evenkeel.formats.spi;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PartFiles;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.formats.io.Compression;
+import io.evenkeel.formats.io.PartFiles;
+import io.evenkeel.formats.io.PinnedFile;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;

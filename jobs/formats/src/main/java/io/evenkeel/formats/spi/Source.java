@@ -2,8 +2,8 @@ package io.evenkeel.formats.spi;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.annotation.JsonTypeIdResolver;
-import io.evenkeel.common.files.PinnedFile;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
@@ -59,7 +59,7 @@ public interface Source {
 
   /** How much there is to parse, for {@code --dry-run}. */
   default String describeSize() {
-    return Figures.bytes(pinned().stream().mapToLong(PinnedFile::length).sum());
+    return Quantities.bytes(pinned().stream().mapToLong(PinnedFile::length).sum());
   }
 
   /** The message for the first fault in the input, which followed so many good records. */

@@ -1,8 +1,8 @@
 package io.evenkeel.formats.text;
 
-import io.evenkeel.common.files.ByteStream;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.formats.io.ByteStream;
 import io.evenkeel.formats.io.Compression;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -129,7 +129,7 @@ public final class LineReader implements Closeable {
       throw new LineException(
           0,
           "the line is longer than the limit of %s. Save so wide a matrix as .npy or .mtx."
-              .formatted(Figures.bytes(MAX_BYTES)));
+              .formatted(Quantities.bytes(MAX_BYTES)));
     }
   }
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.formats.io.Compression;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.ReadFault;

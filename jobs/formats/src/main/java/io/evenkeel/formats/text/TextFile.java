@@ -1,7 +1,7 @@
 package io.evenkeel.formats.text;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.formats.io.PinnedFile;
 import java.util.Locale;
 
 /**

@@ -2,8 +2,8 @@ package io.evenkeel.formats.text;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.PinnedFile;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.InputSplit;
@@ -85,14 +85,14 @@ public record TextSource(
 
   @Override
   public String describeSize() {
-    return Figures.bytes(textBytes()) + " of text";
+    return Quantities.bytes(textBytes()) + " of text";
   }
 
   @Override
   public String describeFault(ReadFault fault, long records) {
     return fault.column() == 0 && syntax.declaredRecords().isPresent()
         ? "%s It declares %s, and %s were read."
-            .formatted(fault.describe(), declared(), Figures.number(records))
+            .formatted(fault.describe(), declared(), Quantities.number(records))
         : fault.describe();
   }
 
@@ -101,12 +101,12 @@ public record TextSource(
     if (syntax.declaredRecords().orElse(records) != records) {
       throw new BadInputException(
           "%s declares %s, but holds %s. Copy or save it again, or correct its size line."
-              .formatted(name, declared(), Figures.number(records)));
+              .formatted(name, declared(), Quantities.number(records)));
     }
   }
 
   private String declared() {
     long count = syntax.declaredRecords().orElseThrow();
-    return Figures.number(count) + (count == 1 ? " entry" : " entries");
+    return Quantities.number(count) + (count == 1 ? " entry" : " entries");
   }
 }

@@ -2,8 +2,8 @@ package io.evenkeel.formats.text;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.Range;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.InputSplit;

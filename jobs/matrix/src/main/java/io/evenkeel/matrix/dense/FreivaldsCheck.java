@@ -2,8 +2,8 @@ package io.evenkeel.matrix.dense;
 
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.kernel.Block;
-import io.evenkeel.matrix.kernel.ComputePool;
 import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.kernel.KernelThreads;
 import java.io.IOException;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
@@ -24,13 +24,13 @@ public final class FreivaldsCheck {
   private static final int MIN_WEIGHT = 1024;
   private static final double DOUBLE_ROUNDOFF = 0x1p-53;
 
-  private final ComputePool threads;
+  private final KernelThreads threads;
   private final RandomGenerator random;
   private final BoundedVector x;
   private final BoundedVector bx;
   private final BoundedVector abx;
 
-  public FreivaldsCheck(ComputePool threads, int rows, int depth, int columns, String attemptId) {
+  public FreivaldsCheck(KernelThreads threads, int rows, int depth, int columns, String attemptId) {
     this.threads = threads;
     this.random = new SplittableRandom(attemptId.hashCode());
     this.x = new BoundedVector(columns);

@@ -1,10 +1,10 @@
 package io.evenkeel.matrix.dense;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.graph.StandardWorker;
@@ -47,7 +47,8 @@ record TiledAlgorithm(
     boolean split = sizes.segments() > 1;
     return new AlgorithmCost(
         split
-            ? Figures.count(sizes.segments(), "segment") + " of the inner dimension, then their sum"
+            ? Quantities.count(sizes.segments(), "segment")
+                + " of the inner dimension, then their sum"
             : AlgorithmCost.stripes(sizes.attempts(), sizes.stripeRows()),
         sizes.attempts(),
         sizes.stripeRows(),

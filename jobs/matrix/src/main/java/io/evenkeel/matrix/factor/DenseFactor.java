@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.factor;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.files.StoredBytes;
+import io.evenkeel.formats.io.StoredBytes;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.matrix.graph.Dataset;

@@ -2,11 +2,11 @@ package io.evenkeel.matrix.gram;
 
 import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.matrix.dense.FreivaldsCheck;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
@@ -85,12 +85,12 @@ public record GramAlgorithm(
     double rounds = (double) Sizes.divideUp(grid.cells(), context.workers());
     Tiling tiling = tiling();
     long bufferBytes = tiling.bufferBytes(grid.side(), context.type());
-    String segments = Figures.count(grid.segments(), "segment") + " of the inner dimension";
+    String segments = Quantities.count(grid.segments(), "segment") + " of the inner dimension";
     return new AlgorithmCost(
         below == 0
             ? "half of the symmetric result in " + segments + ", then their sum"
             : "half of the symmetric result in %s and %s, then their mirror images"
-                .formatted(Figures.count(grid.cells() / grid.segments(), "block"), segments),
+                .formatted(Quantities.count(grid.cells() / grid.segments(), "block"), segments),
         grid.cells(),
         grid.side(),
         1,

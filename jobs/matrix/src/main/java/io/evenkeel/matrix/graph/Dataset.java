@@ -1,7 +1,8 @@
 package io.evenkeel.matrix.graph;
 
-import io.evenkeel.common.files.PartedFile;
-import io.evenkeel.common.files.StoredBytes;
+import io.evenkeel.common.commit.PartFile;
+import io.evenkeel.formats.io.PartedFile;
+import io.evenkeel.formats.io.StoredBytes;
 import java.util.stream.Stream;
 
 /** An operator's output: a description of data, and not the data itself. */
@@ -15,7 +16,7 @@ public interface Dataset {
   /** Those that hold these bytes. A user's own file has none. */
   static Stream<String> workingFiles(StoredBytes bytes) {
     return bytes instanceof PartedFile parted
-        ? parted.pieces().stream().map(PartedFile.Piece::name)
+        ? parted.pieces().stream().map(PartFile::name)
         : Stream.empty();
   }
 }

@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.graph;
 
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +25,7 @@ public record DryRun(List<String> lines, Map<String, Number> figures) {
     if (formatSeconds > 0) {
       lines.add(
           "          and about "
-              + Figures.seconds(formatSeconds)
+              + Quantities.seconds(formatSeconds)
               + " to read and write the formats");
     }
     figures.merge("estimatedSeconds", formatSeconds, (a, b) -> a.doubleValue() + b.doubleValue());

@@ -2,13 +2,14 @@ package io.evenkeel.matrix.graph;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.common.commit.PartFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.io.PartedFile;
 import java.net.URI;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -61,13 +62,13 @@ public final class PlanContext {
     return new PartedFile(
         directory,
         results.stream()
-            .map(done -> new PartedFile.Piece(done.attemptId(), done.result().bytesWritten()))
+            .map(done -> new PartFile(done.attemptId(), done.result().bytesWritten()))
             .toList());
   }
 
   /** Stands in an estimate for a file that is yet to be written. */
   public PartedFile expectedFile(String name, long bytes) {
-    return new PartedFile(directory, List.of(new PartedFile.Piece(name, bytes)));
+    return new PartedFile(directory, List.of(new PartFile(name, bytes)));
   }
 
   /**

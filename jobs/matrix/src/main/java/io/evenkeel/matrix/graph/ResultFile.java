@@ -1,8 +1,8 @@
 package io.evenkeel.matrix.graph;
 
 import io.evenkeel.common.commit.PartedOutput;
-import io.evenkeel.common.files.PartedFile;
-import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.formats.io.PartedFile;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.npy.NpyHeader;
@@ -53,6 +53,13 @@ public final class ResultFile implements Dataset {
       throw new IllegalStateException(
           "The accepted parts have " + bytes + " of the result's " + expectedBytes + " bytes");
     }
-    output.commit(header, body, inputs);
+    output.commit(
+        header,
+        body.pieces(),
+        () -> {
+          for (PinnedFile input : inputs) {
+            input.check(output.fileSystems());
+          }
+        });
   }
 }

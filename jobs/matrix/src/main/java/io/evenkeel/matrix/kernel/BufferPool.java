@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.kernel;
 
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ public final class BufferPool implements AutoCloseable {
     if (total > budgetBytes) {
       throw new IllegalArgumentException(
           "Buffers of %s bytes are more than this worker's %s"
-              .formatted(Arrays.toString(sizes), Figures.bytes(budgetBytes)));
+              .formatted(Arrays.toString(sizes), Quantities.bytes(budgetBytes)));
     }
     int kept = 0;
     for (; kept < Math.min(held.size(), sizes.length); kept++) {

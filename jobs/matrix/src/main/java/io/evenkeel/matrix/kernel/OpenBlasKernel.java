@@ -11,8 +11,8 @@ import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemm;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemv;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_ssyrk;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.KernelInfo;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.ElementType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -167,7 +167,7 @@ final class OpenBlasKernel implements Kernel {
     long padded = (long) bytes + CACHE_LINE_BYTES;
     Pointer memory = Pointer.malloc(padded);
     if (memory == null || memory.isNull()) {
-      throw new IOException("The system has no " + Figures.bytes(bytes) + " of memory to give");
+      throw new IOException("The system has no " + Quantities.bytes(bytes) + " of memory to give");
     }
     int misalignment = (int) (-memory.address() & (CACHE_LINE_BYTES - 1));
     ByteBuffer buffer = new BytePointer(memory).capacity(padded).asByteBuffer();

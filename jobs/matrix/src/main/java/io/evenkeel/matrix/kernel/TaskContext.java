@@ -14,14 +14,14 @@ import java.util.concurrent.ExecutorService;
 public final class TaskContext implements WorkerContext.Resource {
   private final WorkerContext worker;
   private final Kernel kernel;
-  private final ComputePool threads;
+  private final KernelThreads threads;
   private final BufferPool buffers;
   private final ExecutorService readAhead = Threads.pool("evenkeel-read-ahead", 1);
 
   public TaskContext(WorkerContext worker, Kernel kernel) {
     this.worker = worker;
     this.kernel = kernel;
-    this.threads = new ComputePool(worker.shape().cores());
+    this.threads = new KernelThreads(worker.shape().cores());
     this.buffers = new BufferPool(worker.shape().bufferBytes(), worker.scratchDirectory());
   }
 
@@ -44,7 +44,7 @@ public final class TaskContext implements WorkerContext.Resource {
     return kernel;
   }
 
-  public ComputePool threads() {
+  public KernelThreads threads() {
     return threads;
   }
 

@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.load;
 
-import io.evenkeel.common.files.StoredBytes;
 import io.evenkeel.common.job.Work;
+import io.evenkeel.formats.io.StoredBytes;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.Source;

@@ -1,9 +1,9 @@
 package io.evenkeel.matrix.load;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
+import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import java.net.URI;
 import java.util.List;

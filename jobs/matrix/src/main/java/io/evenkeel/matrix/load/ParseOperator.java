@@ -1,12 +1,13 @@
 package io.evenkeel.matrix.load;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.PartedFile;
-import io.evenkeel.common.files.PinnedFile;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.commit.PartFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.formats.io.PartedFile;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
@@ -83,7 +84,7 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
     } else if (shape.rows() > SparseMatrix.MAX_LENGTH) {
       throw new BadInputException(
           "%s is past the limit of %s rows for a sparse matrix."
-              .formatted(source.name(), Figures.number(SparseMatrix.MAX_LENGTH)));
+              .formatted(source.name(), Quantities.number(SparseMatrix.MAX_LENGTH)));
     }
     RowIds ids = source.hasIds() ? ids(results, context) : null;
     return new ParsedInput(
@@ -91,11 +92,11 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
   }
 
   private static RowIds ids(List<Accepted> results, PlanContext context) {
-    List<PartedFile.Piece> pieces = new ArrayList<>();
+    List<PartFile> pieces = new ArrayList<>();
     int longest = 0;
     for (Accepted accepted : results) {
       ParseResult parsed = report(accepted);
-      pieces.add(new PartedFile.Piece(ParseWork.idPart(accepted.attemptId()), parsed.idBytes()));
+      pieces.add(new PartFile(ParseWork.idPart(accepted.attemptId()), parsed.idBytes()));
       longest = Math.max(longest, parsed.longestId());
     }
     return new RowIds(new PartedFile(context.directory(), pieces), longest);

@@ -1,13 +1,13 @@
 package io.evenkeel.matrix.load;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.io.PartOutput;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.ReadResult;
 import java.io.Closeable;

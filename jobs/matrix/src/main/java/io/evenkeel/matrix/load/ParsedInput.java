@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.load;
 
-import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;

@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.multiply;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.Source;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ record FactorShapes(Side a, Side b) {
 
     @Override
     public String toString() {
-      String size = rowsAreKnown ? shape.toString() : "n x " + Figures.number(shape.columns());
+      String size = rowsAreKnown ? shape.toString() : "n x " + Quantities.number(shape.columns());
       return "%s (%s%s)".formatted(name, size, transposed ? ", transposed" : "");
     }
   }
@@ -78,9 +78,9 @@ record FactorShapes(Side a, Side b) {
         "The shapes do not fit: %s has %s, but %s has %s. %s"
             .formatted(
                 a,
-                Figures.count(a.length(1).orElseThrow(), "column"),
+                Quantities.count(a.length(1).orElseThrow(), "column"),
                 b,
-                Figures.count(b.length(0).orElseThrow(), "row"),
+                Quantities.count(b.length(0).orElseThrow(), "row"),
                 remedies.isEmpty()
                     ? "The two counts must be equal."
                     : "They would fit " + String.join(" or ", remedies) + "."));

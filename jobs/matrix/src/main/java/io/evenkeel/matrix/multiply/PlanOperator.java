@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.multiply;
 
-import io.evenkeel.common.files.StoredBytes;
+import io.evenkeel.formats.io.StoredBytes;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.StoredArray;

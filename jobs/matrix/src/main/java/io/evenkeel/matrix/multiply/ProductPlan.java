@@ -1,8 +1,8 @@
 package io.evenkeel.matrix.multiply;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.matrix.dense.TiledPlanner;
 import io.evenkeel.matrix.factor.DenseFactor;
@@ -65,26 +65,26 @@ public final class ProductPlan implements Dataset {
             + (norms.tasks().isEmpty() ? "" : "the vectors' lengths, then ")
             + estimate.description()
             + (estimate.columnBlocks() > 1
-                ? ", in " + Figures.count(estimate.columnBlocks(), "column block")
+                ? ", in " + Quantities.count(estimate.columnBlocks(), "column block")
                 : ""),
         "Memory:   %s of buffers in each worker of %s"
             .formatted(
-                Figures.bytes(estimate.bufferBytes()),
-                Figures.bytes(context.shape().memoryBytes())),
-        "Reads:    " + Figures.bytes(bytesToRead()),
+                Quantities.bytes(estimate.bufferBytes()),
+                Quantities.bytes(context.shape().memoryBytes())),
+        "Reads:    " + Quantities.bytes(bytesToRead()),
         "Writes:   "
-            + Figures.bytes(bytesToWrite())
+            + Quantities.bytes(bytesToWrite())
             + (spec.selection() != null && spec.selection().topK() == 0
                 ? ", and the entries that are found"
                 : "")
             + (scratchBytes() == 0
                 ? ""
-                : ", through " + Figures.bytes(scratchBytes()) + " of each worker's local disk"),
+                : ", through " + Quantities.bytes(scratchBytes()) + " of each worker's local disk"),
         "Time:     about %s on %s of %s"
             .formatted(
-                Figures.seconds(seconds()),
-                Figures.count(context.workers(), "worker"),
-                Figures.count(context.shape().cores(), "core")));
+                Quantities.seconds(seconds()),
+                Quantities.count(context.workers(), "worker"),
+                Quantities.count(context.shape().cores(), "core")));
   }
 
   /** The plan in numbers, by their JSON names. */
@@ -155,7 +155,7 @@ public final class ProductPlan implements Dataset {
   private static String describe(Factor factor) {
     return Shape.of(factor.rows(), factor.columns())
         + (factor instanceof SparseFactor sparse
-            ? ", " + Figures.count(sparse.matrix().entries(), "nonzero")
+            ? ", " + Quantities.count(sparse.matrix().entries(), "nonzero")
             : "");
   }
 

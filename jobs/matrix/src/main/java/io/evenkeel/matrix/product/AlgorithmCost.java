@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.product;
 
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 
 /**
  * What a {@link Algorithm} should take.
@@ -24,6 +24,8 @@ public record AlgorithmCost(
     double seconds) {
 
   public static String stripes(long attempts, long stripeRows) {
-    return Figures.count(attempts, "stripe") + " of up to " + Figures.count(stripeRows, "row");
+    return Quantities.count(attempts, "stripe")
+        + " of up to "
+        + Quantities.count(stripeRows, "row");
   }
 }

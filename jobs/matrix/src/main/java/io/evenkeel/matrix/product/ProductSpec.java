@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.product;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
@@ -44,7 +44,7 @@ public record ProductSpec(
     } else if (Math.max(left.rows(), right.columns()) > SparseMatrix.MAX_LENGTH) {
       throw new BadInputException(
           "The product is too large: %s is past the limit of %s rows or columns for a list of entries."
-              .formatted(resultShape, Figures.number(SparseMatrix.MAX_LENGTH)));
+              .formatted(resultShape, Quantities.number(SparseMatrix.MAX_LENGTH)));
     }
   }
 

@@ -1,9 +1,9 @@
 package io.evenkeel.matrix.result;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Range;
+import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;

@@ -5,7 +5,7 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseWriter;
 import io.evenkeel.matrix.kernel.Block;
-import io.evenkeel.matrix.kernel.ComputePool;
+import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.kernel.TaskContext;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -46,11 +46,11 @@ public final class SelectingSink implements TileSink {
         .forEachThread(
             threads,
             thread -> {
-              int top = ComputePool.cut(tile.rows(), thread, threads);
+              int top = KernelThreads.cut(tile.rows(), thread, threads);
               search(
                   top,
                   (int) firstColumn,
-                  tile.rows(top, ComputePool.cut(tile.rows(), thread + 1, threads)));
+                  tile.rows(top, KernelThreads.cut(tile.rows(), thread + 1, threads)));
             });
   }
 

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.result;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.matrix.ElementType;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ public record Selection(
   public Selection {
     if (topK < 0 || topK > MAX_K) {
       throw new BadInputException(
-          "--top-k must be from 1 to %s, not %s.".formatted(Figures.number(MAX_K), topK));
+          "--top-k must be from 1 to %s, not %s.".formatted(Quantities.number(MAX_K), topK));
     }
     if (minValue != null && !Double.isFinite(minValue)) {
       throw new BadInputException("--min-value must be a finite number, not " + minValue + ".");

@@ -12,7 +12,7 @@ import io.evenkeel.matrix.factor.NormReader;
 import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.factor.UnchangedInputs;
 import io.evenkeel.matrix.kernel.Block;
-import io.evenkeel.matrix.kernel.ComputePool;
+import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.result.ProgressWeights;
 import io.evenkeel.matrix.result.Stripe;
@@ -128,8 +128,8 @@ final class DenseBySparse {
         .forEachThread(
             threads,
             thread -> {
-              int from = ComputePool.cut(rows, thread, threads);
-              int to = ComputePool.cut(rows, thread + 1, threads);
+              int from = KernelThreads.cut(rows, thread, threads);
+              int to = KernelThreads.cut(rows, thread + 1, threads);
               if (type == ElementType.FLOAT64) {
                 add(chunk.data().asDoubleBuffer(), from, to, count, sums.data().asDoubleBuffer());
               } else {

@@ -3,9 +3,9 @@ package io.evenkeel.matrix.sparse;
 import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
@@ -87,8 +87,8 @@ public final class SparsePlanner {
                 new BadInputException(
                     "A product of sparse matrices with an inner dimension of %s does not fit in workers of %s. Raise --worker-memory: it needs up to 18 bytes for each inner index, which must number under 170 million."
                         .formatted(
-                            Figures.number(context.inner()),
-                            Figures.bytes(context.shape().memoryBytes()))));
+                            Quantities.number(context.inner()),
+                            Quantities.bytes(context.shape().memoryBytes()))));
   }
 
   /** A choice of sizes in which about {@code heldBytes} hold a part of a factor. */
@@ -282,8 +282,8 @@ public final class SparsePlanner {
         new AlgorithmCost(
             "%s of about %s of A each"
                 .formatted(
-                    Figures.count(stripes.count(), "stripe"),
-                    Figures.count(Sizes.divideUp(a.entries(), stripes.count()), "nonzero")),
+                    Quantities.count(stripes.count(), "stripe"),
+                    Quantities.count(Sizes.divideUp(a.entries(), stripes.count()), "nonzero")),
             stripes.count(),
             rows,
             blocks,

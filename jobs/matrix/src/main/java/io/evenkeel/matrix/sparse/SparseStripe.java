@@ -6,7 +6,7 @@ import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
 import io.evenkeel.matrix.factor.NormReader;
-import io.evenkeel.matrix.kernel.ComputePool;
+import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.result.ProgressWeights;
 import io.evenkeel.matrix.result.Stripe;
@@ -38,7 +38,7 @@ final class SparseStripe implements Closeable {
 
   private static final long MAX_ROUND_WEIGHT = 1 << 20;
 
-  private final ComputePool threads;
+  private final KernelThreads threads;
   private final List<SparseReader> readers;
   private final long firstRow;
 

@@ -17,8 +17,8 @@ import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.factor.FactorReader;
 import io.evenkeel.matrix.factor.UnchangedInputs;
 import io.evenkeel.matrix.kernel.Block;
-import io.evenkeel.matrix.kernel.ComputePool;
 import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.result.SelectedResult;
 import io.evenkeel.matrix.result.SelectingSink;
@@ -141,8 +141,8 @@ public final class TopKRunner {
           .forEachThread(
               threads,
               thread -> {
-                int from = top + ComputePool.cut(height, thread, threads);
-                int to = top + ComputePool.cut(height, thread + 1, threads);
+                int from = top + KernelThreads.cut(height, thread, threads);
+                int to = top + KernelThreads.cut(height, thread + 1, threads);
                 searchBand(thread, from, chunk.rows(from, to), firstColumn, b);
               });
       done += height;

@@ -1,8 +1,8 @@
 package io.evenkeel.matrix.write;
 
-import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Work;
+import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.Dataset;

@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.write;
 
-import io.evenkeel.common.files.PartedFile;
+import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.OutputFormat;

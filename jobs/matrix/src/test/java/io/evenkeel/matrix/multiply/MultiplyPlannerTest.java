@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
@@ -15,6 +14,7 @@ import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
@@ -59,7 +59,7 @@ class MultiplyPlannerTest {
       String place = random.nextBoolean() ? "file:/" : "hdfs://cluster/";
       WorkerShape shape =
           new WorkerShape(
-              1 << random.nextInt(6), WorkerShape.LEAST_MEMORY_BYTES << random.nextInt(9));
+              1 << random.nextInt(6), WorkerShape.MIN_MEMORY_BYTES << random.nextInt(9));
       int workers = random.nextInt(1, 1 << random.nextInt(1, 11));
       MultiplyRequest request =
           request(

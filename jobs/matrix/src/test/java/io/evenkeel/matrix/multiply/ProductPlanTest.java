@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
@@ -52,7 +52,7 @@ class ProductPlanTest {
               : new Selection((int) length(20) % Selection.MAX_K, 0.5, false);
       WorkerShape shape =
           new WorkerShape(
-              1 << random.nextInt(6), WorkerShape.LEAST_MEMORY_BYTES << random.nextInt(2, 9));
+              1 << random.nextInt(6), WorkerShape.MIN_MEMORY_BYTES << random.nextInt(2, 9));
       ProductSpec spec =
           new ProductSpec(
               left,
@@ -66,7 +66,7 @@ class ProductPlanTest {
       ProductPlan plan =
           ProductPlan.of(
               spec,
-              random.nextBoolean() ? shape : new WorkerShape(1, WorkerShape.LEAST_MEMORY_BYTES),
+              random.nextBoolean() ? shape : new WorkerShape(1, WorkerShape.MIN_MEMORY_BYTES),
               (int) length(10),
               PARTS);
 

@@ -2,10 +2,11 @@ package io.evenkeel.matrix.multiply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.common.commit.PartFile;
 import io.evenkeel.common.commit.PartWriter;
-import io.evenkeel.common.files.PartedFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
@@ -100,13 +101,12 @@ final class ProductRig implements AutoCloseable {
     Shape result = Shape.of(a.rows(), b.columns());
     MatrixHandle product =
         run(new ProductSpec(a, b, type, result, cosine, null, MatrixHandle.Ids.NONE));
-    List<PartedFile.Piece> parts =
-        ((PartedFile) ((MatrixHandle.Dense) product).array().file()).pieces();
+    List<PartFile> parts = ((PartedFile) ((MatrixHandle.Dense) product).array().file()).pieces();
     if (parts.isEmpty()) {
       return new double[0];
     }
     Path whole = Files.createFile(newFile());
-    for (PartedFile.Piece part : parts) {
+    for (PartFile part : parts) {
       byte[] bytes = Files.readAllBytes(directory.resolve(part.name()));
       assertThat(bytes).hasSize((int) part.length());
       Files.write(whole, bytes, StandardOpenOption.APPEND);

@@ -49,7 +49,7 @@ import org.junit.jupiter.api.Named;
 /** Runs jobs on one worker with no scheduler, passing all work through JSON as the wire does. */
 public final class Driver implements AutoCloseable {
   public static final FileSystems FILES = new FileSystems(new Configuration(false));
-  public static final WorkerShape SMALL = new WorkerShape(1, WorkerShape.LEAST_MEMORY_BYTES);
+  public static final WorkerShape SMALL = new WorkerShape(1, WorkerShape.MIN_MEMORY_BYTES);
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final WorkerContext worker;

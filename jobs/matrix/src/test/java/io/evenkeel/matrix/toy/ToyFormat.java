@@ -2,11 +2,11 @@ package io.evenkeel.matrix.toy;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.evenkeel.common.files.ByteStream;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.PinnedFile;
 import io.evenkeel.common.job.Range;
+import io.evenkeel.formats.io.ByteStream;
 import io.evenkeel.formats.io.PartOutput;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;

@@ -3,7 +3,7 @@ package io.evenkeel.shell.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.Quantities;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -55,7 +55,7 @@ public final class TaskFile {
       throw new BadInputException(
           name
               + " is larger than "
-              + Figures.bytes(MOST_BYTES)
+              + Quantities.bytes(MOST_BYTES)
               + ". Split it, or move what its commands share into a script and ship that with"
               + " --file.");
     }
@@ -83,7 +83,7 @@ public final class TaskFile {
     if (length > LONGEST_LINE_BYTES) {
       throw refusal(
           "it is longer than "
-              + Figures.number(LONGEST_LINE_BYTES)
+              + Quantities.number(LONGEST_LINE_BYTES)
               + " bytes. Put the command in a script and ship that with --file");
     }
     try {
@@ -119,7 +119,7 @@ public final class TaskFile {
     }
     if (commands.size() == MOST_COMMANDS) {
       throw refusal(
-          "a file may have " + Figures.number(MOST_COMMANDS) + " commands at most. Split it");
+          "a file may have " + Quantities.number(MOST_COMMANDS) + " commands at most. Split it");
     }
     String cost = fields.get("cost");
     String type = fields.get("type");

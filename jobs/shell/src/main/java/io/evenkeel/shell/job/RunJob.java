@@ -3,6 +3,7 @@ package io.evenkeel.shell.job;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
@@ -12,7 +13,6 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.shell.command.CommandWork;
 import io.evenkeel.shell.command.Exit;
 import io.evenkeel.shell.command.ShellCommand;
@@ -157,13 +157,13 @@ public final class RunJob implements Job {
   private String describeFailures() {
     StringJoiner text = new StringJoiner("\n");
     text.add(
-        Figures.number(failures.size())
+        Quantities.number(failures.size())
             + " of "
-            + Figures.count(tasks.size(), "command")
+            + Quantities.count(tasks.size(), "command")
             + " failed:");
     failures.values().stream().limit(MOST_FAILURES_LISTED).map(RunJob::describe).forEach(text::add);
     if (failures.size() > MOST_FAILURES_LISTED) {
-      text.add("  and " + Figures.number(failures.size() - MOST_FAILURES_LISTED) + " more");
+      text.add("  and " + Quantities.number(failures.size() - MOST_FAILURES_LISTED) + " more");
     }
     String first = failures.firstEntry().getValue().command().id();
     return text.add(

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.SourceFile;
 import java.io.IOException;

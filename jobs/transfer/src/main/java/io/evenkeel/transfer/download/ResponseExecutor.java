@@ -1,9 +1,9 @@
 package io.evenkeel.transfer.download;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Threads;
-import io.evenkeel.common.protocol.LiveClock;
-import io.evenkeel.common.protocol.PauseAwareClock;
-import io.evenkeel.common.text.Figures;
+import io.evenkeel.common.time.LiveClock;
+import io.evenkeel.common.time.PauseAwareClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public final class ResponseExecutor implements AutoCloseable {
     if (!admit(task)) {
       task.refuse(
           busy(
-              Figures.count(limits.running(), "transfer")
+              Quantities.count(limits.running(), "transfer")
                   + " and a queue of "
                   + limits.waiting()
                   + " are all that this server takes."));
@@ -94,7 +94,7 @@ public final class ResponseExecutor implements AutoCloseable {
     abortStalled();
     for (ResponseTask overdue : takeOverdue()) {
       overdue.refuse(
-          busy("No place came free in " + Figures.seconds(seconds(limits.maxWait())) + "."));
+          busy("No place came free in " + Quantities.seconds(seconds(limits.maxWait())) + "."));
     }
   }
 
@@ -113,7 +113,7 @@ public final class ResponseExecutor implements AutoCloseable {
         wanted--;
         stall
             .task()
-            .abort(busy("The client stalled for " + Figures.seconds(stall.seconds()) + "."));
+            .abort(busy("The client stalled for " + Quantities.seconds(stall.seconds()) + "."));
       }
     }
   }

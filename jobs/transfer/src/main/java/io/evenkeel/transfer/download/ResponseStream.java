@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.download;
 
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import java.io.IOException;
 
 /**

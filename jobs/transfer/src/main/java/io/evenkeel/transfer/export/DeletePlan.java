@@ -1,8 +1,8 @@
 package io.evenkeel.transfer.export;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.transfer.export.output.LocalFiles;
 import io.evenkeel.transfer.source.Entry;
 import java.io.IOException;
@@ -57,7 +57,7 @@ final class DeletePlan {
     if (paths.size() > limit) {
       throw new BadInputException(
           "--delete would remove "
-              + Figures.count(paths.size(), "path")
+              + Quantities.count(paths.size(), "path")
               + ", such as "
               + FileSystems.display(paths.get(0))
               + ", and --max-delete allows "

@@ -1,9 +1,9 @@
 package io.evenkeel.transfer.export;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.transfer.export.fetch.BandwidthLimiter;
 import io.evenkeel.transfer.export.fetch.BatchQueue;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
@@ -146,7 +146,7 @@ public final class Exporter implements Closeable {
   private String incompleteMessage() {
     long failed = counters.count(ExportCounters.Counter.FAILED);
     return "The export is incomplete: "
-        + (failed > 0 ? Figures.count(failed, "file") + " failed." : "its source is changing.")
+        + (failed > 0 ? Quantities.count(failed, "file") + " failed." : "its source is changing.")
         + (options.delete() ? " Nothing was deleted." : "")
         + (options.toStandardOutput() ? "" : RESUME_ADVICE);
   }

@@ -1,8 +1,8 @@
 package io.evenkeel.transfer.export;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.output.Fingerprint;
 import io.evenkeel.transfer.source.Entry;
@@ -195,7 +195,7 @@ final class SourceTree {
       counters.warn(
           name
               + " is still open for writing. Exporting the "
-              + Figures.count(visible.length(), "byte")
+              + Quantities.count(visible.length(), "byte")
               + " that can be read now.");
       visitor.visit(visible);
     } else {

@@ -1,9 +1,9 @@
 package io.evenkeel.transfer.export;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.text.Figures;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.output.LocalFiles;
 import io.evenkeel.transfer.export.output.Manifest;
@@ -180,9 +180,9 @@ final class TargetPlanner implements Closeable {
           "There is too little space for "
               + FileSystems.display(paths.destination())
               + ": the export needs at least "
-              + Figures.bytes(reservedBytes + bytes)
+              + Quantities.bytes(reservedBytes + bytes)
               + ", and "
-              + Figures.bytes(freeBytes)
+              + Quantities.bytes(freeBytes)
               + " is free. Make room, or choose another destination.");
     }
     reservedBytes += bytes - freedAfterwards;

@@ -2,8 +2,8 @@ package io.evenkeel.transfer.ftp;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.wire.ByteSink;
-import io.evenkeel.common.wire.Listeners;
+import io.evenkeel.common.rpc.ByteSink;
+import io.evenkeel.common.rpc.Listeners;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseStream;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package io.evenkeel.transfer.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.text.Figures;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.transfer.source.Entry;
 import java.io.IOException;
 import java.net.URI;
@@ -96,7 +96,7 @@ final class DirectoryListing {
         .formatted(
             ServedPath.encode(entry.name()) + slash,
             Markup.escape(entry.name()) + slash,
-            entry.directory() ? "" : Figures.bytes(entry.length()),
+            entry.directory() ? "" : Quantities.bytes(entry.length()),
             TIME.format(ServedTree.modified(entry)));
   }
 

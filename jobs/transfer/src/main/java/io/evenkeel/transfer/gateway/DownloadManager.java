@@ -2,9 +2,9 @@ package io.evenkeel.transfer.gateway;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.protocol.LiveClock;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.service.EventLoop;
+import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;

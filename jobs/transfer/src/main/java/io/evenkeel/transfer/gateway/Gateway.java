@@ -6,16 +6,16 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.TransferSlots;
-import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.Route;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.StreamClient;
+import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Route;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.wire.StreamCaller;
-import io.evenkeel.common.wire.TlsKey;
+import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.DownloadLimits;
@@ -56,7 +56,7 @@ public final class Gateway implements MasterService {
       Configuration configuration,
       DownloadLimits limits,
       StagingDirectory staging,
-      Network network,
+      RpcFactory network,
       Consumer<String> log) {
     /** In a master's container, whose logging gives downloads a file of their own. */
     public static Setup of(URI directory, ContainerContext context, StagingDirectory staging) {
@@ -67,7 +67,7 @@ public final class Gateway implements MasterService {
           context.configuration(),
           DownloadLimits.in(context.configuration()),
           staging,
-          new Network(context.secret()),
+          new RpcFactory(context.secret()),
           LoggerFactory.getLogger("io.evenkeel.downloads")::info);
     }
   }
@@ -88,7 +88,7 @@ public final class Gateway implements MasterService {
   private final HttpGateway http;
   private final Listener httpPort;
   private final Listener ftpPort;
-  private final StreamCaller workers;
+  private final StreamClient workers;
   private final ResponseExecutor relayed;
   private final ResponseExecutor listings;
   private final ExecutorService calls = Threads.pool("serve-call", CALL_THREADS);

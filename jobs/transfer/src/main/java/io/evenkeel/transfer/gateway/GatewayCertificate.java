@@ -1,8 +1,8 @@
 package io.evenkeel.transfer.gateway;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.wire.TlsKey;
 import java.io.File;
 import java.io.IOException;
 import java.security.GeneralSecurityException;

@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.gateway;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.wire.Route;
+import io.evenkeel.common.rpc.Route;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;

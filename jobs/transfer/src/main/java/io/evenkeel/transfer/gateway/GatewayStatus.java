@@ -1,12 +1,12 @@
 package io.evenkeel.transfer.gateway;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.control.ApplicationStatus;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.transfer.download.Download;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An application's gateway at one moment. It holds no link.
@@ -26,10 +26,9 @@ public record GatewayStatus(
     downloads = List.copyOf(downloads);
   }
 
-  /** Empty unless the application serves a directory. */
-  public static Optional<GatewayStatus> in(ApplicationStatus application) {
-    return Optional.ofNullable(application.service())
-        .map(status -> Json.convert(status, GatewayStatus.class));
+  /** From the status of an application's service, which is null unless it serves a directory. */
+  public static Optional<GatewayStatus> in(@Nullable Object service) {
+    return Optional.ofNullable(service).map(status -> Json.convert(status, GatewayStatus.class));
   }
 
   public List<Download> active() {

@@ -2,9 +2,9 @@ package io.evenkeel.transfer.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.common.rpc.Secret;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.StoredJson;
-import io.evenkeel.common.wire.Secret;
 import io.evenkeel.transfer.download.DownloadException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

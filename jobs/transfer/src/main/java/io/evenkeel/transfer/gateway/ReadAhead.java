@@ -2,7 +2,7 @@ package io.evenkeel.transfer.gateway;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;
 import io.evenkeel.transfer.source.SourceFile;

@@ -7,8 +7,8 @@ import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.lease.LeaseSession;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.service.EventLoop;
-import io.evenkeel.common.wire.StreamCaller;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.job.ExportJob;
 import java.io.IOException;
@@ -46,7 +46,7 @@ final class RelayFetcher {
   private record Fetch(PendingChunk pending, Future<?> thread) {}
 
   private final LeaseSession session;
-  private final StreamCaller workers;
+  private final StreamClient workers;
   private final ExecutorService threads;
   private final EventLoop loop;
   private final Map<Task, PendingChunk> pending = new LinkedHashMap<>();
@@ -55,7 +55,7 @@ final class RelayFetcher {
   private double leasedAt;
 
   RelayFetcher(
-      LeaseSession session, StreamCaller workers, ExecutorService threads, EventLoop loop) {
+      LeaseSession session, StreamClient workers, ExecutorService threads, EventLoop loop) {
     this.session = session;
     this.workers = workers;
     this.threads = threads;

@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.gateway;
 
-import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.ResponseTask;
 

@@ -2,7 +2,7 @@ package io.evenkeel.transfer.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import java.io.IOException;
 
 /** Gathers a listing's lines into writes of a useful size. */

@@ -3,11 +3,11 @@ package io.evenkeel.transfer.gateway;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.Threads;
-import io.evenkeel.common.protocol.LiveClock;
-import io.evenkeel.common.service.MasterCaller;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.TlsKey;
+import io.evenkeel.common.service.MasterRpc;
 import io.evenkeel.common.settings.PortRange;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.TlsKey;
+import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.DownloadLimits;
@@ -32,7 +32,7 @@ public final class WorkerDownloadServer implements HttpExchange.Responder, AutoC
   private static final long REPORT_MILLIS = 500;
 
   private final String workerId;
-  private final MasterCaller master;
+  private final MasterRpc master;
   private final ResponseBody.Source source;
   private final ResponseExecutor executor;
   private final int connections;
@@ -41,7 +41,7 @@ public final class WorkerDownloadServer implements HttpExchange.Responder, AutoC
   private final Thread reporting = Threads.daemon("download-news", this::sendReports);
 
   public WorkerDownloadServer(
-      String workerId, MasterCaller master, ResponseBody.Source source, DownloadLimits limits) {
+      String workerId, MasterRpc master, ResponseBody.Source source, DownloadLimits limits) {
     this.workerId = workerId;
     this.master = master;
     this.source = source;

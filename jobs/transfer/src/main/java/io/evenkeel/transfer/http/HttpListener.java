@@ -1,9 +1,9 @@
 package io.evenkeel.transfer.http;
 
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.Listeners;
+import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.PortRange;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.Listeners;
-import io.evenkeel.common.wire.TlsKey;
 import io.evenkeel.transfer.download.DownloadException;
 import java.io.IOException;
 import java.util.Map;

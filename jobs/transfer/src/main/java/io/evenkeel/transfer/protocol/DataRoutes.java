@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.protocol;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.wire.StreamRoute;
+import io.evenkeel.common.rpc.StreamRoute;
 import io.evenkeel.transfer.source.Entry;
 import java.net.URI;
 

@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.protocol;
 
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;

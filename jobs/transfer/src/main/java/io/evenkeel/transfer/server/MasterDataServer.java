@@ -1,9 +1,9 @@
 package io.evenkeel.transfer.server;
 
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.wire.ByteSink;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.wire.StreamCaller;
+import io.evenkeel.common.rpc.ByteSink;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.source.Lister;
 import java.io.IOException;
@@ -16,13 +16,13 @@ import java.util.function.Function;
 /** The master's streaming routes: it relays workers' bytes and lists directories. */
 public final class MasterDataServer {
   private final Function<String, CompletableFuture<Optional<URI>>> workerData;
-  private final StreamCaller workers;
+  private final StreamClient workers;
   private final Lister lister;
 
   /** {@code workerData} knows the registered workers, and nothing is relayed to any other place. */
   public MasterDataServer(
       Function<String, CompletableFuture<Optional<URI>>> workerData,
-      StreamCaller workers,
+      StreamClient workers,
       Lister lister) {
     this.workerData = workerData;
     this.workers = workers;

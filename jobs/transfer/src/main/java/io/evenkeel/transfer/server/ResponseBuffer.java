@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.server;
 
-import io.evenkeel.common.protocol.LiveClock;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
+import io.evenkeel.common.time.LiveClock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 

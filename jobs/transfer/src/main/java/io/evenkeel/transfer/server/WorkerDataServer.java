@@ -6,9 +6,9 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.LiveClock;
+import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.service.TrafficCounter;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;
 import io.evenkeel.transfer.protocol.FileRange;
@@ -44,7 +44,7 @@ public final class WorkerDataServer implements Closeable {
   private final ChecksumClient checksums;
   private final ExecutorService verifyThreads = Threads.pool("verify", VERIFY_THREADS);
   private final TrafficCounter traffic;
-  private final BufferPool buffers = new BufferPool();
+  private final SendBufferPool buffers = new SendBufferPool();
   private final Semaphore decoders =
       new Semaphore((int) Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_DECODER));
 

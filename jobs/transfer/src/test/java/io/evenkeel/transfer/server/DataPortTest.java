@@ -7,13 +7,13 @@ import static org.awaitility.Awaitility.await;
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.Secret;
+import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.PortRange;
-import io.evenkeel.common.wire.Listener;
-import io.evenkeel.common.wire.Network;
-import io.evenkeel.common.wire.Routes;
-import io.evenkeel.common.wire.Secret;
-import io.evenkeel.common.wire.StreamCaller;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.protocol.FileRange;
 import io.evenkeel.transfer.protocol.SendReport;
@@ -53,11 +53,11 @@ class DataPortTest {
   private static final int LENGTH = 12 << 20;
 
   private final Configuration configuration = new Configuration();
-  private final Network network = new Network(Secret.random());
+  private final RpcFactory network = new RpcFactory(Secret.random());
   private final WorkerDataServer sender = new WorkerDataServer(configuration, new TrafficCounter());
   private final byte[] content = new byte[LENGTH];
   private Listener listener;
-  private StreamCaller caller;
+  private StreamClient caller;
   private SourceFile file;
 
   @TempDir Path directory;
@@ -117,8 +117,8 @@ class DataPortTest {
 
   @Test
   void wantsTheSecret() {
-    try (StreamCaller stranger =
-        new Network(Secret.random()).connectForStreams(Duration.ofMinutes(1))) {
+    try (StreamClient stranger =
+        new RpcFactory(Secret.random()).connectForStreams(Duration.ofMinutes(1))) {
       assertThatThrownBy(() -> ask(stranger, new FileRange(file, 0, 10, false, null)))
           .hasMessageContaining("401");
     }
@@ -136,7 +136,7 @@ class DataPortTest {
                   wake.acquireUninterruptibly();
                 });
     try (Listener silent = network.listen("silent", "localhost", new PortRange(0, 0), stalling);
-        StreamCaller impatient = network.connectForStreams(Duration.ofMillis(300))) {
+        StreamClient impatient = network.connectForStreams(Duration.ofMillis(300))) {
       assertThatThrownBy(
               () ->
                   impatient.call(
@@ -155,7 +155,7 @@ class DataPortTest {
     AtomicInteger answered = new AtomicInteger();
     ExecutorService clients = Executors.newFixedThreadPool(8);
 
-    try (StreamCaller crowd = network.connectForStreams(Duration.ofMinutes(1))) {
+    try (StreamClient crowd = network.connectForStreams(Duration.ofMinutes(1))) {
       List<Callable<Object>> calls = new ArrayList<>();
       for (int i = 0; i < 1000; i++) {
         FileRange small = new FileRange(file, i, 1000, false, null);
@@ -184,7 +184,7 @@ class DataPortTest {
             });
   }
 
-  private void abandon(StreamCaller crowd, int length) throws IOException {
+  private void abandon(StreamClient crowd, int length) throws IOException {
     crowd.call(
         listener.address(),
         DataRoutes.SEND,
@@ -194,7 +194,7 @@ class DataPortTest {
         });
   }
 
-  private byte[] ask(StreamCaller from, FileRange range) throws IOException {
+  private byte[] ask(StreamClient from, FileRange range) throws IOException {
     ByteArrayOutputStream answer = new ByteArrayOutputStream();
     from.call(
         listener.address(),

@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.export.fetch;
 
 import io.evenkeel.common.lease.Lease;
-import io.evenkeel.common.wire.ByteSink;
+import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.transfer.protocol.SendRequest;
 import java.io.IOException;
 

@@ -1,9 +1,9 @@
 package io.evenkeel.transfer.export.fetch;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.text.Figures;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -77,7 +77,7 @@ final class FileBatch {
             .anyMatch(file -> file.striped() || file.encrypted());
     String name =
         FileSystems.name(items.get(0).file().entry().path())
-            + (items.size() == 1 ? "" : " and " + Figures.count(items.size() - 1, "more file"));
+            + (items.size() == 1 ? "" : " and " + Quantities.count(items.size() - 1, "more file"));
     return new RangeBatch(
         id,
         name,

@@ -26,7 +26,7 @@ public final class DiskWriter implements OutputWriter {
   private final BatchQueue queue;
   private final ExportCounters counters;
   private final GroupCommitter committer;
-  private final Queue<PartFile> deferred = new ConcurrentLinkedQueue<>();
+  private final Queue<PartialFile> deferred = new ConcurrentLinkedQueue<>();
 
   public DiskWriter(
       Path destination,
@@ -64,7 +64,7 @@ public final class DiskWriter implements OutputWriter {
 
   @Override
   public void send(TargetFile target, ResumedRanges resumed, boolean replace) throws IOException {
-    PartFile part = new PartFile(target, replace, state, committer, preserver);
+    PartialFile part = new PartialFile(target, replace, state, committer, preserver);
     if (target.deferred()) {
       deferred.add(part);
     }
@@ -110,14 +110,14 @@ public final class DiskWriter implements OutputWriter {
 
   /** Data files go first, then markers from the deepest up: a marker vouches for all beneath it. */
   private void renameDeferred() {
-    NavigableMap<Integer, List<PartFile>> byDepth = new TreeMap<>();
-    for (PartFile part : deferred) {
+    NavigableMap<Integer, List<PartialFile>> byDepth = new TreeMap<>();
+    for (PartialFile part : deferred) {
       TargetFile target = part.target();
       int depth = target.isSuccessMarker() ? target.path().getNameCount() : Integer.MAX_VALUE;
       byDepth.computeIfAbsent(depth, key -> new ArrayList<>()).add(part);
     }
-    for (List<PartFile> level : byDepth.descendingMap().values()) {
-      level.stream().map(PartFile::renameDeferred).toList().forEach(CompletableFuture::join);
+    for (List<PartialFile> level : byDepth.descendingMap().values()) {
+      level.stream().map(PartialFile::renameDeferred).toList().forEach(CompletableFuture::join);
     }
   }
 }

@@ -44,7 +44,7 @@ final class GroupCommitter implements Closeable {
    * @param written the range to record, or null to rename the finished file
    */
   record Step(
-      PartFile part,
+      PartialFile part,
       ManifestRecord.@Nullable Written written,
       Runnable onSuccess,
       Consumer<String> onFailure) {}

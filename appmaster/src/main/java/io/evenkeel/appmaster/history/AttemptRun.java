@@ -1,0 +1,23 @@
+package io.evenkeel.appmaster.history;
+
+import io.evenkeel.common.job.Phase;
+import io.evenkeel.common.job.Task;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's time on its worker.
+ *
+ * @param busySeconds its share of the worker's time, which transfers divide among them
+ * @param backup whether it was started to race a late attempt
+ */
+public record AttemptRun(
+    String worker,
+    Task task,
+    double start,
+    double end,
+    double busySeconds,
+    List<Phase.Change> phases,
+    boolean backup,
+    TimelineEntry.Ending outcome,
+    @Nullable String error) {}

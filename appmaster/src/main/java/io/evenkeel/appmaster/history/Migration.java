@@ -1,0 +1,43 @@
+package io.evenkeel.appmaster.history;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+
+/** Work that went from one worker to another. */
+public record Migration(
+    @JsonProperty("at") float at,
+    @JsonProperty("task") String task,
+    @JsonProperty("from") String from,
+    @JsonProperty("to") String to,
+    @JsonProperty("reason") Reason reason) {
+  /** How the policy relieved the worker. */
+  public enum Remedy {
+    MOVE("move"),
+    SWAP("swap"),
+    SPLIT("split"),
+    BACKUP("backup");
+
+    private final String word;
+
+    Remedy(String word) {
+      this.word = word;
+    }
+
+    @JsonValue
+    public String word() {
+      return word;
+    }
+  }
+
+  /**
+   * What the decision was predicted to change. All the migrations of one decision share it.
+   *
+   * @param finishBefore the seconds until the last of the workers concerned would be done
+   */
+  public record Reason(
+      @JsonProperty("remedy") Remedy remedy,
+      @JsonProperty("finishBefore") float finishBefore,
+      @JsonProperty("finishAfter") float finishAfter,
+      @JsonProperty("entropyBefore") float entropyBefore,
+      @JsonProperty("entropyAfter") float entropyAfter) {}
+}

@@ -1,0 +1,31 @@
+package io.evenkeel.appmaster.history;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.job.Region;
+import java.util.List;
+
+/** Which worker did which part of a whole that runs from 0 to {@code extent}. */
+public record ResultMap(
+    @JsonProperty("title") String title,
+    @JsonProperty("unit") Region.Unit unit,
+    @JsonProperty("extent") long extent,
+    @JsonProperty("pieces") List<Piece> pieces) {
+  /**
+   * One task's part, or that of several in a row.
+   *
+   * @param worker that did it or, if it is {@code mixed}, its largest part
+   * @param task the first one, in words
+   */
+  public record Piece(
+      @JsonProperty("from") long from,
+      @JsonProperty("to") long to,
+      @JsonProperty("worker") String worker,
+      @JsonProperty("task") String task,
+      @JsonProperty("tasks") int tasks,
+      @JsonProperty("mixed") boolean mixed,
+      @JsonProperty("done") boolean done) {}
+
+  public ResultMap {
+    pieces = List.copyOf(pieces);
+  }
+}

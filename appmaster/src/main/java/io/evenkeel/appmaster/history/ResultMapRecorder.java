@@ -1,0 +1,79 @@
+package io.evenkeel.appmaster.history;
+
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.Task;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One map of who did what. Beyond a bound, small neighbours merge into one piece. */
+final class ResultMapRecorder {
+  static final int MAX_PIECES = 2000;
+
+  private final Region.Unit unit;
+  private List<ResultMap.Piece> pieces = new ArrayList<>();
+  private long extent;
+
+  ResultMapRecorder(Region.Unit unit) {
+    this.unit = unit;
+  }
+
+  static ResultMap.Piece piece(Region region, Task task, String worker, boolean done) {
+    Range range = region.range();
+    return new ResultMap.Piece(
+        range.from(), range.to(), worker, TaskLabels.of(task), 1, false, done);
+  }
+
+  void stretchTo(long length) {
+    extent = Math.max(extent, length);
+  }
+
+  void add(ResultMap.Piece piece) {
+    pieces.add(piece);
+    if (pieces.size() > MAX_PIECES) {
+      pieces.sort(Comparator.comparingLong(ResultMap.Piece::from));
+      for (double grain = 1.0 + (double) extent / MAX_PIECES;
+          pieces.size() > MAX_PIECES * 3 / 4;
+          grain *= 1.5) {
+        coarsen(grain);
+      }
+    }
+  }
+
+  ResultMap map(String title, List<ResultMap.Piece> underWay) {
+    return new ResultMap(
+        title,
+        unit,
+        extent,
+        Stream.concat(pieces.stream(), underWay.stream())
+            .sorted(Comparator.comparingLong(ResultMap.Piece::from))
+            .toList());
+  }
+
+  private void coarsen(double grain) {
+    List<ResultMap.Piece> kept = new ArrayList<>();
+    for (ResultMap.Piece next : pieces) {
+      int last = kept.size() - 1;
+      if (last >= 0 && (double) (next.to() - kept.get(last).from()) <= grain) {
+        kept.set(last, merged(kept.get(last), next));
+      } else {
+        kept.add(next);
+      }
+    }
+    pieces = kept;
+  }
+
+  private static ResultMap.Piece merged(ResultMap.Piece first, ResultMap.Piece second) {
+    boolean firstIsLarger = first.to() - first.from() >= second.to() - second.from();
+    return new ResultMap.Piece(
+        first.from(),
+        Math.max(first.to(), second.to()),
+        firstIsLarger ? first.worker() : second.worker(),
+        first.task(),
+        first.tasks() + second.tasks(),
+        first.mixed() || second.mixed() || !first.worker().equals(second.worker()),
+        true);
+  }
+}

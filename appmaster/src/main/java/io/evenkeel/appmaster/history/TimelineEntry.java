@@ -1,0 +1,60 @@
+package io.evenkeel.appmaster.history;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.evenkeel.common.job.Phase;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt on the timeline, or several in a row that are too short to be told apart.
+ *
+ * @param task the first one, in words
+ * @param failures how many of the attempts failed or were lost
+ * @param retries how many repeated one that had
+ * @param backups how many raced a late one
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record TimelineEntry(
+    @JsonProperty("start") float start,
+    @JsonProperty("end") float end,
+    @JsonProperty("task") String task,
+    @JsonProperty("outcome") Ending outcome,
+    @JsonProperty("attempts") int attempts,
+    @JsonProperty("failures") int failures,
+    @JsonProperty("retries") int retries,
+    @JsonProperty("backups") int backups,
+    @JsonProperty("phases") List<Phase.Change> phases,
+    @JsonProperty("error") @Nullable String error) {
+  /** What became of it. */
+  public enum Ending {
+    RUNNING("running"),
+    SUCCEEDED("succeeded"),
+    FAILED("failed"),
+    /** With its worker. */
+    LOST("lost"),
+    /** Another attempt finished first, or the job ended. */
+    CANCELLED("cancelled"),
+    MERGED("merged");
+
+    private final String word;
+
+    Ending(String word) {
+      this.word = word;
+    }
+
+    public boolean isFailure() {
+      return this == FAILED || this == LOST;
+    }
+
+    @JsonValue
+    public String word() {
+      return word;
+    }
+  }
+
+  public TimelineEntry {
+    phases = List.copyOf(phases);
+  }
+}

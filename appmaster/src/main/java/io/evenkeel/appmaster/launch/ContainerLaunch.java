@@ -1,0 +1,219 @@
+package io.evenkeel.appmaster.launch;
+
+import io.evenkeel.common.settings.Setting;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.ApplicationConstants;
+import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.LocalResource;
+import org.apache.hadoop.yarn.api.records.LocalResourceType;
+import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
+import org.apache.hadoop.yarn.api.records.URL;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/**
+ * Tells a NodeManager how to start a master or a worker. The NodeManager passes the command and the
+ * environment through a shell twice and copies them into the logs, so neither holds a secret or a
+ * user's text. Those travel in the credentials and in files.
+ */
+public final class ContainerLaunch {
+  private static final String MASTER_CLASS = "io.evenkeel.appmaster.AppMaster";
+  private static final String WORKER_CLASS = "io.evenkeel.container.WorkerMain";
+  private static final Set<String> MASTER_TOKENS =
+      Set.of("YARN_AM_RM_TOKEN", "TIMELINE_DELEGATION_TOKEN");
+  private static final String JAR_DIRECTORY = "evenkeel";
+  private static final String JAVA_DIRECTORY = "java";
+  private static final String MASTER_KEY_PREFIX = "yarn.application.am.";
+  private static final long NETWORK_BUFFER_BYTES = 64 << 20;
+  private static final long MASTER_OVERHEAD_BYTES = 320 << 20;
+  private static final int QUICK_COMPILER = 1;
+  private static final int OPTIMISING_COMPILER = 4;
+
+  private final Configuration configuration;
+  private final Map<String, LocalResource> files = new TreeMap<>();
+
+  private final String user;
+
+  public ContainerLaunch(Configuration configuration, StagingDirectory staging) throws IOException {
+    this.configuration = configuration;
+    this.user = UserGroupInformation.getCurrentUser().getShortUserName();
+    // NodeManagers keep a user's private files from one application to the next.
+    Path jar = path(Settings.INSTALLED_JAR);
+    boolean installed = !staging.path().equals(jar.getParent());
+    files.put(
+        JAR_DIRECTORY,
+        resource(
+            jar,
+            LocalResourceType.ARCHIVE,
+            installed ? LocalResourceVisibility.PRIVATE : LocalResourceVisibility.APPLICATION));
+    for (String name : List.of(StagingDirectory.CONFIGURATION, StagingDirectory.SPEC)) {
+      files.put(
+          name,
+          resource(
+              staging.file(name), LocalResourceType.FILE, LocalResourceVisibility.APPLICATION));
+    }
+    if (Settings.JAVA_ARCHIVE.in(configuration).isPresent()) {
+      files.put(
+          JAVA_DIRECTORY,
+          resource(
+              path(Settings.JAVA_ARCHIVE),
+              LocalResourceType.ARCHIVE,
+              LocalResourceVisibility.APPLICATION));
+    }
+  }
+
+  /** This process's tokens and keys, less those that belong to an ApplicationMaster alone. */
+  public static Credentials credentialsToPassOn() throws IOException {
+    Credentials own = UserGroupInformation.getCurrentUser().getCredentials();
+    Credentials passed = new Credentials();
+    own.getTokenMap()
+        .forEach(
+            (alias, token) -> {
+              if (!MASTER_TOKENS.contains(token.getKind().toString())) {
+                passed.addToken(alias, token);
+              }
+            });
+    own.getSecretKeyMap()
+        .forEach(
+            (alias, key) -> {
+              if (!alias.toString().startsWith(MASTER_KEY_PREFIX)) {
+                passed.addSecretKey(alias, key);
+              }
+            });
+    return passed;
+  }
+
+  public ContainerLaunchContext master(Credentials credentials) throws IOException {
+    long memory = Settings.MASTER_MEMORY.in(configuration);
+    // A master does too little work to repay the optimising compiler.
+    return context(
+        credentials,
+        MASTER_CLASS,
+        (memory - MASTER_OVERHEAD_BYTES) * 3 / 4,
+        NETWORK_BUFFER_BYTES,
+        2,
+        QUICK_COMPILER);
+  }
+
+  /** With this process's tokens as they are now. */
+  public ContainerLaunchContext worker() throws IOException {
+    WorkerShape shape = Settings.workerShape(configuration);
+    return context(
+        credentialsToPassOn(),
+        WORKER_CLASS,
+        shape.heapBytes(),
+        shape.bufferBytes() + NETWORK_BUFFER_BYTES,
+        shape.cores(),
+        OPTIMISING_COMPILER);
+  }
+
+  private ContainerLaunchContext context(
+      Credentials credentials,
+      String mainClass,
+      long heapBytes,
+      long directBytes,
+      int cores,
+      int compiler)
+      throws IOException {
+    String logs = ApplicationConstants.LOG_DIR_EXPANSION_VAR;
+    List<String> command =
+        List.of(
+            "exec",
+            java(),
+            "-Xmx" + (heapBytes >> 20) + "m",
+            "-XX:MaxDirectMemorySize=" + (directBytes >> 20) + "m",
+            "-XX:ActiveProcessorCount=" + cores,
+            "-XX:TieredStopAtLevel=" + compiler,
+            // Twenty times the usual, or optimising start-up code costs as much as running it.
+            "-XX:Tier4InvocationThreshold=100000",
+            "-XX:Tier4MinInvocationThreshold=12000",
+            "-XX:Tier4CompileThreshold=300000",
+            "-XX:Tier4BackEdgeThreshold=800000",
+            "-XX:+UseSerialGC",
+            // Loading Hadoop's classes would otherwise set off full collections.
+            "-XX:MetaspaceSize=96m",
+            "-XX:+ExitOnOutOfMemoryError",
+            // The JVM's own reservations would by themselves fail YARN's virtual memory check.
+            "-XX:CompressedClassSpaceSize=64m",
+            "-XX:ReservedCodeCacheSize=64m",
+            "-Xss512k",
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "--add-exports=java.base/sun.net.dns=ALL-UNNAMED",
+            "--add-exports=java.base/sun.net.util=ALL-UNNAMED",
+            "'-Djava.io.tmpdir=" + Environment.PWD.$$() + "/tmp'",
+            "-Dlog4j.configuration=io/evenkeel/common/launch/log4j.properties",
+            "'-Devenkeel.log.dir=" + logs + "'",
+            mainClass,
+            "1>'" + logs + "/stdout'",
+            "2>'" + logs + "/stderr'");
+    DataOutputBuffer tokens = new DataOutputBuffer();
+    credentials.writeTokenStorageToStream(tokens);
+    return ContainerLaunchContext.newInstance(
+        files,
+        environment(),
+        command,
+        null,
+        ByteBuffer.wrap(tokens.getData(), 0, tokens.getLength()),
+        Acls.in(configuration));
+  }
+
+  /** A JDK's archive has one directory, under a name that only its maker knows. */
+  private String java() {
+    return files.containsKey(JAVA_DIRECTORY)
+        ? JAVA_DIRECTORY + "/*/bin/java"
+        : "'" + Environment.JAVA_HOME.$$() + "/bin/java'";
+  }
+
+  private Path path(Setting<Optional<String>> file) {
+    return new Path(file.in(configuration).orElseThrow());
+  }
+
+  private LocalResource resource(
+      Path path, LocalResourceType type, LocalResourceVisibility visibility) throws IOException {
+    FileStatus file = path.getFileSystem(configuration).getFileStatus(path);
+    return LocalResource.newInstance(
+        URL.fromPath(file.getPath()), type, visibility, file.getLen(), file.getModificationTime());
+  }
+
+  private Map<String, String> environment() {
+    List<String> classpath = new ArrayList<>();
+    classpath.add(Environment.PWD.$$() + "/" + JAR_DIRECTORY + "/lib/*");
+    classpath.addAll(
+        List.of(
+            configuration.getTrimmedStrings(
+                YarnConfiguration.YARN_APPLICATION_CLASSPATH,
+                YarnConfiguration.DEFAULT_YARN_CROSS_PLATFORM_APPLICATION_CLASSPATH)));
+    Map<String, String> environment = new TreeMap<>();
+    environment.put(
+        Environment.CLASSPATH.name(),
+        String.join(ApplicationConstants.CLASS_PATH_SEPARATOR, classpath));
+    environment.put("MALLOC_ARENA_MAX", "2");
+    // Huge pages make a product's buffers cheaper to touch first. A glibc before 2.35 ignores this.
+    environment.put("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
+    environment.put("LC_ALL", "C.UTF-8");
+    Settings.JAVA_HOME
+        .in(configuration)
+        .ifPresent(home -> environment.put(Environment.JAVA_HOME.name(), home));
+    if (!UserGroupInformation.isSecurityEnabled()) {
+      // Containers run as the NodeManager's account, and output must belong to the submitter.
+      environment.put("HADOOP_USER_NAME", user);
+    }
+    return environment;
+  }
+}

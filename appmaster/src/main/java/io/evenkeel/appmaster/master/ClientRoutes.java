@@ -1,0 +1,42 @@
+package io.evenkeel.appmaster.master;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
+import io.evenkeel.common.rpc.Route;
+
+/** What clients call on the master. */
+public final class ClientRoutes {
+  /** Names a job. */
+  public record JobId(@JsonProperty("id") String id) {}
+
+  /** Asks for a job's status as soon as it has ended, or else after a wait. */
+  public record Watch(@JsonProperty("id") String id, @JsonProperty("waitMillis") long waitMillis) {}
+
+  /** Sets the number of workers. */
+  public record Scale(@JsonProperty("workers") int workers) {}
+
+  public static final Route<JobSubmission, JobStatus> SUBMIT =
+      new Route<>("/v1/jobs/submit", JobSubmission.class, JobStatus.class);
+  public static final Route<Watch, JobStatus> WATCH =
+      new Route<>("/v1/jobs/watch", Watch.class, JobStatus.class);
+
+  public static final Route<JobId, JobStatus> CANCEL =
+      new Route<>("/v1/jobs/cancel", JobId.class, JobStatus.class);
+  public static final Route<JobId, JobRecord> RECORD =
+      new Route<>("/v1/jobs/record", JobId.class, JobRecord.class);
+  public static final Route<LeaseRequest, LeaseResponse> EXCHANGE =
+      new Route<>("/v1/jobs/exchange", LeaseRequest.class, LeaseResponse.class);
+  public static final Route<Route.Nothing, ApplicationStatus> STATUS =
+      new Route<>("/v1/status", Route.Nothing.class, ApplicationStatus.class);
+  public static final Route<Scale, ApplicationStatus> SCALE =
+      new Route<>("/v1/scale", Scale.class, ApplicationStatus.class);
+  public static final Route<Route.Nothing, Route.Nothing> STOP =
+      new Route<>("/v1/stop", Route.Nothing.class, Route.Nothing.class);
+
+  private ClientRoutes() {}
+}

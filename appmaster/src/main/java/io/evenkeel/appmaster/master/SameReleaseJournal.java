@@ -1,0 +1,112 @@
+package io.evenkeel.appmaster.master;
+
+import io.evenkeel.appmaster.journal.FileJournal;
+import io.evenkeel.appmaster.journal.JournalState;
+import io.evenkeel.appmaster.journal.MasterLock;
+import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.schedule.RecoveredState;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
+import io.evenkeel.common.job.Job;
+import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.staging.StagingDirectory;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Does for the jobs of an application that was killed what its master no longer can. */
+public final class SameReleaseJournal implements KilledApplication {
+  private final FileSystems fileSystems;
+  private final JournalState replay;
+
+  public SameReleaseJournal(FileSystems fileSystems, StagingDirectory staging) throws IOException {
+    this.fileSystems = fileSystems;
+    RetryPolicy retry = fileSystems.retryPolicy();
+    retry.run(() -> MasterLock.revoke(staging.fileSystem(), staging.journal()));
+    this.replay = retry.call(() -> FileJournal.read(staging.fileSystem(), staging.journal()));
+  }
+
+  @Override
+  public List<String> jobIds() {
+    return replay.jobs().stream().map(job -> job.submitted().job().id()).toList();
+  }
+
+  /**
+   * Ends one job and removes its hidden files. A job that was committing may have replaced its
+   * output already, so its commit is finished instead of being called a failure.
+   */
+  @Override
+  public Optional<JobStatus> settle(String jobId, Failure cause) throws IOException {
+    for (JournalState.RecordedJob recorded : replay.jobs()) {
+      if (recorded.submitted().job().id().equals(jobId)) {
+        Optional<Job> planned = plan(recorded);
+        if (planned.isEmpty()) {
+          return recorded.ending();
+        }
+        Job job = planned.get();
+        JobStatus ending = recorded.ending().orElseGet(() -> end(recorded, job, cause));
+        try {
+          fileSystems.retryPolicy().run(job::cleanUp);
+          return Optional.of(ending);
+        } catch (IOException e) {
+          return Optional.of(ending.withWarning(Failure.causeOf(e)));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public void discardAll() throws IOException {
+    for (JournalState.RecordedJob recorded : replay.jobs()) {
+      Optional<Job> job = plan(recorded);
+      if (job.isPresent()) {
+        job.get().cleanUp();
+      }
+    }
+  }
+
+  private JobStatus end(JournalState.RecordedJob recorded, Job job, Failure cause) {
+    RecoveredState history = recorded.history(System.currentTimeMillis());
+    Failure failure = cause;
+    try {
+      replayResults(job, history);
+      if (history.committing()) {
+        fileSystems.retryPolicy().run(job::commit);
+        failure = null;
+      }
+    } catch (IOException | RuntimeException e) {
+      failure = history.committing() ? Failure.of(e) : cause;
+    }
+    JobSubmission submission = recorded.submitted().job();
+    return new JobStatus(
+        submission.id(),
+        submission.request().describe(),
+        submission.policy(),
+        failure == null ? JobState.SUCCEEDED : JobState.FAILED,
+        failure == null ? 1 : 0,
+        history.seconds(),
+        null,
+        0,
+        0,
+        job.figures(),
+        List.of(),
+        failure);
+  }
+
+  /** Also with no commit to finish, since a run's clean-up publishes the results that it has. */
+  private static void replayResults(Job job, RecoveredState history) {
+    job.firstTasks();
+    history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
+  }
+
+  /** Empty if nothing of the job is left to clean up. */
+  private Optional<Job> plan(JournalState.RecordedJob recorded) throws IOException {
+    return recorded
+        .loadRequest(new RequestFiles(fileSystems))
+        .map(request -> recorded.submitted().plan(fileSystems, request));
+  }
+}

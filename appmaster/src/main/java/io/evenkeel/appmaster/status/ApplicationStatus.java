@@ -1,0 +1,27 @@
+package io.evenkeel.appmaster.status;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.settings.WorkerShape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An application at one moment.
+ *
+ * @param jobs the running jobs and the latest that ended, oldest first
+ * @param service the status of its {@code MasterService}, which only that can read, or null
+ */
+public record ApplicationStatus(
+    @JsonProperty("wantedWorkers") int wantedWorkers,
+    @JsonProperty("workerShape") WorkerShape workerShape,
+    @JsonProperty("entropy") double entropy,
+    @JsonProperty("evenness") double evenness,
+    @JsonProperty("efficiency") double efficiency,
+    @JsonProperty("workers") List<WorkerStatus> workers,
+    @JsonProperty("jobs") List<JobStatus> jobs,
+    @JsonProperty("serving") @Nullable Object service) {
+  public ApplicationStatus {
+    workers = List.copyOf(workers);
+    jobs = List.copyOf(jobs);
+  }
+}

@@ -1,0 +1,130 @@
+package io.evenkeel.appmaster.status;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.job.WorkAmount;
+import io.evenkeel.common.protocol.Failure;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job at one moment.
+ *
+ * @param seconds from planning until now, or until the job ended
+ * @param secondsLeft at its pace so far, while it is running and has one
+ * @param migrations tasks and parts of tasks that the policy moved to another worker
+ * @param retries attempts that failed or were lost with their worker
+ * @param figures what this kind of job has to add, by JSON name
+ * @param warning what went wrong in cleaning up after it, which does not change how it ended
+ */
+public record JobStatus(
+    @JsonProperty("id") String id,
+    @JsonProperty("description") String description,
+    @JsonProperty("policy") String policy,
+    @JsonProperty("state") JobState state,
+    @JsonProperty("progress") double progress,
+    @JsonProperty("seconds") double seconds,
+    @JsonProperty("secondsLeft") @Nullable Double secondsLeft,
+    @JsonProperty("migrations") long migrations,
+    @JsonProperty("retries") long retries,
+    @JsonProperty("figures") Map<String, Long> figures,
+    @JsonProperty("workers") List<WorkerShare> workers,
+    @JsonProperty("failure") @Nullable Failure failure,
+    @JsonProperty("warning") @Nullable String warning) {
+  public JobStatus {
+    figures = Collections.unmodifiableMap(new TreeMap<>(figures));
+    workers = List.copyOf(workers);
+  }
+
+  /** A job with no warning. */
+  public JobStatus(
+      String id,
+      String description,
+      String policy,
+      JobState state,
+      double progress,
+      double seconds,
+      @Nullable Double secondsLeft,
+      long migrations,
+      long retries,
+      Map<String, Long> figures,
+      List<WorkerShare> workers,
+      @Nullable Failure failure) {
+    this(
+        id,
+        description,
+        policy,
+        state,
+        progress,
+        seconds,
+        secondsLeft,
+        migrations,
+        retries,
+        figures,
+        workers,
+        failure,
+        null);
+  }
+
+  /** A job that failed before any master had planned it. */
+  public static JobStatus neverStarted(String id, Failure cause) {
+    return new JobStatus(id, id, "", JobState.FAILED, 0, 0, null, 0, 0, Map.of(), List.of(), cause);
+  }
+
+  /** A job that needed no master. */
+  public static JobStatus withNothingToDo(String description) {
+    return new JobStatus(
+        "", description, "", JobState.SUCCEEDED, 1, 0, null, 0, 0, Map.of(), List.of(), null);
+  }
+
+  public WorkAmount amount() {
+    return WorkAmount.of(figures, progress);
+  }
+
+  /** The sentence that reports it, once it has succeeded. */
+  public String success() {
+    return description
+        + " succeeded in "
+        + Quantities.seconds(seconds)
+        + ", at "
+        + amount().rate(seconds)
+        + ".";
+  }
+
+  public JobStatus endedAs(JobState ending, Failure cause) {
+    return new JobStatus(
+        id,
+        description,
+        policy,
+        ending,
+        progress,
+        seconds,
+        null,
+        migrations,
+        retries,
+        figures,
+        workers,
+        cause,
+        warning);
+  }
+
+  public JobStatus withWarning(String text) {
+    return new JobStatus(
+        id,
+        description,
+        policy,
+        state,
+        progress,
+        seconds,
+        secondsLeft,
+        migrations,
+        retries,
+        figures,
+        workers,
+        failure,
+        text);
+  }
+}

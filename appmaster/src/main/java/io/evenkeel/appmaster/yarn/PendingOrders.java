@@ -1,0 +1,69 @@
+package io.evenkeel.appmaster.yarn;
+
+import io.evenkeel.common.protocol.Order;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerRoutes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Each worker's newest orders, kept until it polls for them. Only the event loop calls it. */
+final class PendingOrders {
+  private final Map<String, Orders> newest = new HashMap<>();
+  private final Map<String, CompletableFuture<WorkerRoutes.PollResponse>> polls = new HashMap<>();
+  private final Map<String, Boolean> reportedSincePoll = new HashMap<>();
+  private long tokens;
+
+  void post(String workerId, Orders orders) {
+    newest.put(workerId, orders);
+    answer(workerId, mail(orders));
+  }
+
+  void close(String workerId) {
+    newest.remove(workerId);
+    answer(workerId, new WorkerRoutes.PollResponse(null, true, tokens));
+  }
+
+  /** Tells every worker that there are new delegation tokens. */
+  void announceTokens(int masterAttempt) {
+    tokens = Math.max(tokens, Orders.firstVersion(masterAttempt)) + 1;
+    List.copyOf(polls.keySet()).forEach(worker -> answer(worker, mail(null)));
+  }
+
+  CompletableFuture<WorkerRoutes.PollResponse> poll(WorkerRoutes.Poll poll) {
+    reportedSincePoll.putIfAbsent(poll.workerId(), false);
+    Orders orders = newest.get(poll.workerId());
+    if (orders != null && orders.version() > poll.version()) {
+      return CompletableFuture.completedFuture(mail(orders));
+    }
+    CompletableFuture<WorkerRoutes.PollResponse> mail = new CompletableFuture<>();
+    polls.put(poll.workerId(), mail);
+    return mail.completeOnTimeout(
+        mail(null), WorkerRoutes.MAX_POLL.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /**
+   * Notes a report, and tells whether it is sure to show all that earlier masters ordered. A worker
+   * has applied those orders when it first polls this master. The next report may have been drafted
+   * before that, but not the one after it, since a worker sends one at a time.
+   */
+  boolean noteReport(String workerId) {
+    return Boolean.TRUE.equals(reportedSincePoll.replace(workerId, true));
+  }
+
+  List<Order> newest(String workerId) {
+    return Optional.ofNullable(newest.get(workerId)).map(Orders::orders).orElse(List.of());
+  }
+
+  private WorkerRoutes.PollResponse mail(@Nullable Orders orders) {
+    return new WorkerRoutes.PollResponse(orders, false, tokens);
+  }
+
+  private void answer(String workerId, WorkerRoutes.PollResponse mail) {
+    Optional.ofNullable(polls.remove(workerId)).ifPresent(poll -> poll.complete(mail));
+  }
+}

@@ -1,0 +1,148 @@
+package io.evenkeel.appmaster.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.evenkeel.appmaster.balance.Entropy;
+import io.evenkeel.appmaster.simulate.Scenario;
+import io.evenkeel.appmaster.simulate.Simulation;
+import io.evenkeel.common.job.Region;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The histories of simulated jobs, against what is known to have happened in them. */
+class JobHistoryTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"entropy", "paper", "count", "pull"})
+  void everyTaskAndEveryMigrationIsThere(String policy) {
+    double[] costs = skewed(300);
+
+    Simulation.Result result =
+        Simulation.run(
+            Scenario.steady(List.of(0.25, 1.0, 1.0, 1.0), policy, 0.98, 1), costs, costs);
+
+    JobHistory history = result.history();
+    assertThat(
+            spans(history)
+                .filter(span -> span.outcome() == TimelineEntry.Ending.SUCCEEDED)
+                .map(TimelineEntry::task))
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.rangeClosed(1, 300).mapToObj(n -> "task " + n).toList());
+    List<WorkerTimeline> lanes =
+        history.lanes().stream().sorted(Comparator.comparing(WorkerTimeline::worker)).toList();
+    for (TimelineEntry span : lanes.get(0).spans()) {
+      if (span.outcome() == TimelineEntry.Ending.SUCCEEDED) {
+        double cost = costs[Integer.parseInt(span.task().substring("task ".length())) - 1];
+        assertThat((double) span.end() - span.start())
+            .as("on the slow worker")
+            .isCloseTo(4 * cost, within(0.01));
+      }
+    }
+    assertThat(history.migrations())
+        .hasSize((int) (result.job().migrations() + result.job().figures().get("backups")));
+    assertThat(lanes.get(0).speed()).isLessThan(0.4f * lanes.get(1).speed());
+    assertThat(history.samples())
+        .isSortedAccordingTo(Comparator.comparingDouble(Sample::at))
+        .allSatisfy(sample -> assertThat(sample.entropy()).isBetween(0f, (float) Math.log(4)));
+  }
+
+  @Test
+  void eachMigrationHasTheEntropyBeforeAndAfterIt() {
+    // Every task starts on one worker, so the first move starts from no entropy at all.
+    double[] costs = {10, 10, 10, 10};
+
+    JobHistory history =
+        Simulation.run(Scenario.steady(List.of(1.0, 1.0, 1.0, 1.0), "paper", 0.98, 1), costs, costs)
+            .history();
+
+    assertThat(history.threshold()).isEqualTo(0.98);
+    List<Migration.Reason> reasons = history.migrations().stream().map(Migration::reason).toList();
+    assertThat(reasons).extracting(Migration.Reason::finishAfter).containsExactly(30f, 20f, 10f);
+    assertThat(reasons.get(0).entropyBefore()).isCloseTo(0, within(1e-6f));
+    assertThat(reasons.get(0).entropyAfter())
+        .isCloseTo((float) Entropy.of(30, 10).shannon(), within(1e-6f));
+    assertThat(reasons.get(2).entropyAfter()).isCloseTo((float) Math.log(4), within(1e-6f));
+  }
+
+  @Test
+  void aLostWorkersTaskIsMarkedAndSoIsItsRetry() {
+    double[] costs = DoubleStream.generate(() -> 1).limit(20).toArray();
+    Scenario scenario =
+        new Scenario(List.of(1.0, 1.0), "entropy", 0.98, null, List.of(), List.of(2.5), 1);
+
+    JobHistory history = Simulation.run(scenario, costs, costs).history();
+
+    WorkerTimeline dead =
+        history.lanes().stream().filter(lane -> lane.left() != null).findFirst().orElseThrow();
+    TimelineEntry lost = dead.spans().get(dead.spans().size() - 1);
+    assertThat(dead.left()).isCloseTo(2.5f, within(0.01f));
+    assertThat(lost.outcome()).isEqualTo(TimelineEntry.Ending.LOST);
+    assertThat(spans(history).filter(span -> span.retries() > 0).map(TimelineEntry::task))
+        .containsExactly(lost.task());
+  }
+
+  @Test
+  void aLargeJobsHistoryIsBoundedAndStillCoversAllOfIt() {
+    double[] costs = skewed(30_000);
+
+    Simulation.Result result =
+        Simulation.run(
+            Scenario.steady(Scenario.speeds(50, 5, 0.25, 1), "entropy", 0.98, 1), costs, costs);
+
+    JobHistory history = result.history();
+    assertThat(spans(history)).hasSizeBetween(Timeline.MAX_SPANS / 4, Timeline.MAX_SPANS + 50);
+    assertThat(spans(history).mapToInt(TimelineEntry::attempts).sum()).isBetween(30_000, 30_050);
+    assertThat(history.samples()).hasSizeBetween(Samples.MAX_SAMPLES / 4, Samples.MAX_SAMPLES);
+    assertThat(history.samples().get(0).at()).isLessThan(1);
+    assertThat(history.migrations()).hasSize(HistoryRecorder.MAX_MIGRATIONS);
+    assertThat(history.migrationsOmitted() + HistoryRecorder.MAX_MIGRATIONS)
+        .isEqualTo(result.job().migrations() + result.job().figures().get("backups"));
+
+    HistoryCache archive = new HistoryCache();
+    IntStream.range(0, 50).forEach(job -> archive.add("job" + job, history));
+    assertThat(IntStream.range(0, 50).filter(job -> archive.find("job" + job).isPresent()))
+        .hasSize(HistoryCache.MAX_WEIGHT / history.weight())
+        .endsWith(49);
+  }
+
+  @Test
+  void aMapOfManyPiecesIsBoundedAndHasNoHole() {
+    List<Integer> order = new ArrayList<>(IntStream.range(0, 20_000).boxed().toList());
+    Collections.shuffle(order, new Random(1));
+    ResultMapRecorder coverage = new ResultMapRecorder(Region.Unit.BYTES);
+    coverage.stretchTo(20_000);
+
+    order.forEach(
+        at ->
+            coverage.add(new ResultMap.Piece(at, at + 1L, "w" + at / 10_000, "", 1, false, true)));
+
+    List<ResultMap.Piece> pieces = coverage.map("", List.of()).pieces();
+    assertThat(pieces).hasSizeLessThanOrEqualTo(ResultMapRecorder.MAX_PIECES);
+    assertThat(pieces.stream().mapToInt(ResultMap.Piece::tasks).sum()).isEqualTo(20_000);
+    long reached = 0;
+    for (ResultMap.Piece piece : pieces) {
+      assertThat(piece.from()).isLessThanOrEqualTo(reached);
+      assertThat(piece.mixed()).isEqualTo(piece.from() < 10_000 && piece.to() > 10_000);
+      reached = Math.max(reached, piece.to());
+    }
+    assertThat(reached).isEqualTo(20_000);
+  }
+
+  private static Stream<TimelineEntry> spans(JobHistory history) {
+    return history.lanes().stream().flatMap(lane -> lane.spans().stream());
+  }
+
+  private static double[] skewed(int tasks) {
+    Random random = new Random(1);
+    return DoubleStream.generate(() -> Math.exp(random.nextGaussian())).limit(tasks).toArray();
+  }
+}

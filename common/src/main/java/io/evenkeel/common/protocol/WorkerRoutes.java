@@ -1,0 +1,46 @@
+package io.evenkeel.common.protocol;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.job.WorkReference;
+import io.evenkeel.common.rpc.Route;
+import io.evenkeel.common.rpc.StreamRoute;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What workers call on the master. Workers always dial; the master never does. */
+public final class WorkerRoutes {
+  /** Asks for orders newer than a version. The answer is held back until there are some. */
+  public record Poll(
+      @JsonProperty("workerId") String workerId, @JsonProperty("version") long version) {}
+
+  /**
+   * The newest orders, or null if none came in time. A dismissed worker exits.
+   *
+   * @param tokens changes whenever the staging directory has new delegation tokens
+   */
+  public record PollResponse(
+      @JsonProperty("orders") @Nullable Orders orders,
+      @JsonProperty("dismissed") boolean dismissed,
+      @JsonProperty("tokens") long tokens) {
+    public PollResponse withOrders(Orders others) {
+      return new PollResponse(others, dismissed, tokens);
+    }
+  }
+
+  /** Asks for the work that one of the worker's orders names by reference. */
+  public record Fetch(
+      @JsonProperty("workerId") String workerId, @JsonProperty("work") WorkReference work) {}
+
+  /** How long the master holds a poll open. */
+  public static final Duration MAX_POLL = Duration.ofSeconds(5);
+
+  public static final Route<WorkerReport, Route.Nothing> REPORT =
+      new Route<>("/v1/workers/report", WorkerReport.class, Route.Nothing.class);
+  public static final Route<Poll, PollResponse> ORDERS =
+      new Route<>("/v1/workers/orders", Poll.class, PollResponse.class);
+
+  /** The answer is the work in JSON, or nothing if the worker's newest orders do not have it. */
+  public static final StreamRoute<Fetch> WORK = new StreamRoute<>("/v1/workers/work", Fetch.class);
+
+  private WorkerRoutes() {}
+}

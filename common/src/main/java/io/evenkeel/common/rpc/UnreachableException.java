@@ -1,0 +1,12 @@
+package io.evenkeel.common.rpc;
+
+import io.evenkeel.common.protocol.Failure;
+import java.io.IOException;
+import java.net.URI;
+
+/** No connection could be made, so the listener never saw the call. */
+public final class UnreachableException extends IOException {
+  UnreachableException(URI listener, Throwable cause) {
+    super("Cannot reach " + listener + ": " + Failure.causeOf(cause), cause);
+  }
+}

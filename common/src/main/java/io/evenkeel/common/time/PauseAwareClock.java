@@ -1,0 +1,81 @@
+package io.evenkeel.common.time;
+
+import io.evenkeel.common.Threads;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.DoubleSupplier;
+
+/**
+ * A clock of seconds that stands still while its own process does: under SIGSTOP, in a long garbage
+ * collection, or on a suspended machine. A timeout that is measured with it does not take this
+ * process's pause for another's silence.
+ *
+ * <p>It takes any long gap between two readings for a pause, so it must be read more often than
+ * that. Any thread may read it.
+ */
+public final class PauseAwareClock implements DoubleSupplier, AutoCloseable {
+  private static final long TICK_MILLIS = 250;
+
+  private final DoubleSupplier source;
+  private final double maxGapSeconds;
+  private double lastReading;
+  private double pausedSeconds;
+  private double seconds;
+  private volatile boolean closed;
+
+  /**
+   * @param source seconds that never go back. Until the first pause this clock reads the same
+   * @param maxGapSeconds a longer gap between two readings is left out, whole
+   */
+  public PauseAwareClock(DoubleSupplier source, double maxGapSeconds) {
+    if (!(maxGapSeconds > 0)) {
+      throw new IllegalArgumentException("The longest gap must be positive: " + maxGapSeconds);
+    }
+    this.source = source;
+    this.maxGapSeconds = maxGapSeconds;
+    this.lastReading = source.getAsDouble();
+    this.seconds = lastReading;
+  }
+
+  /** The source's seconds, less the pauses so far. */
+  @Override
+  public synchronized double getAsDouble() {
+    double reading = source.getAsDouble();
+    if (reading - lastReading > maxGapSeconds) {
+      pausedSeconds += reading - lastReading;
+    }
+    lastReading = reading;
+    // The maximum is against rounding, which must not take the clock back.
+    seconds = Math.max(seconds, reading - pausedSeconds);
+    return seconds;
+  }
+
+  /** A reading for its own sake, so that a quiet spell is not taken for a pause. */
+  public void tick() {
+    var unused = getAsDouble();
+  }
+
+  /** How much has been left out, as of the latest reading. */
+  public synchronized double pausedSeconds() {
+    return pausedSeconds;
+  }
+
+  /** Keeps reading it until it is closed, for timeouts around calls that block for long. */
+  public PauseAwareClock startTicking() {
+    Threads.daemon(
+            "clock",
+            () -> {
+              while (!closed) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+                tick();
+              }
+            })
+        .start();
+    return this;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+  }
+}
