@@ -63,8 +63,8 @@ class MultiplyPlannerTest {
       int workers = random.nextInt(1, 1 << random.nextInt(1, 11));
       MultiplyRequest request =
           request(
-              matrix(place, rows, inner, type, random.nextBoolean()),
-              matrix(place, inner, columns, type, random.nextBoolean()));
+              matrix(place + "a/", rows, inner, type, random.nextBoolean()),
+              matrix(place + "b/", inner, columns, type, random.nextBoolean()));
 
       Task task = firstTask(request, shape, workers);
 
