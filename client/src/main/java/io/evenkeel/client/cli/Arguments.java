@@ -5,6 +5,7 @@ import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Values;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
@@ -68,10 +69,23 @@ public final class Arguments {
     return words().subList(1, words().size());
   }
 
-  /** Reads a number; {@code name} is what help calls it. */
-  public static long number(String name, String text, long least, long most) {
+  /** The last value, as one of the parsers in {@link Values} reads it. */
+  public <T> Optional<T> value(Option option, Function<String, T> parser) {
+    return value(option).map(text -> parse(Help.name(option), text, parser));
+  }
+
+  public Optional<Long> number(Option option, long min, long max) {
+    return value(option).map(text -> number(Help.name(option), text, min, max));
+  }
+
+  public static long number(String name, String text, long min, long max) {
+    return parse(name, text, digits -> Values.wholeNumber(digits, min, max));
+  }
+
+  /** {@code name} is what help calls the value. */
+  public static <T> T parse(String name, String text, Function<String, T> parser) {
     try {
-      return Values.wholeNumber(text, least, most);
+      return parser.apply(text);
     } catch (IllegalArgumentException e) {
       throw new BadInputException(
           name + " cannot be '" + text + "': expected " + e.getMessage() + ".", e);

@@ -1,6 +1,7 @@
 package io.evenkeel.client.cli;
 
 import io.evenkeel.common.json.Json;
+import io.evenkeel.formats.spi.Notices;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -11,7 +12,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Results go to standard output; progress and messages go to standard error. */
-public final class Console {
+public final class Console implements Notices {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
   private final PrintStream out;
@@ -29,6 +30,7 @@ public final class Console {
   }
 
   /** A message that {@code --quiet} drops. */
+  @Override
   public void say(String message) {
     if (!quiet) {
       err.println(inert(message));
@@ -44,6 +46,7 @@ public final class Console {
     lastWords.forEach(this::say);
   }
 
+  @Override
   public void warn(String message) {
     err.println("evenkeel: " + inert(message));
   }

@@ -5,6 +5,8 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Setting;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -56,5 +58,13 @@ public record Invocation(
               + "). Write /dir/name, hdfs://host/dir/name or file:///dir/name.",
           e);
     }
+  }
+
+  public List<URI> resolve(List<String> paths) throws IOException {
+    List<URI> resolved = new ArrayList<>();
+    for (String path : paths) {
+      resolved.add(resolve(path));
+    }
+    return resolved;
   }
 }

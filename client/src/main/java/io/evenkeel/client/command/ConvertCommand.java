@@ -4,7 +4,6 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.job.Venue;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
@@ -34,11 +33,10 @@ public final class ConvertCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    try (Venue venue = JobLaunch.venue(invocation)) {
+    try (JobLauncher launcher = new JobLauncher(invocation)) {
       List<Source> inputs = MatrixInputs.open(invocation, 1);
       ElementType type = MatrixInputs.type(invocation.arguments(), inputs);
-      JobLaunch.run(
-          invocation, venue, new ConvertRequest(inputs.get(0), type, JobLaunch.output(invocation)));
+      launcher.run(new ConvertRequest(inputs.get(0), type, launcher.output()));
     }
   }
 }

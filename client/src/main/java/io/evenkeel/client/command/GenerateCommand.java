@@ -5,7 +5,6 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.job.Venue;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.generate.GenerateRequest;
 import java.io.IOException;
@@ -36,16 +35,11 @@ public final class GenerateCommand implements Command {
     Arguments arguments = invocation.arguments();
     long rows = Arguments.number("ROWS", arguments.operands().get(0), 0, Long.MAX_VALUE);
     long columns = Arguments.number("COLS", arguments.operands().get(1), 0, Long.MAX_VALUE);
-    long seed =
-        Arguments.number(
-            "--seed", arguments.value(SEED).orElse("0"), Long.MIN_VALUE, Long.MAX_VALUE);
+    long seed = arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE).orElse(0L);
     ElementType type =
         arguments.value(SharedOptions.DTYPE).map(ElementType::parse).orElse(ElementType.FLOAT64);
-    try (Venue venue = JobLaunch.venue(invocation)) {
-      JobLaunch.run(
-          invocation,
-          venue,
-          new GenerateRequest(rows, columns, type, seed, JobLaunch.output(invocation)));
+    try (JobLauncher launcher = new JobLauncher(invocation)) {
+      launcher.run(new GenerateRequest(rows, columns, type, seed, launcher.output()));
     }
   }
 }

@@ -1,23 +1,17 @@
 package io.evenkeel.client.command;
 
 import io.evenkeel.client.cli.Arguments;
-import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.spi.FileFormats;
-import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
+import io.evenkeel.matrix.load.MatrixSources;
 import java.io.IOException;
 import java.net.URI;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 
@@ -52,29 +46,11 @@ final class MatrixInputs {
             .toArray(Option[]::new));
   }
 
-  /** The first operands. A file that is named twice is opened once. */
+  /** The first operands. */
   static List<Source> open(Invocation invocation, int count) throws IOException {
     TableOptions options = tableOptions(invocation.arguments());
-    Notices notices = notices(invocation.console());
-    Map<URI, Source> opened = new LinkedHashMap<>();
-    List<Source> inputs = new ArrayList<>();
-    for (String operand : invocation.arguments().operands().subList(0, count)) {
-      URI path = invocation.resolve(operand);
-      Source source =
-          opened.containsKey(path)
-              ? opened.get(path)
-              : FileFormats.open(invocation.fileSystems(), path, options, notices);
-      opened.put(path, source);
-      inputs.add(source);
-    }
-    if (!options.idColumns().isEmpty() && inputs.stream().noneMatch(Source::hasIds)) {
-      throw new BadInputException(
-          "There is no column '%s' in %s. --id-column takes a name from a table's header, or a column's number counting from 1."
-              .formatted(
-                  String.join("' or '", options.idColumns()),
-                  opened.values().stream().map(Source::name).collect(Collectors.joining(" or "))));
-    }
-    return inputs;
+    List<URI> paths = invocation.resolve(invocation.arguments().operands().subList(0, count));
+    return MatrixSources.open(invocation.fileSystems(), paths, options, invocation.console());
   }
 
   /** The type that {@code --dtype} names or, as in NumPy, the widest of the inputs'. */
@@ -94,7 +70,7 @@ final class MatrixInputs {
         Optional.of(arguments.has(HEADER)).filter(header -> header || arguments.has(NO_HEADER)),
         arguments.value(DELIMITER).map(MatrixInputs::delimiter),
         arguments.value(DECIMAL).map(MatrixInputs::decimalMark),
-        Arguments.number("--skip-rows", arguments.value(SKIP_ROWS).orElse("0"), 0, Long.MAX_VALUE),
+        arguments.number(SKIP_ROWS, 0, Long.MAX_VALUE).orElse(0L),
         arguments.values(ID_COLUMN));
   }
 
@@ -118,19 +94,5 @@ final class MatrixInputs {
       throw new BadInputException("--decimal cannot be '" + text + "': expected . or ,");
     }
     return text.charAt(0);
-  }
-
-  private static Notices notices(Console console) {
-    return new Notices() {
-      @Override
-      public void say(String message) {
-        console.say(message);
-      }
-
-      @Override
-      public void warn(String message) {
-        console.warn(message);
-      }
-    };
   }
 }

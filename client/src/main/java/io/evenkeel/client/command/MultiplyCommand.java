@@ -5,19 +5,15 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.multiply.MultiplyJobType;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.matrix.result.Selection;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
@@ -67,21 +63,19 @@ public final class MultiplyCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    try (Venue venue = JobLaunch.venue(invocation)) {
-      MultiplyRequest request = request(invocation);
+    try (JobLauncher launcher = new JobLauncher(invocation)) {
+      MultiplyRequest request = request(invocation, launcher);
       if (invocation.arguments().has(SharedOptions.DRY_RUN)) {
-        Venue.Capacity capacity = venue.capacityFor(request);
-        DryRun plan = MultiplyJobType.dryRun(request, capacity.shape(), capacity.workers());
-        Map<String, Object> json = new LinkedHashMap<>(Map.of("status", "planned"));
-        json.putAll(plan.figures());
-        invocation.console().result(json, plan.lines());
+        launcher.dryRun(
+            request, (shape, workers) -> MultiplyJobType.dryRun(request, shape, workers));
       } else {
-        JobLaunch.run(invocation, venue, request);
+        launcher.run(request);
       }
     }
   }
 
-  private static MultiplyRequest request(Invocation invocation) throws IOException {
+  private static MultiplyRequest request(Invocation invocation, JobLauncher launcher)
+      throws IOException {
     Arguments arguments = invocation.arguments();
     Selection selection = selection(arguments);
     List<Source> inputs = MatrixInputs.open(invocation, 2);
@@ -93,20 +87,16 @@ public final class MultiplyCommand implements Command {
         MatrixInputs.type(arguments, inputs),
         arguments.has(COSINE),
         selection,
-        JobLaunch.output(invocation));
+        launcher.output());
   }
 
   private static @Nullable Selection selection(Arguments arguments) {
     if (Stream.of(TOP_K, MIN_VALUE, EXCLUDE_SELF).noneMatch(arguments::has)) {
       return null;
     }
-    long topK =
-        arguments
-            .value(TOP_K)
-            .map(k -> Arguments.number("--top-k", k, 1, Selection.MAX_K))
-            .orElse(0L);
+
     return new Selection(
-        (int) topK,
+        arguments.number(TOP_K, 1, Selection.MAX_K).orElse(0L).intValue(),
         arguments.value(MIN_VALUE).map(MultiplyCommand::minValue).orElse(null),
         arguments.has(EXCLUDE_SELF));
   }

@@ -11,20 +11,18 @@ import io.evenkeel.client.job.Summary;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
+import io.evenkeel.common.client.JobStaging;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.formats.io.PinnedFile;
-import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.convert.ConvertRequest;
-import io.evenkeel.matrix.generate.GenerateRequest;
-import io.evenkeel.matrix.multiply.MultiplyRequest;
+import io.evenkeel.matrix.load.MatrixRequest;
 import io.evenkeel.transfer.export.Exporter;
 import io.evenkeel.transfer.job.ExportRequest;
 import io.evenkeel.transfer.settings.TransferSettings;
@@ -32,6 +30,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,8 @@ final class Transfers {
   private final StagingArea area;
   private final String jobId;
   private final StagingDirectory directory;
-  private final Map<PinnedFile, PinnedFile> uploaded = new LinkedHashMap<>();
+  private final List<RetryPolicy.Step> checks = new ArrayList<>();
+  private final Map<URI, URI> uploaded = new LinkedHashMap<>();
   private final StagingDirectory resultDirectory;
   private @Nullable StagedResult result;
 
@@ -73,22 +73,31 @@ final class Transfers {
           .say(
               "The workers read a file: source themselves, so every node must mount it. If they do"
                   + " not, use --local.");
-    } else if (onlyHere) {
-      if (request instanceof MultiplyRequest multiply) {
-        Output output = redirect(multiply.output(), request, venue);
-        remote = multiply.movedTo(upload(multiply.a()), upload(multiply.b()), output);
-      } else if (request instanceof ConvertRequest convert) {
-        Output output = redirect(convert.output(), request, venue);
-        remote = new ConvertRequest(upload(convert.source()), convert.type(), output);
-      } else if (request instanceof GenerateRequest generate) {
-        remote =
-            new GenerateRequest(
-                generate.rows(),
-                generate.columns(),
-                generate.type(),
-                generate.seed(),
-                redirect(generate.output(), request, venue));
-      }
+    } else if (onlyHere && request instanceof MatrixRequest matrix) {
+      remote =
+          matrix.stage(
+              new JobStaging() {
+                @Override
+                public FileSystems fileSystems() {
+                  return fileSystems;
+                }
+
+                @Override
+                public void checkBeforeFetch(RetryPolicy.Step check) {
+                  checks.add(check);
+                }
+
+                @Override
+                public Map<URI, URI> upload(String name, List<URI> files) throws IOException {
+                  Transfers.this.upload(name, files);
+                  return uploaded;
+                }
+
+                @Override
+                public Output redirect(Output output) throws IOException {
+                  return Transfers.this.redirect(output, request, venue);
+                }
+              });
     }
     return Submissions.of(
         jobId,
@@ -138,8 +147,8 @@ final class Transfers {
     String source = FileSystems.display(staged.path());
     invocation.console().say("Fetching " + target + " from " + source + ".");
     try {
-      for (PinnedFile input : uploaded.keySet()) {
-        input.check(fileSystems);
+      for (RetryPolicy.Step check : checks) {
+        check.run();
       }
       staged.fetch(invocation);
     } catch (IOException | RuntimeException e) {
@@ -189,34 +198,29 @@ final class Transfers {
     return new Output(staged.path(), false);
   }
 
-  private Source upload(Source source) throws IOException {
-    upload(source.name(), source.pinned());
-    return source.copiedTo(uploaded);
-  }
-
-  private void upload(String name, List<PinnedFile> files) throws IOException {
-    List<PinnedFile> local =
+  private void upload(String name, List<URI> files) throws IOException {
+    List<URI> local =
         files.stream()
-            .filter(file -> FileSystems.isLocal(file.path()) && !uploaded.containsKey(file))
+            .filter(file -> FileSystems.isLocal(file) && !uploaded.containsKey(file))
             .toList();
     if (!local.isEmpty()) {
       area.create(directory);
-      long bytes = local.stream().mapToLong(PinnedFile::length).sum();
+      long bytes =
+          local.stream().mapToLong(file -> FileSystems.localPath(file).toFile().length()).sum();
       invocation.console().say("Uploading " + name + " (" + Quantities.bytes(bytes) + ").");
     }
-    for (PinnedFile file : local) {
+    for (URI file : local) {
       URI copy =
           FileSystems.child(
-              directory.file(Integer.toString(uploaded.size())).toUri(), remoteName(file.path()));
-      try (InputStream in = FileIo.newInputStream(FileSystems.localPath(file.path()));
+              directory.file(Integer.toString(uploaded.size())).toUri(), remoteName(file));
+      try (InputStream in = FileIo.newInputStream(FileSystems.localPath(file));
           OutputStream out =
               FileIo.named(
                   FileSystems.display(copy),
                   directory.fileSystem().create(new Path(copy), false))) {
         copy(in, out);
       }
-      file.check(fileSystems);
-      uploaded.put(file, PinnedFile.pin(fileSystems, copy));
+      uploaded.put(file, copy);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.evenkeel.matrix.convert;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.client.JobStaging;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobRequest;
@@ -9,6 +10,8 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.matrix.load.MatrixRequest;
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,7 +25,7 @@ public record ConvertRequest(
     @JsonProperty("source") Source source,
     @JsonProperty("type") ElementType type,
     @JsonProperty("output") Output output)
-    implements JobRequest {
+    implements MatrixRequest {
   public ConvertRequest {
     OutputFormat format = OutputFormat.of(output.path(), type);
     if (!source.holdsSparse() || !format.has(Encoder.Trait.SPARSE_MATRIX)) {
@@ -43,5 +46,11 @@ public record ConvertRequest(
   @Override
   public String describe() {
     return "convert " + source.shortName() + " " + FileSystems.name(output.path());
+  }
+
+  @Override
+  public JobRequest stage(JobStaging staging) throws IOException {
+    Output place = staging.redirect(output);
+    return new ConvertRequest(MatrixRequest.upload(source, staging), type, place);
   }
 }

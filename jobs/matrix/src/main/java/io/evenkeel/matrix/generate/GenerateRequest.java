@@ -2,6 +2,7 @@ package io.evenkeel.matrix.generate;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.client.JobStaging;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobRequest;
@@ -9,6 +10,8 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.matrix.load.MatrixRequest;
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 
@@ -19,7 +22,7 @@ public record GenerateRequest(
     @JsonProperty("type") ElementType type,
     @JsonProperty("seed") long seed,
     @JsonProperty("output") Output output)
-    implements JobRequest {
+    implements MatrixRequest {
   public GenerateRequest {
     Shape.of(rows, columns).checkSize(FileSystems.display(output.path()), type);
     if (!NpyFormat.isPlain(OutputFormat.of(output.path(), type))) {
@@ -42,5 +45,10 @@ public record GenerateRequest(
   @Override
   public String describe() {
     return "generate " + rows + " " + columns + " " + FileSystems.name(output.path());
+  }
+
+  @Override
+  public JobRequest stage(JobStaging staging) throws IOException {
+    return new GenerateRequest(rows, columns, type, seed, staging.redirect(output));
   }
 }

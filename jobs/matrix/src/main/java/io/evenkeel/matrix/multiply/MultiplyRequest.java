@@ -2,6 +2,7 @@ package io.evenkeel.matrix.multiply;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.client.JobStaging;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobRequest;
@@ -12,8 +13,10 @@ import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.matrix.load.MatrixRequest;
 import io.evenkeel.matrix.result.Selection;
 import io.evenkeel.matrix.write.Writing;
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,7 +39,7 @@ public record MultiplyRequest(
     @JsonProperty("cosine") boolean cosine,
     @JsonProperty("selection") @Nullable Selection selection,
     @JsonProperty("output") Output output)
-    implements JobRequest {
+    implements MatrixRequest {
 
   public MultiplyRequest {
     String name = FileSystems.display(output.path());
@@ -62,8 +65,11 @@ public record MultiplyRequest(
     this(a, b, transposeA, transposeB, type, false, null, output);
   }
 
-  /** The same product, of copies and to another place. */
-  public MultiplyRequest movedTo(Source copyOfA, Source copyOfB, Output place) {
+  @Override
+  public JobRequest stage(JobStaging staging) throws IOException {
+    Output place = staging.redirect(output);
+    Source copyOfA = MatrixRequest.upload(a, staging);
+    Source copyOfB = MatrixRequest.upload(b, staging);
     return new MultiplyRequest(
         copyOfA, copyOfB, transposeA, transposeB, type, cosine, selection, place);
   }
