@@ -4,9 +4,9 @@ import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.protocol.WorkerRoutes;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.WorkerRoutes;
 import io.evenkeel.common.service.EventLoop;
 import java.util.concurrent.CompletableFuture;
 

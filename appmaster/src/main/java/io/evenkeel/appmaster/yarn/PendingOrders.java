@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
-import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.WorkerRoutes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

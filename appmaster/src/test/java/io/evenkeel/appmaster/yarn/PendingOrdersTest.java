@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.yarn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.common.protocol.WorkerRoutes;
+import io.evenkeel.common.rpc.WorkerRoutes;
 import org.junit.jupiter.api.Test;
 
 class PendingOrdersTest {

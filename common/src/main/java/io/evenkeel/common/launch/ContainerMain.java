@@ -1,8 +1,8 @@
 package io.evenkeel.common.launch;
 
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.WorkerRoutes;
 import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.WorkerRoutes;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

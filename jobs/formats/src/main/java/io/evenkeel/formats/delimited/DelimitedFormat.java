@@ -2,11 +2,11 @@ package io.evenkeel.formats.delimited;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.evenkeel.formats.io.PartOutput;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
+import io.evenkeel.formats.spi.PartOutput;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextSource;

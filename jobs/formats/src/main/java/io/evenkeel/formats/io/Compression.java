@@ -108,8 +108,8 @@ public final class Compression {
   }
 
   /** On digits, the default level takes several times as long to save a few parts in a hundred. */
-  static final class FastGzip extends GZIPOutputStream {
-    FastGzip(OutputStream out) throws IOException {
+  public static final class FastGzip extends GZIPOutputStream {
+    public FastGzip(OutputStream out) throws IOException {
       super(out, 1 << 16);
       def.setLevel(Deflater.BEST_SPEED);
     }

@@ -1,5 +1,5 @@
 /**
- * The bytes below every format. {@link PartOutput} writes numbers, and {@link Compression} handles
- * gzip and UTF-16.
+ * The files that formats read and write: pinned inputs, working files in parts, and compression.
+ * Start at {@link StoredBytes}.
  */
 package io.evenkeel.formats.io;

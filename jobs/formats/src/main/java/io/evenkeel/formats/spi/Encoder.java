@@ -1,6 +1,5 @@
 package io.evenkeel.formats.spi;
 
-import io.evenkeel.formats.io.PartOutput;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.IdLookup;
 import io.evenkeel.formats.matrix.Shape;

@@ -1,6 +1,5 @@
 package io.evenkeel.formats.spi;
 
-import io.evenkeel.formats.io.PartOutput;
 import io.evenkeel.formats.matrix.ElementType;
 import java.io.IOException;
 import java.util.Set;

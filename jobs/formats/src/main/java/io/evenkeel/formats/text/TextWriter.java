@@ -1,8 +1,8 @@
 package io.evenkeel.formats.text;
 
-import io.evenkeel.formats.io.PartOutput;
 import io.evenkeel.formats.matrix.IdLookup;
 import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.PartOutput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

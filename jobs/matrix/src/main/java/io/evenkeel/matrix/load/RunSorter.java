@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.load;
 
-import io.evenkeel.formats.io.PartOutput;
+import io.evenkeel.formats.spi.PartOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

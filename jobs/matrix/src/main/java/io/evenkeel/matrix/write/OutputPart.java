@@ -3,10 +3,10 @@ package io.evenkeel.matrix.write;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.formats.io.PartOutput;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.PartOutput;
 import java.io.IOException;
 import java.net.URI;
 

@@ -1,9 +1,9 @@
-package io.evenkeel.common.protocol;
+package io.evenkeel.common.rpc;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.WorkReference;
-import io.evenkeel.common.rpc.Route;
-import io.evenkeel.common.rpc.StreamRoute;
+import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerReport;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
