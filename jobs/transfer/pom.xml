@@ -41,6 +41,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- The gateway is tested with the real scheduler. -->
+      <groupId>io.evenkeel</groupId>
+      <artifactId>evenkeel-appmaster</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>

@@ -13,7 +13,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.LocalDirectory;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -74,7 +74,7 @@ public final class Report {
       console.note("report", file.toString());
       console.sayLast("The report is " + file);
     } catch (IOException e) {
-      console.warn("Cannot write the report " + file + ": " + Reasons.of(e) + ".");
+      console.warn("Cannot write the report " + file + ": " + ErrorText.of(e) + ".");
     }
   }
 

@@ -3,10 +3,10 @@ package io.evenkeel.transfer.export;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.output.LocalFiles;
-import io.evenkeel.transfer.export.output.OriginMark;
-import io.evenkeel.transfer.export.output.StateDirectory;
+import io.evenkeel.transfer.export.output.ResumeDirectory;
+import io.evenkeel.transfer.export.output.SourceMarker;
 import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -38,25 +38,25 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
   }
 
   /** Takes the state directory, and refuses if any other export is writing to the same place. */
-  StateDirectory lock(boolean shared) throws IOException {
+  ResumeDirectory lock(boolean shared) throws IOException {
     BadInputException busy =
         new BadInputException(
             "Another export is writing to "
                 + FileSystems.display(destination)
                 + ". Wait for it to end, or choose another destination.");
     for (Path other : otherStateDirectories()) {
-      if (StateDirectory.isHeld(other)) {
+      if (ResumeDirectory.isHeld(other)) {
         throw busy;
       }
     }
     try {
-      return StateDirectory.acquire(state, shared).orElseThrow(() -> busy);
+      return ResumeDirectory.acquire(state, shared).orElseThrow(() -> busy);
     } catch (FileSystemException e) {
       throw new BadInputException(
           "Cannot write "
               + FileSystems.display(state)
               + ": "
-              + Reasons.of(e)
+              + ErrorText.of(e)
               + ". Choose another destination.",
           e);
     }
@@ -111,7 +111,7 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
     if (alone && sources.get(0).directory()) {
       Entry source = sources.get(0);
       Path real = directory.toRealPath();
-      if (source.name().equals(LocalFiles.name(directory)) || OriginMark.isCopyOf(real, source)) {
+      if (source.name().equals(LocalFiles.name(directory)) || SourceMarker.isCopyOf(real, source)) {
         Path itself =
             LocalFiles.isDirectory(directory)
                     && !directory.endsWith(".")

@@ -11,11 +11,11 @@ import io.evenkeel.transfer.export.output.LocalFiles;
 import io.evenkeel.transfer.export.output.Manifest;
 import io.evenkeel.transfer.export.output.ManifestRecord.Identity;
 import io.evenkeel.transfer.export.output.OutputWriter;
-import io.evenkeel.transfer.export.output.StateDirectory;
+import io.evenkeel.transfer.export.output.ResumeDirectory;
 import io.evenkeel.transfer.export.output.TargetFile;
 import io.evenkeel.transfer.settings.TransferSettings;
 import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import io.evenkeel.transfer.source.SourceFile;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -75,10 +75,10 @@ final class DiskDestination implements Destination {
             : Long.MAX_VALUE / 2;
     Manifest.History history;
     if (dryRunLines != null) {
-      history = StateDirectory.readHistory(paths.state());
+      history = ResumeDirectory.readHistory(paths.state());
       writer = new DryRunWriter(counters, dryRunLines);
     } else {
-      StateDirectory state = paths.lock(options.shared());
+      ResumeDirectory state = paths.lock(options.shared());
       history = state.manifest().history();
       writer = new DiskWriter(paths.destination(), state, options.preserve(), queue, counters);
     }
@@ -223,7 +223,7 @@ final class DiskDestination implements Destination {
     try {
       writer.directory(source, path);
     } catch (IOException e) {
-      counters.failed(source.file().display(), FileSystems.display(path) + ": " + Reasons.of(e));
+      counters.failed(source.file().display(), FileSystems.display(path) + ": " + ErrorText.of(e));
       return;
     }
     Path marker = path.resolve(TargetFile.SUCCESS_MARKER);

@@ -11,7 +11,7 @@ import io.evenkeel.transfer.export.fetch.LeaseClient;
 import io.evenkeel.transfer.export.fetch.TransferLoop;
 import io.evenkeel.transfer.job.ExportRequest;
 import io.evenkeel.transfer.settings.TransferSettings;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -133,7 +133,7 @@ public final class Exporter implements Closeable {
         outcome.complete(Optional.empty());
       }
     } catch (FileSystemException e) {
-      fail(e.getFile() + ": " + Reasons.of(e) + ".");
+      fail(e.getFile() + ": " + ErrorText.of(e) + ".");
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
       outcome.complete(Optional.of(Failure.of(e)));
     }

@@ -6,9 +6,9 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.output.Fingerprint;
 import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.ErrorText;
 import io.evenkeel.transfer.source.Glob;
 import io.evenkeel.transfer.source.Lister;
-import io.evenkeel.transfer.source.Reasons;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -189,7 +189,7 @@ final class SourceTree {
       try {
         visible = lister.withVisibleLength(entry);
       } catch (IOException e) {
-        counters.failed(name, "it is still being written, and " + Reasons.of(e));
+        counters.failed(name, "it is still being written, and " + ErrorText.of(e));
         return;
       }
       counters.warn(
@@ -264,7 +264,7 @@ final class SourceTree {
       if (e instanceof InterruptedIOException || Thread.currentThread().isInterrupted()) {
         throw e;
       }
-      return Optional.of(Reasons.of(e));
+      return Optional.of(ErrorText.of(e));
     }
   }
 

@@ -10,7 +10,7 @@ import io.evenkeel.transfer.export.output.Manifest;
 import io.evenkeel.transfer.export.output.OutputWriter;
 import io.evenkeel.transfer.export.output.ResumedRanges;
 import io.evenkeel.transfer.export.output.TargetFile;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -96,7 +96,7 @@ final class TargetPlanner implements Closeable {
               ? Optional.empty()
               : LocalFiles.find(target.path());
     } catch (IOException e) {
-      counters.failed(target.identity().source(), target.display() + ": " + Reasons.of(e));
+      counters.failed(target.identity().source(), target.display() + ": " + ErrorText.of(e));
       return;
     }
     if (existing.isEmpty()) {

@@ -56,11 +56,11 @@ final class DirectoryListing {
   }
 
   /** Its links are relative and beneath the directory, as recursive clients need. */
-  void page(Grant grant, ServedPath directory, ByteSink sink) throws IOException {
+  void page(LinkClaims claims, ServedPath directory, ByteSink sink) throws IOException {
     TextBuffer page = new TextBuffer(sink);
     page.add(
-        PAGE_HEAD.formatted(Markup.escape(directory.toString()), TIME.format(grant.expires())));
-    if (!directory.equals(grant.root())) {
+        PAGE_HEAD.formatted(Markup.escape(directory.toString()), TIME.format(claims.expires())));
+    if (!directory.equals(claims.root())) {
       page.add("<tr><td><a href=\"../\">../</a><td><td></tr>\n");
     }
     tree.list(directory, entry -> page.add(row(entry)));
@@ -69,7 +69,7 @@ final class DirectoryListing {
   }
 
   /** Each file's link is pinned to the version that is listed. */
-  void json(Grant grant, ServedPath directory, URI master, ByteSink sink) throws IOException {
+  void json(LinkClaims claims, ServedPath directory, URI master, ByteSink sink) throws IOException {
     TextBuffer json = new TextBuffer(sink);
     json.add("{\"path\":" + text(directory.toString()) + ",\"entries\":[");
     AtomicBoolean begun = new AtomicBoolean();
@@ -83,7 +83,7 @@ final class DirectoryListing {
                   entry.kind().word(),
                   entry.length(),
                   ServedTree.modified(entry).toString(),
-                  urls.http(master, grant, path, entry));
+                  urls.http(master, claims, path, entry));
           json.add((begun.getAndSet(true) ? ",\n" : "\n") + text(item));
         });
     json.add("\n]}\n");

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts downloads and keeps account of them. Any thread but the event loop's may start one. */
 final class DownloadManager {
   /** What a client is to get. */
-  record Request(String protocol, String client, Grant grant, ResponseBody body) {}
+  record Request(String protocol, String client, LinkClaims claims, ResponseBody body) {}
 
   private final LinkSigner signer;
   private final DownloadLog log;
@@ -122,7 +122,7 @@ final class DownloadManager {
             Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
             request.protocol(),
             request.client(),
-            request.grant().name(),
+            request.claims().name(),
             body.file().path().getPath(),
             body.blocks().stream()
                 .findFirst()
@@ -135,6 +135,6 @@ final class DownloadManager {
             0,
             null);
     log.record(download);
-    return new GatewayRoutes.Permit(download, request.grant().keyId());
+    return new GatewayRoutes.Permit(download, request.claims().keyId());
   }
 }

@@ -28,7 +28,7 @@ record FileResponse(int status, Map<String, String> headers, @Nullable ResponseB
   private static final Pattern PLAIN_NAME = Pattern.compile("[ -~&&[^\"\\\\]]+");
 
   static FileResponse to(WebRequest request, Entry entry) {
-    String tag = '"' + HexFormat.of().toHexDigits(Grant.Pin.of(entry.file()).digest()) + '"';
+    String tag = '"' + HexFormat.of().toHexDigits(LinkClaims.Pin.of(entry.file()).digest()) + '"';
     // No time may lie in the future.
     long modified =
         Math.min(ServedTree.modified(entry).getEpochSecond(), Instant.now().getEpochSecond());

@@ -49,7 +49,7 @@ final class FtpGateway implements FtpFileSystem {
   /** The link is checked again for each command, since it may expire or be revoked. */
   private final class Login implements Tree {
     /** {@code entry} is null above the granted path. */
-    private record Found(Grant grant, ServedPath path, @Nullable Entry entry) {
+    private record Found(LinkClaims claims, ServedPath path, @Nullable Entry entry) {
       Item item() {
         return entry == null
             ? new Item(FtpNames.spell(path.name()), true, 0, Instant.EPOCH)
@@ -94,7 +94,7 @@ final class FtpGateway implements FtpFileSystem {
       }
       var request =
           new DownloadManager.Request(
-              "ftp", client, found.grant(), ResponseBody.from(entry, offset));
+              "ftp", client, found.claims(), ResponseBody.from(entry, offset));
       downloads.relay(request, stream).ending().join();
     }
 
@@ -102,8 +102,8 @@ final class FtpGateway implements FtpFileSystem {
         throws IOException {
       Entry entry = found.entry();
       if (entry == null) {
-        ServedPath next = found.grant().root().upTo(found.path().depth() + 1);
-        text.add(line.apply(find(found.grant(), next).item()));
+        ServedPath next = found.claims().root().upTo(found.path().depth() + 1);
+        text.add(line.apply(find(found.claims(), next).item()));
       } else if (entry.directory()) {
         tree.list(found.path(), each -> text.add(line.apply(FtpGateway.item(each.name(), each))));
       } else {
@@ -113,21 +113,21 @@ final class FtpGateway implements FtpFileSystem {
     }
 
     private Found find(List<String> names) throws IOException {
-      Grant grant = urls.logIn(user, password);
+      LinkClaims claims = urls.logIn(user, password);
       List<String> meant = names.stream().map(FtpNames::read).toList();
       try {
-        return find(grant, ServedPath.checked(names));
+        return find(claims, ServedPath.checked(names));
       } catch (DownloadException e) {
         if (meant.equals(names)) {
           throw e;
         }
-        return find(grant, ServedPath.checked(meant));
+        return find(claims, ServedPath.checked(meant));
       }
     }
 
-    private Found find(Grant grant, ServedPath path) throws IOException {
-      boolean above = grant.root().isWithin(path) && !grant.root().equals(path);
-      return new Found(grant, path, above ? null : tree.find(grant, path));
+    private Found find(LinkClaims claims, ServedPath path) throws IOException {
+      boolean above = claims.root().isWithin(path) && !claims.root().equals(path);
+      return new Found(claims, path, above ? null : tree.find(claims, path));
     }
   }
 }

@@ -231,20 +231,23 @@ public final class Gateway implements MasterService {
                 + (entry.directory() ? " is a directory" : " has a control character in its name")
                 + ", which a Metalink cannot describe. Leave out --metalink.");
       }
-      Grant.Pin pin = entry.directory() ? null : Grant.Pin.of(entry.file());
-      Grant grant = signer.grant(path, pin, request.lifetimeSeconds());
+      LinkClaims.Pin pin = entry.directory() ? null : LinkClaims.Pin.of(entry.file());
+      LinkClaims claims = signer.issue(path, pin, request.lifetimeSeconds());
       String url =
           switch (request.form()) {
-            case HTTP -> urls.http(httpPort.address(), grant, path, entry);
-            case METALINK -> urls.metalink(httpPort.address(), grant);
-            case FTP -> urls.ftp(ftpPort.address(), grant);
+            case HTTP -> urls.http(httpPort.address(), claims, path, entry);
+            case METALINK -> urls.metalink(httpPort.address(), claims);
+            case FTP -> urls.ftp(ftpPort.address(), claims);
           };
       LOG.info(
-          "Link {} grants {} until {}", grant.name(), Json.tree(path.toString()), grant.expires());
+          "Link {} grants {} until {}",
+          claims.name(),
+          Json.tree(path.toString()),
+          claims.expires());
       return new GatewayRoutes.Link(
           url,
-          grant.name(),
-          grant.expires().toString(),
+          claims.name(),
+          claims.expires().toString(),
           entry.directory(),
           entry.file().open(),
           uncertified);

@@ -53,7 +53,7 @@ final class HttpGateway implements HttpExchange.Responder {
     WebRequest request = exchange.request();
     try {
       LinkUrls.Target target = urls.read(request.path());
-      Entry entry = tree.find(target.grant(), target.path());
+      Entry entry = tree.find(target.claims(), target.path());
       if (entry.directory() && !target.metalink()) {
         directory(exchange, request, target);
       } else if (target.metalink()) {
@@ -73,7 +73,7 @@ final class HttpGateway implements HttpExchange.Responder {
     try {
       LinkUrls.Target target = urls.read(request.path());
       FileResponse answer =
-          FileResponse.to(request, file(target, tree.find(target.grant(), target.path())));
+          FileResponse.to(request, file(target, tree.find(target.claims(), target.path())));
       ResponseBody body = answer.body();
       GatewayRoutes.Permit permit =
           body == null
@@ -103,7 +103,7 @@ final class HttpGateway implements HttpExchange.Responder {
 
       exchange.reply(
           307,
-          Map.of("Location", urls.http(worker.get(), target.grant(), target.path(), entry)),
+          Map.of("Location", urls.http(worker.get(), target.claims(), target.path(), entry)),
           "A worker sends this file. Follow the redirect, as `curl -L` does.\n");
     }
   }
@@ -126,7 +126,7 @@ final class HttpGateway implements HttpExchange.Responder {
     }
     List<String> mirrors = new ArrayList<>();
     for (URI server : servers) {
-      mirrors.add(urls.http(server, target.grant(), target.path(), entry));
+      mirrors.add(urls.http(server, target.claims(), target.path(), entry));
     }
     exchange.reply(
         200,
@@ -152,9 +152,9 @@ final class HttpGateway implements HttpExchange.Responder {
         exchange.open(200, headers),
         sink -> {
           if (json) {
-            listings.json(target.grant(), target.path(), master.join(), sink);
+            listings.json(target.claims(), target.path(), master.join(), sink);
           } else {
-            listings.page(target.grant(), target.path(), sink);
+            listings.page(target.claims(), target.path(), sink);
           }
         });
   }
@@ -170,7 +170,7 @@ final class HttpGateway implements HttpExchange.Responder {
 
   private static DownloadManager.Request downloadRequest(
       WebRequest request, LinkUrls.Target target, ResponseBody body) {
-    return new DownloadManager.Request("http", request.client(), target.grant(), body);
+    return new DownloadManager.Request("http", request.client(), target.claims(), body);
   }
 
   private static DownloadException logged(WebRequest request, DownloadException failure) {

@@ -45,7 +45,7 @@ final class LinkSigner {
 
   private record Key(Secret secret, long id) {
     Key(Secret secret) {
-      this(secret, Grant.digest(secret.bytes()));
+      this(secret, LinkClaims.digest(secret.bytes()));
     }
   }
 
@@ -66,32 +66,32 @@ final class LinkSigner {
     return keyId != key.id();
   }
 
-  Grant grant(ServedPath root, Grant.@Nullable Pin pin, long lifetimeSeconds) {
+  LinkClaims issue(ServedPath root, LinkClaims.@Nullable Pin pin, long lifetimeSeconds) {
     Instant expires = Instant.ofEpochSecond(clock.instant().getEpochSecond() + lifetimeSeconds + 1);
-    return new Grant(random.nextInt(), expires, root, pin, key.id());
+    return new LinkClaims(random.nextInt(), expires, root, pin, key.id());
   }
 
   /** Refuses a grant whose key has been replaced, which would otherwise outlive the revocation. */
-  String token(Grant grant) throws DownloadException {
+  String token(LinkClaims claims) throws DownloadException {
     Key signer = key;
-    if (grant.keyId() != signer.id()) {
+    if (claims.keyId() != signer.id()) {
       throw DownloadException.revoked();
     }
-    Grant.Pin pin = grant.pin();
+    LinkClaims.Pin pin = claims.pin();
     ByteBuffer token =
         ByteBuffer.allocate(FIELD_BYTES + SIGNATURE_BYTES)
             .putShort(FORMAT)
-            .putInt(grant.id())
-            .putLong(grant.expires().getEpochSecond())
-            .putChar((char) grant.root().depth())
+            .putInt(claims.id())
+            .putLong(claims.expires().getEpochSecond())
+            .putChar((char) claims.root().depth())
             .putLong(pin == null ? NO_PIN : pin.length())
             .putLong(pin == null ? 0 : pin.digest());
-    token.put(signature(signer, token.array(), grant.root()));
+    token.put(signature(signer, token.array(), claims.root()));
     return Base64.getUrlEncoder().encodeToString(token.array());
   }
 
   /** The grant of a token, if it holds now and for this path. */
-  Grant check(String token, ServedPath path) throws DownloadException {
+  LinkClaims check(String token, ServedPath path) throws DownloadException {
     if (!TOKEN.matcher(token).matches()) {
       throw invalid();
     }
@@ -102,24 +102,24 @@ final class LinkSigner {
     int id = fields.getInt();
     long expires = fields.getLong();
     ServedPath root = path.upTo(fields.getChar());
-    Grant.Pin pin = new Grant.Pin(fields.getLong(), fields.getLong());
+    LinkClaims.Pin pin = new LinkClaims.Pin(fields.getLong(), fields.getLong());
     byte[] signature = Arrays.copyOfRange(bytes, FIELD_BYTES, bytes.length);
     if (format != FORMAT || !MessageDigest.isEqual(signature, signature(signer, bytes, root))) {
       throw invalid();
     }
-    Grant grant =
-        new Grant(
+    LinkClaims claims =
+        new LinkClaims(
             id,
             Instant.ofEpochSecond(expires),
             root,
             pin.length() == NO_PIN ? null : pin,
             signer.id());
-    if (!clock.instant().isBefore(grant.expires())) {
+    if (!clock.instant().isBefore(claims.expires())) {
       throw new DownloadException(
           DownloadException.Kind.FORBIDDEN,
-          "The link expired at " + grant.expires() + ". Ask for a new one.");
+          "The link expired at " + claims.expires() + ". Ask for a new one.");
     }
-    return grant;
+    return claims;
   }
 
   static DownloadException invalid() {

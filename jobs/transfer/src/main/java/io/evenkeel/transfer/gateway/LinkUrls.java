@@ -15,7 +15,7 @@ final class LinkUrls {
   private static final int MAX_FTP_ARGUMENT = 1000;
 
   /** What an HTTP request names, and the grant that allows it. */
-  record Target(Grant grant, ServedPath path, boolean endsInSlash, boolean metalink) {}
+  record Target(LinkClaims claims, ServedPath path, boolean endsInSlash, boolean metalink) {}
 
   private final LinkSigner signer;
 
@@ -24,40 +24,41 @@ final class LinkUrls {
   }
 
   /** A file's link is pinned, even if the grant is for a directory above it. */
-  String http(URI server, Grant grant, ServedPath path, Entry entry) throws DownloadException {
+  String http(URI server, LinkClaims claims, ServedPath path, Entry entry)
+      throws DownloadException {
     return entry.directory()
-        ? server + signer.token(grant) + path.encoded() + "/"
-        : server + signer.token(grant.narrowedTo(path, entry.file())) + path.encoded();
+        ? server + signer.token(claims) + path.encoded() + "/"
+        : server + signer.token(claims.narrowedTo(path, entry.file())) + path.encoded();
   }
 
-  String metalink(URI server, Grant grant) throws DownloadException {
+  String metalink(URI server, LinkClaims claims) throws DownloadException {
     return server
         + Metalink.PREFIX
         + "/"
-        + signer.token(grant)
-        + grant.root().encoded()
+        + signer.token(claims)
+        + claims.root().encoded()
         + Metalink.SUFFIX;
   }
 
   /** A login comes before any path, so the user name is the granted path. */
-  String ftp(URI server, Grant grant) throws DownloadException {
-    byte[] root = grant.root().toString().getBytes(UTF_8);
+  String ftp(URI server, LinkClaims claims) throws DownloadException {
+    byte[] root = claims.root().toString().getBytes(UTF_8);
     String user = Base64.getUrlEncoder().withoutPadding().encodeToString(root);
     if (user.length() > MAX_FTP_ARGUMENT) {
       throw new DownloadException(
-          DownloadException.Kind.MALFORMED, grant.root() + " is too long for FTP. Use HTTP.");
+          DownloadException.Kind.MALFORMED, claims.root() + " is too long for FTP. Use HTTP.");
     }
     return "%s://%s:%s@%s%s%s"
         .formatted(
             server.getScheme(),
             user,
-            signer.token(grant),
+            signer.token(claims),
             server.getRawAuthority(),
-            new ServedPath(grant.root().names().stream().map(FtpNames::spell).toList()).encoded(),
-            grant.pin() == null ? "/" : "");
+            new ServedPath(claims.root().names().stream().map(FtpNames::spell).toList()).encoded(),
+            claims.pin() == null ? "/" : "");
   }
 
-  Grant logIn(String user, String password) throws DownloadException {
+  LinkClaims logIn(String user, String password) throws DownloadException {
     String root;
     try {
       root = new String(Base64.getUrlDecoder().decode(user), UTF_8);

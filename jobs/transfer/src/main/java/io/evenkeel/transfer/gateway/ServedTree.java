@@ -54,13 +54,13 @@ final class ServedTree {
   }
 
   /** What a grant shows at a path: a directory, or a file with its blocks. */
-  Entry find(Grant grant, ServedPath path) throws IOException {
-    Grant.Pin pin = grant.pin();
-    if (!path.isWithin(grant.root()) || (pin != null && !path.equals(grant.root()))) {
+  Entry find(LinkClaims claims, ServedPath path) throws IOException {
+    LinkClaims.Pin pin = claims.pin();
+    if (!path.isWithin(claims.root()) || (pin != null && !path.equals(claims.root()))) {
       throw LinkSigner.invalid();
     }
     // A directory's link is to what it holds now, and not to all that it has ever held.
-    if (path.names().subList(grant.root().depth(), path.depth()).contains(SNAPSHOTS)) {
+    if (path.names().subList(claims.root().depth(), path.depth()).contains(SNAPSHOTS)) {
       throw missing(path);
     }
     Entry entry = find(path);
@@ -71,7 +71,7 @@ final class ServedTree {
     // The first bytes of a file that is being appended to are still the version that they were.
     SourceFile pinned =
         file.open() && pin.length() < file.length() ? file.withLength(pin.length()) : file;
-    if (entry.directory() || !Grant.Pin.of(pinned).equals(pin)) {
+    if (entry.directory() || !LinkClaims.Pin.of(pinned).equals(pin)) {
       throw new DownloadException(
           DownloadException.Kind.CHANGED,
           path + " has changed since this link was made. Ask for a new link, and start afresh.");

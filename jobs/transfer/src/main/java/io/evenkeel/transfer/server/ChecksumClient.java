@@ -2,7 +2,7 @@ package io.evenkeel.transfer.server;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import io.evenkeel.transfer.source.SourceFile;
 import io.evenkeel.transfer.source.StoredChecksum;
 import java.io.Closeable;
@@ -39,7 +39,7 @@ public final class ChecksumClient implements Closeable {
         default -> StoredChecksum.NONE;
       };
     } catch (IOException | RuntimeException e) {
-      return new StoredChecksum(StoredChecksum.Type.NONE, 0, Reasons.of(e));
+      return new StoredChecksum(StoredChecksum.Type.NONE, 0, ErrorText.of(e));
     }
   }
 

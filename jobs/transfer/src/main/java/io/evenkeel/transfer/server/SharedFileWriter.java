@@ -4,7 +4,7 @@ import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.protocol.FileRange;
 import io.evenkeel.transfer.protocol.SendReport;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -26,7 +26,7 @@ final class SharedFileWriter implements AutoCloseable {
               StandardOpenOption.WRITE,
               LinkOption.NOFOLLOW_LINKS);
     } catch (IOException e) {
-      throw new RangeFaultException(SendReport.Kind.NOT_SHARED, Reasons.of(e), e);
+      throw new RangeFaultException(SendReport.Kind.NOT_SHARED, ErrorText.of(e), e);
     }
   }
 
@@ -51,6 +51,6 @@ final class SharedFileWriter implements AutoCloseable {
   }
 
   private static RangeFaultException unwritable(IOException cause) {
-    return new RangeFaultException(SendReport.Kind.UNWRITABLE, Reasons.withFile(cause), cause);
+    return new RangeFaultException(SendReport.Kind.UNWRITABLE, ErrorText.withFile(cause), cause);
   }
 }

@@ -5,8 +5,8 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.transfer.protocol.SendReport;
+import io.evenkeel.transfer.source.ErrorText;
 import io.evenkeel.transfer.source.Lister;
-import io.evenkeel.transfer.source.Reasons;
 import io.evenkeel.transfer.source.SourceFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -89,7 +89,9 @@ final class SourceReader implements AutoCloseable {
             || (cause instanceof BlockMissingException && hasLostBlock())
             || cause instanceof ChecksumException;
     return new RangeFaultException(
-        certain ? SendReport.Kind.UNREADABLE : SendReport.Kind.TRANSIENT, Reasons.of(cause), cause);
+        certain ? SendReport.Kind.UNREADABLE : SendReport.Kind.TRANSIENT,
+        ErrorText.of(cause),
+        cause);
   }
 
   /**

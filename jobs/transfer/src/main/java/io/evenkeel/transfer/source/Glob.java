@@ -72,7 +72,7 @@ public final class Glob {
 
   static BadInputException unreadable(URI path, IOException cause) {
     return new BadInputException(
-        FileSystems.display(path) + " cannot be read: " + Reasons.of(cause) + ".", cause);
+        FileSystems.display(path) + " cannot be read: " + ErrorText.of(cause) + ".", cause);
   }
 
   private void match(URI directory, List<String> steps, Map<String, Entry> matches)
@@ -111,7 +111,7 @@ public final class Glob {
     } catch (FileSystemException | IllegalArgumentException e) {
       // A path through a file, or one with a name that this file system does not allow.
       throw new BadInputException(
-          FileSystems.display(path) + " cannot be read: " + Reasons.of(e) + ".", e);
+          FileSystems.display(path) + " cannot be read: " + ErrorText.of(e) + ".", e);
     }
   }
 

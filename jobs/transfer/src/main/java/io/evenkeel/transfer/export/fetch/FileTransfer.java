@@ -6,7 +6,7 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.transfer.source.Crc;
 import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import io.evenkeel.transfer.source.StoredChecksum;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +72,7 @@ public final class FileTransfer {
     for (RangeBatch.Block block : entry.blocks()) {
       // A worker would try for half a minute before it said the same.
       if (block.hosts().isEmpty() && !entry.file().open() && needs(block.range())) {
-        fail(Reasons.missingBlock(block.range().from()), true);
+        fail(ErrorText.missingBlock(block.range().from()), true);
       }
     }
     return state == State.RECEIVING;

@@ -11,7 +11,7 @@ import io.evenkeel.transfer.protocol.SendReport;
 import io.evenkeel.transfer.protocol.SendRequest;
 import io.evenkeel.transfer.protocol.SendResponseReader;
 import io.evenkeel.transfer.source.Crc;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
@@ -144,14 +144,14 @@ final class RangeFetcher {
           new FileRange(file.entry().file(), range.from(), range.length(), whole, sink.placement());
       return Optional.of(new OpenRange(item, request, sink));
     } catch (IOException e) {
-      file.failOnWrite(Reasons.withFile(e));
+      file.failOnWrite(ErrorText.withFile(e));
       return Optional.empty();
     }
   }
 
   private void verify(OpenRange range, SendReport.Result result) throws IOException {
     if (range.writeFailure != null) {
-      range.item.file().failOnWrite(Reasons.withFile(range.writeFailure));
+      range.item.file().failOnWrite(ErrorText.withFile(range.writeFailure));
     } else if (handleResult(range.item, result)) {
       boolean intact =
           range.request.placement() == null

@@ -5,7 +5,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.fetch.BatchQueue;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,17 +20,17 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /** Changes a local destination, while it holds the lock of the export's state directory. */
 public final class DiskWriter implements OutputWriter {
   private final Path destination;
-  private final StateDirectory state;
+  private final ResumeDirectory state;
 
   private final AttributePreserver preserver;
   private final BatchQueue queue;
   private final ExportCounters counters;
-  private final GroupCommitter committer;
+  private final PartFileCommitter committer;
   private final Queue<PartialFile> deferred = new ConcurrentLinkedQueue<>();
 
   public DiskWriter(
       Path destination,
-      StateDirectory state,
+      ResumeDirectory state,
       boolean preserve,
       BatchQueue queue,
       ExportCounters counters) {
@@ -40,7 +40,7 @@ public final class DiskWriter implements OutputWriter {
     this.preserver = new AttributePreserver(preserve, counters);
     this.queue = queue;
     this.counters = counters;
-    this.committer = new GroupCommitter(state.manifest());
+    this.committer = new PartFileCommitter(state.manifest());
   }
 
   @Override
@@ -48,7 +48,7 @@ public final class DiskWriter implements OutputWriter {
     if (!LocalFiles.isDirectory(path)) {
       Files.deleteIfExists(path);
       if (path.equals(destination)) {
-        OriginMark.create(path, source, state.newPart());
+        SourceMarker.create(path, source, state.newPart());
       } else {
         Files.createDirectory(path);
       }
@@ -89,7 +89,7 @@ public final class DiskWriter implements OutputWriter {
         Files.deleteIfExists(path);
       } catch (IOException e) {
         throw new JobFailedException(
-            "Cannot delete " + FileSystems.display(path) + ": " + Reasons.of(e) + ".", e);
+            "Cannot delete " + FileSystems.display(path) + ": " + ErrorText.of(e) + ".", e);
       }
       committer.entryChanged(path);
       counters.add(ExportCounters.Counter.DELETED, 1);

@@ -43,7 +43,7 @@ public sealed interface ManifestRecord {
     public Written {
       requireNonNull(of, "of");
       requireNonNull(range, "span");
-      if (!StateDirectory.isPartName(part)) {
+      if (!ResumeDirectory.isPartName(part)) {
         throw new IllegalArgumentException("Not the name of a part: " + part);
       }
     }

@@ -35,9 +35,9 @@ import org.slf4j.LoggerFactory;
 final class PartialFile {
   private final TargetFile target;
   private final boolean replace;
-  private final StateDirectory state;
+  private final ResumeDirectory state;
 
-  private final GroupCommitter committer;
+  private final PartFileCommitter committer;
   private final AttributePreserver preserver;
   private final List<Supplier<Crc>> sourceCrcs = new ArrayList<>();
   private Path path;
@@ -50,8 +50,8 @@ final class PartialFile {
   PartialFile(
       TargetFile target,
       boolean replace,
-      StateDirectory state,
-      GroupCommitter committer,
+      ResumeDirectory state,
+      PartFileCommitter committer,
       AttributePreserver preserver) {
     this.target = target;
     this.replace = replace;
@@ -126,7 +126,7 @@ final class PartialFile {
   }
 
   private void submitRename(Runnable onSuccess, Consumer<String> onFailure) {
-    committer.submit(new GroupCommitter.Step(this, null, onSuccess, onFailure));
+    committer.submit(new PartFileCommitter.Step(this, null, onSuccess, onFailure));
   }
 
   private synchronized void resume(Path earlier) {
@@ -276,7 +276,8 @@ final class PartialFile {
             new ManifestRecord.Written(target.identity(), name(), range.shifted(base), last);
         Runnable onSuccess = last ? transfer::succeed : () -> {};
         committer.submit(
-            new GroupCommitter.Step(PartialFile.this, written, onSuccess, transfer::failOnWrite));
+            new PartFileCommitter.Step(
+                PartialFile.this, written, onSuccess, transfer::failOnWrite));
       }
     }
 

@@ -1,4 +1,4 @@
-package io.evenkeel.client.serve;
+package io.evenkeel.transfer.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.transfer.download.Download;
-import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -22,11 +21,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** Who gets what. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class AccessTest {
-  private Served served;
+  private GatewayFixture served;
 
   @BeforeAll
   void serve(@TempDir Path home) throws IOException {
-    served = new Served(home, "redirect", Served.ROOMY);
+    served = new GatewayFixture(home, "redirect", GatewayFixture.ROOMY);
     Path outside = Files.writeString(home.resolve("outside"), "private");
     served.add("shared/file", 10);
     Files.writeString(served.path("shared2"), "private");
@@ -150,7 +149,7 @@ class AccessTest {
     String url = served.link("shared/file", GatewayRoutes.Form.HTTP, 0).url();
 
     RawHttp.Answer answer =
-        Served.patiently().until(() -> RawHttp.get(url), each -> each.status() != 200);
+        GatewayFixture.patiently().until(() -> RawHttp.get(url), each -> each.status() != 200);
 
     assertThat(answer.status()).isEqualTo(403);
     assertThat(answer.text()).contains("The link expired at");

@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param pin the version of a file, and null for a directory
  * @param keyId that of the key which signs it
  */
-record Grant(int id, Instant expires, ServedPath root, @Nullable Pin pin, long keyId) {
+record LinkClaims(int id, Instant expires, ServedPath root, @Nullable Pin pin, long keyId) {
   /** One version of a file. */
   record Pin(long length, long digest) {
     static Pin of(SourceFile file) {
-      return new Pin(file.length(), Grant.digest(file.version().getBytes(UTF_8)));
+      return new Pin(file.length(), LinkClaims.digest(file.version().getBytes(UTF_8)));
     }
   }
 
@@ -35,7 +35,7 @@ record Grant(int id, Instant expires, ServedPath root, @Nullable Pin pin, long k
   }
 
   /** A link to one file within this one, which ends when this one does. */
-  Grant narrowedTo(ServedPath path, SourceFile file) {
-    return new Grant(id, expires, path, Pin.of(file), keyId);
+  LinkClaims narrowedTo(ServedPath path, SourceFile file) {
+    return new LinkClaims(id, expires, path, Pin.of(file), keyId);
   }
 }

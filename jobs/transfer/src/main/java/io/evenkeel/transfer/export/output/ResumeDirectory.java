@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** The hidden directory of an export in progress: its lock, its manifest and its part files. */
-public final class StateDirectory implements Closeable {
+public final class ResumeDirectory implements Closeable {
   private static final String LOCK = "lock";
   private static final String MANIFEST = "manifest";
   private static final Pattern PART_NAME =
@@ -41,7 +41,7 @@ public final class StateDirectory implements Closeable {
   private final String run = UUID.randomUUID().toString();
   private final AtomicLong parts = new AtomicLong();
 
-  private StateDirectory(Path path, FileChannel lock, boolean shared) throws IOException {
+  private ResumeDirectory(Path path, FileChannel lock, boolean shared) throws IOException {
     this.path = path;
     this.lock = lock;
     this.shared = shared;
@@ -62,7 +62,7 @@ public final class StateDirectory implements Closeable {
   }
 
   /** Makes the directory or takes it over. Empty if another export holds it. */
-  public static Optional<StateDirectory> acquire(Path path, boolean shared) throws IOException {
+  public static Optional<ResumeDirectory> acquire(Path path, boolean shared) throws IOException {
     try {
       Files.createDirectory(
           path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -76,11 +76,11 @@ public final class StateDirectory implements Closeable {
     FileChannel lock =
         FileIo.open(
             file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
-    Optional<StateDirectory> state = Optional.empty();
+    Optional<ResumeDirectory> state = Optional.empty();
     try {
       // An export that was just ending has deleted the file that this one has locked.
       if (tryLock(lock) && Files.exists(file)) {
-        state = Optional.of(new StateDirectory(path, lock, shared));
+        state = Optional.of(new ResumeDirectory(path, lock, shared));
       }
       return state;
     } finally {
@@ -146,7 +146,7 @@ public final class StateDirectory implements Closeable {
     try {
       Files.delete(path);
     } catch (DirectoryNotEmptyException e) {
-      LoggerFactory.getLogger(StateDirectory.class).info("{} is in use again", path, e);
+      LoggerFactory.getLogger(ResumeDirectory.class).info("{} is in use again", path, e);
     }
   }
 

@@ -1,10 +1,9 @@
-package io.evenkeel.client.serve;
+package io.evenkeel.transfer.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.Socket;
@@ -31,13 +30,13 @@ class HttpTest {
   private static final int LENGTH = 9_000_001;
 
   @Parameter private String mode;
-  private Served served;
+  private GatewayFixture served;
   private byte[] bytes;
   private String url;
 
   @BeforeParameterizedClassInvocation(injectArguments = false)
   void serve(@TempDir Path home) throws IOException {
-    served = new Served(home, mode, Served.ROOMY);
+    served = new GatewayFixture(home, mode, GatewayFixture.ROOMY);
     bytes = served.add("file", LENGTH);
     url = served.url("file");
   }

@@ -1,12 +1,10 @@
-package io.evenkeel.client.serve;
+package io.evenkeel.transfer.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.transfer.download.Download;
-import io.evenkeel.transfer.gateway.GatewayCertificate;
-import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +26,7 @@ class CertificateTest {
 
   @Test
   void aCertificateForEveryHostKeepsTheRedirects() throws IOException {
-    try (Served served = serve("ip:127.0.0.1,ip:127.0.0.2,ip:127.0.0.3")) {
+    try (GatewayFixture served = serve("ip:127.0.0.1,ip:127.0.0.2,ip:127.0.0.3")) {
       byte[] bytes = served.add("tree/file", 5 << 20);
       served.add("tree/empty", 0);
       String https = served.url("tree/file");
@@ -69,7 +67,7 @@ class CertificateTest {
 
   @Test
   void theMasterRelaysIfAWorkerIsNotCovered() throws IOException {
-    try (Served served = serve("ip:127.0.0.1,ip:127.0.0.2")) {
+    try (GatewayFixture served = serve("ip:127.0.0.1,ip:127.0.0.2")) {
       byte[] bytes = served.add("file", 1 << 20);
 
       StockClient.run(out(), "curl", "-fsSO", "--cacert", "ca.pem", served.url("file"));
@@ -80,19 +78,19 @@ class CertificateTest {
       String metalink = served.url("file", GatewayRoutes.Form.METALINK);
       assertThat(StockClient.run(out(), "curl", "-fsS", "--cacert", "ca.pem", metalink))
           .containsOnlyOnce("<url ")
-          .contains("https://" + Served.HOST);
+          .contains("https://" + GatewayFixture.HOST);
     }
   }
 
   @Test
   void aTransferThatIsCutOffFails() throws IOException {
-    try (Served served = serve("dns:elsewhere.example")) {
+    try (GatewayFixture served = serve("dns:elsewhere.example")) {
       served.addHuge("file", 1L << 30);
       GatewayRoutes.Link link = served.link("file", GatewayRoutes.Form.FTP, 60);
       assertThat(link.uncertified()).isTrue();
       StockClient curl =
           StockClient.start(out(), "curl", "-sSk", "--limit-rate", "10m", "-O", link.url());
-      Served.patiently().until(() -> out().resolve("file").toFile().length() > 0);
+      GatewayFixture.patiently().until(() -> out().resolve("file").toFile().length() > 0);
 
       served.revoke();
 
@@ -117,11 +115,14 @@ class CertificateTest {
         .hasMessageContaining("not a file");
   }
 
-  private Served serve(String names) throws IOException {
+  private GatewayFixture serve(String names) throws IOException {
     File store = store(names);
     keytool("-exportcert", "-rfc", "-file", "ca.pem");
-    return new Served(
-        home, "redirect", Served.ROOMY, Optional.of(GatewayCertificate.read(store, PASSWORD)));
+    return new GatewayFixture(
+        home,
+        "redirect",
+        GatewayFixture.ROOMY,
+        Optional.of(GatewayCertificate.read(store, PASSWORD)));
   }
 
   private File store(String names, String... more) throws IOException {

@@ -7,8 +7,8 @@ import java.nio.file.FileSystemException;
 import org.apache.hadoop.hdfs.BlockMissingException;
 
 /** Turns an exception into a phrase that can follow a file's name in a message. */
-public final class Reasons {
-  private Reasons() {}
+public final class ErrorText {
+  private ErrorText() {}
 
   public static String of(Throwable thrown) {
     if (thrown instanceof FileNotFoundException) {

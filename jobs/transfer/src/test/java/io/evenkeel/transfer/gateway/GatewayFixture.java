@@ -1,4 +1,4 @@
-package io.evenkeel.client.serve;
+package io.evenkeel.transfer.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
@@ -32,11 +32,6 @@ import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadLimits;
-import io.evenkeel.transfer.gateway.Gateway;
-import io.evenkeel.transfer.gateway.GatewayCertificate;
-import io.evenkeel.transfer.gateway.GatewayRoutes;
-import io.evenkeel.transfer.gateway.GatewayStatus;
-import io.evenkeel.transfer.gateway.WorkerDownloadServer;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.server.WorkerDataServer;
 import io.evenkeel.transfer.settings.TransferSettings;
@@ -60,7 +55,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.awaitility.core.ConditionFactory;
 
 /** A master and its workers in this JVM, serving a local directory through real ports. */
-final class Served implements AutoCloseable {
+final class GatewayFixture implements AutoCloseable {
   static final String HOST = "127.0.0.1";
   static final DownloadLimits ROOMY = limits(16, 64, 60_000, 60_000);
   private static final PortRange ANY_PORT = new PortRange(0, 0);
@@ -81,11 +76,12 @@ final class Served implements AutoCloseable {
   private final Optional<TlsKey> tls;
 
   /** Serves {@code home/data}, within which lies the staging area, with two workers. */
-  Served(Path home, String mode, DownloadLimits limits) throws IOException {
+  GatewayFixture(Path home, String mode, DownloadLimits limits) throws IOException {
     this(home, mode, limits, Optional.empty());
   }
 
-  Served(Path home, String mode, DownloadLimits limits, Optional<TlsKey> tls) throws IOException {
+  GatewayFixture(Path home, String mode, DownloadLimits limits, Optional<TlsKey> tls)
+      throws IOException {
     this.tls = tls;
     root = Files.createDirectories(home.resolve("data"));
     staging = Files.createDirectories(root.resolve("staging/application_1_0001"));

@@ -3,7 +3,7 @@ package io.evenkeel.transfer.export.output;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.transfer.source.Reasons;
+import io.evenkeel.transfer.source.ErrorText;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * records, then renames the finished ones. Forcing a large file as it grows also keeps its
  * write-back from piling up at the end.
  */
-final class GroupCommitter implements Closeable {
+final class PartFileCommitter implements Closeable {
   /** A journalling file system serves the requests that wait together with one commit. */
   private static final int FORCING_THREADS = 16;
 
@@ -56,7 +56,7 @@ final class GroupCommitter implements Closeable {
   private final Thread thread = Threads.daemon("commit", this::run);
   private volatile boolean closing;
 
-  GroupCommitter(Manifest manifest) {
+  PartFileCommitter(Manifest manifest) {
     this.manifest = manifest;
     thread.start();
   }
@@ -84,7 +84,7 @@ final class GroupCommitter implements Closeable {
             LocalFiles.force(directory);
           } catch (IOException e) {
             throw new JobFailedException(
-                "Cannot write " + FileSystems.display(directory) + ": " + Reasons.of(e) + ".", e);
+                "Cannot write " + FileSystems.display(directory) + ": " + ErrorText.of(e) + ".", e);
           }
         });
     changedDirectories.clear();
@@ -127,10 +127,10 @@ final class GroupCommitter implements Closeable {
           steps -> prepare(steps, records));
       List<Step> ready = group.stream().filter(records::containsKey).toList();
       manifest.append(ready.stream().map(records::get).toList());
-      ready.forEach(GroupCommitter::complete);
+      ready.forEach(PartFileCommitter::complete);
     } catch (IOException | RuntimeException | Error e) {
       // Whatever it was, the export is waiting for each of these files to end.
-      group.forEach(step -> step.onFailure().accept(Reasons.withFile(e)));
+      group.forEach(step -> step.onFailure().accept(ErrorText.withFile(e)));
     }
   }
 
@@ -141,7 +141,7 @@ final class GroupCommitter implements Closeable {
         records.put(step, step.written() != null ? step.written() : step.part().finish());
       }
     } catch (IOException e) {
-      stepsOfOnePart.forEach(step -> step.onFailure().accept(Reasons.withFile(e)));
+      stepsOfOnePart.forEach(step -> step.onFailure().accept(ErrorText.withFile(e)));
     }
   }
 
@@ -152,7 +152,7 @@ final class GroupCommitter implements Closeable {
       }
       step.onSuccess().run();
     } catch (IOException e) {
-      step.onFailure().accept(Reasons.withFile(e));
+      step.onFailure().accept(ErrorText.withFile(e));
     }
   }
 

@@ -1,11 +1,10 @@
-package io.evenkeel.client.serve;
+package io.evenkeel.transfer.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.evenkeel.transfer.download.Download;
-import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -29,7 +28,7 @@ class LoadTest {
 
   @Test
   void aDownloadCountsInItsWorkersLoadUntilItEnds() throws IOException {
-    try (Served served = new Served(home, "redirect", Served.ROOMY)) {
+    try (GatewayFixture served = new GatewayFixture(home, "redirect", GatewayFixture.ROOMY)) {
       served.addHuge("huge", HUGE);
       GatewayRoutes.Link link = served.link("huge", GatewayRoutes.Form.HTTP, 60);
       String busy = RawHttp.once("GET", link.url()).headers().get("Location");
@@ -52,12 +51,13 @@ class LoadTest {
                 Download::link,
                 Download::client,
                 Download::length)
-            .containsExactly(tuple(Download.State.ACTIVE, host, link.id(), Served.HOST, HUGE));
+            .containsExactly(
+                tuple(Download.State.ACTIVE, host, link.id(), GatewayFixture.HOST, HUGE));
       }
 
       assertThat(served.awaitLogged(Download.State.INTERRUPTED, 1).get(0).sentBytes())
           .isBetween(0L, HUGE - 1);
-      Served.patiently()
+      GatewayFixture.patiently()
           .until(
               () ->
                   served.status().workers().stream()
@@ -69,13 +69,14 @@ class LoadTest {
   @ParameterizedTest
   @ValueSource(strings = {"redirect", "relay"})
   void requestsQueueAndThenAreRefused(String mode) throws IOException {
-    try (Served served = new Served(home, mode, Served.limits(1, 1, NEVER, NEVER))) {
+    try (GatewayFixture served =
+        new GatewayFixture(home, mode, GatewayFixture.limits(1, 1, NEVER, NEVER))) {
       served.addHuge("huge", HUGE);
       String url = RawHttp.source(served.url("huge"));
-      Served.patiently().until(() -> active(served) == 0);
+      GatewayFixture.patiently().until(() -> active(served) == 0);
       RawHttp first = RawHttp.stalled(url);
       try (RawHttp second = new RawHttp("GET", url, "Range: bytes=0-9")) {
-        Served.patiently().until(() -> active(served) == 2);
+        GatewayFixture.patiently().until(() -> active(served) == 2);
 
         RawHttp.Answer third = RawHttp.get(url, "Range: bytes=0-9");
         first.close();
@@ -91,7 +92,8 @@ class LoadTest {
 
   @Test
   void aWaitIsBounded() throws IOException {
-    try (Served served = new Served(home, "relay", Served.limits(1, 1, 50, NEVER))) {
+    try (GatewayFixture served =
+        new GatewayFixture(home, "relay", GatewayFixture.limits(1, 1, 50, NEVER))) {
       served.addHuge("huge", HUGE);
       try (RawHttp first = RawHttp.stalled(served.url("huge"));
           RawFtp ftp = RawFtp.loggedIn(served.url("huge", GatewayRoutes.Form.FTP));
@@ -103,7 +105,8 @@ class LoadTest {
 
   @Test
   void stalledClientsGiveWayToThoseThatWait() throws IOException {
-    try (Served served = new Served(home, "relay", Served.limits(1, 1, NEVER, 300))) {
+    try (GatewayFixture served =
+        new GatewayFixture(home, "relay", GatewayFixture.limits(1, 1, NEVER, 300))) {
       served.addHuge("huge", HUGE);
       byte[] bytes = served.add("small", 1000);
       try (RawHttp stalled = RawHttp.stalled(served.url("huge"));
@@ -122,7 +125,8 @@ class LoadTest {
 
   @Test
   void ftpConnectionsAndLinesAreBounded() throws IOException {
-    try (Served served = new Served(home, "relay", Served.limits(1, 1, NEVER, NEVER))) {
+    try (GatewayFixture served =
+        new GatewayFixture(home, "relay", GatewayFixture.limits(1, 1, NEVER, NEVER))) {
       String url = served.url("", GatewayRoutes.Form.FTP);
       try (RawFtp first = new RawFtp(url);
           RawFtp second = RawFtp.loggedIn(url);
@@ -130,7 +134,7 @@ class LoadTest {
         assertThat(third.greeting).startsWith("421 Too many connections");
         assertThat(second.ask("SIZE " + "x".repeat(1500))).isNull();
       }
-      Served.patiently()
+      GatewayFixture.patiently()
           .until(
               () -> {
                 try (RawFtp later = new RawFtp(url)) {
@@ -142,12 +146,12 @@ class LoadTest {
 
   @Test
   void theRelayReadsFromEveryWorkerAndOutlivesOne() throws IOException {
-    try (Served served = new Served(home, "relay", Served.ROOMY)) {
+    try (GatewayFixture served = new GatewayFixture(home, "relay", GatewayFixture.ROOMY)) {
       byte[] bytes = served.add("file", 70 << 20);
       try (RawFtp ftp = RawFtp.loggedIn(served.url("file", GatewayRoutes.Form.FTP));
           Socket data = ftp.passive()) {
         ftp.ask("RETR " + served.path("file"));
-        Served.patiently()
+        GatewayFixture.patiently()
             .until(() -> served.nodes.stream().allMatch(node -> node.chunksSent.get() > 0));
 
         served.nodes.get(0).stop();
@@ -163,9 +167,9 @@ class LoadTest {
   @Tag("long")
   @Test
   void withoutWorkersAClientIsToldToComeBack() throws IOException {
-    try (Served served = new Served(home, "redirect", Served.ROOMY)) {
+    try (GatewayFixture served = new GatewayFixture(home, "redirect", GatewayFixture.ROOMY)) {
       served.add("file", 1);
-      served.nodes.forEach(Served.Node::lose);
+      served.nodes.forEach(GatewayFixture.Node::lose);
 
       assertThat(RawHttp.get(served.url("file")).text()).contains("has no worker now");
     }
@@ -175,7 +179,7 @@ class LoadTest {
   @ParameterizedTest
   @ValueSource(strings = {"redirect", "relay"})
   void abandonedRequestsLeaveNothingBehind(String mode) throws IOException {
-    try (Served served = new Served(home, mode, Served.ROOMY)) {
+    try (GatewayFixture served = new GatewayFixture(home, mode, GatewayFixture.ROOMY)) {
       served.addHuge("huge", HUGE);
       String url = RawHttp.source(served.url("huge"));
       long descriptors = count("/proc/self/fd");
@@ -187,15 +191,15 @@ class LoadTest {
       }
 
       // Pools keep a few threads and connections for longer than this waits.
-      Served.patiently().until(() -> active(served) == 0);
-      Served.patiently().until(() -> count("/proc/self/fd") < descriptors + 40);
-      Served.patiently().until(() -> count("/proc/self/task") < threads + 40);
-      Served.patiently()
+      GatewayFixture.patiently().until(() -> active(served) == 0);
+      GatewayFixture.patiently().until(() -> count("/proc/self/fd") < descriptors + 40);
+      GatewayFixture.patiently().until(() -> count("/proc/self/task") < threads + 40);
+      GatewayFixture.patiently()
           .until(() -> served.status().workers().stream().allMatch(worker -> worker.tasks() == 0));
     }
   }
 
-  private static long active(Served served) {
+  private static long active(GatewayFixture served) {
     return served.gatewayStatus().active().size();
   }
 

@@ -1,10 +1,9 @@
-package io.evenkeel.client.serve;
+package io.evenkeel.transfer.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.download.Download;
-import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,12 +24,12 @@ class StockClientsTest {
       List.of("a%25.txt", "a b", "a+b", "a#b", "x[1]", "данные.csv", "a;b=c?d", "-l", "it's");
   private static final int LARGE = 24 << 20;
 
-  private Served served;
+  private GatewayFixture served;
   private Path out;
 
   @BeforeEach
   void serve(@TempDir Path home) throws IOException {
-    served = new Served(home, "redirect", Served.ROOMY);
+    served = new GatewayFixture(home, "redirect", GatewayFixture.ROOMY);
     out = Files.createDirectory(home.resolve("out"));
   }
 
@@ -119,7 +118,7 @@ class StockClientsTest {
     }
     StockClient slow =
         StockClient.start(out, "curl", "-sLO", "--limit-rate", "2m", served.url("file"));
-    Served.patiently().until(() -> out.resolve("file").toFile().length() > 1 << 20);
+    GatewayFixture.patiently().until(() -> out.resolve("file").toFile().length() > 1 << 20);
     slow.process().destroyForcibly().onExit().join();
     byte[] part = Files.readAllBytes(out.resolve("file"));
     assertThat(part.length).isLessThan(LARGE);
@@ -148,7 +147,7 @@ class StockClientsTest {
     String url = served.url("file", GatewayRoutes.Form.METALINK);
 
     StockClient aria2 = StockClient.start(out, "aria2c", "-k1M", "--max-download-limit=12M", url);
-    Served.patiently()
+    GatewayFixture.patiently()
         .until(
             () ->
                 served.awaitLogged(Download.State.ACTIVE, 1).stream()
@@ -173,7 +172,7 @@ class StockClientsTest {
       clients.add(
           StockClient.start(out, "wget", "-t1", "--limit-rate=40m", "-O", "/dev/null", url));
     }
-    Served.patiently()
+    GatewayFixture.patiently()
         .until(
             () ->
                 served.gatewayStatus().downloads().stream()
