@@ -7,10 +7,11 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
-import io.evenkeel.matrix.load.MatrixSources;
+import io.evenkeel.formats.spi.Tables;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
@@ -35,6 +36,31 @@ final class MatrixInputs {
           "The column that names a table's rows, or its number from 1. Repeat it if two tables"
               + " differ.");
 
+  private static final Option COLUMNS =
+      SharedOptions.value(
+          "columns",
+          "A,B,...",
+          "These columns are the data, in this order: numbers, or one column of vectors.");
+  private static final Option DROP_COLUMNS =
+      SharedOptions.value("drop-columns", "A,B,...", "These columns are not data.");
+  private static final Option ENTRIES =
+      SharedOptions.value(
+          "entries",
+          "ROW,COLUMN[,VALUE]",
+          "A table with these columns is a sparse matrix, an entry a line, whose rows and columns"
+              + " are its ids.");
+  private static final Option MISSING =
+      SharedOptions.value(
+          "missing",
+          "HOW",
+          "What a missing value becomes: refuse (the default), nan, zero, or drop for its row.");
+  private static final Option QUOTE =
+      SharedOptions.value(
+          "quote",
+          "HOW",
+          "How a table writes a quote within quotes: double or backslash. With none, quotes are"
+              + " plain text.");
+
   private MatrixInputs() {}
 
   /** A command's own options, then those for tables, then those of every job. */
@@ -42,15 +68,29 @@ final class MatrixInputs {
     return SharedOptions.forJob(
         Stream.concat(
                 Stream.of(own),
-                Stream.of(ID_COLUMN, HEADER, NO_HEADER, SKIP_ROWS, DELIMITER, DECIMAL))
+                Stream.of(
+                    COLUMNS,
+                    DROP_COLUMNS,
+                    ID_COLUMN,
+                    ENTRIES,
+                    MISSING,
+                    HEADER,
+                    NO_HEADER,
+                    SKIP_ROWS,
+                    DELIMITER,
+                    DECIMAL,
+                    QUOTE))
             .toArray(Option[]::new));
   }
 
   /** The first operands. */
   static List<Source> open(Invocation invocation, int count) throws IOException {
-    TableOptions options = tableOptions(invocation.arguments());
     List<URI> paths = invocation.resolve(invocation.arguments().operands().subList(0, count));
-    return MatrixSources.open(invocation.fileSystems(), paths, options, invocation.console());
+    return Tables.open(
+        invocation.fileSystems(),
+        paths,
+        tableOptions(invocation.arguments()),
+        invocation.console());
   }
 
   /** The type that {@code --dtype} names or, as in NumPy, the widest of the inputs'. */
@@ -62,7 +102,7 @@ final class MatrixInputs {
         .orElse(single ? ElementType.FLOAT32 : ElementType.FLOAT64);
   }
 
-  private static TableOptions tableOptions(Arguments arguments) {
+  static TableOptions tableOptions(Arguments arguments) {
     if (arguments.has(HEADER) && arguments.has(NO_HEADER)) {
       throw new BadInputException("--header and --no-header contradict each other. Give one.");
     }
@@ -70,8 +110,34 @@ final class MatrixInputs {
         Optional.of(arguments.has(HEADER)).filter(header -> header || arguments.has(NO_HEADER)),
         arguments.value(DELIMITER).map(MatrixInputs::delimiter),
         arguments.value(DECIMAL).map(MatrixInputs::decimalMark),
+        arguments.value(QUOTE).map(text -> choice(QUOTE, text, TableOptions.Quote.values())),
         arguments.number(SKIP_ROWS, 0, Long.MAX_VALUE).orElse(0L),
-        arguments.values(ID_COLUMN));
+        choice(MISSING, arguments.value(MISSING).orElse("refuse"), TableOptions.Missing.values()),
+        new TableOptions.Columns(
+            arguments.values(ID_COLUMN),
+            names(arguments, COLUMNS),
+            names(arguments, DROP_COLUMNS),
+            arguments.values(ENTRIES).stream().map(MatrixInputs::names).toList(),
+            false));
+  }
+
+  private static List<String> names(Arguments arguments, Option option) {
+    return arguments.values(option).stream().flatMap(list -> names(list).stream()).toList();
+  }
+
+  private static List<String> names(String list) {
+    return Stream.of(list.split(",", -1)).map(String::strip).toList();
+  }
+
+  private static <E extends Enum<E>> E choice(Option option, String text, E[] choices) {
+    List<String> words =
+        Stream.of(choices).map(choice -> choice.name().toLowerCase(Locale.ROOT)).toList();
+    if (!words.contains(text)) {
+      throw new BadInputException(
+          "--%s cannot be '%s': expected one of %s."
+              .formatted(option.getLongOpt(), text, String.join(", ", words)));
+    }
+    return choices[words.indexOf(text)];
   }
 
   private static char delimiter(String text) {

@@ -1,7 +1,5 @@
 package io.evenkeel.formats.delimited;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormat;
@@ -63,8 +61,7 @@ public final class DelimitedFormat implements FileFormat {
 
     @Override
     public byte[] header(Schema schema) {
-      String names = schema.entries().isPresent() ? "row,column,value\n" : "";
-      return names.replace(',', delimiter).getBytes(US_ASCII);
+      return TextWriter.header(schema.table(), delimiter);
     }
 
     @Override

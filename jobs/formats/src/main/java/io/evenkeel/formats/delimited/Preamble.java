@@ -71,7 +71,9 @@ final class Preamble {
   /** An id can begin with # too. */
   private boolean isComment(RowProfile row) {
     return row.isComment()
-        && (options.idColumns().isEmpty() || row.first.equals("#") || row.first.startsWith("# "));
+        && (options.columns().ids().isEmpty()
+            || row.first.equals("#")
+            || row.first.startsWith("# "));
   }
 
   private boolean isHeaderWithNumbers(RowProfile row) {
@@ -89,7 +91,7 @@ final class Preamble {
   }
 
   private boolean namesIdColumn(RowProfile row) {
-    return options.idColumns().stream()
+    return options.columns().ids().stream()
         .anyMatch(name -> !name.matches("\\d+") && row.indexOf(name::equals) >= 0);
   }
 

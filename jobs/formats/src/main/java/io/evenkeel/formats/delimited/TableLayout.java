@@ -1,6 +1,7 @@
 package io.evenkeel.formats.delimited;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.formats.matrix.IdColumn;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.text.LineParser;
@@ -51,7 +52,7 @@ public record TableLayout(
 
   @Override
   public Source.Contents contents() {
-    return Source.Contents.dense(hasIds());
+    return Source.Contents.dense(hasIds() ? IdColumn.ofText("") : null, List.of());
   }
 
   /** A line's length in the high half, and its checksum in the low one. */

@@ -4,6 +4,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.BatchSink;
+import io.evenkeel.formats.spi.ColumnRoles;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.text.LineException;
@@ -12,6 +13,8 @@ import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -138,17 +141,18 @@ final class TableSniffer {
   }
 
   private int idCell(int cells, int shift) {
-    for (String wanted : options.idColumns()) {
-      int named = wanted.isEmpty() && shift > 0 ? 0 : find(wanted::equals, shift);
-      // Pandas names columns by numbers that count from 0, and messages count from 1.
-      if (wanted.matches("[1-9]\\d{0,8}") && Integer.parseInt(wanted) <= cells) {
-        return Integer.parseInt(wanted) - 1;
-      }
+    List<String> names = new ArrayList<>(Collections.nCopies(cells, ""));
+    List<String> header = headers.isEmpty() ? List.of() : headers.get(0).someCells();
+    for (int cell = shift; cell < Math.min(cells, header.size() + shift); cell++) {
+      names.set(cell, header.get(cell - shift));
+    }
+    for (String wanted : options.columns().ids()) {
+      int named = find(wanted::equals, shift);
       if (named >= 0 && named < cells) {
-        return named;
+        names.set(named, wanted);
       }
     }
-    return TableLayout.NO_ID;
+    return ColumnRoles.resolve(name, names, options, notices).id().orElse(TableLayout.NO_ID);
   }
 
   private int find(Predicate<String> wanted, int shift) {

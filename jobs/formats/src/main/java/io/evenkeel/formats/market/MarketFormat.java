@@ -75,8 +75,8 @@ public final class MarketFormat implements FileFormat, Encoder {
   public byte[] header(Schema schema) {
     String sizes = schema.shape().rows() + " " + schema.shape().columns();
     String rest =
-        schema.entries().isPresent()
-            ? "coordinate real general\n" + sizes + " " + schema.entries().getAsLong()
+        schema.listsEntries()
+            ? "coordinate real general\n" + sizes + " " + schema.entries()
             : "array real general\n" + sizes;
     return ("%%MatrixMarket matrix " + rest + "\n").getBytes(US_ASCII);
   }

@@ -113,7 +113,7 @@ public record MarketHeader(
           case SYMMETRIC -> StoredArray.Order.SYMMETRIC;
           case SKEW -> StoredArray.Order.SKEW;
         };
-    return new Source.Contents(sparse, false, order, sparse ? entries : 0);
+    return new Source.Contents(sparse, order, sparse ? entries : 0, null, null, List.of());
   }
 
   @Override

@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.formats.io.ByteStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +41,10 @@ public final class IdLookup implements Closeable {
   public static IdLookup load(FileSystems fileSystems, RowIds ids, long from, long to, Path scratch)
       throws IOException {
     IdLookup lookup = new IdLookup(ids, from, to, scratch);
-    try (InputStream in = new ByteStream(fileSystems, ids.file(), 0)) {
-      lookup.read(in, to);
+    try (IdReader in = new IdReader(fileSystems, ids, from)) {
+      for (long row = from; row < to; row++) {
+        lookup.add(in.next());
+      }
       return lookup;
     } catch (IOException | RuntimeException e) {
       lookup.close();
@@ -51,8 +52,8 @@ public final class IdLookup implements Closeable {
     }
   }
 
-  /** The id of a row, in an array that the next call may overwrite. */
-  public ByteBuffer get(long index) throws IOException {
+  /** The id of a row, as its {@link IdType} has it. */
+  public byte[] get(long index) throws IOException {
     long record = index - first;
     if (spilled != null && record < spilledRecords) {
       for (fetched.clear(); fetched.hasRemaining(); ) {
@@ -72,40 +73,19 @@ public final class IdLookup implements Closeable {
     }
   }
 
-  private void read(InputStream in, long to) throws IOException {
-    byte[] chunk = new byte[1 << 20];
-    byte[] id = new byte[recordBytes - Short.BYTES];
-    int length = 0;
-    for (long row = 0; row < to; ) {
-      int count = in.read(chunk);
-      if (count < 0) {
-        throw new EOFException("The ids end before row " + row);
-      }
-      for (int i = 0; i < count && row < to; i++) {
-        if (chunk[i] != '\n') {
-          id[length++] = chunk[i];
-          continue;
-        }
-        if (row++ >= first) {
-          add(id, length);
-        }
-        length = 0;
-      }
-    }
-  }
-
-  private void add(byte[] id, int length) throws IOException {
+  private void add(byte[] id) throws IOException {
     if (!held.hasRemaining()) {
       for (held.flip(); held.hasRemaining(); ) {
         requireNonNull(spilled).write(held);
       }
       spilledRecords += held.clear().capacity() / recordBytes;
     }
-    held.putShort((short) length).put(id);
+    int end = held.position() + recordBytes;
+    held.putShort((short) id.length).put(id).position(end);
   }
 
-  private static ByteBuffer id(ByteBuffer records, int offset) {
+  private static byte[] id(ByteBuffer records, int offset) {
     int from = records.arrayOffset() + offset + Short.BYTES;
-    return ByteBuffer.wrap(records.array(), from, records.getShort(offset));
+    return Arrays.copyOfRange(records.array(), from, from + records.getShort(offset));
   }
 }

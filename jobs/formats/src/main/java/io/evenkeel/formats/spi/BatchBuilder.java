@@ -32,6 +32,10 @@ public final class BatchBuilder {
     value(value);
   }
 
+  public void entry(byte[] row, byte[] column, double value) throws IOException {
+    sink.entry(row, column, value);
+  }
+
   public void id(byte[] id) throws IOException {
     sink.id(id);
   }

@@ -1,11 +1,12 @@
 package io.evenkeel.formats.spi;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.IdLookup;
+import io.evenkeel.formats.matrix.IdType;
 import io.evenkeel.formats.matrix.Shape;
 import java.io.IOException;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,24 +27,65 @@ public interface Encoder {
     ENTRIES,
     /** Such a list is a matrix with a shape, so a sparse matrix is written without its zeros. */
     SPARSE_MATRIX,
-    /** It can name rows and columns by their ids. */
-    IDS
+    /** It is a table with named columns, and can hold the ids of dense rows and of entries. */
+    IDS,
+    /** A dense row is one cell of such a table, so the matrix's own columns have no names. */
+    VECTORS
   }
 
   /**
    * What one file holds.
    *
-   * @param entries the length of a list of entries, or empty for dense values
+   * @param entries the length of a list of entries, or null for dense values
    */
-  record Schema(Shape shape, ElementType type, OptionalLong entries) {}
+  record Schema(
+      @JsonProperty("shape") Shape shape,
+      @JsonProperty("type") ElementType type,
+      @JsonProperty("entries") @Nullable Long entries,
+      @JsonProperty("table") Table table) {
+    public boolean listsEntries() {
+      return entries != null;
+    }
+  }
 
   /**
-   * What a writer knows of its part.
+   * The columns of a format with {@link Trait#IDS}.
+   *
+   * <ul>
+   *   <li>A list has the row, the column, perhaps the rank, and the value. A row or column without
+   *       ids is its number from 0, as an int64.
+   *   <li>Dense rows have the id, if there are ids, and then a column for each of the matrix's.
+   *   <li>With {@link Trait#VECTORS}, dense rows always have two: the id or number, and the vector.
+   * </ul>
+   *
+   * @param columnIds only for a list
+   * @param ranked whether a list has each entry's place in its row, from 1, as an int32. A part of
+   *     a list begins with a row, so its writer counts them
+   * @param names one for each column. Only dense text may have none, and then has no header. A
+   *     writer of dense text is not told them
+   * @param header false if text is to go without its line of names
+   */
+  record Table(
+      @JsonProperty("rowIds") @Nullable IdType rowIds,
+      @JsonProperty("columnIds") @Nullable IdType columnIds,
+      @JsonProperty("ranked") boolean ranked,
+      @JsonProperty("names") List<String> names,
+      @JsonProperty("header") boolean header) {
+    public static final Table NONE = new Table(null, null, false, List.of(), false);
+  }
+
+  /**
+   * What a writer knows of its part. Where dense rows have ids, it holds whole rows.
    *
    * @param firstValue the index, in row order, of its first dense value
+   * @param rowIds has those of its rows, by their numbers in the whole matrix
    */
   record Part(
-      long columns, long firstValue, @Nullable IdLookup rowIds, @Nullable IdLookup columnIds) {}
+      Schema schema, long firstValue, @Nullable IdLookup rowIds, @Nullable IdLookup columnIds) {
+    public long columns() {
+      return schema.shape().columns();
+    }
+  }
 
   /** A finished part, with what {@link Writer#finish} returned. */
   record WrittenPart(long bytes, String metadata) {}

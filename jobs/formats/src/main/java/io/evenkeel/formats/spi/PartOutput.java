@@ -60,6 +60,25 @@ public final class PartOutput implements Closeable {
     }
   }
 
+  /** Likewise. */
+  public void binary(float[] values, int count) throws IOException {
+    for (int done = 0; done < count; ) {
+      makeRoom();
+      if (single) {
+        int run = Math.min(count - done, (BUFFER_BYTES - length) / Float.BYTES);
+        ByteBuffer.wrap(buffer)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .position(length)
+            .asFloatBuffer()
+            .put(values, done, run);
+        length += run * Float.BYTES;
+        done += run;
+      } else {
+        int64(Double.doubleToRawLongBits(values[done++]));
+      }
+    }
+  }
+
   public void int32(int bits) throws IOException {
     makeRoom();
     INTS.set(buffer, length, bits);
@@ -111,6 +130,16 @@ public final class PartOutput implements Closeable {
     } else {
       System.arraycopy(bytes, from, buffer, length, count);
       length += count;
+    }
+  }
+
+  /** All that remains in a buffer. */
+  public void bytes(ByteBuffer bytes) throws IOException {
+    while (bytes.hasRemaining()) {
+      makeRoom();
+      int run = Math.min(bytes.remaining(), BUFFER_BYTES - length);
+      bytes.get(buffer, length, run);
+      length += run;
     }
   }
 

@@ -5,11 +5,13 @@ import com.fasterxml.jackson.databind.annotation.JsonTypeIdResolver;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.IdColumn;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's matrix, as its format found it. It travels in a job's request, and offers either a
@@ -25,6 +27,22 @@ public interface Source {
 
   /** If not, the rows of {@link #shape} are an estimate, and each record read is one row. */
   boolean rowsAreKnown();
+
+  /**
+   * If not, the source is sparse, the columns of {@link #shape} are an estimate, and the greatest
+   * column that is read is the last.
+   */
+  default boolean columnsAreKnown() {
+    return true;
+  }
+
+  /**
+   * Where the columns are not known, the one that becomes column 0, given the least that was read.
+   * So a format can leave open whether its file counts from 0 or from 1.
+   */
+  default int firstColumn(int leastRead) {
+    return 0;
+  }
 
   /** The precision that it is computed in, unless the user chooses. */
   ElementType naturalType();
@@ -46,7 +64,7 @@ public interface Source {
   }
 
   default Contents contents() {
-    return Contents.dense(false);
+    return Contents.dense(null, List.of());
   }
 
   default boolean holdsSparse() {
@@ -54,7 +72,7 @@ public interface Source {
   }
 
   default boolean hasIds() {
-    return contents().hasIds();
+    return contents().rowIds() != null;
   }
 
   /** How much there is to parse, for {@code --dry-run}. */
@@ -91,10 +109,35 @@ public interface Source {
    *
    * @param order that of dense values. For sparse entries it only tells of a symmetry
    * @param storedEntries about how many sparse entries the files hold, before any are mirrored
+   * @param rowIds the column that names the rows, if one does
+   * @param columnIds only for {@code --entries}, whose splits give {@link BatchSink#entry} and
+   *     nothing else. Neither its rows nor its columns are known, and its shape is a guess
+   * @param columnNames one for each column of the matrix, or none, as for a column of vectors
    */
-  record Contents(boolean sparse, boolean hasIds, StoredArray.Order order, long storedEntries) {
-    public static Contents dense(boolean hasIds) {
-      return new Contents(false, hasIds, StoredArray.Order.ROWS, 0);
+  record Contents(
+      boolean sparse,
+      StoredArray.Order order,
+      long storedEntries,
+      @Nullable IdColumn rowIds,
+      @Nullable IdColumn columnIds,
+      List<String> columnNames) {
+    public static Contents dense(@Nullable IdColumn rowIds, List<String> columnNames) {
+      return new Contents(false, StoredArray.Order.ROWS, 0, rowIds, null, columnNames);
+    }
+
+    /** Entries by the numbers of their rows and columns. */
+    public static Contents sparse(@Nullable IdColumn rowIds, long storedEntries) {
+      return new Contents(true, StoredArray.Order.ROWS, storedEntries, rowIds, null, List.of());
+    }
+
+    /** Entries by their ids. */
+    public static Contents entries(IdColumn rowIds, IdColumn columnIds, long storedEntries) {
+      return new Contents(
+          true, StoredArray.Order.ROWS, storedEntries, rowIds, columnIds, List.of());
+    }
+
+    public boolean entriesHaveIds() {
+      return columnIds != null;
     }
 
     /** About how many sparse entries the splits give. */

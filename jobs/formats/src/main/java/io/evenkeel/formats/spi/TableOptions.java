@@ -1,24 +1,106 @@
 package io.evenkeel.formats.spi;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.BadInputException;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * What the user has said about a table. Whatever is left open is told from its first lines.
+ * What the user has said about a command's tables. A format tells whatever is left open from the
+ * file, and learns what each column is for from {@link ColumnRoles}.
  *
- * @param skippedLines at the top, whatever they hold
- * @param idColumns names or, counting from 1, numbers; a table takes the first that it has
+ * @param skippedLines at the top of a text, whatever they hold
  */
 public record TableOptions(
     Optional<Boolean> header,
     Optional<Character> delimiter,
     Optional<Character> decimalMark,
+    Optional<Quote> quote,
     long skippedLines,
-    List<String> idColumns) {
-  public static final TableOptions NONE =
-      new TableOptions(Optional.empty(), Optional.empty(), Optional.empty(), 0, List.of());
+    Missing missing,
+    Columns columns) {
 
-  public TableOptions {
-    idColumns = List.copyOf(idColumns);
+  public static final TableOptions NONE =
+      new TableOptions(
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          0,
+          Missing.REFUSE,
+          Columns.NONE);
+
+  /** {@code --quote}: how a text quotes its cells. */
+  public enum Quote {
+    /** A quotation mark is a character like any other. */
+    @JsonProperty("none")
+    NONE,
+    /** A mark within quotes is doubled, as in RFC 4180. */
+    @JsonProperty("double")
+    DOUBLE,
+    /** A mark within quotes follows a backslash, as Spark writes it. */
+    @JsonProperty("backslash")
+    BACKSLASH
+  }
+
+  /**
+   * {@code --missing}: what a null, an empty cell, {@code \N}, {@code NA} or {@code NULL} becomes.
+   * A missing id has no stand-in, so it is refused unless its row is dropped.
+   */
+  public enum Missing {
+    @JsonProperty("refuse")
+    REFUSE,
+    @JsonProperty("nan")
+    NAN,
+    @JsonProperty("zero")
+    ZERO,
+    /** The row is left out, and counted in {@link ReadResult#droppedRows}. */
+    @JsonProperty("drop")
+    DROP
+  }
+
+  /**
+   * The options that name columns. Each name may also be a column's number, counting from 1.
+   *
+   * @param ids {@code --id-column}, of which a table may have one
+   * @param data {@code --columns}
+   * @param dropped {@code --drop-columns}
+   * @param entries each {@code --entries}: a row, a column and perhaps a value
+   * @param idsOnly whether the table is a list of ids, so that no column is data
+   */
+  public record Columns(
+      List<String> ids,
+      List<String> data,
+      List<String> dropped,
+      List<List<String>> entries,
+      boolean idsOnly) {
+    public static final Columns NONE =
+        new Columns(List.of(), List.of(), List.of(), List.of(), false);
+
+    /** For a table whose first two columns are pairs of ids. */
+    public static final Columns PAIRS =
+        new Columns(List.of(), List.of(), List.of(), List.of(List.of("1", "2")), false);
+
+    public Columns {
+      ids = List.copyOf(ids);
+      data = List.copyOf(data);
+      dropped = List.copyOf(dropped);
+      entries = entries.stream().map(List::copyOf).toList();
+      for (List<String> names : entries) {
+        if (names.size() < 2 || names.size() > 3) {
+          throw new BadInputException(
+              "--entries cannot be '%s': expected ROW,COLUMN or ROW,COLUMN,VALUE."
+                  .formatted(String.join(",", names)));
+        }
+      }
+    }
+  }
+
+  public TableOptions with(Columns other) {
+    return new TableOptions(header, delimiter, decimalMark, quote, skippedLines, missing, other);
+  }
+
+  public TableOptions with(Missing other) {
+    return new TableOptions(header, delimiter, decimalMark, quote, skippedLines, other, columns);
   }
 }

@@ -39,7 +39,8 @@ public sealed interface MatrixHandle extends Dataset {
     @Override
     public Stream<String> workingFiles() {
       return Stream.concat(Stream.ofNullable(rows), Stream.ofNullable(columns))
-          .flatMap(ids -> Dataset.workingFiles(ids.file()));
+          .flatMap(ids -> Stream.ofNullable(ids.file()))
+          .flatMap(Dataset::workingFiles);
     }
   }
 

@@ -2,13 +2,13 @@ package io.evenkeel.matrix.load;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.commit.PartFile;
 import io.evenkeel.common.job.Accepted;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.IdColumn;
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
@@ -86,20 +86,14 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
           "%s is past the limit of %s rows for a sparse matrix."
               .formatted(source.name(), Quantities.number(SparseMatrix.MAX_LENGTH)));
     }
-    RowIds ids = source.hasIds() ? ids(results, context) : null;
+    IdColumn column = source.contents().rowIds();
+    RowIds ids =
+        column == null
+            ? null
+            : RowIds.join(
+                column, context.directory(), reports.stream().map(ParseResult::rowIds).toList());
     return new ParsedInput(
         context.fileOf(results), shape, new MatrixHandle.Ids(ids, null), reports);
-  }
-
-  private static RowIds ids(List<Accepted> results, PlanContext context) {
-    List<PartFile> pieces = new ArrayList<>();
-    int longest = 0;
-    for (Accepted accepted : results) {
-      ParseResult parsed = report(accepted);
-      pieces.add(new PartFile(ParseWork.idPart(accepted.attemptId()), parsed.idBytes()));
-      longest = Math.max(longest, parsed.longestId());
-    }
-    return new RowIds(new PartedFile(context.directory(), pieces), longest);
   }
 
   private static ParseResult report(Accepted accepted) {

@@ -2,6 +2,7 @@ package io.evenkeel.matrix.load;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.formats.matrix.IdWriter;
 import io.evenkeel.formats.spi.ReadFault;
 import io.evenkeel.formats.spi.ReadResult;
 import java.util.List;
@@ -16,8 +17,7 @@ public record ParseResult(
     @JsonProperty("lines") long lines,
     @JsonProperty("records") long records,
     @JsonProperty("emptyRows") long emptyRows,
-    @JsonProperty("idBytes") long idBytes,
-    @JsonProperty("longestId") int longestId,
+    @JsonProperty("rowIds") IdWriter.Part rowIds,
     @JsonProperty("sparseEntries") long sparseEntries,
     @JsonProperty("sampledRows") List<Integer> sampledRows,
     @JsonProperty("fault") @Nullable ReadFault fault) {

@@ -7,28 +7,29 @@ import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.io.PinnedFile;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.IdWriter;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.PartOutput;
 import io.evenkeel.formats.spi.ReadResult;
 import java.io.Closeable;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 
 /** Runs one attempt at a {@link ParseWork}, and stores the batches that the format gives it. */
 final class ParseRunner implements BatchSink, Closeable {
   private final FileSystems fileSystems;
   private final ParseWork work;
-  private final String attemptId;
+
   private final PartOutput numbers;
   private final RunSorter runs;
-  private @Nullable PartOutput ids;
-  private int longestId;
+  private final IdWriter ids;
 
   private ParseRunner(FileSystems fileSystems, ParseWork work, String attemptId)
       throws IOException {
     this.fileSystems = fileSystems;
     this.work = work;
-    this.attemptId = attemptId;
+    this.ids = new IdWriter(fileSystems, work.directory(), ParseWork.idPart(attemptId));
     this.numbers = create(attemptId);
     this.runs = new RunSorter(numbers);
   }
@@ -51,6 +52,20 @@ final class ParseRunner implements BatchSink, Closeable {
   }
 
   @Override
+  public void values(float[] values, int count) throws IOException {
+    numbers.binary(values, count);
+  }
+
+  @Override
+  public void values(ByteBuffer values, ElementType type) throws IOException {
+    if (type == work.type()) {
+      numbers.bytes(values);
+    } else {
+      BatchSink.super.values(values, type);
+    }
+  }
+
+  @Override
   public void entries(long[] rows, int[] columns, double[] values, int count) throws IOException {
     for (int i = 0; i < count; i++) {
       runs.add(
@@ -63,20 +78,13 @@ final class ParseRunner implements BatchSink, Closeable {
 
   @Override
   public void id(byte[] id) throws IOException {
-    if (ids == null) {
-      ids = create(ParseWork.idPart(attemptId));
-    }
-    ids.bytes(id, 0, id.length);
-    ids.character('\n');
-    longestId = Math.max(longestId, id.length);
+    ids.add(id);
   }
 
   @Override
   public void close() throws IOException {
     try (numbers) {
-      if (ids != null) {
-        ids.close();
-      }
+      ids.close();
     }
   }
 
@@ -88,14 +96,13 @@ final class ParseRunner implements BatchSink, Closeable {
 
   private TaskResult finish(ReadResult read) throws IOException {
     runs.flush();
-    long idBytes = ids == null ? 0 : ids.finish();
+
     ParseResult result =
         new ParseResult(
             read.lines(),
             read.records(),
             read.emptyRows(),
-            idBytes,
-            longestId,
+            ids.finish(),
             runs.entries(),
             runs.sampledRows(),
             read.fault());

@@ -8,6 +8,7 @@ import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
 import io.evenkeel.formats.spi.BatchSink;
@@ -39,7 +40,12 @@ record ExpandWork(
         fileSystems,
         FileSystems.child(directory, attempt.id()),
         format,
-        new Encoder.Part(matrix.columns(), entries.from(), null, null),
+        new Encoder.Part(
+            new Encoder.Schema(
+                Shape.of(matrix.rows(), matrix.columns()), format.type(), null, Encoder.Table.NONE),
+            entries.from(),
+            null,
+            null),
         sink -> expand(fileSystems, entries, sink, attempt));
   }
 

@@ -9,6 +9,7 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.matrix.ArrayReader;
+import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.Encoder;
@@ -44,7 +45,12 @@ record WriteArrayWork(
         fileSystems,
         FileSystems.child(directory, attempt.id()),
         format,
-        new Encoder.Part(array.columns(), entries.from(), null, null),
+        new Encoder.Part(
+            new Encoder.Schema(
+                Shape.of(array.rows(), array.columns()), format.type(), null, Encoder.Table.NONE),
+            entries.from(),
+            null,
+            null),
         sink -> copy(fileSystems, entries, sink, attempt));
   }
 

@@ -14,7 +14,6 @@ import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** Writes every entry of a matrix row by row. A column-major format is given the transpose. */
 record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputFormat format)
@@ -78,6 +77,6 @@ record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputForma
     Shape shape =
         format.has(Encoder.Trait.COLUMN_MAJOR) ? matrix.shape().transposed() : matrix.shape();
     return new FooterOperator.Body(
-        new Encoder.Schema(shape, format.type(), OptionalLong.empty()), file, results);
+        new Encoder.Schema(shape, format.type(), null, Encoder.Table.NONE), file, results);
   }
 }

@@ -10,7 +10,6 @@ import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 
 /** Lists the entries of a sparse matrix, by their ids where the format can hold those. */
 record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFormat format)
@@ -44,7 +43,8 @@ record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFor
         context.divisible(
             "write-" + name,
             "write",
-            new WriteEntriesWork(matrix, ids.rows(), ids.columns(), format, context.directory()),
+            new WriteEntriesWork(
+                matrix, ids.rows(), ids.columns(), schema(context), format, context.directory()),
             matrix.entries() == 0 ? 0 : matrix.weight(1),
             (double) idCount * ID_SECONDS,
             Writing.entrySeconds(format, context.directory())),
@@ -61,7 +61,16 @@ record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFor
   }
 
   private Encoder.Schema schema(PlanContext context) {
+    MatrixHandle.Ids ids = context.outputOf(input).ids();
     return new Encoder.Schema(
-        context.outputOf(input).shape(), format.type(), OptionalLong.of(matrix(context).entries()));
+        context.outputOf(input).shape(),
+        format.type(),
+        matrix(context).entries(),
+        new Encoder.Table(
+            ids.rows() == null ? null : ids.rows().type(),
+            ids.columns() == null ? null : ids.columns().type(),
+            false,
+            List.of("row", "column", "value"),
+            true));
   }
 }

@@ -26,6 +26,7 @@ record WriteEntriesWork(
     @JsonProperty("matrix") SparseMatrix matrix,
     @JsonProperty("rowIds") @Nullable RowIds rowIds,
     @JsonProperty("columnIds") @Nullable RowIds columnIds,
+    @JsonProperty("schema") Encoder.Schema schema,
     @JsonProperty("format") OutputFormat format,
     @JsonProperty("directory") URI directory)
     implements Work {
@@ -48,7 +49,7 @@ record WriteEntriesWork(
             fileSystems,
             FileSystems.child(directory, attempt.id()),
             format,
-            new Encoder.Part(matrix.columns(), rows.from() * matrix.columns(), ofRows, ofColumns),
+            new Encoder.Part(schema, rows.from() * matrix.columns(), ofRows, ofColumns),
             sink -> list(in, rows, sink, attempt));
       }
     }

@@ -8,7 +8,6 @@ import io.evenkeel.formats.io.ByteStream;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.Encoder;
@@ -190,7 +189,7 @@ public final class ToyFormat implements FileFormat, Encoder {
   record SparseSyntax() implements LineSyntax {
     @Override
     public Source.Contents contents() {
-      return new Source.Contents(true, false, StoredArray.Order.ROWS, 1);
+      return Source.Contents.sparse(null, 1);
     }
 
     @Override
