@@ -190,7 +190,20 @@ class DestinationTest {
   }
 
   @Test
-  void anEmptyDirectoryMergesToAnEmptyFile() {
+  void mergeKeepsTheOrderOfGetmergeAndWarnsIfThatIsNotNatural() throws IOException {
+    write(from, "part-2", "2");
+    write(from, "part-10", "10");
+
+    ExportRun byName = export(from, to + "/all", "--merge").expect(0);
+    ExportRun byGlobs = export(from + "/part-?", from + "/part-??", to + "/two", "--merge").expect(0);
+
+    assertThat(to.resolve("all")).hasContent("102");
+    assertThat(byName.stderr()).contains("part-10 comes before", "natural order");
+    assertThat(to.resolve("two")).hasContent("210");
+    assertThat(byGlobs.stderr()).doesNotContain("natural order");
+  }
+
+  @Test void anEmptyDirectoryMergesToAnEmptyFile() {
     export(from, to + "/all", "--merge").expect(0);
 
     assertThat(to.resolve("all")).isEmptyFile();

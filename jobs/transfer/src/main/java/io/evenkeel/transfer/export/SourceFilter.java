@@ -1,5 +1,6 @@
 package io.evenkeel.transfer.export;
 
+import io.evenkeel.common.files.GlobSyntax;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.transfer.source.Glob;
 import java.util.Arrays;
@@ -19,7 +20,7 @@ public final class SourceFilter {
       if (steps.isEmpty()) {
         throw new BadInputException("--exclude needs a pattern, such as '*.tmp'.");
       }
-      return new Exclusion(steps.stream().map(Glob::matcher).toList(), pattern.startsWith("/"));
+      return new Exclusion(steps.stream().map(GlobSyntax::matcher).toList(), pattern.startsWith("/"));
     }
 
     boolean matches(List<String> names) {

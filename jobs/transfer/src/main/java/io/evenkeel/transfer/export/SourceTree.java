@@ -1,5 +1,6 @@
 package io.evenkeel.transfer.export;
 
+import io.evenkeel.common.files.NaturalOrder;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
@@ -115,7 +116,24 @@ final class SourceTree {
                 + " /*/.");
       }
     }
+    warnOfUnnaturalOrder(files);
     return files;
+  }
+
+  /** Sources that the user listed in an order of their own are no cause for it. */
+  private void warnOfUnnaturalOrder(List<Entry> files) {
+    for (int i = 1; i < files.size(); i++) {
+      List<String> pair = List.of(files.get(i - 1).file().display(), files.get(i).file().display());
+      if (pair.get(0).compareTo(pair.get(1)) < 0
+          && !NaturalOrder.sorted(pair, path -> path).equals(pair)) {
+        counters.warn(
+            ("%s comes before %s, as with -getmerge, though natural order has them the other way"
+                    + " round. For that order, give a glob for each count of digits, as in part-?"
+                    + " part-??.")
+                .formatted(pair.get(0), pair.get(1)));
+        return;
+      }
+    }
   }
 
   /** A cheaper {@link #list}, without block locations, which leaves failures for that to report. */

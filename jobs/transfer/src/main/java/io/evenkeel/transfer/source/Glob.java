@@ -1,5 +1,6 @@
 package io.evenkeel.transfer.source;
 
+import io.evenkeel.common.files.GlobSyntax;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import java.io.FileNotFoundException;
@@ -20,24 +21,14 @@ import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 
-/** Expands Hadoop globs. Unlike Hadoop's globber, it never takes a listed name for a pattern. */
+/** Expands Hadoop globs into entries. */
 public final class Glob {
-  private static final Pattern SPECIAL = Pattern.compile("[*?\\[{\\\\]");
+  
 
   private final Lister lister;
 
   public Glob(Lister lister) {
     this.lister = lister;
-  }
-
-  /** Tests one name against a pattern without a slash. */
-  public static Predicate<String> matcher(String pattern) {
-    try {
-      GlobFilter filter = new GlobFilter(pattern);
-      return name -> filter.accept(new Path(null, null, "/" + name));
-    } catch (IOException e) {
-      throw malformed(pattern, e);
-    }
   }
 
   /**
@@ -46,19 +37,14 @@ public final class Glob {
    * @throws BadInputException if there is nothing
    */
   public List<Entry> expand(URI pattern) throws IOException {
-    boolean special = SPECIAL.matcher(pattern.getPath()).find();
+    boolean special = GlobSyntax.hasWildcard(pattern.getPath());
     Map<String, Entry> matches = new TreeMap<>();
     try {
       Optional<Entry> literal = find(pattern);
       if (literal.isPresent()) {
         return List.of(literal.get());
       }
-      for (String alternative : special ? alternatives(pattern) : List.<String>of()) {
-        List<String> steps =
-            Arrays.stream(alternative.split("/")).filter(step -> !step.isEmpty()).toList();
-        match(pattern.resolve("/"), steps, matches);
-      }
-    } catch (AccessControlException | AccessDeniedException e) {
+      if (special) { for (List<String> steps : GlobSyntax.alternatives(pattern.getPath())) { match(pattern.resolve("/"), steps, matches); } }} catch (AccessControlException | AccessDeniedException e) {
       throw unreadable(pattern, e);
     }
     if (matches.isEmpty()) {
@@ -79,8 +65,8 @@ public final class Glob {
       throws IOException {
     String step = steps.get(0);
     List<Entry> found = new ArrayList<>();
-    if (SPECIAL.matcher(step).find()) {
-      Predicate<String> matcher = matcher(step);
+    if (GlobSyntax.hasWildcard(step)) {
+      Predicate<String> matcher = GlobSyntax.matcher(step);
       lister.list(
           directory,
           false,
@@ -115,16 +101,4 @@ public final class Glob {
     }
   }
 
-  private static List<String> alternatives(URI pattern) {
-    try {
-      return GlobExpander.expand(pattern.getPath());
-    } catch (IOException e) {
-      throw malformed(pattern.getPath(), e);
-    }
-  }
-
-  private static BadInputException malformed(String pattern, IOException cause) {
-    return new BadInputException(
-        "'" + pattern + "' is not a pattern. Close each [ and {, or put \\ before it.", cause);
-  }
 }
