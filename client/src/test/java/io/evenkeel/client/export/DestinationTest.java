@@ -195,7 +195,8 @@ class DestinationTest {
     write(from, "part-10", "10");
 
     ExportRun byName = export(from, to + "/all", "--merge").expect(0);
-    ExportRun byGlobs = export(from + "/part-?", from + "/part-??", to + "/two", "--merge").expect(0);
+    ExportRun byGlobs =
+        export(from + "/part-?", from + "/part-??", to + "/two", "--merge").expect(0);
 
     assertThat(to.resolve("all")).hasContent("102");
     assertThat(byName.stderr()).contains("part-10 comes before", "natural order");
@@ -203,7 +204,8 @@ class DestinationTest {
     assertThat(byGlobs.stderr()).doesNotContain("natural order");
   }
 
-  @Test void anEmptyDirectoryMergesToAnEmptyFile() {
+  @Test
+  void anEmptyDirectoryMergesToAnEmptyFile() {
     export(from, to + "/all", "--merge").expect(0);
 
     assertThat(to.resolve("all")).isEmptyFile();

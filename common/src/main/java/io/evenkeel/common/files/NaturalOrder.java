@@ -1,10 +1,11 @@
 package io.evenkeel.common.files;
 
-import java.util.List;
-import java.util.function.Function;
-import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
 /** Orders paths name by name, and runs of digits by their value: part-2 comes before part-10. */
 public final class NaturalOrder {
   private static final Pattern NUMBER = Pattern.compile("0*([0-9]+)");

@@ -3,14 +3,15 @@ package io.evenkeel.formats.spi;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.formats.input.InputFiles;
+import io.evenkeel.formats.input.TransactionalTables;
 import io.evenkeel.formats.io.Compression;
-import io.evenkeel.formats.io.PartFiles;
 import io.evenkeel.formats.io.PinnedFile;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 
-/** A user's file or directory of parts, as {@link FileFormat#probe} sees it. */
+/** A user's file, directory of parts or glob, as {@link FileFormat#probe} sees it. */
 public final class Input {
   private static final int SIGNATURE_BYTES = 16;
 
@@ -25,11 +26,12 @@ public final class Input {
       throws IOException {
     this.fileSystems = fileSystems;
     this.name = FileSystems.display(path);
-    this.parts = PartFiles.pin(fileSystems, path);
+    this.parts = InputFiles.pin(fileSystems, path, notices::warn);
     this.options = options;
     this.notices = notices;
     this.signature =
         new String(Compression.readStart(fileSystems, firstPart(), SIGNATURE_BYTES), ISO_8859_1);
+    new TransactionalTables(fileSystems, name).refuseIfInTable(parts, signature);
   }
 
   /** Whether a file has this extension, in any letter case and perhaps before {@code .gz}. */

@@ -48,10 +48,6 @@ public final class Preview implements Closeable {
       Map.of(
           "PK\3\4", "a zip archive, such as an .npz or .xlsx file",
           "PAR1", "a Parquet file",
-          "SEQ\6", "a SequenceFile",
-          "Obj\1", "an Avro file",
-          "\u0089HDF", "an HDF5 file",
-          "MATLAB 5", "a MATLAB file",
           "BZh9", "compressed with bzip2",
           "(\u00b5/\u00fd", "compressed with Zstandard",
           "\u00fd7zXZ", "compressed with xz");

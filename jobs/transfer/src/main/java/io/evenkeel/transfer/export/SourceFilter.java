@@ -1,8 +1,7 @@
 package io.evenkeel.transfer.export;
 
-import io.evenkeel.common.files.GlobSyntax;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.transfer.source.Glob;
+import io.evenkeel.common.files.GlobSyntax;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -20,7 +19,8 @@ public final class SourceFilter {
       if (steps.isEmpty()) {
         throw new BadInputException("--exclude needs a pattern, such as '*.tmp'.");
       }
-      return new Exclusion(steps.stream().map(GlobSyntax::matcher).toList(), pattern.startsWith("/"));
+      return new Exclusion(
+          steps.stream().map(GlobSyntax::matcher).toList(), pattern.startsWith("/"));
     }
 
     boolean matches(List<String> names) {

@@ -1,9 +1,9 @@
 package io.evenkeel.transfer.export;
 
-import io.evenkeel.common.files.NaturalOrder;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NaturalOrder;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.output.Fingerprint;
 import io.evenkeel.transfer.source.Entry;

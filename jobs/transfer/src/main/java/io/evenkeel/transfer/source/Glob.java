@@ -1,29 +1,23 @@
 package io.evenkeel.transfer.source;
 
-import io.evenkeel.common.files.GlobSyntax;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.GlobSyntax;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import org.apache.hadoop.fs.GlobExpander;
-import org.apache.hadoop.fs.GlobFilter;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 
 /** Expands Hadoop globs into entries. */
 public final class Glob {
-  
 
   private final Lister lister;
 
@@ -44,7 +38,12 @@ public final class Glob {
       if (literal.isPresent()) {
         return List.of(literal.get());
       }
-      if (special) { for (List<String> steps : GlobSyntax.alternatives(pattern.getPath())) { match(pattern.resolve("/"), steps, matches); } }} catch (AccessControlException | AccessDeniedException e) {
+      if (special) {
+        for (List<String> steps : GlobSyntax.alternatives(pattern.getPath())) {
+          match(pattern.resolve("/"), steps, matches);
+        }
+      }
+    } catch (AccessControlException | AccessDeniedException e) {
       throw unreadable(pattern, e);
     }
     if (matches.isEmpty()) {
@@ -100,5 +99,4 @@ public final class Glob {
           FileSystems.display(path) + " cannot be read: " + ErrorText.of(e) + ".", e);
     }
   }
-
 }
