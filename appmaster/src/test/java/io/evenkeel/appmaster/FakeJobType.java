@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
@@ -54,7 +54,7 @@ public final class FakeJobType implements JobType<FakeJobType.Request> {
       }
 
       @Override
-      public List<Task> onAccepted(Accepted accepted) {
+      public List<Task> onAccepted(AcceptedResult accepted) {
         return List.of();
       }
 
@@ -64,7 +64,7 @@ public final class FakeJobType implements JobType<FakeJobType.Request> {
       }
 
       @Override
-      public Map<String, Long> figures() {
+      public Map<String, Long> statistics() {
         return Map.of();
       }
     };

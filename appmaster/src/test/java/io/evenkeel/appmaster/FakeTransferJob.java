@@ -24,7 +24,7 @@ public final class FakeTransferJob implements TransferJob {
   }
 
   @Override
-  public Map<String, Long> figures() {
+  public Map<String, Long> statistics() {
     return Map.of();
   }
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.container;
 
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobTypes;
@@ -14,8 +15,7 @@ import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.time.LiveClock;
-import io.evenkeel.container.link.MasterLink;
+import io.evenkeel.container.link.MasterClient;
 import io.evenkeel.container.link.WorkCache;
 import io.evenkeel.container.monitor.NodeMonitor;
 import io.evenkeel.container.task.Worker;
@@ -47,13 +47,13 @@ public final class WorkerMain {
     FileSystems fileSystems = new FileSystems(configuration);
     RpcFactory network = new RpcFactory(context.secret());
     StagingDirectory staging = new StagingDirectory(fileSystems, context.spec().staging());
-    MasterLink link =
-        new MasterLink(
+    MasterClient link =
+        new MasterClient(
             staging,
             network.connect(),
             new WorkCache(network),
             Settings.MASTER_TIMEOUT.in(configuration),
-            LiveClock.pauseAware().startTicking());
+            MonotonicClock.pauseAware().startTicking());
     link.findMaster();
     WorkerShape shape = Settings.workerShape(configuration);
     WorkerContext tasks =

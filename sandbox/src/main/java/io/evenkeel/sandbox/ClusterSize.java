@@ -4,15 +4,15 @@ package io.evenkeel.sandbox;
 public record ClusterSize(int nodes, int nodeMemoryMb) {
   public static final ClusterSize DEFAULT = new ClusterSize(3, 8192);
 
-  private static final int MOST_NODES = 16;
-  private static final int LEAST_MEMORY_MB = 1024;
-  private static final int MOST_MEMORY_MB = 1024 * 1024;
+  private static final int MAX_NODES = 16;
+  private static final int MIN_MEMORY_MB = 1024;
+  private static final int MAX_MEMORY_MB = 1024 * 1024;
 
   public ClusterSize {
-    if (nodes < 1 || nodes > MOST_NODES) {
-      throw SandboxException.badUsage("--nodes must be from 1 to " + MOST_NODES + ".");
+    if (nodes < 1 || nodes > MAX_NODES) {
+      throw SandboxException.badUsage("--nodes must be from 1 to " + MAX_NODES + ".");
     }
-    if (nodeMemoryMb < LEAST_MEMORY_MB || nodeMemoryMb > MOST_MEMORY_MB) {
+    if (nodeMemoryMb < MIN_MEMORY_MB || nodeMemoryMb > MAX_MEMORY_MB) {
       throw SandboxException.badUsage("--node-memory must be from 1g to 1024g.");
     }
   }

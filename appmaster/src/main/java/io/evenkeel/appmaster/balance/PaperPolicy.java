@@ -90,7 +90,7 @@ final class PaperPolicy implements Policy {
         boolean helps = room >= Math.max(minimum, smallest) && loads.cost(task) > room;
         if (helps && loads.cost(task) >= 2 * minimum) {
           Range range = task.range();
-          Task half = task.part(range.to() - range.length() / 2, range.to());
+          Task half = task.slice(range.to() - range.length() / 2, range.to());
           halvings.add(
               new Decision.Split(task, donor.id(), List.of(new Decision.Piece(half, donor.id()))));
         }

@@ -38,7 +38,7 @@ final class PrePartitioner implements Policy {
     List<Task> pieces = new ArrayList<>();
     for (long from = range.from(); count > 0; count--) {
       long to = from + (range.to() - from) / count;
-      pieces.add(task.part(from, to));
+      pieces.add(task.slice(from, to));
       from = to;
     }
     return pieces;

@@ -117,7 +117,7 @@ final class SplitPlanner {
         long wanted = Math.min(room(receiver, deadline), Math.max(surplus, stage.smallestPiece()));
         long units = Math.min(wanted, end - start - stage.smallestPiece());
         if (surplus > 0 && units >= stage.smallestPiece()) {
-          pieces.addFirst(new Decision.Piece(task.part(end - units, end), receiver.id()));
+          pieces.addFirst(new Decision.Piece(task.slice(end - units, end), receiver.id()));
           finish.add(receiver, seconds(units, receiver));
           end -= units;
         }

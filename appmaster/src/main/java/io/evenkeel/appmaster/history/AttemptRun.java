@@ -19,5 +19,5 @@ public record AttemptRun(
     double busySeconds,
     List<Phase.Change> phases,
     boolean backup,
-    TimelineEntry.Ending outcome,
+    TimelineEntry.Outcome outcome,
     @Nullable String error) {}

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.WorkerLoad;
 import io.evenkeel.appmaster.status.WorkerStatus;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import java.util.ArrayDeque;
@@ -169,7 +169,7 @@ public final class HistoryRecorder {
         .toList();
   }
 
-  private ResultMapRecorder mapOf(Region region) {
+  private ResultMapRecorder mapOf(ResultRegion region) {
     ResultMapRecorder map =
         maps.computeIfAbsent(region.title(), title -> new ResultMapRecorder(region.unit()));
     map.stretchTo(region.extent());
@@ -203,7 +203,7 @@ public final class HistoryRecorder {
     return false;
   }
 
-  private static Optional<Region> regionOf(Task task) {
+  private static Optional<ResultRegion> regionOf(Task task) {
     return task.stage().work().region(task.range());
   }
 

@@ -11,7 +11,7 @@ public record Migration(
     @JsonProperty("to") String to,
     @JsonProperty("reason") Reason reason) {
   /** How the policy relieved the worker. */
-  public enum Remedy {
+  public enum Kind {
     MOVE("move"),
     SWAP("swap"),
     SPLIT("split"),
@@ -19,7 +19,7 @@ public record Migration(
 
     private final String word;
 
-    Remedy(String word) {
+    Kind(String word) {
       this.word = word;
     }
 
@@ -35,7 +35,7 @@ public record Migration(
    * @param finishBefore the seconds until the last of the workers concerned would be done
    */
   public record Reason(
-      @JsonProperty("remedy") Remedy remedy,
+      @JsonProperty("remedy") Kind kind,
       @JsonProperty("finishBefore") float finishBefore,
       @JsonProperty("finishAfter") float finishAfter,
       @JsonProperty("entropyBefore") float entropyBefore,

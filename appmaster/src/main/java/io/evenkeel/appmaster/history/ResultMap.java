@@ -1,13 +1,13 @@
 package io.evenkeel.appmaster.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import java.util.List;
 
 /** Which worker did which part of a whole that runs from 0 to {@code extent}. */
 public record ResultMap(
     @JsonProperty("title") String title,
-    @JsonProperty("unit") Region.Unit unit,
+    @JsonProperty("unit") ResultRegion.Unit unit,
     @JsonProperty("extent") long extent,
     @JsonProperty("pieces") List<Piece> pieces) {
   /**

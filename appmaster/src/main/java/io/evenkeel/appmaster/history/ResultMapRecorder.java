@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.history;
 
 import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,15 +12,15 @@ import java.util.stream.Stream;
 final class ResultMapRecorder {
   static final int MAX_PIECES = 2000;
 
-  private final Region.Unit unit;
+  private final ResultRegion.Unit unit;
   private List<ResultMap.Piece> pieces = new ArrayList<>();
   private long extent;
 
-  ResultMapRecorder(Region.Unit unit) {
+  ResultMapRecorder(ResultRegion.Unit unit) {
     this.unit = unit;
   }
 
-  static ResultMap.Piece piece(Region region, Task task, String worker, boolean done) {
+  static ResultMap.Piece piece(ResultRegion region, Task task, String worker, boolean done) {
     Range range = region.range();
     return new ResultMap.Piece(
         range.from(), range.to(), worker, TaskLabels.of(task), 1, false, done);

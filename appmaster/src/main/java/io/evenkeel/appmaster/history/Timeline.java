@@ -54,7 +54,7 @@ final class Timeline {
         Math.min(first.start(), second.start()),
         Math.max(first.end(), second.end()),
         first.task(),
-        TimelineEntry.Ending.MERGED,
+        TimelineEntry.Outcome.MERGED,
         first.attempts() + second.attempts(),
         first.failures() + second.failures(),
         first.retries() + second.retries(),

@@ -20,7 +20,7 @@ public record TimelineEntry(
     @JsonProperty("start") float start,
     @JsonProperty("end") float end,
     @JsonProperty("task") String task,
-    @JsonProperty("outcome") Ending outcome,
+    @JsonProperty("outcome") Outcome outcome,
     @JsonProperty("attempts") int attempts,
     @JsonProperty("failures") int failures,
     @JsonProperty("retries") int retries,
@@ -28,7 +28,7 @@ public record TimelineEntry(
     @JsonProperty("phases") List<Phase.Change> phases,
     @JsonProperty("error") @Nullable String error) {
   /** What became of it. */
-  public enum Ending {
+  public enum Outcome {
     RUNNING("running"),
     SUCCEEDED("succeeded"),
     FAILED("failed"),
@@ -40,7 +40,7 @@ public record TimelineEntry(
 
     private final String word;
 
-    Ending(String word) {
+    Outcome(String word) {
       this.word = word;
     }
 

@@ -23,7 +23,7 @@ public final class Diagnostics {
   private Diagnostics() {}
 
   /** The last words on the process's standard error, or else the first of YARN's own. */
-  public static String essence(String diagnostics) {
+  public static String rootCause(String diagnostics) {
     Matcher standardError = STANDARD_ERROR.matcher(diagnostics);
     List<String> said = standardError.find() ? lines(standardError.group(1)) : List.of();
     if (!said.isEmpty()) {

@@ -31,12 +31,12 @@ public final class ClientRoutes {
       new Route<>("/v1/jobs/record", JobId.class, JobRecord.class);
   public static final Route<LeaseRequest, LeaseResponse> EXCHANGE =
       new Route<>("/v1/jobs/exchange", LeaseRequest.class, LeaseResponse.class);
-  public static final Route<Route.Nothing, ApplicationStatus> STATUS =
-      new Route<>("/v1/status", Route.Nothing.class, ApplicationStatus.class);
+  public static final Route<Route.Empty, ApplicationStatus> STATUS =
+      new Route<>("/v1/status", Route.Empty.class, ApplicationStatus.class);
   public static final Route<Scale, ApplicationStatus> SCALE =
       new Route<>("/v1/scale", Scale.class, ApplicationStatus.class);
-  public static final Route<Route.Nothing, Route.Nothing> STOP =
-      new Route<>("/v1/stop", Route.Nothing.class, Route.Nothing.class);
+  public static final Route<Route.Empty, Route.Empty> STOP =
+      new Route<>("/v1/stop", Route.Empty.class, Route.Empty.class);
 
   private ClientRoutes() {}
 }

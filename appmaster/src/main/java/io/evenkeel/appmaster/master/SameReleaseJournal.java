@@ -92,7 +92,7 @@ public final class SameReleaseJournal implements KilledApplication {
         null,
         0,
         0,
-        job.figures(),
+        job.statistics(),
         List.of(),
         failure);
   }

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.master;
 
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
@@ -23,7 +23,7 @@ record UnplannedJob(JobRequest request, JobContext context, Throwable cause) imp
   }
 
   @Override
-  public List<Task> onAccepted(Accepted accepted) {
+  public List<Task> onAccepted(AcceptedResult accepted) {
     return List.of();
   }
 
@@ -33,7 +33,7 @@ record UnplannedJob(JobRequest request, JobContext context, Throwable cause) imp
   }
 
   @Override
-  public Map<String, Long> figures() {
+  public Map<String, Long> statistics() {
     return Map.of();
   }
 

@@ -4,7 +4,7 @@ import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobStatus;
-import io.evenkeel.appmaster.status.WorkerShare;
+import io.evenkeel.appmaster.status.WorkerCounters;
 import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.WorkAmount;
@@ -37,7 +37,7 @@ public final class ApiJson {
     JobStatus status = record.status();
     JobHistory history = record.history();
     Map<String, Object> json = job(status);
-    json.put("figures", status.figures());
+    json.put("figures", status.statistics());
     json.put("shares", status.workers().stream().map(share -> share(share, status)).toList());
     json.put("threshold", history.threshold());
     json.put("since", history.since());
@@ -51,13 +51,13 @@ public final class ApiJson {
   }
 
   /** What one worker has done for a job. */
-  public static Map<String, Object> share(WorkerShare worker, JobStatus job) {
+  public static Map<String, Object> share(WorkerCounters worker, JobStatus job) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("id", worker.id());
     json.put("host", worker.host());
     json.put("tasks", worker.tasks());
     json.put("busySeconds", worker.busySeconds());
-    json.put("bytes", job.figures().containsKey("bytes") ? worker.bytesWritten() : 0);
+    json.put("bytes", job.statistics().containsKey("bytes") ? worker.bytesWritten() : 0);
     json.put("bytesRead", worker.bytesRead());
     json.put("bytesWritten", worker.bytesWritten());
     putKernel(json, worker.kernel());
@@ -72,10 +72,10 @@ public final class ApiJson {
     json.put("loadSeconds", worker.loadSeconds());
     json.put("speed", worker.speed());
     json.put("leaving", worker.leaving());
-    json.put("rank", worker.standing().rank());
-    json.put("weight", worker.standing().weight());
-    json.put("queueLoad", worker.standing().queueLoad());
-    json.put("realLoad", worker.standing().realLoad());
+    json.put("rank", worker.transferLoad().rank());
+    json.put("weight", worker.transferLoad().weight());
+    json.put("queueLoad", worker.transferLoad().queueLoad());
+    json.put("realLoad", worker.transferLoad().realLoad());
     json.put("cpu", worker.node().cpu());
     json.put("memory", worker.node().memory());
     json.put("network", worker.node().network());

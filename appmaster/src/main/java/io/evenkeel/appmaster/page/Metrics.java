@@ -58,9 +58,11 @@ final class Metrics {
     workers.gauge("worker_load_seconds", "Predicted time for its work.", WorkerStatus::loadSeconds);
     workers.gauge("worker_tasks", "Tasks queued or running.", each -> (double) each.tasks());
     workers.gauge("worker_speed", "Relative to the average worker.", WorkerStatus::speed);
-    workers.gauge("worker_weight", "Capacity for transfers.", each -> each.standing().weight());
+    workers.gauge("worker_weight", "Capacity for transfers.", each -> each.transferLoad().weight());
     workers.gauge(
-        "worker_real_load", "What transfers are ranked by.", each -> each.standing().realLoad());
+        "worker_real_load",
+        "What transfers are ranked by.",
+        each -> each.transferLoad().realLoad());
     workers.gauge("worker_cpu_ratio", "Its node's processor use.", each -> each.node().cpu());
     workers.gauge("worker_memory_ratio", "Its node's memory use.", each -> each.node().memory());
     workers.gauge("worker_network_ratio", "Its node's network use.", each -> each.node().network());

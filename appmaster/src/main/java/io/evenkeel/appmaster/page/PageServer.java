@@ -2,7 +2,6 @@ package io.evenkeel.appmaster.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.common.rpc.Listeners;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
@@ -35,8 +34,10 @@ public final class PageServer extends Handler.Abstract {
   /** Listens without the application's secret: the pages decide who may see them. */
   public static URI listen(String host, PortRange ports, Optional<TlsKey> tls, Pages pages)
       throws IOException {
-    Server server = Listeners.server("page", new GzipHandler(new PageServer(pages)));
-    return Listeners.start(server, new HttpConfiguration(), tls, host, ports).address();
+    Server server =
+        io.evenkeel.common.rpc.Listener.server("page", new GzipHandler(new PageServer(pages)));
+    return io.evenkeel.common.rpc.Listener.start(server, new HttpConfiguration(), tls, host, ports)
+        .address();
   }
 
   @Override

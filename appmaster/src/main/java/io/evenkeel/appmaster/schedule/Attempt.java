@@ -172,7 +172,7 @@ final class Attempt {
   }
 
   /** Its time on the worker until now, unless it has not started. */
-  Optional<AttemptRun> stint(TimelineEntry.Ending outcome, @Nullable Failure cause, double now) {
+  Optional<AttemptRun> stint(TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     if (startedAt > now) {
       return Optional.empty();
     }
@@ -218,7 +218,7 @@ final class Attempt {
 
   void shrinkTo(Range range) {
     shrunk = true;
-    task = task.part(range.from(), range.to());
+    task = task.slice(range.from(), range.to());
     size = task.size();
   }
 
@@ -263,6 +263,6 @@ final class Attempt {
   private Task kept() {
     return handover.isEmpty()
         ? task
-        : task.part(task.range().from(), handover.get(0).task().range().from());
+        : task.slice(task.range().from(), handover.get(0).task().range().from());
   }
 }

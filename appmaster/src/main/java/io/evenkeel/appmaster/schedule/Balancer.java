@@ -74,17 +74,13 @@ final class Balancer {
       takeUnplaced(tasks, divide.task());
       divide.pieces().forEach(tasks::unplace);
     } else if (decision instanceof Decision.Move move) {
-      migrate(tasks, Migration.Remedy.MOVE, List.of(Handover.of(move)), meter, now);
+      migrate(tasks, Migration.Kind.MOVE, List.of(Handover.of(move)), meter, now);
     } else if (decision instanceof Decision.Swap swap) {
       migrate(
-          tasks,
-          Migration.Remedy.SWAP,
-          swap.moves().stream().map(Handover::of).toList(),
-          meter,
-          now);
+          tasks, Migration.Kind.SWAP, swap.moves().stream().map(Handover::of).toList(), meter, now);
     } else if (decision instanceof Decision.Split split) {
       Handover tail = new Handover(split.task(), split.owner(), split.pieces());
-      migrate(tasks, Migration.Remedy.SPLIT, List.of(tail), meter, now);
+      migrate(tasks, Migration.Kind.SPLIT, List.of(tail), meter, now);
     } else if (decision instanceof Decision.Speculate speculate) {
       speculate(tasks, speculate, meter, now);
     }
@@ -101,7 +97,7 @@ final class Balancer {
    */
   private static void migrate(
       TaskSet tasks,
-      Migration.Remedy remedy,
+      Migration.Kind remedy,
       List<Handover> handovers,
       EntropyMeter meter,
       double now) {
@@ -140,7 +136,7 @@ final class Balancer {
     handover.pieces().forEach(tasks::place);
     long cut = handover.pieces().get(0).task().range().from();
     if (cut > task.range().from()) {
-      tasks.place(new Decision.Piece(task.part(task.range().from(), cut), handover.owner()));
+      tasks.place(new Decision.Piece(task.slice(task.range().from(), cut), handover.owner()));
     }
     return Optional.empty();
   }
@@ -151,7 +147,7 @@ final class Balancer {
     Attempt late = attempt(tasks, speculate.task(), speculate.owner());
     Migration.Reason both =
         meter.measure(
-            Migration.Remedy.BACKUP,
+            Migration.Kind.BACKUP,
             List.of(speculate.owner(), speculate.helper()),
             () ->
                 late.speculateWith(
@@ -160,7 +156,7 @@ final class Balancer {
     float finish = (float) WorkerState.secondsLeft(helper.worker.inSlotsOf(tasks), now);
     Migration.Reason reason =
         new Migration.Reason(
-            both.remedy(),
+            both.kind(),
             (float) late.secondsLeft(now),
             finish,
             both.entropyBefore(),

@@ -33,7 +33,7 @@ final class EntropyMeter {
   }
 
   /** Makes a change that concerns only these workers, and tells what it did to the loads. */
-  Migration.Reason measure(Migration.Remedy remedy, List<String> concerned, Runnable change) {
+  Migration.Reason measure(Migration.Kind remedy, List<String> concerned, Runnable change) {
     if (readings.isEmpty()) {
       for (WorkerLoad worker : loads.workers()) {
         Reading reading = new Reading(worker);

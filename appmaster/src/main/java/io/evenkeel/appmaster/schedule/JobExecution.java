@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.appmaster.history.HistoryRecorder;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.Failure;
 import java.util.Collection;
@@ -79,7 +79,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
     }
     emit(descriptor.job().firstTasks());
     for (CompletedTask completion : history.completions()) {
-      Accepted accepted = completion.accepted();
+      AcceptedResult accepted = completion.accepted();
       Task task =
           tasks
               .extract(accepted.stage(), accepted.range())
@@ -241,8 +241,8 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
   JobStatus status(double now, double unitSecondsUnderWay, @Nullable Failure failure) {
     guard(() -> progress = nextProgress(progress, shareDone(unitSecondsUnderWay)));
     TaskCounters counters = tasks.counters();
-    Map<String, Long> figures = new HashMap<>();
-    guard(() -> figures.putAll(Map.copyOf(descriptor.job().figures())));
+    Map<String, Long> statistics = new HashMap<>();
+    guard(() -> statistics.putAll(Map.copyOf(descriptor.job().statistics())));
     double gained = progress - progressAtStart;
     Double secondsLeft =
         state == JobState.RUNNING && gained > 0
@@ -258,7 +258,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
         secondsLeft,
         counters.migrations(),
         counters.retries(),
-        counters.withSpeculations(figures),
+        counters.withSpeculations(statistics),
         counters.shares(),
         failure);
   }

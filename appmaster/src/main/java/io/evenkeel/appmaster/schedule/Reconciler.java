@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.history.Migration;
 import io.evenkeel.appmaster.history.TimelineEntry;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptReport;
@@ -47,7 +47,7 @@ final class Reconciler {
     }
     if (report.range().to() < before.range().to()) {
       attempt.shrinkTo(report.range());
-      takeBack(attempt, before.part(report.range().to(), before.range().to()), now);
+      takeBack(attempt, before.slice(report.range().to(), before.range().to()), now);
     }
     attempt.observe(report, now);
     if (report.result() != null) {
@@ -69,11 +69,12 @@ final class Reconciler {
     Optional<Failure> fault = Optional.ofNullable(result.error()).map(Failure::fatal);
     end(
             attempt,
-            fault.isPresent() ? TimelineEntry.Ending.FAILED : TimelineEntry.Ending.SUCCEEDED,
+            fault.isPresent() ? TimelineEntry.Outcome.FAILED : TimelineEntry.Outcome.SUCCEEDED,
             fault.orElse(null),
             now)
-        .ifPresent(loser -> discard(loser, TimelineEntry.Ending.CANCELLED, null, now));
-    Accepted accepted = new Accepted(task.stage().name(), task.range(), attempt.id(), result);
+        .ifPresent(loser -> discard(loser, TimelineEntry.Outcome.CANCELLED, null, now));
+    AcceptedResult accepted =
+        new AcceptedResult(task.stage().name(), task.range(), attempt.id(), result);
 
     CompletedTask completion = new CompletedTask(accepted, worker.identity(), attempt.seconds(now));
     tasks.failures().addSuccess(worker.identity());
@@ -81,16 +82,16 @@ final class Reconciler {
   }
 
   void fail(Attempt attempt, Failure cause, double now) {
-    fail(attempt, TimelineEntry.Ending.FAILED, cause, now);
+    fail(attempt, TimelineEntry.Outcome.FAILED, cause, now);
   }
 
-  private void fail(Attempt attempt, TimelineEntry.Ending outcome, Failure cause, double now) {
+  private void fail(Attempt attempt, TimelineEntry.Outcome outcome, Failure cause, double now) {
     TaskSet tasks = attempt.tasks();
     Task task = attempt.task();
     WorkerIdentity worker = attempt.worker().identity();
     LOG.warn("{} of {} failed on {}: {}", task, tasks.id(), worker.id(), cause.message());
     Failure failure = cause.loggedAt(worker.log());
-    if (outcome == TimelineEntry.Ending.LOST) {
+    if (outcome == TimelineEntry.Outcome.LOST) {
       tasks.failures().addLoss(task, worker, now);
     } else {
       tasks.failures().addFailure(task, worker, now);
@@ -117,9 +118,9 @@ final class Reconciler {
    */
   void reclaim(Attempt attempt, @Nullable Failure cause, double now) {
     if (attempt.isRunning() && cause != null) {
-      fail(attempt, TimelineEntry.Ending.LOST, cause, now);
+      fail(attempt, TimelineEntry.Outcome.LOST, cause, now);
     } else {
-      abandon(attempt, TimelineEntry.Ending.LOST, cause, now);
+      abandon(attempt, TimelineEntry.Outcome.LOST, cause, now);
       if (attempt.isRunning()) {
         attempt.tasks().counters().countRetry();
       }
@@ -127,7 +128,7 @@ final class Reconciler {
   }
 
   private static void abandon(
-      Attempt attempt, TimelineEntry.Ending outcome, @Nullable Failure cause, double now) {
+      Attempt attempt, TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     if (discard(attempt, outcome, cause, now).isEmpty()) {
       attempt.tasks().unplace(attempt.task());
     }
@@ -140,7 +141,7 @@ final class Reconciler {
     boolean asAsked =
         !handover.isEmpty() && handover.get(0).task().range().from() == given.range().from();
     if (asAsked) {
-      boolean wasSplit = attempt.handoverReason().remedy() == Migration.Remedy.SPLIT;
+      boolean wasSplit = attempt.handoverReason().kind() == Migration.Kind.SPLIT;
       handover.forEach(wasSplit ? tasks::placeTail : tasks::place);
       tasks.countMigrations(attempt.worker().id(), handover, attempt.handoverReason(), now);
       return;
@@ -150,21 +151,21 @@ final class Reconciler {
     attempt
         .endSpeculation()
         .ifPresent(
-            otherAttempt -> discard(otherAttempt, TimelineEntry.Ending.CANCELLED, null, now));
+            otherAttempt -> discard(otherAttempt, TimelineEntry.Outcome.CANCELLED, null, now));
     attempt.worker().compute().markOrdersChanged();
     tasks.unplace(given);
   }
 
   /** As {@link #end}, for an attempt that has no result to account for its time. */
   private static Optional<Attempt> discard(
-      Attempt attempt, TimelineEntry.Ending outcome, @Nullable Failure cause, double now) {
+      Attempt attempt, TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     attempt.tasks().counters().addWastedTime(attempt.worker().identity(), attempt.seconds(now));
     return end(attempt, outcome, cause, now);
   }
 
   /** Returns the other attempt at the same task, if there is one. */
   private static Optional<Attempt> end(
-      Attempt attempt, TimelineEntry.Ending outcome, @Nullable Failure cause, double now) {
+      Attempt attempt, TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     TaskSet tasks = attempt.tasks();
     attempt.stint(outcome, cause, now).ifPresent(tasks.historyRecorder()::ended);
     attempt.cancelHandover();

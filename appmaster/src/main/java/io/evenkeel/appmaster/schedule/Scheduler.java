@@ -6,14 +6,13 @@ import io.evenkeel.appmaster.history.HistoryCache;
 import io.evenkeel.appmaster.history.TimelineEntry;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.lease.LeaseSession;
 import io.evenkeel.common.lease.TransferJob;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.time.LiveClock;
-import io.evenkeel.common.time.PauseAwareClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -72,7 +71,7 @@ public final class Scheduler {
           masterAttempt,
           Timing.live(silence),
           weighting,
-          LiveClock::seconds,
+          MonotonicClock::seconds,
           new SplittableRandom(),
           ownThread);
     }
@@ -97,13 +96,13 @@ public final class Scheduler {
   private final ComputeSlotPool compute;
   private final Balancer balancer;
   private final Reconciler reconciler;
-  private final PauseAwareClock clock;
+  private final MonotonicClock clock;
   private long attempts;
 
   public Scheduler(Workers workers, Setup setup) {
     this.workers = workers;
     this.setup = setup;
-    this.clock = new PauseAwareClock(setup.clockSeconds(), setup.timing().pause());
+    this.clock = new MonotonicClock(setup.clockSeconds(), setup.timing().pause());
     this.registry = new WorkerRegistry(setup.timing(), setup.wantedWorkers());
     String attemptPrefix = "attempt_" + setup.masterAttempt() + "_";
     Supplier<String> attemptIds = () -> attemptPrefix + ++attempts;
@@ -411,7 +410,8 @@ public final class Scheduler {
   private void end(JobExecution job, JobState ending, @Nullable Failure reason) {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
-    job.guard(() -> archive.add(job.id(), overview().history(job, TimelineEntry.Ending.CANCELLED)));
+    job.guard(
+        () -> archive.add(job.id(), overview().history(job, TimelineEntry.Outcome.CANCELLED)));
     for (WorkerState worker : registry.all()) {
       // One that has just finished is still needed if this master dies before it has journalled
       // the ending.

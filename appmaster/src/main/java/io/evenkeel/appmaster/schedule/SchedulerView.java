@@ -75,13 +75,13 @@ public final class SchedulerView {
   /** The history of a job that is running or has lately ended. That of any other is empty. */
   public JobHistory history(String jobId) {
     return Optional.ofNullable(jobs.get(jobId))
-        .map(job -> history(job, TimelineEntry.Ending.RUNNING))
+        .map(job -> history(job, TimelineEntry.Outcome.RUNNING))
         .or(() -> archive.find(jobId))
         .orElseGet(JobHistory::empty);
   }
 
   /** {@code unfinished} is what becomes of the attempts that are still running. */
-  JobHistory history(JobExecution job, TimelineEntry.Ending unfinished) {
+  JobHistory history(JobExecution job, TimelineEntry.Outcome unfinished) {
     List<AttemptRun> running =
         registry
             .attemptsOf(job.tasks())
@@ -129,7 +129,7 @@ public final class SchedulerView {
       tasks += set.queue(worker.id()).map(WorkerQueue::count).orElse(0L);
     }
     var standing =
-        new WorkerStatus.Standing(
+        new WorkerStatus.TransferLoad(
             rank,
             transfers.weight(worker),
             transfers.queueLoad(worker, 0, now),

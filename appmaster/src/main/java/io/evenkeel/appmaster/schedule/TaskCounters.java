@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.appmaster.status.WorkerShare;
+import io.evenkeel.appmaster.status.WorkerCounters;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's running totals, for its summary. */
 final class TaskCounters {
-  private final Map<String, WorkerShare> shares = new LinkedHashMap<>();
+  private final Map<String, WorkerCounters> shares = new LinkedHashMap<>();
   private long migrations;
   private long retries;
   private long speculations;
@@ -29,8 +29,8 @@ final class TaskCounters {
     speculations++;
   }
 
-  Map<String, Long> withSpeculations(Map<String, Long> figures) {
-    Map<String, Long> all = new HashMap<>(figures);
+  Map<String, Long> withSpeculations(Map<String, Long> statistics) {
+    Map<String, Long> all = new HashMap<>(statistics);
     all.put("backups", speculations);
     return all;
   }
@@ -43,7 +43,7 @@ final class TaskCounters {
     return retries;
   }
 
-  List<WorkerShare> shares() {
+  List<WorkerCounters> shares() {
     return List.copyOf(shares.values());
   }
 
@@ -67,12 +67,12 @@ final class TaskCounters {
       long tasks,
       double seconds,
       TaskResult result) {
-    WorkerShare old =
+    WorkerCounters old =
         shares.getOrDefault(
-            worker.id(), new WorkerShare(worker.id(), worker.host(), 0, 0, 0, 0, null));
+            worker.id(), new WorkerCounters(worker.id(), worker.host(), 0, 0, 0, 0, null));
     shares.put(
         worker.id(),
-        new WorkerShare(
+        new WorkerCounters(
             worker.id(),
             worker.host(),
             old.tasks() + tasks,

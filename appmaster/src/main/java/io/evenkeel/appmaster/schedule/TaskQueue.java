@@ -113,7 +113,7 @@ final class TaskQueue {
         holding(task.stage().name(), new Range(end, end + 1))
             .filter(next -> next.preferredHosts().equals(task.preferredHosts()));
     rest.ifPresent(this::remove);
-    add(task.part(task.range().from(), rest.map(next -> next.range().to()).orElse(end)));
+    add(task.slice(task.range().from(), rest.map(next -> next.range().to()).orElse(end)));
   }
 
   private Optional<Task> holding(String stage, Range range) {
@@ -138,12 +138,12 @@ final class TaskQueue {
   private Task extract(Task task, Range range) {
     remove(task);
     if (task.range().from() < range.from()) {
-      add(task.part(task.range().from(), range.from()));
+      add(task.slice(task.range().from(), range.from()));
     }
     if (range.to() < task.range().to()) {
-      add(task.part(range.to(), task.range().to()));
+      add(task.slice(range.to(), task.range().to()));
     }
-    return task.part(range.from(), range.to());
+    return task.slice(range.from(), range.to());
   }
 
   boolean isEmpty() {

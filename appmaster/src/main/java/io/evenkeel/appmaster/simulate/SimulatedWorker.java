@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.simulate;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.Orders;
@@ -25,7 +25,7 @@ final class SimulatedWorker {
 
   private final WorkerIdentity identity;
   private final VirtualTime time;
-  private final AttemptLedger ledger;
+  private final AttemptQueue ledger;
   private final Function<String, TrueCost> costsByJob;
   private final Consumer<WorkerReport> master;
   private final ClusterObserver observer;
@@ -35,7 +35,7 @@ final class SimulatedWorker {
   private boolean paused;
   private long sequence;
 
-  private AttemptLedger.@Nullable Entry running;
+  private AttemptQueue.@Nullable Entry running;
   private Optional<Failure> injectedFailure = Optional.empty();
   private double wholeCost;
   private double progress;
@@ -55,7 +55,7 @@ final class SimulatedWorker {
     this.identity = identity;
     this.speed = speed;
     this.time = time;
-    this.ledger = new AttemptLedger(time::now);
+    this.ledger = new AttemptQueue(time::now);
     this.costsByJob = costsByJob;
     this.master = master;
   }
@@ -133,7 +133,7 @@ final class SimulatedWorker {
 
   private void scheduleEnd() {
     long current = ++endVersion;
-    AttemptLedger.Entry entry = running;
+    AttemptQueue.Entry entry = running;
     if (entry == null) {
       return;
     }

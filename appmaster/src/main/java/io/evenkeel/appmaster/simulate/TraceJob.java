@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.simulate;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
@@ -49,7 +49,7 @@ public final class TraceJob implements Job {
   }
 
   @Override
-  public List<Task> onAccepted(Accepted accepted) {
+  public List<Task> onAccepted(AcceptedResult accepted) {
     return List.of();
   }
 
@@ -59,7 +59,7 @@ public final class TraceJob implements Job {
   }
 
   @Override
-  public Map<String, Long> figures() {
+  public Map<String, Long> statistics() {
     return Map.of("tasks", (long) estimates.length);
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param secondsLeft at its pace so far, while it is running and has one
  * @param migrations tasks and parts of tasks that the policy moved to another worker
  * @param retries attempts that failed or were lost with their worker
- * @param figures what this kind of job has to add, by JSON name
+ * @param statistics what this kind of job has to add, by JSON name
  * @param warning what went wrong in cleaning up after it, which does not change how it ended
  */
 public record JobStatus(
@@ -30,12 +30,12 @@ public record JobStatus(
     @JsonProperty("secondsLeft") @Nullable Double secondsLeft,
     @JsonProperty("migrations") long migrations,
     @JsonProperty("retries") long retries,
-    @JsonProperty("figures") Map<String, Long> figures,
-    @JsonProperty("workers") List<WorkerShare> workers,
+    @JsonProperty("figures") Map<String, Long> statistics,
+    @JsonProperty("workers") List<WorkerCounters> workers,
     @JsonProperty("failure") @Nullable Failure failure,
     @JsonProperty("warning") @Nullable String warning) {
   public JobStatus {
-    figures = Collections.unmodifiableMap(new TreeMap<>(figures));
+    statistics = Collections.unmodifiableMap(new TreeMap<>(statistics));
     workers = List.copyOf(workers);
   }
 
@@ -50,8 +50,8 @@ public record JobStatus(
       @Nullable Double secondsLeft,
       long migrations,
       long retries,
-      Map<String, Long> figures,
-      List<WorkerShare> workers,
+      Map<String, Long> statistics,
+      List<WorkerCounters> workers,
       @Nullable Failure failure) {
     this(
         id,
@@ -63,7 +63,7 @@ public record JobStatus(
         secondsLeft,
         migrations,
         retries,
-        figures,
+        statistics,
         workers,
         failure,
         null);
@@ -81,7 +81,7 @@ public record JobStatus(
   }
 
   public WorkAmount amount() {
-    return WorkAmount.of(figures, progress);
+    return WorkAmount.of(statistics, progress);
   }
 
   /** The sentence that reports it, once it has succeeded. */
@@ -105,7 +105,7 @@ public record JobStatus(
         null,
         migrations,
         retries,
-        figures,
+        statistics,
         workers,
         cause,
         warning);
@@ -122,7 +122,7 @@ public record JobStatus(
         secondsLeft,
         migrations,
         retries,
-        figures,
+        statistics,
         workers,
         failure,
         text);

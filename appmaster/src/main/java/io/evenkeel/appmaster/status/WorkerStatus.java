@@ -23,14 +23,14 @@ public record WorkerStatus(
     @JsonProperty("kernel") @Nullable KernelInfo kernel,
     @JsonProperty("log") @Nullable String log,
     @JsonProperty("node") NodeLoad node,
-    @JsonProperty("standing") Standing standing) {
+    @JsonProperty("standing") TransferLoad transferLoad) {
   /**
    * A worker's fitness for transfers.
    *
    * @param rank by real load, from 1 for the lightest
    * @param queueLoad the predicted seconds for its transfers
    */
-  public record Standing(
+  public record TransferLoad(
       @JsonProperty("rank") int rank,
       @JsonProperty("weight") double weight,
       @JsonProperty("queueLoad") double queueLoad,

@@ -22,11 +22,11 @@ final class ContainerExit {
       case ContainerExitStatus.KILLED_EXCEEDED_PMEM, ContainerExitStatus.KILLED_EXCEEDED_VMEM ->
           Optional.of(
               "was killed for using too much memory; raise --worker-memory. "
-                  + Diagnostics.essence(diagnostics));
+                  + Diagnostics.rootCause(diagnostics));
       case ContainerExitStatus.INVALID ->
-          Optional.of("could not be started. " + Diagnostics.essence(diagnostics));
+          Optional.of("could not be started. " + Diagnostics.rootCause(diagnostics));
       default ->
-          Optional.of("exited with status " + status + ". " + Diagnostics.essence(diagnostics));
+          Optional.of("exited with status " + status + ". " + Diagnostics.rootCause(diagnostics));
     };
   }
 }

@@ -22,7 +22,7 @@ final class ControlRoutes {
       EventLoop loop,
       boolean standing,
       Runnable stop) {
-    Route.Nothing nothing = new Route.Nothing();
+    Route.Empty nothing = new Route.Empty();
     return new Routes()
         .add(
             ClientRoutes.SUBMIT,

@@ -1,8 +1,8 @@
 package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.appmaster.launch.ContainerLimits;
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.time.LiveClock;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayDeque;
@@ -100,13 +100,13 @@ final class YarnSession implements YarnDriver {
     while (requests.size() < count) {
       ContainerRequest request = nextRequest();
       requests.add(request);
-      askedAt = LiveClock.seconds();
+      askedAt = MonotonicClock.seconds();
       resourceManager.addContainerRequest(request);
     }
     while (requests.size() > count) {
       resourceManager.removeContainerRequest(requests.remove());
     }
-    boolean eager = count > 0 && LiveClock.seconds() - askedAt < EAGER_SECONDS;
+    boolean eager = count > 0 && MonotonicClock.seconds() - askedAt < EAGER_SECONDS;
     resourceManager.setHeartbeatInterval(eager ? EAGER_HEARTBEAT_MILLIS : IDLE_HEARTBEAT_MILLIS);
   }
 

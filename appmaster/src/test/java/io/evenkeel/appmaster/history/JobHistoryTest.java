@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.simulate.Scenario;
 import io.evenkeel.appmaster.simulate.Simulation;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -33,14 +33,14 @@ class JobHistoryTest {
     JobHistory history = result.history();
     assertThat(
             spans(history)
-                .filter(span -> span.outcome() == TimelineEntry.Ending.SUCCEEDED)
+                .filter(span -> span.outcome() == TimelineEntry.Outcome.SUCCEEDED)
                 .map(TimelineEntry::task))
         .containsExactlyInAnyOrderElementsOf(
             IntStream.rangeClosed(1, 300).mapToObj(n -> "task " + n).toList());
     List<WorkerTimeline> lanes =
         history.lanes().stream().sorted(Comparator.comparing(WorkerTimeline::worker)).toList();
     for (TimelineEntry span : lanes.get(0).spans()) {
-      if (span.outcome() == TimelineEntry.Ending.SUCCEEDED) {
+      if (span.outcome() == TimelineEntry.Outcome.SUCCEEDED) {
         double cost = costs[Integer.parseInt(span.task().substring("task ".length())) - 1];
         assertThat((double) span.end() - span.start())
             .as("on the slow worker")
@@ -48,7 +48,7 @@ class JobHistoryTest {
       }
     }
     assertThat(history.migrations())
-        .hasSize((int) (result.job().migrations() + result.job().figures().get("backups")));
+        .hasSize((int) (result.job().migrations() + result.job().statistics().get("backups")));
     assertThat(lanes.get(0).speed()).isLessThan(0.4f * lanes.get(1).speed());
     assertThat(history.samples())
         .isSortedAccordingTo(Comparator.comparingDouble(Sample::at))
@@ -85,7 +85,7 @@ class JobHistoryTest {
         history.lanes().stream().filter(lane -> lane.left() != null).findFirst().orElseThrow();
     TimelineEntry lost = dead.spans().get(dead.spans().size() - 1);
     assertThat(dead.left()).isCloseTo(2.5f, within(0.01f));
-    assertThat(lost.outcome()).isEqualTo(TimelineEntry.Ending.LOST);
+    assertThat(lost.outcome()).isEqualTo(TimelineEntry.Outcome.LOST);
     assertThat(spans(history).filter(span -> span.retries() > 0).map(TimelineEntry::task))
         .containsExactly(lost.task());
   }
@@ -105,7 +105,7 @@ class JobHistoryTest {
     assertThat(history.samples().get(0).at()).isLessThan(1);
     assertThat(history.migrations()).hasSize(HistoryRecorder.MAX_MIGRATIONS);
     assertThat(history.migrationsOmitted() + HistoryRecorder.MAX_MIGRATIONS)
-        .isEqualTo(result.job().migrations() + result.job().figures().get("backups"));
+        .isEqualTo(result.job().migrations() + result.job().statistics().get("backups"));
 
     HistoryCache archive = new HistoryCache();
     IntStream.range(0, 50).forEach(job -> archive.add("job" + job, history));
@@ -118,7 +118,7 @@ class JobHistoryTest {
   void aMapOfManyPiecesIsBoundedAndHasNoHole() {
     List<Integer> order = new ArrayList<>(IntStream.range(0, 20_000).boxed().toList());
     Collections.shuffle(order, new Random(1));
-    ResultMapRecorder coverage = new ResultMapRecorder(Region.Unit.BYTES);
+    ResultMapRecorder coverage = new ResultMapRecorder(ResultRegion.Unit.BYTES);
     coverage.stretchTo(20_000);
 
     order.forEach(

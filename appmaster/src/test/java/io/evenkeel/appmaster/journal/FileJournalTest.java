@@ -10,7 +10,7 @@ import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
@@ -272,8 +272,8 @@ class FileJournalTest {
   }
 
   private static JournalEntry.Completed completed(int unit) {
-    Accepted accepted =
-        new Accepted(
+    AcceptedResult accepted =
+        new AcceptedResult(
             "generate", new Range(unit, unit + 1L), "attempt_1_" + unit, new TaskResult(0, 72));
     return new JournalEntry.Completed(
         JOB, new CompletedTask(accepted, new WorkerIdentity("w", "host", null, null), 1));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -65,7 +65,7 @@ class AcknowledgementTest {
   @Test
   void aSilentWorkersResultCountsIfItComesBeforeThatWorkersDeath() {
     fixture.submit("job", SchedulerFixture.policy("entropy"), SchedulerFixture.commands(1));
-    AttemptLedger.Entry frozen = worker.start();
+    AttemptQueue.Entry frozen = worker.start();
     fixture.pass(1001);
     assertThat(fixture.discarded).containsExactly("w0");
 

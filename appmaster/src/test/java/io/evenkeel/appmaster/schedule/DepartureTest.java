@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -21,7 +21,7 @@ class DepartureTest {
         SchedulerFixture.task("b", 1),
         SchedulerFixture.task("c", 1),
         SchedulerFixture.task("d", 1));
-    AttemptLedger.Entry running = fixture.worker(0).start();
+    AttemptQueue.Entry running = fixture.worker(0).start();
 
     fixture.scheduler.drain("w0");
     fixture.scheduler.step();

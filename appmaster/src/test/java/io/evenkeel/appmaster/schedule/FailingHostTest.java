@@ -10,7 +10,7 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseResult;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -142,7 +142,7 @@ class FailingHostTest {
         for (var next = worker.applyOrders().ledger.startNext();
             next.isPresent();
             next = worker.applyOrders().ledger.startNext()) {
-          AttemptLedger.Entry entry = next.get();
+          AttemptQueue.Entry entry = next.get();
           if (!fails.test(worker.identity, entry.order())) {
             running.add(() -> entry.succeed(new TaskResult(0, 0)));
             break;

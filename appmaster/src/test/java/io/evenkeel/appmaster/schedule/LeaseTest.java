@@ -94,7 +94,7 @@ class LeaseTest {
 
     List<WorkerStatus> workers = fixture.scheduler.overview().workers();
     assertThat(workers)
-        .extracting(worker -> Math.round(100 * worker.standing().weight()))
+        .extracting(worker -> Math.round(100 * worker.transferLoad().weight()))
         .containsExactly(200L, 200L, 100L);
     assertThat(workers).extracting(WorkerStatus::tasks).containsExactly(20L, 20L, 10L);
   }
@@ -105,7 +105,7 @@ class LeaseTest {
     fixture.worker(0).load = new NodeLoad(0.5, 0.5, 0.5, 0.5, 10, 0);
     fixture.worker(0).report();
 
-    WorkerStatus.Standing busy = fixture.scheduler.overview().workers().get(0).standing();
+    WorkerStatus.TransferLoad busy = fixture.scheduler.overview().workers().get(0).transferLoad();
     assertThat(busy.realLoad()).isEqualTo(6.5 * 0.5 + 1);
     assertThat(busy.rank()).isEqualTo(2);
     export(fixture, "job", "entropy", file(0, 30, block -> List.of()));
@@ -170,7 +170,7 @@ class LeaseTest {
 
     assertThat(fixture.discarded).isEmpty();
     assertThat(fixture.scheduler.overview().workers())
-        .extracting(worker -> worker.standing().weight())
+        .extracting(worker -> worker.transferLoad().weight())
         .containsExactly(1.0, 1.0);
     assertThat(fixture.status("job").seconds()).isGreaterThan(36);
   }
@@ -252,7 +252,7 @@ class LeaseTest {
     session.reportProgress(lease, 0.9);
     assertThat(ranks(session, request)).containsExactly("b", "a", "c");
     session.release(lease, BLOCK);
-    assertThat(fixture.scheduler.overview().workers().get(1).standing().weight()).isEqualTo(1);
+    assertThat(fixture.scheduler.overview().workers().get(1).transferLoad().weight()).isEqualTo(1);
   }
 
   @Test

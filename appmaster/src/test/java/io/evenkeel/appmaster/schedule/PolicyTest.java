@@ -10,7 +10,7 @@ import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.common.job.Task;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -152,8 +152,8 @@ class PolicyTest {
         new SchedulerFixture.Script(SchedulerFixture.policy("entropy"));
     SchedulerFixture fixture = new SchedulerFixture(2);
     fixture.submit("job", script, rows(200, 100));
-    AttemptLedger.Entry slow = fixture.worker(0).start();
-    AttemptLedger.Entry quick = fixture.worker(1).start();
+    AttemptQueue.Entry slow = fixture.worker(0).start();
+    AttemptQueue.Entry quick = fixture.worker(1).start();
     script.made.clear();
 
     fixture.now = 20;
@@ -178,8 +178,8 @@ class PolicyTest {
         new SchedulerFixture.Script(SchedulerFixture.policy("entropy"));
     SchedulerFixture fixture = new SchedulerFixture(2);
     fixture.submit("job", script, rows(200, 100));
-    AttemptLedger.Entry colder = fixture.worker(0).start();
-    AttemptLedger.Entry warmer = fixture.worker(1).start();
+    AttemptQueue.Entry colder = fixture.worker(0).start();
+    AttemptQueue.Entry warmer = fixture.worker(1).start();
     script.made.clear();
 
     fixture.now = 5;

@@ -8,13 +8,13 @@ import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.simulate.SimulatedWork;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.appmaster.status.WorkerStatus;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.Order;
@@ -53,7 +53,7 @@ final class SchedulerFixture implements Workers {
   /** A worker. Its number is its place in {@link #workers}. */
   final class TestWorker {
     final WorkerIdentity identity;
-    final AttemptLedger ledger = new AttemptLedger(() -> now);
+    final AttemptQueue ledger = new AttemptQueue(() -> now);
     Orders lastOrders;
     NodeLoad load = NodeLoad.idle();
     private long sequence;
@@ -67,7 +67,7 @@ final class SchedulerFixture implements Workers {
       return this;
     }
 
-    AttemptLedger.Entry start() {
+    AttemptQueue.Entry start() {
       return applyOrders().ledger.startNext().orElseThrow();
     }
 
@@ -81,7 +81,7 @@ final class SchedulerFixture implements Workers {
 
     /** Runs its next attempt to the end, and returns its order. */
     Order work(double seconds) {
-      AttemptLedger.Entry entry = start();
+      AttemptQueue.Entry entry = start();
       now += seconds;
       entry.succeed(new TaskResult(0, 0));
       report();
@@ -244,7 +244,7 @@ final class SchedulerFixture implements Workers {
 
   record ListedJob(List<Task> firstTasks) implements Job {
     @Override
-    public List<Task> onAccepted(Accepted accepted) {
+    public List<Task> onAccepted(AcceptedResult accepted) {
       return List.of();
     }
 
@@ -254,7 +254,7 @@ final class SchedulerFixture implements Workers {
     }
 
     @Override
-    public Map<String, Long> figures() {
+    public Map<String, Long> statistics() {
       return Map.of();
     }
   }

@@ -13,7 +13,7 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerReport;
@@ -53,7 +53,7 @@ class SchedulerTest {
   @Test
   void aTaskThatStartsAsItIsRecalledRunsOnce() {
     fixture.submit("job", script, task);
-    AttemptLedger.Entry running = first.start();
+    AttemptQueue.Entry running = first.start();
 
     decide(new Decision.Move(task, "w0", "w1"));
     first.applyOrders().report();
@@ -110,9 +110,9 @@ class SchedulerTest {
     Task stripe = rows(100, 100);
     SchedulerFixture.Script splitting = new SchedulerFixture.Script().assign(0, stripe);
     fixture.submit("job", splitting, stripe);
-    AttemptLedger.Entry running = first.start();
+    AttemptQueue.Entry running = first.start();
     splitting.then(
-        new Decision.Split(stripe, "w0", List.of(new Decision.Piece(stripe.part(60, 100), "w1"))));
+        new Decision.Split(stripe, "w0", List.of(new Decision.Piece(stripe.slice(60, 100), "w1"))));
     fixture.pass(1);
 
     running.seal();
@@ -130,7 +130,7 @@ class SchedulerTest {
   void ofATaskAndItsBackupFinishingTogetherOneCounts() {
     Task other = task("b", 10);
     fixture.submit("job", script, task, other);
-    AttemptLedger.Entry original = first.start();
+    AttemptQueue.Entry original = first.start();
     first.report();
     decide(new Decision.Speculate(task, "w0", "w1"));
 
@@ -162,7 +162,7 @@ class SchedulerTest {
   void aSilentWorkersCommandRunsAgainOnlyOnceThatWorkerIsDead() {
     fixture.submit(
         "job", SchedulerFixture.policy("entropy"), SchedulerFixture.unrepeatable("a", 10));
-    AttemptLedger.Entry frozen = first.start();
+    AttemptQueue.Entry frozen = first.start();
     first.report();
 
     fixture.now += 1001;
@@ -183,7 +183,7 @@ class SchedulerTest {
   void aNewMasterWaitsForEveryWorkerBeforeItStartsAnUnrepeatableTask() {
     Task once = SchedulerFixture.unrepeatable("a", 10);
     fixture.submit("job", new SchedulerFixture.Script().assign(1, once), once);
-    AttemptLedger.Entry running = second.start();
+    AttemptQueue.Entry running = second.start();
 
     fixture.restartMaster();
     fixture.submit("job", SchedulerFixture.policy("entropy"), once);
@@ -214,7 +214,7 @@ class SchedulerTest {
   @Test
   void badInputEndsTheJobAtOnceAndCancelsItsOtherAttempts() {
     fixture.submit("job", SchedulerFixture.policy("entropy"), task, task("b", 10));
-    AttemptLedger.Entry other = second.start();
+    AttemptQueue.Entry other = second.start();
 
     first.start().fail(Failure.of(new BadInputException("a.npy is cut off")));
     first.report();

@@ -8,7 +8,7 @@ import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobDescriptor;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
@@ -46,7 +46,7 @@ final class RandomJob {
     LOSES_A_RESULT(LOST_RESULT, false),
     COMMIT_FAILS(SimulatedLifecycle.COMMIT_ERROR, true),
     ON_ACCEPTED_THROWS(PLANNER_ERROR, true),
-    FIGURES_THROW(PLANNER_ERROR, true),
+    STATISTICS_THROW(PLANNER_ERROR, true),
     POLICY_THROWS(PLANNER_ERROR, true),
     REPLAY_THROWS(PLANNER_ERROR, false);
 
@@ -302,7 +302,7 @@ final class RandomJob {
     }
 
     @Override
-    public List<Task> onAccepted(Accepted accepted) {
+    public List<Task> onAccepted(AcceptedResult accepted) {
       throwIf(
           defect == Defect.ON_ACCEPTED_THROWS && isDefective(accepted.stage(), accepted.range()));
       unitsLeft -= accepted.range().length();
@@ -315,8 +315,8 @@ final class RandomJob {
     }
 
     @Override
-    public Map<String, Long> figures() {
-      throwIf(defect == Defect.FIGURES_THROW);
+    public Map<String, Long> statistics() {
+      throwIf(defect == Defect.STATISTICS_THROW);
       return Map.of();
     }
 

@@ -118,12 +118,12 @@ final class SimulatedExport {
       long next = 0;
       for (Range part : parts) {
         if (part.from() > next) {
-          missing.add(file.part(next, part.from()));
+          missing.add(file.slice(next, part.from()));
         }
         next = part.to();
       }
       if (next < file.range().to()) {
-        missing.add(file.part(next, file.range().to()));
+        missing.add(file.slice(next, file.range().to()));
       }
     }
     return missing;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Timing;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
@@ -66,7 +66,7 @@ class SimulationTest {
         Simulation.run(
             Scenario.steady(List.of(0.25, 1.0, 1.0, 1.0), "entropy", 0.98, 1), costs, costs);
 
-    assertThat(result.job().figures()).containsEntry("backups", 1L);
+    assertThat(result.job().statistics()).containsEntry("backups", 1L);
     assertThat(result.makespan()).as("alone, it would take 240").isLessThan(120);
   }
 
@@ -133,7 +133,7 @@ class SimulationTest {
       assertThat(cluster.now() / ideal)
           .as("slowed at %d%%, with B read again and rows begun again", percent)
           .isLessThan(1.3);
-      assertThat(ending.join().figures()).containsEntry("backups", 0L);
+      assertThat(ending.join().statistics()).containsEntry("backups", 0L);
     }
   }
 
@@ -144,7 +144,7 @@ class SimulationTest {
     }
 
     @Override
-    public List<Task> onAccepted(Accepted accepted) {
+    public List<Task> onAccepted(AcceptedResult accepted) {
       return List.of();
     }
 
@@ -154,7 +154,7 @@ class SimulationTest {
     }
 
     @Override
-    public Map<String, Long> figures() {
+    public Map<String, Long> statistics() {
       return Map.of();
     }
   }

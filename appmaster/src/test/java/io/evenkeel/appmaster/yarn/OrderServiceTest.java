@@ -14,7 +14,6 @@ import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
-import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.rpc.WorkerRoutes;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.settings.PortRange;
@@ -91,7 +90,7 @@ class OrderServiceTest {
 
   private byte[] fetch(WorkReference reference) throws IOException {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
-    try (StreamClient caller = network.connectForStreams(Duration.ofMinutes(1))) {
+    try (RpcClient caller = network.connect(Duration.ofMinutes(1))) {
       caller.call(
           master.address(),
           WorkerRoutes.WORK,

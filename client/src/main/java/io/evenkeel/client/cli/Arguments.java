@@ -2,7 +2,7 @@ package io.evenkeel.client.cli;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.settings.Setting;
-import io.evenkeel.common.settings.Values;
+import io.evenkeel.common.settings.ValueParsers;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -69,7 +69,7 @@ public final class Arguments {
     return words().subList(1, words().size());
   }
 
-  /** The last value, as one of the parsers in {@link Values} reads it. */
+  /** The last value, as one of the parsers in {@link ValueParsers} reads it. */
   public <T> Optional<T> value(Option option, Function<String, T> parser) {
     return value(option).map(text -> parse(Help.name(option), text, parser));
   }
@@ -79,7 +79,7 @@ public final class Arguments {
   }
 
   public static long number(String name, String text, long min, long max) {
-    return parse(name, text, digits -> Values.wholeNumber(digits, min, max));
+    return parse(name, text, digits -> ValueParsers.wholeNumber(digits, min, max));
   }
 
   /** {@code name} is what help calls the value. */

@@ -41,7 +41,7 @@ public final class DemoCommand implements Command {
   private static final int INNER = 3000;
   private static final int COLUMNS = 4000;
   private static final int SLOWDOWN = 4;
-  private static final int MOST_MIGRATIONS_TOLD = 4;
+  private static final int MAX_MIGRATIONS_TOLD = 4;
 
   @Override
   public CommandSpec spec() {
@@ -144,7 +144,7 @@ public final class DemoCommand implements Command {
     String slow = job.workers().get(0).id();
     return history.migrations().stream()
         .filter(move -> move.from().equals(slow) && move.reason().entropyBefore() > 0)
-        .limit(MOST_MIGRATIONS_TOLD)
+        .limit(MAX_MIGRATIONS_TOLD)
         .map(
             move ->
                 String.format(
@@ -154,7 +154,7 @@ public final class DemoCommand implements Command {
                     Quantities.seconds(move.at()),
                     Quantities.seconds(move.reason().finishBefore()),
                     move.task(),
-                    move.reason().remedy() == Migration.Remedy.BACKUP
+                    move.reason().kind() == Migration.Kind.BACKUP
                         ? "were also given to"
                         : "went to",
                     move.reason().entropyBefore(),

@@ -39,7 +39,7 @@ final class JobLauncher implements Closeable {
     Venue.Capacity capacity = venue.capacityFor(request);
     DryRun plan = planner.apply(capacity.shape(), capacity.workers());
     Map<String, Object> json = new LinkedHashMap<>(Map.of("status", "planned"));
-    json.putAll(plan.figures());
+    json.putAll(plan.statistics());
     invocation.console().result(json, plan.lines());
   }
 

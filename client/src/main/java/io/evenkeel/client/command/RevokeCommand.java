@@ -27,7 +27,7 @@ public final class RevokeCommand implements Command {
   public void run(Invocation invocation) throws IOException {
     try (StandingVenue venue = Venues.named(invocation)) {
       String id = venue.application().id().toString();
-      venue.callGateway(GatewayRoutes.REVOKE, new Route.Nothing());
+      venue.callGateway(GatewayRoutes.REVOKE, new Route.Empty());
       invocation.console().say("Every link to " + id + " has been revoked.");
       invocation.console().result(Results.succeeded(id), List.of());
     }

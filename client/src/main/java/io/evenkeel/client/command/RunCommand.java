@@ -18,7 +18,7 @@ import io.evenkeel.client.run.RunPlan;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.settings.Values;
+import io.evenkeel.common.settings.ValueParsers;
 import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.command.TaskFile;
 import io.evenkeel.shell.job.RunJob;
@@ -43,7 +43,7 @@ import org.apache.hadoop.security.AccessControlException;
 
 /** {@code run TASKS}. */
 public final class RunCommand implements Command {
-  private static final int MOST_RETRIES = 1000;
+  private static final int MAX_RETRIES = 1000;
   private static final Pattern FIELD_WITHOUT_TAB =
       Pattern.compile("cost=[\\d.]+ |type=\\S+ +cost=");
 
@@ -91,7 +91,7 @@ public final class RunCommand implements Command {
   public void run(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
     int retries =
-        (int) Arguments.number("--retries", arguments.value(RETRIES).orElse("0"), 0, MOST_RETRIES);
+        (int) Arguments.number("--retries", arguments.value(RETRIES).orElse("0"), 0, MAX_RETRIES);
     Duration timeout = timeout(arguments.value(TASK_TIMEOUT).orElse("0"));
     RunInputs inputs = new RunInputs(invocation);
     RunInputs.Tasks tasks = inputs.tasks(arguments.operands().get(0));
@@ -144,7 +144,7 @@ public final class RunCommand implements Command {
     json.put("applicationId", null);
     List.of("seconds", "migrations", "bytes").forEach(field -> json.put(field, 0));
     json.putAll(
-        new TreeMap<>(RunJob.figures(plan.commands().size(), plan.commands().size(), 0, 0)));
+        new TreeMap<>(RunJob.statistics(plan.commands().size(), plan.commands().size(), 0, 0)));
     json.put("workers", List.of());
     console.result(json, List.of());
   }
@@ -210,7 +210,7 @@ public final class RunCommand implements Command {
 
   private static Duration timeout(String text) {
     try {
-      return Values.time(text);
+      return ValueParsers.time(text);
     } catch (IllegalArgumentException e) {
       throw new BadInputException(
           "--task-timeout cannot be '" + text + "': expected " + e.getMessage() + ".", e);

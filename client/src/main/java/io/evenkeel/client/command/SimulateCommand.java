@@ -16,7 +16,7 @@ import io.evenkeel.client.simulate.CostFile;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.settings.Values;
+import io.evenkeel.common.settings.ValueParsers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -169,7 +169,7 @@ public final class SimulateCommand implements Command {
             rounded(result.lowerBound())),
         Quantities.count(job.migrations(), "migration")
             + ", "
-            + Quantities.count(job.figures().getOrDefault("backups", 0L), "backup")
+            + Quantities.count(job.statistics().getOrDefault("backups", 0L), "backup")
             + ", "
             + job.retries()
             + " tried again.");
@@ -199,7 +199,7 @@ public final class SimulateCommand implements Command {
 
   private static double number(Option option, String text) {
     try {
-      return Values.number(text.strip());
+      return ValueParsers.number(text.strip());
     } catch (IllegalArgumentException e) {
       throw new BadInputException(
           "--"

@@ -119,15 +119,17 @@ final class StatusReport {
             "CONNECTIONS",
             "SENDING");
     for (WorkerStatus worker :
-        workers.stream().sorted(Comparator.comparingInt(each -> each.standing().rank())).toList()) {
-      WorkerStatus.Standing standing = worker.standing();
+        workers.stream()
+            .sorted(Comparator.comparingInt(each -> each.transferLoad().rank()))
+            .toList()) {
+      WorkerStatus.TransferLoad transferLoad = worker.transferLoad();
       NodeLoad node = worker.node();
       table.row(
-          standing.rank(),
+          transferLoad.rank(),
           worker.id(),
-          decimal(standing.weight()),
-          Quantities.seconds(standing.queueLoad()),
-          decimal(standing.realLoad()),
+          decimal(transferLoad.weight()),
+          Quantities.seconds(transferLoad.queueLoad()),
+          decimal(transferLoad.realLoad()),
           percent(node.cpu()),
           percent(node.memory()),
           percent(node.network()),

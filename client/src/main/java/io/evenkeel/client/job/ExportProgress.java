@@ -1,8 +1,8 @@
 package io.evenkeel.client.job;
 
 import io.evenkeel.client.cli.Console;
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.io.IOException;
@@ -26,7 +26,7 @@ final class ExportProgress implements AutoCloseable {
   private final ExportCounters counters;
   private final boolean terminal;
   private final Deque<Sample> samples = new ArrayDeque<>();
-  private double shownAt = LiveClock.seconds();
+  private double shownAt = MonotonicClock.seconds();
   private int shownTenth = -1;
 
   ExportProgress(Console console, ExportCounters counters) throws IOException {
@@ -37,7 +37,7 @@ final class ExportProgress implements AutoCloseable {
 
   /** Until the sources have been {@code listed}, the total is only a beginning. */
   void show(boolean listed) {
-    Sample now = new Sample(LiveClock.seconds(), counters.count(Counter.BYTES));
+    Sample now = new Sample(MonotonicClock.seconds(), counters.count(Counter.BYTES));
     // The wait for the first worker is no part of the rate.
     while (!samples.isEmpty()
         && (now.bytes() == 0

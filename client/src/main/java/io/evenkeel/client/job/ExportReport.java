@@ -59,7 +59,7 @@ public record ExportReport(@Nullable String applicationId, JobStatus job, Export
   public Map<String, Object> json() {
     Map<String, Object> json = Summary.json(applicationId, job);
     json.put("jobId", job.id().isEmpty() ? null : job.id());
-    json.putAll(counters.figures());
+    json.putAll(counters.statistics());
     json.put("faults", counters.faults());
     return json;
   }

@@ -121,7 +121,7 @@ public final class ExportRunner implements Closeable {
             null,
             0,
             0,
-            exporter.counters().figures(),
+            exporter.counters().statistics(),
             List.of(),
             failure);
     if (failure == null || failure.kind() != Failure.Kind.BAD_INPUT) {

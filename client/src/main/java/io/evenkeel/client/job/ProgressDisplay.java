@@ -29,7 +29,7 @@ sealed interface ProgressDisplay extends AutoCloseable {
   }
 
   private static String activity(JobStatus status) {
-    long failed = status.figures().getOrDefault("commandsFailed", 0L);
+    long failed = status.statistics().getOrDefault("commandsFailed", 0L);
     if (failed > 0) {
       return Quantities.number(failed) + " failed";
     }

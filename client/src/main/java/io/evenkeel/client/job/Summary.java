@@ -4,7 +4,7 @@ import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.page.ApiJson;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
-import io.evenkeel.appmaster.status.WorkerShare;
+import io.evenkeel.appmaster.status.WorkerCounters;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Table;
 import io.evenkeel.common.Quantities;
@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** An ended job, for people and as JSON. */
 public final class Summary {
-  private static final int MOST_WORKERS_LISTED = 12;
+  private static final int MAX_WORKERS_LISTED = 12;
 
   private Summary() {}
 
   public static void print(Console console, @Nullable String applicationId, JobStatus job) {
     lines(job).forEach(console::say);
     kernelWarnings(job).forEach(console::warn);
-    long emptyRows = job.figures().getOrDefault("emptyRowsSkipped", 0L);
+    long emptyRows = job.statistics().getOrDefault("emptyRowsSkipped", 0L);
     if (emptyRows > 0) {
       console.warn(
           "Skipped %s of empty cells. If such a row is data, fill it with nan."
@@ -38,12 +38,12 @@ public final class Summary {
   public static List<String> lines(JobStatus job) {
     List<String> lines = new ArrayList<>();
     String retries = job.retries() == 0 ? "" : ", " + job.retries() + " tried again";
-    long tasks = job.workers().stream().mapToLong(WorkerShare::tasks).sum();
+    long tasks = job.workers().stream().mapToLong(WorkerCounters::tasks).sum();
     lines.add(job.success());
     if (tasks == 0) {
       return lines;
     }
-    if (job.workers().size() <= MOST_WORKERS_LISTED) {
+    if (job.workers().size() <= MAX_WORKERS_LISTED) {
       workerTable(job).forEach(line -> lines.add("  " + line));
     }
     Entropy balance = balance(job);
@@ -59,7 +59,7 @@ public final class Summary {
             balance.efficiency()));
     List<String> kernels =
         job.workers().stream()
-            .map(WorkerShare::kernel)
+            .map(WorkerCounters::kernel)
             .filter(Objects::nonNull)
             .map(KernelInfo::name)
             .distinct()
@@ -73,7 +73,7 @@ public final class Summary {
   /** One warning for each cause, naming the workers that could not load OpenBLAS. */
   public static List<String> kernelWarnings(JobStatus job) {
     Map<KernelInfo, List<String>> workersByKernel = new LinkedHashMap<>();
-    for (WorkerShare worker : job.workers()) {
+    for (WorkerCounters worker : job.workers()) {
       KernelInfo kernel = worker.kernel();
       if (usesKernel(job) && kernel != null && kernel.fallbackCause() != null) {
         workersByKernel
@@ -106,15 +106,16 @@ public final class Summary {
     json.put("evenness", balance.evenness());
     json.put("efficiency", balance.efficiency());
     json.put("bytes", 0);
-    json.putAll(job.figures());
+    json.putAll(job.statistics());
     json.put("workers", job.workers().stream().map(worker -> ApiJson.share(worker, job)).toList());
     return json;
   }
 
   private static List<String> workerTable(JobStatus job) {
-    double busiest = job.workers().stream().mapToDouble(WorkerShare::busySeconds).max().orElse(0);
+    double busiest =
+        job.workers().stream().mapToDouble(WorkerCounters::busySeconds).max().orElse(0);
     Table table = new Table("WORKER", "HOST", "TASKS", "BUSY", "");
-    for (WorkerShare worker : job.workers()) {
+    for (WorkerCounters worker : job.workers()) {
       String bar = Table.bar(worker.busySeconds(), busiest);
       table.row(
           worker.id(),
@@ -127,10 +128,10 @@ public final class Summary {
   }
 
   private static boolean usesKernel(JobStatus job) {
-    return job.figures().containsKey("flops");
+    return job.statistics().containsKey("flops");
   }
 
   private static Entropy balance(JobStatus job) {
-    return Entropy.of(job.workers().stream().mapToDouble(WorkerShare::busySeconds).toArray());
+    return Entropy.of(job.workers().stream().mapToDouble(WorkerCounters::busySeconds).toArray());
   }
 }

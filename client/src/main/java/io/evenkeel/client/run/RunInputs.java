@@ -31,7 +31,7 @@ public final class RunInputs {
   private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   /** Each order to a worker lists them. */
-  private static final int MOST_SHIPPED = 100;
+  private static final int MAX_SHIPPED = 100;
 
   /** A task file's content, and the name that its results take unless it is a stream. */
   public record Tasks(String name, Optional<String> fileName, ByteBuffer content) {}
@@ -66,9 +66,9 @@ public final class RunInputs {
   }
 
   public List<Cargo> cargo(List<String> paths) throws IOException {
-    if (paths.size() > MOST_SHIPPED) {
+    if (paths.size() > MAX_SHIPPED) {
       throw new BadInputException(
-          "--file may be given " + MOST_SHIPPED + " times at most. Ship an archive instead.");
+          "--file may be given " + MAX_SHIPPED + " times at most. Ship an archive instead.");
     }
     Map<String, Cargo> byName = new LinkedHashMap<>();
     for (String path : paths) {

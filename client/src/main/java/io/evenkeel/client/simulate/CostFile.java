@@ -16,8 +16,8 @@ import java.util.stream.DoubleStream;
 
 /** A list of tasks' costs, one a line. Blank lines and those that start with # are skipped. */
 public final class CostFile {
-  private static final int MOST_TASKS = 5_000_000;
-  private static final int MOST_BYTES = 128 << 20;
+  private static final int MAX_TASKS = 5_000_000;
+  private static final int MAX_BYTES = 128 << 20;
   private static final double LARGEST_COST = 1e15;
   private static final double SMALLEST_COST = 1e-15;
   private static final int LONGEST_QUOTE = 40;
@@ -37,10 +37,10 @@ public final class CostFile {
           name + " is not a file that can be read on this machine. Check the path.");
     }
     try (InputStream in = name.equals("-") ? System.in : FileIo.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-      if (bytes.length > MOST_BYTES) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
         throw new BadInputException(
-            name + " is larger than " + Quantities.bytes(MOST_BYTES) + ". Simulate a part of it.");
+            name + " is larger than " + Quantities.bytes(MAX_BYTES) + ". Simulate a part of it.");
       }
       return parse(name, new String(bytes, UTF_8));
     }
@@ -71,11 +71,11 @@ public final class CostFile {
                 + "' is not a cost. Write one number a line, such as 12.5, that is 0 or from 1e-15"
                 + " to 1e15; start a title with #.");
       }
-      if (++tasks > MOST_TASKS) {
+      if (++tasks > MAX_TASKS) {
         throw new BadInputException(
             name
                 + " has more than "
-                + Quantities.count(MOST_TASKS, "task")
+                + Quantities.count(MAX_TASKS, "task")
                 + ". Simulate a part of it.");
       }
       anyWork |= cost > 0;

@@ -8,6 +8,7 @@ import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Release;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.protocol.Failure;
@@ -15,9 +16,6 @@ import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationHeader;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.time.Deadline;
-import io.evenkeel.common.time.LiveClock;
-import io.evenkeel.common.time.PauseAwareClock;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -25,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
@@ -43,7 +42,7 @@ public final class Application implements AutoCloseable {
   private final Cluster cluster;
   private final Invocation invocation;
   private final MasterLine line;
-  private final PauseAwareClock clock = LiveClock.pauseAware().startTicking();
+  private final MonotonicClock clock = MonotonicClock.pauseAware().startTicking();
   private boolean pageAnnounced;
 
   Application(ApplicationId id, StagingDirectory staging, Cluster cluster, Invocation invocation) {
@@ -140,7 +139,7 @@ public final class Application implements AutoCloseable {
   String latestJob() throws IOException {
     List<String> jobs;
     try {
-      jobs = ids(call(ClientRoutes.STATUS, new Route.Nothing()).jobs());
+      jobs = ids(call(ClientRoutes.STATUS, new Route.Empty()).jobs());
     } catch (ApplicationEndedException e) {
       Optional<ApplicationOutcome> outcome = ApplicationOutcome.readFrom(staging);
       jobs =
@@ -161,7 +160,7 @@ public final class Application implements AutoCloseable {
   public void stop() throws IOException {
     try {
       if (isRunning()) {
-        call(ClientRoutes.STOP, new Route.Nothing(), STOP_WAIT);
+        call(ClientRoutes.STOP, new Route.Empty(), STOP_WAIT);
         awaitEnd();
       }
     } catch (ApplicationEndedException e) {
@@ -188,15 +187,15 @@ public final class Application implements AutoCloseable {
 
   /** Gives a master that is ending the time to tell YARN and to clear its staging directory. */
   void awaitEnd() throws IOException {
-    Deadline deadline = deadlineAfter(ENDING_WAIT);
-    while (!staging.isCleared() && !deadline.hasPassed() && !wasKilled()) {
+    BooleanSupplier expired = deadlineAfter(ENDING_WAIT);
+    while (!staging.isCleared() && !expired.getAsBoolean() && !wasKilled()) {
       invocation.interruption().pause(POLL_MILLIS);
     }
   }
 
   /** Time for which this client is suspended does not count. */
-  Deadline deadlineAfter(Duration time) {
-    return Deadline.after(time, clock);
+  BooleanSupplier deadlineAfter(Duration time) {
+    return clock.deadlineAfter(time);
   }
 
   /** Returns false if it had ended already. */

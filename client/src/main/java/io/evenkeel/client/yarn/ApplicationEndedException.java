@@ -15,7 +15,7 @@ public final class ApplicationEndedException extends IOException {
         id
             + " has ended as "
             + finalStatus
-            + (diagnostics.isBlank() ? "." : ": " + Diagnostics.essence(diagnostics)));
+            + (diagnostics.isBlank() ? "." : ": " + Diagnostics.rootCause(diagnostics)));
     this.finalStatus = finalStatus;
     this.cause =
         new Failure(

@@ -64,7 +64,7 @@ final class MasterWait {
         report.filter(found -> found.getYarnApplicationState() != YarnApplicationState.RUNNING);
     String obstacle =
         masterless
-            .map(found -> Diagnostics.essence(found.getDiagnostics()))
+            .map(found -> Diagnostics.rootCause(found.getDiagnostics()))
             .orElse(Failure.causeOf(failure));
     if (masterless.isPresent() || isSlow(failure)) {
       turnedAwaySince = clockSeconds.getAsDouble();
@@ -106,7 +106,7 @@ final class MasterWait {
   }
 
   private void sayOnce(String message) {
-    // YARN's diagnostics end in figures that change with every heartbeat.
+    // YARN's diagnostics end in statistics that change with every heartbeat.
     String gist = message.replaceAll("\\d+", "");
     if (!gist.equals(shown)) {
       shown = gist;

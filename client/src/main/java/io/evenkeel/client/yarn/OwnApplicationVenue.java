@@ -21,7 +21,7 @@ public final class OwnApplicationVenue implements Venue {
 
   private static final int FEWEST_WORKERS = 2;
   private static final int MAX_WORKERS = 32;
-  private static final int MOST_COMMAND_WORKERS = 8;
+  private static final int MAX_COMMAND_WORKERS = 8;
 
   private final Invocation invocation;
   private final Cluster cluster;
@@ -67,7 +67,7 @@ public final class OwnApplicationVenue implements Venue {
     if (request instanceof RunRequest run) {
       // Their costs have no unit, so they do not say how long the job is.
       int commands = run.commands().size() - run.skipped().cardinality();
-      return Math.max(1, Math.min(MOST_COMMAND_WORKERS, commands));
+      return Math.max(1, Math.min(MAX_COMMAND_WORKERS, commands));
     }
     double seconds =
         JobTypes.plan(

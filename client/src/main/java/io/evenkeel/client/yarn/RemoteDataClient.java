@@ -4,9 +4,9 @@ import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.rpc.ByteSink;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
-import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.rpc.StreamRoute;
 import io.evenkeel.common.rpc.UnreachableException;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls workers directly, and through the master those that cannot be reached. */
 final class RemoteDataClient implements DataClient {
   private final StagingDirectory staging;
-  private final StreamClient caller;
+  private final RpcClient caller;
   private final Console console;
   private final Set<String> relayed = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean announced = new AtomicBoolean();
@@ -35,8 +35,7 @@ final class RemoteDataClient implements DataClient {
         staging.readSecret().orElseThrow(() -> new IOException("The application has ended"));
     this.staging = staging;
     this.caller =
-        new RpcFactory(secret)
-            .connectForStreams(invocation.setting(TransferSettings.STALL_TIMEOUT));
+        new RpcFactory(secret).connect(invocation.setting(TransferSettings.STALL_TIMEOUT));
     this.console = invocation.console();
   }
 

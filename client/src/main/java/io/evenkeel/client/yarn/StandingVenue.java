@@ -18,7 +18,6 @@ import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.TokenStore;
-import io.evenkeel.common.time.Deadline;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.Lister;
@@ -28,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
@@ -138,7 +138,7 @@ public final class StandingVenue implements Venue {
   }
 
   public ApplicationStatus status() throws IOException {
-    return application.call(ClientRoutes.STATUS, new Route.Nothing());
+    return application.call(ClientRoutes.STATUS, new Route.Empty());
   }
 
   /** Makes a call that only a serving application answers. */
@@ -203,13 +203,13 @@ public final class StandingVenue implements Venue {
   private void awaitWorkers() throws IOException {
     ApplicationStatus status = status();
     int seen = 0;
-    Deadline deadline = application.deadlineAfter(NEXT_WORKER_WAIT);
-    while (status.workers().size() < status.wantedWorkers() && !deadline.hasPassed()) {
+    BooleanSupplier expired = application.deadlineAfter(NEXT_WORKER_WAIT);
+    while (status.workers().size() < status.wantedWorkers() && !expired.getAsBoolean()) {
       invocation.interruption().pause(POLL_MILLIS);
       status = status();
       if (status.workers().size() > seen) {
         seen = status.workers().size();
-        deadline = application.deadlineAfter(NEXT_WORKER_WAIT);
+        expired = application.deadlineAfter(NEXT_WORKER_WAIT);
       }
     }
     int missing = status.wantedWorkers() - status.workers().size();

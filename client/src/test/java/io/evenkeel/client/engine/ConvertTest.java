@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.Task;
@@ -199,16 +199,16 @@ class ConvertTest {
     JobRequest request = request(Files.writeString(file("in.mtx"), text));
     try (Driver driver = driver(20)) {
       Job first = driver.plan(request, 2);
-      List<Accepted> results = driver.runTasks(first);
+      List<AcceptedResult> results = driver.runTasks(first);
       Job second = driver.plan(request, 2);
       List<Task> tasks = new ArrayList<>(second.firstTasks());
-      for (Accepted result : results) {
+      for (AcceptedResult result : results) {
         assertThat(tasks)
             .anyMatch(
                 task ->
                     task.stage().name().equals(result.stage())
                         && task.range().contains(result.range()));
-        tasks.addAll(second.onAccepted(Json.read(Json.write(result), Accepted.class)));
+        tasks.addAll(second.onAccepted(Json.read(Json.write(result), AcceptedResult.class)));
       }
       first.commit();
       second.commit();

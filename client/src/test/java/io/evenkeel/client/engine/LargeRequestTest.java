@@ -86,7 +86,7 @@ class LargeRequestTest {
             new JournalEntry.Submitted(requests.offload(convert(200), staging), Driver.SMALL, 2, 0))
         .join();
 
-    assertThat(settle().figures()).containsEntry("columns", 2L);
+    assertThat(settle().statistics()).containsEntry("columns", 2L);
   }
 
   @Test

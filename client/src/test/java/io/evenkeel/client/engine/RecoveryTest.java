@@ -14,7 +14,7 @@ import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.RetryPolicy;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
@@ -65,7 +65,8 @@ class RecoveryTest {
     submit(first, UNPLANNABLE, corrupt);
     submit(first, UNREPLAYABLE, random);
     JobTypes.plan(random, context(UNREPLAYABLE)).prepare();
-    Accepted stray = new Accepted("stray", new Range(0, 1), "attempt_1_1", new TaskResult(0, 0));
+    AcceptedResult stray =
+        new AcceptedResult("stray", new Range(0, 1), "attempt_1_1", new TaskResult(0, 0));
     CompletedTask completion =
         new CompletedTask(stray, new WorkerIdentity("w", "host", null, null), 1);
     first.append(new JournalEntry.Completed(UNREPLAYABLE, completion)).join();
@@ -79,7 +80,8 @@ class RecoveryTest {
         new JournalEntry.Completed(
             SOUND,
             new CompletedTask(
-                new Accepted("generate", new Range(0, 1), "attempt_1_2", new TaskResult(0, 8)),
+                new AcceptedResult(
+                    "generate", new Range(0, 1), "attempt_1_2", new TaskResult(0, 8)),
                 completion.worker(),
                 1));
     first.append(done).join();

@@ -12,7 +12,7 @@ import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.RetryPolicy;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
@@ -60,7 +60,7 @@ class SalvageTest {
     journal.append(submitted).join();
     job = submitted.plan(Driver.FILES, request);
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
-      for (Accepted accepted : driver.runTasks(job)) {
+      for (AcceptedResult accepted : driver.runTasks(job)) {
         CompletedTask completion =
             new CompletedTask(accepted, new WorkerIdentity("worker", "host", null, null), 1);
         journal.append(new JournalEntry.Completed(JOB, completion)).join();

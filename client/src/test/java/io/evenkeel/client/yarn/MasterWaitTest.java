@@ -35,7 +35,7 @@ class MasterWaitTest {
   private static String errorAfterCalling(URI master) {
     try (RpcClient caller = new RpcFactory(Secret.random()).connect()) {
       IOException failure =
-          catchIOException(() -> caller.call(master, ClientRoutes.STATUS, new Route.Nothing()));
+          catchIOException(() -> caller.call(master, ClientRoutes.STATUS, new Route.Empty()));
       return MasterWait.neverAnswered(ApplicationId.newInstance(1, 1), failure).toString();
     }
   }

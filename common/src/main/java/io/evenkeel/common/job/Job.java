@@ -17,7 +17,7 @@ public interface Job {
   List<Task> firstTasks();
 
   /** Takes note of a result and returns the tasks that it makes possible. */
-  List<Task> onAccepted(Accepted accepted);
+  List<Task> onAccepted(AcceptedResult accepted);
 
   /**
    * The working files that the results since the last call have made obsolete. The master deletes
@@ -35,8 +35,8 @@ public interface Job {
   /** The unit seconds of all the stages, those to come included. Progress is a share of this. */
   double totalUnitSeconds();
 
-  /** Figures for the job's summary, by their JSON names, such as {@code flops}. */
-  Map<String, Long> figures();
+  /** Statistics for the job's summary, by their JSON names, such as {@code flops}. */
+  Map<String, Long> statistics();
 
   /** The least space that its result takes, or 0 if the plan does not tell. */
   default long minResultBytes() {

@@ -42,7 +42,7 @@ public record Task(Stage stage, Range range, List<String> preferredHosts, boolea
     return range.length() / 2 >= stage.smallestPiece();
   }
 
-  public Task part(long from, long to) {
+  public Task slice(long from, long to) {
     return new Task(stage, new Range(from, to), preferredHosts, remote);
   }
 

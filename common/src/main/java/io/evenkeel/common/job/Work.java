@@ -14,7 +14,7 @@ public interface Work {
   }
 
   /** Empty if these units have no place on a map. */
-  default Optional<Region> region(Range range) {
+  default Optional<ResultRegion> region(Range range) {
     return Optional.empty();
   }
 }

@@ -10,11 +10,11 @@ import java.util.Map;
  */
 public record WorkAmount(long done, long total, String unit, long unitSize) {
   /** As the job's type measures it, or else in bytes. */
-  public static WorkAmount of(Map<String, Long> figures, double progress) {
+  public static WorkAmount of(Map<String, Long> statistics, double progress) {
     return JobTypes.all().stream()
-        .flatMap(type -> type.amount(figures, progress).stream())
+        .flatMap(type -> type.amount(statistics, progress).stream())
         .findFirst()
-        .orElseGet(() -> inBytes(figures, progress));
+        .orElseGet(() -> inBytes(statistics, progress));
   }
 
   public double perSecond(double seconds) {
@@ -26,9 +26,9 @@ public record WorkAmount(long done, long total, String unit, long unitSize) {
     return String.format(Locale.ROOT, rate < 10 ? "%.1f %s/s" : "%.0f %s/s", rate, unit);
   }
 
-  private static WorkAmount inBytes(Map<String, Long> figures, double progress) {
-    long total = figures.getOrDefault("resultBytes", figures.getOrDefault("bytes", 0L));
-    long done = figures.getOrDefault("bytes", Math.round(progress * total));
+  private static WorkAmount inBytes(Map<String, Long> statistics, double progress) {
+    long total = statistics.getOrDefault("resultBytes", statistics.getOrDefault("bytes", 0L));
+    long done = statistics.getOrDefault("bytes", Math.round(progress * total));
     return new WorkAmount(done, total, "MB", 1_000_000);
   }
 }

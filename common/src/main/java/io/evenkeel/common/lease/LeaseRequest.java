@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param epoch that of the last {@link LeaseResponse}, or 0 before the first
  * @param totalBytes all the bytes that the client has found to send, whether submitted yet or not
- * @param figures counters for the job's summary, by JSON name
+ * @param statistics counters for the job's summary, by JSON name
  * @param finished ends the job, whatever is still queued: as succeeded, or else with the failure
  */
 public record LeaseRequest(
@@ -21,12 +21,12 @@ public record LeaseRequest(
     @JsonProperty("parcels") List<RangeBatch> batches,
     @JsonProperty("receipts") List<LeaseResult> results,
     @JsonProperty("totalBytes") long totalBytes,
-    @JsonProperty("figures") Map<String, Long> figures,
+    @JsonProperty("figures") Map<String, Long> statistics,
     @JsonProperty("finished") boolean finished,
     @JsonProperty("failure") @Nullable Failure failure) {
   public LeaseRequest {
     batches = List.copyOf(batches);
     results = List.copyOf(results);
-    figures = Map.copyOf(figures);
+    statistics = Map.copyOf(statistics);
   }
 }

@@ -1,6 +1,6 @@
 package io.evenkeel.common.lease;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Task;
 import java.util.List;
@@ -20,7 +20,7 @@ public interface TransferJob extends Job {
   }
 
   @Override
-  default List<Task> onAccepted(Accepted accepted) {
+  default List<Task> onAccepted(AcceptedResult accepted) {
     return List.of();
   }
 }

@@ -1,23 +1,100 @@
 package io.evenkeel.common.rpc;
 
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.settings.PortRange;
+import java.io.IOException;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Optional;
+import org.eclipse.jetty.server.AbstractConnectionFactory;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 
-/** An open port. */
-public final class Listener implements AutoCloseable {
-  private final URI address;
-  private final Runnable stop;
+/** An open port, with or without a Jetty server behind it. */
+public record Listener(URI address, Runnable stop) implements AutoCloseable {
+  private static final int MAX_THREADS = 32;
 
-  public Listener(URI address, Runnable stop) {
-    this.address = address;
-    this.stop = stop;
-  }
-
-  public URI address() {
-    return address;
+  /** Fails if the port is taken. */
+  public interface Opener<T> {
+    T open(int port) throws IOException;
   }
 
   @Override
   public void close() {
     stop.run();
+  }
+
+  public static Server server(String name, Handler handler) {
+    Server server =
+        new Server(threads(name), new ScheduledExecutorScheduler(name + "-timer", true), null);
+    server.setHandler(handler);
+    return server;
+  }
+
+  /** Listens on the host's own address only, at the first free port of the range. */
+  public static Listener start(
+      Server server, HttpConfiguration http, Optional<TlsKey> tls, String host, PortRange ports)
+      throws IOException {
+    http.setSendServerVersion(false);
+    // Jetty would otherwise add one that wants the host's name in the certificate.
+    http.addCustomizer(new SecureRequestCustomizer(false));
+    ServerConnector connector =
+        new ServerConnector(
+            server,
+            1,
+            1,
+            AbstractConnectionFactory.getFactories(
+                tls.map(TlsKey::forListener).orElse(null), new HttpConnectionFactory(http)));
+    connector.setHost(host);
+    connector.setAcceptQueueSize(1024);
+    URI address =
+        atFirstFreePort(
+            host,
+            ports,
+            port -> {
+              connector.setPort(port);
+              connector.open();
+              return address(tls.isPresent() ? "https" : "http", host, connector.getLocalPort());
+            });
+    server.addConnector(connector);
+    LifeCycle.start(server);
+    return new Listener(address, () -> LifeCycle.stop(server));
+  }
+
+  public static URI address(String scheme, String host, int port) {
+    try {
+      return new URI(scheme, null, host, port, "/", null, null);
+    } catch (URISyntaxException e) {
+      throw new JobFailedException("The host name " + host + " cannot stand in a URI", e);
+    }
+  }
+
+  public static <T> T atFirstFreePort(String host, PortRange ports, Opener<T> opener)
+      throws IOException {
+    for (int port = ports.first(); ; port++) {
+      try {
+        return opener.open(port);
+      } catch (IOException e) {
+        if (port == ports.last()) {
+          throw new IOException("Cannot listen on " + host + " at any port in " + ports, e);
+        }
+      }
+    }
+  }
+
+  static QueuedThreadPool threads(String name) {
+    QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 2);
+    threads.setName(name);
+    threads.setDaemon(true);
+    threads.setReservedThreads(0);
+    threads.setStopTimeout(0);
+    return threads;
   }
 }

@@ -50,10 +50,10 @@ final class RouteHandler extends Handler.Abstract {
     Optional<Routes.StreamAnswerer> streamer = routes.findStream(Request.getPathInContext(request));
     if ((answerer.isEmpty() && streamer.isEmpty()) || !HttpMethod.POST.is(request.getMethod())) {
       reply.refuseUnread(HttpStatus.NOT_FOUND_404, "There is no such call.");
-    } else if (request.getLength() < 0 || request.getLength() > Messages.MAX_BYTES) {
+    } else if (request.getLength() < 0 || request.getLength() > RpcClient.MAX_MESSAGE_BYTES) {
       reply.refuseUnread(
           HttpStatus.PAYLOAD_TOO_LARGE_413,
-          "A message must state its length, of " + Messages.MAX_BYTES + " bytes at most.");
+          "A message must state its length, of " + RpcClient.MAX_MESSAGE_BYTES + " bytes at most.");
     } else if (streamer.isPresent()) {
       stream(streamer.get(), request, reply);
     } else {
@@ -100,7 +100,7 @@ final class RouteHandler extends Handler.Abstract {
       write(
           HttpStatus.OK_200,
           "application/json",
-          Messages.encode(Request.getPathInContext(response.getRequest()), answer));
+          RpcClient.encode(Request.getPathInContext(response.getRequest()), answer));
     }
 
     void stream(Routes.StreamAnswerer.Answer answer) {

@@ -28,7 +28,7 @@ public final class Routes {
 
   /** An answer that fails with {@link BadInputException} reaches the caller as one. */
   public <Q, A> Routes add(Route<Q, A> route, Function<Q, CompletableFuture<A>> answerer) {
-    byPath.put(route.path(), question -> answerer.apply(Json.read(question, route.question())));
+    byPath.put(route.path(), question -> answerer.apply(Json.read(question, route.requestType())));
     return this;
   }
 
@@ -36,7 +36,7 @@ public final class Routes {
     streamsByPath.put(
         route.path(),
         json -> {
-          Q question = Json.read(json, route.question());
+          Q question = Json.read(json, route.requestType());
           return sink -> streamer.stream(question, sink);
         });
     return this;

@@ -24,6 +24,7 @@ public final class RpcFactory {
   private static final int MAX_WAITING_STREAMS = 512;
   private static final int STREAM_BUFFER_BYTES = 256 << 10;
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+  private static final Duration DEFAULT_MAX_SILENCE = Duration.ofSeconds(20);
   private static final int PROBE_MILLIS = 300;
 
   private final Secret secret;
@@ -36,8 +37,8 @@ public final class RpcFactory {
   public Listener listen(String name, String host, PortRange ports, Routes routes)
       throws IOException {
     Executor streams = Threads.pool(name + "-stream", MAX_STREAMS, MAX_WAITING_STREAMS);
-    Server server = Listeners.server(name, new RouteHandler(secret, routes, streams));
-    return Listeners.start(server, new HttpConfiguration(), secret.tls(), host, ports);
+    Server server = Listener.server(name, new RouteHandler(secret, routes, streams));
+    return Listener.start(server, new HttpConfiguration(), secret.tls(), host, ports);
   }
 
   /** The first of these addresses at which anything listens, or else the first. */
@@ -65,8 +66,8 @@ public final class RpcFactory {
             "warm-up",
             () -> {
               for (Route<?, ?> route : routes) {
-                Json.prepare(route.question());
-                Json.prepare(route.answer());
+                Json.prepare(route.requestType());
+                Json.prepare(route.responseType());
               }
               new RpcFactory(Secret.random()).connect().close();
             })
@@ -74,11 +75,11 @@ public final class RpcFactory {
   }
 
   public RpcClient connect() {
-    return new RpcClient(start(new HttpClient()), secret);
+    return connect(DEFAULT_MAX_SILENCE);
   }
 
-  /** A call of this caller fails when no byte has come for the time of {@code silence}. */
-  public StreamClient connectForStreams(Duration silence) {
+  /** A call fails when no byte has come for the time of {@code silence}. */
+  public RpcClient connect(Duration silence) {
     HttpClient client = new HttpClient();
     // The default pool keeps no buffer of this size.
     client.setByteBufferPool(
@@ -86,19 +87,16 @@ public final class RpcFactory {
     client.setResponseBufferSize(STREAM_BUFFER_BYTES);
     client.setMaxConnectionsPerDestination(MAX_WAITING_STREAMS);
     client.setIdleTimeout(silence.toMillis());
-    return new StreamClient(start(client), secret, silence);
-  }
 
-  private HttpClient start(HttpClient client) {
     client.setSslContextFactory(secret.tls().map(TlsKey::forCaller).orElseGet(NoTls::new));
-    client.setExecutor(Listeners.threads("caller"));
+    client.setExecutor(Listener.threads("caller"));
     client.setScheduler(new ScheduledExecutorScheduler("caller-timer", true));
     client.setConnectTimeout(CONNECT_TIMEOUT.toMillis());
     client.setFollowRedirects(false);
     LifeCycle.start(client);
     // These would turn a plain refusal into a protocol error.
     client.getProtocolHandlers().clear();
-    return client;
+    return new RpcClient(client, secret, silence);
   }
 
   /** Jetty's own default reads the system's trust store, which takes a quarter of a second. */

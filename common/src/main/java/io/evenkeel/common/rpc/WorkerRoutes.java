@@ -34,8 +34,8 @@ public final class WorkerRoutes {
   /** How long the master holds a poll open. */
   public static final Duration MAX_POLL = Duration.ofSeconds(5);
 
-  public static final Route<WorkerReport, Route.Nothing> REPORT =
-      new Route<>("/v1/workers/report", WorkerReport.class, Route.Nothing.class);
+  public static final Route<WorkerReport, Route.Empty> REPORT =
+      new Route<>("/v1/workers/report", WorkerReport.class, Route.Empty.class);
   public static final Route<Poll, PollResponse> ORDERS =
       new Route<>("/v1/workers/orders", Poll.class, PollResponse.class);
 

@@ -1,7 +1,6 @@
 package io.evenkeel.common.service;
 
-import io.evenkeel.common.time.LiveClock;
-import io.evenkeel.common.time.PauseAwareClock;
+import io.evenkeel.common.MonotonicClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,15 +22,15 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
   private final CompletableFuture<RuntimeException> crash = new CompletableFuture<>();
-  private final PauseAwareClock clock;
+  private final MonotonicClock clock;
   private volatile boolean closed;
 
   public EventLoop() {
-    this(LiveClock::seconds);
+    this(MonotonicClock::seconds);
   }
 
   EventLoop(DoubleSupplier clockSeconds) {
-    this.clock = new PauseAwareClock(clockSeconds, LiveClock.MAX_GAP_SECONDS);
+    this.clock = new MonotonicClock(clockSeconds, MonotonicClock.MAX_GAP_SECONDS);
   }
 
   /** The clock for timeouts. It leaves out the times at which the loop could hear nobody. */

@@ -21,7 +21,7 @@ public final class Settings {
           "workers",
           "N",
           "auto",
-          Values.unless("auto", Values.integer(1, MAX_WORKERS)),
+          ValueParsers.unless("auto", ValueParsers.integer(1, MAX_WORKERS)),
           "How many workers to use. auto gives a job from 2 to 32 by its size, a standing"
               + " application 2, and --local one for each core.");
   public static final Setting<Integer> WORKER_CORES =
@@ -30,7 +30,7 @@ public final class Settings {
           "worker-cores",
           "N",
           "1",
-          Values.integer(1, 256),
+          ValueParsers.integer(1, 256),
           "Cores, and so compute threads, for each worker.");
   public static final Setting<Long> WORKER_MEMORY =
       new Setting<>(
@@ -38,7 +38,7 @@ public final class Settings {
           "worker-memory",
           "SIZE",
           "2g",
-          Values.bytes(WorkerShape.MIN_MEMORY_BYTES),
+          ValueParsers.bytes(WorkerShape.MIN_MEMORY_BYTES),
           "Each worker's whole container: heap, buffers and overhead.");
   public static final Setting<Long> MASTER_MEMORY =
       new Setting<>(
@@ -46,7 +46,7 @@ public final class Settings {
           "master-memory",
           "SIZE",
           "1g",
-          Values.bytes(512 << 20),
+          ValueParsers.bytes(512 << 20),
           "The master's whole container.");
   public static final Setting<String> POLICY =
       new Setting<>(
@@ -54,7 +54,7 @@ public final class Settings {
           "policy",
           "NAME",
           "entropy",
-          Values.oneOf(List.of("entropy", "paper", "count", "round-robin", "pull", "block")),
+          ValueParsers.oneOf(List.of("entropy", "paper", "count", "round-robin", "pull", "block")),
           "How tasks are balanced: entropy, or for comparison paper, count, round-robin, pull and"
               + " (for export) block.");
   public static final Setting<Double> ENTROPY_THRESHOLD =
@@ -63,7 +63,7 @@ public final class Settings {
           "entropy-threshold",
           "X",
           "0.98",
-          Values::fraction,
+          ValueParsers::fraction,
           "Tasks move only while the load is less even than this, from 0 to 1.");
   public static final Setting<Duration> TIMEOUT =
       new Setting<>(
@@ -71,7 +71,7 @@ public final class Settings {
           "timeout",
           "TIME",
           "0",
-          Values::time,
+          ValueParsers::time,
           "Fail a job that has not ended after this long. 0 is no limit.");
   public static final Setting<Duration> IDLE_TIMEOUT =
       new Setting<>(
@@ -79,7 +79,7 @@ public final class Settings {
           "idle-timeout",
           "TIME",
           "30m",
-          Values::time,
+          ValueParsers::time,
           "End a standing application that has had no job for this long. 0 is never.");
   public static final Setting<Duration> WORKER_IDLE_TIMEOUT =
       new Setting<>(
@@ -87,7 +87,7 @@ public final class Settings {
           null,
           "TIME",
           "10m",
-          Values::time,
+          ValueParsers::time,
           "A standing application that has had no job for this long gives its workers back to YARN,"
               + " and asks again for the next job. 0 is never.");
 
@@ -97,7 +97,7 @@ public final class Settings {
           null,
           "TIME",
           "10m",
-          Values::time,
+          ValueParsers::time,
           "Cancel a job whose client has been silent for this long, unless it was started with"
               + " --detach. 0 is never.");
 
@@ -107,7 +107,7 @@ public final class Settings {
           null,
           "TIME",
           "5m",
-          Values::time,
+          ValueParsers::time,
           "How long a step waits for a file system that is in safe mode, failing over or out of"
               + " reach. 0 is not at all.");
 
@@ -120,18 +120,23 @@ public final class Settings {
           "name",
           "TEXT",
           "",
-          Values.unless("", Function.identity()),
+          ValueParsers.unless("", Function.identity()),
           "The application's name in YARN, if not a description of its job.");
   public static final Setting<List<String>> TAGS =
       new Setting<>(
-          "evenkeel.tags", "tags", "A,B", "", Values::list, "The application's tags in YARN.");
+          "evenkeel.tags",
+          "tags",
+          "A,B",
+          "",
+          ValueParsers::list,
+          "The application's tags in YARN.");
   public static final Setting<Optional<String>> NODE_LABEL =
       new Setting<>(
           "evenkeel.node-label",
           "node-label",
           "LABEL",
           "",
-          Values.unless("", Function.identity()),
+          ValueParsers.unless("", Function.identity()),
           "Run on nodes with this label.");
   public static final Setting<Optional<String>> MASTER_NODE_LABEL =
       new Setting<>(
@@ -139,7 +144,7 @@ public final class Settings {
           "master-node-label",
           "LABEL",
           "",
-          Values.unless("", Function.identity()),
+          ValueParsers.unless("", Function.identity()),
           "Run the master on nodes with this label instead.");
   public static final Setting<Optional<String>> JAVA_HOME =
       new Setting<>(
@@ -147,7 +152,7 @@ public final class Settings {
           "java-home",
           "DIR",
           "",
-          Values.unless("", Values::nodePath),
+          ValueParsers.unless("", ValueParsers::nodePath),
           "Java 17 or later on the nodes, if the NodeManagers' own is older.");
   public static final Setting<Optional<String>> JAVA_ARCHIVE =
       new Setting<>(
@@ -155,7 +160,7 @@ public final class Settings {
           "java-archive",
           "FILE",
           "",
-          Values.unless("", Function.identity()),
+          ValueParsers.unless("", Function.identity()),
           "A .tar.gz of Java 17 or later, in one directory, to ship to nodes that have none.");
 
   public static final Setting<Optional<String>> INSTALLED_JAR =
@@ -164,7 +169,7 @@ public final class Settings {
           null,
           "FILE",
           "",
-          Values.unless("", Function.identity()),
+          ValueParsers.unless("", Function.identity()),
           "A copy of this evenkeel.jar in HDFS. It spares each application the upload, and the"
               + " nodes keep it.");
 
@@ -174,7 +179,7 @@ public final class Settings {
           "principal",
           "NAME",
           "",
-          Values.unless("", Function.identity()),
+          ValueParsers.unless("", Function.identity()),
           "Log in to Kerberos as this principal, with --keytab.");
 
   public static final Setting<Optional<String>> KEYTAB =
@@ -183,7 +188,7 @@ public final class Settings {
           "keytab",
           "FILE",
           "",
-          Values.unless("", Function.identity()),
+          ValueParsers.unless("", Function.identity()),
           "The principal's local keytab. A new application's master gets a copy, and so outlives"
               + " its first tokens.");
 
@@ -193,8 +198,8 @@ public final class Settings {
           null,
           "BOOLEAN",
           "auto",
-          Values.oneOf(List.of("auto", "true", "false"))
-              .andThen(Values.unless("auto", Boolean::valueOf)),
+          ValueParsers.oneOf(List.of("auto", "true", "false"))
+              .andThen(ValueParsers.unless("auto", Boolean::valueOf)),
           "Encrypt the traffic between client, master and workers. --tls makes it true, and auto is"
               + " true under Kerberos.");
 
@@ -222,7 +227,7 @@ public final class Settings {
           null,
           "TIME",
           "10m",
-          Values::timeOfASecondOrMore,
+          ValueParsers::timeOfASecondOrMore,
           "How long a client waits for YARN to start a master, or for a silent master to answer.");
   public static final Setting<Integer> MASTER_ATTEMPTS =
       new Setting<>(
@@ -230,7 +235,7 @@ public final class Settings {
           null,
           "N",
           "2",
-          Values.integer(1, 100),
+          ValueParsers.integer(1, 100),
           "How many masters YARN may start for one application, within the cluster's own limit.");
   public static final Setting<PortRange> MASTER_PORTS =
       new Setting<>(
@@ -256,7 +261,7 @@ public final class Settings {
           null,
           "N",
           "1",
-          Values.integer(1, 100),
+          ValueParsers.integer(1, 100),
           "Makes a job's first worker take this many times as long, without telling the balancer,"
               + " so that you can watch what it does. It does not slow exports.");
 
@@ -266,7 +271,7 @@ public final class Settings {
           null,
           "TIME",
           "5m",
-          Values::timeOfASecondOrMore,
+          ValueParsers::timeOfASecondOrMore,
           "A worker that reaches no master for this long exits.");
   public static final Setting<Duration> WORKER_START_TIMEOUT =
       new Setting<>(
@@ -274,7 +279,7 @@ public final class Settings {
           null,
           "TIME",
           "2m",
-          Values::timeOfASecondOrMore,
+          ValueParsers::timeOfASecondOrMore,
           "A granted container that has not reported after this long is replaced.");
   public static final Setting<Duration> WORKER_TIMEOUT =
       new Setting<>(
@@ -282,7 +287,7 @@ public final class Settings {
           null,
           "TIME",
           "30s",
-          Values::timeOfASecondOrMore,
+          ValueParsers::timeOfASecondOrMore,
           "A worker that is silent for this long is replaced, and its tasks run elsewhere.");
 
   public static final Setting<Map<String, Double>> HOST_WEIGHTS =
@@ -291,7 +296,7 @@ public final class Settings {
           null,
           "HOST=W,HOST=W",
           "",
-          Values::weights,
+          ValueParsers::weights,
           "Each host's capacity for transfers, until it has been measured. A host that is not"
               + " listed has 1.");
   public static final Setting<Double> QUEUE_COEFFICIENT =
@@ -379,7 +384,7 @@ public final class Settings {
         null,
         "X",
         defaultText,
-        Values::number,
+        ValueParsers::number,
         "What " + meaning + " adds to a worker's real load.");
   }
 }

@@ -92,7 +92,7 @@ class RpcFactoryTest {
 
   @Test
   void aMessagePastTheLimitIsNamedAsSuchByWhicheverSideSendsIt() throws IOException {
-    Word vast = new Word("x".repeat(Messages.MAX_BYTES));
+    Word vast = new Word("x".repeat(RpcClient.MAX_MESSAGE_BYTES));
     Route<Word, Word> grow = new Route<>("/v1/grow", Word.class, Word.class);
     routes.add(grow, word -> CompletableFuture.completedFuture(vast));
 

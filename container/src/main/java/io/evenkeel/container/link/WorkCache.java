@@ -5,8 +5,8 @@ import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
-import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.rpc.WorkerRoutes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,7 +30,7 @@ public final class WorkCache {
   private final Map<WorkReference, Work> works = new LinkedHashMap<>(16, 0.75f, true);
 
   /** Made at the first fetch, which most workers never need. */
-  private @Nullable StreamClient caller;
+  private @Nullable RpcClient caller;
 
   public WorkCache(RpcFactory network) {
     this.network = network;
@@ -56,7 +56,7 @@ public final class WorkCache {
     Work work = works.get(reference);
     if (work == null) {
       if (caller == null) {
-        caller = network.connectForStreams(TIMEOUT);
+        caller = network.connect(TIMEOUT);
       }
       ByteArrayOutputStream json = new ByteArrayOutputStream();
       caller.call(

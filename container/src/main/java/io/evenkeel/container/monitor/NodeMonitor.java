@@ -1,8 +1,8 @@
 package io.evenkeel.container.monitor;
 
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.service.TrafficCounter;
-import io.evenkeel.common.time.LiveClock;
 import java.nio.file.Path;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
@@ -20,7 +20,7 @@ public final class NodeMonitor implements Supplier<NodeLoad> {
   private NodeLoad load;
 
   public NodeMonitor(TrafficCounter traffic) {
-    this(Path.of("/"), traffic, LiveClock::seconds);
+    this(Path.of("/"), traffic, MonotonicClock::seconds);
   }
 
   NodeMonitor(Path root, TrafficCounter traffic, DoubleSupplier clockSeconds) {

@@ -1,10 +1,11 @@
 package io.evenkeel.container.task;
 
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
@@ -12,7 +13,6 @@ import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.time.LiveClock;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public final class Worker implements AutoCloseable {
   private final KernelInfo kernel;
   private final Supplier<NodeLoad> monitor;
   private final Consumer<WorkerReport> master;
-  private final AttemptLedger ledger = new AttemptLedger(LiveClock::seconds);
+  private final AttemptQueue ledger = new AttemptQueue(MonotonicClock::seconds);
   private final Semaphore newOrders = new Semaphore(0);
   private final Semaphore news = new Semaphore(0);
   private final Thread running;
@@ -95,7 +95,7 @@ public final class Worker implements AutoCloseable {
   private void runAttempts() {
     while (!closed) {
       newOrders.drainPermits();
-      Optional<AttemptLedger.Entry> next = ledger.startNext();
+      Optional<AttemptQueue.Entry> next = ledger.startNext();
       news.release();
       if (next.isPresent()) {
         run(next.get());
@@ -105,11 +105,11 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  private void run(AttemptLedger.Entry entry) {
+  private void run(AttemptQueue.Entry entry) {
     Order order = entry.order();
     LOG.info("Starting {}: {} {}:{}", order.attemptId(), order.job(), order.stage(), entry.range());
     try {
-      LedgerAttempt attempt = new LedgerAttempt(entry);
+      WorkerAttempt attempt = new WorkerAttempt(entry);
       TaskResult result = JobTypes.run(order.work(), attempt, context);
       attempt.dawdle();
       entry.succeed(result);

@@ -43,11 +43,12 @@ public final class RunJobType implements JobType<RunRequest> {
 
   /** Commands differ in cost, so the job's progress does not count them. */
   @Override
-  public Optional<WorkAmount> amount(Map<String, Long> figures, double progress) {
+  public Optional<WorkAmount> amount(Map<String, Long> statistics, double progress) {
     long done =
-        figures.getOrDefault("commandsSucceeded", 0L) + figures.getOrDefault("commandsFailed", 0L);
-    long skipped = figures.getOrDefault("commandsSkipped", 0L);
-    return Optional.ofNullable(figures.get("commands"))
+        statistics.getOrDefault("commandsSucceeded", 0L)
+            + statistics.getOrDefault("commandsFailed", 0L);
+    long skipped = statistics.getOrDefault("commandsSkipped", 0L);
+    return Optional.ofNullable(statistics.get("commands"))
         .map(commands -> new WorkAmount(done, commands - skipped, "tasks", 1));
   }
 }

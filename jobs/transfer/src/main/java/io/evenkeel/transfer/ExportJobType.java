@@ -11,8 +11,8 @@ import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.rpc.Listener;
 import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
-import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.service.MasterRpc;
 import io.evenkeel.common.service.MasterService;
@@ -82,9 +82,9 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
       return Optional.empty();
     }
     Configuration configuration = container.configuration();
-    StreamClient workers =
+    RpcClient workers =
         new RpcFactory(container.secret())
-            .connectForStreams(TransferSettings.STALL_TIMEOUT.in(configuration));
+            .connect(TransferSettings.STALL_TIMEOUT.in(configuration));
     new MasterDataServer(
             id -> loop.ask(() -> slots.worker(id).map(WorkerIdentity::data)),
             workers,

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Reads across a file's parts, and keeps the latest few open. */
 final class PartedReader implements RangeReader {
-  private static final int MOST_OPEN = 128;
+  private static final int MAX_OPEN = 128;
 
   private final FileSystems fileSystems;
   private final PartedFile file;
@@ -54,7 +54,7 @@ final class PartedReader implements RangeReader {
   private RangeReader reader(int piece) throws IOException {
     RangeReader reader = open.get(piece);
     if (reader == null) {
-      if (open.size() == MOST_OPEN) {
+      if (open.size() == MAX_OPEN) {
         closeOldest();
       }
       String name = file.pieces().get(piece).name();

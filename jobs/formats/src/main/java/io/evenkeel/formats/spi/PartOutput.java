@@ -1,9 +1,9 @@
 package io.evenkeel.formats.spi;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.io.Compression;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.ElementType;
 import java.io.Closeable;
 import java.io.IOException;

@@ -60,7 +60,7 @@ public final class ConvertJobType implements JobType<ConvertRequest> {
     return Stream.concat(LoadTasks.ALL.stream(), WriteTasks.ALL.stream()).toList();
   }
 
-  /** Puts a matrix's shape in the job's figures. */
+  /** Puts a matrix's shape in the job's statistics. */
   private record ReportShape(Operator<MatrixHandle> input) implements View<MatrixHandle> {
     @Override
     public List<Operator<?>> inputs() {
@@ -73,8 +73,8 @@ public final class ConvertJobType implements JobType<ConvertRequest> {
     }
 
     @Override
-    public Map<String, Long> figures(PlanContext context) {
-      return output(context).figures();
+    public Map<String, Long> statistics(PlanContext context) {
+      return output(context).statistics();
     }
   }
 }

@@ -1,10 +1,10 @@
 package io.evenkeel.matrix.convert;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.client.JobStaging;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.Encoder;

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.dense;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Work;
 import java.util.Optional;
 
@@ -24,11 +24,11 @@ public record SegmentWork(
   }
 
   @Override
-  public Optional<Region> region(Range range) {
+  public Optional<ResultRegion> region(Range range) {
     return Optional.of(
-        new Region(
+        new ResultRegion(
             "All of C, by the rows of B that it sums",
-            Region.Unit.ROWS,
+            ResultRegion.Unit.ROWS,
             inner(range),
             product.inner()));
   }

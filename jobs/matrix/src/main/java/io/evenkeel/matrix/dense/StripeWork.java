@@ -2,7 +2,7 @@ package io.evenkeel.matrix.dense;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Work;
 import java.util.Optional;
 
@@ -14,7 +14,8 @@ public record StripeWork(@JsonProperty("product") TiledProduct product) implemen
   }
 
   @Override
-  public Optional<Region> region(Range range) {
-    return Optional.of(new Region("Rows of C", Region.Unit.ROWS, range, product.rows()));
+  public Optional<ResultRegion> region(Range range) {
+    return Optional.of(
+        new ResultRegion("Rows of C", ResultRegion.Unit.ROWS, range, product.rows()));
   }
 }

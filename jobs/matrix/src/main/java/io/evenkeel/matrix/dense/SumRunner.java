@@ -1,6 +1,5 @@
 package io.evenkeel.matrix.dense;
 
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
@@ -8,6 +7,7 @@ import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.result.DenseResult;
 import java.io.IOException;

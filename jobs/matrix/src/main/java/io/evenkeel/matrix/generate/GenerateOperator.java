@@ -42,8 +42,8 @@ record GenerateOperator(Shape shape, ElementType type, long seed)
   }
 
   @Override
-  public Map<String, Long> figures(PlanContext context) {
-    return context.outputOf(this).figures();
+  public Map<String, Long> statistics(PlanContext context) {
+    return context.outputOf(this).statistics();
   }
 
   private DenseResult result(PlanContext context) {

@@ -1,12 +1,12 @@
 package io.evenkeel.matrix.generate;
 
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.result.DenseResult;
 import java.io.IOException;

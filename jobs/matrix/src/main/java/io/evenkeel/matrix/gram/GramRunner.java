@@ -1,11 +1,11 @@
 package io.evenkeel.matrix.gram;
 
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.TaskType;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.dense.FreivaldsCheck;
 import io.evenkeel.matrix.dense.PanelPosition;

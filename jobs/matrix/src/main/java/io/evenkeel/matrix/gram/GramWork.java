@@ -2,7 +2,7 @@ package io.evenkeel.matrix.gram;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.matrix.dense.TiledProduct;
 import java.util.Optional;
@@ -26,13 +26,13 @@ public record GramWork(
   }
 
   @Override
-  public Optional<Region> region(Range range) {
+  public Optional<ResultRegion> region(Range range) {
     return grid.blocksAcross() > 1
         ? Optional.empty()
         : Optional.of(
-            new Region(
+            new ResultRegion(
                 "All of C, by the rows of B that it sums",
-                Region.Unit.ROWS,
+                ResultRegion.Unit.ROWS,
                 grid.depth((int) range.from()),
                 grid.inner()));
   }

@@ -11,15 +11,15 @@ import java.util.Set;
  * What a job should take, before its inputs have been read any further than their starts.
  *
  * @param lines the plan in words
- * @param figures the plan in numbers, by their JSON names
+ * @param statistics the plan in numbers, by their JSON names
  */
-public record DryRun(List<String> lines, Map<String, Number> figures) {
+public record DryRun(List<String> lines, Map<String, Number> statistics) {
   public static DryRun of(List<Estimate<?>> estimates, int workers) {
     Set<String> lines = new LinkedHashSet<>();
-    Map<String, Number> figures = new LinkedHashMap<>();
+    Map<String, Number> statistics = new LinkedHashMap<>();
     for (Estimate<?> estimate : estimates) {
       lines.addAll(estimate.lines());
-      figures.putAll(estimate.figures());
+      statistics.putAll(estimate.statistics());
     }
     double formatSeconds = estimates.stream().mapToDouble(Estimate::formatSeconds).sum() / workers;
     if (formatSeconds > 0) {
@@ -28,7 +28,8 @@ public record DryRun(List<String> lines, Map<String, Number> figures) {
               + Quantities.seconds(formatSeconds)
               + " to read and write the formats");
     }
-    figures.merge("estimatedSeconds", formatSeconds, (a, b) -> a.doubleValue() + b.doubleValue());
-    return new DryRun(List.copyOf(lines), figures);
+    statistics.merge(
+        "estimatedSeconds", formatSeconds, (a, b) -> a.doubleValue() + b.doubleValue());
+    return new DryRun(List.copyOf(lines), statistics);
   }
 }

@@ -9,14 +9,14 @@ import java.util.Map;
  *
  * @param formatSeconds for reading and writing file formats, which {@code --dry-run} shows apart
  * @param lines what {@code --dry-run} prints for it
- * @param figures what {@code --dry-run --json} prints for it
+ * @param statistics what {@code --dry-run --json} prints for it
  */
 public record Estimate<T>(
     T output,
     double computeSeconds,
     double formatSeconds,
     List<String> lines,
-    Map<String, Number> figures) {
+    Map<String, Number> statistics) {
   public static <T> Estimate<T> free(T output) {
     return computing(output, List.of());
   }

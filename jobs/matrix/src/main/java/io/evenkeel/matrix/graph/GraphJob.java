@@ -4,7 +4,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.Task;
@@ -53,7 +53,7 @@ public final class GraphJob implements Job {
   }
 
   @Override
-  public List<Task> onAccepted(Accepted accepted) {
+  public List<Task> onAccepted(AcceptedResult accepted) {
     return unlessRefused(() -> graph.accept(accepted));
   }
 
@@ -75,12 +75,12 @@ public final class GraphJob implements Job {
   }
 
   @Override
-  public Map<String, Long> figures() {
-    Map<String, Long> figures = new LinkedHashMap<>(graph.figures());
+  public Map<String, Long> statistics() {
+    Map<String, Long> statistics = new LinkedHashMap<>(graph.statistics());
     if (refusal == null) {
-      figures.put("resultBytes", graph.output().bytes());
+      statistics.put("resultBytes", graph.output().bytes());
     }
-    return figures;
+    return statistics;
   }
 
   @Override

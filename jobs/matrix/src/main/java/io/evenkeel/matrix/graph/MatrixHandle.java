@@ -20,12 +20,12 @@ public sealed interface MatrixHandle extends Dataset {
 
   Ids ids();
 
-  /** Its shape, by the JSON names of a job's figures. */
-  default Map<String, Long> figures() {
-    Map<String, Long> figures = new LinkedHashMap<>();
-    figures.put("rows", shape().rows());
-    figures.put("columns", shape().columns());
-    return figures;
+  /** Its shape, by the JSON names of a job's statistics. */
+  default Map<String, Long> statistics() {
+    Map<String, Long> statistics = new LinkedHashMap<>();
+    statistics.put("rows", shape().rows());
+    statistics.put("columns", shape().columns());
+    return statistics;
   }
 
   /** The names of a matrix's rows and of its columns, where it has them. */

@@ -28,8 +28,8 @@ public interface Operator<T extends Dataset> {
    */
   Plan<T> plan(PlanContext context);
 
-  /** What it adds to the job's figures, by their JSON names. */
-  default Map<String, Long> figures(PlanContext context) {
+  /** What it adds to the job's statistics, by their JSON names. */
+  default Map<String, Long> statistics(PlanContext context) {
     return Map.of();
   }
 

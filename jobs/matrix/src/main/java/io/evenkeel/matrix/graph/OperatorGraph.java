@@ -2,7 +2,7 @@ package io.evenkeel.matrix.graph;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.settings.WorkerShape;
 import java.net.URI;
@@ -66,7 +66,7 @@ public final class OperatorGraph<T extends Dataset> {
    *
    * @throws BadInputException if an operator refuses its input
    */
-  public List<Task> accept(Accepted accepted) {
+  public List<Task> accept(AcceptedResult accepted) {
     OrderedResults<?> results =
         requireNonNull(resultsByStage.get(accepted.stage()), accepted.stage());
     results.add(accepted);
@@ -94,13 +94,13 @@ public final class OperatorGraph<T extends Dataset> {
     return nodes.stream().mapToDouble(node -> node.unitSeconds).sum();
   }
 
-  /** The sums of the operators' figures. */
-  public Map<String, Long> figures() {
-    Map<String, Long> figures = new LinkedHashMap<>();
+  /** The sums of the operators' statistics. */
+  public Map<String, Long> statistics() {
+    Map<String, Long> statistics = new LinkedHashMap<>();
     for (Node<?> node : nodes) {
-      node.figures.forEach((name, value) -> figures.merge(name, value, Long::sum));
+      node.statistics.forEach((name, value) -> statistics.merge(name, value, Long::sum));
     }
-    return figures;
+    return statistics;
   }
 
   private void add(Operator<?> operator) {
@@ -138,7 +138,7 @@ public final class OperatorGraph<T extends Dataset> {
   private final class Node<O extends Dataset> {
     final Operator<O> operator;
     double unitSeconds;
-    Map<String, Long> figures = Map.of();
+    Map<String, Long> statistics = Map.of();
     private @Nullable OrderedResults<O> results;
 
     Node(Operator<O> operator) {
@@ -156,7 +156,7 @@ public final class OperatorGraph<T extends Dataset> {
       } else {
         estimate();
       }
-      figures = operator.figures(context);
+      statistics = operator.statistics(context);
       return tasks;
     }
 

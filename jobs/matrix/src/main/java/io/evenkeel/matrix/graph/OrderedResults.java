@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.graph;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,9 +14,9 @@ final class OrderedResults<T> {
   private final Plan<T> plan;
 
   /** Results that arrived before an earlier one. */
-  private final Map<Start, Accepted> early = new HashMap<>();
+  private final Map<Start, AcceptedResult> early = new HashMap<>();
 
-  private final List<Accepted> inOrder = new ArrayList<>();
+  private final List<AcceptedResult> inOrder = new ArrayList<>();
   private int nextTask;
   private long unitsDone;
 
@@ -24,11 +24,12 @@ final class OrderedResults<T> {
     this.plan = plan;
   }
 
-  void add(Accepted accepted) {
+  void add(AcceptedResult accepted) {
     early.put(new Start(accepted.stage(), accepted.range().from()), accepted);
     while (!isComplete()) {
       Task task = plan.tasks().get(nextTask);
-      Accepted next = early.remove(new Start(task.stage().name(), task.range().from() + unitsDone));
+      AcceptedResult next =
+          early.remove(new Start(task.stage().name(), task.range().from() + unitsDone));
       if (next == null) {
         return;
       }

@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.graph;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,8 +15,8 @@ import java.util.function.Function;
  * @param onResult sees each result as soon as all those before it have arrived
  */
 public record Plan<T>(
-    List<Task> tasks, Consumer<Accepted> onResult, Function<List<Accepted>, T> output) {
-  public Plan(List<Task> tasks, Function<List<Accepted>, T> output) {
+    List<Task> tasks, Consumer<AcceptedResult> onResult, Function<List<AcceptedResult>, T> output) {
+  public Plan(List<Task> tasks, Function<List<AcceptedResult>, T> output) {
     this(tasks, result -> {}, output);
   }
 

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.graph;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.commit.PartFile;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
@@ -58,7 +58,7 @@ public final class PlanContext {
   }
 
   /** The file that these attempts wrote between them. */
-  public PartedFile fileOf(List<Accepted> results) {
+  public PartedFile fileOf(List<AcceptedResult> results) {
     return new PartedFile(
         directory,
         results.stream()

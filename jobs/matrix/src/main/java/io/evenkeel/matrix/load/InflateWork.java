@@ -2,7 +2,6 @@ package io.evenkeel.matrix.load;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
@@ -12,6 +11,7 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.io.ByteStream;
 import io.evenkeel.formats.io.Compression;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.Source;
 import java.io.EOFException;

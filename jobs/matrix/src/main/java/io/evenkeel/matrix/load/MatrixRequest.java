@@ -1,8 +1,8 @@
 package io.evenkeel.matrix.load;
 
-import io.evenkeel.common.client.JobStaging;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.Source;
 import java.io.IOException;

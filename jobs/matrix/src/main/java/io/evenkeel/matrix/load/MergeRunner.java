@@ -1,12 +1,12 @@
 package io.evenkeel.matrix.load;
 
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseWriter;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.load;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.io.PartedFile;
@@ -67,13 +67,13 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
   }
 
   @Override
-  public Map<String, Long> figures(PlanContext context) {
+  public Map<String, Long> statistics(PlanContext context) {
     long emptyRows =
         context.outputOf(this).reports().stream().mapToLong(ParseResult::emptyRows).sum();
     return emptyRows == 0 ? Map.of() : Map.of("emptyRowsSkipped", emptyRows);
   }
 
-  private ParsedInput output(List<Accepted> results, PlanContext context) {
+  private ParsedInput output(List<AcceptedResult> results, PlanContext context) {
     List<ParseResult> reports = results.stream().map(ParseOperator::report).toList();
     long records = reports.stream().mapToLong(ParseResult::records).sum();
     source.checkRecords(records);
@@ -96,7 +96,7 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
         context.fileOf(results), shape, new MatrixHandle.Ids(ids, null), reports);
   }
 
-  private static ParseResult report(Accepted accepted) {
+  private static ParseResult report(AcceptedResult accepted) {
     return accepted.result().detail(ParseResult.KEY).orElseThrow();
   }
 
@@ -108,7 +108,7 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
   }
 
   /** Adds up the lines before a fault, which the attempt that found it cannot know. */
-  private static final class FaultCheck implements Consumer<Accepted> {
+  private static final class FaultCheck implements Consumer<AcceptedResult> {
     private final Source source;
     private long linesBefore;
     private long records;
@@ -118,7 +118,7 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
     }
 
     @Override
-    public void accept(Accepted accepted) {
+    public void accept(AcceptedResult accepted) {
       if (accepted.range().from() == 0) {
         linesBefore = 0;
       }

@@ -93,8 +93,8 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
   }
 
   @Override
-  public Optional<WorkAmount> amount(Map<String, Long> figures, double progress) {
-    return Optional.ofNullable(figures.get("flops"))
+  public Optional<WorkAmount> amount(Map<String, Long> statistics, double progress) {
+    return Optional.ofNullable(statistics.get("flops"))
         .map(flops -> new WorkAmount(Math.round(progress * flops), flops, "GFLOP", 1_000_000_000));
   }
 

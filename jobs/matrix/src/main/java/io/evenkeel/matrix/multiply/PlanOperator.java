@@ -32,12 +32,12 @@ record PlanOperator(MultiplyRequest request, Operator<MatrixHandle> a, Operator<
   @Override
   public Estimate<ProductPlan> estimate(PlanContext context) {
     ProductPlan plan = output(context);
-    return new Estimate<>(plan, 0, 0, plan.describe(), plan.figures());
+    return new Estimate<>(plan, 0, 0, plan.describe(), plan.statistics());
   }
 
   @Override
-  public Map<String, Long> figures(PlanContext context) {
-    return context.outputOf(this).jobFigures();
+  public Map<String, Long> statistics(PlanContext context) {
+    return context.outputOf(this).jobStatistics();
   }
 
   private ProductSpec spec(PlanContext context) {

@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.multiply;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.graph.Dataset;
@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 public record ProductOperator(Operator<ProductPlan> product, Operator<Scaling> scaling)
     implements Operator<ProductOperator.Parts> {
   /** What the attempts wrote: parts of the result, or partial products. */
-  record Parts(ProductPlan plan, List<Accepted> results) implements Dataset {
+  record Parts(ProductPlan plan, List<AcceptedResult> results) implements Dataset {
     @Override
     public Stream<String> workingFiles() {
       return Stream.concat(
-          results.stream().map(Accepted::attemptId), plan.spec().ids().workingFiles());
+          results.stream().map(AcceptedResult::attemptId), plan.spec().ids().workingFiles());
     }
   }
 

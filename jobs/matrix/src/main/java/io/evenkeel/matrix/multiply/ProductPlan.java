@@ -88,22 +88,22 @@ public final class ProductPlan implements Dataset {
   }
 
   /** The plan in numbers, by their JSON names. */
-  public Map<String, Number> figures() {
-    Map<String, Number> figures = new LinkedHashMap<>(jobFigures());
+  public Map<String, Number> statistics() {
+    Map<String, Number> statistics = new LinkedHashMap<>(jobStatistics());
     if (context.result() instanceof DenseResult dense) {
-      figures.put("resultBytes", dense.bytes());
+      statistics.put("resultBytes", dense.bytes());
     }
-    figures.put("tasks", estimate.attempts());
-    figures.put("stripeRows", estimate.stripeRows());
-    figures.put("columnBlocks", estimate.columnBlocks());
-    figures.put("innerSegments", estimate.segments());
-    figures.put("workerMemoryBytes", context.shape().memoryBytes());
-    figures.put("bufferBytes", estimate.bufferBytes());
-    figures.put("scratchBytes", scratchBytes());
-    figures.put("bytesToRead", bytesToRead());
-    figures.put("bytesToWrite", bytesToWrite());
-    figures.put("estimatedSeconds", seconds());
-    return figures;
+    statistics.put("tasks", estimate.attempts());
+    statistics.put("stripeRows", estimate.stripeRows());
+    statistics.put("columnBlocks", estimate.columnBlocks());
+    statistics.put("innerSegments", estimate.segments());
+    statistics.put("workerMemoryBytes", context.shape().memoryBytes());
+    statistics.put("bufferBytes", estimate.bufferBytes());
+    statistics.put("scratchBytes", scratchBytes());
+    statistics.put("bytesToRead", bytesToRead());
+    statistics.put("bytesToWrite", bytesToWrite());
+    statistics.put("estimatedSeconds", seconds());
+    return statistics;
   }
 
   @Override
@@ -111,14 +111,14 @@ public final class ProductPlan implements Dataset {
     return spec().workingFiles();
   }
 
-  Map<String, Long> jobFigures() {
-    Map<String, Long> figures = new LinkedHashMap<>();
-    figures.put("rows", context.rows());
-    figures.put("columns", context.columns());
-    figures.put("inner", context.inner());
+  Map<String, Long> jobStatistics() {
+    Map<String, Long> statistics = new LinkedHashMap<>();
+    statistics.put("rows", context.rows());
+    statistics.put("columns", context.columns());
+    statistics.put("inner", context.inner());
     // The cast holds a count past 2^63 at the largest long.
-    figures.put("flops", (long) estimate.flops());
-    return figures;
+    statistics.put("flops", (long) estimate.flops());
+    return statistics;
   }
 
   ProductContext context() {

@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.multiply;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
@@ -38,7 +38,7 @@ record SumOperator(Operator<ProductOperator.Parts> input) implements Operator<Ma
   }
 
   private static List<Task> tasks(ProductOperator.Parts parts) {
-    List<String> partials = parts.results().stream().map(Accepted::attemptId).toList();
+    List<String> partials = parts.results().stream().map(AcceptedResult::attemptId).toList();
     return parts.plan().algorithm().sum(partials).stream().toList();
   }
 }

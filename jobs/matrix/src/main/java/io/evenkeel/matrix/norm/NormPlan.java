@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.norm;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.matrix.factor.DenseFactor;
@@ -56,12 +56,12 @@ public final class NormPlan {
   }
 
   /** From the results of all the tasks, in order. */
-  Scaling scaling(List<Accepted> results) {
+  Scaling scaling(List<AcceptedResult> results) {
     Norms rows = norms(results, OF_ROWS);
     return new Scaling(rows, spec.isSymmetric() ? rows : norms(results, OF_COLUMNS));
   }
 
-  private Norms norms(List<Accepted> results, String stage) {
+  private Norms norms(List<AcceptedResult> results, String stage) {
     return new Norms(
         directory,
         results.stream()

@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.result;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
@@ -46,7 +46,8 @@ public record DenseResult(
   }
 
   @Override
-  public MatrixHandle matrix(List<Accepted> results, MatrixHandle.Ids ids, PlanContext context) {
+  public MatrixHandle matrix(
+      List<AcceptedResult> results, MatrixHandle.Ids ids, PlanContext context) {
     return matrix(context.fileOf(results), ids);
   }
 

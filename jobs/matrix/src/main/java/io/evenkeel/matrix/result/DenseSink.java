@@ -2,10 +2,10 @@ package io.evenkeel.matrix.result;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.matrix.kernel.Block;
 import java.io.EOFException;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.result;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.PlanContext;
@@ -35,7 +35,7 @@ public sealed interface ProductResult permits DenseResult, SelectedResult {
   TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held);
 
   /** The matrix that these attempts, in this order, wrote between them. */
-  MatrixHandle matrix(List<Accepted> results, MatrixHandle.Ids ids, PlanContext context);
+  MatrixHandle matrix(List<AcceptedResult> results, MatrixHandle.Ids ids, PlanContext context);
 
   /** The matrix as it is expected to be. */
   MatrixHandle expectedMatrix(PlanContext context);

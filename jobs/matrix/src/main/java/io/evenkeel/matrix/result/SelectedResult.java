@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.result;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
@@ -44,7 +44,8 @@ public record SelectedResult(
   }
 
   @Override
-  public MatrixHandle matrix(List<Accepted> results, MatrixHandle.Ids ids, PlanContext context) {
+  public MatrixHandle matrix(
+      List<AcceptedResult> results, MatrixHandle.Ids ids, PlanContext context) {
     if (columns == 0) {
       // No task has run, so the empty rows are in no part.
       return withEntries(0);

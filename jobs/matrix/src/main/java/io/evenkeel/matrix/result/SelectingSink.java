@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.result;
 
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseWriter;
 import io.evenkeel.matrix.kernel.Block;

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.sparse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.matrix.factor.Factor;
@@ -48,9 +48,9 @@ public record SparseWork(
   }
 
   @Override
-  public Optional<Region> region(Range range) {
+  public Optional<ResultRegion> region(Range range) {
     if (!(a instanceof SparseFactor sparse)) {
-      return Optional.of(new Region("Rows of C", Region.Unit.ROWS, range, a.rows()));
+      return Optional.of(new ResultRegion("Rows of C", ResultRegion.Unit.ROWS, range, a.rows()));
     }
     // Only a worker knows the rows, so the map is of A's file, which has much the same proportions.
     double bytesPerUnit =
@@ -58,7 +58,10 @@ public record SparseWork(
     long from = (long) ((double) range.from() * bytesPerUnit);
     long to = Math.max(from + 1, (long) ((double) range.to() * bytesPerUnit));
     return Optional.of(
-        new Region(
-            "The nonzeros of A", Region.Unit.BYTES, new Range(from, to), sparse.matrix().bytes()));
+        new ResultRegion(
+            "The nonzeros of A",
+            ResultRegion.Unit.BYTES,
+            new Range(from, to),
+            sparse.matrix().bytes()));
   }
 }

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.topk;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.dense.TiledProduct;
@@ -28,7 +28,8 @@ public record TopKWork(@JsonProperty("product") TiledProduct product) implements
   }
 
   @Override
-  public Optional<Region> region(Range range) {
-    return Optional.of(new Region("Rows of C", Region.Unit.ROWS, range, product.rows()));
+  public Optional<ResultRegion> region(Range range) {
+    return Optional.of(
+        new ResultRegion("Rows of C", ResultRegion.Unit.ROWS, range, product.rows()));
   }
 }

@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.write;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.spi.Encoder;
@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 record FooterOperator(Operator<Body> input, String name, OutputFormat format)
     implements Operator<ResultFile> {
   /** The parts of an output, and the results of any attempts that encoded them. */
-  record Body(Encoder.Schema schema, PartedFile file, List<Accepted> results) implements Dataset {
+  record Body(Encoder.Schema schema, PartedFile file, List<AcceptedResult> results)
+      implements Dataset {
     @Override
     public Stream<String> workingFiles() {
       return Dataset.workingFiles(file);

@@ -1,13 +1,13 @@
 package io.evenkeel.matrix.write;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.commit.PartWriter;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.formats.io.PartWriter;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;

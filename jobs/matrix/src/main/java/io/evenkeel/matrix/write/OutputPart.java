@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.write;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.Encoder;
@@ -35,7 +35,7 @@ final class OutputPart {
     }
   }
 
-  static Encoder.WrittenPart written(Accepted part) {
+  static Encoder.WrittenPart written(AcceptedResult part) {
     return new Encoder.WrittenPart(
         part.result().bytesWritten(), part.result().detail(METADATA).orElse(""));
   }

@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.write;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.Shape;
@@ -73,7 +73,8 @@ record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputForma
         : Optional.empty();
   }
 
-  private FooterOperator.Body body(MatrixHandle matrix, PartedFile file, List<Accepted> results) {
+  private FooterOperator.Body body(
+      MatrixHandle matrix, PartedFile file, List<AcceptedResult> results) {
     Shape shape =
         format.has(Encoder.Trait.COLUMN_MAJOR) ? matrix.shape().transposed() : matrix.shape();
     return new FooterOperator.Body(

@@ -52,7 +52,7 @@ record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFor
   }
 
   @Override
-  public Map<String, Long> figures(PlanContext context) {
+  public Map<String, Long> statistics(PlanContext context) {
     return context.isFinished(input) ? Map.of("entries", matrix(context).entries()) : Map.of();
   }
 

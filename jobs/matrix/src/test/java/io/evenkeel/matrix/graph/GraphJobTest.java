@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.fail;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.generate.GenerateRequest;
@@ -63,7 +63,7 @@ class GraphJobTest {
   void aNewMasterRepeatsACommitThatReplacedAnInput() throws IOException {
     MultiplyRequest request = Driver.request(a, a, a);
     Job first = driver.plan(request, 2);
-    List<Accepted> journal = driver.runTasks(first);
+    List<AcceptedResult> journal = driver.runTasks(first);
     first.commit();
 
     Job second = driver.plan(request, 2);

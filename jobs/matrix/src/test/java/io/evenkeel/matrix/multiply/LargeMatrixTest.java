@@ -2,7 +2,7 @@ package io.evenkeel.matrix.multiply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
@@ -61,7 +61,7 @@ class LargeMatrixTest {
       ProductResult result = ((StripeWork) task.stage().work()).product().result();
       // Job.prepare would want room for the whole result.
       Files.createDirectory(Path.of(result.directory()));
-      Accepted last = driver.runPiece(task.part(rows - 2, rows));
+      AcceptedResult last = driver.runPiece(task.slice(rows - 2, rows));
 
       float[] entries = new float[4];
       byte[] part = Files.readAllBytes(Path.of(result.part(last.attemptId())));

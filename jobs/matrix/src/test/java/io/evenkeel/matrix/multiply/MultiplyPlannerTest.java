@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobTypes;
@@ -92,9 +92,9 @@ class MultiplyPlannerTest {
   @ValueSource(longs = {8192, 65_536, 1_000_000})
   void memoryStaysFixedAndReadsStayRepaidAsTheMatricesGrow(long side) {
     NpySource square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
-    Map<String, Number> figures = plan(request(square, square), GIB, 2).figures();
-    assertThat(figures.get("bufferBytes").longValue()).isLessThanOrEqualTo(GIB.bufferBytes());
-    assertThat(figures.get("flops").doubleValue() / figures.get("bytesToRead").doubleValue())
+    Map<String, Number> statistics = plan(request(square, square), GIB, 2).statistics();
+    assertThat(statistics.get("bufferBytes").longValue()).isLessThanOrEqualTo(GIB.bufferBytes());
+    assertThat(statistics.get("flops").doubleValue() / statistics.get("bytesToRead").doubleValue())
         .isGreaterThan(100);
   }
 
@@ -102,7 +102,7 @@ class MultiplyPlannerTest {
   void readsAOnceAndBOnceForEachWorkerWhenMemoryAllows() {
     NpySource square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
     DryRun plan = plan(request(square, square), GIB, 2);
-    assertThat(plan.figures())
+    assertThat(plan.statistics())
         .containsEntry("bytesToRead", 3 * (512L << 20))
         .containsEntry("bytesToWrite", 128 + (512L << 20))
         .containsEntry("flops", 1L << 40);
@@ -127,7 +127,7 @@ class MultiplyPlannerTest {
       Range range = new Range(segment, segment + 1);
       next =
           job.onAccepted(
-              new Accepted(first.stage().name(), range, "a" + segment, new TaskResult(0, 0)));
+              new AcceptedResult(first.stage().name(), range, "a" + segment, new TaskResult(0, 0)));
     }
 
     Task sum = next.get(0);

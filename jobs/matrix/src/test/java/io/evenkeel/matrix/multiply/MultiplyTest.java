@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
@@ -192,8 +192,8 @@ class MultiplyTest {
             driver.runPiece(piece(new SegmentWork(product, 7), segment, segment + 1)).attemptId());
       }
       SumWork sum = new SumWork(partials, result);
-      Accepted last = driver.runPiece(piece(sum, 4, 15));
-      Accepted first = driver.runPiece(piece(sum, 0, 4));
+      AcceptedResult last = driver.runPiece(piece(sum, 4, 15));
+      AcceptedResult first = driver.runPiece(piece(sum, 0, 4));
       Files.move(directory.resolve(first.attemptId()), c);
       Files.write(
           c, Files.readAllBytes(directory.resolve(last.attemptId())), StandardOpenOption.APPEND);

@@ -132,7 +132,7 @@ class ProductPlanTest {
   }
 
   private static long figure(ProductPlan plan, String name) {
-    return requireNonNull(plan.figures().get(name)).longValue();
+    return requireNonNull(plan.statistics().get(name)).longValue();
   }
 
   private long length(int maxBits) {

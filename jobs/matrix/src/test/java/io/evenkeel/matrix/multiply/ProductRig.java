@@ -3,9 +3,9 @@ package io.evenkeel.matrix.multiply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.commit.PartFile;
-import io.evenkeel.common.commit.PartWriter;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
@@ -40,7 +40,7 @@ final class ProductRig implements AutoCloseable {
   private final WorkerShape shape;
   private final Driver driver;
   private final Random random = new Random(7);
-  private List<Accepted> results = List.of();
+  private List<AcceptedResult> results = List.of();
   private int workers = 2;
   private int files;
 
@@ -60,7 +60,7 @@ final class ProductRig implements AutoCloseable {
   }
 
   /** Those of the last product. */
-  List<Accepted> results() {
+  List<AcceptedResult> results() {
     return results;
   }
 

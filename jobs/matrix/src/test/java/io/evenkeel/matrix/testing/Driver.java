@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
@@ -175,27 +175,27 @@ public final class Driver implements AutoCloseable {
     }
   }
 
-  public List<Accepted> runTasks(Job job) throws IOException {
+  public List<AcceptedResult> runTasks(Job job) throws IOException {
     return runJob(job, job::onAccepted);
   }
 
   /** Takes each task's pieces from its end, so that results do not arrive in order. */
-  public List<Accepted> runTasks(List<Task> first, Function<Accepted, List<Task>> onAccepted)
-      throws IOException {
+  public List<AcceptedResult> runTasks(
+      List<Task> first, Function<AcceptedResult, List<Task>> onAccepted) throws IOException {
     works.clear();
-    List<Accepted> results = new ArrayList<>();
+    List<AcceptedResult> results = new ArrayList<>();
     Deque<Task> queue = new ArrayDeque<>(first);
     while (!queue.isEmpty()) {
       Task task = queue.remove();
       long to = task.range().to();
       long from =
           Math.max(task.range().from(), to - Math.min(maxUnits, task.stage().largestPiece()));
-      Accepted accepted = runPiece(task.part(from, to));
+      AcceptedResult accepted = runPiece(task.slice(from, to));
       if (accepted.range().to() < to) {
-        queue.add(task.part(accepted.range().to(), to));
+        queue.add(task.slice(accepted.range().to(), to));
       }
       if (task.range().from() < from) {
-        queue.add(task.part(task.range().from(), from));
+        queue.add(task.slice(task.range().from(), from));
       }
       results.add(accepted);
       queue.addAll(onAccepted.apply(accepted));
@@ -203,7 +203,7 @@ public final class Driver implements AutoCloseable {
     return results;
   }
 
-  public Accepted runPiece(Task piece) throws IOException {
+  public AcceptedResult runPiece(Task piece) throws IOException {
     ScriptedAttempt attempt =
         new ScriptedAttempt("attempt-" + attempts.size(), piece.range(), script);
     attempts.add(attempt);
@@ -213,7 +213,7 @@ public final class Driver implements AutoCloseable {
         Json.read(Json.write(JobTypes.run(work, attempt, worker)), TaskResult.class);
     assertThat(attempt.sealed()).isTrue();
     assertThat(attempt.reports()).isSorted().allMatch(fraction -> fraction >= 0 && fraction <= 1);
-    return new Accepted(piece.stage().name(), attempt.range(), attempt.id(), result);
+    return new AcceptedResult(piece.stage().name(), attempt.range(), attempt.id(), result);
   }
 
   @Override
@@ -221,7 +221,7 @@ public final class Driver implements AutoCloseable {
     worker.close();
   }
 
-  private List<Accepted> runJob(Job job, Function<Accepted, List<Task>> onAccepted)
+  private List<AcceptedResult> runJob(Job job, Function<AcceptedResult, List<Task>> onAccepted)
       throws IOException {
     job.prepare();
     throwIfRefused(job);

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
@@ -121,7 +121,7 @@ class ToyFormatTest implements Notices {
           TaskResult result = JobTypes.run(work, attempt, worker);
           tasks.addAll(
               job.onAccepted(
-                  new Accepted(task.stage().name(), attempt.range(), attempt.id(), result)));
+                  new AcceptedResult(task.stage().name(), attempt.range(), attempt.id(), result)));
         }
       }
     }

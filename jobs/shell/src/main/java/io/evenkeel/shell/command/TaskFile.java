@@ -21,15 +21,15 @@ import org.apache.commons.codec.digest.DigestUtils;
 /** Reads a file of shell commands, one a line, each after optional tab-separated fields. */
 public final class TaskFile {
   /** A master holds the file and all its commands in memory. */
-  public static final int MOST_BYTES = 8 << 20;
+  public static final int MAX_BYTES = 8 << 20;
 
-  static final int MOST_COMMANDS = 200_000;
+  static final int MAX_COMMANDS = 200_000;
 
   /** Fully escaped, such a line is still within Linux's limit for one argument. */
   static final int LONGEST_LINE_BYTES = 32_000;
 
   /** The scheduler's queues take time in proportion to the number of types. */
-  static final int MOST_TYPES = 256;
+  static final int MAX_TYPES = 256;
 
   private static final double GREATEST_COST = 1e18;
   private static final int ID_DIGITS = 16;
@@ -50,12 +50,12 @@ public final class TaskFile {
 
   /** Takes a file's bytes, and stops reading as soon as there are too many. */
   public static byte[] read(String name, InputStream in) throws IOException {
-    byte[] content = in.readNBytes(MOST_BYTES + 1);
-    if (content.length > MOST_BYTES) {
+    byte[] content = in.readNBytes(MAX_BYTES + 1);
+    if (content.length > MAX_BYTES) {
       throw new BadInputException(
           name
               + " is larger than "
-              + Quantities.bytes(MOST_BYTES)
+              + Quantities.bytes(MAX_BYTES)
               + ". Split it, or move what its commands share into a script and ship that with"
               + " --file.");
     }
@@ -117,9 +117,9 @@ public final class TaskFile {
     if (command.isBlank()) {
       throw refusal("it has no command. Put one after the last tab");
     }
-    if (commands.size() == MOST_COMMANDS) {
+    if (commands.size() == MAX_COMMANDS) {
       throw refusal(
-          "a file may have " + Quantities.number(MOST_COMMANDS) + " commands at most. Split it");
+          "a file may have " + Quantities.number(MAX_COMMANDS) + " commands at most. Split it");
     }
     String cost = fields.get("cost");
     String type = fields.get("type");
@@ -152,10 +152,10 @@ public final class TaskFile {
               + " then a tab");
     }
     types.add(text);
-    if (types.size() > MOST_TYPES) {
+    if (types.size() > MAX_TYPES) {
       throw refusal(
           "a file may have "
-              + MOST_TYPES
+              + MAX_TYPES
               + " types at most. Give similar commands one type, and tell them apart by cost=");
     }
     return text;

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /** Gives every command a cost, in whatever unit the task file uses. */
 final class Costs {
   /** The scheduler needs every task to cost something. */
-  private static final double LEAST_SHARE_OF_MEAN = 1e-6;
+  private static final double MIN_SHARE_OF_MEAN = 1e-6;
 
   private final double mean;
   private final Map<String, Double> meanOfType;
@@ -31,7 +31,7 @@ final class Costs {
   double of(ShellCommand command) {
     double cost =
         command.cost() != null ? command.cost() : meanOfType.getOrDefault(command.type(), mean);
-    return Math.max(cost, mean * LEAST_SHARE_OF_MEAN);
+    return Math.max(cost, mean * MIN_SHARE_OF_MEAN);
   }
 
   private static double given(ShellCommand command) {

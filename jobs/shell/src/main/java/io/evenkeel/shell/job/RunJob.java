@@ -7,7 +7,7 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
-import io.evenkeel.common.job.Accepted;
+import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
@@ -31,7 +31,7 @@ import java.util.TreeMap;
 
 /** Runs shell commands. Each is a stage of one unit, named by its line. */
 public final class RunJob implements Job {
-  private static final int MOST_FAILURES_LISTED = 10;
+  private static final int MAX_FAILURES_LISTED = 10;
   private static final int LONGEST_COMMAND_SHOWN = 60;
 
   private record Failed(ShellCommand command, Exit exit) {}
@@ -71,7 +71,7 @@ public final class RunJob implements Job {
   }
 
   @Override
-  public List<Task> onAccepted(Accepted accepted) {
+  public List<Task> onAccepted(AcceptedResult accepted) {
     Work work = requireNonNull(tasks.get(accepted.stage())).stage().work();
     ShellCommand command = ((CommandWork) work).command();
     Exit exit = accepted.result().detail(Exit.KEY).orElseThrow();
@@ -94,12 +94,12 @@ public final class RunJob implements Job {
   }
 
   @Override
-  public Map<String, Long> figures() {
-    return figures(commands.size(), commands.size() - tasks.size(), succeeded, failures.size());
+  public Map<String, Long> statistics() {
+    return statistics(commands.size(), commands.size() - tasks.size(), succeeded, failures.size());
   }
 
-  /** The figures of any run, even one that needs no job. */
-  public static Map<String, Long> figures(
+  /** The statistics of any run, even one that needs no job. */
+  public static Map<String, Long> statistics(
       long commands, long skipped, long succeeded, long failed) {
     return Map.of(
         "commands", commands,
@@ -161,9 +161,9 @@ public final class RunJob implements Job {
             + " of "
             + Quantities.count(tasks.size(), "command")
             + " failed:");
-    failures.values().stream().limit(MOST_FAILURES_LISTED).map(RunJob::describe).forEach(text::add);
-    if (failures.size() > MOST_FAILURES_LISTED) {
-      text.add("  and " + Quantities.number(failures.size() - MOST_FAILURES_LISTED) + " more");
+    failures.values().stream().limit(MAX_FAILURES_LISTED).map(RunJob::describe).forEach(text::add);
+    if (failures.size() > MAX_FAILURES_LISTED) {
+      text.add("  and " + Quantities.number(failures.size() - MAX_FAILURES_LISTED) + " more");
     }
     String first = failures.firstEntry().getValue().command().id();
     return text.add(

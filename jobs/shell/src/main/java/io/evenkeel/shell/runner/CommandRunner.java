@@ -1,6 +1,7 @@
 package io.evenkeel.shell.runner;
 
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
@@ -9,7 +10,6 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.shell.command.CommandWork;
 import io.evenkeel.shell.command.Exit;
 import io.evenkeel.shell.results.ResultDirectory;
@@ -163,7 +163,7 @@ public final class CommandRunner implements WorkerContext.Resource {
       Warden warden, Process process, long timeoutMillis, RunningAttempt attempt)
       throws IOException {
     // The command may have ended in time while this worker was paused.
-    DoubleSupplier clock = LiveClock.pauseAware();
+    DoubleSupplier clock = MonotonicClock.pauseAware();
     double start = clock.getAsDouble();
     AtomicBoolean ended = new AtomicBoolean();
     try (Closeable ending = () -> end(warden, process, ended.get())) {

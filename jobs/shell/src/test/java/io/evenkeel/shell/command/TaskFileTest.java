@@ -133,16 +133,16 @@ class TaskFileTest {
   void refusesWhatIsPastALimit() {
     assertThatThrownBy(() -> parse("x".repeat(TaskFile.LONGEST_LINE_BYTES + 1)))
         .hasMessageContaining("line 1: it is longer");
-    assertThatThrownBy(() -> parse(":\n".repeat(TaskFile.MOST_COMMANDS + 1)))
+    assertThatThrownBy(() -> parse(":\n".repeat(TaskFile.MAX_COMMANDS + 1)))
         .hasMessageContaining("line 200001");
     String types =
-        IntStream.rangeClosed(0, TaskFile.MOST_TYPES)
+        IntStream.rangeClosed(0, TaskFile.MAX_TYPES)
             .mapToObj(n -> "type=" + n + "\t:\n")
             .collect(Collectors.joining());
     assertThatThrownBy(() -> parse(types)).hasMessageContaining("line 257");
     assertThatThrownBy(
             () ->
-                TaskFile.read("tasks", new ByteArrayInputStream(new byte[TaskFile.MOST_BYTES + 1])))
+                TaskFile.read("tasks", new ByteArrayInputStream(new byte[TaskFile.MAX_BYTES + 1])))
         .hasMessageContaining("larger than 8.0 MiB");
     assertThatThrownBy(() -> TaskFile.parse("tasks", new byte[] {-1, -2, 'x', 0}))
         .hasMessageContaining("not UTF-8");

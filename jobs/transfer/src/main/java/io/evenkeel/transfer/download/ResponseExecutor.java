@@ -1,9 +1,8 @@
 package io.evenkeel.transfer.download;
 
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Threads;
-import io.evenkeel.common.time.LiveClock;
-import io.evenkeel.common.time.PauseAwareClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ public final class ResponseExecutor implements AutoCloseable {
   private static final long CHECK_MILLIS = 200;
 
   private final DownloadLimits limits;
-  private final PauseAwareClock clock = LiveClock.pauseAware();
+  private final MonotonicClock clock = MonotonicClock.pauseAware();
   private final ExecutorService threads;
   private final ScheduledExecutorService watchdog;
   private final Set<ResponseTask> running = new HashSet<>();

@@ -1,7 +1,6 @@
 package io.evenkeel.transfer.ftp;
 
 import io.evenkeel.common.rpc.Listener;
-import io.evenkeel.common.rpc.Listeners;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
@@ -43,7 +42,7 @@ public final class FtpListener {
       throws IOException {
     var dataConfig = new FtpDataConfig(passivePorts, tls.map(TlsKey::serverContext));
     FtpListener ftp = new FtpListener(fileSystem, dataConfig, maxConnections);
-    return Listeners.atFirstFreePort(host, ports, port -> ftp.start(host, port));
+    return Listener.atFirstFreePort(host, ports, port -> ftp.start(host, port));
   }
 
   private Listener start(String host, int port) throws IOException {
@@ -72,7 +71,7 @@ public final class FtpListener {
       throw new IOException(e.getMessage(), e);
     }
     String scheme = dataConfig.tls().isPresent() ? "ftps" : "ftp";
-    return new Listener(Listeners.address(scheme, host, listener.getPort()), server::stop);
+    return new Listener(Listener.address(scheme, host, listener.getPort()), server::stop);
   }
 
   /** A context as FtpServer wants it. Its own factory reads key stores only from files. */

@@ -2,9 +2,9 @@ package io.evenkeel.transfer.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.service.EventLoop;
-import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;
@@ -89,7 +89,7 @@ final class DownloadManager {
   ResponseTask relay(Request request, ResponseStream stream) {
     GatewayRoutes.Permit permit = begin(request, null);
     ResponseTask task = executor.submit(stream, sink -> request.body().writeTo(sink, relay));
-    RunningDownload download = new RunningDownload(permit, task, LiveClock.seconds());
+    RunningDownload download = new RunningDownload(permit, task, MonotonicClock.seconds());
     relayed.add(download);
     var unused =
         task.ending()

@@ -1,6 +1,7 @@
 package io.evenkeel.transfer.gateway;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
@@ -9,13 +10,12 @@ import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.rpc.Listener;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
-import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.DownloadLimits;
@@ -88,7 +88,7 @@ public final class Gateway implements MasterService {
   private final HttpGateway http;
   private final Listener httpPort;
   private final Listener ftpPort;
-  private final StreamClient workers;
+  private final RpcClient workers;
   private final ResponseExecutor relayed;
   private final ResponseExecutor listings;
   private final ExecutorService calls = Threads.pool("serve-call", CALL_THREADS);
@@ -109,7 +109,7 @@ public final class Gateway implements MasterService {
             slots.openSession("downloads"),
             loop::seconds,
             id -> log.abandon(id, Download.State.FAILED, "Its worker fell silent."));
-    workers = setup.network().connectForStreams(TransferSettings.STALL_TIMEOUT.in(configuration));
+    workers = setup.network().connect(TransferSettings.STALL_TIMEOUT.in(configuration));
 
     relayFetcher =
         new RelayFetcher(
@@ -185,8 +185,8 @@ public final class Gateway implements MasterService {
   @Override
   public void step() {
     relayFetcher.step();
-    if (LiveClock.seconds() - updatedAt >= UPDATE_SECONDS) {
-      updatedAt = LiveClock.seconds();
+    if (MonotonicClock.seconds() - updatedAt >= UPDATE_SECONDS) {
+      updatedAt = MonotonicClock.seconds();
       selector.step();
       downloads.updateRelayed();
     }
@@ -256,11 +256,11 @@ public final class Gateway implements MasterService {
     }
   }
 
-  private Route.Nothing revoke() throws IOException {
+  private Route.Empty revoke() throws IOException {
     signer.revokeAll();
     LOG.info("Every link has been revoked");
     downloads.updateRelayed();
-    return new Route.Nothing();
+    return new Route.Empty();
   }
 
   /** These wait for the NameNode, which the control port's own threads must not. */

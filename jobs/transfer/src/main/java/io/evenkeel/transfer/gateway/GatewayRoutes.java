@@ -81,8 +81,8 @@ public final class GatewayRoutes {
 
   public static final Route<LinkRequest, Link> LINK =
       new Route<>("/v1/serve/link", LinkRequest.class, Link.class);
-  public static final Route<Route.Nothing, Route.Nothing> REVOKE =
-      new Route<>("/v1/serve/revoke", Route.Nothing.class, Route.Nothing.class);
+  public static final Route<Route.Empty, Route.Empty> REVOKE =
+      new Route<>("/v1/serve/revoke", Route.Empty.class, Route.Empty.class);
   public static final Route<ForwardedRequest, ForwardedResponse> FORWARD =
       new Route<>("/v1/serve/arrival", ForwardedRequest.class, ForwardedResponse.class);
   public static final Route<DownloadReport, Revoked> REPORT =

@@ -2,7 +2,7 @@ package io.evenkeel.transfer.gateway;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.common.rpc.StreamClient;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.protocol.FileRange;
@@ -41,7 +41,7 @@ record RelayChunk(SourceFile file, RangeBatch.Block block, CompletableFuture<Byt
    *
    * @throws Refusal if no other worker would do better
    */
-  ByteBuffer fetch(StreamClient workers, URI worker) throws IOException {
+  ByteBuffer fetch(RpcClient workers, URI worker) throws IOException {
     Range range = block.range();
     var buffer =
         new Buffer(ByteBuffer.allocate(Math.toIntExact(range.length())), new Crc.Accumulator());

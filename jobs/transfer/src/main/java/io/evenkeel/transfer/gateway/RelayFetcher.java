@@ -7,7 +7,7 @@ import io.evenkeel.common.lease.ActiveLease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.lease.LeaseSession;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.rpc.StreamClient;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.job.ExportJob;
@@ -46,7 +46,7 @@ final class RelayFetcher {
   private record Fetch(PendingChunk pending, Future<?> thread) {}
 
   private final LeaseSession session;
-  private final StreamClient workers;
+  private final RpcClient workers;
   private final ExecutorService threads;
   private final EventLoop loop;
   private final Map<Task, PendingChunk> pending = new LinkedHashMap<>();
@@ -54,8 +54,7 @@ final class RelayFetcher {
   private long tasks;
   private double leasedAt;
 
-  RelayFetcher(
-      LeaseSession session, StreamClient workers, ExecutorService threads, EventLoop loop) {
+  RelayFetcher(LeaseSession session, RpcClient workers, ExecutorService threads, EventLoop loop) {
     this.session = session;
     this.workers = workers;
     this.threads = threads;

@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.gateway;
 
-import io.evenkeel.common.time.LiveClock;
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.ResponseTask;
 
@@ -9,7 +9,8 @@ record RunningDownload(GatewayRoutes.Permit permit, ResponseTask response, doubl
 
   /** The permit, with the download as it stands. */
   GatewayRoutes.Permit now() {
-    Download download = permit.download().with(response.progress(), LiveClock.seconds() - begunAt);
+    Download download =
+        permit.download().with(response.progress(), MonotonicClock.seconds() - begunAt);
     return new GatewayRoutes.Permit(download, permit.keyId());
   }
 }

@@ -2,12 +2,12 @@ package io.evenkeel.transfer.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.rpc.Listener;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.service.MasterRpc;
 import io.evenkeel.common.settings.PortRange;
-import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.DownloadLimits;
@@ -83,7 +83,7 @@ public final class WorkerDownloadServer implements HttpExchange.Responder, AutoC
     ResponseTask task =
         executor.submit(
             exchange.open(answer.status(), answer.headers()), sink -> body.writeTo(sink, source));
-    held.put(permit.download().id(), new RunningDownload(permit, task, LiveClock.seconds()));
+    held.put(permit.download().id(), new RunningDownload(permit, task, MonotonicClock.seconds()));
     var unused = task.ending().thenRun(endings::release);
   }
 

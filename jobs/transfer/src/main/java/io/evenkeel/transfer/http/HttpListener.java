@@ -1,7 +1,6 @@
 package io.evenkeel.transfer.http;
 
 import io.evenkeel.common.rpc.Listener;
-import io.evenkeel.common.rpc.Listeners;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.transfer.download.DownloadException;
@@ -41,14 +40,14 @@ public final class HttpListener {
       int maxConnections,
       HttpExchange.Responder responder)
       throws IOException {
-    Server server = Listeners.server("serve", new RequestHandler(responder));
+    Server server = Listener.server("serve", new RequestHandler(responder));
     server.addBean(new NetworkConnectionLimit(maxConnections, server));
     HttpConfiguration http = new HttpConfiguration();
     // Names may hold % and \, and the responder reads each path itself, as it was sent.
     http.setUriCompliance(UriCompliance.UNSAFE);
     http.setRequestHeaderSize(MAX_REQUEST_BYTES);
     http.setMaxResponseHeaderSize(2 * MAX_REQUEST_BYTES);
-    return Listeners.start(server, http, tls, host, ports);
+    return Listener.start(server, http, tls, host, ports);
   }
 
   private static final class RequestHandler extends Handler.Abstract {

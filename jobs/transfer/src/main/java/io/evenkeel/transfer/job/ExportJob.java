@@ -32,7 +32,7 @@ public final class ExportJob implements TransferJob {
   /** Where the next batch begins on the web page's map of the job. */
   private long mappedBytes;
 
-  private Map<String, Long> figures = Map.of();
+  private Map<String, Long> statistics = Map.of();
 
   public ExportJob(ExportRequest request) {
     knownBytes = request.knownBytes();
@@ -52,7 +52,7 @@ public final class ExportJob implements TransferJob {
   @Override
   public List<Task> feed(LeaseRequest request) {
     knownBytes = request.totalBytes();
-    figures = request.figures();
+    statistics = request.statistics();
     List<Task> tasks = new ArrayList<>();
     for (RangeBatch batch : request.batches()) {
       if (batch.id() > lastBatch) {
@@ -85,8 +85,8 @@ public final class ExportJob implements TransferJob {
   }
 
   @Override
-  public Map<String, Long> figures() {
-    return figures;
+  public Map<String, Long> statistics() {
+    return statistics;
   }
 
   private LeasedWork putOnMap(RangeBatch batch) {

@@ -2,7 +2,7 @@ package io.evenkeel.transfer.job;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Region;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Work;
 import java.util.Optional;
 
@@ -25,8 +25,9 @@ public record LeasedWork(
   }
 
   @Override
-  public Optional<Region> region(Range range) {
+  public Optional<ResultRegion> region(Range range) {
     Range shifted = new Range(range.from() + shift, range.to() + shift);
-    return Optional.of(new Region("Blocks, file after file", Region.Unit.BYTES, shifted, extent));
+    return Optional.of(
+        new ResultRegion("Blocks, file after file", ResultRegion.Unit.BYTES, shifted, extent));
   }
 }

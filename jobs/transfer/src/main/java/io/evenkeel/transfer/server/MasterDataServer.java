@@ -3,7 +3,7 @@ package io.evenkeel.transfer.server;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.rpc.Routes;
-import io.evenkeel.common.rpc.StreamClient;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.source.Lister;
 import java.io.IOException;
@@ -16,13 +16,13 @@ import java.util.function.Function;
 /** The master's streaming routes: it relays workers' bytes and lists directories. */
 public final class MasterDataServer {
   private final Function<String, CompletableFuture<Optional<URI>>> workerData;
-  private final StreamClient workers;
+  private final RpcClient workers;
   private final Lister lister;
 
   /** {@code workerData} knows the registered workers, and nothing is relayed to any other place. */
   public MasterDataServer(
       Function<String, CompletableFuture<Optional<URI>>> workerData,
-      StreamClient workers,
+      RpcClient workers,
       Lister lister) {
     this.workerData = workerData;
     this.workers = workers;

@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.server;
 
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.rpc.ByteSink;
-import io.evenkeel.common.time.LiveClock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
@@ -12,7 +12,7 @@ final class ResponseBuffer {
 
   private final ByteBuffer buffer;
   private final ByteSink answer;
-  private double sentAt = LiveClock.seconds();
+  private double sentAt = MonotonicClock.seconds();
 
   ResponseBuffer(ByteBuffer buffer, ByteSink answer) {
     this.buffer = buffer.clear();
@@ -29,7 +29,7 @@ final class ResponseBuffer {
 
   void commit(int count) throws IOException {
     buffer.position(buffer.position() + count);
-    if (!buffer.hasRemaining() || 1000 * (LiveClock.seconds() - sentAt) > MAX_SILENCE_MILLIS) {
+    if (!buffer.hasRemaining() || 1000 * (MonotonicClock.seconds() - sentAt) > MAX_SILENCE_MILLIS) {
       flush();
     }
   }
@@ -48,7 +48,7 @@ final class ResponseBuffer {
     if (buffer.position() > 0) {
       answer.write(buffer.flip());
       buffer.clear();
-      sentAt = LiveClock.seconds();
+      sentAt = MonotonicClock.seconds();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.evenkeel.transfer.server;
 
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Range;
@@ -8,7 +9,6 @@ import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.service.TrafficCounter;
-import io.evenkeel.common.time.LiveClock;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;
 import io.evenkeel.transfer.protocol.FileRange;
@@ -162,9 +162,9 @@ public final class WorkerDataServer implements Closeable {
       int count = (int) Math.min(buffer.capacity(), block.to() - at);
       source.read(at, buffer.clear().limit(count));
       at += count;
-      if (LiveClock.seconds() - checkedAt > PIN_CHECK_SECONDS || (last && at == block.to())) {
+      if (MonotonicClock.seconds() - checkedAt > PIN_CHECK_SECONDS || (last && at == block.to())) {
         source.checkPin();
-        checkedAt = LiveClock.seconds();
+        checkedAt = MonotonicClock.seconds();
       }
       client.write(buffer.flip());
       traffic.sent(count);

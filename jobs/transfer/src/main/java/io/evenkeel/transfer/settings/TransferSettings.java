@@ -2,7 +2,7 @@ package io.evenkeel.transfer.settings;
 
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Setting;
-import io.evenkeel.common.settings.Values;
+import io.evenkeel.common.settings.ValueParsers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public final class TransferSettings {
           "bandwidth",
           "RATE",
           "unlimited",
-          Values.unless("unlimited", Values::rate),
+          ValueParsers.unless("unlimited", ValueParsers::rate),
           "The most that a whole export may move in a second, such as 50m or 800k.");
 
   public static final Setting<Duration> STALL_TIMEOUT =
@@ -35,7 +35,7 @@ public final class TransferSettings {
           null,
           "TIME",
           "2m",
-          Values::timeOfASecondOrMore,
+          ValueParsers::timeOfASecondOrMore,
           "A range of which no byte has come for this long is fetched from another worker.");
 
   public static final Setting<Boolean> CHECK_SPACE =
@@ -44,7 +44,7 @@ public final class TransferSettings {
           null,
           "BOOLEAN",
           "true",
-          Values.oneOf(List.of("true", "false")).andThen(Boolean::valueOf),
+          ValueParsers.oneOf(List.of("true", "false")).andThen(Boolean::valueOf),
           "Refuse an export that is larger than the free space. Turn it off for a file system that"
               + " compresses.");
 
@@ -54,7 +54,7 @@ public final class TransferSettings {
           "serve-mode",
           "MODE",
           "redirect",
-          Values.oneOf(List.of("redirect", "relay")).andThen("relay"::equals),
+          ValueParsers.oneOf(List.of("redirect", "relay")).andThen("relay"::equals),
           "redirect sends HTTP clients to a worker. With relay, for clients that cannot reach the"
               + " workers, the master passes the bytes on.");
 
@@ -64,7 +64,7 @@ public final class TransferSettings {
           "serve-certificate",
           "FILE",
           "",
-          Values.unless("", Function.identity()),
+          ValueParsers.unless("", Function.identity()),
           "A local key store, with which downloads go by HTTPS and FTPS. Its password is read from"
               + " EVENKEEL_KEYSTORE_PASSWORD.");
 
@@ -74,7 +74,7 @@ public final class TransferSettings {
           "expires",
           "TIME",
           "24h",
-          Values::timeOfASecondOrMore,
+          ValueParsers::timeOfASecondOrMore,
           "How long a new link works.");
 
   public static final Setting<PortRange> SERVE_HTTP_PORTS =
@@ -121,7 +121,7 @@ public final class TransferSettings {
           null,
           "N",
           "64",
-          Values.integer(1, 128),
+          ValueParsers.integer(1, 128),
           "How many downloads each worker sends at once, and how many the master relays.");
 
   public static final Setting<Integer> SERVE_QUEUE =
@@ -130,7 +130,7 @@ public final class TransferSettings {
           null,
           "N",
           "128",
-          Values.integer(0, 1024),
+          ValueParsers.integer(0, 1024),
           "How many more may wait at each of them. Further ones are refused.");
 
   public static final Setting<Duration> SERVE_STALL_TIMEOUT =
@@ -139,7 +139,7 @@ public final class TransferSettings {
           null,
           "TIME",
           "5m",
-          Values::timeOfASecondOrMore,
+          ValueParsers::timeOfASecondOrMore,
           "A download whose client takes no bytes for this long is ended. While others wait, 10 s"
               + " is enough.");
 

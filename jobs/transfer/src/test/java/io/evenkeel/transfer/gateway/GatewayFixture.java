@@ -160,7 +160,7 @@ final class GatewayFixture implements AutoCloseable {
   }
 
   void revoke() throws IOException {
-    caller.call(control.address(), GatewayRoutes.REVOKE, new Route.Nothing());
+    caller.call(control.address(), GatewayRoutes.REVOKE, new Route.Empty());
   }
 
   ApplicationStatus status() {

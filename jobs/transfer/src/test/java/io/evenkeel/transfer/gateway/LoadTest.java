@@ -41,7 +41,7 @@ class LoadTest {
         assertThat(served.status().workers())
             .filteredOn(worker -> worker.id().equals(host))
             .singleElement()
-            .matches(worker -> worker.loadSeconds() > 1 && worker.standing().rank() == 2);
+            .matches(worker -> worker.loadSeconds() > 1 && worker.transferLoad().rank() == 2);
         assertThat(RawHttp.get(served.url("huge", GatewayRoutes.Form.METALINK)).text())
             .contains("<url priority=\"2\">http://" + host, "<size>" + HUGE);
         assertThat(served.gatewayStatus().downloads())

@@ -9,9 +9,9 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.rpc.Listener;
 import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
-import io.evenkeel.common.rpc.StreamClient;
 import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.transfer.protocol.DataRoutes;
@@ -57,7 +57,7 @@ class DataPortTest {
   private final WorkerDataServer sender = new WorkerDataServer(configuration, new TrafficCounter());
   private final byte[] content = new byte[LENGTH];
   private Listener listener;
-  private StreamClient caller;
+  private RpcClient caller;
   private SourceFile file;
 
   @TempDir Path directory;
@@ -73,7 +73,7 @@ class DataPortTest {
             "localhost",
             new PortRange(0, 0),
             new Routes().add(DataRoutes.SEND, sender::send));
-    caller = network.connectForStreams(Duration.ofMinutes(1));
+    caller = network.connect(Duration.ofMinutes(1));
   }
 
   @AfterEach
@@ -117,8 +117,7 @@ class DataPortTest {
 
   @Test
   void wantsTheSecret() {
-    try (StreamClient stranger =
-        new RpcFactory(Secret.random()).connectForStreams(Duration.ofMinutes(1))) {
+    try (RpcClient stranger = new RpcFactory(Secret.random()).connect(Duration.ofMinutes(1))) {
       assertThatThrownBy(() -> ask(stranger, new FileRange(file, 0, 10, false, null)))
           .hasMessageContaining("401");
     }
@@ -136,7 +135,7 @@ class DataPortTest {
                   wake.acquireUninterruptibly();
                 });
     try (Listener silent = network.listen("silent", "localhost", new PortRange(0, 0), stalling);
-        StreamClient impatient = network.connectForStreams(Duration.ofMillis(300))) {
+        RpcClient impatient = network.connect(Duration.ofMillis(300))) {
       assertThatThrownBy(
               () ->
                   impatient.call(
@@ -155,7 +154,7 @@ class DataPortTest {
     AtomicInteger answered = new AtomicInteger();
     ExecutorService clients = Executors.newFixedThreadPool(8);
 
-    try (StreamClient crowd = network.connectForStreams(Duration.ofMinutes(1))) {
+    try (RpcClient crowd = network.connect(Duration.ofMinutes(1))) {
       List<Callable<Object>> calls = new ArrayList<>();
       for (int i = 0; i < 1000; i++) {
         FileRange small = new FileRange(file, i, 1000, false, null);
@@ -184,7 +183,7 @@ class DataPortTest {
             });
   }
 
-  private void abandon(StreamClient crowd, int length) throws IOException {
+  private void abandon(RpcClient crowd, int length) throws IOException {
     crowd.call(
         listener.address(),
         DataRoutes.SEND,
@@ -194,7 +193,7 @@ class DataPortTest {
         });
   }
 
-  private byte[] ask(StreamClient from, FileRange range) throws IOException {
+  private byte[] ask(RpcClient from, FileRange range) throws IOException {
     ByteArrayOutputStream answer = new ByteArrayOutputStream();
     from.call(
         listener.address(),

@@ -111,12 +111,12 @@ public final class ExportCounters {
   }
 
   /** By their names in JSON. */
-  public synchronized Map<String, Long> figures() {
-    Map<String, Long> figures = new LinkedHashMap<>();
+  public synchronized Map<String, Long> statistics() {
+    Map<String, Long> statistics = new LinkedHashMap<>();
     for (Counter counter : Counter.values()) {
-      figures.put(counter.jsonName, count(counter));
+      statistics.put(counter.jsonName, count(counter));
     }
-    return figures;
+    return statistics;
   }
 
   private void fault(String message) {

@@ -109,7 +109,7 @@ public final class TransferLoop {
             List.of(),
             lastResults,
             counters.totalBytes(),
-            counters.figures(),
+            counters.statistics(),
             true,
             failure.orElse(null)));
   }
@@ -147,7 +147,7 @@ public final class TransferLoop {
             batches,
             results,
             counters.totalBytes(),
-            counters.figures(),
+            counters.statistics(),
             false,
             null));
   }

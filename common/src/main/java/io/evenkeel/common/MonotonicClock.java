@@ -1,19 +1,23 @@
-package io.evenkeel.common.time;
+package io.evenkeel.common;
 
-import io.evenkeel.common.Threads;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 
 /**
- * A clock of seconds that stands still while its own process does: under SIGSTOP, in a long garbage
- * collection, or on a suspended machine. A timeout that is measured with it does not take this
- * process's pause for another's silence.
+ * Seconds that never go back. An instance also stands still while its own process does: under
+ * SIGSTOP, in a long garbage collection, or on a suspended machine. A timeout that is measured with
+ * it does not take this process's pause for another's silence.
  *
  * <p>It takes any long gap between two readings for a pause, so it must be read more often than
  * that. Any thread may read it.
  */
-public final class PauseAwareClock implements DoubleSupplier, AutoCloseable {
+public final class MonotonicClock implements DoubleSupplier, AutoCloseable {
+  /** A thread that reads the clock several times a second, and misses this long, was paused. */
+  public static final double MAX_GAP_SECONDS = 2;
+
   private static final long TICK_MILLIS = 250;
 
   private final DoubleSupplier source;
@@ -27,7 +31,7 @@ public final class PauseAwareClock implements DoubleSupplier, AutoCloseable {
    * @param source seconds that never go back. Until the first pause this clock reads the same
    * @param maxGapSeconds a longer gap between two readings is left out, whole
    */
-  public PauseAwareClock(DoubleSupplier source, double maxGapSeconds) {
+  public MonotonicClock(DoubleSupplier source, double maxGapSeconds) {
     if (!(maxGapSeconds > 0)) {
       throw new IllegalArgumentException("The longest gap must be positive: " + maxGapSeconds);
     }
@@ -35,6 +39,22 @@ public final class PauseAwareClock implements DoubleSupplier, AutoCloseable {
     this.maxGapSeconds = maxGapSeconds;
     this.lastReading = source.getAsDouble();
     this.seconds = lastReading;
+  }
+
+  /** The system's seconds from an arbitrary start, pauses included. */
+  public static double seconds() {
+    return System.nanoTime() / 1e9;
+  }
+
+  /** For the timeouts of a loop that reads it several times a second. */
+  public static MonotonicClock pauseAware() {
+    return new MonotonicClock(MonotonicClock::seconds, MAX_GAP_SECONDS);
+  }
+
+  /** Tells whether this much time has passed since now. */
+  public BooleanSupplier deadlineAfter(Duration time) {
+    double end = getAsDouble() + time.toMillis() / 1000.0;
+    return () -> getAsDouble() > end;
   }
 
   /** The source's seconds, less the pauses so far. */
@@ -61,7 +81,7 @@ public final class PauseAwareClock implements DoubleSupplier, AutoCloseable {
   }
 
   /** Keeps reading it until it is closed, for timeouts around calls that block for long. */
-  public PauseAwareClock startTicking() {
+  public MonotonicClock startTicking() {
     Threads.daemon(
             "clock",
             () -> {

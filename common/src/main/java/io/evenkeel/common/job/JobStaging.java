@@ -1,4 +1,4 @@
-package io.evenkeel.common.client;
+package io.evenkeel.common.job;
 
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;

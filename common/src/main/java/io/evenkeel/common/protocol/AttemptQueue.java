@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * simulated workers share it. One lock decides every race between a recall and a start, and between
  * giving up units and sealing them.
  */
-public final class AttemptLedger {
+public final class AttemptQueue {
   private final DoubleSupplier clockSeconds;
   private Map<String, Entry> entries = new LinkedHashMap<>();
   private long version;
 
-  public AttemptLedger(DoubleSupplier clockSeconds) {
+  public AttemptQueue(DoubleSupplier clockSeconds) {
     this.clockSeconds = clockSeconds;
   }
 
@@ -95,26 +95,26 @@ public final class AttemptLedger {
     }
 
     public boolean isWanted() {
-      synchronized (AttemptLedger.this) {
+      synchronized (AttemptQueue.this) {
         return entries.containsKey(order.attemptId());
       }
     }
 
     public Range range() {
-      synchronized (AttemptLedger.this) {
+      synchronized (AttemptQueue.this) {
         return range;
       }
     }
 
     public Range seal() {
-      synchronized (AttemptLedger.this) {
+      synchronized (AttemptQueue.this) {
         advanceTo(AttemptState.SEALED);
         return range;
       }
     }
 
     public void progress(double fraction) {
-      synchronized (AttemptLedger.this) {
+      synchronized (AttemptQueue.this) {
         if (fraction > progress) {
           progress = Math.min(1, fraction);
           progressSeconds = clockSeconds.getAsDouble() - startedAt;
@@ -123,13 +123,13 @@ public final class AttemptLedger {
     }
 
     public void enter(Phase phase) {
-      synchronized (AttemptLedger.this) {
+      synchronized (AttemptQueue.this) {
         phases.enter(phase, clockSeconds.getAsDouble() - startedAt);
       }
     }
 
     public void succeed(TaskResult outcome) {
-      synchronized (AttemptLedger.this) {
+      synchronized (AttemptQueue.this) {
         end(AttemptState.SUCCEEDED);
         progress = 1;
         result = outcome;
@@ -137,7 +137,7 @@ public final class AttemptLedger {
     }
 
     public void fail(Failure cause) {
-      synchronized (AttemptLedger.this) {
+      synchronized (AttemptQueue.this) {
         end(AttemptState.FAILED);
         failure = cause;
       }

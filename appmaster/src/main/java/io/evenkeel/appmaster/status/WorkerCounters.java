@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tasks how many of its results were accepted
  */
-public record WorkerShare(
+public record WorkerCounters(
     @JsonProperty("id") String id,
     @JsonProperty("host") String host,
     @JsonProperty("tasks") long tasks,

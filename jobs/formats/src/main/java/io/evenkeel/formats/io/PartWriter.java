@@ -1,4 +1,4 @@
-package io.evenkeel.common.commit;
+package io.evenkeel.formats.io;
 
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileIo;

@@ -3,7 +3,7 @@ package io.evenkeel.common.job;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
 /** The one result that counts for a range of a stage. */
-public record Accepted(
+public record AcceptedResult(
     @JsonProperty("stage") String stage,
     @JsonProperty("range") Range range,
     @JsonProperty("attemptId") String attemptId,

@@ -3,18 +3,18 @@ package io.evenkeel.container.task;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
-import io.evenkeel.common.protocol.AttemptLedger;
+import io.evenkeel.common.protocol.AttemptQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 
 /** An attempt as its runner sees it. In a drill, this is also what makes the worker slow. */
-final class LedgerAttempt implements RunningAttempt {
+final class WorkerAttempt implements RunningAttempt {
   private static final long MAX_PAUSE_NANOS = 20_000_000;
 
-  private final AttemptLedger.Entry entry;
+  private final AttemptQueue.Entry entry;
   private long resumedNanos = System.nanoTime();
 
-  LedgerAttempt(AttemptLedger.Entry entry) {
+  WorkerAttempt(AttemptQueue.Entry entry) {
     this.entry = entry;
   }
 
@@ -54,7 +54,7 @@ final class LedgerAttempt implements RunningAttempt {
     resumedNanos = System.nanoTime();
   }
 
-  private AttemptLedger.Entry wanted() {
+  private AttemptQueue.Entry wanted() {
     if (!entry.isWanted()) {
       throw new CancellationException(id() + " is no longer wanted");
     }

@@ -3,6 +3,7 @@ package io.evenkeel.container.link;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerReport;
@@ -14,42 +15,41 @@ import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.TokenStore;
-import io.evenkeel.common.time.Deadline;
 import io.evenkeel.container.task.Worker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.DoubleSupplier;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A worker's line to whichever master its application has now. */
-public final class MasterLink implements MasterRpc {
-  private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
+public final class MasterClient implements MasterRpc {
+  private static final Logger LOG = LoggerFactory.getLogger(MasterClient.class);
   private static final long RETRY_MILLIS = 250;
 
   private final StagingDirectory staging;
-  private final RpcClient caller;
+  private final RpcClient client;
   private final WorkCache works;
-  private final Duration patience;
-  private final DoubleSupplier clockSeconds;
+  private final Duration timeout;
+  private final MonotonicClock clock;
   private volatile @Nullable MasterAddress master;
   private volatile String lastFailure = "None has published its address.";
 
   private long tokensTaken;
 
-  public MasterLink(
+  public MasterClient(
       StagingDirectory staging,
-      RpcClient caller,
+      RpcClient client,
       WorkCache works,
-      Duration patience,
-      DoubleSupplier clockSeconds) {
-    this.clockSeconds = clockSeconds;
+      Duration timeout,
+      MonotonicClock clock) {
+    this.clock = clock;
     this.staging = staging;
-    this.caller = caller;
+    this.client = client;
     this.works = works;
-    this.patience = patience;
+    this.timeout = timeout;
   }
 
   /** Looks in the staging directory for a master that is newer than the known one. */
@@ -78,17 +78,17 @@ public final class MasterLink implements MasterRpc {
    * @throws IOException if no master has answered for too long
    */
   public void serve(String workerId, Worker worker) throws IOException, InterruptedException {
-    Deadline deadline = Deadline.after(patience, clockSeconds);
+    BooleanSupplier expired = clock.deadlineAfter(timeout);
     while (true) {
-      Optional<WorkerRoutes.PollResponse> mail = poll(workerId, worker.ordersVersion());
-      if (mail.isPresent()) {
-        if (mail.get().dismissed()) {
+      Optional<WorkerRoutes.PollResponse> response = poll(workerId, worker.ordersVersion());
+      if (response.isPresent()) {
+        if (response.get().dismissed()) {
           return;
         }
-        takeTokens(mail.get().tokens());
-        Optional.ofNullable(mail.get().orders()).ifPresent(worker::deliver);
-        deadline = Deadline.after(patience, clockSeconds);
-      } else if (deadline.hasPassed()) {
+        takeTokens(response.get().tokens());
+        Optional.ofNullable(response.get().orders()).ifPresent(worker::deliver);
+        expired = clock.deadlineAfter(timeout);
+      } else if (expired.getAsBoolean()) {
         throw new IOException(
             "No master has answered within " + Settings.MASTER_TIMEOUT.key() + ". " + lastFailure);
       } else {
@@ -104,32 +104,32 @@ public final class MasterLink implements MasterRpc {
     try {
       return address == null
           ? Optional.empty()
-          : Optional.of(caller.call(address.control(), route, question));
+          : Optional.of(client.call(address.control(), route, question));
     } catch (IOException | JobFailedException e) {
-      note(route, e);
+      logFailure(route, e);
       return Optional.empty();
     }
   }
 
-  /** The next mail, with all the work that its orders name. */
+  /** The next response, with all the work that its orders name. */
   private Optional<WorkerRoutes.PollResponse> poll(String workerId, long version) {
-    Optional<WorkerRoutes.PollResponse> mail =
+    Optional<WorkerRoutes.PollResponse> response =
         call(WorkerRoutes.ORDERS, new WorkerRoutes.Poll(workerId, version));
-    Orders orders = mail.map(WorkerRoutes.PollResponse::orders).orElse(null);
+    Orders orders = response.map(WorkerRoutes.PollResponse::orders).orElse(null);
     if (orders == null) {
-      return mail;
+      return response;
     }
     try {
       Orders resolved = works.resolve(orders, workerId, requireNonNull(master).control());
-      return mail.map(whole -> whole.withOrders(resolved));
+      return response.map(whole -> whole.withOrders(resolved));
     } catch (IOException e) {
-      note(WorkerRoutes.ORDERS, e);
+      logFailure(WorkerRoutes.ORDERS, e);
       return Optional.empty();
     }
   }
 
   /** A master that is away fails every call in the same way, which is logged once. */
-  private void note(Route<?, ?> route, Exception failure) {
+  private void logFailure(Route<?, ?> route, Exception failure) {
     String cause = Failure.causeOf(failure);
     if (!cause.equals(lastFailure)) {
       LOG.warn("{} failed: {}", route.path(), cause);
@@ -137,7 +137,7 @@ public final class MasterLink implements MasterRpc {
     lastFailure = cause;
   }
 
-  /** After a failure, the next mail brings another try. */
+  /** After a failure, the next response brings another try. */
   private void takeTokens(long version) {
     try {
       if (version != tokensTaken) {

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Parsers for settings and arguments. Each refusal says what was expected. */
-public final class Values {
+public final class ValueParsers {
   private static final String NUMBER = "(\\d{1,15}(?:\\.\\d{1,9})?|\\.\\d{1,9})";
   private static final Pattern DECIMAL = Pattern.compile(NUMBER);
   private static final Pattern WEIGHT = Pattern.compile("([^=\\s]+)\\s*=\\s*" + NUMBER);
@@ -28,7 +28,7 @@ public final class Values {
   private static final Duration MAX_TIME = Duration.ofDays(36_500);
   private static final long MAX_SIZE = 1L << 50;
 
-  private Values() {}
+  private ValueParsers() {}
 
   public static long wholeNumber(String text, long least, long most) {
     String expected = "a whole number from " + least + " to " + most;

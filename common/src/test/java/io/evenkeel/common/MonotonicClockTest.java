@@ -1,13 +1,13 @@
-package io.evenkeel.common.time;
+package io.evenkeel.common;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class PauseAwareClockTest {
+class MonotonicClockTest {
   private double now = 100;
-  private final PauseAwareClock clock = new PauseAwareClock(() -> now, 2);
+  private final MonotonicClock clock = new MonotonicClock(() -> now, 2);
 
   @Test
   void followsItsSourceWhileItIsReadRegularly() {

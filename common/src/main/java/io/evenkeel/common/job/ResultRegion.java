@@ -8,7 +8,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
  * @param title of that whole, such as "Rows of C"
  * @param extent the length of that whole, as far as it is known
  */
-public record Region(String title, Unit unit, Range range, long extent) {
+public record ResultRegion(String title, Unit unit, Range range, long extent) {
   /** What a map is measured in. */
   public enum Unit {
     ROWS("rows"),
