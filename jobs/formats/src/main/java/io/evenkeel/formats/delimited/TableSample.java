@@ -19,7 +19,7 @@ final class TableSample {
   private static final int MIN_LINES = 6;
   private static final int ENOUGH_BYTES = 1 << 16;
   private static final int MAX_SKIPPED_KEPT = 32;
-  private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',', ' ');
+  private static final List<Character> DELIMITERS = List.of('\1', '\t', ';', '|', ',', ' ');
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([^\\w\"])\"?[,;\\t]*");
 
   private final List<Preview.Line> lines = new ArrayList<>();

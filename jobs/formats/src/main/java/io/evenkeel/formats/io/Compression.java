@@ -14,51 +14,58 @@ import java.io.OutputStream;
 import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.Set;
+import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.input.ReaderInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** Writes gzip, and decodes what a file's first bytes announce: gzip, or UTF-16. */
+/** Writes gzip, and decodes what a file's first bytes announce: a {@link Codec}, or UTF-16. */
 public final class Compression {
-  private static final int GZIP_BUFFER_BYTES = 1 << 18;
-  private static final int GZIP = 0x1f8b;
-  private static final Set<Integer> UTF_16_MARKS = Set.of(0xfffe, 0xfeff);
-
   private Compression() {}
 
-  /** The stream's bytes, after any gzip. */
-  public static InputStream inflated(InputStream stored) throws IOException {
-    PushbackInputStream in = new PushbackInputStream(stored, 2);
-    return mark(in) == GZIP ? new Gunzip(in) : in;
+  /**
+   * The bytes of the file with this name, after any codec. Data that is cut off or damaged gives a
+   * {@link ZipException} whose message has the cause and the remedy.
+   */
+  public static InputStream inflated(InputStream stored, String name) throws IOException {
+    PushbackInputStream in = new PushbackInputStream(stored, Codec.SIGNATURE_BYTES);
+    Optional<Codec> codec = Codec.of(name, peek(in));
+    return codec.isPresent() ? new Decompressed(codec.get(), in) : in;
   }
 
-  /** The stream's text, in an encoding that extends ASCII. */
-  public static InputStream text(InputStream stored) throws IOException {
-    PushbackInputStream in = new PushbackInputStream(inflated(stored), 2);
-    return UTF_16_MARKS.contains(mark(in))
+  /** Likewise its text, in an encoding that extends ASCII. */
+  public static InputStream text(InputStream stored, String name) throws IOException {
+    PushbackInputStream in = new PushbackInputStream(inflated(stored, name), Codec.SIGNATURE_BYTES);
+    return isUtf16(peek(in))
         ? new ReaderInputStream(new InputStreamReader(in, UTF_16), UTF_8, 1 << 16)
         : in;
   }
 
-  /** Whether a file is neither gzip nor UTF-16, so that reading can begin at any byte. */
+  /** Whether a file is neither compressed nor UTF-16, so that reading can begin at any byte. */
   public static boolean isPlain(FileSystems fileSystems, PinnedFile file) throws IOException {
     try (ByteStream stored = new ByteStream(fileSystems, file, 0)) {
-      int mark = mark(new PushbackInputStream(stored, 2));
-      return mark != GZIP && !UTF_16_MARKS.contains(mark);
+      byte[] start = stored.readNBytes(Codec.SIGNATURE_BYTES);
+      return Codec.of(FileSystems.display(file.path()), start).isEmpty() && !isUtf16(start);
     }
   }
 
-  /** The first bytes of a file, after any gzip. */
+  /** Whether a name ends as a compressed file's does. */
+  public static boolean hasCodecExtension(String name) {
+    return Stream.of(Codec.values()).anyMatch(codec -> codec.endsName(name));
+  }
+
+  /** The first bytes of a file, after any codec. */
   public static byte[] readStart(FileSystems fileSystems, PinnedFile file, int bytes)
       throws IOException {
+    String name = FileSystems.display(file.path());
     try (ByteStream stored = new ByteStream(fileSystems, file, 0);
-        InputStream in = inflated(stored)) {
+        InputStream in = inflated(stored, name)) {
       return in.readNBytes(bytes);
-    } catch (EOFException | ZipException e) {
-      throw new BadInputException(FileSystems.display(file.path()) + ": " + damage(e), e);
+    } catch (ZipException e) {
+      throw new BadInputException(name + ": " + e.getMessage(), e);
     }
   }
 
@@ -73,37 +80,57 @@ public final class Compression {
     return bytes.toByteArray();
   }
 
-  /** The cause and the remedy, for what {@link #inflated} or its stream threw. */
-  public static String damage(IOException thrown) {
-    return thrown instanceof EOFException
-        ? "the gzip data is cut off. Copy or save the file again."
-        : "the gzip data is damaged (" + thrown.getMessage() + "). Copy or save the file again.";
-  }
-
-  private static int mark(PushbackInputStream in) throws IOException {
-    byte[] first = in.readNBytes(2);
+  private static byte[] peek(PushbackInputStream in) throws IOException {
+    byte[] first = in.readNBytes(Codec.SIGNATURE_BYTES);
     in.unread(first);
-    return first.length < 2 ? 0 : ByteBuffer.wrap(first).getChar();
+    return first;
   }
 
-  /** The JDK takes a later member whose header is cut off or damaged for the end of the file. */
-  private static final class Gunzip extends GZIPInputStream {
-    private static final int TRAILER_BYTES = 8;
+  private static boolean isUtf16(byte[] start) {
+    char mark = start.length < 2 ? 0 : ByteBuffer.wrap(start).getChar();
+    return mark == 0xfffe || mark == 0xfeff;
+  }
 
-    Gunzip(InputStream stored) throws IOException {
-      super(stored, GZIP_BUFFER_BYTES);
+  /** Each library has its own exceptions for bad data, and some of them are unchecked. */
+  private static final class Decompressed extends InputStream {
+    private final Codec codec;
+    private final InputStream stored;
+    private @Nullable InputStream plain;
+
+    Decompressed(Codec codec, InputStream stored) {
+      this.codec = codec;
+      this.stored = stored;
+    }
+
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
     }
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
-      int count = super.read(into, offset, length);
-      // Tape and block devices pad a file with zeros, which gzip allows.
-      for (int at = len - inf.getRemaining() + TRAILER_BYTES; count < 0 && at < len; at++) {
-        if (buf[at] != 0) {
-          throw new ZipException("other bytes follow it");
+      try {
+        if (plain == null) {
+          plain = codec.decompress(stored);
         }
+        return length == 0 ? 0 : plain.read(into, offset, length);
+      } catch (UncheckedIOException fileSystemFault) {
+        throw fileSystemFault;
+      } catch (IOException | RuntimeException e) {
+        String cause =
+            e instanceof EOFException ? "cut off" : "cut off or damaged (" + e.getMessage() + ")";
+        ZipException damage =
+            new ZipException(
+                "the %s data is %s. Copy or save the file again.".formatted(codec.title(), cause));
+        damage.initCause(e);
+        throw damage;
       }
-      return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+      (plain == null ? stored : plain).close();
     }
   }
 

@@ -42,7 +42,7 @@ public record MarketHeader(
 
   private static final Pattern BANNER = Pattern.compile("(?i)%{1,2}\\s*MatrixMarket\\b");
   private static final Set<String> REAL_FIELDS =
-      Set.of("real", "double", "integer", "unsigned-integer", "pattern");
+      Set.of("real", "float", "double", "integer", "unsigned-integer", "pattern");
 
   /** What stands above the diagonal, given what stands below it. */
   public enum Symmetry {

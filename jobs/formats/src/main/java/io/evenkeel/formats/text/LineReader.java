@@ -5,7 +5,6 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.io.ByteStream;
 import io.evenkeel.formats.io.Compression;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -29,6 +28,7 @@ public final class LineReader implements Closeable {
   private static final long EACH_BYTE = 0x0101010101010101L;
 
   private final ByteStream stored;
+  private final String name;
   private @Nullable InputStream text;
   private byte[] bytes;
   private long firstOffset;
@@ -42,6 +42,7 @@ public final class LineReader implements Closeable {
   /** Begins at a byte, which must be the first unless the file is divisible. */
   public LineReader(FileSystems fileSystems, TextFile file, long from) throws IOException {
     this.stored = new ByteStream(fileSystems, file.file(), from);
+    this.name = file.name();
     this.text = file.divisible() ? stored : null;
     this.bytes = new byte[(int) Math.min(READ_BYTES, 4 * file.file().length() + 64)];
     this.firstOffset = from;
@@ -145,13 +146,13 @@ public final class LineReader implements Closeable {
     }
     try {
       if (text == null) {
-        text = Compression.text(stored);
+        text = Compression.text(stored, name);
       }
       int count = text.read(bytes, filled, Math.min(READ_BYTES, bytes.length - filled));
       ended = count < 0;
       filled += Math.max(0, count);
-    } catch (EOFException | ZipException e) {
-      throw new LineException(0, Compression.damage(e));
+    } catch (ZipException e) {
+      throw new LineException(0, String.valueOf(e.getMessage()));
     }
   }
 }

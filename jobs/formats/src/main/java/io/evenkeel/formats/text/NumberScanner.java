@@ -5,7 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
 
 /** Reads decimal numbers, each as the nearest float64, in the same way in every locale. */
 public final class NumberScanner {
@@ -14,14 +14,17 @@ public final class NumberScanner {
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ZEROS = 0x3030303030303030L;
-  private static final int MAX_DIGITS_IN_LONG = 18;
-  private static final long MAX_EXACT = 1L << 53;
-  private static final double[] EXACT_POWERS =
-      DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
+
+  /** So many always fit 64 bits, if those are unsigned. */
+  private static final int MAX_DIGITS = 19;
+
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(Long.BYTES + 1).toArray();
 
   private final char mark;
   private final boolean fortran;
   private double value;
+  private int writtenExponent;
 
   /**
    * For one way of writing numbers.
@@ -44,9 +47,10 @@ public final class NumberScanner {
     if (from >= limit) {
       return NO_NUMBER;
     }
-    int lead = bytes[from];
-    long sign = lead == '-' ? Long.MIN_VALUE : 0;
-    int first = from + (lead == '-' || lead == '+' ? 1 : 0);
+    // Signs are random, so a branch on one would be mispredicted half the time.
+    int minus = (((bytes[from] & 0xff) ^ '-') - 1) >>> 31;
+    long sign = (long) minus << 63;
+    int first = from + minus + (bytes[from] == '+' ? 1 : 0);
     int at = first;
     long digits = 0;
     for (; at < limit && isDigit(bytes[at]); at++) {
@@ -56,16 +60,19 @@ public final class NumberScanner {
     int exponent = 0;
     if (at < limit && bytes[at] == mark) {
       int fraction = ++at;
-      for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-        long word = (long) EIGHT_BYTES.get(bytes, at);
-        if (!areDigits(word)) {
-          break;
-        }
-        digits = digits * 100_000_000 + eightDigits(word);
+      long word = word(bytes, at, limit);
+      long others = nonDigits(word);
+      while (others == 0) {
+        digits = digits * 100_000_000 + eightDigits(word - ZEROS);
+        at += Long.BYTES;
+        word = word(bytes, at, limit);
+        others = nonDigits(word);
       }
-      for (; at < limit && isDigit(bytes[at]); at++) {
-        digits = digits * 10 + (bytes[at] - '0');
-      }
+      int rest = Long.numberOfTrailingZeros(others) >>> 3;
+      // In two steps, because a shift by all 64 bits would be none.
+      long lastDigits = (word - ZEROS) << (Long.SIZE - Byte.SIZE - Byte.SIZE * rest) << Byte.SIZE;
+      digits = digits * POWERS_OF_TEN[rest] + eightDigits(lastDigits);
+      at += rest;
       exponent = fraction - at;
       count += at - fraction;
     }
@@ -73,32 +80,54 @@ public final class NumberScanner {
       return scanWord(bytes, first, limit, sign);
     }
     if (at < limit && isExponentLetter(bytes[at])) {
-      boolean down = ++at < limit && bytes[at] == '-';
-      at += down || (at < limit && bytes[at] == '+') ? 1 : 0;
-      int power = 0;
-      int powerStart = at;
-      for (; at < limit && isDigit(bytes[at]); at++) {
-        power = Math.min(100_000_000, power * 10 + (bytes[at] - '0'));
-      }
-      if (at == powerStart) {
+      at = scanExponent(bytes, at + 1, limit);
+      if (at == NO_NUMBER) {
         return NO_NUMBER;
       }
-      exponent += down ? -power : power;
+      exponent += writtenExponent;
     }
-    double size;
-    if (count <= MAX_DIGITS_IN_LONG
-        && digits <= MAX_EXACT
-        && Math.abs(exponent) < EXACT_POWERS.length) {
-      // Both operands are exact, so the result is rounded once.
-      size =
-          exponent < 0
-              ? (double) digits / EXACT_POWERS[-exponent]
-              : (double) digits * EXACT_POWERS[exponent];
-    } else {
-      size = nearest(bytes, first, at);
+    long bits =
+        count <= MAX_DIGITS || fits(bytes, first, count)
+            ? DecimalRounding.bits(digits, exponent)
+            : DecimalRounding.UNDECIDED;
+    if (bits == DecimalRounding.UNDECIDED) {
+      bits = Double.doubleToRawLongBits(nearest(bytes, first, at));
     }
-    value = signed(size, sign);
+    value = Double.longBitsToDouble(bits | sign);
     return at;
+  }
+
+  private int scanExponent(byte[] bytes, int from, int limit) {
+    boolean down = from < limit && bytes[from] == '-';
+    int first = from + (down || (from < limit && bytes[from] == '+') ? 1 : 0);
+    int at = first;
+    int power = 0;
+    for (; at < limit && isDigit(bytes[at]); at++) {
+      power = Math.min(100_000_000, power * 10 + (bytes[at] - '0'));
+    }
+    writtenExponent = down ? -power : power;
+    return at == first ? NO_NUMBER : at;
+  }
+
+  /** Whether so many digits are few enough without their leading zeros. */
+  private boolean fits(byte[] bytes, int from, int count) {
+    int left = count;
+    for (int at = from; left > MAX_DIGITS && (bytes[at] == '0' || bytes[at] == mark); at++) {
+      left -= bytes[at] == '0' ? 1 : 0;
+    }
+    return left <= MAX_DIGITS;
+  }
+
+  /** The next eight bytes, with zeros for those past the limit. */
+  private static long word(byte[] bytes, int from, int limit) {
+    if (from + Long.BYTES <= limit) {
+      return (long) EIGHT_BYTES.get(bytes, from);
+    }
+    long word = 0;
+    for (int at = limit - 1; at >= from; at--) {
+      word = word << Byte.SIZE | (bytes[at] & 0xff);
+    }
+    return word;
   }
 
   public static boolean isDigit(byte character) {
@@ -154,13 +183,12 @@ public final class NumberScanner {
   }
 
   /** A byte below '0' borrows into its top bit, and one above '9' carries into it. */
-  private static boolean areDigits(long word) {
-    return (((word + 0x4646464646464646L) | (word - ZEROS)) & 0x8080808080808080L) == 0;
+  private static long nonDigits(long word) {
+    return ((word + 0x4646464646464646L) | (word - ZEROS)) & 0x8080808080808080L;
   }
 
   /** Joins neighbouring digits into pairs, the pairs into fours, and those into one number. */
-  private static long eightDigits(long word) {
-    long ones = word - ZEROS;
+  private static long eightDigits(long ones) {
     long pairs = (ones * 10 + (ones >>> 8)) & 0x00ff00ff00ff00ffL;
     long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
     return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL;

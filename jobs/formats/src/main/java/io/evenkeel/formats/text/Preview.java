@@ -43,13 +43,16 @@ public final class Preview implements Closeable {
   /** A smaller part is not worth dividing, and so not worth opening until it is parsed. */
   private static final long MIN_DIVISIBLE_BYTES = 8 << 20;
 
+  /** Hive divides cells by Ctrl-A, a list by Ctrl-B and a map's entry by Ctrl-C. */
+  private static final int LAST_HIVE_SEPARATOR = 3;
+
   /** What people mistake for a table, by how it begins. */
   private static final Map<String, String> OTHER_FORMATS =
       Map.of(
           "PK\3\4", "a zip archive, such as an .npz or .xlsx file",
           "PAR1", "a Parquet file",
-          "BZh9", "compressed with bzip2",
-          "(\u00b5/\u00fd", "compressed with Zstandard",
+          "\4\"M\30", "in the framing of the lz4 command, which is not Hadoop's",
+          "\u0082SNAPPY", "in the framing of snappy-java, which is not Hadoop's",
           "\u00fd7zXZ", "compressed with xz");
 
   private final String name;
@@ -83,7 +86,7 @@ public final class Preview implements Closeable {
   public Line first() throws IOException {
     Line first =
         next().orElseThrow(() -> new BadInputException(name + " is empty. Save the matrix again."));
-    if (first.text().chars().anyMatch(c -> c < '\t')) {
+    if (first.text().chars().anyMatch(c -> c == 0 || (c > LAST_HIVE_SEPARATOR && c < '\t'))) {
       throw FileFormats.unreadable(nameOf(first), "neither text nor a NumPy file");
     }
     return first;

@@ -1,8 +1,8 @@
 package io.evenkeel.formats.text;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.io.PinnedFile;
-import java.util.Locale;
 
 /**
  * A text file, or one part of a directory.
@@ -21,7 +21,7 @@ public record TextFile(
 
   /** A guess, if it is compressed. */
   public long textBytes() {
-    boolean compressed = name.toLowerCase(Locale.ROOT).endsWith(".gz");
+    boolean compressed = Compression.hasCodecExtension(name);
     return file.length() * (compressed && !divisible ? USUAL_COMPRESSION : 1);
   }
 

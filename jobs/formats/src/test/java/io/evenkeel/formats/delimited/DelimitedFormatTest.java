@@ -85,7 +85,7 @@ class DelimitedFormatTest {
         arguments("0,1\n0.5,1.5\n", "Add --no-header or --header"),
         arguments(" \n\n", "is empty"),
         arguments("PAR1\0\0", "is a Parquet file"),
-        arguments("\1\2\3", "neither text nor"));
+        arguments("\0\1\2", "neither text nor"));
   }
 
   @ParameterizedTest

@@ -14,7 +14,6 @@ import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.Source;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -38,7 +37,7 @@ record InflateWork(@JsonProperty("source") Source source, @JsonProperty("directo
     file.check(fileSystems);
     byte[] chunk = new byte[1 << 18];
     try (ByteStream stored = new ByteStream(fileSystems, file, 0);
-        InputStream in = Compression.inflated(stored);
+        InputStream in = Compression.inflated(stored, source.name());
         PartWriter part = new PartWriter(fileSystems, FileSystems.child(directory, attempt.id()))) {
       for (int count; (count = inflate(in, chunk, fileSystems)) > 0; ) {
         part.write(ByteBuffer.wrap(chunk, 0, count));
@@ -54,9 +53,9 @@ record InflateWork(@JsonProperty("source") Source source, @JsonProperty("directo
   private int inflate(InputStream in, byte[] chunk, FileSystems fileSystems) throws IOException {
     try {
       return in.readNBytes(chunk, 0, chunk.length);
-    } catch (EOFException | ZipException e) {
+    } catch (ZipException e) {
       source.pinned().get(0).check(fileSystems);
-      throw new BadInputException(source.name() + ": " + Compression.damage(e), e);
+      throw new BadInputException(source.name() + ": " + e.getMessage(), e);
     }
   }
 }
