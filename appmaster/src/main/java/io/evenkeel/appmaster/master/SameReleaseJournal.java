@@ -94,7 +94,9 @@ public final class SameReleaseJournal implements KilledApplication {
         0,
         job.statistics(),
         List.of(),
-        failure);
+        failure,
+        null,
+        job.warnings());
   }
 
   /** Also with no commit to finish, since a run's clean-up publishes the results that it has. */

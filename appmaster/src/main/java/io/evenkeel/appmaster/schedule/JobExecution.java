@@ -6,6 +6,7 @@ import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.Failure;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -243,6 +244,8 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
     TaskCounters counters = tasks.counters();
     Map<String, Long> statistics = new HashMap<>();
     guard(() -> statistics.putAll(Map.copyOf(descriptor.job().statistics())));
+    List<String> warnings = new ArrayList<>();
+    guard(() -> warnings.addAll(descriptor.job().warnings()));
     double gained = progress - progressAtStart;
     Double secondsLeft =
         state == JobState.RUNNING && gained > 0
@@ -260,7 +263,9 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
         counters.retries(),
         counters.withSpeculations(statistics),
         counters.shares(),
-        failure);
+        failure,
+        null,
+        warnings);
   }
 
   private double shareDone(double unitSecondsUnderWay) {

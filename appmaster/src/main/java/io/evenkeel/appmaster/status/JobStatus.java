@@ -1,6 +1,8 @@
 package io.evenkeel.appmaster.status;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.protocol.Failure;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param retries attempts that failed or were lost with their worker
  * @param statistics what this kind of job has to add, by JSON name
  * @param warning what went wrong in cleaning up after it, which does not change how it ended
+ * @param warnings what the job found that the user may not have meant
  */
 public record JobStatus(
     @JsonProperty("id") String id,
@@ -33,8 +36,10 @@ public record JobStatus(
     @JsonProperty("figures") Map<String, Long> statistics,
     @JsonProperty("workers") List<WorkerCounters> workers,
     @JsonProperty("failure") @Nullable Failure failure,
-    @JsonProperty("warning") @Nullable String warning) {
+    @JsonProperty("warning") @Nullable String warning,
+    @JsonProperty("warnings") @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> warnings) {
   public JobStatus {
+    warnings = List.copyOf(warnings);
     statistics = Collections.unmodifiableMap(new TreeMap<>(statistics));
     workers = List.copyOf(workers);
   }
@@ -66,7 +71,8 @@ public record JobStatus(
         statistics,
         workers,
         failure,
-        null);
+        null,
+        List.of());
   }
 
   /** A job that failed before any master had planned it. */
@@ -108,7 +114,8 @@ public record JobStatus(
         statistics,
         workers,
         cause,
-        warning);
+        warning,
+        warnings);
   }
 
   public JobStatus withWarning(String text) {
@@ -125,6 +132,7 @@ public record JobStatus(
         statistics,
         workers,
         failure,
-        text);
+        text,
+        warnings);
   }
 }

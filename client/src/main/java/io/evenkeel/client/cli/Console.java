@@ -1,5 +1,6 @@
 package io.evenkeel.client.cli;
 
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.formats.spi.Notices;
 import java.io.File;
@@ -12,7 +13,10 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Results go to standard output; progress and messages go to standard error. */
-public final class Console implements Notices {
+public final class Console {
+  /** An export may warn of each of a million files. */
+  private static final int MAX_LISTED_WARNINGS = 100;
+
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
   private final PrintStream out;
@@ -22,6 +26,9 @@ public final class Console implements Notices {
   private final List<String> lastWords = new ArrayList<>();
   private final Map<String, Object> notes = new LinkedHashMap<>();
 
+  private final List<String> warnings = new ArrayList<>();
+  private long unlistedWarnings;
+
   Console(PrintStream out, PrintStream err, boolean quiet, boolean json) {
     this.out = out;
     this.err = err;
@@ -30,7 +37,6 @@ public final class Console implements Notices {
   }
 
   /** A message that {@code --quiet} drops. */
-  @Override
   public void say(String message) {
     if (!quiet) {
       err.println(inert(message));
@@ -46,9 +52,31 @@ public final class Console implements Notices {
     lastWords.forEach(this::say);
   }
 
-  @Override
+  /** A message that {@code --quiet} keeps, and {@code --json} lists. */
   public void warn(String message) {
+    list(message);
+    error(message);
+  }
+
+  /** Why the command failed. */
+  void error(String message) {
     err.println("evenkeel: " + inert(message));
+  }
+
+  /** Takes how the inputs are read. {@code --json} lists the guesses among the warnings. */
+  public Notices notices() {
+    return new Notices() {
+      @Override
+      public void say(String message) {
+        list(message);
+        Console.this.say(message);
+      }
+
+      @Override
+      public void warn(String message) {
+        Console.this.warn(message);
+      }
+    };
   }
 
   /** Adds a field to the {@code --json} object, however the command ends. */
@@ -61,6 +89,7 @@ public final class Console implements Notices {
     if (json) {
       Map<String, Object> whole = new LinkedHashMap<>(object);
       whole.putAll(notes);
+      whole.put("warnings", listedWarnings());
       out.writeBytes(Json.write(whole));
       out.println();
     } else {
@@ -95,6 +124,22 @@ public final class Console implements Notices {
   /** Whether the reader of standard output has gone. */
   public boolean isUnread() {
     return out.checkError();
+  }
+
+  private synchronized void list(String warning) {
+    if (warnings.size() < MAX_LISTED_WARNINGS) {
+      warnings.add(warning);
+    } else {
+      unlistedWarnings++;
+    }
+  }
+
+  private synchronized List<String> listedWarnings() {
+    List<String> listed = new ArrayList<>(warnings);
+    if (unlistedWarnings > 0) {
+      listed.add("Standard error has " + Quantities.count(unlistedWarnings, "more warning") + ".");
+    }
+    return listed;
   }
 
   /** System.console() tells only of input and output together, which scripts redirect apart. */

@@ -107,7 +107,7 @@ public final class Program {
   }
 
   private int fail(Failure failure, Map<String, Object> report, Console console, boolean verbose) {
-    console.warn(failure.message() + (failure.log() == null ? "" : "\nLog: " + failure.log()));
+    console.error(failure.message() + (failure.log() == null ? "" : "\nLog: " + failure.log()));
     if (verbose && failure.trace() != null) {
       err.print(failure.trace());
     }

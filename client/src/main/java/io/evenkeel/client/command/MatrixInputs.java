@@ -90,7 +90,7 @@ final class MatrixInputs {
         invocation.fileSystems(),
         paths,
         tableOptions(invocation.arguments()),
-        invocation.console());
+        invocation.console().notices());
   }
 
   /** The type that {@code --dtype} names or, as in NumPy, the widest of the inputs'. */

@@ -108,6 +108,7 @@ public final class Follower {
   private void close(RunningJob job, JobStatus ending) throws IOException {
     report.ifPresent(
         file -> file.write(job.applicationId(), new JobRecord(ending, chronicleOf(job)), false));
+    ending.warnings().forEach(invocation.console()::warn);
     if (ending.warning() != null) {
       invocation.console().warn(ending.warning());
     }

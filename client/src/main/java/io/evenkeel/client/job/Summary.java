@@ -26,12 +26,6 @@ public final class Summary {
   public static void print(Console console, @Nullable String applicationId, JobStatus job) {
     lines(job).forEach(console::say);
     kernelWarnings(job).forEach(console::warn);
-    long emptyRows = job.statistics().getOrDefault("emptyRowsSkipped", 0L);
-    if (emptyRows > 0) {
-      console.warn(
-          "Skipped %s of empty cells. If such a row is data, fill it with nan."
-              .formatted(Quantities.count(emptyRows, "row")));
-    }
     console.result(json(applicationId, job), List.of());
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.formats.text.LineReader;
 import io.evenkeel.matrix.testing.Npy;
 import java.io.IOException;
@@ -63,6 +64,20 @@ class TableTest {
   void keepsAFirstRowOfCountingNumbersAmongIntegersAndWarns() throws IOException {
     assertThat(convert("0,1,2\n3,4,5\n", "").succeeds().stderr()).contains("add --header");
     Npy.assertHolds(output(), "<f8", new double[][] {{0, 1, 2}, {3, 4, 5}});
+  }
+
+  @Test
+  void listsGuessesAndWarningsInJsonAndKeepsWarningsWhenQuiet() throws IOException {
+    Cli run = convert("id,x\n1,2\n,\n3,4\n", "--json --quiet").succeeds();
+    assertThat(run.json().get("warnings"))
+        .map(JsonNode::asText)
+        .satisfiesExactlyInAnyOrder(
+            guess -> assertThat(guess).contains("Skipping the header"),
+            ofClient -> assertThat(ofClient).contains("--id-column"),
+            ofJob -> assertThat(ofJob).contains("1 row of empty cells"));
+    assertThat(run.stderr()).contains("--id-column", "empty cells").doesNotContain("header");
+    assertThat(convert("x,y\n1,z\n", "--json --overwrite").json().get("warnings"))
+        .noneMatch(warning -> warning.asText().contains("not a number"));
   }
 
   @Test

@@ -38,6 +38,11 @@ public interface Job {
   /** Statistics for the job's summary, by their JSON names, such as {@code flops}. */
   Map<String, Long> statistics();
 
+  /** What the results so far show that the user may not have meant, in whole sentences. */
+  default List<String> warnings() {
+    return List.of();
+  }
+
   /** The least space that its result takes, or 0 if the plan does not tell. */
   default long minResultBytes() {
     return 0;

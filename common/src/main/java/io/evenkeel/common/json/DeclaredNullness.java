@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses JSON that would put null where a record's type rules it out. A field that a later release
- * adds must be nullable or primitive.
+ * adds must be nullable or primitive, or say with {@link JsonSetter} what its absence means.
  */
 final class DeclaredNullness extends JacksonAnnotationIntrospector {
   @Override
@@ -21,6 +21,7 @@ final class DeclaredNullness extends JacksonAnnotationIntrospector {
       RecordComponent[] components = parameter.getDeclaringClass().getRecordComponents();
       if (parameter.getOwner().getParameterCount() == components.length
           && !member.getRawType().isPrimitive()
+          && !member.hasAnnotation(JsonSetter.class)
           && !member.hasAnnotation(JsonAnySetter.class)) {
         boolean nullable =
             components[parameter.getIndex()].getAnnotatedType().isAnnotationPresent(Nullable.class);

@@ -48,7 +48,10 @@ abstract class BlockStream extends InputStream {
       plain = new byte[room];
     }
     return ByteBuffer.wrap(
-        plain, 0, decompressor.decompress(packed.array(), packed.arrayOffset(), packed.limit(), plain, 0, room));
+        plain,
+        0,
+        decompressor.decompress(
+            packed.array(), packed.arrayOffset(), packed.limit(), plain, 0, room));
   }
 
   final boolean hasEnded() throws IOException {

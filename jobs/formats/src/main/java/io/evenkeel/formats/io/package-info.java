@@ -3,4 +3,3 @@
  * Start at {@link StoredBytes}. {@link Compression} decodes Hadoop's codecs and UTF-16.
  */
 package io.evenkeel.formats.io;
-

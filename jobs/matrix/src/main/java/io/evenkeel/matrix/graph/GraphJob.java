@@ -84,6 +84,11 @@ public final class GraphJob implements Job {
   }
 
   @Override
+  public List<String> warnings() {
+    return graph.warnings();
+  }
+
+  @Override
   public long minResultBytes() {
     return refusal == null ? minResultBytes : 0;
   }

@@ -33,6 +33,11 @@ public interface Operator<T extends Dataset> {
     return Map.of();
   }
 
+  /** What the user should know of its output. It is asked once, when the operator has finished. */
+  default List<String> warnings(PlanContext context) {
+    return List.of();
+  }
+
   /** A view of this operator's output. */
   default <U extends Dataset> Operator<U> map(Function<T, U> function) {
     return View.of(List.of(this), context -> function.apply(context.outputOf(this)));

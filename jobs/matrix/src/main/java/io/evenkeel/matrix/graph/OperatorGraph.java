@@ -103,6 +103,11 @@ public final class OperatorGraph<T extends Dataset> {
     return statistics;
   }
 
+  /** Those of the finished operators. An input that is read twice is warned of once. */
+  public List<String> warnings() {
+    return nodes.stream().flatMap(node -> node.warnings.stream()).distinct().toList();
+  }
+
   private void add(Operator<?> operator) {
     if (nodes.stream().noneMatch(node -> node.operator == operator)) {
       operator.inputs().forEach(this::add);
@@ -139,6 +144,7 @@ public final class OperatorGraph<T extends Dataset> {
     final Operator<O> operator;
     double unitSeconds;
     Map<String, Long> statistics = Map.of();
+    List<String> warnings = List.of();
     private @Nullable OrderedResults<O> results;
 
     Node(Operator<O> operator) {
@@ -153,6 +159,7 @@ public final class OperatorGraph<T extends Dataset> {
       }
       if (results != null && results.isComplete()) {
         context.finish(operator, results.output());
+        warnings = operator.warnings(context);
       } else {
         estimate();
       }

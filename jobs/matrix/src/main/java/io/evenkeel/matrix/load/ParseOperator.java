@@ -73,6 +73,18 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
     return emptyRows == 0 ? Map.of() : Map.of("emptyRowsSkipped", emptyRows);
   }
 
+  @Override
+  public List<String> warnings(PlanContext context) {
+    long emptyRows = statistics(context).getOrDefault("emptyRowsSkipped", 0L);
+    String remedy =
+        source.hasIds() ? "" : " If such a row is data, add --missing nan or --missing zero.";
+    return emptyRows == 0
+        ? List.of()
+        : List.of(
+            "Skipped %s of empty cells in %s.%s"
+                .formatted(Quantities.count(emptyRows, "row"), source.name(), remedy));
+  }
+
   private ParsedInput output(List<AcceptedResult> results, PlanContext context) {
     List<ParseResult> reports = results.stream().map(ParseOperator::report).toList();
     long records = reports.stream().mapToLong(ParseResult::records).sum();
