@@ -15,10 +15,6 @@ import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.container.link.MasterClient;
-import io.evenkeel.container.link.WorkCache;
-import io.evenkeel.container.monitor.NodeMonitor;
-import io.evenkeel.container.task.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -45,16 +41,15 @@ public final class WorkerMain {
       throws IOException, InterruptedException {
     Configuration configuration = context.configuration();
     FileSystems fileSystems = new FileSystems(configuration);
-    RpcFactory network = new RpcFactory(context.secret());
+
     StagingDirectory staging = new StagingDirectory(fileSystems, context.spec().staging());
-    MasterClient link =
+    MasterClient master =
         new MasterClient(
             staging,
-            network.connect(),
-            new WorkCache(network),
+            new RpcFactory(context.secret()).connect(),
             Settings.MASTER_TIMEOUT.in(configuration),
             MonotonicClock.pauseAware().startTicking());
-    link.findMaster();
+    master.findMaster();
     WorkerShape shape = Settings.workerShape(configuration);
     WorkerContext tasks =
         new WorkerContext(fileSystems, shape, directory.resolve("tmp"), directory.resolve(CACHE));
@@ -62,12 +57,12 @@ public final class WorkerMain {
     WorkerIdentity identity =
         new WorkerIdentity(context.id().toString(), context.host(), context.log(), null);
     for (ServiceProvider provider : ServiceProvider.all()) {
-      identity = provider.startOnWorker(context, staging, identity, link, traffic);
+      identity = provider.startOnWorker(context, staging, identity, master, traffic);
     }
     KernelInfo info = kernel.join();
     LOG.info("Running {} on {}", info, Quantities.count(shape.cores(), "thread"));
-    Worker worker = new Worker(identity, tasks, info, new NodeMonitor(traffic), link::report);
+    Worker worker = new Worker(identity, tasks, info, new NodeMonitor(traffic), master::report);
     worker.start();
-    link.serve(identity.id(), worker);
+    master.serve(identity.id(), worker);
   }
 }

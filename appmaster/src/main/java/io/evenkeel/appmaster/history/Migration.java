@@ -1,7 +1,6 @@
 package io.evenkeel.appmaster.history;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonValue;
 
 /** Work that went from one worker to another. */
 public record Migration(
@@ -12,21 +11,14 @@ public record Migration(
     @JsonProperty("reason") Reason reason) {
   /** How the policy relieved the worker. */
   public enum Kind {
-    MOVE("move"),
-    SWAP("swap"),
-    SPLIT("split"),
-    BACKUP("backup");
-
-    private final String word;
-
-    Kind(String word) {
-      this.word = word;
-    }
-
-    @JsonValue
-    public String word() {
-      return word;
-    }
+    @JsonProperty("move")
+    MOVE,
+    @JsonProperty("swap")
+    SWAP,
+    @JsonProperty("split")
+    SPLIT,
+    @JsonProperty("backup")
+    BACKUP
   }
 
   /**

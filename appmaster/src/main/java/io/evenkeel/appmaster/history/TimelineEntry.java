@@ -2,7 +2,6 @@ package io.evenkeel.appmaster.history;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonValue;
 import io.evenkeel.common.job.Phase;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,28 +28,23 @@ public record TimelineEntry(
     @JsonProperty("error") @Nullable String error) {
   /** What became of it. */
   public enum Outcome {
-    RUNNING("running"),
-    SUCCEEDED("succeeded"),
-    FAILED("failed"),
+    @JsonProperty("running")
+    RUNNING,
+    @JsonProperty("succeeded")
+    SUCCEEDED,
+    @JsonProperty("failed")
+    FAILED,
     /** With its worker. */
-    LOST("lost"),
+    @JsonProperty("lost")
+    LOST,
     /** Another attempt finished first, or the job ended. */
-    CANCELLED("cancelled"),
-    MERGED("merged");
-
-    private final String word;
-
-    Outcome(String word) {
-      this.word = word;
-    }
+    @JsonProperty("cancelled")
+    CANCELLED,
+    @JsonProperty("merged")
+    MERGED;
 
     public boolean isFailure() {
       return this == FAILED || this == LOST;
-    }
-
-    @JsonValue
-    public String word() {
-      return word;
     }
   }
 

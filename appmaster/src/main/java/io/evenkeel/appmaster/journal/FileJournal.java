@@ -1,30 +1,41 @@
 package io.evenkeel.appmaster.journal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.common.files.HadoopDirectory;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.staging.StoredJson;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableSet;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A journal in {@link JournalFiles}. The entries that arrive during one write share the next. They
- * are flushed to an open file or, where the file system cannot flush, stored as a segment. A
- * checkpoint is begun by each master, after any failed write, and when the last has grown too long.
+ * A journal in files, with one JSON record a line. A checkpoint starts with a summary of all that
+ * came before it, and a segment continues the file before it. So the whole journal is the last
+ * checkpoint by name, and the segments after that.
+ *
+ * <p>The entries that arrive during one write share the next. They are flushed to an open file or,
+ * where the file system cannot flush, stored as a segment. A checkpoint is begun by each master,
+ * after any failed write, and when the last has grown too long.
  *
  * <p>The master's lock is checked after every write. Once it is lost no append completes, not even
  * with a failure, which would end the job and remove files that the next master needs.
@@ -32,13 +43,16 @@ import org.slf4j.LoggerFactory;
 public final class FileJournal implements Journal {
   private static final Logger LOG = LoggerFactory.getLogger(FileJournal.class);
 
+  private static final String CHECKPOINT = ".jsonl";
+  private static final String SEGMENT = ".segment";
+
   /** What a segment counts for at least, which bounds how many a new master must open. */
   private static final long MIN_SEGMENT_BYTES = 64 << 10;
 
   private record Append(JournalEntry entry, CompletableFuture<Void> durable) {}
 
   private final MasterLock lock;
-  private final JournalFiles files;
+  private final HadoopDirectory files;
   private final RetryPolicy retry;
   private final long rollBytes;
   private final Executor writer;
@@ -54,17 +68,17 @@ public final class FileJournal implements Journal {
   public FileJournal(MasterLock lock, RetryPolicy retry, long rollBytes, Executor writer)
       throws IOException {
     this.lock = lock;
-    this.files = new JournalFiles(lock.fileSystem(), lock.directory());
+    this.files = lock.directory();
     this.retry = retry;
     this.rollBytes = rollBytes;
     this.writer = writer;
-    this.recovered = retry.call(() -> read(files.fileSystem(), files.directory()));
+    this.recovered = retry.call(() -> read(files.fileSystem(), new Path(files.uri())));
     recovered.entries().forEach(state::add);
   }
 
   public static JournalState read(FileSystem fileSystem, Path directory) throws IOException {
     JournalState replay = new JournalState();
-    new JournalFiles(fileSystem, directory).read(JournalEntry.class, replay::add);
+    read(fileSystem, directory, JournalEntry.class, replay::add);
     return replay;
   }
 
@@ -74,7 +88,7 @@ public final class FileJournal implements Journal {
   public static List<JsonNode> readUntyped(FileSystem fileSystem, Path directory)
       throws IOException {
     List<JsonNode> entries = new ArrayList<>();
-    new JournalFiles(fileSystem, directory).read(JsonNode.class, entries::add);
+    read(fileSystem, directory, JsonNode.class, entries::add);
     return entries;
   }
 
@@ -112,7 +126,8 @@ public final class FileJournal implements Journal {
       bytesUntilRoll = 0;
       failure =
           new IOException(
-              "Cannot write the journal in " + files.directory() + ": " + Failure.causeOf(e), e);
+              "Cannot write the journal in " + new Path(files.uri()) + ": " + Failure.causeOf(e),
+              e);
     }
     try {
       lock.check();
@@ -141,19 +156,21 @@ public final class FileJournal implements Journal {
     }
     IOUtils.cleanupWithLogger(LOG, out);
     out = null;
-    Path checkpoint = nextFile(JournalFiles.CHECKPOINT);
+    Path checkpoint = nextFile(CHECKPOINT);
     long bytes = begin(checkpoint, state.entries());
-    files.deleteBefore(checkpoint);
+    for (String name : list(files).headSet(checkpoint.getName())) {
+      files.delete(name);
+    }
     bytesUntilRoll = bytes + rollBytes;
   }
 
   /** Returns how many bytes that counts for. */
   private long extend(List<JournalEntry> entries) throws IOException {
     if (out == null) {
-      return Math.max(MIN_SEGMENT_BYTES, begin(nextFile(JournalFiles.SEGMENT), entries));
+      return Math.max(MIN_SEGMENT_BYTES, begin(nextFile(SEGMENT), entries));
     }
     long before = out.getPos();
-    JournalFiles.write(entries, out);
+    write(entries, out);
     out.hflush();
     return out.getPos() - before;
   }
@@ -161,9 +178,13 @@ public final class FileJournal implements Journal {
   /** A file takes its name once these are durable. It stays open if it can be flushed. */
   private long begin(Path file, List<JournalEntry> entries) throws IOException {
     Path draft = lock.newDraft();
-    FSDataOutputStream stream = files.create(draft);
+    FSDataOutputStream stream =
+        // An erasure-coded file cannot be flushed.
+        files.fileSystem() instanceof DistributedFileSystem hdfs
+            ? hdfs.createFile(draft).replicate().build()
+            : files.fileSystem().createFile(draft).build();
     out = stream;
-    JournalFiles.write(entries, stream);
+    write(entries, stream);
     long bytes = stream.getPos();
     if (stream.hasCapability(StreamCapabilities.HSYNC)) {
       stream.hflush();
@@ -178,5 +199,37 @@ public final class FileJournal implements Journal {
 
   private Path nextFile(String suffix) {
     return lock.file(String.format(Locale.ROOT, "-%09d%s", fileCount++, suffix));
+  }
+
+  private static void write(List<JournalEntry> entries, OutputStream out) throws IOException {
+    for (JournalEntry entry : entries) {
+      out.write(StoredJson.writeWithRequest(entry));
+      out.write('\n');
+    }
+  }
+
+  private static <T> void read(FileSystem fileSystem, Path path, Class<T> type, Consumer<T> reader)
+      throws IOException {
+    HadoopDirectory files = new HadoopDirectory(fileSystem, path.toUri());
+    NavigableSet<String> names = list(files);
+    String checkpoint =
+        names.descendingSet().stream()
+            .filter(name -> name.endsWith(CHECKPOINT))
+            .findFirst()
+            .orElse("");
+    for (String name : names.tailSet(checkpoint)) {
+      String origin = new Path(path, name).toString();
+      // To the end of the stream: the listed length of an open file lags what has been flushed.
+      try (InputStream in = files.open(name)) {
+        // A line without its end was cut off by a crash, and nobody was told that it was safe.
+        new LineSplitter(line -> reader.accept(StoredJson.read(line, type, origin))).readFrom(in);
+      }
+    }
+  }
+
+  private static NavigableSet<String> list(HadoopDirectory files) throws IOException {
+    NavigableSet<String> names = files.list(".");
+    names.removeIf(name -> !name.endsWith(CHECKPOINT) && !name.endsWith(SEGMENT));
+    return names;
   }
 }

@@ -1,14 +1,13 @@
 package io.evenkeel.appmaster.journal;
 
+import io.evenkeel.common.files.Directory;
+import io.evenkeel.common.files.HadoopDirectory;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.staging.StagingDirectory;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -32,14 +31,12 @@ public final class MasterLock implements StagingDirectory.Fence {
   private static final String LOCK = ".lock";
   private static final String DRAFT = ".draft";
 
-  private final FileSystem fileSystem;
-  private final Path directory;
+  private final HadoopDirectory directory;
   private final int attempt;
   private final RetryPolicy retry;
 
   private MasterLock(FileSystem fileSystem, Path directory, int attempt, RetryPolicy retry) {
-    this.fileSystem = fileSystem;
-    this.directory = directory;
+    this.directory = new HadoopDirectory(fileSystem, directory.toUri());
     this.attempt = attempt;
     this.retry = retry;
   }
@@ -57,24 +54,21 @@ public final class MasterLock implements StagingDirectory.Fence {
   }
 
   /** Fences every master. YARN calls an application killed before its master is dead. */
-  public static void revoke(FileSystem fileSystem, Path directory) throws IOException {
+  public static void revoke(FileSystem fileSystem, Path path) throws IOException {
+    Directory directory = new HadoopDirectory(fileSystem, path.toUri());
     for (String suffix : List.of(LOCK, DRAFT)) {
-      for (Path file : list(fileSystem, directory, suffix)) {
-        fileSystem.delete(file, false);
+      for (String name : list(directory, suffix)) {
+        directory.delete(name);
       }
     }
   }
 
-  public FileSystem fileSystem() {
-    return fileSystem;
-  }
-
   /** A file in the lock's directory. A later master's files sort after an earlier one's. */
-  public Path file(String suffix) {
-    return new Path(directory, String.format(Locale.ROOT, "%06d%s", attempt, suffix));
+  Path file(String suffix) {
+    return new Path(directory.resolve(name(suffix)));
   }
 
-  public Path directory() {
+  HadoopDirectory directory() {
     return directory;
   }
 
@@ -85,7 +79,7 @@ public final class MasterLock implements StagingDirectory.Fence {
    */
   @Override
   public void check() throws IOException {
-    if (!retry.call(() -> fileSystem.exists(file(LOCK)))) {
+    if (!retry.call(() -> directory.exists(name(LOCK)))) {
       throw new LostException(attempt);
     }
   }
@@ -95,30 +89,25 @@ public final class MasterLock implements StagingDirectory.Fence {
     return file("-" + UUID.randomUUID() + DRAFT);
   }
 
+  private String name(String suffix) {
+    return String.format(Locale.ROOT, "%06d%s", attempt, suffix);
+  }
+
   private void take() throws IOException {
-    Path own = file(LOCK);
-    fileSystem.createFile(own).overwrite(true).build().close();
+    directory.create(name(LOCK)).close();
     for (String suffix : List.of(LOCK, DRAFT)) {
-      for (Path file : list(fileSystem, directory, suffix)) {
-        int order = file.getName().compareTo(own.getName());
+      for (String name : list(directory, suffix)) {
+        int order = name.compareTo(name(LOCK));
         if (order > 0) {
           throw new LostException(attempt);
         } else if (order < 0) {
-          fileSystem.delete(file, false);
+          directory.delete(name);
         }
       }
     }
   }
 
-  private static List<Path> list(FileSystem fileSystem, Path directory, String suffix)
-      throws IOException {
-    try {
-      return Arrays.stream(
-              fileSystem.listStatus(directory, path -> path.getName().endsWith(suffix)))
-          .map(FileStatus::getPath)
-          .toList();
-    } catch (FileNotFoundException e) {
-      return List.of();
-    }
+  private static List<String> list(Directory directory, String suffix) throws IOException {
+    return directory.list(".").stream().filter(name -> name.endsWith(suffix)).toList();
   }
 }

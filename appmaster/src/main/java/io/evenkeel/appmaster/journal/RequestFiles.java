@@ -12,6 +12,7 @@ import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.StoredJson;
 import io.evenkeel.common.staging.TokenStore;
+import java.io.DataOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -97,8 +98,9 @@ public final class RequestFiles {
   private static long write(JobRequest request, StagingDirectory staging, String name)
       throws IOException {
     try (OutputStream file = staging.createFile(name);
-        OutputStream out = new GZIPOutputStream(file, BUFFER_BYTES)) {
-      return Json.write(new Envelope(StoredJson.LATEST_VERSION, request), out);
+        var out = new DataOutputStream(new GZIPOutputStream(file, BUFFER_BYTES))) {
+      Json.write(new Envelope(StoredJson.LATEST_VERSION, request), out);
+      return out.size();
     }
   }
 

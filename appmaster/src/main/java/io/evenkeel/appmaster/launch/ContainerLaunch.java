@@ -204,7 +204,7 @@ public final class ContainerLaunch {
         Environment.CLASSPATH.name(),
         String.join(ApplicationConstants.CLASS_PATH_SEPARATOR, classpath));
     environment.put("MALLOC_ARENA_MAX", "2");
-    // Huge pages make a product's buffers cheaper to touch first. A glibc before 2.35 ignores this.
+    // Huge pages make large buffers cheaper to touch first. A glibc before 2.35 ignores this.
     environment.put("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     environment.put("LC_ALL", "C.UTF-8");
     Settings.JAVA_HOME

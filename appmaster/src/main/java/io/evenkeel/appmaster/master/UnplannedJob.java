@@ -39,6 +39,6 @@ record UnplannedJob(JobRequest request, JobContext context, Throwable cause) imp
 
   @Override
   public void cleanUp() throws IOException {
-    JobTypes.cleanUp(request, context);
+    JobTypes.of(request).cleanUp(request, context);
   }
 }

@@ -123,7 +123,7 @@ class RecoveryTest {
     JobTypes.plan(product, context(SOUND)).prepare();
     assertThat(directory.toFile().list()).hasSize(2);
 
-    JobTypes.cleanUp(product, context(SOUND));
+    JobTypes.of(product).cleanUp(product, context(SOUND));
 
     assertThat(directory.toFile().list()).containsExactly("a.csv");
   }

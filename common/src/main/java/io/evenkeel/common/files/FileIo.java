@@ -19,13 +19,6 @@ import org.apache.hadoop.fs.Syncable;
  * streams say only "No space left on device" or "All datanodes are bad".
  */
 public final class FileIo {
-  interface Call<T> {
-    T call() throws IOException;
-  }
-
-  interface Action {
-    void run() throws IOException;
-  }
 
   private FileIo() {}
 
@@ -64,7 +57,7 @@ public final class FileIo {
     return new NamedOutputStream(file, out);
   }
 
-  static <T> T call(Object file, Call<T> call) throws IOException {
+  static <T> T call(Object file, RetryPolicy.Call<T> call) throws IOException {
     try {
       return call.call();
     } catch (FSError e) {
@@ -76,7 +69,7 @@ public final class FileIo {
     }
   }
 
-  static void run(Object file, Action action) throws IOException {
+  static void run(Object file, RetryPolicy.Step action) throws IOException {
     call(
         file,
         () -> {

@@ -17,8 +17,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.CannotObtainBlockLengthException;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.ipc.RetriableException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,9 +53,25 @@ public record HadoopDirectory(FileSystem fileSystem, URI uri) implements Directo
     }
   }
 
+  /**
+   * A dead writer may have left the file open. Once its DataNodes have restarted, HDFS serves such
+   * a file only after recovering its lease, and until then this fails with what a {@link
+   * RetryPolicy} waits out. Recovery evicts the writer, so this is not for users' files.
+   */
   @Override
   public InputStream open(String path) throws IOException {
-    return LeaseRecovery.open(fileSystem, file(path));
+    Path file = file(path);
+    try {
+      return fileSystem.open(file);
+    } catch (CannotObtainBlockLengthException e) {
+      Path stored = fileSystem.resolvePath(file);
+      if (stored.getFileSystem(fileSystem.getConf()) instanceof DistributedFileSystem hdfs) {
+        hdfs.recoverLease(stored);
+      }
+      throw new IOException(
+          file + " was left open, and HDFS has yet to recover it. Try again shortly.",
+          new RetriableException(e));
+    }
   }
 
   @Override

@@ -1,44 +1,54 @@
 package io.evenkeel.common.files;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.StreamCapabilities;
 
 /**
- * Uses positional reads. A streaming read asks its DataNode for the rest of the block, so that each
- * seek would waste the bytes in flight and the connection.
+ * Uses positional reads, unless it is streaming. A streaming read asks its DataNode for the rest of
+ * the block: bytes are sent ahead however small the buffer is, but each seek wastes those in flight
+ * and the connection.
  */
 final class HadoopRangeReader implements RangeReader {
   private final FSDataInputStream stream;
+  private final boolean streaming;
   private final boolean readsIntoBuffers;
   private byte[] staging = new byte[0];
 
-  HadoopRangeReader(FSDataInputStream stream) {
+  HadoopRangeReader(FSDataInputStream stream, boolean streaming) {
     this.stream = stream;
+    this.streaming = streaming && stream.hasCapability(StreamCapabilities.READBYTEBUFFER);
     this.readsIntoBuffers = stream.hasCapability(StreamCapabilities.PREADBYTEBUFFER);
-  }
-
-  /** A reader to use instead of this one. */
-  RangeReader streaming() {
-    return stream.hasCapability(StreamCapabilities.READBYTEBUFFER)
-        ? new HadoopStreamReader(stream)
-        : this;
   }
 
   @Override
   public void read(long position, ByteBuffer into) throws IOException {
     int length = into.remaining();
-    if (readsIntoBuffers) {
+    if (streaming) {
+      stream(position, into);
+    } else if (readsIntoBuffers) {
       stream.readFully(position, into.slice());
       into.position(into.limit());
-      return;
+    } else {
+      if (staging.length < length) {
+        staging = new byte[length];
+      }
+      stream.readFully(position, staging, 0, length);
+      into.put(staging, 0, length);
     }
-    if (staging.length < length) {
-      staging = new byte[length];
+  }
+
+  private void stream(long position, ByteBuffer into) throws IOException {
+    if (stream.getPos() != position) {
+      stream.seek(position);
     }
-    stream.readFully(position, staging, 0, length);
-    into.put(staging, 0, length);
+    while (into.hasRemaining()) {
+      if (stream.read(into) < 0) {
+        throw new EOFException("The file ends at byte " + stream.getPos());
+      }
+    }
   }
 
   @Override

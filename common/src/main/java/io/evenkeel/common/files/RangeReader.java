@@ -23,20 +23,20 @@ public interface RangeReader extends Closeable {
    * @throws BadInputException if the user may not read it
    */
   static RangeReader open(FileSystems fileSystems, URI path) throws IOException {
+    return open(fileSystems, path, false);
+  }
+
+  /** The same. {@code streaming} suits a long run that is read from front to back. */
+  static RangeReader open(FileSystems fileSystems, URI path, boolean streaming) throws IOException {
     try {
       return FileSystems.isLocal(path)
           ? new LocalRangeReader(FileSystems.localPath(path))
           : new HadoopRangeReader(
-              fileSystems.retryPolicy().call(() -> fileSystems.of(path).open(new Path(path))));
+              fileSystems.retryPolicy().call(() -> fileSystems.of(path).open(new Path(path))),
+              streaming);
     } catch (AccessDeniedException | AccessControlException e) {
       throw FileSystems.unreadable(path, e);
     }
-  }
-
-  /** As {@link #open}, for a long run that is read from front to back. */
-  static RangeReader openForStreaming(FileSystems fileSystems, URI path) throws IOException {
-    RangeReader reader = open(fileSystems, path);
-    return reader instanceof HadoopRangeReader hadoop ? hadoop.streaming() : reader;
   }
 
   /** The longest run of unwanted bytes that costs less to read than a new request does. */

@@ -35,7 +35,7 @@ public interface Job {
   /** The unit seconds of all the stages, those to come included. Progress is a share of this. */
   double totalUnitSeconds();
 
-  /** Statistics for the job's summary, by their JSON names, such as {@code flops}. */
+  /** Statistics for the job's summary, by their JSON names, such as {@code bytes}. */
   Map<String, Long> statistics();
 
   /** What the results so far show that the user may not have meant, in whole sentences. */

@@ -26,24 +26,23 @@ public final class JobTypes {
 
   /** The runtime's settings, and then those of each type. */
   public static List<Setting<?>> settings() {
-    List<Setting<?>> settings = new ArrayList<>(Settings.all());
+    List<Setting<?>> settings = new ArrayList<>(Setting.declaredIn(Settings.class));
     JOB_TYPES.forEach(type -> settings.addAll(type.settings()));
     return settings;
   }
 
-  public static JobType<?> of(JobRequest request) {
-    return JOB_TYPES.stream()
-        .filter(type -> type.requestClass().isInstance(request))
-        .findFirst()
-        .orElseThrow(() -> new IllegalArgumentException("No JobType for " + request.getClass()));
+  @SuppressWarnings("unchecked") // The filter checks the class.
+  public static <R extends JobRequest> JobType<R> of(R request) {
+    return (JobType<R>)
+        JOB_TYPES.stream()
+            .filter(type -> type.requestClass().isInstance(request))
+            .findFirst()
+            .orElseThrow(
+                () -> new IllegalArgumentException("No JobType for " + request.getClass()));
   }
 
   public static Job plan(JobRequest request, JobContext context) {
-    return plan(of(request), request, context);
-  }
-
-  public static void cleanUp(JobRequest request, JobContext context) throws IOException {
-    cleanUp(of(request), request, context);
+    return of(request).plan(request, context);
   }
 
   /** Runs an attempt with the runner of its work's type. */
@@ -57,16 +56,6 @@ public final class JobTypes {
     List<KernelInfo> loaded =
         JOB_TYPES.stream().flatMap(type -> type.loadKernel(cacheDirectory).stream()).toList();
     return loaded.isEmpty() ? KernelInfo.NONE : loaded.get(0);
-  }
-
-  private static <R extends JobRequest> Job plan(
-      JobType<R> type, JobRequest request, JobContext context) {
-    return type.plan(type.requestClass().cast(request), context);
-  }
-
-  private static <R extends JobRequest> void cleanUp(
-      JobType<R> type, JobRequest request, JobContext context) throws IOException {
-    type.cleanUp(type.requestClass().cast(request), context);
   }
 
   /** Apart, so that a client that only submits a job loads no runner. */

@@ -5,8 +5,8 @@ package io.evenkeel.common.job;
  *
  * @param name unique within the job. Where tasks go in order, it is that of their names
  * @param type stages of one type share a learned equivalent
- * @param pieceSeconds what each piece costs whatever its length, such as reading B once; estimated
- *     for a standard worker
+ * @param pieceSeconds what each piece costs whatever its length, such as reading a shared input;
+ *     estimated for a standard worker
  * @param unitSeconds what each unit adds to that
  * @param smallestPiece the balancer cuts no piece of fewer units
  * @param largestPiece no attempt gets more units

@@ -1,6 +1,7 @@
 package io.evenkeel.common.json;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,6 +11,7 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import org.apache.hadoop.io.BoundedByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of every message and stored record. */
@@ -21,6 +23,7 @@ public final class Json {
           .addModule(new SimpleModule().setSerializerModifier(new ExplicitNames()))
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
 
@@ -36,17 +39,15 @@ public final class Json {
     }
   }
 
-  /** The same to a stream, which stays open. Returns the number of bytes. */
-  public static long write(Object value, OutputStream out) throws IOException {
-    CountingStream counted = new CountingStream(out, Long.MAX_VALUE);
-    MAPPER.writeValue(counted, value);
-    return counted.bytes();
+  /** The same to a stream, which stays open. */
+  public static void write(Object value, OutputStream out) throws IOException {
+    MAPPER.writeValue(out, value);
   }
 
   /** Whether its JSON has at most this many bytes. A larger value takes no longer to judge. */
   public static boolean fitsIn(int maxBytes, Object value) {
     try {
-      MAPPER.writeValue(new CountingStream(OutputStream.nullOutputStream(), maxBytes), value);
+      MAPPER.writeValue(new BoundedByteArrayOutputStream(maxBytes), value);
       return true;
     } catch (IOException e) {
       return false;

@@ -16,7 +16,7 @@ import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
-/** What a master or a worker finds in its container, as {@link ContainerLaunch} arranged it. */
+/** What a master or a worker finds in its container, as {@code ContainerLaunch} arranged it. */
 public record ContainerContext(
     ContainerId id,
     String host,

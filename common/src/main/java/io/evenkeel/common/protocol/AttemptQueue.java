@@ -46,7 +46,7 @@ public final class AttemptQueue {
           entries.containsKey(order.attemptId())
               ? entries.get(order.attemptId())
               : new Entry(order);
-      entry.obey(order);
+      entry.update(order);
       kept.put(order.attemptId(), entry);
     }
     entries = kept;
@@ -69,11 +69,11 @@ public final class AttemptQueue {
   }
 
   /** Cancels every attempt, for good. */
-  public synchronized void abandon() {
+  public synchronized void cancelAll() {
     apply(Orders.last());
   }
 
-  /** One attempt, and the handle by which whoever runs it tells the ledger how it goes. */
+  /** One attempt, and the handle by which whoever runs it tells the queue how it goes. */
   public final class Entry {
     private final Order order;
     private final PhaseLog phases = new PhaseLog();
@@ -156,13 +156,13 @@ public final class AttemptQueue {
       state = next;
     }
 
-    private void obey(Order wish) {
-      if (state == AttemptState.WAITING && wish.recalled()) {
+    private void update(Order newer) {
+      if (state == AttemptState.WAITING && newer.recalled()) {
         state = AttemptState.RETURNED;
       }
       boolean canShrink = state == AttemptState.WAITING || state == AttemptState.RUNNING;
-      if (canShrink && range.contains(wish.range())) {
-        range = wish.range();
+      if (canShrink && range.contains(newer.range())) {
+        range = newer.range();
       }
     }
 

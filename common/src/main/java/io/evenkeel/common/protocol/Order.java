@@ -5,7 +5,7 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
 
 /**
- * The master's wish for one attempt.
+ * What the master wants of one attempt.
  *
  * @param range a lower end than before asks the worker to give up the last units
  * @param recalled asks the worker to give the attempt back unless it has started

@@ -1,18 +1,19 @@
 package io.evenkeel.common.rpc;
 
+import static io.evenkeel.common.rpc.RpcClient.MAX_MESSAGE_BYTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Handler;
@@ -40,73 +41,59 @@ final class RouteHandler extends Handler.Abstract {
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) throws IOException {
-    Reply reply = new Reply(response, callback);
+    Reply reply = new Reply(request, response, callback, streams);
+    Routes.Endpoint endpoint = routes.find(Request.getPathInContext(request));
     if (!secret.authorises(request.getHeaders().get(HttpHeader.AUTHORIZATION))) {
       response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
       reply.refuseUnread(HttpStatus.UNAUTHORIZED_401, "This port wants the application's secret.");
-      return true;
-    }
-    Optional<Routes.Answerer> answerer = routes.find(Request.getPathInContext(request));
-    Optional<Routes.StreamAnswerer> streamer = routes.findStream(Request.getPathInContext(request));
-    if ((answerer.isEmpty() && streamer.isEmpty()) || !HttpMethod.POST.is(request.getMethod())) {
+    } else if (endpoint == null || !HttpMethod.POST.is(request.getMethod())) {
       reply.refuseUnread(HttpStatus.NOT_FOUND_404, "There is no such call.");
-    } else if (request.getLength() < 0 || request.getLength() > RpcClient.MAX_MESSAGE_BYTES) {
+    } else if (request.getLength() < 0 || request.getLength() > MAX_MESSAGE_BYTES) {
       reply.refuseUnread(
           HttpStatus.PAYLOAD_TOO_LARGE_413,
-          "A message must state its length, of " + RpcClient.MAX_MESSAGE_BYTES + " bytes at most.");
-    } else if (streamer.isPresent()) {
-      stream(streamer.get(), request, reply);
+          "A message must state its length, of " + MAX_MESSAGE_BYTES + " bytes at most.");
     } else {
-      answer(answerer.get(), Request.asInputStream(request).readAllBytes(), reply);
+      byte[] json = Request.asInputStream(request).readAllBytes();
+      try {
+        endpoint.serve(json, reply);
+      } catch (IOException e) {
+        reply.refuse(HttpStatus.BAD_REQUEST_400, "Malformed message: " + e.getMessage());
+      } catch (RuntimeException e) {
+        reply.fail(e);
+      }
     }
     return true;
   }
 
-  /** Streams have threads of their own, so that slow ones never hold up other calls. */
-  private void stream(Routes.StreamAnswerer streamer, Request request, Reply reply) {
-    try {
-      Routes.StreamAnswerer.Answer answer =
-          streamer.read(Request.asInputStream(request).readAllBytes());
+  record Reply(Request request, Response response, Callback callback, Executor streams) {
+    /** The server's threads encode and write it, since the scheduler's often completes it. */
+    void send(CompletableFuture<?> message) {
+      String path = Request.getPathInContext(request);
+      var unused =
+          message
+              .thenApplyAsync(value -> RpcClient.encode(path, value), request.getContext())
+              .thenAccept(json -> write(HttpStatus.OK_200, "application/json", json))
+              .exceptionallyAsync(this::fail, request.getContext());
+    }
+
+    /** Streams have threads of their own, so that slow ones never hold up other calls. */
+    <Q> void stream(StreamRoute.Streamer<Q> streamer, Q message) {
       // Only a write that the caller does not take may time out, and not the wait for a source.
       request.addIdleTimeoutListener(timeout -> false);
-      request
-          .getConnectionMetaData()
-          .getConnection()
-          .getEndPoint()
-          .setIdleTimeout(STALLED_CALLER.toMillis());
-      streams.execute(() -> reply.stream(answer));
-    } catch (IOException e) {
-      reply.refuse(HttpStatus.BAD_REQUEST_400, "Malformed message: " + e.getMessage());
-    } catch (RejectedExecutionException e) {
-      reply.refuse(HttpStatus.SERVICE_UNAVAILABLE_503, "Too many transfers are waiting.");
-    }
-  }
-
-  private static void answer(Routes.Answerer answerer, byte[] question, Reply reply) {
-    CompletableFuture<?> answer;
-    try {
-      answer = answerer.answer(question);
-    } catch (IOException e) {
-      reply.refuse(HttpStatus.BAD_REQUEST_400, "Malformed message: " + e.getMessage());
-      return;
-    } catch (RuntimeException e) {
-      answer = CompletableFuture.failedFuture(e);
-    }
-    var unused = answer.thenAccept(reply::send).exceptionally(reply::fail);
-  }
-
-  private record Reply(Response response, Callback callback) {
-    void send(Object answer) {
-      write(
-          HttpStatus.OK_200,
-          "application/json",
-          RpcClient.encode(Request.getPathInContext(response.getRequest()), answer));
+      Connection connection = request.getConnectionMetaData().getConnection();
+      connection.getEndPoint().setIdleTimeout(STALLED_CALLER.toMillis());
+      try {
+        streams.execute(() -> runStream(streamer, message));
+      } catch (RejectedExecutionException e) {
+        refuse(HttpStatus.SERVICE_UNAVAILABLE_503, "Too many transfers are waiting.");
+      }
     }
 
-    void stream(Routes.StreamAnswerer.Answer answer) {
+    private <Q> void runStream(StreamRoute.Streamer<Q> streamer, Q message) {
       try {
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/octet-stream");
-        answer.writeTo(
+        streamer.stream(
+            message,
             bytes -> {
               if (bytes.hasRemaining()) {
                 Content.Sink.write(response, false, bytes);

@@ -1,6 +1,7 @@
 package io.evenkeel.common.service;
 
 import io.evenkeel.common.MonotonicClock;
+import io.evenkeel.common.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,9 +40,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   public void start(Runnable step) {
-    Thread thread = new Thread(() -> run(step), "scheduler");
-    thread.setDaemon(true);
-    thread.start();
+    Threads.daemon("scheduler", () -> run(step)).start();
   }
 
   /** An exception from the event is a bug, and stops the loop. */
@@ -50,23 +49,23 @@ public final class EventLoop implements Executor, AutoCloseable {
     events.add(event);
   }
 
-  /** An exception from the question goes to whoever asked it. */
-  public <T> CompletableFuture<T> ask(Supplier<T> question) {
-    return CompletableFuture.supplyAsync(question, this);
+  /** Runs a call on the loop. An exception from it goes to the caller. */
+  public <T> CompletableFuture<T> ask(Supplier<T> call) {
+    return CompletableFuture.supplyAsync(call, this);
   }
 
-  /** As {@link #ask}, for a question whose answer takes longer than the loop may wait. */
-  public <T> CompletableFuture<T> begin(Supplier<CompletableFuture<T>> question) {
-    return CompletableFuture.completedFuture(question).thenComposeAsync(Supplier::get, this);
+  /** As {@link #ask}, for a call whose result takes longer than the loop may wait. */
+  public <T> CompletableFuture<T> begin(Supplier<CompletableFuture<T>> call) {
+    return CompletableFuture.completedFuture(call).thenComposeAsync(Supplier::get, this);
   }
 
-  /** Waits for an answer, or throws what stopped the loop before it could give one. */
-  public <T> T await(CompletableFuture<T> answer) {
-    CompletableFuture.anyOf(answer, crash).join();
-    if (!answer.isDone()) {
+  /** Waits for a result, or throws what stopped the loop before it could give one. */
+  public <T> T await(CompletableFuture<T> result) {
+    CompletableFuture.anyOf(result, crash).join();
+    if (!result.isDone()) {
       throw crash.join();
     }
-    return answer.join();
+    return result.join();
   }
 
   /** Stops the loop, for a master that must exit and leave everything to the next. */

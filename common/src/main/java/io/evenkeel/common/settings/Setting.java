@@ -1,6 +1,11 @@
 package io.evenkeel.common.settings;
 
 import io.evenkeel.common.BadInputException;
+import java.lang.reflect.Field;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +24,48 @@ public record Setting<T>(
     String defaultText,
     Function<String, T> parser,
     String description) {
+
+  public static <T> Setting<T> of(
+      String key, String valueName, String defaultText, Function<String, T> parser) {
+    return new Setting<>(key, null, valueName, defaultText, parser, "");
+  }
+
+  /** Any text. It is absent by default. */
+  public static Setting<Optional<String>> text(String key, String valueName) {
+    return of(key, valueName, "", ValueParsers.unless("", Function.identity()));
+  }
+
+  public static Setting<Duration> time(String key, String defaultText) {
+    return of(key, "TIME", defaultText, ValueParsers::time);
+  }
+
+  /** A time that cannot be switched off with 0. */
+  public static Setting<Duration> positiveTime(String key, String defaultText) {
+    return of(key, "TIME", defaultText, ValueParsers::timeOfASecondOrMore);
+  }
+
+  /** The settings that are public constants of a class. */
+  public static List<Setting<?>> declaredIn(Class<?> holder) {
+    List<Setting<?>> settings = new ArrayList<>();
+    try {
+      for (Field field : holder.getFields()) {
+        if (field.get(null) instanceof Setting<?> setting) {
+          settings.add(setting);
+        }
+      }
+    } catch (IllegalAccessException e) {
+      throw new IllegalArgumentException(holder + " is not public", e);
+    }
+    return settings;
+  }
+
+  public Setting<T> withOption(String name) {
+    return new Setting<>(key, name, valueName, defaultText, parser, description);
+  }
+
+  public Setting<T> describedAs(String text) {
+    return new Setting<>(key, option, valueName, defaultText, parser, text);
+  }
 
   public T in(Configuration configuration) {
     String text = configuration.getTrimmed(key, "");

@@ -30,11 +30,11 @@ public final class ValueParsers {
 
   private ValueParsers() {}
 
-  public static long wholeNumber(String text, long least, long most) {
-    String expected = "a whole number from " + least + " to " + most;
+  public static long wholeNumber(String text, long min, long max) {
+    String expected = "a whole number from " + min + " to " + max;
     try {
       long value = Long.parseLong(text);
-      if (value < least || value > most) {
+      if (value < min || value > max) {
         throw new IllegalArgumentException(expected);
       }
       return value;
@@ -43,8 +43,8 @@ public final class ValueParsers {
     }
   }
 
-  public static Function<String, Integer> integer(int least, int most) {
-    return text -> (int) wholeNumber(text, least, most);
+  public static Function<String, Integer> integer(int min, int max) {
+    return text -> (int) wholeNumber(text, min, max);
   }
 
   public static double number(String text) {
@@ -74,7 +74,7 @@ public final class ValueParsers {
   }
 
   /** A bare number is refused: YARN would read it as mebibytes and the JVM as bytes. */
-  public static Function<String, Long> bytes(long least) {
+  public static Function<String, Long> bytes(long min) {
     return text -> {
       Matcher size = SIZE.matcher(text);
       if (!size.matches()) {
@@ -82,8 +82,8 @@ public final class ValueParsers {
       }
       int shift = 10 * (1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)));
       double bytes = Math.scalb(Double.parseDouble(size.group(1)), shift);
-      if (bytes < least || bytes > MAX_SIZE) {
-        throw new IllegalArgumentException("a size from " + (least >> 20) + "m to 1024t");
+      if (bytes < min || bytes > MAX_SIZE) {
+        throw new IllegalArgumentException("a size from " + (min >> 20) + "m to 1024t");
       }
       return (long) bytes;
     };

@@ -17,7 +17,7 @@ public record WorkerShape(
     }
   }
 
-  /** The Java heap, which holds no matrix and so need not grow with the container. */
+  /** The Java heap, which holds no bulk data and so need not grow with the container. */
   public long heapBytes() {
     return Math.min(256 * MIB, memoryBytes / 8 + 32 * MIB);
   }

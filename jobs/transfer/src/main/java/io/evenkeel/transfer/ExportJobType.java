@@ -67,7 +67,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
 
   @Override
   public List<Setting<?>> settings() {
-    return TransferSettings.all();
+    return Setting.declaredIn(TransferSettings.class);
   }
 
   @Override

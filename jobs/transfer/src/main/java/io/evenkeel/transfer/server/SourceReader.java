@@ -44,10 +44,7 @@ final class SourceReader implements AutoCloseable {
     decoders.acquire(permits);
     try {
       if (reader == null) {
-        reader =
-            streaming
-                ? RangeReader.openForStreaming(fileSystems, file.path())
-                : RangeReader.open(fileSystems, file.path());
+        reader = RangeReader.open(fileSystems, file.path(), streaming);
       }
       reader.read(position, into);
     } catch (IOException | RuntimeException e) {

@@ -1,4 +1,4 @@
-package io.evenkeel.container.monitor;
+package io.evenkeel.container;
 
 import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.protocol.NodeLoad;

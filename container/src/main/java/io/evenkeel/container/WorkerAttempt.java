@@ -1,4 +1,4 @@
-package io.evenkeel.container.task;
+package io.evenkeel.container;
 
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
@@ -30,7 +30,7 @@ final class WorkerAttempt implements RunningAttempt {
 
   @Override
   public void progress(double fraction) {
-    dawdle();
+    applySlowdown();
     wanted().progress(fraction);
   }
 
@@ -45,7 +45,7 @@ final class WorkerAttempt implements RunningAttempt {
   }
 
   /** Pauses in proportion to the work since the last pause, if the order asks for that. */
-  void dawdle() {
+  void applySlowdown() {
     long now = System.nanoTime();
     long end = now + (long) ((double) (now - resumedNanos) * (entry.order().slowdown() - 1));
     while (end - System.nanoTime() > 0 && entry.isWanted()) {

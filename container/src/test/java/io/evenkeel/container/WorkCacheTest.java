@@ -1,4 +1,4 @@
-package io.evenkeel.container.link;
+package io.evenkeel.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -11,6 +11,7 @@ import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.rpc.Listener;
 import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
 import io.evenkeel.common.rpc.WorkerRoutes;
@@ -24,7 +25,8 @@ import org.junit.jupiter.api.Test;
 
 class WorkCacheTest {
   private final RpcFactory network = new RpcFactory(Secret.random());
-  private final WorkCache cache = new WorkCache(network);
+  private final RpcClient client = network.connect();
+  private final WorkCache cache = new WorkCache(client);
   private final List<WorkReference> fetched = new CopyOnWriteArrayList<>();
   private Listener master;
 
@@ -45,6 +47,7 @@ class WorkCacheTest {
 
   @AfterEach
   void close() {
+    client.close();
     master.close();
   }
 

@@ -1,6 +1,7 @@
-package io.evenkeel.container.task;
+package io.evenkeel.container;
 
 import io.evenkeel.common.MonotonicClock;
+import io.evenkeel.common.Threads;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskResult;
@@ -37,11 +38,11 @@ public final class Worker implements AutoCloseable {
   private final KernelInfo kernel;
   private final Supplier<NodeLoad> monitor;
   private final Consumer<WorkerReport> master;
-  private final AttemptQueue ledger = new AttemptQueue(MonotonicClock::seconds);
+  private final AttemptQueue queue = new AttemptQueue(MonotonicClock::seconds);
   private final Semaphore newOrders = new Semaphore(0);
-  private final Semaphore news = new Semaphore(0);
+  private final Semaphore reportDue = new Semaphore(0);
   private final Thread running;
-  private final Thread reporting;
+
   private volatile boolean closed;
 
   /** {@code master} may block, and may drop a report: the next one says everything again. */
@@ -56,34 +57,31 @@ public final class Worker implements AutoCloseable {
     this.context = context;
     this.kernel = kernel;
     this.master = master;
-    running = new Thread(this::runAttempts, identity.id() + "-tasks");
-    reporting = new Thread(this::sendReports, identity.id() + "-reports");
+    running = Threads.daemon(identity.id() + "-tasks", this::runAttempts);
   }
 
   public void start() {
-    for (Thread thread : List.of(running, reporting)) {
-      thread.setDaemon(true);
-      thread.start();
-    }
+    running.start();
+    Threads.daemon(identity.id() + "-reports", this::sendReports).start();
   }
 
   public void deliver(Orders orders) {
-    ledger.apply(orders);
+    queue.apply(orders);
     newOrders.release();
-    news.release();
+    reportDue.release();
   }
 
   public long ordersVersion() {
-    return ledger.version();
+    return queue.version();
   }
 
   /** Cancels the running attempt and waits until it has let go of its files and buffers. */
   @Override
   public void close() {
     closed = true;
-    ledger.abandon();
+    queue.cancelAll();
     newOrders.release();
-    news.release();
+    reportDue.release();
     try {
       running.join();
       context.close();
@@ -95,8 +93,8 @@ public final class Worker implements AutoCloseable {
   private void runAttempts() {
     while (!closed) {
       newOrders.drainPermits();
-      Optional<AttemptQueue.Entry> next = ledger.startNext();
-      news.release();
+      Optional<AttemptQueue.Entry> next = queue.startNext();
+      reportDue.release();
       if (next.isPresent()) {
         run(next.get());
       } else if (!closed) {
@@ -111,7 +109,7 @@ public final class Worker implements AutoCloseable {
     try {
       WorkerAttempt attempt = new WorkerAttempt(entry);
       TaskResult result = JobTypes.run(order.work(), attempt, context);
-      attempt.dawdle();
+      attempt.applySlowdown();
       entry.succeed(result);
     } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
       if (entry.isWanted()) {
@@ -124,11 +122,11 @@ public final class Worker implements AutoCloseable {
   private void sendReports() {
     try {
       for (long sequence = 0; !closed; sequence++) {
-        news.drainPermits();
-        List<AttemptReport> attempts = ledger.report();
+        reportDue.drainPermits();
+        List<AttemptReport> attempts = queue.report();
         master.accept(new WorkerReport(identity, sequence, kernel, monitor.get(), attempts));
         var unused =
-            news.tryAcquire(
+            reportDue.tryAcquire(
                 attempts.isEmpty() ? IDLE_REPORT_MILLIS : BUSY_REPORT_MILLIS,
                 TimeUnit.MILLISECONDS);
       }

@@ -1,4 +1,4 @@
-package io.evenkeel.container.link;
+package io.evenkeel.container;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,7 +15,6 @@ import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.TokenStore;
-import io.evenkeel.container.task.Worker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A worker's line to whichever master its application has now. */
+/** A worker's connection to whichever master its application has now. */
 public final class MasterClient implements MasterRpc {
   private static final Logger LOG = LoggerFactory.getLogger(MasterClient.class);
   private static final long RETRY_MILLIS = 250;
@@ -40,15 +39,11 @@ public final class MasterClient implements MasterRpc {
   private long tokensTaken;
 
   public MasterClient(
-      StagingDirectory staging,
-      RpcClient client,
-      WorkCache works,
-      Duration timeout,
-      MonotonicClock clock) {
+      StagingDirectory staging, RpcClient client, Duration timeout, MonotonicClock clock) {
     this.clock = clock;
     this.staging = staging;
     this.client = client;
-    this.works = works;
+    this.works = new WorkCache(client);
     this.timeout = timeout;
   }
 

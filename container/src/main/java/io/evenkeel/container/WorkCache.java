@@ -1,4 +1,4 @@
-package io.evenkeel.container.link;
+package io.evenkeel.container;
 
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkReference;
@@ -6,34 +6,26 @@ import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.rpc.RpcClient;
-import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.WorkerRoutes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.Channels;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Fetches the work that orders name by reference, and keeps the latest. One thread uses it. */
 public final class WorkCache {
   /** More than the stages of which a worker holds attempts at once. */
   private static final int MAX_WORKS = 6;
 
-  private static final Duration TIMEOUT = Duration.ofSeconds(20);
-
-  private final RpcFactory network;
+  private final RpcClient client;
   private final Map<WorkReference, Work> works = new LinkedHashMap<>(16, 0.75f, true);
 
-  /** Made at the first fetch, which most workers never need. */
-  private @Nullable RpcClient caller;
-
-  public WorkCache(RpcFactory network) {
-    this.network = network;
+  public WorkCache(RpcClient client) {
+    this.client = client;
   }
 
   /**
@@ -55,11 +47,9 @@ public final class WorkCache {
   private Work work(WorkReference reference, String workerId, URI master) throws IOException {
     Work work = works.get(reference);
     if (work == null) {
-      if (caller == null) {
-        caller = network.connect(TIMEOUT);
-      }
+
       ByteArrayOutputStream json = new ByteArrayOutputStream();
-      caller.call(
+      client.call(
           master,
           WorkerRoutes.WORK,
           new WorkerRoutes.Fetch(workerId, reference),

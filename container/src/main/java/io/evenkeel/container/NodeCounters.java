@@ -1,4 +1,4 @@
-package io.evenkeel.container.monitor;
+package io.evenkeel.container;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.evenkeel.container.monitor;
+package io.evenkeel.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
