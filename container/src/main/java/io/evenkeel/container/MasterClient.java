@@ -10,6 +10,7 @@ import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.WorkerRoutes;
+import io.evenkeel.common.rpc.WorkerRoutes.PollResponse;
 import io.evenkeel.common.service.MasterRpc;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
@@ -75,7 +76,7 @@ public final class MasterClient implements MasterRpc {
   public void serve(String workerId, Worker worker) throws IOException, InterruptedException {
     BooleanSupplier expired = clock.deadlineAfter(timeout);
     while (true) {
-      Optional<WorkerRoutes.PollResponse> response = poll(workerId, worker.ordersVersion());
+      Optional<PollResponse> response = poll(workerId, worker.ordersVersion());
       if (response.isPresent()) {
         if (response.get().dismissed()) {
           return;
@@ -107,10 +108,10 @@ public final class MasterClient implements MasterRpc {
   }
 
   /** The next response, with all the work that its orders name. */
-  private Optional<WorkerRoutes.PollResponse> poll(String workerId, long version) {
-    Optional<WorkerRoutes.PollResponse> response =
+  private Optional<PollResponse> poll(String workerId, long version) {
+    Optional<PollResponse> response =
         call(WorkerRoutes.ORDERS, new WorkerRoutes.Poll(workerId, version));
-    Orders orders = response.map(WorkerRoutes.PollResponse::orders).orElse(null);
+    Orders orders = response.map(PollResponse::orders).orElse(null);
     if (orders == null) {
       return response;
     }

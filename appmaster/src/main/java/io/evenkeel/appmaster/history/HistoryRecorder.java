@@ -26,21 +26,21 @@ public final class HistoryRecorder {
   static final int MAX_MIGRATIONS = 1000;
   private static final int MAX_FAILURES_AWAITING_RETRY = 256;
 
-  private static final class Member {
+  private static final class WorkerEntry {
     final WorkerIdentity identity;
     float load;
     double busySeconds;
     @Nullable Float speed;
     @Nullable Float left;
 
-    Member(WorkerIdentity identity) {
+    WorkerEntry(WorkerIdentity identity) {
       this.identity = identity;
     }
   }
 
   private final double origin;
   private final float since;
-  private final Map<String, Member> members = new LinkedHashMap<>();
+  private final Map<String, WorkerEntry> byId = new LinkedHashMap<>();
   private final Timeline timeline = new Timeline();
   private final Samples samples = new Samples();
   private final Map<String, ResultMapRecorder> maps = new LinkedHashMap<>();
@@ -55,14 +55,14 @@ public final class HistoryRecorder {
   }
 
   public void joined(WorkerIdentity worker) {
-    members.putIfAbsent(worker.id(), new Member(worker));
+    byId.putIfAbsent(worker.id(), new WorkerEntry(worker));
   }
 
   public void left(String worker, double now) {
-    Member member = members.get(worker);
-    if (member != null) {
-      member.left = time(now);
-      member.load = 0;
+    WorkerEntry known = byId.get(worker);
+    if (known != null) {
+      known.left = time(now);
+      known.load = 0;
     }
   }
 
@@ -74,11 +74,11 @@ public final class HistoryRecorder {
     double[] loads = new double[workers.size()];
     for (int i = 0; i < loads.length; i++) {
       WorkerLoad worker = workers.get(i);
-      Member member = requireNonNull(members.get(worker.id()));
+      WorkerEntry known = requireNonNull(byId.get(worker.id()));
       loads[i] = worker.work() / worker.speed();
-      member.load = (float) loads[i];
+      known.load = (float) loads[i];
       if (loads[i] > 0) {
-        member.speed = (float) worker.speed();
+        known.speed = (float) worker.speed();
       }
     }
     Entropy entropy = Entropy.of(loads);
@@ -92,14 +92,14 @@ public final class HistoryRecorder {
             migrated));
   }
 
-  public void ended(AttemptRun stint) {
-    timeline.add(stint.worker(), span(stint));
-    Member member = members.get(stint.worker());
-    if (member != null) {
-      member.busySeconds += stint.busySeconds();
+  public void ended(AttemptRun run) {
+    timeline.add(run.worker(), entry(run));
+    WorkerEntry known = byId.get(run.worker());
+    if (known != null) {
+      known.busySeconds += run.busySeconds();
     }
-    if (stint.outcome().isFailure()) {
-      failures.add(stint);
+    if (run.outcome().isFailure()) {
+      failures.add(run);
       if (failures.size() > MAX_FAILURES_AWAITING_RETRY) {
         failures.remove();
       }
@@ -130,37 +130,37 @@ public final class HistoryRecorder {
         since,
         workers,
         samples.all(),
-        members.values().stream()
-            .map(member -> track(member, byWorker.getOrDefault(member.identity.id(), List.of())))
+        byId.values().stream()
+            .map(known -> timelineOf(known, byWorker.getOrDefault(known.identity.id(), List.of())))
             .toList(),
         List.copyOf(migrations),
         migrationsOmitted,
         maps(running));
   }
 
-  private WorkerTimeline track(Member member, List<AttemptRun> running) {
-    WorkerIdentity worker = member.identity;
+  private WorkerTimeline timelineOf(WorkerEntry known, List<AttemptRun> running) {
+    WorkerIdentity worker = known.identity;
     return new WorkerTimeline(
         worker.id(),
         worker.host(),
         worker.log(),
-        member.load,
-        (float) (member.busySeconds + running.stream().mapToDouble(AttemptRun::busySeconds).sum()),
-        member.speed,
-        member.left,
-        Stream.concat(timeline.of(worker.id()).stream(), running.stream().map(this::span))
+        known.load,
+        (float) (known.busySeconds + running.stream().mapToDouble(AttemptRun::busySeconds).sum()),
+        known.speed,
+        known.left,
+        Stream.concat(timeline.of(worker.id()).stream(), running.stream().map(this::entry))
             .toList());
   }
 
   private List<ResultMap> maps(List<AttemptRun> running) {
     Map<ResultMapRecorder, List<ResultMap.Piece>> underWay = new HashMap<>();
-    for (AttemptRun stint : running) {
-      regionOf(stint.task())
+    for (AttemptRun run : running) {
+      regionOf(run.task())
           .ifPresent(
               region ->
                   underWay
                       .computeIfAbsent(mapOf(region), map -> new ArrayList<>())
-                      .add(ResultMapRecorder.piece(region, stint.task(), stint.worker(), false)));
+                      .add(ResultMapRecorder.piece(region, run.task(), run.worker(), false)));
     }
     return maps.entrySet().stream()
         .map(
@@ -172,31 +172,31 @@ public final class HistoryRecorder {
   private ResultMapRecorder mapOf(ResultRegion region) {
     ResultMapRecorder map =
         maps.computeIfAbsent(region.title(), title -> new ResultMapRecorder(region.unit()));
-    map.stretchTo(region.extent());
+    map.extendTo(region.extent());
     return map;
   }
 
-  private TimelineEntry span(AttemptRun stint) {
-    String error = stint.error();
+  private TimelineEntry entry(AttemptRun run) {
+    String error = run.error();
     return new TimelineEntry(
-        Math.max(0, time(stint.start())),
-        time(stint.end()),
-        TaskLabels.of(stint.task()),
-        stint.outcome(),
+        Math.max(0, time(run.start())),
+        time(run.end()),
+        TaskLabels.of(run.task()),
+        run.outcome(),
         1,
-        stint.outcome().isFailure() ? 1 : 0,
-        isRetry(stint) ? 1 : 0,
-        stint.backup() ? 1 : 0,
-        stint.phases(),
+        run.outcome().isFailure() ? 1 : 0,
+        isRetry(run) ? 1 : 0,
+        run.backup() ? 1 : 0,
+        run.phases(),
         error == null ? null : TaskLabels.shortened(error));
   }
 
-  private boolean isRetry(AttemptRun stint) {
-    Task task = stint.task();
+  private boolean isRetry(AttemptRun run) {
+    Task task = run.task();
     for (AttemptRun failure : failures) {
       if (failure.task().range().overlaps(task.range())
           && failure.task().stage().name().equals(task.stage().name())
-          && failure.end() <= stint.start()) {
+          && failure.end() <= run.start()) {
         return true;
       }
     }

@@ -19,14 +19,14 @@ public record JobHistory(
     @JsonProperty("since") float since,
     @JsonProperty("workers") List<WorkerStatus> workers,
     @JsonProperty("samples") List<Sample> samples,
-    @JsonProperty("lanes") List<WorkerTimeline> lanes,
+    @JsonProperty("lanes") List<WorkerTimeline> timelines,
     @JsonProperty("migrations") List<Migration> migrations,
     @JsonProperty("migrationsOmitted") long migrationsOmitted,
     @JsonProperty("maps") List<ResultMap> maps) {
   public JobHistory {
     workers = List.copyOf(workers);
     samples = List.copyOf(samples);
-    lanes = List.copyOf(lanes);
+    timelines = List.copyOf(timelines);
     migrations = List.copyOf(migrations);
     maps = List.copyOf(maps);
   }
@@ -41,7 +41,7 @@ public record JobHistory(
     return workers.size()
         + samples.size()
         + migrations.size()
-        + lanes.stream().mapToInt(lane -> 1 + lane.spans().size()).sum()
+        + timelines.stream().mapToInt(timeline -> 1 + timeline.entries().size()).sum()
         + maps.stream().mapToInt(map -> map.pieces().size()).sum();
   }
 }

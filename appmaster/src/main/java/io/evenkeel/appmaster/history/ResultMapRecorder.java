@@ -26,7 +26,7 @@ final class ResultMapRecorder {
         range.from(), range.to(), worker, TaskLabels.of(task), 1, false, done);
   }
 
-  void stretchTo(long length) {
+  void extendTo(long length) {
     extent = Math.max(extent, length);
   }
 
@@ -34,10 +34,10 @@ final class ResultMapRecorder {
     pieces.add(piece);
     if (pieces.size() > MAX_PIECES) {
       pieces.sort(Comparator.comparingLong(ResultMap.Piece::from));
-      for (double grain = 1.0 + (double) extent / MAX_PIECES;
+      for (double resolution = 1.0 + (double) extent / MAX_PIECES;
           pieces.size() > MAX_PIECES * 3 / 4;
-          grain *= 1.5) {
-        coarsen(grain);
+          resolution *= 1.5) {
+        coarsen(resolution);
       }
     }
   }
@@ -52,11 +52,11 @@ final class ResultMapRecorder {
             .toList());
   }
 
-  private void coarsen(double grain) {
+  private void coarsen(double resolution) {
     List<ResultMap.Piece> kept = new ArrayList<>();
     for (ResultMap.Piece next : pieces) {
       int last = kept.size() - 1;
-      if (last >= 0 && (double) (next.to() - kept.get(last).from()) <= grain) {
+      if (last >= 0 && (double) (next.to() - kept.get(last).from()) <= resolution) {
         kept.set(last, merged(kept.get(last), next));
       } else {
         kept.add(next);

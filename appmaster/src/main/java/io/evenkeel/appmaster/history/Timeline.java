@@ -6,46 +6,46 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Every attempt of a job, by worker. Beyond a bound, short neighbours merge into one span. */
+/** Every attempt of a job, by worker. Beyond a bound, short neighbours merge into one entry. */
 final class Timeline {
-  static final int MAX_SPANS = 6000;
-  private static final int MIN_SPANS_PER_LANE = 8;
+  static final int MAX_ENTRIES = 6000;
+  private static final int MIN_ENTRIES_PER_WORKER = 8;
 
-  private final Map<String, List<TimelineEntry>> spansByWorker = new HashMap<>();
+  private final Map<String, List<TimelineEntry>> entriesByWorker = new HashMap<>();
   private int count;
 
   /** Neighbours that fit within this time have been merged. */
-  private double grain;
+  private double resolution;
 
-  void add(String worker, TimelineEntry span) {
-    spansByWorker.computeIfAbsent(worker, id -> new ArrayList<>()).add(span);
-    int most = Math.max(MAX_SPANS, MIN_SPANS_PER_LANE * spansByWorker.size());
-    if (++count > most) {
-      grain = Math.max(grain, (double) span.end() / most);
+  void add(String worker, TimelineEntry entry) {
+    entriesByWorker.computeIfAbsent(worker, id -> new ArrayList<>()).add(entry);
+    int max = Math.max(MAX_ENTRIES, MIN_ENTRIES_PER_WORKER * entriesByWorker.size());
+    if (++count > max) {
+      resolution = Math.max(resolution, (double) entry.end() / max);
       do {
-        count = spansByWorker.values().stream().mapToInt(this::coarsen).sum();
-        grain = Math.max(Float.MIN_NORMAL, grain * (count > most * 3 / 4 ? 1.5 : 1));
-      } while (count > most * 3 / 4);
+        count = entriesByWorker.values().stream().mapToInt(this::coarsen).sum();
+        resolution = Math.max(Float.MIN_NORMAL, resolution * (count > max * 3 / 4 ? 1.5 : 1));
+      } while (count > max * 3 / 4);
     }
   }
 
   /** In the order in which they ended. */
   List<TimelineEntry> of(String worker) {
-    return spansByWorker.getOrDefault(worker, List.of());
+    return entriesByWorker.getOrDefault(worker, List.of());
   }
 
-  private int coarsen(List<TimelineEntry> spans) {
+  private int coarsen(List<TimelineEntry> entries) {
     int last = 0;
-    for (TimelineEntry next : spans.subList(1, spans.size())) {
-      TimelineEntry previous = spans.get(last);
-      if (next.end() - Math.min(previous.start(), next.start()) <= grain) {
-        spans.set(last, merged(previous, next));
+    for (TimelineEntry next : entries.subList(1, entries.size())) {
+      TimelineEntry previous = entries.get(last);
+      if (next.end() - Math.min(previous.start(), next.start()) <= resolution) {
+        entries.set(last, merged(previous, next));
       } else {
-        spans.set(++last, next);
+        entries.set(++last, next);
       }
     }
-    spans.subList(last + 1, spans.size()).clear();
-    return spans.size();
+    entries.subList(last + 1, entries.size()).clear();
+    return entries.size();
   }
 
   private static TimelineEntry merged(TimelineEntry first, TimelineEntry second) {

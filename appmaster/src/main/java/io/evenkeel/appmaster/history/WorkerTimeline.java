@@ -20,8 +20,8 @@ public record WorkerTimeline(
     @JsonProperty("busySeconds") float busySeconds,
     @JsonProperty("speed") @Nullable Float speed,
     @JsonProperty("left") @Nullable Float left,
-    @JsonProperty("spans") List<TimelineEntry> spans) {
+    @JsonProperty("spans") List<TimelineEntry> entries) {
   public WorkerTimeline {
-    spans = List.copyOf(spans);
+    entries = List.copyOf(entries);
   }
 }

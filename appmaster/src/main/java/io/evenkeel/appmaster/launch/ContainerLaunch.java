@@ -20,6 +20,7 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.ApplicationConstants;
 import org.apache.hadoop.yarn.api.ApplicationConstants.Environment;
+import org.apache.hadoop.yarn.api.records.ApplicationAccessType;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.LocalResource;
 import org.apache.hadoop.yarn.api.records.LocalResourceType;
@@ -33,7 +34,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
  * user's text. Those travel in the credentials and in files.
  */
 public final class ContainerLaunch {
-  private static final String MASTER_CLASS = "io.evenkeel.appmaster.AppMaster";
+  private static final String MASTER_CLASS = "io.evenkeel.appmaster.yarn.AppMaster";
   private static final String WORKER_CLASS = "io.evenkeel.container.WorkerMain";
   private static final Set<String> MASTER_TOKENS =
       Set.of("YARN_AM_RM_TOKEN", "TIMELINE_DELEGATION_TOKEN");
@@ -170,7 +171,7 @@ public final class ContainerLaunch {
         command,
         null,
         ByteBuffer.wrap(tokens.getData(), 0, tokens.getLength()),
-        Acls.in(configuration));
+        acls(configuration));
   }
 
   /** A JDK's archive has one directory, under a name that only its maker knows. */
@@ -215,5 +216,19 @@ public final class ContainerLaunch {
       environment.put("HADOOP_USER_NAME", user);
     }
     return environment;
+  }
+
+  /** Who may see and who may kill an application, beside its owner and YARN's administrators. */
+  public static Map<ApplicationAccessType, String> acls(Configuration configuration) {
+    return Map.of(
+        ApplicationAccessType.VIEW_APP,
+        acl(Settings.VIEW_USERS.in(configuration), Settings.VIEW_GROUPS.in(configuration)),
+        ApplicationAccessType.MODIFY_APP,
+        acl(Settings.MODIFY_USERS.in(configuration), Settings.MODIFY_GROUPS.in(configuration)));
+  }
+
+  /** Hadoop's form, in which a leading space matters, is too easy to get wrong in a setting. */
+  private static String acl(List<String> users, List<String> groups) {
+    return users.contains("*") ? "*" : String.join(",", users) + " " + String.join(",", groups);
   }
 }

@@ -27,13 +27,8 @@ public final class ContainerLimits {
     int cores = worker(configuration).getVirtualCores();
     if (cores > largest.getVirtualCores()) {
       throw new BadInputException(
-          "--worker-cores is "
-              + cores
-              + ", but "
-              + limiter
-              + " allows at most "
-              + largest.getVirtualCores()
-              + " in a container. Lower it, and raise --workers instead.");
+          "--worker-cores is %s, but %s allows at most %s in a container. Lower it, and raise --workers instead."
+              .formatted(cores, limiter, largest.getVirtualCores()));
     }
   }
 
@@ -47,36 +42,27 @@ public final class ContainerLimits {
             : master(configuration).getMemorySize();
     if (worker + master > queueMebibytes) {
       throw new BadInputException(
-          "Queue "
-              + queue
-              + " holds at most "
-              + Quantities.bytes(queueMebibytes << 20)
-              + " of memory, too little for a master of "
-              + Quantities.bytes(master << 20)
-              + " and one worker of "
-              + Quantities.bytes(worker << 20)
-              + ". Lower --worker-memory or --master-memory, or choose another --queue.");
+          ("Queue %s holds at most %s of memory, too little for a master of %s and one worker of"
+                  + " %s. Lower --worker-memory or --master-memory, or choose another --queue.")
+              .formatted(queue, size(queueMebibytes), size(master), size(worker)));
     }
   }
 
   private static void checkMemory(
       String option, Resource wanted, Resource largest, String limiter) {
-    if (wanted.getMemorySize() > largest.getMemorySize()) {
+    long max = largest.getMemorySize();
+    if (wanted.getMemorySize() > max) {
       throw new BadInputException(
-          option
-              + " is "
-              + Quantities.bytes(wanted.getMemorySize() << 20)
-              + ", but "
-              + limiter
-              + " allows at most "
-              + Quantities.bytes(largest.getMemorySize() << 20)
-              + " of memory in a container. Lower it to "
-              + largest.getMemorySize()
-              + "m or less.");
+          "%s is %s, but %s allows at most %s of memory in a container. Lower it to %sm or less."
+              .formatted(option, size(wanted.getMemorySize()), limiter, size(max), max));
     }
   }
 
   private static long mebibytes(long bytes) {
     return (bytes + (1 << 20) - 1) >> 20;
+  }
+
+  private static String size(long mebibytes) {
+    return Quantities.bytes(mebibytes << 20);
   }
 }

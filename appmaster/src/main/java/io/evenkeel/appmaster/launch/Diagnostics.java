@@ -1,9 +1,11 @@
 package io.evenkeel.appmaster.launch;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 
 /** Finds the cause in the pages of text that YARN gives for a container that failed. */
 public final class Diagnostics {
@@ -22,29 +24,53 @@ public final class Diagnostics {
 
   private Diagnostics() {}
 
-  /** The last words on the process's standard error, or else the first of YARN's own. */
+  /** The last lines of the process's standard error, or else the first of YARN's own. */
   public static String rootCause(String diagnostics) {
     Matcher standardError = STANDARD_ERROR.matcher(diagnostics);
-    List<String> said = standardError.find() ? lines(standardError.group(1)) : List.of();
-    if (!said.isEmpty()) {
-      String lastWords =
-          String.join("\n", said.subList(Math.max(0, said.size() - MAX_LINES), said.size()));
+    List<String> stderr = standardError.find() ? lines(standardError.group(1)) : List.of();
+    if (!stderr.isEmpty()) {
+      String tail =
+          String.join("\n", stderr.subList(Math.max(0, stderr.size() - MAX_LINES), stderr.size()));
       boolean noJava =
-          lastWords.contains("UnsupportedClassVersionError")
-              || lastWords.contains("/bin/java")
-              || lastWords.contains("--add-opens");
+          tail.contains("UnsupportedClassVersionError")
+              || tail.contains("/bin/java")
+              || tail.contains("--add-opens");
       return noJava
-          ? lastWords
+          ? tail
               + "\n"
               + "The nodes need Java 17 or later: name it with --java-home, or ship it with"
               + " --java-archive."
-          : lastWords;
+          : tail;
     }
     return lines(diagnostics).stream()
         .takeWhile(
             line -> !line.startsWith("Dump of the process-tree") && !line.contains("Error file"))
         .limit(MAX_LINES)
         .collect(Collectors.joining("\n"));
+  }
+
+  /**
+   * Why a worker's container ended. Empty where the cluster took the container away, which is
+   * nobody's fault.
+   */
+  public static Optional<String> workerFault(int status, String diagnostics) {
+    return switch (status) {
+      case ContainerExitStatus.ABORTED,
+          ContainerExitStatus.DISKS_FAILED,
+          ContainerExitStatus.PREEMPTED,
+          ContainerExitStatus.KILLED_BY_RESOURCEMANAGER,
+          ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER,
+          ContainerExitStatus.KILLED_BY_APPMASTER,
+          ContainerExitStatus.KILLED_AFTER_APP_COMPLETION ->
+          Optional.empty();
+      case ContainerExitStatus.KILLED_EXCEEDED_PMEM, ContainerExitStatus.KILLED_EXCEEDED_VMEM ->
+          Optional.of(
+              "was killed for using too much memory; raise --worker-memory. "
+                  + rootCause(diagnostics));
+      case ContainerExitStatus.INVALID ->
+          Optional.of("could not be started. " + rootCause(diagnostics));
+      default -> Optional.of("exited with status " + status + ". " + rootCause(diagnostics));
+    };
   }
 
   private static List<String> lines(String text) {

@@ -316,7 +316,8 @@ public final class Master {
     CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
     Optional<JobStatus> ending = recorded.ending();
     if (ending.isPresent()) {
-      var lifecycle = new JournalledLifecycle(submission, job, inJournal, journal, fileSystems, io);
+      var lifecycle =
+          new JournalledJobLifecycle(submission, job, inJournal, journal, fileSystems, io);
       JobStatus status = ending.get();
       book.add(
           status,
@@ -340,7 +341,8 @@ public final class Master {
       Policy policy,
       CompletableFuture<Void> inJournal,
       RecoveredState history) {
-    var lifecycle = new JournalledLifecycle(submission, job, inJournal, journal, fileSystems, io);
+    var lifecycle =
+        new JournalledJobLifecycle(submission, job, inJournal, journal, fileSystems, io);
     var ticket =
         new JobDescriptor(
             submission.id(),

@@ -43,7 +43,7 @@ public final class ApiJson {
     json.put("since", history.since());
     json.put("workers", history.workers().stream().map(ApiJson::worker).toList());
     json.put("samples", history.samples());
-    json.put("lanes", history.lanes());
+    json.put("lanes", history.timelines());
     json.put("moves", history.migrations());
     json.put("movesOmitted", history.migrationsOmitted());
     json.put("maps", history.maps());

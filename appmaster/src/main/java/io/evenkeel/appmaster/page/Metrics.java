@@ -22,11 +22,13 @@ import java.util.function.ToDoubleFunction;
 
 /** An application's status, for Prometheus. */
 final class Metrics {
+  static final String TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
+
   private final MetricSnapshots.Builder snapshots = MetricSnapshots.builder();
 
   private Metrics() {}
 
-  static Pages.Document of(ApplicationStatus status, List<MasterService.Metric> ofService)
+  static String of(ApplicationStatus status, List<MasterService.Metric> ofService)
       throws IOException {
     Metrics metrics = new Metrics();
     metrics.addApplication(status);
@@ -35,7 +37,7 @@ final class Metrics {
     ofService.forEach(metrics::add);
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create().write(text, metrics.snapshots.build());
-    return new Pages.Document(PrometheusTextFormatWriter.CONTENT_TYPE, text.toString(UTF_8));
+    return text.toString(UTF_8);
   }
 
   private void addApplication(ApplicationStatus status) {

@@ -2,13 +2,18 @@ package io.evenkeel.appmaster.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.common.rpc.TlsKey;
+import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.settings.PortRange;
+import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.URLDecoder;
-import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpStatus;
@@ -21,68 +26,102 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.gzip.GzipHandler;
 import org.eclipse.jetty.util.Callback;
 
-/** Answers GET with a page. Every answer has a body, because YARN's proxy expects one. */
-public final class PageServer extends Handler.Abstract {
-  private static final String PLAIN = "text/plain; charset=utf-8";
+/**
+ * Serves the master's page, its JSON and its metrics to browsers, which carry no secret and can
+ * change nothing. Every response has a body, because YARN's proxy expects one.
+ */
+public final class PageServer {
+  private static final String JOBS = "/api/v1/jobs/";
 
-  private final Pages pages;
+  private record Page(int status, String type, String text) {
+    static Page plain(int status, String text) {
+      return new Page(status, "text/plain; charset=utf-8", text);
+    }
 
-  private PageServer(Pages pages) {
-    this.pages = pages;
+    static Page json(Object value) {
+      return new Page(HttpStatus.OK_200, "application/json", new String(Json.write(value), UTF_8));
+    }
   }
 
-  /** Listens without the application's secret: the pages decide who may see them. */
-  public static URI listen(String host, PortRange ports, Optional<TlsKey> tls, Pages pages)
-      throws IOException {
-    Server server =
-        io.evenkeel.common.rpc.Listener.server("page", new GzipHandler(new PageServer(pages)));
-    return io.evenkeel.common.rpc.Listener.start(server, new HttpConfiguration(), tls, host, ports)
+  private final WebProxy proxy;
+  private final Master master;
+  private final EventLoop loop;
+
+  public PageServer(WebProxy proxy, Master master, EventLoop loop) {
+    this.proxy = proxy;
+    this.master = master;
+    this.loop = loop;
+  }
+
+  public URI listen(String host, PortRange ports) throws IOException {
+    Handler handler =
+        new Handler.Abstract() {
+          @Override
+          public boolean handle(Request request, Response response, Callback callback)
+              throws IOException {
+            Page page = respond(request, response.getHeaders());
+            response.setStatus(page.status());
+            response
+                .getHeaders()
+                .put(HttpHeader.CONTENT_TYPE, page.type())
+                .put(HttpHeader.CACHE_CONTROL, "no-store")
+                .put("X-Content-Type-Options", "nosniff");
+            Content.Sink.write(response, true, page.text(), callback);
+            return true;
+          }
+        };
+    Server server = Listener.server("page", new GzipHandler(handler));
+    return Listener.start(server, new HttpConfiguration(), WebProxy.certificate(), host, ports)
         .address();
   }
 
-  @Override
-  public boolean handle(Request request, Response response, Callback callback) throws IOException {
-    Pages.Document document;
-    if (HttpMethod.GET.is(request.getMethod()) || HttpMethod.HEAD.is(request.getMethod())) {
-      var from = (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
-      String user =
-          Request.getCookies(request).stream()
-              .filter(cookie -> cookie.getName().equals("proxy-user"))
-              .map(cookie -> URLDecoder.decode(cookie.getValue(), UTF_8))
-              .findFirst()
-              .orElse(null);
-      document =
-          prepare(
-              pages.get(new Pages.Query(from.getAddress(), user, request.getHttpURI().getPath())),
-              response);
-    } else {
-      response.setStatus(HttpStatus.METHOD_NOT_ALLOWED_405);
-      response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD").put(HttpHeader.CONNECTION, "close");
-      document = new Pages.Document(PLAIN, "This page is read-only.");
+  private Page respond(Request request, HttpFields.Mutable headers) throws IOException {
+    if (!HttpMethod.GET.is(request.getMethod()) && !HttpMethod.HEAD.is(request.getMethod())) {
+      headers.put(HttpHeader.ALLOW, "GET, HEAD").put(HttpHeader.CONNECTION, "close");
+      return Page.plain(HttpStatus.METHOD_NOT_ALLOWED_405, "This page is read-only.");
     }
-    response
-        .getHeaders()
-        .put(HttpHeader.CONTENT_TYPE, document.type())
-        .put(HttpHeader.CACHE_CONTROL, "no-store")
-        .put("X-Content-Type-Options", "nosniff");
-    Content.Sink.write(response, true, document.text(), callback);
-    return true;
+    String path = request.getHttpURI().getPath();
+    if (!proxy.isSenderOf(request)) {
+      URI target = proxy.redirect(path);
+      headers.put(HttpHeader.LOCATION, target.toASCIIString());
+      return Page.plain(HttpStatus.FOUND_302, "See " + target);
+    }
+    if (!proxy.userMayView(request)) {
+      return Page.plain(
+          HttpStatus.FORBIDDEN_403,
+          "You may not view this application. Its owner can allow that with %s."
+              .formatted(Settings.VIEW_USERS.key()));
+    }
+    return path.startsWith(JOBS) ? job(path.substring(JOBS.length())) : page(path);
   }
 
-  private static Pages.Document prepare(Pages.Answer answer, Response response) {
-    if (answer instanceof Pages.Redirect redirect) {
-      response.setStatus(HttpStatus.FOUND_302);
-      response.getHeaders().put(HttpHeader.LOCATION, redirect.to().toASCIIString());
-      return new Pages.Document(PLAIN, "See " + redirect.to());
+  private Page page(String path) throws IOException {
+    return switch (path) {
+      case "/" -> new Page(HttpStatus.OK_200, "text/html; charset=utf-8", PageHtml.live());
+      case "/api/v1/application" -> Page.json(ApiJson.application(proxy.applicationId(), status()));
+      case "/metrics" ->
+          new Page(HttpStatus.OK_200, Metrics.TYPE, Metrics.of(status(), master.serviceMetrics()));
+      default ->
+          Page.plain(
+              HttpStatus.NOT_FOUND_404,
+              "There is no such page. Try /, /api/v1/application or /metrics.");
+    };
+  }
+
+  private ApplicationStatus status() {
+    return loop.await(master.status());
+  }
+
+  private Page job(String id) {
+    try {
+      return Page.json(ApiJson.jobWithHistory(loop.await(master.record(id))));
+    } catch (CompletionException e) {
+      if (!(e.getCause() instanceof BadInputException)) {
+        throw e;
+      }
+      return Page.plain(
+          HttpStatus.NOT_FOUND_404,
+          "This application has no such job. /api/v1/application lists its jobs.");
     }
-    if (answer instanceof Pages.Missing missing) {
-      response.setStatus(HttpStatus.NOT_FOUND_404);
-      return new Pages.Document(PLAIN, missing.reason());
-    }
-    if (answer instanceof Pages.Forbidden forbidden) {
-      response.setStatus(HttpStatus.FORBIDDEN_403);
-      return new Pages.Document(PLAIN, forbidden.reason());
-    }
-    return (Pages.Document) answer;
   }
 }

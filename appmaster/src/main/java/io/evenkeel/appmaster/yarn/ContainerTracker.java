@@ -102,7 +102,7 @@ final class ContainerTracker {
   }
 
   /** Counts a failure, and returns how many there have been lately if that is too many. */
-  OptionalInt charge(double now) {
+  OptionalInt recordFailure(double now) {
     failureTimes.add(now);
     failureTimes.removeIf(time -> time < now - FAILURE_WINDOW_SECONDS);
     return failureTimes.size() > 2 * wanted + SPARE_FAILURES

@@ -42,21 +42,22 @@ final class DelegationTokenManager {
 
   private final Configuration configuration;
   private final StagingDirectory staging;
-  private final TokenStore shelf;
-  private final List<URI> fromTheStart;
-  private final Runnable tellWorkers;
+  private final TokenStore store;
+  private final List<URI> initialFileSystems;
+  private final Runnable notifyWorkers;
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
 
   /** Only {@link #thread} uses it. */
   private final Set<URI> fileSystems;
 
-  DelegationTokenManager(ContainerContext context, StagingDirectory staging, Runnable tellWorkers) {
+  DelegationTokenManager(
+      ContainerContext context, StagingDirectory staging, Runnable notifyWorkers) {
     this.configuration = context.configuration();
     this.staging = staging;
-    this.shelf = new TokenStore(staging);
-    this.fromTheStart = context.spec().fileSystems();
-    this.fileSystems = new LinkedHashSet<>(fromTheStart);
-    this.tellWorkers = tellWorkers;
+    this.store = new TokenStore(staging);
+    this.initialFileSystems = context.spec().fileSystems();
+    this.fileSystems = new LinkedHashSet<>(initialFileSystems);
+    this.notifyWorkers = notifyWorkers;
   }
 
   /** Takes up what an earlier master was given, and begins to refresh if there is a keytab. */
@@ -64,7 +65,7 @@ final class DelegationTokenManager {
     if (!UserGroupInformation.isSecurityEnabled()) {
       return;
     }
-    share();
+    reload();
     Optional<byte[]> keytab = staging.read(StagingDirectory.KEYTAB);
     if (keytab.isPresent()) {
       Path file = Files.createTempFile("keytab", null);
@@ -73,17 +74,17 @@ final class DelegationTokenManager {
     }
   }
 
-  /** Completes once the tokens that a job's client has shelved for these paths are in use. */
-  CompletableFuture<Void> cover(List<URI> paths) {
+  /** Completes once the tokens that a job's client has stored for these paths are in use. */
+  CompletableFuture<Void> loadTokensFor(List<URI> paths) {
     List<URI> roots = TokenStore.rootsOf(paths);
-    if (!UserGroupInformation.isSecurityEnabled() || fromTheStart.containsAll(roots)) {
+    if (!UserGroupInformation.isSecurityEnabled() || initialFileSystems.containsAll(roots)) {
       return CompletableFuture.completedFuture(null);
     }
     return CompletableFuture.runAsync(
         () -> {
           fileSystems.addAll(roots);
           try {
-            share();
+            reload();
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
@@ -96,8 +97,8 @@ final class DelegationTokenManager {
     for (URI root : fileSystems) {
       try {
         waitMillis =
-            Math.min(waitMillis, (shelveFresh(root, keytab) - System.currentTimeMillis()) / 2);
-        share();
+            Math.min(waitMillis, (fetchAndStore(root, keytab) - System.currentTimeMillis()) / 2);
+        reload();
       } catch (IOException | InterruptedException | RuntimeException e) {
         LOG.warn("Cannot get new tokens for {}: {}", root, Failure.causeOf(e));
         waitMillis = Math.min(waitMillis, RETRY.toMillis());
@@ -112,7 +113,7 @@ final class DelegationTokenManager {
    * Returns when they expire. The login is kept apart from this process's user, because a
    * connection that a token has opened cannot get another.
    */
-  private long shelveFresh(URI root, Path keytab) throws IOException, InterruptedException {
+  private long fetchAndStore(URI root, Path keytab) throws IOException, InterruptedException {
     String principal = Settings.PRINCIPAL.in(configuration).orElseThrow();
     UserGroupInformation login =
         UserGroupInformation.loginUserFromKeytabAndReturnUGI(principal, keytab.toString());
@@ -130,12 +131,12 @@ final class DelegationTokenManager {
           return expiry;
         };
     long expiry = login.doAs(fetch);
-    shelf.put(root, fresh);
+    store.put(root, fresh);
     return expiry;
   }
 
-  private void share() throws IOException {
-    shelf.take();
-    tellWorkers.run();
+  private void reload() throws IOException {
+    store.take();
+    notifyWorkers.run();
   }
 }

@@ -7,30 +7,30 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The hosts on which containers keep failing. Each is avoided for a while, and never all. */
+/** The hosts on which containers keep failing. Each is blacklisted for a while, and never all. */
 final class HostBlacklist {
   static final double SECONDS = 600;
   static final int FAILURES = 3;
 
   /** Where many hosts fail, the fault is more likely the application's. */
-  private static final int HOSTS_PER_AVOIDED = 3;
+  private static final int HOSTS_PER_BLACKLISTED = 3;
 
-  private record Setback(String host, double at) {}
+  private record HostFailure(String host, double at) {}
 
-  private final Deque<Setback> setbacks = new ArrayDeque<>();
-  private final Map<String, Double> avoidedUntil = new LinkedHashMap<>();
+  private final Deque<HostFailure> failures = new ArrayDeque<>();
+  private final Map<String, Double> blacklistedUntil = new LinkedHashMap<>();
 
-  void charge(String host, double now) {
-    setbacks.removeIf(setback -> setback.at() < now - SECONDS);
-    setbacks.add(new Setback(host, now));
-    if (setbacks.stream().filter(setback -> setback.host().equals(host)).count() >= FAILURES) {
-      avoidedUntil.put(host, now + SECONDS);
+  void recordFailure(String host, double now) {
+    failures.removeIf(failure -> failure.at() < now - SECONDS);
+    failures.add(new HostFailure(host, now));
+    if (failures.stream().filter(failure -> failure.host().equals(host)).count() >= FAILURES) {
+      blacklistedUntil.put(host, now + SECONDS);
     }
   }
 
-  Set<String> avoided(int hostsInCluster, double now) {
-    avoidedUntil.values().removeIf(until -> until <= now);
-    int most = hostsInCluster < 2 ? 0 : Math.max(1, hostsInCluster / HOSTS_PER_AVOIDED);
-    return avoidedUntil.keySet().stream().limit(most).collect(Collectors.toSet());
+  Set<String> blacklisted(int hostsInCluster, double now) {
+    blacklistedUntil.values().removeIf(until -> until <= now);
+    int max = hostsInCluster < 2 ? 0 : Math.max(1, hostsInCluster / HOSTS_PER_BLACKLISTED);
+    return blacklistedUntil.keySet().stream().limit(max).collect(Collectors.toSet());
   }
 }

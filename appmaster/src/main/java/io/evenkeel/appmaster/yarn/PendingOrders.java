@@ -3,6 +3,7 @@ package io.evenkeel.appmaster.yarn;
 import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.rpc.WorkerRoutes;
+import io.evenkeel.common.rpc.WorkerRoutes.PollResponse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,36 +15,36 @@ import org.jspecify.annotations.Nullable;
 /** Each worker's newest orders, kept until it polls for them. Only the event loop calls it. */
 final class PendingOrders {
   private final Map<String, Orders> newest = new HashMap<>();
-  private final Map<String, CompletableFuture<WorkerRoutes.PollResponse>> polls = new HashMap<>();
+  private final Map<String, CompletableFuture<PollResponse>> polls = new HashMap<>();
   private final Map<String, Boolean> reportedSincePoll = new HashMap<>();
   private long tokens;
 
   void post(String workerId, Orders orders) {
     newest.put(workerId, orders);
-    answer(workerId, mail(orders));
+    answer(workerId, response(orders));
   }
 
   void close(String workerId) {
     newest.remove(workerId);
-    answer(workerId, new WorkerRoutes.PollResponse(null, true, tokens));
+    answer(workerId, new PollResponse(null, true, tokens));
   }
 
   /** Tells every worker that there are new delegation tokens. */
   void announceTokens(int masterAttempt) {
     tokens = Math.max(tokens, Orders.firstVersion(masterAttempt)) + 1;
-    List.copyOf(polls.keySet()).forEach(worker -> answer(worker, mail(null)));
+    List.copyOf(polls.keySet()).forEach(worker -> answer(worker, response(null)));
   }
 
-  CompletableFuture<WorkerRoutes.PollResponse> poll(WorkerRoutes.Poll poll) {
+  CompletableFuture<PollResponse> poll(WorkerRoutes.Poll poll) {
     reportedSincePoll.putIfAbsent(poll.workerId(), false);
     Orders orders = newest.get(poll.workerId());
     if (orders != null && orders.version() > poll.version()) {
-      return CompletableFuture.completedFuture(mail(orders));
+      return CompletableFuture.completedFuture(response(orders));
     }
-    CompletableFuture<WorkerRoutes.PollResponse> mail = new CompletableFuture<>();
-    polls.put(poll.workerId(), mail);
-    return mail.completeOnTimeout(
-        mail(null), WorkerRoutes.MAX_POLL.toMillis(), TimeUnit.MILLISECONDS);
+    CompletableFuture<PollResponse> response = new CompletableFuture<>();
+    polls.put(poll.workerId(), response);
+    return response.completeOnTimeout(
+        response(null), WorkerRoutes.MAX_POLL.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /**
@@ -59,11 +60,11 @@ final class PendingOrders {
     return Optional.ofNullable(newest.get(workerId)).map(Orders::orders).orElse(List.of());
   }
 
-  private WorkerRoutes.PollResponse mail(@Nullable Orders orders) {
-    return new WorkerRoutes.PollResponse(orders, false, tokens);
+  private PollResponse response(@Nullable Orders orders) {
+    return new PollResponse(orders, false, tokens);
   }
 
-  private void answer(String workerId, WorkerRoutes.PollResponse mail) {
-    Optional.ofNullable(polls.remove(workerId)).ifPresent(poll -> poll.complete(mail));
+  private void answer(String workerId, PollResponse response) {
+    Optional.ofNullable(polls.remove(workerId)).ifPresent(poll -> poll.complete(response));
   }
 }

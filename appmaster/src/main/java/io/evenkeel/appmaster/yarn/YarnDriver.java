@@ -10,13 +10,13 @@ import org.apache.hadoop.yarn.api.records.Container;
  */
 interface YarnDriver {
   /** Sets how many requests are outstanding. */
-  void keepAsking(int count);
+  void setOutstandingRequests(int count);
 
   /** Strikes off the request that a grant answered, or a later heartbeat would ask for it again. */
-  void settleRequestFor(Container container);
+  void removeRequestFor(Container container);
 
   /** Sets the hosts on which no container is to be granted. */
-  void avoid(Set<String> hosts);
+  void setBlacklist(Set<String> hosts);
 
   int nodeCount();
 

@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.yarn;
 
+import io.evenkeel.appmaster.launch.Diagnostics;
 import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Orders;
@@ -30,36 +31,36 @@ final class YarnWorkers implements Workers {
     void onEvicted(String workerId);
 
     /** So many have failed that more would too. */
-    void onHopeless(Failure cause);
+    void onTooManyFailures(Failure cause);
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(YarnWorkers.class);
   private static final double STOP_RETRY_SECONDS = 10;
 
   private final YarnDriver yarn;
-  private final ContainerTracker fleet;
-  private final PendingOrders mailboxes;
+  private final ContainerTracker tracker;
+  private final PendingOrders pendingOrders;
   private final DoubleSupplier clockSeconds;
   private final Observer observer;
-  private final HostBlacklist quarantine = new HostBlacklist();
-  private final Map<String, String> logs = new HashMap<>();
+  private final HostBlacklist blacklist = new HostBlacklist();
+
   private final Map<String, Container> containers = new HashMap<>();
 
   /** Why each was discarded, until YARN reports its end. */
-  private final Map<String, Failure> dying = new HashMap<>();
+  private final Map<String, Failure> stopping = new HashMap<>();
 
   /** Discarded containers whose NodeManagers did not take the order to kill them. */
   private final Map<Container, Double> stopAgainAt = new HashMap<>();
 
   YarnWorkers(
       YarnDriver yarn,
-      ContainerTracker fleet,
-      PendingOrders mailboxes,
+      ContainerTracker tracker,
+      PendingOrders pendingOrders,
       DoubleSupplier clockSeconds,
       Observer observer) {
     this.yarn = yarn;
-    this.fleet = fleet;
-    this.mailboxes = mailboxes;
+    this.tracker = tracker;
+    this.pendingOrders = pendingOrders;
     this.clockSeconds = clockSeconds;
     this.observer = observer;
   }
@@ -67,8 +68,8 @@ final class YarnWorkers implements Workers {
   @Override
   public void send(String workerId, Orders orders) {
     // The scheduler gives every worker orders as soon as it has registered.
-    fleet.markRunning(workerId);
-    mailboxes.post(workerId, orders);
+    tracker.markRunning(workerId);
+    pendingOrders.post(workerId, orders);
   }
 
   @Override
@@ -80,15 +81,15 @@ final class YarnWorkers implements Workers {
   @Override
   public void discard(String workerId, Failure cause) {
     // Not a release, which the ResourceManager confirms before the process is dead.
-    dying.put(workerId, cause);
-    blameHostOf(workerId);
+    stopping.put(workerId, cause);
+    recordHostFailure(workerId);
     Optional.ofNullable(containers.get(workerId)).ifPresent(this::stop);
     forget(workerId);
-    charge(cause);
+    recordFailure(cause);
   }
 
-  void onGranted(Container container) {
-    yarn.settleRequestFor(container);
+  void onAllocated(Container container) {
+    yarn.removeRequestFor(container);
     if (admit(container)) {
       String id = container.getId().toString();
       yarn.launch(container, cause -> fail(id, "could not be started: " + cause));
@@ -97,8 +98,8 @@ final class YarnWorkers implements Workers {
 
   void onInherited(Container container) {
     String id = container.getId().toString();
-    if (!dying.containsKey(id)) {
-      fleet.inherit(id, clockSeconds.getAsDouble());
+    if (!stopping.containsKey(id)) {
+      tracker.inherit(id, clockSeconds.getAsDouble());
     }
     admit(container);
   }
@@ -106,27 +107,28 @@ final class YarnWorkers implements Workers {
   /** Takes a container, or releases it if it is one too many. */
   private boolean admit(Container container) {
     String id = container.getId().toString();
-    if (dying.containsKey(id)) {
+    if (stopping.containsKey(id)) {
       stop(container);
       return false;
     }
-    if (!fleet.admit(id, clockSeconds.getAsDouble())) {
+    if (!tracker.admit(id, clockSeconds.getAsDouble())) {
       release(id);
       observer.onLost(id, null);
       return false;
     }
     LOG.info("Holding {} on {}", id, container.getNodeId());
     containers.put(id, container);
-    logs.put(id, yarn.logAddress(container));
+
     return true;
   }
 
   void onCompleted(ContainerStatus status) {
     String id = status.getContainerId().toString();
-    Optional<String> fault = ContainerExit.fault(status.getExitStatus(), status.getDiagnostics());
-    if (dying.containsKey(id)) {
+    Optional<String> fault =
+        Diagnostics.workerFault(status.getExitStatus(), status.getDiagnostics());
+    if (stopping.containsKey(id)) {
       LOG.info("{} is dead", id);
-      observer.onLost(id, dying.remove(id));
+      observer.onLost(id, stopping.remove(id));
     } else if (fault.isPresent()) {
       fail(id, fault.get());
     } else if (forget(id)) {
@@ -137,7 +139,7 @@ final class YarnWorkers implements Workers {
 
   /** YARN means to preempt it. One that has not started has nothing to finish. */
   void evict(String id) {
-    if (fleet.drain(id)) {
+    if (tracker.drain(id)) {
       observer.onEvicted(id);
     } else if (containers.containsKey(id)) {
       release(id);
@@ -152,40 +154,41 @@ final class YarnWorkers implements Workers {
   }
 
   boolean areStarting() {
-    return fleet.hasStarting();
+    return tracker.hasStarting();
   }
 
   void step(int wanted) {
-    fleet.want(wanted);
-    for (String id : fleet.overdue(clockSeconds.getAsDouble())) {
+    tracker.want(wanted);
+    for (String id : tracker.overdue(clockSeconds.getAsDouble())) {
       fail(id, "did not report within " + Settings.WORKER_START_TIMEOUT.key() + ".");
     }
-    for (String id : fleet.surplus()) {
+    for (String id : tracker.surplus()) {
       release(id);
       observer.onLost(id, null);
     }
     stopAgain();
-    yarn.avoid(quarantine.avoided(yarn.nodeCount(), clockSeconds.getAsDouble()));
-    yarn.keepAsking(fleet.shortfall());
+    yarn.setBlacklist(blacklist.blacklisted(yarn.nodeCount(), clockSeconds.getAsDouble()));
+    yarn.setOutstandingRequests(tracker.shortfall());
   }
 
   private void fail(String id, String fault) {
+    String log = Optional.ofNullable(containers.get(id)).map(yarn::logAddress).orElse(null);
     var cause =
-        new Failure(
-            Failure.Kind.TRANSIENT, ("Worker " + id + " " + fault).strip(), null, logs.get(id));
-    blameHostOf(id);
+        new Failure(Failure.Kind.TRANSIENT, ("Worker " + id + " " + fault).strip(), null, log);
+    recordHostFailure(id);
     if (forget(id)) {
       yarn.release(id);
       observer.onLost(id, cause);
-      charge(cause);
+      recordFailure(cause);
     }
   }
 
-  private void blameHostOf(String id) {
+  private void recordHostFailure(String id) {
     Optional.ofNullable(containers.get(id))
         .ifPresent(
             container ->
-                quarantine.charge(container.getNodeId().getHost(), clockSeconds.getAsDouble()));
+                blacklist.recordFailure(
+                    container.getNodeId().getHost(), clockSeconds.getAsDouble()));
   }
 
   private void stop(Container container) {
@@ -195,7 +198,7 @@ final class YarnWorkers implements Workers {
   }
 
   private void stopAgain() {
-    stopAgainAt.keySet().removeIf(container -> !dying.containsKey(container.getId().toString()));
+    stopAgainAt.keySet().removeIf(container -> !stopping.containsKey(container.getId().toString()));
     Map.copyOf(stopAgainAt)
         .forEach(
             (container, due) -> {
@@ -207,19 +210,19 @@ final class YarnWorkers implements Workers {
   }
 
   private boolean forget(String id) {
-    mailboxes.close(id);
-    logs.remove(id);
+    pendingOrders.close(id);
+
     containers.remove(id);
-    return fleet.remove(id);
+    return tracker.remove(id);
   }
 
-  private void charge(Failure cause) {
+  private void recordFailure(Failure cause) {
     LOG.warn("{}", cause.message());
-    fleet
-        .charge(clockSeconds.getAsDouble())
+    tracker
+        .recordFailure(clockSeconds.getAsDouble())
         .ifPresent(
             count ->
-                observer.onHopeless(
+                observer.onTooManyFailures(
                     cause.prefixed(count + " workers failed within ten minutes. The last")));
   }
 }

@@ -32,24 +32,24 @@ class JobHistoryTest {
 
     JobHistory history = result.history();
     assertThat(
-            spans(history)
-                .filter(span -> span.outcome() == TimelineEntry.Outcome.SUCCEEDED)
+            entries(history)
+                .filter(entry -> entry.outcome() == TimelineEntry.Outcome.SUCCEEDED)
                 .map(TimelineEntry::task))
         .containsExactlyInAnyOrderElementsOf(
             IntStream.rangeClosed(1, 300).mapToObj(n -> "task " + n).toList());
-    List<WorkerTimeline> lanes =
-        history.lanes().stream().sorted(Comparator.comparing(WorkerTimeline::worker)).toList();
-    for (TimelineEntry span : lanes.get(0).spans()) {
-      if (span.outcome() == TimelineEntry.Outcome.SUCCEEDED) {
-        double cost = costs[Integer.parseInt(span.task().substring("task ".length())) - 1];
-        assertThat((double) span.end() - span.start())
+    List<WorkerTimeline> timelines =
+        history.timelines().stream().sorted(Comparator.comparing(WorkerTimeline::worker)).toList();
+    for (TimelineEntry entry : timelines.get(0).entries()) {
+      if (entry.outcome() == TimelineEntry.Outcome.SUCCEEDED) {
+        double cost = costs[Integer.parseInt(entry.task().substring("task ".length())) - 1];
+        assertThat((double) entry.end() - entry.start())
             .as("on the slow worker")
             .isCloseTo(4 * cost, within(0.01));
       }
     }
     assertThat(history.migrations())
         .hasSize((int) (result.job().migrations() + result.job().statistics().get("backups")));
-    assertThat(lanes.get(0).speed()).isLessThan(0.4f * lanes.get(1).speed());
+    assertThat(timelines.get(0).speed()).isLessThan(0.4f * timelines.get(1).speed());
     assertThat(history.samples())
         .isSortedAccordingTo(Comparator.comparingDouble(Sample::at))
         .allSatisfy(sample -> assertThat(sample.entropy()).isBetween(0f, (float) Math.log(4)));
@@ -82,11 +82,14 @@ class JobHistoryTest {
     JobHistory history = Simulation.run(scenario, costs, costs).history();
 
     WorkerTimeline dead =
-        history.lanes().stream().filter(lane -> lane.left() != null).findFirst().orElseThrow();
-    TimelineEntry lost = dead.spans().get(dead.spans().size() - 1);
+        history.timelines().stream()
+            .filter(timeline -> timeline.left() != null)
+            .findFirst()
+            .orElseThrow();
+    TimelineEntry lost = dead.entries().get(dead.entries().size() - 1);
     assertThat(dead.left()).isCloseTo(2.5f, within(0.01f));
     assertThat(lost.outcome()).isEqualTo(TimelineEntry.Outcome.LOST);
-    assertThat(spans(history).filter(span -> span.retries() > 0).map(TimelineEntry::task))
+    assertThat(entries(history).filter(entry -> entry.retries() > 0).map(TimelineEntry::task))
         .containsExactly(lost.task());
   }
 
@@ -99,8 +102,9 @@ class JobHistoryTest {
             Scenario.steady(Scenario.speeds(50, 5, 0.25, 1), "entropy", 0.98, 1), costs, costs);
 
     JobHistory history = result.history();
-    assertThat(spans(history)).hasSizeBetween(Timeline.MAX_SPANS / 4, Timeline.MAX_SPANS + 50);
-    assertThat(spans(history).mapToInt(TimelineEntry::attempts).sum()).isBetween(30_000, 30_050);
+    assertThat(entries(history))
+        .hasSizeBetween(Timeline.MAX_ENTRIES / 4, Timeline.MAX_ENTRIES + 50);
+    assertThat(entries(history).mapToInt(TimelineEntry::attempts).sum()).isBetween(30_000, 30_050);
     assertThat(history.samples()).hasSizeBetween(Samples.MAX_SAMPLES / 4, Samples.MAX_SAMPLES);
     assertThat(history.samples().get(0).at()).isLessThan(1);
     assertThat(history.migrations()).hasSize(HistoryRecorder.MAX_MIGRATIONS);
@@ -119,7 +123,7 @@ class JobHistoryTest {
     List<Integer> order = new ArrayList<>(IntStream.range(0, 20_000).boxed().toList());
     Collections.shuffle(order, new Random(1));
     ResultMapRecorder coverage = new ResultMapRecorder(ResultRegion.Unit.BYTES);
-    coverage.stretchTo(20_000);
+    coverage.extendTo(20_000);
 
     order.forEach(
         at ->
@@ -137,8 +141,8 @@ class JobHistoryTest {
     assertThat(reached).isEqualTo(20_000);
   }
 
-  private static Stream<TimelineEntry> spans(JobHistory history) {
-    return history.lanes().stream().flatMap(lane -> lane.spans().stream());
+  private static Stream<TimelineEntry> entries(JobHistory history) {
+    return history.timelines().stream().flatMap(timeline -> timeline.entries().stream());
   }
 
   private static double[] skewed(int tasks) {

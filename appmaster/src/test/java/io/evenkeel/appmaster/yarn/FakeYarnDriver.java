@@ -24,7 +24,7 @@ final class FakeYarnDriver implements YarnDriver {
   final List<String> released = new ArrayList<>();
   int requests;
   int nodes = 6;
-  Set<String> avoided = Set.of();
+  Set<String> blacklisted = Set.of();
 
   private final Map<String, Consumer<String>> launchFailures = new HashMap<>();
   private final Map<String, Runnable> stopFailures = new HashMap<>();
@@ -53,18 +53,18 @@ final class FakeYarnDriver implements YarnDriver {
   }
 
   @Override
-  public void keepAsking(int count) {
+  public void setOutstandingRequests(int count) {
     requests = count;
   }
 
   @Override
-  public void settleRequestFor(Container container) {
+  public void removeRequestFor(Container container) {
     requests = Math.max(0, requests - 1);
   }
 
   @Override
-  public void avoid(Set<String> hosts) {
-    avoided = hosts;
+  public void setBlacklist(Set<String> hosts) {
+    blacklisted = hosts;
   }
 
   @Override

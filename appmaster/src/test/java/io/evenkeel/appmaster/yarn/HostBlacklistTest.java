@@ -5,30 +5,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class HostBlacklistTest {
-  private final HostBlacklist quarantine = new HostBlacklist();
+  private final HostBlacklist blacklist = new HostBlacklist();
 
   @Test
   void aHostIsAvoidedAfterSeveralFailuresAndOnlyForAWhile() {
-    quarantine.charge("bad", 0);
-    quarantine.charge("bad", 700);
-    quarantine.charge("other", 700);
-    quarantine.charge("bad", 701);
-    assertThat(quarantine.avoided(10, 701)).as("the first has been forgotten").isEmpty();
+    blacklist.recordFailure("bad", 0);
+    blacklist.recordFailure("bad", 700);
+    blacklist.recordFailure("other", 700);
+    blacklist.recordFailure("bad", 701);
+    assertThat(blacklist.blacklisted(10, 701)).as("the first has been forgotten").isEmpty();
 
-    quarantine.charge("bad", 702);
+    blacklist.recordFailure("bad", 702);
 
-    assertThat(quarantine.avoided(10, 703)).containsExactly("bad");
-    assertThat(quarantine.avoided(10, 702 + HostBlacklist.SECONDS)).isEmpty();
+    assertThat(blacklist.blacklisted(10, 703)).containsExactly("bad");
+    assertThat(blacklist.blacklisted(10, 702 + HostBlacklist.SECONDS)).isEmpty();
   }
 
   @Test
   void mostOfTheClusterIsNeverAvoided() {
     for (int failure = 0; failure < 9 * HostBlacklist.FAILURES; failure++) {
-      quarantine.charge("host" + failure % 9, 0);
+      blacklist.recordFailure("host" + failure % 9, 0);
     }
 
-    assertThat(quarantine.avoided(9, 0)).hasSize(3);
-    assertThat(quarantine.avoided(2, 0)).hasSize(1);
-    assertThat(quarantine.avoided(1, 0)).isEmpty();
+    assertThat(blacklist.blacklisted(9, 0)).hasSize(3);
+    assertThat(blacklist.blacklisted(2, 0)).hasSize(1);
+    assertThat(blacklist.blacklisted(1, 0)).isEmpty();
   }
 }

@@ -8,15 +8,15 @@ import org.junit.jupiter.api.Test;
 class PendingOrdersTest {
   @Test
   void trustsAWorkersReportsFromTheSecondAfterItsFirstPoll() {
-    PendingOrders mailboxes = new PendingOrders();
-    assertThat(mailboxes.noteReport("w")).isFalse();
-    assertThat(mailboxes.noteReport("w")).isFalse();
+    PendingOrders pendingOrders = new PendingOrders();
+    assertThat(pendingOrders.noteReport("w")).isFalse();
+    assertThat(pendingOrders.noteReport("w")).isFalse();
 
-    assertThat(mailboxes.poll(new WorkerRoutes.Poll("w", 0))).isNotNull();
-    assertThat(mailboxes.noteReport("w")).isFalse();
-    assertThat(mailboxes.noteReport("w")).isTrue();
+    assertThat(pendingOrders.poll(new WorkerRoutes.Poll("w", 0))).isNotNull();
+    assertThat(pendingOrders.noteReport("w")).isFalse();
+    assertThat(pendingOrders.noteReport("w")).isTrue();
 
-    assertThat(mailboxes.poll(new WorkerRoutes.Poll("w", 0))).isNotNull();
-    assertThat(mailboxes.noteReport("w")).isTrue();
+    assertThat(pendingOrders.poll(new WorkerRoutes.Poll("w", 0))).isNotNull();
+    assertThat(pendingOrders.noteReport("w")).isTrue();
   }
 }

@@ -27,7 +27,7 @@ class YarnWorkersTest {
   private final FakeYarnDriver yarn = new FakeYarnDriver();
   private final List<Loss> lost = new ArrayList<>();
   private final List<String> evicted = new ArrayList<>();
-  private final List<Failure> hopeless = new ArrayList<>();
+  private final List<Failure> tooManyFailures = new ArrayList<>();
   private double now;
   private final YarnWorkers workers =
       new YarnWorkers(
@@ -143,9 +143,9 @@ class YarnWorkersTest {
     }
 
     assertThat(lost).hasSize(FAILURE_BUDGET + 1).allMatch(loss -> loss.cause() == null);
-    assertThat(hopeless).isEmpty();
+    assertThat(tooManyFailures).isEmpty();
     assertThat(requests()).isEqualTo(2);
-    assertThat(yarn.avoided).isEmpty();
+    assertThat(yarn.blacklisted).isEmpty();
   }
 
   @Test
@@ -218,12 +218,12 @@ class YarnWorkersTest {
     for (int count = 0; count < FAILURE_BUDGET; count++) {
       complete(start("host" + count), 1);
     }
-    assertThat(hopeless).isEmpty();
+    assertThat(tooManyFailures).isEmpty();
 
     complete(start("a"), ContainerExitStatus.KILLED_EXCEEDED_PMEM);
 
-    assertThat(hopeless).hasSize(1);
-    assertThat(hopeless.get(0).message()).contains("9 workers failed", "--worker-memory");
+    assertThat(tooManyFailures).hasSize(1);
+    assertThat(tooManyFailures.get(0).message()).contains("9 workers failed", "--worker-memory");
   }
 
   @Test
@@ -232,15 +232,15 @@ class YarnWorkersTest {
     complete(start("bad"), 1);
     yarn.failLaunch(grant("bad"), "No space left on device");
     workers.step(WANTED);
-    assertThat(yarn.avoided).isEmpty();
+    assertThat(yarn.blacklisted).isEmpty();
 
     workers.discard(start("bad"), SILENT);
     workers.step(WANTED);
-    assertThat(yarn.avoided).containsExactly("bad");
+    assertThat(yarn.blacklisted).containsExactly("bad");
 
     now += 600;
     workers.step(WANTED);
-    assertThat(yarn.avoided).isEmpty();
+    assertThat(yarn.blacklisted).isEmpty();
   }
 
   @Test
@@ -251,7 +251,7 @@ class YarnWorkersTest {
     }
 
     assertThat(requests()).isEqualTo(2);
-    assertThat(yarn.avoided).isEmpty();
+    assertThat(yarn.blacklisted).isEmpty();
   }
 
   /** How many are outstanding after a step. */
@@ -262,7 +262,7 @@ class YarnWorkersTest {
 
   private String grant(String host) {
     Container container = yarn.newContainer(host);
-    workers.onGranted(container);
+    workers.onAllocated(container);
     return id(container);
   }
 
@@ -299,8 +299,8 @@ class YarnWorkersTest {
     }
 
     @Override
-    public void onHopeless(Failure cause) {
-      hopeless.add(cause);
+    public void onTooManyFailures(Failure cause) {
+      tooManyFailures.add(cause);
     }
   }
 }

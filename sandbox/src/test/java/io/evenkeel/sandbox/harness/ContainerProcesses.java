@@ -12,7 +12,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 
 /** The processes of one application's containers. Reads {@code /proc}, so needs Linux. */
 public record ContainerProcesses(ApplicationId application) {
-  private static final String MASTER = "io.evenkeel.appmaster.AppMaster";
+  private static final String MASTER = "io.evenkeel.appmaster.yarn.AppMaster";
   private static final String WORKER = "io.evenkeel.container.WorkerMain";
 
   public ProcessHandle awaitMaster() {

@@ -28,21 +28,21 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class OrderServiceTest {
+class WorkerServiceTest {
   private static final String WORKER = "worker";
   private static final int MASTER = 2;
   private static final WorkReference REFERENCE = new WorkReference(MASTER, "job", "merge");
 
-  private final RpcFactory network = new RpcFactory(Secret.random());
-  private final PendingOrders mailboxes = new PendingOrders();
+  private final RpcFactory rpc = new RpcFactory(Secret.random());
+  private final PendingOrders pendingOrders = new PendingOrders();
   private final EventLoop loop = new EventLoop();
   private Listener master;
 
   @BeforeEach
   void listen() throws IOException {
     Routes routes = new Routes();
-    new OrderService(mailboxes, loop, MASTER).addTo(routes);
-    master = network.listen("test", "127.0.0.1", new PortRange(0, 0), routes);
+    new WorkerService(pendingOrders, loop, MASTER, report -> {}).addTo(routes);
+    master = rpc.listen("test", "127.0.0.1", new PortRange(0, 0), routes);
     loop.start(() -> {});
   }
 
@@ -79,8 +79,8 @@ class OrderServiceTest {
   /** What the worker gets when the scheduler orders this work. */
   private Orders order(Work work) throws IOException {
     Order order = new Order("attempt", "job", "merge", work, new Range(0, 1), false, 1);
-    loop.execute(() -> mailboxes.post(WORKER, new Orders(1, List.of(order), List.of())));
-    try (RpcClient caller = network.connect()) {
+    loop.execute(() -> pendingOrders.post(WORKER, new Orders(1, List.of(order), List.of())));
+    try (RpcClient caller = rpc.connect()) {
       return Objects.requireNonNull(
           caller
               .call(master.address(), WorkerRoutes.ORDERS, new WorkerRoutes.Poll(WORKER, 0))
@@ -90,7 +90,7 @@ class OrderServiceTest {
 
   private byte[] fetch(WorkReference reference) throws IOException {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
-    try (RpcClient caller = network.connect(Duration.ofMinutes(1))) {
+    try (RpcClient caller = rpc.connect(Duration.ofMinutes(1))) {
       caller.call(
           master.address(),
           WorkerRoutes.WORK,

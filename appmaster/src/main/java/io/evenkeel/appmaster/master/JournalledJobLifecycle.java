@@ -24,8 +24,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Does each slow step of a job only after the journal says that it is coming. */
-final class JournalledLifecycle implements JobLifecycle {
-  private static final Logger LOG = LoggerFactory.getLogger(JournalledLifecycle.class);
+final class JournalledJobLifecycle implements JobLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(JournalledJobLifecycle.class);
 
   private final JobSubmission submission;
   private final Job job;
@@ -37,7 +37,7 @@ final class JournalledLifecycle implements JobLifecycle {
   private volatile boolean closing;
 
   /** {@code recorded} completes when the job's submission is in the journal. */
-  JournalledLifecycle(
+  JournalledJobLifecycle(
       JobSubmission submission,
       Job job,
       CompletableFuture<Void> recorded,

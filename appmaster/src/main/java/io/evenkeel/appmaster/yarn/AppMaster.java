@@ -4,10 +4,11 @@ import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.JournalState;
 import io.evenkeel.appmaster.journal.MasterLock;
 import io.evenkeel.appmaster.master.ApplicationOutcome;
+import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.master.WeightingSettings;
 import io.evenkeel.appmaster.page.PageServer;
-import io.evenkeel.appmaster.page.StatusPages;
+import io.evenkeel.appmaster.page.WebProxy;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.SchedulerView;
 import io.evenkeel.appmaster.status.JobState;
@@ -18,6 +19,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.launch.ContainerContext;
+import io.evenkeel.common.launch.ContainerMain;
 import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.rpc.Routes;
@@ -27,7 +29,6 @@ import io.evenkeel.common.service.MasterService;
 import io.evenkeel.common.service.ServiceProvider;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.FileNotFoundException;
@@ -36,23 +37,29 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Container;
-import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
-import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.NodeState;
+import org.apache.hadoop.yarn.api.records.PreemptionContract;
+import org.apache.hadoop.yarn.api.records.PreemptionMessage;
+import org.apache.hadoop.yarn.api.records.StrictPreemptionContract;
+import org.apache.hadoop.yarn.api.records.UpdatedContainer;
+import org.apache.hadoop.yarn.client.api.async.AMRMClientAsync.AbstractCallbackHandler;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One attempt at being an application's master, from registering to the final status. */
-public final class YarnApplication {
-  private static final Logger LOG = LoggerFactory.getLogger(YarnApplication.class);
+/** The ApplicationMaster's main class: one attempt, from registering to the final status. */
+public final class AppMaster {
+  private static final Logger LOG = LoggerFactory.getLogger(AppMaster.class);
   private static final long JOURNAL_ROLL_BYTES = 8 << 20;
   private static final int IO_THREADS = 16;
   private static final double PROGRESS_SECONDS = 0.5;
@@ -61,25 +68,29 @@ public final class YarnApplication {
   private final int attempt;
   private final StagingDirectory staging;
   private final RetryPolicy retry;
-  private final JournalState replay;
+  private final JournalState recovered;
 
   private final EventLoop loop = new EventLoop();
-  private final PendingOrders mailboxes = new PendingOrders();
-  private final YarnSession yarn;
+  private final PendingOrders pendingOrders = new PendingOrders();
+  private final HadoopYarnDriver yarn;
   private final YarnWorkers workers;
   private final Scheduler scheduler;
   private final Master master;
   private final Duration idleTimeout;
   private final Duration workerIdleTimeout;
 
-  private final CompletableFuture<FinalStatus> verdict = new CompletableFuture<>();
+  private final CompletableFuture<FinalStatus> finalStatus = new CompletableFuture<>();
 
   private boolean registered;
   private double startingAt;
   private volatile float progress;
   private double progressAt = Double.NEGATIVE_INFINITY;
 
-  public YarnApplication(ContainerContext context) throws IOException {
+  public static void main(String[] arguments) {
+    ContainerMain.run("master", context -> new AppMaster(context).run());
+  }
+
+  private AppMaster(ContainerContext context) throws IOException {
     Configuration configuration = context.configuration();
     FileSystems fileSystems = new FileSystems(configuration);
     Executor io = Executors.newFixedThreadPool(IO_THREADS);
@@ -95,18 +106,13 @@ public final class YarnApplication {
     FileJournal journal =
         new FileJournal(lock, retry, JOURNAL_ROLL_BYTES, Executors.newSingleThreadExecutor());
     var unused = journal.fenced().thenAccept(loop::fail);
-    replay = journal.recovered();
-    int wanted = replay.workers().orElse(context.spec().workers());
-    yarn =
-        new YarnSession(
-            configuration,
-            wishedHosts(context.spec(), wanted),
-            new WorkerLauncher(context, staging, io, loop),
-            events);
-    ContainerTracker fleet =
+    recovered = journal.recovered();
+    int wanted = recovered.workers().orElse(context.spec().workers());
+    yarn = new HadoopYarnDriver(context, staging, wanted, events, io, loop);
+    ContainerTracker tracker =
         new ContainerTracker(
             wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
-    workers = new YarnWorkers(yarn, fleet, mailboxes, loop::seconds, events);
+    workers = new YarnWorkers(yarn, tracker, pendingOrders, loop::seconds, events);
     Duration silence = Settings.WORKER_TIMEOUT.in(configuration);
     scheduler =
         new Scheduler(
@@ -120,35 +126,22 @@ public final class YarnApplication {
   /**
    * Returns when YARN has the final status. An exception leaves all in place for the next master.
    */
-  public void run() throws IOException, YarnException {
+  private void run() throws IOException, YarnException {
     loop.start(this::step);
     DelegationTokenManager tokens =
         new DelegationTokenManager(
-            context, staging, () -> loop.execute(() -> mailboxes.announceTokens(attempt)));
+            context, staging, () -> loop.execute(() -> pendingOrders.announceTokens(attempt)));
     tokens.start();
-    loop.await(master.recover(replay));
-    Routes routes =
-        ControlRoutes.of(
-            master,
-            scheduler,
-            mailboxes,
-            tokens,
-            loop,
-            isStanding(),
-            () -> verdict.complete(FinalStatus.stopped("Stopped by its owner.")));
-    new OrderService(mailboxes, loop, attempt).addTo(routes);
-    RpcFactory network = new RpcFactory(context.secret());
+    loop.await(master.recover(recovered));
+    Routes routes = clientRoutes(tokens);
+    new WorkerService(pendingOrders, loop, attempt, scheduler::onReport).addTo(routes);
+    RpcFactory rpc = new RpcFactory(context.secret());
     List<MasterService> services = startServices(routes);
     PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
-    URI control = network.listen("control", context.host(), ports, routes).address();
-    String id = context.id().getApplicationAttemptId().getApplicationId().toString();
-    WebProxy proxy = new WebProxy(context.configuration(), id);
-    URI page =
-        PageServer.listen(
-            context.host(),
-            Settings.PAGE_PORTS.in(context.configuration()),
-            WebProxy.certificate(),
-            proxy.guard(new ViewAclFilter(context).guard(new StatusPages(id, master, loop))));
+    URI control = rpc.listen("control", context.host(), ports, routes).address();
+    WebProxy proxy = new WebProxy(context);
+    PortRange pagePorts = Settings.PAGE_PORTS.in(context.configuration());
+    URI page = new PageServer(proxy, master, loop).listen(context.host(), pagePorts);
     LOG.info("Master {} listens at {}, and serves its page at {}", attempt, control, page);
     try {
       yarn.register(control, page);
@@ -160,11 +153,37 @@ public final class YarnApplication {
         retry.run(() -> staging.publishMaster(new MasterAddress(attempt, control, proxy.pages())));
       }
     } catch (BadInputException e) {
-      verdict.complete(FinalStatus.failed(Failure.of(e)));
+      finalStatus.complete(FinalStatus.failed(Failure.of(e)));
     }
-    FinalStatus reason = loop.await(verdict);
+    FinalStatus reason = loop.await(finalStatus);
     services.forEach(MasterService::close);
     finish(reason);
+  }
+
+  private Routes clientRoutes(DelegationTokenManager tokens) {
+    return new Routes()
+        .add(ClientRoutes.SUBMIT, job -> submit(job, tokens))
+        .add(ClientRoutes.WATCH, watch -> master.watch(watch.id(), watch.waitMillis()))
+        .add(ClientRoutes.CANCEL, job -> master.cancel(job.id()))
+        .add(ClientRoutes.RECORD, job -> master.record(job.id()))
+        .add(ClientRoutes.EXCHANGE, master::exchange)
+        .add(ClientRoutes.STATUS, none -> master.status())
+        .add(ClientRoutes.SCALE, scale -> master.scale(scale.workers()))
+        .add(
+            ClientRoutes.STOP,
+            none -> {
+              finalStatus.complete(FinalStatus.stopped("Stopped by its owner."));
+              return CompletableFuture.completedFuture(none);
+            });
+  }
+
+  private CompletableFuture<JobStatus> submit(JobSubmission job, DelegationTokenManager tokens) {
+    if (!isStanding()) {
+      throw new BadInputException(
+          "This application ends with its own job and takes no others. Make one that does with"
+              + " `evenkeel start`.");
+    }
+    return tokens.loadTokensFor(job.request().paths()).thenCompose(loaded -> master.submit(job));
   }
 
   private List<MasterService> startServices(Routes routes) throws IOException {
@@ -175,15 +194,6 @@ public final class YarnApplication {
     }
     services.forEach(master::attach);
     return services;
-  }
-
-  /** A host for each worker, going round those that store the job's blocks. */
-  private static List<String> wishedHosts(ApplicationSpec spec, int workers) {
-    JobSubmission job = spec.job();
-    List<String> hosts = job == null ? List.of() : job.request().preferredHosts();
-    return hosts.isEmpty()
-        ? hosts
-        : IntStream.range(0, workers).mapToObj(i -> hosts.get(i % hosts.size())).toList();
   }
 
   private boolean isStanding() {
@@ -201,7 +211,7 @@ public final class YarnApplication {
                     refusal == null
                         ? FinalStatus.of(status)
                         : FinalStatus.failed(Failure.of(refusal)))
-            .thenAccept(verdict::complete);
+            .thenAccept(finalStatus::complete);
     return loop.await(admitted.handle((status, refusal) -> refusal == null));
   }
 
@@ -211,7 +221,7 @@ public final class YarnApplication {
       master.step();
     }
     SchedulerView overview = scheduler.overview();
-    if (registered && !verdict.isDone()) {
+    if (registered && !finalStatus.isDone()) {
       workers.step(overview.neededWorkers());
     }
     if (!registered || workers.areStarting()) {
@@ -224,7 +234,7 @@ public final class YarnApplication {
         scheduler.scaleToZero();
       }
       if (isIdleFor(idleTimeout)) {
-        verdict.complete(
+        finalStatus.complete(
             FinalStatus.stopped(
                 "Stopped after "
                     + Quantities.seconds(idleTimeout.toMillis() / 1000.0)
@@ -267,34 +277,62 @@ public final class YarnApplication {
     }
   }
 
-  private final class Events implements YarnSession.Observer, YarnWorkers.Observer {
+  /** Passes what YARN says on its own threads to the loop, and what becomes of workers on. */
+  private final class Events extends AbstractCallbackHandler implements YarnWorkers.Observer {
     @Override
-    public void onGranted(Container container) {
-      loop.execute(() -> workers.onGranted(container));
+    public void onContainersAllocated(List<Container> containers) {
+      loop.execute(() -> containers.forEach(workers::onAllocated));
     }
 
     @Override
-    public void onInherited(Container container) {
+    public void onContainersReceivedFromPreviousAttempts(List<Container> containers) {
       loop.execute(
           () -> {
-            scheduler.inherit(container.getId().toString());
-            workers.onInherited(container);
+            for (Container container : containers) {
+              scheduler.inherit(container.getId().toString());
+              workers.onInherited(container);
+            }
           });
     }
 
     @Override
-    public void onCompleted(ContainerStatus status) {
-      loop.execute(() -> workers.onCompleted(status));
+    public void onContainersCompleted(List<ContainerStatus> statuses) {
+      loop.execute(() -> statuses.forEach(workers::onCompleted));
     }
 
     @Override
-    public void onPreempting(ContainerId container) {
-      loop.execute(() -> workers.evict(container.toString()));
+    public void onContainersUpdated(List<UpdatedContainer> containers) {}
+
+    @Override
+    public void onNodesUpdated(List<NodeReport> nodes) {
+      nodes.stream()
+          .filter(node -> node.getNodeState() == NodeState.DECOMMISSIONING)
+          .forEach(node -> loop.execute(() -> workers.onDecommissioning(node.getNodeId())));
     }
 
     @Override
-    public void onDecommissioning(NodeId node) {
-      loop.execute(() -> workers.onDecommissioning(node));
+    public void onPreemptionMessageReceived(PreemptionMessage message) {
+      Stream.concat(
+              Stream.ofNullable(message.getStrictContract())
+                  .map(StrictPreemptionContract::getContainers),
+              Stream.ofNullable(message.getContract()).map(PreemptionContract::getContainers))
+          .flatMap(Set::stream)
+          .forEach(container -> loop.execute(() -> workers.evict(container.getId().toString())));
+    }
+
+    @Override
+    public void onShutdownRequest() {
+      loop.fail(new IOException("The ResourceManager no longer knows this attempt"));
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      loop.fail(error);
+    }
+
+    @Override
+    public float getProgress() {
+      return progress;
     }
 
     @Override
@@ -303,23 +341,13 @@ public final class YarnApplication {
     }
 
     @Override
-    public void onDisowned(Throwable cause) {
-      loop.fail(cause);
-    }
-
-    @Override
-    public float progress() {
-      return progress;
-    }
-
-    @Override
     public void onLost(String workerId, @Nullable Failure cause) {
       scheduler.onWorkerLost(workerId, cause);
     }
 
     @Override
-    public void onHopeless(Failure cause) {
-      verdict.complete(FinalStatus.failed(cause));
+    public void onTooManyFailures(Failure cause) {
+      finalStatus.complete(FinalStatus.failed(cause));
     }
   }
 }
