@@ -95,6 +95,26 @@ class LocalResultIT {
   }
 
   @Test
+  void aDirectoryOfPartsReplacesTheEarlierOneWhole() throws IOException {
+    Files.writeString(local("in.csv"), "1,2\n3,4\n");
+    Files.writeString(Files.createDirectory(local("out.csv")).resolve("part-7"), "earlier");
+
+    evenkeel(
+            "convert",
+            "file://" + local("in.csv"),
+            "file://" + local("out.csv"),
+            "--parts",
+            "--overwrite")
+        .run()
+        .assertSuccess();
+
+    assertThat(local("out.csv").toFile().list()).containsOnly("part-00000.csv", "_SUCCESS");
+    assertThat(local("out.csv/part-00000.csv")).hasContent("1.0,2.0\n3.0,4.0\n");
+    assertThat(cluster.shell().directory().toFile().list()).containsOnly("in.csv", "out.csv");
+    assertThat(keptResults()).isEmpty();
+  }
+
+  @Test
   void isRefusedBeforeItsJobIfThereIsNoRoom() throws IOException {
     Running client = evenkeel("generate", 2_000_000, 2_000_000, "file://" + local("c.npy")).start();
     Patience.await("the refusal")

@@ -20,6 +20,8 @@ public final class SharedOptions {
       flag("detach", "Print the job's id and return. The wait command follows it.");
   public static final Option DRY_RUN = flag("dry-run", "Print the plan and run nothing.");
   public static final Option OVERWRITE = flag("overwrite", "Replace the output if it exists.");
+  public static final Option PARTS =
+      flag("parts", "Write the output as a directory of part files with _SUCCESS.");
   public static final Option DTYPE =
       value("dtype", "TYPE", "The result's type: float64 or float32.");
 

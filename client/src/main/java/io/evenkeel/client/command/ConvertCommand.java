@@ -28,7 +28,11 @@ public final class ConvertCommand implements Command {
             "convert /data/features.csv /data/features.npy --dtype float32",
             "convert /data/spark-output /data/a.npy --id-column user",
             "convert c.npy c.csv.gz"),
-        MatrixInputs.options(SharedOptions.DTYPE, SharedOptions.OVERWRITE, SharedOptions.DETACH));
+        MatrixInputs.options(
+            SharedOptions.DTYPE,
+            SharedOptions.PARTS,
+            SharedOptions.OVERWRITE,
+            SharedOptions.DETACH));
   }
 
   @Override

@@ -35,7 +35,8 @@ final class JobLaunch {
     Output output =
         new Output(
             invocation.resolve(operands.get(operands.size() - 1)),
-            invocation.arguments().has(SharedOptions.OVERWRITE));
+            invocation.arguments().has(SharedOptions.OVERWRITE),
+            invocation.arguments().has(SharedOptions.PARTS));
     output.check(invocation.fileSystems());
     return output;
   }

@@ -56,6 +56,7 @@ public final class MultiplyCommand implements Command {
             COSINE,
             EXCLUDE_SELF,
             SharedOptions.DTYPE,
+            SharedOptions.PARTS,
             SharedOptions.OVERWRITE,
             SharedOptions.DRY_RUN,
             SharedOptions.DETACH));

@@ -8,12 +8,14 @@ import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.Venue;
 import io.evenkeel.client.local.LocalVenue;
 import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.StoredJson;
 import io.evenkeel.transfer.export.ExportOptions;
 import io.evenkeel.transfer.export.SourceFilter;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -61,10 +63,25 @@ record StagedResult(StagingDirectory directory, Output destination) {
   void fetch(Invocation invocation) throws IOException {
     destination.check(invocation.fileSystems());
     createParent();
+    if (!destination.parts()) {
+      export(destination.path(), invocation);
+      return;
+    }
+    // An export appears file by file, and would mingle with an earlier directory.
+    PartedOutput local =
+        new PartedOutput(invocation.fileSystems(), directory.path().getName(), destination);
+    local.prepare(0);
+    try (Closeable hidden = local::cleanUp) {
+      export(local.copyDirectory(), invocation);
+      local.commitCopy();
+    }
+  }
+
+  private void export(URI target, Invocation invocation) throws IOException {
     ExportOptions options =
         new ExportOptions(
             List.of(path()),
-            destination.path().getPath(),
+            target.getPath(),
             destination.overwrite()
                 ? ExportOptions.Existing.OVERWRITE
                 : ExportOptions.Existing.REFUSE,
@@ -91,12 +108,14 @@ record StagedResult(StagingDirectory directory, Output destination) {
                 "--local",
                 FileSystems.display(path()),
                 destination.path().getPath()));
-    if (destination.overwrite()) {
+    boolean replacesDirectory = destination.overwrite() && destination.parts();
+    if (destination.overwrite() && !replacesDirectory) {
       fetch.add("--overwrite");
     }
-    return "The result is kept in %s. Fetch it with\n  %s\nand then remove it with\n  %s"
+    return "The result is kept in %s. %s it with\n  %s\nand then remove it with\n  %s"
         .formatted(
             FileSystems.display(path()),
+            replacesDirectory ? "Move any earlier directory away, fetch" : "Fetch",
             ShellWords.join(fetch),
             ShellWords.join(List.of("hadoop", "fs", "-rm", "-r", directory.path().toString())));
   }

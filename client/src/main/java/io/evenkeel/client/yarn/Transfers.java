@@ -195,7 +195,7 @@ final class Transfers {
     StagedResult staged = new StagedResult(resultDirectory, output);
     staged.create(area);
     result = staged;
-    return new Output(staged.path(), false);
+    return new Output(staged.path(), false, output.parts());
   }
 
   private void upload(String name, List<URI> files) throws IOException {

@@ -6,11 +6,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
@@ -21,9 +24,29 @@ import org.apache.hadoop.security.AccessControlException;
 /**
  * Where a job's result goes.
  *
- * @param overwrite whether it may replace a file
+ * @param overwrite whether it may replace a file or, with parts, an earlier directory of them
+ * @param parts whether it is a directory of part files with {@code _SUCCESS}
  */
-public record Output(@JsonProperty("path") URI path, @JsonProperty("overwrite") boolean overwrite) {
+public record Output(
+    @JsonProperty("path") URI path,
+    @JsonProperty("overwrite") boolean overwrite,
+    @JsonProperty("parts") boolean parts) {
+  /** What Hadoop, Spark and Hive leave in a directory of results. */
+  private static final Pattern JOB_FILE =
+      Pattern.compile(
+          "part-.*|\\d{6}_\\d.*|\\..*\\.crc|\\.evenkeel-.*|_(SUCCESS|(common_)?metadata|(started|committed)_.*)");
+
+  public Output {
+    // The URI of a directory that exists may end in a slash, and would then have no name.
+    path =
+        path.getPath().matches(".+/") ? URI.create(path.toString().replaceFirst("/+$", "")) : path;
+  }
+
+  /** One file. */
+  public Output(URI path, boolean overwrite) {
+    this(path, overwrite, false);
+  }
+
   /**
    * Makes sure that a result could be published here, and writes nothing.
    *
@@ -35,6 +58,10 @@ public record Output(@JsonProperty("path") URI path, @JsonProperty("overwrite") 
         checkLocal();
       } else {
         checkRemote(fileSystems.of(path));
+      }
+      if (parts && overwrite) {
+        checkReplaceable(
+            Directory.at(fileSystems, new Path(path).getParent().toUri()), FileSystems.name(path));
       }
     } catch (AccessControlException
         | ParentNotDirectoryException
@@ -70,6 +97,17 @@ public record Output(@JsonProperty("path") URI path, @JsonProperty("overwrite") 
           "The result needs %s, but %s has only %s free. Choose another place."
               .formatted(
                   Quantities.bytes(bytes), FileSystems.display(ancestor), Quantities.bytes(free)));
+    }
+  }
+
+  /** A slip in a path must not cost the user a directory of other things. */
+  static void checkReplaceable(Directory parent, String name) throws IOException {
+    for (String child : parent.isDirectory(name) ? parent.list(name) : Set.<String>of()) {
+      if (!JOB_FILE.matcher(child).matches()) {
+        throw new BadInputException(
+            "%s holds %s, which is no part file, so --overwrite does not replace it. Choose another place, or remove the directory yourself."
+                .formatted(FileSystems.display(parent.resolve(name)), child));
+      }
     }
   }
 
@@ -110,7 +148,7 @@ public record Output(@JsonProperty("path") URI path, @JsonProperty("overwrite") 
 
   private void checkTarget(boolean exists, boolean directory) {
     String name = FileSystems.name(path);
-    if (directory) {
+    if (directory && (!parts || name.isEmpty())) {
       throw new BadInputException(
           FileSystems.display(path) + " is a directory. Name the file to write.");
     }

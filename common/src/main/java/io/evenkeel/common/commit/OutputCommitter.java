@@ -13,24 +13,35 @@ import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Joins part files into one output. A crash or a failed call at any point leaves a state that
- * {@link #commit} can tell and go on from:
+ * Makes one output of attempts' parts: a file, or a directory of files. A crash or a failed call at
+ * any point leaves a state that a repeated commit can tell and go on from:
  *
  * <ol>
- *   <li>The first part grows until it is the whole output, and is forced to disk.
- *   <li>A marker, which holds that part's name, says that it is.
- *   <li>It is renamed to the output. So a marker with no first part means that all is done.
+ *   <li>The output is put together in the working directory, and is forced to disk. A file grows
+ *       from its first part. A directory takes in each of its files once that is whole.
+ *   <li>A marker, which holds the output's name there, says that it is whole.
+ *   <li>It is renamed to the output. So a marker that names nothing means that all is done.
  * </ol>
  *
  * Only finished attempts' parts are used, so no stale writer can change the output.
  */
 public final class OutputCommitter {
+  /** Where a directory is put together, within the working directory. */
+  static final String RESULT = "_result";
+
   private static final String MARKER = "_whole";
-  private static final String HEADER = "_header";
+  private static final String SUCCESS = "_SUCCESS";
+
+  /**
+   * No rename replaces a directory, so the earlier output first moves into the new one, under this
+   * hidden name. A stale master cannot do that to its successor's output, which has left by then.
+   */
+  private static final String REPLACED = ".evenkeel-replaced";
 
   /** A check that must pass just before the output appears. */
   public interface Precondition {
@@ -52,42 +63,54 @@ public final class OutputCommitter {
   }
 
   /**
-   * Publishes the output, unless that has been done.
+   * Publishes a file, unless that has been done.
    *
-   * @param header what comes before the parts, if the first does not hold it
    * @throws FileAlreadyExistsException if that would replace a file unasked
    */
-  public void commit(byte[] header, List<PartFile> parts, Precondition precondition)
-      throws IOException {
-    List<PartFile> all = new ArrayList<>(parts);
-    boolean headed = header.length > 0 || parts.isEmpty();
-    if (headed) {
-      all.add(0, new PartFile(HEADER, header.length));
-    }
-    String whole = path(all.get(0).name());
-    long length = all.stream().mapToLong(PartFile::length).sum();
+  public void commit(OutputFile file, Precondition precondition) throws IOException {
+    String first = pieces(file, "").get(0).name();
+    String whole = path(first);
     if (!parent.exists(path(MARKER))) {
-      if (headed) {
-        startWithHeader(whole, header);
-      }
-      join(all);
-      verify(whole, length);
+      assemble(file, "");
       parent.sync(List.of(whole));
-      write(path(MARKER), all.get(0).name().getBytes(UTF_8));
+      write(path(MARKER), first.getBytes(UTF_8));
     }
     if (parent.exists(whole)) {
       check(precondition);
-      verify(whole, length);
+      verify(whole, file.length());
       parent.rename(whole, output, overwrite);
     } else {
       // The precondition may be false by now: the output can have replaced an input.
-      verify(output, length);
+      verify(output, file.length());
     }
     parent.sync(List.of("."));
   }
 
+  /** Likewise a directory of files with these names, and {@code _SUCCESS}. */
+  public void commit(Map<String, OutputFile> files, Precondition precondition) throws IOException {
+    String whole = path(RESULT);
+    if (!parent.exists(path(MARKER))) {
+      parent.mkdirs(whole);
+      List<String> written = new ArrayList<>(List.of(whole, whole + "/" + SUCCESS));
+      for (Map.Entry<String, OutputFile> file : files.entrySet()) {
+        String target = whole + "/" + file.getKey();
+        if (!parent.exists(target)) {
+          parent.rename(assemble(file.getValue(), "-" + file.getKey()), target, false);
+        }
+        written.add(target);
+      }
+      write(whole + "/" + SUCCESS, new byte[0]);
+      parent.sync(written);
+    }
+    String place = parent.exists(whole) ? whole : output;
+    for (Map.Entry<String, OutputFile> file : files.entrySet()) {
+      verify(place + "/" + file.getKey(), file.getValue().length());
+    }
+    publishDirectory(precondition);
+  }
+
   /**
-   * Removes the directory of the parts. It is safe to repeat.
+   * Removes the directory of the parts, and any directory that was replaced. It is safe to repeat.
    *
    * @return where the output is kept, if it was whole and could not take its name
    */
@@ -95,6 +118,9 @@ public final class OutputCommitter {
     String kept = workingDirectory + ".result";
     if (parent.exists(path(MARKER))) {
       String whole = read(path(MARKER));
+      if (whole.equals(RESULT)) {
+        settleReplaced();
+      }
       // Release 0.1.0 left the marker empty.
       if (!whole.isEmpty() && parent.exists(path(whole))) {
         parent.rename(path(whole), kept, false);
@@ -102,6 +128,24 @@ public final class OutputCommitter {
     }
     parent.delete(workingDirectory);
     return parent.exists(kept) ? Optional.of(parent.resolve(kept)) : Optional.empty();
+  }
+
+  /** Publishes {@link #RESULT}, which is whole and on disk, unless that has been done. */
+  void publishDirectory(Precondition precondition) throws IOException {
+    String whole = path(RESULT);
+    if (parent.exists(whole)) {
+      writeOnce(path(MARKER), RESULT.getBytes(UTF_8));
+      // The precondition held before the earlier output, which may be an input, was moved.
+      if (!parent.exists(replaced())) {
+        check(precondition);
+        if (overwrite && parent.exists(output)) {
+          Output.checkReplaceable(parent, output);
+          parent.rename(output, replaced(), false);
+        }
+      }
+      parent.rename(whole, output, false);
+    }
+    parent.sync(List.of("."));
   }
 
   /** An output that fails the check may be wrong, so it loses its marker and is not kept. */
@@ -115,23 +159,66 @@ public final class OutputCommitter {
     }
   }
 
+  /** Joins a file, and returns where it is. The suffix tells its pieces from other files'. */
+  private String assemble(OutputFile file, String suffix) throws IOException {
+    List<PartFile> pieces = pieces(file, suffix);
+    String whole = path(pieces.get(0).name());
+    if (needsHeader(file)) {
+      writeOnce(whole, file.header());
+    }
+    if (file.footer().length > 0) {
+      writeOnce(path(pieces.get(pieces.size() - 1).name()), file.footer());
+    }
+    join(pieces);
+    verify(whole, file.length());
+    return whole;
+  }
+
+  private static List<PartFile> pieces(OutputFile file, String suffix) {
+    List<PartFile> pieces = new ArrayList<>(file.parts());
+    if (needsHeader(file)) {
+      pieces.add(0, new PartFile("_header" + suffix, file.header().length));
+    }
+    if (file.footer().length > 0) {
+      pieces.add(new PartFile("_footer" + suffix, file.footer().length));
+    }
+    return pieces;
+  }
+
+  private static boolean needsHeader(OutputFile file) {
+    return file.header().length > 0 || file.parts().isEmpty();
+  }
+
   /** It replaces nothing, or a stale master could cut short what its successor has joined. */
-  private void startWithHeader(String whole, byte[] header) throws IOException {
-    long length = parent.length(whole);
-    if (length >= header.length) {
+  private void writeOnce(String path, byte[] bytes) throws IOException {
+    long length = parent.length(path);
+    if (length >= bytes.length) {
       return;
     }
     if (length >= 0) {
-      // Release 0.1.0 wrote it in place, so a crash could leave half of it.
-      parent.delete(whole);
+      // Release 0.1.0 wrote a header in place, so a crash could leave half of it.
+      parent.delete(path);
     }
-    String draft = whole + "." + UUID.randomUUID();
-    write(draft, header);
+    String draft = path + "." + UUID.randomUUID();
+    write(draft, bytes);
     try {
-      parent.rename(draft, whole, false);
+      parent.rename(draft, path, false);
     } catch (FileAlreadyExistsException writtenByAnotherMaster) {
       parent.delete(draft);
     }
+  }
+
+  /** Removes the earlier output if the new one has its place, and otherwise puts it back. */
+  private void settleReplaced() throws IOException {
+    if (parent.isDirectory(output)) {
+      parent.delete(output + "/" + REPLACED);
+    } else if (parent.exists(replaced()) && !parent.exists(output)) {
+      parent.rename(replaced(), output, false);
+    }
+  }
+
+  private String replaced() {
+    return path(RESULT + "/" + REPLACED);
   }
 
   /** The first part's length tells how many of the others it has taken in. */

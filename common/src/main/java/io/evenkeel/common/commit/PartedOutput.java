@@ -5,16 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.evenkeel.common.files.CleanUpException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.RetryPolicy;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.HexFormat;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.CRC32;
 import org.apache.hadoop.fs.Path;
 
-/** The life of a job's result, from a hidden directory of parts to one file. */
+/** The life of a job's result, from a hidden directory of parts to the output. */
 public final class PartedOutput {
   private static final int MAX_ID_CHARACTERS = 100;
 
@@ -48,18 +49,25 @@ public final class PartedOutput {
     }
   }
 
-  /**
-   * Publishes the result if the precondition holds. It is safe to repeat.
-   *
-   * @param header what comes before the parts
-   */
-  public void commit(byte[] header, List<PartFile> parts, OutputCommitter.Precondition precondition)
+  /** Publishes the result as one file, if the precondition holds. It is safe to repeat. */
+  public void commit(OutputFile file, OutputCommitter.Precondition precondition)
       throws IOException {
-    try {
-      committer().commit(header, parts, precondition);
-    } catch (FileAlreadyExistsException e) {
-      throw output.alreadyExists();
-    }
+    publish(() -> committer().commit(file, precondition));
+  }
+
+  /** Likewise as a directory of files with these names. */
+  public void commit(Map<String, OutputFile> files, OutputCommitter.Precondition precondition)
+      throws IOException {
+    publish(() -> committer().commit(files, precondition));
+  }
+
+  /** Where a caller may put a whole directory that was made elsewhere, for {@link #commitCopy}. */
+  public URI copyDirectory() {
+    return FileSystems.child(directory, OutputCommitter.RESULT);
+  }
+
+  public void commitCopy() throws IOException {
+    publish(() -> committer().publishDirectory(() -> {}));
   }
 
   /** Removes the hidden directory, and throws if anything stays that the user must know of. */
@@ -75,6 +83,14 @@ public final class PartedOutput {
           "The result is complete, and is kept as "
               + FileSystems.display(kept.get())
               + ". Rename it or remove it.");
+    }
+  }
+
+  private void publish(RetryPolicy.Step commit) throws IOException {
+    try {
+      commit.run();
+    } catch (FileAlreadyExistsException e) {
+      throw output.alreadyExists();
     }
   }
 

@@ -33,6 +33,8 @@ public interface Directory {
     return length(path) >= 0;
   }
 
+  boolean isDirectory(String path) throws IOException;
+
   InputStream open(String path) throws IOException;
 
   /** Creates or replaces a file. It fails if the parent is gone, as a stale writer should. */

@@ -53,6 +53,11 @@ public record HadoopDirectory(FileSystem fileSystem, URI uri) implements Directo
     }
   }
 
+  @Override
+  public boolean isDirectory(String path) throws IOException {
+    return exists(path) && fileSystem.getFileStatus(file(path)).isDirectory();
+  }
+
   /**
    * A dead writer may have left the file open. Once its DataNodes have restarted, HDFS serves such
    * a file only after recovering its lease, and until then this fails with what a {@link

@@ -54,6 +54,11 @@ public record LocalDirectory(URI uri) implements Directory {
   }
 
   @Override
+  public boolean isDirectory(String path) {
+    return Files.isDirectory(file(path));
+  }
+
+  @Override
   public InputStream open(String path) throws IOException {
     return FileIo.newInputStream(file(path));
   }

@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -38,6 +40,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"local", "hadoop"})
 class OutputCommitterTest {
+  private static final String EARLIER = "part-7=earlier";
+  private static final String LATER = "_SUCCESS= part-0=<onetwo> part-1=three";
+
   private final String kind;
   @TempDir Path directory;
   private Path hidden;
@@ -144,7 +149,7 @@ class OutputCommitterTest {
     List<PartFile> parts = parts("one two");
     Files.writeString(output, "another's");
     OutputCommitter committer = new OutputCommitter(parent, ".parts", "c.npy", false);
-    assertThatThrownBy(() -> committer.commit(header, parts, () -> {}))
+    assertThatThrownBy(() -> committer.commit(new OutputFile(header, parts), () -> {}))
         .isInstanceOf(IOException.class);
 
     Path kept = Path.of(committer.cleanUp().orElseThrow().getPath());
@@ -163,12 +168,12 @@ class OutputCommitterTest {
         () -> {
           throw new JobFailedException("The input changed");
         };
-    assertThatThrownBy(() -> committer.commit(header, parts, changed))
+    assertThatThrownBy(() -> committer.commit(new OutputFile(header, parts), changed))
         .hasMessage("The input changed");
     assertThat(committer.cleanUp()).isEmpty();
     assertThat(directory).isEmptyDirectory();
 
-    committer.commit(header, parts("one two"), () -> {});
+    committer.commit(new OutputFile(header, parts("one two")), () -> {});
     assertThat(committer.cleanUp()).isEmpty();
     assertThat(directory.toFile().list()).containsExactly("c.npy");
   }
@@ -232,6 +237,120 @@ class OutputCommitterTest {
     assertThat(output).hasContent("theirs");
   }
 
+  @Test
+  void writesAFooterAndIsSafeToRepeat() throws IOException {
+    for (int calls = 1; ; calls += stride()) {
+      OutputFile file = new OutputFile(header, parts("one two"), "foot".getBytes(UTF_8));
+      OutputCommitter crashing = new OutputCommitter(crashingAfter(calls), ".parts", "c.npy", true);
+      Throwable crash = catchThrowable(() -> crashing.commit(file, () -> {}));
+      committer(parent).commit(file, () -> {});
+
+      assertThat(output).hasContent("onetwofoot");
+      parent.delete(".parts");
+      if (crash == null) {
+        return;
+      }
+    }
+  }
+
+  /** The earlier directory is also an input, which must be in its place for the precondition. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void replacesADirectoryOrKeepsItAfterACrashAtAnyStep(boolean repeated) throws IOException {
+    OutputCommitter.Precondition inputIsThere = () -> assertThat(contents()).isEqualTo(EARLIER);
+    for (int calls = 1; ; calls += stride()) {
+      Map<String, OutputFile> files = filesOverAnEarlierDirectory();
+      OutputCommitter crashing = committer(crashingAfter(calls));
+      Throwable crash = catchThrowable(() -> crashing.commit(files, inputIsThere));
+      assertThat(contents()).isIn(EARLIER, "", LATER);
+
+      if (repeated) {
+        committer(parent).commit(files, inputIsThere);
+        assertThat(committer(parent).cleanUp()).isEmpty();
+        assertThat(contents()).isEqualTo(LATER);
+
+      } else {
+        committer(parent).cleanUp();
+        assertThat(contents()).isIn(EARLIER, LATER);
+      }
+      assertThat(output.resolve(".evenkeel-replaced")).doesNotExist();
+      if (crash == null) {
+        assertThat(calls).isGreaterThan(20);
+        return;
+      }
+      assertThat(crash).isInstanceOf(CancellationException.class);
+    }
+  }
+
+  @Test
+  void aStaleMasterLeavesItsSuccessorsDirectoryInPlace() throws IOException {
+    for (int calls = 1; ; calls += stride()) {
+      Map<String, OutputFile> files = filesOverAnEarlierDirectory();
+      parent.delete("c.npy");
+      AtomicInteger left = new AtomicInteger(calls);
+      Directory overtaken =
+          observed(
+              (method, arguments) -> {
+                if (left.decrementAndGet() == 0) {
+                  assertThatCode(() -> committer(parent).commit(files, () -> {}))
+                      .doesNotThrowAnyException();
+                }
+              });
+      Throwable refusal = catchThrowable(() -> committer(overtaken).commit(files, () -> {}));
+
+      assertThat(contents()).as("overtaken after %d: %s", calls, refusal).isEqualTo(LATER);
+      if (left.get() > 0) {
+        return;
+      }
+    }
+  }
+
+  @Test
+  void replacesNoDirectoryThatHoldsOtherThings() throws IOException {
+    Map<String, OutputFile> files = filesOverAnEarlierDirectory();
+    Files.writeString(output.resolve("thesis.tex"), "years");
+
+    assertThatThrownBy(() -> committer(parent).commit(files, () -> {}))
+        .hasMessageContaining("holds thesis.tex");
+    assertThat(committer(parent).cleanUp()).isPresent();
+    assertThat(contents()).isEqualTo(EARLIER + " thesis.tex=years");
+  }
+
+  /** Hadoop's local file system starts a process for each new file, so it tries fewer steps. */
+  private int stride() {
+    return kind.equals("local") ? 1 : 13;
+  }
+
+  private OutputCommitter committer(Directory through) {
+    return new OutputCommitter(through, ".parts", "c.npy", true);
+  }
+
+  private Map<String, OutputFile> filesOverAnEarlierDirectory() throws IOException {
+    for (String name : parent.list(".")) {
+      parent.delete(name);
+    }
+    Files.writeString(Files.createDirectory(output).resolve("part-7"), "earlier");
+    byte[] open = "<".getBytes(UTF_8);
+    byte[] close = ">".getBytes(UTF_8);
+    return new TreeMap<>(
+        Map.of(
+            "part-0",
+            new OutputFile(open, parts("one two"), close),
+            "part-1",
+            new OutputFile(new byte[0], parts("three"))));
+  }
+
+  /** What a reader of the output directory sees. */
+  private String contents() throws IOException {
+    List<String> files = new ArrayList<>();
+    for (String name : parent.list("c.npy")) {
+      if (!name.startsWith(".")) {
+        files.add(name + "=" + Files.readString(output.resolve(name)));
+      }
+    }
+    return String.join(" ", files);
+  }
+
   private List<PartFile> parts(String words) throws IOException {
     parent.mkdirs(".parts");
     List<PartFile> parts = new ArrayList<>();
@@ -245,7 +364,8 @@ class OutputCommitterTest {
 
   private void commit(Directory through, List<PartFile> parts, boolean overwrite)
       throws IOException {
-    new OutputCommitter(through, ".parts", "c.npy", overwrite).commit(header, parts, () -> {});
+    new OutputCommitter(through, ".parts", "c.npy", overwrite)
+        .commit(new OutputFile(header, parts), () -> {});
   }
 
   private Directory crashingAfter(int calls) {

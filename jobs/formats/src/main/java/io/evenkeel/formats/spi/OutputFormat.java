@@ -2,41 +2,56 @@ package io.evenkeel.formats.spi;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.matrix.ElementType;
-import java.net.URI;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 
 /**
  * How a result is written. Its parts are compressed one by one, which gzip allows.
  *
  * @param extension that of a {@link FileFormat}, or empty for a working file
+ * @param parts whether it is a directory of files, each of whole rows
  */
 public record OutputFormat(
     @JsonProperty("extension") String extension,
     @JsonProperty("gzipped") boolean gzipped,
-    @JsonProperty("type") ElementType type) {
+    @JsonProperty("type") ElementType type,
+    @JsonProperty("parts") boolean parts) {
+  /** As in Spark, for a directory whose name has no extension. */
+  private static final String DEFAULT_FOR_PARTS = ".parquet";
+
   /**
-   * The format that a file's name asks for.
+   * The format that an output's name asks for.
    *
    * @throws BadInputException if it asks for none
    */
-  public static OutputFormat of(URI path, ElementType type) {
-    String name = FileSystems.display(path);
-    String extension = FileFormats.extensionOf(name);
-    if (FileFormats.encoder(extension).isEmpty()) {
+  public static OutputFormat of(Output output, ElementType type) {
+    String name = FileSystems.name(output.path()).toLowerCase(Locale.ROOT);
+    String extension =
+        output.parts() && !name.matches(".+\\.[a-z]\\w*")
+            ? DEFAULT_FOR_PARTS
+            : FileFormats.extensionOf(name);
+    Predicate<Encoder> suits = encoder -> !output.parts() || encoder.has(Encoder.Trait.IDS);
+    if (FileFormats.encoder(extension).filter(suits).isEmpty()) {
       throw new BadInputException(
-          "%s does not say which format to write. Its name must end in %s, and then perhaps .gz."
-              .formatted(name, FileFormats.writableExtensions(encoder -> true)));
+          "%s does not %s. Its name must end in %s, and then perhaps .gz."
+              .formatted(
+                  FileSystems.display(output.path()),
+                  output.parts()
+                      ? "name a format that --parts can write"
+                      : "say which format to write",
+                  FileFormats.writableExtensions(suits)));
     }
-    return new OutputFormat(extension, name.toLowerCase(Locale.ROOT).endsWith(".gz"), type);
+    return new OutputFormat(extension, name.endsWith(".gz"), type, output.parts());
   }
 
   /** Bare little-endian values, as in a working file. */
   public static OutputFormat binary(ElementType type) {
-    return new OutputFormat("", false, type);
+    return new OutputFormat("", false, type, false);
   }
 
   public Encoder encoder() {
@@ -46,7 +61,12 @@ public record OutputFormat(
   }
 
   public boolean has(Encoder.Trait trait) {
-    return encoder().has(trait);
+    return encoder().has(trait) || (parts && trait == Encoder.Trait.WHOLE_ROWS);
+  }
+
+  /** The name of one of a directory's files. */
+  public String partName(int index) {
+    return String.format(Locale.ROOT, "part-%05d%s%s", index, extension, gzipped ? ".gz" : "");
   }
 
   /** Whether the parts of a working file can be its parts as they are. */

@@ -27,14 +27,14 @@ public record ConvertRequest(
     @JsonProperty("output") Output output)
     implements MatrixRequest {
   public ConvertRequest {
-    OutputFormat format = OutputFormat.of(output.path(), type);
+    OutputFormat format = OutputFormat.of(output, type);
     if (!source.holdsSparse() || !format.has(Encoder.Trait.SPARSE_MATRIX)) {
       source.shape().checkSize(FileSystems.display(output.path()), type);
     }
   }
 
   public OutputFormat format() {
-    return OutputFormat.of(output.path(), type);
+    return OutputFormat.of(output, type);
   }
 
   @Override

@@ -25,7 +25,7 @@ public record GenerateRequest(
     implements MatrixRequest {
   public GenerateRequest {
     Shape.of(rows, columns).checkSize(FileSystems.display(output.path()), type);
-    if (!NpyFormat.isPlain(OutputFormat.of(output.path(), type))) {
+    if (!NpyFormat.isPlain(OutputFormat.of(output, type))) {
       throw new BadInputException(
           FileSystems.display(output.path())
               + " would be a NumPy file, so its name must end in .npy. `evenkeel convert` makes"

@@ -103,7 +103,15 @@ public final class GraphJob implements Job {
     if (!graph.isFinished()) {
       throw new IllegalStateException("The last operator has not finished");
     }
-    graph.output().commit(output, inputs);
+    graph
+        .output()
+        .commit(
+            output,
+            () -> {
+              for (PinnedFile input : inputs) {
+                input.check(output.fileSystems());
+              }
+            });
   }
 
   @Override

@@ -1,65 +1,72 @@
 package io.evenkeel.matrix.graph;
 
+import io.evenkeel.common.commit.OutputCommitter;
+import io.evenkeel.common.commit.OutputFile;
+import io.evenkeel.common.commit.PartFile;
 import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.formats.io.PartedFile;
-import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.npy.NpyHeader;
 import java.io.IOException;
-import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
-/** The output of a job's last operator: a header and parts, which the commit joins. */
-public final class ResultFile implements Dataset {
-  private final byte[] header;
-  private final PartedFile body;
-  private final long expectedBytes;
+/** The output of a job's last operator: one file or a directory of them, which the commit joins. */
+public sealed interface ResultFile extends Dataset {
+  long bytes();
 
-  public ResultFile(byte[] header, PartedFile body) {
-    this(header, body, header.length + body.length());
-  }
-
-  /** For a format whose length follows from the shape, so that the commit can check it. */
-  public ResultFile(byte[] header, PartedFile body, long expectedBytes) {
-    this.header = header.clone();
-    this.body = body;
-    this.expectedBytes = expectedBytes;
-  }
+  void commit(PartedOutput output, OutputCommitter.Precondition precondition) throws IOException;
 
   /** A dense matrix whose attempts wrote it as a {@code .npy} file, header and all. */
-  public static ResultFile ofNpyParts(MatrixHandle matrix) {
+  static ResultFile ofNpyParts(MatrixHandle matrix) {
     StoredArray array = ((MatrixHandle.Dense) matrix).array();
     ElementType type = array.type().computedAs();
     byte[] header = NpyHeader.encode(type, matrix.shape());
-    return new ResultFile(
-        array.entries() == 0 ? header : new byte[0],
-        (PartedFile) array.file(),
+    return new Joined(
+        new OutputFile(
+            array.entries() == 0 ? header : new byte[0], ((PartedFile) array.file()).pieces()),
         header.length + array.entries() * type.bytes());
   }
 
-  @Override
-  public Stream<String> workingFiles() {
-    return Dataset.workingFiles(body);
-  }
-
-  public long bytes() {
-    return expectedBytes;
-  }
-
-  public void commit(PartedOutput output, List<PinnedFile> inputs) throws IOException {
-    long bytes = header.length + body.length();
-    if (bytes != expectedBytes) {
-      throw new IllegalStateException(
-          "The accepted parts have " + bytes + " of the result's " + expectedBytes + " bytes");
+  /**
+   * One file.
+   *
+   * @param bytes follows from the shape in some formats, so that the commit can check it
+   */
+  record Joined(OutputFile file, long bytes) implements ResultFile {
+    @Override
+    public Stream<String> workingFiles() {
+      return file.parts().stream().map(PartFile::name);
     }
-    output.commit(
-        header,
-        body.pieces(),
-        () -> {
-          for (PinnedFile input : inputs) {
-            input.check(output.fileSystems());
-          }
-        });
+
+    @Override
+    public void commit(PartedOutput output, OutputCommitter.Precondition precondition)
+        throws IOException {
+      if (file.length() != bytes) {
+        throw new IllegalStateException(
+            "The accepted parts have " + file.length() + " of the result's " + bytes + " bytes");
+      }
+      output.commit(file, precondition);
+    }
+  }
+
+  /** A directory of files, by their names. */
+  record Parts(Map<String, OutputFile> files) implements ResultFile {
+    @Override
+    public long bytes() {
+      return files.values().stream().mapToLong(OutputFile::length).sum();
+    }
+
+    @Override
+    public Stream<String> workingFiles() {
+      return files.values().stream().flatMap(file -> file.parts().stream()).map(PartFile::name);
+    }
+
+    @Override
+    public void commit(PartedOutput output, OutputCommitter.Precondition precondition)
+        throws IOException {
+      output.commit(files, precondition);
+    }
   }
 }

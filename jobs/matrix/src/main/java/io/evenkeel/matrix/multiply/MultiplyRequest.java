@@ -43,7 +43,7 @@ public record MultiplyRequest(
 
   public MultiplyRequest {
     String name = FileSystems.display(output.path());
-    OutputFormat format = OutputFormat.of(output.path(), type);
+    OutputFormat format = OutputFormat.of(output, type);
     if (selection != null && !format.has(Encoder.Trait.ENTRIES)) {
       throw new BadInputException(
           name
@@ -75,7 +75,7 @@ public record MultiplyRequest(
   }
 
   public OutputFormat format() {
-    return OutputFormat.of(output.path(), type);
+    return OutputFormat.of(output, type);
   }
 
   /** The entries that are written as a list, or null if the result is dense. */

@@ -10,8 +10,7 @@ public final class WriteTasks {
           new TaskType<>("slabs", SlabWork.class, SlabWork::run),
           new TaskType<>("writeArray", WriteArrayWork.class, WriteArrayWork::run),
           new TaskType<>("expand", ExpandWork.class, ExpandWork::run),
-          new TaskType<>("writeEntries", WriteEntriesWork.class, WriteEntriesWork::run),
-          new TaskType<>("footer", FooterWork.class, FooterWork::run));
+          new TaskType<>("writeEntries", WriteEntriesWork.class, WriteEntriesWork::run));
 
   private WriteTasks() {}
 }
