@@ -40,7 +40,12 @@ public final class ConvertCommand implements Command {
     try (JobLauncher launcher = new JobLauncher(invocation)) {
       List<Source> inputs = MatrixInputs.open(invocation, 1);
       ElementType type = MatrixInputs.type(invocation.arguments(), inputs);
-      launcher.run(new ConvertRequest(inputs.get(0), type, launcher.output()));
+      launcher.run(
+          new ConvertRequest(
+              inputs.get(0),
+              type,
+              launcher.output(),
+              MatrixInputs.outputNames(invocation.arguments())));
     }
   }
 }

@@ -8,6 +8,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.spi.Tables;
+import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -61,6 +62,12 @@ final class MatrixInputs {
           "How a table writes a quote within quotes: double or backslash. With none, quotes are"
               + " plain text.");
 
+  private static final Option NAMES =
+      SharedOptions.value("names", "A,B,...", "The names of the output's columns.");
+  private static final Option NO_OUTPUT_HEADER =
+      SharedOptions.flag(
+          "no-output-header", "Write text without a line of names, as Hive reads it.");
+
   private MatrixInputs() {}
 
   /** A command's own options, then those for tables, then those of every job. */
@@ -79,7 +86,9 @@ final class MatrixInputs {
                     SKIP_ROWS,
                     DELIMITER,
                     DECIMAL,
-                    QUOTE))
+                    QUOTE,
+                    NAMES,
+                    NO_OUTPUT_HEADER))
             .toArray(Option[]::new));
   }
 
@@ -100,6 +109,10 @@ final class MatrixInputs {
         .value(SharedOptions.DTYPE)
         .map(ElementType::parse)
         .orElse(single ? ElementType.FLOAT32 : ElementType.FLOAT64);
+  }
+
+  static OutputNames outputNames(Arguments arguments) {
+    return new OutputNames(names(arguments, NAMES), !arguments.has(NO_OUTPUT_HEADER));
   }
 
   static TableOptions tableOptions(Arguments arguments) {

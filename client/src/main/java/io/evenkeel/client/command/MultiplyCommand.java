@@ -88,7 +88,8 @@ public final class MultiplyCommand implements Command {
         MatrixInputs.type(arguments, inputs),
         arguments.has(COSINE),
         selection,
-        launcher.output());
+        launcher.output(),
+        MatrixInputs.outputNames(arguments));
   }
 
   private static @Nullable Selection selection(Arguments arguments) {

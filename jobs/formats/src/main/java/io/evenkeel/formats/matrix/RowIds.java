@@ -70,6 +70,11 @@ public record RowIds(
         parts.stream().allMatch(IdWriter.Part::integers));
   }
 
+  /** The length of its file. */
+  public long bytes() {
+    return file == null ? 0 : file.length();
+  }
+
   public IdType type() {
     return column.type();
   }

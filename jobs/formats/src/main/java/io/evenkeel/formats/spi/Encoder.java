@@ -61,8 +61,7 @@ public interface Encoder {
    * @param columnIds only for a list
    * @param ranked whether a list has each entry's place in its row, from 1, as an int32. A part of
    *     a list begins with a row, so its writer counts them
-   * @param names one for each column. Only dense text may have none, and then has no header. A
-   *     writer of dense text is not told them
+   * @param names one for each column. Only dense text may have none, and then has no header
    * @param header false if text is to go without its line of names
    */
   record Table(

@@ -9,6 +9,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * How a result is written. Its parts are compressed one by one, which gzip allows.
@@ -67,6 +68,20 @@ public record OutputFormat(
   /** The name of one of a directory's files. */
   public String partName(int index) {
     return String.format(Locale.ROOT, "part-%05d%s%s", index, extension, gzipped ? ".gz" : "");
+  }
+
+  /**
+   * Whether the sparse matrix that these inputs give is written as a list of entries, and not with
+   * its zeros. Text is a list only for inputs that were lists of ids.
+   */
+  public boolean lists(Source... inputs) {
+    if (has(Encoder.Trait.SPARSE_MATRIX)) {
+      return Stream.of(inputs).anyMatch(Source::holdsSparse);
+    }
+    return has(Encoder.Trait.ENTRIES)
+        && Stream.of(inputs).allMatch(Source::holdsSparse)
+        && (has(Encoder.Trait.VECTORS)
+            || Stream.of(inputs).anyMatch(input -> input.contents().entriesHaveIds()));
   }
 
   /** Whether the parts of a working file can be its parts as they are. */

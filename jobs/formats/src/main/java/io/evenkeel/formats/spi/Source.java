@@ -33,7 +33,11 @@ public interface Source {
    * column that is read is the last.
    */
   default boolean columnsAreKnown() {
-    return true;
+    return !contents().entriesHaveIds();
+  }
+
+  default boolean shapeIsKnown() {
+    return rowsAreKnown() && columnsAreKnown();
   }
 
   /**

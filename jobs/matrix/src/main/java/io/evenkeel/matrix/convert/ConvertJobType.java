@@ -5,7 +5,6 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
-import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.GraphJob;
@@ -15,6 +14,8 @@ import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.View;
 import io.evenkeel.matrix.load.LoadTasks;
 import io.evenkeel.matrix.load.Loading;
+import io.evenkeel.matrix.write.DenseColumns;
+import io.evenkeel.matrix.write.ListColumns;
 import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
 import java.io.IOException;
@@ -41,12 +42,16 @@ public final class ConvertJobType implements JobType<ConvertRequest> {
     OutputFormat format = request.format();
     Operator<MatrixHandle> matrix =
         new ReportShape(Loading.load(source, "in", request.type(), false));
-    boolean listed = source.holdsSparse() && format.has(Encoder.Trait.SPARSE_MATRIX);
+    boolean listed = format.lists(source);
+    DenseColumns columns =
+        new DenseColumns(source.contents().columnNames(), source.columnsAreKnown());
     return new GraphJob(
-        listed ? Writing.entries(matrix, "out", format) : Writing.dense(matrix, "out", format),
+        listed
+            ? Writing.entries(matrix, "out", format, ListColumns.ENTRIES, request.names())
+            : Writing.dense(matrix, "out", format, columns, request.names()),
         source.pinned(),
         request.output(),
-        source.rowsAreKnown() && !listed ? Writing.minBytes(source.shape().entries(), format) : 0,
+        source.shapeIsKnown() && !listed ? Writing.minBytes(source.shape().entries(), format) : 0,
         context);
   }
 

@@ -7,10 +7,10 @@ import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.load.MatrixRequest;
+import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -24,13 +24,19 @@ import java.util.stream.Stream;
 public record ConvertRequest(
     @JsonProperty("source") Source source,
     @JsonProperty("type") ElementType type,
-    @JsonProperty("output") Output output)
+    @JsonProperty("output") Output output,
+    @JsonProperty("names") OutputNames names)
     implements MatrixRequest {
   public ConvertRequest {
     OutputFormat format = OutputFormat.of(output, type);
-    if (!source.holdsSparse() || !format.has(Encoder.Trait.SPARSE_MATRIX)) {
+    names.checkHeldBy(format);
+    if (!format.lists(source) && source.columnsAreKnown()) {
       source.shape().checkSize(FileSystems.display(output.path()), type);
     }
+  }
+
+  public ConvertRequest(Source source, ElementType type, Output output) {
+    this(source, type, output, OutputNames.DEFAULT);
   }
 
   public OutputFormat format() {
@@ -51,6 +57,6 @@ public record ConvertRequest(
   @Override
   public JobRequest stage(JobStaging staging) throws IOException {
     Output place = staging.redirect(output);
-    return new ConvertRequest(MatrixRequest.upload(source, staging), type, place);
+    return new ConvertRequest(MatrixRequest.upload(source, staging), type, place, names);
   }
 }

@@ -20,6 +20,9 @@ public sealed interface MatrixHandle extends Dataset {
 
   Ids ids();
 
+  /** The same values under other ids. */
+  MatrixHandle withIds(Ids other);
+
   /** Its shape, by the JSON names of a job's statistics. */
   default Map<String, Long> statistics() {
     Map<String, Long> statistics = new LinkedHashMap<>();
@@ -46,6 +49,11 @@ public sealed interface MatrixHandle extends Dataset {
 
   /** A dense matrix or a vector. */
   record Dense(StoredArray array, Shape shape, Ids ids) implements MatrixHandle {
+    @Override
+    public Dense withIds(Ids other) {
+      return new Dense(array, shape, other);
+    }
+
     /** The same matrix, stored in another way. */
     public Dense storedAs(StoredArray copy) {
       return new Dense(copy, shape, ids);
@@ -75,6 +83,11 @@ public sealed interface MatrixHandle extends Dataset {
       }
       return new Sparse(
           new SparseMatrix(shape.rows(), shape.columns(), type, directory, parts), Ids.NONE);
+    }
+
+    @Override
+    public Sparse withIds(Ids other) {
+      return new Sparse(matrix, other);
     }
 
     @Override

@@ -33,7 +33,11 @@ record MergeOperator(
     Shape shape = shape(context);
     long entries = source.contents().expectedEntries();
     return Estimate.formatting(
-        MatrixHandle.Sparse.evenlyFilled(shape, entries, type, context.directory()),
+        MatrixHandle.Sparse.evenlyFilled(shape, entries, type, context.directory())
+            .withIds(
+                transposed
+                    ? context.outputOf(runs).ids().transposed()
+                    : context.outputOf(runs).ids()),
         (double) source.contents().storedEntries() * ENTRY_SECONDS);
   }
 

@@ -26,10 +26,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Parses the splits of one source. It finds the first fault, whichever is reported first. */
 record ParseOperator(Source source, String name, ElementType type, boolean transposed)
     implements Operator<ParsedInput> {
+  private static final int MAX_WARNINGS = 5;
 
   @Override
   public List<Operator<?>> inputs() {
@@ -40,8 +42,14 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
   public Estimate<ParsedInput> estimate(PlanContext context) {
     PartedFile file =
         context.expectedFile(name, source.pinned().stream().mapToLong(PinnedFile::length).sum());
+    IdColumn column = source.contents().rowIds();
     return Estimate.formatting(
-        new ParsedInput(file, source.shape(), MatrixHandle.Ids.NONE, List.of()),
+        new ParsedInput(
+            file,
+            source.shape(),
+            new MatrixHandle.Ids(
+                column == null ? null : RowIds.numbers(column, source.shape().rows()), null),
+            List.of()),
         source.splits(context.workers()).stream().mapToDouble(ParseOperator::seconds).sum(),
         "Parses:   %s, %s%s"
             .formatted(
@@ -75,14 +83,31 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
 
   @Override
   public List<String> warnings(PlanContext context) {
-    long emptyRows = statistics(context).getOrDefault("emptyRowsSkipped", 0L);
-    String remedy =
-        source.hasIds() ? "" : " If such a row is data, add --missing nan or --missing zero.";
-    return emptyRows == 0
-        ? List.of()
-        : List.of(
-            "Skipped %s of empty cells in %s.%s"
-                .formatted(Quantities.count(emptyRows, "row"), source.name(), remedy));
+    List<ParseResult> reports = context.outputOf(this).reports();
+    List<String> warnings =
+        reports.stream()
+            .flatMap(report -> report.warnings().stream())
+            .distinct()
+            .limit(MAX_WARNINGS)
+            .collect(Collectors.toCollection(ArrayList::new));
+    long dropped = reports.stream().mapToLong(ParseResult::droppedRows).sum();
+    long empty = reports.stream().mapToLong(ParseResult::emptyRows).sum();
+    if (empty > 0) {
+      warnings.add(
+          "Skipped %s of empty cells in %s.%s"
+              .formatted(
+                  Quantities.count(empty, "row"),
+                  source.name(),
+                  source.hasIds()
+                      ? ""
+                      : " If such a row is data, add --missing nan or --missing zero."));
+    }
+    if (dropped > 0) {
+      warnings.add(
+          "--missing drop left out %s of %s."
+              .formatted(Quantities.count(dropped, "row"), source.name()));
+    }
+    return warnings;
   }
 
   private ParsedInput output(List<AcceptedResult> results, PlanContext context) {

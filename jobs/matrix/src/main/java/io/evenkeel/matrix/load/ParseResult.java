@@ -17,6 +17,8 @@ public record ParseResult(
     @JsonProperty("lines") long lines,
     @JsonProperty("records") long records,
     @JsonProperty("emptyRows") long emptyRows,
+    @JsonProperty("droppedRows") long droppedRows,
+    @JsonProperty("warnings") List<String> warnings,
     @JsonProperty("rowIds") IdWriter.Part rowIds,
     @JsonProperty("sparseEntries") long sparseEntries,
     @JsonProperty("sampledRows") List<Integer> sampledRows,

@@ -102,6 +102,8 @@ final class ParseRunner implements BatchSink, Closeable {
             read.lines(),
             read.records(),
             read.emptyRows(),
+            read.droppedRows(),
+            read.warnings(),
             ids.finish(),
             runs.entries(),
             runs.sampledRows(),

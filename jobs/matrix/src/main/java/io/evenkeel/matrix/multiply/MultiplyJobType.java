@@ -29,6 +29,8 @@ import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.norm.NormRunner;
 import io.evenkeel.matrix.sparse.SparseProductRunner;
 import io.evenkeel.matrix.topk.TopKRunner;
+import io.evenkeel.matrix.write.ListColumns;
+import io.evenkeel.matrix.write.LostIds;
 import io.evenkeel.matrix.write.RewriteOperator;
 import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
@@ -105,11 +107,11 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
     Operator<MatrixHandle> c = ProductOperator.compute(new PlanOperator(request, a, b));
     OutputFormat format = request.format();
     if (request.listed() != null) {
-      return Writing.entries(c, "c", format);
+      return Writing.entries(c, "c", format, ListColumns.ENTRIES, request.names());
     }
     return NpyFormat.isPlain(format)
-        ? c.map(ResultFile::ofNpyParts)
-        : Writing.dense(c, "c", format);
+        ? new LostIds(c, format).map(ResultFile::ofNpyParts)
+        : Writing.dense(c, "c", format, request.denseColumns(), request.names());
   }
 
   private static Operator<MatrixHandle> load(

@@ -15,6 +15,8 @@ import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.load.MatrixRequest;
 import io.evenkeel.matrix.result.Selection;
+import io.evenkeel.matrix.write.DenseColumns;
+import io.evenkeel.matrix.write.OutputNames;
 import io.evenkeel.matrix.write.Writing;
 import java.io.IOException;
 import java.net.URI;
@@ -38,12 +40,14 @@ public record MultiplyRequest(
     @JsonProperty("type") ElementType type,
     @JsonProperty("cosine") boolean cosine,
     @JsonProperty("selection") @Nullable Selection selection,
-    @JsonProperty("output") Output output)
+    @JsonProperty("output") Output output,
+    @JsonProperty("names") OutputNames names)
     implements MatrixRequest {
 
   public MultiplyRequest {
     String name = FileSystems.display(output.path());
     OutputFormat format = OutputFormat.of(output, type);
+    names.checkHeldBy(format);
     if (selection != null && !format.has(Encoder.Trait.ENTRIES)) {
       throw new BadInputException(
           name
@@ -54,7 +58,7 @@ public record MultiplyRequest(
     }
     FactorShapes factors =
         new FactorShapes(FactorShapes.Side.of(a, transposeA), FactorShapes.Side.of(b, transposeB));
-    if (selection == null && !staysSparse(a, b, format) && a.rowsAreKnown() && b.rowsAreKnown()) {
+    if (selection == null && !format.lists(a, b) && a.shapeIsKnown() && b.shapeIsKnown()) {
       factors.resultShape().checkSize("The product " + name, type);
     }
   }
@@ -62,7 +66,7 @@ public record MultiplyRequest(
   /** The whole product. */
   public MultiplyRequest(
       Source a, Source b, boolean transposeA, boolean transposeB, ElementType type, Output output) {
-    this(a, b, transposeA, transposeB, type, false, null, output);
+    this(a, b, transposeA, transposeB, type, false, null, output, OutputNames.DEFAULT);
   }
 
   @Override
@@ -71,7 +75,7 @@ public record MultiplyRequest(
     Source copyOfA = MatrixRequest.upload(a, staging);
     Source copyOfB = MatrixRequest.upload(b, staging);
     return new MultiplyRequest(
-        copyOfA, copyOfB, transposeA, transposeB, type, cosine, selection, place);
+        copyOfA, copyOfB, transposeA, transposeB, type, cosine, selection, place, names);
   }
 
   public OutputFormat format() {
@@ -80,7 +84,7 @@ public record MultiplyRequest(
 
   /** The entries that are written as a list, or null if the result is dense. */
   public @Nullable Selection listed() {
-    return selection == null && staysSparse(a, b, format()) ? Selection.NONZEROS : selection;
+    return selection == null && format().lists(a, b) ? Selection.NONZEROS : selection;
   }
 
   /**
@@ -95,9 +99,19 @@ public record MultiplyRequest(
         .resultShape();
   }
 
+  /** What the inputs tell of a dense result's columns, which are B's. */
+  DenseColumns denseColumns() {
+    if (a.shape().axes() < 2 || b.shape().axes() < 2) {
+      return new DenseColumns(List.of(), true);
+    }
+    return transposeB
+        ? new DenseColumns(List.of(), b.rowsAreKnown())
+        : new DenseColumns(b.contents().columnNames(), b.columnsAreKnown());
+  }
+
   /** The space that the result is certain to need. */
   public long minResultBytes() {
-    return listed() == null && a.rowsAreKnown() && b.rowsAreKnown()
+    return listed() == null && a.shapeIsKnown() && b.shapeIsKnown()
         ? Writing.minBytes(resultShape(a.shape(), b.shape()).entries(), format())
         : 0;
   }
@@ -117,9 +131,5 @@ public record MultiplyRequest(
   public String describe() {
     return String.join(
         " ", "multiply", a.shortName(), b.shortName(), FileSystems.name(output.path()));
-  }
-
-  private static boolean staysSparse(Source a, Source b, OutputFormat format) {
-    return format.has(Encoder.Trait.SPARSE_MATRIX) && (a.holdsSparse() || b.holdsSparse());
   }
 }

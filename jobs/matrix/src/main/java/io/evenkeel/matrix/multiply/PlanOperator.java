@@ -1,6 +1,7 @@
 package io.evenkeel.matrix.multiply;
 
 import io.evenkeel.formats.io.StoredBytes;
+import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.StoredArray;
@@ -65,9 +66,23 @@ record PlanOperator(MultiplyRequest request, Operator<MatrixHandle> a, Operator<
         result,
         request.cosine(),
         request.listed(),
-        new MatrixHandle.Ids(
-            transposeA ? left.ids().columns() : left.ids().rows(),
-            transposeB ? right.ids().rows() : right.ids().columns()));
+        ids(left, right));
+  }
+
+  /** A vector's one axis is the inner one, and a dense result that is a vector is a column. */
+  private MatrixHandle.Ids ids(MatrixHandle left, MatrixHandle right) {
+    RowIds rows = left.shape().axes() == 1 ? null : oriented(left, request.transposeA()).rows();
+    RowIds columns =
+        right.shape().axes() == 1 ? null : oriented(right, request.transposeB()).columns();
+    return left.shape().axes() == 1 && request.listed() == null
+        ? new MatrixHandle.Ids(/* rows= */ columns, /* columns= */ null)
+        : new MatrixHandle.Ids(rows, columns);
+  }
+
+  private static MatrixHandle.Ids oriented(MatrixHandle matrix, boolean transposed) {
+    return transposed && matrix instanceof MatrixHandle.Dense
+        ? matrix.ids().transposed()
+        : matrix.ids();
   }
 
   /** A sparse matrix was transposed as it was loaded. */

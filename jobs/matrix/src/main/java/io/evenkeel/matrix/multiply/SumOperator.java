@@ -21,7 +21,8 @@ record SumOperator(Operator<ProductOperator.Parts> input) implements Operator<Ma
   public Estimate<MatrixHandle> estimate(PlanContext context) {
     ProductOperator.Parts parts = context.outputOf(input);
     return Estimate.computing(
-        parts.plan().context().result().expectedMatrix(context), tasks(parts));
+        parts.plan().context().result().expectedMatrix(context).withIds(parts.plan().spec().ids()),
+        tasks(parts));
   }
 
   @Override

@@ -48,7 +48,7 @@ public record SelectedResult(
       List<AcceptedResult> results, MatrixHandle.Ids ids, PlanContext context) {
     if (columns == 0) {
       // No task has run, so the empty rows are in no part.
-      return withEntries(0);
+      return withEntries(0).withIds(ids);
     }
     List<SparsePart> parts =
         results.stream().flatMap(done -> done.result().detail(SparsePart.KEY).stream()).toList();

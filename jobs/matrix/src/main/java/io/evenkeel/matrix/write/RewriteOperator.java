@@ -3,6 +3,7 @@ package io.evenkeel.matrix.write;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
@@ -52,7 +53,7 @@ public record RewriteOperator(
     }
     StoredArray stored = isByColumns(dense) ? dense.array().transposed() : dense.array();
     return new Plan<>(
-        Writing.byRows(stored, name, OutputFormat.binary(type), context),
+        Writing.byRows(stored, Encoder.Table.NONE, null, name, OutputFormat.binary(type), context),
         results -> copy(dense, context.fileOf(results)));
   }
 

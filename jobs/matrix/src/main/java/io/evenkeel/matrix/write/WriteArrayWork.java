@@ -2,28 +2,20 @@ package io.evenkeel.matrix.write;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.matrix.ArrayReader;
-import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.BatchSink;
-import io.evenkeel.formats.spi.Encoder;
-import io.evenkeel.formats.spi.OutputFormat;
 import java.io.IOException;
-import java.net.URI;
 import java.util.Optional;
 
-/** Writes a dense matrix row by row. A unit is {@code unitEntries} entries. */
+/** Writes a dense matrix row by row. */
 record WriteArrayWork(
-    @JsonProperty("array") StoredArray array,
-    @JsonProperty("unitEntries") long unitEntries,
-    @JsonProperty("format") OutputFormat format,
-    @JsonProperty("directory") URI directory)
+    @JsonProperty("array") StoredArray array, @JsonProperty("part") DensePart part)
     implements Work {
   /** The most entries that a worker reorders at once, on its heap. */
   static final int BLOCK_ENTRIES = 1 << 22;
@@ -33,25 +25,12 @@ record WriteArrayWork(
 
   @Override
   public Optional<String> describe(Range range) {
-    return Optional.of((unitEntries == 1 ? "writing entries " : "writing rows ") + range.inWords());
+    return part.describe(range);
   }
 
   TaskResult run(RunningAttempt attempt, WorkerContext worker) throws IOException {
-    attempt.enter(Phase.WRITING);
-    FileSystems fileSystems = worker.fileSystems();
-    Range units = attempt.seal();
-    Range entries = new Range(units.from() * unitEntries, units.to() * unitEntries);
-    return OutputPart.write(
-        fileSystems,
-        FileSystems.child(directory, attempt.id()),
-        format,
-        new Encoder.Part(
-            new Encoder.Schema(
-                Shape.of(array.rows(), array.columns()), format.type(), null, Encoder.Table.NONE),
-            entries.from(),
-            null,
-            null),
-        sink -> copy(fileSystems, entries, sink, attempt));
+    return part.write(
+        attempt, worker, (entries, sink) -> copy(worker.fileSystems(), entries, sink, attempt));
   }
 
   private long copy(FileSystems fileSystems, Range entries, BatchSink sink, RunningAttempt attempt)

@@ -3,6 +3,7 @@ package io.evenkeel.matrix.write;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.io.PartedFile;
+import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.Encoder;
@@ -16,11 +17,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** Writes every entry of a matrix row by row. A column-major format is given the transpose. */
-record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputFormat format)
+record WriteDenseOperator(
+    Operator<MatrixHandle> input,
+    Operator<HeaderOperator.Header> header,
+    String name,
+    OutputFormat format)
     implements Operator<FooterOperator.Body> {
   @Override
   public List<Operator<?>> inputs() {
-    return List.of(input);
+    return List.of(input, header);
   }
 
   @Override
@@ -28,7 +33,7 @@ record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputForma
     MatrixHandle matrix = context.outputOf(input);
     long entries = matrix.shape().entries();
     return Estimate.formatting(
-        body(matrix, context.expectedFile(name, Writing.minBytes(entries, format)), List.of()),
+        body(context, context.expectedFile(name, Writing.minBytes(entries, format)), List.of()),
         partsInFormat(matrix).isPresent()
             ? 0
             : (double) entries * Writing.entrySeconds(format, context.directory()));
@@ -38,26 +43,23 @@ record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputForma
   public Plan<FooterOperator.Body> plan(PlanContext context) {
     MatrixHandle matrix = context.outputOf(input);
     return partsInFormat(matrix)
-        .map(parts -> Plan.noTasks(body(matrix, parts, List.of())))
+        .map(parts -> Plan.noTasks(body(context, parts, List.of())))
         .orElseGet(
             () ->
                 new Plan<>(
                     tasks(matrix, context),
-                    results -> body(matrix, context.fileOf(results), results)));
+                    results -> body(context, context.fileOf(results), results)));
   }
 
   private List<Task> tasks(MatrixHandle matrix, PlanContext context) {
+    Encoder.Table table = context.outputOf(header).table();
+    RowIds rowIds = matrix.ids().rows();
     if (matrix instanceof MatrixHandle.Dense dense) {
-      return Writing.byRows(dense.array(), name, format, context);
+      return Writing.byRows(dense.array(), table, rowIds, name, format, context);
     }
-    long unit = format.has(Encoder.Trait.WHOLE_ROWS) ? Math.max(1, matrix.shape().columns()) : 1;
-    return context.divisible(
-        "write-" + name,
-        "write",
-        new ExpandWork(((MatrixHandle.Sparse) matrix).matrix(), unit, format, context.directory()),
-        matrix.shape().entries() / unit,
-        0,
-        (double) unit * Writing.entrySeconds(format, context.directory()));
+    DensePart part =
+        DensePart.of(matrix.shape(), table, rowIds, false, format, context.directory());
+    return part.tasks(name, new ExpandWork(((MatrixHandle.Sparse) matrix).matrix(), part), context);
   }
 
   /** The matrix's working file, if that is already what follows the header. */
@@ -74,10 +76,13 @@ record WriteDenseOperator(Operator<MatrixHandle> input, String name, OutputForma
   }
 
   private FooterOperator.Body body(
-      MatrixHandle matrix, PartedFile file, List<AcceptedResult> results) {
+      PlanContext context, PartedFile file, List<AcceptedResult> results) {
+    MatrixHandle matrix = context.outputOf(input);
     Shape shape =
         format.has(Encoder.Trait.COLUMN_MAJOR) ? matrix.shape().transposed() : matrix.shape();
     return new FooterOperator.Body(
-        new Encoder.Schema(shape, format.type(), null, Encoder.Table.NONE), file, results);
+        new Encoder.Schema(shape, format.type(), null, context.outputOf(header).table()),
+        file,
+        results);
   }
 }

@@ -12,7 +12,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Lists the entries of a sparse matrix, by their ids where the format can hold those. */
-record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFormat format)
+record WriteEntriesOperator(
+    Operator<MatrixHandle> input,
+    String name,
+    OutputFormat format,
+    ListColumns columns,
+    boolean header)
     implements Operator<FooterOperator.Body> {
   private static final double ID_SECONDS = 3e-8;
 
@@ -35,8 +40,7 @@ record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFor
   @Override
   public Plan<FooterOperator.Body> plan(PlanContext context) {
     SparseMatrix matrix = matrix(context);
-    MatrixHandle.Ids ids =
-        format.has(Encoder.Trait.IDS) ? context.outputOf(input).ids() : MatrixHandle.Ids.NONE;
+    MatrixHandle.Ids ids = context.outputOf(input).ids();
     long idCount =
         (ids.rows() == null ? 0 : matrix.rows()) + (ids.columns() == null ? 0 : matrix.columns());
     return new Plan<>(
@@ -69,8 +73,8 @@ record WriteEntriesOperator(Operator<MatrixHandle> input, String name, OutputFor
         new Encoder.Table(
             ids.rows() == null ? null : ids.rows().type(),
             ids.columns() == null ? null : ids.columns().type(),
-            false,
-            List.of("row", "column", "value"),
-            true));
+            columns.ranked(),
+            columns.names(),
+            header));
   }
 }

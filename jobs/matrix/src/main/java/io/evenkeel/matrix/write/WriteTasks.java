@@ -10,7 +10,8 @@ public final class WriteTasks {
           new TaskType<>("slabs", SlabWork.class, SlabWork::run),
           new TaskType<>("writeArray", WriteArrayWork.class, WriteArrayWork::run),
           new TaskType<>("expand", ExpandWork.class, ExpandWork::run),
-          new TaskType<>("writeEntries", WriteEntriesWork.class, WriteEntriesWork::run));
+          new TaskType<>("writeEntries", WriteEntriesWork.class, WriteEntriesWork::run),
+          new TaskType<>("header", HeaderWork.class, HeaderWork::run));
 
   private WriteTasks() {}
 }

@@ -1,6 +1,8 @@
 package io.evenkeel.matrix.write;
 
 import io.evenkeel.common.job.Task;
+import io.evenkeel.formats.matrix.RowIds;
+import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
@@ -11,6 +13,7 @@ import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.graph.StandardWorker;
 import java.net.URI;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the operators that take a matrix in binary to a file format, and knows their costs. */
 public final class Writing {
@@ -21,13 +24,17 @@ public final class Writing {
 
   /** Every entry of a matrix, zeros included. {@code name} tells its stages from any others. */
   public static Operator<ResultFile> dense(
-      Operator<MatrixHandle> matrix, String name, OutputFormat format) {
-    Operator<MatrixHandle> stored = matrix;
+      Operator<MatrixHandle> matrix,
+      String name,
+      OutputFormat format,
+      DenseColumns columns,
+      OutputNames names) {
+    Operator<MatrixHandle> stored = new LostIds(matrix, format);
     if (format.has(Encoder.Trait.COLUMN_MAJOR)) {
 
       stored =
           new RewriteOperator(
-                  matrix,
+                  stored,
                   name + "-square",
                   format.type(),
                   array -> array.order().isTriangle(),
@@ -35,13 +42,23 @@ public final class Writing {
               .map(square -> ((MatrixHandle.Dense) square).transposed());
     }
     stored = new SlabOperator(stored, name, format.type());
-    return new FooterOperator(new WriteDenseOperator(stored, name, format), name, format);
+    Operator<HeaderOperator.Header> header =
+        new HeaderOperator(stored, name, format, columns, names);
+    return new FooterOperator(new WriteDenseOperator(stored, header, name, format), name, format);
   }
 
   /** The list of a sparse matrix's entries. */
   public static Operator<ResultFile> entries(
-      Operator<MatrixHandle> matrix, String name, OutputFormat format) {
-    return new FooterOperator(new WriteEntriesOperator(matrix, name, format), name, format);
+      Operator<MatrixHandle> matrix,
+      String name,
+      OutputFormat format,
+      ListColumns columns,
+      OutputNames names) {
+    ListColumns named = new ListColumns(names.or(columns.names()), columns.ranked());
+    return new FooterOperator(
+        new WriteEntriesOperator(new LostIds(matrix, format), name, format, named, names.header()),
+        name,
+        format);
   }
 
   /** The space that so many entries are certain to take in a format. */
@@ -61,19 +78,23 @@ public final class Writing {
 
   /** The stage that writes an array row by row. */
   static List<Task> byRows(
-      StoredArray array, String name, OutputFormat format, PlanContext context) {
+      StoredArray array,
+      Encoder.Table table,
+      @Nullable RowIds rowIds,
+      String name,
+      OutputFormat format,
+      PlanContext context) {
     // A part of a row would take as many reads as a whole block of rows.
     boolean wholeRows =
-        format.has(Encoder.Trait.WHOLE_ROWS)
-            || (array.order() != StoredArray.Order.ROWS
-                && array.columns() <= WriteArrayWork.BLOCK_ENTRIES);
-    long unit = wholeRows ? Math.max(1, array.columns()) : 1;
-    return context.divisible(
-        "write-" + name,
-        "write",
-        new WriteArrayWork(array, unit, format, context.directory()),
-        array.entries() / unit,
-        0,
-        (double) unit * entrySeconds(format, context.directory()));
+        array.order() != StoredArray.Order.ROWS && array.columns() <= WriteArrayWork.BLOCK_ENTRIES;
+    DensePart part =
+        DensePart.of(
+            Shape.of(array.rows(), array.columns()),
+            table,
+            rowIds,
+            wholeRows,
+            format,
+            context.directory());
+    return part.tasks(name, new WriteArrayWork(array, part), context);
   }
 }

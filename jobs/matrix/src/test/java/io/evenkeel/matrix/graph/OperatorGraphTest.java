@@ -9,6 +9,7 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -39,7 +40,8 @@ class OperatorGraphTest {
             ElementType.FLOAT64,
             true,
             null,
-            new Output(result.toUri(), false));
+            new Output(result.toUri(), false),
+            OutputNames.DEFAULT);
     Map<String, String> writers = new HashMap<>();
     Map<String, String> obsoleteAfter = new HashMap<>();
 
