@@ -24,8 +24,8 @@ import org.apache.hadoop.fs.Path;
 
 /**
  * Keeps each large request in a file of the staging directory, from its submission until its job
- * has been cleaned up. So no message or journal entry grows with a job's parts or commands, workers
- * never read the request, and the master does not hold those of ended jobs.
+ * has been cleaned up. So no message or journal entry grows with a job's input, workers never read
+ * the request, and the master does not hold those of ended jobs.
  */
 public final class RequestFiles {
   /** Below this, writing and reading a file would cost a job more than carrying its request. */

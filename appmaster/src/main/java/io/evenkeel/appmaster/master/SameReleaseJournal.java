@@ -99,7 +99,7 @@ public final class SameReleaseJournal implements KilledApplication {
         job.warnings());
   }
 
-  /** Also with no commit to finish, since a run's clean-up publishes the results that it has. */
+  /** Also with no commit to finish, since a job's clean-up may publish the results that it has. */
   private static void replayResults(Job job, RecoveredState history) {
     job.firstTasks();
     history.completions().forEach(completion -> job.onAccepted(completion.accepted()));

@@ -1,4 +1,4 @@
-// Which worker did which rows of a matrix, or sent which blocks. Each piece bears its worker's name if it has room.
+// Which worker did which rows of a result, or sent which blocks. Each piece bears its worker's name if it has room.
 
 const MAP_HEIGHT = 208;
 const MAP_LINES = 8;

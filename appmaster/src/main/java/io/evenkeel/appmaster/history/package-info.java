@@ -1,0 +1,2 @@
+/** Each job's timeline, in bounded memory. Start at {@link HistoryRecorder}. */
+package io.evenkeel.appmaster.history;

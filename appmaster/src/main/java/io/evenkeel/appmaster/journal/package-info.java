@@ -1,0 +1,2 @@
+/** What a new master needs to resume jobs. Start at {@link JournalEntry}. */
+package io.evenkeel.appmaster.journal;

@@ -1,0 +1,2 @@
+/** The worker, which runs attempts and reports on them. Start at {@link WorkerMain}. */
+package io.evenkeel.container;
