@@ -3,16 +3,30 @@ package io.evenkeel.client;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import io.evenkeel.common.files.FileIo;
+import java.io.File;
+import java.io.IOException;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The import rules of docs/architecture.md. */
 class ArchitectureTest {
@@ -21,6 +35,12 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("io.evenkeel");
+  private static final List<String> RUNTIME = List.of("common", "appmaster", "container");
+  private static final List<String> MODULES =
+      List.of("common", "appmaster", "container", "jobs/formats", "jobs/matrix", "jobs/transfer");
+  private static final String[] JOBS = {
+    "io.evenkeel.formats..", "io.evenkeel.matrix..", "io.evenkeel.shell..", "io.evenkeel.transfer.."
+  };
   private static final String[] CORE = {
     "io.evenkeel.appmaster.balance..", "io.evenkeel.appmaster.schedule.."
   };
@@ -56,11 +76,24 @@ class ArchitectureTest {
   void theRuntimeKnowsNoKindOfJob() {
     forbid(
         new String[] {"io.evenkeel.common..", "io.evenkeel.appmaster..", "io.evenkeel.container.."},
-        "io.evenkeel.formats..",
-        "io.evenkeel.matrix..",
-        "io.evenkeel.shell..",
-        "io.evenkeel.transfer..");
+        JOBS);
     forbid(CORE, "..commit..");
+  }
+
+  /** In names, comments, messages and the page alike. */
+  @Test
+  void theRuntimeNamesNoMatrixFormatFtpOrShellCommand() throws IOException {
+    Pattern subject =
+        Pattern.compile(
+            "matri(x|ces)|top.?k\\b|sparse|openblas|flops|npy|numpy|csv|parquet|safetensors|ftp|shell.?command|\\bbash\\b",
+            Pattern.CASE_INSENSITIVE);
+    List<Path> files = mainFiles(RUNTIME).toList();
+    assertThat(files).isNotEmpty();
+    for (Path file : files) {
+      assertThat(Files.readAllLines(file).stream().filter(subject.asPredicate()))
+          .as("%s", file)
+          .isEmpty();
+    }
   }
 
   @Test
@@ -104,20 +137,29 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
-  @Test
-  void packagesHaveNoCycles() {
-    slices().matching("io.evenkeel.(*).(*)..").should().beFreeOfCycles().check(PRODUCT);
+  /** Under every package: among its subtrees, and between those and its own classes. */
+  @ParameterizedTest
+  @MethodSource("parentPackages")
+  void packagesHaveNoCycles(String parent) {
+    slices().assignedFrom(new Children(parent)).should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
-  void transferHasNoCyclesAtAnyLevelAndNeedsOnlyCommon() {
-    slices().matching("io.evenkeel.transfer.(**)").should().beFreeOfCycles().check(PRODUCT);
+  void everyPackageSaysWhatItIsFor() {
+    assertThat(
+            mainFiles(MODULES)
+                .filter(file -> file.toString().contains("/src/main/java/"))
+                .map(Path::getParent)
+                .distinct())
+        .isNotEmpty()
+        .filteredOn(directory -> !Files.exists(directory.resolve("package-info.java")))
+        .isEmpty();
+  }
+
+  @Test
+  void jobsNeedNeitherTheRuntimesProcessesNorTheClient() {
+    forbid(JOBS, "io.evenkeel.appmaster..", "io.evenkeel.container..", "io.evenkeel.client..");
     forbid(new String[] {"io.evenkeel.transfer.*.."}, "io.evenkeel.transfer");
-    forbid(
-        new String[] {"io.evenkeel.transfer.."},
-        "io.evenkeel.appmaster..",
-        "io.evenkeel.container..",
-        "io.evenkeel.client..");
   }
 
   @Test
@@ -139,6 +181,37 @@ class ArchitectureTest {
   @Test
   void thereIsNoStaticMutableField() {
     fields().that().areStatic().should().beFinal().check(PRODUCT);
+  }
+
+  static Stream<String> parentPackages() {
+    JavaPackage root = PRODUCT.getPackage("io.evenkeel");
+    return Stream.concat(Stream.of(root), root.getSubpackagesInTree().stream())
+        .filter(parent -> !parent.getSubpackages().isEmpty())
+        .map(JavaPackage::getName);
+  }
+
+  private static Stream<Path> mainFiles(List<String> modules) {
+    return modules.stream()
+        .flatMap(module -> FileUtils.listFiles(new File("..", module), null, true).stream())
+        .map(File::toPath)
+        .filter(file -> file.toString().contains("/src/main/"));
+  }
+
+  /** A slice for each direct subpackage of a parent, and one for the parent's own classes. */
+  private record Children(String parent) implements SliceAssignment {
+    @Override
+    public SliceIdentifier getIdentifierOf(JavaClass type) {
+      String name = type.getPackageName() + ".";
+      return name.startsWith(parent + ".")
+          ? SliceIdentifier.of(
+              parent + "." + name.substring(parent.length() + 1).replaceFirst("\\..*", ""))
+          : SliceIdentifier.ignore();
+    }
+
+    @Override
+    public String getDescription() {
+      return "the children of " + parent;
+    }
   }
 
   private static void forbid(String[] packages, String... forbidden) {
