@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.WorkerLoad;
+import io.evenkeel.appmaster.history.ResultMap.Piece;
 import io.evenkeel.appmaster.status.WorkerStatus;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -15,8 +17,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes one job's history in bounded memory. It takes times from the scheduler's clock. */
 public final class HistoryRecorder {
   static final int MAX_MIGRATIONS = 1000;
+  private static final int MAX_LABEL_LENGTH = 200;
   private static final int MAX_FAILURES_AWAITING_RETRY = 256;
 
   private static final class WorkerEntry {
@@ -107,13 +110,11 @@ public final class HistoryRecorder {
   }
 
   public void accepted(Task task, WorkerIdentity worker) {
-    regionOf(task)
-        .ifPresent(
-            region -> mapOf(region).add(ResultMapRecorder.piece(region, task, worker.id(), true)));
+    place(task, worker.id(), true, ResultMapRecorder::add);
   }
 
   public void migrated(Task task, String from, String to, Migration.Reason reason, double now) {
-    migrations.add(new Migration(time(now), TaskLabels.of(task), from, to, reason));
+    migrations.add(new Migration(time(now), label(task), from, to, reason));
     if (migrations.size() > MAX_MIGRATIONS) {
       migrations.remove();
       migrationsOmitted++;
@@ -153,27 +154,27 @@ public final class HistoryRecorder {
   }
 
   private List<ResultMap> maps(List<AttemptRun> running) {
-    Map<ResultMapRecorder, List<ResultMap.Piece>> underWay = new HashMap<>();
-    for (AttemptRun run : running) {
-      regionOf(run.task())
-          .ifPresent(
-              region ->
-                  underWay
-                      .computeIfAbsent(mapOf(region), map -> new ArrayList<>())
-                      .add(ResultMapRecorder.piece(region, run.task(), run.worker(), false)));
-    }
-    return maps.entrySet().stream()
-        .map(
-            map ->
-                map.getValue().map(map.getKey(), underWay.getOrDefault(map.getValue(), List.of())))
+    Map<ResultMapRecorder, List<Piece>> underWay = new HashMap<>();
+    BiConsumer<ResultMapRecorder, Piece> collect =
+        (map, piece) -> underWay.computeIfAbsent(map, key -> new ArrayList<>()).add(piece);
+    running.forEach(run -> place(run.task(), run.worker(), false, collect));
+    return maps.values().stream()
+        .map(map -> map.map(underWay.getOrDefault(map, List.of())))
         .toList();
   }
 
-  private ResultMapRecorder mapOf(ResultRegion region) {
-    ResultMapRecorder map =
-        maps.computeIfAbsent(region.title(), title -> new ResultMapRecorder(region.unit()));
-    map.extendTo(region.extent());
-    return map;
+  /** Passes on the task's piece and the map that it lies on, if it has one. */
+  private void place(
+      Task task, String worker, boolean done, BiConsumer<ResultMapRecorder, Piece> to) {
+    ResultRegion region = task.stage().work().region(task.range()).orElse(null);
+    if (region != null) {
+      var map =
+          maps.computeIfAbsent(
+              region.title(), title -> new ResultMapRecorder(title, region.unit()));
+      map.extendTo(region.extent());
+      Range range = region.range();
+      to.accept(map, new Piece(range.from(), range.to(), worker, label(task), 1, false, done));
+    }
   }
 
   private TimelineEntry entry(AttemptRun run) {
@@ -181,14 +182,14 @@ public final class HistoryRecorder {
     return new TimelineEntry(
         Math.max(0, time(run.start())),
         time(run.end()),
-        TaskLabels.of(run.task()),
+        label(run.task()),
         run.outcome(),
         1,
         run.outcome().isFailure() ? 1 : 0,
         isRetry(run) ? 1 : 0,
         run.backup() ? 1 : 0,
         run.phases(),
-        error == null ? null : TaskLabels.shortened(error));
+        error == null ? null : shortened(error));
   }
 
   private boolean isRetry(AttemptRun run) {
@@ -203,11 +204,20 @@ public final class HistoryRecorder {
     return false;
   }
 
-  private static Optional<ResultRegion> regionOf(Task task) {
-    return task.stage().work().region(task.range());
-  }
-
   private float time(double clock) {
     return (float) (clock - origin);
+  }
+
+  private static String label(Task task) {
+    return shortened(task.stage().work().describe(task.range()).orElseGet(task::id));
+  }
+
+  /** Keeps users' text to a length that a history can afford many of. */
+  private static String shortened(String text) {
+    if (text.length() <= MAX_LABEL_LENGTH) {
+      return text;
+    }
+    boolean withinCharacter = Character.isLowSurrogate(text.charAt(MAX_LABEL_LENGTH));
+    return text.substring(0, withinCharacter ? MAX_LABEL_LENGTH - 1 : MAX_LABEL_LENGTH) + "…";
   }
 }

@@ -1,8 +1,7 @@
 package io.evenkeel.appmaster.history;
 
-import io.evenkeel.common.job.Range;
+import io.evenkeel.appmaster.history.ResultMap.Piece;
 import io.evenkeel.common.job.ResultRegion;
-import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,28 +11,24 @@ import java.util.stream.Stream;
 final class ResultMapRecorder {
   static final int MAX_PIECES = 2000;
 
+  private final String title;
   private final ResultRegion.Unit unit;
-  private List<ResultMap.Piece> pieces = new ArrayList<>();
+  private List<Piece> pieces = new ArrayList<>();
   private long extent;
 
-  ResultMapRecorder(ResultRegion.Unit unit) {
+  ResultMapRecorder(String title, ResultRegion.Unit unit) {
+    this.title = title;
     this.unit = unit;
-  }
-
-  static ResultMap.Piece piece(ResultRegion region, Task task, String worker, boolean done) {
-    Range range = region.range();
-    return new ResultMap.Piece(
-        range.from(), range.to(), worker, TaskLabels.of(task), 1, false, done);
   }
 
   void extendTo(long length) {
     extent = Math.max(extent, length);
   }
 
-  void add(ResultMap.Piece piece) {
+  void add(Piece piece) {
     pieces.add(piece);
     if (pieces.size() > MAX_PIECES) {
-      pieces.sort(Comparator.comparingLong(ResultMap.Piece::from));
+      pieces.sort(Comparator.comparingLong(Piece::from));
       for (double resolution = 1.0 + (double) extent / MAX_PIECES;
           pieces.size() > MAX_PIECES * 3 / 4;
           resolution *= 1.5) {
@@ -42,19 +37,19 @@ final class ResultMapRecorder {
     }
   }
 
-  ResultMap map(String title, List<ResultMap.Piece> underWay) {
+  ResultMap map(List<Piece> underWay) {
     return new ResultMap(
         title,
         unit,
         extent,
         Stream.concat(pieces.stream(), underWay.stream())
-            .sorted(Comparator.comparingLong(ResultMap.Piece::from))
+            .sorted(Comparator.comparingLong(Piece::from))
             .toList());
   }
 
   private void coarsen(double resolution) {
-    List<ResultMap.Piece> kept = new ArrayList<>();
-    for (ResultMap.Piece next : pieces) {
+    List<Piece> kept = new ArrayList<>();
+    for (Piece next : pieces) {
       int last = kept.size() - 1;
       if (last >= 0 && (double) (next.to() - kept.get(last).from()) <= resolution) {
         kept.set(last, merged(kept.get(last), next));
@@ -65,9 +60,9 @@ final class ResultMapRecorder {
     pieces = kept;
   }
 
-  private static ResultMap.Piece merged(ResultMap.Piece first, ResultMap.Piece second) {
+  private static Piece merged(Piece first, Piece second) {
     boolean firstIsLarger = first.to() - first.from() >= second.to() - second.from();
-    return new ResultMap.Piece(
+    return new Piece(
         first.from(),
         Math.max(first.to(), second.to()),
         firstIsLarger ? first.worker() : second.worker(),

@@ -122,14 +122,14 @@ class JobHistoryTest {
   void aMapOfManyPiecesIsBoundedAndHasNoHole() {
     List<Integer> order = new ArrayList<>(IntStream.range(0, 20_000).boxed().toList());
     Collections.shuffle(order, new Random(1));
-    ResultMapRecorder coverage = new ResultMapRecorder(ResultRegion.Unit.BYTES);
+    ResultMapRecorder coverage = new ResultMapRecorder("", ResultRegion.Unit.BYTES);
     coverage.extendTo(20_000);
 
     order.forEach(
         at ->
             coverage.add(new ResultMap.Piece(at, at + 1L, "w" + at / 10_000, "", 1, false, true)));
 
-    List<ResultMap.Piece> pieces = coverage.map("", List.of()).pieces();
+    List<ResultMap.Piece> pieces = coverage.map(List.of()).pieces();
     assertThat(pieces).hasSizeLessThanOrEqualTo(ResultMapRecorder.MAX_PIECES);
     assertThat(pieces.stream().mapToInt(ResultMap.Piece::tasks).sum()).isEqualTo(20_000);
     long reached = 0;

@@ -10,6 +10,7 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.fs.Syncable;
@@ -36,7 +37,12 @@ public final class FileIo {
   }
 
   public static InputStream newInputStream(Path file) throws IOException {
-    return named(FileSystems.display(file), Files.newInputStream(file));
+    return new ProxyInputStream(Files.newInputStream(file)) {
+      @Override
+      protected void handleIOException(IOException e) throws IOException {
+        throw withName(file, e);
+      }
+    };
   }
 
   public static OutputStream newOutputStream(Path file, OpenOption... options) throws IOException {
@@ -49,10 +55,6 @@ public final class FileIo {
     }
   }
 
-  public static InputStream named(String file, InputStream in) {
-    return new NamedInputStream(file, in);
-  }
-
   public static OutputStream named(String file, OutputStream out) {
     return new NamedOutputStream(file, out);
   }
@@ -62,10 +64,10 @@ public final class FileIo {
       return call.call();
     } catch (FSError e) {
       // Hadoop's local file system reports a full disk as an Error.
-      throw withName(file, Objects.requireNonNullElse(e.getCause(), e));
+      throw withName(
+          file, new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e));
     } catch (IOException e) {
-      // Callers tell the subclasses apart, to retry or to stop, so those pass unchanged.
-      throw e.getClass() == IOException.class ? withName(file, e) : e;
+      throw withName(file, e);
     }
   }
 
@@ -78,41 +80,15 @@ public final class FileIo {
         });
   }
 
-  private static IOException withName(Object file, Throwable cause) {
+  private static IOException withName(Object file, IOException cause) {
+    if (cause.getClass() != IOException.class) {
+      // Callers tell the subclasses apart, to retry or to stop.
+      return cause;
+    }
     String name = file instanceof Path path ? FileSystems.display(path) : file.toString();
     IOException named = new FileSystemException(name, null, cause.getMessage());
     named.initCause(cause);
     return named;
-  }
-
-  private static final class NamedInputStream extends InputStream {
-    private final String file;
-    private final InputStream in;
-
-    NamedInputStream(String file, InputStream in) {
-      this.file = file;
-      this.in = in;
-    }
-
-    @Override
-    public int read() throws IOException {
-      return call(file, in::read);
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      return call(file, () -> in.read(bytes, offset, length));
-    }
-
-    @Override
-    public long skip(long count) throws IOException {
-      return call(file, () -> in.skip(count));
-    }
-
-    @Override
-    public void close() throws IOException {
-      run(file, in::close);
-    }
   }
 
   private static final class NamedOutputStream extends OutputStream

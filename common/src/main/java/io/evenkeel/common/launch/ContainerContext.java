@@ -50,12 +50,8 @@ public record ContainerContext(
 
   /** The page on which a NodeManager shows the logs of one of this user's containers. */
   public String logOf(String nodeHttpAddress, ContainerId container) {
-    return (YarnConfiguration.useHttps(configuration) ? "https://" : "http://")
-        + nodeHttpAddress
-        + "/node/containerlogs/"
-        + container
-        + "/"
-        + user;
+    String scheme = YarnConfiguration.useHttps(configuration) ? "https" : "http";
+    return "%s://%s/node/containerlogs/%s/%s".formatted(scheme, nodeHttpAddress, container, user);
   }
 
   private static String variable(Environment name) {

@@ -13,6 +13,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -30,6 +31,13 @@ public record Failure(
     @JsonProperty("trace") @Nullable String trace,
     @JsonProperty("log") @Nullable String log) {
   private static final int MAX_TEXT = 16_384;
+  private static final Map<Class<?>, String> REASONS =
+      Map.of(
+          AccessDeniedException.class, "permission denied",
+          NoSuchFileException.class, "no such file or directory",
+          FileAlreadyExistsException.class, "something else has taken its name",
+          DirectoryNotEmptyException.class, "directory not empty",
+          NotDirectoryException.class, "not a directory");
 
   /** Who can mend it. */
   public enum Kind {
@@ -85,22 +93,9 @@ public record Failure(
 
   /** For the commonest errors, the JDK gives the reason only by the exception's class. */
   public static String reasonOf(FileSystemException thrown) {
-    if (thrown instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    if (thrown instanceof NoSuchFileException) {
-      return "no such file or directory";
-    }
-    if (thrown instanceof FileAlreadyExistsException) {
-      return "something else has taken its name";
-    }
-    if (thrown instanceof DirectoryNotEmptyException) {
-      return "directory not empty";
-    }
-    if (thrown instanceof NotDirectoryException) {
-      return "not a directory";
-    }
-    return Objects.requireNonNullElse(thrown.getReason(), thrown.getClass().getSimpleName());
+    String given =
+        Objects.requireNonNullElse(thrown.getReason(), thrown.getClass().getSimpleName());
+    return REASONS.getOrDefault(thrown.getClass(), given);
   }
 
   public Failure loggedAt(@Nullable String address) {

@@ -1,7 +1,5 @@
 package io.evenkeel.common.protocol;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.KernelInfo;
 import java.util.List;
@@ -20,8 +18,7 @@ public record WorkerReport(
     @JsonProperty("load") NodeLoad load,
     @JsonProperty("attempts") List<AttemptReport> attempts) {
   public WorkerReport {
-    requireNonNull(worker, "worker");
-    requireNonNull(load, "load");
+
     attempts = List.copyOf(attempts);
   }
 }

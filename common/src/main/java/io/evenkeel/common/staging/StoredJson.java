@@ -38,12 +38,8 @@ public final class StoredJson {
   public static void checkVersion(int version, String origin) {
     if (version < FIRST_VERSION || version > LATEST_VERSION) {
       throw new BadInputException(
-          origin
-              + " has format version "
-              + version
-              + ", and this release reads up to version "
-              + LATEST_VERSION
-              + ". Use the release that started the application.");
+          "%s has format version %s, and this release reads up to version %s. Use the release that started the application."
+              .formatted(origin, version, LATEST_VERSION));
     }
   }
 
