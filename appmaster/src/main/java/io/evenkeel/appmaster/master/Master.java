@@ -28,7 +28,6 @@ import io.evenkeel.common.job.RequestReference;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.lease.LeaseSession;
-import io.evenkeel.common.lease.TransferJob;
 import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
@@ -71,7 +70,7 @@ public final class Master {
   private final RequestFiles requests;
   private final Executor io;
   private final JobTable book = new JobTable();
-  private final LeaseExchange leases;
+
   private final ClientMonitor attendance;
   private double idleSince;
   private boolean stopping;
@@ -92,7 +91,7 @@ public final class Master {
     this.fileSystems = fileSystems;
     this.requests = new RequestFiles(fileSystems);
     this.io = io;
-    this.leases = new LeaseExchange(scheduler);
+
     this.attendance = new ClientMonitor(scheduler, loop::seconds);
     this.idleSince = loop.seconds();
   }
@@ -154,9 +153,9 @@ public final class Master {
     return loop.begin(
         () -> {
           attendance.hear(exchange.jobId());
-          leases.receive(exchange);
+          scheduler.onHeartbeat(exchange);
           // Asked from the loop itself, this waits for the next batch.
-          return loop.ask(() -> leases.leases(exchange.jobId()));
+          return loop.ask(() -> scheduler.leases(exchange.jobId()));
         });
   }
 
@@ -360,13 +359,9 @@ public final class Master {
                 (status, thrown) -> {
                   idleSince = loop.seconds();
                   attendance.forget(submission.id());
-                  leases.forget(submission.id());
                 });
     attendance.expectClientOf(submission);
     book.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
-    if (job instanceof TransferJob transfer) {
-      leases.add(submission.id(), transfer);
-    }
   }
 
   private Job replan(JournalEntry.Submitted submitted, JobRequest request) {

@@ -256,6 +256,11 @@ final class Attempt {
     progressSeconds = atSeconds;
   }
 
+  /** The time was the worker's alone to lose, so the job's cost factor learns nothing from it. */
+  void learnFromFailure(double now) {
+    worker.speed(tasks).observe(type, size, 0, seconds(now), now);
+  }
+
   private boolean isRecalled() {
     return !handover.isEmpty() && handover.get(0).task().equals(task);
   }

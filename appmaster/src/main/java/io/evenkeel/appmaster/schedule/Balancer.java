@@ -38,7 +38,7 @@ final class Balancer {
     }
     TaskSetLoads loads = new TaskSetLoads(tasks, transfers, now);
     boolean sampling = tasks.historyRecorder().isSampleDue(now);
-    long migrationsBefore = tasks.counters().migrations();
+    long migrationsBefore = tasks.counters().migrations;
     // Until every task has a worker, the loads say little.
     boolean sampledBefore = sampling && tasks.unplaced().isEmpty();
     if (sampledBefore) {
@@ -46,7 +46,7 @@ final class Balancer {
     }
     boolean changed = decide(tasks, loads, now);
     if (sampling && (changed || !sampledBefore)) {
-      tasks.historyRecorder().sample(loads.workers(), tasks.counters().migrations(), now);
+      tasks.historyRecorder().sample(loads.workers(), tasks.counters().migrations, now);
     }
   }
 
@@ -161,7 +161,7 @@ final class Balancer {
             finish,
             both.entropyBefore(),
             both.entropyAfter());
-    tasks.counters().countSpeculation();
+    tasks.counters().speculations++;
     tasks
         .historyRecorder()
         .migrated(speculate.task(), speculate.owner(), speculate.helper(), reason, now);

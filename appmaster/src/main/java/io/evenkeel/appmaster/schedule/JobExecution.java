@@ -244,6 +244,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
     TaskCounters counters = tasks.counters();
     Map<String, Long> statistics = new HashMap<>();
     guard(() -> statistics.putAll(Map.copyOf(descriptor.job().statistics())));
+    statistics.put("backups", counters.speculations);
     List<String> warnings = new ArrayList<>();
     guard(() -> warnings.addAll(descriptor.job().warnings()));
     double gained = progress - progressAtStart;
@@ -259,9 +260,9 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
         progress,
         wallSeconds(),
         secondsLeft,
-        counters.migrations(),
-        counters.retries(),
-        counters.withSpeculations(statistics),
+        counters.migrations,
+        counters.retries,
+        statistics,
         counters.shares(),
         failure,
         null,

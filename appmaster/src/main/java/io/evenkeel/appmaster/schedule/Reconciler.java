@@ -107,7 +107,7 @@ final class Reconciler {
               failure.prefixed(
                   "Task " + task + " failed " + failures + " times, last on " + worker.host()));
     } else {
-      tasks.counters().countRetry();
+      tasks.counters().retries++;
     }
   }
 
@@ -122,7 +122,7 @@ final class Reconciler {
     } else {
       abandon(attempt, TimelineEntry.Outcome.LOST, cause, now);
       if (attempt.isRunning()) {
-        attempt.tasks().counters().countRetry();
+        attempt.tasks().counters().retries++;
       }
     }
   }

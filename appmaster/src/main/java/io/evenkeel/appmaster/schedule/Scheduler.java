@@ -8,6 +8,9 @@ import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
+import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.lease.LeaseSession;
 import io.evenkeel.common.lease.TransferJob;
 import io.evenkeel.common.protocol.AttemptReport;
@@ -120,7 +123,7 @@ public final class Scheduler {
   public CompletableFuture<JobStatus> submit(JobDescriptor descriptor, RecoveredState history) {
     JobExecution job =
         descriptor.job() instanceof TransferJob
-            ? new TransferExecution(descriptor, history, transfers, setup, this::fail, this::now)
+            ? new TransferExecution(descriptor, history, transfers, setup, this::fail, now())
             : new JobExecution(descriptor, history, compute, setup, this::fail, now());
     jobs.put(job.id(), job);
     add(job.tasks());
@@ -141,11 +144,15 @@ public final class Scheduler {
     Optional.ofNullable(jobs.get(jobId)).ifPresent(job -> abort(job, ending, reason));
   }
 
-  /** Empty unless it is a {@link TransferJob} that can still take tasks. */
-  public Optional<TransferExecution> transfer(String jobId) {
-    return jobs.get(jobId) instanceof TransferExecution job && job.isOpen()
-        ? Optional.of(job)
-        : Optional.empty();
+  /** Takes the batches and results of a {@link TransferJob}'s client. */
+  public void onHeartbeat(LeaseRequest request) {
+    openTransfer(request.jobId()).ifPresent(job -> job.onHeartbeat(request, now()));
+  }
+
+  /** The answer to a heartbeat. After a step, it holds the leases that there is now room for. */
+  public LeaseResponse leases(String jobId) {
+    Optional<List<Lease>> leases = openTransfer(jobId).map(TransferExecution::leases);
+    return new LeaseResponse(setup.masterAttempt(), leases.orElse(List.of()), leases.isPresent());
   }
 
   /** Gives a service transfer slots of its own, for as long as the scheduler lives. */
@@ -260,6 +267,12 @@ public final class Scheduler {
     }
     taskSets.remove(tasks);
     tasks.pool().taskSets.remove(tasks);
+  }
+
+  private Optional<TransferExecution> openTransfer(String jobId) {
+    return jobs.get(jobId) instanceof TransferExecution job && job.isOpen()
+        ? Optional.of(job)
+        : Optional.empty();
   }
 
   private void advance(JobExecution job, double now) {

@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.history.HistoryRecorder;
 import io.evenkeel.common.job.Task;
-import io.evenkeel.common.lease.ActiveLease;
+import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.lease.LeaseSession;
 import io.evenkeel.common.protocol.Failure;
@@ -67,19 +67,23 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
   }
 
   @Override
-  public List<ActiveLease> leases() {
+  public List<Lease> leases() {
     return tasks == null ? List.of() : pool.leases(tasks);
   }
 
   @Override
   public void acknowledge(LeaseResult result) {
-    double now = clockSeconds.getAsDouble();
-    find(result.lease()).ifPresent(held -> pool.acknowledge(held, result, now));
+    if (tasks != null) {
+      pool.acknowledge(tasks, result, clockSeconds.getAsDouble());
+    }
   }
 
   @Override
   public void release(String lease, long bytes) {
-    find(lease).ifPresent(held -> pool.release(held, bytes, clockSeconds.getAsDouble()));
+    if (tasks != null) {
+      pool.find(tasks, lease)
+          .ifPresent(held -> pool.release(held, bytes, clockSeconds.getAsDouble()));
+    }
   }
 
   @Override
@@ -129,10 +133,6 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
   public void fail(Failure cause) {
     LOG.warn("The leases of {} start afresh: {}", name, cause.message());
     failed = true;
-  }
-
-  private Optional<Attempt> find(String lease) {
-    return tasks == null ? Optional.empty() : pool.find(tasks, lease);
   }
 
   private TaskSet use() {

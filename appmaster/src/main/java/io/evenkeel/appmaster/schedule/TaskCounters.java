@@ -4,7 +4,6 @@ import io.evenkeel.appmaster.status.WorkerCounters;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,35 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** One job's running totals, for its summary. */
 final class TaskCounters {
   private final Map<String, WorkerCounters> shares = new LinkedHashMap<>();
-  private long migrations;
-  private long retries;
-  private long speculations;
-
-  void countMigration() {
-    migrations++;
-  }
-
-  void countRetry() {
-    retries++;
-  }
-
-  void countSpeculation() {
-    speculations++;
-  }
-
-  Map<String, Long> withSpeculations(Map<String, Long> statistics) {
-    Map<String, Long> all = new HashMap<>(statistics);
-    all.put("backups", speculations);
-    return all;
-  }
-
-  long migrations() {
-    return migrations;
-  }
-
-  long retries() {
-    return retries;
-  }
+  long migrations;
+  long retries;
+  long speculations;
 
   List<WorkerCounters> shares() {
     return List.copyOf(shares.values());

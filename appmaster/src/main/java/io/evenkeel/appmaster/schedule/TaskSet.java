@@ -244,7 +244,7 @@ final class TaskSet {
       String owner, List<Decision.Piece> pieces, Migration.Reason reason, double now) {
     for (Decision.Piece piece : pieces) {
       if (!piece.worker().equals(owner)) {
-        counters.countMigration();
+        counters.migrations++;
         formerOwners.computeIfAbsent(piece.task(), task -> new HashSet<>()).add(owner);
         historyRecorder.migrated(piece.task(), owner, piece.worker(), reason, now);
       }

@@ -1,51 +1,51 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.common.job.Task;
-import io.evenkeel.common.lease.ActiveLease;
-import io.evenkeel.common.lease.LeaseResult;
+import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.TransferJob;
 import io.evenkeel.common.protocol.Failure;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.DoubleSupplier;
 
 /**
- * A job whose client submits the tasks and ends it. Only the client knows what has arrived, and it
- * submits the rest to a new master, so no result is journalled.
+ * A job whose client submits the tasks and ends it, through its heartbeats. Only the client knows
+ * what has arrived, and it submits the rest to a new master, so no result is journalled.
  */
-public final class TransferExecution extends JobExecution {
+final class TransferExecution extends JobExecution {
+  private final TransferJob job;
   private final TransferSlotPool pool;
-  private final DoubleSupplier clockSeconds;
+  private final long epoch;
   private boolean finished;
 
   TransferExecution(
       JobDescriptor descriptor,
-      RecoveredState history,
+      RecoveredState recovered,
       TransferSlotPool pool,
       Scheduler.Setup setup,
       BiConsumer<JobExecution, Failure> failJob,
-      DoubleSupplier clockSeconds) {
-    super(descriptor, history, pool, setup, failJob, clockSeconds.getAsDouble());
+      double now) {
+    super(descriptor, recovered, pool, setup, failJob, now);
+    this.job = (TransferJob) descriptor.job();
     this.pool = pool;
-    this.clockSeconds = clockSeconds;
+    this.epoch = setup.masterAttempt();
   }
 
-  public void submit(List<Task> added) {
-    added.forEach(tasks()::unplace);
+  /** A finished job commits at the next step, whatever is still queued. */
+  void onHeartbeat(LeaseRequest request, double now) {
+    if (request.epoch() == 0 || request.epoch() == epoch || request.finished()) {
+      job.feed(request).forEach(tasks()::unplace);
+      request.results().forEach(result -> pool.acknowledge(tasks(), result, now));
+    }
+    Failure failure = request.failure();
+    if (request.finished() && failure != null) {
+      fail(failure);
+    } else if (request.finished()) {
+      finished = true;
+    }
   }
 
-  public List<ActiveLease> leases() {
+  List<Lease> leases() {
     return pool.leases(tasks());
-  }
-
-  /** A result for a lease that has lapsed is ignored. */
-  public void acknowledge(LeaseResult result) {
-    double now = clockSeconds.getAsDouble();
-    pool.find(tasks(), result.lease()).ifPresent(lease -> pool.acknowledge(lease, result, now));
-  }
-
-  /** The job commits at the next step, whatever is still queued. */
-  public void finish() {
-    finished = true;
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.common.lease.ActiveLease;
+import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.protocol.Failure;
 import java.util.Collection;
@@ -74,10 +74,10 @@ final class TransferSlotPool extends SlotPool {
     }
   }
 
-  List<ActiveLease> leases(TaskSet tasks) {
+  List<Lease> leases(TaskSet tasks) {
     return registry
         .attemptsOf(tasks)
-        .map(attempt -> new ActiveLease(attempt.id(), attempt.task(), attempt.worker().identity()))
+        .map(attempt -> Lease.of(attempt.id(), attempt.task(), attempt.worker().identity()))
         .toList();
   }
 
@@ -86,13 +86,12 @@ final class TransferSlotPool extends SlotPool {
     return registry.attemptsOf(tasks).filter(attempt -> attempt.id().equals(lease)).findFirst();
   }
 
-  /** Leases a task on a worker that the client has gone to, however many that worker holds. */
-  Optional<String> leaseOn(TaskSet tasks, String workerId, Task task, double now) {
-    return registry.find(workerId).map(worker -> start(tasks, worker, task, now).id());
+  /** Ends a lease, and learns its worker's speed from it. One that has lapsed is ignored. */
+  void acknowledge(TaskSet tasks, LeaseResult result, double now) {
+    find(tasks, result.lease()).ifPresent(lease -> acknowledge(lease, result, now));
   }
 
-  /** Ends a lease, and learns its worker's speed from it. */
-  void acknowledge(Attempt lease, LeaseResult result, double now) {
+  private void acknowledge(Attempt lease, LeaseResult result, double now) {
     Failure failure = result.failure();
     if (failure == null) {
       if (result.bytes() > 0 && !lease.spansPause()) {
@@ -102,15 +101,15 @@ final class TransferSlotPool extends SlotPool {
       return;
     }
     if (!lease.spansPause()) {
-      // The time was the worker's alone to lose, so the job's cost factor learns nothing from it.
-      CostFactor type = lease.tasks().costFactor(lease.task().stage());
-      lease
-          .worker()
-          .transfer()
-          .speed()
-          .observe(type, lease.task().size(), 0, lease.seconds(now), now);
+
+      lease.learnFromFailure(now);
     }
     reconciler.fail(lease, failure, now);
+  }
+
+  /** Leases a task on a worker that the client has gone to, however many that worker holds. */
+  Optional<String> leaseOn(TaskSet tasks, String workerId, Task task, double now) {
+    return registry.find(workerId).map(worker -> start(tasks, worker, task, now).id());
   }
 
   /** Ends a lease without learning from its time. */

@@ -6,7 +6,6 @@ import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobDescriptor;
-import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Timing;
@@ -163,9 +162,7 @@ public final class SimulatedCluster {
       RecoveredState history,
       Consumer<CompletedTask> journal) {
     return submit(
-        new JobDescriptor(id, id, policyName, policy, 0, 1, job, JobLifecycle.inMemory(journal)),
-        cost,
-        history);
+        new JobDescriptor(id, id, policyName, policy, 0, 1, job, journal::accept), cost, history);
   }
 
   CompletableFuture<JobStatus> submit(

@@ -2,14 +2,15 @@ package io.evenkeel.appmaster.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.appmaster.FakeTransferJob;
 import io.evenkeel.appmaster.balance.Weighting;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
-import io.evenkeel.common.lease.ActiveLease;
+import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseResult;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Order;
@@ -17,6 +18,7 @@ import io.evenkeel.common.protocol.WorkerIdentity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** Telling a bad place from a bad task. */
@@ -112,16 +114,18 @@ class FailingHostTest {
   void aHostThatRefusesTransfersGetsNoMoreLeases() {
     SchedulerFixture fixture =
         new SchedulerFixture(Weighting.even(), "bad", "bad", "bad", "bad", "a");
-    fixture.submit("export", SchedulerFixture.policy("entropy"), new FakeTransferJob());
-    TransferExecution job = fixture.scheduler.transfer("export").orElseThrow();
-    job.submit(List.of(SchedulerFixture.commands(100)));
-    fixture.pass(0);
+    List<RangeBatch.Block> blocks =
+        LongStream.range(0, 100)
+            .mapToObj(i -> new RangeBatch.Block(new Range(i << 27, (i + 1) << 27), List.of()))
+            .toList();
+    fixture.export(
+        "export", "entropy", new RangeBatch(0, "file", 1, false, 1 << 27, false, blocks));
 
     int sent = 0;
-    while (!job.leases().isEmpty()) {
-      for (ActiveLease lease : job.leases()) {
-        boolean refused = lease.worker().host().equals("bad");
-        job.acknowledge(new LeaseResult(lease.id(), 0, refused ? READ_ONLY : null));
+    while (!fixture.leases("export").isEmpty()) {
+      for (Lease lease : fixture.leases("export")) {
+        boolean refused = fixture.host(lease).equals("bad");
+        fixture.acknowledge("export", new LeaseResult(lease.id(), 0, refused ? READ_ONLY : null));
         sent += refused ? 0 : 1;
       }
       fixture.workers.forEach(SchedulerFixture.TestWorker::report);

@@ -4,13 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.FakeTransferJob;
 import io.evenkeel.appmaster.balance.Weighting;
-import io.evenkeel.appmaster.simulate.SimulatedWork;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
-import io.evenkeel.common.lease.ActiveLease;
+import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.lease.LeaseSession;
 import io.evenkeel.common.lease.RangeBatch;
@@ -44,7 +42,7 @@ class LeaseTest {
       fixture.worker(i).report();
     }
 
-    export(fixture, "job", "block", file(0, 10, block -> List.of()));
+    fixture.export("job", "block", file(0, 10, block -> List.of()));
 
     assertThat(drain(fixture, "job"))
         .isEqualTo(
@@ -63,11 +61,8 @@ class LeaseTest {
   void theDefaultSendsEachBlockFromAHostThatStoresIt() {
     SchedulerFixture fixture = new SchedulerFixture(DEFAULTS, "a", "b");
 
-    export(
-        fixture,
-        "job",
-        "entropy",
-        file(0, 8, block -> List.of(block % 4 < 2 ? "b" : "a", "elsewhere")));
+    fixture.export(
+        "job", "entropy", file(0, 8, block -> List.of(block % 4 < 2 ? "b" : "a", "elsewhere")));
 
     assertThat(drain(fixture, "job"))
         .isEqualTo(Map.of("w0", List.of(2L, 3L, 6L, 7L), "w1", List.of(0L, 1L, 4L, 5L)));
@@ -77,11 +72,9 @@ class LeaseTest {
   void aWorkerWithNoBlocksOfItsOwnStillHelps() {
     SchedulerFixture fixture = new SchedulerFixture(DEFAULTS, "a", "b");
 
-    export(fixture, "job", "entropy", file(0, 20, block -> List.of("a")));
+    fixture.export("job", "entropy", file(0, 20, block -> List.of("a")));
 
-    assertThat(leases(fixture, "job").leases())
-        .extracting(lease -> lease.worker().id())
-        .contains("w0", "w1");
+    assertThat(fixture.leases("job")).extracting(Lease::workerId).contains("w0", "w1");
   }
 
   @Test
@@ -90,7 +83,7 @@ class LeaseTest {
         new SchedulerFixture(
             new Weighting(Map.of("big", 4.0), COEFFICIENTS), "big", "big", "small");
 
-    export(fixture, "job", "entropy", file(0, 50, block -> List.of()));
+    fixture.export("job", "entropy", file(0, 50, block -> List.of()));
 
     List<WorkerStatus> workers = fixture.scheduler.overview().workers();
     assertThat(workers)
@@ -108,7 +101,7 @@ class LeaseTest {
     WorkerStatus.TransferLoad busy = fixture.scheduler.overview().workers().get(0).transferLoad();
     assertThat(busy.realLoad()).isEqualTo(6.5 * 0.5 + 1);
     assertThat(busy.rank()).isEqualTo(2);
-    export(fixture, "job", "entropy", file(0, 30, block -> List.of()));
+    fixture.export("job", "entropy", file(0, 30, block -> List.of()));
     assertThat(fixture.scheduler.overview().workers())
         .extracting(WorkerStatus::tasks)
         .containsExactly(10L, 20L);
@@ -130,22 +123,23 @@ class LeaseTest {
                         .filter(Predicate.not(hosts.get(random.nextInt(4))::equals))
                         .toList())
             .blocks();
-    export(fixture, "job", "entropy", new RangeBatch(0, "file", 1, false, 16 << 20, true, blocks));
+    fixture.export("job", "entropy", new RangeBatch(0, "file", 1, false, 16 << 20, true, blocks));
     double tick = 0.01;
     Map<String, Double> received = new HashMap<>();
     double remote = 0;
 
-    while (!leases(fixture, "job").leases().isEmpty()) {
-      List<ActiveLease> leases = leases(fixture, "job").leases();
+    while (!fixture.leases("job").isEmpty()) {
+      List<Lease> leases = fixture.leases("job");
       fixture.now += tick;
-      for (ActiveLease lease : leases) {
+      for (Lease lease : leases) {
         long sharing =
-            leases.stream().filter(other -> other.worker().equals(lease.worker())).count();
-        double link = lease.worker().host().equals("a") ? 6.25e6 : 25e6;
-        long length = lease.task().range().length();
+            leases.stream().filter(other -> other.workerId().equals(lease.workerId())).count();
+        double link = fixture.host(lease).equals("a") ? 6.25e6 : 25e6;
+        long length = lease.range().length();
         if (received.merge(lease.id(), link * tick / (double) sharing, Double::sum) >= length) {
-          leases(fixture, "job").acknowledge(new LeaseResult(lease.id(), length, null));
-          remote += lease.task().remote() ? (double) length : 0;
+          fixture.acknowledge("job", new LeaseResult(lease.id(), length, null));
+          List<String> replicas = blocks.get((int) (lease.range().from() / BLOCK)).hosts();
+          remote += replicas.contains(fixture.host(lease)) ? 0 : (double) length;
         }
       }
       fixture.pass(0);
@@ -159,14 +153,14 @@ class LeaseTest {
   void theSchedulersOwnPauseSaysNothingOfAWorkersSpeed() {
     SchedulerFixture fixture =
         new SchedulerFixture(Timing.live(Duration.ofSeconds(30)), DEFAULTS, "a", "b");
-    export(fixture, "job", "entropy", file(0, 2, block -> List.of()));
-    List<ActiveLease> leases = leases(fixture, "job").leases();
+    fixture.export("job", "entropy", file(0, 2, block -> List.of()));
+    List<Lease> leases = fixture.leases("job");
 
     fixture.pass(0.01);
     fixture.pass(35);
-    leases(fixture, "job").acknowledge(new LeaseResult(leases.get(0).id(), BLOCK, null));
+    fixture.acknowledge("job", new LeaseResult(leases.get(0).id(), BLOCK, null));
     fixture.pass(1);
-    leases(fixture, "job").acknowledge(new LeaseResult(leases.get(1).id(), BLOCK, null));
+    fixture.acknowledge("job", new LeaseResult(leases.get(1).id(), BLOCK, null));
 
     assertThat(fixture.discarded).isEmpty();
     assertThat(fixture.scheduler.overview().workers())
@@ -178,8 +172,7 @@ class LeaseTest {
   @Test
   void aFailedLeaseGoesToAnotherWorkerAndItsLateResultIsIgnored() {
     SchedulerFixture fixture = new SchedulerFixture(DEFAULTS, "a", "b");
-    export(
-        fixture,
+    fixture.export(
         "job",
         "entropy",
         new RangeBatch(
@@ -190,15 +183,14 @@ class LeaseTest {
             1000,
             false,
             List.of(new RangeBatch.Block(new Range(0, 1000), List.of("a")))));
-    String stalled = leases(fixture, "job").leases().get(0).id();
+    String stalled = fixture.leases("job").get(0).id();
 
     fixture.now += 15;
-    leases(fixture, "job")
-        .acknowledge(
-            new LeaseResult(
-                stalled, 0, new Failure(Failure.Kind.TRANSIENT, "stalled", null, null)));
+    fixture.acknowledge(
+        "job",
+        new LeaseResult(stalled, 0, new Failure(Failure.Kind.TRANSIENT, "stalled", null, null)));
     fixture.pass(0);
-    leases(fixture, "job").acknowledge(new LeaseResult(stalled, 1000, null));
+    fixture.acknowledge("job", new LeaseResult(stalled, 1000, null));
 
     assertThat(drain(fixture, "job")).isEqualTo(Map.of("w1", List.of(0L)));
   }
@@ -206,14 +198,13 @@ class LeaseTest {
   @Test
   void aWorkerIsAskedAgainOnlyOnceItHasBeenHeardFrom() {
     SchedulerFixture fixture = new SchedulerFixture(DEFAULTS, "a");
-    export(fixture, "job", "entropy", file(0, 1, block -> List.of()));
+    fixture.export("job", "entropy", file(0, 1, block -> List.of()));
     Failure refused = new Failure(Failure.Kind.TRANSIENT, "Connection refused", null, null);
 
-    leases(fixture, "job")
-        .acknowledge(new LeaseResult(leases(fixture, "job").leases().get(0).id(), 0, refused));
+    fixture.acknowledge("job", new LeaseResult(fixture.leases("job").get(0).id(), 0, refused));
     fixture.pass(1);
 
-    assertThat(leases(fixture, "job").leases()).isEmpty();
+    assertThat(fixture.leases("job")).isEmpty();
     fixture.worker(0).report();
     assertThat(drain(fixture, "job")).isEqualTo(Map.of("w0", List.of(0L)));
   }
@@ -221,15 +212,15 @@ class LeaseTest {
   @Test
   void aClientThatHoldsItsLeasesDelaysNeitherAnotherClientNorAMultiply() {
     SchedulerFixture fixture = new SchedulerFixture(DEFAULTS, "a");
-    export(fixture, "stuck", "entropy", file(0, 10, block -> List.of()));
+    fixture.export("stuck", "entropy", file(0, 10, block -> List.of()));
 
-    export(fixture, "lively", "entropy", file(0, 5, block -> List.of()));
+    fixture.export("lively", "entropy", file(0, 5, block -> List.of()));
     fixture.submit("multiply", SchedulerFixture.policy("entropy"), SchedulerFixture.task("a", 1));
     fixture.worker(0).work(1);
 
     assertThat(drain(fixture, "lively")).isEqualTo(Map.of("w0", List.of(0L, 1L, 2L, 3L, 4L)));
     assertThat(fixture.status("multiply").state()).isEqualTo(JobState.SUCCEEDED);
-    assertThat(leases(fixture, "stuck").leases()).hasSize(TransferSlotPool.LEASES_PER_WORKER);
+    assertThat(fixture.leases("stuck")).hasSize(TransferSlotPool.LEASES_PER_WORKER);
   }
 
   @Test
@@ -269,7 +260,7 @@ class LeaseTest {
       fixture.worker(0).report();
       fixture.worker(1).report();
       fixture.pass(0);
-      assertThat(session.leases()).extracting(ActiveLease::task).containsExactly(task);
+      assertThat(session.leases()).extracting(Lease::range).containsExactly(task.range());
       assertThat(fixture.scheduler.overview().job("relay")).isEmpty();
       session.acknowledge(
           new LeaseResult(session.leases().get(0).id(), 0, tries < 9 ? failure : null));
@@ -281,26 +272,7 @@ class LeaseTest {
   }
 
   private static Task block(long id, String... hosts) {
-    return tasks(file(id, 1, block -> List.of(hosts))).get(0);
-  }
-
-  /** A task for each block, at 200 MB/s. */
-  private static List<Task> tasks(RangeBatch batch) {
-    long maxBytes = batch.maxLeaseBytes();
-    long minBytes = batch.divisible() ? 2 << 20 : maxBytes;
-    var stage =
-        new Stage(
-            "batch" + batch.id(),
-            "read",
-            new SimulatedWork(0),
-            batch.files() * 0.003,
-            1 / 200e6,
-            minBytes,
-            maxBytes,
-            false);
-    return batch.blocks().stream()
-        .map(block -> new Task(stage, block.range(), block.hosts()))
-        .toList();
+    return new FakeTransferJob().tasks(file(id, 1, block -> List.of(hosts))).get(0);
   }
 
   private static List<String> ranks(LeaseSession session, List<Task> request) {
@@ -321,24 +293,14 @@ class LeaseTest {
             .toList());
   }
 
-  private static void export(SchedulerFixture fixture, String id, String policy, RangeBatch batch) {
-    fixture.submit(id, SchedulerFixture.policy(policy), new FakeTransferJob());
-    leases(fixture, id).submit(tasks(batch));
-    fixture.pass(0);
-  }
-
-  private static TransferExecution leases(SchedulerFixture fixture, String job) {
-    return fixture.scheduler.transfer(job).orElseThrow();
-  }
-
   /** Acknowledges every lease, and returns the blocks that each worker sent, in order. */
   private static Map<String, List<Long>> drain(SchedulerFixture fixture, String job) {
     Map<String, List<Long>> sent = new HashMap<>();
-    while (!leases(fixture, job).leases().isEmpty()) {
-      for (ActiveLease lease : leases(fixture, job).leases()) {
-        sent.computeIfAbsent(lease.worker().id(), id -> new ArrayList<>())
-            .add(lease.task().range().from() / BLOCK);
-        leases(fixture, job).acknowledge(new LeaseResult(lease.id(), 0, null));
+    while (!fixture.leases(job).isEmpty()) {
+      for (Lease lease : fixture.leases(job)) {
+        sent.computeIfAbsent(lease.workerId(), id -> new ArrayList<>())
+            .add(lease.range().from() / BLOCK);
+        fixture.acknowledge(job, new LeaseResult(lease.id(), 0, null));
       }
       fixture.pass(0);
     }

@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.schedule;
 
+import io.evenkeel.appmaster.FakeTransferJob;
 import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.balance.Loads;
 import io.evenkeel.appmaster.balance.Policies;
@@ -14,6 +15,10 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResult;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
@@ -181,6 +186,27 @@ final class SchedulerFixture implements Workers {
     scheduler.step();
   }
 
+  /** Submits a transfer job, and its client's first batch. */
+  void export(String id, String policy, RangeBatch batch) {
+    submit(id, policy(policy), new FakeTransferJob());
+    scheduler.onHeartbeat(
+        new LeaseRequest(id, 0, List.of(batch), List.of(), 0, Map.of(), false, null));
+    scheduler.step();
+  }
+
+  List<Lease> leases(String job) {
+    return scheduler.leases(job).leases();
+  }
+
+  void acknowledge(String job, LeaseResult result) {
+    scheduler.onHeartbeat(
+        new LeaseRequest(job, 0, List.of(), List.of(result), 0, Map.of(), false, null));
+  }
+
+  String host(Lease lease) {
+    return scheduler.overview().worker(lease.workerId()).orElseThrow().host();
+  }
+
   void deliver(WorkerReport report) {
     scheduler.onReport(report);
     scheduler.step();
@@ -216,11 +242,6 @@ final class SchedulerFixture implements Workers {
 
   private final class Lifecycle implements JobLifecycle {
     @Override
-    public CompletableFuture<Void> prepare() {
-      return CompletableFuture.completedFuture(null);
-    }
-
-    @Override
     public void record(CompletedTask completion) {
       accepted.add(completion);
     }
@@ -229,16 +250,6 @@ final class SchedulerFixture implements Workers {
     public CompletableFuture<Void> flush() {
       flushes++;
       return flush;
-    }
-
-    @Override
-    public CompletableFuture<Void> commit() {
-      return prepare();
-    }
-
-    @Override
-    public CompletableFuture<Void> close(JobStatus ending) {
-      return prepare();
     }
   }
 

@@ -25,7 +25,8 @@ import org.junit.jupiter.api.Test;
 /**
  * Random jobs and exports under random faults: workers that die, pause, slow down, fail every task
  * or are taken away, masters that pause or die, a journal that is slow, fails or loses what was not
- * flushed, bad tasks, planners and commits, and messages that are late, lost or out of order.
+ * flushed, bad tasks, planners and commits, messages that are late, lost or out of order, and
+ * heartbeats that are repeated or meant for an earlier master.
  *
  * <p>Each unit must always be either accepted once or in exactly one task. A unit that is not
  * repeatable must run to its end once, unless its worker has died. No healthy worker may be killed,
@@ -95,7 +96,7 @@ class FaultSimulationTest {
             .collect(Collectors.groupingBy(path -> path, Collectors.counting()));
 
     assertThat(reached)
-        .hasSize(11)
+        .hasSize(14)
         .allSatisfy(
             (path, jobs) -> assertThat(jobs).as("jobs with " + path).isGreaterThan(schedules / 50));
   }
@@ -111,6 +112,9 @@ class FaultSimulationTest {
             entry("lost journal entries", job.lifecycle.lostEntries > 0),
             entry("failed flushes", job.lifecycle.failedFlushes > 0),
             entry("a whole export", job.isExport() && error.isEmpty()),
+            entry("an export across masters", job.isExportAcrossMasters() && error.isEmpty()),
+            entry("an export with retries", job.isExport() && status.retries() > 0),
+            entry("an export that its client failed", error.contains(SimulatedExport.DISK_ERROR)),
             entry("a bad task", error.contains(RandomJob.TASK_ERROR)),
             entry("a lost result", error.contains(RandomJob.LOST_RESULT)),
             entry("a bad planner", error.contains(RandomJob.PLANNER_ERROR)),

@@ -13,10 +13,12 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.Order;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -48,7 +50,8 @@ final class RandomJob {
     ON_ACCEPTED_THROWS(PLANNER_ERROR, true),
     STATISTICS_THROW(PLANNER_ERROR, true),
     POLICY_THROWS(PLANNER_ERROR, true),
-    REPLAY_THROWS(PLANNER_ERROR, false);
+    REPLAY_THROWS(PLANNER_ERROR, false),
+    CLIENT_FAILS(SimulatedExport.DISK_ERROR, true);
 
     final String error;
     final boolean fatal;
@@ -93,26 +96,35 @@ final class RandomJob {
     boolean leased = random.nextInt(5) == 0;
     boolean commands = !leased && random.nextInt(3) == 0;
     for (int i = random.nextInt(2, commands ? 16 : 8); i > 0; i--) {
-      addTask("s" + i, commands, !leased && !commands && random.nextInt(4) > 0);
+      addTask(
+          Lease.stageName(tasks.size()), commands, !leased && !commands && random.nextInt(4) > 0);
     }
     policy =
         leased && random.nextBoolean() ? "block" : POLICIES.get(random.nextInt(POLICIES.size()));
-    defect =
-        leased || random.nextInt(4) > 0
-            ? Defect.NONE
-            : Defect.values()[random.nextInt(1, Defect.values().length)];
+    List<Defect> defects =
+        leased
+            ? List.of(Defect.CLIENT_FAILS, Defect.CLIENT_FAILS, Defect.POLICY_THROWS)
+            : List.copyOf(EnumSet.range(Defect.BAD_TASK, Defect.REPLAY_THROWS));
+    defect = random.nextInt(4) > 0 ? Defect.NONE : defects.get(random.nextInt(defects.size()));
     if (defect == Defect.COMMIT_FAILS) {
       lifecycle.failCommit();
     }
     export =
         leased
-            ? Optional.of(new SimulatedExport(id, cluster, tasks, this::cost, transfers))
+            ? Optional.of(new SimulatedExport(id, cluster, random, tasks, this::cost, transfers))
             : Optional.empty();
+    if (defect == Defect.CLIENT_FAILS) {
+      export.orElseThrow().failOnFirstBytes();
+    }
     submit();
   }
 
   boolean isExport() {
     return export.isPresent();
+  }
+
+  boolean isExportAcrossMasters() {
+    return export.filter(client -> client.staleHeartbeats > 0).isPresent();
   }
 
   boolean hasEnded() {

@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A service's tasks and leases. It is no job: it is not listed or journalled, and it never ends or
- * fails. Only the scheduler's thread calls it.
+ * A service's tasks and leases. Each task is a batch of its own. A session is no job: it is not
+ * listed or journalled, and it never ends or fails. Only the scheduler's thread calls it.
  */
 public interface LeaseSession {
 
   /** Queues a task, for the policy to place. If its worker is lost, it is leased on another. */
   void submit(Task task);
 
-  List<ActiveLease> leases();
+  List<Lease> leases();
 
   /** Ends a lease, and learns its worker's speed from it. A failed task is leased again. */
   void acknowledge(LeaseResult result);

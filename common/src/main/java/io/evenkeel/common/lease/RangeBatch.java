@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
+import java.util.Deque;
 import java.util.List;
 
 /**
@@ -32,6 +33,17 @@ public record RangeBatch(
     public Block {
       requireNonNull(range, "range");
       hosts = List.copyOf(hosts);
+    }
+
+    /** Removes the first of some blocks, or only its first bytes if it has more than these. */
+    public static Block takeFirst(Deque<Block> blocks, long maxBytes) {
+      Block first = blocks.remove();
+      if (first.range.length() <= maxBytes) {
+        return first;
+      }
+      long cut = first.range.from() + maxBytes;
+      blocks.addFirst(new Block(new Range(cut, first.range.to()), first.hosts));
+      return new Block(new Range(first.range.from(), cut), first.hosts);
     }
   }
 

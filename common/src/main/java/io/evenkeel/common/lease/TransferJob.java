@@ -8,11 +8,11 @@ import java.util.List;
 /** A job whose client submits its tasks, and fetches each from a worker on a lease. */
 public interface TransferJob extends Job {
 
-  /** Takes note of a heartbeat, and returns the tasks of the batches that are new. */
+  /**
+   * Takes note of a heartbeat, and returns the tasks of the batches that are new. Each batch is a
+   * stage, named by {@link Lease#stageName}.
+   */
   List<Task> feed(LeaseRequest request);
-
-  /** The {@link RangeBatch#id} of the batch that a task is part of. */
-  long batchId(Task task);
 
   @Override
   default List<Task> firstTasks() {

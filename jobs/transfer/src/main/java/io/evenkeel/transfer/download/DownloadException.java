@@ -2,7 +2,6 @@ package io.evenkeel.transfer.download;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.transfer.protocol.SendReport;
 import java.io.IOException;
@@ -11,17 +10,11 @@ import java.io.IOException;
 public final class DownloadException extends IOException {
   /** Each protocol's code for it. */
   public enum Kind {
-    @JsonProperty("MALFORMED")
     MALFORMED(400, 501),
-    @JsonProperty("FORBIDDEN")
     FORBIDDEN(403, 550),
-    @JsonProperty("MISSING")
     MISSING(404, 550),
-    @JsonProperty("CHANGED")
     CHANGED(410, 550),
-    @JsonProperty("BROKEN")
     BROKEN(500, 451),
-    @JsonProperty("BUSY")
     BUSY(503, 450);
 
     private final int http;
@@ -58,6 +51,14 @@ public final class DownloadException extends IOException {
     return thrown instanceof DownloadException refusal
         ? refusal
         : new DownloadException(Kind.BROKEN, Failure.of(thrown).message(), thrown);
+  }
+
+  public static DownloadException busy(String cause) {
+    return new DownloadException(Kind.BUSY, cause + " Try again shortly.");
+  }
+
+  public static DownloadException missing(String message) {
+    return new DownloadException(Kind.MISSING, message);
   }
 
   public static DownloadException revoked() {

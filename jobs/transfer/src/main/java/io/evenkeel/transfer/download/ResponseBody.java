@@ -9,7 +9,6 @@ import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.SourceFile;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -21,7 +20,6 @@ public record ResponseBody(
     @JsonProperty("file") SourceFile file,
     @JsonProperty("parts") List<Part> parts,
     @JsonProperty("trailer") String trailer) {
-  private static final long NOMINAL_BLOCK_BYTES = 128 << 20;
 
   /**
    * One range, cut at the file's blocks.
@@ -47,32 +45,11 @@ public record ResponseBody(
     parts = List.copyOf(parts);
   }
 
-  /** All that follows an offset, which may be nothing. */
-  public static ResponseBody from(Entry entry, long offset) {
+  /** One range, which may be empty. */
+  public static ResponseBody of(Entry entry, long from, long to) {
     List<Part> parts =
-        offset < entry.length()
-            ? List.of(part("", entry, new Range(offset, entry.length())))
-            : List.of();
+        from < to ? List.of(new Part("", entry.blocksIn(new Range(from, to)))) : List.of();
     return new ResponseBody(entry.file(), parts, "");
-  }
-
-  /** Cuts a range at the file's blocks. */
-  public static Part part(String heading, Entry entry, Range range) {
-    List<RangeBatch.Block> blocks = new ArrayList<>();
-    long at = range.from();
-    for (RangeBatch.Block stored : entry.blocks()) {
-      long to = Math.min(range.to(), stored.range().to());
-      if (at < to) {
-        blocks.add(new RangeBatch.Block(new Range(at, to), stored.hosts()));
-        at = to;
-      }
-    }
-    // Past the listed blocks lies the end of an open file, or all of a file without locations.
-    for (; at < range.to(); at += NOMINAL_BLOCK_BYTES) {
-      Range rest = new Range(at, Math.min(range.to(), at + NOMINAL_BLOCK_BYTES));
-      blocks.add(new RangeBatch.Block(rest, List.of()));
-    }
-    return new Part(heading, blocks);
   }
 
   public List<RangeBatch.Block> blocks() {

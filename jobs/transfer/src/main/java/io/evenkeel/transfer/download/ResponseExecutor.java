@@ -1,8 +1,14 @@
 package io.evenkeel.transfer.download;
 
+import static io.evenkeel.transfer.download.DownloadException.busy;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Threads;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,6 +28,12 @@ import java.util.concurrent.TimeUnit;
  */
 public final class ResponseExecutor implements AutoCloseable {
   private static final long CHECK_MILLIS = 200;
+  private static final int TEXT_BUFFER_BYTES = 32 << 10;
+
+  /** A response that is text. */
+  public interface Text {
+    void writeTo(Appendable out) throws IOException;
+  }
 
   private final DownloadLimits limits;
   private final MonotonicClock clock = MonotonicClock.pauseAware();
@@ -53,6 +65,19 @@ public final class ResponseExecutor implements AutoCloseable {
                   + " are all that this server takes."));
     }
     return task;
+  }
+
+  /** The same for a text, which is written in UTF-8 and in pieces of a useful size. */
+  public ResponseTask submitText(ResponseStream stream, Text text) {
+    return submit(
+        stream,
+        sink -> {
+          var out =
+              new OutputStreamWriter(
+                  new BufferedOutputStream(sink.asStream(), TEXT_BUFFER_BYTES), UTF_8);
+          text.writeTo(out);
+          out.flush();
+        });
   }
 
   @Override
@@ -123,10 +148,6 @@ public final class ResponseExecutor implements AutoCloseable {
       overdue.add(waiting.remove());
     }
     return overdue;
-  }
-
-  private static DownloadException busy(String cause) {
-    return new DownloadException(DownloadException.Kind.BUSY, cause + " Try again shortly.");
   }
 
   private static double seconds(Duration time) {

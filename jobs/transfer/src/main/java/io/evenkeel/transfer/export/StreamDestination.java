@@ -1,5 +1,7 @@
 package io.evenkeel.transfer.export;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.transfer.export.fetch.BatchQueue;
@@ -7,6 +9,7 @@ import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.fetch.FileSink;
 import io.evenkeel.transfer.export.fetch.FileTransfer;
 import io.evenkeel.transfer.export.fetch.ReceivedRange;
+import io.evenkeel.transfer.protocol.SendResponseReader.RangeSink;
 import io.evenkeel.transfer.source.Entry;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -63,7 +66,7 @@ final class StreamDestination implements Destination {
     Threads.daemon("output", this::write).start();
     long offset = 0;
     for (Entry file : files) {
-      queue.add(new FileTransfer(file, List.of(), new SourceSink(offset), counters));
+      queue.add(new FileTransfer(file, List.of(), new BufferSink(offset), counters));
       offset += file.length();
     }
   }
@@ -105,52 +108,38 @@ final class StreamDestination implements Destination {
     }
   }
 
-  private final class SourceSink implements FileSink {
+  /** Buffers one source, which begins at {@code base} in the output. */
+  private final class BufferSink implements FileSink {
     private final long base;
+    private final Map<Long, ByteBuffer> buffers = new ConcurrentHashMap<>();
 
-    SourceSink(long base) {
+    BufferSink(long base) {
       this.base = base;
     }
 
     @Override
     public RangeSink open(Range range) {
-      return new RangeBuffer(base, ByteBuffer.allocate(Math.toIntExact(range.length())));
+      ByteBuffer buffer = ByteBuffer.allocate(Math.toIntExact(range.length()));
+      buffers.put(range.from(), buffer);
+      return buffer::put;
+    }
+
+    @Override
+    public void commit(FileTransfer transfer, ReceivedRange range, boolean last) {
+      if (range.length() == 0) {
+        transfer.succeed();
+        return;
+      }
+      // Not the last to arrive, which may lie anywhere in the file.
+      boolean endsFile = range.end() == transfer.entry().length();
+      ByteBuffer bytes = requireNonNull(buffers.remove(range.offset()));
+      ready.put(base + range.offset(), new Chunk(transfer, bytes, endsFile));
+      arrivals.release();
     }
 
     @Override
     public void abort(boolean resumable) {
       onFailure.accept("The output is incomplete, because a file failed.");
     }
-
-    @Override
-    public void completeEmpty(FileTransfer transfer) {
-      transfer.succeed();
-    }
-  }
-
-  private final class RangeBuffer implements FileSink.RangeSink {
-    private final long base;
-    private final ByteBuffer buffer;
-
-    RangeBuffer(long base, ByteBuffer buffer) {
-      this.base = base;
-      this.buffer = buffer;
-    }
-
-    @Override
-    public void write(ByteBuffer bytes) {
-      buffer.put(bytes);
-    }
-
-    @Override
-    public void commit(FileTransfer transfer, ReceivedRange range, boolean last) {
-      // Not the last to arrive, which may lie anywhere in the file.
-      boolean endsFile = range.end() == transfer.entry().length();
-      ready.put(base + range.offset(), new Chunk(transfer, buffer, endsFile));
-      arrivals.release();
-    }
-
-    @Override
-    public void close() {}
   }
 }

@@ -1,5 +1,7 @@
 package io.evenkeel.transfer.ftp;
 
+import static io.evenkeel.transfer.ftp.FtpUserSession.withoutOptions;
+
 import io.evenkeel.transfer.download.DownloadException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -31,11 +33,11 @@ final class FtpCommands implements CommandFactory {
   }
 
   private final CommandFactory stock = new CommandFactoryFactory().createCommandFactory();
-  private final FtpFileSystem fileSystem;
-  private final FtpDataConfig dataConfig;
+  private final FtpFileSystem.Authenticator authenticator;
+  private final FtpDataConnection.Config dataConfig;
 
-  FtpCommands(FtpFileSystem fileSystem, FtpDataConfig dataConfig) {
-    this.fileSystem = fileSystem;
+  FtpCommands(FtpFileSystem.Authenticator authenticator, FtpDataConnection.Config dataConfig) {
+    this.authenticator = authenticator;
     this.dataConfig = dataConfig;
   }
 
@@ -56,13 +58,9 @@ final class FtpCommands implements CommandFactory {
       case "MLST" -> of(FtpUserSession::facts);
       case "PASV" -> of((login, none) -> login.passive());
       case "EPSV" -> of(FtpUserSession::extendedPassive);
-      case "LIST" ->
-          of((login, path) -> login.list(FtpUserSession.withoutOptions(path), FtpListFormat::unix));
-      case "NLST" ->
-          of(
-              (login, path) ->
-                  login.list(FtpUserSession.withoutOptions(path), FtpFileSystem.Item::name));
-      case "MLSD" -> of((login, path) -> login.list(path, FtpListFormat::facts));
+      case "LIST" -> of((login, path) -> login.list(withoutOptions(path), FtpEntry::unix));
+      case "NLST" -> of((login, path) -> login.list(withoutOptions(path), FtpEntry::name));
+      case "MLSD" -> of((login, path) -> login.list(path, FtpEntry::facts));
       case "RETR" -> of(FtpUserSession::retrieve);
       case "PORT", "EPRT" -> fixed(502, "Only passive mode is offered.");
       case "STOR", "STOU", "APPE", "DELE", "MKD", "RMD", "RNFR", "RNTO", "MFMT" ->
@@ -91,7 +89,7 @@ final class FtpCommands implements CommandFactory {
     String client = ((InetSocketAddress) session.getRemoteAddress()).getAddress().getHostAddress();
     try {
       FtpUserSession login =
-          new FtpUserSession(session, fileSystem.logIn(user, password, client), dataConfig);
+          new FtpUserSession(session, authenticator.logIn(user, password, client), dataConfig);
       BaseUser account = new BaseUser();
       account.setName(user);
       session.setUser(account);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseStream;
 import java.io.IOException;
@@ -31,6 +32,9 @@ final class FtpDataConnection implements ResponseStream, AutoCloseable {
   private static final int CONNECT_MILLIS = 20_000;
   private static final int TLS_RECORD_BYTES = 16 << 10;
 
+  /** Where data connections are opened, and how they are encrypted if they are. */
+  record Config(PortRange passivePorts, Optional<SSLContext> tls) {}
+
   private final FtpIoSession session;
   private final ServerSocketChannel port;
   private final InetAddress client;
@@ -40,7 +44,7 @@ final class FtpDataConnection implements ResponseStream, AutoCloseable {
   private @Nullable SSLSocket encrypted;
   private @Nullable ByteSink out;
 
-  FtpDataConnection(FtpIoSession session, FtpDataConfig dataConfig) throws DownloadException {
+  FtpDataConnection(FtpIoSession session, Config dataConfig) throws DownloadException {
     this.tls = dataConfig.tls();
     this.session = session;
     this.client = ((InetSocketAddress) session.getRemoteAddress()).getAddress();

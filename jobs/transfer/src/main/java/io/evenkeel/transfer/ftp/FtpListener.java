@@ -21,15 +21,7 @@ public final class FtpListener {
   static final int IDLE_SECONDS = 300;
   private static final int LOGIN_SECONDS = 30;
 
-  private final FtpCommands commands;
-  private final FtpDataConfig dataConfig;
-  private final int maxConnections;
-
-  private FtpListener(FtpFileSystem fileSystem, FtpDataConfig dataConfig, int maxConnections) {
-    this.commands = new FtpCommands(fileSystem, dataConfig);
-    this.dataConfig = dataConfig;
-    this.maxConnections = maxConnections;
-  }
+  private FtpListener() {}
 
   /** Connections beyond the limit are refused. */
   public static Listener open(
@@ -38,22 +30,25 @@ public final class FtpListener {
       PortRange passivePorts,
       Optional<TlsKey> tls,
       int maxConnections,
-      FtpFileSystem fileSystem)
+      FtpFileSystem.Authenticator authenticator)
       throws IOException {
-    var dataConfig = new FtpDataConfig(passivePorts, tls.map(TlsKey::serverContext));
-    FtpListener ftp = new FtpListener(fileSystem, dataConfig, maxConnections);
-    return Listener.atFirstFreePort(host, ports, port -> ftp.start(host, port));
+    var dataConfig = new FtpDataConnection.Config(passivePorts, tls.map(TlsKey::serverContext));
+    FtpCommands commands = new FtpCommands(authenticator, dataConfig);
+    return Listener.atFirstFreePort(
+        host, ports, port -> start(host, port, dataConfig.tls(), maxConnections, commands));
   }
 
-  private Listener start(String host, int port) throws IOException {
+  private static Listener start(
+      String host, int port, Optional<SSLContext> tls, int maxConnections, FtpCommands commands)
+      throws IOException {
     ListenerFactory listeners = new ListenerFactory();
     listeners.setServerAddress(host);
     listeners.setPort(port);
     listeners.setIdleTimeout(LOGIN_SECONDS);
     listeners.setSessionFilter(new FtpConnectionLimiter(maxConnections));
     // Implicit, because ftps:// means that to curl and lftp, and no password can then go bare.
-    listeners.setImplicitSsl(dataConfig.tls().isPresent());
-    dataConfig.tls().map(Tls::new).ifPresent(listeners::setSslConfiguration);
+    listeners.setImplicitSsl(tls.isPresent());
+    tls.map(Tls::new).ifPresent(listeners::setSslConfiguration);
     var listener = listeners.createListener();
     ConnectionConfigFactory connections = new ConnectionConfigFactory();
     connections.setMaxLogins(maxConnections);
@@ -70,7 +65,7 @@ public final class FtpListener {
       server.stop();
       throw new IOException(e.getMessage(), e);
     }
-    String scheme = dataConfig.tls().isPresent() ? "ftps" : "ftp";
+    String scheme = tls.isPresent() ? "ftps" : "ftp";
     return new Listener(Listener.address(scheme, host, listener.getPort()), server::stop);
   }
 

@@ -24,14 +24,15 @@ final class FtpUserSession implements AutoCloseable {
   }
 
   private final FtpIoSession session;
-  private final FtpFileSystem.Tree tree;
-  private final FtpDataConfig dataConfig;
+  private final FtpFileSystem fileSystem;
+  private final FtpDataConnection.Config dataConfig;
   private List<String> directory = List.of();
   private volatile @Nullable FtpDataConnection data;
 
-  FtpUserSession(FtpIoSession session, FtpFileSystem.Tree tree, FtpDataConfig dataConfig) {
+  FtpUserSession(
+      FtpIoSession session, FtpFileSystem fileSystem, FtpDataConnection.Config dataConfig) {
     this.session = session;
-    this.tree = tree;
+    this.fileSystem = fileSystem;
     this.dataConfig = dataConfig;
   }
 
@@ -41,32 +42,30 @@ final class FtpUserSession implements AutoCloseable {
 
   void changeDirectory(String argument) throws IOException {
     List<String> path = resolve(argument);
-    if (!tree.item(path).directory()) {
-      throw new DownloadException(
-          DownloadException.Kind.MISSING, text(path) + " is not a directory.");
+    if (!fileSystem.stat(path).directory()) {
+      throw DownloadException.missing(text(path) + " is not a directory.");
     }
     directory = path;
     reply(250, "The directory is " + text(path));
   }
 
   void size(String argument) throws IOException {
-    FtpFileSystem.Item item = tree.item(resolve(argument));
-    if (item.directory()) {
-      throw new DownloadException(DownloadException.Kind.MISSING, argument + " is a directory.");
+    FtpEntry entry = fileSystem.stat(resolve(argument));
+    if (entry.directory()) {
+      throw DownloadException.missing(argument + " is a directory.");
     }
-    reply(213, Long.toString(item.length()));
+    reply(213, Long.toString(entry.length()));
   }
 
   void time(String argument) throws IOException {
-    reply(213, FtpListFormat.time(tree.item(resolve(argument))));
+    reply(213, fileSystem.stat(resolve(argument)).time());
   }
 
   void facts(String argument) throws IOException {
     List<String> path = resolve(argument);
-    FtpFileSystem.Item item = tree.item(path);
-    var named =
-        new FtpFileSystem.Item(text(path), item.directory(), item.length(), item.modified());
-    reply(250, "Facts\n " + FtpListFormat.facts(named) + "\nEnd");
+    FtpEntry entry = fileSystem.stat(path);
+    var named = new FtpEntry(text(path), entry.directory(), entry.length(), entry.modified());
+    reply(250, "Facts\n " + named.facts() + "\nEnd");
   }
 
   void passive() throws IOException {
@@ -88,9 +87,9 @@ final class FtpUserSession implements AutoCloseable {
   }
 
   /** No name is taken for a pattern. */
-  void list(String argument, Function<FtpFileSystem.Item, String> form) throws IOException {
+  void list(String argument, Function<FtpEntry, String> form) throws IOException {
     List<String> path = resolve(argument);
-    transfer(stream -> tree.list(path, item -> form.apply(item) + "\r\n", stream));
+    transfer(stream -> fileSystem.list(path, entry -> form.apply(entry) + "\r\n", stream));
   }
 
   static String withoutOptions(String argument) {
@@ -101,7 +100,7 @@ final class FtpUserSession implements AutoCloseable {
   void retrieve(String argument) throws IOException {
     long offset = session.getFileOffset();
     List<String> path = resolve(argument);
-    transfer(stream -> tree.retrieve(path, offset, stream));
+    transfer(stream -> fileSystem.retrieve(path, offset, stream));
   }
 
   /** Ends any transfer. Any thread may call it. */

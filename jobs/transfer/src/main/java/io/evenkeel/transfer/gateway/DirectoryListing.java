@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.rpc.ByteSink;
+import io.evenkeel.transfer.http.FileResponse;
 import io.evenkeel.transfer.source.Entry;
 import java.io.IOException;
 import java.net.URI;
@@ -56,22 +56,22 @@ final class DirectoryListing {
   }
 
   /** Its links are relative and beneath the directory, as recursive clients need. */
-  void page(LinkClaims claims, ServedPath directory, ByteSink sink) throws IOException {
-    TextBuffer page = new TextBuffer(sink);
-    page.add(
+  void page(LinkClaims claims, ServedPath directory, Appendable out) throws IOException {
+
+    out.append(
         PAGE_HEAD.formatted(Markup.escape(directory.toString()), TIME.format(claims.expires())));
     if (!directory.equals(claims.root())) {
-      page.add("<tr><td><a href=\"../\">../</a><td><td></tr>\n");
+      out.append("<tr><td><a href=\"../\">../</a><td><td></tr>\n");
     }
-    tree.list(directory, entry -> page.add(row(entry)));
-    page.add("</table>\n");
-    page.flush();
+    tree.list(directory, entry -> out.append(row(entry)));
+    out.append("</table>\n");
   }
 
   /** Each file's link is pinned to the version that is listed. */
-  void json(LinkClaims claims, ServedPath directory, URI master, ByteSink sink) throws IOException {
-    TextBuffer json = new TextBuffer(sink);
-    json.add("{\"path\":" + text(directory.toString()) + ",\"entries\":[");
+  void json(LinkClaims claims, ServedPath directory, URI master, Appendable out)
+      throws IOException {
+
+    out.append("{\"path\":" + text(directory.toString()) + ",\"entries\":[");
     AtomicBoolean begun = new AtomicBoolean();
     tree.list(
         directory,
@@ -82,22 +82,21 @@ final class DirectoryListing {
                   entry.name(),
                   entry.kind().word(),
                   entry.length(),
-                  ServedTree.modified(entry).toString(),
+                  entry.modified().toString(),
                   urls.http(master, claims, path, entry));
-          json.add((begun.getAndSet(true) ? ",\n" : "\n") + text(item));
+          out.append((begun.getAndSet(true) ? ",\n" : "\n") + text(item));
         });
-    json.add("\n]}\n");
-    json.flush();
+    out.append("\n]}\n");
   }
 
   private static String row(Entry entry) {
     String slash = entry.directory() ? "/" : "";
     return "<tr><td><a href=\"./%s\">%s</a><td>%s<td>%s</tr>\n"
         .formatted(
-            ServedPath.encode(entry.name()) + slash,
+            FileResponse.percentEncode(entry.name()) + slash,
             Markup.escape(entry.name()) + slash,
             entry.directory() ? "" : Quantities.bytes(entry.length()),
-            TIME.format(ServedTree.modified(entry)));
+            TIME.format(entry.modified()));
   }
 
   private static String text(Object value) {

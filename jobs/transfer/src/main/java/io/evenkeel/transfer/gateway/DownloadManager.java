@@ -1,140 +1,149 @@
 package io.evenkeel.transfer.gateway;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.common.MonotonicClock;
-import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.common.service.EventLoop;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.transfer.download.Download;
-import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;
-import io.evenkeel.transfer.download.ResponseExecutor;
 import io.evenkeel.transfer.download.ResponseStream;
 import io.evenkeel.transfer.download.ResponseTask;
+import io.evenkeel.transfer.gateway.GatewayRoutes.DownloadReport;
+import io.evenkeel.transfer.gateway.GatewayRoutes.Permit;
+import io.evenkeel.transfer.gateway.GatewayRoutes.Revoked;
 import java.net.URI;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashSet;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Starts downloads and keeps account of them. Any thread but the event loop's may start one. */
-final class DownloadManager {
-  /** What a client is to get. */
-  record Request(String protocol, String client, LinkClaims claims, ResponseBody body) {}
+/**
+ * Permits downloads, relays those that no worker sends, and keeps account of them all: in the log,
+ * for the status, and in the workers' loads. Any thread may use it.
+ */
+final class DownloadManager implements AutoCloseable {
+  private static final int MAX_ENDED_KEPT = 50;
 
   private final LinkSigner signer;
-  private final DownloadLog log;
-  private final EventLoop loop;
   private final WorkerSelector selector;
-  private final ResponseExecutor executor;
-  private final ResponseBody.Source relay;
+  private final DownloadSender relay;
+  private final Consumer<String> log;
   private final String idPrefix;
-  private final AtomicLong count = new AtomicLong();
-  private final Set<RunningDownload> relayed = ConcurrentHashMap.newKeySet();
+  private final Map<String, Download> active = new LinkedHashMap<>();
+  private final Deque<Download> ended = new ArrayDeque<>();
+  private long count;
+  private long completed;
+  private long sentBytes;
 
   DownloadManager(
+      Gateway.Setup setup,
       LinkSigner signer,
-      DownloadLog log,
-      EventLoop loop,
       WorkerSelector selector,
-      ResponseExecutor executor,
-      ResponseBody.Source relay,
-      int masterAttempt) {
+      ResponseBody.Source relayed) {
     this.signer = signer;
-    this.log = log;
-    this.loop = loop;
     this.selector = selector;
-    this.executor = executor;
-    this.relay = relay;
-    this.idPrefix = "download_" + masterAttempt + "_";
+    this.relay =
+        new DownloadSender(setup.limits(), relayed, report -> Optional.of(onReport(report)));
+    this.log = setup.log();
+    this.idPrefix = "download_" + setup.masterAttempt() + "_";
   }
 
-  /** The download ports of the workers, the fittest for this body first. */
-  List<URI> rankWorkers(ResponseBody body) {
-    return loop.await(loop.ask(() -> selector.rank(body))).stream()
-        .map(worker -> requireNonNull(worker.publicAddress()))
-        .toList();
-  }
-
-  /** The fittest worker, whose load includes the body from now on. */
-  Optional<URI> chooseWorker(ResponseBody body) {
-    return loop.await(loop.ask(() -> selector.reserve(body))).map(WorkerIdentity::publicAddress);
-  }
-
-  /** Lets a worker send to a client that has come to it. */
-  GatewayRoutes.Permit permit(Request request, String workerId) {
-    GatewayRoutes.Permit permit = begin(request, workerId);
-    loop.execute(() -> selector.track(permit.download()));
-    return permit;
-  }
-
-  GatewayRoutes.Revoked onReport(GatewayRoutes.DownloadReport report) {
-    Set<String> revoked = new HashSet<>();
-    for (GatewayRoutes.Permit permit : report.permits()) {
-      log.record(permit.download());
-      if (signer.isRevoked(permit.keyId())) {
-        revoked.add(permit.download().id());
-      }
-    }
-    loop.execute(() -> report.permits().forEach(permit -> selector.track(permit.download())));
-    return new GatewayRoutes.Revoked(revoked);
-  }
-
-  /** Sends through the master, and returns at once. */
-  ResponseTask relay(Request request, ResponseStream stream) {
-    GatewayRoutes.Permit permit = begin(request, null);
-    ResponseTask task = executor.submit(stream, sink -> request.body().writeTo(sink, relay));
-    RunningDownload download = new RunningDownload(permit, task, MonotonicClock.seconds());
-    relayed.add(download);
-    var unused =
-        task.ending()
-            .thenRun(
-                () -> {
-                  relayed.remove(download);
-                  log.record(download.now().download());
-                });
-    return task;
-  }
-
-  /** Notes how far the relayed downloads have come, and ends those whose links are revoked. */
-  void updateRelayed() {
-    for (RunningDownload download : relayed) {
-      Download now = download.now().download();
-      if (now.state() == Download.State.ACTIVE) {
-        log.update(now);
-      }
-      if (signer.isRevoked(download.permit().keyId())) {
-        download.response().abort(DownloadException.revoked());
-      }
-    }
-  }
-
-  private GatewayRoutes.Permit begin(Request request, @Nullable String workerId) {
-    ResponseBody body = request.body();
+  /** Lets a worker, or with null the master, send to a client that has come to it. */
+  synchronized Permit permit(
+      String protocol,
+      String client,
+      LinkClaims claims,
+      ResponseBody body,
+      @Nullable String workerId) {
+    List<RangeBatch.Block> blocks = body.blocks();
     Download download =
         new Download(
-            idPrefix + count.incrementAndGet(),
+            idPrefix + ++count,
             Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
-            request.protocol(),
-            request.client(),
-            request.claims().name(),
+            protocol,
+            client,
+            claims.name(),
             body.file().path().getPath(),
-            body.blocks().stream()
-                .findFirst()
-                .map(block -> block.range().from())
-                .orElse(body.file().length()),
+            blocks.isEmpty() ? body.file().length() : blocks.get(0).range().from(),
             body.length(),
             workerId,
             Download.State.ACTIVE,
             0,
             0,
             null);
-    log.record(download);
-    return new GatewayRoutes.Permit(download, request.claims().keyId());
+    record(download);
+    selector.track(List.of(download));
+    return new Permit(download, claims.keyId());
+  }
+
+  /** Sends through the master, and returns at once. */
+  ResponseTask relay(
+      String protocol, String client, LinkClaims claims, ResponseBody body, ResponseStream stream) {
+    return relay.send(permit(protocol, client, claims, body, null), body, stream);
+  }
+
+  Revoked onReport(DownloadReport report) {
+    List<Download> downloads = report.permits().stream().map(Permit::download).toList();
+    downloads.forEach(this::record);
+    selector.track(downloads);
+    return new Revoked(
+        report.permits().stream()
+            .filter(permit -> signer.isRevoked(permit.keyId()))
+            .map(permit -> permit.download().id())
+            .collect(Collectors.toSet()));
+  }
+
+  /** Ends a download whose sender will not report its ending. */
+  synchronized void abandon(String id, Download.State state, String reason) {
+    Download last = active.get(id);
+    if (last != null) {
+      record(last.with(new ResponseTask.Progress(state, last.sentBytes(), reason), last.seconds()));
+    }
+  }
+
+  synchronized GatewayStatus status(String directory, URI http, URI ftp) {
+    List<Download> downloads = new ArrayList<>(active.values());
+    Collections.reverse(downloads);
+    downloads.addAll(ended);
+    return new GatewayStatus(directory, http, ftp, completed, sentBytes, downloads);
+  }
+
+  @Override
+  public synchronized void close() {
+    relay.close();
+    for (String id : List.copyOf(active.keySet())) {
+      abandon(id, Download.State.INTERRUPTED, "The application was stopped.");
+    }
+  }
+
+  /** Logs a download's beginning and its ending. An ending that is reported twice counts once. */
+  private synchronized void record(Download download) {
+    if (download.state() == Download.State.ACTIVE) {
+      if (active.put(download.id(), download) == null) {
+        log.accept(new String(Json.write(download), UTF_8));
+      }
+    } else if (active.remove(download.id()) != null || !hasEndedAs(download)) {
+      log.accept(new String(Json.write(download), UTF_8));
+      completed += download.state() == Download.State.COMPLETE ? 1 : 0;
+      sentBytes += download.sentBytes();
+      ended.addFirst(download);
+      if (ended.size() > MAX_ENDED_KEPT) {
+        ended.removeLast();
+      }
+    }
+  }
+
+  private boolean hasEndedAs(Download download) {
+    return ended.stream()
+        .anyMatch(each -> each.id().equals(download.id()) && each.state() == download.state());
   }
 }

@@ -13,15 +13,15 @@ final class FtpNames {
 
   private FtpNames() {}
 
-  static String spell(String name) {
+  static String escape(String name) {
     return UNFIT
         .matcher(name)
         .replaceAll(unfit -> Character.toString(PICTURES + unfit.group().charAt(0)));
   }
 
-  static String read(String spelt) {
+  static String unescape(String escaped) {
     return PICTURE
-        .matcher(spelt)
+        .matcher(escaped)
         .replaceAll(picture -> Character.toString(picture.group().charAt(0) - PICTURES));
   }
 }

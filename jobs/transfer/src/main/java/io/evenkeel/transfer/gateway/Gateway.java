@@ -40,7 +40,7 @@ import org.slf4j.LoggerFactory;
 /** Serves one directory to stock HTTP and FTP clients, from the master and its workers. */
 public final class Gateway implements MasterService {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
-  private static final int FETCH_THREADS = 32;
+
   private static final int CALL_THREADS = 16;
   private static final double UPDATE_SECONDS = 0.25;
 
@@ -81,7 +81,7 @@ public final class Gateway implements MasterService {
   private final LinkSigner signer;
   private final LinkUrls urls;
   private final ServedTree tree;
-  private final DownloadLog log;
+
   private final WorkerSelector selector;
   private final RelayFetcher relayFetcher;
   private final DownloadManager downloads;
@@ -89,7 +89,7 @@ public final class Gateway implements MasterService {
   private final Listener httpPort;
   private final Listener ftpPort;
   private final RpcClient workers;
-  private final ResponseExecutor relayed;
+
   private final ResponseExecutor listings;
   private final ExecutorService calls = Threads.pool("serve-call", CALL_THREADS);
   private double updatedAt = Double.NEGATIVE_INFINITY;
@@ -103,36 +103,21 @@ public final class Gateway implements MasterService {
     tree =
         new ServedTree(
             setup.directory(), setup.staging().path().toUri(), new FileSystems(configuration));
-    log = new DownloadLog(setup.log());
-    selector =
-        new WorkerSelector(
-            slots.openSession("downloads"),
-            loop::seconds,
-            id -> log.abandon(id, Download.State.FAILED, "Its worker fell silent."));
+    selector = new WorkerSelector(slots.openSession("downloads"), loop);
     workers = setup.network().connect(TransferSettings.STALL_TIMEOUT.in(configuration));
 
-    relayFetcher =
-        new RelayFetcher(
-            slots.openSession("relay"), workers, Threads.pool("relay-fetch", FETCH_THREADS), loop);
-    relayed = new ResponseExecutor("relay", limits);
+    relayFetcher = new RelayFetcher(slots.openSession("relay"), workers, loop);
     listings = new ResponseExecutor("listing", limits);
-    ReadAhead readAhead =
-        new ReadAhead(
-            chunk -> loop.execute(() -> relayFetcher.add(chunk)),
-            Runtime.getRuntime().maxMemory() / 4);
-    downloads =
-        new DownloadManager(signer, log, loop, selector, relayed, readAhead, setup.masterAttempt());
+    ReadAhead readAhead = new ReadAhead(relayFetcher, Runtime.getRuntime().maxMemory() / 4);
+    downloads = new DownloadManager(setup, signer, selector, readAhead);
     Optional<TlsKey> tls = GatewayCertificate.staged(setup.staging());
     uncertified = tls.filter(key -> !key.covers(setup.host())).isPresent();
     CompletableFuture<URI> address = new CompletableFuture<>();
-    http =
-        new HttpGateway(
-            urls,
-            tree,
-            downloads,
-            listings,
-            TransferSettings.SERVE_BY_RELAY.in(configuration),
-            address);
+    Optional<WorkerSelector> redirects =
+        TransferSettings.SERVE_BY_RELAY.in(configuration)
+            ? Optional.empty()
+            : Optional.of(selector);
+    http = new HttpGateway(urls, tree, downloads, listings, redirects, address);
     try {
       httpPort =
           HttpListener.open(
@@ -149,7 +134,8 @@ public final class Gateway implements MasterService {
               TransferSettings.SERVE_PASSIVE_PORTS.in(configuration),
               tls,
               limits.ftpConnections(),
-              new FtpGateway(urls, tree, downloads, listings));
+              (user, password, client) ->
+                  new FtpGateway(urls, tree, downloads, listings, user, password, client));
     } catch (IOException e) {
       throw new IOException(
           e.getMessage()
@@ -187,14 +173,15 @@ public final class Gateway implements MasterService {
     relayFetcher.step();
     if (MonotonicClock.seconds() - updatedAt >= UPDATE_SECONDS) {
       updatedAt = MonotonicClock.seconds();
-      selector.step();
-      downloads.updateRelayed();
+      selector
+          .step()
+          .forEach(id -> downloads.abandon(id, Download.State.FAILED, "Its worker fell silent."));
     }
   }
 
   @Override
   public GatewayStatus status() {
-    return log.status(directory, httpPort.address(), ftpPort.address());
+    return downloads.status(directory, httpPort.address(), ftpPort.address());
   }
 
   @Override
@@ -212,8 +199,7 @@ public final class Gateway implements MasterService {
 
   @Override
   public void close() {
-    log.abandonAll("The application was stopped.");
-    relayed.close();
+    downloads.close();
     listings.close();
     httpPort.close();
     ftpPort.close();
@@ -259,7 +245,7 @@ public final class Gateway implements MasterService {
   private Route.Empty revoke() throws IOException {
     signer.revokeAll();
     LOG.info("Every link has been revoked");
-    downloads.updateRelayed();
+
     return new Route.Empty();
   }
 

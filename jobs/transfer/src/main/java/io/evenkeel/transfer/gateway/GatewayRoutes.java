@@ -3,12 +3,10 @@ package io.evenkeel.transfer.gateway;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.transfer.download.Download;
-import io.evenkeel.transfer.download.DownloadException;
-import io.evenkeel.transfer.download.ResponseBody;
+import io.evenkeel.transfer.http.HttpResponse;
 import io.evenkeel.transfer.http.WebRequest;
 import java.net.URI;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -57,21 +55,10 @@ public final class GatewayRoutes {
   public record Permit(
       @JsonProperty("download") Download download, @JsonProperty("keyId") long keyId) {}
 
-  /** What a worker is to answer: the refusal, or else the headers and any body. */
+  /** What a worker is to answer, with a permit if that has a body. */
   public record ForwardedResponse(
-      @JsonProperty("status") int status,
-      @JsonProperty("headers") Map<String, String> headers,
-      @JsonProperty("permit") @Nullable Permit permit,
-      @JsonProperty("excerpt") @Nullable ResponseBody body,
-      @JsonProperty("refused") @Nullable Refused refused) {
-    public static ForwardedResponse refusing(DownloadException why) {
-      return new ForwardedResponse(0, Map.of(), null, null, new Refused(why.kind(), why.reason()));
-    }
-  }
-
-  /** A {@link DownloadException} as a message. */
-  public record Refused(
-      @JsonProperty("kind") DownloadException.Kind kind, @JsonProperty("reason") String reason) {}
+      @JsonProperty("response") HttpResponse response,
+      @JsonProperty("permit") @Nullable Permit permit) {}
 
   /** Every download that a worker holds, or whose ending the master has yet to hear. */
   public record DownloadReport(@JsonProperty("permits") List<Permit> permits) {}

@@ -4,7 +4,11 @@ import io.evenkeel.common.json.Json;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;
 import io.evenkeel.transfer.download.ResponseExecutor;
+import io.evenkeel.transfer.gateway.GatewayRoutes.ForwardedRequest;
+import io.evenkeel.transfer.gateway.GatewayRoutes.ForwardedResponse;
+import io.evenkeel.transfer.http.FileResponse;
 import io.evenkeel.transfer.http.HttpExchange;
+import io.evenkeel.transfer.http.HttpResponse;
 import io.evenkeel.transfer.http.WebRequest;
 import io.evenkeel.transfer.source.Entry;
 import java.io.IOException;
@@ -21,6 +25,9 @@ import org.slf4j.LoggerFactory;
 final class HttpGateway implements HttpExchange.Responder {
   private static final Logger LOG = LoggerFactory.getLogger(HttpGateway.class);
   private static final int MAX_MIRRORS = 32;
+  private static final String PROTOCOL = "http";
+  private static final String REDIRECT_TEXT =
+      "A worker sends this file. Follow the redirect, as `curl -L` does.\n";
   private static final String JSON = "application/json";
 
   private final LinkUrls urls;
@@ -28,23 +35,26 @@ final class HttpGateway implements HttpExchange.Responder {
   private final DownloadManager downloads;
   private final ResponseExecutor listingExecutor;
   private final DirectoryListing listings;
-  private final boolean relays;
+  private final Optional<WorkerSelector> redirects;
   private final CompletableFuture<URI> master;
 
-  /** {@code master} is this site's own address, which is known once it listens. */
+  /**
+   * Without {@code redirects} the master relays every file. {@code master} is its own address,
+   * which is known once it listens.
+   */
   HttpGateway(
       LinkUrls urls,
       ServedTree tree,
       DownloadManager downloads,
       ResponseExecutor listingExecutor,
-      boolean relays,
+      Optional<WorkerSelector> redirects,
       CompletableFuture<URI> master) {
     this.urls = urls;
     this.tree = tree;
     this.downloads = downloads;
     this.listingExecutor = listingExecutor;
     this.listings = new DirectoryListing(tree, urls);
-    this.relays = relays;
+    this.redirects = redirects;
     this.master = master;
   }
 
@@ -57,7 +67,7 @@ final class HttpGateway implements HttpExchange.Responder {
       if (entry.directory() && !target.metalink()) {
         directory(exchange, request, target);
       } else if (target.metalink()) {
-        metalink(exchange, target, file(target, entry));
+        exchange.reply(metalink(target, file(target, entry)));
       } else {
         file(exchange, request, target, file(target, entry));
       }
@@ -67,59 +77,50 @@ final class HttpGateway implements HttpExchange.Responder {
   }
 
   /** Workers serve files only. */
-  GatewayRoutes.ForwardedResponse answer(GatewayRoutes.ForwardedRequest forwarded)
-      throws IOException {
+  ForwardedResponse answer(ForwardedRequest forwarded) throws IOException {
     WebRequest request = forwarded.request();
     try {
       LinkUrls.Target target = urls.read(request.path());
-      FileResponse answer =
-          FileResponse.to(request, file(target, tree.find(target.claims(), target.path())));
-      ResponseBody body = answer.body();
-      GatewayRoutes.Permit permit =
+      Entry entry = file(target, tree.find(target.claims(), target.path()));
+      HttpResponse response = FileResponse.to(request, entry);
+      ResponseBody body = response.body();
+      return new ForwardedResponse(
+          response,
           body == null
               ? null
-              : downloads.permit(downloadRequest(request, target, body), forwarded.workerId());
-      return new GatewayRoutes.ForwardedResponse(
-          answer.status(), answer.headers(), permit, body, null);
+              : downloads.permit(
+                  PROTOCOL, request.client(), target.claims(), body, forwarded.workerId()));
     } catch (DownloadException e) {
-      return GatewayRoutes.ForwardedResponse.refusing(logged(request, e));
+      return new ForwardedResponse(HttpResponse.refusing(logged(request, e)), null);
     }
   }
 
   private void file(HttpExchange exchange, WebRequest request, LinkUrls.Target target, Entry entry)
       throws DownloadException {
-    FileResponse answer = FileResponse.to(request, entry);
-    ResponseBody body = answer.body();
+    HttpResponse response = FileResponse.to(request, entry);
+    ResponseBody body = response.body();
     if (body == null) {
-      exchange.reply(answer.status(), answer.headers(), "");
+      exchange.reply(response);
       return;
     }
     Optional<URI> worker =
-        relays || body.parts().isEmpty() ? Optional.empty() : downloads.chooseWorker(body);
+        body.parts().isEmpty() ? Optional.empty() : redirects.flatMap(each -> each.reserve(body));
     if (worker.isEmpty()) {
-      downloads.relay(
-          downloadRequest(request, target, body), exchange.open(answer.status(), answer.headers()));
+      downloads.relay(PROTOCOL, request.client(), target.claims(), body, exchange.open(response));
     } else {
-
-      exchange.reply(
-          307,
-          Map.of("Location", urls.http(worker.get(), target.claims(), target.path(), entry)),
-          "A worker sends this file. Follow the redirect, as `curl -L` does.\n");
+      String location = urls.http(worker.get(), target.claims(), target.path(), entry);
+      exchange.reply(HttpResponse.of(307, Map.of("Location", location), REDIRECT_TEXT));
     }
   }
 
-  private void metalink(HttpExchange exchange, LinkUrls.Target target, Entry entry)
-      throws DownloadException {
+  private HttpResponse metalink(LinkUrls.Target target, Entry entry) throws DownloadException {
     if (!Metalink.canName(entry.name())) {
       throw new DownloadException(
           DownloadException.Kind.MALFORMED, "Metalink cannot hold this file's name.");
     }
     List<URI> servers = new ArrayList<>();
-    if (!relays) {
-      downloads.rankWorkers(ResponseBody.from(entry, 0)).stream()
-          .limit(MAX_MIRRORS)
-          .forEach(servers::add);
-    }
+    ResponseBody whole = ResponseBody.of(entry, 0, entry.length());
+    redirects.ifPresent(each -> each.rank(whole).stream().limit(MAX_MIRRORS).forEach(servers::add));
     // The master finds the successor of a lone worker. Beside several, it would only crowd one.
     if (servers.size() < 2) {
       servers.add(master.join());
@@ -128,14 +129,9 @@ final class HttpGateway implements HttpExchange.Responder {
     for (URI server : servers) {
       mirrors.add(urls.http(server, target.claims(), target.path(), entry));
     }
-    exchange.reply(
-        200,
-        Map.of(
-            "Content-Type",
-            Metalink.TYPE,
-            "Content-Disposition",
-            FileResponse.attachment(entry.name() + Metalink.SUFFIX)),
-        Metalink.of(entry, mirrors));
+    String disposition = FileResponse.attachment(entry.name() + Metalink.SUFFIX);
+    var headers = Map.of("Content-Type", Metalink.TYPE, "Content-Disposition", disposition);
+    return HttpResponse.of(200, headers, Metalink.of(entry, mirrors));
   }
 
   private void directory(HttpExchange exchange, WebRequest request, LinkUrls.Target target) {
@@ -143,34 +139,28 @@ final class HttpGateway implements HttpExchange.Responder {
         List.of(request.query().split("&")).contains("format=json")
             || request.header("accept").orElse("").startsWith(JSON);
     if (!json && !target.endsInSlash()) {
-      exchange.reply(301, Map.of("Location", request.path() + "/"), "");
+      exchange.reply(HttpResponse.of(301, Map.of("Location", request.path() + "/"), ""));
       return;
     }
     Map<String, String> headers =
         Map.of("Content-Type", json ? JSON : "text/html; charset=utf-8", "Vary", "Accept");
-    listingExecutor.submit(
-        exchange.open(200, headers),
-        sink -> {
+    listingExecutor.submitText(
+        exchange.open(HttpResponse.of(200, headers, "")),
+        out -> {
           if (json) {
-            listings.json(target.claims(), target.path(), master.join(), sink);
+            listings.json(target.claims(), target.path(), master.join(), out);
           } else {
-            listings.page(target.claims(), target.path(), sink);
+            listings.page(target.claims(), target.path(), out);
           }
         });
   }
 
   private static Entry file(LinkUrls.Target target, Entry entry) throws DownloadException {
     if (entry.directory() || target.endsInSlash()) {
-      throw new DownloadException(
-          DownloadException.Kind.MISSING,
+      throw DownloadException.missing(
           target.path() + (entry.directory() ? " is a directory." : " is not a directory."));
     }
     return entry;
-  }
-
-  private static DownloadManager.Request downloadRequest(
-      WebRequest request, LinkUrls.Target target, ResponseBody body) {
-    return new DownloadManager.Request("http", request.client(), target.claims(), body);
   }
 
   private static DownloadException logged(WebRequest request, DownloadException failure) {

@@ -1,12 +1,8 @@
 package io.evenkeel.transfer.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.evenkeel.transfer.source.SourceFile;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.HexFormat;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +17,8 @@ record LinkClaims(int id, Instant expires, ServedPath root, @Nullable Pin pin, l
   /** One version of a file. */
   record Pin(long length, long digest) {
     static Pin of(SourceFile file) {
-      return new Pin(file.length(), LinkClaims.digest(file.version().getBytes(UTF_8)));
+      return new Pin(file.length(), file.versionDigest());
     }
-  }
-
-  /** A short name for some bytes, which reveals nothing of them. */
-  static long digest(byte[] bytes) {
-    return ByteBuffer.wrap(DigestUtils.sha256(bytes)).getLong();
   }
 
   String name() {

@@ -20,6 +20,7 @@ import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,7 @@ final class LinkSigner {
 
   private record Key(Secret secret, long id) {
     Key(Secret secret) {
-      this(secret, LinkClaims.digest(secret.bytes()));
+      this(secret, ByteBuffer.wrap(DigestUtils.sha256(secret.bytes())).getLong());
     }
   }
 

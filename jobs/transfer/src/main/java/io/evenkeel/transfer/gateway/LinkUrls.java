@@ -54,7 +54,7 @@ final class LinkUrls {
             user,
             signer.token(claims),
             server.getRawAuthority(),
-            new ServedPath(claims.root().names().stream().map(FtpNames::spell).toList()).encoded(),
+            new ServedPath(claims.root().names().stream().map(FtpNames::escape).toList()).encoded(),
             claims.pin() == null ? "/" : "");
   }
 

@@ -1,6 +1,7 @@
 package io.evenkeel.transfer.gateway;
 
-import io.evenkeel.common.job.Range;
+import static io.evenkeel.common.lease.RangeBatch.Block.takeFirst;
+
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.transfer.download.DownloadException;
@@ -13,10 +14,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
-import java.util.function.Consumer;
 
 /**
  * Sends a file in order while its next chunks come from several workers. All downloads draw on one
@@ -28,12 +28,12 @@ final class ReadAhead implements ResponseBody.Source {
   private static final int SMALL_CHUNK_BYTES = 256 << 10;
   private static final int MAX_CHUNKS = 12;
 
-  private record Pending(RelayChunk chunk, int permits) {}
+  private record Prefetch(Future<ByteBuffer> bytes, int permits) {}
 
-  private final Consumer<RelayChunk> fetcher;
+  private final RelayFetcher fetcher;
   private final Semaphore budget;
 
-  ReadAhead(Consumer<RelayChunk> fetcher, long budgetBytes) {
+  ReadAhead(RelayFetcher fetcher, long budgetBytes) {
     this.fetcher = fetcher;
     this.budget = new Semaphore((int) (budgetBytes / CHUNK_BYTES));
   }
@@ -42,46 +42,33 @@ final class ReadAhead implements ResponseBody.Source {
   public void send(SourceFile file, List<RangeBatch.Block> blocks, ByteSink sink)
       throws IOException {
     Deque<RangeBatch.Block> left = new ArrayDeque<>(blocks);
-    Deque<Pending> window = new ArrayDeque<>();
+    Deque<Prefetch> window = new ArrayDeque<>();
     int depth = 2;
     try {
       while (!left.isEmpty() || !window.isEmpty()) {
         while (!left.isEmpty() && window.size() < depth && budget.tryAcquire()) {
-          window.add(new Pending(request(file, left, CHUNK_BYTES), 1));
+          window.add(new Prefetch(fetcher.fetch(file, takeFirst(left, CHUNK_BYTES)), 1));
         }
         if (window.isEmpty()) {
-          window.add(new Pending(request(file, left, SMALL_CHUNK_BYTES), 0));
+          window.add(new Prefetch(fetcher.fetch(file, takeFirst(left, SMALL_CHUNK_BYTES)), 0));
         }
         // Only a client that is kept waiting gains from more chunks.
-        RelayChunk next = window.element().chunk();
-        depth = next.bytes().isDone() ? depth : Math.min(MAX_CHUNKS, depth + 1);
+        Future<ByteBuffer> next = window.element().bytes();
+        depth = next.isDone() ? depth : Math.min(MAX_CHUNKS, depth + 1);
         sink.write(await(next));
         budget.release(window.remove().permits());
       }
     } finally {
-      for (Pending pending : window) {
-        pending.chunk().bytes().cancel(false);
-        budget.release(pending.permits());
+      for (Prefetch prefetch : window) {
+        prefetch.bytes().cancel(false);
+        budget.release(prefetch.permits());
       }
     }
   }
 
-  private RelayChunk request(SourceFile file, Deque<RangeBatch.Block> left, int maxBytes) {
-    RangeBatch.Block block = left.remove();
-    Range range = block.range();
-    long cut = Math.min(range.to(), range.from() + maxBytes);
-    if (cut < range.to()) {
-      left.addFirst(new RangeBatch.Block(new Range(cut, range.to()), block.hosts()));
-    }
-    var wanted = new RangeBatch.Block(new Range(range.from(), cut), block.hosts());
-    RelayChunk chunk = new RelayChunk(file, wanted, new CompletableFuture<>());
-    fetcher.accept(chunk);
-    return chunk;
-  }
-
-  private static ByteBuffer await(RelayChunk chunk) throws IOException {
+  private static ByteBuffer await(Future<ByteBuffer> bytes) throws IOException {
     try {
-      return chunk.bytes().get();
+      return bytes.get();
     } catch (ExecutionException e) {
       throw DownloadException.of(Objects.requireNonNullElse(e.getCause(), e));
     } catch (InterruptedException e) {

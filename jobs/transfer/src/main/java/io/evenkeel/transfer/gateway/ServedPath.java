@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.download.DownloadException;
+import io.evenkeel.transfer.http.FileResponse;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -11,13 +12,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An absolute path as its names, none of which can lead anywhere but down. */
 record ServedPath(List<String> names) {
-  private static final Pattern UNRESERVED = Pattern.compile("[A-Za-z0-9._~-]");
 
   ServedPath {
     names = List.copyOf(names);
@@ -47,22 +46,11 @@ record ServedPath(List<String> names) {
     return checked(names);
   }
 
-  /** Escapes all that a URL, a shell, XML or curl's patterns could take for more than text. */
-  static String encode(String name) {
-    StringBuilder text = new StringBuilder();
-    for (byte each : name.getBytes(UTF_8)) {
-      String letter = Character.toString((char) (each & 0xff));
-      text.append(
-          UNRESERVED.matcher(letter).matches()
-              ? letter
-              : "%" + HexFormat.of().withUpperCase().toHexDigits(each));
-    }
-    return text.toString();
-  }
-
   /** With a slash before each name, and so empty for the root. */
   String encoded() {
-    return names.stream().map(name -> "/" + encode(name)).collect(Collectors.joining());
+    return names.stream()
+        .map(name -> "/" + FileResponse.percentEncode(name))
+        .collect(Collectors.joining());
   }
 
   int depth() {

@@ -13,7 +13,6 @@ import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -116,10 +115,6 @@ final class ServedTree {
     }
   }
 
-  static Instant modified(Entry entry) {
-    return Instant.EPOCH.plusNanos(entry.file().modifiedNanos());
-  }
-
   private Entry located(ServedPath file) throws IOException {
     List<Entry> found = new ArrayList<>();
     lister.list(
@@ -182,8 +177,7 @@ final class ServedTree {
   }
 
   private static DownloadException missing(ServedPath path) {
-    return new DownloadException(
-        DownloadException.Kind.MISSING, path + " does not exist, or is not served.");
+    return DownloadException.missing(path + " does not exist, or is not served.");
   }
 
   private static DownloadException denied(ServedPath path, IOException cause) {

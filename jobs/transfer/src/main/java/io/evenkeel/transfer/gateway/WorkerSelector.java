@@ -2,12 +2,16 @@ package io.evenkeel.transfer.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.LeaseSession;
+import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.ResponseBody;
 import io.evenkeel.transfer.job.ExportJob;
+import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -16,13 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the workers to which clients are sent, and holds a lease on a worker for each download
- * that it is sending, so that the download counts in its load. Only the event loop may use it.
+ * Chooses the workers to which clients are redirected, and holds a lease on a worker for each
+ * download that it is sending, so that the download counts in its load. Its state belongs to the
+ * event loop, which calls {@link #step}. Other threads call the rest.
  */
 final class WorkerSelector {
   /** A redirected client comes within this time, or not at all. */
@@ -39,29 +42,60 @@ final class WorkerSelector {
   private record TrackedDownload(@Nullable String lease, double reportedAt) {}
 
   private final LeaseSession session;
-  private final DoubleSupplier clockSeconds;
-  private final Consumer<String> onSilent;
+  private final EventLoop loop;
   private final Deque<Reservation> reservations = new ArrayDeque<>();
   private final Map<String, TrackedDownload> byDownload = new HashMap<>();
-  private long tasks;
+  private long nextBatchId;
 
-  /** {@code onSilent} gets the id of a download of which its worker has stopped telling. */
-  WorkerSelector(LeaseSession session, DoubleSupplier clockSeconds, Consumer<String> onSilent) {
+  WorkerSelector(LeaseSession session, EventLoop loop) {
     this.session = session;
-    this.clockSeconds = clockSeconds;
-    this.onSilent = onSilent;
+    this.loop = loop;
   }
 
-  /**
-   * The workers, by their real load with this download. There are none if the certificate leaves
-   * one out, because only the relay can then use them all.
-   */
-  List<WorkerIdentity> rank(ResponseBody body) {
+  /** The workers' download ports, by their real load with this body. */
+  List<URI> rank(ResponseBody body) {
+    return loop.await(loop.ask(() -> rankWorkers(body))).stream()
+        .map(worker -> requireNonNull(worker.publicAddress()))
+        .toList();
+  }
 
+  /** The best port. The body counts before its client comes, or a crowd would all be sent there. */
+  Optional<URI> reserve(ResponseBody body) {
+    return loop.await(loop.ask(() -> reserveBest(body))).map(WorkerIdentity::publicAddress);
+  }
+
+  /** Takes the latest states of downloads, which may have begun under another master. */
+  void track(List<Download> downloads) {
+    loop.execute(
+        () -> downloads.stream().filter(each -> each.worker() != null).forEach(this::update));
+  }
+
+  /** Returns the ids of the downloads that their workers have stopped reporting. */
+  List<String> step() {
+    double now = loop.seconds();
+    reservations.removeIf(reservation -> now - reservation.madeAt() > RESERVATION_SECONDS);
+    List<String> silent =
+        byDownload.keySet().stream()
+            .filter(id -> now - requireNonNull(byDownload.get(id)).reportedAt() > SILENCE_SECONDS)
+            .toList();
+    silent.forEach(byDownload::remove);
+
+    // Release those just given up, and a lost worker's, which the scheduler has leased on another.
+    Set<@Nullable String> known = new HashSet<>();
+    reservations.forEach(reservation -> known.add(reservation.lease()));
+    byDownload.values().forEach(tracked -> known.add(tracked.lease()));
+    session.leases().stream()
+        .filter(lease -> !known.contains(lease.id()))
+        .forEach(lease -> session.release(lease.id(), 0));
+    return silent;
+  }
+
+  /** None if the certificate leaves one out, because only the relay can then use them all. */
+  private List<WorkerIdentity> rankWorkers(ResponseBody body) {
     List<Task> request =
         body.blocks().stream()
             .limit(BLOCKS_CONSIDERED)
-            .map(block -> ExportJob.downloadTask(0, body.file(), block))
+            .map(block -> ExportJob.downloadTask(0, body.file().decoded(), block))
             .toList();
     List<WorkerIdentity> workers = session.rank(request);
     return workers.stream().allMatch(worker -> worker.publicAddress() != null)
@@ -69,25 +103,18 @@ final class WorkerSelector {
         : List.of();
   }
 
-  /** Counts the download before its client comes, or a crowd would all be sent to one worker. */
-  Optional<WorkerIdentity> reserve(ResponseBody body) {
-    Optional<WorkerIdentity> best = rank(body).stream().findFirst();
-    best.ifPresent(
-        worker ->
-            lease(worker.id(), body.length())
-                .map(
-                    lease ->
-                        new Reservation(
-                            lease,
-                            worker.id(),
-                            body.file().path().getPath(),
-                            clockSeconds.getAsDouble()))
-                .ifPresent(reservations::add));
+  private Optional<WorkerIdentity> reserveBest(ResponseBody body) {
+    Optional<WorkerIdentity> best = rankWorkers(body).stream().findFirst();
+    if (best.isPresent()) {
+      String workerId = best.get().id();
+      String path = body.file().path().getPath();
+      lease(workerId, body.length())
+          .ifPresent(id -> reservations.add(new Reservation(id, workerId, path, loop.seconds())));
+    }
     return best;
   }
 
-  /** Takes the latest state of a worker's download, which may have begun under another master. */
-  void track(Download download) {
+  private void update(Download download) {
     TrackedDownload tracked = byDownload.remove(download.id());
     String lease = tracked == null ? null : tracked.lease();
     if (download.state() != Download.State.ACTIVE) {
@@ -101,29 +128,7 @@ final class WorkerSelector {
     } else {
       session.reportProgress(lease, (double) download.sentBytes() / Math.max(1, download.length()));
     }
-    byDownload.put(download.id(), new TrackedDownload(lease, clockSeconds.getAsDouble()));
-  }
-
-  void step() {
-    double now = clockSeconds.getAsDouble();
-    reservations.removeIf(reservation -> now - reservation.madeAt() > RESERVATION_SECONDS);
-    for (String id : List.copyOf(byDownload.keySet())) {
-      if (now - requireNonNull(byDownload.get(id)).reportedAt() > SILENCE_SECONDS) {
-        byDownload.remove(id);
-        onSilent.accept(id);
-      }
-    }
-    releaseUnknownLeases();
-  }
-
-  /** Those just given up, and a lost worker's, which the scheduler has leased on another. */
-  private void releaseUnknownLeases() {
-    Set<@Nullable String> known = new HashSet<>();
-    reservations.forEach(reservation -> known.add(reservation.lease()));
-    byDownload.values().forEach(tracked -> known.add(tracked.lease()));
-    session.leases().stream()
-        .filter(lease -> !known.contains(lease.id()))
-        .forEach(lease -> session.release(lease.id(), 0));
+    byDownload.put(download.id(), new TrackedDownload(lease, loop.seconds()));
   }
 
   private Optional<String> claim(Download download) {
@@ -137,6 +142,7 @@ final class WorkerSelector {
   }
 
   private Optional<String> lease(String workerId, long bytes) {
-    return session.leaseOn(workerId, ExportJob.downloadTask(tasks++, bytes));
+    var anywhere = new RangeBatch.Block(new Range(0, Math.max(1, bytes)), List.of());
+    return session.leaseOn(workerId, ExportJob.downloadTask(nextBatchId++, false, anywhere));
   }
 }

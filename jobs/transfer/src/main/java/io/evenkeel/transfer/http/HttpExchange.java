@@ -25,8 +25,6 @@ public final class HttpExchange {
     void answer(HttpExchange exchange) throws IOException;
   }
 
-  private static final String RETRY_SECONDS = "5";
-
   private final Request request;
   private final Response response;
   private final Callback callback;
@@ -52,30 +50,28 @@ public final class HttpExchange {
         Request.getRemoteAddr(request));
   }
 
-  /** Answers with a short text, without blocking. It is plain unless the headers say otherwise. */
-  public void reply(int status, Map<String, String> headers, String text) {
-    begin(status, headers);
-    if (!text.isEmpty() && !response.getHeaders().contains(HttpHeader.CONTENT_TYPE)) {
+  /** Answers with the text, without blocking. */
+  public void reply(HttpResponse answer) {
+    begin(answer);
+    if (!answer.text().isEmpty() && !response.getHeaders().contains(HttpHeader.CONTENT_TYPE)) {
       response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain; charset=utf-8");
     }
-    response.write(true, UTF_8.encode(text), callback);
+    response.write(true, UTF_8.encode(answer.text()), callback);
   }
 
-  public void refuse(DownloadException why) {
+  void refuse(DownloadException why) {
     response.reset();
-    Map<String, String> headers =
-        why.kind() == DownloadException.Kind.BUSY ? Map.of("Retry-After", RETRY_SECONDS) : Map.of();
-    reply(why.kind().httpCode(), headers, why.reason() + "\n");
+    reply(HttpResponse.refusing(why));
   }
 
   /** Answers with any number of bytes. */
-  public ResponseStream open(int status, Map<String, String> headers) {
-    begin(status, headers);
+  public ResponseStream open(HttpResponse answer) {
+    begin(answer);
     return new Body(request.getConnectionMetaData().getConnection().getEndPoint());
   }
 
-  private void begin(int status, Map<String, String> headers) {
-    response.setStatus(status);
+  private void begin(HttpResponse answer) {
+    response.setStatus(answer.status());
     // The address is the key, so it must not reach another site or a shared cache.
     response
         .getHeaders()
@@ -85,7 +81,7 @@ public final class HttpExchange {
         .put(
             "Content-Security-Policy",
             "default-src 'none'; img-src data:; style-src 'unsafe-inline'");
-    headers.forEach(response.getHeaders()::put);
+    answer.headers().forEach(response.getHeaders()::put);
   }
 
   private final class Body implements ResponseStream {

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpMethod;
-import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -61,10 +60,8 @@ public final class HttpListener {
     public boolean handle(Request request, Response response, Callback callback) {
       HttpExchange exchange = new HttpExchange(request, response, callback);
       if (!HttpMethod.GET.is(request.getMethod()) && !HttpMethod.HEAD.is(request.getMethod())) {
-        exchange.reply(
-            HttpStatus.METHOD_NOT_ALLOWED_405,
-            Map.of("Allow", "GET, HEAD", "Connection", "close"),
-            "This server is read-only.\n");
+        Map<String, String> headers = Map.of("Allow", "GET, HEAD", "Connection", "close");
+        exchange.reply(HttpResponse.of(405, headers, "This server is read-only.\n"));
         return true;
       }
       try {

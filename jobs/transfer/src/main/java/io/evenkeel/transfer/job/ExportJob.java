@@ -3,13 +3,12 @@ package io.evenkeel.transfer.job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.lease.TransferJob;
-import io.evenkeel.transfer.source.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -38,15 +37,12 @@ public final class ExportJob implements TransferJob {
     knownBytes = request.knownBytes();
   }
 
-  /** A task for a block of a download, which is leased whole. Each needs a number of its own. */
-  public static Task downloadTask(long number, SourceFile file, RangeBatch.Block block) {
-    return wholeTask(number, file.striped() || file.encrypted(), block);
-  }
-
-  /** The same for a number of bytes that could be anywhere. */
-  public static Task downloadTask(long number, long bytes) {
-    return wholeTask(
-        number, false, new RangeBatch.Block(new Range(0, Math.max(1, bytes)), List.of()));
+  /** A task for a block of a download, which is leased whole. Each is a batch of its own. */
+  public static Task downloadTask(long batchId, boolean decoded, RangeBatch.Block block) {
+    Range range = block.range();
+    var batch =
+        new RangeBatch(batchId, "download", 1, decoded, range.length(), false, List.of(block));
+    return task(stage(batch, new LeasedWork(batch.name(), 0, range.to())), batch, block);
   }
 
   @Override
@@ -75,11 +71,6 @@ public final class ExportJob implements TransferJob {
   }
 
   @Override
-  public long batchId(Task task) {
-    return Long.parseLong(task.stage().name());
-  }
-
-  @Override
   public double totalUnitSeconds() {
     return submittedSeconds + Math.max(0, knownBytes - submittedBytes) * BYTE_SECONDS;
   }
@@ -100,13 +91,6 @@ public final class ExportJob implements TransferJob {
     return new LeasedWork(batch.name(), shift, Math.max(extent, mappedBytes));
   }
 
-  private static Task wholeTask(long number, boolean decoded, RangeBatch.Block block) {
-    Range range = block.range();
-    var batch =
-        new RangeBatch(number, "download", 1, decoded, range.length(), false, List.of(block));
-    return task(stage(batch, new LeasedWork(batch.name(), 0, range.to())), batch, block);
-  }
-
   private static Task task(Stage stage, RangeBatch batch, RangeBatch.Block block) {
     // A decoded read draws on many hosts, so none of them is near.
     return new Task(stage, block.range(), batch.decoded() ? List.of() : block.hosts());
@@ -114,8 +98,7 @@ public final class ExportJob implements TransferJob {
 
   private static Stage stage(RangeBatch batch, LeasedWork work) {
     return new Stage(
-        // Padded, because tasks go in order of name.
-        String.format(Locale.ROOT, "%012d", batch.id()),
+        Lease.stageName(batch.id()),
         batch.files() > 1 ? "small files" : batch.decoded() ? "decoded read" : "read",
         work,
         batch.files() * FILE_SECONDS,

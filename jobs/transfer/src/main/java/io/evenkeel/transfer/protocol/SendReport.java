@@ -12,7 +12,11 @@ public record SendReport(@JsonProperty("results") List<Result> results) {
   public record Result(
       @JsonProperty("crc") Crc crc,
       @JsonProperty("checksum") @Nullable StoredChecksum checksum,
-      @JsonProperty("fault") @Nullable Fault fault) {}
+      @JsonProperty("fault") @Nullable Fault fault) {
+    public static Result failed(Kind kind, String reason) {
+      return new Result(Crc.EMPTY, null, new Fault(kind, reason));
+    }
+  }
 
   /** Why a range's bytes are not to be used. The reason is a phrase to follow the file's name. */
   public record Fault(@JsonProperty("kind") Kind kind, @JsonProperty("reason") String reason) {}

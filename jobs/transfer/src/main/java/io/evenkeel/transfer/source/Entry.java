@@ -1,8 +1,11 @@
 package io.evenkeel.transfer.source;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
 import java.net.URI;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -16,6 +19,8 @@ public record Entry(
     @JsonProperty("file") SourceFile file,
     @JsonProperty("attributes") Attributes attributes,
     @JsonProperty("blocks") List<RangeBatch.Block> blocks) {
+
+  private static final long NOMINAL_BLOCK_BYTES = 128 << 20;
 
   /** The type of an entry. */
   public enum Kind {
@@ -53,6 +58,29 @@ public record Entry(
   /** The same file, for a copy by another name. */
   public Entry named(String other) {
     return new Entry(other, kind, file, attributes, blocks);
+  }
+
+  /** Cuts a range at the file's blocks. */
+  public List<RangeBatch.Block> blocksIn(Range range) {
+    List<RangeBatch.Block> within = new ArrayList<>();
+    long at = range.from();
+    for (RangeBatch.Block stored : blocks) {
+      long to = Math.min(range.to(), stored.range().to());
+      if (at < to) {
+        within.add(new RangeBatch.Block(new Range(at, to), stored.hosts()));
+        at = to;
+      }
+    }
+    // Past the listed blocks lies the end of an open file, or all of a file without locations.
+    for (; at < range.to(); at += NOMINAL_BLOCK_BYTES) {
+      Range rest = new Range(at, Math.min(range.to(), at + NOMINAL_BLOCK_BYTES));
+      within.add(new RangeBatch.Block(rest, List.of()));
+    }
+    return within;
+  }
+
+  public Instant modified() {
+    return Instant.EPOCH.plusNanos(file.modifiedNanos());
   }
 
   public URI path() {

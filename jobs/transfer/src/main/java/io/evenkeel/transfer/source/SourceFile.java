@@ -3,6 +3,8 @@ package io.evenkeel.transfer.source;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,11 @@ public record SourceFile(
     return length + ":" + (etag != null ? etag : inode + ":" + modifiedNanos);
   }
 
+  /** A short name for the version, which reveals nothing of it. */
+  public long versionDigest() {
+    return ByteBuffer.wrap(DigestUtils.sha256(version())).getLong();
+  }
+
   /** Whether this version's bytes are still those at its path. An open file may have grown. */
   public boolean survivesIn(SourceFile now) {
     return open
@@ -39,6 +46,11 @@ public record SourceFile(
   /** HDFS has none for an open file, and that of an encrypted one covers the ciphertext. */
   public boolean mayHaveChecksum() {
     return !open && !encrypted && !FileSystems.isLocal(path);
+  }
+
+  /** Whether a worker has to decode or decrypt it, which costs more than a read. */
+  public boolean decoded() {
+    return striped || encrypted;
   }
 
   public SourceFile withLength(long visible) {

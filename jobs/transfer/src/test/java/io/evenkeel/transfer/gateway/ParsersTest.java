@@ -2,8 +2,8 @@ package io.evenkeel.transfer.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.common.job.Range;
 import io.evenkeel.transfer.download.DownloadException;
+import io.evenkeel.transfer.http.FileResponse;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
@@ -21,12 +21,13 @@ class ParsersTest {
       String name =
           "n" + text("a", " ", "%", "%2F", "+", "#", "?", ";", "\\", "\n", "\r", "[", "я", "😀");
 
-      assertThat(ServedPath.encode(name)).matches("[A-Za-z0-9._~%-]+");
-      assertThat(ServedPath.decode(List.of(ServedPath.encode(name))).name()).isEqualTo(name);
-      assertThat(FtpNames.spell(name))
-          .isEqualTo(FtpNames.spell(name).trim())
+      assertThat(FileResponse.percentEncode(name)).matches("[A-Za-z0-9._~%-]+");
+      assertThat(ServedPath.decode(List.of(FileResponse.percentEncode(name))).name())
+          .isEqualTo(name);
+      assertThat(FtpNames.escape(name))
+          .isEqualTo(FtpNames.escape(name).trim())
           .doesNotContain("\n", "\r");
-      assertThat(FtpNames.read(FtpNames.spell(name))).isEqualTo(name);
+      assertThat(FtpNames.unescape(FtpNames.escape(name))).isEqualTo(name);
     }
   }
 
@@ -42,23 +43,6 @@ class ParsersTest {
         assertThat(e.kind()).isEqualTo(DownloadException.Kind.MALFORMED);
       }
     }
-  }
-
-  @Test
-  void rangesLieWithinTheFileAndNeverExceedIt() {
-    int satisfied = 0;
-    for (int i = 0; i < TRIES; i++) {
-      long length = random.nextLong(1L << random.nextInt(50));
-      String header =
-          "bytes=" + text("-", "-", ",", " ", "0", "7", "4294967296", "99999999999999999999");
-
-      List<Range> ranges = RangeHeader.parse(header, length).orElse(List.of());
-
-      assertThat(ranges).as(header).allMatch(range -> range.to() <= length);
-      assertThat(ranges.stream().mapToLong(Range::length).sum()).isBetween(0L, length);
-      satisfied += ranges.size();
-    }
-    assertThat(satisfied).isGreaterThan(100);
   }
 
   private String text(String... parts) {

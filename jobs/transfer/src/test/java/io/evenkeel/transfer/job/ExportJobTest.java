@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.RangeBatch;
 import java.net.URI;
@@ -27,7 +28,7 @@ class ExportJobTest {
     assertThat(tasks)
         .map(task -> new RangeBatch.Block(task.range(), task.preferredHosts()))
         .containsExactly(first, second);
-    assertThat(tasks).map(job::batchId).containsOnly(7L);
+    assertThat(tasks).map(task -> task.stage().name()).containsOnly(Lease.stageName(7));
     assertThat(job.feed(request)).isEmpty();
   }
 }

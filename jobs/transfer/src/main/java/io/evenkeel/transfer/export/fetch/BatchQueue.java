@@ -4,7 +4,9 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.transfer.source.Entry;
 import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -21,7 +23,6 @@ public final class BatchQueue {
   private static final long MAX_SMALL_FILE_BYTES = 4 << 20;
   private static final int MAX_FILES_IN_BATCH = 64;
   private static final int MAX_BLOCKS_IN_BATCH = 8192;
-  private static final long NOMINAL_BLOCK_BYTES = 128 << 20;
 
   /** Short enough that a slow worker's last lease is soon over, and little is lost with one. */
   private static final long MAX_LEASE_BYTES = 16 << 20;
@@ -37,11 +38,11 @@ public final class BatchQueue {
   private final List<FileTransfer> smallFiles = new ArrayList<>();
   private long smallFileBytes;
 
-  /** The next file to batch, and how much of it is in earlier batches. */
+  /** The next file to batch. */
   private @Nullable FileTransfer current;
 
-  private long offset;
-  private int block;
+  /** Those of its blocks that are in no batch yet, once it has been begun. */
+  private final Deque<RangeBatch.Block> blocksLeft = new ArrayDeque<>();
 
   /** {@code ordered} is whether the output must buffer bytes until all before them are written. */
   public BatchQueue(boolean ordered, BandwidthLimiter limiter) {
@@ -114,25 +115,14 @@ public final class BatchQueue {
   }
 
   private FileBatch takeBlocks(FileTransfer file) {
-    Entry entry = file.entry();
-    long end = ordered ? Math.min(entry.length(), offset + maxLeaseBytes) : entry.length();
+    if (blocksLeft.isEmpty()) {
+      blocksLeft.addAll(file.entry().blocksIn(new Range(0, file.entry().length())));
+    }
     List<RangeBatch.Block> blocks = new ArrayList<>();
-    while (offset < end && blocks.size() < MAX_BLOCKS_IN_BATCH) {
-      // Past the listed blocks lies the end of an open file, or all of a file without locations.
-      RangeBatch.Block stored =
-          block < entry.blocks().size()
-              ? entry.blocks().get(block)
-              : new RangeBatch.Block(new Range(offset, offset + NOMINAL_BLOCK_BYTES), List.of());
-      long to = Math.min(end, stored.range().to());
-      blocks.add(new RangeBatch.Block(new Range(offset, to), stored.hosts()));
-      offset = to;
-      block += to == stored.range().to() ? 1 : 0;
-    }
-    if (offset == entry.length()) {
-      current = null;
-      offset = 0;
-      block = 0;
-    }
+    do {
+      blocks.add(RangeBatch.Block.takeFirst(blocksLeft, ordered ? maxLeaseBytes : Long.MAX_VALUE));
+    } while (!ordered && !blocksLeft.isEmpty() && blocks.size() < MAX_BLOCKS_IN_BATCH);
+    current = blocksLeft.isEmpty() ? null : file;
     return FileBatch.ofBlocks(file, blocks, maxLeaseBytes);
   }
 }

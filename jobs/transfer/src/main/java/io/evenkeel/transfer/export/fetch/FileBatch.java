@@ -71,10 +71,7 @@ final class FileBatch {
 
   /** What to submit to the master for the bytes that are still missing. */
   RangeBatch toRangeBatch(long id) {
-    boolean decoded =
-        items.stream()
-            .map(item -> item.file().entry().file())
-            .anyMatch(file -> file.striped() || file.encrypted());
+    boolean decoded = items.stream().anyMatch(item -> item.file().entry().file().decoded());
     String name =
         FileSystems.name(items.get(0).file().entry().path())
             + (items.size() == 1 ? "" : " and " + Quantities.count(items.size() - 1, "more file"));

@@ -67,7 +67,7 @@ public final class FileTransfer {
   synchronized boolean start() {
     if (entry.length() == 0) {
       state = State.VERIFIED;
-      sink.completeEmpty(this);
+      sink.commit(this, new ReceivedRange(0, Crc.EMPTY), true);
     }
     for (RangeBatch.Block block : entry.blocks()) {
       // A worker would try for half a minute before it said the same.
@@ -126,7 +126,7 @@ public final class FileTransfer {
   }
 
   /** Commits a missing range. Refuses the last one until the stored checksum is known. */
-  synchronized boolean accept(ReceivedRange range, FileSink.RangeSink rangeSink) {
+  synchronized boolean accept(ReceivedRange range) {
     if (state != State.RECEIVING) {
       return true;
     }
@@ -144,7 +144,7 @@ public final class FileTransfer {
     if (last) {
       state = State.VERIFIED;
     }
-    rangeSink.commit(this, range, last);
+    sink.commit(this, range, last);
     return true;
   }
 

@@ -12,10 +12,8 @@ import io.evenkeel.transfer.protocol.SendRequest;
 import io.evenkeel.transfer.protocol.SendResponseReader;
 import io.evenkeel.transfer.source.Crc;
 import io.evenkeel.transfer.source.ErrorText;
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -107,72 +105,56 @@ final class RangeFetcher {
     thread = null;
   }
 
-  private void fetch(List<FileBatch.Item> items) throws IOException {
-    List<OpenRange> ranges = new ArrayList<>();
-    items.forEach(item -> open(item).ifPresent(ranges::add));
+  private void fetch(List<FileBatch.Item> wanted) throws IOException {
+    List<FileBatch.Item> items = new ArrayList<>();
+    List<FileRange> ranges = new ArrayList<>();
+    for (FileBatch.Item item : wanted) {
+      try {
+        ranges.add(request(item.file(), item.range()));
+        items.add(item);
+      } catch (IOException e) {
+        item.file().failOnWrite(ErrorText.withFile(e));
+      }
+    }
     List<SendReport.Result> results;
-    try (Closeable sinks = () -> close(ranges)) {
-      SendResponseReader response = new SendResponseReader(ranges);
-      client.send(
-          lease, new SendRequest(ranges.stream().map(range -> range.request).toList()), response);
-      results = response.results(ranges.size());
+    try {
+      results =
+          send(ranges, index -> items.get(index).file().sink().open(items.get(index).range()));
     } catch (IOException e) {
-      ranges.forEach(range -> range.sink.markWorkerLost());
+      items.forEach(item -> item.file().sink().markWorkerLost());
       throw e;
     }
-    for (int i = 0; i < ranges.size(); i++) {
-      verify(ranges.get(i), results.get(i));
-    }
-  }
-
-  private static void close(List<OpenRange> ranges) throws IOException {
-    for (OpenRange range : ranges) {
-      range.sink.close();
-    }
-  }
-
-  private Optional<OpenRange> open(FileBatch.Item item) {
-    FileTransfer file = item.file();
-    Range range = item.range();
-    boolean whole = range.length() == file.entry().length();
-    if (!whole && file.claimChecksumRequest()) {
-      checksumThreads.execute(() -> prefetchChecksum(file));
-    }
-    try {
-      FileSink.RangeSink sink = file.sink().open(range);
-      FileRange request =
-          new FileRange(file.entry().file(), range.from(), range.length(), whole, sink.placement());
-      return Optional.of(new OpenRange(item, request, sink));
-    } catch (IOException e) {
-      file.failOnWrite(ErrorText.withFile(e));
-      return Optional.empty();
-    }
-  }
-
-  private void verify(OpenRange range, SendReport.Result result) throws IOException {
-    if (range.writeFailure != null) {
-      range.item.file().failOnWrite(ErrorText.withFile(range.writeFailure));
-    } else if (handleResult(range.item, result)) {
-      boolean intact =
-          range.request.placement() == null
-              ? result.crc().equals(range.crc.value())
-              : result.crc().length() == range.request.length();
-      if (intact) {
-        commit(range.item, new ReceivedRange(range.request.offset(), result.crc()), range.sink);
-      } else {
-        requestRetry(range.item.file(), "its bytes were damaged on the way");
+    for (int i = 0; i < items.size(); i++) {
+      if (handleResult(items.get(i), results.get(i))) {
+        commit(items.get(i), results.get(i).crc());
       }
     }
   }
 
-  private void commit(FileBatch.Item item, ReceivedRange received, FileSink.RangeSink sink)
+  private FileRange request(FileTransfer file, Range range) throws IOException {
+    boolean whole = range.length() == file.entry().length();
+    if (!whole && file.claimChecksumRequest()) {
+      checksumThreads.execute(() -> prefetchChecksum(file));
+    }
+    return new FileRange(
+        file.entry().file(), range.from(), range.length(), whole, file.sink().placement(range));
+  }
+
+  private List<SendReport.Result> send(List<FileRange> ranges, SendResponseReader.Sinks sinks)
       throws IOException {
+    SendRequest request = new SendRequest(ranges);
+    try (SendResponseReader response = new SendResponseReader(request, sinks)) {
+      client.send(lease, request, response);
+      return response.results();
+    }
+  }
+
+  private void commit(FileBatch.Item item, Crc crc) throws IOException {
     FileTransfer file = item.file();
+    ReceivedRange received = new ReceivedRange(item.range().from(), crc);
     // The last range asks for the checksum again, since the prefetch may be with a dead worker.
-    boolean accepted =
-        file.accept(received, sink)
-            || (handleResult(item, fetchChecksum(file)) && file.accept(received, sink));
-    if (accepted) {
+    if (file.accept(received)
+        || (handleResult(item, fetchChecksum(file)) && file.accept(received))) {
       acceptedBytes += received.length();
       counters.add(ExportCounters.Counter.BYTES, received.length());
     } else if (file.needs(item.range())) {
@@ -222,9 +204,7 @@ final class RangeFetcher {
 
   private SendReport.Result fetchChecksum(FileTransfer file) throws IOException {
     FileRange empty = new FileRange(file.entry().file(), 0, 0, true, null);
-    SendResponseReader response = new SendResponseReader(List.of());
-    client.send(lease, new SendRequest(List.of(empty)), response);
-    return response.results(1).get(0);
+    return send(List.of(empty), index -> bytes -> {}).get(0);
   }
 
   private void requestRetry(FileTransfer file, String reason) {
@@ -247,42 +227,5 @@ final class RangeFetcher {
             + reason
             + "). --shared needs a directory that every node mounts at the same path, and that the"
             + " containers' account can reach. Without --shared, any directory will do.");
-  }
-
-  /** A range on its way from the response to its sink. */
-  private static final class OpenRange implements SendResponseReader.Target {
-    final FileBatch.Item item;
-    final FileRange request;
-    final FileSink.RangeSink sink;
-    final Crc.Accumulator crc = new Crc.Accumulator();
-
-    /** After a failed write the rest of the range is still read, to reach the next one. */
-    @Nullable IOException writeFailure;
-
-    OpenRange(FileBatch.Item item, FileRange request, FileSink.RangeSink sink) {
-      this.item = item;
-      this.request = request;
-      this.sink = sink;
-    }
-
-    @Override
-    public long remaining() {
-      return request.placement() == null ? request.length() - crc.length() : 0;
-    }
-
-    @Override
-    public void write(ByteBuffer bytes) {
-      crc.add(bytes);
-      try {
-        if (writeFailure == null) {
-          sink.write(bytes);
-        }
-        if (remaining() == 0) {
-          sink.close();
-        }
-      } catch (IOException e) {
-        writeFailure = e;
-      }
-    }
   }
 }

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 
 /** With {@code --preserve}, gives copies their sources' times and modes, and owners if allowed. */
 final class AttributePreserver {
@@ -63,7 +62,7 @@ final class AttributePreserver {
     Entry.Attributes attributes = source.attributes();
     PosixFileAttributeView view = Files.getFileAttributeView(copy, PosixFileAttributeView.class);
     view.setTimes(
-        FileTime.from(source.file().modifiedNanos(), TimeUnit.NANOSECONDS),
+        FileTime.from(source.modified()),
         // Directories in HDFS have no time of access.
         attributes.accessedMillis() == 0 ? null : FileTime.fromMillis(attributes.accessedMillis()),
         null);

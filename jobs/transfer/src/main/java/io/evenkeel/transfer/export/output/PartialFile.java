@@ -9,6 +9,7 @@ import io.evenkeel.transfer.export.fetch.FileSink;
 import io.evenkeel.transfer.export.fetch.FileTransfer;
 import io.evenkeel.transfer.export.fetch.ReceivedRange;
 import io.evenkeel.transfer.protocol.FileRange;
+import io.evenkeel.transfer.protocol.SendResponseReader.RangeSink;
 import io.evenkeel.transfer.source.Crc;
 import io.evenkeel.transfer.source.Entry;
 import java.io.IOException;
@@ -92,7 +93,8 @@ final class PartialFile {
 
   CompletableFuture<Void> renameDeferred() {
     CompletableFuture<Void> renamed = new CompletableFuture<>();
-    submitRename(
+    submit(
+        null,
         () -> renamed.complete(null),
         reason ->
             renamed.completeExceptionally(
@@ -125,8 +127,9 @@ final class PartialFile {
     committer.entryChanged(target.path());
   }
 
-  private void submitRename(Runnable onSuccess, Consumer<String> onFailure) {
-    committer.submit(new PartFileCommitter.Step(this, null, onSuccess, onFailure));
+  private void submit(
+      ManifestRecord.@Nullable Written written, Runnable onSuccess, Consumer<String> onFailure) {
+    committer.submit(new PartFileCommitter.Step(this, written, onSuccess, onFailure));
   }
 
   private synchronized void resume(Path earlier) {
@@ -153,12 +156,6 @@ final class PartialFile {
 
   private FileChannel openChannel() throws IOException {
     return FileIo.open(file(), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
-  }
-
-  /** Without Kerberos, containers run under the NodeManager's account. */
-  private FileRange.Placement grantWorkerAccess(long offset) throws IOException {
-    Files.setPosixFilePermissions(file(), PosixFilePermissions.fromString("rw-rw-rw-"));
-    return new FileRange.Placement(file().toUri(), offset);
   }
 
   /**
@@ -211,53 +208,32 @@ final class PartialFile {
 
     @Override
     public RangeSink open(Range range) throws IOException {
-      long position = base + range.from();
-      return new RangeWriter(base, position, state.isShared() ? grantWorkerAccess(position) : null);
+      FileChannel channel = openChannel();
+      return new RangeSink() {
+        private long position = base + range.from();
+
+        @Override
+        public void write(ByteBuffer bytes) throws IOException {
+          while (bytes.hasRemaining()) {
+            position += channel.write(bytes, position);
+          }
+        }
+
+        @Override
+        public void close() throws IOException {
+          channel.close();
+        }
+      };
     }
 
     @Override
-    public void abort(boolean resumable) {
-      // The other sources of a merged file are still being written.
-      if (!resumable && target.sources().size() == 1) {
-        discard();
+    public FileRange.@Nullable Placement placement(Range range) throws IOException {
+      if (!state.isShared()) {
+        return null;
       }
-    }
-
-    @Override
-    public void completeEmpty(FileTransfer transfer) {
-      if (target.deferred()) {
-        transfer.succeed();
-      } else {
-        submitRename(transfer::succeed, transfer::failOnWrite);
-      }
-    }
-  }
-
-  private final class RangeWriter implements FileSink.RangeSink {
-    private final long base;
-    private final FileRange.@Nullable Placement placement;
-    private long position;
-    private @Nullable FileChannel channel;
-
-    RangeWriter(long base, long position, FileRange.@Nullable Placement placement) {
-      this.base = base;
-      this.position = position;
-      this.placement = placement;
-    }
-
-    @Override
-    public void write(ByteBuffer bytes) throws IOException {
-      if (channel == null) {
-        channel = openChannel();
-      }
-      while (bytes.hasRemaining()) {
-        position += channel.write(bytes, position);
-      }
-    }
-
-    @Override
-    public FileRange.@Nullable Placement placement() {
-      return placement;
+      // Without Kerberos, containers run under the NodeManager's account.
+      Files.setPosixFilePermissions(file(), PosixFilePermissions.fromString("rw-rw-rw-"));
+      return new FileRange.Placement(file().toUri(), base + range.from());
     }
 
     @Override
@@ -270,21 +246,21 @@ final class PartialFile {
     @Override
     public void commit(FileTransfer transfer, ReceivedRange range, boolean last) {
       if (last && !target.deferred()) {
-        submitRename(transfer::succeed, transfer::failOnWrite);
+        submit(null, transfer::succeed, transfer::failOnWrite);
+      } else if (range.length() == 0) {
+        transfer.succeed();
       } else {
         var written =
             new ManifestRecord.Written(target.identity(), name(), range.shifted(base), last);
-        Runnable onSuccess = last ? transfer::succeed : () -> {};
-        committer.submit(
-            new PartFileCommitter.Step(
-                PartialFile.this, written, onSuccess, transfer::failOnWrite));
+        submit(written, last ? transfer::succeed : () -> {}, transfer::failOnWrite);
       }
     }
 
     @Override
-    public void close() throws IOException {
-      if (channel != null) {
-        channel.close();
+    public void abort(boolean resumable) {
+      // The other sources of a merged file are still being written.
+      if (!resumable && target.sources().size() == 1) {
+        discard();
       }
     }
   }

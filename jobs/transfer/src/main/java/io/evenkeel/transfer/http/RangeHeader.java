@@ -1,4 +1,4 @@
-package io.evenkeel.transfer.gateway;
+package io.evenkeel.transfer.http;
 
 import io.evenkeel.common.job.Range;
 import java.math.BigInteger;

@@ -1,10 +1,12 @@
-package io.evenkeel.transfer.gateway;
+package io.evenkeel.transfer.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.transfer.download.ResponseBody;
-import io.evenkeel.transfer.http.HttpDates;
-import io.evenkeel.transfer.http.WebRequest;
 import io.evenkeel.transfer.source.Entry;
+import java.net.URLEncoder;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,79 +18,79 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import org.eclipse.jetty.http.DateGenerator;
+import org.eclipse.jetty.http.HttpDateTime;
 
-/**
- * What RFC 9110 has a server say to a GET or a HEAD of a file.
- *
- * @param body null if no bytes of the file follow the headers
- */
-record FileResponse(int status, Map<String, String> headers, @Nullable ResponseBody body) {
+/** What RFC 9110 has a server say to a GET or a HEAD of a file. */
+public final class FileResponse {
   private static final String BINARY = "application/octet-stream";
   private static final Pattern PLAIN_NAME = Pattern.compile("[ -~&&[^\"\\\\]]+");
 
-  static FileResponse to(WebRequest request, Entry entry) {
-    String tag = '"' + HexFormat.of().toHexDigits(LinkClaims.Pin.of(entry.file()).digest()) + '"';
+  private FileResponse() {}
+
+  public static HttpResponse to(WebRequest request, Entry entry) {
+    String tag = '"' + HexFormat.of().toHexDigits(entry.file().versionDigest()) + '"';
     // No time may lie in the future.
-    long modified =
-        Math.min(ServedTree.modified(entry).getEpochSecond(), Instant.now().getEpochSecond());
+    long modified = Math.min(entry.modified().getEpochSecond(), Instant.now().getEpochSecond());
     Map<String, String> headers = new LinkedHashMap<>();
     headers.put("ETag", tag);
-    headers.put("Last-Modified", HttpDates.format(modified));
+    headers.put("Last-Modified", DateGenerator.formatDate(Instant.ofEpochSecond(modified)));
     headers.put("Accept-Ranges", "bytes");
     if (!meetsPreconditions(request, tag, modified)) {
-      return new FileResponse(412, headers, null);
+      return HttpResponse.of(412, headers, "");
     }
     headers.put("Content-Length", Long.toString(entry.length()));
     if (isKnown(request, tag, modified)) {
-      return new FileResponse(304, headers, null);
+      return HttpResponse.of(304, headers, "");
     }
     headers.put("Content-Type", BINARY);
     headers.put("Content-Disposition", attachment(entry.name()));
     if (request.method().equals("HEAD")) {
-      return new FileResponse(200, headers, null);
+      return HttpResponse.of(200, headers, "");
     }
     // An open file grows without a new time, so its time names no version.
     boolean sameVersion =
-        request
-            .header("if-range")
-            .map(
-                known ->
-                    known.equals(tag)
-                        || (!entry.file().open()
-                            && HttpDates.parse(known).equals(Optional.of(modified))))
-            .orElse(true);
+        request.header("if-range").map(tag::equals).orElse(true)
+            || (!entry.file().open() && date(request, "if-range").equals(Optional.of(modified)));
     return request
         .header("range")
         .filter(range -> sameVersion)
         .flatMap(range -> RangeHeader.parse(range, entry.length()))
         .map(ranges -> partial(headers, entry, ranges))
-        .orElseGet(() -> new FileResponse(200, headers, ResponseBody.from(entry, 0)));
+        .orElseGet(
+            () -> new HttpResponse(200, headers, "", ResponseBody.of(entry, 0, entry.length())));
   }
 
   /** RFC 6266. A page among the files must not run in a browser, where it could read the link. */
-  static String attachment(String name) {
+  public static String attachment(String name) {
     String plain = PLAIN_NAME.matcher(name).matches() ? "; filename=\"" + name + '"' : "";
-    return "attachment" + plain + "; filename*=UTF-8''" + ServedPath.encode(name);
+    return "attachment" + plain + "; filename*=UTF-8''" + percentEncode(name);
   }
 
-  private static FileResponse partial(
+  /** Escapes all that a URL, a shell, XML or curl's patterns could take for more than text. */
+  public static String percentEncode(String name) {
+    return URLEncoder.encode(name, UTF_8)
+        .replace("+", "%20")
+        .replace("*", "%2A")
+        .replace("%7E", "~");
+  }
+
+  private static HttpResponse partial(
       Map<String, String> headers, Entry entry, List<Range> ranges) {
     if (ranges.isEmpty()) {
-      return new FileResponse(416, Map.of("Content-Range", "bytes */" + entry.length()), null);
+      return HttpResponse.of(416, Map.of("Content-Range", "bytes */" + entry.length()), "");
     }
     ResponseBody body;
     if (ranges.size() == 1) {
       headers.put("Content-Range", RangeHeader.contentRange(ranges.get(0), entry.length()));
-      body =
-          new ResponseBody(entry.file(), List.of(ResponseBody.part("", entry, ranges.get(0))), "");
+      body = ResponseBody.of(entry, ranges.get(0).from(), ranges.get(0).to());
     } else {
       String boundary = UUID.randomUUID().toString();
       headers.put("Content-Type", "multipart/byteranges; boundary=" + boundary);
       body = multipart(entry, ranges, "\r\n--" + boundary);
     }
     headers.put("Content-Length", Long.toString(body.length()));
-    return new FileResponse(206, headers, body);
+    return new HttpResponse(206, headers, "", body);
   }
 
   private static ResponseBody multipart(Entry entry, List<Range> ranges, String delimiter) {
@@ -97,7 +99,7 @@ record FileResponse(int status, Map<String, String> headers, @Nullable ResponseB
       String heading =
           "%s\r\nContent-Type: %s\r\nContent-Range: %s\r\n\r\n"
               .formatted(delimiter, BINARY, RangeHeader.contentRange(range, entry.length()));
-      parts.add(ResponseBody.part(heading, entry, range));
+      parts.add(new ResponseBody.Part(heading, entry.blocksIn(range)));
     }
     return new ResponseBody(entry.file(), parts, delimiter + "--\r\n");
   }
@@ -122,7 +124,12 @@ record FileResponse(int status, Map<String, String> headers, @Nullable ResponseB
     return Arrays.stream(list.split(",")).map(String::strip).anyMatch(tags::contains);
   }
 
+  /** Seconds since 1970, from any of the three forms of a date. */
   private static Optional<Long> date(WebRequest request, String header) {
-    return request.header(header).flatMap(HttpDates::parse);
+    try {
+      return request.header(header).map(text -> HttpDateTime.parse(text).toEpochSecond());
+    } catch (IllegalArgumentException | DateTimeException e) {
+      return Optional.empty();
+    }
   }
 }
