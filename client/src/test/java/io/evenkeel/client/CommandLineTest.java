@@ -8,6 +8,7 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.Program;
+import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.common.settings.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -82,8 +83,9 @@ class CommandLineTest {
         parse("status -conf " + queueFile(false) + " -fs hdfs://elsewhere -D a.b=x=y");
 
     assertThat(invocation.setting(Settings.QUEUE)).isEqualTo("night");
-    assertThat(invocation.configuration().get("fs.defaultFS")).isEqualTo("hdfs://elsewhere");
-    assertThat(invocation.configuration().get("a.b")).isEqualTo("x=y");
+    assertThat(invocation.context().configuration().get("fs.defaultFS"))
+        .isEqualTo("hdfs://elsewhere");
+    assertThat(invocation.context().configuration().get("a.b")).isEqualTo("x=y");
     assertThat(parse("start --queue day -conf " + queueFile(false)).setting(Settings.QUEUE))
         .isEqualTo("day");
   }
@@ -101,11 +103,12 @@ class CommandLineTest {
         Map.of(Settings.POLICY.key(), "paper", Settings.QUEUE.key(), "day");
     Path site = Files.move(queueFile(false), directory.resolve("evenkeel-site.xml"));
 
-    Invocation invocation = parse("demo --policy entropy -conf " + site).withDefaults(defaults);
-
-    assertThat(invocation.setting(Settings.POLICY)).isEqualTo("entropy");
-    assertThat(invocation.setting(Settings.QUEUE)).isEqualTo("day");
-    assertThat(parse("demo").withDefaults(defaults).setting(Settings.POLICY)).isEqualTo("paper");
+    ClientContext context =
+        parse("demo --policy entropy -conf " + site).context().withDefaults(defaults);
+    assertThat(context.setting(Settings.POLICY)).isEqualTo("entropy");
+    assertThat(context.setting(Settings.QUEUE)).isEqualTo("day");
+    assertThat(parse("demo").context().withDefaults(defaults).setting(Settings.POLICY))
+        .isEqualTo("paper");
   }
 
   @ParameterizedTest

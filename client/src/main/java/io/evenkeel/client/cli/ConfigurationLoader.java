@@ -1,5 +1,6 @@
 package io.evenkeel.client.cli;
 
+import io.evenkeel.client.job.Installation;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.Setting;
@@ -8,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -25,13 +27,18 @@ final class ConfigurationLoader {
   private static final String SITE_FILE = "evenkeel-site.xml";
   private static final int EXTRA_DOUBLINGS = 7;
 
+  /** Where the jar is in a checkout, and in the tarball. Anywhere else it has no {@code conf/}. */
+  private static final Map<String, String> CONF_BY_JAR =
+      Map.of("client/target/evenkeel.jar", "../../../conf", "lib/evenkeel.jar", "../../conf");
+
   private ConfigurationLoader() {}
 
-  static Configuration load(Arguments arguments, Installation installation) {
+  static Configuration load(Arguments arguments) {
     Configuration configuration = new YarnConfiguration();
     configuration.addResource(SITE_FILE);
-    installation
-        .confDirectory()
+    Optional.ofNullable(System.getenv("EVENKEEL_CONF_DIR"))
+        .map(Path::of)
+        .or(() -> Installation.jar().flatMap(ConfigurationLoader::confBeside))
         .map(directory -> directory.resolve(SITE_FILE))
         .filter(Files::exists)
         .ifPresent(file -> add(configuration, file));
@@ -63,7 +70,7 @@ final class ConfigurationLoader {
       // A bad value is refused here, not in some container later.
       setting.in(configuration);
     }
-    hastenClosing(configuration);
+    shortenCloseDelay(configuration);
     return configuration;
   }
 
@@ -71,7 +78,7 @@ final class ConfigurationLoader {
    * Closing a file often just beats its DataNode's report to the NameNode, and HDFS's client then
    * sleeps for 400 ms. Start lower, and double often enough to be as patient in all.
    */
-  private static void hastenClosing(Configuration configuration) {
+  private static void shortenCloseDelay(Configuration configuration) {
     String delay = BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY;
     String retries = BlockWrite.LOCATEFOLLOWINGBLOCK_RETRIES_KEY;
     int usualDelay = BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_DEFAULT;
@@ -94,12 +101,11 @@ final class ConfigurationLoader {
         .toList();
   }
 
-  /** Whether the value comes from an option, {@code -D} or {@code -conf}. */
-  static boolean isOnCommandLine(Configuration configuration, String key) {
-    String[] sources = configuration.getPropertySources(key);
-    return sources != null
-        && sources.length > 0
-        && !sources[sources.length - 1].endsWith("-site.xml");
+  private static Optional<Path> confBeside(Path jar) {
+    return CONF_BY_JAR.entrySet().stream()
+        .filter(place -> jar.endsWith(place.getKey()))
+        .map(place -> jar.resolve(place.getValue()).normalize())
+        .findFirst();
   }
 
   private static void add(Configuration configuration, Path file) {

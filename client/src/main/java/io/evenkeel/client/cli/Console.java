@@ -1,8 +1,11 @@
 package io.evenkeel.client.cli;
 
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.client.job.ClientListener;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.formats.spi.Notices;
+import io.evenkeel.transfer.export.Exporter;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -13,7 +16,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Results go to standard output; progress and messages go to standard error. */
-public final class Console {
+public final class Console implements ClientListener {
   /** An export may warn of each of a million files. */
   private static final int MAX_LISTED_WARNINGS = 100;
 
@@ -23,7 +26,7 @@ public final class Console {
   private final PrintStream err;
   private final boolean quiet;
   private final boolean json;
-  private final List<String> lastWords = new ArrayList<>();
+  private final List<String> lastMessages = new ArrayList<>();
   private final Map<String, Object> notes = new LinkedHashMap<>();
 
   private final List<String> warnings = new ArrayList<>();
@@ -37,22 +40,24 @@ public final class Console {
   }
 
   /** A message that {@code --quiet} drops. */
+  @Override
   public void say(String message) {
     if (!quiet) {
-      err.println(inert(message));
+      err.println(printable(message));
     }
   }
 
   /** The same, once the command has said all else, however it ends. */
   public void sayLast(String message) {
-    lastWords.add(message);
+    lastMessages.add(message);
   }
 
   void finish() {
-    lastWords.forEach(this::say);
+    lastMessages.forEach(this::say);
   }
 
   /** A message that {@code --quiet} keeps, and {@code --json} lists. */
+  @Override
   public void warn(String message) {
     list(message);
     error(message);
@@ -60,7 +65,7 @@ public final class Console {
 
   /** Why the command failed. */
   void error(String message) {
-    err.println("evenkeel: " + inert(message));
+    err.println("evenkeel: " + printable(message));
   }
 
   /** Takes how the inputs are read. {@code --json} lists the guesses among the warnings. */
@@ -93,23 +98,39 @@ public final class Console {
       out.writeBytes(Json.write(whole));
       out.println();
     } else {
-      lines.forEach(line -> out.println(inert(line)));
+      lines.forEach(line -> out.println(printable(line)));
     }
     out.flush();
   }
 
-  /** Standard output itself, for a result that is not text. */
-  public PrintStream bytes() {
+  @Override
+  public void onPage(String address) {
+    say("Watch it at " + address);
+    note("page", address);
+  }
+
+  @Override
+  public Progress<JobStatus> trackJob(JobStatus first) throws IOException {
+    return JobProgress.on(this, first);
+  }
+
+  @Override
+  public Progress<Exporter> trackExport() throws IOException {
+    return new ExportProgress(this);
+  }
+
+  @Override
+  public PrintStream standardOutput() {
     return out;
   }
 
   /** Whether a line can be drawn again in place. */
-  public boolean isTerminal() throws IOException {
+  boolean isTerminal() throws IOException {
     return !quiet && isTerminal("/dev/stderr");
   }
 
-  public void redraw(String line) {
-    err.print("\r\033[K" + inert(line));
+  void redraw(String line) {
+    err.print("\r\033[K" + printable(line));
     err.flush();
   }
 
@@ -122,7 +143,7 @@ public final class Console {
   }
 
   /** Whether the reader of standard output has gone. */
-  public boolean isUnread() {
+  public boolean isOutputClosed() {
     return out.checkError();
   }
 
@@ -149,7 +170,7 @@ public final class Console {
   }
 
   /** File names and remote messages must not be able to steer the terminal. */
-  private static String inert(String text) {
+  private static String printable(String text) {
     return CONTROL.matcher(text).replaceAll("?");
   }
 }

@@ -10,13 +10,6 @@ import org.apache.hadoop.util.ShutdownHookManager;
 public final class Interruption implements AutoCloseable {
   private static final long GRACE_SECONDS = 60;
 
-  /** Thrown at the first check after a request. */
-  public static final class Interrupted extends RuntimeException {
-    Interrupted() {
-      super("Interrupted.");
-    }
-  }
-
   private final CountDownLatch finished = new CountDownLatch(1);
   private final AtomicBoolean pending = new AtomicBoolean();
 
@@ -32,21 +25,9 @@ public final class Interruption implements AutoCloseable {
     return interruption;
   }
 
-  /** Throws once for a request, so that the cleaning up that follows is not itself interrupted. */
-  public void check() {
-    if (pending.getAndSet(false)) {
-      throw new Interrupted();
-    }
-  }
-
-  /** Waits between two tries. */
-  public void pause(long millis) {
-    try {
-      Thread.sleep(millis);
-    } catch (InterruptedException e) {
-      pending.set(true);
-    }
-    check();
+  /** True once for each request. */
+  boolean takeRequest() {
+    return pending.getAndSet(false);
   }
 
   @Override

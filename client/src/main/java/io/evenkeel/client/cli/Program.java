@@ -1,6 +1,9 @@
 package io.evenkeel.client.cli;
 
 import io.evenkeel.appmaster.master.ClientRoutes;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.JobException;
+import io.evenkeel.client.yarn.Security;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Release;
 import io.evenkeel.common.protocol.Failure;
@@ -28,7 +31,6 @@ public final class Program {
   private final PrintStream out;
   private final PrintStream err;
   private final Interruption interruption;
-  private final Installation installation = new Installation();
 
   public Program(
       List<Command> commands, PrintStream out, PrintStream err, Interruption interruption) {
@@ -51,12 +53,10 @@ public final class Program {
     setUpLogging(verbose);
     try {
       return run(Arguments.parse(commands, words), console);
-    } catch (Failed e) {
-      return fail(e.failure(), e.report(), console, verbose);
-    } catch (Interruption.Interrupted e) {
-      return fail(Failure.fatal("Interrupted."), Map.of(), console, verbose);
+    } catch (JobException e) {
+      return fail(e.failure(), e.details(), console, verbose);
     } catch (IOException | RuntimeException e) {
-      return fail(Failure.of(e), Map.of(), console, verbose);
+      return fail(JobException.failureOf(e), Map.of(), console, verbose);
     } finally {
       console.finish();
     }
@@ -83,11 +83,12 @@ public final class Program {
       if (arguments.has(SharedOptions.APP)) {
         RpcFactory.warmUp(List.of(ClientRoutes.SUBMIT));
       }
-      Configuration configuration = ConfigurationLoader.load(arguments, installation);
+      Configuration configuration = ConfigurationLoader.load(arguments);
       ConfigurationLoader.unknownKeys(configuration)
           .forEach(key -> console.warn(key + " is not a setting, and is ignored."));
       Security.logIn(configuration);
-      command.run(new Invocation(arguments, configuration, installation, console, interruption));
+      ClientContext context = new ClientContext(configuration, console, interruption::takeRequest);
+      command.run(new Invocation(arguments, context, console, interruption));
     }
     return SUCCESS;
   }
@@ -106,14 +107,14 @@ public final class Program {
                     "There is no command '" + name + "'. `evenkeel --help` lists them."));
   }
 
-  private int fail(Failure failure, Map<String, Object> report, Console console, boolean verbose) {
+  private int fail(Failure failure, Map<String, Object> details, Console console, boolean verbose) {
     console.error(failure.message() + (failure.log() == null ? "" : "\nLog: " + failure.log()));
     if (verbose && failure.trace() != null) {
       err.print(failure.trace());
     }
     Map<String, Object> object = new LinkedHashMap<>();
     object.put("status", "failed");
-    object.putAll(report);
+    object.putAll(details);
     object.put("error", failure.message());
     object.put("log", failure.log());
     console.result(object, List.of());

@@ -2,12 +2,13 @@ package io.evenkeel.client.command;
 
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.yarn.RemoteJob;
-import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.client.job.JobHandle;
+import io.evenkeel.client.report.Summary;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
 import java.io.IOException;
@@ -30,10 +31,10 @@ public final class CancelCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    JobReference reference = JobReference.in(invocation);
-    try (StandingVenue venue = StandingVenue.named(reference.application(), invocation)) {
-      RemoteJob job = RemoteJob.find(venue.application(), reference.job(), invocation);
-      if (reference.job().isEmpty() && !job.reference().equals(reference.application())) {
+    try (EvenkeelClient client = Clients.forYarn(invocation)) {
+      JobReference reference = JobReference.in(invocation);
+      JobHandle job = client.find(reference.application(), reference.job());
+      if (reference.job() == null && !job.reference().equals(reference.application())) {
         throw new BadInputException(
             reference.application()
                 + " is a standing application. Name one of its jobs, or end it with `evenkeel"
@@ -44,8 +45,8 @@ public final class CancelCommand implements Command {
         throw new JobFailedException(
             job.id() + " could not be cancelled: it has already " + ending.state().word() + ".");
       }
-      job.conclude(ending);
-      Map<String, Object> json = Results.succeeded(reference.application());
+
+      Map<String, Object> json = Summary.json("succeeded", reference.application());
       json.put("jobId", job.id());
       invocation.console().say("Cancelled " + job.id() + ".");
       invocation.console().result(json, List.of());

@@ -4,21 +4,15 @@ import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
-import io.evenkeel.client.cli.Failed;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.job.ExportReport;
-import io.evenkeel.client.job.ExportRunner;
-import io.evenkeel.client.job.Report;
-import io.evenkeel.client.job.Venue;
+import io.evenkeel.client.job.ExportResult;
+import io.evenkeel.client.report.Summary;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.transfer.export.ExportOptions;
 import io.evenkeel.transfer.export.SourceFilter;
 import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.IOException;
-import java.net.URI;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -86,38 +80,29 @@ public final class ExportCommand implements Command {
   @Override
   public void run(Invocation invocation) throws IOException {
     ExportOptions options = options(invocation);
-    try (Venue venue = JobLaunch.venue(invocation)) {
-      run(invocation, options, venue);
+    try (JobLauncher launcher = new JobLauncher(invocation)) {
+      boolean dryRun = invocation.arguments().has(SharedOptions.DRY_RUN);
+      print(
+          launcher.client().export(options, dryRun, dryRun ? null : launcher.report()), invocation);
     }
   }
 
-  static void run(Invocation invocation, ExportOptions options, Venue venue) throws IOException {
+  static void print(ExportResult export, Invocation invocation) {
     Console console = invocation.console();
     boolean dryRun = invocation.arguments().has(SharedOptions.DRY_RUN);
-    List<String> plan = Collections.synchronizedList(new ArrayList<>());
-    ExportReport report;
-    try (ExportRunner export =
-        new ExportRunner(
-            options,
-            invocation,
-            Report.requested(invocation).filter(page -> !dryRun),
-            dryRun ? plan::add : null)) {
-      report = export.run(venue);
-    } catch (Failed e) {
-      if (dryRun && !invocation.arguments().has(SharedOptions.JSON)) {
-        console.result(Map.of(), plan);
-      }
-      throw e;
+    if (export.job().status().failure() != null
+        && !invocation.arguments().has(SharedOptions.JSON)) {
+      console.result(Map.of(), export.plan());
     }
-    Map<String, Object> json = report.json();
+    Map<String, Object> json = export.requireSuccess().json();
     if (dryRun) {
       json.put("status", "planned");
-      json.put("plannedBytes", report.counters().totalBytes());
-      json.put("plan", plan);
-      console.result(json, plan);
-      console.say(report.forecast());
+      json.put("plannedBytes", export.counters().totalBytes());
+      json.put("plan", export.plan());
+      console.result(json, export.plan());
+      console.say(export.plannedCounts());
     } else {
-      report.lines().forEach(console::say);
+      Summary.lines(export).forEach(console::say);
       console.result(json, List.of());
     }
   }
@@ -130,13 +115,9 @@ public final class ExportCommand implements Command {
           "Java could not read an argument in this locale. Set LC_ALL=C.UTF-8, as bin/evenkeel"
               + " does.");
     }
-    List<URI> sources = new ArrayList<>();
-    for (String source : operands.subList(0, operands.size() - 1)) {
-      sources.add(invocation.resolve(source));
-    }
     ExportOptions options =
         new ExportOptions(
-            sources,
+            invocation.resolve(operands.subList(0, operands.size() - 1)),
             operands.get(operands.size() - 1),
             arguments.has(UPDATE)
                 ? ExportOptions.Existing.UPDATE
@@ -147,10 +128,8 @@ public final class ExportCommand implements Command {
             arguments.has(MERGE),
             arguments.has(DELETE),
             arguments
-                .value(MAX_DELETE)
-                .map(
-                    text ->
-                        OptionalLong.of(Arguments.number("--max-delete", text, 0, Long.MAX_VALUE)))
+                .number(MAX_DELETE, 0, Long.MAX_VALUE)
+                .map(OptionalLong::of)
                 .orElse(OptionalLong.empty()),
             arguments.has(PRESERVE),
             arguments.has(SHARED));

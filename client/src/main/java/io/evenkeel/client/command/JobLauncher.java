@@ -1,42 +1,81 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.api.EvenkeelClient;
+import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.job.Venue;
+import io.evenkeel.client.cli.SharedOptions;
+import io.evenkeel.client.job.JobExecutor;
+import io.evenkeel.client.job.JobHandle;
+import io.evenkeel.client.report.ReportFile;
+import io.evenkeel.client.report.Summary;
 import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.matrix.graph.DryRun;
-import io.evenkeel.matrix.load.MatrixRequest;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a command's job where its options say, and reports how it ends. */
 final class JobLauncher implements Closeable {
   private final Invocation invocation;
-  private final Venue venue;
+  private final @Nullable ReportFile report;
+  private final EvenkeelClient client;
 
   JobLauncher(Invocation invocation) throws IOException {
     this.invocation = invocation;
-    this.venue = JobLaunch.venue(invocation);
+    this.report = ReportFile.requested(invocation);
+    this.client = Clients.forJobs(invocation);
+  }
+
+  EvenkeelClient client() {
+    return client;
+  }
+
+  @Nullable ReportFile report() {
+    return report;
   }
 
   /** The last operand, as a place that a result can be published at. */
   Output output() throws IOException {
-    return JobLaunch.output(invocation);
+    List<String> operands = invocation.arguments().operands();
+    Output output =
+        new Output(
+            invocation.resolve(operands.get(operands.size() - 1)),
+            invocation.arguments().has(SharedOptions.OVERWRITE),
+            invocation.arguments().has(SharedOptions.PARTS));
+    output.check(invocation.fileSystems());
+    return output;
   }
 
   /** Follows the job to its summary or, with {@code --detach}, says how to. */
-  void run(MatrixRequest request) throws IOException {
-    JobLaunch.run(invocation, venue, request);
+  void run(JobRequest request) throws IOException {
+    run(request, JobDriver.NONE);
+  }
+
+  void run(JobRequest request, JobDriver driver) throws IOException {
+    Console console = invocation.console();
+    boolean detached = invocation.arguments().has(SharedOptions.DETACH);
+    JobHandle job = client.submit(request, driver, detached);
+    if (detached) {
+      Map<String, Object> json = Summary.json("submitted", job.applicationId());
+      json.put("jobId", job.id());
+      console.say("Follow it with: evenkeel wait " + job.reference());
+      console.result(json, List.of(job.reference()));
+    } else {
+      Summary.print(console, job.await(report).requireSuccess());
+    }
   }
 
   /** Prints the plan for the workers that the job would have. */
   void dryRun(JobRequest request, BiFunction<WorkerShape, Integer, DryRun> planner)
       throws IOException {
-    Venue.Capacity capacity = venue.capacityFor(request);
+    JobExecutor.Capacity capacity = client.capacityFor(request);
     DryRun plan = planner.apply(capacity.shape(), capacity.workers());
     Map<String, Object> json = new LinkedHashMap<>(Map.of("status", "planned"));
     json.putAll(plan.statistics());
@@ -45,6 +84,6 @@ final class JobLauncher implements Closeable {
 
   @Override
   public void close() throws IOException {
-    venue.close();
+    client.close();
   }
 }

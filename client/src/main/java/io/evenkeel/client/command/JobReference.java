@@ -6,17 +6,17 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.job.JobSubmission;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as users name it: {@code APPLICATION}, {@code APPLICATION/JOB}, or {@code JOB} with {@code
  * --app}.
  *
- * @param job empty for the application's only or latest job
+ * @param job null for the application's only or latest job
  */
-record JobReference(String application, Optional<String> job) {
+record JobReference(String application, @Nullable String job) {
   static JobReference in(Invocation invocation) {
-    Venues.requireHadoop(invocation);
+
     String application = null;
     String job = null;
     List<String> words = new ArrayList<>(invocation.arguments().operands());
@@ -27,10 +27,8 @@ record JobReference(String application, Optional<String> job) {
           job = part;
         } else if (!part.startsWith("application_")) {
           throw new BadInputException(
-              "'"
-                  + word
-                  + "' names no job. Use what --detach printed, or an id from `evenkeel status"
-                  + " --app ID`.");
+              "'%s' names no job. Use what --detach printed, or an id from `evenkeel status --app ID`."
+                  .formatted(word));
         } else if (application != null && !application.equals(part)) {
           throw new BadInputException(
               "Both " + application + " and " + part + " are named. Name one application.");
@@ -43,6 +41,6 @@ record JobReference(String application, Optional<String> job) {
       throw new BadInputException(
           "Name the job's application with --app ID. `evenkeel status` lists yours.");
     }
-    return new JobReference(application, Optional.ofNullable(job));
+    return new JobReference(application, job);
   }
 }

@@ -1,12 +1,12 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.cli.Table;
-import io.evenkeel.client.job.Venue;
-import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.client.report.Summary;
+import io.evenkeel.client.report.Table;
 import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.Lister;
 import java.io.IOException;
@@ -44,9 +44,10 @@ public final class LsCommand implements Command {
     boolean remote =
         invocation.arguments().has(SharedOptions.APP)
             && !invocation.arguments().has(SharedOptions.LOCAL);
-    try (Venue venue = remote ? Venues.named(invocation) : JobLaunch.venue(invocation)) {
-      if (venue instanceof StandingVenue standing) {
-        standing.list(path, entries::add);
+    try (EvenkeelClient client =
+        remote ? Clients.forYarn(invocation) : Clients.forJobs(invocation)) {
+      if (remote) {
+        Clients.application(client, invocation).list(path, entries::add);
       } else {
         new Lister(invocation.fileSystems()).listMatches(path, entries::add);
       }
@@ -63,9 +64,8 @@ public final class LsCommand implements Command {
           modified(entry).truncatedTo(ChronoUnit.SECONDS),
           entry.path().getPath());
     }
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("status", "succeeded");
-    json.put("applicationId", invocation.arguments().value(SharedOptions.APP).orElse(null));
+    Map<String, Object> json =
+        Summary.json("succeeded", invocation.arguments().value(SharedOptions.APP).orElse(null));
     json.put("entries", entries.stream().map(LsCommand::json).toList());
     invocation.console().result(json, entries.isEmpty() ? List.of() : table.lines());
   }

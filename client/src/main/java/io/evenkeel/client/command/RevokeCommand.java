@@ -1,10 +1,12 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.client.report.Summary;
+import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.transfer.gateway.GatewayRoutes;
 import java.io.IOException;
@@ -25,11 +27,12 @@ public final class RevokeCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    try (StandingVenue venue = Venues.named(invocation)) {
-      String id = venue.application().id().toString();
-      venue.callGateway(GatewayRoutes.REVOKE, new Route.Empty());
-      invocation.console().say("Every link to " + id + " has been revoked.");
-      invocation.console().result(Results.succeeded(id), List.of());
+    try (EvenkeelClient client = Clients.forYarn(invocation)) {
+      ApplicationClient application = Clients.application(client, invocation);
+
+      application.callGateway(GatewayRoutes.REVOKE, new Route.Empty());
+      invocation.console().say("Every link to " + application.id() + " has been revoked.");
+      invocation.console().result(Summary.json("succeeded", application.id()), List.of());
     }
   }
 }

@@ -3,24 +3,23 @@ package io.evenkeel.client.command;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.job.Report;
-import io.evenkeel.client.job.Venue;
-import io.evenkeel.client.local.LocalVenue;
-import io.evenkeel.client.run.Run;
-import io.evenkeel.client.run.RunInputs;
-import io.evenkeel.client.run.RunPlan;
+import io.evenkeel.client.report.Summary;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.settings.ValueParsers;
 import io.evenkeel.shell.command.ShellCommand;
-import io.evenkeel.shell.command.TaskFile;
+import io.evenkeel.shell.driver.RunDriver;
+import io.evenkeel.shell.driver.RunInputs;
+import io.evenkeel.shell.driver.RunPlan;
 import io.evenkeel.shell.job.RunJob;
 import io.evenkeel.shell.results.ResultDirectory;
 import java.io.IOException;
@@ -90,109 +89,91 @@ public final class RunCommand implements Command {
   @Override
   public void run(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
-    int retries =
-        (int) Arguments.number("--retries", arguments.value(RETRIES).orElse("0"), 0, MAX_RETRIES);
-    Duration timeout = timeout(arguments.value(TASK_TIMEOUT).orElse("0"));
-    RunInputs inputs = new RunInputs(invocation);
-    RunInputs.Tasks tasks = inputs.tasks(arguments.operands().get(0));
-    List<ShellCommand> commands = TaskFile.parse(tasks.name(), tasks.content().array());
-    warnOfMissingTab(invocation.console(), tasks.name(), commands);
-    List<RunInputs.Cargo> cargo = inputs.cargo(arguments.values(FILE));
-    try (Venue venue = JobLaunch.venue(invocation)) {
+    Console console = invocation.console();
+    int retries = arguments.number(RETRIES, 0, MAX_RETRIES).orElse(0L).intValue();
+    Duration timeout = arguments.value(TASK_TIMEOUT, ValueParsers::time).orElse(Duration.ZERO);
+    try (JobLauncher launcher = new JobLauncher(invocation)) {
+      JobDriver.Context context = launcher.client().driverContext();
+      RunInputs inputs = new RunInputs(context);
+      RunInputs.Tasks tasks = inputs.tasks(arguments.operands().get(0));
+      warnOfMissingTab(console, tasks);
+      List<RunInputs.Upload> files = inputs.uploads(arguments.values(FILE));
+      ResultDirectory results = results(arguments, context, tasks);
+      boolean inPlace = context.isLocal() && files.isEmpty();
       RunPlan plan =
-          new RunPlan(
-              tasks,
-              commands,
-              cargo,
-              results(invocation, venue, tasks),
-              retries,
-              timeout,
-              arguments.has(REPEATABLE),
-              venue instanceof LocalVenue && cargo.isEmpty());
-      invocation.console().note("results", plan.results().toString());
+          new RunPlan(tasks, files, results, retries, timeout, arguments.has(REPEATABLE), inPlace);
+      console.note("results", results.toString());
       if (arguments.has(SharedOptions.DRY_RUN)) {
-        describe(invocation, venue, plan);
+        dryRun(plan, launcher.client(), console);
       } else {
-        run(invocation, venue, plan);
+        run(plan, launcher, console);
       }
     }
   }
 
-  private static void run(Invocation invocation, Venue venue, RunPlan plan) throws IOException {
-    Console console = invocation.console();
-    try (Run run = new Run(invocation, plan)) {
-      run.claim(venue);
+  private static void run(RunPlan plan, JobLauncher launcher, Console console) throws IOException {
+    int commands = plan.commands().size();
+    try (RunDriver driver = new RunDriver(plan, launcher.client().driverContext())) {
+      driver.claim();
       BitSet skipped = plan.succeededLines();
       console.say("Results go to " + plan.results() + ".");
       if (!skipped.isEmpty()) {
         console.say(
-            "Skipping "
-                + Quantities.count(skipped.cardinality(), "command")
-                + " that succeeded before.");
+            "Skipping %s that succeeded before."
+                .formatted(Quantities.count(skipped.cardinality(), "command")));
       }
-      if (skipped.cardinality() < plan.commands().size()) {
-        JobLaunch.follow(invocation, run.submit(venue, skipped));
+      if (skipped.cardinality() < commands) {
+        launcher.run(driver.prepare(skipped), driver);
         return;
       }
     }
     console.say("There is nothing to run.");
-    JobStatus nothing = JobStatus.withNothingToDo("run " + plan.tasks().name());
-    Report.requested(invocation)
-        .ifPresent(report -> report.write(null, new JobRecord(nothing, JobHistory.empty()), false));
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("status", "succeeded");
-    json.put("applicationId", null);
+    if (launcher.report() != null) {
+      JobStatus nothing = JobStatus.withNothingToDo("run " + plan.tasks().name());
+      launcher.report().write(null, new JobRecord(nothing, JobHistory.empty()));
+    }
+    Map<String, Object> json = Summary.json("succeeded", null);
     List.of("seconds", "migrations", "bytes").forEach(field -> json.put(field, 0));
-    json.putAll(
-        new TreeMap<>(RunJob.statistics(plan.commands().size(), plan.commands().size(), 0, 0)));
+    json.putAll(new TreeMap<>(RunJob.statistics(commands, commands, 0, 0)));
     json.put("workers", List.of());
     console.result(json, List.of());
   }
 
-  private static void describe(Invocation invocation, Venue venue, RunPlan plan)
+  private static void dryRun(RunPlan plan, EvenkeelClient client, Console console)
       throws IOException {
     BitSet skipped = plan.succeededLines();
-    int workers = venue.capacityFor(plan.request("", plan.results().uri(), skipped)).workers();
+    int workers = client.capacityFor(plan.request("", plan.results().uri(), skipped)).workers();
     List<ShellCommand> toRun =
         plan.commands().stream().filter(command -> !skipped.get(command.line())).toList();
-    invocation
-        .console()
-        .say(
-            "Would run "
-                + Quantities.count(toRun.size(), "command")
-                + " on "
-                + Quantities.count(workers, "worker")
-                + " and skip "
-                + Quantities.number(skipped.cardinality())
-                + ", with results in "
-                + plan.results()
-                + ".");
+    console.say(
+        "Would run %s on %s and skip %s, with results in %s."
+            .formatted(
+                Quantities.count(toRun.size(), "command"),
+                Quantities.count(workers, "worker"),
+                Quantities.number(skipped.cardinality()),
+                plan.results()));
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("status", "planned");
     json.put("commands", plan.commands().size());
     json.put("commandsSkipped", skipped.cardinality());
     json.put("plannedWorkers", workers);
-    invocation.console().result(json, toRun.stream().map(ShellCommand::text).toList());
+    console.result(json, toRun.stream().map(ShellCommand::text).toList());
   }
 
-  private static ResultDirectory results(Invocation invocation, Venue venue, RunInputs.Tasks tasks)
-      throws IOException {
-    boolean detached = invocation.arguments().has(SharedOptions.DETACH);
+  private static ResultDirectory results(
+      Arguments arguments, JobDriver.Context context, RunInputs.Tasks tasks) throws IOException {
+    boolean detached = arguments.has(SharedOptions.DETACH);
     // Two streams have nothing to show that they are the same list, so each gets a new directory.
     String name = tasks.fileName().orElseGet(RunCommand::newName).replace(':', '_') + ".results";
-    Optional<String> given = invocation.arguments().value(RESULTS);
+    Optional<String> given = arguments.value(RESULTS);
     URI uri =
-        given.isPresent() || detached
-            ? invocation.resolve(given.orElse(name))
-            : RunInputs.local(name);
-    if (detached && Run.needsFetching(invocation, venue, uri)) {
+        given.isPresent() || detached ? context.resolve(given.orElse(name)) : RunInputs.local(name);
+    if (detached && !context.workersCanReach(uri)) {
       throw new BadInputException(
-          "With --detach, nothing would bring results back to "
-              + FileSystems.display(uri)
-              + ". Name a directory of the cluster's file system with --results, or leave out"
-              + " --detach.");
+          "With --detach, nothing would bring results back to %s. Name a directory of the cluster's file system with --results, or leave out --detach."
+              .formatted(FileSystems.display(uri)));
     }
-    ResultDirectory results = new ResultDirectory(invocation.fileSystems(), uri);
+    ResultDirectory results = new ResultDirectory(context.fileSystems(), uri);
     try {
       results.checkIsOurs();
     } catch (FileSystemException | AccessControlException e) {
@@ -208,27 +189,15 @@ public final class RunCommand implements Command {
             .format(Instant.now().atOffset(ZoneOffset.UTC));
   }
 
-  private static Duration timeout(String text) {
-    try {
-      return ValueParsers.time(text);
-    } catch (IllegalArgumentException e) {
-      throw new BadInputException(
-          "--task-timeout cannot be '" + text + "': expected " + e.getMessage() + ".", e);
-    }
-  }
-
   /** Such a line is valid: the shell takes the field for a variable. But it is rarely meant. */
-  private static void warnOfMissingTab(Console console, String name, List<ShellCommand> commands) {
-    commands.stream()
+  private static void warnOfMissingTab(Console console, RunInputs.Tasks tasks) {
+    tasks.commands().stream()
         .filter(command -> FIELD_WITHOUT_TAB.matcher(command.text()).lookingAt())
         .findFirst()
         .ifPresent(
             command ->
                 console.warn(
-                    name
-                        + ", line "
-                        + command.line()
-                        + ": cost= is followed by a space, so it is part of the command. Use a"
-                        + " tab."));
+                    "%s, line %s: cost= is followed by a space, so it is part of the command. Use a tab."
+                        .formatted(tasks.name(), command.line())));
   }
 }

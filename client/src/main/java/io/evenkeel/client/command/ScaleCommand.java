@@ -1,13 +1,15 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.client.report.StatusReport;
+import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
@@ -29,20 +31,18 @@ public final class ScaleCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    int wanted =
-        (int)
-            Arguments.number(
-                "N", invocation.arguments().operands().get(0), 0, Settings.MAX_WORKERS);
-    try (StandingVenue venue = Venues.named(invocation)) {
-      String id = venue.application().id().toString();
+    Console console = invocation.console();
+    String operand = invocation.arguments().operands().get(0);
+    int wanted = (int) Arguments.number("N", operand, 0, Settings.MAX_WORKERS);
+    try (EvenkeelClient client = Clients.forYarn(invocation)) {
+      ApplicationClient application = Clients.application(client, invocation);
+      String id = application.id();
       // Counted first, since idle workers are gone by the time the master answers.
-      int before = venue.status().workers().size();
-      ApplicationStatus status =
-          venue.application().call(ClientRoutes.SCALE, new ClientRoutes.Scale(wanted));
-      invocation
-          .console()
-          .say(id + " is going from " + before + " to " + Quantities.count(wanted, "worker") + ".");
-      invocation.console().result(StatusReport.json(id, status), List.of());
+      int before = application.status().workers().size();
+      ApplicationStatus status = application.scale(wanted);
+      console.say(
+          id + " is going from " + before + " to " + Quantities.count(wanted, "worker") + ".");
+      console.result(StatusReport.json(id, status), List.of());
     }
   }
 }

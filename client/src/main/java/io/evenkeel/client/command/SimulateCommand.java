@@ -10,9 +10,8 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.job.Report;
-import io.evenkeel.client.job.Summary;
-import io.evenkeel.client.simulate.CostFile;
+import io.evenkeel.client.job.JobResult;
+import io.evenkeel.client.report.ReportFile;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.settings.Settings;
@@ -20,7 +19,6 @@ import io.evenkeel.common.settings.ValueParsers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,7 +28,7 @@ import org.apache.commons.cli.Option;
 /** {@code simulate --tasks FILE}. */
 public final class SimulateCommand implements Command {
   private static final int DEFAULT_WORKERS = 4;
-  private static final int LARGEST_FACTOR = 1000;
+  private static final int MAX_FACTOR = 1000;
 
   private static final Option TASKS =
       SharedOptions.value(
@@ -96,7 +94,7 @@ public final class SimulateCommand implements Command {
   public void run(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
     Scenario scenario = scenario(invocation);
-    Report.check(invocation);
+    ReportFile report = ReportFile.requested(invocation);
     double error = factor(arguments, ESTIMATE_ERROR, 1);
     double[] costs =
         CostFile.read(
@@ -113,16 +111,16 @@ public final class SimulateCommand implements Command {
     invocation.interruption().close();
     long start = System.nanoTime();
     Simulation.Result result = Simulation.run(scenario, costs, estimates);
-    Map<String, Object> json = new LinkedHashMap<>(Summary.json(null, result.job()));
+    Map<String, Object> json = new JobResult(null, result.job()).json();
     json.put("policy", scenario.policy());
     json.put("seconds", (System.nanoTime() - start) / 1e9);
     json.put("makespan", result.makespan());
     json.put("lowerBound", result.lowerBound());
     json.put("longestStepSeconds", result.steps().longest().toNanos() / 1e9);
     json.put("longestPlanningSeconds", result.steps().longestWork().toNanos() / 1e9);
-    Report.requested(invocation)
-        .ifPresent(
-            report -> report.write(null, new JobRecord(result.job(), result.history()), true));
+    if (report != null) {
+      report.write(null, new JobRecord(result.job(), result.history()), true);
+    }
     invocation.console().result(json, lines(scenario, costs.length, result));
   }
 
@@ -135,18 +133,13 @@ public final class SimulateCommand implements Command {
               + " another with --policy.");
     }
     int workers = invocation.setting(Settings.WORKERS).orElse(DEFAULT_WORKERS);
-    int slow =
-        (int)
-            Arguments.number(
-                "--slow-workers", arguments.value(SLOW_WORKERS).orElse("0"), 0, workers);
-    long seed =
-        Arguments.number(
-            "--seed", arguments.value(SEED).orElse("0"), Long.MIN_VALUE, Long.MAX_VALUE);
+    int slow = arguments.number(SLOW_WORKERS, 0, workers).orElse(0L).intValue();
+    long seed = arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE).orElse(0L);
     return new Scenario(
         Scenario.speeds(workers, slow, 1 / factor(arguments, SLOW_FACTOR, 4), seed),
         policy,
         invocation.setting(Settings.ENTROPY_THRESHOLD),
-        arguments.value(DELAY).map(text -> number(DELAY, text)).orElse(null),
+        arguments.value(DELAY, SimulateCommand::number).orElse(null),
         times(arguments, JOIN),
         times(arguments, DIE),
         seed);
@@ -181,11 +174,11 @@ public final class SimulateCommand implements Command {
 
   /** A factor and its reciprocal mean the same. */
   private static double factor(Arguments arguments, Option option, double fallback) {
-    double given = arguments.value(option).map(text -> number(option, text)).orElse(fallback);
+    double given = arguments.value(option, SimulateCommand::number).orElse(fallback);
     double factor = Math.max(given, 1 / given);
-    if (factor > LARGEST_FACTOR) {
+    if (factor > MAX_FACTOR) {
       throw new BadInputException(
-          "--" + option.getLongOpt() + " must be from 0.001 to " + LARGEST_FACTOR + ".");
+          "--" + option.getLongOpt() + " must be from 0.001 to " + MAX_FACTOR + ".");
     }
     return factor;
   }
@@ -193,23 +186,11 @@ public final class SimulateCommand implements Command {
   private static List<Double> times(Arguments arguments, Option option) {
     return arguments.values(option).stream()
         .flatMap(Pattern.compile(",")::splitAsStream)
-        .map(text -> number(option, text))
+        .map(text -> Arguments.parse("--" + option.getLongOpt(), text, SimulateCommand::number))
         .toList();
   }
 
-  private static double number(Option option, String text) {
-    try {
-      return ValueParsers.number(text.strip());
-    } catch (IllegalArgumentException e) {
-      throw new BadInputException(
-          "--"
-              + option.getLongOpt()
-              + " cannot be '"
-              + text
-              + "': expected "
-              + e.getMessage()
-              + ".",
-          e);
-    }
+  private static double number(String text) {
+    return ValueParsers.number(text.strip());
   }
 }

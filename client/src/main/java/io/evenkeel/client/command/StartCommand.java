@@ -1,12 +1,14 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
+import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.cli.Security;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.client.report.Summary;
+import io.evenkeel.client.yarn.Security;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Setting;
@@ -51,25 +53,22 @@ public final class StartCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    Venues.requireHadoop(invocation);
-    URI served = served(invocation);
-    try (StandingVenue venue = StandingVenue.start(invocation, served)) {
-      String id = venue.application().id().toString();
+    Console console = invocation.console();
+    try (EvenkeelClient client = Clients.forYarn(invocation)) {
+      URI served = served(invocation);
+      String id = client.start(served).id();
       if (served != null) {
-        invocation
-            .console()
-            .say(
-                "Serving "
-                    + FileSystems.display(served)
-                    + ". For a link: evenkeel url PATH --app "
-                    + id);
+        console.say(
+            "Serving %s. For a link: evenkeel url PATH --app %s"
+                .formatted(FileSystems.display(served), id));
       }
-      invocation.console().result(Results.succeeded(id), List.of(id));
+      console.result(Summary.json("succeeded", id), List.of(id));
     }
   }
 
   private static @Nullable URI served(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
+    Console console = invocation.console();
     Optional<String> named = arguments.value(SERVE);
     if (named.isEmpty()) {
       for (Setting<?> setting :
@@ -80,13 +79,11 @@ public final class StartCommand implements Command {
       }
       return null;
     }
-    if (Security.wantsTls(invocation.configuration())
+    if (Security.wantsTls(invocation.context().configuration())
         && invocation.setting(TransferSettings.SERVE_CERTIFICATE).isEmpty()) {
-      invocation
-          .console()
-          .warn(
-              "Downloads by HTTP and FTP are not encrypted, although the application's own traffic"
-                  + " is. For HTTPS and FTPS, give --serve-certificate.");
+      console.warn(
+          "Downloads by HTTP and FTP are not encrypted, although the application's own traffic"
+              + " is. For HTTPS and FTPS, give --serve-certificate.");
     }
     URI directory = invocation.resolve(named.get());
     List<Entry> found = new Glob(new Lister(invocation.fileSystems())).expand(directory);
@@ -97,9 +94,7 @@ public final class StartCommand implements Command {
               + " with `evenkeel url`.");
     }
     if (arguments.value(Settings.IDLE_TIMEOUT).isPresent()) {
-      invocation
-          .console()
-          .warn("--idle-timeout is ignored: a serving application runs until it is stopped.");
+      console.warn("--idle-timeout is ignored: a serving application runs until it is stopped.");
     }
     return found.get(0).path();
   }

@@ -1,15 +1,19 @@
 package io.evenkeel.client.command;
 
 import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.client.api.EvenkeelClient;
+import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
-import io.evenkeel.client.cli.Interruption;
+import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.cli.Table;
+import io.evenkeel.client.job.ClientInterruptedException;
+import io.evenkeel.client.report.StatusReport;
+import io.evenkeel.client.report.Summary;
+import io.evenkeel.client.report.Table;
+import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.client.yarn.ApplicationEndedException;
-import io.evenkeel.client.yarn.Cluster;
-import io.evenkeel.client.yarn.StandingVenue;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import java.io.IOException;
@@ -27,7 +31,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 public final class StatusCommand implements Command {
   private static final Option WATCH =
       SharedOptions.flag(
-          "watch", "Show the essentials every second, until Ctrl-C or the application's end.");
+          "watch", "Show the overview every second, until Ctrl-C or the application's end.");
   private static final long WATCH_MILLIS = 1000;
 
   @Override
@@ -43,93 +47,86 @@ public final class StatusCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    if (!invocation.arguments().has(SharedOptions.APP)) {
-      if (invocation.arguments().has(WATCH)) {
-        throw new BadInputException(
-            "--watch needs an application. Add --app ID; `evenkeel status` lists yours.");
-      }
-      list(invocation);
-      return;
+    Arguments arguments = invocation.arguments();
+    if (arguments.has(WATCH) && !arguments.has(SharedOptions.APP)) {
+      throw new BadInputException(
+          "--watch needs an application. Add --app ID; `evenkeel status` lists yours.");
     }
-    try (StandingVenue venue = Venues.named(invocation)) {
-      String id = venue.application().id().toString();
-      try {
-        if (invocation.arguments().has(WATCH)) {
-          watch(invocation, venue, id);
-        } else if (venue.application().isRunning()) {
-          ApplicationStatus status = venue.status();
-          venue.application().announcePage("");
-          invocation
-              .console()
-              .result(StatusReport.json(id, status), StatusReport.lines(id, status));
-        } else {
-          invocation
-              .console()
-              .result(
-                  withoutMaster(id, "waiting"),
-                  List.of(id + " is waiting for YARN to start its master."));
-        }
-      } catch (ApplicationEndedException e) {
-        Map<String, Object> json = withoutMaster(id, "ended");
-        json.put("finalStatus", e.finalStatus());
-        invocation.console().result(json, List.of(e.failure().message()));
+    try (EvenkeelClient client = Clients.forYarn(invocation)) {
+      if (arguments.has(SharedOptions.APP)) {
+        show(Clients.application(client, invocation), invocation);
+      } else {
+        list(client, invocation.console());
       }
     }
   }
 
-  private static void watch(Invocation invocation, StandingVenue venue, String id)
+  private static void show(ApplicationClient application, Invocation invocation)
       throws IOException {
+    Console console = invocation.console();
+    String id = application.id();
     try {
-      while (!invocation.console().isUnread()) {
-        ApplicationStatus status = venue.status();
-        invocation
-            .console()
-            .frame(StatusReport.json(id, status), StatusReport.essentials(id, status));
-        invocation.interruption().pause(WATCH_MILLIS);
+      if (invocation.arguments().has(WATCH)) {
+        while (!console.isOutputClosed()) {
+          ApplicationStatus status = application.status();
+          console.frame(StatusReport.json(id, status), StatusReport.overview(id, status));
+          invocation.context().pause(WATCH_MILLIS);
+        }
+      } else if (application.isRunning()) {
+        ApplicationStatus status = application.status();
+        application.announcePage();
+        console.result(StatusReport.json(id, status), StatusReport.lines(id, status));
+      } else {
+        console.result(
+            withoutMaster(id, "waiting"),
+            List.of(id + " is waiting for YARN to start its master."));
       }
-    } catch (Interruption.Interrupted e) {
-      invocation.console().say("The application goes on.");
+    } catch (ApplicationEndedException e) {
+      Map<String, Object> json = withoutMaster(id, "ended");
+      json.put("finalStatus", e.finalStatus().name());
+      console.result(json, List.of(e.failure().message()));
+    } catch (ClientInterruptedException e) {
+      if (!invocation.arguments().has(WATCH)) {
+        throw e;
+      }
+      console.say("The application goes on.");
     }
   }
 
   private static Map<String, Object> withoutMaster(String id, String state) {
-    Map<String, Object> json = Results.succeeded(id);
+    Map<String, Object> json = Summary.json("succeeded", id);
     json.put("state", state);
     json.put("workers", List.of());
     json.put("jobs", List.of());
     return json;
   }
 
-  private static void list(Invocation invocation) throws IOException {
-    Venues.requireHadoop(invocation);
+  private static void list(EvenkeelClient client, Console console) throws IOException {
     Table table = new Table("APPLICATION", "STATE", "QUEUE", "AGE", "NAME");
     List<Map<String, Object>> applications = new ArrayList<>();
-    try (Cluster cluster = new Cluster(invocation.configuration())) {
-      for (ApplicationReport report : cluster.applications()) {
-        String state = report.getYarnApplicationState().name().toLowerCase(Locale.ROOT);
-        double age = Math.max(0, System.currentTimeMillis() - report.getStartTime()) / 1000.0;
-        table.row(
-            report.getApplicationId(),
-            state,
-            report.getQueue(),
-            Quantities.seconds(age),
-            report.getName());
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("applicationId", report.getApplicationId().toString());
-        json.put("state", state);
-        json.put("queue", report.getQueue());
-        json.put("seconds", age);
-        json.put("name", report.getName());
-        applications.add(json);
-      }
+
+    for (ApplicationReport report : client.applications()) {
+      String state = report.getYarnApplicationState().name().toLowerCase(Locale.ROOT);
+      double age = Math.max(0, System.currentTimeMillis() - report.getStartTime()) / 1000.0;
+      table.row(
+          report.getApplicationId(),
+          state,
+          report.getQueue(),
+          Quantities.seconds(age),
+          report.getName());
+      Map<String, Object> json = new LinkedHashMap<>();
+      json.put("applicationId", report.getApplicationId().toString());
+      json.put("state", state);
+      json.put("queue", report.getQueue());
+      json.put("seconds", age);
+      json.put("name", report.getName());
+      applications.add(json);
     }
     if (applications.isEmpty()) {
-      invocation.console().say("You have no Evenkeel application running.");
+      console.say("You have no Evenkeel application running.");
     }
-    invocation
-        .console()
-        .result(
-            new TreeMap<>(Map.of("status", "succeeded", "applications", applications)),
-            applications.isEmpty() ? List.of() : table.lines());
+    console.result(
+        new TreeMap<>(Map.of("status", "succeeded", "applications", applications)),
+        applications.isEmpty() ? List.of() : table.lines());
   }
 }

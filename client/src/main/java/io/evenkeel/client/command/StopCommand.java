@@ -1,10 +1,12 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.client.report.Summary;
+import io.evenkeel.client.yarn.ApplicationClient;
 import java.io.IOException;
 import java.util.List;
 
@@ -23,11 +25,12 @@ public final class StopCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    try (StandingVenue venue = Venues.named(invocation)) {
-      String id = venue.application().id().toString();
-      venue.application().stop();
-      invocation.console().say(id + " has ended.");
-      invocation.console().result(Results.succeeded(id), List.of());
+    try (EvenkeelClient client = Clients.forYarn(invocation)) {
+      ApplicationClient application = Clients.application(client, invocation);
+
+      application.stop();
+      invocation.console().say(application.id() + " has ended.");
+      invocation.console().result(Summary.json("succeeded", application.id()), List.of());
     }
   }
 }

@@ -1,12 +1,14 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.yarn.StandingVenue;
+import io.evenkeel.client.report.Summary;
+import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.gateway.GatewayRoutes;
@@ -48,9 +50,11 @@ public final class UrlCommand implements Command {
     GatewayRoutes.Form form = form(invocation.arguments());
     URI path = invocation.resolve(invocation.arguments().operands().get(0));
     long seconds = invocation.setting(TransferSettings.LINK_LIFETIME).toSeconds();
-    try (StandingVenue venue = Venues.named(invocation)) {
+    try (EvenkeelClient client = Clients.forYarn(invocation)) {
+      ApplicationClient application = Clients.application(client, invocation);
       GatewayRoutes.Link link =
-          venue.callGateway(GatewayRoutes.LINK, new GatewayRoutes.LinkRequest(path, form, seconds));
+          application.callGateway(
+              GatewayRoutes.LINK, new GatewayRoutes.LinkRequest(path, form, seconds));
       Console console = invocation.console();
       console.say("Link " + link.id() + " works until " + link.expires() + ".");
       if (link.open()) {
@@ -67,7 +71,7 @@ public final class UrlCommand implements Command {
       if (form == GatewayRoutes.Form.FTP && WGET_PATTERN.matcher(FileSystems.name(path)).find()) {
         console.say("wget takes this name for a pattern unless it is given --no-glob.");
       }
-      Map<String, Object> json = Results.succeeded(venue.application().id().toString());
+      Map<String, Object> json = Summary.json("succeeded", application.id());
       json.put("url", link.url());
       json.put("link", link.id());
       json.put("expires", link.expires());

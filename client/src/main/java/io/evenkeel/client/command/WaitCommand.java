@@ -1,21 +1,22 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
-import io.evenkeel.client.cli.Failed;
+import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.job.Follower;
-import io.evenkeel.client.job.Report;
-import io.evenkeel.client.job.Summary;
+import io.evenkeel.client.job.JobException;
+import io.evenkeel.client.job.JobHandle;
+import io.evenkeel.client.report.ReportFile;
+import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.yarn.ApplicationEndedException;
-import io.evenkeel.client.yarn.RemoteJob;
-import io.evenkeel.client.yarn.StandingVenue;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.jspecify.annotations.Nullable;
 
 /** {@code wait JOB}. */
 public final class WaitCommand implements Command {
@@ -38,25 +39,31 @@ public final class WaitCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    JobReference reference = JobReference.in(invocation);
-    Report.check(invocation);
-    try (StandingVenue venue = StandingVenue.named(reference.application(), invocation)) {
-      RemoteJob job = RemoteJob.find(venue.application(), reference.job(), invocation);
-      Summary.print(
-          invocation.console(), job.applicationId(), new Follower(invocation).observe(job));
+    try (EvenkeelClient client = Clients.forYarn(invocation)) {
+      await(
+          client,
+          JobReference.in(invocation),
+          ReportFile.requested(invocation),
+          invocation.console());
+    }
+  }
+
+  private static void await(
+      EvenkeelClient client, JobReference reference, @Nullable ReportFile report, Console console)
+      throws IOException {
+    try {
+      JobHandle job = client.find(reference.application(), reference.job());
+      Summary.print(console, job.await(report).requireSuccess());
     } catch (ApplicationEndedException e) {
       // The job's summary has been collected before, so only YARN's verdict is left.
-      if (reference.job().isPresent()
-          || !e.finalStatus().equals(FinalApplicationStatus.SUCCEEDED.name())) {
-        throw new Failed(e.failure(), Map.of("applicationId", reference.application()));
+      if (reference.job() != null || e.finalStatus() != FinalApplicationStatus.SUCCEEDED) {
+        throw new JobException(e.failure(), Map.of("applicationId", reference.application()));
       }
-      invocation.console().say(e.failure().message());
-      if (invocation.arguments().has(SharedOptions.REPORT)) {
-        invocation
-            .console()
-            .warn("There is no report: an earlier `wait` has collected the job's history.");
+      console.say(e.failure().message());
+      if (report != null) {
+        console.warn("There is no report: an earlier `wait` has collected the job's history.");
       }
-      invocation.console().result(Results.succeeded(reference.application()), List.of());
+      console.result(Summary.json("succeeded", reference.application()), List.of());
     }
   }
 }

@@ -4,117 +4,113 @@ import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
-import io.evenkeel.client.cli.Console;
-import io.evenkeel.client.cli.Failed;
-import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.common.job.JobDriver;
+import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.transfer.export.ExportListener;
 import io.evenkeel.transfer.export.ExportOptions;
 import io.evenkeel.transfer.export.Exporter;
-import java.io.Closeable;
+import io.evenkeel.transfer.export.SourceFilter;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs an {@link Exporter} for the command line: it submits the job, shows progress and reports.
- */
-public final class ExportRunner implements Closeable {
+/** Runs one {@link Exporter}, and submits a job for it only if some bytes must be sent. */
+public final class ExportRunner implements ExportListener {
   private static final long POLL_MILLIS = 5;
 
-  private final Invocation invocation;
-  private final Optional<Report> page;
-  private final Exporter exporter;
+  private final JobExecutor executor;
+  private final ClientContext context;
+  private final List<String> plan = Collections.synchronizedList(new ArrayList<>());
 
-  private record ConsoleListener(Console console, @Nullable Consumer<String> dryRun)
-      implements ExportListener {
-    @Override
-    public void warn(String message) {
-      console.warn(message);
-    }
-
-    @Override
-    public void planned(String change) {
-      Objects.requireNonNull(dryRun).accept(change);
-    }
-
-    @Override
-    public PrintStream standardOutput() {
-      return console.bytes();
-    }
+  public ExportRunner(JobExecutor executor, ClientContext context) {
+    this.executor = executor;
+    this.context = context;
   }
 
-  /**
-   * Refuses what it can at once, and begins to list.
-   *
-   * @param dryRun takes the lines of a dry run, and is null for a real one
-   */
-  public ExportRunner(
-      ExportOptions options,
-      Invocation invocation,
-      Optional<Report> page,
-      @Nullable Consumer<String> dryRun)
+  /** Copies one file or tree as it is. */
+  public static ExportOptions plainCopy(URI source, String destination, boolean overwrite) {
+    return new ExportOptions(
+        List.of(source),
+        destination,
+        overwrite ? ExportOptions.Existing.OVERWRITE : ExportOptions.Existing.REFUSE,
+        new SourceFilter(List.of(), false),
+        /* merge= */ false,
+        /* delete= */ false,
+        OptionalLong.empty(),
+        /* preserve= */ false,
+        /* shared= */ false);
+  }
+
+  public ExportResult run(
+      ExportOptions options, boolean dryRun, JobHandle.@Nullable HistoryWriter history)
       throws IOException {
-    this.invocation = invocation;
-    this.page = page;
-    this.exporter =
-        new Exporter(
-            options,
-            dryRun != null,
-            invocation.configuration(),
-            new ConsoleListener(invocation.console(), dryRun));
-  }
-
-  /** Submits a job only if some bytes must be sent. A failure is thrown with its report. */
-  public ExportReport run(Venue venue) throws IOException {
-    while (!exporter.isDone() && !exporter.isReadyForJob()) {
-      invocation.interruption().pause(POLL_MILLIS);
-    }
-    ExportReport report = exporter.isDone() ? reportWithoutJob() : runJob(venue);
-    Failure failure = report.job().failure();
-    if (failure != null) {
-      if (failure.kind() != Failure.Kind.BAD_INPUT) {
-        invocation.console().say(report.counts());
+    try (Exporter exporter = new Exporter(options, dryRun, context.configuration(), this)) {
+      while (!exporter.isDone() && !exporter.isReadyForJob()) {
+        context.pause(POLL_MILLIS);
       }
-      throw new Failed(failure, report.json());
+      JobResult job =
+          exporter.isDone() ? endWithoutJob(exporter, history) : runJob(exporter, history);
+      ExportResult result = new ExportResult(job, exporter.counters(), List.copyOf(plan));
+      if (job.status().failure() != null && !wasRefused(job.status())) {
+        context.listener().say(result.counts());
+      }
+      return result;
     }
-    return report;
   }
 
   @Override
-  public void close() throws IOException {
-    exporter.close();
+  public void warn(String message) {
+    context.listener().warn(message);
   }
 
-  private ExportReport runJob(Venue venue) throws IOException {
-    RunningJob job = venue.submit(exporter.request());
-    JobStatus ending = new Follower(invocation, page).attend(job, () -> transfer(job));
-    return new ExportReport(job.applicationId(), ending, exporter.counters());
+  @Override
+  public void planned(String change) {
+    plan.add(change);
   }
 
-  private void transfer(RunningJob job) throws IOException {
-    try (ExportProgress progress = new ExportProgress(invocation.console(), exporter.counters())) {
+  @Override
+  public PrintStream standardOutput() {
+    return context.listener().standardOutput();
+  }
+
+  private JobResult runJob(Exporter exporter, JobHandle.@Nullable HistoryWriter history)
+      throws IOException {
+    RunningJob job = executor.submit(JobSubmission.newId(), exporter.request(), false);
+    return new JobHandle(job, JobDriver.NONE, false, context)
+        .await(() -> transfer(exporter, job), history);
+  }
+
+  private JobStatus transfer(Exporter exporter, RunningJob job) throws IOException {
+    try (ClientListener.Progress<Exporter> progress = context.listener().trackExport()) {
       exporter.transfer(
           job,
           () -> {
-            invocation.interruption().check();
-            progress.show(exporter.isListed());
+            context.checkInterrupted();
+            progress.show(exporter);
           });
     }
+    JobStatus status = job.watch();
+    while (!status.state().hasEnded()) {
+      context.checkInterrupted();
+      status = job.watch();
+    }
+    return status;
   }
 
-  private ExportReport reportWithoutJob() {
+  private JobResult endWithoutJob(Exporter exporter, JobHandle.@Nullable HistoryWriter history) {
     Failure failure = exporter.failure().orElse(null);
     JobStatus status =
         new JobStatus(
             "",
             exporter.request().describe(),
-            invocation.setting(Settings.POLICY),
+            context.setting(Settings.POLICY),
             failure == null ? JobState.SUCCEEDED : JobState.FAILED,
             1,
             exporter.elapsed().toMillis() / 1000.0,
@@ -124,9 +120,13 @@ public final class ExportRunner implements Closeable {
             exporter.counters().statistics(),
             List.of(),
             failure);
-    if (failure == null || failure.kind() != Failure.Kind.BAD_INPUT) {
-      page.ifPresent(file -> file.write(null, new JobRecord(status, JobHistory.empty()), false));
+    if (history != null && !wasRefused(status)) {
+      history.write(null, new JobRecord(status, JobHistory.empty()));
     }
-    return new ExportReport(null, status, exporter.counters());
+    return new JobResult(null, status);
+  }
+
+  private static boolean wasRefused(JobStatus status) {
+    return status.failure() != null && status.failure().kind() == Failure.Kind.BAD_INPUT;
   }
 }

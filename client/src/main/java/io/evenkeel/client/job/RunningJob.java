@@ -6,13 +6,20 @@ import io.evenkeel.transfer.export.fetch.LeaseClient;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A job that has been submitted. */
+/** An executor's link to a job that has been submitted. Users see it as a {@link JobHandle}. */
 public interface RunningJob extends LeaseClient {
   /** How long {@link #watch} waits for the job to end. */
   long WATCH_MILLIS = 200;
 
   /** Null for a job in this JVM. */
-  @Nullable String applicationId();
+  default @Nullable String applicationId() {
+    return null;
+  }
+
+  /** What names this job to {@code wait} and {@code cancel}. */
+  default String reference() {
+    return id();
+  }
 
   JobStatus watch() throws IOException;
 
@@ -22,8 +29,6 @@ public interface RunningJob extends LeaseClient {
   /** Stops the job unless it is committing, and returns how it ended. */
   JobStatus cancel() throws IOException;
 
-  /**
-   * Does what is left after the job has ended, such as fetching its result and removing staging.
-   */
-  void conclude(JobStatus ending) throws IOException;
+  /** Does what is left after the end, such as fetching the result and removing staged files. */
+  default void conclude(JobStatus ending) throws IOException {}
 }

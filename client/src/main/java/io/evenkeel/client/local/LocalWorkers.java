@@ -3,8 +3,9 @@ package io.evenkeel.client.local;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.schedule.Workers;
-import io.evenkeel.client.job.Venue;
+import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.protocol.Failure;
@@ -25,22 +26,25 @@ import org.apache.hadoop.conf.Configuration;
 /** Workers as threads of this JVM. Orders and reports are method calls. */
 final class LocalWorkers implements Workers, AutoCloseable {
   private final Map<String, Worker> workers = new ConcurrentHashMap<>();
-  private final Map<String, WorkerDataServer> senders = new ConcurrentHashMap<>();
+  private final Map<String, WorkerDataServer> dataServers = new ConcurrentHashMap<>();
 
   /** Starts the workers, each of which registers through its first report. */
   void start(
-      Venue.Capacity capacity,
+      JobExecutor.Capacity capacity,
       Configuration configuration,
-      KernelInfo kernelInfo,
-      Path scratch,
-      Path cache,
+      boolean loadKernels,
       Consumer<WorkerReport> master) {
+    Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
+    String caches =
+        System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+    Path cache = Path.of(caches, "evenkeel");
+    KernelInfo kernelInfo = loadKernels ? JobTypes.loadKernels(cache) : KernelInfo.NONE;
     for (int number = 1; number <= capacity.workers(); number++) {
       String id = "local-" + number;
       WorkerContext context =
           new WorkerContext(new FileSystems(configuration), capacity.shape(), scratch, cache);
       TrafficCounter traffic = new TrafficCounter();
-      senders.put(id, new WorkerDataServer(configuration, traffic));
+      dataServers.put(id, new WorkerDataServer(configuration, traffic));
       Worker worker =
           new Worker(
               new WorkerIdentity(id, "localhost", null, null),
@@ -54,8 +58,8 @@ final class LocalWorkers implements Workers, AutoCloseable {
     }
   }
 
-  WorkerDataServer sender(String workerId) {
-    return requireNonNull(senders.get(workerId));
+  WorkerDataServer dataServer(String workerId) {
+    return requireNonNull(dataServers.get(workerId));
   }
 
   @Override
@@ -76,8 +80,8 @@ final class LocalWorkers implements Workers, AutoCloseable {
   @Override
   public void close() throws IOException {
     workers.values().forEach(Worker::close);
-    for (WorkerDataServer sender : senders.values()) {
-      sender.close();
+    for (WorkerDataServer dataServer : dataServers.values()) {
+      dataServer.close();
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.Installation;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Setting;
@@ -24,16 +25,16 @@ final class ContainerFiles {
   /** Those that keep a program's right to be run. */
   private static final List<String> RUNTIME_SUFFIXES = List.of(".tar.gz", ".tgz", ".tar");
 
-  private final Invocation invocation;
+  private final ClientContext context;
   private final List<Archive> archives = new ArrayList<>();
 
   /** Refuses what YARN could not use. */
-  ContainerFiles(Invocation invocation) throws IOException {
-    this.invocation = invocation;
+  ContainerFiles(ClientContext context) throws IOException {
+    this.context = context;
     archives.add(jar());
-    Optional<String> runtime = invocation.setting(Settings.JAVA_ARCHIVE);
+    Optional<String> runtime = context.setting(Settings.JAVA_ARCHIVE);
     if (runtime.isPresent()) {
-      archives.add(runtime(invocation.resolve(runtime.get())));
+      archives.add(runtime(context.resolve(runtime.get())));
     }
   }
 
@@ -49,7 +50,7 @@ final class ContainerFiles {
         }
         path = staging.file(name);
       }
-      invocation.configuration().set(archive.setting().key(), path.toString());
+      context.configuration().set(archive.setting().key(), path.toString());
       staged.add(path.toUri());
     }
     return staged;
@@ -58,19 +59,17 @@ final class ContainerFiles {
   /** An installed copy must be of this build, whose messages its master reads. */
   private Archive jar() throws IOException {
     java.nio.file.Path own =
-        invocation
-            .installation()
-            .jar()
+        Installation.jar()
             .orElseThrow(
                 () ->
                     new BadInputException(
                         "Only the packaged evenkeel.jar can run on YARN. Build it with `mvn"
                             + " package`."));
-    Optional<String> installed = invocation.setting(Settings.INSTALLED_JAR);
+    Optional<String> installed = context.setting(Settings.INSTALLED_JAR);
     if (installed.isEmpty()) {
       return new Archive(Settings.INSTALLED_JAR, own.toUri(), ".jar");
     }
-    URI copy = invocation.resolve(installed.get());
+    URI copy = context.resolve(installed.get());
     if (!copy.getPath().endsWith(".jar") || length(copy) != Files.size(own)) {
       throw new BadInputException(
           "%s names %s, which is not a copy of %s with the ending .jar. Put one there, or leave the setting out."
@@ -80,7 +79,7 @@ final class ContainerFiles {
   }
 
   private Archive runtime(URI archive) throws IOException {
-    if (invocation.setting(Settings.JAVA_HOME).isPresent()) {
+    if (context.setting(Settings.JAVA_HOME).isPresent()) {
       throw new BadInputException("--java-archive cannot go with --java-home. Leave one out.");
     }
     Optional<String> suffix =
@@ -97,7 +96,7 @@ final class ContainerFiles {
   /** -1 if there is no such file. */
   private long length(URI file) throws IOException {
     try {
-      return invocation.fileSystems().of(file).getFileStatus(new Path(file)).getLen();
+      return context.fileSystems().of(file).getFileStatus(new Path(file)).getLen();
     } catch (FileNotFoundException e) {
       return -1;
     }

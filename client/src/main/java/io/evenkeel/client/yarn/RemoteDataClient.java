@@ -1,7 +1,7 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.client.cli.Console;
-import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.ClientListener;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.rpc.RpcClient;
@@ -24,19 +24,18 @@ import org.jspecify.annotations.Nullable;
 /** Calls workers directly, and through the master those that cannot be reached. */
 final class RemoteDataClient implements DataClient {
   private final StagingDirectory staging;
-  private final RpcClient caller;
-  private final Console console;
+  private final RpcClient rpc;
+  private final ClientListener listener;
   private final Set<String> relayed = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean announced = new AtomicBoolean();
   private volatile @Nullable URI master;
 
-  RemoteDataClient(StagingDirectory staging, Invocation invocation) throws IOException {
+  RemoteDataClient(StagingDirectory staging, ClientContext context) throws IOException {
     Secret secret =
         staging.readSecret().orElseThrow(() -> new IOException("The application has ended"));
     this.staging = staging;
-    this.caller =
-        new RpcFactory(secret).connect(invocation.setting(TransferSettings.STALL_TIMEOUT));
-    this.console = invocation.console();
+    this.rpc = new RpcFactory(secret).connect(context.setting(TransferSettings.STALL_TIMEOUT));
+    this.listener = context.listener();
   }
 
   @Override
@@ -50,13 +49,13 @@ final class RemoteDataClient implements DataClient {
       return;
     }
     try {
-      caller.call(worker, DataRoutes.SEND, request, answer);
+      rpc.call(worker, DataRoutes.SEND, request, answer);
     } catch (UnreachableException e) {
       // If the master cannot reach it either, the worker is dead and no firewall is to blame.
       relay(lease, request, answer);
       relayed.add(lease.workerId());
       if (!announced.getAndSet(true)) {
-        console.warn(
+        listener.warn(
             e.getMessage()
                 + ". The master relays instead, which is slower. To let clients through a"
                 + " firewall, set "
@@ -74,7 +73,7 @@ final class RemoteDataClient implements DataClient {
       master = address;
     }
     try {
-      caller.call(address, route, question, answer);
+      rpc.call(address, route, question, answer);
     } catch (IOException e) {
       master = null;
       throw e;
@@ -83,7 +82,7 @@ final class RemoteDataClient implements DataClient {
 
   @Override
   public void close() {
-    caller.close();
+    rpc.close();
   }
 
   private void relay(Lease lease, SendRequest request, ByteSink answer) throws IOException {

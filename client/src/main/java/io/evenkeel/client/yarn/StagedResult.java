@@ -2,27 +2,26 @@ package io.evenkeel.client.yarn;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.cli.ShellWords;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.ExportRunner;
-import io.evenkeel.client.job.Venue;
-import io.evenkeel.client.local.LocalVenue;
+import io.evenkeel.client.job.JobExecutor;
+import io.evenkeel.client.local.LocalExecutor;
+import io.evenkeel.common.ShellWords;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.StoredJson;
 import io.evenkeel.transfer.export.ExportOptions;
-import io.evenkeel.transfer.export.SourceFilter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -34,6 +33,16 @@ import org.apache.hadoop.fs.Path;
  */
 record StagedResult(StagingDirectory directory, Output destination) {
   private static final String DESTINATION = ".destination.json";
+
+  /** These were chosen for the job on the cluster, and not for fetching its result. */
+  private static final List<Setting<?>> JOB_SETTINGS =
+      List.of(
+          Settings.WORKERS,
+          Settings.WORKER_CORES,
+          Settings.WORKER_MEMORY,
+          Settings.POLICY,
+          Settings.TIMEOUT,
+          Settings.SLOWDOWN);
 
   /** The one that some client began in this directory. */
   static Optional<StagedResult> find(StagingDirectory directory) throws IOException {
@@ -51,7 +60,7 @@ record StagedResult(StagingDirectory directory, Output destination) {
 
   /** Where the job publishes it. */
   URI path() {
-    return FileSystems.child(directory.path().toUri(), Transfers.remoteName(destination.path()));
+    return StagingArea.copyOf(destination.path(), directory.path());
   }
 
   /** It appears by one rename, so it is whole if it is there. */
@@ -60,64 +69,48 @@ record StagedResult(StagingDirectory directory, Output destination) {
   }
 
   /** Exports it with threads of this process, since the job's application may have ended. */
-  void fetch(Invocation invocation) throws IOException {
-    destination.check(invocation.fileSystems());
+  JobStatus fetch(ClientContext context) throws IOException {
+    destination.check(context.fileSystems());
     createParent();
     if (!destination.parts()) {
-      export(destination.path(), invocation);
-      return;
+      return export(destination.path(), context);
     }
     // An export appears file by file, and would mingle with an earlier directory.
     PartedOutput local =
-        new PartedOutput(invocation.fileSystems(), directory.path().getName(), destination);
+        new PartedOutput(context.fileSystems(), directory.path().getName(), destination);
     local.prepare(0);
     try (Closeable hidden = local::cleanUp) {
-      export(local.copyDirectory(), invocation);
-      local.commitCopy();
+      JobStatus export = export(local.copyDirectory(), context);
+      if (export.failure() == null) {
+        local.commitCopy();
+      }
+      return export;
     }
   }
 
-  private void export(URI target, Invocation invocation) throws IOException {
-    ExportOptions options =
-        new ExportOptions(
-            List.of(path()),
-            target.getPath(),
-            destination.overwrite()
-                ? ExportOptions.Existing.OVERWRITE
-                : ExportOptions.Existing.REFUSE,
-            new SourceFilter(List.of(), false),
-            /* merge= */ false,
-            /* delete= */ false,
-            OptionalLong.empty(),
-            /* preserve= */ false,
-            /* shared= */ false);
-    Invocation exporting = withoutJobSettings(invocation);
-    try (Venue venue = new LocalVenue(exporting);
-        ExportRunner export = new ExportRunner(options, exporting, Optional.empty(), null)) {
-      export.run(venue);
+  private JobStatus export(URI target, ClientContext context) throws IOException {
+    Configuration configuration = new Configuration(context.configuration());
+    JOB_SETTINGS.forEach(setting -> configuration.unset(setting.key()));
+    ClientContext local =
+        new ClientContext(configuration, context.listener(), context.interrupted());
+    ExportOptions copy = ExportRunner.plainCopy(path(), target.getPath(), destination.overwrite());
+    try (JobExecutor executor = new LocalExecutor(local)) {
+      return new ExportRunner(executor, local).run(copy, false, null).job().status();
     }
   }
 
   /** The path, and the commands that fetch it and then remove it. */
   String instructions() {
-    List<String> fetch =
-        new ArrayList<>(
-            List.of(
-                "evenkeel",
-                "export",
-                "--local",
-                FileSystems.display(path()),
-                destination.path().getPath()));
+    String source = FileSystems.display(path());
+    String fetch =
+        ShellWords.join("evenkeel", "export", "--local", source, destination.path().getPath());
     boolean replacesDirectory = destination.overwrite() && destination.parts();
-    if (destination.overwrite() && !replacesDirectory) {
-      fetch.add("--overwrite");
-    }
     return "The result is kept in %s. %s it with\n  %s\nand then remove it with\n  %s"
         .formatted(
-            FileSystems.display(path()),
+            source,
             replacesDirectory ? "Move any earlier directory away, fetch" : "Fetch",
-            ShellWords.join(fetch),
-            ShellWords.join(List.of("hadoop", "fs", "-rm", "-r", directory.path().toString())));
+            destination.overwrite() && !replacesDirectory ? fetch + " --overwrite" : fetch,
+            ShellWords.join("hadoop", "fs", "-rm", "-r", directory.path().toString()));
   }
 
   private void createParent() throws IOException {
@@ -126,24 +119,5 @@ record StagedResult(StagingDirectory directory, Output destination) {
     if (!Files.isDirectory(parent)) {
       Files.createDirectories(parent);
     }
-  }
-
-  /** These were chosen for the job on the cluster. */
-  private static Invocation withoutJobSettings(Invocation invocation) {
-    Configuration configuration = new Configuration(invocation.configuration());
-    List.of(
-            Settings.WORKERS,
-            Settings.WORKER_CORES,
-            Settings.WORKER_MEMORY,
-            Settings.POLICY,
-            Settings.TIMEOUT,
-            Settings.SLOWDOWN)
-        .forEach(setting -> configuration.unset(setting.key()));
-    return new Invocation(
-        invocation.arguments(),
-        configuration,
-        invocation.installation(),
-        invocation.console(),
-        invocation.interruption());
   }
 }

@@ -1,8 +1,8 @@
 package io.evenkeel.client.yarn;
 
 import io.evenkeel.appmaster.master.KilledApplication;
-import io.evenkeel.client.cli.Console;
-import io.evenkeel.client.cli.Invocation;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.ClientListener;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.CleanUpException;
@@ -41,12 +41,12 @@ public final class StagingArea {
 
   private final FileSystems fileSystems;
   private final URI root;
-  private final Console console;
+  private final ClientListener listener;
 
-  public StagingArea(Invocation invocation) throws IOException {
-    this.fileSystems = invocation.fileSystems();
-    this.console = invocation.console();
-    this.root = invocation.resolve(invocation.setting(Settings.STAGING_DIR));
+  public StagingArea(ClientContext context) throws IOException {
+    this.fileSystems = context.fileSystems();
+    this.listener = context.listener();
+    this.root = context.resolve(context.setting(Settings.STAGING_DIR));
   }
 
   /** A directory of its own for anything that is not an application. */
@@ -72,17 +72,13 @@ public final class StagingArea {
     }
   }
 
-  StagingDirectory of(ApplicationId application) throws IOException {
-    return directory(application.toString());
-  }
-
   /** Beside the application's own directory, which its master removes when it ends. */
-  StagingDirectory uploads(ApplicationId application, String jobId) throws IOException {
+  StagingDirectory uploads(String application, String jobId) throws IOException {
     return directory(application + "-" + jobId);
   }
 
   /** The directory of a {@link StagedResult}. */
-  StagingDirectory result(ApplicationId application, String jobId) throws IOException {
+  StagingDirectory result(String application, String jobId) throws IOException {
     return directory("result-" + application + "-" + jobId);
   }
 
@@ -93,16 +89,22 @@ public final class StagingArea {
         directory.delete();
       }
     } catch (IOException e) {
-      console.warn(Failure.causeOf(new CleanUpException(directory.path().toUri(), e)));
+      listener.warn(Failure.causeOf(new CleanUpException(directory.path().toUri(), e)));
     }
   }
 
-  public boolean isLocal() {
-    return FileSystems.isLocal(root);
+  /** Staging on a local path means that the nodes share this machine's files. */
+  public boolean workersCanReach(URI path) {
+    return !FileSystems.isLocal(path) || FileSystems.isLocal(root);
+  }
+
+  /** A staged copy keeps the user's own name, for messages, less what HDFS does not allow. */
+  static URI copyOf(URI file, Path directory) {
+    return FileSystems.child(directory.toUri(), FileSystems.name(file).replace(':', '_'));
   }
 
   /** Removes what ended applications have left. A failure here is no reason to fail a job. */
-  void sweep(Cluster cluster) {
+  void sweep(YarnCluster cluster) {
     try {
       for (FileStatus entry : fileSystems.of(root).listStatus(new Path(root))) {
         Matcher name = OURS.matcher(entry.getPath().getName());
@@ -127,19 +129,16 @@ public final class StagingArea {
   private void sweepResult(StagingDirectory directory, Optional<ApplicationReport> report)
       throws IOException {
     Optional<StagedResult> result = StagedResult.find(directory);
-    if (result.isEmpty()) {
-      return;
-    }
-    if (result.get().exists()) {
-      console.say("An earlier job's result has not been fetched. " + result.get().instructions());
-    } else if (endedLongAgo(report)) {
+    if (result.isPresent() && result.get().exists()) {
+      listener.say("An earlier job's result has not been fetched. " + result.get().instructions());
+    } else if (result.isPresent() && endedLongAgo(report)) {
       directory.delete();
     }
   }
 
   /** An application that YARN does not know may belong to another cluster, and is left alone. */
   private static boolean endedLongAgo(Optional<ApplicationReport> report) {
-    return report.filter(Cluster::hasEnded).isPresent()
+    return report.filter(YarnCluster::hasEnded).isPresent()
         && System.currentTimeMillis() - report.orElseThrow().getFinishTime()
             > KILLED_KEPT.toMillis();
   }

@@ -7,14 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.Program;
+import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.job.RunningJob;
-import io.evenkeel.client.job.Venue;
-import io.evenkeel.client.local.LocalVenue;
+import io.evenkeel.client.local.LocalExecutor;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
@@ -59,8 +60,11 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
 
           @Override
           public void run(Invocation invocation) throws IOException {
-            try (Venue venue = new MeddledVenue(new LocalVenue(invocation), meddler)) {
-              ExportCommand.run(invocation, ExportCommand.options(invocation), venue);
+            JobExecutor executor =
+                new MeddledExecutor(new LocalExecutor(invocation.context()), meddler);
+            try (EvenkeelClient client = new EvenkeelClient(invocation.context(), executor)) {
+              ExportCommand.print(
+                  client.export(ExportCommand.options(invocation), false, null), invocation);
             }
           }
         },
@@ -102,15 +106,15 @@ public record ExportRun(int status, ByteArrayOutputStream out, String stderr) {
     return new ExportRun(status, out, err.toString(UTF_8));
   }
 
-  private record MeddledVenue(Venue real, Meddler meddler) implements Venue {
+  private record MeddledExecutor(JobExecutor real, Meddler meddler) implements JobExecutor {
     @Override
     public Capacity capacityFor(JobRequest request) throws IOException {
       return real.capacityFor(request);
     }
 
     @Override
-    public RunningJob submit(JobRequest request) throws IOException {
-      return new MeddledJob(real.submit(request), meddler);
+    public RunningJob submit(String id, JobRequest request, boolean detached) throws IOException {
+      return new MeddledJob(real.submit(id, request, detached), meddler);
     }
 
     @Override

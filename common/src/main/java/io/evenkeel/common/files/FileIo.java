@@ -55,6 +55,15 @@ public final class FileIo {
     }
   }
 
+  /** Copies a stream, with a check between chunks that may stop it by throwing. */
+  public static void copy(InputStream in, OutputStream out, Runnable check) throws IOException {
+    byte[] chunk = new byte[1 << 20];
+    for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
+      check.run();
+      out.write(chunk, 0, length);
+    }
+  }
+
   public static OutputStream named(String file, OutputStream out) {
     return new NamedOutputStream(file, out);
   }

@@ -12,6 +12,9 @@ import java.util.Map;
 public interface JobStaging {
   FileSystems fileSystems();
 
+  /** Tells the user. */
+  void say(String message);
+
   /**
    * Uploads those of the files that are local, each once.
    *

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import java.net.URI;
+import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
@@ -43,6 +44,10 @@ public record JobSubmission(
   public JobSubmission withRequest(JobRequest other) {
     return new JobSubmission(
         id, other, policy, entropyThreshold, timeoutSeconds, clientSeconds, slowdown, uploads);
+  }
+
+  public static String newId() {
+    return newId(new SecureRandom());
   }
 
   public static String newId(RandomGenerator random) {

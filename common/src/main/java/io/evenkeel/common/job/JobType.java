@@ -46,6 +46,11 @@ public interface JobType<R extends JobRequest> {
     return Optional.empty();
   }
 
+  /** Whether it only moves data, so that workers started for it alone need load no kernel. */
+  default boolean onlyMovesData() {
+    return false;
+  }
+
   /**
    * The size of a job in a unit of this type's own, if the {@link Job#statistics} are those of such
    * a job. Any other job is measured in bytes.

@@ -61,6 +61,11 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
   }
 
   @Override
+  public boolean onlyMovesData() {
+    return true;
+  }
+
+  @Override
   public List<TaskType<?>> taskTypes() {
     return List.of();
   }

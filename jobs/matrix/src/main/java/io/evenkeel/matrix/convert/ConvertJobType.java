@@ -61,6 +61,11 @@ public final class ConvertJobType implements JobType<ConvertRequest> {
   }
 
   @Override
+  public boolean onlyMovesData() {
+    return true;
+  }
+
+  @Override
   public List<TaskType<?>> taskTypes() {
     return Stream.concat(LoadTasks.ALL.stream(), WriteTasks.ALL.stream()).toList();
   }

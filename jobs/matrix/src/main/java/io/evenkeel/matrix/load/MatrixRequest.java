@@ -15,6 +15,7 @@ public interface MatrixRequest extends JobRequest {
   /**
    * The same request as the cluster is to see it. The output goes first, since it may be refused.
    */
+  @Override
   JobRequest stage(JobStaging staging) throws IOException;
 
   /** The same matrix, read from copies of its local files. */

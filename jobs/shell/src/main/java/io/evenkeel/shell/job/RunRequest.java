@@ -13,6 +13,7 @@ import java.net.URI;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.DeflaterInputStream;
 import java.util.zip.InflaterInputStream;
 
@@ -33,6 +34,7 @@ public record RunRequest(
     @JsonProperty("options") RunOptions options,
     @JsonProperty("resultsName") String resultsName)
     implements JobRequest {
+  private static final int MAX_PREFERRED_WORKERS = 8;
 
   public static RunRequest of(
       String name,
@@ -76,5 +78,12 @@ public record RunRequest(
   @Override
   public String describe() {
     return "run " + name;
+  }
+
+  /** Costs have no unit, so they do not say how long the job is. */
+  @Override
+  public Optional<Integer> preferredWorkers() {
+    int toRun = commands().size() - skipped().cardinality();
+    return Optional.of(Math.max(1, Math.min(MAX_PREFERRED_WORKERS, toRun)));
   }
 }

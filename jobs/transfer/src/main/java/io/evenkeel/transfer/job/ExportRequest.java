@@ -2,6 +2,7 @@ package io.evenkeel.transfer.job;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.job.JobStaging;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
@@ -42,5 +43,13 @@ public record ExportRequest(
   public String describe() {
     String others = sources.size() == 1 ? "" : " and " + (sources.size() - 1) + " more";
     return "export " + new Path(sources.get(0)).toUri().getPath() + others + " " + destination;
+  }
+
+  @Override
+  public JobRequest stage(JobStaging staging) {
+    staging.say(
+        "The workers read a file: source themselves, so every node must mount it. If they do not,"
+            + " use --local.");
+    return this;
   }
 }

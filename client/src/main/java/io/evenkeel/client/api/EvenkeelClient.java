@@ -1,0 +1,133 @@
+package io.evenkeel.client.api;
+
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.ExportResult;
+import io.evenkeel.client.job.ExportRunner;
+import io.evenkeel.client.job.JobExecutor;
+import io.evenkeel.client.job.JobHandle;
+import io.evenkeel.client.job.RunningJob;
+import io.evenkeel.client.local.LocalExecutor;
+import io.evenkeel.client.yarn.ApplicationClient;
+import io.evenkeel.client.yarn.ApplicationSubmitter;
+import io.evenkeel.client.yarn.PerJobExecutor;
+import io.evenkeel.client.yarn.StandingExecutor;
+import io.evenkeel.client.yarn.YarnCluster;
+import io.evenkeel.common.job.JobDriver;
+import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.transfer.export.ExportOptions;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Submits jobs, and finds and starts applications. One thread at a time may use it.
+ *
+ * <pre>{@code
+ * try (EvenkeelClient client = new EvenkeelClient(configuration)) {
+ *   client.submit(request).await().requireSuccess();
+ * }
+ * }</pre>
+ */
+public final class EvenkeelClient implements Closeable {
+  private final ClientContext context;
+  private final YarnCluster cluster;
+  private final JobExecutor executor;
+
+  /** Gives each job a YARN application of its own. */
+  public EvenkeelClient(Configuration configuration) {
+    this(new ClientContext(configuration));
+  }
+
+  /** The same, with a listener. */
+  public EvenkeelClient(ClientContext context) {
+    this.context = context;
+    this.cluster = new YarnCluster(context);
+    this.executor = new PerJobExecutor(cluster, context);
+  }
+
+  /** Runs jobs on the given executor. */
+  public EvenkeelClient(ClientContext context, JobExecutor executor) {
+    this(context, new YarnCluster(context), executor);
+  }
+
+  private EvenkeelClient(ClientContext context, YarnCluster cluster, JobExecutor executor) {
+    this.context = context;
+    this.cluster = cluster;
+    this.executor = executor;
+  }
+
+  /** Runs jobs in this JVM. */
+  public static EvenkeelClient local(ClientContext context) {
+    return new EvenkeelClient(context, new LocalExecutor(context));
+  }
+
+  /** Runs jobs in a standing application. It shares this client's connections, and closes them. */
+  public EvenkeelClient in(ApplicationClient application) throws IOException {
+    return new EvenkeelClient(context, cluster, new StandingExecutor(application, context));
+  }
+
+  /** The job needs its client, and is cancelled if nobody asks for its status for long. */
+  public JobHandle submit(JobRequest request) throws IOException {
+    return submit(request, JobDriver.NONE, false);
+  }
+
+  /** A {@code detached} job goes on without a client, and any client can {@link #find} it. */
+  public JobHandle submit(JobRequest request, JobDriver driver, boolean detached)
+      throws IOException {
+    RunningJob job = executor.submit(driver.jobId(), request, detached);
+    driver.onSubmitted(job.applicationId());
+    return new JobHandle(job, driver, detached, context);
+  }
+
+  /** Returns when the export has ended, since this process receives its bytes. */
+  public ExportResult export(
+      ExportOptions options, boolean dryRun, JobHandle.@Nullable HistoryWriter history)
+      throws IOException {
+    return new ExportRunner(executor, context).run(options, dryRun, history);
+  }
+
+  public JobExecutor.Capacity capacityFor(JobRequest request) throws IOException {
+    return executor.capacityFor(request);
+  }
+
+  /** A job that another client submitted: the named one, or else the application's latest. */
+  public JobHandle find(String applicationId, @Nullable String jobId) throws IOException {
+    return new JobHandle(application(applicationId).job(jobId), JobDriver.NONE, true, context);
+  }
+
+  /**
+   * Starts a standing application and waits for its workers. If that fails, nothing is left
+   * running.
+   *
+   * @param served a directory to serve over HTTP and FTP
+   */
+  public ApplicationClient start(@Nullable URI served) throws IOException {
+    return new ApplicationSubmitter(cluster, context).startStanding(served);
+  }
+
+  public ApplicationClient application(String applicationId) throws IOException {
+    return cluster.open(applicationId);
+  }
+
+  /** The user's applications that have not ended, oldest first. */
+  public List<ApplicationReport> applications() throws IOException {
+    return cluster.applications();
+  }
+
+  /** What a {@link JobDriver} needs for a job of this client. */
+  public JobDriver.Context driverContext() {
+    return new DriverContext(context, cluster, executor.isLocal());
+  }
+
+  /** Ends the jobs in this JVM. Applications are left as they are. */
+  @Override
+  public void close() throws IOException {
+    try (cluster) {
+      executor.close();
+    }
+  }
+}

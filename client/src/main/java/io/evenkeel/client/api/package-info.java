@@ -1,0 +1,2 @@
+/** The client library. Start at {@link EvenkeelClient}. */
+package io.evenkeel.client.api;

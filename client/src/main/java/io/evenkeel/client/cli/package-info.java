@@ -1,0 +1,2 @@
+/** Parses a command line, and owns the console and the signals. Start at {@link Program}. */
+package io.evenkeel.client.cli;

@@ -1,0 +1,222 @@
+package io.evenkeel.client.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.appmaster.history.Migration;
+import io.evenkeel.client.api.EvenkeelClient;
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.ExportRunner;
+import io.evenkeel.client.job.JobHandle;
+import io.evenkeel.client.job.JobResult;
+import io.evenkeel.client.report.ReportFile;
+import io.evenkeel.client.report.Summary;
+import io.evenkeel.common.JobFailedException;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.JobDriver;
+import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.npy.NpyFormat;
+import io.evenkeel.formats.npy.NpySource;
+import io.evenkeel.matrix.generate.GenerateRequest;
+import io.evenkeel.matrix.multiply.MultiplyRequest;
+import io.evenkeel.shell.command.ShellCommand;
+import io.evenkeel.shell.driver.RunDriver;
+import io.evenkeel.shell.driver.RunInputs;
+import io.evenkeel.shell.driver.RunPlan;
+import io.evenkeel.shell.results.ResultDirectory;
+import io.evenkeel.transfer.export.ExportOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+
+/** The demo's jobs, each with a check that shares no code with the workers. */
+record Demo(EvenkeelClient client, ClientContext context, Console console) {
+  private static final int ROWS = 6000;
+  private static final int INNER = 3000;
+  private static final int COLUMNS = 4000;
+  private static final int SLOWDOWN = 4;
+  private static final int MAX_MIGRATIONS_SHOWN = 4;
+  private static final int COMMANDS = 12;
+
+  /** The entries are all positive, so rounding stays far below this. */
+  private static final double TOLERANCE = 1e-11;
+
+  void run(ReportFile report) throws IOException {
+    JobDriver.Context staging = client.driverContext();
+    URI directory = staging.stagingPath("demo-" + JobSubmission.newId());
+    staging.createStaging(directory);
+    try {
+      console.say(
+          "\nGenerating a.npy (%s x %s) and b.npy (%<s x %s).".formatted(ROWS, INNER, COLUMNS));
+      NpySource a = generate(ROWS, INNER, 1, FileSystems.child(directory, "a.npy"));
+      NpySource b = generate(INNER, COLUMNS, 2, FileSystems.child(directory, "b.npy"));
+      URI c = FileSystems.child(directory, "c.npy");
+      multiply(a, b, c, report);
+      runCommands(FileSystems.child(directory, "results"));
+      export(c);
+    } finally {
+      staging.removeStaging(directory);
+    }
+  }
+
+  private NpySource generate(int rows, int columns, int seed, URI file) throws IOException {
+    Output output = new Output(file, false);
+    client
+        .submit(new GenerateRequest(rows, columns, ElementType.FLOAT64, seed, output))
+        .await()
+        .requireSuccess();
+    return NpyFormat.open(context.fileSystems(), file);
+  }
+
+  private void multiply(NpySource a, NpySource b, URI c, ReportFile report) throws IOException {
+    console.say(
+        "\n"
+            + "Multiplying them, with one worker held to a quarter of its speed. The balancer is"
+            + " not told.");
+    int usual = context.setting(Settings.SLOWDOWN);
+    context.configuration().setInt(Settings.SLOWDOWN.key(), SLOWDOWN);
+    JobHandle job =
+        client.submit(
+            new MultiplyRequest(a, b, false, false, ElementType.FLOAT64, new Output(c, false)));
+    context.configuration().setInt(Settings.SLOWDOWN.key(), usual);
+    List<Migration> migrations = new ArrayList<>();
+    JobResult result =
+        job.await(
+            (applicationId, record) -> {
+              report.write(applicationId, record);
+              migrations.addAll(record.history().migrations());
+            });
+    result.requireSuccess();
+    double error = checkProduct(a, b, NpyFormat.open(context.fileSystems(), c));
+    // The job's first worker is the slow one.
+    String slow = result.status().workers().get(0).id();
+    migrations.stream()
+        .filter(move -> move.from().equals(slow) && move.reason().entropyBefore() > 0)
+        .limit(MAX_MIGRATIONS_SHOWN)
+        .forEach(move -> console.say(describe(move)));
+    Summary.print(console, result);
+    console.say(
+        String.format(
+            Locale.ROOT,
+            "\n"
+                + "The result is correct: read back here, C x equals A (B x) to within %.0e for a"
+                + " random x.",
+            error));
+  }
+
+  private static String describe(Migration move) {
+    return String.format(
+        Locale.ROOT,
+        "At %s the slow worker had %s of work left, so %s %s another. Entropy: %.2f to %.2f.",
+        Quantities.seconds(move.at()),
+        Quantities.seconds(move.reason().finishBefore()),
+        move.task(),
+        move.reason().kind() == Migration.Kind.BACKUP ? "were also given to" : "went to",
+        move.reason().entropyBefore(),
+        move.reason().entropyAfter());
+  }
+
+  /** Compares C·x with A·(B·x), and returns the largest relative difference. */
+  private double checkProduct(NpySource a, NpySource b, NpySource c) throws IOException {
+    double[] x = new SplittableRandom().doubles(COLUMNS, 1, 2).toArray();
+    double[] expected = times(a, times(b, x));
+    double[] actual = times(c, x);
+    double worst = 0;
+    for (int row = 0; row < expected.length; row++) {
+      double error = Math.abs(actual[row] / expected[row] - 1);
+      if (!(error <= TOLERANCE)) {
+        throw new JobFailedException(
+            "Row " + row + " of the demo's product is wrong. Please report this.");
+      }
+      worst = Math.max(worst, error);
+    }
+    return worst;
+  }
+
+  private double[] times(NpySource matrix, double[] vector) throws IOException {
+    double[] product = new double[Math.toIntExact(matrix.shape().length(0))];
+    ByteBuffer row =
+        ByteBuffer.allocate(vector.length * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    try (FSDataInputStream in = open(matrix.file().path())) {
+      in.seek(matrix.header().dataOffset());
+      for (int i = 0; i < product.length; i++) {
+        in.readFully(row.array());
+        for (int j = 0; j < vector.length; j++) {
+          product[i] += row.getDouble(j * Double.BYTES) * vector[j];
+        }
+      }
+    }
+    return product;
+  }
+
+  private void runCommands(URI directory) throws IOException {
+    console.say("\nRunning " + COMMANDS + " shell commands of unequal cost, the dearest first.");
+    StringBuilder text = new StringBuilder();
+    for (int n = 1; n <= COMMANDS; n++) {
+      text.append(
+          String.format(Locale.ROOT, "cost=%.2f\tsleep %<.2f; echo $((%d * %<d))\n", n * 0.02, n));
+    }
+    RunInputs.Tasks tasks =
+        RunInputs.Tasks.parse("squares", Optional.empty(), text.toString().getBytes(UTF_8));
+    ResultDirectory results = new ResultDirectory(context.fileSystems(), directory);
+    RunPlan plan = new RunPlan(tasks, List.of(), results, 0, Duration.ZERO, true, false);
+    try (RunDriver run = new RunDriver(plan, client.driverContext())) {
+      run.claim();
+      JobHandle job = client.submit(run.prepare(new BitSet()), run, false);
+      Summary.lines(job.await().requireSuccess()).forEach(console::say);
+    }
+    for (ShellCommand command : plan.commands()) {
+      try (InputStream in = results.files().open(command.id() + "/" + ResultDirectory.STDOUT)) {
+        String printed = new String(in.readAllBytes(), UTF_8);
+        if (!printed.equals(command.line() * command.line() + "\n")) {
+          throw new JobFailedException("`" + command.text() + "` printed '" + printed + "'.");
+        }
+      }
+    }
+    console.say("\nEach command printed the square that it should.");
+  }
+
+  private void export(URI source) throws IOException {
+    console.say("\nExporting " + FileSystems.name(source) + ", a range from each worker in turn.");
+    java.nio.file.Path directory = Files.createTempDirectory("evenkeel-demo");
+    try {
+      java.nio.file.Path copy = directory.resolve("copy");
+      ExportOptions options = ExportRunner.plainCopy(source, copy.toString(), false);
+      Summary.lines(client.export(options, false, null).requireSuccess()).forEach(console::say);
+      try (InputStream expected = open(source);
+          InputStream found = FileIo.newInputStream(copy)) {
+        if (!Arrays.equals(DigestUtils.sha256(expected), DigestUtils.sha256(found))) {
+          throw new JobFailedException("The exported copy differs from its source.");
+        }
+      }
+      console.say(
+          "\nThe copy is correct: read again in one stream, its source has the same bytes.");
+    } finally {
+      FileUtil.fullyDelete(directory.toFile());
+    }
+  }
+
+  private FSDataInputStream open(URI file) throws IOException {
+    return context.fileSystems().of(file).open(new Path(file));
+  }
+}

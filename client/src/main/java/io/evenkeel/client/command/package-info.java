@@ -1,0 +1,2 @@
+/** One class for each command. Those that run a job go through {@link JobLauncher}. */
+package io.evenkeel.client.command;

@@ -1,0 +1,37 @@
+package io.evenkeel.client.job;
+
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.transfer.export.Exporter;
+import java.io.IOException;
+import java.io.PrintStream;
+
+/** Receives what a client has to tell its user. By default it is silent. Any thread may call it. */
+public interface ClientListener {
+  /** Shows how far something has come, several times a second, until it is closed. */
+  interface Progress<T> extends AutoCloseable {
+    void show(T state);
+
+    @Override
+    default void close() {}
+  }
+
+  default void say(String message) {}
+
+  default void warn(String message) {}
+
+  /** Gives the address of the application's web page, once its master has answered. */
+  default void onPage(String address) {}
+
+  default Progress<JobStatus> trackJob(JobStatus first) throws IOException {
+    return status -> {};
+  }
+
+  default Progress<Exporter> trackExport() throws IOException {
+    return exporter -> {};
+  }
+
+  /** Takes the bytes of an export to {@code -}. */
+  default PrintStream standardOutput() {
+    return System.out;
+  }
+}

@@ -1,0 +1,36 @@
+package io.evenkeel.client.job;
+
+import io.evenkeel.common.protocol.Failure;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** A job failed, or its client could not see it through. */
+public final class JobException extends RuntimeException {
+  private final Failure failure;
+  private final Map<String, Object> details;
+
+  public JobException(Failure failure, Map<String, Object> details) {
+    super(failure.message());
+    this.failure = failure;
+    this.details = new LinkedHashMap<>(details);
+  }
+
+  /** The failure that any exception of a client stands for. */
+  public static Failure failureOf(Exception thrown) {
+    if (thrown instanceof JobException failed) {
+      return failed.failure;
+    }
+    return thrown instanceof ClientInterruptedException
+        ? ClientInterruptedException.FAILURE
+        : Failure.of(thrown);
+  }
+
+  public Failure failure() {
+    return failure;
+  }
+
+  /** What is known of the job, by the names of {@link JobResult#json}. */
+  public Map<String, Object> details() {
+    return details;
+  }
+}

@@ -1,0 +1,155 @@
+package io.evenkeel.client.job;
+
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.RetryPolicy;
+import io.evenkeel.common.job.JobDriver;
+import io.evenkeel.common.protocol.Failure;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A job that has been submitted. One thread at a time may use it. */
+public final class JobHandle {
+  /** Stores an ended job's history, which its application may not keep. */
+  public interface HistoryWriter {
+    void write(@Nullable String applicationId, JobRecord job);
+  }
+
+  private final RunningJob job;
+  private final JobDriver driver;
+  private final boolean detached;
+  private final ClientContext context;
+  private @Nullable JobResult result;
+
+  /** Unless the job is {@code detached}, whatever stops {@link #await} cancels it. */
+  public JobHandle(RunningJob job, JobDriver driver, boolean detached, ClientContext context) {
+    this.job = job;
+    this.driver = driver;
+    this.detached = detached;
+    this.context = context;
+  }
+
+  public String id() {
+    return job.id();
+  }
+
+  /** Null for a job in this JVM. */
+  public @Nullable String applicationId() {
+    return job.applicationId();
+  }
+
+  /** What names this job to {@code wait} and {@code cancel}. */
+  public String reference() {
+    return job.reference();
+  }
+
+  /** Answers as soon as the job has ended, or else within about a second. */
+  public JobStatus status() throws IOException {
+    if (result != null) {
+      return result.status();
+    }
+    driver.poll();
+    return job.watch();
+  }
+
+  /** Follows the job to its end, and fetches what belongs on this machine. */
+  public JobResult await() throws IOException {
+    return await(null);
+  }
+
+  /** The same, and gives the job's history to a writer, however the job ends. */
+  public JobResult await(@Nullable HistoryWriter history) throws IOException {
+    return result != null ? result : await(this::follow, history);
+  }
+
+  /** Stops the job, unless it is committing or has ended: then {@link #await} is still due. */
+  public JobStatus cancel() throws IOException {
+    JobStatus ending = result != null ? result.status() : job.cancel();
+    if (result == null && ending.state() == JobState.CANCELLED) {
+      conclude(ending);
+    }
+    return ending;
+  }
+
+  /** {@code untilEnd} is what the client does while the job runs. */
+  JobResult await(RetryPolicy.Call<JobStatus> untilEnd, @Nullable HistoryWriter history)
+      throws IOException {
+    return finish(detached ? untilEnd.call() : cancelIfStopped(untilEnd, history), history);
+  }
+
+  private JobStatus follow() throws IOException {
+    JobStatus status = status();
+    try (ClientListener.Progress<JobStatus> progress = context.listener().trackJob(status)) {
+      while (!status.state().hasEnded()) {
+        progress.show(status);
+        context.checkInterrupted();
+        status = status();
+      }
+    }
+    return status;
+  }
+
+  private JobStatus cancelIfStopped(
+      RetryPolicy.Call<JobStatus> untilEnd, @Nullable HistoryWriter history) throws IOException {
+    try {
+      return untilEnd.call();
+    } catch (ClientInterruptedException e) {
+      context.listener().say("Cancelling " + id() + ".");
+      return job.cancel();
+    } catch (IOException | RuntimeException e) {
+      try {
+        JobStatus ending = job.cancel();
+        boolean cancelled = ending.state() == JobState.CANCELLED;
+        finish(cancelled ? ending.endedAs(JobState.FAILED, Failure.of(e)) : ending, history);
+      } catch (JobException unfetched) {
+        context.listener().warn(unfetched.failure().message());
+      } catch (IOException | RuntimeException also) {
+        e.addSuppressed(also);
+      }
+      Map<String, Object> details = new LinkedHashMap<>();
+      details.put("applicationId", applicationId());
+      details.put("jobId", id());
+      throw new JobException(Failure.of(e), details);
+    }
+  }
+
+  private JobResult finish(JobStatus ending, @Nullable HistoryWriter history) throws IOException {
+    if (history != null) {
+      history.write(applicationId(), new JobRecord(ending, history()));
+    }
+    ending.warnings().forEach(context.listener()::warn);
+    if (ending.warning() != null) {
+      context.listener().warn(ending.warning());
+    }
+    try {
+      conclude(ending);
+    } catch (IOException | JobException e) {
+      if (ending.failure() == null) {
+        throw e;
+      }
+      // The job's own failure came first, and is the one to end with.
+      context.listener().warn(JobException.failureOf(e).message());
+    }
+    return new JobResult(applicationId(), ending);
+  }
+
+  private void conclude(JobStatus ending) throws IOException {
+    job.conclude(ending);
+    driver.onEnded();
+    result = new JobResult(applicationId(), ending);
+  }
+
+  private JobHistory history() {
+    try {
+      return job.history();
+    } catch (IOException | BadInputException e) {
+      context.listener().warn("The report will lack the job's history: " + Failure.causeOf(e));
+      return JobHistory.empty();
+    }
+  }
+}

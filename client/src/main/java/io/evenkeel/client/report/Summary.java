@@ -1,0 +1,128 @@
+package io.evenkeel.client.report;
+
+import io.evenkeel.appmaster.balance.Entropy;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.appmaster.status.WorkerCounters;
+import io.evenkeel.client.cli.Console;
+import io.evenkeel.client.job.ExportResult;
+import io.evenkeel.client.job.JobResult;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.job.KernelInfo;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An ended job, in words. */
+public final class Summary {
+  private static final int MAX_WORKERS_LISTED = 12;
+
+  private Summary() {}
+
+  public static void print(Console console, JobResult result) {
+    JobStatus job = result.status();
+    lines(result).forEach(console::say);
+    kernelWarnings(job).forEach(console::warn);
+    console.result(result.json(), List.of());
+  }
+
+  public static List<String> lines(ExportResult export) {
+    JobStatus job = export.job().status();
+    List<String> lines =
+        new ArrayList<>(
+            job.id().isEmpty()
+                ? List.of(job.description() + " had no bytes to send.")
+                : lines(export.job()));
+    lines.add(export.counts());
+    return lines;
+  }
+
+  public static List<String> lines(JobResult result) {
+    JobStatus job = result.status();
+    List<String> lines = new ArrayList<>();
+    String retries = job.retries() == 0 ? "" : ", " + job.retries() + " tried again";
+    long tasks = job.workers().stream().mapToLong(WorkerCounters::tasks).sum();
+    lines.add(job.success());
+    if (tasks == 0) {
+      return lines;
+    }
+    if (job.workers().size() <= MAX_WORKERS_LISTED) {
+      workerTable(job).forEach(line -> lines.add("  " + line));
+    }
+    Entropy balance = result.balance();
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "%s on %s%s, %s. Busy time has evenness %.3f and efficiency %.2f.",
+            Quantities.count(tasks, "task"),
+            Quantities.count(job.workers().size(), "worker"),
+            retries,
+            Quantities.count(job.migrations(), "migration"),
+            balance.evenness(),
+            balance.efficiency()));
+    List<String> kernels =
+        job.workers().stream()
+            .map(WorkerCounters::kernel)
+            .filter(Objects::nonNull)
+            .map(KernelInfo::name)
+            .distinct()
+            .toList();
+    if (usesKernel(job) && !kernels.isEmpty()) {
+      lines.add("Kernel: " + String.join("; ", kernels) + ".");
+    }
+    return lines;
+  }
+
+  /** One warning for each cause, naming the workers that could not load OpenBLAS. */
+  private static List<String> kernelWarnings(JobStatus job) {
+    Map<KernelInfo, List<String>> workersByKernel = new LinkedHashMap<>();
+    for (WorkerCounters worker : job.workers()) {
+      KernelInfo kernel = worker.kernel();
+      if (usesKernel(job) && kernel != null && kernel.fallbackCause() != null) {
+        workersByKernel
+            .computeIfAbsent(kernel, key -> new ArrayList<>())
+            .add(worker.id() + " on " + worker.host());
+      }
+    }
+    return workersByKernel.entrySet().stream()
+        .map(
+            group ->
+                String.join(", ", group.getValue())
+                    + " ran the slower "
+                    + group.getKey().name()
+                    + " kernel: "
+                    + group.getKey().fallbackCause())
+        .toList();
+  }
+
+  /** The start of a {@code --json} object. */
+  public static Map<String, Object> json(String status, @Nullable String applicationId) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("status", status);
+    json.put("applicationId", applicationId);
+    return json;
+  }
+
+  private static List<String> workerTable(JobStatus job) {
+    double busiest =
+        job.workers().stream().mapToDouble(WorkerCounters::busySeconds).max().orElse(0);
+    Table table = new Table("WORKER", "HOST", "TASKS", "BUSY", "");
+    for (WorkerCounters worker : job.workers()) {
+      String bar = Table.bar(worker.busySeconds(), busiest);
+      table.row(
+          worker.id(),
+          worker.host(),
+          worker.tasks(),
+          Quantities.seconds(worker.busySeconds()),
+          bar);
+    }
+    return table.lines();
+  }
+
+  private static boolean usesKernel(JobStatus job) {
+    return job.statistics().containsKey("flops");
+  }
+}

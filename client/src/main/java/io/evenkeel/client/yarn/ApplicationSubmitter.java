@@ -1,0 +1,219 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.launch.ContainerLaunch;
+import io.evenkeel.appmaster.launch.ContainerLimits;
+import io.evenkeel.appmaster.master.ApplicationOutcome;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.JobException;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.Release;
+import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.Secret;
+import io.evenkeel.common.rpc.TlsKey;
+import io.evenkeel.common.settings.Setting;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.common.staging.ApplicationSpec;
+import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.common.staging.TokenStore;
+import io.evenkeel.transfer.gateway.GatewayCertificate;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.jspecify.annotations.Nullable;
+
+/** Stages an application's files and hands it to YARN. */
+public final class ApplicationSubmitter {
+  private static final int DEFAULT_STANDING_WORKERS = 2;
+
+  /** A master that has lived this long has not been crashing in a loop. */
+  private static final Duration FAILURE_VALIDITY_INTERVAL = Duration.ofHours(1);
+
+  private final ClientContext context;
+  private final Configuration configuration;
+  private final YarnCluster cluster;
+  private final StagingArea area;
+
+  public ApplicationSubmitter(YarnCluster cluster, ClientContext context) throws IOException {
+    this.context = context;
+    this.configuration = context.configuration();
+    this.cluster = cluster;
+    this.area = new StagingArea(context);
+  }
+
+  /** Starts a standing application and waits for its workers, or else leaves nothing running. */
+  public ApplicationClient startStanding(@Nullable URI served) throws IOException {
+    int workers = context.setting(Settings.WORKERS).orElse(DEFAULT_STANDING_WORKERS);
+    ApplicationClient application = submit(cluster.newApplication(), workers, null, served);
+    try {
+      application.awaitWorkers();
+      return application;
+    } catch (IOException | RuntimeException e) {
+      application.kill("Its client gave up waiting for it.");
+      application.awaitEnd();
+      Optional<Failure> cause =
+          ApplicationOutcome.readFrom(application.staging()).map(ApplicationOutcome::failure);
+      application.staging().delete();
+      if (e instanceof ApplicationEndedException ended) {
+        throw new JobException(
+            cause.orElse(ended.failure()), Map.of("applicationId", application.id()));
+      }
+      throw e;
+    }
+  }
+
+  /** {@code job} is null for a standing application. If this fails, nothing is left in staging. */
+  ApplicationClient submit(
+      ApplicationSubmissionContext application,
+      int workers,
+      @Nullable JobSubmission job,
+      @Nullable URI served)
+      throws IOException {
+    ContainerFiles files = new ContainerFiles(context);
+    Optional<TlsKey> gatewayKey =
+        served == null ? Optional.empty() : Security.gatewayKey(configuration);
+    String id = application.getApplicationId().toString();
+    StagingDirectory staging = area.directory(id);
+    area.create(staging);
+    boolean submitted = false;
+    try {
+
+      // NodeManagers use the application's token to put its logs on the default file system.
+      List<URI> paths =
+          new ArrayList<>(List.of(staging.path().toUri(), FileSystem.getDefaultUri(configuration)));
+      paths.addAll(job == null ? List.of() : job.request().paths());
+      Optional.ofNullable(served).ifPresent(paths::add);
+      paths.addAll(files.stage(staging));
+      if (gatewayKey.isPresent()) {
+        GatewayCertificate.stage(staging, gatewayKey.get());
+      }
+      List<URI> roots = TokenStore.rootsOf(paths);
+      Secret secret =
+          Security.wantsTls(configuration)
+              ? Secret.random().with(TlsKey.generate())
+              : Secret.random();
+      JobSubmission sent =
+          job == null ? null : new RequestFiles(context.fileSystems()).offload(job, staging);
+      stage(
+          staging,
+          secret,
+          new ApplicationSpec(
+              Release.VERSION,
+              staging.path().toUri(),
+              workers,
+              sent,
+              jobDefaults(),
+              roots,
+              served));
+      describe(application, job, served);
+      application.setAMContainerSpec(
+          new ContainerLaunch(configuration, staging).master(credentials(secret, roots)));
+      context.checkInterrupted();
+      cluster.submit(application);
+      submitted = true;
+    } finally {
+      if (!submitted) {
+        area.remove(staging);
+      }
+    }
+    context
+        .listener()
+        .say("Submitted " + id + " with " + Quantities.count(workers, "worker") + ".");
+    area.sweep(cluster);
+    return cluster.open(id);
+  }
+
+  private Map<String, String> jobDefaults() {
+    return Stream.of(Settings.POLICY, Settings.ENTROPY_THRESHOLD)
+        .collect(
+            Collectors.toMap(
+                Setting::key, setting -> configuration.get(setting.key(), setting.defaultText())));
+  }
+
+  private void stage(StagingDirectory staging, Secret secret, ApplicationSpec spec)
+      throws IOException {
+
+    try (OutputStream out = staging.createFile(StagingDirectory.CONFIGURATION)) {
+      withoutDefaults().writeXml(out);
+    }
+    staging.fileSystem().mkdirs(staging.journal());
+    Optional<String> keytab = context.setting(Settings.KEYTAB);
+    if (keytab.isPresent()) {
+      try (OutputStream out = staging.createFile(StagingDirectory.KEYTAB)) {
+        Files.copy(java.nio.file.Path.of(keytab.get()), out);
+      }
+    }
+    staging.writeSecret(secret);
+    staging.writeSpec(spec);
+  }
+
+  /**
+   * Containers take their defaults from the cluster's Hadoop, which may be newer than the client's.
+   */
+  private Configuration withoutDefaults() {
+    Configuration chosen = new Configuration(false);
+    for (Map.Entry<String, String> property : configuration) {
+      String[] sources = configuration.getPropertySources(property.getKey());
+      if (sources == null
+          || sources.length == 0
+          || !sources[sources.length - 1].endsWith("-default.xml")) {
+        chosen.set(property.getKey(), property.getValue());
+      }
+    }
+    return chosen;
+  }
+
+  private void describe(
+      ApplicationSubmissionContext application, @Nullable JobSubmission job, @Nullable URI served) {
+    String standing = served == null ? "standing application" : "serving " + served.getPath();
+    String purpose = job == null ? standing : job.request().describe();
+    application.setApplicationName(context.setting(Settings.NAME).orElse("Evenkeel " + purpose));
+    application.setApplicationType(YarnCluster.APPLICATION_TYPE);
+    application.setQueue(context.setting(Settings.QUEUE));
+    try {
+      application.setApplicationTags(Set.copyOf(context.setting(Settings.TAGS)));
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException("YARN cannot take these --tags: " + e.getMessage(), e);
+    }
+    context.setting(Settings.NODE_LABEL).ifPresent(application::setNodeLabelExpression);
+    Resource size = ContainerLimits.master(configuration);
+    ResourceRequest master =
+        ResourceRequest.newInstance(Priority.newInstance(0), ResourceRequest.ANY, size, 1);
+    context.setting(Settings.MASTER_NODE_LABEL).ifPresent(master::setNodeLabelExpression);
+    application.setAMContainerResourceRequests(List.of(master));
+    application.setMaxAppAttempts(context.setting(Settings.MASTER_ATTEMPTS));
+    application.setAttemptFailuresValidityInterval(FAILURE_VALIDITY_INTERVAL.toMillis());
+    application.setKeepContainersAcrossApplicationAttempts(true);
+    // Tokens that came from a launcher such as Oozie are still its own.
+    application.setCancelTokensWhenComplete(
+        System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION) == null);
+  }
+
+  private Credentials credentials(Secret secret, List<URI> roots) throws IOException {
+    Credentials credentials = ContainerLaunch.credentialsToPassOn();
+    secret.addTo(credentials);
+    for (URI root : roots) {
+      Security.addTokens(context, root, credentials);
+    }
+    return credentials;
+  }
+}

@@ -1,0 +1,78 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.TlsKey;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.transfer.gateway.GatewayCertificate;
+import io.evenkeel.transfer.settings.TransferSettings;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.client.util.YarnClientUtils;
+
+/** What the client does about Kerberos and certificates. */
+public final class Security {
+  private Security() {}
+
+  /** Logs in from a keytab if one is named. Otherwise Hadoop finds the user's ticket. */
+  public static void logIn(Configuration configuration) {
+    UserGroupInformation.setConfiguration(configuration);
+    Optional<String> principal = Settings.PRINCIPAL.in(configuration);
+    Optional<String> keytab = Settings.KEYTAB.in(configuration);
+    if (principal.isPresent() != keytab.isPresent()) {
+      throw new BadInputException("--principal and --keytab go together. Give both, or neither.");
+    }
+    if (keytab.isEmpty()) {
+      return;
+    }
+    if (!UserGroupInformation.isSecurityEnabled()) {
+      throw new BadInputException(
+          "--keytab is for a cluster with Kerberos, and hadoop.security.authentication is not"
+              + " kerberos. Leave it out, or check HADOOP_CONF_DIR.");
+    }
+    File file = new File(keytab.get());
+    if (!file.isFile() || !file.canRead()) {
+      throw new BadInputException(
+          "--keytab names " + file + ", which is not a file that you can read on this machine.");
+    }
+    try {
+      UserGroupInformation.loginUserFromKeytab(principal.get(), keytab.get());
+    } catch (IOException e) {
+      throw new BadInputException(
+          "Cannot log in as "
+              + principal.get()
+              + " from "
+              + file
+              + ": "
+              + Failure.causeOf(e).strip()
+              + ". `klist -k` lists a keytab's principals.",
+          e);
+    }
+  }
+
+  public static boolean wantsTls(Configuration configuration) {
+    return Settings.TLS.in(configuration).orElseGet(UserGroupInformation::isSecurityEnabled);
+  }
+
+  static Optional<TlsKey> gatewayKey(Configuration configuration) {
+    String password = System.getenv().getOrDefault(GatewayCertificate.PASSWORD_VARIABLE, "");
+    return TransferSettings.SERVE_CERTIFICATE
+        .in(configuration)
+        .map(file -> GatewayCertificate.read(new File(file), password));
+  }
+
+  /** Adds the delegation tokens that containers need for a file system, unless they are there. */
+  static void addTokens(ClientContext context, URI root, Credentials credentials)
+      throws IOException {
+    if (UserGroupInformation.isSecurityEnabled()) {
+      String renewer = YarnClientUtils.getRmPrincipal(context.configuration());
+      context.fileSystems().of(root).addDelegationTokens(renewer, credentials);
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.appmaster.launch.ContainerLimits;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.QueueConfigurations;
+import org.apache.hadoop.yarn.api.records.QueueInfo;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.client.api.YarnClientApplication;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jspecify.annotations.Nullable;
+
+/** The ResourceManager, as the client needs it. It connects only when first asked something. */
+public final class YarnCluster implements AutoCloseable {
+  static final String APPLICATION_TYPE = "EVENKEEL";
+
+  private static final Set<YarnApplicationState> ENDED =
+      Set.of(
+          YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED);
+
+  private interface Call<T> {
+    T on(YarnClient yarn) throws IOException, YarnException;
+  }
+
+  private final ClientContext context;
+  private final Configuration configuration;
+  private final List<ApplicationClient> opened = new ArrayList<>();
+  private @Nullable YarnClient client;
+
+  public YarnCluster(ClientContext context) {
+    this.context = context;
+    this.configuration = context.configuration();
+  }
+
+  /** A client for one application, which is closed with this. */
+  public ApplicationClient open(String id) throws IOException {
+    if (!id.matches("application_\\d{1,18}_\\d{1,9}")) {
+      throw new BadInputException(
+          "'" + id + "' is not an application id. `evenkeel status` lists yours.");
+    }
+    ApplicationClient application =
+        new ApplicationClient(ApplicationId.fromString(id), this, context);
+    opened.add(application);
+    return application;
+  }
+
+  public boolean isAlive(ApplicationId id) throws IOException {
+    return report(id).filter(report -> !hasEnded(report)).isPresent();
+  }
+
+  static boolean hasEnded(ApplicationReport report) {
+    return ENDED.contains(report.getYarnApplicationState());
+  }
+
+  /** The user's applications that have not ended, oldest first. */
+  public List<ApplicationReport> applications() throws IOException {
+    String user = UserGroupInformation.getCurrentUser().getShortUserName();
+    EnumSet<YarnApplicationState> live = EnumSet.complementOf(EnumSet.copyOf(ENDED));
+    return call(yarn -> yarn.getApplications(Set.of(APPLICATION_TYPE), live)).stream()
+        .filter(report -> report.getUser().equals(user))
+        .sorted(Comparator.comparing(ApplicationReport::getApplicationId))
+        .toList();
+  }
+
+  /** Empty if YARN has never had the application, or has forgotten it. */
+  Optional<ApplicationReport> report(ApplicationId id) throws IOException {
+    return call(
+        yarn -> {
+          try {
+            return Optional.of(yarn.getApplicationReport(id));
+          } catch (ApplicationNotFoundException e) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  /** Gets an id for an application, unless its containers would be too large. */
+  ApplicationSubmissionContext newApplication() throws IOException {
+    YarnClientApplication application = call(YarnClient::createApplication);
+    Resource largest = application.getNewApplicationResponse().getMaximumResourceCapability();
+    if (largest.getMemorySize() > 0) {
+      ContainerLimits.check(configuration, largest, "this cluster");
+    }
+    String queue = Settings.QUEUE.in(configuration);
+    long ceiling = queueMemory(queue);
+    if (ceiling > 0) {
+      ContainerLimits.checkRoom(configuration, ceiling, queue);
+    }
+    return application.getApplicationSubmissionContext();
+  }
+
+  void submit(ApplicationSubmissionContext application) throws IOException {
+    call(
+        yarn -> {
+          try {
+            return yarn.submitApplication(application);
+          } catch (YarnException e) {
+            String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+            throw new BadInputException(
+                "YARN refused the application for queue " + application.getQueue() + ": " + reason,
+                e);
+          }
+        });
+  }
+
+  /** Returns false if it had ended already. */
+  boolean kill(ApplicationId id, String reason) throws IOException {
+    return isAlive(id)
+        && call(
+            yarn -> {
+              yarn.killApplication(id, reason);
+              return true;
+            });
+  }
+
+  @Override
+  public void close() {
+    opened.forEach(application -> application.master().close());
+    if (client != null) {
+      client.stop();
+    }
+  }
+
+  /**
+   * The most memory, in mebibytes, that a queue may ever hold, or 0 if its scheduler does not say.
+   */
+  private long queueMemory(String queue) throws IOException {
+    Optional<QueueInfo> info;
+    try {
+      info = call(yarn -> Optional.ofNullable(yarn.getQueueInfo(queue)));
+    } catch (IOException e) {
+      // Placement rules may make the queue on submission, which is where YARN has the last word.
+      return 0;
+    }
+    String label = Settings.NODE_LABEL.in(configuration).orElse("");
+    return info.filter(
+            found ->
+                !label.isEmpty()
+                    || Objects.toString(found.getDefaultNodeLabelExpression(), "").isEmpty())
+        .map(QueueInfo::getQueueConfigurations)
+        .map(byLabel -> byLabel.get(label))
+        .map(QueueConfigurations::getEffectiveMaxCapacity)
+        .map(Resource::getMemorySize)
+        .orElse(0L);
+  }
+
+  private <T> T call(Call<T> call) throws IOException {
+    try {
+      return call.on(client());
+    } catch (YarnException e) {
+      throw new IOException(
+          "YARN says: " + String.valueOf(e.getMessage()).lines().findFirst().orElse(""), e);
+    } catch (IOException e) {
+      throw new IOException(
+          "Cannot reach YARN's ResourceManager (--local runs a job without it): "
+              + Failure.causeOf(e),
+          e);
+    }
+  }
+
+  private YarnClient client() {
+    if (client == null) {
+      // Hadoop would keep trying for a quarter of an hour.
+      Configuration impatient = new YarnConfiguration(configuration);
+      impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 3000);
+      impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 500);
+      impatient.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
+      impatient.setInt(
+          CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_ON_SOCKET_TIMEOUTS_KEY, 0);
+      impatient.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_TIMEOUT_KEY, 3000);
+      impatient.setLong(
+          YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_INTERVAL_MS, 50);
+      // We write no timeline, and its client needs Jersey classes that Hadoop's versions disagree
+      // on.
+      impatient.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
+      client = YarnClient.createYarnClient();
+      client.init(impatient);
+      client.start();
+    }
+    return client;
+  }
+}

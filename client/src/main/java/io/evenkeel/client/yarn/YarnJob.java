@@ -1,0 +1,186 @@
+package io.evenkeel.client.yarn;
+
+import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.master.ApplicationOutcome;
+import io.evenkeel.appmaster.master.ClientRoutes;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.JobResult;
+import io.evenkeel.client.job.RunningJob;
+import io.evenkeel.common.lease.LeaseRequest;
+import io.evenkeel.common.lease.LeaseResponse;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.Route;
+import io.evenkeel.common.settings.Settings;
+import io.evenkeel.transfer.export.fetch.DataClient;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A job in an application on YARN, which may end with the job or before it. */
+final class YarnJob implements RunningJob {
+  private static final Duration CANCEL_WAIT = Duration.ofSeconds(15);
+
+  private final ApplicationClient application;
+  private final String id;
+  private final boolean ownsApplication;
+  private final @Nullable FileStager files;
+  private final ClientContext context;
+
+  /** Until a master has the job and keeps its time, {@code --timeout} is this client's to keep. */
+  private Duration masterTimeout;
+
+  /** {@code files} is null if another client submitted the job. */
+  YarnJob(
+      ApplicationClient application,
+      String id,
+      boolean ownsApplication,
+      @Nullable FileStager files,
+      ClientContext context) {
+    this.application = application;
+    this.id = id;
+    this.ownsApplication = ownsApplication;
+    this.files = files;
+    this.context = context;
+    Duration timeout = context.setting(Settings.TIMEOUT);
+    Duration start = context.setting(Settings.START_TIMEOUT);
+    this.masterTimeout = timeout.isZero() || start.compareTo(timeout) < 0 ? start : timeout;
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public String applicationId() {
+    return application.id();
+  }
+
+  @Override
+  public String reference() {
+    return ownsApplication ? applicationId() : applicationId() + "/" + id;
+  }
+
+  @Override
+  public JobStatus watch() throws IOException {
+    try {
+      return call(ClientRoutes.WATCH, new ClientRoutes.Watch(id, WATCH_MILLIS));
+    } catch (ApplicationEndedException e) {
+      return application.recoverEnding(id, e.failure());
+    }
+  }
+
+  @Override
+  public LeaseResponse exchange(LeaseRequest request) throws IOException {
+    try {
+      return call(ClientRoutes.EXCHANGE, request);
+    } catch (ApplicationEndedException e) {
+      return new LeaseResponse(request.epoch(), List.of(), false);
+    }
+  }
+
+  @Override
+  public DataClient openDataClient() throws IOException {
+    return new RemoteDataClient(application.staging(), context);
+  }
+
+  @Override
+  public JobHistory history() throws IOException {
+    if (ownsApplication) {
+      application.awaitEnd();
+      return storedHistory();
+    }
+    try {
+      return application.master().call(ClientRoutes.RECORD, new ClientRoutes.JobId(id)).history();
+    } catch (ApplicationEndedException e) {
+      return storedHistory();
+    }
+  }
+
+  @Override
+  public JobStatus cancel() throws IOException {
+    try {
+      return requestCancel();
+    } catch (IOException | RuntimeException e) {
+      if (files != null) {
+        files.abandon();
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void conclude(JobStatus ending) throws IOException {
+    try (Closeable ownApplication = this::endOwnApplication) {
+      if (files != null) {
+        files.conclude(new JobResult(applicationId(), ending));
+      } else {
+        // The client that submitted the job has not fetched its result, and may have been killed.
+        Optional<StagedResult> staged =
+            StagedResult.find(new StagingArea(context).result(applicationId(), id));
+        if (staged.isPresent() && staged.get().exists()) {
+          context.listener().warn(staged.get().instructions());
+        }
+      }
+    }
+  }
+
+  private <Q, A> A call(Route<Q, A> route, Q question) throws IOException {
+    A answer = application.master().call(route, question, masterTimeout);
+    masterTimeout = context.setting(Settings.START_TIMEOUT);
+    application.master().announcePage("#" + id);
+    return answer;
+  }
+
+  private JobStatus requestCancel() throws IOException {
+    try {
+      if (!ownsApplication || application.isRunning()) {
+        JobStatus status =
+            application.master().call(ClientRoutes.CANCEL, new ClientRoutes.JobId(id), CANCEL_WAIT);
+        while (!status.state().hasEnded()) {
+          status = watch();
+        }
+        return status;
+      }
+    } catch (ApplicationEndedException e) {
+      return application.recoverEnding(id, e.failure());
+    } catch (IOException e) {
+      if (!ownsApplication) {
+        throw e;
+      }
+    }
+    Failure cancelled = Failure.fatal("The job was cancelled.");
+    application.kill(cancelled.message());
+    JobStatus status = application.recoverEnding(id, cancelled);
+    return cancelled.equals(status.failure())
+        ? status.endedAs(JobState.CANCELLED, cancelled)
+        : status;
+  }
+
+  /** Only warns if it cannot: the job has ended, and its master ends by itself. */
+  private void endOwnApplication() {
+    if (!ownsApplication) {
+      return;
+    }
+    try {
+      application.awaitEnd();
+      application.kill("Its job has ended.");
+      new StagingArea(context).remove(application.staging());
+    } catch (IOException e) {
+      context
+          .listener()
+          .warn("Cannot clean up after " + applicationId() + ": " + Failure.causeOf(e));
+    }
+  }
+
+  private JobHistory storedHistory() throws IOException {
+    return ApplicationOutcome.readFrom(application.staging())
+        .map(outcome -> outcome.histories().get(id))
+        .orElseGet(JobHistory::empty);
+  }
+}

@@ -1,0 +1,113 @@
+package io.evenkeel.shell.driver;
+
+import io.evenkeel.shell.results.Result;
+import io.evenkeel.shell.results.ResultDirectory;
+import io.evenkeel.shell.results.ResultLog;
+import io.evenkeel.shell.results.ResultWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Brings results from the cluster's file system to this machine as they appear. */
+final class ResultFetcher implements Closeable {
+  private static final int BATCH_SIZE = 100;
+
+  private final ResultDirectory from;
+  private final ResultDirectory to;
+  private final String runId;
+  private final Runnable checkInterrupted;
+  private final ResultLog log;
+  private final ResultWriter writer;
+  private final Deque<Result> waiting = new ArrayDeque<>();
+
+  /** {@code runId} has the claim on {@code to}. */
+  ResultFetcher(ResultDirectory from, ResultDirectory to, String runId, Runnable checkInterrupted)
+      throws IOException {
+    this.checkInterrupted = checkInterrupted;
+    this.from = from;
+    this.to = to;
+    this.runId = runId;
+    this.log = new ResultLog(from);
+    this.writer = new ResultWriter(to, runId);
+  }
+
+  /** Fetches a batch at a time until it has caught up, or the time has passed. */
+  void fetchFor(Duration time) throws IOException {
+    long start = System.nanoTime();
+    waiting.addAll(log.readNew());
+    while (!waiting.isEmpty() && Duration.ofNanos(System.nanoTime() - start).compareTo(time) < 0) {
+      checkInterrupted.run();
+      List<ResultWriter.Draft> batch =
+          waiting.stream().limit(BATCH_SIZE).map(ResultFetcher::newDraft).toList();
+      try {
+        copyAll(batch);
+        writer.publish(batch.stream().map(ResultFetcher::filed).toList());
+      } catch (IOException e) {
+        // Each try would otherwise leave more on a disk that may be full.
+        try (Closeable drafts = () -> discard(batch)) {
+          throw e;
+        }
+      }
+      batch.forEach(fetched -> waiting.remove());
+    }
+  }
+
+  void fetchAll() throws IOException {
+    fetchFor(ChronoUnit.FOREVER.getDuration());
+  }
+
+  @Override
+  public void close() throws IOException {
+    writer.close();
+  }
+
+  private static ResultWriter.Draft newDraft(Result result) {
+    // A new master logs its predecessor's results again, so an id may come twice.
+    return new ResultWriter.Draft("fetched-" + UUID.randomUUID(), result);
+  }
+
+  /** Every copy has ended by the time that this returns or throws. */
+  private void copyAll(List<ResultWriter.Draft> batch) throws IOException {
+    List<IOException> failures =
+        batch.parallelStream().map(this::copy).flatMap(Optional::stream).toList();
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
+  }
+
+  private Optional<IOException> copy(ResultWriter.Draft draft) {
+    Result result = draft.result();
+    try {
+      to.draft(
+          runId,
+          draft.attemptId(),
+          result.exit(),
+          name ->
+              result.filed()
+                  ? from.files().open(result.id() + "/" + name)
+                  : InputStream.nullInputStream());
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(e);
+    }
+  }
+
+  /** Here every result has a directory. */
+  private static ResultWriter.Draft filed(ResultWriter.Draft draft) {
+    Result result = draft.result();
+    return new ResultWriter.Draft(draft.attemptId(), new Result(result.id(), result.exit(), true));
+  }
+
+  private void discard(List<ResultWriter.Draft> batch) throws IOException {
+    for (ResultWriter.Draft draft : batch) {
+      to.discardDraft(runId, draft.attemptId());
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package io.evenkeel.shell.driver;
+
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.job.JobDriver;
+import io.evenkeel.shell.command.RunOptions;
+import io.evenkeel.shell.command.ShellCommand;
+import io.evenkeel.shell.command.TaskFile;
+import java.io.BufferedInputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.security.AccessControlException;
+
+/**
+ * Finds the files that {@code run} reads: here, unless a path has a scheme or exists only there.
+ */
+public final class RunInputs {
+  private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
+
+  /** Each order to a worker lists them. */
+  private static final int MAX_SHIPPED = 100;
+
+  /** A task file, and the name that its results take unless it is a stream. */
+  public record Tasks(
+      String name, Optional<String> fileName, ByteBuffer content, List<ShellCommand> commands) {
+    public static Tasks parse(String name, Optional<String> fileName, byte[] content) {
+      return new Tasks(name, fileName, ByteBuffer.wrap(content), TaskFile.parse(name, content));
+    }
+  }
+
+  /** A file to ship. */
+  public record Upload(URI source, RunOptions.ShippedFile file) {}
+
+  private final JobDriver.Context context;
+  private final FileSystems fileSystems;
+
+  public RunInputs(JobDriver.Context context) {
+    this.context = context;
+    this.fileSystems = context.fileSystems();
+  }
+
+  public Tasks tasks(String path) throws IOException {
+    if (path.equals("-")) {
+      String name = "standard input";
+      return Tasks.parse(name, Optional.empty(), TaskFile.read(name, System.in));
+    }
+    URI uri = find(path, "Name a file of commands, or - for standard input.");
+    boolean stream =
+        FileSystems.isLocal(uri)
+            && (uri.getPath().matches("/dev/(stdin|fd/.*)")
+                || !Files.isRegularFile(FileSystems.localPath(uri)));
+    try (InputStream in = open(uri)) {
+      return Tasks.parse(
+          path,
+          stream ? Optional.empty() : Optional.of(FileSystems.name(uri)),
+          TaskFile.read(path, in));
+    }
+  }
+
+  public List<Upload> uploads(List<String> paths) throws IOException {
+    if (paths.size() > MAX_SHIPPED) {
+      throw new BadInputException(
+          "--file may be given " + MAX_SHIPPED + " times at most. Ship an archive instead.");
+    }
+    Map<String, Upload> byName = new LinkedHashMap<>();
+    for (String path : paths) {
+      URI uri = find(path, "--file takes one file; ship a directory as an archive.");
+      String name = FileSystems.name(uri);
+      Upload earlier =
+          byName.put(name, new Upload(uri, new RunOptions.ShippedFile(name, isExecutable(uri))));
+      if (earlier != null && !earlier.source().equals(uri)) {
+        throw new BadInputException(
+            "%s and %s would both be %s in the working directory. Rename one."
+                .formatted(FileSystems.display(earlier.source()), FileSystems.display(uri), name));
+      }
+    }
+    return List.copyOf(byName.values());
+  }
+
+  InputStream open(URI uri) throws IOException {
+    try {
+      // Buffered, because a bare file stream seeks in readNBytes, which a pipe refuses.
+      return FileSystems.isLocal(uri)
+          ? new BufferedInputStream(new FileInputStream(FileSystems.localPath(uri).toFile()))
+          : fileSystems.of(uri).open(new Path(uri));
+    } catch (FileNotFoundException | AccessControlException e) {
+      throw new BadInputException(
+          FileSystems.display(uri) + " cannot be read. Check its permissions.", e);
+    }
+  }
+
+  /** The URI of a path on this machine. */
+  public static URI local(String path) {
+    return new Path("file", null, new File(path).getAbsolutePath()).toUri();
+  }
+
+  private URI find(String path, String remedy) throws IOException {
+    boolean here = !SCHEME.matcher(path).lookingAt() && (path.isEmpty() || new File(path).exists());
+    URI uri = here ? local(path) : context.resolve(path);
+    boolean exists;
+    boolean directory;
+    if (FileSystems.isLocal(uri)) {
+      exists = Files.exists(FileSystems.localPath(uri));
+      directory = Files.isDirectory(FileSystems.localPath(uri));
+    } else {
+      FileSystem fileSystem = fileSystems.of(uri);
+      exists = fileSystem.exists(new Path(uri));
+      directory = exists && fileSystem.getFileStatus(new Path(uri)).isDirectory();
+    }
+    if (!exists) {
+      boolean lookedTwice = !FileSystems.isLocal(uri) && !SCHEME.matcher(path).lookingAt();
+      throw new BadInputException(
+          path
+              + " does not exist"
+              + (lookedTwice ? ", here or as " + FileSystems.display(uri) : "")
+              + ". "
+              + remedy);
+    }
+    if (directory) {
+      throw new BadInputException(FileSystems.display(uri) + " is a directory. " + remedy);
+    }
+    return uri;
+  }
+
+  private boolean isExecutable(URI uri) throws IOException {
+    return FileSystems.isLocal(uri)
+        ? Files.isExecutable(FileSystems.localPath(uri))
+        : fileSystems
+            .of(uri)
+            .getFileStatus(new Path(uri))
+            .getPermission()
+            .getUserAction()
+            .implies(FsAction.EXECUTE);
+  }
+}

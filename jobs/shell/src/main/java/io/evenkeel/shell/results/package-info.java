@@ -1,0 +1,2 @@
+/** The directory that keeps results from one run to the next. Start at {@link ResultDirectory}. */
+package io.evenkeel.shell.results;
