@@ -184,6 +184,10 @@
                   <pattern>io.airlift.compress</pattern>
                   <shadedPattern>io.evenkeel.shaded.aircompressor</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.brotli</pattern>
+                  <shadedPattern>io.evenkeel.shaded.brotli</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -259,7 +263,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,ch.randelshofer,io.airlift,org.apache.parquet,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
+              <excludeGroupIds>io.evenkeel,ch.randelshofer,io.airlift,org.apache.parquet,org.brotli,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
               <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
               <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
               <stripVersion>true</stripVersion>

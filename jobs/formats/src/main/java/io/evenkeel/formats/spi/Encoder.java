@@ -30,7 +30,9 @@ public interface Encoder {
     /** It is a table with named columns, and can hold the ids of dense rows and of entries. */
     IDS,
     /** A dense row is one cell of such a table, so the matrix's own columns have no names. */
-    VECTORS
+    VECTORS,
+    /** It compresses its own contents, and its readers would not open it within gzip. */
+    COMPRESSED
   }
 
   /**

@@ -47,7 +47,13 @@ public record OutputFormat(
                       : "say which format to write",
                   FileFormats.writableExtensions(suits)));
     }
-    return new OutputFormat(extension, name.endsWith(".gz"), type, output.parts());
+    OutputFormat format = new OutputFormat(extension, name.endsWith(".gz"), type, output.parts());
+    if (format.gzipped() && format.has(Encoder.Trait.COMPRESSED)) {
+      throw new BadInputException(
+          "%s would be compressed twice, and no reader would open it. Leave .gz out of its name."
+              .formatted(FileSystems.display(output.path())));
+    }
+    return format;
   }
 
   /** Bare little-endian values, as in a working file. */

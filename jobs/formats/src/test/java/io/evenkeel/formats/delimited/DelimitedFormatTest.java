@@ -84,7 +84,6 @@ class DelimitedFormatTest {
         arguments("1\t2\n1,234\t3\n", "line 2, column 1: '1,234' may have a decimal comma"),
         arguments("0,1\n0.5,1.5\n", "Add --no-header or --header"),
         arguments(" \n\n", "is empty"),
-        arguments("PAR1\0\0", "is a Parquet file"),
         arguments("\0\1\2", "neither text nor"));
   }
 

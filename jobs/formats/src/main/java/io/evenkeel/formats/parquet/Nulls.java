@@ -1,0 +1,31 @@
+package io.evenkeel.formats.parquet;
+
+import io.evenkeel.formats.parquet.page.ParquetException;
+import io.evenkeel.formats.spi.TableOptions;
+
+/** What {@code --missing} makes of a null. */
+record Nulls(TableOptions.Missing missing) {
+  /** For reading that only counts, or whose caller judges a null itself. */
+  static final Nulls AS_NAN = new Nulls(TableOptions.Missing.NAN);
+
+  /**
+   * The number that stands in for one.
+   *
+   * @param fault what the message says, if it is refused
+   */
+  double standIn(String fault) throws ParquetException {
+    return switch (missing) {
+      case REFUSE ->
+          throw new ParquetException(
+              fault
+                  + ". Add --missing drop to leave such rows out, or --missing zero or --missing"
+                  + " nan to fill them in.");
+      case ZERO -> 0;
+      case NAN, DROP -> Double.NaN;
+    };
+  }
+
+  boolean dropsRows() {
+    return missing == TableOptions.Missing.DROP;
+  }
+}

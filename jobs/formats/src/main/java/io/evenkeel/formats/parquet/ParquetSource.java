@@ -1,0 +1,112 @@
+package io.evenkeel.formats.parquet;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.formats.io.PinnedFile;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.InputSplit;
+import io.evenkeel.formats.spi.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A Parquet table, in one file or in parts.
+ *
+ * @param storedEntries about how many, if it is sparse
+ */
+record ParquetSource(
+    @JsonProperty("name") String name,
+    @JsonProperty("parts") List<ParquetPart> parts,
+    @JsonProperty("selection") Selection selection,
+    @JsonProperty("naturalType") ElementType naturalType,
+    @JsonProperty("storedEntries") long storedEntries)
+    implements Source {
+  private static final int PIECES_PER_WORKER = 4;
+  private static final double MIN_SLICE_SECONDS = 0.1;
+  private static final double MAX_SHARED_SECONDS = 0.4;
+  private static final int MAX_SPLIT_FILES = 128;
+
+  @Override
+  public Shape shape() {
+    long rows = parts.stream().mapToLong(ParquetPart::rows).sum();
+    if (selection.layout() == Selection.Layout.ENTRIES) {
+      long guess = Math.min(rows, 10 * (long) Math.sqrt((double) rows));
+      return Shape.of(guess, guess);
+    }
+    return Shape.of(rows, selection.width());
+  }
+
+  @Override
+  public boolean rowsAreKnown() {
+    return selection.rowsAreKnown();
+  }
+
+  @Override
+  public boolean columnsAreKnown() {
+    return selection.layout() != Selection.Layout.ENTRIES;
+  }
+
+  @Override
+  public List<PinnedFile> pinned() {
+    return parts.stream().map(ParquetPart::file).toList();
+  }
+
+  @Override
+  public Source copiedTo(Map<PinnedFile, PinnedFile> copies) {
+    List<ParquetPart> copied =
+        parts.stream()
+            .map(part -> part.copiedTo(copies.getOrDefault(part.file(), part.file())))
+            .toList();
+    return new ParquetSource(name, copied, selection, naturalType, storedEntries);
+  }
+
+  @Override
+  public Contents contents() {
+    List<IdColumn> ids =
+        selection.ids().stream()
+            .map(id -> id.name().equals(PandasIndex.UNNAMED) ? new IdColumn("", id.type()) : id)
+            .toList();
+    IdColumn rowIds = ids.isEmpty() ? null : ids.get(0);
+    return switch (selection.layout()) {
+      case NUMBERS -> Contents.dense(rowIds, selection.data());
+      case VECTORS -> Contents.dense(rowIds, List.of());
+      case SPARSE_VECTORS -> Contents.sparse(rowIds, storedEntries);
+      case ENTRIES -> Contents.entries(ids.get(0), ids.get(1), storedEntries);
+    };
+  }
+
+  /**
+   * Small files go together. A row group is sliced only as far as keeps the workers busy, because
+   * each slice must walk the pages before it.
+   */
+  @Override
+  public List<InputSplit> splits(int workers) {
+    double total = parts.stream().mapToDouble(ParquetPart::seconds).sum();
+    double piece = Math.max(MIN_SLICE_SECONDS, total / PIECES_PER_WORKER / workers);
+    List<List<ParquetPart>> splits = new ArrayList<>();
+    List<ParquetPart> open = new ArrayList<>();
+    double seconds = 0;
+    for (ParquetPart part : parts) {
+      if (part.rows() == 0) {
+        continue;
+      }
+      seconds += part.seconds();
+      if (open.isEmpty()
+          || open.size() == MAX_SPLIT_FILES
+          || seconds > Math.min(piece, MAX_SHARED_SECONDS)) {
+        open = new ArrayList<>();
+        splits.add(open);
+        seconds = part.seconds();
+      }
+      open.add(part.sliced(Math.max(1, (int) (part.seconds() / part.groups() / piece + 0.25))));
+    }
+    return splits.stream().<InputSplit>map(files -> new ParquetSplit(selection, files)).toList();
+  }
+
+  @Override
+  public String describeSize() {
+    return Source.super.describeSize() + " of Parquet";
+  }
+}
