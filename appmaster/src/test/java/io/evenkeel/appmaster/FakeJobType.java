@@ -46,6 +46,7 @@ public final class FakeJobType implements JobType<FakeJobType.Request> {
   @Override
   public Job plan(Request request, JobContext context) {
     Stage stage = new Stage("fake", "fake", new ListWork(List.of()), 0, 1, 1, 1, true);
+    String planner = Thread.currentThread().getName();
     Task all = new Task(stage, new Range(0, request.units()));
     return new Job() {
       @Override
@@ -65,7 +66,7 @@ public final class FakeJobType implements JobType<FakeJobType.Request> {
 
       @Override
       public Map<String, Long> statistics() {
-        return Map.of();
+        return Map.of("planned by " + planner, 1L);
       }
     };
   }

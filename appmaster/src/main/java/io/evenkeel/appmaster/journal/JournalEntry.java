@@ -6,11 +6,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
-import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
-import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.WorkerShape;
 
 /**
@@ -33,9 +30,9 @@ public sealed interface JournalEntry {
       @JsonProperty("workers") int workers,
       @JsonProperty("epochMillis") long epochMillis)
       implements JournalEntry {
-    /** {@code request} is the job's own, loaded from its file if it has one. */
-    public Job plan(FileSystems fileSystems, JobRequest request) {
-      return JobTypes.plan(request, new JobContext(job.id(), shape, workers, fileSystems));
+
+    public JobContext context(FileSystems fileSystems) {
+      return new JobContext(job.id(), shape, workers, fileSystems);
     }
   }
 

@@ -1,25 +1,40 @@
 package io.evenkeel.appmaster.master;
 
+import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.journal.JournalState;
+import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.SchedulerView;
+import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs that clients can ask about: those that are running, and the latest that ended. */
 final class JobTable {
+  /** A transfer cannot go on without its client, which calls every second. */
+  private static final double TRANSFER_CLIENT_SECONDS = 60;
+
   static final class Entry {
     final CompletableFuture<JobStatus> ending;
     private JobStatus lastSeen;
     private boolean collected;
+    private @Nullable JobSubmission watched;
+    private double heardAt;
 
     private Entry(JobStatus status, CompletableFuture<JobStatus> ending) {
       this.lastSeen = status;
       this.ending = ending;
+      var unused = ending.thenRun(() -> watched = null);
     }
 
     /** While the job is being cleaned up, this is the last status that the scheduler gave. */
@@ -48,6 +63,39 @@ final class JobTable {
     }
   }
 
+  /** Begins to time the silences of a running job's client. */
+  void expectClient(JobSubmission job, double now) {
+    get(job.id()).watched = job;
+    onClientCall(job.id(), now);
+  }
+
+  void onClientCall(String id, double now) {
+    if (has(id)) {
+      get(id).heardAt = now;
+    }
+  }
+
+  /** Fails, once, each job whose client has been silent for too long. */
+  void failAbandoned(Scheduler scheduler, double now) {
+    for (Entry entry : entries.values()) {
+      JobSubmission job = entry.watched;
+      if (job == null) {
+        continue;
+      }
+      boolean transfer = job.request().usesTransferSlots();
+      double limit = transfer ? TRANSFER_CLIENT_SECONDS : job.clientSeconds();
+      if (limit > 0 && now - entry.heardAt > limit) {
+        entry.watched = null;
+        String remedy =
+            transfer
+                ? "Run the same command to continue."
+                : "With --detach a job needs no client. See " + Settings.CLIENT_TIMEOUT.key() + ".";
+        String cause = "The job's client was silent for " + Quantities.seconds(limit) + ". ";
+        scheduler.abort(job.id(), JobState.FAILED, Failure.fatal(cause + remedy));
+      }
+    }
+  }
+
   boolean has(String id) {
     return entries.containsKey(id);
   }
@@ -61,20 +109,28 @@ final class JobTable {
     return entry;
   }
 
-  List<String> ids() {
-    return List.copyOf(entries.keySet());
-  }
-
   long running() {
     return entries.values().stream().filter(entry -> !entry.ending.isDone()).count();
   }
 
-  /** The jobs whose endings no client has had, and the latest, whose client may be asking now. */
-  List<String> awaited() {
-    List<String> ids = ids();
-    return ids.stream()
-        .filter(id -> !get(id).collected || id.equals(ids.get(ids.size() - 1)))
-        .toList();
+  /** Completes when every job has ended. */
+  CompletableFuture<Void> abortAll(Scheduler scheduler, JobState ending, Failure reason) {
+    entries.keySet().forEach(id -> scheduler.abort(id, ending, reason));
+    return CompletableFuture.allOf(
+        entries.values().stream().map(entry -> entry.ending).toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** With the histories of the endings that no client has had, and of the latest job. */
+  ApplicationOutcome outcome(SchedulerView overview, @Nullable Failure failure) {
+    Map<String, JobHistory> histories = new HashMap<>();
+    for (Iterator<String> ids = entries.keySet().iterator(); ids.hasNext(); ) {
+      String id = ids.next();
+      // The latest job's client may be asking for its report now.
+      if (!get(id).collected || !ids.hasNext()) {
+        histories.put(id, overview.history(id));
+      }
+    }
+    return new ApplicationOutcome(statuses(overview), histories, failure);
   }
 
   boolean allCollected() {

@@ -3,7 +3,6 @@ package io.evenkeel.appmaster.master;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
@@ -21,10 +20,9 @@ import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Job;
-import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
-import io.evenkeel.common.job.RequestReference;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.lease.LeaseSession;
@@ -38,16 +36,15 @@ import io.evenkeel.common.settings.WorkerShape;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,12 +52,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The scheduler as its clients see it, on YARN or in the client's own JVM. Any thread may call it,
- * and every answer comes from the event loop.
+ * and every answer comes from the event loop. Jobs are planned before they reach that loop.
  */
 public final class Master {
   private static final Logger LOG = LoggerFactory.getLogger(Master.class);
   private static final int MAX_RUNNING_JOBS = 256;
   private static final long MAX_WATCH_MILLIS = 10_000;
+
+  private record PlannedJob(JournalEntry.Submitted entry, Job job) {}
 
   private final Scheduler scheduler;
   private final EventLoop loop;
@@ -69,14 +68,13 @@ public final class Master {
   private final FileSystems fileSystems;
   private final RequestFiles requests;
   private final Executor io;
-  private final JobTable book = new JobTable();
+  private final JobTable jobs = new JobTable();
 
-  private final ClientMonitor attendance;
   private double idleSince;
   private boolean stopping;
   private volatile @Nullable MasterService service;
 
-  /** {@code io} runs the jobs' slow steps, several at once. */
+  /** {@code io} plans the jobs and runs their slow steps, several at once. */
   public Master(
       Scheduler scheduler,
       EventLoop loop,
@@ -92,13 +90,12 @@ public final class Master {
     this.requests = new RequestFiles(fileSystems);
     this.io = io;
 
-    this.attendance = new ClientMonitor(scheduler, loop::seconds);
     this.idleSince = loop.seconds();
   }
 
   /** What the event loop runs after each batch of events. */
   public void step() {
-    attendance.endAbandonedJobs();
+    jobs.failAbandoned(scheduler, loop.seconds());
     scheduler.step();
     Optional.ofNullable(service).ifPresent(MasterService::step);
   }
@@ -107,28 +104,35 @@ public final class Master {
     service = added;
   }
 
-  /** Takes over the jobs of earlier masters. It comes before any worker's report. */
-  public CompletableFuture<Void> recover(JournalState replay) throws IOException {
-    Map<JournalState.RecordedJob, Optional<JobRequest>> jobs = new LinkedHashMap<>();
-    for (JournalState.RecordedJob recorded : replay.jobs()) {
-      jobs.put(recorded, recorded.loadRequest(requests));
+  /**
+   * Takes over the jobs of earlier masters, planning them on this thread. It precedes any report.
+   */
+  public CompletableFuture<Void> recover(JournalState recovered) throws IOException {
+    List<Runnable> resumptions = new ArrayList<>();
+    for (JournalState.RecordedJob recorded : recovered.jobs()) {
+      Optional<Job> job =
+          recorded.loadRequest(requests).map(request -> replan(recorded.submitted(), request));
+      resumptions.add(() -> resume(recorded, job));
     }
-    return CompletableFuture.runAsync(() -> jobs.forEach(this::recover), loop);
+    return CompletableFuture.runAsync(() -> resumptions.forEach(Runnable::run), loop);
   }
 
   /** Submitting a job again changes nothing, so a client may retry. */
   public CompletableFuture<JobStatus> submit(JobSubmission submission) {
-    return load(submission.request())
+    return loop.ask(() -> Math.max(1, scheduler.overview().wantedWorkers()))
+        .thenApplyAsync(workers -> plan(submission, workers), io)
         .handleAsync(
-            (request, failure) -> {
+            (planned, failure) -> {
               // A job that is known may have ended, and then its request's file is gone.
-              if (!book.has(submission.id())) {
+              if (!jobs.has(submission.id())) {
+                checkAdmission();
                 if (failure != null) {
-                  throw new CompletionException(failure);
+                  throw new CompletionException(
+                      Objects.requireNonNullElse(failure.getCause(), failure));
                 }
-                admit(submission, request);
+                admit(planned);
               }
-              return book.get(submission.id()).status(scheduler.overview());
+              return jobs.get(submission.id()).status(scheduler.overview());
             },
             loop);
   }
@@ -138,8 +142,8 @@ public final class Master {
     long wait = Math.min(waitMillis, MAX_WATCH_MILLIS);
     CompletableFuture<JobStatus> timer =
         new CompletableFuture<JobStatus>().completeOnTimeout(null, wait, TimeUnit.MILLISECONDS);
-    loop.execute(() -> attendance.hear(jobId));
-    return loop.ask(() -> book.get(jobId))
+    loop.execute(() -> jobs.onClientCall(jobId, loop.seconds()));
+    return loop.ask(() -> jobs.get(jobId))
         .thenCompose(
             entry ->
                 entry
@@ -152,7 +156,7 @@ public final class Master {
   public CompletableFuture<LeaseResponse> exchange(LeaseRequest exchange) {
     return loop.begin(
         () -> {
-          attendance.hear(exchange.jobId());
+          jobs.onClientCall(exchange.jobId(), loop.seconds());
           scheduler.onHeartbeat(exchange);
           // Asked from the loop itself, this waits for the next batch.
           return loop.ask(() -> scheduler.leases(exchange.jobId()));
@@ -182,14 +186,14 @@ public final class Master {
 
   /** The job's status once it has ended, however long that takes. */
   public CompletableFuture<JobStatus> ending(String jobId) {
-    return loop.begin(() -> book.get(jobId).ending);
+    return loop.begin(() -> jobs.get(jobId).ending);
   }
 
   public CompletableFuture<JobRecord> record(String jobId) {
     return loop.ask(
         () -> {
           SchedulerView overview = scheduler.overview();
-          return new JobRecord(book.get(jobId).status(overview), overview.history(jobId));
+          return new JobRecord(jobs.get(jobId).status(overview), overview.history(jobId));
         });
   }
 
@@ -214,7 +218,7 @@ public final class Master {
               entropy.evenness(),
               entropy.efficiency(),
               workers,
-              book.statuses(overview),
+              jobs.statuses(overview).stream().map(JobStatus::withoutWorkers).toList(),
               Optional.ofNullable(service).map(MasterService::status).orElse(null));
         });
   }
@@ -233,116 +237,85 @@ public final class Master {
         .thenCompose(nothing -> status());
   }
 
-  /** Takes no more jobs and ends the running ones. Completes with every job's ending. */
-  public CompletableFuture<List<JobStatus>> shutDown(JobState ending, Failure reason) {
+  /** Takes no more jobs, and fails the running ones or, with no failure, cancels them. */
+  public CompletableFuture<ApplicationOutcome> shutDown(@Nullable Failure failure) {
+    JobState ending = failure == null ? JobState.CANCELLED : JobState.FAILED;
+    Failure reason = failure == null ? Failure.fatal("The application was stopped.") : failure;
     return loop.begin(
             () -> {
               stopping = true;
-              book.ids().forEach(id -> scheduler.abort(id, ending, reason));
-              return CompletableFuture.allOf(
-                  book.ids().stream()
-                      .map(id -> book.get(id).ending)
-                      .toArray(CompletableFuture<?>[]::new));
+              return jobs.abortAll(scheduler, ending, reason);
             })
-        .thenApplyAsync(nothing -> book.statuses(scheduler.overview()), loop);
-  }
-
-  /** The histories that a client may still want for a report, by job. */
-  public CompletableFuture<Map<String, JobHistory>> histories() {
-    return loop.ask(
-        () ->
-            book.awaited().stream()
-                .collect(Collectors.toMap(id -> id, scheduler.overview()::history)));
+        .thenApplyAsync(nothing -> jobs.outcome(scheduler.overview(), failure), loop);
   }
 
   /** Whether every job's ending has been given to a client. */
   public CompletableFuture<Boolean> allCollected() {
-    return loop.ask(book::allCollected);
+    return loop.ask(jobs::allCollected);
   }
 
   /** How long it has had no job and no service. Only the event loop may call this. */
   public Duration idleTime() {
-    return book.running() > 0 || service != null
+    return jobs.running() > 0 || service != null
         ? Duration.ZERO
         : Duration.ofMillis((long) (1000 * (loop.seconds() - idleSince)));
   }
 
-  private CompletableFuture<JobRequest> load(JobRequest request) {
-    if (!(request instanceof RequestReference)) {
-      return CompletableFuture.completedFuture(request);
+  private PlannedJob plan(JobSubmission submission, int workers) {
+    RequestFiles.checkRoom(submission.request(), Runtime.getRuntime().maxMemory());
+    var entry = new JournalEntry.Submitted(submission, shape, workers, System.currentTimeMillis());
+    try {
+      return new PlannedJob(
+          entry, JobTypes.plan(requests.load(submission.request()), entry.context(fileSystems)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return CompletableFuture.supplyAsync(
-        () -> {
-          RequestFiles.checkRoom(request, Runtime.getRuntime().maxMemory());
-          try {
-            return requests.load(request);
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-        },
-        io);
   }
 
-  private void admit(JobSubmission submission, JobRequest request) {
+  private void checkAdmission() {
     if (stopping) {
       throw new BadInputException(
           "The application is stopping and takes no more jobs. Start another.");
     }
-    if (book.running() >= MAX_RUNNING_JOBS) {
+    if (jobs.running() >= MAX_RUNNING_JOBS) {
       throw new BadInputException(
-          "The application is running "
-              + MAX_RUNNING_JOBS
-              + " jobs, which is its limit. Try again when some have ended.");
+          "The application is running %s jobs, which is its limit. Try again when some have ended."
+              .formatted(MAX_RUNNING_JOBS));
     }
-    int workers = Math.max(1, scheduler.overview().wantedWorkers());
-    var submitted =
-        new JournalEntry.Submitted(submission, shape, workers, System.currentTimeMillis());
-    // Either may refuse the job, which must happen before the journal has it.
-    Job job = plan(submitted, request);
-    Policy policy = policy(submission);
-    LOG.info("{} is {}", submission.id(), submission.request().describe());
-    schedule(submission, job, policy, journal.append(submitted), RecoveredState.none());
   }
 
-  private void recover(JournalState.RecordedJob recorded, Optional<JobRequest> request) {
-    if (request.isEmpty()) {
-      JobStatus cleanedUp = recorded.ending().orElseThrow();
-      book.add(cleanedUp, CompletableFuture.completedFuture(cleanedUp));
+  private void admit(PlannedJob planned) {
+    JobSubmission submission = planned.entry().job();
+    // This may refuse the job, which must happen before the journal has it.
+    Policy policy = policy(submission.policy(), submission.entropyThreshold());
+    LOG.info("{} is {}", submission.id(), submission.request().describe());
+    schedule(planned, policy, journal.append(planned.entry()), RecoveredState.none());
+  }
+
+  /** A job with no plan has ended and been cleaned up. */
+  private void resume(JournalState.RecordedJob recorded, Optional<Job> plan) {
+    JobSubmission submission = recorded.submitted().job();
+    CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
+    if (recorded.ending().isEmpty()) {
+      RecoveredState state = recorded.history(System.currentTimeMillis());
+      LOG.info("Resuming {} with {} results", submission.id(), state.completions().size());
+      Policy policy = policy(submission.policy(), submission.entropyThreshold());
+      schedule(new PlannedJob(recorded.submitted(), plan.orElseThrow()), policy, inJournal, state);
       return;
     }
-    JobSubmission submission = recorded.submitted().job();
-    Job job = replan(recorded.submitted(), request.get());
-    CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
-    Optional<JobStatus> ending = recorded.ending();
-    if (ending.isPresent()) {
-      var lifecycle =
-          new JournalledJobLifecycle(submission, job, inJournal, journal, fileSystems, io);
-      JobStatus status = ending.get();
-      book.add(
-          status,
-          lifecycle
-              .cleanUpAgain()
-              .handle(
-                  (nothing, failure) ->
-                      failure == null
-                          ? status
-                          : status.withWarning(Failure.of(failure).message())));
-    } else {
-      RecoveredState history = recorded.history(System.currentTimeMillis());
-      LOG.info("Resuming {} with {} results", submission.id(), history.completions().size());
-      schedule(submission, job, policy(submission), inJournal, history);
-    }
+    JobStatus status = recorded.ending().get();
+    jobs.add(
+        status,
+        plan.map(job -> lifecycle(submission, job, inJournal).cleanUpAgain())
+            .orElse(inJournal)
+            .thenApply(nothing -> status)
+            .exceptionally(failure -> status.withWarning(Failure.of(failure).message())));
   }
 
   private void schedule(
-      JobSubmission submission,
-      Job job,
-      Policy policy,
-      CompletableFuture<Void> inJournal,
-      RecoveredState history) {
-    var lifecycle =
-        new JournalledJobLifecycle(submission, job, inJournal, journal, fileSystems, io);
-    var ticket =
+      PlannedJob planned, Policy policy, CompletableFuture<Void> inJournal, RecoveredState state) {
+    JobSubmission submission = planned.entry().job();
+    var descriptor =
         new JobDescriptor(
             submission.id(),
             submission.request().describe(),
@@ -350,37 +323,27 @@ public final class Master {
             policy,
             submission.timeoutSeconds(),
             submission.slowdown(),
-            job,
-            lifecycle);
+            planned.job(),
+            lifecycle(submission, planned.job(), inJournal));
     CompletableFuture<JobStatus> ending =
         scheduler
-            .submit(ticket, history)
-            .whenComplete(
-                (status, thrown) -> {
-                  idleSince = loop.seconds();
-                  attendance.forget(submission.id());
-                });
-    attendance.expectClientOf(submission);
-    book.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
+            .submit(descriptor, state)
+            .whenComplete((status, thrown) -> idleSince = loop.seconds());
+    jobs.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
+    jobs.expectClient(submission, loop.seconds());
   }
 
-  private Job replan(JournalEntry.Submitted submitted, JobRequest request) {
+  private JournalledLifecycle lifecycle(
+      JobSubmission submission, Job job, CompletableFuture<Void> inJournal) {
+    return new JournalledLifecycle(submission, job, inJournal, journal, fileSystems, io);
+  }
+
+  private Job replan(JournalEntry.Submitted entry, JobRequest request) {
     try {
-      return plan(submitted, request);
+      return JobTypes.plan(request, entry.context(fileSystems));
     } catch (RuntimeException | Error e) {
-      return new UnplannedJob(
-          request,
-          new JobContext(submitted.job().id(), submitted.shape(), submitted.workers(), fileSystems),
-          e);
+      return new UnplannedJob(request, entry.context(fileSystems), e);
     }
-  }
-
-  private Job plan(JournalEntry.Submitted submitted, JobRequest request) {
-    return submitted.plan(fileSystems, request);
-  }
-
-  private static Policy policy(JobSubmission submission) {
-    return policy(submission.policy(), submission.entropyThreshold());
   }
 
   private static Policy policy(String name, double entropyThreshold) {

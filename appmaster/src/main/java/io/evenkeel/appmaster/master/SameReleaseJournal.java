@@ -11,6 +11,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;
@@ -109,6 +110,6 @@ public final class SameReleaseJournal implements KilledApplication {
   private Optional<Job> plan(JournalState.RecordedJob recorded) throws IOException {
     return recorded
         .loadRequest(new RequestFiles(fileSystems))
-        .map(request -> recorded.submitted().plan(fileSystems, request));
+        .map(request -> JobTypes.plan(request, recorded.submitted().context(fileSystems)));
   }
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An application at one moment.
  *
- * @param jobs the running jobs and the latest that ended, oldest first
+ * @param jobs the running jobs and the latest that ended, oldest first. They list no workers, or
+ *     the status would grow with the product of jobs and workers
  * @param service the status of its {@code MasterService}, which only that can read, or null
  */
 public record ApplicationStatus(

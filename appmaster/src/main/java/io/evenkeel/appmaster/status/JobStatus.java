@@ -44,46 +44,14 @@ public record JobStatus(
     workers = List.copyOf(workers);
   }
 
-  /** A job with no warning. */
-  public JobStatus(
-      String id,
-      String description,
-      String policy,
-      JobState state,
-      double progress,
-      double seconds,
-      @Nullable Double secondsLeft,
-      long migrations,
-      long retries,
-      Map<String, Long> statistics,
-      List<WorkerCounters> workers,
-      @Nullable Failure failure) {
-    this(
-        id,
-        description,
-        policy,
-        state,
-        progress,
-        seconds,
-        secondsLeft,
-        migrations,
-        retries,
-        statistics,
-        workers,
-        failure,
-        null,
-        List.of());
-  }
-
   /** A job that failed before any master had planned it. */
   public static JobStatus neverStarted(String id, Failure cause) {
-    return new JobStatus(id, id, "", JobState.FAILED, 0, 0, null, 0, 0, Map.of(), List.of(), cause);
+    return unscheduled(id, id, JobState.FAILED, 0, cause);
   }
 
   /** A job that needed no master. */
   public static JobStatus withNothingToDo(String description) {
-    return new JobStatus(
-        "", description, "", JobState.SUCCEEDED, 1, 0, null, 0, 0, Map.of(), List.of(), null);
+    return unscheduled("", description, JobState.SUCCEEDED, 1, null);
   }
 
   public WorkAmount amount() {
@@ -92,33 +60,28 @@ public record JobStatus(
 
   /** The sentence that reports it, once it has succeeded. */
   public String success() {
-    return description
-        + " succeeded in "
-        + Quantities.seconds(seconds)
-        + ", at "
-        + amount().rate(seconds)
-        + ".";
+    return "%s succeeded in %s, at %s."
+        .formatted(description, Quantities.seconds(seconds), amount().rate(seconds));
   }
 
   public JobStatus endedAs(JobState ending, Failure cause) {
-    return new JobStatus(
-        id,
-        description,
-        policy,
-        ending,
-        progress,
-        seconds,
-        null,
-        migrations,
-        retries,
-        statistics,
-        workers,
-        cause,
-        warning,
-        warnings);
+    return copy(ending, null, workers, cause, warning);
   }
 
   public JobStatus withWarning(String text) {
+    return copy(state, secondsLeft, workers, failure, text);
+  }
+
+  public JobStatus withoutWorkers() {
+    return copy(state, secondsLeft, List.of(), failure, warning);
+  }
+
+  private JobStatus copy(
+      JobState state,
+      @Nullable Double secondsLeft,
+      List<WorkerCounters> workers,
+      @Nullable Failure failure,
+      @Nullable String warning) {
     return new JobStatus(
         id,
         description,
@@ -132,7 +95,13 @@ public record JobStatus(
         statistics,
         workers,
         failure,
-        text,
+        warning,
         warnings);
+  }
+
+  private static JobStatus unscheduled(
+      String id, String name, JobState state, int progress, @Nullable Failure cause) {
+    return new JobStatus(
+        id, name, "", state, progress, 0, null, 0, 0, Map.of(), List.of(), cause, null, List.of());
   }
 }

@@ -11,7 +11,6 @@ import io.evenkeel.appmaster.page.PageServer;
 import io.evenkeel.appmaster.page.WebProxy;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.SchedulerView;
-import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
@@ -254,15 +253,11 @@ public final class AppMaster {
   /** The outcome is stored first and staging is deleted last, so a crash between loses nothing. */
   private void finish(FinalStatus reason) throws IOException, YarnException {
     Failure failure = reason.failure();
-    List<JobStatus> jobs =
-        loop.await(
-            failure == null
-                ? master.shutDown(JobState.CANCELLED, Failure.fatal("The application was stopped."))
-                : master.shutDown(JobState.FAILED, failure));
+    ApplicationOutcome outcome = loop.await(master.shutDown(failure));
+    List<JobStatus> jobs = outcome.jobs();
     FinalStatus last = isStanding() || jobs.isEmpty() ? reason : FinalStatus.of(jobs.get(0));
     LOG.info("Ending as {}: {}", last.status(), last.diagnostics());
-    ApplicationOutcome outcome =
-        new ApplicationOutcome(jobs, loop.await(master.histories()), failure);
+
     retry.run(() -> outcome.publishTo(staging));
     // YARN refuses this to a master that it has replaced, and starts none after it.
     yarn.unregister(last.status(), last.diagnostics());

@@ -26,14 +26,12 @@ record FinalStatus(FinalApplicationStatus status, String diagnostics, @Nullable 
     Failure failure = job.failure();
     if (failure == null) {
       return stopped(
-          job.success()
-              + " "
-              + Quantities.count(job.workers().size(), "worker")
-              + ", "
-              + Quantities.count(job.migrations(), "migration")
-              + ", "
-              + job.retries()
-              + " tried again.");
+          "%s %s, %s, %s tried again."
+              .formatted(
+                  job.success(),
+                  Quantities.count(job.workers().size(), "worker"),
+                  Quantities.count(job.migrations(), "migration"),
+                  job.retries()));
     }
     boolean cancelled = job.state() == JobState.CANCELLED;
     return new FinalStatus(

@@ -119,7 +119,9 @@ public final class ExportRunner implements ExportListener {
             0,
             exporter.counters().statistics(),
             List.of(),
-            failure);
+            failure,
+            null,
+            List.of());
     if (history != null && !wasRefused(status)) {
       history.write(null, new JobRecord(status, JobHistory.empty()));
     }

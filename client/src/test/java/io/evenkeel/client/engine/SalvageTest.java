@@ -16,6 +16,7 @@ import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -58,7 +59,7 @@ class SalvageTest {
         new JournalEntry.Submitted(
             new JobSubmission(JOB, request, "entropy", 0.98, 0, 0, 1, null), Driver.SMALL, 2, 0);
     journal.append(submitted).join();
-    job = submitted.plan(Driver.FILES, request);
+    job = JobTypes.plan(request, submitted.context(Driver.FILES));
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       for (AcceptedResult accepted : driver.runTasks(job)) {
         CompletedTask completion =

@@ -20,24 +20,27 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Does each slow step of a job only after the journal says that it is coming. */
-final class JournalledJobLifecycle implements JobLifecycle {
-  private static final Logger LOG = LoggerFactory.getLogger(JournalledJobLifecycle.class);
+final class JournalledLifecycle implements JobLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(JournalledLifecycle.class);
 
   private final JobSubmission submission;
   private final Job job;
-  private final JobJournal journal;
+  private final Journal journal;
   private final FileSystems fileSystems;
   private final Executor io;
   private CompletableFuture<Void> last;
   private CompletableFuture<Void> deletions = CompletableFuture.completedFuture(null);
+  private @Nullable JournalEntry latest;
+  private CompletableFuture<Void> durable = CompletableFuture.completedFuture(null);
   private volatile boolean closing;
 
   /** {@code recorded} completes when the job's submission is in the journal. */
-  JournalledJobLifecycle(
+  JournalledLifecycle(
       JobSubmission submission,
       Job job,
       CompletableFuture<Void> recorded,
@@ -47,7 +50,7 @@ final class JournalledJobLifecycle implements JobLifecycle {
     this.submission = submission;
     this.job = job;
     this.last = recorded;
-    this.journal = new JobJournal(journal);
+    this.journal = journal;
     this.fileSystems = fileSystems;
     this.io = io;
   }
@@ -59,12 +62,15 @@ final class JournalledJobLifecycle implements JobLifecycle {
 
   @Override
   public void record(CompletedTask completion) {
-    var unused = journal.append(new JournalEntry.Completed(submission.id(), completion));
+    var unused = append(new JournalEntry.Completed(submission.id(), completion));
   }
 
+  /**
+   * An entry is durable only with all before it, so after a failure only the latest is repeated.
+   */
   @Override
   public CompletableFuture<Void> flush() {
-    return journal.flush();
+    return latest != null && durable.isCompletedExceptionally() ? append(latest) : durable;
   }
 
   @Override
@@ -81,13 +87,13 @@ final class JournalledJobLifecycle implements JobLifecycle {
 
   @Override
   public CompletableFuture<Void> commit() {
-    return next(journal.append(new JournalEntry.Committing(submission.id())), job::commit);
+    return next(append(new JournalEntry.Committing(submission.id())), job::commit);
   }
 
   @Override
   public CompletableFuture<Void> close(JobStatus ending) {
     closing = true;
-    CompletableFuture<Void> recorded = journal.append(new JournalEntry.Ended(ending));
+    CompletableFuture<Void> recorded = append(new JournalEntry.Ended(ending));
     return next(
         CompletableFuture.allOf(last, deletions, recorded).exceptionally(failure -> null),
         () -> {
@@ -102,6 +108,12 @@ final class JournalledJobLifecycle implements JobLifecycle {
   /** For a job whose last master may have died before it had cleaned up. */
   CompletableFuture<Void> cleanUpAgain() {
     return next(next(last, this::cleanUp), this::deleteRequest);
+  }
+
+  private CompletableFuture<Void> append(JournalEntry entry) {
+    latest = entry;
+    durable = journal.append(entry);
+    return durable;
   }
 
   /** It stops when the job ends, since cleaning up removes the rest in one call. */
