@@ -15,9 +15,11 @@ import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.array.ArrayPart;
+import io.evenkeel.formats.array.ArraySource;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.npy.NpyFormat;
-import io.evenkeel.formats.npy.NpySource;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import java.io.IOException;
 import java.net.URI;
@@ -46,13 +48,11 @@ final class SimulatedProduct {
 
   /** The product of a square matrix with itself, on workers as fast as one that took this long. */
   SimulatedProduct(Path matrix, double oneWorkerSeconds) throws IOException {
-    NpySource local = NpyFormat.open(fileSystems, matrix.toUri());
-    NpySource stored =
-        new NpySource(
-            local.name(),
-            new PinnedFile(URI.create("hdfs://cluster/a.npy"), 1, local.file().length(), 0),
-            local.header(),
-            false);
+    ArrayPart local = NpyFormat.open(fileSystems, matrix.toUri()).parts().get(0);
+    Source stored =
+        ArraySource.of(
+            new PinnedFile(URI.create("hdfs://cluster/a.npy"), 1, local.segment().bytes(), 0),
+            local.layout());
     request =
         new MultiplyRequest(
             stored,

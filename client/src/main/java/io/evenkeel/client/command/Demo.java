@@ -20,8 +20,9 @@ import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.npy.NpyFormat;
-import io.evenkeel.formats.npy.NpySource;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.generate.GenerateRequest;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.shell.command.ShellCommand;
@@ -68,8 +69,8 @@ record Demo(EvenkeelClient client, ClientContext context, Console console) {
     try {
       console.say(
           "\nGenerating a.npy (%s x %s) and b.npy (%<s x %s).".formatted(ROWS, INNER, COLUMNS));
-      NpySource a = generate(ROWS, INNER, 1, FileSystems.child(directory, "a.npy"));
-      NpySource b = generate(INNER, COLUMNS, 2, FileSystems.child(directory, "b.npy"));
+      Source a = generate(ROWS, INNER, 1, FileSystems.child(directory, "a.npy"));
+      Source b = generate(INNER, COLUMNS, 2, FileSystems.child(directory, "b.npy"));
       URI c = FileSystems.child(directory, "c.npy");
       multiply(a, b, c, report);
       runCommands(FileSystems.child(directory, "results"));
@@ -79,7 +80,7 @@ record Demo(EvenkeelClient client, ClientContext context, Console console) {
     }
   }
 
-  private NpySource generate(int rows, int columns, int seed, URI file) throws IOException {
+  private Source generate(int rows, int columns, int seed, URI file) throws IOException {
     Output output = new Output(file, false);
     client
         .submit(new GenerateRequest(rows, columns, ElementType.FLOAT64, seed, output))
@@ -88,7 +89,7 @@ record Demo(EvenkeelClient client, ClientContext context, Console console) {
     return NpyFormat.open(context.fileSystems(), file);
   }
 
-  private void multiply(NpySource a, NpySource b, URI c, ReportFile report) throws IOException {
+  private void multiply(Source a, Source b, URI c, ReportFile report) throws IOException {
     console.say(
         "\n"
             + "Multiplying them, with one worker held to a quarter of its speed. The balancer is"
@@ -137,7 +138,7 @@ record Demo(EvenkeelClient client, ClientContext context, Console console) {
   }
 
   /** Compares C·x with A·(B·x), and returns the largest relative difference. */
-  private double checkProduct(NpySource a, NpySource b, NpySource c) throws IOException {
+  private double checkProduct(Source a, Source b, Source c) throws IOException {
     double[] x = new SplittableRandom().doubles(COLUMNS, 1, 2).toArray();
     double[] expected = times(a, times(b, x));
     double[] actual = times(c, x);
@@ -153,12 +154,13 @@ record Demo(EvenkeelClient client, ClientContext context, Console console) {
     return worst;
   }
 
-  private double[] times(NpySource matrix, double[] vector) throws IOException {
+  private double[] times(Source matrix, double[] vector) throws IOException {
     double[] product = new double[Math.toIntExact(matrix.shape().length(0))];
     ByteBuffer row =
         ByteBuffer.allocate(vector.length * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    try (FSDataInputStream in = open(matrix.file().path())) {
-      in.seek(matrix.header().dataOffset());
+    StoredArray array = matrix.directView().orElseThrow();
+    try (FSDataInputStream in = open(array.file().path())) {
+      in.seek(array.dataOffset());
       for (int i = 0; i < product.length; i++) {
         in.readFully(row.array());
         for (int j = 0; j < vector.length; j++) {

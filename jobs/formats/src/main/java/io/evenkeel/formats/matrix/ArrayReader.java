@@ -24,14 +24,19 @@ public final class ArrayReader implements Closeable {
   private long bytesRead;
 
   public ArrayReader(FileSystems fileSystems, StoredArray array) throws IOException {
+    this(array.file().open(fileSystems), array.file().length(), array);
+  }
+
+  /** Reads through {@code file}, which has so many bytes and is closed with this. */
+  public ArrayReader(RangeReader file, long length, StoredArray array) {
     this.array = array;
     this.type = array.type();
-    this.storedEntries = (array.file().length() - array.dataOffset()) / type.bytes();
+    this.storedEntries = (length - array.dataOffset()) / type.bytes();
     this.cheapGapEntries = RangeReader.cheapGapBytes(array.file().path()) / type.bytes();
     this.window =
-        ByteBuffer.allocate((int) Math.min(WINDOW_BYTES, array.file().length()))
+        ByteBuffer.allocate((int) Math.min(WINDOW_BYTES, length))
             .order(array.bigEndian() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
-    this.file = array.file().open(fileSystems);
+    this.file = file;
   }
 
   /** Reads consecutive entries of an array that is stored by rows. */

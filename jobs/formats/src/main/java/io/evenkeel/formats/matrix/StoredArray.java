@@ -1,8 +1,6 @@
 package io.evenkeel.formats.matrix;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.io.StoredBytes;
 
 /**
@@ -12,7 +10,7 @@ import io.evenkeel.formats.io.StoredBytes;
  */
 public record StoredArray(
     @JsonProperty("file") StoredBytes file,
-    @JsonProperty("dataOffset") int dataOffset,
+    @JsonProperty("dataOffset") long dataOffset,
     @JsonProperty("type") StoredType type,
     @JsonProperty("bigEndian") boolean bigEndian,
     @JsonProperty("rows") long rows,
@@ -55,27 +53,6 @@ public record StoredArray(
 
   public long entries() {
     return rows * columns;
-  }
-
-  /** The same layout, in another file. */
-  public StoredArray in(StoredBytes other) {
-    return new StoredArray(other, dataOffset, type, bigEndian, rows, columns, order, slabColumns);
-  }
-
-  /**
-   * Makes sure that a file of this length holds every entry.
-   *
-   * @throws BadInputException if not
-   */
-  public void checkLength(String name, Shape shape, long length) {
-    long needed = entries() * type.bytes();
-    long held = length - dataOffset;
-    if (held < needed) {
-      throw new BadInputException(
-          "%s is cut off: %s in %s needs %s of data, but it holds %s. Copy or save it again."
-              .formatted(
-                  name, shape, type, Quantities.count(needed, "byte"), Quantities.number(held)));
-    }
   }
 
   /** Whether a product can read it as it is. */

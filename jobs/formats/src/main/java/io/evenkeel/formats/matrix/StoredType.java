@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** NumPy's real types. */
+/** NumPy's real types, and bfloat16. */
 public enum StoredType {
   BOOL("bool", 1, "b1", "?"),
   INT8("int8", 1, "i1", "b"),
@@ -19,6 +19,8 @@ public enum StoredType {
   UINT32("uint32", 4, "u4", "I"),
   UINT64("uint64", 8, "u8", "Q"),
   FLOAT16("float16", 2, "f2", "e"),
+  /** The upper half of a float32. NumPy has no code for it. */
+  BFLOAT16("bfloat16", 2, "", ""),
   FLOAT32("float32", 4, "f4", "f"),
   FLOAT64("float64", 8, "f8", "d"),
   /** The 80-bit {@code longdouble} of x86-64, with 6 bytes of padding. */
@@ -56,7 +58,9 @@ public enum StoredType {
 
   /** The precision that it is computed in, unless the user chooses. */
   public ElementType computedAs() {
-    return this == FLOAT16 || this == FLOAT32 ? ElementType.FLOAT32 : ElementType.FLOAT64;
+    return this == FLOAT16 || this == BFLOAT16 || this == FLOAT32
+        ? ElementType.FLOAT32
+        : ElementType.FLOAT64;
   }
 
   /** Whether a kernel can take it as it is. */
@@ -77,6 +81,7 @@ public enum StoredType {
       case UINT32 -> (double) Integer.toUnsignedLong(buffer.getInt(offset));
       case UINT64 -> unsigned(buffer.getLong(offset));
       case FLOAT16 -> half(buffer.getShort(offset));
+      case BFLOAT16 -> Float.intBitsToFloat(buffer.getShort(offset) << Short.SIZE);
       case FLOAT32 -> buffer.getFloat(offset);
       case FLOAT64 -> buffer.getDouble(offset);
       case FLOAT128 -> extended(buffer, offset);

@@ -2,7 +2,10 @@ package io.evenkeel.formats.npy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.formats.io.Compression;
+import io.evenkeel.formats.array.ArrayLayout;
+import io.evenkeel.formats.array.ArrayPart;
+import io.evenkeel.formats.array.ArraySource;
+import io.evenkeel.formats.array.Segment;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.spi.Encoder;
@@ -18,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** NumPy's {@code .npy}: one array of any real type, which is read through a direct view. */
+/** NumPy's {@code .npy}: one array of any real type. */
 public final class NpyFormat implements FileFormat {
   private static final String EXTENSION = ".npy";
 
@@ -34,22 +37,17 @@ public final class NpyFormat implements FileFormat {
 
   @Override
   public Map<String, Class<?>> descriptors() {
-    return Map.of("npy", NpySource.class);
+    return ArraySource.DESCRIPTORS;
   }
 
   @Override
   public Optional<Source> probe(Input input) throws IOException {
-    PinnedFile first = input.firstPart();
-    if (!input.startsWith(NpyHeader.MAGIC)
-        && !Input.hasExtension(FileSystems.display(first.path()), EXTENSION)) {
+    if (!input.startsWith(NpyHeader.MAGIC) && !input.hasExtension(EXTENSION)) {
       return Optional.empty();
     }
-    if (input.parts().size() > 1) {
-      throw new BadInputException(
-          input.name()
-              + " is a directory of .npy files, but only text can be in parts. Name one file.");
-    }
-    return Optional.of(open(input.fileSystems(), first));
+    FileSystems fileSystems = input.fileSystems();
+    return Optional.of(
+        ArraySource.of(input, file -> array(fileSystems, Segment.of(fileSystems, file))));
   }
 
   @Override
@@ -58,27 +56,25 @@ public final class NpyFormat implements FileFormat {
   }
 
   /** Opens a file that is known to be in this format. */
-  public static NpySource open(FileSystems fileSystems, URI path) throws IOException {
-    return open(fileSystems, PinnedFile.pin(fileSystems, path));
+  public static ArraySource open(FileSystems fileSystems, URI path) throws IOException {
+    ArrayPart part = array(fileSystems, Segment.of(fileSystems, PinnedFile.pin(fileSystems, path)));
+    return new ArraySource(part.segment().name(), List.of(part));
   }
 
-  private static NpySource open(FileSystems fileSystems, PinnedFile file) throws IOException {
-    String name = FileSystems.display(file.path());
-    byte[] start = Compression.readStart(fileSystems, file, NpyHeader.MAX_BYTES);
-    NpyHeader header = NpyHeader.parse(name, start);
-    boolean gzipped = !Compression.isPlain(fileSystems, file);
-    if (!gzipped) {
-      header.array(file).checkLength(name, header.shape(), file.length());
-    }
-    int sampled = (int) Math.min(start.length - header.dataOffset(), header.dataBytes());
-    ByteBuffer entries =
-        ByteBuffer.wrap(start).slice(header.dataOffset(), sampled).order(header.byteOrder());
-    if (header.type() == StoredType.FLOAT128 && !StoredType.areExtended(entries)) {
+  /** The matrix or vector in a file, or in a member of an archive. */
+  public static ArrayPart array(FileSystems fileSystems, Segment segment) throws IOException {
+    byte[] start = segment.readStart(fileSystems, NpyHeader.MAX_BYTES);
+    ArrayLayout layout = NpyHeader.parse(segment.name(), start).layout();
+    ArrayPart part = new ArrayPart(segment, layout, null);
+    int offset = (int) layout.dataOffset();
+    int sampled = (int) Math.min(start.length - offset, layout.dataBytes());
+    ByteBuffer entries = ByteBuffer.wrap(start).slice(offset, sampled).order(layout.byteOrder());
+    if (layout.type() == StoredType.FLOAT128 && !StoredType.areExtended(entries)) {
       throw new BadInputException(
-          name
+          segment.name()
               + " holds float128, but not as x86-64 stores it, or beyond the range of float64."
               + " Convert it with astype('float64') and save it again.");
     }
-    return new NpySource(name, file, header, gzipped);
+    return part;
   }
 }

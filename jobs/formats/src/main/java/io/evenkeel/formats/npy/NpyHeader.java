@@ -2,13 +2,11 @@ package io.evenkeel.formats.npy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.formats.io.StoredBytes;
+import io.evenkeel.formats.array.ArrayLayout;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.matrix.StoredType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,14 +20,13 @@ import java.util.stream.Collectors;
  * The start of a NumPy {@code .npy} file: a magic string, a version, a length and a Python
  * dictionary of that length.
  *
+ * @param name the file, for messages
+ * @param descr the type, as NumPy spells it
+ * @param shape with any number of axes
  * @param dataOffset where the entries begin
  */
 public record NpyHeader(
-    @JsonProperty("type") StoredType type,
-    @JsonProperty("bigEndian") boolean bigEndian,
-    @JsonProperty("fortranOrder") boolean fortranOrder,
-    @JsonProperty("shape") Shape shape,
-    @JsonProperty("dataOffset") int dataOffset) {
+    String name, String descr, boolean fortranOrder, Shape shape, int dataOffset) {
   /** The longest header that is read. NumPy writes 128 bytes for a matrix. */
   public static final int MAX_BYTES = 1 << 17;
 
@@ -44,7 +41,7 @@ public record NpyHeader(
   private static final Pattern TYPE = Pattern.compile("([<>=|]?)([a-zA-Z?])([0-9]*).*");
 
   /**
-   * Parses the header of a matrix or a vector.
+   * Parses the header of an array that has no fields.
    *
    * @param name the file, for messages
    * @param start its first {@link #MAX_BYTES} bytes, or all of a shorter file
@@ -99,19 +96,21 @@ public record NpyHeader(
         .array();
   }
 
-  public long dataBytes() {
-    return shape.entries() * type.bytes();
+  /**
+   * The matrix or vector that follows.
+   *
+   * @throws BadInputException if it is anything else
+   */
+  public ArrayLayout layout() {
+    return new ArrayLayout(
+            parseType(name, descr), descr.startsWith(">"), fortranOrder, shape, dataOffset, false)
+        .checked(name);
   }
 
-  public ByteOrder byteOrder() {
-    return bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-  }
-
-  /** The array that follows this header in a file. */
-  public StoredArray array(StoredBytes file) {
-    StoredArray.Order order = fortranOrder ? StoredArray.Order.COLUMNS : StoredArray.Order.ROWS;
-    return new StoredArray(
-        file, dataOffset, type, bigEndian, shape.rows(), shape.columns(), order, 1);
+  /** The same entries as a vector, in their stored order. */
+  public NpyHeader flattened() {
+    shape.checkSize(name, ElementType.FLOAT32);
+    return new NpyHeader(name, descr, false, Shape.of(shape.entries()), dataOffset);
   }
 
   private static NpyHeader parseDictionary(String name, String dictionary, int dataOffset) {
@@ -124,10 +123,9 @@ public record NpyHeader(
     }
     Shape shape = parseShape(name, value(name, dictionary, SHAPE, "shape"));
     String descr = value(name, dictionary, DESCR, "descr");
-    StoredType type = parseType(name, descr);
-    shape.checkSize(name, type.computedAs());
+
     boolean fortranOrder = value(name, dictionary, ORDER, "fortran_order").equals("True");
-    return new NpyHeader(type, descr.startsWith(">"), fortranOrder, shape, dataOffset);
+    return new NpyHeader(name, descr, fortranOrder, shape, dataOffset);
   }
 
   private static Shape parseShape(String name, String tuple) {
@@ -140,11 +138,6 @@ public record NpyHeader(
         throw damaged(name, "its shape is not a list of lengths");
       }
       lengths.add(Long.parseLong(length.group(1)));
-    }
-    if (count < 1 || count > 2) {
-      throw new BadInputException(
-          "%s holds a %s-dimensional array, not a matrix or a vector. Reshape it to two dimensions."
-              .formatted(name, count));
     }
     return new Shape(lengths);
   }
@@ -182,7 +175,7 @@ public record NpyHeader(
       return " is empty. Write the matrix to it with numpy.save.";
     }
     if (start.startsWith("PK\3\4")) {
-      return " is a zip archive, such as an .npz file. Unpack it and name one .npy file.";
+      return " is a zip archive, such as an .npz file. Rename it to end in .npz.";
     }
     return " is not a NumPy .npy file. Write the matrix with numpy.save.";
   }

@@ -39,5 +39,7 @@ public interface FileFormat {
   Optional<Source> probe(Input input) throws IOException;
 
   /** How to write a file with one of its extensions, or empty if the format is only read. */
-  Optional<Encoder> encoder(String extension);
+  default Optional<Encoder> encoder(String extension) {
+    return Optional.empty();
+  }
 }

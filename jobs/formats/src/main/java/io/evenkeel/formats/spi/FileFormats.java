@@ -67,7 +67,7 @@ public final class FileFormats {
   }
 
   /** A file's extension in lower case, before any {@code .gz}. */
-  static String extensionOf(String name) {
+  public static String extensionOf(String name) {
     String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
     return plain.substring(Math.max(0, plain.lastIndexOf('.')));
   }

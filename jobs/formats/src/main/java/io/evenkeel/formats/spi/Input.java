@@ -61,6 +61,16 @@ public final class Input {
     return signature.startsWith(magic);
   }
 
+  /** Likewise from this byte on, within the first 16. */
+  public boolean hasAt(int offset, String magic) {
+    return signature.startsWith(magic, offset);
+  }
+
+  /** Whether that part has this extension. */
+  public boolean hasExtension(String extension) {
+    return hasExtension(FileSystems.display(firstPart().path()), extension);
+  }
+
   public TableOptions options() {
     return options;
   }

@@ -58,7 +58,7 @@ public interface Source {
   Source copiedTo(Map<PinnedFile, PinnedFile> copies);
 
   /** Where its values lie in its one file, if they can be read by byte range. */
-  default Optional<DirectView> directView() {
+  default Optional<StoredArray> directView() {
     return Optional.empty();
   }
 
@@ -100,13 +100,6 @@ public interface Source {
   default String shortName() {
     return name().substring(name().lastIndexOf('/') + 1);
   }
-
-  /**
-   * An array of fixed-width values in a file.
-   *
-   * @param gzipped whether the file must be decompressed before the array's offsets apply
-   */
-  record DirectView(StoredArray array, boolean gzipped) {}
 
   /**
    * What the splits give to a {@link BatchSink}.

@@ -49,7 +49,6 @@ public final class Preview implements Closeable {
   /** What people mistake for a table, by how it begins. */
   private static final Map<String, String> OTHER_FORMATS =
       Map.of(
-          "PK\3\4", "a zip archive, such as an .npz or .xlsx file",
           "\4\"M\30", "in the framing of the lz4 command, which is not Hadoop's",
           "\u0082SNAPPY", "in the framing of snappy-java, which is not Hadoop's",
           "\u00fd7zXZ", "compressed with xz");

@@ -6,7 +6,6 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.io.ByteStream;
 import io.evenkeel.formats.io.PinnedFile;
-import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.Source;
@@ -66,11 +65,6 @@ public final class UnsupportedFormats implements FileFormat {
                     signature.remedy));
       }
     }
-    return Optional.empty();
-  }
-
-  @Override
-  public Optional<Encoder> encoder(String extension) {
     return Optional.empty();
   }
 

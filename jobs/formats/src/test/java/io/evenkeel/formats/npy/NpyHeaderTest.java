@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.formats.array.ArrayLayout;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
@@ -32,8 +33,8 @@ class NpyHeaderTest {
     Shape shape = vector ? Shape.of(rows) : Shape.of(rows, columns);
     byte[] header = NpyHeader.encode(type, shape);
     assertThat(header.length % 64).isZero();
-    assertThat(NpyHeader.parse("m", header))
-        .isEqualTo(new NpyHeader(StoredType.of(type), false, false, shape, header.length));
+    assertThat(NpyHeader.parse("m", header).layout())
+        .isEqualTo(new ArrayLayout(StoredType.of(type), false, false, shape, header.length, false));
   }
 
   @Property(seed = "2", tries = 300)
@@ -55,10 +56,15 @@ class NpyHeaderTest {
             .replace("'", random.nextBoolean() ? "'" : "\"")
             .replace(" ", " ".repeat(random.nextInt(3)));
     byte[] header = header(version, dictionary + " ".repeat(padding) + "\n");
-    assertThat(NpyHeader.parse("m", header))
+    assertThat(NpyHeader.parse("m", header).layout())
         .isEqualTo(
-            new NpyHeader(
-                StoredType.FLOAT32, bigEndian, fortranOrder, Shape.of(4, 12), header.length));
+            new ArrayLayout(
+                StoredType.FLOAT32,
+                bigEndian,
+                fortranOrder,
+                Shape.of(4, 12),
+                header.length,
+                false));
   }
 
   @Property(seed = "3", tries = 2000)
@@ -67,7 +73,7 @@ class NpyHeaderTest {
     byte[] header = NpyHeader.encode(ElementType.FLOAT64, Shape.of(30, 40));
     header[place] = value;
     try {
-      assertThat(NpyHeader.parse("m.npy", header).dataOffset()).isLessThanOrEqualTo(128);
+      assertThat(NpyHeader.parse("m.npy", header).layout().dataOffset()).isLessThanOrEqualTo(128);
     } catch (BadInputException e) {
       assertThat(e).hasMessageStartingWith("m.npy ");
     }
@@ -100,7 +106,7 @@ class NpyHeaderTest {
   void saysWhatItCannotRead(String descr, String shape, String message) {
     byte[] header =
         header(1, "{'descr': " + descr + ", 'fortran_order': False, 'shape': " + shape + "}");
-    assertThatThrownBy(() -> NpyHeader.parse("m", header))
+    assertThatThrownBy(() -> NpyHeader.parse("m", header).layout())
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(message);
   }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 public record DenseFactor(
     @JsonProperty("file") StoredBytes file,
-    @JsonProperty("dataOffset") int dataOffset,
+    @JsonProperty("dataOffset") long dataOffset,
     @JsonProperty("type") ElementType type,
     @JsonProperty("bigEndian") boolean bigEndian,
     @JsonProperty("rows") long rows,

@@ -11,8 +11,7 @@ public final class LoadTasks {
           new TaskType<>(
               "merge",
               MergeWork.class,
-              (work, attempt, worker) -> new MergeRunner(worker.fileSystems(), work).run(attempt)),
-          new TaskType<>("inflate", InflateWork.class, InflateWork::run));
+              (work, attempt, worker) -> new MergeRunner(worker.fileSystems(), work).run(attempt)));
 
   private LoadTasks() {}
 }

@@ -5,6 +5,7 @@ import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
+import java.util.Optional;
 
 /** Builds the operators that take a user's file to a matrix in binary. */
 public final class Loading {
@@ -19,11 +20,9 @@ public final class Loading {
    */
   public static Operator<MatrixHandle> load(
       Source source, String name, ElementType type, boolean transposed) {
-    if (source.directView().isPresent()) {
-      Source.DirectView view = source.directView().get();
-      return view.gzipped()
-          ? new InflateOperator(source, name, type)
-          : Operator.of(InflateOperator.matrix(source, view.array().file()));
+    Optional<StoredArray> view = source.directView();
+    if (view.isPresent()) {
+      return Operator.of(new MatrixHandle.Dense(view.get(), source.shape(), MatrixHandle.Ids.NONE));
     }
     Operator<ParsedInput> parsed = new ParseOperator(source, name, type, transposed);
     return source.holdsSparse()

@@ -3,6 +3,7 @@ package io.evenkeel.matrix.result;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Range;
+import io.evenkeel.formats.array.ArrayLayout;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
@@ -57,8 +58,8 @@ public record DenseResult(
   }
 
   private MatrixHandle matrix(PartedFile file, MatrixHandle.Ids ids) {
-    NpyHeader stored = new NpyHeader(StoredType.of(type), false, false, shape, header().length);
-    return new MatrixHandle.Dense(stored.array(file), shape, ids);
+    ArrayLayout stored = ArrayLayout.byRows(StoredType.of(type), shape, header().length);
+    return new MatrixHandle.Dense(stored.array(file, 0), shape, ids);
   }
 
   /** The length of the whole file. */

@@ -6,13 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.formats.array.ArrayLayout;
+import io.evenkeel.formats.array.ArraySource;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.npy.NpyHeader;
-import io.evenkeel.formats.npy.NpySource;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.convert.ConvertRequest;
 import io.evenkeel.matrix.generate.GenerateRequest;
 import java.io.IOException;
@@ -84,7 +86,7 @@ class BadRequestTest {
     assertRefused(() -> ElementType.parse("int8"), "float64 or float32");
   }
 
-  private NpySource open(Path file) throws IOException {
+  private Source open(Path file) throws IOException {
     return NpyFormat.open(files, file.toUri());
   }
 
@@ -103,12 +105,10 @@ class BadRequestTest {
         new Output(URI.create("file:/c.npy"), false));
   }
 
-  private static NpySource matrix(String name, long rows, long columns) {
-    return new NpySource(
-        "/" + name + ".npy",
-        new PinnedFile(URI.create("file:/" + name + ".npy"), 1, 0, 0),
-        new NpyHeader(StoredType.FLOAT64, false, false, Shape.of(rows, columns), 128),
-        false);
+  private static Source matrix(String name, long rows, long columns) {
+    return ArraySource.of(
+        new PinnedFile(URI.create("file:/" + name + ".npy"), 1, Long.MAX_VALUE, 0),
+        ArrayLayout.byRows(StoredType.FLOAT64, Shape.of(rows, columns), 128));
   }
 
   private static void assertRefused(ThrowingCallable call, String... words) {

@@ -14,12 +14,13 @@ import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.array.ArrayLayout;
+import io.evenkeel.formats.array.ArraySource;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.npy.NpyHeader;
-import io.evenkeel.formats.npy.NpySource;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.dense.SegmentWork;
 import io.evenkeel.matrix.dense.StripeWork;
 import io.evenkeel.matrix.dense.SumWork;
@@ -91,7 +92,7 @@ class MultiplyPlannerTest {
   @ParameterizedTest
   @ValueSource(longs = {8192, 65_536, 1_000_000})
   void memoryStaysFixedAndReadsStayRepaidAsTheMatricesGrow(long side) {
-    NpySource square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
+    Source square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
     Map<String, Number> statistics = plan(request(square, square), GIB, 2).statistics();
     assertThat(statistics.get("bufferBytes").longValue()).isLessThanOrEqualTo(GIB.bufferBytes());
     assertThat(statistics.get("flops").doubleValue() / statistics.get("bytesToRead").doubleValue())
@@ -100,7 +101,7 @@ class MultiplyPlannerTest {
 
   @Test
   void readsAOnceAndBOnceForEachWorkerWhenMemoryAllows() {
-    NpySource square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
+    Source square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
     DryRun plan = plan(request(square, square), GIB, 2);
     assertThat(plan.statistics())
         .containsEntry("bytesToRead", 3 * (512L << 20))
@@ -156,17 +157,21 @@ class MultiplyPlannerTest {
         : ((SegmentWork) stage.work()).product();
   }
 
-  private static MultiplyRequest request(NpySource a, NpySource b) {
+  private static MultiplyRequest request(Source a, Source b) {
     return new MultiplyRequest(
-        a, b, false, false, a.naturalType(), new Output(a.file().path().resolve("c.npy"), false));
+        a,
+        b,
+        false,
+        false,
+        a.naturalType(),
+        new Output(a.pinned().get(0).path().resolve("c.npy"), false));
   }
 
-  private static NpySource matrix(
+  private static Source matrix(
       String place, long rows, long columns, ElementType type, boolean fortranOrder) {
-    return new NpySource(
-        "m.npy",
+    return ArraySource.of(
         new PinnedFile(URI.create(place + "m.npy"), 1, 128 + rows * columns * type.bytes(), 0),
-        new NpyHeader(StoredType.of(type), false, fortranOrder, Shape.of(rows, columns), 128),
-        false);
+        new ArrayLayout(
+            StoredType.of(type), false, fortranOrder, Shape.of(rows, columns), 128, false));
   }
 }

@@ -19,7 +19,6 @@ import io.evenkeel.common.json.Json;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.npy.NpyFormat;
-import io.evenkeel.formats.npy.NpySource;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.Source;
@@ -98,8 +97,7 @@ public final class Driver implements AutoCloseable {
   }
 
   public static DenseFactor factor(Path file) throws IOException {
-    NpySource source = NpyFormat.open(FILES, file.toUri());
-    return DenseFactor.of(source.header().array(source.file()));
+    return DenseFactor.of(NpyFormat.open(FILES, file.toUri()).directView().orElseThrow());
   }
 
   public static MultiplyRequest request(Path a, Path b, Path c) throws IOException {
