@@ -17,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -114,6 +116,38 @@ class RunIT {
     assertThat(local("ran")).hasContent("once");
     assertThat(results.resolve(rows.get(1)[1]).resolve("status")).hasContent("0");
     assertThat(cluster.names(new Path(".evenkeel"))).noneMatch(name -> name.startsWith("run-"));
+  }
+
+  @Test
+  void aRerunSkipsWhatWasOnlyInTheJournalOfAKilledApplication() throws IOException, YarnException {
+    String tasks =
+        "until [[ -e @/go ]]; do sleep 0.1; done; echo once | tee -a @/ran\n"
+            + "[[ -e @/again ]] || sleep 300";
+    Files.writeString(local("tasks"), tasks.replace("@", cluster.shell().directory().toString()));
+    Path results = cluster.path("results");
+    Command run = cluster.evenkeel("run", "tasks", "--results", results, "--json");
+    Running client = run.start();
+    String submitted = client.awaitStderr("^Submitted");
+    ApplicationId id = ApplicationId.fromString(submitted.split(" ", -1)[1]);
+    client.awaitStderr("Watch it at");
+    // A file in the place of the logs keeps the master from publishing.
+    Path logs = new Path(results, ".evenkeel/logs");
+    cluster.fs().create(logs).close();
+    Files.createFile(local("go"));
+    Path journal = new Path(".evenkeel/" + id + "/journal/000001-000000000.jsonl");
+    Patience.await("the first result").until(() -> read(journal).contains("line-0000001"));
+
+    client.kill().awaitExit();
+    cluster.processes(id).awaitMaster().destroyForcibly();
+    cluster.yarn().killApplication(id);
+    cluster.fs().delete(logs, false);
+    Files.createFile(local("again"));
+
+    assertThat(run.with("--local").run().assertSuccess().json().get("commandsSkipped").asInt())
+        .isOne();
+    assertThat(local("ran")).hasContent("once");
+    String first = rows(read(new Path(results, "index.tsv"))).get(0)[1];
+    assertThat(read(new Path(results, first + "/stdout"))).isEqualTo("once\n");
   }
 
   /** In this test's own directory. */

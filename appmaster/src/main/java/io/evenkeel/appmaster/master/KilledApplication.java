@@ -32,7 +32,7 @@ public interface KilledApplication {
   Optional<JobStatus> settle(String jobId, Failure cause) throws IOException;
 
   /**
-   * Removes the hidden files of every job, and publishes nothing.
+   * Cleans up after every job, with the results that it had, and commits none.
    *
    * @throws JobFailedException if the staging directory must stay, for a commit to be finished
    */

@@ -17,9 +17,13 @@ import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Does for the jobs of an application that was killed what its master no longer can. */
 public final class SameReleaseJournal implements KilledApplication {
+  private static final Logger LOG = LoggerFactory.getLogger(SameReleaseJournal.class);
+
   private final FileSystems fileSystems;
   private final JournalState replay;
 
@@ -65,6 +69,11 @@ public final class SameReleaseJournal implements KilledApplication {
     for (JournalState.RecordedJob recorded : replay.jobs()) {
       Optional<Job> job = plan(recorded);
       if (job.isPresent()) {
+        try {
+          replayResults(job.get(), recorded.history(System.currentTimeMillis()));
+        } catch (RuntimeException e) {
+          LOG.warn("Cannot replay the results of {}", recorded.submitted().job().id(), e);
+        }
         job.get().cleanUp();
       }
     }

@@ -1,14 +1,18 @@
 package io.evenkeel.client.api;
 
+import io.evenkeel.appmaster.master.KilledApplication;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.Installation;
 import io.evenkeel.client.yarn.StagingArea;
 import io.evenkeel.client.yarn.YarnCluster;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobDriver;
+import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 
 /** Lends a client's listener, staging area and cluster to a job's driver. */
@@ -60,5 +64,17 @@ record DriverContext(ClientContext client, YarnCluster cluster, boolean isLocal)
   }
 
   @Override
-  public void recover(String applicationId, String jobId) throws IOException {}
+  public void recover(String applicationId, String jobId) throws IOException {
+    StagingDirectory staging = new StagingArea(client).directory(applicationId);
+    if (!staging.isCleared()) {
+      Optional<String> fault =
+          KilledApplication.open(fileSystems(), staging)
+              .settle(jobId, Failure.fatal("Its application was killed."))
+              .map(JobStatus::warning);
+      if (fault.isPresent()) {
+        throw new IOException(
+            "Cannot recover %s of %s: %s".formatted(jobId, applicationId, fault.get()));
+      }
+    }
+  }
 }

@@ -60,6 +60,11 @@ final class Publisher {
     }
   }
 
+  /** Whether it has written nothing, and another client has taken over the run's results. */
+  synchronized boolean isSuperseded() throws IOException {
+    return writer == null && directory().owner(options.runId()).isEmpty();
+  }
+
   private void closeWriter() throws IOException {
     if (writer != null) {
       writer.close();

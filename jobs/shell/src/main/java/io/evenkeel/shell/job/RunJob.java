@@ -127,7 +127,9 @@ public final class RunJob implements Job {
   @Override
   public void cleanUp() throws IOException {
     try {
-      publisher.finish();
+      if (!publisher.isSuperseded()) {
+        publisher.finish();
+      }
     } catch (IOException e) {
       if (RetryPolicy.isTransient(e)) {
         // Releasing the claim would delete results that a retry can publish.
