@@ -2,6 +2,7 @@ package io.evenkeel.formats.matrix;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -52,5 +53,15 @@ public record SparseMatrix(
    */
   public long weight(long perRow) {
     return entries() + rows * perRow;
+  }
+
+  /** The same entries, in a matrix that has at least so many rows and columns. */
+  public SparseMatrix padded(long minRows, long minColumns) {
+    List<SparsePart> all = new ArrayList<>(parts);
+    for (long row = rows; row < minRows; row += SparsePart.MAX_ROWS) {
+      all.add(new SparsePart("", row, (int) Math.min(SparsePart.MAX_ROWS, minRows - row), 0));
+    }
+    return new SparseMatrix(
+        Math.max(rows, minRows), Math.max(columns, minColumns), type, directory, all);
   }
 }

@@ -41,6 +41,11 @@ public final class PartOutput implements Closeable {
     this.single = type == ElementType.FLOAT32;
   }
 
+  /** A working file that holds no matrix's values. */
+  public PartOutput(FileSystems fileSystems, URI path) throws IOException {
+    this(fileSystems, path, ElementType.FLOAT64, false);
+  }
+
   /** Little-endian values. */
   public void binary(double[] values, int count) throws IOException {
     int size = single ? Float.BYTES : Double.BYTES;
@@ -77,6 +82,12 @@ public final class PartOutput implements Closeable {
         int64(Double.doubleToRawLongBits(values[done++]));
       }
     }
+  }
+
+  public void int16(int bits) throws IOException {
+    makeRoom();
+    buffer[length++] = (byte) bits;
+    buffer[length++] = (byte) (bits >> Byte.SIZE);
   }
 
   public void int32(int bits) throws IOException {

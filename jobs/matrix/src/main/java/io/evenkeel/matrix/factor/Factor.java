@@ -3,6 +3,7 @@ package io.evenkeel.matrix.factor;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.matrix.graph.MatrixHandle;
 
 /** One side of a product, after any transposition. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -14,4 +15,11 @@ public sealed interface Factor extends Dataset permits DenseFactor, SparseFactor
   long rows();
 
   long columns();
+
+  /** A matrix as it is stored. */
+  static Factor of(MatrixHandle matrix) {
+    return matrix instanceof MatrixHandle.Dense dense
+        ? DenseFactor.of(dense.array())
+        : new SparseFactor(((MatrixHandle.Sparse) matrix).matrix());
+  }
 }

@@ -23,6 +23,9 @@ public sealed interface MatrixHandle extends Dataset {
   /** The same values under other ids. */
   MatrixHandle withIds(Ids other);
 
+  /** For an estimate: a matrix like this one, in another shape. */
+  MatrixHandle expectedAs(Shape other);
+
   /** Its shape, by the JSON names of a job's statistics. */
   default Map<String, Long> statistics() {
     Map<String, Long> statistics = new LinkedHashMap<>();
@@ -52,6 +55,14 @@ public sealed interface MatrixHandle extends Dataset {
     @Override
     public Dense withIds(Ids other) {
       return new Dense(array, shape, other);
+    }
+
+    @Override
+    public Dense expectedAs(Shape other) {
+      return new Dense(
+          StoredArray.bare(array.file(), array.type().computedAs(), other, StoredArray.Order.ROWS),
+          other,
+          ids);
     }
 
     /** The same matrix, stored in another way. */
@@ -88,6 +99,11 @@ public sealed interface MatrixHandle extends Dataset {
     @Override
     public Sparse withIds(Ids other) {
       return new Sparse(matrix, other);
+    }
+
+    @Override
+    public Sparse expectedAs(Shape other) {
+      return evenlyFilled(other, matrix.entries(), matrix.type(), matrix.directory()).withIds(ids);
     }
 
     @Override

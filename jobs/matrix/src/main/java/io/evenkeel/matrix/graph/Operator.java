@@ -47,4 +47,26 @@ public interface Operator<T extends Dataset> {
   static <T extends Dataset> Operator<T> of(T dataset) {
     return View.of(List.of(), context -> dataset);
   }
+
+  /** The same output, and what the user should know of another operator's. */
+  default <U extends Dataset> Operator<T> warningOf(
+      Operator<U> other, Function<U, List<String>> warnings) {
+    Operator<T> self = this;
+    return new View<>() {
+      @Override
+      public List<Operator<?>> inputs() {
+        return List.of(self, other);
+      }
+
+      @Override
+      public T output(PlanContext context) {
+        return context.outputOf(self);
+      }
+
+      @Override
+      public List<String> warnings(PlanContext context) {
+        return warnings.apply(context.outputOf(other));
+      }
+    };
+  }
 }

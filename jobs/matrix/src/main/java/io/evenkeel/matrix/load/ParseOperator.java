@@ -3,6 +3,7 @@ package io.evenkeel.matrix.load;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.AcceptedResult;
+import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.io.PartedFile;
@@ -24,9 +25,13 @@ import io.evenkeel.matrix.graph.StandardWorker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Parses the splits of one source. It finds the first fault, whichever is reported first. */
 record ParseOperator(Source source, String name, ElementType type, boolean transposed)
@@ -42,14 +47,13 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
   public Estimate<ParsedInput> estimate(PlanContext context) {
     PartedFile file =
         context.expectedFile(name, source.pinned().stream().mapToLong(PinnedFile::length).sum());
-    IdColumn column = source.contents().rowIds();
+    Shape shape = source.shape();
+    MatrixHandle.Ids ids =
+        ids(
+            column -> RowIds.numbers(column, shape.rows()),
+            column -> RowIds.numbers(column, shape.columns()));
     return Estimate.formatting(
-        new ParsedInput(
-            file,
-            source.shape(),
-            new MatrixHandle.Ids(
-                column == null ? null : RowIds.numbers(column, source.shape().rows()), null),
-            List.of()),
+        new ParsedInput(file, shape, 0, ids, List.of()),
         source.splits(context.workers()).stream().mapToDouble(ParseOperator::seconds).sum(),
         "Parses:   %s, %s%s"
             .formatted(
@@ -114,8 +118,27 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
     List<ParseResult> reports = results.stream().map(ParseOperator::report).toList();
     long records = reports.stream().mapToLong(ParseResult::records).sum();
     source.checkRecords(records);
+    MatrixHandle.Ids ids =
+        ids(
+            column ->
+                RowIds.join(
+                    column,
+                    context.directory(),
+                    reports.stream().map(ParseResult::rowIds).toList()),
+            column ->
+                RowIds.join(
+                    column,
+                    context.directory(),
+                    reports.stream().map(ParseResult::columnIds).toList()));
+    if (source.contents().entriesHaveIds()) {
+      return new ParsedInput(context.fileOf(results), source.shape(), 0, ids, reports);
+    }
+    Range columns =
+        source.columnsAreKnown() ? new Range(0, source.shape().columns()) : columnsSeen(reports);
     Shape shape =
-        source.rowsAreKnown() ? source.shape() : Shape.of(records, source.shape().columns());
+        source.shapeIsKnown()
+            ? source.shape()
+            : Shape.of(source.rowsAreKnown() ? source.shape().rows() : records, columns.length());
     if (!source.holdsSparse()) {
       shape.checkSize(source.name(), type);
     } else if (shape.rows() > SparseMatrix.MAX_LENGTH) {
@@ -123,14 +146,28 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
           "%s is past the limit of %s rows for a sparse matrix."
               .formatted(source.name(), Quantities.number(SparseMatrix.MAX_LENGTH)));
     }
-    IdColumn column = source.contents().rowIds();
-    RowIds ids =
-        column == null
-            ? null
-            : RowIds.join(
-                column, context.directory(), reports.stream().map(ParseResult::rowIds).toList());
-    return new ParsedInput(
-        context.fileOf(results), shape, new MatrixHandle.Ids(ids, null), reports);
+    return new ParsedInput(context.fileOf(results), shape, (int) columns.from(), ids, reports);
+  }
+
+  private MatrixHandle.Ids ids(
+      Function<IdColumn, RowIds> ofRows, Function<IdColumn, RowIds> ofColumns) {
+    IdColumn rows = source.contents().rowIds();
+    IdColumn columns = source.contents().columnIds();
+    return new MatrixHandle.Ids(
+        rows == null ? null : ofRows.apply(rows),
+        columns == null ? null : ofColumns.apply(columns));
+  }
+
+  /** The numbers that the file has for the matrix's columns. */
+  private Range columnsSeen(List<ParseResult> reports) {
+    LongSummaryStatistics ends =
+        reports.stream()
+            .flatMap(report -> Stream.ofNullable(report.columnsSeen()))
+            .flatMapToLong(seen -> LongStream.of(seen.from(), seen.to()))
+            .summaryStatistics();
+    return ends.getCount() == 0
+        ? new Range(0, 0)
+        : new Range(source.firstColumn((int) ends.getMin()), ends.getMax());
   }
 
   private static ParseResult report(AcceptedResult accepted) {

@@ -12,6 +12,7 @@ import io.evenkeel.formats.matrix.IdWriter;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.PartOutput;
 import io.evenkeel.formats.spi.ReadResult;
+import io.evenkeel.matrix.shuffle.RunSorter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,14 +25,20 @@ final class ParseRunner implements BatchSink, Closeable {
   private final PartOutput numbers;
   private final RunSorter runs;
   private final IdWriter ids;
+  private final IdWriter columnIds;
+  private final EntryBlocks blocks;
+  private int leastColumn = Integer.MAX_VALUE;
+  private int greatestColumn = -1;
 
   private ParseRunner(FileSystems fileSystems, ParseWork work, String attemptId)
       throws IOException {
     this.fileSystems = fileSystems;
     this.work = work;
-    this.ids = new IdWriter(fileSystems, work.directory(), ParseWork.idPart(attemptId));
+    this.ids = new IdWriter(fileSystems, work.directory(), attemptId + ".ids");
+    this.columnIds = new IdWriter(fileSystems, work.directory(), attemptId + ".columns");
     this.numbers = create(attemptId);
     this.runs = new RunSorter(numbers);
+    this.blocks = new EntryBlocks(numbers, ids, columnIds);
   }
 
   static TaskResult run(ParseWork work, RunningAttempt attempt, WorkerContext worker)
@@ -68,12 +75,19 @@ final class ParseRunner implements BatchSink, Closeable {
   @Override
   public void entries(long[] rows, int[] columns, double[] values, int count) throws IOException {
     for (int i = 0; i < count; i++) {
-      runs.add(
-          work.transposed()
-              ? SortedRuns.key(columns[i], (int) rows[i])
-              : SortedRuns.key(rows[i], columns[i]),
-          values[i]);
+      leastColumn = Math.min(leastColumn, columns[i]);
+      greatestColumn = Math.max(greatestColumn, columns[i]);
+      if (work.transposed()) {
+        runs.add(/* row= */ columns[i], /* column= */ (int) rows[i], values[i]);
+      } else {
+        runs.add(rows[i], columns[i], values[i]);
+      }
     }
+  }
+
+  @Override
+  public void entry(byte[] row, byte[] column, double value) throws IOException {
+    blocks.add(row, column, value);
   }
 
   @Override
@@ -83,7 +97,8 @@ final class ParseRunner implements BatchSink, Closeable {
 
   @Override
   public void close() throws IOException {
-    try (numbers) {
+    try (numbers;
+        columnIds) {
       ids.close();
     }
   }
@@ -95,7 +110,6 @@ final class ParseRunner implements BatchSink, Closeable {
   }
 
   private TaskResult finish(ReadResult read) throws IOException {
-    runs.flush();
 
     ParseResult result =
         new ParseResult(
@@ -105,8 +119,10 @@ final class ParseRunner implements BatchSink, Closeable {
             read.droppedRows(),
             read.warnings(),
             ids.finish(),
-            runs.entries(),
-            runs.sampledRows(),
+            columnIds.finish(),
+            blocks.finish(),
+            runs.finish(),
+            greatestColumn < 0 ? null : new Range(leastColumn, greatestColumn + 1L),
             read.fault());
     return new TaskResult(read.bytesRead(), numbers.finish()).with(ParseResult.KEY, result);
   }

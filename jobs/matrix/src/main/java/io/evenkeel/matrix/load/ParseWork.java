@@ -9,8 +9,8 @@ import java.net.URI;
 import java.util.Optional;
 
 /**
- * Reads a split into working files. A dense matrix becomes bare values, and a sparse one {@link
- * SortedRuns}.
+ * Reads a split into working files. A dense matrix becomes bare values, and a sparse one sorted
+ * runs or, if its entries have ids, {@link EntryBlocks}.
  *
  * @param transposed whether to swap the rows and columns of a sparse matrix
  * @param directory holds each attempt's part, under the attempt's id
@@ -21,10 +21,6 @@ record ParseWork(
     @JsonProperty("transposed") boolean transposed,
     @JsonProperty("directory") URI directory)
     implements Work {
-  /** The part that holds the ids of an attempt's rows. */
-  static String idPart(String attemptId) {
-    return attemptId + ".ids";
-  }
 
   @Override
   public Optional<String> describe(Range range) {

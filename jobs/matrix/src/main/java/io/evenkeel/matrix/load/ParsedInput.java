@@ -8,12 +8,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What parsing leaves: bare values, or the sorted runs of a sparse matrix.
+ * What parsing leaves: bare values, the sorted runs of a sparse matrix, or {@link EntryBlocks}.
  *
  * @param shape as it is in the user's file
+ * @param firstColumn the number in the file of column 0
  * @param reports those of the attempts, in the order of the input
  */
-record ParsedInput(PartedFile file, Shape shape, MatrixHandle.Ids ids, List<ParseResult> reports)
+record ParsedInput(
+    PartedFile file, Shape shape, int firstColumn, MatrixHandle.Ids ids, List<ParseResult> reports)
     implements Dataset {
   @Override
   public Stream<String> workingFiles() {

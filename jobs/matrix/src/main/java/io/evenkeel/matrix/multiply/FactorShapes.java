@@ -11,21 +11,27 @@ import java.util.OptionalLong;
 /** The shapes of a product's inputs, which fit as far as they are known. */
 record FactorShapes(Side a, Side b) {
   /** One input. A table's rows are not known until it has been parsed. */
-  record Side(String name, Shape shape, boolean rowsAreKnown, boolean transposed) {
+  record Side(
+      String name, Shape shape, boolean rowsAreKnown, boolean columnsAreKnown, boolean transposed) {
     static Side of(Source source, boolean transposed) {
-      return new Side(source.name(), source.shape(), source.rowsAreKnown(), transposed);
+      return new Side(
+          source.name(),
+          source.shape(),
+          source.rowsAreKnown(),
+          source.columnsAreKnown(),
+          transposed);
     }
 
     Side flipped() {
-      return new Side(name, shape, rowsAreKnown, !transposed);
+      return new Side(name, shape, rowsAreKnown, columnsAreKnown, !transposed);
     }
 
     /** The length of an axis, after any transposition. A vector's one axis is both. */
     OptionalLong length(int axis) {
       int stored = shape.axes() == 1 ? 0 : transposed ? 1 - axis : axis;
-      return stored == 0 && !rowsAreKnown
-          ? OptionalLong.empty()
-          : OptionalLong.of(shape.length(stored));
+      return (stored == 0 ? rowsAreKnown : columnsAreKnown)
+          ? OptionalLong.of(shape.length(stored))
+          : OptionalLong.empty();
     }
 
     String change(String option) {
@@ -34,7 +40,12 @@ record FactorShapes(Side a, Side b) {
 
     @Override
     public String toString() {
-      String size = rowsAreKnown ? shape.toString() : "n x " + Quantities.number(shape.columns());
+      String size =
+          rowsAreKnown && columnsAreKnown
+              ? shape.toString()
+              : (rowsAreKnown ? Quantities.number(shape.rows()) : "n")
+                  + " x "
+                  + (columnsAreKnown ? Quantities.number(shape.columns()) : "m");
       return "%s (%s%s)".formatted(name, size, transposed ? ", transposed" : "");
     }
   }

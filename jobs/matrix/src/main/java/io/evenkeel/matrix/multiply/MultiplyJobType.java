@@ -8,11 +8,8 @@ import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
-import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.dense.SumRunner;
 import io.evenkeel.matrix.dense.TiledRunner;
 import io.evenkeel.matrix.gram.GramRunner;
@@ -25,13 +22,11 @@ import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.load.LoadTasks;
-import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.norm.NormRunner;
 import io.evenkeel.matrix.sparse.SparseProductRunner;
 import io.evenkeel.matrix.topk.TopKRunner;
 import io.evenkeel.matrix.write.ListColumns;
 import io.evenkeel.matrix.write.LostIds;
-import io.evenkeel.matrix.write.RewriteOperator;
 import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
 import java.io.IOException;
@@ -101,10 +96,9 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
   }
 
   private static Operator<ResultFile> graph(MultiplyRequest request) {
-    Operator<MatrixHandle> a = load(request.a(), "a", request.type(), request.transposeA());
-    Operator<MatrixHandle> b =
-        isOneInput(request) ? a : load(request.b(), "b", request.type(), request.transposeB());
-    Operator<MatrixHandle> c = ProductOperator.compute(new PlanOperator(request, a, b));
+    Operands operands = Operands.load(request.left(), request.right(), request.type());
+    Operator<MatrixHandle> c =
+        ProductOperator.compute(new PlanOperator(request, operands.first(), operands.second()));
     OutputFormat format = request.format();
     if (request.listed() != null) {
       return Writing.entries(c, "c", format, ListColumns.ENTRIES, request.names());
@@ -112,26 +106,5 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
     return NpyFormat.isPlain(format)
         ? new LostIds(c, format).map(ResultFile::ofNpyParts)
         : Writing.dense(c, "c", format, request.denseColumns(), request.names());
-  }
-
-  private static Operator<MatrixHandle> load(
-      Source source, String name, ElementType type, boolean transposed) {
-    return new RewriteOperator(
-        Loading.load(source, name, type, transposed),
-        name,
-        type,
-        array -> !array.suitsKernels(),
-        source.directView().isPresent()
-            ? List.of(Loading.describeConversion(source, type))
-            : List.of());
-  }
-
-  /** A sparse matrix is sorted by rows as it is loaded, and its transpose by other rows. */
-  private static boolean isOneInput(MultiplyRequest request) {
-    boolean symmetric = request.a().contents().order() == StoredArray.Order.SYMMETRIC;
-    return request.a().equals(request.b())
-        && (!request.a().holdsSparse()
-            || symmetric
-            || request.transposeA() == request.transposeB());
   }
 }

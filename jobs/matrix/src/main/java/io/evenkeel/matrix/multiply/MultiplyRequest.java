@@ -94,9 +94,18 @@ public record MultiplyRequest(
    */
   public Shape resultShape(Shape ofA, Shape ofB) {
     return new FactorShapes(
-            new FactorShapes.Side(a.name(), ofA, true, transposeA),
-            new FactorShapes.Side(b.name(), ofB, true, transposeB))
+            new FactorShapes.Side(a.name(), ofA, true, true, transposeA),
+            new FactorShapes.Side(b.name(), ofB, true, true, transposeB))
         .resultShape();
+  }
+
+  /** A vector's one axis is the inner one, and is stored as rows. */
+  public Operand left() {
+    return new Operand(a, "a", transposeA || a.shape().axes() == 1, transposeA);
+  }
+
+  public Operand right() {
+    return new Operand(b, "b", !transposeB || b.shape().axes() == 1, transposeB);
   }
 
   /** What the inputs tell of a dense result's columns, which are B's. */

@@ -1,13 +1,9 @@
 package io.evenkeel.matrix.multiply;
 
-import io.evenkeel.formats.io.StoredBytes;
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.formats.matrix.StoredArray;
-import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.factor.Factor;
-import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
@@ -46,17 +42,18 @@ record PlanOperator(MultiplyRequest request, Operator<MatrixHandle> a, Operator<
     boolean transposeB = request.transposeB();
     MatrixHandle left = context.outputOf(a);
     MatrixHandle right = context.outputOf(b);
+    // Where one input's inner dimension is still an estimate, the other knows better.
+    if (isEstimate(request.right(), b, context)) {
+      right =
+          right.expectedAs(
+              request.right().withInnerLength(right.shape(), request.left().innerLength(left)));
+    } else if (isEstimate(request.left(), a, context)) {
+      left =
+          left.expectedAs(
+              request.left().withInnerLength(left.shape(), request.right().innerLength(right)));
+    }
     Shape ofA = shapeInFile(left, transposeA);
     Shape ofB = shapeInFile(right, transposeB);
-    // A table's rows are an estimate. If they are the inner dimension, the other input knows
-    // better.
-    if (!request.b().rowsAreKnown() && !context.isFinished(b) && !transposeB) {
-      right = withRows(right, false, transposeA || ofA.axes() == 1 ? ofA.rows() : ofA.columns());
-      ofB = right.shape();
-    } else if (!request.a().rowsAreKnown() && !context.isFinished(a) && transposeA) {
-      left = withRows(left, true, transposeB && ofB.axes() == 2 ? ofB.columns() : ofB.rows());
-      ofA = shapeInFile(left, true);
-    }
     Shape result = request.resultShape(ofA, ofB);
     // A vector is stored as a column, and is a row on the left.
     return new ProductSpec(
@@ -93,22 +90,14 @@ record PlanOperator(MultiplyRequest request, Operator<MatrixHandle> a, Operator<
   }
 
   private static Factor factor(MatrixHandle matrix, boolean transposed) {
-    if (matrix instanceof MatrixHandle.Dense dense) {
-      return DenseFactor.of(transposed ? dense.array().transposed() : dense.array());
-    }
-    return new SparseFactor(((MatrixHandle.Sparse) matrix).matrix());
+    return Factor.of(
+        transposed && matrix instanceof MatrixHandle.Dense dense ? dense.transposed() : matrix);
   }
 
-  private MatrixHandle withRows(MatrixHandle table, boolean transposed, long rows) {
-    if (table instanceof MatrixHandle.Sparse sparse) {
-      SparseMatrix matrix = sparse.matrix();
-      Shape shape = transposed ? Shape.of(matrix.rows(), rows) : Shape.of(rows, matrix.columns());
-      return MatrixHandle.Sparse.evenlyFilled(
-          shape, matrix.entries(), matrix.type(), matrix.directory());
-    }
-    StoredBytes file = ((MatrixHandle.Dense) table).array().file();
-    Shape shape = Shape.of(rows, table.shape().columns());
-    return new MatrixHandle.Dense(
-        StoredArray.bare(file, request.type(), shape, StoredArray.Order.ROWS), shape, table.ids());
+  private static boolean isEstimate(
+      Operand operand, Operator<MatrixHandle> matrix, PlanContext context) {
+    Source source = operand.source();
+    return !context.isFinished(matrix)
+        && !(operand.innerIsRows() ? source.rowsAreKnown() : source.columnsAreKnown());
   }
 }

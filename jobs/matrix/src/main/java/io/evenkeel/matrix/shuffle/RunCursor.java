@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.load;
+package io.evenkeel.matrix.shuffle;
 
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.job.Range;
@@ -22,11 +22,11 @@ final class RunCursor {
 
   /** Stands on the first such entry of the run that begins at this byte of the file. */
   RunCursor(
-      RangeReader file, long start, int entries, long keyOffset, Range rows, int bufferEntries)
+      RangeReader file, long start, int entries, MergeWork.Part part, Range rows, int bufferEntries)
       throws IOException {
     this.file = file;
-    this.keyOffset = keyOffset;
-    int firstRow = SortedRuns.row(keyOffset);
+    int firstRow = part.firstRow();
+    this.keyOffset = SortedRuns.key(firstRow, 0) + part.firstColumn();
     ByteBuffer index = allocate(SortedRuns.blocks(entries) * Integer.BYTES);
     file.read(start, index);
     int first =

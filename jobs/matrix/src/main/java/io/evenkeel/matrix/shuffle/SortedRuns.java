@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.load;
+package io.evenkeel.matrix.shuffle;
 
 /**
  * The entries of a sparse matrix, sorted as many at a time as fit in memory. A part is a series of
@@ -10,7 +10,7 @@ final class SortedRuns {
   static final int BLOCK_ENTRIES = 1 << 9;
   static final int ENTRY_BYTES = Long.BYTES + Double.BYTES;
 
-  /** A parser reports the row of one entry in so many, from which the master draws even bands. */
+  /** A sorter reports the row of one entry in so many, from which the master draws even bands. */
   static final int SAMPLED_ENTRIES = 1 << 15;
 
   private SortedRuns() {}

@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.load;
+package io.evenkeel.matrix.shuffle;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
@@ -71,7 +71,7 @@ final class MergeRunner {
     for (MergeWork.Part part : work.parts()) {
       for (long left = part.entries(); left > 0; left -= SortedRuns.RUN_ENTRIES) {
         int entries = (int) Math.min(left, SortedRuns.RUN_ENTRIES);
-        RunCursor cursor = new RunCursor(file, start, entries, part.keyOffset(), rows, each);
+        RunCursor cursor = new RunCursor(file, start, entries, part, rows, each);
         if (cursor.key() != RunCursor.END) {
           cursors.add(cursor);
         }

@@ -1,5 +1,6 @@
-package io.evenkeel.matrix.load;
+package io.evenkeel.matrix.shuffle;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.formats.spi.PartOutput;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,7 +10,12 @@ import java.util.List;
 /**
  * Writes entries as {@link SortedRuns}. Duplicates keep their order, so their sum is repeatable.
  */
-final class RunSorter {
+public final class RunSorter {
+  /** What one attempt wrote, with a sample of the rows that its entries are in. */
+  public record Written(
+      @JsonProperty("entries") long entries,
+      @JsonProperty("sampledRows") List<Integer> sampledRows) {}
+
   private static final int DIGIT_BITS = 11;
   private static final int DIGITS = 1 << DIGIT_BITS;
 
@@ -22,11 +28,11 @@ final class RunSorter {
   private int count;
   private long entries;
 
-  RunSorter(PartOutput out) {
+  public RunSorter(PartOutput out) {
     this.out = out;
   }
 
-  void add(long key, double value) throws IOException {
+  public void add(long row, int column, double value) throws IOException {
     if (count == SortedRuns.RUN_ENTRIES) {
       flush();
     } else if (count == keys.length) {
@@ -34,11 +40,17 @@ final class RunSorter {
       keys = Arrays.copyOf(keys, room);
       values = Arrays.copyOf(values, room);
     }
-    keys[count] = key;
+    keys[count] = SortedRuns.key(row, column);
     values[count++] = value;
   }
 
-  void flush() throws IOException {
+  /** Writes the last run, and leaves the output open. */
+  public Written finish() throws IOException {
+    flush();
+    return new Written(entries, sampledRows);
+  }
+
+  private void flush() throws IOException {
     sort();
     for (int i = 0; i < count; i += SortedRuns.BLOCK_ENTRIES) {
       out.int32(SortedRuns.row(keys[i]));
@@ -52,14 +64,6 @@ final class RunSorter {
     }
     entries += count;
     count = 0;
-  }
-
-  long entries() {
-    return entries;
-  }
-
-  List<Integer> sampledRows() {
-    return sampledRows;
   }
 
   /** Most files are in the order of their rows or of their columns already. */

@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.load;
+package io.evenkeel.matrix.shuffle;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
@@ -22,13 +22,11 @@ public record MergeWork(
     @JsonProperty("type") ElementType type,
     @JsonProperty("directory") URI directory)
     implements Work {
-  /**
-   * The runs of one parse attempt.
-   *
-   * @param keyOffset to add to their keys, if the attempt could not know its first row
-   */
+  /** The runs of one attempt, which counted from this row and column. */
   public record Part(
-      @JsonProperty("entries") long entries, @JsonProperty("keyOffset") long keyOffset) {}
+      @JsonProperty("entries") long entries,
+      @JsonProperty("firstRow") int firstRow,
+      @JsonProperty("firstColumn") int firstColumn) {}
 
   Range rows(Range units) {
     return new Range(bands.get((int) units.from()), bands.get((int) units.to()));

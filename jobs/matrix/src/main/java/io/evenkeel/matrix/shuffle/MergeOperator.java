@@ -1,11 +1,11 @@
-package io.evenkeel.matrix.load;
+package io.evenkeel.matrix.shuffle;
 
+import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparsePart;
-import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
@@ -16,9 +16,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Merges sorted runs of entries into a sparse matrix. */
-record MergeOperator(
-    Operator<ParsedInput> runs, String name, Source source, boolean transposed, ElementType type)
+public record MergeOperator(Operator<EntryRuns> runs, String name, ElementType type)
     implements Operator<MatrixHandle> {
+  public static final TaskType<MergeWork> TASK_TYPE =
+      new TaskType<>(
+          "merge",
+          MergeWork.class,
+          (work, attempt, worker) -> new MergeRunner(worker.fileSystems(), work).run(attempt));
+
   private static final double ENTRY_SECONDS = 4e-8;
   private static final long USUAL_BAND_ENTRIES = 1 << 22;
   private static final long MAX_BANDS = 2048;
@@ -30,37 +35,32 @@ record MergeOperator(
 
   @Override
   public Estimate<MatrixHandle> estimate(PlanContext context) {
-    Shape shape = shape(context);
-    long entries = source.contents().expectedEntries();
+    EntryRuns sorted = context.outputOf(runs);
     return Estimate.formatting(
-        MatrixHandle.Sparse.evenlyFilled(shape, entries, type, context.directory())
-            .withIds(
-                transposed
-                    ? context.outputOf(runs).ids().transposed()
-                    : context.outputOf(runs).ids()),
-        (double) source.contents().storedEntries() * ENTRY_SECONDS);
+        MatrixHandle.Sparse.evenlyFilled(
+                sorted.shape(), sorted.entries(), type, context.directory())
+            .withIds(sorted.ids()),
+        (double) sorted.entries() * ENTRY_SECONDS);
   }
 
   @Override
   public Plan<MatrixHandle> plan(PlanContext context) {
-    ParsedInput parsed = context.outputOf(runs);
-    Shape shape = shape(context);
+    EntryRuns sorted = context.outputOf(runs);
+    Shape shape = sorted.shape();
     List<MergeWork.Part> stored = new ArrayList<>();
     IntStream.Builder sample = IntStream.builder();
-    int firstRow = 0;
-    for (ParseResult report : parsed.reports()) {
-      long offset = transposed ? SortedRuns.key(0, firstRow) : SortedRuns.key(firstRow, 0);
-      report.sampledRows().forEach(row -> sample.add(SortedRuns.row(offset) + row));
-      stored.add(new MergeWork.Part(report.sparseEntries(), offset));
-      // Where the rows were not known, each attempt counted its own from 0.
-      firstRow += source.rowsAreKnown() ? 0 : (int) report.records();
+    for (EntryRuns.Part part : sorted.parts()) {
+      part.written().sampledRows().forEach(row -> sample.add(part.firstRow() + row));
+      if (part.written().entries() > 0) {
+        stored.add(
+            new MergeWork.Part(part.written().entries(), part.firstRow(), part.firstColumn()));
+      }
     }
-    stored.removeIf(part -> part.entries() == 0);
-    long total = stored.stream().mapToLong(MergeWork.Part::entries).sum();
+    long total = sorted.entries();
     List<Long> bands =
         bands(sample.build().sorted().toArray(), total, shape.rows(), context.workers());
     int count = bands.size() - 1;
-    Work work = new MergeWork(parsed.file(), stored, bands, type, context.directory());
+    Work work = new MergeWork(sorted.file(), stored, bands, type, context.directory());
     double seconds = (double) (total + shape.rows() / 4) * ENTRY_SECONDS;
     return new Plan<>(
         context.unitByUnit("merge-" + name, "merge", work, count, seconds / count),
@@ -71,13 +71,8 @@ record MergeOperator(
                   .toList();
           return new MatrixHandle.Sparse(
               new SparseMatrix(shape.rows(), shape.columns(), type, context.directory(), parts),
-              transposed ? parsed.ids().transposed() : parsed.ids());
+              sorted.ids());
         });
-  }
-
-  private Shape shape(PlanContext context) {
-    Shape stored = context.outputOf(runs).shape();
-    return transposed ? stored.transposed() : stored;
   }
 
   /** Cuts the rows where the sample says that equal numbers of entries lie between. */
