@@ -8,7 +8,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 
-/** Asks a job's policy what to change, changes it, and notes what that did to the balance. */
+/** One pass over a task set: it applies the policy's decisions, and records what they did. */
 final class Balancer {
   /** These bound one step's work. What is left is planned in the next step. */
   private static final int MAX_ROUNDS = 64;
@@ -23,20 +23,21 @@ final class Balancer {
     }
   }
 
-  private final TransferSlotPool transfers;
-  private final Timing timing;
+  private final TaskSet tasks;
+  private final TaskSetLoads loads;
+  private final EntropyMeter meter;
+  private final double now;
 
-  Balancer(TransferSlotPool transfers, Timing timing) {
-
-    this.transfers = transfers;
-    this.timing = timing;
+  /** Some worker must have a queue in the set. */
+  Balancer(TaskSet tasks, TransferSlotPool transfers, double now) {
+    this.tasks = tasks;
+    this.loads = new TaskSetLoads(tasks, transfers, now);
+    this.meter = new EntropyMeter(loads);
+    this.now = now;
   }
 
-  void balance(TaskSet tasks, double now) {
-    if (tasks.queues().isEmpty()) {
-      return;
-    }
-    TaskSetLoads loads = new TaskSetLoads(tasks, transfers, now);
+  /** Once the policy has come to rest, it is not asked again for the interval. */
+  void balance(double interval) {
     boolean sampling = tasks.historyRecorder().isSampleDue(now);
     long migrationsBefore = tasks.counters().migrations;
     // Until every task has a worker, the loads say little.
@@ -44,49 +45,47 @@ final class Balancer {
     if (sampledBefore) {
       tasks.historyRecorder().sample(loads.workers(), migrationsBefore, now);
     }
-    boolean changed = decide(tasks, loads, now);
+    boolean changed = decide(interval);
     if (sampling && (changed || !sampledBefore)) {
       tasks.historyRecorder().sample(loads.workers(), tasks.counters().migrations, now);
     }
   }
 
   /** Returns whether the policy wanted any change. */
-  private boolean decide(TaskSet tasks, TaskSetLoads loads, double now) {
-    EntropyMeter meter = new EntropyMeter(loads);
+  private boolean decide(double interval) {
     int visits = 0;
     for (int round = 0; round < MAX_ROUNDS && visits < MAX_VISITS; round++) {
       List<Decision> decisions = tasks.policy().plan(loads);
       if (decisions.isEmpty()) {
-        tasks.planAgainAt(now + timing.planInterval());
+        tasks.planAgainAt(now + interval);
         return round > 0;
       }
-      decisions.forEach(decision -> apply(tasks, decision, meter, now));
+      decisions.forEach(this::apply);
       visits += loads.workers().size() + decisions.size();
     }
     return true;
   }
 
-  private void apply(TaskSet tasks, Decision decision, EntropyMeter meter, double now) {
+  private void apply(Decision decision) {
     if (decision instanceof Decision.Assign assign) {
-      takeUnplaced(tasks, assign.task());
+      takeUnplaced(assign.task());
       tasks.place(new Decision.Piece(assign.task(), assign.worker()));
     } else if (decision instanceof Decision.Divide divide) {
-      takeUnplaced(tasks, divide.task());
+      takeUnplaced(divide.task());
       divide.pieces().forEach(tasks::unplace);
     } else if (decision instanceof Decision.Move move) {
-      migrate(tasks, Migration.Kind.MOVE, List.of(Handover.of(move)), meter, now);
+      migrate(Migration.Kind.MOVE, List.of(Handover.of(move)));
     } else if (decision instanceof Decision.Swap swap) {
-      migrate(
-          tasks, Migration.Kind.SWAP, swap.moves().stream().map(Handover::of).toList(), meter, now);
+      migrate(Migration.Kind.SWAP, swap.moves().stream().map(Handover::of).toList());
     } else if (decision instanceof Decision.Split split) {
       Handover tail = new Handover(split.task(), split.owner(), split.pieces());
-      migrate(tasks, Migration.Kind.SPLIT, List.of(tail), meter, now);
+      migrate(Migration.Kind.SPLIT, List.of(tail));
     } else if (decision instanceof Decision.Speculate speculate) {
-      speculate(tasks, speculate, meter, now);
+      speculate(speculate);
     }
   }
 
-  private static void takeUnplaced(TaskSet tasks, Task task) {
+  private void takeUnplaced(Task task) {
     if (!tasks.unplaced().remove(task)) {
       throw new IllegalStateException("Task " + task + " has a worker already");
     }
@@ -95,12 +94,7 @@ final class Balancer {
   /**
    * What the scheduler holds moves at once. A worker is asked, and it counts when that confirms.
    */
-  private static void migrate(
-      TaskSet tasks,
-      Migration.Kind remedy,
-      List<Handover> handovers,
-      EntropyMeter meter,
-      double now) {
+  private void migrate(Migration.Kind remedy, List<Handover> handovers) {
     List<String> concerned = new ArrayList<>();
     for (Handover handover : handovers) {
       concerned.add(handover.owner());
@@ -113,8 +107,7 @@ final class Balancer {
             concerned,
             () ->
                 handovers.forEach(
-                    handover ->
-                        handOver(tasks, handover).ifPresent(held -> asked.put(handover, held))));
+                    handover -> handOver(handover).ifPresent(held -> asked.put(handover, held))));
     for (Handover handover : handovers) {
       Attempt held = asked.get(handover);
       if (held != null) {
@@ -126,10 +119,10 @@ final class Balancer {
   }
 
   /** Returns the attempt whose worker had to be asked, if the task had been sent already. */
-  private static Optional<Attempt> handOver(TaskSet tasks, Handover handover) {
+  private Optional<Attempt> handOver(Handover handover) {
     Task task = handover.task();
     if (!tasks.queue(handover.owner()).orElseThrow().queued.remove(task)) {
-      Attempt held = attempt(tasks, task, handover.owner());
+      Attempt held = attempt(task, handover.owner());
       held.requestHandover(handover.pieces());
       return Optional.of(held);
     }
@@ -141,10 +134,9 @@ final class Balancer {
     return Optional.empty();
   }
 
-  private void speculate(
-      TaskSet tasks, Decision.Speculate speculate, EntropyMeter meter, double now) {
+  private void speculate(Decision.Speculate speculate) {
     WorkerQueue helper = tasks.queue(speculate.helper()).orElseThrow();
-    Attempt late = attempt(tasks, speculate.task(), speculate.owner());
+    Attempt late = attempt(speculate.task(), speculate.owner());
     Migration.Reason both =
         meter.measure(
             Migration.Kind.BACKUP,
@@ -167,7 +159,7 @@ final class Balancer {
         .migrated(speculate.task(), speculate.owner(), speculate.helper(), reason, now);
   }
 
-  private static Attempt attempt(TaskSet tasks, Task task, String owner) {
+  private Attempt attempt(Task task, String owner) {
     return tasks.queue(owner).orElseThrow().worker.attemptsOf(tasks).stream()
         .filter(attempt -> attempt.task().equals(task) && attempt.isUndisturbed())
         .findFirst()

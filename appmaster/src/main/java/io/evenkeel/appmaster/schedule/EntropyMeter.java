@@ -14,14 +14,7 @@ import java.util.Map;
  * S, so a decision costs only as much as the workers that it concerns.
  */
 final class EntropyMeter {
-  private static final class Reading {
-    final WorkerLoad worker;
-    double seconds;
-
-    Reading(WorkerLoad worker) {
-      this.worker = worker;
-    }
-  }
+  private record Reading(WorkerLoad worker, double seconds) {}
 
   private final Loads loads;
   private final Map<String, Reading> readings = new HashMap<>();
@@ -35,11 +28,7 @@ final class EntropyMeter {
   /** Makes a change that concerns only these workers, and tells what it did to the loads. */
   Migration.Reason measure(Migration.Kind remedy, List<String> concerned, Runnable change) {
     if (readings.isEmpty()) {
-      for (WorkerLoad worker : loads.workers()) {
-        Reading reading = new Reading(worker);
-        readings.put(worker.id(), reading);
-        refresh(reading);
-      }
+      loads.workers().forEach(worker -> refresh(new Reading(worker, 0)));
     }
     double finishBefore = refresh(concerned);
     double entropyBefore = entropy();
@@ -66,7 +55,7 @@ final class EntropyMeter {
     double seconds = reading.worker.work() / reading.worker.speed();
     sum += seconds - reading.seconds;
     sumOfLogs += timesLog(seconds) - timesLog(reading.seconds);
-    reading.seconds = seconds;
+    readings.put(reading.worker.id(), new Reading(reading.worker, seconds));
     return seconds;
   }
 

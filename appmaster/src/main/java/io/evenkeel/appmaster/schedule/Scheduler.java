@@ -97,7 +97,7 @@ public final class Scheduler {
   private final WorkerRegistry registry;
   private final TransferSlotPool transfers;
   private final ComputeSlotPool compute;
-  private final Balancer balancer;
+
   private final Reconciler reconciler;
   private final MonotonicClock clock;
   private long attempts;
@@ -112,7 +112,6 @@ public final class Scheduler {
     this.compute = new ComputeSlotPool(workers, setup.timing(), setup.masterAttempt(), attemptIds);
     this.reconciler = new Reconciler(registry);
     this.transfers = new TransferSlotPool(setup, registry, reconciler, attemptIds);
-    this.balancer = new Balancer(transfers, setup.timing());
   }
 
   public int masterAttempt() {
@@ -304,8 +303,11 @@ public final class Scheduler {
       registry.overdue(now).forEach(worker -> discard(worker, null, now));
     }
     boolean gathered = safe ? registry.hasGathered(now) : registry.hasHeardFromAll(now);
-    if (tasks.needsPlanning(now) && gathered && !awaitsAnotherHost(tasks, now)) {
-      balancer.balance(tasks, now);
+    if (tasks.needsPlanning(now)
+        && gathered
+        && !tasks.queues().isEmpty()
+        && !awaitsAnotherHost(tasks, now)) {
+      new Balancer(tasks, transfers, now).balance(setup.timing().planInterval());
     }
   }
 

@@ -6,9 +6,11 @@ import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.rpc.Listener;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
@@ -29,12 +31,13 @@ import io.evenkeel.transfer.gateway.WorkerDownloadServer;
 import io.evenkeel.transfer.job.ExportJob;
 import io.evenkeel.transfer.job.ExportRequest;
 import io.evenkeel.transfer.protocol.DataRoutes;
-import io.evenkeel.transfer.server.MasterDataServer;
 import io.evenkeel.transfer.server.WorkerDataServer;
 import io.evenkeel.transfer.settings.TransferSettings;
+import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.Lister;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -90,11 +93,20 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
     RpcClient workers =
         new RpcFactory(container.secret())
             .connect(TransferSettings.STALL_TIMEOUT.in(configuration));
-    new MasterDataServer(
-            id -> loop.ask(() -> slots.worker(id).map(WorkerIdentity::data)),
-            workers,
-            new Lister(new FileSystems(configuration)))
-        .addTo(routes);
+    // For a client that cannot reach a worker. Nothing is relayed to any other place.
+    routes.add(
+        DataRoutes.RELAY,
+        (relayed, answer) -> {
+          URI worker =
+              loop.ask(() -> slots.worker(relayed.workerId()).map(WorkerIdentity::data))
+                  .join()
+                  .orElseThrow(() -> new IOException(relayed.workerId() + " is not a worker"));
+          workers.call(worker, DataRoutes.SEND, relayed.request(), answer);
+        });
+    Lister lister = new Lister(new FileSystems(configuration));
+    routes.add(
+        DataRoutes.LIST,
+        (listing, answer) -> lister.listMatches(listing.path(), entry -> writeLine(entry, answer)));
     URI served = container.spec().served();
     return served == null
         ? Optional.empty()
@@ -128,6 +140,11 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
               .listen(container.host(), ports, GatewayCertificate.staged(staging));
     }
     return identity.withAddresses(data.address(), downloads.map(Listener::address).orElse(null));
+  }
+
+  private static void writeLine(Entry entry, ByteSink answer) throws IOException {
+    byte[] json = Json.write(entry);
+    answer.write(ByteBuffer.allocate(json.length + 1).put(json).put((byte) '\n').flip());
   }
 
   /** An application for one job of another kind starts sooner without these ports. */

@@ -69,6 +69,7 @@ final class DiskDestination implements Destination {
 
     paths = DestinationPaths.of(options, sources.roots());
     deletions = new DeletePlan(options, paths.state());
+
     long freeBytes =
         TransferSettings.CHECK_SPACE.in(configuration)
             ? Files.getFileStore(LocalFiles.parent(paths.state())).getUsableSpace()
@@ -83,14 +84,7 @@ final class DiskDestination implements Destination {
       writer = new DiskWriter(paths.destination(), state, options.preserve(), queue, counters);
     }
     planner =
-        new TargetPlanner(
-            options,
-            paths,
-            history,
-            freeBytes,
-            new ContentComparator(configuration),
-            writer,
-            counters);
+        new TargetPlanner(options, paths, history, freeBytes, configuration, writer, counters);
   }
 
   @Override
@@ -162,15 +156,8 @@ final class DiskDestination implements Destination {
       expected.addContents(path);
     } else if (LocalFiles.isDirectory(path)) {
       Set<Path> unmatched = expected.candidatesIn(path);
-      boolean listed =
-          sources.listQuietly(
-              source,
-              entry -> {
-                Path child = LocalFiles.child(path, entry.name());
-                unmatched.remove(child);
-                checkEntry(entry, child, expected);
-              });
-      if (listed) {
+      if (sources.listQuietly(
+          source, entry -> checkEntry(entry, match(path, entry, unmatched), expected))) {
         expected.addUnmatched(unmatched, source);
       }
     } else {
@@ -231,17 +218,16 @@ final class DiskDestination implements Destination {
       planner.trackMarker(marker);
     }
     Set<Path> unmatched = existed ? deletions.candidatesIn(path) : new TreeSet<>();
-    boolean listed =
-        sources.list(
-            source,
-            entry -> {
-              Path child = LocalFiles.child(path, entry.name());
-              unmatched.remove(child);
-              planEntry(entry, child, !existed);
-            });
-    if (listed) {
+    if (sources.list(source, entry -> planEntry(entry, match(path, entry, unmatched), !existed))) {
       deletions.addUnmatched(unmatched, source);
     }
+  }
+
+  /** The path of an entry's copy, which is then no longer among the unmatched. */
+  private static Path match(Path directory, Entry entry, Set<Path> unmatched) {
+    Path copy = LocalFiles.child(directory, entry.name());
+    unmatched.remove(copy);
+    return copy;
   }
 
   private void approveDeletions() {

@@ -79,13 +79,11 @@ final class SourceTree {
             directory.path(),
             true,
             entry -> {
-              if (includes(entry)) {
-                if (entry.file().open()) {
-                  open.add(entry.path());
-                }
-                listed.merge(directory.path(), fingerprint(entry), Fingerprint::plus);
-                visitIfExportable(entry, visitor);
+              if (entry.file().open()) {
+                open.add(entry.path());
               }
+              listed.merge(directory.path(), fingerprint(entry), Fingerprint::plus);
+              visitIfExportable(entry, visitor);
             });
     if (error.isPresent()) {
       listed.remove(directory.path());
@@ -138,15 +136,13 @@ final class SourceTree {
 
   /** A cheaper {@link #list}, without block locations, which leaves failures for that to report. */
   boolean listQuietly(Entry directory, Lister.Visitor visitor) throws IOException {
-    return readDirectory(
-            directory.path(),
-            false,
-            entry -> {
-              if (includes(entry) && FileSystems.isPlainName(entry.name())) {
-                visitor.visit(entry);
-              }
-            })
-        .isEmpty();
+    Lister.Visitor ofPlainNames =
+        entry -> {
+          if (FileSystems.isPlainName(entry.name())) {
+            visitor.visit(entry);
+          }
+        };
+    return readDirectory(directory.path(), false, ofPlainNames).isEmpty();
   }
 
   boolean holdsFile(Entry directory, String name) throws IOException {
@@ -162,16 +158,9 @@ final class SourceTree {
   void reportChanges() throws IOException {
     for (Map.Entry<URI, Fingerprint> before : listed.entrySet()) {
       AtomicReference<Fingerprint> now = new AtomicReference<>(Fingerprint.NONE);
-      Optional<String> error =
-          readDirectory(
-              before.getKey(),
-              false,
-              entry -> {
-                if (includes(entry)) {
-                  now.accumulateAndGet(fingerprint(entry), Fingerprint::plus);
-                }
-              });
-      if (error.isPresent() || !before.getValue().equals(now.get())) {
+      Lister.Visitor sum = entry -> now.accumulateAndGet(fingerprint(entry), Fingerprint::plus);
+      if (readDirectory(before.getKey(), false, sum).isPresent()
+          || !before.getValue().equals(now.get())) {
         counters.directoryChanged(
             FileSystems.display(before.getKey())
                 + " changed during the export. A snapshot of it would hold still.");
@@ -221,7 +210,7 @@ final class SourceTree {
     }
   }
 
-  /** As {@link #read}, and looks for signs of a writer before any filter can hide them. */
+  /** As {@link #read}, through the filter, which cannot hide the signs of a writer. */
   private Optional<String> readDirectory(URI directory, boolean located, Lister.Visitor visitor)
       throws IOException {
     AtomicBoolean isFile = new AtomicBoolean();
@@ -234,7 +223,9 @@ final class SourceTree {
                 isFile.set(true);
               } else {
                 checkForWriter(entry);
-                visitor.visit(entry);
+                if (includes(entry)) {
+                  visitor.visit(entry);
+                }
               }
             });
     return isFile.get() ? Optional.of("it is no longer a directory") : error;

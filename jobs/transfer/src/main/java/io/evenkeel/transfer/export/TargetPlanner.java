@@ -3,6 +3,7 @@ package io.evenkeel.transfer.export;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Threads;
+import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.output.LocalFiles;
@@ -10,13 +11,19 @@ import io.evenkeel.transfer.export.output.Manifest;
 import io.evenkeel.transfer.export.output.OutputWriter;
 import io.evenkeel.transfer.export.output.ResumedRanges;
 import io.evenkeel.transfer.export.output.TargetFile;
+import io.evenkeel.transfer.server.ChecksumClient;
+import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.ErrorText;
+import io.evenkeel.transfer.source.SourceFile;
+import io.evenkeel.transfer.source.StoredChecksum;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,6 +35,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Decides for each target whether it is sent, resumed, kept or refused. */
@@ -39,7 +48,7 @@ final class TargetPlanner implements Closeable {
   private final DestinationPaths paths;
   private final Manifest.History history;
   private final long freeBytes;
-  private final ContentComparator comparator;
+  private final ChecksumClient checksums;
   private final OutputWriter writer;
   private final ExportCounters counters;
   private final ExecutorService threads = Threads.pool("compare", COMPARISON_THREADS);
@@ -53,14 +62,14 @@ final class TargetPlanner implements Closeable {
       DestinationPaths paths,
       Manifest.History history,
       long freeBytes,
-      ContentComparator comparator,
+      Configuration configuration,
       OutputWriter writer,
       ExportCounters counters) {
     this.options = options;
     this.paths = paths;
     this.history = history;
     this.freeBytes = freeBytes;
-    this.comparator = comparator;
+    this.checksums = new ChecksumClient(configuration);
     this.writer = writer;
     this.counters = counters;
   }
@@ -142,17 +151,55 @@ final class TargetPlanner implements Closeable {
   @Override
   public void close() throws IOException {
     threads.shutdownNow();
-    comparator.close();
+    checksums.close();
   }
 
   private @Nullable Void sendIfDifferent(TargetFile target, Optional<BasicFileAttributes> existing)
       throws IOException {
-    if (comparator.isCopy(target)) {
+    if (isCopy(target)) {
       keep(target);
     } else if (!Thread.currentThread().isInterrupted()) {
       send(target, existing);
     }
     return null;
+  }
+
+  /** Whether the file at the target's path has its sources' content. False in any doubt. */
+  private boolean isCopy(TargetFile target) {
+    try (FileChannel copy =
+        FileIo.open(target.path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+      if (copy.size() != target.length()) {
+        return false;
+      }
+      long offset = 0;
+      for (Entry source : target.sources()) {
+        if (source.length() > 0 && !matches(target, copy, offset, source.file())) {
+          return false;
+        }
+        offset += source.length();
+      }
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private boolean matches(TargetFile target, FileChannel copy, long offset, SourceFile source)
+      throws IOException {
+    if (FileSystems.isLocal(source.path())) {
+      try (FileChannel original = FileIo.open(FileSystems.localPath(source.path()))) {
+        return LocalFiles.crc(original, 0, source.length())
+            .equals(LocalFiles.crc(copy, offset, source.length()));
+      }
+    }
+    StoredChecksum stored = checksums.of(source);
+    if (stored.exists()) {
+      return stored.matches(LocalFiles.crc(copy, offset, source.length()));
+    }
+    // Without a checksum, the only evidence is a time that --preserve has kept.
+    return !source.open()
+        && Files.getLastModifiedTime(target.path()).to(TimeUnit.NANOSECONDS)
+            == source.modifiedNanos();
   }
 
   private void keep(TargetFile target) throws IOException {

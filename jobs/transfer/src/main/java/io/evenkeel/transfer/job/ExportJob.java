@@ -1,8 +1,10 @@
 package io.evenkeel.transfer.job;
 
 import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.Work;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.RangeBatch;
@@ -10,6 +12,7 @@ import io.evenkeel.common.lease.TransferJob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * An export on the master: it estimates the cost of the batches that its client submits and turns
@@ -22,6 +25,28 @@ public final class ExportJob implements TransferJob {
   private static final double BYTE_SECONDS = 1 / 200e6;
   private static final double DECODED_BYTE_SECONDS = 1 / 100e6;
   private static final long MIN_LEASE_BYTES = 2 << 20;
+
+  /**
+   * Work that the job's client asks of the worker itself, once the master has leased it the task.
+   * No order carries it. A unit is a byte.
+   *
+   * @param name of the file, or of the batch of files
+   * @param shift what turns a byte's place in that into its place among all the job's bytes
+   * @param extent all the job's bytes, as far as they are known
+   */
+  private record LeasedWork(String name, long shift, long extent) implements Work {
+    @Override
+    public Optional<String> describe(Range range) {
+      return Optional.of(name + ", bytes " + range.inWords());
+    }
+
+    @Override
+    public Optional<ResultRegion> region(Range range) {
+      Range shifted = new Range(range.from() + shift, range.to() + shift);
+      return Optional.of(
+          new ResultRegion("Blocks, file after file", ResultRegion.Unit.BYTES, shifted, extent));
+    }
+  }
 
   private long lastBatch = -1;
   private long knownBytes;

@@ -3,7 +3,6 @@ package io.evenkeel.transfer.server;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.transfer.protocol.SendReport;
-import io.evenkeel.transfer.source.Crc;
 import org.jspecify.annotations.Nullable;
 
 /** A fault of one range, which does not affect the other ranges of its request. */
@@ -20,6 +19,6 @@ final class RangeFaultException extends Exception {
   }
 
   SendReport.Result result() {
-    return new SendReport.Result(Crc.EMPTY, null, fault());
+    return SendReport.Result.failed(kind, fault().reason());
   }
 }

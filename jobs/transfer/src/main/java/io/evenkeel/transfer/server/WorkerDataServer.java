@@ -13,6 +13,7 @@ import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;
 import io.evenkeel.transfer.protocol.FileRange;
 import io.evenkeel.transfer.protocol.SendReport;
+import io.evenkeel.transfer.protocol.SendReport.Result;
 import io.evenkeel.transfer.protocol.SendRequest;
 import io.evenkeel.transfer.source.Crc;
 import io.evenkeel.transfer.source.Lister;
@@ -23,6 +24,8 @@ import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -61,13 +64,13 @@ public final class WorkerDataServer implements Closeable {
     traffic.opened();
     try {
       ResponseBuffer response = new ResponseBuffer(buffer, answer);
-      RangeVerifier verifier = new RangeVerifier(new Lister(fileSystems), checksums, verifyThreads);
+      List<CompletableFuture<Result>> sent = new ArrayList<>();
       for (FileRange range : request.ranges()) {
-        send(range, response, verifier);
+        sent.add(send(range, response));
       }
       response.flush();
-      List<SendReport.Result> results = new ArrayList<>();
-      for (Future<SendReport.Result> result : verifier.results()) {
+      List<Result> results = new ArrayList<>();
+      for (Future<Result> result : checkUnchanged(request.ranges(), sent)) {
         results.add(await(result, response));
       }
       answer.write(ByteBuffer.wrap(Json.write(new SendReport(results))));
@@ -111,7 +114,8 @@ public final class WorkerDataServer implements Closeable {
     checksums.close();
   }
 
-  private void send(FileRange range, ResponseBuffer response, RangeVerifier verifier)
+  /** The stored checksum is fetched while the next ranges are sent. */
+  private CompletableFuture<Result> send(FileRange range, ResponseBuffer response)
       throws IOException, InterruptedException {
     Crc.Accumulator crc = new Crc.Accumulator();
     try (SourceReader source = new SourceReader(fileSystems, range.file(), decoders, false)) {
@@ -120,12 +124,45 @@ public final class WorkerDataServer implements Closeable {
         source.checkPin();
       }
       copy(range, source, crc, response);
-      verifier.sent(range, source, crc.value());
+      return CompletableFuture.supplyAsync(
+          () -> new Result(crc.value(), range.checksum() ? checksums.of(range.file()) : null, null),
+          verifyThreads);
     } catch (RangeFaultException e) {
       if (range.placement() == null) {
         response.pad(range.length() - crc.length());
       }
-      verifier.failed(e);
+      return CompletableFuture.completedFuture(e.result());
+    }
+  }
+
+  /** Checks last that the files are unchanged, so that this covers their checksums too. */
+  private List<Future<Result>> checkUnchanged(
+      List<FileRange> ranges, List<CompletableFuture<Result>> sent) {
+    List<SourceFile> files = ranges.stream().map(FileRange::file).toList();
+    CompletableFuture<Set<SourceFile>> unchanged =
+        CompletableFuture.allOf(sent.toArray(CompletableFuture<?>[]::new))
+            .thenApplyAsync(nothing -> new Lister(fileSystems).findUnchanged(files), verifyThreads);
+    List<Future<Result>> results = new ArrayList<>();
+    for (int i = 0; i < files.size(); i++) {
+      SourceFile file = files.get(i);
+      results.add(
+          sent.get(i)
+              .thenCombineAsync(
+                  unchanged,
+                  (result, known) -> known.contains(file) ? result : checked(file, result),
+                  verifyThreads));
+    }
+    return results;
+  }
+
+  private Result checked(SourceFile file, Result result) {
+    try (SourceReader source = new SourceReader(fileSystems, file, decoders, false)) {
+      if (result.fault() == null) {
+        source.checkPin();
+      }
+      return result;
+    } catch (RangeFaultException e) {
+      return e.result();
     }
   }
 
@@ -171,7 +208,7 @@ public final class WorkerDataServer implements Closeable {
     }
   }
 
-  private static SendReport.Result await(Future<SendReport.Result> result, ResponseBuffer response)
+  private static Result await(Future<Result> result, ResponseBuffer response)
       throws IOException, InterruptedException {
     while (true) {
       try {

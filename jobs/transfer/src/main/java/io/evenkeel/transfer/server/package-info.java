@@ -1,5 +1,5 @@
 /**
  * Sends byte ranges. Start at {@link WorkerDataServer}, which reads them and checks that their
- * files are unchanged. {@link MasterDataServer} relays for a client that cannot reach a worker.
+ * files are unchanged.
  */
 package io.evenkeel.transfer.server;

@@ -55,7 +55,7 @@ public final class Glob {
     return List.copyOf(matches.values());
   }
 
-  static BadInputException unreadable(URI path, IOException cause) {
+  static BadInputException unreadable(URI path, Exception cause) {
     return new BadInputException(
         FileSystems.display(path) + " cannot be read: " + ErrorText.of(cause) + ".", cause);
   }
@@ -95,8 +95,7 @@ public final class Glob {
       throw e;
     } catch (FileSystemException | IllegalArgumentException e) {
       // A path through a file, or one with a name that this file system does not allow.
-      throw new BadInputException(
-          FileSystems.display(path) + " cannot be read: " + ErrorText.of(e) + ".", e);
+      throw unreadable(path, e);
     }
   }
 }

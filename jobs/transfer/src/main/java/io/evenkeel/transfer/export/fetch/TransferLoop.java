@@ -1,5 +1,7 @@
 package io.evenkeel.transfer.export.fetch;
 
+import io.evenkeel.common.Threads;
+import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
 import io.evenkeel.common.lease.LeaseResult;
@@ -8,26 +10,36 @@ import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The client's heartbeat loop. Each round submits new batches and the results of finished leases to
- * the master, and starts to fetch the leases that come back.
+ * the master, and starts a {@link RangeFetcher} on a thread of its own for each new lease.
  */
 public final class TransferLoop {
   /** In files or blocks: enough for the balancer to see far ahead. */
   private static final int MAX_SUBMITTED_WEIGHT = 8192;
 
+  private static final int MAX_CONCURRENT_FETCHES = 128;
+  private static final int CHECKSUM_THREADS = 8;
   private static final long BUSY_POLL_MILLIS = 100;
   private static final long IDLE_POLL_MILLIS = 20;
+  private static final long CANCEL_TIMEOUT_SECONDS = 10;
 
   private final LeaseClient job;
   private final BatchQueue queue;
@@ -35,9 +47,14 @@ public final class TransferLoop {
   private final BandwidthLimiter limiter;
   private final ExportCounters counters;
   private final Semaphore wakeUp;
+  private final ExecutorService threads = Threads.pool("fetch", MAX_CONCURRENT_FETCHES);
+  private final ExecutorService checksums = Threads.pool("checksum", CHECKSUM_THREADS);
 
   /** The batches that the master has and that still miss bytes, by id. */
   private final NavigableMap<Long, FileBatch> submitted = new TreeMap<>();
+
+  /** By lease id. A cancelled one stays until its thread has stopped. */
+  private final Map<String, RangeFetcher> fetchers = new LinkedHashMap<>();
 
   private int submittedWeight;
   private long submittedBytes;
@@ -75,61 +92,57 @@ public final class TransferLoop {
   public void run(CompletableFuture<Optional<Failure>> outcome, Runnable onRound)
       throws IOException {
     // The data client needs a master to be up, and this call waits for one.
-    LeaseResponse first = heartbeat(List.of(), List.of());
+    LeaseResponse first = heartbeat(List.of(), List.of(), false, null);
     if (!first.open()) {
       return;
     }
     epoch = first.epoch();
     Optional<Failure> failure;
     List<LeaseResult> lastResults = List.of();
-    try (DataClient client = job.openDataClient();
-        FetchPool fetches = new FetchPool(client, limiter, counters, wakeUp)) {
+    try (DataClient client = job.openDataClient()) {
       try {
         var unused = outcome.whenComplete((result, thrown) -> wakeUp.release());
         while (!outcome.isDone()) {
           onRound.run();
-          if (!runRound(fetches)) {
+          if (!runRound(client)) {
             return;
           }
         }
         failure = outcome.join();
-        fetches.close();
-        lastResults =
-            fetches.collect(this::removeIfDone).stream()
-                .filter(each -> each.failure() == null)
-                .toList();
-      } catch (CompletionException e) {
-        failure = Optional.of(Failure.of(e));
+      } finally {
+        stopFetchers();
       }
+      lastResults = collectResults().stream().filter(each -> each.failure() == null).toList();
+    } catch (CompletionException e) {
+      failure = Optional.of(Failure.of(e));
     }
-    job.exchange(
-        new LeaseRequest(
-            job.id(),
-            epoch,
-            List.of(),
-            lastResults,
-            counters.totalBytes(),
-            counters.statistics(),
-            true,
-            failure.orElse(null)));
+    heartbeat(List.of(), lastResults, true, failure.orElse(null));
   }
 
   /** False if the job has ended. */
-  private boolean runRound(FetchPool fetches) throws IOException {
+  private boolean runRound(DataClient client) throws IOException {
     wakeUp.drainPermits();
-    List<LeaseResult> results = fetches.collect(this::removeIfDone);
-    LeaseResponse response = heartbeat(takeNewBatches(), results);
+    List<LeaseResult> results = collectResults();
+    LeaseResponse response = heartbeat(takeNewBatches(), results, false, null);
     while (response.open() && response.epoch() != epoch) {
       epoch = response.epoch();
-      fetches.update(List.of(), submitted);
-      response = heartbeat(resubmitAll(), List.of());
+      fetchers.values().forEach(RangeFetcher::cancel);
+      response = heartbeat(resubmitAll(), List.of(), false, null);
     }
     if (!response.open()) {
       return false;
     }
-    fetches.update(response.leases(), submitted);
+    Set<String> held = response.leases().stream().map(Lease::id).collect(Collectors.toSet());
+    fetchers.values().stream()
+        .filter(each -> !held.contains(each.lease().id()))
+        .forEach(RangeFetcher::cancel);
+    for (Lease lease : response.leases()) {
+      if (!fetchers.containsKey(lease.id())) {
+        startFetcher(lease, client);
+      }
+    }
     try {
-      long millis = fetches.isEmpty() ? IDLE_POLL_MILLIS : BUSY_POLL_MILLIS;
+      long millis = fetchers.isEmpty() ? IDLE_POLL_MILLIS : BUSY_POLL_MILLIS;
       var unused = wakeUp.tryAcquire(millis, TimeUnit.MILLISECONDS);
       return true;
     } catch (InterruptedException e) {
@@ -138,18 +151,16 @@ public final class TransferLoop {
     }
   }
 
-  private LeaseResponse heartbeat(List<RangeBatch> batches, List<LeaseResult> results)
+  private LeaseResponse heartbeat(
+      List<RangeBatch> batches,
+      List<LeaseResult> results,
+      boolean finished,
+      @Nullable Failure failure)
       throws IOException {
+    long total = counters.totalBytes();
     return job.exchange(
         new LeaseRequest(
-            job.id(),
-            epoch,
-            batches,
-            results,
-            counters.totalBytes(),
-            counters.statistics(),
-            false,
-            null));
+            job.id(), epoch, batches, results, total, counters.statistics(), finished, failure));
   }
 
   private List<RangeBatch> takeNewBatches() {
@@ -183,11 +194,44 @@ public final class TransferLoop {
     }
   }
 
-  private void removeIfDone(long batchId) {
-    FileBatch batch = submitted.get(batchId);
-    if (batch != null && batch.isDone()) {
-      submitted.remove(batchId);
-      submittedWeight -= batch.weight();
+  private void startFetcher(Lease lease, DataClient client) {
+    var fetcher =
+        new RangeFetcher(lease, submitted.get(lease.batchId()), client, checksums, counters);
+    var unused = fetcher.result().whenComplete((result, thrown) -> wakeUp.release());
+    // A cancelled fetcher of the same bytes may still be writing them.
+    var unusedStart =
+        whenEnded(fetcher::overlaps).thenRunAsync(() -> fetcher.run(limiter), threads);
+    fetchers.put(lease.id(), fetcher);
+  }
+
+  /** Takes the results of the fetchers that have ended, and forgets the batches that are done. */
+  private List<LeaseResult> collectResults() {
+    List<LeaseResult> results = new ArrayList<>();
+    for (RangeFetcher fetcher : List.copyOf(fetchers.values())) {
+      if (fetcher.result().isDone()) {
+        fetchers.remove(fetcher.lease().id());
+        results.add(fetcher.result().join());
+        FileBatch batch = submitted.get(fetcher.lease().batchId());
+        if (batch != null && batch.isDone()) {
+          submitted.remove(fetcher.lease().batchId());
+          submittedWeight -= batch.weight();
+        }
+      }
     }
+    return results;
+  }
+
+  /** Cancels them all, and waits until nothing more is being written. */
+  private void stopFetchers() {
+    fetchers.values().forEach(RangeFetcher::cancel);
+    whenEnded(any -> true).completeOnTimeout(null, CANCEL_TIMEOUT_SECONDS, TimeUnit.SECONDS).join();
+    threads.shutdown();
+    checksums.shutdownNow();
+  }
+
+  private CompletableFuture<Void> whenEnded(Predicate<RangeFetcher> which) {
+    var results = fetchers.values().stream().filter(which).map(each -> each.result());
+    return CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
+        .exceptionally(thrown -> null);
   }
 }

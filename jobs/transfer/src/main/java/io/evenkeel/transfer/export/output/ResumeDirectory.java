@@ -17,13 +17,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** The hidden directory of an export in progress: its lock, its manifest and its part files. */
@@ -49,7 +47,7 @@ public final class ResumeDirectory implements Closeable {
         Files.getPosixFilePermissions(path).contains(PosixFilePermission.OTHERS_EXECUTE);
     this.manifest = new Manifest(path.resolve(MANIFEST));
     Set<String> known = manifest.history().parts();
-    for (Path entry : entries()) {
+    for (Path entry : LocalFiles.entries(path)) {
       String name = entry.getFileName().toString();
       if (isPartName(name) && !known.contains(name)) {
         Files.delete(entry);
@@ -135,7 +133,7 @@ public final class ResumeDirectory implements Closeable {
   /** Deletes the directory, once there is nothing to resume. */
   void remove() throws IOException {
     manifest.close();
-    for (Path entry : entries()) {
+    for (Path entry : LocalFiles.entries(path)) {
       if (!entry.endsWith(LOCK)) {
         Files.deleteIfExists(entry);
       }
@@ -158,12 +156,6 @@ public final class ResumeDirectory implements Closeable {
       if (lock.isOpen() && manifest.isEmpty()) {
         remove();
       }
-    }
-  }
-
-  private List<Path> entries() throws IOException {
-    try (Stream<Path> entries = Files.list(path)) {
-      return entries.toList();
     }
   }
 
