@@ -24,7 +24,7 @@ final class BlockPolicy implements Policy {
     List<? extends WorkerLoad> ranked =
         blocks.isEmpty()
             ? List.of()
-            : Weighting.rank(loads.workers(), worker -> worker.realLoad(request), random);
+            : TransferWeights.rank(loads.workers(), worker -> worker.realLoad(request), random);
     List<Decision> decisions = new ArrayList<>();
     for (int i = 0; i < blocks.size(); i++) {
       int run = blocks.size() / ranked.size();
@@ -41,7 +41,7 @@ final class BlockPolicy implements Policy {
   }
 
   private static List<Task> firstStage(Loads loads, int guess) {
-    List<Task> next = loads.unplaced(guess);
+    List<Task> next = loads.unassigned(guess);
     List<Task> blocks =
         next.stream()
             .takeWhile(task -> task.stage().name().equals(next.get(0).stage().name()))

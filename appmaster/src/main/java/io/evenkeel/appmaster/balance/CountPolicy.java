@@ -14,7 +14,7 @@ final class CountPolicy implements Policy {
   public List<Decision> plan(Loads loads) {
     SortedLoads counts = new SortedLoads(loads.workers(), worker -> (double) worker.count());
     List<Decision> decisions = new ArrayList<>();
-    for (Task task : loads.unplaced(Loads.MAX_TASKS_PER_ROUND)) {
+    for (Task task : loads.unassigned(Loads.MAX_TASKS_PER_ROUND)) {
       WorkerLoad fewest = counts.lightest(worker -> worker.accepts(task)).orElseThrow();
       counts.add(fewest, 1);
       decisions.add(new Decision.Assign(task, fewest.id()));

@@ -25,7 +25,7 @@ public sealed interface Decision {
    * Cuts a task, which may be running, into consecutive pieces. The owner keeps what comes before
    * the first piece.
    */
-  record Split(Task task, String owner, List<Piece> pieces) implements Decision {
+  record Split(Task task, String owner, List<Placement> pieces) implements Decision {
     public Split {
       pieces = List.copyOf(pieces);
       long end = task.range().to();
@@ -40,5 +40,5 @@ public sealed interface Decision {
   }
 
   /** Part of a task, and the worker that is to run it. */
-  record Piece(Task task, String worker) {}
+  record Placement(Task task, String worker) {}
 }

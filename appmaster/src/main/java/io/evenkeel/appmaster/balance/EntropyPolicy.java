@@ -26,10 +26,10 @@ final class EntropyPolicy implements Policy {
   private static final int MAX_PLACED = Loads.MAX_TASKS_PER_ROUND / 4;
 
   /** A task's first moments say little about its speed. In multiples of a move's time. */
-  private static final double SETTLING_MOVES = 20;
+  private static final double WARM_UP_MOVES = 20;
 
   /** A cold start slows workers unequally. As a share of the time that the job seems to need. */
-  private static final double SETTLING_SHARE = 0.1;
+  private static final double WARM_UP_SHARE = 0.1;
 
   private final double threshold;
   private final double moveSeconds;
@@ -40,7 +40,7 @@ final class EntropyPolicy implements Policy {
   }
 
   @Override
-  public boolean startsCostliestFirst() {
+  public boolean startsMostExpensiveFirst() {
     return true;
   }
 
@@ -51,9 +51,9 @@ final class EntropyPolicy implements Policy {
 
   @Override
   public List<Decision> plan(Loads loads) {
-    List<Task> unplaced = loads.unplaced(MAX_PLACED);
-    if (!unplaced.isEmpty()) {
-      return place(unplaced, loads);
+    List<Task> unassigned = loads.unassigned(MAX_PLACED);
+    if (!unassigned.isEmpty()) {
+      return place(unassigned, loads);
     }
     // The finish time of a worker that has been overtaken is not the job's.
     List<? extends WorkerLoad> workers =
@@ -75,27 +75,27 @@ final class EntropyPolicy implements Policy {
   }
 
   private List<Decision> rebalance(
-      Loads loads, SortedLoads finish, double commonFinish, double speed) {
+      Loads loads, SortedLoads finish, double targetFinish, double speed) {
     // While none is idle, a running task that could be split first gets to show its speed.
-    double settling = Math.max(SETTLING_MOVES * moveSeconds, SETTLING_SHARE * commonFinish);
-    Predicate<WorkerLoad.Sent> unsettled =
-        sent -> sent.task().splittable() && finish.min() > 0 && sent.seconds() < settling;
-    MovePlanner moves = new MovePlanner(loads, finish, commonFinish, moveSeconds);
-    SplitPlanner splits = new SplitPlanner(loads, finish, commonFinish, moveSeconds);
-    Speculator speculator = new Speculator(loads, finish, commonFinish, speed, moveSeconds);
+    double warmUp = Math.max(WARM_UP_MOVES * moveSeconds, WARM_UP_SHARE * targetFinish);
+    Predicate<WorkerLoad.SentTask> warmingUp =
+        sent -> sent.task().splittable() && finish.min() > 0 && sent.seconds() < warmUp;
+    MovePlanner moves = new MovePlanner(loads, finish, targetFinish, moveSeconds);
+    SplitPlanner splits = new SplitPlanner(loads, finish, targetFinish, moveSeconds);
+    Speculator speculator = new Speculator(loads, finish, targetFinish, speed, moveSeconds);
     List<Decision> decisions = new ArrayList<>();
-    List<WorkerLoad> donors = finish.heavierThan(commonFinish / threshold);
+    List<WorkerLoad> donors = finish.heavierThan(targetFinish / threshold);
     for (WorkerLoad donor : donors.subList(0, Math.min(MAX_DONORS, donors.size()))) {
-      if (!moves.hasTakenFrom(donor)) {
+      if (!moves.hasDonated(donor)) {
         moves
-            .moveThatFits(donor)
-            .or(() -> splits.split(donor, unsettled))
-            .or(() -> moves.moveThatHelps(donor))
+            .moveWithinTarget(donor)
+            .or(() -> splits.split(donor, warmingUp))
+            .or(() -> moves.moveBeyondTarget(donor))
             .or(() -> moves.swap(donor))
-            .or(() -> speculator.speculate(donor, unsettled))
+            .or(() -> speculator.speculate(donor, warmingUp))
             .ifPresent(
                 remedy -> {
-                  moves.markTakenFrom(donor);
+                  moves.markDonated(donor);
                   decisions.add(remedy);
                 });
       }
@@ -104,12 +104,12 @@ final class EntropyPolicy implements Policy {
   }
 
   /** Each task goes to the worker that would finish it soonest, among those that store its data. */
-  private static List<Decision> place(List<Task> unplaced, Loads loads) {
+  private static List<Decision> place(List<Task> unassigned, Loads loads) {
     SortedLoads finish = new SortedLoads(loads.workers(), EntropyPolicy::finish);
     Map<String, List<WorkerLoad>> byHost =
         loads.workers().stream().collect(Collectors.groupingBy(WorkerLoad::host));
     List<Decision> decisions = new ArrayList<>();
-    for (Task task : unplaced) {
+    for (Task task : unassigned) {
       List<WorkerLoad> candidates = new ArrayList<>();
       task.preferredHosts()
           .forEach(host -> candidates.addAll(byHost.getOrDefault(host, List.of())));

@@ -15,7 +15,7 @@ public interface Loads {
   List<? extends WorkerLoad> workers();
 
   /** The first of the tasks that have no worker, in the order in which they would start. */
-  List<Task> unplaced(int limit);
+  List<Task> unassigned(int limit);
 
   /** The learned cost factor of the stage's type: real seconds per estimated second. */
   double costFactor(Stage stage);

@@ -22,41 +22,41 @@ final class MovePlanner {
 
   private final Loads loads;
   private final SortedLoads finish;
-  private final double commonFinish;
+  private final double targetFinish;
   private final double moveSeconds;
 
   /** The view does not show this round's decisions, so each worker gives up tasks only once. */
-  private final Set<String> takenFrom = new HashSet<>();
+  private final Set<String> donors = new HashSet<>();
 
   private int swapSearches;
 
-  MovePlanner(Loads loads, SortedLoads finish, double commonFinish, double moveSeconds) {
+  MovePlanner(Loads loads, SortedLoads finish, double targetFinish, double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
-    this.commonFinish = commonFinish;
+    this.targetFinish = targetFinish;
     this.moveSeconds = moveSeconds;
   }
 
-  boolean hasTakenFrom(WorkerLoad worker) {
-    return takenFrom.contains(worker.id());
+  boolean hasDonated(WorkerLoad worker) {
+    return donors.contains(worker.id());
   }
 
-  void markTakenFrom(WorkerLoad worker) {
-    takenFrom.add(worker.id());
+  void markDonated(WorkerLoad worker) {
+    donors.add(worker.id());
   }
 
   /**
    * The most expensive task that takes neither worker past the common finish, near its data if any
    * is.
    */
-  Optional<Decision> moveThatFits(WorkerLoad donor) {
-    double excess = (finish.of(donor) - commonFinish) * donor.speed();
+  Optional<Decision> moveWithinTarget(WorkerLoad donor) {
+    double excess = (finish.of(donor) - targetFinish) * donor.speed();
     for (WorkerLoad receiver : receivers(donor, EntropyPolicy.CANDIDATES)) {
-      double limit = Math.min(excess, (commonFinish - finish.of(receiver)) * receiver.speed());
+      double limit = Math.min(excess, (targetFinish - finish.of(receiver)) * receiver.speed());
       Optional<Task> task =
           donor
-              .costliestQueuedWithin(limit, near(donor, receiver))
-              .or(() -> donor.costliestQueuedWithin(limit, receivable(donor, receiver)));
+              .mostExpensiveQueuedWithin(limit, near(donor, receiver))
+              .or(() -> donor.mostExpensiveQueuedWithin(limit, receivable(donor, receiver)));
       if (task.isPresent()
           && helps(donor, finish.of(receiver) + loads.seconds(task.get(), receiver))) {
         return Optional.of(move(task.get(), donor, receiver));
@@ -66,7 +66,7 @@ final class MovePlanner {
   }
 
   /** The cheapest task, recalled if need be, though it takes a worker past the common finish. */
-  Optional<Decision> moveThatHelps(WorkerLoad donor) {
+  Optional<Decision> moveBeyondTarget(WorkerLoad donor) {
     for (WorkerLoad receiver : receivers(donor, EntropyPolicy.CANDIDATES)) {
       Optional<Task> queued =
           donor
@@ -76,7 +76,7 @@ final class MovePlanner {
           && helps(donor, finish.of(receiver) + loads.seconds(queued.get(), receiver))) {
         return Optional.of(move(queued.get(), donor, receiver));
       }
-      for (WorkerLoad.Sent sent : donor.sent()) {
+      for (WorkerLoad.SentTask sent : donor.sent()) {
         double receiverFinish =
             finish.of(receiver) + moveSeconds + loads.seconds(sent.task(), receiver);
         if (!sent.started()
@@ -94,21 +94,21 @@ final class MovePlanner {
     if (donor.hasEmptyQueue() || ++swapSearches > MAX_SWAP_SEARCHES) {
       return Optional.empty();
     }
-    Swap best = null;
+    SwapCandidate best = null;
     double earliest = finish.of(donor) * (1 - MIN_GAIN);
     for (WorkerLoad partner : receivers(donor, MAX_PARTNERS)) {
-      List<Bundle> offers = hasTakenFrom(partner) ? List.of() : bundles(partner, donor);
+      List<TaskGroup> offers = hasDonated(partner) ? List.of() : groups(partner, donor);
       double donorFinish = finish.of(donor);
       double partnerFinish = finish.of(partner);
-      for (Bundle given : offers.isEmpty() ? offers : bundles(donor, partner)) {
-        for (Bundle taken : offers) {
+      for (TaskGroup given : offers.isEmpty() ? offers : groups(donor, partner)) {
+        for (TaskGroup taken : offers) {
           double later =
               Math.max(
                   donorFinish - given.secondsHere() + taken.secondsThere(),
                   partnerFinish - taken.secondsHere() + given.secondsThere());
           if (later < earliest) {
             earliest = later;
-            best = new Swap(partner, given, taken);
+            best = new SwapCandidate(partner, given, taken);
           }
         }
       }
@@ -116,35 +116,36 @@ final class MovePlanner {
     return Optional.ofNullable(best).map(swap -> moves(donor, swap));
   }
 
-  private record Bundle(List<Task> tasks, double secondsHere, double secondsThere) {}
+  private record TaskGroup(List<Task> tasks, double secondsHere, double secondsThere) {}
 
-  private record Swap(WorkerLoad partner, Bundle given, Bundle taken) {}
+  private record SwapCandidate(WorkerLoad partner, TaskGroup given, TaskGroup taken) {}
 
   /** Each of a worker's first tasks that another could take, and each pair of them. */
-  private List<Bundle> bundles(WorkerLoad from, WorkerLoad to) {
-    List<Bundle> singles =
+  private List<TaskGroup> groups(WorkerLoad from, WorkerLoad to) {
+    List<TaskGroup> singles =
         from.queued(MAX_TASKS_TRIED).stream()
             .filter(near(from, to))
             .map(
                 task ->
-                    new Bundle(List.of(task), loads.seconds(task, from), loads.seconds(task, to)))
+                    new TaskGroup(
+                        List.of(task), loads.seconds(task, from), loads.seconds(task, to)))
             .toList();
-    List<Bundle> bundles = new ArrayList<>(singles);
+    List<TaskGroup> groups = new ArrayList<>(singles);
     for (int i = 0; i < singles.size(); i++) {
-      Bundle one = singles.get(i);
-      for (Bundle other : singles.subList(0, i)) {
-        bundles.add(
-            new Bundle(
+      TaskGroup one = singles.get(i);
+      for (TaskGroup other : singles.subList(0, i)) {
+        groups.add(
+            new TaskGroup(
                 List.of(one.tasks().get(0), other.tasks().get(0)),
                 one.secondsHere() + other.secondsHere(),
                 one.secondsThere() + other.secondsThere()));
       }
     }
-    return bundles;
+    return groups;
   }
 
-  private Decision moves(WorkerLoad donor, Swap swap) {
-    markTakenFrom(swap.partner());
+  private Decision moves(WorkerLoad donor, SwapCandidate swap) {
+    markDonated(swap.partner());
     List<Decision.Move> moves = new ArrayList<>();
     swap.given().tasks().forEach(task -> moves.add(move(task, donor, swap.partner())));
     swap.taken().tasks().forEach(task -> moves.add(move(task, swap.partner(), donor)));
@@ -170,7 +171,7 @@ final class MovePlanner {
 
   /** Predictions waver, so a task goes back to a worker that it has left only across a wide gap. */
   private boolean avoidsPingPong(Task task, WorkerLoad from, WorkerLoad to) {
-    return !to.hasGivenUp(task) || finish.of(to) < RETURN_BELOW * finish.of(from);
+    return !to.isFormerOwnerOf(task) || finish.of(to) < RETURN_BELOW * finish.of(from);
   }
 
   private boolean helps(WorkerLoad donor, double laterFinish) {

@@ -32,9 +32,9 @@ final class PaperPolicy implements Policy {
   @Override
   public List<Decision> plan(Loads loads) {
     SortedLoads work = new SortedLoads(loads.workers(), WorkerLoad::work);
-    List<Task> unplaced = loads.unplaced(Loads.MAX_TASKS_PER_ROUND);
-    if (!unplaced.isEmpty()) {
-      return place(unplaced, work);
+    List<Task> unassigned = loads.unassigned(Loads.MAX_TASKS_PER_ROUND);
+    if (!unassigned.isEmpty()) {
+      return place(unassigned, work);
     }
     if (work.entropy().evenness() >= threshold) {
       return List.of();
@@ -44,9 +44,9 @@ final class PaperPolicy implements Policy {
   }
 
   /** New work starts on one worker, and spreads from there by the rule. */
-  private static List<Decision> place(List<Task> unplaced, SortedLoads work) {
+  private static List<Decision> place(List<Task> unassigned, SortedLoads work) {
     List<Decision> decisions = new ArrayList<>();
-    for (Task task : unplaced) {
+    for (Task task : unassigned) {
       WorkerLoad lightest = work.lightest(worker -> worker.accepts(task)).orElseThrow();
 
       decisions.add(new Decision.Assign(task, lightest.id()));
@@ -83,7 +83,7 @@ final class PaperPolicy implements Policy {
     for (WorkerLoad donor : work.heavierThan(mean)) {
       double room = Math.min(largestDeficit, work.of(donor) - mean);
       for (Task task :
-          donor.costliestQueuedWithin(Double.POSITIVE_INFINITY, Task::splittable).stream()
+          donor.mostExpensiveQueuedWithin(Double.POSITIVE_INFINITY, Task::splittable).stream()
               .toList()) {
         Stage stage = task.stage();
         double smallest = stage.size(stage.smallestPiece()) * loads.costFactor(stage);
@@ -92,7 +92,8 @@ final class PaperPolicy implements Policy {
           Range range = task.range();
           Task half = task.slice(range.to() - range.length() / 2, range.to());
           halvings.add(
-              new Decision.Split(task, donor.id(), List.of(new Decision.Piece(half, donor.id()))));
+              new Decision.Split(
+                  task, donor.id(), List.of(new Decision.Placement(half, donor.id()))));
         }
       }
     }
@@ -102,7 +103,7 @@ final class PaperPolicy implements Policy {
   private static List<Task> waitingOn(WorkerLoad worker) {
     return Stream.concat(
             worker.queued(Loads.MAX_TASKS_PER_ROUND).stream(),
-            worker.sent().stream().filter(sent -> !sent.started()).map(WorkerLoad.Sent::task))
+            worker.sent().stream().filter(sent -> !sent.started()).map(WorkerLoad.SentTask::task))
         .toList();
   }
 }

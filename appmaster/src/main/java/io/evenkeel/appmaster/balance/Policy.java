@@ -15,7 +15,7 @@ public interface Policy {
    * Whether the most expensive task goes first. Otherwise tasks go in order of stage name and
    * range.
    */
-  default boolean startsCostliestFirst() {
+  default boolean startsMostExpensiveFirst() {
     return false;
   }
 

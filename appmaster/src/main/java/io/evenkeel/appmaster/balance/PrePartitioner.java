@@ -23,7 +23,7 @@ final class PrePartitioner implements Policy {
 
   @Override
   public List<Decision> plan(Loads loads) {
-    List<Task> next = loads.unplaced(2);
+    List<Task> next = loads.unassigned(2);
     if (next.size() == 1 && next.get(0).splittable() && cutStages.add(next.get(0).stage().name())) {
       return List.of(new Decision.Divide(next.get(0), pieces(next.get(0), loads.workers().size())));
     }

@@ -13,7 +13,7 @@ final class PullPolicy implements Policy {
   public List<Decision> plan(Loads loads) {
     List<? extends WorkerLoad> free =
         loads.workers().stream().filter(worker -> worker.count() < worker.slots()).toList();
-    List<Task> next = new ArrayList<>(loads.unplaced(free.size()));
+    List<Task> next = new ArrayList<>(loads.unassigned(free.size()));
     List<Decision> decisions = new ArrayList<>();
     for (WorkerLoad worker : free) {
       Optional<Task> task = next.stream().filter(worker::accepts).findFirst();

@@ -12,7 +12,7 @@ final class RoundRobinPolicy implements Policy {
   public List<Decision> plan(Loads loads) {
     List<? extends WorkerLoad> workers = loads.workers();
     List<Decision> decisions = new ArrayList<>();
-    for (Task task : loads.unplaced(Loads.MAX_TASKS_PER_ROUND)) {
+    for (Task task : loads.unassigned(Loads.MAX_TASKS_PER_ROUND)) {
       WorkerLoad worker;
       do {
         worker = workers.get(Math.floorMod(turn++, workers.size()));

@@ -16,17 +16,17 @@ import java.util.function.ToDoubleFunction;
 
 /** The workers in order of load, as a policy's decisions so far in this round would leave them. */
 final class SortedLoads {
-  private record Level(double load, int index) implements Comparable<Level> {
+  private record IndexedLoad(double load, int index) implements Comparable<IndexedLoad> {
     @Override
-    public int compareTo(Level other) {
+    public int compareTo(IndexedLoad other) {
       int byLoad = Double.compare(load, other.load);
       return byLoad != 0 ? byLoad : Integer.compare(index, other.index);
     }
   }
 
   private final List<? extends WorkerLoad> workers;
-  private final NavigableSet<Level> rising = new TreeSet<>();
-  private final Map<String, Level> byWorker = new HashMap<>();
+  private final NavigableSet<IndexedLoad> ascending = new TreeSet<>();
+  private final Map<String, IndexedLoad> byWorker = new HashMap<>();
 
   SortedLoads(List<? extends WorkerLoad> workers, ToDoubleFunction<WorkerLoad> load) {
     this(workers, workers.stream().mapToDouble(load).toArray());
@@ -35,7 +35,7 @@ final class SortedLoads {
   SortedLoads(List<? extends WorkerLoad> workers, double[] loads) {
     this.workers = workers;
     for (int i = 0; i < loads.length; i++) {
-      put(new Level(loads[i], i));
+      put(new IndexedLoad(loads[i], i));
     }
   }
 
@@ -45,38 +45,39 @@ final class SortedLoads {
   }
 
   double of(WorkerLoad worker) {
-    return level(worker).load();
+    return entry(worker).load();
   }
 
   void add(WorkerLoad worker, double load) {
-    Level old = level(worker);
-    rising.remove(old);
-    put(new Level(Math.max(0, old.load() + load), old.index()));
+    IndexedLoad old = entry(worker);
+    ascending.remove(old);
+    put(new IndexedLoad(Math.max(0, old.load() + load), old.index()));
   }
 
   double min() {
-    return rising.first().load();
+    return ascending.first().load();
   }
 
   double mean() {
-    return rising.stream().mapToDouble(Level::load).average().orElse(0);
+    return ascending.stream().mapToDouble(IndexedLoad::load).average().orElse(0);
   }
 
   Entropy entropy() {
-    return Entropy.of(rising.stream().mapToDouble(Level::load).toArray());
+    return Entropy.of(ascending.stream().mapToDouble(IndexedLoad::load).toArray());
   }
 
   /** Ties go to the older worker. */
-  Optional<WorkerLoad> lightest(Predicate<WorkerLoad> suits) {
-    return lightest(1, suits).stream().findFirst();
+  Optional<WorkerLoad> lightest(Predicate<WorkerLoad> filter) {
+    return lightest(1, filter).stream().findFirst();
   }
 
   /** Lightest first; ties go to the older worker. */
-  List<WorkerLoad> lightest(int count, Predicate<WorkerLoad> suits) {
+  List<WorkerLoad> lightest(int count, Predicate<WorkerLoad> filter) {
     List<WorkerLoad> found = new ArrayList<>();
-    for (Iterator<Level> levels = rising.iterator(); levels.hasNext() && found.size() < count; ) {
-      WorkerLoad worker = worker(levels.next());
-      if (suits.test(worker)) {
+    for (Iterator<IndexedLoad> entries = ascending.iterator();
+        entries.hasNext() && found.size() < count; ) {
+      WorkerLoad worker = worker(entries.next());
+      if (filter.test(worker)) {
         found.add(worker);
       }
     }
@@ -85,40 +86,40 @@ final class SortedLoads {
 
   /** Heaviest first; ties go to the older worker. */
   List<WorkerLoad> heavierThan(double load) {
-    return rising.tailSet(above(load), false).stream()
-        .sorted(Comparator.comparingDouble(level -> -level.load()))
+    return ascending.tailSet(above(load), false).stream()
+        .sorted(Comparator.comparingDouble(entry -> -entry.load()))
         .map(this::worker)
         .toList();
   }
 
   /** The heaviest worker at or below a load; ties go to the older worker. */
-  Optional<WorkerLoad> heaviestUpTo(double load, Predicate<WorkerLoad> suits) {
-    Level best = null;
-    for (Level level : rising.headSet(above(load), false).descendingSet()) {
-      if (best != null && level.load() < best.load()) {
+  Optional<WorkerLoad> heaviestUpTo(double load, Predicate<WorkerLoad> filter) {
+    IndexedLoad best = null;
+    for (IndexedLoad entry : ascending.headSet(above(load), false).descendingSet()) {
+      if (best != null && entry.load() < best.load()) {
         break;
       }
-      if (suits.test(worker(level))) {
-        best = level;
+      if (filter.test(worker(entry))) {
+        best = entry;
       }
     }
     return Optional.ofNullable(best).map(this::worker);
   }
 
-  private static Level above(double load) {
-    return new Level(load, Integer.MAX_VALUE);
+  private static IndexedLoad above(double load) {
+    return new IndexedLoad(load, Integer.MAX_VALUE);
   }
 
-  private WorkerLoad worker(Level level) {
-    return workers.get(level.index());
+  private WorkerLoad worker(IndexedLoad entry) {
+    return workers.get(entry.index());
   }
 
-  private Level level(WorkerLoad worker) {
+  private IndexedLoad entry(WorkerLoad worker) {
     return requireNonNull(byWorker.get(worker.id()));
   }
 
-  private void put(Level level) {
-    rising.add(level);
-    byWorker.put(worker(level).id(), level);
+  private void put(IndexedLoad entry) {
+    ascending.add(entry);
+    byWorker.put(worker(entry).id(), entry);
   }
 }

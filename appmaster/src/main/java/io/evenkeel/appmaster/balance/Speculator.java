@@ -16,7 +16,7 @@ final class Speculator {
   private static final double MIN_GAIN = 0.1;
 
   /**
-   * How far below the lower quartile a clearly slow pace is, in interquartile ranges of its log.
+   * How far below the lower quartile a clearly slow speed is, in interquartile ranges of its log.
    */
   private static final double OUTLIER_RANGES = 3;
 
@@ -29,34 +29,34 @@ final class Speculator {
 
   private final Loads loads;
   private final SortedLoads finish;
-  private final double commonFinish;
+  private final double targetFinish;
   private final double totalSpeed;
   private final double moveSeconds;
 
   // Most rounds need no speculation, so these are worked out when first needed.
   private @Nullable List<Helper> helpers;
-  private double clearlySlowPace;
+  private double stragglerSpeed;
 
   Speculator(
-      Loads loads, SortedLoads finish, double commonFinish, double totalSpeed, double moveSeconds) {
+      Loads loads, SortedLoads finish, double targetFinish, double totalSpeed, double moveSeconds) {
     this.loads = loads;
     this.totalSpeed = totalSpeed;
     this.finish = finish;
-    this.commonFinish = commonFinish;
+    this.targetFinish = targetFinish;
     this.moveSeconds = moveSeconds;
   }
 
-  Optional<Decision> speculate(WorkerLoad owner, Predicate<WorkerLoad.Sent> spared) {
+  Optional<Decision> speculate(WorkerLoad owner, Predicate<WorkerLoad.SentTask> exempt) {
     return owner.sent().stream()
-        .filter(sent -> sent.started() && sent.task().stage().repeatable() && !spared.test(sent))
-        .filter(sent -> sent.secondsLeft() * (1 - MIN_GAIN) > commonFinish)
+        .filter(sent -> sent.started() && sent.task().stage().repeatable() && !exempt.test(sent))
+        .filter(sent -> sent.secondsLeft() * (1 - MIN_GAIN) > targetFinish)
         .findFirst()
         .flatMap(late -> speculate(owner, late));
   }
 
-  private Optional<Decision> speculate(WorkerLoad owner, WorkerLoad.Sent late) {
+  private Optional<Decision> speculate(WorkerLoad owner, WorkerLoad.SentTask late) {
     List<Helper> unused = helpers();
-    boolean anyone = owner.pace() < clearlySlowPace;
+    boolean anyone = owner.measuredSpeed() < stragglerSpeed;
     if (!anyone && finish.min() > 0) {
       return Optional.empty();
     }
@@ -73,7 +73,7 @@ final class Speculator {
         }
       }
     }
-    if (best == null || !leavesTimeForTheRest(owner, late, earliest)) {
+    if (best == null || !shortensJob(owner, late, earliest)) {
       return Optional.empty();
     }
     unused.remove(best);
@@ -84,9 +84,9 @@ final class Speculator {
   /**
    * The task is done afresh, and its owner is of no use until then. Few workers may not afford it.
    */
-  private boolean leavesTimeForTheRest(WorkerLoad owner, WorkerLoad.Sent late, double done) {
+  private boolean shortensJob(WorkerLoad owner, WorkerLoad.SentTask late, double done) {
     double moreWork = loads.cost(late.task()) - (late.secondsLeft() - done) * owner.speed();
-    return commonFinish + moreWork / totalSpeed < late.secondsLeft() * (1 - MIN_GAIN);
+    return targetFinish + moreWork / totalSpeed < late.secondsLeft() * (1 - MIN_GAIN);
   }
 
   private List<Helper> helpers() {
@@ -98,12 +98,12 @@ final class Speculator {
                   .map(worker -> new Helper(worker, worker.heldSeconds()))
                   .sorted(Comparator.comparingDouble(Helper::heldSeconds))
                   .toList());
-      double[] paces = workers.stream().mapToDouble(WorkerLoad::pace).sorted().toArray();
+      double[] speeds = workers.stream().mapToDouble(WorkerLoad::measuredSpeed).sorted().toArray();
       // The slowest is left out, or it would be its own measure where there are few workers.
-      int others = paces.length - 1;
-      double lower = paces[Math.min(others, 1 + others / 4)];
-      double upper = paces[Math.min(others, 1 + others * 3 / 4)];
-      clearlySlowPace = lower / Math.max(MIN_SLOWNESS, Math.pow(upper / lower, OUTLIER_RANGES));
+      int others = speeds.length - 1;
+      double lower = speeds[Math.min(others, 1 + others / 4)];
+      double upper = speeds[Math.min(others, 1 + others * 3 / 4)];
+      stragglerSpeed = lower / Math.max(MIN_SLOWNESS, Math.pow(upper / lower, OUTLIER_RANGES));
     }
     return helpers;
   }

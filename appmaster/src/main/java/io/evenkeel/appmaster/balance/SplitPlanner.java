@@ -18,49 +18,50 @@ final class SplitPlanner {
   /** The share of the owner's remaining time that a split must save while everyone is busy. */
   private static final double MIN_GAIN = 0.1;
 
-  private static final double MIN_GAIN_FOR_THE_IDLE = 0.01;
+  private static final double MIN_GAIN_WITH_IDLE_WORKER = 0.01;
 
   private static final int BISECTIONS = 40;
 
   private final Loads loads;
   private final SortedLoads finish;
-  private final double commonFinish;
+  private final double targetFinish;
   private final double moveSeconds;
 
-  SplitPlanner(Loads loads, SortedLoads finish, double commonFinish, double moveSeconds) {
+  SplitPlanner(Loads loads, SortedLoads finish, double targetFinish, double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
-    this.commonFinish = commonFinish;
+    this.targetFinish = targetFinish;
     this.moveSeconds = moveSeconds;
   }
 
   /** Tries the owner's tasks from the cheapest to give up to the most expensive. */
-  Optional<Decision> split(WorkerLoad owner, Predicate<WorkerLoad.Sent> spared) {
+  Optional<Decision> split(WorkerLoad owner, Predicate<WorkerLoad.SentTask> exempt) {
     boolean someoneIdle = finish.min() == 0;
     Optional<Decision> split =
         owner
-            .costliestQueuedWithin(Double.POSITIVE_INFINITY, task -> true)
-            .flatMap(task -> new Cut(owner, task, 1, 0).decide(someoneIdle));
-    List<WorkerLoad.Sent> sent = owner.sent();
+            .mostExpensiveQueuedWithin(Double.POSITIVE_INFINITY, task -> true)
+            .flatMap(task -> new SplitCandidate(owner, task, 1, 0).decide(someoneIdle));
+    List<WorkerLoad.SentTask> sent = owner.sent();
 
     for (int i = sent.size() - 1; i >= 0 && split.isEmpty(); i--) {
-      WorkerLoad.Sent held = sent.get(i);
-      if (held.yields() && (!held.started() || (!spared.test(held) && owner.hasEmptyQueue()))) {
+      WorkerLoad.SentTask held = sent.get(i);
+      if (held.preemptible()
+          && (!held.started() || (!exempt.test(held) && owner.hasEmptyQueue()))) {
         double left = held.secondsLeft() / loads.seconds(held.task(), owner);
-        split = new Cut(owner, held.task(), left, moveSeconds).decide(someoneIdle);
+        split = new SplitCandidate(owner, held.task(), left, moveSeconds).decide(someoneIdle);
       }
     }
     return split;
   }
 
-  private final class Cut {
+  private final class SplitCandidate {
     private final WorkerLoad owner;
     private final Task task;
     private final Stage stage;
     private final double left;
     private final double delay;
 
-    Cut(WorkerLoad owner, Task task, double left, double delay) {
+    SplitCandidate(WorkerLoad owner, Task task, double left, double delay) {
       this.owner = owner;
       this.task = task;
       this.stage = task.stage();
@@ -73,7 +74,8 @@ final class SplitPlanner {
         return Optional.empty();
       }
       double now = finish.of(owner);
-      double latest = now - Math.max(delay, (someoneIdle ? MIN_GAIN_FOR_THE_IDLE : MIN_GAIN) * now);
+      double latest =
+          now - Math.max(delay, (someoneIdle ? MIN_GAIN_WITH_IDLE_WORKER : MIN_GAIN) * now);
       List<WorkerLoad> receivers =
           finish.lightest(
               Integer.MAX_VALUE,
@@ -83,7 +85,7 @@ final class SplitPlanner {
         return Optional.empty();
       }
       // Stopping at the common finish leaves room for the other overloaded workers' tails.
-      double early = Math.min(commonFinish, now / 2);
+      double early = Math.min(targetFinish, now / 2);
       double late = latest;
       if (early > late || !fits(receivers, late)) {
         return Optional.empty();
@@ -111,13 +113,13 @@ final class SplitPlanner {
       long start = task.range().from();
       long kept = kept(deadline);
       long end = task.range().to();
-      Deque<Decision.Piece> pieces = new ArrayDeque<>();
+      Deque<Decision.Placement> pieces = new ArrayDeque<>();
       for (WorkerLoad receiver : receivers) {
         long surplus = end - start - kept;
         long wanted = Math.min(room(receiver, deadline), Math.max(surplus, stage.smallestPiece()));
         long units = Math.min(wanted, end - start - stage.smallestPiece());
         if (surplus > 0 && units >= stage.smallestPiece()) {
-          pieces.addFirst(new Decision.Piece(task.slice(end - units, end), receiver.id()));
+          pieces.addFirst(new Decision.Placement(task.slice(end - units, end), receiver.id()));
           finish.add(receiver, seconds(units, receiver));
           end -= units;
         }

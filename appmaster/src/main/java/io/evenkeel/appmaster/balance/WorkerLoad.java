@@ -10,11 +10,12 @@ public interface WorkerLoad {
   /**
    * One of the job's tasks that the worker holds already, and about which nothing is pending.
    *
-   * @param yields whether the worker can still give it up, wholly or in part
+   * @param preemptible whether the worker can still give it up, wholly or in part
    * @param seconds how long it has run
-   * @param secondsLeft at the pace that it has shown
+   * @param secondsLeft at the speed that it has shown
    */
-  record Sent(Task task, boolean started, boolean yields, double seconds, double secondsLeft) {}
+  record SentTask(
+      Task task, boolean started, boolean preemptible, double seconds, double secondsLeft) {}
 
   String id();
 
@@ -23,8 +24,8 @@ public interface WorkerLoad {
   /** Learned, and relative to the average worker. */
   double speed();
 
-  /** Its latest pace, not tempered by how far the job's estimates can be trusted. */
-  double pace();
+  /** Its latest speed, not tempered by how far the job's estimates can be trusted. */
+  double measuredSpeed();
 
   /** How many tasks it runs at once. */
   int slots();
@@ -41,17 +42,17 @@ public interface WorkerLoad {
   /** The predicted time until it has done what it holds. */
   double heldSeconds();
 
-  /** Its real load if it were given a request of this cost. See {@link Weighting}. */
+  /** Its real load if it were given a request of this cost. See {@link TransferWeights}. */
   double realLoad(double request);
 
   /** The first of the tasks that the scheduler still holds for it, in the order of their start. */
   List<Task> queued(int limit);
 
-  /** The most expensive queued task that costs no more than the limit, and suits. */
-  Optional<Task> costliestQueuedWithin(double cost, Predicate<Task> suits);
+  /** The most expensive queued task that costs no more than the limit, and passes the filter. */
+  Optional<Task> mostExpensiveQueuedWithin(double cost, Predicate<Task> filter);
 
-  /** The cheapest queued task that costs more than the limit, and suits. */
-  Optional<Task> cheapestQueuedAbove(double cost, Predicate<Task> suits);
+  /** The cheapest queued task that costs more than the limit, and passes the filter. */
+  Optional<Task> cheapestQueuedAbove(double cost, Predicate<Task> filter);
 
   /** Whether nothing is queued for it or on its way to it. */
   boolean hasEmptyQueue();
@@ -59,7 +60,7 @@ public interface WorkerLoad {
   /** Whether it is running a task that another worker is expected to finish first. */
   boolean isOvertaken();
 
-  List<Sent> sent();
+  List<SentTask> sent();
 
   /**
    * False if the task has failed less often on another host, or has failed on this worker and not
@@ -68,7 +69,7 @@ public interface WorkerLoad {
   boolean accepts(Task task);
 
   /** Whether the task has been moved away from this worker before. */
-  boolean hasGivenUp(Task task);
+  boolean isFormerOwnerOf(Task task);
 
   /**
    * Whether a task should move here. It leaves its data only for a worker that has an empty queue.

@@ -38,14 +38,14 @@ final class JobTable {
     }
 
     /** While the job is being cleaned up, this is the last status that the scheduler gave. */
-    JobStatus status(SchedulerView overview) {
-      lastSeen = ending.isDone() ? ending.join() : overview.job(lastSeen.id()).orElse(lastSeen);
+    JobStatus status(SchedulerView view) {
+      lastSeen = ending.isDone() ? ending.join() : view.job(lastSeen.id()).orElse(lastSeen);
       return lastSeen;
     }
 
     /** The status for the job's own client. */
-    JobStatus collect(SchedulerView overview) {
-      collected = status(overview).state().hasEnded();
+    JobStatus collect(SchedulerView view) {
+      collected = status(view).state().hasEnded();
       return lastSeen;
     }
   }
@@ -137,7 +137,7 @@ final class JobTable {
     return entries.values().stream().allMatch(entry -> entry.collected);
   }
 
-  List<JobStatus> statuses(SchedulerView overview) {
-    return entries.values().stream().map(entry -> entry.status(overview)).toList();
+  List<JobStatus> statuses(SchedulerView view) {
+    return entries.values().stream().map(entry -> entry.status(view)).toList();
   }
 }

@@ -25,8 +25,8 @@ import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
+import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.lease.LeaseSession;
-import io.evenkeel.common.lease.TransferSlots;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.service.EventLoop;
@@ -119,7 +119,7 @@ public final class Master {
 
   /** Submitting a job again changes nothing, so a client may retry. */
   public CompletableFuture<JobStatus> submit(JobSubmission submission) {
-    return loop.ask(() -> Math.max(1, scheduler.overview().wantedWorkers()))
+    return loop.ask(() -> Math.max(1, scheduler.view().wantedWorkers()))
         .thenApplyAsync(workers -> plan(submission, workers), io)
         .handleAsync(
             (planned, failure) -> {
@@ -132,7 +132,7 @@ public final class Master {
                 }
                 admit(planned);
               }
-              return jobs.get(submission.id()).status(scheduler.overview());
+              return jobs.get(submission.id()).status(scheduler.view());
             },
             loop);
   }
@@ -149,7 +149,7 @@ public final class Master {
                 entry
                     .ending
                     .applyToEither(timer, status -> entry)
-                    .thenApplyAsync(ignored -> entry.collect(scheduler.overview()), loop));
+                    .thenApplyAsync(ignored -> entry.collect(scheduler.view()), loop));
   }
 
   /** The answer comes after a step, so it holds the leases that the exchange made room for. */
@@ -164,13 +164,13 @@ public final class Master {
   }
 
   /** For services, whose sessions are balanced by the configuration's policy. */
-  public TransferSlots transferSlots(Configuration configuration) {
+  public LeaseScheduler transferSlots(Configuration configuration) {
     String policy = Settings.POLICY.in(configuration);
     double threshold = Settings.ENTROPY_THRESHOLD.in(configuration);
-    return new TransferSlots() {
+    return new LeaseScheduler() {
       @Override
       public Optional<WorkerIdentity> worker(String id) {
-        return scheduler.overview().worker(id);
+        return scheduler.view().worker(id);
       }
 
       @Override
@@ -192,8 +192,8 @@ public final class Master {
   public CompletableFuture<JobRecord> record(String jobId) {
     return loop.ask(
         () -> {
-          SchedulerView overview = scheduler.overview();
-          return new JobRecord(jobs.get(jobId).status(overview), overview.history(jobId));
+          SchedulerView view = scheduler.view();
+          return new JobRecord(jobs.get(jobId).status(view), view.history(jobId));
         });
   }
 
@@ -207,18 +207,18 @@ public final class Master {
   public CompletableFuture<ApplicationStatus> status() {
     return loop.ask(
         () -> {
-          SchedulerView overview = scheduler.overview();
-          List<WorkerStatus> workers = overview.workers();
+          SchedulerView view = scheduler.view();
+          List<WorkerStatus> workers = view.workers();
           Entropy entropy =
               Entropy.of(workers.stream().mapToDouble(WorkerStatus::loadSeconds).toArray());
           return new ApplicationStatus(
-              overview.wantedWorkers(),
+              view.wantedWorkers(),
               shape,
               entropy.shannon(),
               entropy.evenness(),
               entropy.efficiency(),
               workers,
-              jobs.statuses(overview).stream().map(JobStatus::withoutWorkers).toList(),
+              jobs.statuses(view).stream().map(JobStatus::withoutWorkers).toList(),
               Optional.ofNullable(service).map(MasterService::status).orElse(null));
         });
   }
@@ -230,7 +230,7 @@ public final class Master {
     }
     return loop.begin(
             () -> {
-              scheduler.want(workers);
+              scheduler.setWantedWorkers(workers);
               idleSince = loop.seconds();
               return journal.append(new JournalEntry.Scaled(workers));
             })
@@ -246,7 +246,7 @@ public final class Master {
               stopping = true;
               return jobs.abortAll(scheduler, ending, reason);
             })
-        .thenApplyAsync(nothing -> jobs.outcome(scheduler.overview(), failure), loop);
+        .thenApplyAsync(nothing -> jobs.outcome(scheduler.view(), failure), loop);
   }
 
   /** Whether every job's ending has been given to a client. */
@@ -329,7 +329,7 @@ public final class Master {
         scheduler
             .submit(descriptor, state)
             .whenComplete((status, thrown) -> idleSince = loop.seconds());
-    jobs.add(scheduler.overview().job(submission.id()).orElseThrow(), ending);
+    jobs.add(scheduler.view().job(submission.id()).orElseThrow(), ending);
     jobs.expectClient(submission, loop.seconds());
   }
 

@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.master;
 
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.common.settings.Settings;
 import org.apache.hadoop.conf.Configuration;
 
@@ -8,10 +8,10 @@ import org.apache.hadoop.conf.Configuration;
 public final class WeightingSettings {
   private WeightingSettings() {}
 
-  public static Weighting in(Configuration configuration) {
-    return new Weighting(
+  public static TransferWeights in(Configuration configuration) {
+    return new TransferWeights(
         Settings.HOST_WEIGHTS.in(configuration),
-        new Weighting.Coefficients(
+        new TransferWeights.Coefficients(
             Settings.QUEUE_COEFFICIENT.in(configuration),
             Settings.NETWORK_COEFFICIENT.in(configuration),
             Settings.DISK_COEFFICIENT.in(configuration),

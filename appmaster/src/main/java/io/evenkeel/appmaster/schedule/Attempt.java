@@ -30,7 +30,7 @@ final class Attempt {
   private final TaskSet tasks;
   private final WorkerState worker;
   private final double sentAt;
-  private final CostFactor type;
+  private final CostFactor costFactor;
   private Task task;
   private double size;
   private AttemptState state = AttemptState.WAITING;
@@ -39,7 +39,7 @@ final class Attempt {
   private double seconds;
   private double timedAt;
   private int sharers = 1;
-  private List<Decision.Piece> handover = List.of();
+  private List<Decision.Placement> handover = List.of();
   private @Nullable Attempt otherAttempt;
   private boolean overtaken;
   private boolean shrunk;
@@ -53,7 +53,7 @@ final class Attempt {
     this.id = id;
     this.tasks = tasks;
     this.worker = worker;
-    this.type = tasks.costFactor(task.stage());
+    this.costFactor = tasks.costFactor(task.stage());
     this.task = task;
     this.size = task.size();
     this.timedAt = now;
@@ -97,7 +97,7 @@ final class Attempt {
   }
 
   /** Whether it is neither being asked for nor being raced by another attempt. */
-  boolean isUndisturbed() {
+  boolean isStable() {
     return handover.isEmpty() && otherAttempt == null;
   }
 
@@ -137,7 +137,8 @@ final class Attempt {
       return 0;
     }
     SpeedEstimator speed = worker.speed(tasks);
-    double whole = size * type.value() / (progress > 0 ? speed.pace() : speed.value());
+    double whole =
+        size * costFactor.value() / (progress > 0 ? speed.measuredSpeed() : speed.value());
     double unreported = Math.max(0, seconds(now) - progressSeconds) / whole;
     double left = Math.max(MIN_LEFT, Math.max(1 - progress - unreported, OVERDUE * unreported));
     return left * whole * (handover.isEmpty() ? 1 : kept().size() / size);
@@ -156,7 +157,7 @@ final class Attempt {
   }
 
   /** Asks the worker for the tail of the task, or for all of it, on behalf of other workers. */
-  void requestHandover(List<Decision.Piece> pieces) {
+  void requestHandover(List<Decision.Placement> pieces) {
     handover = pieces;
     pieces.forEach(tasks::expect);
     worker.compute().markOrdersChanged();
@@ -172,7 +173,7 @@ final class Attempt {
   }
 
   /** Its time on the worker until now, unless it has not started. */
-  Optional<AttemptRun> stint(TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
+  Optional<AttemptRun> toRun(TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     if (startedAt > now) {
       return Optional.empty();
     }
@@ -185,8 +186,8 @@ final class Attempt {
   }
 
   /** Forgets what the worker was asked for, and returns it. */
-  List<Decision.Piece> cancelHandover() {
-    List<Decision.Piece> pieces = handover;
+  List<Decision.Placement> cancelHandover() {
+    List<Decision.Placement> pieces = handover;
     handover = List.of();
     pieces.forEach(tasks::stopExpecting);
     return pieces;
@@ -245,12 +246,12 @@ final class Attempt {
     }
     // Reading remotely is not slower for this worker, only more expensive for the cluster.
     double nearSize = size / task.penalty();
-    type.observe((reached - progress) * nearSize, atSeconds - progressSeconds);
+    costFactor.observe((reached - progress) * nearSize, atSeconds - progressSeconds);
     worker
         .speed(tasks)
-        .observe(type, nearSize, reached - progress, atSeconds - progressSeconds, now);
+        .observe(costFactor, nearSize, reached - progress, atSeconds - progressSeconds, now);
     if (reached == 1 && !shrunk) {
-      worker.speed(tasks).observeWholeTask(type, nearSize, atSeconds);
+      worker.speed(tasks).observeWholeTask(costFactor, nearSize, atSeconds);
     }
     progress = reached;
     progressSeconds = atSeconds;
@@ -258,7 +259,7 @@ final class Attempt {
 
   /** The time was the worker's alone to lose, so the job's cost factor learns nothing from it. */
   void learnFromFailure(double now) {
-    worker.speed(tasks).observe(type, size, 0, seconds(now), now);
+    worker.speed(tasks).observe(costFactor, size, 0, seconds(now), now);
   }
 
   private boolean isRecalled() {

@@ -16,10 +16,10 @@ final class Balancer {
   private static final int MAX_VISITS = 1500;
 
   /** A task, or its tail, that leaves its owner. */
-  private record Handover(Task task, String owner, List<Decision.Piece> pieces) {
+  private record Handover(Task task, String owner, List<Decision.Placement> pieces) {
     static Handover of(Decision.Move move) {
       return new Handover(
-          move.task(), move.from(), List.of(new Decision.Piece(move.task(), move.to())));
+          move.task(), move.from(), List.of(new Decision.Placement(move.task(), move.to())));
     }
   }
 
@@ -41,7 +41,7 @@ final class Balancer {
     boolean sampling = tasks.historyRecorder().isSampleDue(now);
     long migrationsBefore = tasks.counters().migrations;
     // Until every task has a worker, the loads say little.
-    boolean sampledBefore = sampling && tasks.unplaced().isEmpty();
+    boolean sampledBefore = sampling && tasks.unassigned().isEmpty();
     if (sampledBefore) {
       tasks.historyRecorder().sample(loads.workers(), migrationsBefore, now);
     }
@@ -68,11 +68,11 @@ final class Balancer {
 
   private void apply(Decision decision) {
     if (decision instanceof Decision.Assign assign) {
-      takeUnplaced(assign.task());
-      tasks.place(new Decision.Piece(assign.task(), assign.worker()));
+      takeUnassigned(assign.task());
+      tasks.place(new Decision.Placement(assign.task(), assign.worker()));
     } else if (decision instanceof Decision.Divide divide) {
-      takeUnplaced(divide.task());
-      divide.pieces().forEach(tasks::unplace);
+      takeUnassigned(divide.task());
+      divide.pieces().forEach(tasks::unassign);
     } else if (decision instanceof Decision.Move move) {
       migrate(Migration.Kind.MOVE, List.of(Handover.of(move)));
     } else if (decision instanceof Decision.Swap swap) {
@@ -85,8 +85,8 @@ final class Balancer {
     }
   }
 
-  private void takeUnplaced(Task task) {
-    if (!tasks.unplaced().remove(task)) {
+  private void takeUnassigned(Task task) {
+    if (!tasks.unassigned().remove(task)) {
       throw new IllegalStateException("Task " + task + " has a worker already");
     }
   }
@@ -129,7 +129,7 @@ final class Balancer {
     handover.pieces().forEach(tasks::place);
     long cut = handover.pieces().get(0).task().range().from();
     if (cut > task.range().from()) {
-      tasks.place(new Decision.Piece(task.slice(task.range().from(), cut), handover.owner()));
+      tasks.place(new Decision.Placement(task.slice(task.range().from(), cut), handover.owner()));
     }
     return Optional.empty();
   }
@@ -161,7 +161,7 @@ final class Balancer {
 
   private Attempt attempt(Task task, String owner) {
     return tasks.queue(owner).orElseThrow().worker.attemptsOf(tasks).stream()
-        .filter(attempt -> attempt.task().equals(task) && attempt.isUndisturbed())
+        .filter(attempt -> attempt.task().equals(task) && attempt.isStable())
         .findFirst()
         .orElseThrow(() -> new IllegalStateException(owner + " is not free to give up " + task));
   }

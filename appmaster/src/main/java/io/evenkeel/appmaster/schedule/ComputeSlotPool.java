@@ -6,8 +6,8 @@ import java.util.function.Supplier;
 
 /**
  * The slots in which workers run tasks, one each. A worker is sent its next few tasks as orders.
- * Jobs share it by start-time fair queueing: each task pushes its job's turn back by its cost, and
- * a job that was absent rejoins at the present turn.
+ * Jobs share it by start-time fair queueing: each task pushes its job's virtual time forward by its
+ * cost, and a job that was absent rejoins at the worker's virtual time.
  */
 final class ComputeSlotPool extends SlotPool {
   /**
@@ -67,7 +67,8 @@ final class ComputeSlotPool extends SlotPool {
     }
     int held = slots.ordered().size();
     return held == 0
-        || (held < MAX_ORDERED && WorkerState.secondsLeft(slots.ordered(), now) < timing.lead());
+        || (held < MAX_ORDERED
+            && WorkerState.secondsLeft(slots.ordered(), now) < timing.sendAhead());
   }
 
   private boolean orderNext(WorkerState worker, double now) {
@@ -75,7 +76,7 @@ final class ComputeSlotPool extends SlotPool {
     WorkerQueue dueQueue = null;
     for (TaskSet tasks : taskSets) {
       WorkerQueue queue = readyQueue(tasks, worker).orElse(null);
-      if (queue != null && (dueQueue == null || queue.turn < dueQueue.turn)) {
+      if (queue != null && (dueQueue == null || queue.virtualTime < dueQueue.virtualTime)) {
         due = tasks;
         dueQueue = queue;
       }
@@ -85,8 +86,8 @@ final class ComputeSlotPool extends SlotPool {
     }
     Task piece = dueQueue.queued.takeFirstPiece(dueQueue.queued.first());
     ComputeSlots slots = worker.compute();
-    slots.turn = Math.max(slots.turn, dueQueue.turn);
-    dueQueue.turn = slots.turn + due.cost(piece);
+    slots.virtualTime = Math.max(slots.virtualTime, dueQueue.virtualTime);
+    dueQueue.virtualTime = slots.virtualTime + due.cost(piece);
     start(due, worker, piece, now);
     return true;
   }

@@ -18,7 +18,7 @@ final class ComputeSlots implements SlotPool.Slots {
   private boolean ordersChanged = true;
 
   /** How far this worker has got in sharing itself among jobs. See {@link ComputeSlotPool}. */
-  double turn;
+  double virtualTime;
 
   ComputeSlots(SpeedEstimator speed, Runnable wake) {
     this.speed = speed;

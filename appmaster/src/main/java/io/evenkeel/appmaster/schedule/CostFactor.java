@@ -35,8 +35,8 @@ final class CostFactor {
   }
 
   /** Two tasks in a row on one worker differ by their estimates' errors, whatever its speed. */
-  void compare(double pace, double earlierPace) {
-    distances[(int) (comparisons++ % distances.length)] = Math.abs(Math.log(pace / earlierPace));
+  void compare(double speed, double earlierSpeed) {
+    distances[(int) (comparisons++ % distances.length)] = Math.abs(Math.log(speed / earlierSpeed));
     double[] known = Arrays.copyOf(distances, (int) Math.min(comparisons, distances.length));
     Arrays.sort(known);
     noise = known[(known.length - 1) * 3 / 4] / QUARTILE_DISTANCE;

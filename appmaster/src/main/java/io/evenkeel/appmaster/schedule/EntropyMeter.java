@@ -14,10 +14,10 @@ import java.util.Map;
  * S, so a decision costs only as much as the workers that it concerns.
  */
 final class EntropyMeter {
-  private record Reading(WorkerLoad worker, double seconds) {}
+  private record LastLoad(WorkerLoad worker, double seconds) {}
 
   private final Loads loads;
-  private final Map<String, Reading> readings = new HashMap<>();
+  private final Map<String, LastLoad> lastLoads = new HashMap<>();
   private double sum;
   private double sumOfLogs;
 
@@ -27,8 +27,8 @@ final class EntropyMeter {
 
   /** Makes a change that concerns only these workers, and tells what it did to the loads. */
   Migration.Reason measure(Migration.Kind remedy, List<String> concerned, Runnable change) {
-    if (readings.isEmpty()) {
-      loads.workers().forEach(worker -> refresh(new Reading(worker, 0)));
+    if (lastLoads.isEmpty()) {
+      loads.workers().forEach(worker -> refresh(new LastLoad(worker, 0)));
     }
     double finishBefore = refresh(concerned);
     double entropyBefore = entropy();
@@ -46,21 +46,21 @@ final class EntropyMeter {
   private double refresh(List<String> workers) {
     double latest = 0;
     for (String worker : workers) {
-      latest = Math.max(latest, refresh(requireNonNull(readings.get(worker))));
+      latest = Math.max(latest, refresh(requireNonNull(lastLoads.get(worker))));
     }
     return latest;
   }
 
-  private double refresh(Reading reading) {
-    double seconds = reading.worker.work() / reading.worker.speed();
-    sum += seconds - reading.seconds;
-    sumOfLogs += timesLog(seconds) - timesLog(reading.seconds);
-    readings.put(reading.worker.id(), new Reading(reading.worker, seconds));
+  private double refresh(LastLoad last) {
+    double seconds = last.worker.work() / last.worker.speed();
+    sum += seconds - last.seconds;
+    sumOfLogs += timesLog(seconds) - timesLog(last.seconds);
+    lastLoads.put(last.worker.id(), new LastLoad(last.worker, seconds));
     return seconds;
   }
 
   private double entropy() {
-    return sum > 0 ? Math.max(0, Math.log(sum) - sumOfLogs / sum) : Math.log(readings.size());
+    return sum > 0 ? Math.max(0, Math.log(sum) - sumOfLogs / sum) : Math.log(lastLoads.size());
   }
 
   private static double timesLog(double load) {

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * One job, from its submission to its ending: its state, its progress, and what its planner and its
  * journal are told. Where its tasks are is in its {@link TaskSet}.
  */
-sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
+sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution {
   private static final Logger LOG = LoggerFactory.getLogger(JobExecution.class);
 
   private final JobDescriptor descriptor;
@@ -52,7 +52,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
 
   JobExecution(
       JobDescriptor descriptor,
-      RecoveredState history,
+      RecoveredState recovered,
       SlotPool pool,
       Scheduler.Setup setup,
       BiConsumer<JobExecution, Failure> failJob,
@@ -60,9 +60,9 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
     this.failJob = failJob;
     this.descriptor = descriptor;
     this.wallClock = setup.clockSeconds();
-    this.plannedAtWallTime = wallClock.getAsDouble() - history.seconds();
+    this.plannedAtWallTime = wallClock.getAsDouble() - recovered.seconds();
     this.journal = new GroupCommit(descriptor.lifecycle(), setup.ownThread());
-    HistoryRecorder historyRecorder = new HistoryRecorder(now - history.seconds(), now);
+    HistoryRecorder historyRecorder = new HistoryRecorder(now - recovered.seconds(), now);
     this.tasks =
         new TaskSet(
             descriptor.id(),
@@ -71,15 +71,15 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
             descriptor.policy(),
             descriptor.slowdown(),
             historyRecorder);
-    guard(() -> replay(history));
+    guard(() -> replay(recovered));
   }
 
-  private void replay(RecoveredState history) {
-    if (history.completions().isEmpty()) {
+  private void replay(RecoveredState recovered) {
+    if (recovered.completions().isEmpty()) {
       tasks.sortForPolicy();
     }
     emit(descriptor.job().firstTasks());
-    for (CompletedTask completion : history.completions()) {
+    for (CompletedTask completion : recovered.completions()) {
       AcceptedResult accepted = completion.accepted();
       Task task =
           tasks
@@ -87,7 +87,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
               .orElseThrow(() -> new IllegalStateException(accepted + " is not part of " + id()));
       emit(credit(task, completion));
     }
-    if (!history.completions().isEmpty()) {
+    if (!recovered.completions().isEmpty()) {
       tasks.sortForPolicy();
     }
   }
@@ -229,7 +229,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
 
   private void release(Task task) {
     awaitingJournal.remove(task);
-    tasks.unplace(task);
+    tasks.unassign(task);
   }
 
   private List<Task> credit(Task task, CompletedTask completion) {
@@ -279,7 +279,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferExecution {
   private void emit(List<Task> next) {
     for (Task task : next) {
       count(task);
-      tasks.unplace(task);
+      tasks.unassign(task);
     }
   }
 

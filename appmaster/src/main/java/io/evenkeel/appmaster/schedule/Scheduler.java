@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.history.HistoryCache;
 import io.evenkeel.appmaster.history.TimelineEntry;
 import io.evenkeel.appmaster.status.JobState;
@@ -57,7 +57,7 @@ public final class Scheduler {
       int wantedWorkers,
       int masterAttempt,
       Timing timing,
-      Weighting weighting,
+      TransferWeights weighting,
       DoubleSupplier clockSeconds,
       RandomGenerator random,
       Executor ownThread) {
@@ -67,7 +67,7 @@ public final class Scheduler {
         int wantedWorkers,
         int masterAttempt,
         Duration silence,
-        Weighting weighting,
+        TransferWeights weighting,
         Executor ownThread) {
       return new Setup(
           wantedWorkers,
@@ -98,7 +98,7 @@ public final class Scheduler {
   private final TransferSlotPool transfers;
   private final ComputeSlotPool compute;
 
-  private final Reconciler reconciler;
+  private final AttemptReconciler reconciler;
   private final MonotonicClock clock;
   private long attempts;
 
@@ -110,7 +110,7 @@ public final class Scheduler {
     String attemptPrefix = "attempt_" + setup.masterAttempt() + "_";
     Supplier<String> attemptIds = () -> attemptPrefix + ++attempts;
     this.compute = new ComputeSlotPool(workers, setup.timing(), setup.masterAttempt(), attemptIds);
-    this.reconciler = new Reconciler(registry);
+    this.reconciler = new AttemptReconciler(registry);
     this.transfers = new TransferSlotPool(setup, registry, reconciler, attemptIds);
   }
 
@@ -119,18 +119,18 @@ public final class Scheduler {
   }
 
   /** Starts or resumes a job. The result completes once it has ended and been cleaned up. */
-  public CompletableFuture<JobStatus> submit(JobDescriptor descriptor, RecoveredState history) {
+  public CompletableFuture<JobStatus> submit(JobDescriptor descriptor, RecoveredState recovered) {
     JobExecution job =
         descriptor.job() instanceof TransferJob
-            ? new TransferExecution(descriptor, history, transfers, setup, this::fail, now())
-            : new JobExecution(descriptor, history, compute, setup, this::fail, now());
+            ? new TransferJobExecution(descriptor, recovered, transfers, setup, this::fail, now())
+            : new JobExecution(descriptor, recovered, compute, setup, this::fail, now());
     jobs.put(job.id(), job);
     add(job.tasks());
     if (job.fault(now()).isPresent()) {
       // The next step ends it.
       return job.ending();
     }
-    if (history.committing()) {
+    if (recovered.committing()) {
       commit(job);
     } else {
       after(descriptor.lifecycle().prepare(), job::markPrepared, failure -> fail(job, failure));
@@ -150,7 +150,7 @@ public final class Scheduler {
 
   /** The answer to a heartbeat. After a step, it holds the leases that there is now room for. */
   public LeaseResponse leases(String jobId) {
-    Optional<List<Lease>> leases = openTransfer(jobId).map(TransferExecution::leases);
+    Optional<List<Lease>> leases = openTransfer(jobId).map(TransferJobExecution::leases);
     return new LeaseResponse(setup.masterAttempt(), leases.orElse(List.of()), leases.isPresent());
   }
 
@@ -162,7 +162,7 @@ public final class Scheduler {
   }
 
   /** Beyond this many, workers finish what they hold and are released. */
-  public void want(int workerCount) {
+  public void setWantedWorkers(int workerCount) {
     registry.want(workerCount);
   }
 
@@ -186,7 +186,7 @@ public final class Scheduler {
    * Tells a new master of a worker that an earlier one had. No task that must not run twice starts
    * until that worker has reported or is lost.
    */
-  public void inherit(String workerId) {
+  public void inheritWorker(String workerId) {
     registry.inherit(workerId);
   }
 
@@ -242,7 +242,7 @@ public final class Scheduler {
   }
 
   /** The scheduler at this moment. The view is good until the next call to any other method. */
-  public SchedulerView overview() {
+  public SchedulerView view() {
     return new SchedulerView(registry, jobs, taskSets, archive, transfers, now());
   }
 
@@ -252,7 +252,7 @@ public final class Scheduler {
     tasks.pool().taskSets.add(tasks);
     registry.resume();
     transfers.setPriorSpeeds(tasks.pool() == transfers);
-    for (WorkerState worker : registry.staying()) {
+    for (WorkerState worker : registry.active()) {
       worker.speed(tasks).decay(now());
       tasks.openQueue(worker);
     }
@@ -268,8 +268,8 @@ public final class Scheduler {
     tasks.pool().taskSets.remove(tasks);
   }
 
-  private Optional<TransferExecution> openTransfer(String jobId) {
-    return jobs.get(jobId) instanceof TransferExecution job && job.isOpen()
+  private Optional<TransferJobExecution> openTransfer(String jobId) {
+    return jobs.get(jobId) instanceof TransferJobExecution job && job.isOpen()
         ? Optional.of(job)
         : Optional.empty();
   }
@@ -302,17 +302,17 @@ public final class Scheduler {
     if (!safe) {
       registry.overdue(now).forEach(worker -> discard(worker, null, now));
     }
-    boolean gathered = safe ? registry.hasGathered(now) : registry.hasHeardFromAll(now);
+    boolean ready = safe ? registry.hasInitialWorkers(now) : registry.hasAllInheritedReported(now);
     if (tasks.needsPlanning(now)
-        && gathered
+        && ready
         && !tasks.queues().isEmpty()
-        && !awaitsAnotherHost(tasks, now)) {
+        && !isWaitingForAnotherHost(tasks, now)) {
       new Balancer(tasks, transfers, now).balance(setup.timing().planInterval());
     }
   }
 
   /** The first host to start its workers may be a bad one, and must not use up the tasks' tries. */
-  private boolean awaitsAnotherHost(TaskSet tasks, double now) {
+  private boolean isWaitingForAnotherHost(TaskSet tasks, double now) {
     return registry.surplus() < 0
         && tasks.failures().hasOnlyFailedSince(now - setup.timing().silence(), registry.all());
   }
@@ -380,17 +380,17 @@ public final class Scheduler {
 
   private void resize(double now) {
     if (registry.surplus() > 0) {
-      List<WorkerState> idlestFirst = new ArrayList<>(registry.staying());
+      List<WorkerState> idlestFirst = new ArrayList<>(registry.active());
       idlestFirst.sort(
           Comparator.comparingDouble(worker -> WorkerState.secondsLeft(worker.attempts(), now)));
       for (WorkerState worker : idlestFirst.subList(0, registry.surplus())) {
-        registry.leaving().add(worker);
+        registry.draining().add(worker);
         taskSets.forEach(tasks -> tasks.closeQueue(worker.id()));
       }
     }
-    for (WorkerState worker : List.copyOf(registry.leaving())) {
+    for (WorkerState worker : List.copyOf(registry.draining())) {
       if (registry.surplus() < 0 && !registry.isEvicted(worker)) {
-        registry.leaving().remove(worker);
+        registry.draining().remove(worker);
         taskSets.forEach(tasks -> tasks.openQueue(worker));
       } else if (worker.holdsNothing()) {
         removeWorker(worker.id(), now);
@@ -425,8 +425,7 @@ public final class Scheduler {
   private void end(JobExecution job, JobState ending, @Nullable Failure reason) {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
-    job.guard(
-        () -> archive.add(job.id(), overview().history(job, TimelineEntry.Outcome.CANCELLED)));
+    job.guard(() -> archive.add(job.id(), view().history(job, TimelineEntry.Outcome.CANCELLED)));
     for (WorkerState worker : registry.all()) {
       // One that has just finished is still needed if this master dies before it has journalled
       // the ending.

@@ -85,7 +85,7 @@ public final class SchedulerView {
     List<AttemptRun> running =
         registry
             .attemptsOf(job.tasks())
-            .flatMap(attempt -> attempt.stint(unfinished, null, now).stream())
+            .flatMap(attempt -> attempt.toRun(unfinished, null, now).stream())
             .toList();
     return job.tasks()
         .historyRecorder()
@@ -105,7 +105,7 @@ public final class SchedulerView {
     if (job == null) {
       return List.of();
     }
-    List<Task> tasks = new ArrayList<>(job.tasks().unplaced().all());
+    List<Task> tasks = new ArrayList<>(job.tasks().unassigned().all());
     tasks.addAll(job.awaitingJournal());
     job.tasks().queues().forEach(queue -> tasks.addAll(queue.queued.all()));
     Stream.concat(registry.attemptsOf(job.tasks()), job.tasks().inDoubt().stream())
@@ -141,7 +141,7 @@ public final class SchedulerView {
         seconds,
         worker.compute().speed().value(),
         tasks,
-        registry.leaving().contains(worker),
+        registry.draining().contains(worker),
         worker.kernel(),
         identity.log(),
         worker.load(),

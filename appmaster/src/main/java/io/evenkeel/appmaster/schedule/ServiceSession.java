@@ -62,7 +62,7 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
 
   @Override
   public void submit(Task task) {
-    use().unplace(task);
+    use().unassign(task);
     submitted.add(task);
   }
 
@@ -140,7 +140,7 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
     TaskSet set = tasks;
     if (set == null) {
       set = new TaskSet(name, this, pool, policies.get(), 1, new HistoryRecorder(usedAt, usedAt));
-      submitted.forEach(set::unplace);
+      submitted.forEach(set::unassign);
       scheduler.add(set);
       tasks = set;
     }

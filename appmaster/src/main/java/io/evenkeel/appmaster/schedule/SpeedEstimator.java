@@ -28,28 +28,28 @@ final class SpeedEstimator {
   private static final double NEGLIGIBLE = 1e-3;
 
   /** How much of one type the worker has lately done. */
-  private static final class Done {
-    final CostFactor type;
+  private static final class RecentWork {
+    final CostFactor costFactor;
     double size;
 
-    Done(CostFactor type) {
-      this.type = type;
+    RecentWork(CostFactor costFactor) {
+      this.costFactor = costFactor;
     }
 
     double cost() {
-      return type.value() * size;
+      return costFactor.value() * size;
     }
   }
 
   private final double minHalfLife;
-  private final List<Done> done = new ArrayList<>(1);
+  private final List<RecentWork> done = new ArrayList<>(1);
   private double priorSpeed = 1;
   private double priorSeconds;
   private double seconds;
   private double tasks;
   private double observedAt;
-  private @Nullable CostFactor lastType;
-  private double lastPace;
+  private @Nullable CostFactor lastCostFactor;
+  private double lastSpeed;
   private double noise;
 
   SpeedEstimator(double minHalfLife) {
@@ -58,9 +58,9 @@ final class SpeedEstimator {
   }
 
   /** As measured. */
-  double pace() {
+  double measuredSpeed() {
     double cost = priorSeconds * priorSpeed;
-    for (Done each : done) {
+    for (RecentWork each : done) {
       cost += each.cost();
     }
     return Math.max(MIN_SPEED, cost / (seconds + priorSeconds));
@@ -69,10 +69,10 @@ final class SpeedEstimator {
   /** As expected of the next task: nearer to the prior, the noisier the estimates are. */
   double value() {
     if (noise == 0) {
-      return pace();
+      return measuredSpeed();
     }
     double trust = SPEED_VARIANCE / (SPEED_VARIANCE + noise * noise / Math.max(1, tasks));
-    return priorSpeed * Math.pow(pace() / priorSpeed, trust);
+    return priorSpeed * Math.pow(measuredSpeed() / priorSpeed, trust);
   }
 
   void setPrior(double speed) {
@@ -86,24 +86,26 @@ final class SpeedEstimator {
   }
 
   /** The worker took this long over this share of a task. */
-  void observe(CostFactor type, double taskSize, double share, double secondsTaken, double now) {
-    noise = type.noise();
-    double horizon = taskSize * type.value() * (SHARE_OF_TASK + TASKS_PER_VARIANCE * noise * noise);
+  void observe(
+      CostFactor costFactor, double taskSize, double share, double secondsTaken, double now) {
+    noise = costFactor.noise();
+    double horizon =
+        taskSize * costFactor.value() * (SHARE_OF_TASK + TASKS_PER_VARIANCE * noise * noise);
     forget(secondsTaken / Math.max(minHalfLife, horizon));
     seconds += secondsTaken;
     tasks += share;
     observedAt = now;
     done.removeIf(each -> each.cost() < NEGLIGIBLE * seconds);
-    doneOf(type).size += share * taskSize;
+    recentWorkOf(costFactor).size += share * taskSize;
   }
 
-  void observeWholeTask(CostFactor type, double taskSize, double secondsTaken) {
-    double pace = taskSize / secondsTaken;
-    if (type.equals(lastType)) {
-      type.compare(pace, lastPace);
+  void observeWholeTask(CostFactor costFactor, double taskSize, double secondsTaken) {
+    double speed = taskSize / secondsTaken;
+    if (costFactor.equals(lastCostFactor)) {
+      costFactor.compare(speed, lastSpeed);
     }
-    lastType = type;
-    lastPace = pace;
+    lastCostFactor = costFactor;
+    lastSpeed = speed;
   }
 
   private void forget(double halfLives) {
@@ -111,18 +113,18 @@ final class SpeedEstimator {
     seconds *= kept;
     tasks *= kept;
     priorSeconds *= kept;
-    for (Done each : done) {
+    for (RecentWork each : done) {
       each.size *= kept;
     }
   }
 
-  private Done doneOf(CostFactor type) {
-    for (Done each : done) {
-      if (each.type.equals(type)) {
+  private RecentWork recentWorkOf(CostFactor costFactor) {
+    for (RecentWork each : done) {
+      if (each.costFactor.equals(costFactor)) {
         return each;
       }
     }
-    Done first = new Done(type);
+    RecentWork first = new RecentWork(costFactor);
     done.add(first);
     return first;
   }

@@ -29,69 +29,69 @@ final class TaskQueue {
   private static final int MAX_TRIED = 64;
 
   /** Largest first, and then in order of stage and range. */
-  private record Key(double size, String stage, long from) implements Comparable<Key> {
-    static Key bySize(Task task) {
-      return new Key(task.size(), task.stage().name(), task.range().from());
+  private record SortKey(double size, String stage, long from) implements Comparable<SortKey> {
+    static SortKey bySize(Task task) {
+      return new SortKey(task.size(), task.stage().name(), task.range().from());
     }
 
-    static Key byName(Task task) {
-      return new Key(0, task.stage().name(), task.range().from());
+    static SortKey byName(Task task) {
+      return new SortKey(0, task.stage().name(), task.range().from());
     }
 
     @Override
-    public int compareTo(Key other) {
+    public int compareTo(SortKey other) {
       int order = Double.compare(other.size, size);
       order = order != 0 ? order : stage.compareTo(other.stage);
       return order != 0 ? order : Long.compare(from, other.from);
     }
   }
 
-  private static final class OfType {
-    final NavigableMap<Key, Task> tasks = new TreeMap<>();
+  private static final class TasksOfType {
+    final NavigableMap<SortKey, Task> tasks = new TreeMap<>();
     final CostFactor costFactor;
     double size;
 
-    OfType(CostFactor costFactor) {
+    TasksOfType(CostFactor costFactor) {
       this.costFactor = costFactor;
     }
 
     /** Sorts just ahead of every task that costs this much. */
-    Key at(double cost) {
-      return new Key(cost / costFactor.value(), "", 0);
+    SortKey at(double cost) {
+      return new SortKey(cost / costFactor.value(), "", 0);
     }
   }
 
   private final Function<Stage, CostFactor> costFactors;
-  private final Map<String, OfType> types = new LinkedHashMap<>();
-  private final @Nullable NavigableMap<Key, Task> inOrder;
+  private final Map<String, TasksOfType> types = new LinkedHashMap<>();
+  private final @Nullable NavigableMap<SortKey, Task> inOrder;
   private long count;
 
-  TaskQueue(Function<Stage, CostFactor> costFactors, boolean costliestFirst) {
+  TaskQueue(Function<Stage, CostFactor> costFactors, boolean mostExpensiveFirst) {
     this.costFactors = costFactors;
-    this.inOrder = costliestFirst ? null : new TreeMap<>();
+    this.inOrder = mostExpensiveFirst ? null : new TreeMap<>();
   }
 
   void add(Task task) {
-    OfType type =
+    TasksOfType type =
         types.computeIfAbsent(
-            task.stage().type(), name -> new OfType(costFactors.apply(task.stage())));
-    if (type.tasks.put(Key.bySize(task), task) != null) {
+            task.stage().type(), name -> new TasksOfType(costFactors.apply(task.stage())));
+    if (type.tasks.put(SortKey.bySize(task), task) != null) {
       throw new IllegalStateException("Task " + task + " is queued twice");
     }
     if (inOrder != null) {
-      inOrder.put(Key.byName(task), task);
+      inOrder.put(SortKey.byName(task), task);
     }
     type.size += task.size();
     count++;
   }
 
   boolean remove(Task task) {
-    OfType type = types.get(task.stage().type());
-    if (type == null || !type.tasks.remove(Key.bySize(task), task)) {
+    TasksOfType type = types.get(task.stage().type());
+    if (type == null || !type.tasks.remove(SortKey.bySize(task), task)) {
       return false;
     }
     if (inOrder != null) {
-      inOrder.remove(Key.byName(task));
+      inOrder.remove(SortKey.byName(task));
     }
     type.size -= task.size();
     count--;
@@ -120,7 +120,7 @@ final class TaskQueue {
     Stream<Task> candidates =
         inOrder == null
             ? types.values().stream().flatMap(type -> type.tasks.values().stream())
-            : Stream.ofNullable(inOrder.floorEntry(new Key(0, stage, range.from())))
+            : Stream.ofNullable(inOrder.floorEntry(new SortKey(0, stage, range.from())))
                 .map(Map.Entry::getValue);
     return candidates
         .filter(task -> task.stage().name().equals(stage) && task.range().contains(range))
@@ -159,7 +159,7 @@ final class TaskQueue {
       return 0;
     }
     double cost = 0;
-    for (OfType type : types.values()) {
+    for (TasksOfType type : types.values()) {
       cost += type.size * type.costFactor.value();
     }
     return cost;
@@ -170,12 +170,13 @@ final class TaskQueue {
     if (inOrder != null) {
       return inOrder.firstEntry().getValue();
     }
-    Task costliest = null;
-    for (OfType type : types.values()) {
+    Task mostExpensive = null;
+    for (TasksOfType type : types.values()) {
       Task head = type.tasks.firstEntry().getValue();
-      costliest = costliest == null || cost(head) > cost(costliest) ? head : costliest;
+      mostExpensive =
+          mostExpensive == null || cost(head) > cost(mostExpensive) ? head : mostExpensive;
     }
-    return requireNonNull(costliest);
+    return requireNonNull(mostExpensive);
   }
 
   /** The tasks that would start first. */
@@ -196,23 +197,23 @@ final class TaskQueue {
     return first(Integer.MAX_VALUE);
   }
 
-  Optional<Task> costliestWithin(double cost, Predicate<Task> suits) {
-    return best(type -> type.tasks.tailMap(type.at(cost), true), suits, 1);
+  Optional<Task> mostExpensiveWithin(double cost, Predicate<Task> filter) {
+    return best(type -> type.tasks.tailMap(type.at(cost), true), filter, 1);
   }
 
-  Optional<Task> cheapestAbove(double cost, Predicate<Task> suits) {
-    return best(type -> type.tasks.headMap(type.at(cost), false).descendingMap(), suits, -1);
+  Optional<Task> cheapestAbove(double cost, Predicate<Task> filter) {
+    return best(type -> type.tasks.headMap(type.at(cost), false).descendingMap(), filter, -1);
   }
 
   /** Of each type's first suitable task, the most expensive; or with a sign of −1, the cheapest. */
   private Optional<Task> best(
-      Function<OfType, Map<Key, Task>> candidates, Predicate<Task> suits, int sign) {
+      Function<TasksOfType, Map<SortKey, Task>> candidates, Predicate<Task> filter, int sign) {
     Task best = null;
-    for (OfType type : types.values()) {
+    for (TasksOfType type : types.values()) {
       Iterator<Task> tasks = candidates.apply(type).values().iterator();
       for (int tried = 0; tried < MAX_TRIED && tasks.hasNext(); tried++) {
         Task task = tasks.next();
-        if (suits.test(task)) {
+        if (filter.test(task)) {
           best = best == null || sign * cost(task) > sign * cost(best) ? task : best;
           break;
         }

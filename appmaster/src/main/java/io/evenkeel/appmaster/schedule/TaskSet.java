@@ -26,7 +26,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The tasks that one policy places in one pool: those of a job, or of a service's session. Until it
- * is accepted, each unit is in exactly one place: unplaced, in a worker's queue, or in an attempt.
+ * is accepted, each unit is in exactly one place: unassigned, in a worker's queue, or in an
+ * attempt.
  */
 final class TaskSet {
   private static final Logger LOG = LoggerFactory.getLogger(TaskSet.class);
@@ -66,7 +67,7 @@ final class TaskSet {
   private final FailureTracker failures = new FailureTracker();
   private final TaskCounters counters = new TaskCounters();
   // Only a queue in order of name can find each of many recovered results quickly.
-  private TaskQueue unplaced = new TaskQueue(this::costFactor, false);
+  private TaskQueue unassigned = new TaskQueue(this::costFactor, false);
   private double planAt;
   private @Nullable WorkerState firstWorker;
 
@@ -109,11 +110,11 @@ final class TaskSet {
     return worker == firstWorker ? slowdown : 1;
   }
 
-  /** Puts the unplaced tasks in the order in which they are to start, from now on. */
+  /** Puts the unassigned tasks in the order in which they are to start, from now on. */
   void sortForPolicy() {
-    List<Task> left = unplaced.all();
-    unplaced = newQueue();
-    left.forEach(unplaced::add);
+    List<Task> left = unassigned.all();
+    unassigned = newQueue();
+    left.forEach(unassigned::add);
   }
 
   TaskCounters counters() {
@@ -152,8 +153,8 @@ final class TaskSet {
     return task.size() * costFactor(task.stage()).value();
   }
 
-  TaskQueue unplaced() {
-    return unplaced;
+  TaskQueue unassigned() {
+    return unassigned;
   }
 
   /** Attempts on workers that have been marked as lost but may still be running them. */
@@ -186,7 +187,7 @@ final class TaskSet {
   void closeQueue(String worker) {
     WorkerQueue queue = queues.remove(worker);
     if (queue != null) {
-      owner.guard(() -> queue.queued.all().forEach(this::unplace));
+      owner.guard(() -> queue.queued.all().forEach(this::unassign));
     }
   }
 
@@ -195,9 +196,9 @@ final class TaskSet {
     if (excluded.isEmpty() && !failures.isAnyFailing()) {
       return;
     }
-    List<WorkerState> staying = registry.staying();
-    Set<WorkerState> failing = new HashSet<>(failures.excluded(staying, now));
-    for (WorkerState worker : staying) {
+    List<WorkerState> active = registry.active();
+    Set<WorkerState> failing = new HashSet<>(failures.excluded(active, now));
+    for (WorkerState worker : active) {
       if (failing.contains(worker)) {
         if (queues.containsKey(worker.id())) {
           LOG.warn(
@@ -215,34 +216,34 @@ final class TaskSet {
     excluded.addAll(failing);
   }
 
-  void unplace(Task task) {
-    unplaced.add(task);
+  void unassign(Task task) {
+    unassigned.add(task);
     planAgainAtOnce();
   }
 
   /** Queues a piece on its worker or, if that has gone meanwhile, leaves it to the policy. */
-  void place(Decision.Piece piece) {
+  void place(Decision.Placement piece) {
     place(piece, TaskQueue::add);
   }
 
   /** The same for another worker's tail. One that is slowing down gives up several in a row. */
-  void placeTail(Decision.Piece piece) {
+  void placeTail(Decision.Placement piece) {
     place(piece, TaskQueue::join);
   }
 
-  private void place(Decision.Piece piece, BiConsumer<TaskQueue, Task> queueing) {
+  private void place(Decision.Placement piece, BiConsumer<TaskQueue, Task> queueing) {
     queue(piece.worker())
         .ifPresentOrElse(
             queue -> {
               queueing.accept(queue.queued, queue.here(piece.task()));
               queue.worker.wake();
             },
-            () -> unplace(piece.task()));
+            () -> unassign(piece.task()));
   }
 
   void countMigrations(
-      String owner, List<Decision.Piece> pieces, Migration.Reason reason, double now) {
-    for (Decision.Piece piece : pieces) {
+      String owner, List<Decision.Placement> pieces, Migration.Reason reason, double now) {
+    for (Decision.Placement piece : pieces) {
       if (!piece.worker().equals(owner)) {
         counters.migrations++;
         formerOwners.computeIfAbsent(piece.task(), task -> new HashSet<>()).add(owner);
@@ -251,21 +252,21 @@ final class TaskSet {
     }
   }
 
-  boolean hasLeft(Task task, String worker) {
+  boolean hasMigratedFrom(Task task, String worker) {
     return formerOwners.getOrDefault(task, Set.of()).contains(worker);
   }
 
-  void expect(Decision.Piece piece) {
+  void expect(Decision.Placement piece) {
     queue(piece.worker()).ifPresent(queue -> queue.expected.add(queue.here(piece.task())));
   }
 
-  void stopExpecting(Decision.Piece piece) {
+  void stopExpecting(Decision.Placement piece) {
     queue(piece.worker()).ifPresent(queue -> queue.expected.remove(queue.here(piece.task())));
   }
 
   /** Takes a range out of whichever queue holds it. */
   Optional<Task> extract(String stage, Range range) {
-    Optional<Task> task = unplaced.extract(stage, range);
+    Optional<Task> task = unassigned.extract(stage, range);
     for (Iterator<WorkerQueue> others = queues.values().iterator();
         task.isEmpty() && others.hasNext(); ) {
       task = others.next().queued.extract(stage, range);
@@ -281,6 +282,7 @@ final class TaskSet {
   }
 
   private TaskQueue newQueue() {
-    return new TaskQueue(this::costFactor, policy.startsCostliestFirst() && pool.allowsAnyOrder());
+    return new TaskQueue(
+        this::costFactor, policy.startsMostExpensiveFirst() && pool.allowsAnyOrder());
   }
 }

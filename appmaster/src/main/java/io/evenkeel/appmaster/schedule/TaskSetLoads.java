@@ -14,13 +14,13 @@ final class TaskSetLoads implements Loads {
   private final TaskSet tasks;
   private final TransferSlotPool transfers;
   private final double now;
-  private final List<View> workers;
+  private final List<QueueLoad> workers;
 
   TaskSetLoads(TaskSet tasks, TransferSlotPool transfers, double now) {
     this.tasks = tasks;
     this.transfers = transfers;
     this.now = now;
-    this.workers = tasks.queues().stream().map(View::new).toList();
+    this.workers = tasks.queues().stream().map(QueueLoad::new).toList();
   }
 
   @Override
@@ -29,8 +29,8 @@ final class TaskSetLoads implements Loads {
   }
 
   @Override
-  public List<Task> unplaced(int limit) {
-    return tasks.unplaced().first(limit);
+  public List<Task> unassigned(int limit) {
+    return tasks.unassigned().first(limit);
   }
 
   @Override
@@ -43,12 +43,12 @@ final class TaskSetLoads implements Loads {
     return tasks.noise();
   }
 
-  private final class View implements WorkerLoad {
+  private final class QueueLoad implements WorkerLoad {
     private final WorkerState worker;
     private final WorkerQueue queue;
     private final double speed;
 
-    View(WorkerQueue queue) {
+    QueueLoad(WorkerQueue queue) {
       this.worker = queue.worker;
       this.queue = queue;
       this.speed = worker.speed(tasks).value();
@@ -70,8 +70,8 @@ final class TaskSetLoads implements Loads {
     }
 
     @Override
-    public double pace() {
-      return worker.speed(tasks).pace();
+    public double measuredSpeed() {
+      return worker.speed(tasks).measuredSpeed();
     }
 
     @Override
@@ -105,13 +105,13 @@ final class TaskSetLoads implements Loads {
     }
 
     @Override
-    public Optional<Task> costliestQueuedWithin(double cost, Predicate<Task> suits) {
-      return queue.queued.costliestWithin(cost, suits);
+    public Optional<Task> mostExpensiveQueuedWithin(double cost, Predicate<Task> filter) {
+      return queue.queued.mostExpensiveWithin(cost, filter);
     }
 
     @Override
-    public Optional<Task> cheapestQueuedAbove(double cost, Predicate<Task> suits) {
-      return queue.queued.cheapestAbove(cost, suits);
+    public Optional<Task> cheapestQueuedAbove(double cost, Predicate<Task> filter) {
+      return queue.queued.cheapestAbove(cost, filter);
     }
 
     @Override
@@ -126,12 +126,12 @@ final class TaskSetLoads implements Loads {
     }
 
     @Override
-    public List<Sent> sent() {
+    public List<SentTask> sent() {
       return worker.attemptsOf(tasks).stream()
-          .filter(Attempt::isUndisturbed)
+          .filter(Attempt::isStable)
           .map(
               attempt ->
-                  new Sent(
+                  new SentTask(
                       attempt.task(),
                       attempt.isRunning(),
                       !attempt.isSealed(),
@@ -141,8 +141,8 @@ final class TaskSetLoads implements Loads {
     }
 
     @Override
-    public boolean hasGivenUp(Task task) {
-      return tasks.hasLeft(task, id());
+    public boolean isFormerOwnerOf(Task task) {
+      return tasks.hasMigratedFrom(task, id());
     }
 
     @Override

@@ -5,18 +5,18 @@ import java.time.Duration;
 /**
  * The scheduler's time scales, in seconds.
  *
- * @param gather how long the first worker waits for the others, so that a short job is shared
+ * @param initialWait how long the first worker waits for the others, so that a short job is shared
  * @param planInterval the longest time between two looks at a job's balance
- * @param lead a worker is sent another task when it holds less work than this
+ * @param sendAhead a worker is sent another task when it holds less work than this
  * @param speedHalfLife the least time over which a worker's speed is averaged
  * @param silence a worker that has not reported for this long is lost
  * @param pause a longer gap between two of the scheduler's steps is its own pause, and counts
  *     against no worker
  */
 public record Timing(
-    double gather,
+    double initialWait,
     double planInterval,
-    double lead,
+    double sendAhead,
     double speedHalfLife,
     double silence,
     double pause) {

@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.lease.Lease;
@@ -26,16 +26,16 @@ final class TransferSlotPool extends SlotPool {
   /** Later clients wait their turn, which bounds a worker's connections and buffers. */
   private static final int MAX_CLIENTS = 32;
 
-  private final Weighting weighting;
+  private final TransferWeights weighting;
   private final RandomGenerator random;
   private final WorkerRegistry registry;
-  private final Reconciler reconciler;
+  private final AttemptReconciler reconciler;
   private double meanWeight = 1;
 
   TransferSlotPool(
       Scheduler.Setup setup,
       WorkerRegistry registry,
-      Reconciler reconciler,
+      AttemptReconciler reconciler,
       Supplier<String> attemptIds) {
     super(attemptIds);
     this.weighting = setup.weighting();
@@ -120,7 +120,7 @@ final class TransferSlotPool extends SlotPool {
   /** The workers by their real load, if each were given a request of this cost. */
   List<WorkerState> rank(
       Collection<WorkerState> workers, ToDoubleFunction<WorkerState> request, double now) {
-    return Weighting.rank(
+    return TransferWeights.rank(
         List.copyOf(workers),
         worker -> realLoad(worker, request.applyAsDouble(worker), now),
         random);
@@ -173,7 +173,7 @@ final class TransferSlotPool extends SlotPool {
     while (!queue.queued.isEmpty() && worker.inSlotsOf(tasks).size() < LEASES_PER_WORKER) {
       Task next = queue.queued.first();
       // A dead worker refuses at once, and would use up a task's tries before its death was known.
-      if (tasks.failures().hasFailedOnSince(next, worker.id(), worker.heardAt())) {
+      if (tasks.failures().hasFailedOnSince(next, worker.id(), worker.lastReportAt())) {
         return;
       }
       start(tasks, worker, queue.queued.takeFirstPiece(next), now);

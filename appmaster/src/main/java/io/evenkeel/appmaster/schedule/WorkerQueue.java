@@ -14,7 +14,7 @@ final class WorkerQueue {
   final TaskQueue expected;
 
   /** When this job is next due on this worker. See {@link ComputeSlotPool}. */
-  double turn;
+  double virtualTime;
 
   WorkerQueue(WorkerState worker, Supplier<TaskQueue> newQueue) {
     this.worker = worker;

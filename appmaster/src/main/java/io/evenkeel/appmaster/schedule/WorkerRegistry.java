@@ -21,7 +21,7 @@ final class WorkerRegistry {
 
   private final Timing timing;
   private final Map<String, WorkerState> workers = new LinkedHashMap<>();
-  private final Set<WorkerState> leaving = new LinkedHashSet<>();
+  private final Set<WorkerState> draining = new LinkedHashSet<>();
   private final Set<WorkerState> evicted = new HashSet<>();
   private final Set<String> departed = new LinkedHashSet<>();
   private final Set<String> inherited = new LinkedHashSet<>();
@@ -29,8 +29,8 @@ final class WorkerRegistry {
   private int wanted;
   private boolean idle;
   private boolean complete;
-  private double gatheredAt = Double.POSITIVE_INFINITY;
-  private double allHeardAt = Double.POSITIVE_INFINITY;
+  private double initialWaitEndsAt = Double.POSITIVE_INFINITY;
+  private double inheritedWaitEndsAt = Double.POSITIVE_INFINITY;
   private double silenceCheckAt = Double.NEGATIVE_INFINITY;
 
   WorkerRegistry(Timing timing, int wanted) {
@@ -42,18 +42,18 @@ final class WorkerRegistry {
     return workers.values();
   }
 
-  List<WorkerState> staying() {
-    return workers.values().stream().filter(worker -> !leaving.contains(worker)).toList();
+  List<WorkerState> active() {
+    return workers.values().stream().filter(worker -> !draining.contains(worker)).toList();
   }
 
   /** Those that are finishing what they hold before they are released. The scheduler changes it. */
-  Set<WorkerState> leaving() {
-    return leaving;
+  Set<WorkerState> draining() {
+    return draining;
   }
 
-  /** How many more are staying than are wanted, which may be negative. */
+  /** How many more are active than are wanted, which may be negative. */
   int surplus() {
-    return workers.size() - leaving.size() - needed();
+    return workers.size() - draining.size() - needed();
   }
 
   Stream<Attempt> attemptsOf(TaskSet tasks) {
@@ -84,7 +84,7 @@ final class WorkerRegistry {
 
   void resume() {
     if (idle && workers.isEmpty()) {
-      gatheredAt = Double.POSITIVE_INFINITY;
+      initialWaitEndsAt = Double.POSITIVE_INFINITY;
     }
     idle = false;
   }
@@ -92,7 +92,7 @@ final class WorkerRegistry {
   /** It leaves however many are needed. */
   void evict(WorkerState worker) {
     evicted.add(worker);
-    leaving.add(worker);
+    draining.add(worker);
   }
 
   boolean isEvicted(WorkerState worker) {
@@ -104,8 +104,8 @@ final class WorkerRegistry {
   }
 
   /** Whether the first workers have all come, or have been waited for long enough. */
-  boolean hasGathered(double now) {
-    return now >= gatheredAt || workers.size() >= wanted;
+  boolean hasInitialWorkers(double now) {
+    return now >= initialWaitEndsAt || workers.size() >= wanted;
   }
 
   /** Notes a worker of an earlier master, which is awaited until it reports or is dead. */
@@ -121,7 +121,7 @@ final class WorkerRegistry {
 
   /** The inherited workers that should have reported by now, and have not been marked as lost. */
   List<String> overdue(double now) {
-    return now < allHeardAt
+    return now < inheritedWaitEndsAt
         ? List.of()
         : inherited.stream().filter(id -> !hasDeparted(id)).toList();
   }
@@ -130,8 +130,9 @@ final class WorkerRegistry {
    * Whether every worker of an earlier master has reported or is dead. A ResourceManager that has
    * restarted names some of them late, so too few workers are also a reason to wait a while.
    */
-  boolean hasHeardFromAll(double now) {
-    return inherited.isEmpty() && (complete || workers.size() >= wanted || now >= allHeardAt);
+  boolean hasAllInheritedReported(double now) {
+    return inherited.isEmpty()
+        && (complete || workers.size() >= wanted || now >= inheritedWaitEndsAt);
   }
 
   WorkerState add(WorkerIdentity identity, double now) {
@@ -139,14 +140,15 @@ final class WorkerRegistry {
     workers.put(identity.id(), worker);
     inherited.remove(identity.id());
     complete |= workers.size() >= wanted;
-    gatheredAt = Math.min(gatheredAt, workers.size() >= wanted ? now : now + timing.gather());
-    allHeardAt = Math.min(allHeardAt, now + timing.silence());
+    initialWaitEndsAt =
+        Math.min(initialWaitEndsAt, workers.size() >= wanted ? now : now + timing.initialWait());
+    inheritedWaitEndsAt = Math.min(inheritedWaitEndsAt, now + timing.silence());
     return worker;
   }
 
   void remove(String id) {
     WorkerState worker = workers.remove(id);
-    leaving.remove(worker);
+    draining.remove(worker);
     evicted.remove(worker);
     departed.add(id);
     if (departed.size() > DEPARTURES_REMEMBERED) {
@@ -171,7 +173,7 @@ final class WorkerRegistry {
     }
     silenceCheckAt = now + timing.silence() / SILENCE_CHECKS;
     return workers.values().stream()
-        .filter(worker -> now - worker.heardAt() > timing.silence())
+        .filter(worker -> now - worker.lastReportAt() > timing.silence())
         .toList();
   }
 }

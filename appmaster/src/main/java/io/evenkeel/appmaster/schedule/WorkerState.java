@@ -15,18 +15,18 @@ final class WorkerState {
   private final WorkerIdentity identity;
   private final Consumer<WorkerState> wake;
   private final ComputeSlots compute;
-  private final LeaseSlots transfer;
+  private final TransferSlots transfer;
   private @Nullable KernelInfo kernel;
   private NodeLoad load = NodeLoad.idle();
   private long sequence = -1;
-  private double heardAt;
+  private double lastReportAt;
 
   /** {@code wake} is called whenever the worker may need to be sent something. */
   WorkerState(WorkerIdentity identity, Timing timing, Consumer<WorkerState> wake) {
     this.identity = identity;
     this.wake = wake;
     this.compute = new ComputeSlots(new SpeedEstimator(timing.speedHalfLife()), this::wake);
-    this.transfer = new LeaseSlots(new SpeedEstimator(timing.speedHalfLife()), this::wake);
+    this.transfer = new TransferSlots(new SpeedEstimator(timing.speedHalfLife()), this::wake);
   }
 
   String id() {
@@ -41,7 +41,7 @@ final class WorkerState {
     return compute;
   }
 
-  LeaseSlots transfer() {
+  TransferSlots transfer() {
     return transfer;
   }
 
@@ -70,8 +70,8 @@ final class WorkerState {
     return load;
   }
 
-  double heardAt() {
-    return heardAt;
+  double lastReportAt() {
+    return lastReportAt;
   }
 
   void wake() {
@@ -84,7 +84,7 @@ final class WorkerState {
       return false;
     }
     sequence = report.sequence();
-    heardAt = now;
+    lastReportAt = now;
     kernel = report.kernel();
     load = report.load();
     wake();

@@ -1,6 +1,6 @@
 /**
  * The scheduler: a state machine on one thread. Start at {@link Scheduler#step}. Each job has a
  * {@link TaskSet}, the {@link Balancer} applies its policy's decisions to that, a {@link SlotPool}
- * starts attempts from its queues, and the {@link Reconciler} takes in what became of them.
+ * starts attempts from its queues, and the {@link AttemptReconciler} takes in what became of them.
  */
 package io.evenkeel.appmaster.schedule;

@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.simulate;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobDescriptor;
 import io.evenkeel.appmaster.schedule.RecoveredState;
@@ -35,11 +35,11 @@ public final class SimulatedCluster {
    * @param delay the mean; each takes from half to one and a half times this, so they can overtake
    * @param reportLoss the share of reports that never arrive
    */
-  public record Links(double delay, double reportInterval, double reportLoss) {}
+  public record Network(double delay, double reportInterval, double reportLoss) {}
 
-  private final VirtualTime time = new VirtualTime();
+  private final VirtualClock time = new VirtualClock();
   private final StepTimer steps = new StepTimer();
-  private final Links links;
+  private final Network network;
   private final Timing timing;
   private final RandomGenerator random;
   private final Map<String, SimulatedWorker> workers = new LinkedHashMap<>();
@@ -47,25 +47,26 @@ public final class SimulatedCluster {
   private final ClusterObserver observer;
 
   /** The workers that YARN takes to be running, each with the master that it talks to. */
-  private final Map<String, Master> containers = new LinkedHashMap<>();
+  private final Map<String, SimulatedMaster> containers = new LinkedHashMap<>();
 
-  private Master master;
+  private SimulatedMaster master;
 
-  public SimulatedCluster(int wantedWorkers, Links links, Timing timing, RandomGenerator random) {
-    this(wantedWorkers, links, timing, random, new ClusterObserver() {});
+  public SimulatedCluster(
+      int wantedWorkers, Network network, Timing timing, RandomGenerator random) {
+    this(wantedWorkers, network, timing, random, new ClusterObserver() {});
   }
 
   SimulatedCluster(
       int wantedWorkers,
-      Links links,
+      Network network,
       Timing timing,
       RandomGenerator random,
       ClusterObserver observer) {
-    this.links = links;
+    this.network = network;
     this.timing = timing;
     this.random = random;
     this.observer = observer;
-    this.master = new Master(wantedWorkers, 1);
+    this.master = new SimulatedMaster(wantedWorkers, 1);
     tick();
   }
 
@@ -106,7 +107,7 @@ public final class SimulatedCluster {
             observer);
     workers.put(id, worker);
     containers.put(id, master);
-    worker.reportEvery(links.reportInterval());
+    worker.reportEvery(network.reportInterval());
     return id;
   }
 
@@ -145,9 +146,10 @@ public final class SimulatedCluster {
    * it within this many seconds, and until then obeys orders that were on their way.
    */
   void restartMaster(double searchSeconds) {
-    master = new Master(scheduler().overview().wantedWorkers(), scheduler().masterAttempt() + 1);
+    master =
+        new SimulatedMaster(scheduler().view().wantedWorkers(), scheduler().masterAttempt() + 1);
     for (String id : containers.keySet()) {
-      scheduler().inherit(id);
+      scheduler().inheritWorker(id);
       time.after(searchSeconds * random.nextDouble(), () -> findMaster(id));
     }
   }
@@ -178,7 +180,7 @@ public final class SimulatedCluster {
   /** Like a real worker, it has applied the last master's orders before the next one hears it. */
   private void findMaster(String workerId) {
     if (worker(workerId).isPaused()) {
-      time.after(links.reportInterval(), () -> findMaster(workerId));
+      time.after(network.reportInterval(), () -> findMaster(workerId));
     } else {
       containers.replace(workerId, master);
     }
@@ -194,14 +196,14 @@ public final class SimulatedCluster {
   }
 
   private void deliver(WorkerReport report) {
-    Master addressee = requireNonNull(containers.get(report.worker().id()));
-    if (links.reportLoss() == 0 || random.nextDouble() >= links.reportLoss()) {
+    SimulatedMaster addressee = requireNonNull(containers.get(report.worker().id()));
+    if (network.reportLoss() == 0 || random.nextDouble() >= network.reportLoss()) {
       time.after(delay(), () -> addressee.handle(() -> addressee.scheduler.onReport(report)));
     }
   }
 
   private double delay() {
-    return links.delay() * (0.5 + random.nextDouble());
+    return network.delay() * (0.5 + random.nextDouble());
   }
 
   private String nextWorkerId() {
@@ -213,18 +215,24 @@ public final class SimulatedCluster {
   }
 
   /** One master's process: its scheduler, its event loop and its line to the workers. */
-  private final class Master implements Workers {
+  private final class SimulatedMaster implements Workers {
     final Scheduler scheduler;
     private final Queue<Runnable> pendingEvents = new ArrayDeque<>();
     private boolean paused;
 
-    Master(int wantedWorkers, int attempt) {
+    SimulatedMaster(int wantedWorkers, int attempt) {
       Executor ownThread = call -> time.after(0, () -> handle(call));
       scheduler =
           new Scheduler(
               this,
               new Scheduler.Setup(
-                  wantedWorkers, attempt, timing, Weighting.even(), time::now, random, ownThread));
+                  wantedWorkers,
+                  attempt,
+                  timing,
+                  TransferWeights.even(),
+                  time::now,
+                  random,
+                  ownThread));
     }
 
     void handle(Runnable event) {
@@ -274,7 +282,8 @@ public final class SimulatedCluster {
     @Override
     public void discard(String workerId, Failure cause) {
       observer.onDiscard(workerId);
-      time.after(delay() + 4 * links.reportInterval() * random.nextDouble(), () -> kill(workerId));
+      time.after(
+          delay() + 4 * network.reportInterval() * random.nextDouble(), () -> kill(workerId));
     }
   }
 }

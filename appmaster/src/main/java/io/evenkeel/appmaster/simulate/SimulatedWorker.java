@@ -24,7 +24,7 @@ final class SimulatedWorker {
   private static final double FAILS_AT = 0.01;
 
   private final WorkerIdentity identity;
-  private final VirtualTime time;
+  private final VirtualClock time;
   private final AttemptQueue ledger;
   private final Function<String, TrueCost> costsByJob;
   private final Consumer<WorkerReport> master;
@@ -47,7 +47,7 @@ final class SimulatedWorker {
   SimulatedWorker(
       WorkerIdentity identity,
       double speed,
-      VirtualTime time,
+      VirtualClock time,
       Function<String, TrueCost> costsByJob,
       Consumer<WorkerReport> master,
       ClusterObserver observer) {

@@ -57,7 +57,7 @@ public final class Simulation {
     int maxWorkers = scenario.speeds().size() + scenario.joins().size();
     SimulatedCluster cluster =
         new SimulatedCluster(
-            maxWorkers, new SimulatedCluster.Links(delay, interval, 0), timing, random);
+            maxWorkers, new SimulatedCluster.Network(delay, interval, 0), timing, random);
     scenario.speeds().forEach(cluster::addWorker);
     scenario.joins().forEach(time -> cluster.after(time, () -> cluster.addWorker(1)));
     scenario.deaths().forEach(time -> cluster.after(time, () -> killOne(cluster, random)));
@@ -75,7 +75,7 @@ public final class Simulation {
     while (!ending.isDone()) {
       cluster.runNextEvent();
     }
-    JobHistory history = cluster.scheduler().overview().history(ending.join().id());
+    JobHistory history = cluster.scheduler().view().history(ending.join().id());
     return new Result(cluster.now(), bound, ending.join(), history, cluster.steps());
   }
 

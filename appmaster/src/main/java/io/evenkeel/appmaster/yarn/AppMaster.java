@@ -19,7 +19,7 @@ import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
-import io.evenkeel.common.lease.TransferSlots;
+import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcFactory;
@@ -186,7 +186,7 @@ public final class AppMaster {
   }
 
   private List<MasterService> startServices(Routes routes) throws IOException {
-    TransferSlots slots = master.transferSlots(context.configuration());
+    LeaseScheduler slots = master.transferSlots(context.configuration());
     List<MasterService> services = new ArrayList<>();
     for (ServiceProvider provider : ServiceProvider.all()) {
       provider.startOnMaster(context, staging, routes, loop, slots).ifPresent(services::add);
@@ -219,16 +219,16 @@ public final class AppMaster {
       // Until then the scheduler does not know which workers of an earlier master to wait for.
       master.step();
     }
-    SchedulerView overview = scheduler.overview();
+    SchedulerView view = scheduler.view();
     if (registered && !finalStatus.isDone()) {
-      workers.step(overview.neededWorkers());
+      workers.step(view.neededWorkers());
     }
     if (!registered || workers.areStarting()) {
       startingAt = loop.seconds();
     }
     if (loop.seconds() - progressAt >= PROGRESS_SECONDS) {
       progressAt = loop.seconds();
-      progress = (float) overview.progress();
+      progress = (float) view.progress();
       if (isIdleFor(workerIdleTimeout)) {
         scheduler.scaleToZero();
       }
@@ -284,7 +284,7 @@ public final class AppMaster {
       loop.execute(
           () -> {
             for (Container container : containers) {
-              scheduler.inherit(container.getId().toString());
+              scheduler.inheritWorker(container.getId().toString());
               workers.onInherited(container);
             }
           });

@@ -41,15 +41,15 @@ class DepartureTest {
     fixture.scheduler.scaleToZero();
     fixture.scheduler.step();
     assertThat(fixture.released).containsExactlyInAnyOrder("w0", "w1");
-    assertThat(fixture.scheduler.overview().neededWorkers()).isZero();
-    assertThat(fixture.scheduler.overview().wantedWorkers()).isEqualTo(2);
+    assertThat(fixture.scheduler.view().neededWorkers()).isZero();
+    assertThat(fixture.scheduler.view().wantedWorkers()).isEqualTo(2);
 
     fixture.submit(
         "job",
         SchedulerFixture.policy("round-robin"),
         SchedulerFixture.task("a", 1),
         SchedulerFixture.task("b", 1));
-    assertThat(fixture.scheduler.overview().neededWorkers()).isEqualTo(2);
+    assertThat(fixture.scheduler.view().neededWorkers()).isEqualTo(2);
     List<SchedulerFixture.TestWorker> back = List.of(fixture.join("host0"), fixture.join("host1"));
 
     assertThat(back).extracting(worker -> worker.work(1).stage()).containsExactly("a", "b");

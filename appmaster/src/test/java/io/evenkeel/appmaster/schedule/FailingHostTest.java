@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.Range;
@@ -31,7 +31,7 @@ class FailingHostTest {
   @Test
   void aHostOfFourWorkersThatFailEverythingSinksNoJobAndSoonGetsNothing() {
     SchedulerFixture fixture =
-        new SchedulerFixture(Weighting.even(), "bad", "bad", "bad", "bad", "a", "b");
+        new SchedulerFixture(TransferWeights.even(), "bad", "bad", "bad", "bad", "a", "b");
 
     JobStatus status = run(fixture, 200, (worker, order) -> worker.host().equals("bad"));
 
@@ -42,7 +42,7 @@ class FailingHostTest {
   @Test
   void moreBadHostsThanATaskHasTriesSinkNoJob() {
     SchedulerFixture fixture =
-        new SchedulerFixture(Weighting.even(), "1", "2", "3", "4", "5", "good");
+        new SchedulerFixture(TransferWeights.even(), "1", "2", "3", "4", "5", "good");
 
     assertThat(run(fixture, 40, (worker, order) -> !worker.host().equals("good")).state())
         .isEqualTo(JobState.SUCCEEDED);
@@ -50,8 +50,8 @@ class FailingHostTest {
 
   @Test
   void aBadHostThatStartsFirstLeavesTheTasksToWorkersThatAreStillStarting() {
-    SchedulerFixture fixture = new SchedulerFixture(Weighting.even(), "bad");
-    fixture.scheduler.want(2);
+    SchedulerFixture fixture = new SchedulerFixture(TransferWeights.even(), "bad");
+    fixture.scheduler.setWantedWorkers(2);
     fixture.submit("job", SchedulerFixture.policy("entropy"), SchedulerFixture.commands(1));
     fixture.worker(0).start().fail(READ_ONLY);
     fixture.worker(0).report();
@@ -65,7 +65,7 @@ class FailingHostTest {
 
   @Test
   void aHostThatRecoversIsUsedAgain() {
-    SchedulerFixture fixture = new SchedulerFixture(Weighting.even(), "flaky", "a");
+    SchedulerFixture fixture = new SchedulerFixture(TransferWeights.even(), "flaky", "a");
 
     run(fixture, 100, (worker, order) -> worker.host().equals("flaky") && fixture.now < 5);
 
@@ -76,7 +76,7 @@ class FailingHostTest {
 
   @Test
   void oneBadWorkerDoesNotCostItsHostTheOthers() {
-    SchedulerFixture fixture = new SchedulerFixture(Weighting.even(), "a", "a", "b");
+    SchedulerFixture fixture = new SchedulerFixture(TransferWeights.even(), "a", "a", "b");
 
     run(fixture, 100, (worker, order) -> worker.id().equals("w0"));
 
@@ -87,7 +87,7 @@ class FailingHostTest {
 
   @Test
   void aJobWhoseHostsAllFailEndsAtOnceWithTheTasksOwnError() {
-    SchedulerFixture fixture = new SchedulerFixture(Weighting.even(), "a", "a", "b", "b");
+    SchedulerFixture fixture = new SchedulerFixture(TransferWeights.even(), "a", "a", "b", "b");
 
     JobStatus status = run(fixture, 8, (worker, order) -> true);
 
@@ -113,7 +113,7 @@ class FailingHostTest {
   @Test
   void aHostThatRefusesTransfersGetsNoMoreLeases() {
     SchedulerFixture fixture =
-        new SchedulerFixture(Weighting.even(), "bad", "bad", "bad", "bad", "a");
+        new SchedulerFixture(TransferWeights.even(), "bad", "bad", "bad", "bad", "a");
     List<RangeBatch.Block> blocks =
         LongStream.range(0, 100)
             .mapToObj(i -> new RangeBatch.Block(new Range(i << 27, (i + 1) << 27), List.of()))

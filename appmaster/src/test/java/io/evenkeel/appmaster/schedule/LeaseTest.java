@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.FakeTransferJob;
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.Range;
@@ -29,9 +29,9 @@ import org.junit.jupiter.api.Test;
 /** Allocation of an export's blocks. */
 class LeaseTest {
   private static final long BLOCK = 128 << 20;
-  private static final Weighting.Coefficients COEFFICIENTS =
-      new Weighting.Coefficients(1, 4, 1, 1, 0.5, 0.1);
-  private static final Weighting DEFAULTS = new Weighting(Map.of(), COEFFICIENTS);
+  private static final TransferWeights.Coefficients COEFFICIENTS =
+      new TransferWeights.Coefficients(1, 4, 1, 1, 0.5, 0.1);
+  private static final TransferWeights DEFAULTS = new TransferWeights(Map.of(), COEFFICIENTS);
 
   @Test
   void blockGivesEqualRunsAndTheRemainderToTheLightest() {
@@ -81,11 +81,11 @@ class LeaseTest {
   void sharesFollowTheHostsWeightsWhichTheirWorkersShare() {
     SchedulerFixture fixture =
         new SchedulerFixture(
-            new Weighting(Map.of("big", 4.0), COEFFICIENTS), "big", "big", "small");
+            new TransferWeights(Map.of("big", 4.0), COEFFICIENTS), "big", "big", "small");
 
     fixture.export("job", "entropy", file(0, 50, block -> List.of()));
 
-    List<WorkerStatus> workers = fixture.scheduler.overview().workers();
+    List<WorkerStatus> workers = fixture.scheduler.view().workers();
     assertThat(workers)
         .extracting(worker -> Math.round(100 * worker.transferLoad().weight()))
         .containsExactly(200L, 200L, 100L);
@@ -98,11 +98,11 @@ class LeaseTest {
     fixture.worker(0).load = new NodeLoad(0.5, 0.5, 0.5, 0.5, 10, 0);
     fixture.worker(0).report();
 
-    WorkerStatus.TransferLoad busy = fixture.scheduler.overview().workers().get(0).transferLoad();
+    WorkerStatus.TransferLoad busy = fixture.scheduler.view().workers().get(0).transferLoad();
     assertThat(busy.realLoad()).isEqualTo(6.5 * 0.5 + 1);
     assertThat(busy.rank()).isEqualTo(2);
     fixture.export("job", "entropy", file(0, 30, block -> List.of()));
-    assertThat(fixture.scheduler.overview().workers())
+    assertThat(fixture.scheduler.view().workers())
         .extracting(WorkerStatus::tasks)
         .containsExactly(10L, 20L);
   }
@@ -163,7 +163,7 @@ class LeaseTest {
     fixture.acknowledge("job", new LeaseResult(leases.get(1).id(), BLOCK, null));
 
     assertThat(fixture.discarded).isEmpty();
-    assertThat(fixture.scheduler.overview().workers())
+    assertThat(fixture.scheduler.view().workers())
         .extracting(worker -> worker.transferLoad().weight())
         .containsExactly(1.0, 1.0);
     assertThat(fixture.status("job").seconds()).isGreaterThan(36);
@@ -243,7 +243,7 @@ class LeaseTest {
     session.reportProgress(lease, 0.9);
     assertThat(ranks(session, request)).containsExactly("b", "a", "c");
     session.release(lease, BLOCK);
-    assertThat(fixture.scheduler.overview().workers().get(1).transferLoad().weight()).isEqualTo(1);
+    assertThat(fixture.scheduler.view().workers().get(1).transferLoad().weight()).isEqualTo(1);
   }
 
   @Test
@@ -261,14 +261,14 @@ class LeaseTest {
       fixture.worker(1).report();
       fixture.pass(0);
       assertThat(session.leases()).extracting(Lease::range).containsExactly(task.range());
-      assertThat(fixture.scheduler.overview().job("relay")).isEmpty();
+      assertThat(fixture.scheduler.view().job("relay")).isEmpty();
       session.acknowledge(
           new LeaseResult(session.leases().get(0).id(), 0, tries < 9 ? failure : null));
     }
 
     fixture.pass(1);
     assertThat(session.leases()).isEmpty();
-    assertThat(fixture.scheduler.overview().workers()).allMatch(worker -> worker.tasks() == 0);
+    assertThat(fixture.scheduler.view().workers()).allMatch(worker -> worker.tasks() == 0);
   }
 
   private static Task block(long id, String... hosts) {

@@ -61,7 +61,7 @@ class PolicyTest {
 
     fixture.submit("job", SchedulerFixture.policy("paper"), rows(1000, 1000));
 
-    assertThat(fixture.scheduler.overview().tasks("job")).containsExactly(rows(1000, 1000));
+    assertThat(fixture.scheduler.view().tasks("job")).containsExactly(rows(1000, 1000));
   }
 
   @Test
@@ -103,7 +103,7 @@ class PolicyTest {
 
     fixture.submit("job", SchedulerFixture.policy("entropy"), rows(9000, 3000));
 
-    assertThat(fixture.scheduler.overview().tasks("job"))
+    assertThat(fixture.scheduler.view().tasks("job"))
         .extracting(task -> task.range().length())
         .containsExactly(3000L, 3000L, 3000L);
   }
@@ -119,7 +119,7 @@ class PolicyTest {
     }
     Policy doubleLoadOnOne =
         loads ->
-            loads.unplaced(1).isEmpty()
+            loads.unassigned(1).isEmpty()
                 ? script.plan(loads)
                 : IntStream.range(0, tasks.size())
                     .<Decision>mapToObj(i -> new Decision.Assign(tasks.get(i), "w" + i / 100 % 64))
@@ -248,7 +248,7 @@ class PolicyTest {
 
     fixture.submit("job", SchedulerFixture.policy(policy), rows(600, 300));
 
-    assertThat(fixture.scheduler.overview().tasks("job"))
+    assertThat(fixture.scheduler.view().tasks("job"))
         .hasSize(6)
         .allMatch(task -> task.range().length() == 100);
   }

@@ -5,7 +5,7 @@ import io.evenkeel.appmaster.balance.Decision;
 import io.evenkeel.appmaster.balance.Loads;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.simulate.SimulatedWork;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.appmaster.status.WorkerStatus;
@@ -94,7 +94,7 @@ final class SchedulerFixture implements Workers {
     }
   }
 
-  SchedulerFixture(Timing timing, Weighting weighting, String... hosts) {
+  SchedulerFixture(Timing timing, TransferWeights weighting, String... hosts) {
     scheduler =
         new Scheduler(
             this,
@@ -111,13 +111,13 @@ final class SchedulerFixture implements Workers {
     }
   }
 
-  SchedulerFixture(Weighting weighting, String... hosts) {
+  SchedulerFixture(TransferWeights weighting, String... hosts) {
     this(TIMING, weighting, hosts);
   }
 
   SchedulerFixture(int workers) {
     this(
-        Weighting.even(),
+        TransferWeights.even(),
         IntStream.range(0, workers).mapToObj(i -> "host" + i).toArray(String[]::new));
   }
 
@@ -163,7 +163,7 @@ final class SchedulerFixture implements Workers {
                 workers.size(),
                 2,
                 TIMING,
-                Weighting.even(),
+                TransferWeights.even(),
                 () -> now,
                 new SplittableRandom(1),
                 Runnable::run));
@@ -204,7 +204,7 @@ final class SchedulerFixture implements Workers {
   }
 
   String host(Lease lease) {
-    return scheduler.overview().worker(lease.workerId()).orElseThrow().host();
+    return scheduler.view().worker(lease.workerId()).orElseThrow().host();
   }
 
   void deliver(WorkerReport report) {
@@ -218,11 +218,11 @@ final class SchedulerFixture implements Workers {
   }
 
   JobStatus status(String job) {
-    return scheduler.overview().job(job).orElseGet(() -> endings.get(job).getNow(null));
+    return scheduler.view().job(job).orElseGet(() -> endings.get(job).getNow(null));
   }
 
   List<Double> loads() {
-    return scheduler.overview().workers().stream().map(WorkerStatus::loadSeconds).toList();
+    return scheduler.view().workers().stream().map(WorkerStatus::loadSeconds).toList();
   }
 
   @Override

@@ -80,7 +80,7 @@ class SchedulerTest {
     first.applyOrders().ledger.apply(original);
 
     assertThat(first.ledger.report()).isEmpty();
-    assertThat(fixture.scheduler.overview().tasks("job")).containsExactly(task);
+    assertThat(fixture.scheduler.view().tasks("job")).containsExactly(task);
     second.work(10);
     assertThat(fixture.status("job").state()).isEqualTo(JobState.SUCCEEDED);
   }
@@ -90,7 +90,7 @@ class SchedulerTest {
     SchedulerFixture.Script thenEntropy =
         new SchedulerFixture.Script(
                 loads ->
-                    loads.unplaced(1).isEmpty()
+                    loads.unassigned(1).isEmpty()
                         ? List.of()
                         : SchedulerFixture.policy("entropy").plan(loads))
             .assign(0, task);
@@ -112,7 +112,8 @@ class SchedulerTest {
     fixture.submit("job", splitting, stripe);
     AttemptQueue.Entry running = first.start();
     splitting.then(
-        new Decision.Split(stripe, "w0", List.of(new Decision.Piece(stripe.slice(60, 100), "w1"))));
+        new Decision.Split(
+            stripe, "w0", List.of(new Decision.Placement(stripe.slice(60, 100), "w1"))));
     fixture.pass(1);
 
     running.seal();
@@ -140,7 +141,7 @@ class SchedulerTest {
     fixture.deliver(first.nextReport());
 
     assertThat(fixture.accepted).extracting(done -> done.worker().id()).containsExactly("w1");
-    assertThat(fixture.scheduler.overview().tasks("job")).containsExactly(other);
+    assertThat(fixture.scheduler.view().tasks("job")).containsExactly(other);
     assertThat(first.lastOrders.orders()).isEmpty();
   }
 
@@ -153,7 +154,7 @@ class SchedulerTest {
 
     fixture.scheduler.onWorkerLost("w0", null);
 
-    assertThat(fixture.scheduler.overview().tasks("job")).containsExactly(task);
+    assertThat(fixture.scheduler.view().tasks("job")).containsExactly(task);
     second.work(10);
     assertThat(fixture.status("job").state()).isEqualTo(JobState.SUCCEEDED);
   }
@@ -245,7 +246,7 @@ class SchedulerTest {
     fixture.submit(
         "job", SchedulerFixture.policy("entropy"), task("a", 20), task("b", 10), task("c", 10));
 
-    fixture.scheduler.want(1);
+    fixture.scheduler.setWantedWorkers(1);
     fixture.pass(0);
     assertThat(fixture.released).isEmpty();
     second.work(10);
@@ -265,7 +266,7 @@ class SchedulerTest {
     single.worker(0).work(7);
 
     assertThat(single.loads().get(0)).isCloseTo(70, within(1e-9));
-    assertThat(single.scheduler.overview().workers().get(0).speed()).isCloseTo(1, within(1e-9));
+    assertThat(single.scheduler.view().workers().get(0).speed()).isCloseTo(1, within(1e-9));
   }
 
   private void decide(Decision decision) {

@@ -45,7 +45,7 @@ final class FaultSchedule implements ClusterObserver {
     cluster =
         new SimulatedCluster(
             wanted,
-            new SimulatedCluster.Links(delay, 1, random.nextDouble(0.2)),
+            new SimulatedCluster.Network(delay, 1, random.nextDouble(0.2)),
             new Timing(2, 0.5, random.nextDouble(3), 2, SILENCE, 2),
             random,
             this);
@@ -70,7 +70,7 @@ final class FaultSchedule implements ClusterObserver {
       runNextEvent("The jobs never end");
     }
     over = true;
-    cluster.callMaster(() -> cluster.scheduler().want(0));
+    cluster.callMaster(() -> cluster.scheduler().setWantedWorkers(0));
     while (!cluster.livingWorkers().isEmpty()) {
       runNextEvent("A worker is never released");
     }
@@ -120,9 +120,7 @@ final class FaultSchedule implements ClusterObserver {
 
   private boolean hasOnlyBadWorkers() {
     List<WorkerStatus> staying =
-        cluster.scheduler().overview().workers().stream()
-            .filter(worker -> !worker.leaving())
-            .toList();
+        cluster.scheduler().view().workers().stream().filter(worker -> !worker.leaving()).toList();
     return !staying.isEmpty()
         && staying.stream().allMatch(worker -> worker.host().equals(BAD_HOST));
   }
@@ -189,7 +187,7 @@ final class FaultSchedule implements ClusterObserver {
 
   private void scale() {
     wanted = random.nextInt(1, 7);
-    cluster.scheduler().want(wanted);
+    cluster.scheduler().setWantedWorkers(wanted);
   }
 
   private void preempt(String workerId) {

@@ -54,7 +54,7 @@ class FaultSimulationTest {
     Timing timing = new Timing(2, 0.25, 0, 2, 30, 2);
     SimulatedCluster cluster =
         new SimulatedCluster(
-            2, new SimulatedCluster.Links(0.001, 0.5, 0), timing, new SplittableRandom(1));
+            2, new SimulatedCluster.Network(0.001, 0.5, 0), timing, new SplittableRandom(1));
     cluster.addWorker(1);
     cluster.addWorker(1);
     double[] costs = {10, 10, 10, 10};

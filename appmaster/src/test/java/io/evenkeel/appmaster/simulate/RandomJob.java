@@ -187,7 +187,7 @@ final class RandomJob {
     Map<String, List<Range>> ranges = accepted();
     long acceptedUnits =
         ranges.values().stream().flatMap(List::stream).mapToLong(Range::length).sum();
-    for (Task task : cluster.scheduler().overview().tasks(id)) {
+    for (Task task : cluster.scheduler().view().tasks(id)) {
       ranges.computeIfAbsent(task.stage().name(), stage -> new ArrayList<>()).add(task.range());
     }
     checkCovered("held", isExport() || acceptedUnits >= units(first()) ? tasks : first(), ranges);

@@ -147,7 +147,7 @@ final class SimulatedExport {
 
   /** A transfer from a worker that has died stalls, until its lease lapses. */
   private void fetch(Lease lease, double seconds) {
-    WorkerIdentity worker = cluster.scheduler().overview().worker(lease.workerId()).orElseThrow();
+    WorkerIdentity worker = cluster.scheduler().view().worker(lease.workerId()).orElseThrow();
     Failure refusal = transfers.refusal(worker).orElse(null);
     cluster.after(
         refusal == null ? seconds : 0,

@@ -78,8 +78,8 @@ class SimulationTest {
     for (long seed = 0; seed < 40; seed++) {
       double[] costs = skewed(seed);
       pull += run("pull", 0, costs, costs, seed).makespan();
-      wrong += run("entropy", 0, costs, Estimates.wrongBy(2, costs, seed), seed).makespan();
-      none += run("entropy", 0, costs, Estimates.none(costs), seed).makespan();
+      wrong += run("entropy", 0, costs, CostEstimates.wrongBy(2, costs, seed), seed).makespan();
+      none += run("entropy", 0, costs, CostEstimates.none(costs), seed).makespan();
     }
 
     assertThat(wrong).isLessThan(0.9 * pull);
@@ -110,7 +110,7 @@ class SimulationTest {
       SimulatedCluster cluster =
           new SimulatedCluster(
               2,
-              new SimulatedCluster.Links(0.002, 0.2, 0),
+              new SimulatedCluster.Network(0.002, 0.2, 0),
               Timing.live(Duration.ofMinutes(1)),
               random);
       String victim = cluster.addWorker(1);

@@ -36,7 +36,8 @@ import org.apache.hadoop.conf.Configuration;
  * A product in HDFS as the real planner plans it, run by the real scheduler on simulated workers.
  */
 final class SimulatedProduct {
-  private static final SimulatedCluster.Links LINKS = new SimulatedCluster.Links(0.002, 0.2, 0);
+  private static final SimulatedCluster.Network NETWORK =
+      new SimulatedCluster.Network(0.002, 0.2, 0);
   private static final double SAMPLE_SECONDS = 0.05;
 
   /** {@code entropy} is H of the workers' predicted loads, by time. */
@@ -70,7 +71,7 @@ final class SimulatedProduct {
     Stage stage = job.firstTasks().get(0).stage();
     RandomGenerator random = new SplittableRandom(1);
     SimulatedCluster cluster =
-        new SimulatedCluster(speeds.size(), LINKS, Timing.live(Duration.ofMinutes(1)), random);
+        new SimulatedCluster(speeds.size(), NETWORK, Timing.live(Duration.ofMinutes(1)), random);
     speeds.forEach(cluster::addWorker);
     CompletableFuture<JobStatus> ending =
         cluster.submit(
@@ -86,7 +87,7 @@ final class SimulatedProduct {
     while (!ending.isDone()) {
       if (cluster.now() >= SAMPLE_SECONDS * (entropy.size() + 1)) {
         double[] loads =
-            cluster.scheduler().overview().workers().stream()
+            cluster.scheduler().view().workers().stream()
                 .mapToDouble(WorkerStatus::loadSeconds)
                 .toArray();
         entropy.add(new Chart.Point(cluster.now(), Entropy.of(loads).shannon()));

@@ -1,6 +1,6 @@
 package io.evenkeel.bench.balance;
 
-import io.evenkeel.appmaster.simulate.Estimates;
+import io.evenkeel.appmaster.simulate.CostEstimates;
 import io.evenkeel.appmaster.simulate.Scenario;
 import io.evenkeel.appmaster.simulate.Simulation;
 import io.evenkeel.bench.Report;
@@ -120,8 +120,8 @@ final class TraceStudy {
       boolean slow = condition == Condition.ONE_SLOW;
       double[] estimates =
           condition == Condition.NONE
-              ? Estimates.none(costs)
-              : Estimates.wrongBy(condition == Condition.WRONG ? 2 : 1, costs, seed);
+              ? CostEstimates.none(costs)
+              : CostEstimates.wrongBy(condition == Condition.WRONG ? 2 : 1, costs, seed);
       Simulation.Result result =
           Simulation.run(
               Scenario.steady(

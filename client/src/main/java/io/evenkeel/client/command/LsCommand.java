@@ -7,8 +7,8 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.report.Table;
-import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Lister;
+import io.evenkeel.transfer.source.SourceEntry;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Instant;
@@ -39,7 +39,7 @@ public final class LsCommand implements Command {
   @Override
   public void run(Invocation invocation) throws IOException {
     URI path = invocation.resolve(invocation.arguments().operands().get(0));
-    List<Entry> entries = new ArrayList<>();
+    List<SourceEntry> entries = new ArrayList<>();
     // A listing is no job, so an application of any release may give it.
     boolean remote =
         invocation.arguments().has(SharedOptions.APP)
@@ -49,14 +49,14 @@ public final class LsCommand implements Command {
       if (remote) {
         Clients.application(client, invocation).list(path, entries::add);
       } else {
-        new Lister(invocation.fileSystems()).listMatches(path, entries::add);
+        new SourceLister(invocation.fileSystems()).listMatches(path, entries::add);
       }
     }
     Table table = new Table("MODE", "OWNER", "GROUP", "BYTES", "MODIFIED", "PATH");
-    for (Entry entry : entries) {
-      Entry.Attributes attributes = entry.attributes();
+    for (SourceEntry entry : entries) {
+      SourceEntry.Attributes attributes = entry.attributes();
       table.row(
-          (entry.directory() ? "d" : entry.kind() == Entry.Kind.FILE ? "-" : "?")
+          (entry.directory() ? "d" : entry.kind() == SourceEntry.Kind.FILE ? "-" : "?")
               + new FsPermission((short) attributes.mode()),
           attributes.owner(),
           attributes.group(),
@@ -70,7 +70,7 @@ public final class LsCommand implements Command {
     invocation.console().result(json, entries.isEmpty() ? List.of() : table.lines());
   }
 
-  private static Map<String, Object> json(Entry entry) {
+  private static Map<String, Object> json(SourceEntry entry) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("name", entry.name());
     json.put("path", entry.path().getPath());
@@ -83,7 +83,7 @@ public final class LsCommand implements Command {
     return json;
   }
 
-  private static Instant modified(Entry entry) {
+  private static Instant modified(SourceEntry entry) {
     return Instant.EPOCH.plusNanos(entry.file().modifiedNanos());
   }
 }

@@ -1,7 +1,7 @@
 package io.evenkeel.client.command;
 
 import io.evenkeel.appmaster.history.JobRecord;
-import io.evenkeel.appmaster.simulate.Estimates;
+import io.evenkeel.appmaster.simulate.CostEstimates;
 import io.evenkeel.appmaster.simulate.Scenario;
 import io.evenkeel.appmaster.simulate.Simulation;
 import io.evenkeel.appmaster.status.JobStatus;
@@ -104,8 +104,8 @@ public final class SimulateCommand implements Command {
                     () -> new BadInputException("Name the file of costs with --tasks FILE.")));
     double[] estimates =
         arguments.has(NO_ESTIMATES)
-            ? Estimates.none(costs)
-            : Estimates.wrongBy(error, costs, scenario.seed());
+            ? CostEstimates.none(costs)
+            : CostEstimates.wrongBy(error, costs, scenario.seed());
 
     // There is nothing to clean up, so Ctrl-C need not wait.
     invocation.interruption().close();

@@ -14,9 +14,9 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.transfer.settings.TransferSettings;
-import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Glob;
-import io.evenkeel.transfer.source.Lister;
+import io.evenkeel.transfer.source.GlobResolver;
+import io.evenkeel.transfer.source.SourceEntry;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -86,7 +86,8 @@ public final class StartCommand implements Command {
               + " is. For HTTPS and FTPS, give --serve-certificate.");
     }
     URI directory = invocation.resolve(named.get());
-    List<Entry> found = new Glob(new Lister(invocation.fileSystems())).expand(directory);
+    List<SourceEntry> found =
+        new GlobResolver(new SourceLister(invocation.fileSystems())).expand(directory);
     if (found.size() > 1 || !found.get(0).directory()) {
       throw new BadInputException(
           FileSystems.display(directory)

@@ -1,7 +1,7 @@
 package io.evenkeel.client.local;
 
 import com.sun.management.OperatingSystemMXBean;
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.master.Master;
@@ -75,7 +75,7 @@ public final class LocalExecutor implements JobExecutor {
   }
 
   private Master start(JobRequest first) {
-    Weighting weighting = WeightingSettings.in(context.configuration());
+    TransferWeights weighting = WeightingSettings.in(context.configuration());
     Scheduler scheduler =
         new Scheduler(
             workers,

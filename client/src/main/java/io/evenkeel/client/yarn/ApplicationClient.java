@@ -17,8 +17,8 @@ import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.staging.ApplicationHeader;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.transfer.protocol.DataRoutes;
-import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Lister;
+import io.evenkeel.transfer.source.SourceEntry;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -104,7 +104,7 @@ public final class ApplicationClient {
   }
 
   /** The master's listing of a path or a pattern. */
-  public void list(URI path, Lister.Visitor visitor) throws IOException {
+  public void list(URI path, SourceLister.Visitor visitor) throws IOException {
     try {
       status();
     } catch (ApplicationEndedException e) {
@@ -113,8 +113,8 @@ public final class ApplicationClient {
     try (RemoteDataClient client = new RemoteDataClient(staging, context)) {
       client.callMaster(
           DataRoutes.LIST,
-          new DataRoutes.Listing(path),
-          new LineSplitter(line -> visitor.visit(Json.read(line, Entry.class)))::write);
+          new DataRoutes.ListRequest(path),
+          new LineSplitter(line -> visitor.visit(Json.read(line, SourceEntry.class)))::write);
     }
   }
 

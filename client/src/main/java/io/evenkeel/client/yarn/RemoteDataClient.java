@@ -86,6 +86,6 @@ final class RemoteDataClient implements DataClient {
   }
 
   private void relay(Lease lease, SendRequest request, ByteSink answer) throws IOException {
-    callMaster(DataRoutes.RELAY, new DataRoutes.Relayed(lease.workerId(), request), answer);
+    callMaster(DataRoutes.RELAY, new DataRoutes.RelayRequest(lease.workerId(), request), answer);
   }
 }

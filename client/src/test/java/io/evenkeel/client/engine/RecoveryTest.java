@@ -2,7 +2,7 @@ package io.evenkeel.client.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
@@ -91,7 +91,8 @@ class RecoveryTest {
     for (int attempt = 2; attempt <= 3; attempt++) {
       try (EventLoop loop = new EventLoop()) {
         FileJournal journal = journal(attempt);
-        var setup = Scheduler.Setup.live(1, attempt, Duration.ofDays(1), Weighting.even(), loop);
+        var setup =
+            Scheduler.Setup.live(1, attempt, Duration.ofDays(1), TransferWeights.even(), loop);
         Master master =
             new Master(
                 new Scheduler(new NoWorkers(), setup),

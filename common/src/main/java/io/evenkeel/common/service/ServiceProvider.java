@@ -2,7 +2,7 @@ package io.evenkeel.common.service;
 
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.launch.ContainerContext;
-import io.evenkeel.common.lease.TransferSlots;
+import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -24,7 +24,7 @@ public interface ServiceProvider {
       StagingDirectory staging,
       Routes routes,
       EventLoop loop,
-      TransferSlots slots)
+      LeaseScheduler slots)
       throws IOException;
 
   /**

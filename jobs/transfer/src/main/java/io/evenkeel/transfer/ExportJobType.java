@@ -8,7 +8,7 @@ import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.launch.ContainerContext;
-import io.evenkeel.common.lease.TransferSlots;
+import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.rpc.Listener;
@@ -33,8 +33,8 @@ import io.evenkeel.transfer.job.ExportRequest;
 import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.server.WorkerDataServer;
 import io.evenkeel.transfer.settings.TransferSettings;
-import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Lister;
+import io.evenkeel.transfer.source.SourceEntry;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -84,7 +84,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
       StagingDirectory staging,
       Routes routes,
       EventLoop loop,
-      TransferSlots slots)
+      LeaseScheduler slots)
       throws IOException {
     if (!sendsFiles(container.spec())) {
       return Optional.empty();
@@ -103,7 +103,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
                   .orElseThrow(() -> new IOException(relayed.workerId() + " is not a worker"));
           workers.call(worker, DataRoutes.SEND, relayed.request(), answer);
         });
-    Lister lister = new Lister(new FileSystems(configuration));
+    SourceLister lister = new SourceLister(new FileSystems(configuration));
     routes.add(
         DataRoutes.LIST,
         (listing, answer) -> lister.listMatches(listing.path(), entry -> writeLine(entry, answer)));
@@ -111,7 +111,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
     return served == null
         ? Optional.empty()
         : Optional.of(
-            Gateway.start(Gateway.Setup.of(served, container, staging), routes, loop, slots));
+            Gateway.start(Gateway.Config.of(served, container, staging), routes, loop, slots));
   }
 
   @Override
@@ -142,7 +142,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
     return identity.withAddresses(data.address(), downloads.map(Listener::address).orElse(null));
   }
 
-  private static void writeLine(Entry entry, ByteSink answer) throws IOException {
+  private static void writeLine(SourceEntry entry, ByteSink answer) throws IOException {
     byte[] json = Json.write(entry);
     answer.write(ByteBuffer.allocate(json.length + 1).put(json).put((byte) '\n').flip());
   }

@@ -35,7 +35,7 @@ public record Download(
     INTERRUPTED("interrupted"),
     /** The file could not be read or has changed, or the worker was lost. */
     FAILED("failed"),
-    /** There was no place for it. */
+    /** There was no slot for it. */
     REFUSED("refused");
 
     private final String word;

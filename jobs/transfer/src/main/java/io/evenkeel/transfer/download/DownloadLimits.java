@@ -8,8 +8,8 @@ import org.apache.hadoop.conf.Configuration;
  * What one process will do for stock clients.
  *
  * @param running how many transfers run at once
- * @param waiting how many more may wait for a place
- * @param maxWait for a place
+ * @param waiting how many more may wait for a slot
+ * @param maxWait for a slot
  * @param maxStall for a client to take bytes
  * @param maxStallWithQueue the same, while others are waiting
  */

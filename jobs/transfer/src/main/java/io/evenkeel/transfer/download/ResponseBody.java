@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.rpc.ByteSink;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import io.evenkeel.transfer.source.SourceFile;
 import java.io.IOException;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.List;
  */
 public record ResponseBody(
     @JsonProperty("file") SourceFile file,
-    @JsonProperty("parts") List<Part> parts,
+    @JsonProperty("parts") List<BodyPart> parts,
     @JsonProperty("trailer") String trailer) {
 
   /**
@@ -26,12 +26,12 @@ public record ResponseBody(
    *
    * @param heading ASCII to go before it
    */
-  public record Part(
+  public record BodyPart(
       @JsonProperty("heading") String heading,
       @JsonProperty("blocks") List<RangeBatch.Block> blocks) {}
 
   /** Supplies a file's bytes. */
-  public interface Source {
+  public interface BlockReader {
     /**
      * Writes the blocks in order.
      *
@@ -46,9 +46,9 @@ public record ResponseBody(
   }
 
   /** One range, which may be empty. */
-  public static ResponseBody of(Entry entry, long from, long to) {
-    List<Part> parts =
-        from < to ? List.of(new Part("", entry.blocksIn(new Range(from, to)))) : List.of();
+  public static ResponseBody of(SourceEntry entry, long from, long to) {
+    List<BodyPart> parts =
+        from < to ? List.of(new BodyPart("", entry.blocksIn(new Range(from, to)))) : List.of();
     return new ResponseBody(entry.file(), parts, "");
   }
 
@@ -62,10 +62,10 @@ public record ResponseBody(
         + trailer.length();
   }
 
-  public void writeTo(ByteSink sink, Source source) throws IOException {
-    for (Part part : parts) {
+  public void writeTo(ByteSink sink, BlockReader reader) throws IOException {
+    for (BodyPart part : parts) {
       sink.write(UTF_8.encode(part.heading()));
-      source.send(file, part.blocks(), sink);
+      reader.send(file, part.blocks(), sink);
     }
     sink.write(UTF_8.encode(trailer));
   }

@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Gives a bounded number of responses a thread each, and queues a bounded number more. A client
- * that takes no bytes loses its place, and much sooner if another is waiting for it.
+ * that takes no bytes loses its slot, and much sooner if another is waiting for it.
  */
 public final class ResponseExecutor implements AutoCloseable {
   private static final long CHECK_MILLIS = 200;
@@ -54,7 +54,7 @@ public final class ResponseExecutor implements AutoCloseable {
   }
 
   /** Returns at once. The stream is ended, whatever happens. */
-  public ResponseTask submit(ResponseStream stream, ResponseTask.Writer writer) {
+  public ResponseTask submit(ResponseStream stream, ResponseTask.BodyWriter writer) {
     ResponseTask task = new ResponseTask(stream, writer, clock);
     if (!admit(task)) {
       task.refuse(

@@ -20,7 +20,7 @@ public final class ResponseTask {
   private static final int MAX_WRITE_BYTES = 256 << 10;
 
   /** The bytes of a response. */
-  public interface Writer {
+  public interface BodyWriter {
     void writeTo(ByteSink sink) throws IOException;
   }
 
@@ -28,7 +28,7 @@ public final class ResponseTask {
   public record Progress(Download.State state, long sentBytes, @Nullable String reason) {}
 
   private final ResponseStream stream;
-  private final Writer writer;
+  private final BodyWriter writer;
   private final DoubleSupplier clockSeconds;
   private final double submittedAt;
   private final AtomicLong sentBytes = new AtomicLong();
@@ -38,7 +38,7 @@ public final class ResponseTask {
   private @Nullable Thread thread;
   private @Nullable DownloadException abortCause;
 
-  ResponseTask(ResponseStream stream, Writer writer, DoubleSupplier clockSeconds) {
+  ResponseTask(ResponseStream stream, BodyWriter writer, DoubleSupplier clockSeconds) {
     this.stream = stream;
     this.writer = writer;
     this.clockSeconds = clockSeconds;
@@ -116,7 +116,7 @@ public final class ResponseTask {
   private void write(ByteBuffer bytes) throws IOException {
     while (bytes.hasRemaining()) {
       // Hadoop's client swallows some interrupts.
-      checkWanted();
+      checkNotAborted();
       int count = Math.min(bytes.remaining(), MAX_WRITE_BYTES);
       writingSince = clockSeconds.getAsDouble();
       try {
@@ -132,14 +132,14 @@ public final class ResponseTask {
     }
   }
 
-  private synchronized void checkWanted() throws DownloadException {
+  private synchronized void checkNotAborted() throws DownloadException {
     if (abortCause != null) {
       throw abortCause;
     }
   }
 
   private synchronized void attachThread() throws DownloadException {
-    checkWanted();
+    checkNotAborted();
     thread = Thread.currentThread();
   }
 

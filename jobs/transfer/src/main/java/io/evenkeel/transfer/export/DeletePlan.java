@@ -4,7 +4,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.output.LocalFiles;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class DeletePlan {
   }
 
   /** Adds local entries that their source directory does not have. */
-  void addUnmatched(Set<Path> entries, Entry sourceDirectory) throws IOException {
+  void addUnmatched(Set<Path> entries, SourceEntry sourceDirectory) throws IOException {
     for (Path entry : entries) {
       addUnlessExcluded(entry, sourceDirectory.path().getPath());
     }

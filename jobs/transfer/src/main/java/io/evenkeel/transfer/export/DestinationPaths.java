@@ -5,8 +5,8 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.output.LocalFiles;
 import io.evenkeel.transfer.export.output.ResumeDirectory;
 import io.evenkeel.transfer.export.output.SourceMarker;
-import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.ErrorText;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -26,12 +26,12 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
   private static final String INNER_STATE_NAME = ".evenkeel-export";
 
   /** A source, and the path of its copy. */
-  record Root(Entry source, Path path) {}
+  record Root(SourceEntry source, Path path) {}
 
-  static DestinationPaths of(ExportOptions options, List<Entry> sources) throws IOException {
+  static DestinationPaths of(ExportOptions options, List<SourceEntry> sources) throws IOException {
     Path destination = parse(options.destination());
     DestinationPaths paths = choose(options, sources, destination);
-    for (Entry source : sources) {
+    for (SourceEntry source : sources) {
       paths.checkNoOverlap(source);
     }
     return paths;
@@ -77,7 +77,7 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
   }
 
   private static DestinationPaths choose(
-      ExportOptions options, List<Entry> sources, Path destination) throws IOException {
+      ExportOptions options, List<SourceEntry> sources, Path destination) throws IOException {
     boolean directory = Files.isDirectory(destination);
     if (directory && options.merge()) {
       throw refusal(destination, "is a directory, and --merge writes one file. Name the file.");
@@ -102,14 +102,14 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
   }
 
   private static DestinationPaths inDirectory(
-      ExportOptions options, List<Entry> sources, Path directory) throws IOException {
+      ExportOptions options, List<SourceEntry> sources, Path directory) throws IOException {
     // What a pattern matches may differ in the next run, and the state must not move with that.
     boolean alone =
         sources.size() == 1
             && options.sources().size() == 1
             && sources.get(0).name().equals(FileSystems.name(options.sources().get(0)));
     if (alone && sources.get(0).directory()) {
-      Entry source = sources.get(0);
+      SourceEntry source = sources.get(0);
       Path real = directory.toRealPath();
       if (source.name().equals(LocalFiles.name(directory)) || SourceMarker.isCopyOf(real, source)) {
         Path itself =
@@ -122,7 +122,7 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
       }
     }
     Map<String, Root> roots = new LinkedHashMap<>();
-    for (Entry source : sources) {
+    for (SourceEntry source : sources) {
       if (!FileSystems.isPlainName(source.name())) {
         throw new BadInputException(
             source.file().display() + " has no name for its copy. Export its entries, with /*.");
@@ -161,7 +161,7 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
   }
 
   /** A local source must not be its own copy, hold it or lie within it. */
-  private void checkNoOverlap(Entry source) throws IOException {
+  private void checkNoOverlap(SourceEntry source) throws IOException {
     if (!FileSystems.isLocal(source.path())) {
       return;
     }

@@ -14,8 +14,8 @@ import io.evenkeel.transfer.export.output.OutputWriter;
 import io.evenkeel.transfer.export.output.ResumeDirectory;
 import io.evenkeel.transfer.export.output.TargetFile;
 import io.evenkeel.transfer.settings.TransferSettings;
-import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.ErrorText;
+import io.evenkeel.transfer.source.SourceEntry;
 import io.evenkeel.transfer.source.SourceFile;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * A tree, a file or a merged file on this machine. It walks the sources beside their copies, and
  * hands each file to the {@link TargetPlanner} as it is listed.
  */
-final class DiskDestination implements Destination {
+final class DiskDestination implements ExportDestination {
   private final ExportOptions options;
   private final boolean dryRun;
   private final SourceTree sources;
@@ -150,7 +150,7 @@ final class DiskDestination implements Destination {
   }
 
   /** Refuses what is in the way and counts deletions. Lists only directories that have a copy. */
-  private void checkEntry(Entry source, Path path, DeletePlan expected) throws IOException {
+  private void checkEntry(SourceEntry source, Path path, DeletePlan expected) throws IOException {
     if (!source.directory()) {
       planner.checkFile(target(source, path, false));
       expected.addContents(path);
@@ -179,7 +179,7 @@ final class DiskDestination implements Destination {
   }
 
   /** Nothing can be in the way {@code inNewDirectory}, which saves looking. */
-  private void planEntry(Entry source, Path path, boolean inNewDirectory) throws IOException {
+  private void planEntry(SourceEntry source, Path path, boolean inNewDirectory) throws IOException {
     if (Thread.currentThread().isInterrupted()) {
       throw new InterruptedIOException("Interrupted while listing");
     }
@@ -192,7 +192,7 @@ final class DiskDestination implements Destination {
     }
   }
 
-  private void planFile(Entry source, Path path, boolean inNewDirectory) throws IOException {
+  private void planFile(SourceEntry source, Path path, boolean inNewDirectory) throws IOException {
     boolean replacesDirectory = !inNewDirectory && deletions.addContents(path);
     if (path.endsWith(TargetFile.SUCCESS_MARKER)) {
       successMarkers.add(target(source, path, true));
@@ -202,7 +202,8 @@ final class DiskDestination implements Destination {
     }
   }
 
-  private void planDirectory(Entry source, Path path, boolean inNewDirectory) throws IOException {
+  private void planDirectory(SourceEntry source, Path path, boolean inNewDirectory)
+      throws IOException {
     boolean existed = !inNewDirectory && LocalFiles.isDirectory(path);
     if (!inNewDirectory) {
       planner.checkDirectory(path);
@@ -214,7 +215,9 @@ final class DiskDestination implements Destination {
       return;
     }
     Path marker = path.resolve(TargetFile.SUCCESS_MARKER);
-    if (existed && Files.exists(marker) && sources.holdsFile(source, TargetFile.SUCCESS_MARKER)) {
+    if (existed
+        && Files.exists(marker)
+        && sources.containsFile(source, TargetFile.SUCCESS_MARKER)) {
       planner.trackMarker(marker);
     }
     Set<Path> unmatched = existed ? deletions.candidatesIn(path) : new TreeSet<>();
@@ -224,7 +227,7 @@ final class DiskDestination implements Destination {
   }
 
   /** The path of an entry's copy, which is then no longer among the unmatched. */
-  private static Path match(Path directory, Entry entry, Set<Path> unmatched) {
+  private static Path match(Path directory, SourceEntry entry, Set<Path> unmatched) {
     Path copy = LocalFiles.child(directory, entry.name());
     unmatched.remove(copy);
     return copy;
@@ -242,16 +245,16 @@ final class DiskDestination implements Destination {
     }
   }
 
-  private TargetFile target(Entry source, Path path, boolean deferred) {
+  private TargetFile target(SourceEntry source, Path path, boolean deferred) {
     SourceFile file = source.file();
     var identity = new Identity(paths.relative(path), file.display(), file.version());
     return new TargetFile(path, identity, List.of(source), deferred);
   }
 
   private TargetFile mergedTarget() throws IOException {
-    List<Entry> files = sources.filesToMerge();
+    List<SourceEntry> files = sources.filesToMerge();
     Fingerprint version = Fingerprint.NONE;
-    for (Entry file : files) {
+    for (SourceEntry file : files) {
       version = Fingerprint.of(version.toString(), file.file().display(), file.file().version());
     }
     String patterns =

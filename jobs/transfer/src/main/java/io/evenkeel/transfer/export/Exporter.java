@@ -38,7 +38,7 @@ public final class Exporter implements Closeable {
   private final SourceTree sources;
   private final BandwidthLimiter limiter;
   private final BatchQueue queue;
-  private final Destination destination;
+  private final ExportDestination destination;
   private final Semaphore wakeUp = new Semaphore(0);
   private final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
   private final Thread thread = Threads.daemon("export", this::planAndCommit);

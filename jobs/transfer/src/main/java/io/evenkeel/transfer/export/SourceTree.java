@@ -6,10 +6,10 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.NaturalOrder;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.output.Fingerprint;
-import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.ErrorText;
-import io.evenkeel.transfer.source.Glob;
-import io.evenkeel.transfer.source.Lister;
+import io.evenkeel.transfer.source.GlobResolver;
+import io.evenkeel.transfer.source.SourceEntry;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -37,10 +37,10 @@ final class SourceTree {
           Pattern.DOTALL);
 
   private final FileSystems fileSystems;
-  private final Lister lister;
+  private final SourceLister lister;
   private final SourceFilter filter;
   private final boolean deleting;
-  private final List<Entry> roots = new ArrayList<>();
+  private final List<SourceEntry> roots = new ArrayList<>();
   private final ExportCounters counters;
   private final Set<String> beingWritten = new HashSet<>();
   private final Map<URI, Fingerprint> listed = new LinkedHashMap<>();
@@ -50,7 +50,7 @@ final class SourceTree {
   SourceTree(ExportOptions options, FileSystems fileSystems, ExportCounters counters)
       throws IOException {
     this.fileSystems = fileSystems;
-    this.lister = new Lister(fileSystems);
+    this.lister = new SourceLister(fileSystems);
     this.filter = options.filter();
     this.deleting = options.delete();
     this.counters = counters;
@@ -60,19 +60,19 @@ final class SourceTree {
   }
 
   /** What the patterns match, in order. */
-  List<Entry> roots() {
+  List<SourceEntry> roots() {
     return roots;
   }
 
   /** Visits a root that is a file, with its block locations. */
-  void locate(Entry root, Lister.Visitor visitor) throws IOException {
+  void locate(SourceEntry root, SourceLister.Visitor visitor) throws IOException {
     Optional<String> error =
         read(root.path(), true, entry -> visitIfExportable(entry.named(root.name()), visitor));
     error.ifPresent(reason -> counters.failed(root.file().display(), reason));
   }
 
   /** Visits a directory's files and directories. False if the listing failed. */
-  boolean list(Entry directory, Lister.Visitor visitor) throws IOException {
+  boolean list(SourceEntry directory, SourceLister.Visitor visitor) throws IOException {
     listed.put(directory.path(), Fingerprint.NONE);
     Optional<String> error =
         readDirectory(
@@ -93,20 +93,20 @@ final class SourceTree {
   }
 
   /** As {@code hadoop fs -getmerge}: the roots in order, and each directory's own files by name. */
-  List<Entry> filesToMerge() throws IOException {
-    List<Entry> files = new ArrayList<>();
-    for (Entry root : roots) {
+  List<SourceEntry> filesToMerge() throws IOException {
+    List<SourceEntry> files = new ArrayList<>();
+    for (SourceEntry root : roots) {
       if (!root.directory()) {
         locate(root, files::add);
         continue;
       }
-      List<Entry> entries = new ArrayList<>();
+      List<SourceEntry> entries = new ArrayList<>();
       list(root, entries::add);
       entries.stream()
           .filter(entry -> !entry.directory())
-          .sorted(Comparator.comparing(Entry::name))
+          .sorted(Comparator.comparing(SourceEntry::name))
           .forEach(files::add);
-      if (entries.stream().anyMatch(Entry::directory)) {
+      if (entries.stream().anyMatch(SourceEntry::directory)) {
         counters.warn(
             "The directories in "
                 + root.file().display()
@@ -119,7 +119,7 @@ final class SourceTree {
   }
 
   /** Sources that the user listed in an order of their own are no cause for it. */
-  private void warnOfUnnaturalOrder(List<Entry> files) {
+  private void warnOfUnnaturalOrder(List<SourceEntry> files) {
     for (int i = 1; i < files.size(); i++) {
       List<String> pair = List.of(files.get(i - 1).file().display(), files.get(i).file().display());
       if (pair.get(0).compareTo(pair.get(1)) < 0
@@ -135,8 +135,8 @@ final class SourceTree {
   }
 
   /** A cheaper {@link #list}, without block locations, which leaves failures for that to report. */
-  boolean listQuietly(Entry directory, Lister.Visitor visitor) throws IOException {
-    Lister.Visitor ofPlainNames =
+  boolean listQuietly(SourceEntry directory, SourceLister.Visitor visitor) throws IOException {
+    SourceLister.Visitor ofPlainNames =
         entry -> {
           if (FileSystems.isPlainName(entry.name())) {
             visitor.visit(entry);
@@ -145,9 +145,9 @@ final class SourceTree {
     return readDirectory(directory.path(), false, ofPlainNames).isEmpty();
   }
 
-  boolean holdsFile(Entry directory, String name) throws IOException {
+  boolean containsFile(SourceEntry directory, String name) throws IOException {
     try {
-      Entry entry = lister.stat(FileSystems.child(directory.path(), name));
+      SourceEntry entry = lister.stat(FileSystems.child(directory.path(), name));
       return !entry.directory() && includes(entry);
     } catch (FileNotFoundException e) {
       return false;
@@ -158,7 +158,8 @@ final class SourceTree {
   void reportChanges() throws IOException {
     for (Map.Entry<URI, Fingerprint> before : listed.entrySet()) {
       AtomicReference<Fingerprint> now = new AtomicReference<>(Fingerprint.NONE);
-      Lister.Visitor sum = entry -> now.accumulateAndGet(fingerprint(entry), Fingerprint::plus);
+      SourceLister.Visitor sum =
+          entry -> now.accumulateAndGet(fingerprint(entry), Fingerprint::plus);
       if (readDirectory(before.getKey(), false, sum).isPresent()
           || !before.getValue().equals(now.get())) {
         counters.directoryChanged(
@@ -170,8 +171,8 @@ final class SourceTree {
 
   /** The filter applies to a glob's matches, but not to a path that was named. */
   private void expand(URI pattern) throws IOException {
-    for (Entry match : new Glob(lister).expand(pattern)) {
-      if (match.kind() == Entry.Kind.OTHER) {
+    for (SourceEntry match : new GlobResolver(lister).expand(pattern)) {
+      if (match.kind() == SourceEntry.Kind.OTHER) {
         throw new BadInputException(
             match.file().display() + " is neither a file nor a directory. Name one that is.");
       }
@@ -185,14 +186,15 @@ final class SourceTree {
     }
   }
 
-  private void visitIfExportable(Entry entry, Lister.Visitor visitor) throws IOException {
+  private void visitIfExportable(SourceEntry entry, SourceLister.Visitor visitor)
+      throws IOException {
     String name = entry.file().display();
     if (!FileSystems.isPlainName(entry.name())) {
       counters.failed(name, "no local file can have its name");
-    } else if (entry.kind() == Entry.Kind.OTHER) {
+    } else if (entry.kind() == SourceEntry.Kind.OTHER) {
       counters.failed(name, "it is neither a file nor a directory; leave it out with --exclude");
     } else if (entry.file().open()) {
-      Entry visible;
+      SourceEntry visible;
       try {
         visible = lister.withVisibleLength(entry);
       } catch (IOException e) {
@@ -211,8 +213,8 @@ final class SourceTree {
   }
 
   /** As {@link #read}, through the filter, which cannot hide the signs of a writer. */
-  private Optional<String> readDirectory(URI directory, boolean located, Lister.Visitor visitor)
-      throws IOException {
+  private Optional<String> readDirectory(
+      URI directory, boolean located, SourceLister.Visitor visitor) throws IOException {
     AtomicBoolean isFile = new AtomicBoolean();
     Optional<String> error =
         read(
@@ -232,7 +234,7 @@ final class SourceTree {
   }
 
   /** A job that overwrites a directory deletes the old files first, and their copies must stay. */
-  private void checkForWriter(Entry entry) {
+  private void checkForWriter(SourceEntry entry) {
     if (!TEMPORARY_NAME.matcher(entry.name()).matches()) {
       return;
     }
@@ -253,7 +255,7 @@ final class SourceTree {
   }
 
   /** Returns why the listing failed, if it did. The visitor's own exceptions pass through. */
-  private Optional<String> read(URI path, boolean located, Lister.Visitor visitor)
+  private Optional<String> read(URI path, boolean located, SourceLister.Visitor visitor)
       throws IOException {
     try {
       lister.list(
@@ -277,18 +279,18 @@ final class SourceTree {
     }
   }
 
-  private boolean includes(Entry entry) {
+  private boolean includes(SourceEntry entry) {
     return !filter.excludes(entry.path().getPath());
   }
 
   /** A subdirectory has a fingerprint of its own, and an open file is expected to grow. */
-  private Fingerprint fingerprint(Entry entry) {
+  private Fingerprint fingerprint(SourceEntry entry) {
     boolean mayChange = entry.directory() || open.contains(entry.path());
     return Fingerprint.of(entry.name(), mayChange ? "" : entry.file().version());
   }
 
   /** ViewFs hides inodes and open files, so its paths are resolved to the mounted file system. */
-  private Entry resolveViewFs(Entry entry) throws IOException {
+  private SourceEntry resolveViewFs(SourceEntry entry) throws IOException {
     if (!"viewfs".equals(entry.path().getScheme())) {
       return entry;
     }

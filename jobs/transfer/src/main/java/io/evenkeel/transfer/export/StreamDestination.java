@@ -10,7 +10,7 @@ import io.evenkeel.transfer.export.fetch.FileSink;
 import io.evenkeel.transfer.export.fetch.FileTransfer;
 import io.evenkeel.transfer.export.fetch.ReceivedRange;
 import io.evenkeel.transfer.protocol.SendResponseReader.RangeSink;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
@@ -21,7 +21,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
 /** Standard output: verified bytes wait in memory until all that comes before them has gone. */
-final class StreamDestination implements Destination {
+final class StreamDestination implements ExportDestination {
   private static final long BUFFER_BYTES = 64 << 20;
 
   private final SourceTree sources;
@@ -32,13 +32,13 @@ final class StreamDestination implements Destination {
   private final Consumer<String> onFailure;
 
   /** By offset in the output. */
-  private final Map<Long, Chunk> ready = new ConcurrentHashMap<>();
+  private final Map<Long, ReadyRange> ready = new ConcurrentHashMap<>();
 
   private final Semaphore arrivals = new Semaphore(0);
   private volatile long written;
   private volatile boolean closed;
 
-  private record Chunk(FileTransfer transfer, ByteBuffer bytes, boolean endsFile) {}
+  private record ReadyRange(FileTransfer transfer, ByteBuffer bytes, boolean endsFile) {}
 
   /** {@code onFailure} ends the export at once, because nothing can follow a gap. */
   StreamDestination(
@@ -59,13 +59,13 @@ final class StreamDestination implements Destination {
 
   @Override
   public void plan() throws IOException {
-    List<Entry> files = sources.filesToMerge();
+    List<SourceEntry> files = sources.filesToMerge();
     if (counters.hasFaults()) {
       return;
     }
     Threads.daemon("output", this::write).start();
     long offset = 0;
-    for (Entry file : files) {
+    for (SourceEntry file : files) {
       queue.add(new FileTransfer(file, List.of(), new BufferSink(offset), counters));
       offset += file.length();
     }
@@ -88,12 +88,12 @@ final class StreamDestination implements Destination {
   private void write() {
     long position = 0;
     while (!closed) {
-      Chunk chunk = ready.remove(position);
-      if (chunk == null) {
+      ReadyRange next = ready.remove(position);
+      if (next == null) {
         arrivals.acquireUninterruptibly();
         continue;
       }
-      ByteBuffer bytes = chunk.bytes();
+      ByteBuffer bytes = next.bytes();
       out.write(bytes.array(), bytes.arrayOffset(), bytes.capacity());
       if (out.checkError()) {
         onFailure.accept("Standard output takes no more: it is closed or full.");
@@ -102,8 +102,8 @@ final class StreamDestination implements Destination {
       position += bytes.capacity();
       written = position;
       onRoom.run();
-      if (chunk.endsFile()) {
-        chunk.transfer().succeed();
+      if (next.endsFile()) {
+        next.transfer().succeed();
       }
     }
   }
@@ -133,7 +133,7 @@ final class StreamDestination implements Destination {
       // Not the last to arrive, which may lie anywhere in the file.
       boolean endsFile = range.end() == transfer.entry().length();
       ByteBuffer bytes = requireNonNull(buffers.remove(range.offset()));
-      ready.put(base + range.offset(), new Chunk(transfer, bytes, endsFile));
+      ready.put(base + range.offset(), new ReadyRange(transfer, bytes, endsFile));
       arrivals.release();
     }
 

@@ -12,8 +12,8 @@ import io.evenkeel.transfer.export.output.OutputWriter;
 import io.evenkeel.transfer.export.output.ResumedRanges;
 import io.evenkeel.transfer.export.output.TargetFile;
 import io.evenkeel.transfer.server.ChecksumClient;
-import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.ErrorText;
+import io.evenkeel.transfer.source.SourceEntry;
 import io.evenkeel.transfer.source.SourceFile;
 import io.evenkeel.transfer.source.StoredChecksum;
 import java.io.Closeable;
@@ -172,7 +172,7 @@ final class TargetPlanner implements Closeable {
         return false;
       }
       long offset = 0;
-      for (Entry source : target.sources()) {
+      for (SourceEntry source : target.sources()) {
         if (source.length() > 0 && !matches(target, copy, offset, source.file())) {
           return false;
         }

@@ -11,7 +11,7 @@ import org.apache.mina.core.write.WriteRequest;
 
 /** Bounds what FtpServer does not: connections before their login, and their queued messages. */
 final class FtpConnectionLimiter implements SessionFilter {
-  private static final int MAX_BACKLOG_BYTES = 32 << 10;
+  private static final int MAX_QUEUED_BYTES = 32 << 10;
   private static final int MAX_UNREAD_REPLIES = 256;
 
   private final Semaphore permits;
@@ -30,9 +30,13 @@ final class FtpConnectionLimiter implements SessionFilter {
       return true;
     }
     session.getCloseFuture().addListener(closed -> permits.release());
-    AtomicLong backlog = new AtomicLong();
-    session.getFilterChain().addBefore("threadPool", "arrived", new Counter(backlog, 1));
-    session.getFilterChain().addAfter("threadPool", "taken", new Counter(backlog, -1));
+    AtomicLong queuedBytes = new AtomicLong();
+    session
+        .getFilterChain()
+        .addBefore("threadPool", "arrived", new QueuedBytesFilter(queuedBytes, 1));
+    session
+        .getFilterChain()
+        .addAfter("threadPool", "taken", new QueuedBytesFilter(queuedBytes, -1));
     return true;
   }
 
@@ -48,18 +52,18 @@ final class FtpConnectionLimiter implements SessionFilter {
     public void messageSent(NextFilter next, IoSession session, WriteRequest request) {}
   }
 
-  private static final class Counter extends IoFilterAdapter {
-    private final AtomicLong backlog;
+  private static final class QueuedBytesFilter extends IoFilterAdapter {
+    private final AtomicLong queuedBytes;
     private final long sign;
 
-    Counter(AtomicLong backlog, long sign) {
-      this.backlog = backlog;
+    QueuedBytesFilter(AtomicLong queuedBytes, long sign) {
+      this.queuedBytes = queuedBytes;
       this.sign = sign;
     }
 
     @Override
     public void messageReceived(NextFilter next, IoSession session, Object message) {
-      if (backlog.addAndGet(sign * ((IoBuffer) message).remaining()) > MAX_BACKLOG_BYTES
+      if (queuedBytes.addAndGet(sign * ((IoBuffer) message).remaining()) > MAX_QUEUED_BYTES
           || session.getScheduledWriteMessages() > MAX_UNREAD_REPLIES) {
         session.closeNow();
       } else {

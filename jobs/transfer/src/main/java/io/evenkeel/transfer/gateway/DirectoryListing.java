@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.transfer.http.FileResponse;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.http.FileResponses;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.net.URI;
 import java.time.ZoneOffset;
@@ -40,17 +40,17 @@ final class DirectoryListing {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-  private record Item(
+  private record JsonEntry(
       @JsonProperty("name") String name,
       @JsonProperty("type") String type,
       @JsonProperty("bytes") long bytes,
       @JsonProperty("modified") String modified,
       @JsonProperty("url") String url) {}
 
-  private final ServedTree tree;
+  private final ServedDirectory tree;
   private final LinkUrls urls;
 
-  DirectoryListing(ServedTree tree, LinkUrls urls) {
+  DirectoryListing(ServedDirectory tree, LinkUrls urls) {
     this.tree = tree;
     this.urls = urls;
   }
@@ -77,8 +77,8 @@ final class DirectoryListing {
         directory,
         entry -> {
           ServedPath path = directory.child(entry.name());
-          Item item =
-              new Item(
+          JsonEntry item =
+              new JsonEntry(
                   entry.name(),
                   entry.kind().word(),
                   entry.length(),
@@ -89,11 +89,11 @@ final class DirectoryListing {
     out.append("\n]}\n");
   }
 
-  private static String row(Entry entry) {
+  private static String row(SourceEntry entry) {
     String slash = entry.directory() ? "/" : "";
     return "<tr><td><a href=\"./%s\">%s</a><td>%s<td>%s</tr>\n"
         .formatted(
-            FileResponse.percentEncode(entry.name()) + slash,
+            FileResponses.percentEncode(entry.name()) + slash,
             Markup.escape(entry.name()) + slash,
             entry.directory() ? "" : Quantities.bytes(entry.length()),
             TIME.format(entry.modified()));

@@ -45,16 +45,16 @@ final class DownloadManager implements AutoCloseable {
   private long sentBytes;
 
   DownloadManager(
-      Gateway.Setup setup,
+      Gateway.Config config,
       LinkSigner signer,
       WorkerSelector selector,
-      ResponseBody.Source relayed) {
+      ResponseBody.BlockReader relayed) {
     this.signer = signer;
     this.selector = selector;
     this.relay =
-        new DownloadSender(setup.limits(), relayed, report -> Optional.of(onReport(report)));
-    this.log = setup.log();
-    this.idPrefix = "download_" + setup.masterAttempt() + "_";
+        new DownloadSender(config.limits(), relayed, report -> Optional.of(onReport(report)));
+    this.log = config.log();
+    this.idPrefix = "download_" + config.masterAttempt() + "_";
   }
 
   /** Lets a worker, or with null the master, send to a client that has come to it. */

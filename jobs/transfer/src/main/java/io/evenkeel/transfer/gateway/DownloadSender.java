@@ -36,7 +36,7 @@ final class DownloadSender implements AutoCloseable {
     }
   }
 
-  private final ResponseBody.Source source;
+  private final ResponseBody.BlockReader source;
   private final Function<DownloadReport, Optional<Revoked>> manager;
   private final ResponseExecutor executor;
   private final Map<String, Running> running = new ConcurrentHashMap<>();
@@ -46,7 +46,7 @@ final class DownloadSender implements AutoCloseable {
   /** {@code manager} takes a report, and gives no answer if it could not be reached. */
   DownloadSender(
       DownloadLimits limits,
-      ResponseBody.Source source,
+      ResponseBody.BlockReader source,
       Function<DownloadReport, Optional<Revoked>> manager) {
     this.source = source;
     this.manager = manager;

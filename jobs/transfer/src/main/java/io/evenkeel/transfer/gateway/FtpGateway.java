@@ -6,7 +6,7 @@ import io.evenkeel.transfer.download.ResponseExecutor;
 import io.evenkeel.transfer.download.ResponseStream;
 import io.evenkeel.transfer.ftp.FtpEntry;
 import io.evenkeel.transfer.ftp.FtpFileSystem;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -23,14 +23,14 @@ final class FtpGateway implements FtpFileSystem {
   private static final Logger LOG = LoggerFactory.getLogger(FtpGateway.class);
 
   /** {@code entry} is null above the link's path. */
-  private record Found(LinkClaims claims, ServedPath path, @Nullable Entry entry) {
+  private record Found(LinkClaims claims, ServedPath path, @Nullable SourceEntry entry) {
     FtpEntry describe() {
       return FtpGateway.describe(path.name(), entry);
     }
   }
 
   private final LinkUrls urls;
-  private final ServedTree tree;
+  private final ServedDirectory tree;
   private final DownloadManager downloads;
   private final ResponseExecutor listings;
   private final String user;
@@ -40,7 +40,7 @@ final class FtpGateway implements FtpFileSystem {
   /** Refuses a login that is not a link's. */
   FtpGateway(
       LinkUrls urls,
-      ServedTree tree,
+      ServedDirectory tree,
       DownloadManager downloads,
       ResponseExecutor listings,
       String user,
@@ -77,7 +77,7 @@ final class FtpGateway implements FtpFileSystem {
   @Override
   public void retrieve(List<String> path, long offset, ResponseStream stream) throws IOException {
     Found found = find(path);
-    Entry entry = found.entry();
+    SourceEntry entry = found.entry();
     if (entry == null || entry.directory()) {
       throw DownloadException.missing(found.path() + " is a directory.");
     }
@@ -90,7 +90,7 @@ final class FtpGateway implements FtpFileSystem {
 
   private void list(Found found, Function<FtpEntry, String> line, Appendable out)
       throws IOException {
-    Entry entry = found.entry();
+    SourceEntry entry = found.entry();
     if (entry == null) {
       ServedPath next = found.claims().root().upTo(found.path().depth() + 1);
       out.append(line.apply(find(found.claims(), next).describe()));
@@ -119,7 +119,7 @@ final class FtpGateway implements FtpFileSystem {
     return new Found(claims, path, above ? null : tree.find(claims, path));
   }
 
-  private static FtpEntry describe(String name, @Nullable Entry entry) {
+  private static FtpEntry describe(String name, @Nullable SourceEntry entry) {
     return entry == null
         ? new FtpEntry(FtpNames.escape(name), true, 0, Instant.EPOCH)
         : new FtpEntry(FtpNames.escape(name), entry.directory(), entry.length(), entry.modified());

@@ -8,13 +8,13 @@ import java.util.regex.Pattern;
  */
 final class FtpNames {
   private static final int PICTURES = 0x2400;
-  private static final Pattern UNFIT = Pattern.compile("[\\x00-\\x1f]|\\A | \\z");
+  private static final Pattern ILLEGAL = Pattern.compile("[\\x00-\\x1f]|\\A | \\z");
   private static final Pattern PICTURE = Pattern.compile("[\\x{2401}-\\x{2420}]");
 
   private FtpNames() {}
 
   static String escape(String name) {
-    return UNFIT
+    return ILLEGAL
         .matcher(name)
         .replaceAll(unfit -> Character.toString(PICTURES + unfit.group().charAt(0)));
   }

@@ -6,7 +6,7 @@ import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.launch.ContainerContext;
-import io.evenkeel.common.lease.TransferSlots;
+import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.rpc.Listener;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.Routes;
@@ -23,7 +23,7 @@ import io.evenkeel.transfer.download.ResponseExecutor;
 import io.evenkeel.transfer.ftp.FtpListener;
 import io.evenkeel.transfer.http.HttpListener;
 import io.evenkeel.transfer.settings.TransferSettings;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -49,7 +49,7 @@ public final class Gateway implements MasterService {
    *
    * @param log takes the lines of the download log
    */
-  public record Setup(
+  public record Config(
       URI directory,
       String host,
       int masterAttempt,
@@ -59,8 +59,8 @@ public final class Gateway implements MasterService {
       RpcFactory network,
       Consumer<String> log) {
     /** In a master's container, whose logging gives downloads a file of their own. */
-    public static Setup of(URI directory, ContainerContext context, StagingDirectory staging) {
-      return new Setup(
+    public static Config of(URI directory, ContainerContext context, StagingDirectory staging) {
+      return new Config(
           directory,
           context.host(),
           context.id().getApplicationAttemptId().getAttemptId(),
@@ -72,7 +72,7 @@ public final class Gateway implements MasterService {
     }
   }
 
-  private interface Call<A> {
+  private interface BlockingCall<A> {
     A answer() throws IOException;
   }
 
@@ -80,7 +80,7 @@ public final class Gateway implements MasterService {
   private final boolean uncertified;
   private final LinkSigner signer;
   private final LinkUrls urls;
-  private final ServedTree tree;
+  private final ServedDirectory tree;
 
   private final WorkerSelector selector;
   private final RelayFetcher relayFetcher;
@@ -94,24 +94,24 @@ public final class Gateway implements MasterService {
   private final ExecutorService calls = Threads.pool("serve-call", CALL_THREADS);
   private double updatedAt = Double.NEGATIVE_INFINITY;
 
-  private Gateway(Setup setup, EventLoop loop, TransferSlots slots) throws IOException {
-    Configuration configuration = setup.configuration();
-    DownloadLimits limits = setup.limits();
-    directory = FileSystems.display(setup.directory());
-    signer = new LinkSigner(setup.staging(), Clock.systemUTC());
+  private Gateway(Config config, EventLoop loop, LeaseScheduler slots) throws IOException {
+    Configuration configuration = config.configuration();
+    DownloadLimits limits = config.limits();
+    directory = FileSystems.display(config.directory());
+    signer = new LinkSigner(config.staging(), Clock.systemUTC());
     urls = new LinkUrls(signer);
     tree =
-        new ServedTree(
-            setup.directory(), setup.staging().path().toUri(), new FileSystems(configuration));
+        new ServedDirectory(
+            config.directory(), config.staging().path().toUri(), new FileSystems(configuration));
     selector = new WorkerSelector(slots.openSession("downloads"), loop);
-    workers = setup.network().connect(TransferSettings.STALL_TIMEOUT.in(configuration));
+    workers = config.network().connect(TransferSettings.STALL_TIMEOUT.in(configuration));
 
     relayFetcher = new RelayFetcher(slots.openSession("relay"), workers, loop);
     listings = new ResponseExecutor("listing", limits);
     ReadAhead readAhead = new ReadAhead(relayFetcher, Runtime.getRuntime().maxMemory() / 4);
-    downloads = new DownloadManager(setup, signer, selector, readAhead);
-    Optional<TlsKey> tls = GatewayCertificate.staged(setup.staging());
-    uncertified = tls.filter(key -> !key.covers(setup.host())).isPresent();
+    downloads = new DownloadManager(config, signer, selector, readAhead);
+    Optional<TlsKey> tls = GatewayCertificate.staged(config.staging());
+    uncertified = tls.filter(key -> !key.covers(config.host())).isPresent();
     CompletableFuture<URI> address = new CompletableFuture<>();
     Optional<WorkerSelector> redirects =
         TransferSettings.SERVE_BY_RELAY.in(configuration)
@@ -121,7 +121,7 @@ public final class Gateway implements MasterService {
     try {
       httpPort =
           HttpListener.open(
-              setup.host(),
+              config.host(),
               TransferSettings.SERVE_HTTP_PORTS.in(configuration),
               tls,
               limits.httpConnections(),
@@ -129,7 +129,7 @@ public final class Gateway implements MasterService {
       address.complete(httpPort.address());
       ftpPort =
           FtpListener.open(
-              setup.host(),
+              config.host(),
               TransferSettings.SERVE_FTP_PORTS.in(configuration),
               TransferSettings.SERVE_PASSIVE_PORTS.in(configuration),
               tls,
@@ -151,9 +151,9 @@ public final class Gateway implements MasterService {
   /**
    * Opens the gateway's ports, and adds the calls of the owner and of the workers to the routes.
    */
-  public static MasterService start(Setup setup, Routes routes, EventLoop loop, TransferSlots slots)
-      throws IOException {
-    Gateway gateway = new Gateway(setup, loop, slots);
+  public static MasterService start(
+      Config config, Routes routes, EventLoop loop, LeaseScheduler slots) throws IOException {
+    Gateway gateway = new Gateway(config, loop, slots);
     gateway.addTo(routes);
     return gateway;
   }
@@ -209,7 +209,7 @@ public final class Gateway implements MasterService {
   private GatewayRoutes.Link link(GatewayRoutes.LinkRequest request) throws IOException {
     try {
       ServedPath path = tree.pathOf(request.path());
-      Entry entry = tree.find(path);
+      SourceEntry entry = tree.find(path);
       if (request.form() == GatewayRoutes.Form.METALINK
           && (entry.directory() || !Metalink.canName(entry.name()))) {
         throw new BadInputException(
@@ -250,7 +250,7 @@ public final class Gateway implements MasterService {
   }
 
   /** These wait for the NameNode, which the control port's own threads must not. */
-  private <A> CompletableFuture<A> call(Call<A> call) {
+  private <A> CompletableFuture<A> call(BlockingCall<A> call) {
     return CompletableFuture.supplyAsync(
         () -> {
           try {

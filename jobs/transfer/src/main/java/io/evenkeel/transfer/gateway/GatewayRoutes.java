@@ -3,8 +3,8 @@ package io.evenkeel.transfer.gateway;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.transfer.download.Download;
+import io.evenkeel.transfer.http.HttpRequest;
 import io.evenkeel.transfer.http.HttpResponse;
-import io.evenkeel.transfer.http.WebRequest;
 import java.net.URI;
 import java.util.List;
 import java.util.Set;
@@ -45,7 +45,7 @@ public final class GatewayRoutes {
 
   /** A request that has come to a worker. Only the master can check a link. */
   public record ForwardedRequest(
-      @JsonProperty("workerId") String workerId, @JsonProperty("request") WebRequest request) {}
+      @JsonProperty("workerId") String workerId, @JsonProperty("request") HttpRequest request) {}
 
   /**
    * A download that may go ahead.

@@ -6,11 +6,11 @@ import io.evenkeel.transfer.download.ResponseBody;
 import io.evenkeel.transfer.download.ResponseExecutor;
 import io.evenkeel.transfer.gateway.GatewayRoutes.ForwardedRequest;
 import io.evenkeel.transfer.gateway.GatewayRoutes.ForwardedResponse;
-import io.evenkeel.transfer.http.FileResponse;
+import io.evenkeel.transfer.http.FileResponses;
 import io.evenkeel.transfer.http.HttpExchange;
+import io.evenkeel.transfer.http.HttpRequest;
 import io.evenkeel.transfer.http.HttpResponse;
-import io.evenkeel.transfer.http.WebRequest;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class HttpGateway implements HttpExchange.Responder {
   private static final String JSON = "application/json";
 
   private final LinkUrls urls;
-  private final ServedTree tree;
+  private final ServedDirectory tree;
   private final DownloadManager downloads;
   private final ResponseExecutor listingExecutor;
   private final DirectoryListing listings;
@@ -44,7 +44,7 @@ final class HttpGateway implements HttpExchange.Responder {
    */
   HttpGateway(
       LinkUrls urls,
-      ServedTree tree,
+      ServedDirectory tree,
       DownloadManager downloads,
       ResponseExecutor listingExecutor,
       Optional<WorkerSelector> redirects,
@@ -60,16 +60,16 @@ final class HttpGateway implements HttpExchange.Responder {
 
   @Override
   public void answer(HttpExchange exchange) throws IOException {
-    WebRequest request = exchange.request();
+    HttpRequest request = exchange.request();
     try {
-      LinkUrls.Target target = urls.read(request.path());
-      Entry entry = tree.find(target.claims(), target.path());
-      if (entry.directory() && !target.metalink()) {
-        directory(exchange, request, target);
-      } else if (target.metalink()) {
-        exchange.reply(metalink(target, file(target, entry)));
+      LinkUrls.Resource resource = urls.read(request.path());
+      SourceEntry entry = tree.find(resource.claims(), resource.path());
+      if (entry.directory() && !resource.metalink()) {
+        directory(exchange, request, resource);
+      } else if (resource.metalink()) {
+        exchange.reply(metalink(resource, file(resource, entry)));
       } else {
-        file(exchange, request, target, file(target, entry));
+        file(exchange, request, resource, file(resource, entry));
       }
     } catch (DownloadException e) {
       throw logged(request, e);
@@ -78,26 +78,27 @@ final class HttpGateway implements HttpExchange.Responder {
 
   /** Workers serve files only. */
   ForwardedResponse answer(ForwardedRequest forwarded) throws IOException {
-    WebRequest request = forwarded.request();
+    HttpRequest request = forwarded.request();
     try {
-      LinkUrls.Target target = urls.read(request.path());
-      Entry entry = file(target, tree.find(target.claims(), target.path()));
-      HttpResponse response = FileResponse.to(request, entry);
+      LinkUrls.Resource resource = urls.read(request.path());
+      SourceEntry entry = file(resource, tree.find(resource.claims(), resource.path()));
+      HttpResponse response = FileResponses.to(request, entry);
       ResponseBody body = response.body();
       return new ForwardedResponse(
           response,
           body == null
               ? null
               : downloads.permit(
-                  PROTOCOL, request.client(), target.claims(), body, forwarded.workerId()));
+                  PROTOCOL, request.client(), resource.claims(), body, forwarded.workerId()));
     } catch (DownloadException e) {
       return new ForwardedResponse(HttpResponse.refusing(logged(request, e)), null);
     }
   }
 
-  private void file(HttpExchange exchange, WebRequest request, LinkUrls.Target target, Entry entry)
+  private void file(
+      HttpExchange exchange, HttpRequest request, LinkUrls.Resource resource, SourceEntry entry)
       throws DownloadException {
-    HttpResponse response = FileResponse.to(request, entry);
+    HttpResponse response = FileResponses.to(request, entry);
     ResponseBody body = response.body();
     if (body == null) {
       exchange.reply(response);
@@ -106,14 +107,15 @@ final class HttpGateway implements HttpExchange.Responder {
     Optional<URI> worker =
         body.parts().isEmpty() ? Optional.empty() : redirects.flatMap(each -> each.reserve(body));
     if (worker.isEmpty()) {
-      downloads.relay(PROTOCOL, request.client(), target.claims(), body, exchange.open(response));
+      downloads.relay(PROTOCOL, request.client(), resource.claims(), body, exchange.open(response));
     } else {
-      String location = urls.http(worker.get(), target.claims(), target.path(), entry);
+      String location = urls.http(worker.get(), resource.claims(), resource.path(), entry);
       exchange.reply(HttpResponse.of(307, Map.of("Location", location), REDIRECT_TEXT));
     }
   }
 
-  private HttpResponse metalink(LinkUrls.Target target, Entry entry) throws DownloadException {
+  private HttpResponse metalink(LinkUrls.Resource resource, SourceEntry entry)
+      throws DownloadException {
     if (!Metalink.canName(entry.name())) {
       throw new DownloadException(
           DownloadException.Kind.MALFORMED, "Metalink cannot hold this file's name.");
@@ -127,18 +129,18 @@ final class HttpGateway implements HttpExchange.Responder {
     }
     List<String> mirrors = new ArrayList<>();
     for (URI server : servers) {
-      mirrors.add(urls.http(server, target.claims(), target.path(), entry));
+      mirrors.add(urls.http(server, resource.claims(), resource.path(), entry));
     }
-    String disposition = FileResponse.attachment(entry.name() + Metalink.SUFFIX);
+    String disposition = FileResponses.attachment(entry.name() + Metalink.SUFFIX);
     var headers = Map.of("Content-Type", Metalink.TYPE, "Content-Disposition", disposition);
     return HttpResponse.of(200, headers, Metalink.of(entry, mirrors));
   }
 
-  private void directory(HttpExchange exchange, WebRequest request, LinkUrls.Target target) {
+  private void directory(HttpExchange exchange, HttpRequest request, LinkUrls.Resource resource) {
     boolean json =
         List.of(request.query().split("&")).contains("format=json")
             || request.header("accept").orElse("").startsWith(JSON);
-    if (!json && !target.endsInSlash()) {
+    if (!json && !resource.endsInSlash()) {
       exchange.reply(HttpResponse.of(301, Map.of("Location", request.path() + "/"), ""));
       return;
     }
@@ -148,22 +150,23 @@ final class HttpGateway implements HttpExchange.Responder {
         exchange.open(HttpResponse.of(200, headers, "")),
         out -> {
           if (json) {
-            listings.json(target.claims(), target.path(), master.join(), out);
+            listings.json(resource.claims(), resource.path(), master.join(), out);
           } else {
-            listings.page(target.claims(), target.path(), out);
+            listings.page(resource.claims(), resource.path(), out);
           }
         });
   }
 
-  private static Entry file(LinkUrls.Target target, Entry entry) throws DownloadException {
-    if (entry.directory() || target.endsInSlash()) {
+  private static SourceEntry file(LinkUrls.Resource resource, SourceEntry entry)
+      throws DownloadException {
+    if (entry.directory() || resource.endsInSlash()) {
       throw DownloadException.missing(
-          target.path() + (entry.directory() ? " is a directory." : " is not a directory."));
+          resource.path() + (entry.directory() ? " is a directory." : " is not a directory."));
     }
     return entry;
   }
 
-  private static DownloadException logged(WebRequest request, DownloadException failure) {
+  private static DownloadException logged(HttpRequest request, DownloadException failure) {
     // As JSON, so that a name cannot forge a line.
     LOG.info("Refused {}: {}", request, Json.tree(failure.reason()));
     return failure;

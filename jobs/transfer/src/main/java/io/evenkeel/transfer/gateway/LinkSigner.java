@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Signs and checks links' tokens. Their key has nothing to do with the application's secret, and to
  * replace it revokes them all. Any thread may use this.
  *
- * <p>A token is 48 bytes: its format, the grant's id, expiry, depth and pin, and a signature of
+ * <p>A token is 48 bytes: its format, the claims' id, expiry, depth and pin, and a signature of
  * those and of the granted path. The path itself stands beside it in the link.
  */
 final class LinkSigner {
@@ -42,10 +42,10 @@ final class LinkSigner {
   private final StagingDirectory staging;
   private final Clock clock;
   private final RandomGenerator random = new SecureRandom();
-  private volatile Key key;
+  private volatile SigningKey key;
 
-  private record Key(Secret secret, long id) {
-    Key(Secret secret) {
+  private record SigningKey(Secret secret, long id) {
+    SigningKey(Secret secret) {
       this(secret, ByteBuffer.wrap(DigestUtils.sha256(secret.bytes())).getLong());
     }
   }
@@ -56,7 +56,7 @@ final class LinkSigner {
     this.clock = clock;
     Optional<Secret> stored =
         staging.read(KEY_FILE, byte[].class).map(bytes -> new Secret(bytes, null));
-    key = stored.isPresent() ? new Key(stored.get()) : newKey(staging);
+    key = stored.isPresent() ? new SigningKey(stored.get()) : newKey(staging);
   }
 
   synchronized void revokeAll() throws IOException {
@@ -72,9 +72,9 @@ final class LinkSigner {
     return new LinkClaims(random.nextInt(), expires, root, pin, key.id());
   }
 
-  /** Refuses a grant whose key has been replaced, which would otherwise outlive the revocation. */
+  /** Refuses claims whose key has been replaced, which would otherwise outlive the revocation. */
   String token(LinkClaims claims) throws DownloadException {
-    Key signer = key;
+    SigningKey signer = key;
     if (claims.keyId() != signer.id()) {
       throw DownloadException.revoked();
     }
@@ -91,12 +91,12 @@ final class LinkSigner {
     return Base64.getUrlEncoder().encodeToString(token.array());
   }
 
-  /** The grant of a token, if it holds now and for this path. */
+  /** The claims of a token, if they hold now and for this path. */
   LinkClaims check(String token, ServedPath path) throws DownloadException {
     if (!TOKEN.matcher(token).matches()) {
       throw invalid();
     }
-    Key signer = key;
+    SigningKey signer = key;
     byte[] bytes = Base64.getUrlDecoder().decode(token);
     ByteBuffer fields = ByteBuffer.wrap(bytes);
     short format = fields.getShort();
@@ -130,14 +130,14 @@ final class LinkSigner {
             + " one with `evenkeel url`.");
   }
 
-  private static Key newKey(StagingDirectory staging) throws IOException {
+  private static SigningKey newKey(StagingDirectory staging) throws IOException {
     Secret secret = Secret.random();
     // If it is lost between the old and the new, every link is revoked, which is the safe side.
     staging.publish(KEY_FILE, StoredJson.write(secret.bytes()));
-    return new Key(secret);
+    return new SigningKey(secret);
   }
 
-  private static byte[] signature(Key key, byte[] token, ServedPath root) {
+  private static byte[] signature(SigningKey key, byte[] token, ServedPath root) {
     try {
       Mac mac = Mac.getInstance(ALGORITHM);
       mac.init(new SecretKeySpec(key.secret().bytes(), ALGORITHM));

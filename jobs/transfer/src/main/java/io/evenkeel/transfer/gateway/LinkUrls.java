@@ -3,7 +3,7 @@ package io.evenkeel.transfer.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.transfer.download.DownloadException;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Base64;
@@ -14,8 +14,8 @@ final class LinkUrls {
   /** FtpServer reads no longer line, and the user name must hold the path. */
   private static final int MAX_FTP_ARGUMENT = 1000;
 
-  /** What an HTTP request names, and the grant that allows it. */
-  record Target(LinkClaims claims, ServedPath path, boolean endsInSlash, boolean metalink) {}
+  /** What an HTTP request names, and the claims that allow it. */
+  record Resource(LinkClaims claims, ServedPath path, boolean endsInSlash, boolean metalink) {}
 
   private final LinkSigner signer;
 
@@ -23,8 +23,8 @@ final class LinkUrls {
     this.signer = signer;
   }
 
-  /** A file's link is pinned, even if the grant is for a directory above it. */
-  String http(URI server, LinkClaims claims, ServedPath path, Entry entry)
+  /** A file's link is pinned, even if the claims are for a directory above it. */
+  String http(URI server, LinkClaims claims, ServedPath path, SourceEntry entry)
       throws DownloadException {
     return entry.directory()
         ? server + signer.token(claims) + path.encoded() + "/"
@@ -69,7 +69,7 @@ final class LinkUrls {
     return signer.check(password, ServedPath.checked(names));
   }
 
-  Target read(String rawPath) throws DownloadException {
+  Resource read(String rawPath) throws DownloadException {
     String prefix = "/" + Metalink.PREFIX;
     boolean metalink = rawPath.startsWith(prefix + "/") && rawPath.endsWith(Metalink.SUFFIX);
     String rest =
@@ -83,6 +83,6 @@ final class LinkUrls {
       throw LinkSigner.invalid();
     }
     ServedPath path = ServedPath.decode(segments.subList(2, segments.size()));
-    return new Target(signer.check(segments.get(1), path), path, endsInSlash, metalink);
+    return new Resource(signer.check(segments.get(1), path), path, endsInSlash, metalink);
   }
 }

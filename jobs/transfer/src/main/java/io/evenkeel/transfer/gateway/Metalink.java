@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.gateway;
 
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -12,16 +12,16 @@ final class Metalink {
   /** The first segment of a link to such a document. */
   static final String PREFIX = "metalink";
 
-  private static final Pattern UNFIT = Pattern.compile("[\\p{Cc}\\x{fffe}\\x{ffff}]");
+  private static final Pattern ILLEGAL = Pattern.compile("[\\p{Cc}\\x{fffe}\\x{ffff}]");
 
   private Metalink() {}
 
   static boolean canName(String name) {
-    return !UNFIT.matcher(name).find();
+    return !ILLEGAL.matcher(name).find();
   }
 
   /** The mirrors come best first. */
-  static String of(Entry file, List<String> mirrors) {
+  static String of(SourceEntry file, List<String> mirrors) {
     StringBuilder xml =
         new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n")
             .append("<metalink xmlns=\"urn:ietf:params:xml:ns:metalink\">\n")

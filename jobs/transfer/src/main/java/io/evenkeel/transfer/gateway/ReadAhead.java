@@ -23,7 +23,7 @@ import java.util.concurrent.Semaphore;
  * budget of memory. One that finds it spent goes on with a small chunk at a time, so that none
  * waits for what a stalled client holds.
  */
-final class ReadAhead implements ResponseBody.Source {
+final class ReadAhead implements ResponseBody.BlockReader {
   private static final int CHUNK_BYTES = 4 << 20;
   private static final int SMALL_CHUNK_BYTES = 256 << 10;
   private static final int MAX_CHUNKS = 12;

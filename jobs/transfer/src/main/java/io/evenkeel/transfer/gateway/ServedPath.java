@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.download.DownloadException;
-import io.evenkeel.transfer.http.FileResponse;
+import io.evenkeel.transfer.http.FileResponses;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -49,7 +49,7 @@ record ServedPath(List<String> names) {
   /** With a slash before each name, and so empty for the root. */
   String encoded() {
     return names.stream()
-        .map(name -> "/" + FileResponse.percentEncode(name))
+        .map(name -> "/" + FileResponses.percentEncode(name))
         .collect(Collectors.joining());
   }
 

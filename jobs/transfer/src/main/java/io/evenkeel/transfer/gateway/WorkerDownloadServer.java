@@ -27,7 +27,7 @@ public final class WorkerDownloadServer implements HttpExchange.Responder, AutoC
   private final int connections;
 
   public WorkerDownloadServer(
-      String workerId, MasterRpc master, ResponseBody.Source source, DownloadLimits limits) {
+      String workerId, MasterRpc master, ResponseBody.BlockReader source, DownloadLimits limits) {
     this.workerId = workerId;
     this.master = master;
     this.sender =

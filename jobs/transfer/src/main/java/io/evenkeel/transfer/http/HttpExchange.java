@@ -37,12 +37,12 @@ public final class HttpExchange {
     request.addIdleTimeoutListener(timeout -> false);
   }
 
-  public WebRequest request() {
+  public HttpRequest request() {
     Map<String, String> headers = new HashMap<>();
     for (HttpField field : request.getHeaders()) {
       headers.merge(field.getLowerCaseName(), field.getValue(), (one, next) -> one + ", " + next);
     }
-    return new WebRequest(
+    return new HttpRequest(
         request.getMethod(),
         Objects.requireNonNullElse(request.getHttpURI().getPath(), ""),
         Objects.requireNonNullElse(request.getHttpURI().getQuery(), ""),
@@ -67,7 +67,7 @@ public final class HttpExchange {
   /** Answers with any number of bytes. */
   public ResponseStream open(HttpResponse answer) {
     begin(answer);
-    return new Body(request.getConnectionMetaData().getConnection().getEndPoint());
+    return new BodyStream(request.getConnectionMetaData().getConnection().getEndPoint());
   }
 
   private void begin(HttpResponse answer) {
@@ -84,12 +84,12 @@ public final class HttpExchange {
     answer.headers().forEach(response.getHeaders()::put);
   }
 
-  private final class Body implements ResponseStream {
+  private final class BodyStream implements ResponseStream {
     private final EndPoint connection;
     private final long idleMillis;
     private boolean begun;
 
-    Body(EndPoint connection) {
+    BodyStream(EndPoint connection) {
       this.connection = connection;
       this.idleMillis = connection.getIdleTimeout();
     }

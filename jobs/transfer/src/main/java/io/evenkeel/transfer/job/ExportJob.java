@@ -86,7 +86,7 @@ public final class ExportJob implements TransferJob {
 
   private List<Task> toTasks(RangeBatch batch) {
     List<Task> tasks = new ArrayList<>();
-    Stage stage = stage(batch, putOnMap(batch));
+    Stage stage = stage(batch, nextWork(batch));
     for (RangeBatch.Block block : batch.blocks()) {
       tasks.add(task(stage, batch, block));
       submittedBytes += block.range().length();
@@ -105,7 +105,7 @@ public final class ExportJob implements TransferJob {
     return statistics;
   }
 
-  private LeasedWork putOnMap(RangeBatch batch) {
+  private LeasedWork nextWork(RangeBatch batch) {
     List<RangeBatch.Block> blocks = batch.blocks();
     long shift = mappedBytes;
     long extent = mappedBytes + Math.max(0, knownBytes - submittedBytes);

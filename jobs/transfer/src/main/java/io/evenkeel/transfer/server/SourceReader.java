@@ -6,8 +6,8 @@ import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.transfer.protocol.SendReport;
 import io.evenkeel.transfer.source.ErrorText;
-import io.evenkeel.transfer.source.Lister;
 import io.evenkeel.transfer.source.SourceFile;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -48,16 +48,16 @@ final class SourceReader implements AutoCloseable {
       }
       reader.read(position, into);
     } catch (IOException | RuntimeException e) {
-      checkPin();
+      checkUnchanged();
       throw unreadable(e);
     } finally {
       decoders.release(permits);
     }
   }
 
-  void checkPin() throws RangeFaultException {
+  void checkUnchanged() throws RangeFaultException {
     try {
-      if (!file.survivesIn(new Lister(fileSystems).stat(file.path()).file())) {
+      if (!file.isUnchangedIn(new SourceLister(fileSystems).stat(file.path()).file())) {
         throw new RangeFaultException(
             SendReport.Kind.CHANGED, "it changed during the export", null);
       }
@@ -97,7 +97,7 @@ final class SourceReader implements AutoCloseable {
   private boolean hasLostBlock() {
     List<RangeBatch.Block> blocks = new ArrayList<>();
     try {
-      new Lister(fileSystems).list(file.path(), true, entry -> blocks.addAll(entry.blocks()));
+      new SourceLister(fileSystems).list(file.path(), true, entry -> blocks.addAll(entry.blocks()));
     } catch (IOException e) {
       LOG.debug("Cannot locate the blocks of {}", file.path(), e);
     }

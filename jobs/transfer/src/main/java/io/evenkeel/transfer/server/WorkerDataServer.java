@@ -16,8 +16,8 @@ import io.evenkeel.transfer.protocol.SendReport;
 import io.evenkeel.transfer.protocol.SendReport.Result;
 import io.evenkeel.transfer.protocol.SendRequest;
 import io.evenkeel.transfer.source.Crc;
-import io.evenkeel.transfer.source.Lister;
 import io.evenkeel.transfer.source.SourceFile;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -38,7 +38,7 @@ import org.apache.hadoop.conf.Configuration;
 public final class WorkerDataServer implements Closeable {
   private static final long MAX_POSITIONAL_READ_BYTES = 2 << 20;
   private static final int VERIFY_THREADS = 16;
-  private static final double PIN_CHECK_SECONDS = 1;
+  private static final double VERSION_CHECK_SECONDS = 1;
 
   /** To rebuild a lost cell, a reader of an erasure-coded file takes a whole stripe of heap. */
   private static final long HEAP_PER_DECODER = 32 << 20;
@@ -70,7 +70,7 @@ public final class WorkerDataServer implements Closeable {
       }
       response.flush();
       List<Result> results = new ArrayList<>();
-      for (Future<Result> result : checkUnchanged(request.ranges(), sent)) {
+      for (Future<Result> result : checkVersions(request.ranges(), sent)) {
         results.add(await(result, response));
       }
       answer.write(ByteBuffer.wrap(Json.write(new SendReport(results))));
@@ -84,7 +84,8 @@ public final class WorkerDataServer implements Closeable {
   }
 
   /**
-   * Sends to an HTTP or FTP client, which cannot take bytes back. See {@link ResponseBody.Source}.
+   * Sends to an HTTP or FTP client, which cannot take bytes back. See {@link
+   * ResponseBody.BlockReader}.
    */
   public void stream(SourceFile file, List<RangeBatch.Block> blocks, ByteSink client)
       throws IOException {
@@ -121,7 +122,7 @@ public final class WorkerDataServer implements Closeable {
     try (SourceReader source = new SourceReader(fileSystems, range.file(), decoders, false)) {
       // For a whole file the listing was the check before, and the NameNode is spared a call.
       if (!range.whole()) {
-        source.checkPin();
+        source.checkUnchanged();
       }
       copy(range, source, crc, response);
       return CompletableFuture.supplyAsync(
@@ -136,12 +137,13 @@ public final class WorkerDataServer implements Closeable {
   }
 
   /** Checks last that the files are unchanged, so that this covers their checksums too. */
-  private List<Future<Result>> checkUnchanged(
+  private List<Future<Result>> checkVersions(
       List<FileRange> ranges, List<CompletableFuture<Result>> sent) {
     List<SourceFile> files = ranges.stream().map(FileRange::file).toList();
     CompletableFuture<Set<SourceFile>> unchanged =
         CompletableFuture.allOf(sent.toArray(CompletableFuture<?>[]::new))
-            .thenApplyAsync(nothing -> new Lister(fileSystems).findUnchanged(files), verifyThreads);
+            .thenApplyAsync(
+                nothing -> new SourceLister(fileSystems).findUnchanged(files), verifyThreads);
     List<Future<Result>> results = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
       SourceFile file = files.get(i);
@@ -158,7 +160,7 @@ public final class WorkerDataServer implements Closeable {
   private Result checked(SourceFile file, Result result) {
     try (SourceReader source = new SourceReader(fileSystems, file, decoders, false)) {
       if (result.fault() == null) {
-        source.checkPin();
+        source.checkUnchanged();
       }
       return result;
     } catch (RangeFaultException e) {
@@ -188,8 +190,9 @@ public final class WorkerDataServer implements Closeable {
   }
 
   /**
-   * HDFS finds each block by the file's path, so the pin is checked before a block's first bytes
-   * go. A file that is rewritten in place is caught within a second, and before the last bytes.
+   * HDFS finds each block by the file's path, so the version is checked before a block's first
+   * bytes go. A file that is rewritten in place is caught within a second, and before the last
+   * bytes.
    */
   private void stream(
       SourceReader source, Range block, boolean last, ByteBuffer buffer, ByteSink client)
@@ -199,8 +202,9 @@ public final class WorkerDataServer implements Closeable {
       int count = (int) Math.min(buffer.capacity(), block.to() - at);
       source.read(at, buffer.clear().limit(count));
       at += count;
-      if (MonotonicClock.seconds() - checkedAt > PIN_CHECK_SECONDS || (last && at == block.to())) {
-        source.checkPin();
+      if (MonotonicClock.seconds() - checkedAt > VERSION_CHECK_SECONDS
+          || (last && at == block.to())) {
+        source.checkUnchanged();
         checkedAt = MonotonicClock.seconds();
       }
       client.write(buffer.flip());

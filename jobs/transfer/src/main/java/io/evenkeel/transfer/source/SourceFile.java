@@ -37,7 +37,7 @@ public record SourceFile(
   }
 
   /** Whether this version's bytes are still those at its path. An open file may have grown. */
-  public boolean survivesIn(SourceFile now) {
+  public boolean isUnchangedIn(SourceFile now) {
     return open
         ? inode == now.inode && (modifiedNanos == now.modifiedNanos || length <= now.length)
         : version().equals(now.version());

@@ -3,7 +3,7 @@ package io.evenkeel.transfer.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
-import io.evenkeel.appmaster.balance.Weighting;
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
@@ -92,7 +92,7 @@ final class GatewayFixture implements AutoCloseable {
       GatewayCertificate.stage(directory, tls.get());
     }
     // This machine's own load is no business of a test.
-    var setup = Scheduler.Setup.live(2, 1, Duration.ofDays(1), Weighting.even(), loop);
+    var setup = Scheduler.Setup.live(2, 1, Duration.ofDays(1), TransferWeights.even(), loop);
     scheduler = new Scheduler(new NoOrders(), setup);
     master =
         new Master(
@@ -105,7 +105,7 @@ final class GatewayFixture implements AutoCloseable {
     Routes routes = new Routes();
     gateway =
         Gateway.start(
-            new Gateway.Setup(
+            new Gateway.Config(
                 root.toUri(), HOST, 1, configuration, limits, directory, network, this::record),
             routes,
             loop,

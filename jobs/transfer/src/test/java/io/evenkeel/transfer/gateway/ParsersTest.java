@@ -3,7 +3,7 @@ package io.evenkeel.transfer.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.transfer.download.DownloadException;
-import io.evenkeel.transfer.http.FileResponse;
+import io.evenkeel.transfer.http.FileResponses;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
@@ -21,8 +21,8 @@ class ParsersTest {
       String name =
           "n" + text("a", " ", "%", "%2F", "+", "#", "?", ";", "\\", "\n", "\r", "[", "я", "😀");
 
-      assertThat(FileResponse.percentEncode(name)).matches("[A-Za-z0-9._~%-]+");
-      assertThat(ServedPath.decode(List.of(FileResponse.percentEncode(name))).name())
+      assertThat(FileResponses.percentEncode(name)).matches("[A-Za-z0-9._~%-]+");
+      assertThat(ServedPath.decode(List.of(FileResponses.percentEncode(name))).name())
           .isEqualTo(name);
       assertThat(FtpNames.escape(name))
           .isEqualTo(FtpNames.escape(name).trim())

@@ -18,8 +18,8 @@ import io.evenkeel.transfer.protocol.DataRoutes;
 import io.evenkeel.transfer.protocol.FileRange;
 import io.evenkeel.transfer.protocol.SendReport;
 import io.evenkeel.transfer.protocol.SendRequest;
-import io.evenkeel.transfer.source.Lister;
 import io.evenkeel.transfer.source.SourceFile;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -66,7 +66,7 @@ class DataPortTest {
   void listen() throws IOException {
     new Random(1).nextBytes(content);
     Path path = Files.write(directory.resolve("source"), content);
-    file = new Lister(new FileSystems(configuration)).stat(path.toUri()).file();
+    file = new SourceLister(new FileSystems(configuration)).stat(path.toUri()).file();
     listener =
         network.listen(
             "data",

@@ -2,7 +2,7 @@ package io.evenkeel.transfer.export.fetch;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -102,7 +102,7 @@ public final class BatchQueue {
     }
   }
 
-  private boolean isSmall(Entry file) {
+  private boolean isSmall(SourceEntry file) {
     return file.length() <= Math.min(MAX_SMALL_FILE_BYTES, maxLeaseBytes)
         && file.blocks().size() <= 1;
   }

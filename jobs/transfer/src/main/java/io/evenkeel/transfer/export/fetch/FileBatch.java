@@ -15,16 +15,19 @@ final class FileBatch {
   private static final int MAX_SMALL_FILE_HOSTS = 3;
 
   /** A range of one file. */
-  record Item(FileTransfer file, Range range) {}
+  record FileSlice(FileTransfer file, Range range) {}
 
-  private final List<Item> items;
+  private final List<FileSlice> slices;
   private final List<RangeBatch.Block> blocks;
   private final long maxLeaseBytes;
   private final boolean divisible;
 
   private FileBatch(
-      List<Item> items, List<RangeBatch.Block> blocks, long maxLeaseBytes, boolean divisible) {
-    this.items = List.copyOf(items);
+      List<FileSlice> slices,
+      List<RangeBatch.Block> blocks,
+      long maxLeaseBytes,
+      boolean divisible) {
+    this.slices = List.copyOf(slices);
     this.blocks = List.copyOf(blocks);
     this.maxLeaseBytes = maxLeaseBytes;
     this.divisible = divisible;
@@ -34,16 +37,18 @@ final class FileBatch {
   static FileBatch ofBlocks(FileTransfer file, List<RangeBatch.Block> blocks, long maxLeaseBytes) {
     Range range =
         new Range(blocks.get(0).range().from(), blocks.get(blocks.size() - 1).range().to());
-    return new FileBatch(List.of(new Item(file, range)), blocks, maxLeaseBytes, true);
+    return new FileBatch(List.of(new FileSlice(file, range)), blocks, maxLeaseBytes, true);
   }
 
   /** Whole files, concatenated into one block that is leased as a whole. */
   static FileBatch ofSmallFiles(List<FileTransfer> files) {
-    List<Item> items =
-        files.stream().map(file -> new Item(file, new Range(0, file.entry().length()))).toList();
+    List<FileSlice> slices =
+        files.stream()
+            .map(file -> new FileSlice(file, new Range(0, file.entry().length())))
+            .toList();
     var block =
-        new RangeBatch.Block(new Range(0, length(items)), topHosts(files, MAX_SMALL_FILE_HOSTS));
-    return new FileBatch(items, List.of(block), length(items), false);
+        new RangeBatch.Block(new Range(0, length(slices)), topHosts(files, MAX_SMALL_FILE_HOSTS));
+    return new FileBatch(slices, List.of(block), length(slices), false);
   }
 
   /** The hosts that store the most bytes of the files, in descending order. */
@@ -61,24 +66,26 @@ final class FileBatch {
         .toList();
   }
 
-  static long length(List<Item> items) {
-    return items.stream().mapToLong(item -> item.range().length()).sum();
+  static long length(List<FileSlice> slices) {
+    return slices.stream().mapToLong(slice -> slice.range().length()).sum();
   }
 
   long length() {
-    return length(items);
+    return length(slices);
   }
 
   /** What to submit to the master for the bytes that are still missing. */
   RangeBatch toRangeBatch(long id) {
-    boolean decoded = items.stream().anyMatch(item -> item.file().entry().file().decoded());
+    boolean decoded = slices.stream().anyMatch(slice -> slice.file().entry().file().decoded());
     String name =
-        FileSystems.name(items.get(0).file().entry().path())
-            + (items.size() == 1 ? "" : " and " + Quantities.count(items.size() - 1, "more file"));
+        FileSystems.name(slices.get(0).file().entry().path())
+            + (slices.size() == 1
+                ? ""
+                : " and " + Quantities.count(slices.size() - 1, "more file"));
     return new RangeBatch(
         id,
         name,
-        items.size(),
+        slices.size(),
         decoded,
         maxLeaseBytes,
         divisible,
@@ -86,37 +93,37 @@ final class FileBatch {
   }
 
   /** The missing bytes within a range of the batch, as ranges of its files. */
-  List<Item> missing(Range range) {
-    List<Item> missing = new ArrayList<>();
-    long start = items.get(0).range().from();
-    for (Item item : items) {
+  List<FileSlice> missing(Range range) {
+    List<FileSlice> missing = new ArrayList<>();
+    long start = slices.get(0).range().from();
+    for (FileSlice slice : slices) {
       long from = Math.max(range.from(), start);
-      long to = Math.min(range.to(), start + item.range().length());
-      long shift = item.range().from() - start;
+      long to = Math.min(range.to(), start + slice.range().length());
+      long shift = slice.range().from() - start;
       if (from < to) {
-        for (Range gap : item.file().missing(new Range(from + shift, to + shift))) {
-          missing.add(new Item(item.file(), gap));
+        for (Range gap : slice.file().missing(new Range(from + shift, to + shift))) {
+          missing.add(new FileSlice(slice.file(), gap));
         }
       }
-      start += item.range().length();
+      start += slice.range().length();
     }
     return missing;
   }
 
   boolean isDone() {
-    return items.stream().noneMatch(item -> item.file().needs(item.range()));
+    return slices.stream().noneMatch(slice -> slice.file().needs(slice.range()));
   }
 
   /** The memory that it takes on the client and the master, in files or blocks. */
   int weight() {
-    return Math.max(items.size(), blocks.size());
+    return Math.max(slices.size(), blocks.size());
   }
 
   private List<RangeBatch.Block> missingBlocks() {
     List<RangeBatch.Block> missing = new ArrayList<>();
     for (RangeBatch.Block block : blocks) {
       missing(block.range())
-          .forEach(item -> missing.add(new RangeBatch.Block(item.range(), block.hosts())));
+          .forEach(slice -> missing.add(new RangeBatch.Block(slice.range(), block.hosts())));
     }
     return missing;
   }

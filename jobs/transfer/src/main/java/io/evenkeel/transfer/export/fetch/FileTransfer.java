@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.transfer.source.Crc;
-import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.ErrorText;
+import io.evenkeel.transfer.source.SourceEntry;
 import io.evenkeel.transfer.source.StoredChecksum;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class FileTransfer {
     ENDED
   }
 
-  private final Entry entry;
+  private final SourceEntry entry;
   private final FileSink sink;
   private final ExportCounters counters;
   private final NavigableMap<Long, ReceivedRange> received = new TreeMap<>();
@@ -45,7 +45,7 @@ public final class FileTransfer {
 
   /** The {@code resumed} ranges are disjoint, and leave something to send unless it is empty. */
   public FileTransfer(
-      Entry entry, List<ReceivedRange> resumed, FileSink sink, ExportCounters counters) {
+      SourceEntry entry, List<ReceivedRange> resumed, FileSink sink, ExportCounters counters) {
     this.entry = entry;
     this.sink = sink;
     this.counters = counters;
@@ -55,7 +55,7 @@ public final class FileTransfer {
     counters.transferStarted(missingBytes, entry.length() - missingBytes);
   }
 
-  public Entry entry() {
+  public SourceEntry entry() {
     return entry;
   }
 

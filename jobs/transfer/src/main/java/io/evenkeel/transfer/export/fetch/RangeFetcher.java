@@ -70,7 +70,7 @@ final class RangeFetcher {
   void run(BandwidthLimiter limiter) {
     try {
       attachThread();
-      List<FileBatch.Item> missing = batch == null ? List.of() : batch.missing(lease.range());
+      List<FileBatch.FileSlice> missing = batch == null ? List.of() : batch.missing(lease.range());
       if (!missing.isEmpty()) {
         limiter.acquire(FileBatch.length(missing));
       }
@@ -105,28 +105,28 @@ final class RangeFetcher {
     thread = null;
   }
 
-  private void fetch(List<FileBatch.Item> wanted) throws IOException {
-    List<FileBatch.Item> items = new ArrayList<>();
+  private void fetch(List<FileBatch.FileSlice> wanted) throws IOException {
+    List<FileBatch.FileSlice> slices = new ArrayList<>();
     List<FileRange> ranges = new ArrayList<>();
-    for (FileBatch.Item item : wanted) {
+    for (FileBatch.FileSlice slice : wanted) {
       try {
-        ranges.add(request(item.file(), item.range()));
-        items.add(item);
+        ranges.add(request(slice.file(), slice.range()));
+        slices.add(slice);
       } catch (IOException e) {
-        item.file().failOnWrite(ErrorText.withFile(e));
+        slice.file().failOnWrite(ErrorText.withFile(e));
       }
     }
     List<SendReport.Result> results;
     try {
       results =
-          send(ranges, index -> items.get(index).file().sink().open(items.get(index).range()));
+          send(ranges, index -> slices.get(index).file().sink().open(slices.get(index).range()));
     } catch (IOException e) {
-      items.forEach(item -> item.file().sink().markWorkerLost());
+      slices.forEach(slice -> slice.file().sink().markWorkerLost());
       throw e;
     }
-    for (int i = 0; i < items.size(); i++) {
-      if (handleResult(items.get(i), results.get(i))) {
-        commit(items.get(i), results.get(i).crc());
+    for (int i = 0; i < slices.size(); i++) {
+      if (handleResult(slices.get(i), results.get(i))) {
+        commit(slices.get(i), results.get(i).crc());
       }
     }
   }
@@ -149,22 +149,22 @@ final class RangeFetcher {
     }
   }
 
-  private void commit(FileBatch.Item item, Crc crc) throws IOException {
-    FileTransfer file = item.file();
-    ReceivedRange received = new ReceivedRange(item.range().from(), crc);
+  private void commit(FileBatch.FileSlice slice, Crc crc) throws IOException {
+    FileTransfer file = slice.file();
+    ReceivedRange received = new ReceivedRange(slice.range().from(), crc);
     // The last range asks for the checksum again, since the prefetch may be with a dead worker.
     if (file.accept(received)
-        || (handleResult(item, fetchChecksum(file)) && file.accept(received))) {
+        || (handleResult(slice, fetchChecksum(file)) && file.accept(received))) {
       acceptedBytes += received.length();
       counters.add(ExportCounters.Counter.BYTES, received.length());
-    } else if (file.needs(item.range())) {
+    } else if (file.needs(slice.range())) {
       requestRetry(file, "its checksum did not come");
     }
   }
 
   /** Acts on a result's fault and returns false, or else records its checksum. */
-  private boolean handleResult(FileBatch.Item item, SendReport.Result result) {
-    FileTransfer file = item.file();
+  private boolean handleResult(FileBatch.FileSlice slice, SendReport.Result result) {
+    FileTransfer file = slice.file();
     SendReport.Fault fault = result.fault();
     if (fault == null) {
       Optional.ofNullable(result.checksum()).ifPresent(file::setChecksum);
@@ -176,7 +176,7 @@ final class RangeFetcher {
       case UNREADABLE -> file.fail(reason, true);
       case UNWRITABLE -> file.failOnWrite(reason);
       case TRANSIENT -> {
-        if (file.mayRetry(item.range())) {
+        if (file.mayRetry(slice.range())) {
           requestRetry(file, reason);
         } else {
           file.fail(reason, true);

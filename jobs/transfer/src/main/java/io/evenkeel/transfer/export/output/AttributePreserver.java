@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.export.output;
 
 import io.evenkeel.transfer.export.fetch.ExportCounters;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ final class AttributePreserver {
   private final ExportCounters counters;
 
   /** Children come first, because writing in a directory changes its time. */
-  private final Deque<Map.Entry<Entry, Path>> directories = new ArrayDeque<>();
+  private final Deque<Map.Entry<SourceEntry, Path>> directories = new ArrayDeque<>();
 
   /** Pairs of owner and group that could not be given, so that each is tried and reported once. */
   private final Set<String> refused = ConcurrentHashMap.newKeySet();
@@ -40,7 +40,7 @@ final class AttributePreserver {
   }
 
   /** Keeps a directory writable until {@link #applyToDirectories}. */
-  void addDirectory(Entry source, Path copy) throws IOException {
+  void addDirectory(SourceEntry source, Path copy) throws IOException {
     if (!enabled) {
       return;
     }
@@ -53,13 +53,13 @@ final class AttributePreserver {
   }
 
   void applyToDirectories() throws IOException {
-    for (Map.Entry<Entry, Path> directory : directories) {
+    for (Map.Entry<SourceEntry, Path> directory : directories) {
       apply(directory.getKey(), directory.getValue());
     }
   }
 
-  private void apply(Entry source, Path copy) throws IOException {
-    Entry.Attributes attributes = source.attributes();
+  private void apply(SourceEntry source, Path copy) throws IOException {
+    SourceEntry.Attributes attributes = source.attributes();
     PosixFileAttributeView view = Files.getFileAttributeView(copy, PosixFileAttributeView.class);
     view.setTimes(
         FileTime.from(source.modified()),
@@ -76,7 +76,7 @@ final class AttributePreserver {
 
   private void setOwnership(
       PosixFileAttributeView view,
-      Entry.Attributes attributes,
+      SourceEntry.Attributes attributes,
       UserPrincipalLookupService names,
       String ownership) {
     List<String> lost = new ArrayList<>();

@@ -4,8 +4,8 @@ import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.fetch.BatchQueue;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
-import io.evenkeel.transfer.source.Entry;
 import io.evenkeel.transfer.source.ErrorText;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ public final class DiskWriter implements OutputWriter {
   }
 
   @Override
-  public void directory(Entry source, Path path) throws IOException {
+  public void directory(SourceEntry source, Path path) throws IOException {
     if (!LocalFiles.isDirectory(path)) {
       Files.deleteIfExists(path);
       if (path.equals(destination)) {

@@ -3,7 +3,7 @@ package io.evenkeel.transfer.export.output;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.fetch.ReceivedRange;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -19,7 +19,7 @@ public final class DryRunWriter implements OutputWriter {
   }
 
   @Override
-  public void directory(Entry source, Path path) {
+  public void directory(SourceEntry source, Path path) {
     if (!LocalFiles.isDirectory(path)) {
       lines.accept("make " + FileSystems.display(path));
     }
@@ -33,7 +33,7 @@ public final class DryRunWriter implements OutputWriter {
     lines.accept(
         (resumed.bytes() > 0 ? "resume " : replace ? "replace " : "send ") + target.display());
     long offset = 0;
-    for (Entry source : target.sources()) {
+    for (SourceEntry source : target.sources()) {
       long present = ReceivedRange.totalLength(resumed.within(offset, source.length()));
       counters.transferStarted(source.length() - present, present);
       counters.transferSucceeded(true);

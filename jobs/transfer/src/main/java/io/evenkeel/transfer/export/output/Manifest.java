@@ -37,7 +37,7 @@ public final class Manifest implements Closeable {
   private final History history = new History();
   private long end;
 
-  private record Header(@JsonProperty("version") int version) {}
+  private record VersionLine(@JsonProperty("version") int version) {}
 
   /** Opens it for appending. Whatever follows the last whole record is cut off. */
   Manifest(Path file) throws IOException {
@@ -62,7 +62,7 @@ public final class Manifest implements Closeable {
 
   /** Returns when the records are on disk. One thread at a time may call it. */
   void append(List<ManifestRecord> records) throws IOException {
-    Stream<Header> header = isEmpty() ? Stream.of(new Header(VERSION)) : Stream.empty();
+    Stream<VersionLine> header = isEmpty() ? Stream.of(new VersionLine(VERSION)) : Stream.empty();
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
     for (Object line : Stream.concat(header, records.stream()).toList()) {
       lines.writeBytes(Json.write(line));
@@ -113,7 +113,7 @@ public final class Manifest implements Closeable {
         history.add(Json.read(line, ManifestRecord.class));
         return true;
       }
-      int version = Json.read(line, Header.class).version();
+      int version = Json.read(line, VersionLine.class).version();
       if (version != VERSION) {
         throw new BadInputException(
             FileSystems.display(file)

@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.export.output;
 
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,7 +9,7 @@ import java.util.List;
 /** Makes the planned changes to the destination, or in a dry run prints them. Thread-safe. */
 public interface OutputWriter extends Closeable {
   /** Creates a directory, unless there is one, in place of whatever else is at the path. */
-  void directory(Entry source, Path path) throws IOException;
+  void directory(SourceEntry source, Path path) throws IOException;
 
   /** Leaves a file that is already a correct copy. */
   void keep(TargetFile target) throws IOException;

@@ -43,7 +43,7 @@ final class PartFileCommitter implements Closeable {
    *
    * @param written the range to record, or null to rename the finished file
    */
-  record Step(
+  record Request(
       PartialFile part,
       ManifestRecord.@Nullable Written written,
       Runnable onSuccess,
@@ -51,7 +51,7 @@ final class PartFileCommitter implements Closeable {
 
   private final Manifest manifest;
   private final Set<Path> changedDirectories = ConcurrentHashMap.newKeySet();
-  private final BlockingQueue<Step> waiting = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
   private final ExecutorService forcing = Threads.pool("force", FORCING_THREADS);
   private final Thread thread = Threads.daemon("commit", this::run);
   private volatile boolean closing;
@@ -61,8 +61,8 @@ final class PartFileCommitter implements Closeable {
     thread.start();
   }
 
-  void submit(Step step) {
-    waiting.add(step);
+  void submit(Request request) {
+    waiting.add(request);
   }
 
   boolean hasRoom() {
@@ -90,7 +90,7 @@ final class PartFileCommitter implements Closeable {
     changedDirectories.clear();
   }
 
-  /** Finishes the steps that are waiting, so that an interrupted export loses nothing it has. */
+  /** Finishes the requests that are waiting, so that an interrupted export loses nothing it has. */
   @Override
   public void close() throws InterruptedIOException {
     closing = true;
@@ -107,9 +107,9 @@ final class PartFileCommitter implements Closeable {
   private void run() {
     try {
       while (!closing || !waiting.isEmpty()) {
-        Step first = waiting.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+        Request first = waiting.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
         if (first != null) {
-          List<Step> group = new ArrayList<>(List.of(first));
+          List<Request> group = new ArrayList<>(List.of(first));
           waiting.drainTo(group);
           commit(group);
         }
@@ -119,40 +119,42 @@ final class PartFileCommitter implements Closeable {
     }
   }
 
-  private void commit(List<Step> group) {
-    Map<Step, ManifestRecord> records = Collections.synchronizedMap(new IdentityHashMap<>());
+  private void commit(List<Request> group) {
+    Map<Request, ManifestRecord> records = Collections.synchronizedMap(new IdentityHashMap<>());
     try {
       inParallel(
-          group.stream().collect(Collectors.groupingBy(Step::part)).values(),
-          steps -> prepare(steps, records));
-      List<Step> ready = group.stream().filter(records::containsKey).toList();
+          group.stream().collect(Collectors.groupingBy(Request::part)).values(),
+          requests -> prepare(requests, records));
+      List<Request> ready = group.stream().filter(records::containsKey).toList();
       manifest.append(ready.stream().map(records::get).toList());
       ready.forEach(PartFileCommitter::complete);
     } catch (IOException | RuntimeException | Error e) {
       // Whatever it was, the export is waiting for each of these files to end.
-      group.forEach(step -> step.onFailure().accept(ErrorText.withFile(e)));
+      group.forEach(request -> request.onFailure().accept(ErrorText.withFile(e)));
     }
   }
 
-  private static void prepare(List<Step> stepsOfOnePart, Map<Step, ManifestRecord> records) {
+  private static void prepare(
+      List<Request> requestsOfOnePart, Map<Request, ManifestRecord> records) {
     try {
-      stepsOfOnePart.get(0).part().force();
-      for (Step step : stepsOfOnePart) {
-        records.put(step, step.written() != null ? step.written() : step.part().finish());
+      requestsOfOnePart.get(0).part().force();
+      for (Request request : requestsOfOnePart) {
+        records.put(
+            request, request.written() != null ? request.written() : request.part().finish());
       }
     } catch (IOException e) {
-      stepsOfOnePart.forEach(step -> step.onFailure().accept(ErrorText.withFile(e)));
+      requestsOfOnePart.forEach(request -> request.onFailure().accept(ErrorText.withFile(e)));
     }
   }
 
-  private static void complete(Step step) {
+  private static void complete(Request request) {
     try {
-      if (step.written() == null) {
-        step.part().rename();
+      if (request.written() == null) {
+        request.part().rename();
       }
-      step.onSuccess().run();
+      request.onSuccess().run();
     } catch (IOException e) {
-      step.onFailure().accept(ErrorText.withFile(e));
+      request.onFailure().accept(ErrorText.withFile(e));
     }
   }
 

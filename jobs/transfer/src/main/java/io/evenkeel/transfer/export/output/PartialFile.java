@@ -11,7 +11,7 @@ import io.evenkeel.transfer.export.fetch.ReceivedRange;
 import io.evenkeel.transfer.protocol.FileRange;
 import io.evenkeel.transfer.protocol.SendResponseReader.RangeSink;
 import io.evenkeel.transfer.source.Crc;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -76,7 +76,7 @@ final class PartialFile {
       resume(earlier);
     }
     long offset = 0;
-    for (Entry source : target.sources()) {
+    for (SourceEntry source : target.sources()) {
       List<ReceivedRange> present = resumed.within(offset, source.length());
       Crc crc = ReceivedRange.combinedCrc(present);
       if (!present.isEmpty() && crc.length() == source.length()) {
@@ -129,7 +129,7 @@ final class PartialFile {
 
   private void submit(
       ManifestRecord.@Nullable Written written, Runnable onSuccess, Consumer<String> onFailure) {
-    committer.submit(new PartFileCommitter.Step(this, written, onSuccess, onFailure));
+    committer.submit(new PartFileCommitter.Request(this, written, onSuccess, onFailure));
   }
 
   private synchronized void resume(Path earlier) {

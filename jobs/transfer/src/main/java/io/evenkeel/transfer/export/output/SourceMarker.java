@@ -3,7 +3,7 @@ package io.evenkeel.transfer.export.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.files.FileIo;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ public final class SourceMarker {
   private SourceMarker() {}
 
   /** Makes the directory, so that it is never seen without its mark. */
-  static void create(Path directory, Entry source, Path scratch) throws IOException {
+  static void create(Path directory, SourceEntry source, Path scratch) throws IOException {
     Files.createDirectory(scratch);
     try {
       attributes(scratch).write(ATTRIBUTE, ByteBuffer.wrap(mark(source)));
@@ -40,7 +40,7 @@ public final class SourceMarker {
     Files.move(scratch, directory);
   }
 
-  public static boolean isCopyOf(Path directory, Entry source) throws IOException {
+  public static boolean isCopyOf(Path directory, SourceEntry source) throws IOException {
     ByteBuffer found = ByteBuffer.allocate(mark(source).length);
     try {
       attributes(directory).read(ATTRIBUTE, found);
@@ -52,7 +52,7 @@ public final class SourceMarker {
   }
 
   /** Every snapshot of a directory is the same origin, and so is its path on a new NameNode. */
-  private static byte[] mark(Entry source) {
+  private static byte[] mark(SourceEntry source) {
     String path = source.path().getPath().replaceFirst("/\\.snapshot/[^/]+", "");
     return (FORMAT + Fingerprint.of(path)).getBytes(UTF_8);
   }

@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.export.output;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -12,11 +12,11 @@ import java.util.List;
  * @param deferred whether it is renamed into place only when everything else has succeeded
  */
 public record TargetFile(
-    Path path, ManifestRecord.Identity identity, List<Entry> sources, boolean deferred) {
+    Path path, ManifestRecord.Identity identity, List<SourceEntry> sources, boolean deferred) {
   public static final String SUCCESS_MARKER = "_SUCCESS";
 
   public long length() {
-    return sources.stream().mapToLong(Entry::length).sum();
+    return sources.stream().mapToLong(SourceEntry::length).sum();
   }
 
   public boolean isSuccessMarker() {

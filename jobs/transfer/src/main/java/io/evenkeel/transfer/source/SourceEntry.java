@@ -13,7 +13,7 @@ import java.util.List;
  *
  * @param blocks those of a file, if they were asked for and its file system has real ones
  */
-public record Entry(
+public record SourceEntry(
     @JsonProperty("name") String name,
     @JsonProperty("kind") Kind kind,
     @JsonProperty("file") SourceFile file,
@@ -51,13 +51,13 @@ public record Entry(
       @JsonProperty("group") String group,
       @JsonProperty("accessedMillis") long accessedMillis) {}
 
-  public Entry {
+  public SourceEntry {
     blocks = List.copyOf(blocks);
   }
 
   /** The same file, for a copy by another name. */
-  public Entry named(String other) {
-    return new Entry(other, kind, file, attributes, blocks);
+  public SourceEntry named(String other) {
+    return new SourceEntry(other, kind, file, attributes, blocks);
   }
 
   /** Cuts a range at the file's blocks. */

@@ -12,7 +12,7 @@ import java.util.random.RandomGenerator;
  *
  * @param hostWeights each host's capacity until it has been measured; 1 for a host not listed
  */
-public record Weighting(Map<String, Double> hostWeights, Coefficients coefficients) {
+public record TransferWeights(Map<String, Double> hostWeights, Coefficients coefficients) {
   /** A busy node can still send, so it is never presumed to have less to spare than this. */
   private static final double MIN_SPARE = 0.1;
 
@@ -20,22 +20,24 @@ public record Weighting(Map<String, Double> hostWeights, Coefficients coefficien
   public record Coefficients(
       double queue, double network, double disk, double cpu, double memory, double connection) {}
 
-  public Weighting {
+  public TransferWeights {
     hostWeights = Map.copyOf(hostWeights);
   }
 
   /** For workers that make no transfers. */
-  public static Weighting even() {
-    return new Weighting(Map.of(), new Coefficients(1, 0, 0, 0, 0, 0));
+  public static TransferWeights even() {
+    return new TransferWeights(Map.of(), new Coefficients(1, 0, 0, 0, 0, 0));
   }
 
   /** Lightest first, with ties at random. */
   public static <W> List<W> rank(
       List<W> workers, ToDoubleFunction<? super W> realLoad, RandomGenerator random) {
-    record Ranked<T>(T worker, double load, long lot) {}
+    record Ranked<T>(T worker, double load, long tieBreaker) {}
     return workers.stream()
         .map(worker -> new Ranked<>(worker, realLoad.applyAsDouble(worker), random.nextLong()))
-        .sorted(Comparator.<Ranked<W>>comparingDouble(Ranked::load).thenComparingLong(Ranked::lot))
+        .sorted(
+            Comparator.<Ranked<W>>comparingDouble(Ranked::load)
+                .thenComparingLong(Ranked::tieBreaker))
         .map(Ranked::worker)
         .toList();
   }

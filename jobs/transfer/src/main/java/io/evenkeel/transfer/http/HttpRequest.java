@@ -11,13 +11,13 @@ import java.util.Optional;
  * @param headers by their names in lower case
  * @param client its address
  */
-public record WebRequest(
+public record HttpRequest(
     @JsonProperty("method") String method,
     @JsonProperty("path") String path,
     @JsonProperty("query") String query,
     @JsonProperty("headers") Map<String, String> headers,
     @JsonProperty("client") String client) {
-  public WebRequest {
+  public HttpRequest {
     headers = Map.copyOf(headers);
   }
 

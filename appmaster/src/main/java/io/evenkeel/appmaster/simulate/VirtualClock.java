@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.simulate;
 import java.util.PriorityQueue;
 
 /** A clock that jumps from one event to the next. Events at the same time keep their order. */
-final class VirtualTime {
+final class VirtualClock {
   private record Event(double time, long order, Runnable action) implements Comparable<Event> {
     @Override
     public int compareTo(Event other) {

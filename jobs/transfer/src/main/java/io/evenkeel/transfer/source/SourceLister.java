@@ -29,22 +29,22 @@ import org.apache.hadoop.hdfs.protocol.HdfsLocatedFileStatus;
 import org.apache.hadoop.security.AccessControlException;
 
 /** Lists any Hadoop file system. A path that is missing gives {@link FileNotFoundException}. */
-public final class Lister {
+public final class SourceLister {
   private final FileSystems fileSystems;
 
   /** Receives entries one at a time. */
   public interface Visitor {
-    void visit(Entry entry) throws IOException;
+    void visit(SourceEntry entry) throws IOException;
   }
 
-  public Lister(FileSystems fileSystems) {
+  public SourceLister(FileSystems fileSystems) {
     this.fileSystems = fileSystems;
   }
 
   /** Follows a link, and gives no blocks. */
-  public Entry stat(URI path) throws IOException {
+  public SourceEntry stat(URI path) throws IOException {
     return FileSystems.isLocal(path)
-        ? LocalListing.stat(path)
+        ? LocalLister.stat(path)
         : entry(fileSystems.of(path).getFileStatus(new Path(path)), List.of(), false);
   }
 
@@ -55,7 +55,7 @@ public final class Lister {
    */
   public void list(URI path, boolean located, Visitor visitor) throws IOException {
     if (FileSystems.isLocal(path)) {
-      LocalListing.list(path, visitor);
+      LocalLister.list(path, visitor);
       return;
     }
     FileSystem fileSystem = fileSystems.of(path);
@@ -90,19 +90,19 @@ public final class Lister {
   }
 
   /** An open file with the length that a reader can see now, which only a DataNode knows. */
-  public Entry withVisibleLength(Entry entry) throws IOException {
+  public SourceEntry withVisibleLength(SourceEntry entry) throws IOException {
     SourceFile file = entry.file();
     try (FSDataInputStream in = fileSystems.of(file.path()).open(new Path(file.path()))) {
       long length =
           in instanceof HdfsDataInputStream hdfs ? hdfs.getVisibleLength() : file.length();
-      return new Entry(
+      return new SourceEntry(
           entry.name(), entry.kind(), file.withLength(length), entry.attributes(), entry.blocks());
     }
   }
 
   /** Lists as {@code ls} does: the entries of each directory that matches, and each file. */
   public void listMatches(URI pattern, Visitor visitor) throws IOException {
-    for (Entry match : new Glob(this).expand(pattern)) {
+    for (SourceEntry match : new GlobResolver(this).expand(pattern)) {
       try {
         if (match.directory()) {
           list(match.path(), false, visitor);
@@ -110,7 +110,7 @@ public final class Lister {
           visitor.visit(match);
         }
       } catch (AccessControlException | AccessDeniedException e) {
-        throw Glob.unreadable(match.path(), e);
+        throw GlobResolver.unreadable(match.path(), e);
       }
     }
   }
@@ -130,11 +130,12 @@ public final class Lister {
       }
     }
     return files.stream()
-        .filter(file -> found.containsKey(file.path()) && file.survivesIn(found.get(file.path())))
+        .filter(
+            file -> found.containsKey(file.path()) && file.isUnchangedIn(found.get(file.path())))
         .collect(Collectors.toSet());
   }
 
-  private static Entry located(HdfsLocatedFileStatus status) throws IOException {
+  private static SourceEntry located(HdfsLocatedFileStatus status) throws IOException {
     boolean open =
         status.getLocatedBlocks() != null && status.getLocatedBlocks().isUnderConstruction();
     List<RangeBatch.Block> blocks = new ArrayList<>();
@@ -152,13 +153,13 @@ public final class Lister {
     return entry(status, blocks, open);
   }
 
-  private static Entry entry(FileStatus status, List<RangeBatch.Block> blocks, boolean open) {
-    Entry.Kind kind =
+  private static SourceEntry entry(FileStatus status, List<RangeBatch.Block> blocks, boolean open) {
+    SourceEntry.Kind kind =
         status.isDirectory()
-            ? Entry.Kind.DIRECTORY
-            : status.isFile() ? Entry.Kind.FILE : Entry.Kind.OTHER;
+            ? SourceEntry.Kind.DIRECTORY
+            : status.isFile() ? SourceEntry.Kind.FILE : SourceEntry.Kind.OTHER;
     String etag = status instanceof EtagSource tagged ? tagged.getEtag() : null;
-    return new Entry(
+    return new SourceEntry(
         status.getPath().getName(),
         kind,
         new SourceFile(
@@ -170,7 +171,7 @@ public final class Lister {
             open,
             status.isEncrypted(),
             status.isErasureCoded()),
-        new Entry.Attributes(
+        new SourceEntry.Attributes(
             status.getPermission().toShort(),
             status.getOwner().intern(),
             status.getGroup().intern(),

@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /** Where an export's files go. */
-interface Destination extends Closeable {
+interface ExportDestination extends Closeable {
   /** Lists the sources, and queues those that must be sent. */
   void plan() throws IOException;
 

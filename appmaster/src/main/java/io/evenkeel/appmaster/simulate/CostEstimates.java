@@ -5,11 +5,11 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** What the scheduler is told of tasks' costs. */
-public final class Estimates {
+public final class CostEstimates {
   /** A task's size must be above 0, so one that costs nothing is given this share of the mean. */
   private static final double MIN_SHARE = 1e-9;
 
-  private Estimates() {}
+  private CostEstimates() {}
 
   /** Each is its cost times a factor from 1/error to error, uniform in its logarithm. */
   public static double[] wrongBy(double error, double[] costs, long seed) {

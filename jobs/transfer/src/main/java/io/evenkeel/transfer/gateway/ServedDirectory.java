@@ -4,9 +4,9 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.transfer.download.DownloadException;
-import io.evenkeel.transfer.source.Entry;
-import io.evenkeel.transfer.source.Lister;
+import io.evenkeel.transfer.source.SourceEntry;
 import io.evenkeel.transfer.source.SourceFile;
+import io.evenkeel.transfer.source.SourceLister;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 
 /** The served directory. Every path that a client names is looked up here, and nowhere else. */
-final class ServedTree {
+final class ServedDirectory {
   private static final String SNAPSHOTS = ".snapshot";
   private static final String RESERVED = ".reserved";
 
@@ -28,14 +28,14 @@ final class ServedTree {
   private final ServedPath root;
   private final ServedPath stagingArea;
   private final FileSystems fileSystems;
-  private final Lister lister;
+  private final SourceLister lister;
 
-  ServedTree(URI directory, URI staging, FileSystems fileSystems) {
+  ServedDirectory(URI directory, URI staging, FileSystems fileSystems) {
     this.directory = directory;
     this.root = ServedPath.of(directory);
     this.stagingArea = ServedPath.of(staging).upTo(ServedPath.of(staging).depth() - 1);
     this.fileSystems = fileSystems;
-    this.lister = new Lister(fileSystems);
+    this.lister = new SourceLister(fileSystems);
   }
 
   /** The path of a link that the owner asks for. */
@@ -52,8 +52,8 @@ final class ServedTree {
     throw outside(asked);
   }
 
-  /** What a grant shows at a path: a directory, or a file with its blocks. */
-  Entry find(LinkClaims claims, ServedPath path) throws IOException {
+  /** What a link shows at a path: a directory, or a file with its blocks. */
+  SourceEntry find(LinkClaims claims, ServedPath path) throws IOException {
     LinkClaims.Pin pin = claims.pin();
     if (!path.isWithin(claims.root()) || (pin != null && !path.equals(claims.root()))) {
       throw LinkSigner.invalid();
@@ -62,7 +62,7 @@ final class ServedTree {
     if (path.names().subList(claims.root().depth(), path.depth()).contains(SNAPSHOTS)) {
       throw missing(path);
     }
-    Entry entry = find(path);
+    SourceEntry entry = find(path);
     if (pin == null) {
       return entry;
     }
@@ -75,16 +75,16 @@ final class ServedTree {
           DownloadException.Kind.CHANGED,
           path + " has changed since this link was made. Ask for a new link, and start afresh.");
     }
-    return new Entry(entry.name(), entry.kind(), pinned, entry.attributes(), entry.blocks());
+    return new SourceEntry(entry.name(), entry.kind(), pinned, entry.attributes(), entry.blocks());
   }
 
-  Entry find(ServedPath path) throws IOException {
+  SourceEntry find(ServedPath path) throws IOException {
     try {
       if (!isServed(path)) {
         throw missing(path);
       }
-      Entry entry = lister.stat(uri(path));
-      if (entry.kind() == Entry.Kind.OTHER) {
+      SourceEntry entry = lister.stat(uri(path));
+      if (entry.kind() == SourceEntry.Kind.OTHER) {
         throw missing(path);
       }
       return entry.directory() ? entry : located(path);
@@ -97,14 +97,14 @@ final class ServedTree {
   }
 
   /** Shows the files and directories of a directory that {@link #find} has given. */
-  void list(ServedPath path, Lister.Visitor visitor) throws IOException {
+  void list(ServedPath path, SourceLister.Visitor visitor) throws IOException {
     try {
       // Only a listing with blocks tells which files are open, and so longer than they seem.
       lister.list(
           uri(path),
           true,
           entry -> {
-            if (entry.kind() != Entry.Kind.OTHER && isServed(path.child(entry.name()))) {
+            if (entry.kind() != SourceEntry.Kind.OTHER && isServed(path.child(entry.name()))) {
               visitor.visit(entry.file().open() ? withVisibleLengthIfKnown(entry) : entry);
             }
           });
@@ -115,8 +115,8 @@ final class ServedTree {
     }
   }
 
-  private Entry located(ServedPath file) throws IOException {
-    List<Entry> found = new ArrayList<>();
+  private SourceEntry located(ServedPath file) throws IOException {
+    List<SourceEntry> found = new ArrayList<>();
     lister.list(
         uri(file),
         true,
@@ -130,7 +130,7 @@ final class ServedTree {
   }
 
   /** One file whose DataNodes are silent should not hide its neighbours. */
-  private Entry withVisibleLengthIfKnown(Entry entry) {
+  private SourceEntry withVisibleLengthIfKnown(SourceEntry entry) {
     try {
       return lister.withVisibleLength(entry);
     } catch (IOException e) {
@@ -142,7 +142,7 @@ final class ServedTree {
     return path.isWithin(root)
         && !path.upTo(1).name().equals(RESERVED)
         && !isStaging(path)
-        && !passesALink(path);
+        && !crossesSymlink(path);
   }
 
   /** Staging directories, and their snapshots, hold the secrets of the owner's applications. */
@@ -158,7 +158,7 @@ final class ServedTree {
             && names.get(stagingArea.depth()).startsWith("application_"));
   }
 
-  private boolean passesALink(ServedPath path) {
+  private boolean crossesSymlink(ServedPath path) {
     return FileSystems.isLocal(directory)
         && IntStream.rangeClosed(root.depth() + 1, path.depth())
             .anyMatch(depth -> Files.isSymbolicLink(FileSystems.localPath(uri(path.upTo(depth)))));

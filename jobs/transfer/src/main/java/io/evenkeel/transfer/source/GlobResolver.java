@@ -17,11 +17,11 @@ import java.util.function.Predicate;
 import org.apache.hadoop.security.AccessControlException;
 
 /** Expands Hadoop globs into entries. */
-public final class Glob {
+public final class GlobResolver {
 
-  private final Lister lister;
+  private final SourceLister lister;
 
-  public Glob(Lister lister) {
+  public GlobResolver(SourceLister lister) {
     this.lister = lister;
   }
 
@@ -30,11 +30,11 @@ public final class Glob {
    *
    * @throws BadInputException if there is nothing
    */
-  public List<Entry> expand(URI pattern) throws IOException {
+  public List<SourceEntry> expand(URI pattern) throws IOException {
     boolean special = GlobSyntax.hasWildcard(pattern.getPath());
-    Map<String, Entry> matches = new TreeMap<>();
+    Map<String, SourceEntry> matches = new TreeMap<>();
     try {
-      Optional<Entry> literal = find(pattern);
+      Optional<SourceEntry> literal = find(pattern);
       if (literal.isPresent()) {
         return List.of(literal.get());
       }
@@ -60,10 +60,10 @@ public final class Glob {
         FileSystems.display(path) + " cannot be read: " + ErrorText.of(cause) + ".", cause);
   }
 
-  private void match(URI directory, List<String> steps, Map<String, Entry> matches)
+  private void match(URI directory, List<String> steps, Map<String, SourceEntry> matches)
       throws IOException {
     String step = steps.get(0);
-    List<Entry> found = new ArrayList<>();
+    List<SourceEntry> found = new ArrayList<>();
     if (GlobSyntax.hasWildcard(step)) {
       Predicate<String> matcher = GlobSyntax.matcher(step);
       lister.list(
@@ -77,7 +77,7 @@ public final class Glob {
     } else {
       find(FileSystems.child(directory, step)).ifPresent(found::add);
     }
-    for (Entry entry : found) {
+    for (SourceEntry entry : found) {
       if (steps.size() == 1) {
         matches.put(entry.path().getPath(), entry);
       } else if (entry.directory()) {
@@ -86,7 +86,7 @@ public final class Glob {
     }
   }
 
-  private Optional<Entry> find(URI path) throws IOException {
+  private Optional<SourceEntry> find(URI path) throws IOException {
     try {
       return Optional.of(lister.stat(path));
     } catch (FileNotFoundException e) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * The workers' transfer slots, for a service on the master. Only the scheduler's thread calls it.
  */
-public interface TransferSlots {
+public interface LeaseScheduler {
 
   Optional<WorkerIdentity> worker(String id);
 

@@ -11,13 +11,13 @@ import java.util.function.BiConsumer;
  * A job whose client submits the tasks and ends it, through its heartbeats. Only the client knows
  * what has arrived, and it submits the rest to a new master, so no result is journalled.
  */
-final class TransferExecution extends JobExecution {
+final class TransferJobExecution extends JobExecution {
   private final TransferJob job;
   private final TransferSlotPool pool;
   private final long epoch;
   private boolean finished;
 
-  TransferExecution(
+  TransferJobExecution(
       JobDescriptor descriptor,
       RecoveredState recovered,
       TransferSlotPool pool,
@@ -33,7 +33,7 @@ final class TransferExecution extends JobExecution {
   /** A finished job commits at the next step, whatever is still queued. */
   void onHeartbeat(LeaseRequest request, double now) {
     if (request.epoch() == 0 || request.epoch() == epoch || request.finished()) {
-      job.feed(request).forEach(tasks()::unplace);
+      job.feed(request).forEach(tasks()::unassign);
       request.results().forEach(result -> pool.acknowledge(tasks(), result, now));
     }
     Failure failure = request.failure();

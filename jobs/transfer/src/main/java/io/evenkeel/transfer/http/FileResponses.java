@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.transfer.download.ResponseBody;
-import io.evenkeel.transfer.source.Entry;
+import io.evenkeel.transfer.source.SourceEntry;
 import java.net.URLEncoder;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -22,13 +22,13 @@ import org.eclipse.jetty.http.DateGenerator;
 import org.eclipse.jetty.http.HttpDateTime;
 
 /** What RFC 9110 has a server say to a GET or a HEAD of a file. */
-public final class FileResponse {
+public final class FileResponses {
   private static final String BINARY = "application/octet-stream";
   private static final Pattern PLAIN_NAME = Pattern.compile("[ -~&&[^\"\\\\]]+");
 
-  private FileResponse() {}
+  private FileResponses() {}
 
-  public static HttpResponse to(WebRequest request, Entry entry) {
+  public static HttpResponse to(HttpRequest request, SourceEntry entry) {
     String tag = '"' + HexFormat.of().toHexDigits(entry.file().versionDigest()) + '"';
     // No time may lie in the future.
     long modified = Math.min(entry.modified().getEpochSecond(), Instant.now().getEpochSecond());
@@ -40,7 +40,7 @@ public final class FileResponse {
       return HttpResponse.of(412, headers, "");
     }
     headers.put("Content-Length", Long.toString(entry.length()));
-    if (isKnown(request, tag, modified)) {
+    if (isNotModified(request, tag, modified)) {
       return HttpResponse.of(304, headers, "");
     }
     headers.put("Content-Type", BINARY);
@@ -76,7 +76,7 @@ public final class FileResponse {
   }
 
   private static HttpResponse partial(
-      Map<String, String> headers, Entry entry, List<Range> ranges) {
+      Map<String, String> headers, SourceEntry entry, List<Range> ranges) {
     if (ranges.isEmpty()) {
       return HttpResponse.of(416, Map.of("Content-Range", "bytes */" + entry.length()), "");
     }
@@ -93,18 +93,18 @@ public final class FileResponse {
     return new HttpResponse(206, headers, "", body);
   }
 
-  private static ResponseBody multipart(Entry entry, List<Range> ranges, String delimiter) {
-    List<ResponseBody.Part> parts = new ArrayList<>();
+  private static ResponseBody multipart(SourceEntry entry, List<Range> ranges, String delimiter) {
+    List<ResponseBody.BodyPart> parts = new ArrayList<>();
     for (Range range : ranges) {
       String heading =
           "%s\r\nContent-Type: %s\r\nContent-Range: %s\r\n\r\n"
               .formatted(delimiter, BINARY, RangeHeader.contentRange(range, entry.length()));
-      parts.add(new ResponseBody.Part(heading, entry.blocksIn(range)));
+      parts.add(new ResponseBody.BodyPart(heading, entry.blocksIn(range)));
     }
     return new ResponseBody(entry.file(), parts, delimiter + "--\r\n");
   }
 
-  private static boolean meetsPreconditions(WebRequest request, String tag, long modified) {
+  private static boolean meetsPreconditions(HttpRequest request, String tag, long modified) {
     return request
         .header("if-match")
         .map(tags -> names(tags, Set.of("*", tag)))
@@ -112,7 +112,7 @@ public final class FileResponse {
         .orElse(true);
   }
 
-  private static boolean isKnown(WebRequest request, String tag, long modified) {
+  private static boolean isNotModified(HttpRequest request, String tag, long modified) {
     return request
         .header("if-none-match")
         .map(tags -> names(tags, Set.of("*", tag, "W/" + tag)))
@@ -125,7 +125,7 @@ public final class FileResponse {
   }
 
   /** Seconds since 1970, from any of the three forms of a date. */
-  private static Optional<Long> date(WebRequest request, String header) {
+  private static Optional<Long> date(HttpRequest request, String header) {
     try {
       return request.header(header).map(text -> HttpDateTime.parse(text).toEpochSecond());
     } catch (IllegalArgumentException | DateTimeException e) {

@@ -18,12 +18,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Entries from java.nio. Hadoop's local file system forks for a mode, and garbles some names. */
-final class LocalListing {
+final class LocalLister {
   private static final int MODE_BITS = 01777;
 
-  private LocalListing() {}
+  private LocalLister() {}
 
-  static Entry stat(URI path) throws IOException {
+  static SourceEntry stat(URI path) throws IOException {
     try {
       return entry(FileSystems.localPath(path));
     } catch (NoSuchFileException e) {
@@ -31,8 +31,8 @@ final class LocalListing {
     }
   }
 
-  static void list(URI path, Lister.Visitor visitor) throws IOException {
-    Entry self = stat(path);
+  static void list(URI path, SourceLister.Visitor visitor) throws IOException {
+    SourceEntry self = stat(path);
     if (!self.directory()) {
       visitor.visit(self);
       return;
@@ -46,7 +46,7 @@ final class LocalListing {
     for (Path child : children) {
       // A link to a directory could lead in a circle.
       boolean follow = !Files.isSymbolicLink(child) || Files.isRegularFile(child);
-      Entry entry;
+      SourceEntry entry;
       try {
         entry = follow ? entry(child) : entry(child, LinkOption.NOFOLLOW_LINKS);
       } catch (NoSuchFileException e) {
@@ -56,15 +56,15 @@ final class LocalListing {
     }
   }
 
-  private static Entry entry(Path path, LinkOption... options) throws IOException {
+  private static SourceEntry entry(Path path, LinkOption... options) throws IOException {
     PosixFileAttributes posix = Files.readAttributes(path, PosixFileAttributes.class, options);
     Map<String, Object> unix = Files.readAttributes(path, "unix:ino,mode", options);
     String text = FileSystems.display(path);
-    return new Entry(
+    return new SourceEntry(
         text.substring(text.lastIndexOf('/') + 1),
         posix.isDirectory()
-            ? Entry.Kind.DIRECTORY
-            : posix.isRegularFile() ? Entry.Kind.FILE : Entry.Kind.OTHER,
+            ? SourceEntry.Kind.DIRECTORY
+            : posix.isRegularFile() ? SourceEntry.Kind.FILE : SourceEntry.Kind.OTHER,
         new SourceFile(
             new org.apache.hadoop.fs.Path("file", null, text).toUri(),
             (Long) requireNonNull(unix.get("ino")),
@@ -74,7 +74,7 @@ final class LocalListing {
             false,
             false,
             false),
-        new Entry.Attributes(
+        new SourceEntry.Attributes(
             (Integer) requireNonNull(unix.get("mode")) & MODE_BITS,
             posix.owner().getName().intern(),
             posix.group().getName().intern(),

@@ -10,12 +10,12 @@ import java.util.stream.Stream;
 /**
  * One worker's slots for transfers. Each task set has its own, so a slow client holds up no other.
  */
-final class LeaseSlots implements SlotPool.Slots {
+final class TransferSlots implements SlotPool.Slots {
   private final SpeedEstimator speed;
   private final Runnable wake;
   private final Map<TaskSet, List<Attempt>> leases = new LinkedHashMap<>();
 
-  LeaseSlots(SpeedEstimator speed, Runnable wake) {
+  TransferSlots(SpeedEstimator speed, Runnable wake) {
     this.speed = speed;
     this.wake = wake;
   }

@@ -17,13 +17,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Brings the scheduler's attempts into line with what has become of them on their workers. */
-final class Reconciler {
-  private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+final class AttemptReconciler {
+  private static final Logger LOG = LoggerFactory.getLogger(AttemptReconciler.class);
   private static final int MAX_TRIES_PER_TASK = 4;
 
   private final WorkerRegistry registry;
 
-  Reconciler(WorkerRegistry registry) {
+  AttemptReconciler(WorkerRegistry registry) {
     this.registry = registry;
   }
 
@@ -42,12 +42,12 @@ final class Reconciler {
     Task before = attempt.task();
     if (report.state() == AttemptState.RETURNED) {
       attempt.freeSlot(now);
-      takeBack(attempt, before, now);
+      reassignReturned(attempt, before, now);
       return;
     }
     if (report.range().to() < before.range().to()) {
       attempt.shrinkTo(report.range());
-      takeBack(attempt, before.slice(report.range().to(), before.range().to()), now);
+      reassignReturned(attempt, before.slice(report.range().to(), before.range().to()), now);
     }
     attempt.observe(report, now);
     if (report.result() != null) {
@@ -99,7 +99,7 @@ final class Reconciler {
     abandon(attempt, outcome, cause, now);
     if (failure.kind() != Failure.Kind.TRANSIENT) {
       tasks.owner().failAtOnce(attempt, failure);
-    } else if (tasks.failures().triesUsed(task, registry.staying()) >= MAX_TRIES_PER_TASK) {
+    } else if (tasks.failures().triesUsed(task, registry.active()) >= MAX_TRIES_PER_TASK) {
       long failures = tasks.failures().failures(task);
       tasks
           .owner()
@@ -130,14 +130,14 @@ final class Reconciler {
   private static void abandon(
       Attempt attempt, TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     if (discard(attempt, outcome, cause, now).isEmpty()) {
-      attempt.tasks().unplace(attempt.task());
+      attempt.tasks().unassign(attempt.task());
     }
   }
 
   /** The last step of a migration: the worker has confirmed that it will not do these units. */
-  private static void takeBack(Attempt attempt, Task given, double now) {
+  private static void reassignReturned(Attempt attempt, Task given, double now) {
     TaskSet tasks = attempt.tasks();
-    List<Decision.Piece> handover = attempt.cancelHandover();
+    List<Decision.Placement> handover = attempt.cancelHandover();
     boolean asAsked =
         !handover.isEmpty() && handover.get(0).task().range().from() == given.range().from();
     if (asAsked) {
@@ -153,7 +153,7 @@ final class Reconciler {
         .ifPresent(
             otherAttempt -> discard(otherAttempt, TimelineEntry.Outcome.CANCELLED, null, now));
     attempt.worker().compute().markOrdersChanged();
-    tasks.unplace(given);
+    tasks.unassign(given);
   }
 
   /** As {@link #end}, for an attempt that has no result to account for its time. */
@@ -167,7 +167,7 @@ final class Reconciler {
   private static Optional<Attempt> end(
       Attempt attempt, TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     TaskSet tasks = attempt.tasks();
-    attempt.stint(outcome, cause, now).ifPresent(tasks.historyRecorder()::ended);
+    attempt.toRun(outcome, cause, now).ifPresent(tasks.historyRecorder()::ended);
     attempt.cancelHandover();
     attempt.freeSlot(now);
     if (tasks.queue(attempt.worker().id()).map(queue -> queue.queued.isEmpty()).orElse(false)) {
