@@ -37,7 +37,7 @@ class ArchitectureTest {
           .importPackages("io.evenkeel");
   private static final List<String> RUNTIME = List.of("common", "appmaster", "container");
   private static final List<String> MODULES =
-      List.of("common", "appmaster", "container", "jobs/formats", "jobs/matrix", "jobs/transfer");
+      List.of("common", "appmaster", "container", "jobs", "client");
   private static final String[] JOBS = {
     "io.evenkeel.formats..", "io.evenkeel.matrix..", "io.evenkeel.shell..", "io.evenkeel.transfer.."
   };
@@ -77,7 +77,6 @@ class ArchitectureTest {
     forbid(
         new String[] {"io.evenkeel.common..", "io.evenkeel.appmaster..", "io.evenkeel.container.."},
         JOBS);
-    forbid(CORE, "..commit..");
   }
 
   /** In names, comments, messages and the page alike. */

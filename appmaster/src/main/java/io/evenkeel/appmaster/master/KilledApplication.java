@@ -29,7 +29,7 @@ public interface KilledApplication {
    *
    * @throws JobFailedException if the staging directory must stay, for a commit to be finished
    */
-  Optional<JobStatus> settle(String jobId, Failure cause) throws IOException;
+  Optional<JobStatus> endJob(String jobId, Failure cause) throws IOException;
 
   /**
    * Cleans up after every job, with the results that it had, and commits none.

@@ -5,15 +5,14 @@ import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
+import io.evenkeel.common.job.JobType;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;
-import java.net.URI;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -52,7 +51,7 @@ final class OtherReleaseJournal implements KilledApplication {
   }
 
   @Override
-  public Optional<JobStatus> settle(String jobId, Failure cause) throws IOException {
+  public Optional<JobStatus> endJob(String jobId, Failure cause) throws IOException {
     if (!submissions.containsKey(jobId)) {
       return Optional.empty();
     }
@@ -99,10 +98,8 @@ final class OtherReleaseJournal implements KilledApplication {
     JobStatus ending = endings.get(jobId);
     JsonNode job = submissions.get(jobId);
     if (job != null && (ending == null || ending.state() != JobState.FAILED)) {
-      JsonNode output = job.at("/request/output/path");
-      if (output.isTextual()) {
-        new PartedOutput(fileSystems, jobId, new Output(URI.create(output.asText()), false))
-            .cleanUp();
+      for (JobType<?> type : JobTypes.all()) {
+        type.cleanUpOtherRelease(jobId, job.path("request"), fileSystems);
       }
     }
   }

@@ -25,18 +25,18 @@ public final class SameReleaseJournal implements KilledApplication {
   private static final Logger LOG = LoggerFactory.getLogger(SameReleaseJournal.class);
 
   private final FileSystems fileSystems;
-  private final JournalState replay;
+  private final JournalState journal;
 
   public SameReleaseJournal(FileSystems fileSystems, StagingDirectory staging) throws IOException {
     this.fileSystems = fileSystems;
     RetryPolicy retry = fileSystems.retryPolicy();
     retry.run(() -> MasterLock.revoke(staging.fileSystem(), staging.journal()));
-    this.replay = retry.call(() -> FileJournal.read(staging.fileSystem(), staging.journal()));
+    this.journal = retry.call(() -> FileJournal.read(staging.fileSystem(), staging.journal()));
   }
 
   @Override
   public List<String> jobIds() {
-    return replay.jobs().stream().map(job -> job.submitted().job().id()).toList();
+    return journal.jobs().stream().map(job -> job.submitted().job().id()).toList();
   }
 
   /**
@@ -44,8 +44,8 @@ public final class SameReleaseJournal implements KilledApplication {
    * output already, so its commit is finished instead of being called a failure.
    */
   @Override
-  public Optional<JobStatus> settle(String jobId, Failure cause) throws IOException {
-    for (JournalState.RecordedJob recorded : replay.jobs()) {
+  public Optional<JobStatus> endJob(String jobId, Failure cause) throws IOException {
+    for (JournalState.RecordedJob recorded : journal.jobs()) {
       if (recorded.submitted().job().id().equals(jobId)) {
         Optional<Job> planned = plan(recorded);
         if (planned.isEmpty()) {
@@ -66,7 +66,7 @@ public final class SameReleaseJournal implements KilledApplication {
 
   @Override
   public void discardAll() throws IOException {
-    for (JournalState.RecordedJob recorded : replay.jobs()) {
+    for (JournalState.RecordedJob recorded : journal.jobs()) {
       Optional<Job> job = plan(recorded);
       if (job.isPresent()) {
         try {

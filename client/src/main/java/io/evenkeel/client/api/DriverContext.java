@@ -69,7 +69,7 @@ record DriverContext(ClientContext client, YarnCluster cluster, boolean isLocal)
     if (!staging.isCleared()) {
       Optional<String> fault =
           KilledApplication.open(fileSystems(), staging)
-              .settle(jobId, Failure.fatal("Its application was killed."))
+              .endJob(jobId, Failure.fatal("Its application was killed."))
               .map(JobStatus::warning);
       if (fault.isPresent()) {
         throw new IOException(

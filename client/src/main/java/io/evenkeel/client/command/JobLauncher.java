@@ -8,7 +8,7 @@ import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.job.JobHandle;
 import io.evenkeel.client.report.ReportFile;
 import io.evenkeel.client.report.Summary;
-import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.settings.WorkerShape;

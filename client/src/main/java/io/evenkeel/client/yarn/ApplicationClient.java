@@ -154,7 +154,7 @@ public final class ApplicationClient {
     Optional<JobStatus> recorded =
         outcome.isPresent()
             ? outcome.get().jobs().stream().filter(job -> job.id().equals(jobId)).findFirst()
-            : KilledApplication.open(context.fileSystems(), staging).settle(jobId, cause);
+            : KilledApplication.open(context.fileSystems(), staging).endJob(jobId, cause);
     return recorded.orElseGet(
         () ->
             JobStatus.neverStarted(jobId, outcome.map(ApplicationOutcome::failure).orElse(cause)));

@@ -11,7 +11,7 @@ import io.evenkeel.appmaster.journal.RequestFiles;
 import io.evenkeel.appmaster.master.SameReleaseJournal;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
@@ -110,7 +110,7 @@ class LargeRequestTest {
 
   private JobStatus settle() throws IOException {
     Failure killed = Failure.fatal("The application was killed.");
-    return new SameReleaseJournal(Driver.FILES, staging).settle(JOB, killed).orElseThrow();
+    return new SameReleaseJournal(Driver.FILES, staging).endJob(JOB, killed).orElseThrow();
   }
 
   /** Of parts with paths of 313 bytes. */

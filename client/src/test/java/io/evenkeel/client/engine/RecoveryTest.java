@@ -12,7 +12,7 @@ import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.appmaster.status.JobState;
-import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.JobContext;

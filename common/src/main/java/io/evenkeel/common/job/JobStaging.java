@@ -1,7 +1,7 @@
 package io.evenkeel.common.job;
 
-import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.files.RetryPolicy;
 import java.io.IOException;
 import java.net.URI;

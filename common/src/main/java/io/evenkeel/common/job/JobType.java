@@ -1,5 +1,7 @@
 package io.evenkeel.common.job;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,6 +29,13 @@ public interface JobType<R extends JobRequest> {
   default void cleanUp(R request, JobContext context) throws IOException {
     plan(request, context).cleanUp();
   }
+
+  /**
+   * Removes the working files of a job that another release planned, and publishes nothing. Every
+   * type is asked about every request, whose kind this release may not know.
+   */
+  default void cleanUpOtherRelease(String jobId, JsonNode request, FileSystems fileSystems)
+      throws IOException {}
 
   /** All that its jobs ask of workers. Kinds of job may share task types. */
   List<TaskType<?>> taskTypes();

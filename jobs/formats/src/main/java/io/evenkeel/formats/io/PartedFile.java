@@ -1,9 +1,9 @@
 package io.evenkeel.formats.io;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.commit.PartFile;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
+import io.evenkeel.formats.commit.PartFile;
 import java.net.URI;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package io.evenkeel.formats.matrix;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.common.commit.PartFile;
+import io.evenkeel.formats.commit.PartFile;
 import io.evenkeel.formats.io.PartedFile;
 import java.net.URI;
 import java.util.ArrayList;

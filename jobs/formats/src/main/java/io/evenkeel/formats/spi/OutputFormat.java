@@ -2,8 +2,8 @@ package io.evenkeel.formats.spi;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.matrix.ElementType;
 import java.util.List;

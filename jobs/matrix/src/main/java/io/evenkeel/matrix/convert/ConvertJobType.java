@@ -1,9 +1,7 @@
 package io.evenkeel.matrix.convert;
 
-import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
-import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
@@ -14,17 +12,17 @@ import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.View;
 import io.evenkeel.matrix.load.LoadTasks;
 import io.evenkeel.matrix.load.Loading;
+import io.evenkeel.matrix.load.MatrixJobType;
 import io.evenkeel.matrix.write.DenseColumns;
 import io.evenkeel.matrix.write.ListColumns;
 import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** {@code convert}. */
-public final class ConvertJobType implements JobType<ConvertRequest> {
+public final class ConvertJobType implements MatrixJobType<ConvertRequest> {
 
   @Override
   public String name() {
@@ -53,11 +51,6 @@ public final class ConvertJobType implements JobType<ConvertRequest> {
         request.output(),
         source.shapeIsKnown() && !listed ? Writing.minBytes(source.shape().entries(), format) : 0,
         context);
-  }
-
-  @Override
-  public void cleanUp(ConvertRequest request, JobContext context) throws IOException {
-    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
   }
 
   @Override

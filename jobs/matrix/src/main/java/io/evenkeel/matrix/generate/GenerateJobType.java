@@ -1,18 +1,16 @@
 package io.evenkeel.matrix.generate;
 
-import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
-import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.ResultFile;
+import io.evenkeel.matrix.load.MatrixJobType;
 import io.evenkeel.matrix.result.DenseResult;
-import java.io.IOException;
 import java.util.List;
 
 /** {@code generate}. */
-public final class GenerateJobType implements JobType<GenerateRequest> {
+public final class GenerateJobType implements MatrixJobType<GenerateRequest> {
 
   @Override
   public String name() {
@@ -33,11 +31,6 @@ public final class GenerateJobType implements JobType<GenerateRequest> {
         request.output(),
         new DenseResult(request.output().path(), request.type(), request.resultShape()).bytes(),
         context);
-  }
-
-  @Override
-  public void cleanUp(GenerateRequest request, JobContext context) throws IOException {
-    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.graph;
 
-import io.evenkeel.common.commit.PartFile;
+import io.evenkeel.formats.commit.PartFile;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.io.StoredBytes;
 import java.util.stream.Stream;

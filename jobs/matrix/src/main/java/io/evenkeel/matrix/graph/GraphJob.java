@@ -1,13 +1,13 @@
 package io.evenkeel.matrix.graph;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.commit.Output;
-import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.formats.commit.PartedOutput;
 import io.evenkeel.formats.io.PinnedFile;
 import java.io.IOException;
 import java.net.URI;

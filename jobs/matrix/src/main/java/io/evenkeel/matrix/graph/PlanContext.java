@@ -2,13 +2,13 @@ package io.evenkeel.matrix.graph;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.commit.PartFile;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.commit.PartFile;
 import io.evenkeel.formats.io.PartedFile;
 import java.net.URI;
 import java.util.IdentityHashMap;

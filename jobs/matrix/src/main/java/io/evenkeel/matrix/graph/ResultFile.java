@@ -1,9 +1,9 @@
 package io.evenkeel.matrix.graph;
 
-import io.evenkeel.common.commit.OutputCommitter;
-import io.evenkeel.common.commit.OutputFile;
-import io.evenkeel.common.commit.PartFile;
-import io.evenkeel.common.commit.PartedOutput;
+import io.evenkeel.formats.commit.OutputCommitter;
+import io.evenkeel.formats.commit.OutputFile;
+import io.evenkeel.formats.commit.PartFile;
+import io.evenkeel.formats.commit.PartedOutput;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;

@@ -1,6 +1,7 @@
 package io.evenkeel.matrix.load;
 
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.io.PinnedFile;
@@ -12,6 +13,8 @@ import java.util.Map;
 
 /** A request that reads matrices and writes one result, any of which may be local to the client. */
 public interface MatrixRequest extends JobRequest {
+  Output output();
+
   /**
    * The same request as the cluster is to see it. The output goes first, since it may be refused.
    */

@@ -1,9 +1,7 @@
 package io.evenkeel.matrix.multiply;
 
-import io.evenkeel.common.commit.PartedOutput;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
-import io.evenkeel.common.job.JobType;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.job.WorkAmount;
@@ -22,6 +20,7 @@ import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.load.LoadTasks;
+import io.evenkeel.matrix.load.MatrixJobType;
 import io.evenkeel.matrix.norm.NormRunner;
 import io.evenkeel.matrix.sparse.SparseProductRunner;
 import io.evenkeel.matrix.topk.TopKRunner;
@@ -29,7 +28,6 @@ import io.evenkeel.matrix.write.ListColumns;
 import io.evenkeel.matrix.write.LostIds;
 import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +35,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** {@code multiply}. */
-public final class MultiplyJobType implements JobType<MultiplyRequest> {
+public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
 
   @Override
   public String name() {
@@ -62,11 +60,6 @@ public final class MultiplyJobType implements JobType<MultiplyRequest> {
    */
   public static DryRun dryRun(MultiplyRequest request, WorkerShape shape, int workers) {
     return new OperatorGraph<>(graph(request), request.output().path(), shape, workers).dryRun();
-  }
-
-  @Override
-  public void cleanUp(MultiplyRequest request, JobContext context) throws IOException {
-    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.write;
 
-import io.evenkeel.common.commit.OutputFile;
 import io.evenkeel.common.job.AcceptedResult;
+import io.evenkeel.formats.commit.OutputFile;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.generate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.Npy;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.formats.matrix.ElementType;

@@ -2,8 +2,8 @@ package io.evenkeel.matrix.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.matrix.ElementType;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.commit.Output;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.formats.array.ArrayLayout;
 import io.evenkeel.formats.array.ArraySource;
 import io.evenkeel.formats.io.PinnedFile;

@@ -2,9 +2,9 @@ package io.evenkeel.matrix.multiply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.common.commit.PartFile;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.commit.PartFile;
 import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;

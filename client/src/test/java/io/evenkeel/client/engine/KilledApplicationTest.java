@@ -10,7 +10,7 @@ import io.evenkeel.appmaster.master.SameReleaseJournal;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
-import io.evenkeel.common.commit.Output;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a client makes of the journal of an application that was killed. */
-class SalvageTest {
+class KilledApplicationTest {
   private static final String JOB = "job_0123456789ab";
   private static final Failure KILLED = Failure.fatal("The application was killed.");
 
@@ -89,7 +89,7 @@ class SalvageTest {
 
   private JobStatus settle() throws IOException {
     JobStatus ending =
-        new SameReleaseJournal(Driver.FILES, staging).settle(JOB, KILLED).orElseThrow();
+        new SameReleaseJournal(Driver.FILES, staging).endJob(JOB, KILLED).orElseThrow();
     assertThat(output.getParent().toFile().list()).containsExactly("c.npy");
     return ending;
   }

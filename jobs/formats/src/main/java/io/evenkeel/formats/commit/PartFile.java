@@ -1,4 +1,4 @@
-package io.evenkeel.common.commit;
+package io.evenkeel.formats.commit;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 

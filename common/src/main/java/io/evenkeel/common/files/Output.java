@@ -1,4 +1,4 @@
-package io.evenkeel.common.commit;
+package io.evenkeel.common.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -6,8 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.files.Directory;
-import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -101,7 +99,7 @@ public record Output(
   }
 
   /** A slip in a path must not cost the user a directory of other things. */
-  static void checkReplaceable(Directory parent, String name) throws IOException {
+  public static void checkReplaceable(Directory parent, String name) throws IOException {
     for (String child : parent.isDirectory(name) ? parent.list(name) : Set.<String>of()) {
       if (!JOB_FILE.matcher(child).matches()) {
         throw new BadInputException(

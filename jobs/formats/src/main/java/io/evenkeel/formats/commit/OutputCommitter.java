@@ -1,10 +1,11 @@
-package io.evenkeel.common.commit;
+package io.evenkeel.formats.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.Output;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,0 +1,27 @@
+package io.evenkeel.matrix.load;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.Output;
+import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.job.JobType;
+import io.evenkeel.formats.commit.PartedOutput;
+import java.io.IOException;
+import java.net.URI;
+
+/** A kind of job whose working files all lie in one directory beside its output. */
+public interface MatrixJobType<R extends MatrixRequest> extends JobType<R> {
+  @Override
+  default void cleanUp(R request, JobContext context) throws IOException {
+    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
+  }
+
+  @Override
+  default void cleanUpOtherRelease(String jobId, JsonNode request, FileSystems fileSystems)
+      throws IOException {
+    JsonNode path = request.at("/output/path");
+    if (path.isTextual()) {
+      new PartedOutput(fileSystems, jobId, new Output(URI.create(path.asText()), false)).cleanUp();
+    }
+  }
+}
