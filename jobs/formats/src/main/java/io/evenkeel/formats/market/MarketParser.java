@@ -2,6 +2,7 @@ package io.evenkeel.formats.market;
 
 import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.spi.BatchBuilder;
+import io.evenkeel.formats.text.FieldScanner;
 import io.evenkeel.formats.text.LineException;
 import io.evenkeel.formats.text.LineParser;
 import io.evenkeel.formats.text.NumberScanner;
@@ -11,10 +12,8 @@ import java.io.IOException;
 final class MarketParser implements LineParser {
   private final MarketHeader header;
   private final BatchBuilder batch;
-  private final NumberScanner numbers = new NumberScanner('.', true);
+  private final FieldScanner fields = new FieldScanner(new NumberScanner('.', true));
   private long entries;
-  private int at;
-  private int field;
 
   MarketParser(MarketHeader header, BatchBuilder batch) {
     this.header = header;
@@ -23,20 +22,23 @@ final class MarketParser implements LineParser {
 
   @Override
   public void parse(byte[] bytes, int from, int to, long offset) throws IOException, LineException {
-    at = from;
-    field = 0;
-    if (!nextField(bytes, to) || bytes[at] == '%') {
+    fields.reset(bytes, from, to);
+    if (!fields.next() || fields.take("%")) {
       return;
     }
     if (header.sparse()) {
-      int row = index(bytes, to, "row", header.rows());
-      int column = index(bytes, to, "column", header.columns());
-      add(row, column, header.pattern() ? 1 : value(bytes, to));
+      int row = index("row", header.rows());
+      require("column");
+      int column = index("column", header.columns());
+      if (!header.pattern()) {
+        require("value");
+      }
+      add(row, column, header.pattern() ? 1 : fields.requireNumber());
     } else {
-      batch.value(value(bytes, to));
+      batch.value(fields.requireNumber());
     }
-    if (nextField(bytes, to) && bytes[at] != '%') {
-      throw fault(bytes, to, "is one field more than the banner allows. Correct one of the two.");
+    if (fields.next() && !fields.take("%")) {
+      throw fields.fault("is one field more than the banner allows. Correct one of the two.");
     }
     entries++;
   }
@@ -58,58 +60,19 @@ final class MarketParser implements LineParser {
     }
   }
 
-  private int index(byte[] bytes, int to, String axis, long length) throws LineException {
-    requireField(bytes, to, axis);
-    int stop = at;
-    long index = 0;
-    for (; stop < to && NumberScanner.isDigit(bytes[stop]) && index <= length; stop++) {
-      index = index * 10 + (bytes[stop] - '0');
-    }
-    if (index < 1 || index > length || (stop < to && !isSpace(bytes[stop]))) {
-      throw fault(
-          bytes,
-          to,
+  private int index(String axis, long length) throws LineException {
+    long index = fields.takeIndex(length);
+    if (index < 1 || !fields.atFieldEnd()) {
+      throw fields.fault(
           "is not a %s from 1 to %s. Correct it or the size line."
               .formatted(axis, Quantities.number(length)));
     }
-    at = stop;
-    field++;
     return (int) index - 1;
   }
 
-  private double value(byte[] bytes, int to) throws LineException {
-    requireField(bytes, to, "value");
-    int stop = numbers.scan(bytes, at, to);
-    if (stop == NumberScanner.NO_NUMBER || (stop < to && !isSpace(bytes[stop]))) {
-      throw fault(bytes, to, "is not a number. Write numbers as in 1.5 or -2e3.");
+  private void require(String what) throws LineException {
+    if (!fields.next()) {
+      throw fields.missing("the entry has no " + what + ". Add it.");
     }
-    at = stop;
-    field++;
-    return numbers.value();
-  }
-
-  private void requireField(byte[] bytes, int to, String what) throws LineException {
-    if (!nextField(bytes, to)) {
-      throw new LineException(field + 1, "the entry has no " + what + ". Add it.");
-    }
-  }
-
-  private boolean nextField(byte[] bytes, int to) {
-    while (at < to && isSpace(bytes[at])) {
-      at++;
-    }
-    return at < to;
-  }
-
-  private LineException fault(byte[] bytes, int to, String reason) {
-    int stop = at;
-    while (stop < to && !isSpace(bytes[stop])) {
-      stop++;
-    }
-    return new LineException(field + 1, LineException.quote(bytes, at, stop) + " " + reason);
-  }
-
-  private static boolean isSpace(byte character) {
-    return character == ' ' || character == '\t';
   }
 }

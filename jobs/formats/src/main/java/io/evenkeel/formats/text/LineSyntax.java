@@ -19,4 +19,14 @@ public interface LineSyntax {
   default OptionalLong declaredRecords() {
     return OptionalLong.empty();
   }
+
+  /** See {@link Source#columnsAreKnown}. */
+  default boolean columnsAreKnown() {
+    return true;
+  }
+
+  /** See {@link Source#firstColumn}. */
+  default int firstColumn(int leastRead) {
+    return 0;
+  }
 }

@@ -53,6 +53,16 @@ public record TextSource(
   }
 
   @Override
+  public boolean columnsAreKnown() {
+    return syntax.columnsAreKnown();
+  }
+
+  @Override
+  public int firstColumn(int leastRead) {
+    return syntax.firstColumn(leastRead);
+  }
+
+  @Override
   public Contents contents() {
     return syntax.contents();
   }

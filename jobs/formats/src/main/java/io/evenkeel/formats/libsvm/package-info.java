@@ -1,0 +1,2 @@
+/** The sparse text of LIBSVM and SVMlight. Start at {@link LibsvmFormat}. */
+package io.evenkeel.formats.libsvm;

@@ -1,0 +1,5 @@
+/**
+ * Word vectors in text, as word2vec, fastText and GloVe write them. Start at {@link
+ * Word2VecFormat}.
+ */
+package io.evenkeel.formats.word2vec;
