@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** CSV, TSV and their dialects. A name chooses the delimiter only for writing. */
+/** CSV, TSV, Hive's text and their dialects. A name chooses the delimiter only for writing. */
 public final class DelimitedFormat implements FileFormat {
   @Override
   public Detection detection() {
@@ -37,9 +37,7 @@ public final class DelimitedFormat implements FileFormat {
   @Override
   public Optional<Source> probe(Input input) throws IOException {
     try (Preview preview = new Preview(input)) {
-      return Optional.of(
-          new TableSniffer(input.name(), preview.first(), preview, input.options(), input.notices())
-              .source());
+      return Optional.of(new TableSniffer(input, preview).source());
     }
   }
 

@@ -1,120 +1,303 @@
 package io.evenkeel.formats.delimited;
 
+import io.evenkeel.formats.spi.ColumnAdvice;
+import io.evenkeel.formats.spi.ColumnRoles;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.text.Preview;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Tells the titles and headers at the top of a table from its data. */
+/**
+ * Tells the titles, the header and the units at the top of a table from its data. A row is judged
+ * by its cells of data, since an id may be any word. What is in doubt stays data, and so is either
+ * read or refused.
+ */
 final class Preamble {
   private static final int MAX_ROWS = 32;
 
+  private static final String UNIT =
+      "([kMGTmcdn\u00b5\u03bcu]?(m|g|s|[lL]|Hz|V|A|Wh?|J|N|Pa|i?B|K|mol|bar|eV)|[%$\u20ac\u00a3\u00a5]|\u00b0[CF]?"
+          + "|(?i:[kmg]b|kwh?|hz|[vw]|h|hours?|min|minutes|sec|seconds|d|days?|years?|yr|in|ft|mi|mph|lbs?|oz|t|deg[cf]?|rad|rpm|ppm|db|pcs|count|usd|eur|gbp|jpy|cny|chf))";
+  private static final Pattern UNITS =
+      Pattern.compile(
+          "(?s)[(\\[].*[)\\]]|(1/)?%1$s(\\^?-?[23\u00b2\u00b3])?([/*\u00b7]%1$s(\\^?-?[23\u00b2\u00b3])?){0,3}"
+              .formatted(UNIT));
+
   private final List<RowProfile> rows;
   private final TableOptions options;
-  private final Preview preview;
+  private final Function<Preview.Line, String> place;
   private final Notices notices;
+
+  /** That of the first row with numbers, which is all that is known before the header. */
+  private final int width;
+
+  private final @Nullable RowProfile header;
+  private final ColumnRoles roles;
+  private final List<Integer> dataCells;
   private int length;
 
-  Preamble(List<RowProfile> rows, TableOptions options, Preview preview, Notices notices) {
+  /** {@code place} names a line, as in "Line 1 of a.csv". */
+  Preamble(
+      List<RowProfile> rows,
+      TableOptions options,
+      Function<Preview.Line, String> place,
+      Notices notices,
+      List<String> knownNames) {
     this.rows = rows;
     this.options = options;
-    this.preview = preview;
+    this.place = place;
     this.notices = notices;
+    this.width = expectedWidth();
+    Optional<RowProfile> named =
+        options.header().orElse(true) && knownNames.isEmpty() ? namedHeader() : Optional.empty();
+    this.roles =
+        ColumnRoles.resolve(
+            "", padded(named.map(this::names).orElse(knownNames)), options, new HeldNotices());
+    this.dataCells =
+        roles
+            .entries()
+            .map(entries -> entries.value().stream().boxed().toList())
+            .orElseGet(() -> roles.dataOr(cell -> true));
     skipWhile(this::isComment);
-    if (options.header().orElse(true)) {
-      skipWords();
-      if (length < rows.size() && isHeaderWithNumbers(rows.get(length))) {
-        length++;
-      }
+    this.header = options.header().orElse(true) ? named.or(this::guessHeader).orElse(null) : null;
+    if (header != null) {
+      length = rows.indexOf(header) + 1;
+      skipWhile(row -> isComment(row) || isUnits(row));
+    } else if (options.header().isEmpty()) {
+      skipWhile(row -> isComment(row) || isTitle(row));
     }
+  }
+
+  /** The rows that are not data. */
+  List<RowProfile> rows() {
+    return rows.subList(0, length);
   }
 
   List<RowProfile> data() {
     return rows.subList(length, rows.size());
   }
 
-  /** The rows above the data that may name its columns. */
-  List<RowProfile> headers() {
-    boolean oneColumn = length < rows.size() && !rows.get(length).couldNameColumns();
-    List<RowProfile> above =
-        rows.subList(0, length).stream().filter(row -> !isComment(row)).toList();
-    List<RowProfile> wide = above.stream().filter(RowProfile::couldNameColumns).toList();
-    return wide.isEmpty() && (oneColumn || length == rows.size()) ? above : wide;
+  Optional<RowProfile> header() {
+    return Optional.ofNullable(header);
   }
 
-  private void skipWords() {
-    int start = length;
-    for (int i = start; i < Math.min(rows.size(), MAX_ROWS); i++) {
-      RowProfile row = rows.get(i);
-      if (row.isAllWords() && row.filled > 2) {
-        length = i + 1;
-      } else if (!row.isAllWords() && !row.isDetail()) {
+  /** R leaves the cell above its row names out of the header. */
+  boolean lacksFirstCell(RowProfile row) {
+    int below = rows.indexOf(row) + 1;
+    return below < rows.size()
+        && row.cells == width - 1
+        && (width > 2
+            ? rows.get(below).firstIsQuoted || rows.get(below).kind(0) == CellKind.NAME
+            : row.firstIsQuoted && rows.get(below).firstIsQuoted);
+  }
+
+  List<String> names(RowProfile row) {
+    return lacksFirstCell(row)
+        ? Stream.concat(Stream.of(""), row.texts().stream()).toList()
+        : row.texts();
+  }
+
+  /** Whether a row has a name that an option gives. */
+  static boolean hasWantedName(RowProfile row, TableOptions options) {
+    TableOptions.Columns columns = options.columns();
+    List<String> wanted =
+        Stream.concat(
+                Stream.of(columns.ids(), columns.data(), columns.dropped()),
+                columns.entries().stream())
+            .flatMap(List::stream)
+            .filter(name -> !name.matches("\\d*"))
+            .toList();
+    return !wanted.isEmpty()
+        && row.texts().stream()
+            .anyMatch(
+                text ->
+                    wanted.stream()
+                        .anyMatch(row.hasNumbers() ? text::equals : text::equalsIgnoreCase));
+  }
+
+  private int expectedWidth() {
+    List<RowProfile> plain = rows.stream().filter(row -> !row.first.startsWith("#")).toList();
+    // A detail such as "Exported,2024" may be narrower than the table below it.
+    return (plain.isEmpty() ? rows : plain)
+        .stream()
+            .limit(2 * MAX_ROWS)
+            .filter(row -> row.hasNumbers() && !isDetail(row))
+            .findFirst()
+            .or(() -> rows.stream().reduce((earlier, later) -> later))
+            .map(
+                row ->
+                    rows.stream()
+                        .filter(other -> other.cells == row.cells)
+                        .mapToInt(other -> Math.max(1, other.width))
+                        .max()
+                        .orElseThrow())
+            .orElse(0);
+  }
+
+  private List<String> padded(List<String> names) {
+    return IntStream.range(0, Math.max(width, names.size()))
+        .mapToObj(cell -> cell < names.size() ? names.get(cell) : "")
+        .toList();
+  }
+
+  /** The first row that has a name from the options, if only titles stand above it. */
+  private Optional<RowProfile> namedHeader() {
+    boolean headerAbove = false;
+    for (RowProfile row : rows.subList(0, Math.min(rows.size(), MAX_ROWS))) {
+      if (hasWantedName(row, options)
+          && !(headerAbove && row.count(CellKind.NAME::equals) < 2)
+          && (row.cells >= width - 1)) {
+        return Optional.of(row);
+      }
+      if (!mayStandAboveHeader(row)) {
         break;
       }
+      headerAbove |= row.width == width && !row.hasNumbers();
     }
-    skipWhile(row -> row.isAllWords() || isComment(row));
-    // With no numbers in sight, the words are taken for faulty data below one header.
-    if (length - start > 1 && (length == rows.size() || length == MAX_ROWS)) {
-      boolean titled =
-          !rows.get(start).couldNameColumns() && rows.get(start + 1).couldNameColumns();
-      length = start + (titled ? 2 : 1);
-    }
+    return Optional.empty();
   }
 
-  private void skipWhile(Predicate<RowProfile> skipped) {
-    while (length < Math.min(rows.size(), MAX_ROWS) && skipped.test(rows.get(length))) {
-      length++;
+  private boolean mayStandAboveHeader(RowProfile row) {
+    boolean full = row.count(kind -> kind != CellKind.EMPTY) >= width;
+    return row.first.startsWith("#")
+        || (!row.hasNumbers() && row.count(CellKind::isText) > 0)
+        || (isDetail(row) && !full);
+  }
+
+  private Optional<RowProfile> guessHeader() {
+    List<RowProfile> rest = data();
+    if (rest.isEmpty()) {
+      return Optional.empty();
     }
+    if (dataCells.isEmpty()) {
+      return Optional.of(rest.get(0)).filter(row -> options.header().isPresent() || namesIds(row));
+    }
+    // Of equals, the first is taken, so that a row of faulty data below it stays data.
+    Optional<RowProfile> words =
+        rest.stream()
+            .limit(MAX_ROWS)
+            .takeWhile(row -> (mayStandAboveHeader(row) && !couldBeData(row)) || isPaddedTitle(row))
+            .filter(this::namesColumns)
+            .min(
+                Comparator.comparing((RowProfile row) -> !fits(row))
+                    .thenComparing(
+                        row ->
+                            -row.texts().stream()
+                                .filter(text -> !text.isEmpty())
+                                .distinct()
+                                .count()));
+    if (words.isPresent()) {
+      return words;
+    }
+    Optional<RowProfile> first =
+        rest.stream()
+            .dropWhile(
+                row ->
+                    width > 1
+                        && row.width == 1
+                        && row.kind(0) == CellKind.NAME
+                        && !(options.header().isEmpty() && !dataCells.contains(0)))
+            .findFirst();
+    return first.filter(row -> options.header().isPresent() || isHeaderOfNumbers(row));
   }
 
-  /** An id can begin with # too. */
-  private boolean isComment(RowProfile row) {
-    return row.isComment()
-        && (options.columns().ids().isEmpty()
-            || row.first.equals("#")
-            || row.first.startsWith("# "));
+  /** With ids, "Sales,," could be a row, so it is a title only above a header. */
+  private boolean isPaddedTitle(RowProfile row) {
+    return row.width == 1 && width > 1 && row.kind(0).isText() && !resemblesNextId(row);
   }
 
-  private boolean isHeaderWithNumbers(RowProfile row) {
-    if (!headers().isEmpty()) {
+  private boolean fits(RowProfile row) {
+    return (row.width <= width && width <= row.cells) || lacksFirstCell(row);
+  }
+
+  private boolean namesColumns(RowProfile row) {
+    if (row.hasNumbers()
+        || isComment(row)
+        || (row.width == 1 && width > 1 && !lacksFirstCell(row))) {
       return false;
     }
-    if (options.header().isPresent() || namesIdColumn(row)) {
-      return true;
-    }
-    List<RowProfile> below = rows.subList(length + 1, rows.size());
-    if (row.unnamedAtStart > 0 || row.first.equalsIgnoreCase("id")) {
-      return row.countsFromZeroAfterFirst() || beginsWithIndex(below);
-    }
-    return row.countsFromZero() && !below.isEmpty() && isPandasHeader(row, below);
+    int shift = lacksFirstCell(row) ? 1 : 0;
+    int start = shift + row.unnamedAtStart();
+    int end = shift + Math.max(row.width, Math.min(row.cells, width));
+    List<Integer> judged = dataCells.stream().filter(cell -> cell >= start && cell < end).toList();
+    long names = judged.stream().filter(cell -> row.kind(cell - shift) == CellKind.NAME).count();
+    return 2 * names > judged.size() && !resemblesNextId(row);
   }
 
-  private boolean namesIdColumn(RowProfile row) {
-    return options.columns().ids().stream()
-        .anyMatch(name -> !name.matches("\\d+") && row.indexOf(name::equals) >= 0);
+  /** Whether its id differs only in its digits from the next row's, as u1 does from u2. */
+  private boolean resemblesNextId(RowProfile row) {
+    int cell = roles.entries().map(ColumnRoles.Entries::row).orElse(roles.id().orElse(-1));
+    int next = rows.indexOf(row) + 1;
+    if (cell < 0 || next == rows.size() || options.header().isPresent()) {
+      return false;
+    }
+    String pattern = row.text(cell).replaceAll("\\d+", "0");
+    return pattern.contains("0")
+        && pattern.equals(rows.get(next).text(cell).replaceAll("\\d+", "0"));
   }
 
-  private static boolean beginsWithIndex(List<RowProfile> rows) {
-    return (!rows.isEmpty() && rows.get(0).beginsWithWord())
-        || (rows.size() > 1 && rows.get(0).first.equals("0") && rows.get(1).first.equals("1"));
+  /** In a table of ids alone, only the words themselves can tell a header. */
+  private boolean namesIds(RowProfile row) {
+    List<String> ids =
+        roles
+            .entries()
+            .map(entries -> List.of(row.text(entries.row()), row.text(entries.column())))
+            .orElseGet(() -> List.of(row.text(roles.id().orElse(0))));
+    boolean names =
+        ids.stream().allMatch(ids.size() == 1 ? ColumnAdvice::namesId : ColumnAdvice::namesAxis);
+    String what = place.apply(row.line) + " is " + row.line.quoted();
+    if (names) {
+      notices.warn(what + ", and is taken for a header. If it is data, add --no-header.");
+    } else if (!row.hasNumbers()) {
+      boolean numbersFollow = data().size() > 1 && data().get(1).hasNumbers();
+      String message = what + ", and is read as data. If it is a header, add --header.";
+      if (numbersFollow) {
+        notices.warn(message);
+      } else {
+        notices.say(message);
+      }
+    }
+    return names;
+  }
+
+  private boolean isHeaderOfNumbers(RowProfile row) {
+    List<RowProfile> below = rows.subList(rows.indexOf(row) + 1, rows.size());
+    String what = place.apply(row.line) + " is " + row.line.quoted();
+    boolean labels = row.countsFromZeroAt(1) || row.listsYears();
+    if (row.unnamedAtStart() > 0 || row.first.equalsIgnoreCase("id")) {
+      if (labels && (row.width < 4 || !row.countsFromZeroAt(1))) {
+        notices.warn(what + ", and is taken for a header. If it is data, add --no-header.");
+      } else if (!labels && row.unnamedAtStart() == 0) {
+        notices.warn(what + ", and is read as data. If it is a header, add --header.");
+      }
+      return labels || (row.unnamedAtStart() > 1 && row.countsFromZeroAt(row.unnamedAtStart()));
+    }
+    if (labels && row.width > 2 && row.kind(0) == CellKind.NAME && !resemblesNextId(row)) {
+      notices.warn(what + ", and is read as data. If it is a header, add --header.");
+    }
+    return row.countsFromZeroAt(0) && !below.isEmpty() && isPandasHeader(row, below, what);
   }
 
   /** Pandas writes 0,1,2 above a frame of floats, but gives each float a point. */
-  private boolean isPandasHeader(RowProfile row, List<RowProfile> below) {
-    String what =
-        "Line %s of %s is %s"
-            .formatted(row.line.number(), preview.nameOf(row.line), row.line.quoted());
+  private boolean isPandasHeader(RowProfile row, List<RowProfile> below, String what) {
     boolean repeated =
-        below.stream().anyMatch(other -> other.line.offset() == 0 && other.countsFromZero());
-    if (!repeated && below.stream().anyMatch(RowProfile::hasIntegers)) {
+        below.stream().anyMatch(other -> other.line.offset() == 0 && other.countsFromZeroAt(0));
+    if (!repeated && below.stream().anyMatch(other -> other.count(CellKind.INTEGER::equals) > 0)) {
       if (row.width > 1) {
         notices.warn(what + " and is read as data. If it numbers the columns, add --header.");
       }
       return false;
     }
     if (row.width < 3) {
-      throw preview.fault(
+      throw new SampleFault(
           row.line,
           0,
           row.line.quoted()
@@ -123,5 +306,73 @@ final class Preamble {
     }
     notices.warn(what + ", as pandas numbers columns. If it is data, add --no-header.");
     return true;
+  }
+
+  private void skipWhile(Predicate<RowProfile> skipped) {
+    while (length < rows.size() && skipped.test(rows.get(length))) {
+      length++;
+    }
+  }
+
+  private boolean couldBeData(RowProfile row) {
+    return row.cells >= width && dataCells.stream().noneMatch(cell -> row.kind(cell).isText());
+  }
+
+  /** An id can begin with # too. */
+  private boolean isComment(RowProfile row) {
+    if (!row.first.startsWith("#")
+        || row.firstIsQuoted
+        || CellKind.isMissing(row.first)
+        || CellKind.isPlaceholder(row.first)) {
+      return false;
+    }
+    boolean spaced = row.first.equals("#") || row.first.startsWith("# ");
+    return dataCells.isEmpty()
+        ? spaced && !options.columns().idsOnly()
+        : dataCells.contains(0) || (spaced && !couldBeData(row));
+  }
+
+  /** With no header below it, a lone word is a title only where no id could stand. */
+  private boolean isTitle(RowProfile row) {
+    boolean title =
+        width > 1 && row.width == 1 && row.kind(0) == CellKind.NAME && dataCells.contains(0);
+    if (title) {
+      notices.warn(
+          "%s, %s, is taken for a title.%s If it is data, add --no-header."
+              .formatted(
+                  place.apply(row.line),
+                  row.line.quoted(),
+                  width == 2 && row.cells == 1
+                      ? " If it names one column with decimal commas, add --decimal , (a comma)."
+                      : ""));
+    }
+    return title;
+  }
+
+  private boolean isUnits(RowProfile row) {
+    List<String> texts = row.hasNumbers() ? List.of() : row.texts();
+    List<String> filled =
+        dataCells.stream()
+            .filter(cell -> cell < texts.size())
+            .map(texts::get)
+            .filter(text -> !text.isEmpty() && !text.equals("-"))
+            .toList();
+    boolean units =
+        !filled.isEmpty()
+            && filled.stream()
+                .allMatch(
+                    text -> CellKind.of(text) == CellKind.NAME && UNITS.matcher(text).matches())
+            && !resemblesNextId(row);
+    if (units) {
+      notices.warn(
+          "%s, %s, is taken for the columns' units."
+              .formatted(place.apply(row.line), row.line.quoted()));
+    }
+    return units;
+  }
+
+  /** Such as "Exported on,2024". */
+  private static boolean isDetail(RowProfile row) {
+    return row.count(kind -> kind != CellKind.EMPTY) <= 2 && row.kind(0) == CellKind.NAME;
   }
 }

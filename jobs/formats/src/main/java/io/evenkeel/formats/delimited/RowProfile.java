@@ -1,156 +1,171 @@
 package io.evenkeel.formats.delimited;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.evenkeel.formats.spi.TableOptions.Quote;
 import io.evenkeel.formats.text.Preview;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** What kinds of cell a line has: enough to tell titles and headers from data. */
+/** The kinds of a sampled row's cells: enough to tell titles and headers from data. */
 final class RowProfile {
-  private static final Pattern NUMERIC =
-      Pattern.compile("[-+\\u2212]?[.,]?\\d[\\d.,'\\u00a0\\u202f]*+([eE][-+]?\\d+)?");
-  private static final Pattern MISSING =
-      Pattern.compile("(?i)n/?a|<na>|null|none|\\\\N|[-?*.]++|#(n/a|[a-z/0]++[!?])");
-  private static final Pattern SPECIAL = Pattern.compile("(?i)[-+]?(nan|inf|infinity)");
   private static final Pattern UNNAMED = Pattern.compile("(Unnamed: \\d+(\\.\\d+)?)?");
-  private static final Pattern GROUPED_BY_COMMA = Pattern.compile("[-+]?[1-9]\\d{0,2},\\d{3}");
 
+  /** Its first line and its last, which differ if a quoted cell holds a line break. */
   final Preview.Line line;
-  private final char delimiter;
 
-  /** All its cells, those up to the last that is not empty, and those that are not empty. */
-  int cells;
+  final Preview.Line lastLine;
 
-  int width;
-  int filled;
+  /** The way of quoting in which it reads best. */
+  final Quote quote;
 
-  int unnamedAtStart;
-  String first = "";
-  boolean firstIsQuoted;
-  boolean unclosed;
-  private int numbers;
-  private int integers;
-  private int words;
-  private boolean countsFromFirst = true;
-  private boolean countsFromSecond = true;
+  final String first;
+  final boolean firstIsQuoted;
 
-  RowProfile(Preview.Line line, char delimiter) {
+  /** All its cells, and those up to the last that is not empty. */
+  final int cells;
+
+  final int width;
+
+  private final Dialect dialect;
+  private final byte[] bytes;
+  private final List<CellKind> kinds = new ArrayList<>();
+
+  private RowProfile(Preview.Line line, Preview.Line lastLine, byte[] bytes, Dialect dialect) {
     this.line = line;
-    this.delimiter = delimiter;
-    for (CellScanner cell = cells(); cell.next(); cells++) {
-      add(cell.trim().text());
-      firstIsQuoted |= cells == 0 && cell.isQuoted();
-      unclosed = cell.isUnclosed();
-    }
+    this.lastLine = lastLine;
+    this.bytes = bytes;
+    this.dialect = dialect;
+    this.quote = Quoting.best(bytes, dialect).quote();
+    CellScanner cell = scanner();
+    cell.next();
+    this.firstIsQuoted = cell.isQuoted();
+    this.first = cell.trim().text();
+    int lastFilled = 0;
+    do {
+      kinds.add(CellKind.of(cell.trim().text()));
+      lastFilled = cell.isEmpty() ? lastFilled : kinds.size();
+    } while (cell.next());
+    this.cells = kinds.size();
+    this.width = lastFilled;
   }
 
-  static boolean meansMissing(String cell) {
-    return MISSING.matcher(cell).matches();
-  }
-
-  /** Whether a cell is a number that has this decimal mark and no other. */
-  static boolean hasMark(String cell, char mark) {
-    return cell.indexOf(mark) >= 0
-        && cell.chars().filter(c -> c == '.' || c == ',').count() == 1
-        && NUMERIC.matcher(cell).matches();
-  }
-
-  /** Such as 1,234. */
-  static boolean mayHaveThousandsComma(String cell) {
-    return GROUPED_BY_COMMA.matcher(cell).matches();
-  }
-
-  /** A row of bare delimiters, which is how a spreadsheet saves a blank line. */
-  boolean isBlank() {
-    return filled == 0 && cells > 1;
-  }
-
-  boolean isComment() {
-    return first.startsWith("#") && !meansMissing(first) && !firstIsQuoted;
-  }
-
-  boolean isAllWords() {
-    return words > 0 && numbers == 0;
-  }
-
-  /** Such as "Exported on,2024" above a header. */
-  boolean isDetail() {
-    return filled <= 2 && beginsWithWord();
-  }
-
-  /** Whether it has more than the one cell that a title has. */
-  boolean couldNameColumns() {
-    return width > 1;
-  }
-
-  boolean beginsWithWord() {
-    return isWord(first);
-  }
-
-  /** 0, 1, 2 and so on: the names that pandas gives to columns that have none. */
-  boolean countsFromZero() {
-    return countsFromFirst && filled == width && width > 0;
-  }
-
-  boolean countsFromZeroAfterFirst() {
-    return countsFromSecond && width > 1 && numbers >= width - 1;
-  }
-
-  boolean hasIntegers() {
-    return integers > 0;
-  }
-
-  /** The index of the first cell with such a text, or -1. */
-  int indexOf(Predicate<String> wanted) {
-    CellScanner cell = cells();
-    for (int index = 0; index < width && cell.next(); index++) {
-      if (wanted.test(cell.trim().text())) {
-        return index;
+  /** The rows of some lines, less those of bare delimiters, as a spreadsheet saves a blank line. */
+  static List<RowProfile> of(List<Preview.Line> lines, Dialect dialect) {
+    List<RowProfile> rows = new ArrayList<>();
+    for (int next = 0; next < lines.size(); ) {
+      Preview.Line line = lines.get(next++);
+      ByteArrayOutputStream joined = new ByteArrayOutputStream();
+      joined.writeBytes(line.bytes());
+      Quoting quoting = Quoting.best(line.bytes(), dialect);
+      int end = next;
+      while (quoting.isOpen() && end < lines.size()) {
+        Preview.Line more = lines.get(end++);
+        joined.write('\n');
+        joined.writeBytes(more.bytes());
+        quoting = more.contains('"') ? Quoting.best(joined.toByteArray(), dialect) : quoting;
+      }
+      // A quote that never closes well is left for the parser to name.
+      boolean spans = end > next && !quoting.isOpen() && !quoting.hasStrayQuote();
+      next = spans ? end : next;
+      RowProfile row =
+          new RowProfile(
+              line, lines.get(next - 1), spans ? joined.toByteArray() : line.bytes(), dialect);
+      if (row.width > 0 || row.cells == 1) {
+        rows.add(row);
       }
     }
-    return -1;
+    return rows;
   }
 
-  /** Its cells, up to a few hundred, which is evidence enough. */
-  List<String> someCells() {
-    List<String> texts = new ArrayList<>();
-    for (CellScanner cell = cells(); texts.size() < 500 && cell.next(); ) {
-      texts.add(cell.trim().text());
-    }
-    return texts;
+  /** A cell that the row lacks is empty. */
+  CellKind kind(int cell) {
+    return cell < cells ? kinds.get(cell) : CellKind.EMPTY;
   }
 
-  private CellScanner cells() {
-    return new CellScanner(delimiter).reset(line.bytes(), 0, line.bytes().length);
+  int count(Predicate<CellKind> test) {
+    return (int) kinds.stream().filter(test).count();
   }
 
-  private void add(String cell) {
-    if (cells == 0) {
-      first = cell;
-    }
-    if (unnamedAtStart == cells && UNNAMED.matcher(cell).matches()) {
-      unnamedAtStart++;
-    }
-    if (cell.isEmpty()) {
-      return;
-    }
-    filled++;
-    width = cells + 1;
-    countsFromFirst = countsFromFirst && cell.equals(Integer.toString(cells));
-    countsFromSecond = countsFromSecond && (cells == 0 || cell.equals(Integer.toString(cells - 1)));
-    if (NUMERIC.matcher(cell).matches()) {
-      numbers++;
-      integers += cell.chars().anyMatch(c -> ".,eE".indexOf(c) >= 0) ? 0 : 1;
-    } else if (isWord(cell)) {
-      words++;
-    }
+  boolean hasNumbers() {
+    return kinds.stream().anyMatch(CellKind::hasNumbers);
   }
 
-  private static boolean isWord(String cell) {
-    return !cell.isEmpty()
-        && !NUMERIC.matcher(cell).matches()
-        && !meansMissing(cell)
-        && !SPECIAL.matcher(cell).matches();
+  /** Made anew each time, since the texts of a wide sample would fill the heap. */
+  List<String> texts() {
+    return scanner().texts();
+  }
+
+  String text(int index) {
+    CellScanner cell = scanner();
+    for (int i = 0; i <= index; i++) {
+      if (!cell.next()) {
+        return "";
+      }
+    }
+    return cell.trim().text();
+  }
+
+  /** Whether a quoted cell that is not empty passes the test, as it is written. */
+  boolean hasQuotedCell(Predicate<String> test) {
+    for (CellScanner cell = scanner(); cell.next(); ) {
+      if (cell.isQuoted()
+          && !cell.isEmpty()
+          && test.test(new String(bytes, cell.from(), cell.to() - cell.from(), ISO_8859_1))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The cells before the first that has a name. */
+  int unnamedAtStart() {
+    return (int) texts().stream().takeWhile(UNNAMED.asMatchPredicate()).count();
+  }
+
+  /** Whether its cells from this one on are 0, 1, 2 and so on, as pandas names columns. */
+  boolean countsFromZeroAt(int start) {
+    List<String> texts = texts();
+    return width > start
+        && IntStream.range(start, width)
+            .allMatch(i -> texts.get(i).equals(Integer.toString(i - start)));
+  }
+
+  /** Whether its cells after the first are ascending years. */
+  boolean listsYears() {
+    List<String> years = texts().subList(1, Math.max(1, width));
+    return years.size() > 1
+        && years.stream().allMatch(text -> text.matches("(1[89]|20)\\d\\d"))
+        && years.equals(years.stream().distinct().sorted().toList());
+  }
+
+  private CellScanner scanner() {
+    return new CellScanner(dialect, quote).reset(bytes, 0, bytes.length);
+  }
+
+  /** How some bytes read in one way of quoting. */
+  private record Quoting(Quote quote, boolean isOpen, boolean hasStrayQuote) {
+    static Quoting best(byte[] bytes, Dialect dialect) {
+      Quoting preferred = of(bytes, dialect, dialect.quote());
+      if (!preferred.hasStrayQuote || dialect.quoteBasis() == Dialect.Basis.GIVEN) {
+        return preferred;
+      }
+      Quoting other =
+          of(bytes, dialect, dialect.quote() == Quote.DOUBLE ? Quote.BACKSLASH : Quote.DOUBLE);
+      return !other.hasStrayQuote || (other.isOpen && !preferred.isOpen) ? other : preferred;
+    }
+
+    private static Quoting of(byte[] bytes, Dialect dialect, Quote quote) {
+      CellScanner cell = new CellScanner(dialect, quote).reset(bytes, 0, bytes.length);
+      boolean open = false;
+      while (cell.next()) {
+        open = cell.isUnclosed();
+      }
+      return new Quoting(quote, open, cell.sawStrayQuote());
+    }
   }
 }

@@ -1,65 +1,104 @@
 package io.evenkeel.formats.delimited;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.spi.BatchBuilder;
+import io.evenkeel.formats.spi.ColumnNames;
+import io.evenkeel.formats.spi.TableOptions.Missing;
+import io.evenkeel.formats.spi.TableOptions.Quote;
 import io.evenkeel.formats.text.LineException;
 import io.evenkeel.formats.text.LineParser;
-import io.evenkeel.formats.text.NumberScanner;
 import java.io.IOException;
-import java.util.regex.Pattern;
+import java.util.List;
+import java.util.Optional;
 
-/** Reads the rows of a CSV or TSV file. */
+/** Passes a table's rows on, and passes over its blank lines and repeated headers. */
 final class TableParser implements LineParser {
-  private static final String TYPOGRAPHIC_MINUS = "\u2212";
-  private static final Pattern ONE_MARK = Pattern.compile("[-+]?\\d*[.,]\\d+([eE][-+]?\\d+)?");
-  private static final Pattern GROUPED =
-      Pattern.compile("[-+]?\\d{1,3}([.,' \\u00a0\\u202f]\\d{3}){1,9}([.,]\\d*)?");
-  private static final Pattern COMPLEX = Pattern.compile("\\(?[-+\\d.eE]*\\d\\.?[ij]\\)?");
-
   private final TableLayout layout;
+  private final Dialect dialect;
   private final BatchBuilder batch;
   private final long[] headerLines;
-  private final NumberScanner numbers;
+  private final boolean namesAreWords;
   private final CellScanner cells;
+  private final RowWarnings warnings;
+  private RecordReader records;
+
+  /** The columns' names in the present file's order. */
+  private List<String> names;
+
+  private boolean atTop;
+  private boolean readsWholeFile;
   private long rows;
   private long emptyRows;
+  private long droppedRows;
 
   TableParser(TableLayout layout, BatchBuilder batch) {
     this.layout = layout;
+    this.dialect = layout.dialect();
     this.batch = batch;
-    this.headerLines = layout.headerLines().stream().mapToLong(Long::longValue).toArray();
-    this.numbers = new NumberScanner(layout.decimalMark(), false);
-    this.cells = new CellScanner(layout.delimiter());
+    this.headerLines = layout.header().lines().stream().mapToLong(Long::longValue).toArray();
+    this.namesAreWords = layout.header().hasWords();
+    this.cells = new CellScanner(dialect, dialect.quote());
+    this.warnings = new RowWarnings(layout);
+    this.records = new RecordReader(layout, List.of());
+    this.names = layout.header().names();
+  }
+
+  @Override
+  public void beginFile(String name, boolean whole) {
+    warnings.beginFile(name);
+    readsWholeFile = whole;
+    atTop = true;
+    if (isReordered()) {
+      records = new RecordReader(layout, List.of());
+      names = layout.header().names();
+    }
   }
 
   @Override
   public void parse(byte[] bytes, int from, int to, long offset) throws IOException, LineException {
-    if (isBlank(bytes, from, to) || repeatsHeader(bytes, from, to, offset)) {
+    boolean likeHeader = !isOpen() && isHeaderLine(bytes, from, to);
+    if (!isOpen() && isBlank(bytes, from, to)) {
+      if (likeHeader || !isEmptyRow(bytes, from, to)) {
+        return;
+      }
+    } else if (likeHeader) {
+      // Below the top of a part, a line such as 0,1,2 is as likely a row.
+      if (offset < layout.header().bytes() || !records.isWholeRow(bytes, from, to)) {
+        return;
+      }
+      warnings.headerAsRow(bytes, from, to);
+    } else if (atTop && !isOpen() && takesHeader(bytes, from, to)) {
       return;
     }
-    int width = layout.cells();
-    int indexCells = layout.indexCells();
-    int idCell = layout.idCell();
-    char delimiter = layout.delimiter();
-    // Where the comma is both, only quotes tell where a number ends.
-    boolean bare = delimiter != layout.decimalMark();
-    int at = from;
-    for (int cell = 0; cell < width; cell++) {
-      boolean data = cell >= indexCells && cell != idCell;
-      int stop = data && bare ? numbers.scan(bytes, at, to) : NumberScanner.NO_NUMBER;
-      if (stop == to || (stop != NumberScanner.NO_NUMBER && bytes[stop] == delimiter)) {
-        batch.value(numbers.value());
-        at = stop + 1;
-      } else {
-        at = parseCell(bytes, at, to, cell, data);
-      }
+    RowReader row = records.read(bytes, from, to);
+    if (row == null) {
+      return;
     }
-    if (at <= to) {
-      checkRest(bytes, at, to);
+    LineException fault = row.fault();
+    if (fault == null) {
+      accept(row, bytes, from, to);
+      atTop = false;
+    } else if (!takesHeader(bytes, from, to)) {
+      throw fault;
     }
-    rows++;
+  }
+
+  @Override
+  public boolean isOpen() {
+    return records.isOpen();
+  }
+
+  @Override
+  public boolean beginsRecord(byte[] bytes, int from, int to) {
+    return !isBlank(bytes, from, to)
+        && (dialect.quote() == Quote.NONE || records.isWholeRow(bytes, from, to));
+  }
+
+  @Override
+  public void endFile() throws LineException {
+    if (isOpen()) {
+      throw records.unclosed();
+    }
+    warnings.endFile();
   }
 
   @Override
@@ -72,122 +111,134 @@ final class TableParser implements LineParser {
     return emptyRows;
   }
 
-  /** Reads a cell that is not a bare number, and returns where the next begins. */
-  private int parseCell(byte[] bytes, int at, int to, int cell, boolean data)
+  @Override
+  public long droppedRows() {
+    return droppedRows;
+  }
+
+  @Override
+  public List<String> warnings() {
+    return warnings.list();
+  }
+
+  private void accept(RowReader row, byte[] bytes, int from, int to)
       throws IOException, LineException {
-    if (!cells.reset(bytes, at, to).next() || (layout.delimiter() == ' ' && isPastLast(to))) {
-      throw ragged(cell, cell + 1);
+    if (row.missingIdColumn() > 0 || row.missingColumn() > 0) {
+      if (layout.missing() == Missing.DROP) {
+        droppedRows++;
+        return;
+      }
+      refuseIfMissing(row, bytes, from, to);
     }
-    if (cells.isUnclosed()) {
+    double[] values = row.values();
+    if (layout.cells().areEntries()) {
+      batch.entry(row.rowId(), row.columnId(), values.length == 0 ? 1 : values[0]);
+    } else {
+      batch.values(values);
+      if (layout.cells().hasIds()) {
+        batch.id(row.rowId());
+      }
+    }
+    warnings.row(row, bytes, from, to);
+    rows++;
+  }
+
+  private void refuseIfMissing(RowReader row, byte[] bytes, int from, int to) throws LineException {
+    if (row.missingIdColumn() > 0) {
       throw new LineException(
-          cell + 1, "a quote is not closed on this line. A cell of data cannot span lines.");
+          row.missingIdColumn(),
+          "the row's id is empty. Fill it in, or add --missing drop to leave such rows out.");
     }
-    if (data) {
-      batch.value(number(bytes, cell + 1));
-    } else if (cell == layout.idCell()) {
-      batch.id(id(cell + 1));
-    }
-    return cells.position();
-  }
-
-  private boolean isPastLast(int to) {
-    return cells.isEmpty() && cells.from() == to;
-  }
-
-  private double number(byte[] bytes, int column) throws LineException {
-    if (cells.trim().isEmpty()) {
+    if (layout.missing() == Missing.REFUSE) {
+      List<String> texts = cells.reset(bytes, from, to).texts();
+      String text = texts.get(Math.min(row.missingColumn(), texts.size()) - 1);
+      String what =
+          text.isEmpty()
+              ? "the cell is empty"
+              : CellKind.isMissing(text)
+                  ? "'" + text + "' is not a number"
+                  : "the vector holds a null";
       throw new LineException(
-          column, "the cell is empty. Fill it in, with nan if the value is missing.");
+          row.missingColumn(),
+          what
+              + ". If values may be missing, add --missing nan, --missing zero or --missing drop.");
     }
-    if (numbers.scan(bytes, cells.from(), cells.to()) == cells.to()) {
-      return numbers.value();
-    }
-    String text = cells.text();
-    byte[] plain = text.replace(TYPOGRAPHIC_MINUS, "-").getBytes(UTF_8);
-    if (numbers.scan(plain, 0, plain.length) == plain.length) {
-      return numbers.value();
-    }
-    throw new LineException(
-        column,
-        LineException.quote(bytes, cells.from(), cells.to()) + " " + diagnose(text, column));
   }
 
-  private String diagnose(String text, int column) {
-    if (ONE_MARK.matcher(text).matches()) {
-      boolean comma = layout.decimalMark() == ',';
-      return "has a %s, but this file is read with decimal %ss. Use one mark throughout, with no thousands separators, and name it with --decimal."
-          .formatted(comma ? "point" : "comma", comma ? "comma" : "point");
+  /** Whether a line has the header's names. At the top of a part, they may be in another order. */
+  private boolean takesHeader(byte[] bytes, int from, int to) throws LineException {
+    if (!namesAreWords) {
+      return false;
     }
-    if (GROUPED.matcher(text).matches()) {
-      return "has a thousands separator. Save the numbers without one.";
+    List<String> found = cells.reset(bytes, from, to).texts();
+    ColumnNames line = new ColumnNames("", found);
+    Optional<List<Integer>> order = line.orderOf(layout.header().names());
+    if (order.isPresent() && !TableLayout.Header.sameOrder(names, found)) {
+      if (!atTop || !readsWholeFile) {
+        throw new LineException(
+            0,
+            "the header recurs with its columns in another order. Begin a new part file with"
+                + " this line, in a directory with the rest.");
+      }
+      records = new RecordReader(layout, order.get());
+      names = found;
     }
-    if (text.length() < 100 && COMPLEX.matcher(text).matches()) {
-      return "is a complex number. Save the real and imaginary parts as two matrices.";
-    }
-    if (RowProfile.meansMissing(text)) {
-      return "is not a number. Write nan for a missing value.";
-    }
-    return "is not a number. Correct it or remove the column."
-        + (layout.hasIds() ? "" : " If the column names the rows, add --id-column " + column + ".");
-  }
-
-  private byte[] id(int column) throws LineException {
-    if (cells.isEmpty()) {
-      throw new LineException(column, "the row's id is empty. Fill it in.");
-    }
-    if (cells.to() - cells.from() > TableLayout.MAX_ID_BYTES) {
+    if (order.isEmpty() && atTop && isOtherHeader(line, bytes, from, to)) {
       throw new LineException(
-          column,
-          "the row's id is longer than the limit of %s. Shorten it."
-              .formatted(Quantities.count(TableLayout.MAX_ID_BYTES, "byte")));
+          0,
+          "the header %s has other columns than the first part's. Give every part the same."
+              .formatted(LineException.quote(bytes, from, to)));
     }
-    return cells.content();
+    return order.isPresent();
   }
 
-  /** Spreadsheets pad rows with empty cells. */
-  private void checkRest(byte[] bytes, int at, int to) throws LineException {
-    int filled = 0;
-    cells.reset(bytes, at, to);
-    for (int count = 1; cells.next(); count++) {
-      filled = cells.isEmpty() ? filled : count;
-    }
-    if (filled > 0) {
-      throw ragged(layout.cells() + filled, layout.cells() + 1);
-    }
+  private boolean isOtherHeader(ColumnNames line, byte[] bytes, int from, int to) {
+    return line.sharesAnyOf(names)
+        && line.names().stream().noneMatch(name -> CellKind.of(name).hasNumbers())
+        && !records.isWholeRow(bytes, from, to);
   }
 
-  private LineException ragged(int found, int column) {
-    return new LineException(
-        column,
-        "this row has %s, but the table has %s. Give every row the same number."
-            .formatted(
-                Quantities.count(found, "cell"), Quantities.count(layout.cells(), "column")));
+  private boolean isReordered() {
+    return !names.equals(layout.header().names());
+  }
+
+  private boolean isHeaderLine(byte[] bytes, int from, int to) {
+    for (long line : headerLines) {
+      if (line >>> Integer.SIZE == to - from
+          && line == TableLayout.Header.fingerprint(bytes, from, to)) {
+        return !isReordered();
+      }
+    }
+    return false;
   }
 
   private boolean isBlank(byte[] bytes, int from, int to) {
-    if (from < to && (NumberScanner.isDigit(bytes[from]) || bytes[from] == '-')) {
+    if (from < to && bytes[from] > ',' && bytes[from] != dialect.delimiter()) {
       return false;
     }
-    int count = 0;
-    for (cells.reset(bytes, from, to); cells.next(); count++) {
+    for (cells.reset(bytes, from, to); cells.next(); ) {
       if (!cells.isEmpty()) {
         return false;
       }
     }
-    emptyRows += count > 1 ? 1 : 0;
-    // A lone "" is how pandas writes a missing value in a single column.
-    return count > 1 || !cells.isQuoted();
+    return true;
   }
 
-  /** A header of numbers could also be a row, so it counts only at the top of a part. */
-  private boolean repeatsHeader(byte[] bytes, int from, int to, long offset) {
-    for (long line : headerLines) {
-      if (line >>> Integer.SIZE == to - from && line == TableLayout.fingerprint(bytes, from, to)) {
-        cells.reset(bytes, from, to).next();
-        return offset < layout.headerBytes()
-            || numbers.scan(bytes, cells.from(), cells.to()) != cells.to();
-      }
+  /** Whether a blank line is to be read as a row. Otherwise it is counted, if it could be one. */
+  private boolean isEmptyRow(byte[] bytes, int from, int to) {
+    int count = cells.reset(bytes, from, to).texts().size();
+    // In a single column, pandas writes a missing value as "", and others as an empty line.
+    if (count == 1 && cells.isQuoted()) {
+      return true;
     }
+    boolean fits =
+        count > 1
+            ? count >= layout.cells().count()
+            : layout.cells().count() == 1 && !layout.cells().hasIds();
+    if (fits && layout.keepsEmptyRows()) {
+      return true;
+    }
+    emptyRows += fits || count > 1 ? 1 : 0;
     return false;
   }
 }

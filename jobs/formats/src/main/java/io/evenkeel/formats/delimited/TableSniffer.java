@@ -1,241 +1,155 @@
 package io.evenkeel.formats.delimited;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.spi.BatchBuilder;
-import io.evenkeel.formats.spi.BatchSink;
-import io.evenkeel.formats.spi.ColumnRoles;
-import io.evenkeel.formats.spi.Notices;
+import io.evenkeel.formats.spi.ColumnNames;
+import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.TableOptions;
-import io.evenkeel.formats.text.LineException;
-import io.evenkeel.formats.text.LineParser;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-/** Tells from its first lines how a CSV or TSV file is laid out, and tries that on those lines. */
+/** Makes a source of a table whose first lines can be read, and refuses any other. */
 final class TableSniffer {
-  private final String name;
+  private final Input input;
   private final Preview preview;
-  private final TableOptions options;
-  private final Notices notices;
   private final TableSample sample;
-  private final List<RowProfile> data;
-  private final List<RowProfile> headers;
 
-  TableSniffer(
-      String name, Preview.Line first, Preview preview, TableOptions options, Notices notices)
-      throws IOException {
-    this.name = name;
+  TableSniffer(Input input, Preview preview) throws IOException {
+    this.input = input;
     this.preview = preview;
-    this.options = options;
-    this.notices = notices;
-    this.sample = new TableSample(first, preview, options);
-    Preamble preamble = new Preamble(sample.rows(), options, preview, notices);
-    this.data = preamble.data();
-    this.headers = preamble.headers();
+    this.sample = TableSample.read(preview, input.options().skippedLines());
   }
 
   TextSource source() throws IOException {
-    if (sample.rows().isEmpty()) {
-      throw new BadInputException(name + " has no rows. Check the file, and any --skip-rows.");
+    HeldNotices notices = new HeldNotices();
+    LayoutTrial trial = null;
+    try {
+      trial =
+          new LayoutTrial(
+              input.name(),
+              preview,
+              sample,
+              input.options(),
+              hasPlainQuotes(sample, input.options()),
+              notices);
+      return source(trial, trial.parse(), notices);
+    } catch (SampleFault fault) {
+      String remedies =
+          trial == null ? "" : new Remedies(trial, sample, input.options(), this::works).of(fault);
+      throw preview.fault(fault.line(), fault.column(), fault.getMessage() + remedies);
+    } finally {
+      notices.passTo(input.notices());
     }
-    List<Preview.Line> above = sample.lines().stream().takeWhile(this::isAboveData).toList();
-    List<Preview.Line> below = sample.lines().subList(above.size(), sample.lines().size());
-    TableLayout layout = layout(Stream.concat(sample.skipped().stream(), above.stream()).toList());
-    if (!above.isEmpty()) {
-      notices.say(skipping(above));
+  }
+
+  /**
+   * Quotes are plain text if the sample cannot be read otherwise, as in a vocabulary. Between
+   * commas, a cell in proper quotes shows that the file is damaged instead.
+   */
+  private boolean hasPlainQuotes(TableSample lines, TableOptions options) {
+    TableOptions lenient = options.with(TableOptions.Missing.DROP);
+    if (options.quote().isPresent()
+        || !lines.contains('"')
+        || works(lines, lenient, false)
+        || !works(lines, lenient, true)) {
+      return false;
     }
-    long rows = tryOut(layout, below);
-    if (data.isEmpty()) {
-      notices.warn(name + " has no rows below its header.");
+    DialectSniffer.Rows cut = new DialectSniffer(lines, options, false).sniff(true);
+    return Character.isWhitespace(cut.dialect().delimiter())
+        || cut.rows().stream().noneMatch(row -> row.hasQuotedCell(text -> true));
+  }
+
+  private boolean works(TableSample lines, TableOptions options) {
+    return works(lines, options, hasPlainQuotes(lines, options));
+  }
+
+  private boolean works(TableSample lines, TableOptions options, boolean plainQuotes) {
+    try {
+      return new LayoutTrial(input.name(), preview, lines, options, plainQuotes, new HeldNotices())
+              .parse()
+          > 0;
+    } catch (SampleFault | BadInputException e) {
+      return false;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    List<TextFile> files =
-        below.isEmpty()
-            ? preview.withDataAt(Integer.MAX_VALUE, 0)
-            : preview.withDataAt(below.get(0).file(), below.get(0).offset());
+  }
+
+  private TextSource source(LayoutTrial trial, long sampledRows, HeldNotices notices)
+      throws IOException {
+    TableLayout layout = trial.layout();
+    List<Preview.Line> below = sample.lines().subList(trial.above().size(), sample.lines().size());
+    if (below.isEmpty() && !sample.isWhole()) {
+      throw new SampleFault(
+          sample.lines().get(0),
+          0,
+          "no row of numbers follows soon. Add --skip-rows to reach them.");
+    }
+    if (below.isEmpty()) {
+      notices.warn(input.name() + " has no rows below its header.");
+    }
+    List<TextFile> files = new ArrayList<>();
+    for (TextFile file : withData(trial.above())) {
+      files.add(
+          file.divisible() && input.parts().size() > 1 && reordersColumns(file, layout)
+              ? file.undivided()
+              : file);
+    }
+    long rows = sampledRows;
     if (!sample.isWhole()) {
       double sampled = below.stream().mapToLong(line -> line.bytes().length + 1).sum();
       double all = (double) files.stream().mapToLong(TextFile::textBytes).sum();
-      rows = Math.max(rows, Math.round((double) rows * all / sampled));
+      rows = Math.max(Math.max(1, rows), Math.round((double) rows * all / sampled));
     }
-    return new TextSource(name, files, layout, Shape.of(rows, layout.columns()), sample.isWhole());
-  }
-
-  private boolean isAboveData(Preview.Line line) {
-    if (data.isEmpty() && !sample.isWhole()) {
-      throw preview.fault(
-          line, 0, "no row of numbers follows soon. Add --skip-rows to reach them.");
+    if (layout.cells().areEntries()) {
+      long side = (long) Math.ceil(Math.pow((double) rows, 2.0 / 3));
+      return new TextSource(
+          input.name(), files, layout.withEstimate(rows), Shape.of(side, side), false);
     }
-    return data.isEmpty() || !line.isAt(data.get(0).line);
+    // The sample lacks the blank lines, which may be rows too.
+    boolean counted = sample.isWhole() && !layout.keepsEmptyRows() && layout.cells().values() > 0;
+    return new TextSource(
+        input.name(), files, layout, Shape.of(rows, layout.cells().values()), counted);
   }
 
-  private TableLayout layout(List<Preview.Line> above) {
-    int dataWidth = dataWidth();
-    List<RowProfile> fitting = headers.stream().filter(row -> fits(row, dataWidth)).toList();
-    // R leaves the cell above its row names out of the header.
-    boolean rowNames =
-        fitting.isEmpty()
-            && headers.stream().anyMatch(row -> row.width == dataWidth - 1)
-            && (data.get(0).firstIsQuoted || data.get(0).beginsWithWord());
-    int cells =
-        headers.isEmpty() || !fitting.isEmpty() || rowNames
-            ? dataWidth
-            : headers.get(headers.size() - 1).width;
-    int indexCells = rowNames ? 1 : indexCells(fitting, cells);
-    int idCell = idCell(cells, rowNames ? 1 : 0);
-    if (indexCells > 0 && idCell != 0) {
-      notices.say(
-          indexCells == 1
-              ? "The first column of " + name + " has no name, so it is an index and not data."
-              : "The first %s columns of %s have no names, so they are an index and not data."
-                  .formatted(indexCells, name));
+  /** The data begins right after the preamble, since a blank line there may be a row. */
+  private List<TextFile> withData(List<Preview.Line> above) throws IOException {
+    if (!above.isEmpty()) {
+      Preview.Line last = above.get(above.size() - 1);
+      return preview.withDataAt(last.file(), last.offset() + 1);
     }
-    int named = find(cell -> cell.equalsIgnoreCase("id"), rowNames ? 1 : 0);
-    if (named >= 0 && named != idCell) {
-      notices.warn(
-          "Column %s of %s is named id, but is read as data. If it names the rows, add --id-column %s."
-              .formatted(named + 1, name, named + 1));
+    Preview.Line first = sample.lines().get(0);
+    return sample.skipped().isEmpty() && input.options().skippedLines() == 0
+        ? preview.withDataAt(0, 0)
+        : preview.withDataAt(first.file(), first.offset());
+  }
+
+  /** Only a worker that reads a part from its top can know that its columns have another order. */
+  private boolean reordersColumns(TextFile file, TableLayout layout) throws IOException {
+    TableLayout.Header header = layout.header();
+    if (!header.hasWords()) {
+      return false;
     }
-    return new TableLayout(
-        sample.delimiter(),
-        options.decimalMark().orElseGet(() -> decimalMark(indexCells, idCell)),
-        cells,
-        indexCells,
-        idCell,
-        above.stream()
-            .map(line -> TableLayout.fingerprint(line.bytes(), 0, line.bytes().length))
-            .distinct()
-            .toList(),
-        above.stream().mapToLong(line -> line.offset() + 1).max().orElse(0));
-  }
-
-  /** An empty last cell in the first row is a fault, if a row of the same length fills it. */
-  private int dataWidth() {
-    if (data.isEmpty()) {
-      return headers.stream().mapToInt(row -> row.width).max().orElse(0);
-    }
-    int cells = data.get(0).cells;
-    return data.stream()
-        .filter(row -> row.cells == cells)
-        .mapToInt(row -> Math.max(1, row.width))
-        .max()
-        .orElseThrow();
-  }
-
-  private static boolean fits(RowProfile header, int width) {
-    return header.width <= width && width <= header.cells;
-  }
-
-  /** A row of units or of group names has gaps too, so every header must agree. */
-  private static int indexCells(List<RowProfile> headers, int cells) {
-    int unnamed = headers.stream().mapToInt(row -> row.unnamedAtStart).min().orElse(0);
-    boolean restIsNamed = headers.stream().anyMatch(row -> row.filled >= cells - unnamed);
-    return restIsNamed && unnamed < cells ? unnamed : 0;
-  }
-
-  private int idCell(int cells, int shift) {
-    List<String> names = new ArrayList<>(Collections.nCopies(cells, ""));
-    List<String> header = headers.isEmpty() ? List.of() : headers.get(0).someCells();
-    for (int cell = shift; cell < Math.min(cells, header.size() + shift); cell++) {
-      names.set(cell, header.get(cell - shift));
-    }
-    for (String wanted : options.columns().ids()) {
-      int named = find(wanted::equals, shift);
-      if (named >= 0 && named < cells) {
-        names.set(named, wanted);
-      }
-    }
-    return ColumnRoles.resolve(name, names, options, notices).id().orElse(TableLayout.NO_ID);
-  }
-
-  private int find(Predicate<String> wanted, int shift) {
-    return headers.stream()
-        .mapToInt(row -> row.indexOf(wanted))
-        .filter(index -> index >= 0)
-        .map(index -> index + shift)
-        .findFirst()
-        .orElse(-1);
-  }
-
-  private char decimalMark(int indexCells, int idCell) {
-    BadInputException doubt = null;
-    boolean points = false;
-    for (RowProfile row : data) {
-      List<String> cells = row.someCells();
-      for (int i = indexCells; i < cells.size(); i++) {
-        String cell = i == idCell ? "" : cells.get(i);
-        points |= RowProfile.hasMark(cell, '.');
-        if (!RowProfile.hasMark(cell, ',')) {
-          continue;
-        }
-        // The semicolon is the delimiter of the lands that write decimal commas.
-        if (sample.delimiter() == ';' || !RowProfile.mayHaveThousandsComma(cell)) {
-          return points ? '.' : ',';
-        }
-        if (doubt == null) {
-          doubt =
-              preview.fault(
-                  row.line,
-                  i + 1,
-                  "'%s' may have a decimal comma or a thousands separator. Add --decimal , for the first, or save the numbers without separators."
-                      .formatted(cell));
-        }
-      }
-    }
-    if (doubt != null) {
-      throw doubt;
-    }
-    return '.';
-  }
-
-  /** Refuses a fault in these lines now, before any file is uploaded or any worker started. */
-  private long tryOut(TableLayout layout, List<Preview.Line> lines) throws IOException {
-    LineParser parser = layout.parser(new BatchBuilder(new DiscardingSink()));
-    for (Preview.Line line : lines) {
-      try {
-        parser.parse(line.bytes(), 0, line.bytes().length, line.offset());
-      } catch (LineException e) {
-        String fault = e.at(preview.nameOf(line), line.number()).describe();
-        throw new BadInputException(fault + (parser.records() == 0 ? topHint() : ""), e);
-      }
-    }
-    return parser.records();
-  }
-
-  private String topHint() {
-    return headers.isEmpty()
-        ? " If the line is a header or a title, add --header or --skip-rows."
-        : "";
-  }
-
-  private String skipping(List<Preview.Line> above) {
-    Preview.Line first = above.get(0);
-    Preview.Line last =
-        above.stream().filter(line -> line.file() == first.file()).reduce(first, (a, b) -> b);
-    return first.isAt(last)
-        ? "Skipping the header of %s, line %s: %s."
-            .formatted(preview.nameOf(first), first.number(), first.quoted())
-        : "Skipping the title and header of %s, lines %s to %s: %s to %s."
-            .formatted(
-                preview.nameOf(first),
-                first.number(),
-                last.number(),
-                first.quoted(),
-                last.quoted());
-  }
-
-  private static final class DiscardingSink implements BatchSink {
-    @Override
-    public void values(double[] values, int count) {}
-
-    @Override
-    public void id(byte[] id) {}
+    long length =
+        header.bytes() + header.names().stream().mapToLong(name -> 4L * name.length() + 8).sum();
+    byte[] start = Compression.readStart(input.fileSystems(), file.file(), Math.toIntExact(length));
+    CellScanner cells = new CellScanner(layout.dialect(), layout.dialect().quote());
+    return new String(start, UTF_8)
+        .replace("\ufeff", "")
+        .lines()
+        .map(line -> line.getBytes(UTF_8))
+        .map(line -> cells.reset(line, 0, line.length).texts())
+        .anyMatch(
+            names ->
+                !TableLayout.Header.sameOrder(names, header.names())
+                    && new ColumnNames("", names).orderOf(header.names()).isPresent());
   }
 }

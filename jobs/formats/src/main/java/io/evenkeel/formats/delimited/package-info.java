@@ -1,5 +1,8 @@
 /**
- * CSV, TSV and their dialects. Start at {@link DelimitedFormat}. {@link TableSniffer} infers a
- * {@link TableLayout} from the first lines, and {@link TableParser} reads by it.
+ * CSV, TSV, Hive's text and their dialects. Start at {@link DelimitedFormat}.
+ *
+ * <p>In the client, {@link TableSniffer} infers a {@link TableLayout} from the first lines, and
+ * tries it on them. In a worker, {@link TableParser} reads by it. A line that could be a row is
+ * always read as one, so a wrong guess ends in a refusal and not in lost data.
  */
 package io.evenkeel.formats.delimited;

@@ -25,6 +25,18 @@ public final class BatchBuilder {
     }
   }
 
+  public void values(double[] row) throws IOException {
+    for (int done = 0; done < row.length; ) {
+      int run = Math.min(row.length - done, CAPACITY - count);
+      System.arraycopy(row, done, values, count, run);
+      done += run;
+      count += run;
+      if (count == CAPACITY) {
+        flush();
+      }
+    }
+  }
+
   public void entry(long row, int column, double value) throws IOException {
     sparse = true;
     rows[count] = row;

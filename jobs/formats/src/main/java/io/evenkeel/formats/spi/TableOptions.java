@@ -100,6 +100,17 @@ public record TableOptions(
     return new TableOptions(header, delimiter, decimalMark, quote, skippedLines, missing, other);
   }
 
+  public TableOptions with(Quote other) {
+    return new TableOptions(
+        header, delimiter, decimalMark, Optional.of(other), skippedLines, missing, columns);
+  }
+
+  /** The same with {@code --header}. */
+  public TableOptions withHeader() {
+    return new TableOptions(
+        Optional.of(true), delimiter, decimalMark, quote, skippedLines, missing, columns);
+  }
+
   public TableOptions with(Missing other) {
     return new TableOptions(header, delimiter, decimalMark, quote, skippedLines, other, columns);
   }

@@ -14,8 +14,13 @@ public final class LineException extends Exception {
    * @param column the cell or field, counting from 1, or 0 if it is the whole line
    */
   public LineException(int column, String reason) {
-    super(reason);
+    // A parser may try a line in several ways, and nobody reads the stack.
+    super(reason, null, false, false);
     this.column = column;
+  }
+
+  public int column() {
+    return column;
   }
 
   /** This fault, at its place. */

@@ -36,6 +36,7 @@ public final class LineReader implements Closeable {
   private boolean ended;
   private long offset;
   private int start;
+  private int lastStart;
   private int end;
   private int next;
 
@@ -51,22 +52,10 @@ public final class LineReader implements Closeable {
   /** Moves to the next line, unless the file has ended. */
   public boolean next() throws IOException, LineException {
     start = next;
-    int at = findBreak(start);
-    // A last CR may be half of a CRLF.
-    while (!ended && (at == filled || (at + 1 == filled && bytes[at] == '\r'))) {
-      checkLength(at);
-      at -= start;
-      refill();
-      at = findBreak(at);
-    }
-    if (start == filled) {
+    if (!extend()) {
       return false;
     }
-    checkLength(at);
     offset = firstOffset + start;
-    end = at;
-    boolean pair = at + 1 < filled && bytes[at] == '\r' && bytes[at + 1] == '\n';
-    next = Math.min(filled, at + (pair ? 2 : 1));
     if (end - start >= 3
         && bytes[start] == (byte) 0xef
         && bytes[start + 1] == (byte) 0xbb
@@ -76,9 +65,35 @@ public final class LineReader implements Closeable {
     return true;
   }
 
+  /** Adds the next line to the present one, with the break between them, unless there is none. */
+  boolean extend() throws IOException, LineException {
+    int at = findBreak(next);
+    // A last CR may be half of a CRLF.
+    while (!ended && (at == filled || (at + 1 == filled && bytes[at] == '\r'))) {
+      checkLength(at);
+      at -= start;
+      refill();
+      at = findBreak(at);
+    }
+    if (next == filled) {
+      return false;
+    }
+    checkLength(at);
+    lastStart = next;
+    end = at;
+    boolean pair = at + 1 < filled && bytes[at] == '\r' && bytes[at + 1] == '\n';
+    next = Math.min(filled, at + (pair ? 2 : 1));
+    return true;
+  }
+
   /** Gives the line to a parser. */
   public void feed(LineParser parser) throws IOException, LineException {
     parser.parse(bytes, start, end, offset);
+  }
+
+  /** Asks a parser about the line that was read last, without any that it was added to. */
+  boolean beginsRecord(LineParser parser) {
+    return parser.beginsRecord(bytes, lastStart, end);
   }
 
   /** Where in the text the line begins. */
@@ -139,8 +154,8 @@ public final class LineReader implements Closeable {
       System.arraycopy(bytes, start, bytes, 0, filled - start);
       firstOffset += start;
       filled -= start;
+      next -= start;
       start = 0;
-      next = 0;
     } else if (filled == bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.min(4 * filled, MAX_BYTES + 2));
     }

@@ -31,6 +31,15 @@ public final class Preview implements Closeable {
       return new String(bytes, UTF_8).strip();
     }
 
+    public boolean contains(char ascii) {
+      for (byte next : bytes) {
+        if (next == ascii) {
+          return true;
+        }
+      }
+      return false;
+    }
+
     public boolean isAt(Line other) {
       return file == other.file && offset == other.offset;
     }

@@ -25,6 +25,10 @@ public record TextFile(
     return file.length() * (compressed && !divisible ? USUAL_COMPRESSION : 1);
   }
 
+  public TextFile undivided() {
+    return new TextFile(file, name, false, dataOffset);
+  }
+
   TextFile copiedTo(PinnedFile copy) {
     return new TextFile(copy, name, divisible, dataOffset);
   }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.io.PinnedFile;
-import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.InputSplit;
 import io.evenkeel.formats.spi.ReadResult;
@@ -22,7 +21,6 @@ public record TextSplit(
   private static final double BYTE_SECONDS = 2.5e-9;
   private static final double INFLATED_BYTE_SECONDS = 5e-9;
   private static final double FILE_SECONDS = 0.002;
-  private static final long REPORT_BYTES = 1 << 20;
 
   @Override
   public long units() {
@@ -51,39 +49,14 @@ public record TextSplit(
   public ReadResult read(
       FileSystems fileSystems, Range units, BatchSink sink, DoubleConsumer progress)
       throws IOException {
-    BatchBuilder batch = new BatchBuilder(sink);
-    LineParser parser = syntax.parser(batch);
-    boolean midFile = byBytes() && units.from() > 0;
-    long from = midFile ? units.from() - 1 : 0;
-    long to = byBytes() ? units.to() : Long.MAX_VALUE;
+    Range bytes = byBytes() ? units : new Range(0, Long.MAX_VALUE);
     long total = byBytes() ? units.length() : pinned().stream().mapToLong(PinnedFile::length).sum();
-    long done = 0;
-    long lines = 0;
-    for (TextFile file : files) {
-      lines = 0;
-      try (LineReader text = new LineReader(fileSystems, file, from)) {
-        if (midFile) {
-          // The line that holds the byte before the range belongs to an earlier one.
-          text.next();
-        }
-        for (long reportAt = from; text.nextOffset() < to && text.next(); lines++) {
-          if (text.offset() >= file.dataOffset()) {
-            text.feed(parser);
-          }
-          if (text.offset() >= reportAt) {
-            reportAt = text.offset() + REPORT_BYTES;
-            progress.accept(
-                Math.min(1, (double) (done + text.storedPosition() - from) / (double) total));
-          }
-        }
-      } catch (LineException e) {
-        return new ReadResult(
-            done, lines, parser.records(), parser.emptyRows(), e.at(file.name(), lines + 1));
-      }
-      done += file.file().length();
-    }
-    batch.flush();
-    return new ReadResult(total, lines, parser.records(), parser.emptyRows(), null);
+    return new RangeParser(
+            syntax,
+            sink,
+            bytes,
+            done -> progress.accept(Math.min(1, (double) done / (double) total)))
+        .read(fileSystems, files, total);
   }
 
   private boolean byBytes() {

@@ -9,11 +9,14 @@ import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.PartOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes dense values with so many to a line, or a line for each sparse entry. */
 public final class TextWriter implements Encoder.Writer {
+  private static final byte[] HIVE_NULL = {'\\', 'N'};
+
   private final Encoder.Part part;
   private final Encoder.Table table;
   private final PartOutput out;
@@ -88,12 +91,20 @@ public final class TextWriter implements Encoder.Writer {
 
   /** Quotes a text, if it would not otherwise read back as it is. */
   private static byte[] cell(byte[] text, char delimiter) {
-    boolean plain = text.length > 0 && text[0] != ' ' && text[text.length - 1] != ' ';
+    boolean plain =
+        text.length > 0
+            && !isPadding(text[0])
+            && !isPadding(text[text.length - 1])
+            && !Arrays.equals(text, HIVE_NULL);
     for (byte next : text) {
       plain &= next != delimiter && next != '"' && next != '\n' && next != '\r';
     }
     return plain
         ? text
         : ('"' + new String(text, ISO_8859_1).replace("\"", "\"\"") + '"').getBytes(ISO_8859_1);
+  }
+
+  private static boolean isPadding(byte character) {
+    return character == ' ' || character == '\t';
   }
 }

@@ -48,7 +48,7 @@ class DelimitedFormatTest {
         arguments(",Unnamed: 0,a,b,c\n0,5,1.5,-2,30\n1,6,4,0.25,-6e3\n", "an index"),
         arguments("\"a\" \"b\" \"c\"\n\"1\" 1.5 -2 30\n\"2\" 4 0.25 -6e3\n", "an index"),
         arguments("0,1,2\n1.5,-2.0,30.0\n4.0,0.25,-6000.0\n", "--no-header"),
-        arguments("a,ID,c\n" + ROWS, "add --id-column 2"),
+        arguments("a,ID,c\n" + ROWS, "add --id-column ID"),
         arguments("a,b,c\n1.5,-2,30\na,b,c\n4,0.25,-6e3\n", ""));
   }
 
@@ -73,9 +73,9 @@ class DelimitedFormatTest {
         arguments("1,two,3\n4,5,6\n", "line 1, column 2: 'two' is not a number"),
         arguments("one,2,3\n4,5,6\n", "line 1, column 1: 'one' is not a number"),
         arguments("x\n#N/A\n1\n", "line 2, column 1: '#N/A' is not a number"),
-        arguments("a,b\nNA,NA\n1,2\n", "line 2, column 1: 'NA' is not a number. Write nan"),
+        arguments("a,b\nNA,NA\n1,2\n", "line 2, column 1: 'NA' is not a number. If values"),
         arguments("a,b\nTrue,False\nFalse,True\n", "line 2, column 1: 'True'"),
-        arguments("name,x\nann,1\n", "add --id-column 1"),
+        arguments("name,x\nann,1\n", "add --id-column name"),
         arguments("1,2\n3,(1+2j)\n", "line 2, column 2: '(1+2j)' is a complex number"),
         arguments("1,2\n3,\"4\n", "line 2, column 2: a quote is not closed"),
         arguments("1,2\n3,\"4\"5\n", "line 2, column 2"),

@@ -1,0 +1,158 @@
+package io.evenkeel.formats.delimited;
+
+import io.evenkeel.formats.spi.ColumnAdvice;
+import io.evenkeel.formats.spi.TableOptions;
+import io.evenkeel.formats.spi.TableOptions.Columns;
+import io.evenkeel.formats.spi.TableOptions.Missing;
+import io.evenkeel.formats.text.Preview;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+
+/** Finds the options that get past a fault in the sample. Each is tried before it is advised. */
+final class Remedies {
+  /** A longer list of columns is no use in a message. */
+  private static final int MAX_LISTED = 12;
+
+  private final LayoutTrial trial;
+  private final TableSample sample;
+  private final TableOptions options;
+  private final BiPredicate<TableSample, TableOptions> works;
+  private final List<RowProfile> rows;
+  private final List<String> advice = new ArrayList<>();
+
+  /** {@code works} tells whether a sample can be read with some options. */
+  Remedies(
+      LayoutTrial trial,
+      TableSample sample,
+      TableOptions options,
+      BiPredicate<TableSample, TableOptions> works) {
+    this.trial = trial;
+    this.sample = sample;
+    // A missing value has its own remedy, and should not hide another fault's.
+    this.options = options.with(Missing.DROP);
+    this.works = works;
+    this.rows = trial.preamble().data();
+  }
+
+  /** Sentences that follow the fault's own, each after a space. */
+  String of(SampleFault fault) {
+    if (isText(fault.column() - 1)) {
+      forTextColumns();
+    }
+    if (advice.isEmpty() && rows.stream().limit(1).anyMatch(row -> row.line.isAt(fault.line()))) {
+      forFirstRows();
+    }
+    if (advice.isEmpty()
+        && options.quote().isEmpty()
+        && fault.line().contains('"')
+        && !String.valueOf(fault.getMessage()).contains("--quote")) {
+      for (TableOptions.Quote quote : TableOptions.Quote.values()) {
+        if (advice.isEmpty()
+            && !works.test(sample, options)
+            && works.test(sample, options.with(quote))) {
+          advice.add(
+              "Its quotes can be read with --quote " + quote.name().toLowerCase(Locale.ROOT) + ".");
+        }
+      }
+    }
+    return advice.stream().map(sentence -> " " + sentence).reduce("", String::concat);
+  }
+
+  private void forTextColumns() {
+    List<Integer> text = trial.layout().cells().data().filter(this::isText).boxed().toList();
+    if (text.isEmpty() || text.size() > MAX_LISTED) {
+      return;
+    }
+    ColumnAdvice columns = new ColumnAdvice("", trial.names());
+    Columns given = options.columns();
+    boolean pairs =
+        trial.names().size() == 3
+            && text.equals(List.of(0, 1))
+            && (trial.preamble().header().isEmpty() || !isDistinct(0));
+    if ((columns.looksLikeEntries() || pairs) && given.entries().isEmpty()) {
+      String entries = columns.option(columns.entryCells());
+      offer(
+          new Columns(
+              given.ids(),
+              given.data(),
+              given.dropped(),
+              List.of(words(List.of(), entries)),
+              false),
+          "If each line is an entry of a sparse matrix, add --entries " + entries + ".");
+      if (!advice.isEmpty() && !pairs) {
+        return;
+      }
+    }
+    Optional<Integer> id =
+        trial.layout().cells().hasIds()
+            ? Optional.empty()
+            : text.stream().filter(this::isDistinct).findFirst();
+    if (id.isPresent()) {
+      String column = columns.option(List.of(id.get()));
+      String rest = columns.option(text.stream().filter(cell -> !cell.equals(id.get())).toList());
+      offer(
+          new Columns(
+              words(given.ids(), column),
+              given.data(),
+              words(given.dropped(), rest),
+              given.entries(),
+              false),
+          "If column %s names the rows, add --id-column %s%s."
+              .formatted(id.get() + 1, column, rest.isEmpty() ? "" : " --drop-columns " + rest));
+    }
+    String all = columns.option(text);
+    offer(
+        new Columns(given.ids(), given.data(), words(given.dropped(), all), given.entries(), false),
+        "To leave out the text, add --drop-columns " + all + ".");
+  }
+
+  private void forFirstRows() {
+    RowProfile first = rows.get(0);
+    if (trial.preamble().header().isEmpty()
+        && options.header().isEmpty()
+        && rows.size() > 1
+        && works.test(sample, options.withHeader())) {
+      advice.add("If the line is a header, add --header.");
+    }
+    // Details above a header hold numbers too, so each row is tried as the last to be skipped.
+    for (RowProfile last : rows.subList(0, Math.min(rows.size() - 1, MAX_LISTED))) {
+      Preview.Line line = last.lastLine;
+      if (line.file() == sample.lines().get(0).file()
+          && works.test(sample.skippingTo(line), options)) {
+        advice.add(
+            (last == first
+                    ? "If the line is not data, such as a title or units, "
+                    : "If no line up to line " + line.number() + " is data, ")
+                + "add --skip-rows "
+                + line.number()
+                + ".");
+        return;
+      }
+    }
+  }
+
+  private void offer(Columns columns, String sentence) {
+    if (works.test(sample, options.with(columns))) {
+      advice.add(sentence);
+    }
+  }
+
+  private boolean isText(int cell) {
+    return cell >= 0
+        && CellSniffer.isMostly(rows, cell, CellKind::isText)
+        && CellFaults.otherNotation(rows.get(0).text(cell)).isEmpty();
+  }
+
+  private boolean isDistinct(int cell) {
+    return rows.stream().map(row -> row.text(cell)).distinct().count() == rows.size();
+  }
+
+  private static List<String> words(List<String> given, String more) {
+    return Stream.concat(given.stream(), Stream.of(more.split(",")).filter(word -> !word.isEmpty()))
+        .toList();
+  }
+}
