@@ -87,7 +87,7 @@ public final class ExportCommand implements Command {
     }
   }
 
-  static void print(ExportResult export, Invocation invocation) {
+  private static void print(ExportResult export, Invocation invocation) {
     Console console = invocation.console();
     boolean dryRun = invocation.arguments().has(SharedOptions.DRY_RUN);
     if (export.job().status().failure() != null
@@ -107,7 +107,7 @@ public final class ExportCommand implements Command {
     }
   }
 
-  static ExportOptions options(Invocation invocation) throws IOException {
+  private static ExportOptions options(Invocation invocation) throws IOException {
     Arguments arguments = invocation.arguments();
     List<String> operands = arguments.operands();
     if (operands.stream().anyMatch(operand -> operand.contains(UNDECODABLE))) {

@@ -7,13 +7,10 @@ import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.master.Master;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
-import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.rpc.Listener;
@@ -30,6 +27,7 @@ import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
+import io.evenkeel.transfer.IdleWorkers;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.download.DownloadLimits;
 import io.evenkeel.transfer.protocol.DataRoutes;
@@ -93,7 +91,7 @@ final class GatewayFixture implements AutoCloseable {
     }
     // This machine's own load is no business of a test.
     var setup = Scheduler.Setup.live(2, 1, Duration.ofDays(1), TransferWeights.even(), loop);
-    scheduler = new Scheduler(new NoOrders(), setup);
+    scheduler = new Scheduler(new IdleWorkers(), setup);
     master =
         new Master(
             scheduler,
@@ -264,16 +262,5 @@ final class GatewayFixture implements AutoCloseable {
       stop();
       loop.execute(() -> scheduler.onWorkerLost(host, null));
     }
-  }
-
-  private static final class NoOrders implements Workers {
-    @Override
-    public void send(String workerId, Orders orders) {}
-
-    @Override
-    public void release(String workerId) {}
-
-    @Override
-    public void discard(String workerId, Failure cause) {}
   }
 }

@@ -1,16 +1,19 @@
-package io.evenkeel.client.export;
+package io.evenkeel.transfer.export;
 
-import static io.evenkeel.client.command.ExportRun.export;
-import static io.evenkeel.client.command.ExportRun.meddled;
-import static io.evenkeel.client.export.Trees.contents;
-import static io.evenkeel.client.export.Trees.names;
-import static io.evenkeel.client.export.Trees.random;
-import static io.evenkeel.client.export.Trees.write;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.FAILED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.REFUSED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.SUCCEEDED;
+import static io.evenkeel.transfer.export.ExportRun.export;
+import static io.evenkeel.transfer.export.ExportRun.intercepted;
+import static io.evenkeel.transfer.export.Trees.contents;
+import static io.evenkeel.transfer.export.Trees.names;
+import static io.evenkeel.transfer.export.Trees.random;
+import static io.evenkeel.transfer.export.Trees.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.client.command.ExportRun;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.rpc.ByteSink;
+import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import io.evenkeel.transfer.protocol.SendReport;
 import io.evenkeel.transfer.protocol.SendRequest;
 import io.evenkeel.transfer.source.Crc;
@@ -48,7 +51,7 @@ class FaultsTest {
   @Test
   void aWorkerThatDiesMidRangeCostsNoByteTwice() throws IOException {
     Path source = random(from, "file", LENGTH, 1);
-    ExportRun.Meddler dying =
+    InProcessJob.Interceptor dying =
         (workers, lease, request, answer) ->
             workers.send(
                 lease,
@@ -61,14 +64,14 @@ class FaultsTest {
                   answer.write(bytes);
                 });
 
-    ExportRun toFile = meddled(dying, source, to, "--json").expect(0);
+    ExportRun toFile = intercepted(dying, source, to).expect(SUCCEEDED);
     once.set(true);
-    ExportRun piped = meddled(dying, source, "-").expect(0);
+    ExportRun piped = intercepted(dying, source, "-").expect(SUCCEEDED);
 
-    assertThat(toFile.figure("retries")).isEqualTo(1);
-    assertThat(toFile.figure("bytes")).isEqualTo(LENGTH);
+    assertThat(toFile.job().retries()).isEqualTo(1);
+    assertThat(toFile.count(Counter.BYTES)).isEqualTo(LENGTH);
     assertThat(contents(to)).isEqualTo(contents(from));
-    assertThat(piped.stderr()).contains("1 tried again");
+    assertThat(piped.job().retries()).isEqualTo(1);
     assertThat(Arrays.mismatch(piped.out().toByteArray(), Files.readAllBytes(source)))
         .isEqualTo(-1);
   }
@@ -79,7 +82,7 @@ class FaultsTest {
     AtomicReference<String> faulty = new AtomicReference<>();
 
     ExportRun run =
-        meddled(
+        intercepted(
             (workers, lease, request, answer) -> {
               faulty.compareAndSet(null, lease.workerId());
               if (lease.workerId().equals(faulty.get())) {
@@ -90,10 +93,9 @@ class FaultsTest {
             },
             source,
             to,
-            "--bandwidth=16m",
-            "--json");
+            "-Devenkeel.export.bandwidth=16m");
 
-    assertThat(run.expect(0).figure("retries")).isGreaterThan(1);
+    assertThat(run.expect(SUCCEEDED).job().retries()).isGreaterThan(1);
     assertThat(contents(to)).isEqualTo(contents(from));
   }
 
@@ -104,7 +106,7 @@ class FaultsTest {
     write(from, "good", "good");
 
     ExportRun run =
-        meddled(
+        intercepted(
             (workers, lease, request, answer) -> {
               if (request.ranges().get(0).file().path().getPath().endsWith("/bad")) {
                 answerWithReadFault(request, answer);
@@ -114,9 +116,9 @@ class FaultsTest {
             },
             from,
             to + "/copy",
-            "--workers=" + workerCount);
+            "-Devenkeel.workers=" + workerCount);
 
-    assertThat(run.expect(1).stderr()).contains("/bad: Connection reset", "1 file failed");
+    assertThat(run.expect(FAILED).messages()).contains("/bad: Connection reset", "1 file failed");
     assertThat(names(to.resolve("copy"))).containsExactly("good");
   }
 
@@ -140,7 +142,7 @@ class FaultsTest {
           }
         };
 
-    ExportRun.meddledInto(
+    ExportRun.interceptedInto(
             slowReader,
             (workers, lease, request, answer) -> {
               int bytes = (int) request.ranges().get(0).length();
@@ -153,7 +155,7 @@ class FaultsTest {
             },
             source,
             "-")
-        .expect(0);
+        .expect(SUCCEEDED);
 
     assertThat(Arrays.mismatch(slowReader.toByteArray(), Files.readAllBytes(source))).isEqualTo(-1);
   }
@@ -163,7 +165,7 @@ class FaultsTest {
     Path source = random(from, "file", 100_000, 1);
 
     ExportRun run =
-        meddled(
+        intercepted(
             (workers, lease, request, answer) ->
                 workers.send(
                     lease,
@@ -174,10 +176,9 @@ class FaultsTest {
                                 ? bytes.put(7, (byte) (bytes.get(7) ^ 1))
                                 : bytes)),
             source,
-            to,
-            "--json");
+            to);
 
-    assertThat(run.expect(0).figure("retries")).isEqualTo(1);
+    assertThat(run.expect(SUCCEEDED).job().retries()).isEqualTo(1);
     assertThat(contents(to)).isEqualTo(contents(from));
   }
 
@@ -189,7 +190,7 @@ class FaultsTest {
     Path next = random(from, "next", LENGTH, 2);
 
     ExportRun run =
-        meddled(
+        intercepted(
             (workers, lease, request, answer) ->
                 workers.send(
                     lease,
@@ -203,7 +204,7 @@ class FaultsTest {
             source,
             piped ? "-" : to);
 
-    assertThat(run.expect(1).stderr()).contains(source + ": it changed during the export");
+    assertThat(run.expect(FAILED).messages()).contains(source + ": it changed during the export");
     assertThat(names(to)).noneMatch(name -> name.equals("file") || name.endsWith(".part"));
     assertThat(Arrays.mismatch(run.out().toByteArray(), first)).isEqualTo(run.out().size());
   }
@@ -214,7 +215,7 @@ class FaultsTest {
     write(from, "_SUCCESS", "");
 
     ExportRun run =
-        meddled(
+        intercepted(
             (workers, lease, request, answer) -> {
               write(from, "d/late", "late");
               workers.send(lease, request, answer);
@@ -222,9 +223,9 @@ class FaultsTest {
             from,
             to + "/copy");
 
-    assertThat(run.expect(1).stderr()).contains(from + "/d changed during the export");
+    assertThat(run.expect(FAILED).messages()).contains(from + "/d changed during the export");
     assertThat(names(to.resolve("copy"))).containsExactly("d", "d/a");
-    assertThat(export(from, to + "/copy", "--json").expect(0).figure("bytes")).isEqualTo(4);
+    assertThat(export(from, to + "/copy").expect(SUCCEEDED).count(Counter.BYTES)).isEqualTo(4);
     assertThat(contents(to.resolve("copy"))).isEqualTo(contents(from));
   }
 
@@ -234,7 +235,7 @@ class FaultsTest {
     write(from, "two/b", "b");
     List<ExportRun> others = new CopyOnWriteArrayList<>();
 
-    meddled(
+    intercepted(
             (workers, lease, request, answer) -> {
               others.add(export(from + "/one", to + "/copy", "--overwrite"));
               others.add(export(from + "/two", to + "/copy"));
@@ -242,11 +243,12 @@ class FaultsTest {
             },
             from + "/one",
             to + "/copy")
-        .expect(0);
+        .expect(SUCCEEDED);
 
     assertThat(others)
         .hasSize(2)
-        .allSatisfy(other -> assertThat(other.expect(2).stderr()).contains("Another export"));
+        .allSatisfy(
+            other -> assertThat(other.expect(REFUSED).messages()).contains("Another export"));
     assertThat(names(to)).containsExactly("copy", "copy/a");
   }
 
@@ -255,7 +257,7 @@ class FaultsTest {
     Path source = random(from, "file", LENGTH, 1);
     AtomicReference<FileChannel> stale = new AtomicReference<>();
 
-    meddled(
+    intercepted(
             (workers, lease, request, answer) -> {
               if (once.getAndSet(false)) {
                 Path part = Path.of(request.ranges().get(0).placement().file());
@@ -267,7 +269,7 @@ class FaultsTest {
             source,
             to,
             "--shared")
-        .expect(0);
+        .expect(SUCCEEDED);
     try (FileChannel waking = stale.get()) {
       waking.write(ByteBuffer.allocate(1000), 0);
     }
@@ -284,7 +286,7 @@ class FaultsTest {
     ExportRun run =
         export(ForeignFileSystem.SETTING, "foreign://" + from + "/tree", to + "/inner/copy");
 
-    assertThat(run.expect(1).stderr()).contains("no local file can have its name");
+    assertThat(run.expect(FAILED).messages()).contains("no local file can have its name");
     assertThat(names(to))
         .filteredOn(name -> !name.contains(".evenkeel"))
         .containsExactly("inner", "inner/copy", "inner/copy/good");
@@ -295,11 +297,12 @@ class FaultsTest {
     random(from, "tree/good", LENGTH, 1);
     random(from, "tree/" + ForeignFileSystem.ROTTEN, LENGTH, 2);
 
-    ExportRun run = export(ForeignFileSystem.SETTING, "foreign://" + from + "/tree", to, "--json");
+    ExportRun run = export(ForeignFileSystem.SETTING, "foreign://" + from + "/tree", to);
 
-    assertThat(run.expect(1).stderr()).contains("rotten: its bytes do not match the checksum");
-    assertThat(run.figure("files")).isEqualTo(1);
-    assertThat(run.figure("notCompared")).isZero();
+    assertThat(run.expect(FAILED).messages())
+        .contains("rotten: its bytes do not match the checksum");
+    assertThat(run.count(Counter.FILES)).isEqualTo(1);
+    assertThat(run.count(Counter.NOT_COMPARED)).isZero();
     assertThat(names(to.resolve("tree"))).containsExactly("good");
   }
 }

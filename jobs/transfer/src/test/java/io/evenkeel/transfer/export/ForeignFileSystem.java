@@ -1,4 +1,4 @@
-package io.evenkeel.client.export;
+package io.evenkeel.transfer.export;
 
 import java.io.File;
 import java.io.FileNotFoundException;

@@ -1,14 +1,16 @@
-package io.evenkeel.client.export;
+package io.evenkeel.transfer.export;
 
-import static io.evenkeel.client.command.ExportRun.export;
-import static io.evenkeel.client.export.Trees.contents;
-import static io.evenkeel.client.export.Trees.names;
-import static io.evenkeel.client.export.Trees.random;
-import static io.evenkeel.client.export.Trees.write;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.REFUSED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.SUCCEEDED;
+import static io.evenkeel.transfer.export.ExportRun.export;
+import static io.evenkeel.transfer.export.Trees.contents;
+import static io.evenkeel.transfer.export.Trees.names;
+import static io.evenkeel.transfer.export.Trees.random;
+import static io.evenkeel.transfer.export.Trees.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.evenkeel.client.command.ExportRun;
+import io.evenkeel.appmaster.status.WorkerCounters;
+import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +34,7 @@ class DestinationTest {
   @TempDir Path to;
 
   @ParameterizedTest
-  @ValueSource(strings = {"--policy=entropy", "--policy=block", "--shared"})
+  @ValueSource(strings = {"-Devenkeel.policy=entropy", "-Devenkeel.policy=block", "--shared"})
   void aTreeArrivesWithItsNamesAndNothingElse(String option) throws IOException {
     long bytes = 0;
     for (int length : new int[] {0, 1, 511, 513, (4 << 20) + 1, (16 << 20) + 1}) {
@@ -58,21 +60,17 @@ class DestinationTest {
     }
     Files.createDirectories(from.resolve("empty/too"));
 
-    ExportRun run = export(from, to.resolve("copy"), option, "--json").expect(0);
+    ExportRun run = export(from, to.resolve("copy"), option).expect(SUCCEEDED);
 
     assertThat(contents(to.resolve("copy"))).isEqualTo(contents(from));
     assertThat(to.toFile().list()).containsExactly("copy");
     assertThat(Files.getPosixFilePermissions(to.resolve("copy/sizes/1")))
         .isEqualTo(Files.getPosixFilePermissions(from.resolve("sizes/1")));
-    assertThat(run.figure("bytes")).isEqualTo(bytes);
-    assertThat(
-            run.json().get("workers").findValues("bytes").stream()
-                .mapToLong(JsonNode::asLong)
-                .sum())
+    assertThat(run.count(Counter.BYTES)).isEqualTo(bytes);
+    assertThat(run.job().workers().stream().mapToLong(WorkerCounters::bytesRead).sum())
         .isEqualTo(bytes);
-    assertThat(run.figure("files")).isEqualTo(20);
-    assertThat(run.figure("notCompared")).isEqualTo(19);
-    assertThat(run.json().findValuesAsText("kernel")).containsOnly("none");
+    assertThat(run.count(Counter.FILES)).isEqualTo(20);
+    assertThat(run.count(Counter.NOT_COMPARED)).isEqualTo(19);
   }
 
   @Test
@@ -81,10 +79,10 @@ class DestinationTest {
       write(from, "f" + i, "file " + i);
     }
 
-    ExportRun run = export(from, to.resolve("copy"), "--json").expect(0);
+    ExportRun run = export(from, to.resolve("copy")).expect(SUCCEEDED);
 
     assertThat(contents(to.resolve("copy"))).isEqualTo(contents(from));
-    assertThat(run.json().findValues("tasks").stream().mapToLong(JsonNode::asLong).sum())
+    assertThat(run.job().workers().stream().mapToLong(WorkerCounters::tasks).sum())
         .isBetween(5L, 30L);
   }
 
@@ -96,9 +94,9 @@ class DestinationTest {
     write(from, "logs/2/y.txt", "y");
     write(from, "x[1]", "literal");
 
-    export(from + "/tree", from + "/logs/{1,2}/*.log", from + "/x[1]", to).expect(0);
-    export(from + "/logs/2/y.txt", to).expect(0);
-    export(from + "/logs/2/y.txt", to + "/renamed").expect(0);
+    export(from + "/tree", from + "/logs/{1,2}/*.log", from + "/x[1]", to).expect(SUCCEEDED);
+    export(from + "/logs/2/y.txt", to).expect(SUCCEEDED);
+    export(from + "/logs/2/y.txt", to + "/renamed").expect(SUCCEEDED);
 
     assertThat(names(to))
         .containsExactly("renamed", "tree", "tree/a", "x.log", "x[1]", "y.log", "y.txt");
@@ -108,13 +106,13 @@ class DestinationTest {
   @ValueSource(strings = {"models", "other", "other/"})
   void aRerunNeverNests(String name) throws IOException {
     write(from, "models/a", "a");
-    export(from + "/models", to.resolve(name)).expect(0);
+    export(from + "/models", to.resolve(name)).expect(SUCCEEDED);
     write(from, "models/b", "b");
 
-    assertThat(export(from + "/models", to + "/" + name).expect(2).stderr())
+    assertThat(export(from + "/models", to + "/" + name).expect(REFUSED).messages())
         .contains("already exists", "--update");
     assertThat(names(to.resolve(name))).containsExactly("a");
-    export(from + "/models", to + "/" + name, "--update").expect(0);
+    export(from + "/models", to + "/" + name, "--update").expect(SUCCEEDED);
 
     assertThat(names(to.resolve(name))).containsExactly("a", "b");
   }
@@ -124,8 +122,8 @@ class DestinationTest {
     write(from, "one/a", "a");
     write(from, "two/b", "b");
 
-    export(from + "/one", to + "/copy").expect(0);
-    export(from + "/two", to + "/copy").expect(0);
+    export(from + "/one", to + "/copy").expect(SUCCEEDED);
+    export(from + "/two", to + "/copy").expect(SUCCEEDED);
 
     assertThat(names(to.resolve("copy"))).containsExactly("a", "two", "two/b");
   }
@@ -153,7 +151,7 @@ class DestinationTest {
             "--exclude=*.tmp",
             "--exclude=a/old",
             "--exclude=" + from + "/b")
-        .expect(0);
+        .expect(SUCCEEDED);
 
     assertThat(names(to.resolve("copy"))).containsExactly("a", "a/keep", "keep", "old", "old/z");
   }
@@ -169,23 +167,17 @@ class DestinationTest {
     write(from, "parts/nested/ignored", "ignored");
 
     ExportRun merged =
-        export(from + "/z-header", from + "/parts", to + "/all", "--merge").expect(0);
-    ExportRun piped = export(from + "/z-header", from + "/parts", "-").expect(0);
+        export(from + "/z-header", from + "/parts", to + "/all", "--merge").expect(SUCCEEDED);
+    ExportRun piped = export(from + "/z-header", from + "/parts", "-").expect(SUCCEEDED);
 
     assertThat(Arrays.mismatch(Files.readAllBytes(to.resolve("all")), expected.toByteArray()))
         .isEqualTo(-1);
     assertThat(Arrays.mismatch(piped.out().toByteArray(), expected.toByteArray())).isEqualTo(-1);
-    assertThat(merged.stderr()).contains("are left out");
+    assertThat(merged.messages()).contains("are left out");
     assertThat(to.toFile().list()).containsExactly("all");
     assertThat(
-            export(
-                    from + "/z-header",
-                    from + "/parts",
-                    to + "/all",
-                    "--merge",
-                    "--update",
-                    "--json")
-                .figure("skipped"))
+            export(from + "/z-header", from + "/parts", to + "/all", "--merge", "--update")
+                .count(Counter.SKIPPED))
         .isEqualTo(6);
   }
 
@@ -194,19 +186,19 @@ class DestinationTest {
     write(from, "part-2", "2");
     write(from, "part-10", "10");
 
-    ExportRun byName = export(from, to + "/all", "--merge").expect(0);
+    ExportRun byName = export(from, to + "/all", "--merge").expect(SUCCEEDED);
     ExportRun byGlobs =
-        export(from + "/part-?", from + "/part-??", to + "/two", "--merge").expect(0);
+        export(from + "/part-?", from + "/part-??", to + "/two", "--merge").expect(SUCCEEDED);
 
     assertThat(to.resolve("all")).hasContent("102");
-    assertThat(byName.stderr()).contains("part-10 comes before", "natural order");
+    assertThat(byName.messages()).contains("part-10 comes before", "natural order");
     assertThat(to.resolve("two")).hasContent("210");
-    assertThat(byGlobs.stderr()).doesNotContain("natural order");
+    assertThat(byGlobs.messages()).doesNotContain("natural order");
   }
 
   @Test
-  void anEmptyDirectoryMergesToAnEmptyFile() {
-    export(from, to + "/all", "--merge").expect(0);
+  void anEmptyDirectoryMergesToAnEmptyFile() throws IOException {
+    export(from, to + "/all", "--merge").expect(SUCCEEDED);
 
     assertThat(to.resolve("all")).isEmptyFile();
   }
@@ -221,7 +213,7 @@ class DestinationTest {
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(modes.get(path)));
     }
 
-    export(from + "/directory", to, "--preserve").expect(0);
+    export(from + "/directory", to, "--preserve").expect(SUCCEEDED);
 
     for (Path path : modes.keySet()) {
       Path copy = to.resolve(from.relativize(path));
@@ -236,9 +228,9 @@ class DestinationTest {
     random(from, "a", 600 << 10, 1);
     random(from, "b", 424 << 10, 2);
 
-    ExportRun run = export(from, to + "/copy", "--bandwidth", "1m", "--json").expect(0);
+    ExportRun run = export(from, to + "/copy", "-Devenkeel.export.bandwidth=1m").expect(SUCCEEDED);
 
-    assertThat(run.json().get("seconds").asDouble()).isGreaterThan(0.99);
+    assertThat(run.job().seconds()).isGreaterThan(0.99);
     assertThat(contents(to.resolve("copy"))).isEqualTo(contents(from));
   }
 
@@ -257,20 +249,14 @@ class DestinationTest {
         "FROM/a FROM --overwrite | overlaps its source",
         "FROM/a hdfs://localhost/x | a path on this machine",
         "FROM/d TO --merge | --merge writes one file",
-        "FROM/a TO --delete | --delete needs --update",
-        "FROM/a TO --update --overwrite | cannot go with",
-        "FROM/a TO/m --merge --preserve | cannot go with",
-        "FROM/a - --shared | cannot go with",
-        "FROM/a TO --bandwidth fast | such as 50m",
-        "FROM/a TO --exclude / | needs a pattern",
-        "FROM/a | DEST is missing"
+        "FROM/a TO --exclude=/ | needs a pattern"
       })
   void refusesBeforeItWritesAnything(String line, String message) throws IOException {
     write(from, "a", "a");
     write(from, "d/a", "a");
     Object[] words = line.replace("FROM", from.toString()).replace("TO", to.toString()).split(" ");
 
-    assertThat(export(words).expect(2).stderr()).contains(message).hasLineCount(1);
+    assertThat(export(words).expect(REFUSED).messages()).contains(message).hasLineCount(1);
 
     assertThat(to).isEmptyDirectory();
     assertThat(names(from)).containsExactly("a", "d", "d/a");
@@ -282,24 +268,8 @@ class DestinationTest {
       sparse.setLength(Files.getFileStore(to).getUsableSpace() + (8L << 30));
     }
 
-    assertThat(export(from + "/huge", to).expect(2).stderr()).contains("too little space");
+    assertThat(export(from + "/huge", to).expect(REFUSED).messages()).contains("too little space");
 
     assertThat(to).isEmptyDirectory();
-  }
-
-  @Test
-  void lsListsDirectoriesAndPatterns() throws IOException {
-    write(from, "d/данные.csv", "12345");
-    write(from, "f", "");
-
-    assertThat(ExportRun.ls(from).expect(0).stdout().lines())
-        .satisfiesExactly(
-            heading -> assertThat(heading).startsWith("MODE"),
-            directory -> assertThat(directory).startsWith("drwx").endsWith(from + "/d"),
-            file -> assertThat(file).startsWith("-rw").endsWith(from + "/f"));
-    JsonNode entries = ExportRun.ls(from + "/*", "--json").json().get("entries");
-    assertThat(entries.findValuesAsText("name")).containsExactly("данные.csv", "f");
-    assertThat(entries.findValuesAsText("bytes")).containsExactly("5", "0");
-    ExportRun.ls(from + "/missing").expect(2);
   }
 }

@@ -1,19 +1,23 @@
-package io.evenkeel.client.export;
+package io.evenkeel.transfer.export;
 
-import static io.evenkeel.client.command.ExportRun.export;
-import static io.evenkeel.client.command.ExportRun.meddled;
-import static io.evenkeel.client.export.Trees.contents;
-import static io.evenkeel.client.export.Trees.names;
-import static io.evenkeel.client.export.Trees.write;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.FAILED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.REFUSED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.SUCCEEDED;
+import static io.evenkeel.transfer.export.ExportRun.export;
+import static io.evenkeel.transfer.export.ExportRun.intercepted;
+import static io.evenkeel.transfer.export.Trees.contents;
+import static io.evenkeel.transfer.export.Trees.names;
+import static io.evenkeel.transfer.export.Trees.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.client.command.ExportRun;
+import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,7 +39,7 @@ class ExistingFilesTest {
     write(from, "d/changing", "before");
     write(from, "_SUCCESS", "");
     copy = to.resolve("copy");
-    export(from, copy).expect(0);
+    export(from, copy).expect(SUCCEEDED);
   }
 
   @Test
@@ -43,26 +47,27 @@ class ExistingFilesTest {
     FileTime time = Files.getLastModifiedTime(from.resolve("d/changing"));
     Files.setLastModifiedTime(write(from, "d/changing", "after!"), time);
 
-    ExportRun run = export(from, copy, "--update", "--json").expect(0);
+    ExportRun run = export(from, copy, "--update").expect(SUCCEEDED);
 
-    assertThat(run.figure("bytes")).isEqualTo(6);
-    assertThat(run.figure("skipped")).isEqualTo(1);
+    assertThat(run.count(Counter.BYTES)).isEqualTo(6);
+    assertThat(run.count(Counter.SKIPPED)).isEqualTo(1);
     assertThat(contents(copy)).isEqualTo(contents(from));
   }
 
   @Test
   void nothingToSendNeedsNoJob() throws IOException {
-    ExportRun run = export(from, copy, "--update", "--json").expect(0);
+    ExportRun run = export(from, copy, "--update").expect(SUCCEEDED);
 
-    assertThat(run.json().get("jobId").isNull()).isTrue();
-    assertThat(run.figure("skipped")).isEqualTo(3);
+    assertThat(run.hadJob()).isFalse();
+    assertThat(run.count(Counter.SKIPPED)).isEqualTo(3);
   }
 
   @Test
   void overwriteSendsEverything() throws IOException {
     write(copy, "same", "edited here");
 
-    assertThat(export(from, copy, "--overwrite", "--json").expect(0).figure("bytes")).isEqualTo(10);
+    assertThat(export(from, copy, "--overwrite").expect(SUCCEEDED).count(Counter.BYTES))
+        .isEqualTo(10);
 
     assertThat(contents(copy)).isEqualTo(contents(from));
   }
@@ -76,9 +81,9 @@ class ExistingFilesTest {
     write(outside, "precious", "x");
     Files.createSymbolicLink(copy.resolve("link"), outside);
 
-    ExportRun run = export(from, copy, "--update", "--delete", "--exclude=*.keep", "--json");
+    ExportRun run = export(from, copy, "--update", "--delete", "--exclude=*.keep");
 
-    assertThat(run.expect(0).figure("deleted")).isEqualTo(5);
+    assertThat(run.expect(SUCCEEDED).count(Counter.DELETED)).isEqualTo(5);
     assertThat(names(copy))
         .containsExactly("_SUCCESS", "d", "d/changing", "partly", "partly/mine.keep", "same");
     assertThat(to.resolve("neighbour")).exists();
@@ -90,7 +95,7 @@ class ExistingFilesTest {
     write(copy, "extra", "x");
     write(from, "d/changing", "second version");
 
-    meddled(
+    intercepted(
             (workers, lease, request, answer) -> {
               write(from, "d/changing", "the third version");
               workers.send(lease, request, answer);
@@ -99,11 +104,11 @@ class ExistingFilesTest {
             copy,
             "--update",
             "--delete")
-        .expect(1);
+        .expect(FAILED);
 
     assertThat(names(copy)).containsExactly("d", "d/changing", "extra", "same");
     assertThat(copy.resolve("d/changing")).hasContent("before");
-    export(from, copy, "--update", "--delete").expect(0);
+    export(from, copy, "--update", "--delete").expect(SUCCEEDED);
     assertThat(contents(copy)).isEqualTo(contents(from));
   }
 
@@ -113,7 +118,7 @@ class ExistingFilesTest {
     write(from, "d/new", "new");
     AtomicBoolean seen = new AtomicBoolean();
 
-    meddled(
+    intercepted(
             (workers, lease, request, answer) -> {
               workers.send(lease, request, answer);
               seen.compareAndSet(false, names(copy).toString().contains("_SUCCESS"));
@@ -121,7 +126,7 @@ class ExistingFilesTest {
             from,
             copy,
             "--update")
-        .expect(0);
+        .expect(SUCCEEDED);
 
     assertThat(seen).isFalse();
     assertThat(contents(copy)).isEqualTo(contents(from));
@@ -134,16 +139,17 @@ class ExistingFilesTest {
     write(copy, "extra", "x");
     Map<String, String> before = contents(to);
 
-    ExportRun run = export(from, copy, "--update", "--delete", "--dry-run").expect(0);
+    ExportRun run = export(from, copy, "--update", "--delete", "--dry-run").expect(SUCCEEDED);
 
-    assertThat(run.stdout().lines())
+    assertThat(run.plan)
         .containsExactlyInAnyOrder(
             "replace " + copy + "/d/changing",
             "make " + copy + "/e",
             "send " + copy + "/e/new",
             "send " + copy + "/_SUCCESS",
             "delete " + copy + "/extra");
-    assertThat(run.stderr()).contains("Would send 3 files (10 B), skip 1 and delete 1.");
+    assertThat(Stream.of(Counter.FILES, Counter.SKIPPED, Counter.DELETED).map(run::count))
+        .containsExactly(3L, 1L, 1L);
     assertThat(contents(to)).isEqualTo(before);
   }
 
@@ -157,8 +163,8 @@ class ExistingFilesTest {
     Files.delete(copy.resolve("same"));
     Files.createSymbolicLink(copy.resolve("same"), precious);
 
-    export(from, copy).expect(2);
-    export(from, copy, option, "--preserve").expect(0);
+    export(from, copy).expect(REFUSED);
+    export(from, copy, option, "--preserve").expect(SUCCEEDED);
 
     assertThat(contents(copy)).isEqualTo(contents(from));
     assertThat(names(outside)).containsExactly("changing");
@@ -170,9 +176,9 @@ class ExistingFilesTest {
     Files.delete(copy.resolve("same"));
     write(copy, "same/mine", "mine");
 
-    assertThat(export(from, copy, "--update").expect(1).stderr()).contains("only --delete");
+    assertThat(export(from, copy, "--update").expect(FAILED).messages()).contains("only --delete");
     assertThat(copy.resolve("same/mine")).exists();
-    export(from, copy, "--update", "--delete").expect(0);
+    export(from, copy, "--update", "--delete").expect(SUCCEEDED);
 
     assertThat(contents(copy)).isEqualTo(contents(from));
   }

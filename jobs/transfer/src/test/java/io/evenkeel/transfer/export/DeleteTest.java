@@ -1,13 +1,15 @@
-package io.evenkeel.client.export;
+package io.evenkeel.transfer.export;
 
-import static io.evenkeel.client.command.ExportRun.export;
-import static io.evenkeel.client.command.ExportRun.meddled;
-import static io.evenkeel.client.export.Trees.contents;
-import static io.evenkeel.client.export.Trees.names;
-import static io.evenkeel.client.export.Trees.write;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.FAILED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.REFUSED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.SUCCEEDED;
+import static io.evenkeel.transfer.export.ExportRun.export;
+import static io.evenkeel.transfer.export.ExportRun.intercepted;
+import static io.evenkeel.transfer.export.Trees.contents;
+import static io.evenkeel.transfer.export.Trees.names;
+import static io.evenkeel.transfer.export.Trees.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.client.command.ExportRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,9 +54,10 @@ class DeleteTest {
     write(source, name, "half");
 
     for (String filter : new String[] {"--skip-hidden", "--exclude=*_*", "--max-delete=0"}) {
-      ExportRun run = export(source, to, "--update", "--delete", "--quiet", filter);
+      ExportRun run = export(source, to, "--update", "--delete", filter);
 
-      assertThat(run.expect(1).stderr()).contains("is still being written", "Nothing was deleted");
+      assertThat(run.expect(FAILED).messages())
+          .contains("is still being written", "Nothing was deleted");
       assertThat(names(copy)).contains("old", "day=1/part-0");
     }
   }
@@ -64,7 +67,7 @@ class DeleteTest {
     write(source, "_temporary/0/part-0", "half");
     Files.createDirectory(source.resolve("day=1"));
 
-    export(source + "/*", copy, "--update", "--delete", "--skip-hidden").expect(1);
+    export(source + "/*", copy, "--update", "--delete", "--skip-hidden").expect(FAILED);
 
     assertThat(names(copy)).contains("day=1/part-0");
   }
@@ -73,7 +76,7 @@ class DeleteTest {
   void withoutDeleteASourceThatIsBeingWrittenIsAWarning() throws IOException {
     write(source, "_temporary/0/part-0", "half");
 
-    assertThat(export(source, to, "--update", "--skip-hidden", "--quiet").expect(0).stderr())
+    assertThat(export(source, to, "--update", "--skip-hidden").expect(SUCCEEDED).messages())
         .contains(source + " is still being written");
   }
 
@@ -81,7 +84,7 @@ class DeleteTest {
   void aJobThatStartsDuringTheExportDeletesNothing() throws IOException {
     write(source, "new", "new");
 
-    meddled(
+    intercepted(
             (workers, lease, request, answer) -> {
               write(source, "_temporary/0/part-0", "half");
               workers.send(lease, request, answer);
@@ -91,7 +94,7 @@ class DeleteTest {
             "--update",
             "--delete",
             "--skip-hidden")
-        .expect(1);
+        .expect(FAILED);
 
     assertThat(names(copy)).contains("old", "day=1/part-0");
   }
@@ -100,7 +103,7 @@ class DeleteTest {
   void aSourceThatVanishesDeletesNothing() throws IOException {
     write(source, "new", "new");
 
-    meddled(
+    intercepted(
             (workers, lease, request, answer) -> {
               workers.send(lease, request, answer);
               FileUtil.fullyDelete(source.toFile());
@@ -109,8 +112,8 @@ class DeleteTest {
             to,
             "--update",
             "--delete")
-        .expect(1);
-    export(source, to, "--update", "--delete").expect(2);
+        .expect(FAILED);
+    export(source, to, "--update", "--delete").expect(REFUSED);
 
     assertThat(names(copy)).contains("old", "day=1/part-0");
   }
@@ -121,7 +124,8 @@ class DeleteTest {
     write(source, directory + "/file", "new");
     write(copy, directory + "/file", "old");
 
-    export(ForeignFileSystem.SETTING, "foreign://" + source, to, "--update", "--delete").expect(1);
+    export(ForeignFileSystem.SETTING, "foreign://" + source, to, "--update", "--delete")
+        .expect(FAILED);
 
     assertThat(names(copy)).contains("old", "day=1/part-0", directory + "/file");
   }
@@ -131,27 +135,27 @@ class DeleteTest {
     write(source, "day=1", "a file");
     write(source, "_temporary/0/part-0", "half");
 
-    export(source, to, "--update", "--delete", "--skip-hidden").expect(1);
+    export(source, to, "--update", "--delete", "--skip-hidden").expect(FAILED);
     assertThat(names(copy)).contains("day=1/part-0");
 
     FileUtil.fullyDelete(source.resolve("_temporary").toFile());
-    export(source, to, "--update", "--delete", "--max-delete=1").expect(2);
-    export(source, to, "--update", "--delete", "--max-delete=2").expect(0);
+    export(source, to, "--update", "--delete", "--max-delete=1").expect(REFUSED);
+    export(source, to, "--update", "--delete", "--max-delete=2").expect(SUCCEEDED);
     assertThat(contents(to.resolve("sales"))).isEqualTo(contents(source));
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void emptyingACopyWarnsEvenWhenQuiet(boolean markerAndDirectoryRemain) throws IOException {
+  void emptyingACopyWarns(boolean markerAndDirectoryRemain) throws IOException {
     if (markerAndDirectoryRemain) {
       write(source, "day=1/_SUCCESS", "");
     }
 
-    assertThat(export(source, to, "--update", "--delete", "--quiet").expect(0).stderr())
+    assertThat(export(source, to, "--update", "--delete").expect(SUCCEEDED).messages())
         .contains("--delete empties " + copy);
 
     assertThat(contents(copy)).isEqualTo(contents(source));
-    assertThat(export(source, to, "--update", "--delete", "--quiet").expect(0).stderr()).isEmpty();
+    assertThat(export(source, to, "--update", "--delete").expect(SUCCEEDED).messages()).isEmpty();
   }
 
   @Test
@@ -161,23 +165,14 @@ class DeleteTest {
     write(copy, "_SUCCESS", "");
     Map<String, String> before = contents(to);
 
-    ExportRun real = export(source, to, "--update", "--delete", "--max-delete=2").expect(2);
+    ExportRun real = export(source, to, "--update", "--delete", "--max-delete=2").expect(REFUSED);
     ExportRun dry = export(source, to, "--update", "--delete", "--max-delete=2", "--dry-run");
 
-    assertThat(real.stderr()).contains("would remove 3 paths", "--max-delete allows 2");
-    assertThat(dry.expect(2).stderr()).contains("would remove 3 paths");
-    assertThat(dry.stdout()).contains("delete " + copy + "/day=1/part-0");
+    assertThat(real.messages()).contains("would remove 3 paths", "--max-delete allows 2");
+    assertThat(dry.expect(REFUSED).messages()).contains("would remove 3 paths");
+    assertThat(dry.plan).contains("delete " + copy + "/day=1/part-0");
     assertThat(contents(to)).isEqualTo(before);
-    assertThat(export(source, to, "--update", "--delete", "--max-delete=3", "--quiet").stderr())
-        .isEmpty();
+    assertThat(export(source, to, "--update", "--delete", "--max-delete=3").messages()).isEmpty();
     assertThat(contents(copy)).isEqualTo(contents(source));
-  }
-
-  @Test
-  void maxDeleteNeedsDeleteAndANumber() {
-    assertThat(export(source, to, "--update", "--max-delete=1").expect(2).stderr())
-        .contains("--max-delete needs --delete");
-    assertThat(export(source, to, "--update", "--delete", "--max-delete=-1").expect(2).stderr())
-        .contains("--max-delete cannot be '-1'");
   }
 }

@@ -1,4 +1,4 @@
-package io.evenkeel.client.export;
+package io.evenkeel.transfer.export;
 
 import io.evenkeel.common.files.FileSystems;
 import java.io.IOException;

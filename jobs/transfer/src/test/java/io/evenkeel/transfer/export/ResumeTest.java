@@ -1,15 +1,18 @@
-package io.evenkeel.client.export;
+package io.evenkeel.transfer.export;
 
-import static io.evenkeel.client.command.ExportRun.export;
-import static io.evenkeel.client.command.ExportRun.meddled;
-import static io.evenkeel.client.export.Trees.contents;
-import static io.evenkeel.client.export.Trees.random;
-import static io.evenkeel.client.export.Trees.write;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.FAILED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.REFUSED;
+import static io.evenkeel.transfer.export.ExportRun.Outcome.SUCCEEDED;
+import static io.evenkeel.transfer.export.ExportRun.export;
+import static io.evenkeel.transfer.export.ExportRun.intercepted;
+import static io.evenkeel.transfer.export.Trees.contents;
+import static io.evenkeel.transfer.export.Trees.random;
+import static io.evenkeel.transfer.export.Trees.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.evenkeel.client.command.ExportRun;
 import io.evenkeel.common.JobFailedException;
+import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -30,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(60)
 class ResumeTest {
   private static final int LENGTH = 40 << 20;
+  private static final String NO_OPTION = "-Devenkeel.workers=2";
 
   @TempDir Path from;
   @TempDir Path to;
@@ -45,15 +49,15 @@ class ResumeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--quiet", "--update", "--overwrite", "--shared"})
+  @ValueSource(strings = {NO_OPTION, "--update", "--overwrite", "--shared"})
   void sendsOnlyWhatIsMissing(String option) throws IOException {
     long sent = interrupt(option);
     assertThat(copy.toFile().list()).containsExactly("a-small");
 
-    ExportRun run = export(models, copy, option, "--json").expect(0);
+    ExportRun run = export(models, copy, option).expect(SUCCEEDED);
 
-    assertThat(run.figure("bytes")).isEqualTo(LENGTH + 5 - sent);
-    assertThat(run.figure("skipped")).isEqualTo(1);
+    assertThat(run.count(Counter.BYTES)).isEqualTo(LENGTH + 5 - sent);
+    assertThat(run.count(Counter.SKIPPED)).isEqualTo(1);
     assertComplete();
   }
 
@@ -62,7 +66,7 @@ class ResumeTest {
     long sent = interrupt("--merge");
     assertThat(copy).doesNotExist();
 
-    assertThat(export(models, copy, "--merge", "--json").expect(0).figure("bytes"))
+    assertThat(export(models, copy, "--merge").expect(SUCCEEDED).count(Counter.BYTES))
         .isEqualTo(LENGTH + 5 - sent);
 
     assertThat(Arrays.mismatch(Files.readAllBytes(copy), export(models, "-").out().toByteArray()))
@@ -71,7 +75,7 @@ class ResumeTest {
 
   @Test
   void doesNotTrustBytesThatAreNotOnTheDisk() throws IOException {
-    long sent = interrupt("--quiet");
+    long sent = interrupt(NO_OPTION);
     try (Stream<Path> files = Files.list(state());
         FileChannel part =
             FileChannel.open(
@@ -81,7 +85,7 @@ class ResumeTest {
     }
     Files.writeString(state().resolve("manifest"), "{\"note\":\"writ", StandardOpenOption.APPEND);
 
-    assertThat(export(models, copy, "--json").expect(0).figure("bytes"))
+    assertThat(export(models, copy).expect(SUCCEEDED).count(Counter.BYTES))
         .isGreaterThan(LENGTH + 5 - sent);
 
     assertComplete();
@@ -89,21 +93,21 @@ class ResumeTest {
 
   @Test
   void startsAgainOnSourcesThatWereReplacedMeanwhile() throws IOException {
-    interrupt("--quiet");
+    interrupt(NO_OPTION);
     write(models, "a-small", "SMALL");
     random(models, "large", LENGTH, 2);
 
-    assertThat(export(models, copy, "--json").expect(0).figure("bytes")).isEqualTo(LENGTH + 5);
+    assertThat(export(models, copy).expect(SUCCEEDED).count(Counter.BYTES)).isEqualTo(LENGTH + 5);
 
     assertComplete();
   }
 
   @Test
   void doesNotReplaceAFinishedFileThatWasEditedMeanwhile() throws IOException {
-    interrupt("--quiet");
+    interrupt(NO_OPTION);
     write(copy, "a-small", "my own words");
 
-    assertThat(export(models, copy).expect(2).stderr()).contains("a-small already exists");
+    assertThat(export(models, copy).expect(REFUSED).messages()).contains("a-small already exists");
 
     assertThat(copy.resolve("a-small")).hasContent("my own words");
   }
@@ -112,14 +116,14 @@ class ResumeTest {
   void refusesAManifestOfALaterRelease() throws IOException {
     write(state(), "manifest", "{\"version\":2}\n");
 
-    assertThat(export(models, copy).expect(2).stderr()).contains("has format version 2");
+    assertThat(export(models, copy).expect(REFUSED).messages()).contains("has format version 2");
   }
 
   /** Lets the small file and the start of the large one through. Returns the bytes that came. */
   private long interrupt(String option) throws IOException {
     CountDownLatch through = new CountDownLatch(2);
     ExportRun run =
-        meddled(
+        intercepted(
             (workers, lease, request, answer) -> {
               if (request.ranges().get(0).offset() == 0) {
                 workers.send(lease, request, answer);
@@ -131,10 +135,9 @@ class ResumeTest {
             },
             models,
             copy,
-            option,
-            "--json");
-    assertThat(run.expect(1).figure("bytes")).isBetween(6L, (long) LENGTH);
-    return run.figure("bytes");
+            option);
+    assertThat(run.expect(FAILED).count(Counter.BYTES)).isBetween(6L, (long) LENGTH);
+    return run.count(Counter.BYTES);
   }
 
   private Path state() {

@@ -1,0 +1,17 @@
+package io.evenkeel.transfer;
+
+import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.protocol.Orders;
+
+/** Workers that only send bytes, and so need no orders. */
+public final class IdleWorkers implements Workers {
+  @Override
+  public void send(String workerId, Orders orders) {}
+
+  @Override
+  public void release(String workerId) {}
+
+  @Override
+  public void discard(String workerId, Failure cause) {}
+}
