@@ -1,5 +1,7 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.formats.idfile.IdFileFormat;
+import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
@@ -37,7 +39,8 @@ final class MatrixInputs {
           "The column that names a table's rows, or its number from 1. Repeat it if two tables"
               + " differ.");
 
-  private static final Option COLUMNS =
+  private static final Option ID_FILE = SharedOptions.value("id-file", "PATH", "The rows' ids, one a line. Give it once for each input that has none, in their order.");
+private static final Option COLUMNS =
       SharedOptions.value(
           "columns",
           "A,B,...",
@@ -78,8 +81,7 @@ final class MatrixInputs {
                 Stream.of(
                     COLUMNS,
                     DROP_COLUMNS,
-                    ID_COLUMN,
-                    ENTRIES,
+                    ID_COLUMN, ID_FILE, ENTRIES,
                     MISSING,
                     HEADER,
                     NO_HEADER,
@@ -95,11 +97,9 @@ final class MatrixInputs {
   /** The first operands. */
   static List<Source> open(Invocation invocation, int count) throws IOException {
     List<URI> paths = invocation.resolve(invocation.arguments().operands().subList(0, count));
-    return Tables.open(
-        invocation.fileSystems(),
-        paths,
-        tableOptions(invocation.arguments()),
-        invocation.console().notices());
+    Notices notices = invocation.console().notices();
+List<Source> inputs = Tables.open(invocation.fileSystems(), paths, tableOptions(invocation.arguments()), notices);
+return IdFileFormat.attach(invocation.fileSystems(), inputs, invocation.resolve(invocation.arguments().values(ID_FILE)), notices);
   }
 
   /** The type that {@code --dtype} names or, as in NumPy, the widest of the inputs'. */

@@ -22,7 +22,7 @@ public final class Input {
   private final Notices notices;
   private final String signature;
 
-  Input(FileSystems fileSystems, URI path, TableOptions options, Notices notices)
+  public Input(FileSystems fileSystems, URI path, TableOptions options, Notices notices)
       throws IOException {
     this.fileSystems = fileSystems;
     this.name = FileSystems.display(path);

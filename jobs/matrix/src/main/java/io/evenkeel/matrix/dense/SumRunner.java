@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.dense;
 
+import io.evenkeel.matrix.result.NanCounter;
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
@@ -48,6 +49,7 @@ public final class SumRunner {
       attempt.progress(++added / (work.partials().size() + 1.0));
     }
     attempt.enter(Phase.WRITING);
+NanCounter nans = new NanCounter(type, result.shape().columns());
     try (PartWriter part = new PartWriter(worker.fileSystems(), result.part(attempt.id()))) {
       part.write(ByteBuffer.wrap(result.prefix(range)));
       for (int from = 0; from < sums.length; from += BATCH_ENTRIES) {
@@ -56,10 +58,11 @@ public final class SumRunner {
         for (int i = 0; i < count; i++) {
           type.put(batch, i * type.bytes(), sums[from + i]);
         }
-        part.write(batch);
+        nans.add(batch);
+part.write(batch);
       }
       attempt.progress(1);
-      return new TaskResult(added * range.length() * type.bytes(), part.finish());
+      return nans.addTo(new TaskResult(added * range.length() * type.bytes(), part.finish()));
     }
   }
 }

@@ -1,5 +1,9 @@
 package io.evenkeel.matrix.multiply;
 
+import java.util.stream.Stream;
+import io.evenkeel.matrix.result.NanCounter;
+import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.matrix.graph.Estimate;
@@ -11,32 +15,43 @@ import io.evenkeel.matrix.product.ProductContext;
 import java.util.List;
 
 /** Makes a matrix of a product's parts, first adding them up if they are partial products. */
-record SumOperator(Operator<ProductOperator.Parts> input) implements Operator<MatrixHandle> {
+record SumOperator(Operator<ProductOperator.Parts> input) implements Operator<SumOperator.Sum> {
+/** {@code nans} is the least number of NaNs in it. */
+record Sum(MatrixHandle matrix, long nans) implements Dataset {
+@Override public Stream<String> workingFiles() { return matrix.workingFiles(); }
+}
+
   @Override
   public List<Operator<?>> inputs() {
     return List.of(input);
   }
 
   @Override
-  public Estimate<MatrixHandle> estimate(PlanContext context) {
+  public Estimate<Sum> estimate(PlanContext context) {
     ProductOperator.Parts parts = context.outputOf(input);
     return Estimate.computing(
-        parts.plan().context().result().expectedMatrix(context).withIds(parts.plan().spec().ids()),
+        new Sum(parts.plan().context().result().expectedMatrix(context).withIds(parts.plan().spec().ids()), 0),
         tasks(parts));
   }
 
   @Override
-  public Plan<MatrixHandle> plan(PlanContext context) {
+  public Plan<Sum> plan(PlanContext context) {
     ProductOperator.Parts parts = context.outputOf(input);
     ProductContext product = parts.plan().context();
     List<Task> sum = tasks(parts);
     return new Plan<>(
         sum,
-        sums ->
-            product
-                .result()
-                .matrix(sum.isEmpty() ? parts.results() : sums, product.spec().ids(), context));
-  }
+        sums -> {
+List<AcceptedResult> written = sum.isEmpty() ? parts.results() : sums;
+return new Sum(product.result().matrix(written, product.spec().ids(), context), NanCounter.total(written));
+});
+}
+
+@Override public List<String> warnings(PlanContext context) {
+Sum sum = context.outputOf(this);
+if (sum.nans() == 0) { return List.of(); }
+return List.of("The result has NaN in at least %s of its %s entries, because one NaN or infinity in an input spreads over a whole row or column. Replace such values; for missing ones, use --missing zero or --missing drop.".formatted(Quantities.number(sum.nans()), Quantities.number(sum.matrix().shape().entries())));
+}
 
   private static List<Task> tasks(ProductOperator.Parts parts) {
     List<String> partials = parts.results().stream().map(AcceptedResult::attemptId).toList();

@@ -66,14 +66,16 @@ final class DenseSink implements TileSink {
       if (stripe.beginsResult()) {
         part.write(ByteBuffer.wrap(result.header()));
       }
-      long done = 0;
+      NanCounter nans = new NanCounter(result.type(), columns);
+long done = 0;
       while (done < bytes) {
         ByteBuffer slice = slice(done, (int) Math.min(SLICE_BYTES, bytes - done));
         done += slice.remaining();
-        part.write(slice);
+        nans.add(slice);
+part.write(slice);
         stripe.written((double) done / (double) bytes);
       }
-      return new TaskResult(bytesRead, part.finish());
+      return nans.addTo(new TaskResult(bytesRead, part.finish()));
     }
   }
 
