@@ -49,7 +49,12 @@ import org.junit.jupiter.api.Named;
 public final class Driver implements AutoCloseable {
   public static final FileSystems FILES = new FileSystems(new Configuration(false));
   public static final WorkerShape SMALL = new WorkerShape(1, WorkerShape.MIN_MEMORY_BYTES);
-  private static final ObjectMapper JSON = new ObjectMapper();
+  public static final Notices UNHEARD = new Notices() {
+@Override public void say(String message) {}
+
+@Override public void warn(String message) {}
+};
+private static final ObjectMapper JSON = new ObjectMapper();
 
   private final WorkerContext worker;
   private final WorkerShape shape;
@@ -85,15 +90,8 @@ public final class Driver implements AutoCloseable {
   }
 
   public static Source source(Path file) throws IOException {
-    Notices unheard =
-        new Notices() {
-          @Override
-          public void say(String message) {}
-
-          @Override
-          public void warn(String message) {}
-        };
-    return FileFormats.open(FILES, file.toUri(), TableOptions.NONE, unheard);
+    
+    return FileFormats.open(FILES, file.toUri(), TableOptions.NONE, UNHEARD);
   }
 
   public static DenseFactor factor(Path file) throws IOException {
@@ -157,7 +155,7 @@ public final class Driver implements AutoCloseable {
   }
 
   /** Deletes each working file as early as a master may. */
-  public void run(JobRequest request, int workers) throws IOException {
+  public Job run(JobRequest request, int workers) throws IOException {
     Job job = plan(request, workers);
     try {
       runJob(
@@ -168,6 +166,7 @@ public final class Driver implements AutoCloseable {
             return next;
           });
       job.commit();
+return job;
     } finally {
       job.cleanUp();
     }
