@@ -133,12 +133,12 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
     if (source.contents().entriesHaveIds()) {
       return new ParsedInput(context.fileOf(results), source.shape(), 0, ids, reports);
     }
-    Range columns =
-        source.columnsAreKnown() ? new Range(0, source.shape().columns()) : columnsSeen(reports);
+    Optional<Range> seen = source.columnsAreKnown() ? Optional.empty() : columnsSeen(reports);
+long columns = source.columnsAreKnown() ? source.shape().columns() : seen.map(Range::length).orElse(0L);
     Shape shape =
         source.shapeIsKnown()
             ? source.shape()
-            : Shape.of(source.rowsAreKnown() ? source.shape().rows() : records, columns.length());
+            : Shape.of(source.rowsAreKnown() ? source.shape().rows() : records, columns);
     if (!source.holdsSparse()) {
       shape.checkSize(source.name(), type);
     } else if (shape.rows() > SparseMatrix.MAX_LENGTH) {
@@ -146,7 +146,7 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
           "%s is past the limit of %s rows for a sparse matrix."
               .formatted(source.name(), Quantities.number(SparseMatrix.MAX_LENGTH)));
     }
-    return new ParsedInput(context.fileOf(results), shape, (int) columns.from(), ids, reports);
+    return new ParsedInput(context.fileOf(results), shape, seen.map(Range::from).orElse(0L).intValue(), ids, reports);
   }
 
   private MatrixHandle.Ids ids(
@@ -159,15 +159,14 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
   }
 
   /** The numbers that the file has for the matrix's columns. */
-  private Range columnsSeen(List<ParseResult> reports) {
+  private Optional<Range> columnsSeen(List<ParseResult> reports) {
     LongSummaryStatistics ends =
         reports.stream()
             .flatMap(report -> Stream.ofNullable(report.columnsSeen()))
             .flatMapToLong(seen -> LongStream.of(seen.from(), seen.to()))
             .summaryStatistics();
     return ends.getCount() == 0
-        ? new Range(0, 0)
-        : new Range(source.firstColumn((int) ends.getMin()), ends.getMax());
+        ? Optional.empty() : Optional.of(new Range(source.firstColumn((int) ends.getMin()), ends.getMax()));
   }
 
   private static ParseResult report(AcceptedResult accepted) {
