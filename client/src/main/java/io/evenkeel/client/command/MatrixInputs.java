@@ -1,12 +1,12 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.formats.idfile.IdFileFormat;
-import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.formats.idfile.IdFileFormat;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.spi.Tables;
@@ -39,8 +39,12 @@ final class MatrixInputs {
           "The column that names a table's rows, or its number from 1. Repeat it if two tables"
               + " differ.");
 
-  private static final Option ID_FILE = SharedOptions.value("id-file", "PATH", "The rows' ids, one a line. Give it once for each input that has none, in their order.");
-private static final Option COLUMNS =
+  private static final Option ID_FILE =
+      SharedOptions.value(
+          "id-file",
+          "PATH",
+          "The rows' ids, one a line. Give it once for each input that has none, in their order.");
+  private static final Option COLUMNS =
       SharedOptions.value(
           "columns",
           "A,B,...",
@@ -81,7 +85,9 @@ private static final Option COLUMNS =
                 Stream.of(
                     COLUMNS,
                     DROP_COLUMNS,
-                    ID_COLUMN, ID_FILE, ENTRIES,
+                    ID_COLUMN,
+                    ID_FILE,
+                    ENTRIES,
                     MISSING,
                     HEADER,
                     NO_HEADER,
@@ -98,8 +104,13 @@ private static final Option COLUMNS =
   static List<Source> open(Invocation invocation, int count) throws IOException {
     List<URI> paths = invocation.resolve(invocation.arguments().operands().subList(0, count));
     Notices notices = invocation.console().notices();
-List<Source> inputs = Tables.open(invocation.fileSystems(), paths, tableOptions(invocation.arguments()), notices);
-return IdFileFormat.attach(invocation.fileSystems(), inputs, invocation.resolve(invocation.arguments().values(ID_FILE)), notices);
+    List<Source> inputs =
+        Tables.open(invocation.fileSystems(), paths, tableOptions(invocation.arguments()), notices);
+    return IdFileFormat.attach(
+        invocation.fileSystems(),
+        inputs,
+        invocation.resolve(invocation.arguments().values(ID_FILE)),
+        notices);
   }
 
   /** The type that {@code --dtype} names or, as in NumPy, the widest of the inputs'. */

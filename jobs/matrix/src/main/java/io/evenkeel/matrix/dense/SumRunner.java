@@ -1,6 +1,5 @@
 package io.evenkeel.matrix.dense;
 
-import io.evenkeel.matrix.result.NanCounter;
 import io.evenkeel.common.files.RangeReader;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
@@ -11,6 +10,7 @@ import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.result.DenseResult;
+import io.evenkeel.matrix.result.NanCounter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -49,7 +49,7 @@ public final class SumRunner {
       attempt.progress(++added / (work.partials().size() + 1.0));
     }
     attempt.enter(Phase.WRITING);
-NanCounter nans = new NanCounter(type, result.shape().columns());
+    NanCounter nans = new NanCounter(type, result.shape().columns());
     try (PartWriter part = new PartWriter(worker.fileSystems(), result.part(attempt.id()))) {
       part.write(ByteBuffer.wrap(result.prefix(range)));
       for (int from = 0; from < sums.length; from += BATCH_ENTRIES) {
@@ -59,7 +59,7 @@ NanCounter nans = new NanCounter(type, result.shape().columns());
           type.put(batch, i * type.bytes(), sums[from + i]);
         }
         nans.add(batch);
-part.write(batch);
+        part.write(batch);
       }
       attempt.progress(1);
       return nans.addTo(new TaskResult(added * range.length() * type.bytes(), part.finish()));

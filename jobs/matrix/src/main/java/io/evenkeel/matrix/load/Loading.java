@@ -1,6 +1,5 @@
 package io.evenkeel.matrix.load;
 
-import io.evenkeel.matrix.graph.View;
 import io.evenkeel.formats.idfile.IdentifiedSource;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
@@ -8,6 +7,7 @@ import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.View;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
 import io.evenkeel.matrix.shuffle.EntryRuns;
@@ -29,8 +29,10 @@ public final class Loading {
    */
   public static Operator<MatrixHandle> load(
       Source source, String name, ElementType type, boolean transposed) {
-    if (source instanceof IdentifiedSource identified) { return withIdFile(identified, name, type, transposed); }
-Optional<StoredArray> view = source.directView();
+    if (source instanceof IdentifiedSource identified) {
+      return withIdFile(identified, name, type, transposed);
+    }
+    Optional<StoredArray> view = source.directView();
     if (view.isPresent()) {
       return Operator.of(new MatrixHandle.Dense(view.get(), source.shape(), MatrixHandle.Ids.NONE));
     }
@@ -70,21 +72,25 @@ Optional<StoredArray> view = source.directView();
     return "Converts: " + source.name() + ", to " + type;
   }
 
-  private static Operator<MatrixHandle> withIdFile(IdentifiedSource source, String name, ElementType type, boolean transposed) {
-Operator<MatrixHandle> matrix = load(source.matrix(), name, type, transposed);
-Operator<MatrixHandle> ids = load(source.ids(), name + "-ids", type, false);
-boolean flipped = transposed && source.holdsSparse();
-return View.of(List.of(matrix, ids), context -> {
-MatrixHandle bare = context.outputOf(matrix);
-MatrixHandle list = context.outputOf(ids);
-if (context.isFinished(ids) && (source.rowsAreKnown() || context.isFinished(matrix))) {
-source.checkCounts(flipped ? bare.shape().columns() : bare.shape().rows(), list.shape().rows());
-}
-return bare.withIds(flipped ? list.ids().transposed() : list.ids());
-});
-}
+  private static Operator<MatrixHandle> withIdFile(
+      IdentifiedSource source, String name, ElementType type, boolean transposed) {
+    Operator<MatrixHandle> matrix = load(source.matrix(), name, type, transposed);
+    Operator<MatrixHandle> ids = load(source.ids(), name + "-ids", type, false);
+    boolean flipped = transposed && source.holdsSparse();
+    return View.of(
+        List.of(matrix, ids),
+        context -> {
+          MatrixHandle bare = context.outputOf(matrix);
+          MatrixHandle list = context.outputOf(ids);
+          if (context.isFinished(ids) && (source.rowsAreKnown() || context.isFinished(matrix))) {
+            source.checkCounts(
+                flipped ? bare.shape().columns() : bare.shape().rows(), list.shape().rows());
+          }
+          return bare.withIds(flipped ? list.ids().transposed() : list.ids());
+        });
+  }
 
-private static EntryRuns runs(Source source, ParsedInput parsed, boolean transposed) {
+  private static EntryRuns runs(Source source, ParsedInput parsed, boolean transposed) {
     List<EntryRuns.Part> parts = new ArrayList<>();
     int down = 0;
     int across = -parsed.firstColumn();

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -134,7 +135,8 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
       return new ParsedInput(context.fileOf(results), source.shape(), 0, ids, reports);
     }
     Optional<Range> seen = source.columnsAreKnown() ? Optional.empty() : columnsSeen(reports);
-long columns = source.columnsAreKnown() ? source.shape().columns() : seen.map(Range::length).orElse(0L);
+    long columns =
+        source.columnsAreKnown() ? source.shape().columns() : seen.map(Range::length).orElse(0L);
     Shape shape =
         source.shapeIsKnown()
             ? source.shape()
@@ -146,7 +148,8 @@ long columns = source.columnsAreKnown() ? source.shape().columns() : seen.map(Ra
           "%s is past the limit of %s rows for a sparse matrix."
               .formatted(source.name(), Quantities.number(SparseMatrix.MAX_LENGTH)));
     }
-    return new ParsedInput(context.fileOf(results), shape, seen.map(Range::from).orElse(0L).intValue(), ids, reports);
+    return new ParsedInput(
+        context.fileOf(results), shape, seen.map(Range::from).orElse(0L).intValue(), ids, reports);
   }
 
   private MatrixHandle.Ids ids(
@@ -166,7 +169,8 @@ long columns = source.columnsAreKnown() ? source.shape().columns() : seen.map(Ra
             .flatMapToLong(seen -> LongStream.of(seen.from(), seen.to()))
             .summaryStatistics();
     return ends.getCount() == 0
-        ? Optional.empty() : Optional.of(new Range(source.firstColumn((int) ends.getMin()), ends.getMax()));
+        ? Optional.empty()
+        : Optional.of(new Range(source.firstColumn((int) ends.getMin()), ends.getMax()));
   }
 
   private static ParseResult report(AcceptedResult accepted) {

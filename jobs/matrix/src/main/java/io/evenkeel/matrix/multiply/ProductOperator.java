@@ -27,8 +27,8 @@ public record ProductOperator(Operator<ProductPlan> product, Operator<Scaling> s
 
   /** The operators that carry out a plan: the norms, the product and the sum. */
   public static Operator<MatrixHandle> compute(Operator<ProductPlan> plan) {
-    return new SumOperator(
-        new ProductOperator(plan, new NormOperator(plan.map(ProductPlan::spec)))).map(SumOperator.Sum::matrix);
+    return new SumOperator(new ProductOperator(plan, new NormOperator(plan.map(ProductPlan::spec))))
+        .map(SumOperator.Sum::matrix);
   }
 
   @Override

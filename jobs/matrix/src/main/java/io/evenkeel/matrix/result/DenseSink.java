@@ -67,12 +67,12 @@ final class DenseSink implements TileSink {
         part.write(ByteBuffer.wrap(result.header()));
       }
       NanCounter nans = new NanCounter(result.type(), columns);
-long done = 0;
+      long done = 0;
       while (done < bytes) {
         ByteBuffer slice = slice(done, (int) Math.min(SLICE_BYTES, bytes - done));
         done += slice.remaining();
         nans.add(slice);
-part.write(slice);
+        part.write(slice);
         stripe.written((double) done / (double) bytes);
       }
       return nans.addTo(new TaskResult(bytesRead, part.finish()));

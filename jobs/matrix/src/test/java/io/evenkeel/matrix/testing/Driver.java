@@ -49,12 +49,15 @@ import org.junit.jupiter.api.Named;
 public final class Driver implements AutoCloseable {
   public static final FileSystems FILES = new FileSystems(new Configuration(false));
   public static final WorkerShape SMALL = new WorkerShape(1, WorkerShape.MIN_MEMORY_BYTES);
-  public static final Notices UNHEARD = new Notices() {
-@Override public void say(String message) {}
+  public static final Notices UNHEARD =
+      new Notices() {
+        @Override
+        public void say(String message) {}
 
-@Override public void warn(String message) {}
-};
-private static final ObjectMapper JSON = new ObjectMapper();
+        @Override
+        public void warn(String message) {}
+      };
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final WorkerContext worker;
   private final WorkerShape shape;
@@ -90,7 +93,7 @@ private static final ObjectMapper JSON = new ObjectMapper();
   }
 
   public static Source source(Path file) throws IOException {
-    
+
     return FileFormats.open(FILES, file.toUri(), TableOptions.NONE, UNHEARD);
   }
 
@@ -166,7 +169,7 @@ private static final ObjectMapper JSON = new ObjectMapper();
             return next;
           });
       job.commit();
-return job;
+      return job;
     } finally {
       job.cleanUp();
     }

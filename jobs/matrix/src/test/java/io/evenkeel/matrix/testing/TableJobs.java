@@ -1,82 +1,122 @@
 package io.evenkeel.matrix.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.evenkeel.common.files.Output;
-import java.util.List;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.matrix.convert.ConvertRequest;
 import io.evenkeel.formats.idfile.IdFileFormat;
-import io.evenkeel.matrix.write.OutputNames;
-import io.evenkeel.formats.spi.Tables;
-import java.util.ArrayList;
-import io.evenkeel.formats.spi.TableOptions;
-import java.nio.file.Path;
-import java.net.URI;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.Source;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import io.evenkeel.formats.spi.TableOptions;
+import io.evenkeel.formats.spi.Tables;
+import io.evenkeel.matrix.convert.ConvertRequest;
+import io.evenkeel.matrix.multiply.MultiplyRequest;
+import io.evenkeel.matrix.write.OutputNames;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Runs {@code convert} and {@code multiply} on tables that are written as "a,b / 1,2". */
 public final class TableJobs {
-/** An output's lines, written in the same way, and the job's warnings. */
-public record Outcome(String text, List<String> warnings) {}
+  /** An output's lines, written in the same way, and the job's warnings. */
+  public record Outcome(String text, List<String> warnings) {}
 
-/** The options of a product. */
-public enum Flag { TRANSPOSE_A, TRANSPOSE_B, COSINE }
+  /** The options of a product. */
+  public enum Flag {
+    TRANSPOSE_A,
+    TRANSPOSE_B,
+    COSINE
+  }
 
-private final Path directory;
-private final List<URI> idFiles = new ArrayList<>();
-private final List<List<String>> entries = new ArrayList<>();
-private List<String> idColumns = List.of();
-private OutputNames names = OutputNames.DEFAULT;
-private String extension = ".csv";
+  private final Path directory;
+  private final List<URI> idFiles = new ArrayList<>();
+  private final List<List<String>> entries = new ArrayList<>();
+  private List<String> idColumns = List.of();
+  private OutputNames names = OutputNames.DEFAULT;
+  private String extension = ".csv";
 
+  public TableJobs(Path directory) {
+    this.directory = directory;
+  }
 
-public TableJobs(Path directory) { this.directory = directory; }
+  public TableJobs idColumns(String... columns) {
+    idColumns = List.of(columns);
+    return this;
+  }
 
-public TableJobs idColumns(String... columns) { idColumns = List.of(columns); return this; }
+  public TableJobs idFile(String table) throws IOException {
+    idFiles.add(file(table));
+    return this;
+  }
 
-public TableJobs idFile(String table) throws IOException { idFiles.add(file(table)); return this; }
+  public TableJobs entries(String... columns) {
+    entries.add(List.of(columns));
+    return this;
+  }
 
-public TableJobs entries(String... columns) { entries.add(List.of(columns)); return this; }
+  public TableJobs names(boolean header, String... columns) {
+    names = new OutputNames(List.of(columns), header);
+    return this;
+  }
 
-public TableJobs names(boolean header, String... columns) { names = new OutputNames(List.of(columns), header); return this; }
+  public TableJobs writing(String outputExtension) {
+    extension = outputExtension;
+    return this;
+  }
 
-public TableJobs writing(String outputExtension) { extension = outputExtension; return this; }
+  public Outcome convert(String table) throws IOException {
+    return run(new ConvertRequest(open(table).get(0), ElementType.FLOAT64, output(), names));
+  }
 
+  /** Equal tables are one file. */
+  public Outcome multiply(String a, String b, Flag... flags) throws IOException {
+    List<Flag> given = List.of(flags);
+    List<Source> inputs = open(a, b);
+    return run(
+        new MultiplyRequest(
+            inputs.get(0),
+            inputs.get(1),
+            given.contains(Flag.TRANSPOSE_A),
+            given.contains(Flag.TRANSPOSE_B),
+            ElementType.FLOAT64,
+            given.contains(Flag.COSINE),
+            null,
+            output(),
+            names));
+  }
 
+  private List<Source> open(String... tables) throws IOException {
+    List<URI> paths = new ArrayList<>();
+    for (String table : tables) {
+      paths.add(file(table));
+    }
+    TableOptions options =
+        TableOptions.NONE.with(
+            new TableOptions.Columns(idColumns, List.of(), List.of(), entries, false));
+    return IdFileFormat.attach(
+        Driver.FILES,
+        Tables.open(Driver.FILES, paths, options, Driver.UNHEARD),
+        idFiles,
+        Driver.UNHEARD);
+  }
 
-public Outcome convert(String table) throws IOException {
-return run(new ConvertRequest(open(table).get(0), ElementType.FLOAT64, output(), names));
-}
+  private URI file(String table) throws IOException {
+    Path file = directory.resolve(Integer.toHexString(table.hashCode()) + ".txt");
+    return Files.writeString(file, table.replace(" / ", "\n") + "\n").toUri();
+  }
 
-/** Equal tables are one file. */
-public Outcome multiply(String a, String b, Flag... flags) throws IOException {
-List<Flag> given = List.of(flags);
-List<Source> inputs = open(a, b);
-return run(new MultiplyRequest(inputs.get(0), inputs.get(1), given.contains(Flag.TRANSPOSE_A), given.contains(Flag.TRANSPOSE_B), ElementType.FLOAT64, given.contains(Flag.COSINE), null, output(), names));
-}
+  private Output output() {
+    return new Output(directory.resolve("out" + extension).toUri(), true);
+  }
 
-private List<Source> open(String... tables) throws IOException {
-List<URI> paths = new ArrayList<>();
-for (String table : tables) { paths.add(file(table)); }
-TableOptions options = TableOptions.NONE.with(new TableOptions.Columns(idColumns, List.of(), List.of(), entries, false));
-return IdFileFormat.attach(Driver.FILES, Tables.open(Driver.FILES, paths, options, Driver.UNHEARD), idFiles, Driver.UNHEARD);
-}
-
-private URI file(String table) throws IOException {
-Path file = directory.resolve(Integer.toHexString(table.hashCode()) + ".txt");
-return Files.writeString(file, table.replace(" / ", "\n") + "\n").toUri();
-}
-
-private Output output() { return new Output(directory.resolve("out" + extension).toUri(), true); }
-
-private Outcome run(JobRequest request) throws IOException {
-try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
-List<String> warnings = driver.run(request, 2).warnings();
-String text = Files.readString(Path.of(output().path()), ISO_8859_1);
-return new Outcome(text.strip().replace("\n", " / ").replaceAll("\\.0\\b", ""), warnings);
-}
-}
+  private Outcome run(JobRequest request) throws IOException {
+    try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
+      List<String> warnings = driver.run(request, 2).warnings();
+      String text = Files.readString(Path.of(output().path()), ISO_8859_1);
+      return new Outcome(text.strip().replace("\n", " / ").replaceAll("\\.0\\b", ""), warnings);
+    }
+  }
 }
