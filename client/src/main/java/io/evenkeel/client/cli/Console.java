@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Results go to standard output; progress and messages go to standard error. */
 public final class Console implements ClientListener {
@@ -89,6 +90,19 @@ public final class Console implements ClientListener {
     notes.put(field, value);
   }
 
+  /** The start of a {@code --json} object. */
+  public static Map<String, Object> json(String status, @Nullable String applicationId) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("status", status);
+    json.put("applicationId", applicationId);
+    return json;
+  }
+
+  /** The result of a command that ran no job. {@link #note} adds to its object. */
+  public void succeeded(@Nullable String applicationId, List<String> lines) {
+    result(json("succeeded", applicationId), lines);
+  }
+
   /** The command's result: the object under {@code --json}, and otherwise the lines. */
   public void result(Map<String, Object> object, List<String> lines) {
     if (json) {
@@ -111,12 +125,12 @@ public final class Console implements ClientListener {
 
   @Override
   public Progress<JobStatus> trackJob(JobStatus first) throws IOException {
-    return JobProgress.on(this, first);
+    return new ProgressDisplay.OfJob(this, first);
   }
 
   @Override
   public Progress<Exporter> trackExport() throws IOException {
-    return new ExportProgress(this);
+    return new ProgressDisplay.OfExport(this);
   }
 
   @Override

@@ -90,22 +90,24 @@ public final class SharedOptions {
   }
 
   /** For the command that starts a standing application. */
-  public static List<Option> forStart() {
-    Stream<Setting<?>> own =
+  public static List<Option> forStart(Option... own) {
+    Stream<Setting<?>> settings =
         Stream.of(
             Settings.IDLE_TIMEOUT,
             Settings.POLICY,
             Settings.ENTROPY_THRESHOLD,
             Settings.STAGING_DIR);
-    return Stream.concat(
-            Stream.concat(applicationSettings().stream(), own).map(SharedOptions::of),
+    return Stream.of(
+            Stream.of(own),
+            Stream.concat(applicationSettings().stream(), settings).map(SharedOptions::of),
             Stream.of(YARN, TLS))
+        .flatMap(s -> s)
         .toList();
   }
 
   /** For a command that talks to an existing application. */
-  public static List<Option> forControl() {
-    return List.of(APP, of(Settings.STAGING_DIR), YARN);
+  public static List<Option> forControl(Option... own) {
+    return Stream.concat(Stream.of(own), Stream.of(APP, of(Settings.STAGING_DIR), YARN)).toList();
   }
 
   static List<Option> forEveryCommand() {

@@ -8,12 +8,10 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.JobHandle;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 
 /** {@code cancel JOB}. */
 public final class CancelCommand implements Command {
@@ -46,10 +44,9 @@ public final class CancelCommand implements Command {
             job.id() + " could not be cancelled: it has already " + ending.state().word() + ".");
       }
 
-      Map<String, Object> json = Summary.json("succeeded", reference.application());
-      json.put("jobId", job.id());
+      invocation.console().note("jobId", job.id());
       invocation.console().say("Cancelled " + job.id() + ".");
-      invocation.console().result(json, List.of());
+      invocation.console().succeeded(reference.application(), List.of());
     }
   }
 }

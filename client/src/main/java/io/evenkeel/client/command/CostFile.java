@@ -15,19 +15,19 @@ import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 
 /** A list of tasks' costs, one a line. Blank lines and those that start with # are skipped. */
-public final class CostFile {
+final class CostFile {
   private static final int MAX_TASKS = 5_000_000;
   private static final int MAX_BYTES = 128 << 20;
-  private static final double LARGEST_COST = 1e15;
-  private static final double SMALLEST_COST = 1e-15;
-  private static final int LONGEST_QUOTE = 40;
+  private static final double MAX_COST = 1e15;
+  private static final double MIN_COST = 1e-15;
+  private static final int MAX_QUOTE = 40;
   private static final Pattern NUMBER =
       Pattern.compile("\\+?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
 
   private CostFile() {}
 
   /** {@code name} is a local file, or {@code -} for standard input. */
-  public static double[] read(String name) throws IOException {
+  static double[] read(String name) throws IOException {
     Path file =
         name.startsWith("file:")
             ? FileSystems.localPath(new org.apache.hadoop.fs.Path(name).toUri())
@@ -59,9 +59,8 @@ public final class CostFile {
         continue;
       }
       double cost = NUMBER.matcher(line).matches() ? Double.parseDouble(line) : -1;
-      if (cost != 0 && (cost < SMALLEST_COST || cost > LARGEST_COST)) {
-        String quote =
-            line.length() > LONGEST_QUOTE ? line.substring(0, LONGEST_QUOTE) + "..." : line;
+      if (cost != 0 && (cost < MIN_COST || cost > MAX_COST)) {
+        String quote = line.length() > MAX_QUOTE ? line.substring(0, MAX_QUOTE) + "..." : line;
         throw new BadInputException(
             name
                 + ", line "

@@ -9,8 +9,8 @@ import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.JobHandle;
 import io.evenkeel.client.job.JobResult;
+import io.evenkeel.client.report.JobSummary;
 import io.evenkeel.client.report.ReportFile;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileIo;
@@ -115,7 +115,7 @@ record Demo(EvenkeelClient client, ClientContext context, Console console) {
         .filter(move -> move.from().equals(slow) && move.reason().entropyBefore() > 0)
         .limit(MAX_MIGRATIONS_SHOWN)
         .forEach(move -> console.say(describe(move)));
-    Summary.print(console, result);
+    JobSummary.print(console, result);
     console.say(
         String.format(
             Locale.ROOT,
@@ -185,7 +185,7 @@ record Demo(EvenkeelClient client, ClientContext context, Console console) {
     try (RunDriver run = new RunDriver(plan, client.driverContext())) {
       run.claim();
       JobHandle job = client.submit(run.prepare(new BitSet()), run, false);
-      Summary.lines(job.await().requireSuccess()).forEach(console::say);
+      JobSummary.lines(job.await().requireSuccess()).forEach(console::say);
     }
     for (ShellCommand command : plan.commands()) {
       try (InputStream in = results.files().open(command.id() + "/" + ResultDirectory.STDOUT)) {
@@ -204,7 +204,7 @@ record Demo(EvenkeelClient client, ClientContext context, Console console) {
     try {
       java.nio.file.Path copy = directory.resolve("copy");
       ExportOptions options = ExportRunner.plainCopy(source, copy.toString(), false);
-      Summary.lines(client.export(options, false, null).requireSuccess()).forEach(console::say);
+      JobSummary.lines(client.export(options, false, null).requireSuccess()).forEach(console::say);
       try (InputStream expected = open(source);
           InputStream found = FileIo.newInputStream(copy)) {
         if (!Arrays.equals(DigestUtils.sha256(expected), DigestUtils.sha256(found))) {

@@ -7,7 +7,7 @@ import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.ExportResult;
-import io.evenkeel.client.report.Summary;
+import io.evenkeel.client.report.JobSummary;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.transfer.export.ExportOptions;
 import io.evenkeel.transfer.export.SourceFilter;
@@ -102,7 +102,7 @@ public final class ExportCommand implements Command {
       console.result(json, export.plan());
       console.say(export.plannedCounts());
     } else {
-      Summary.lines(export).forEach(console::say);
+      JobSummary.lines(export).forEach(console::say);
       console.result(json, List.of());
     }
   }
@@ -151,10 +151,10 @@ public final class ExportCommand implements Command {
     return options;
   }
 
-  private static void refuse(Arguments arguments, Option option, String rivalName, Option rival) {
-    if (arguments.has(option) && arguments.has(rival)) {
+  private static void refuse(Arguments arguments, Option option, String otherName, Option other) {
+    if (arguments.has(option) && arguments.has(other)) {
       throw new BadInputException(
-          "--" + option.getLongOpt() + " cannot go with " + rivalName + ". Leave one out.");
+          "--" + option.getLongOpt() + " cannot go with " + otherName + ". Leave one out.");
     }
   }
 }

@@ -6,8 +6,8 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.job.JobHandle;
+import io.evenkeel.client.report.JobSummary;
 import io.evenkeel.client.report.ReportFile;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobRequest;
@@ -63,12 +63,12 @@ final class JobLauncher implements Closeable {
     boolean detached = invocation.arguments().has(SharedOptions.DETACH);
     JobHandle job = client.submit(request, driver, detached);
     if (detached) {
-      Map<String, Object> json = Summary.json("submitted", job.applicationId());
+      Map<String, Object> json = Console.json("submitted", job.applicationId());
       json.put("jobId", job.id());
       console.say("Follow it with: evenkeel wait " + job.reference());
       console.result(json, List.of(job.reference()));
     } else {
-      Summary.print(console, job.await(report).requireSuccess());
+      JobSummary.print(console, job.await(report).requireSuccess());
     }
   }
 

@@ -5,7 +5,6 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.report.Table;
 import io.evenkeel.transfer.source.SourceEntry;
 import io.evenkeel.transfer.source.SourceLister;
@@ -18,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** {@code ls PATH}. */
@@ -32,18 +30,16 @@ public final class LsCommand implements Command {
         "With --app the application's master makes the listing, and otherwise this process does."
             + " Times are in UTC.",
         List.of("ls /data", "ls '/logs/2025-*' --json"),
-        Stream.concat(SharedOptions.forControl().stream(), Stream.of(SharedOptions.LOCAL))
-            .toList());
+        SharedOptions.forControl(SharedOptions.LOCAL));
   }
 
   @Override
   public void run(Invocation invocation) throws IOException {
     URI path = invocation.resolve(invocation.arguments().operands().get(0));
     List<SourceEntry> entries = new ArrayList<>();
+    String application = invocation.arguments().value(SharedOptions.APP).orElse(null);
     // A listing is no job, so an application of any release may give it.
-    boolean remote =
-        invocation.arguments().has(SharedOptions.APP)
-            && !invocation.arguments().has(SharedOptions.LOCAL);
+    boolean remote = application != null && !invocation.arguments().has(SharedOptions.LOCAL);
     try (EvenkeelClient client =
         remote ? Clients.forYarn(invocation) : Clients.forJobs(invocation)) {
       if (remote) {
@@ -52,22 +48,21 @@ public final class LsCommand implements Command {
         new SourceLister(invocation.fileSystems()).listMatches(path, entries::add);
       }
     }
-    Table table = new Table("MODE", "OWNER", "GROUP", "BYTES", "MODIFIED", "PATH");
-    for (SourceEntry entry : entries) {
-      SourceEntry.Attributes attributes = entry.attributes();
-      table.row(
-          (entry.directory() ? "d" : entry.kind() == SourceEntry.Kind.FILE ? "-" : "?")
-              + new FsPermission((short) attributes.mode()),
-          attributes.owner(),
-          attributes.group(),
-          entry.length(),
-          modified(entry).truncatedTo(ChronoUnit.SECONDS),
-          entry.path().getPath());
-    }
-    Map<String, Object> json =
-        Summary.json("succeeded", invocation.arguments().value(SharedOptions.APP).orElse(null));
-    json.put("entries", entries.stream().map(LsCommand::json).toList());
-    invocation.console().result(json, entries.isEmpty() ? List.of() : table.lines());
+    Table<SourceEntry> table =
+        new Table<>(entries)
+            .column("MODE", LsCommand::mode)
+            .column("OWNER", entry -> entry.attributes().owner())
+            .column("GROUP", entry -> entry.attributes().group())
+            .column("BYTES", SourceEntry::length)
+            .column("MODIFIED", entry -> modified(entry).truncatedTo(ChronoUnit.SECONDS))
+            .column("PATH", entry -> entry.path().getPath());
+    invocation.console().note("entries", entries.stream().map(LsCommand::json).toList());
+    invocation.console().succeeded(application, entries.isEmpty() ? List.of() : table.lines());
+  }
+
+  private static String mode(SourceEntry entry) {
+    return (entry.directory() ? "d" : entry.kind() == SourceEntry.Kind.FILE ? "-" : "?")
+        + new FsPermission((short) entry.attributes().mode());
   }
 
   private static Map<String, Object> json(SourceEntry entry) {

@@ -5,7 +5,6 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.transfer.gateway.GatewayRoutes;
@@ -32,7 +31,7 @@ public final class RevokeCommand implements Command {
 
       application.callGateway(GatewayRoutes.REVOKE, new Route.Empty());
       invocation.console().say("Every link to " + application.id() + " has been revoked.");
-      invocation.console().result(Summary.json("succeeded", application.id()), List.of());
+      invocation.console().succeeded(application.id(), List.of());
     }
   }
 }

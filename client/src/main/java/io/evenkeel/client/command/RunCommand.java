@@ -10,7 +10,6 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
@@ -132,7 +131,7 @@ public final class RunCommand implements Command {
       JobStatus nothing = JobStatus.withNothingToDo("run " + plan.tasks().name());
       launcher.report().write(null, new JobRecord(nothing, JobHistory.empty()));
     }
-    Map<String, Object> json = Summary.json("succeeded", null);
+    Map<String, Object> json = Console.json("succeeded", null);
     List.of("seconds", "migrations", "bytes").forEach(field -> json.put(field, 0));
     json.putAll(new TreeMap<>(RunJob.statistics(commands, commands, 0, 0)));
     json.put("workers", List.of());

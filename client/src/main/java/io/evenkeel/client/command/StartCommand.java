@@ -7,7 +7,6 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.yarn.Security;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
@@ -21,7 +20,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +40,10 @@ public final class StartCommand implements Command {
         "Its workers stay warm, and are shared fairly among the jobs that are sent to it with"
             + " --app. Only you can use it. With --serve it runs until it is stopped.",
         List.of("start --workers 8 --worker-memory 4g --idle-timeout 2h", "start --serve /data"),
-        Stream.concat(
-                Stream.of(
-                    SERVE,
-                    SharedOptions.of(TransferSettings.SERVE_BY_RELAY),
-                    SharedOptions.of(TransferSettings.SERVE_CERTIFICATE)),
-                SharedOptions.forStart().stream())
-            .toList());
+        SharedOptions.forStart(
+            SERVE,
+            SharedOptions.of(TransferSettings.SERVE_BY_RELAY),
+            SharedOptions.of(TransferSettings.SERVE_CERTIFICATE)));
   }
 
   @Override
@@ -62,7 +57,7 @@ public final class StartCommand implements Command {
             "Serving %s. For a link: evenkeel url PATH --app %s"
                 .formatted(FileSystems.display(served), id));
       }
-      console.result(Summary.json("succeeded", id), List.of(id));
+      console.succeeded(id, List.of(id));
     }
   }
 

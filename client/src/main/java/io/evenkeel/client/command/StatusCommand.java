@@ -1,5 +1,6 @@
 package io.evenkeel.client.command;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Arguments;
@@ -10,20 +11,16 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.ClientInterruptedException;
 import io.evenkeel.client.report.StatusReport;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.report.Table;
 import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.client.yarn.ApplicationEndedException;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
@@ -31,8 +28,24 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 public final class StatusCommand implements Command {
   private static final Option WATCH =
       SharedOptions.flag(
-          "watch", "Show the overview every second, until Ctrl-C or the application's end.");
+          "watch", "Show the essentials every second, until Ctrl-C or the application's end.");
   private static final long WATCH_MILLIS = 1000;
+
+  private record Listed(
+      @JsonProperty("applicationId") String id,
+      @JsonProperty("state") String state,
+      @JsonProperty("queue") String queue,
+      @JsonProperty("seconds") double seconds,
+      @JsonProperty("name") String name) {
+    Listed(ApplicationReport report) {
+      this(
+          report.getApplicationId().toString(),
+          report.getYarnApplicationState().name().toLowerCase(Locale.ROOT),
+          report.getQueue(),
+          Math.max(0, System.currentTimeMillis() - report.getStartTime()) / 1000.0,
+          report.getName());
+    }
+  }
 
   @Override
   public CommandSpec spec() {
@@ -42,7 +55,7 @@ public final class StatusCommand implements Command {
         "List your applications, or show one.",
         "With --app it shows that application's workers, their loads and its jobs.",
         List.of("status", "status --app application_1767225600000_0001 --watch"),
-        Stream.concat(Stream.of(WATCH), SharedOptions.forControl().stream()).toList());
+        SharedOptions.forControl(WATCH));
   }
 
   @Override
@@ -94,7 +107,7 @@ public final class StatusCommand implements Command {
   }
 
   private static Map<String, Object> withoutMaster(String id, String state) {
-    Map<String, Object> json = Summary.json("succeeded", id);
+    Map<String, Object> json = Console.json("succeeded", id);
     json.put("state", state);
     json.put("workers", List.of());
     json.put("jobs", List.of());
@@ -102,26 +115,14 @@ public final class StatusCommand implements Command {
   }
 
   private static void list(EvenkeelClient client, Console console) throws IOException {
-    Table table = new Table("APPLICATION", "STATE", "QUEUE", "AGE", "NAME");
-    List<Map<String, Object>> applications = new ArrayList<>();
-
-    for (ApplicationReport report : client.applications()) {
-      String state = report.getYarnApplicationState().name().toLowerCase(Locale.ROOT);
-      double age = Math.max(0, System.currentTimeMillis() - report.getStartTime()) / 1000.0;
-      table.row(
-          report.getApplicationId(),
-          state,
-          report.getQueue(),
-          Quantities.seconds(age),
-          report.getName());
-      Map<String, Object> json = new LinkedHashMap<>();
-      json.put("applicationId", report.getApplicationId().toString());
-      json.put("state", state);
-      json.put("queue", report.getQueue());
-      json.put("seconds", age);
-      json.put("name", report.getName());
-      applications.add(json);
-    }
+    List<Listed> applications = client.applications().stream().map(Listed::new).toList();
+    Table<Listed> table =
+        new Table<>(applications)
+            .column("APPLICATION", Listed::id)
+            .column("STATE", Listed::state)
+            .column("QUEUE", Listed::queue)
+            .column("AGE", each -> Quantities.seconds(each.seconds()))
+            .column("NAME", Listed::name);
     if (applications.isEmpty()) {
       console.say("You have no Evenkeel application running.");
     }

@@ -5,7 +5,6 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.yarn.ApplicationClient;
 import java.io.IOException;
 import java.util.List;
@@ -30,7 +29,7 @@ public final class StopCommand implements Command {
 
       application.stop();
       invocation.console().say(application.id() + " has ended.");
-      invocation.console().result(Summary.json("succeeded", application.id()), List.of());
+      invocation.console().succeeded(application.id(), List.of());
     }
   }
 }

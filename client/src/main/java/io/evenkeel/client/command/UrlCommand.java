@@ -7,7 +7,6 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
@@ -16,9 +15,7 @@ import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 
 /** {@code url PATH}. */
@@ -39,10 +36,7 @@ public final class UrlCommand implements Command {
         List.of(
             "url /data/model.bin --app application_1767225600000_0001 --expires 2h",
             "url /data/model.bin --app application_1767225600000_0001 --metalink"),
-        Stream.concat(
-                Stream.of(METALINK, FTP, SharedOptions.of(TransferSettings.LINK_LIFETIME)),
-                SharedOptions.forControl().stream())
-            .toList());
+        SharedOptions.forControl(METALINK, FTP, SharedOptions.of(TransferSettings.LINK_LIFETIME)));
   }
 
   @Override
@@ -71,11 +65,11 @@ public final class UrlCommand implements Command {
       if (form == GatewayRoutes.Form.FTP && WGET_PATTERN.matcher(FileSystems.name(path)).find()) {
         console.say("wget takes this name for a pattern unless it is given --no-glob.");
       }
-      Map<String, Object> json = Summary.json("succeeded", application.id());
-      json.put("url", link.url());
-      json.put("link", link.id());
-      json.put("expires", link.expires());
-      console.result(json, List.of(link.url()));
+
+      console.note("url", link.url());
+      console.note("link", link.id());
+      console.note("expires", link.expires());
+      console.succeeded(application.id(), List.of(link.url()));
     }
   }
 

@@ -8,13 +8,12 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.JobException;
 import io.evenkeel.client.job.JobHandle;
+import io.evenkeel.client.report.JobSummary;
 import io.evenkeel.client.report.ReportFile;
-import io.evenkeel.client.report.Summary;
 import io.evenkeel.client.yarn.ApplicationEndedException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +30,7 @@ public final class WaitCommand implements Command {
         List.of(
             "wait application_1767225600000_0002",
             "wait job_3f9c2a71b04e --app application_1767225600000_0001"),
-        Stream.concat(
-                SharedOptions.forControl().stream(),
-                Stream.of(SharedOptions.REPORT, SharedOptions.OVERWRITE_REPORT))
-            .toList());
+        SharedOptions.forControl(SharedOptions.REPORT, SharedOptions.OVERWRITE_REPORT));
   }
 
   @Override
@@ -53,7 +49,7 @@ public final class WaitCommand implements Command {
       throws IOException {
     try {
       JobHandle job = client.find(reference.application(), reference.job());
-      Summary.print(console, job.await(report).requireSuccess());
+      JobSummary.print(console, job.await(report).requireSuccess());
     } catch (ApplicationEndedException e) {
       // The job's summary has been collected before, so only YARN's verdict is left.
       if (reference.job() != null || e.finalStatus() != FinalApplicationStatus.SUCCEEDED) {
@@ -63,7 +59,7 @@ public final class WaitCommand implements Command {
       if (report != null) {
         console.warn("There is no report: an earlier `wait` has collected the job's history.");
       }
-      console.result(Summary.json("succeeded", reference.application()), List.of());
+      console.succeeded(reference.application(), List.of());
     }
   }
 }

@@ -4,9 +4,8 @@ import io.evenkeel.appmaster.page.ApiJson;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.appmaster.status.WorkerStatus;
+import io.evenkeel.client.cli.Console;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.job.KernelInfo;
-import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.transfer.download.Download;
 import io.evenkeel.transfer.gateway.GatewayStatus;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 
 /** A running application, for people and as JSON. */
 public final class StatusReport {
@@ -44,20 +42,18 @@ public final class StatusReport {
     lines.addAll(
         status.jobs().isEmpty() ? List.of("No job yet.") : jobs(status.jobs(), ENDED_JOBS_WATCHED));
     lines.add("");
-    double most = status.workers().stream().mapToDouble(WorkerStatus::loadSeconds).max().orElse(0);
-    Table table = new Table("WORKER", "HOST", "SPEED", "LOAD", "");
-    status.workers().stream()
-        .sorted(Comparator.comparingDouble(WorkerStatus::loadSeconds).reversed())
-        .limit(WORKERS_WATCHED)
-        .forEach(
-            worker ->
-                table.row(
-                    worker.id(),
-                    worker.host(),
-                    decimal(worker.speed()),
-                    Quantities.seconds(worker.loadSeconds()),
-                    Table.bar(worker.loadSeconds(), most)));
-    lines.addAll(table.lines());
+    List<WorkerStatus> busiest =
+        status.workers().stream()
+            .sorted(Comparator.comparingDouble(WorkerStatus::loadSeconds).reversed())
+            .limit(WORKERS_WATCHED)
+            .toList();
+    lines.addAll(
+        new Table<>(busiest)
+            .column("WORKER", WorkerStatus::id)
+            .column("HOST", WorkerStatus::host)
+            .column("SPEED", worker -> decimal(worker.speed()))
+            .bars("LOAD", WorkerStatus::loadSeconds)
+            .lines());
     if (status.workers().size() > WORKERS_WATCHED) {
       lines.add("and " + (status.workers().size() - WORKERS_WATCHED) + " with less load");
     }
@@ -66,110 +62,85 @@ public final class StatusReport {
 
   public static List<String> lines(String id, ApplicationStatus status) {
     List<String> lines = new ArrayList<>(List.of(headline(id, status)));
-    if (!status.workers().isEmpty()) {
-      lines.add("");
-      lines.addAll(workers(status.workers()));
-      lines.add("");
-      lines.addAll(transferLoads(status.workers()));
-    }
-    if (!status.jobs().isEmpty()) {
-      lines.add("");
-      lines.addAll(jobs(status.jobs(), ENDED_JOBS_LISTED));
-    }
-    GatewayStatus.in(status.service()).ifPresent(serving -> lines.addAll(serving(serving)));
+    addTable(lines, workers(status.workers()));
+    addTable(lines, transferLoads(status.workers()));
+    addTable(lines, jobs(status.jobs(), ENDED_JOBS_LISTED));
+    GatewayStatus.in(status.service()).ifPresent(gateway -> addGateway(lines, gateway));
     return lines;
   }
 
   public static Map<String, Object> json(String id, ApplicationStatus status) {
-    Map<String, Object> json = Summary.json("succeeded", id);
+    Map<String, Object> json = Console.json("succeeded", id);
     json.putAll(ApiJson.application(id, status));
     return json;
   }
 
   private static List<String> workers(List<WorkerStatus> workers) {
-    Table table = new Table("WORKER", "HOST", "TASKS", "LOAD", "SPEED", "KERNEL", "");
-    for (WorkerStatus worker : workers) {
-      KernelInfo kernel = worker.kernel();
-      table.row(
-          worker.id(),
-          worker.host(),
-          worker.tasks(),
-          Quantities.seconds(worker.loadSeconds()),
-          decimal(worker.speed()),
-          kernel == null ? "" : kernel.name(),
-          worker.leaving() ? "leaving" : "");
-    }
-    return table.lines();
+    return new Table<>(workers)
+        .column("WORKER", WorkerStatus::id)
+        .column("HOST", WorkerStatus::host)
+        .column("TASKS", WorkerStatus::tasks)
+        .column("LOAD", worker -> Quantities.seconds(worker.loadSeconds()))
+        .column("SPEED", worker -> decimal(worker.speed()))
+        .column("KERNEL", worker -> worker.kernel() == null ? "" : worker.kernel().name())
+        .column("", worker -> worker.leaving() ? "leaving" : "")
+        .lines();
   }
 
   /** Each worker's load as transfers see it, the least loaded first. */
   private static List<String> transferLoads(List<WorkerStatus> workers) {
-    Table table =
-        new Table(
-            "RANK",
-            "WORKER",
-            "WEIGHT",
-            "QUEUE LOAD",
-            "REAL LOAD",
-            "CPU",
-            "MEMORY",
-            "NETWORK",
-            "DISK",
-            "CONNECTIONS",
-            "SENDING");
-    for (WorkerStatus worker :
-        workers.stream()
-            .sorted(Comparator.comparingInt(each -> each.transferLoad().rank()))
-            .toList()) {
-      WorkerStatus.TransferLoad transferLoad = worker.transferLoad();
-      NodeLoad node = worker.node();
-      table.row(
-          transferLoad.rank(),
-          worker.id(),
-          decimal(transferLoad.weight()),
-          Quantities.seconds(transferLoad.queueLoad()),
-          decimal(transferLoad.realLoad()),
-          percent(node.cpu()),
-          percent(node.memory()),
-          percent(node.network()),
-          percent(node.disk()),
-          node.connections(),
-          Quantities.bytes((long) node.bytesPerSecond()) + "/s");
-    }
-    return table.lines();
+    Comparator<WorkerStatus> byRank = Comparator.comparingInt(each -> each.transferLoad().rank());
+    return new Table<>(workers.stream().sorted(byRank).toList())
+        .column("RANK", worker -> worker.transferLoad().rank())
+        .column("WORKER", WorkerStatus::id)
+        .column("WEIGHT", worker -> decimal(worker.transferLoad().weight()))
+        .column("QUEUE LOAD", worker -> Quantities.seconds(worker.transferLoad().queueLoad()))
+        .column("REAL LOAD", worker -> decimal(worker.transferLoad().realLoad()))
+        .column("CPU", worker -> percent(worker.node().cpu()))
+        .column("MEMORY", worker -> percent(worker.node().memory()))
+        .column("NETWORK", worker -> percent(worker.node().network()))
+        .column("DISK", worker -> percent(worker.node().disk()))
+        .column("CONNECTIONS", worker -> worker.node().connections())
+        .column("SENDING", worker -> Quantities.bytes((long) worker.node().bytesPerSecond()) + "/s")
+        .lines();
   }
 
-  private static List<String> serving(GatewayStatus serving) {
-    List<String> lines = new ArrayList<>();
+  private static void addGateway(List<String> lines, GatewayStatus gateway) {
     lines.add("");
     lines.add(
         "Serving %s at %s and %s. %s completed, %s sent."
             .formatted(
-                serving.directory(),
-                serving.http(),
-                serving.ftp(),
-                Quantities.count(serving.completed(), "download"),
-                Quantities.bytes(serving.sentBytes())));
-    Table table = new Table("DOWNLOAD", "STATE", "SENT", "OF", "TIME", "CLIENT", "LINK", "PATH");
-    int endedRows = ENDED_DOWNLOADS_LISTED;
-    for (Download download : serving.downloads()) {
-      if (download.state() == Download.State.ACTIVE || endedRows-- > 0) {
-        table.row(
-            download.id(),
-            download.state().word(),
-            Quantities.bytes(download.sentBytes()),
-            Quantities.bytes(download.length()),
-            Quantities.seconds(download.seconds()),
-            download.protocol() + " " + download.client(),
-            download.link(),
-            download.path());
-      }
-    }
-    if (!serving.downloads().isEmpty()) {
+                gateway.directory(),
+                gateway.http(),
+                gateway.ftp(),
+                Quantities.count(gateway.completed(), "download"),
+                Quantities.bytes(gateway.sentBytes())));
+    List<Download> listed = new ArrayList<>(gateway.downloads());
+    listed.removeAll(
+        listed.stream()
+            .filter(each -> each.state() != Download.State.ACTIVE)
+            .skip(ENDED_DOWNLOADS_LISTED)
+            .toList());
+    addTable(
+        lines,
+        new Table<>(listed)
+            .column("DOWNLOAD", Download::id)
+            .column("STATE", download -> download.state().word())
+            .column("SENT", download -> Quantities.bytes(download.sentBytes()))
+            .column("OF", download -> Quantities.bytes(download.length()))
+            .column("TIME", download -> Quantities.seconds(download.seconds()))
+            .column("CLIENT", download -> download.protocol() + " " + download.client())
+            .column("LINK", Download::link)
+            .column("PATH", Download::path)
+            .lines());
+  }
+
+  /** A table that has only its headings is left out. */
+  private static void addTable(List<String> lines, List<String> table) {
+    if (table.size() > 1) {
       lines.add("");
-      lines.addAll(table.lines());
+      lines.addAll(table);
     }
-    return lines;
   }
 
   private static String decimal(double value) {
@@ -181,22 +152,18 @@ public final class StatusReport {
   }
 
   private static List<String> jobs(List<JobStatus> jobs, int maxEnded) {
-    Table table =
-        new Table("JOB", "STATE", "DONE", "RATE", "TIME", "LEFT", "MIGRATIONS", "DESCRIPTION");
-    long hidden = jobs.stream().filter(job -> job.state().hasEnded()).count() - maxEnded;
-    for (JobStatus job : jobs) {
-      if (!job.state().hasEnded() || hidden-- <= 0) {
-        table.row(
-            job.id(),
-            job.state().word(),
-            percent(job.progress()),
-            job.amount().rate(job.seconds()),
-            Quantities.seconds(job.seconds()),
-            Optional.ofNullable(job.secondsLeft()).map(Quantities::seconds).orElse(""),
-            job.migrations(),
-            job.description());
-      }
-    }
-    return table.lines();
+    List<JobStatus> ended = jobs.stream().filter(job -> job.state().hasEnded()).toList();
+    List<JobStatus> hidden = ended.subList(0, Math.max(0, ended.size() - maxEnded));
+    return new Table<>(jobs.stream().filter(job -> !hidden.contains(job)).toList())
+        .column("JOB", JobStatus::id)
+        .column("STATE", job -> job.state().word())
+        .column("DONE", job -> percent(job.progress()))
+        .column("RATE", job -> job.amount().rate(job.seconds()))
+        .column("TIME", job -> Quantities.seconds(job.seconds()))
+        .column(
+            "LEFT", job -> job.secondsLeft() == null ? "" : Quantities.seconds(job.secondsLeft()))
+        .column("MIGRATIONS", JobStatus::migrations)
+        .column("DESCRIPTION", JobStatus::description)
+        .lines();
   }
 }

@@ -1,41 +1,45 @@
 package io.evenkeel.client.report;
 
+import io.evenkeel.common.Quantities;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
-/** Rows of text in aligned columns. */
-public final class Table {
+/** Text in aligned columns, with a row for each item. */
+public final class Table<T> {
   private static final int BAR_WIDTH = 20;
-  private final List<List<String>> rows = new ArrayList<>();
 
-  public Table(String... headings) {
-    row((Object[]) headings);
+  private final List<T> items;
+  private final List<StringBuilder> lines;
+
+  public Table(List<T> items) {
+    this.items = items;
+    this.lines = Stream.generate(StringBuilder::new).limit(items.size() + 1L).toList();
   }
 
-  public void row(Object... cells) {
-    rows.add(Arrays.stream(cells).map(cell -> cell.toString().replace('\n', ' ')).toList());
+  public Table<T> column(String heading, Function<T, Object> value) {
+    List<String> cells = new ArrayList<>(List.of(heading));
+    items.forEach(item -> cells.add(value.apply(item).toString().replace('\n', ' ')));
+    int width = cells.stream().mapToInt(String::length).max().orElse(0) + 2;
+    for (int row = 0; row < cells.size(); row++) {
+      lines.get(row).append(cells.get(row)).append(" ".repeat(width - cells.get(row).length()));
+    }
+    return this;
+  }
+
+  /** A column of times, and beside it a bar that compares each with the longest. */
+  Table<T> bars(String heading, ToDoubleFunction<T> seconds) {
+    double longest = items.stream().mapToDouble(seconds).reduce(1e-9, Math::max);
+    return column(heading, item -> Quantities.seconds(seconds.applyAsDouble(item)))
+        .column(
+            "",
+            item ->
+                "#".repeat((int) Math.round(BAR_WIDTH * seconds.applyAsDouble(item) / longest)));
   }
 
   public List<String> lines() {
-    int[] widths = new int[rows.get(0).size()];
-    for (List<String> row : rows) {
-      Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
-    }
-    return rows.stream().map(row -> line(row, widths)).toList();
-  }
-
-  private static String line(List<String> row, int[] widths) {
-    StringBuilder line = new StringBuilder();
-    for (int column = 0; column < widths.length; column++) {
-      line.append(row.get(column))
-          .append(" ".repeat(widths[column] + 2 - row.get(column).length()));
-    }
-    return line.toString().stripTrailing();
-  }
-
-  /** A cell that shows a value beside the largest in its column. */
-  public static String bar(double value, double largest) {
-    return "#".repeat((int) Math.round(BAR_WIDTH * value / Math.max(largest, 1e-9)));
+    return lines.stream().map(line -> line.toString().stripTrailing()).toList();
   }
 }

@@ -1,2 +1,4 @@
-/** What the command line prints or stores about jobs and applications. Start at {@link Summary}. */
+/**
+ * What the command line prints or stores about jobs and applications. Start at {@link JobSummary}.
+ */
 package io.evenkeel.client.report;

@@ -19,6 +19,8 @@ import io.evenkeel.common.staging.ApplicationSpec;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.TokenStore;
 import io.evenkeel.transfer.gateway.GatewayCertificate;
+import io.evenkeel.transfer.settings.TransferSettings;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -89,8 +91,12 @@ public final class ApplicationSubmitter {
       @Nullable URI served)
       throws IOException {
     ContainerFiles files = new ContainerFiles(context);
+    String password = System.getenv().getOrDefault(GatewayCertificate.PASSWORD_VARIABLE, "");
     Optional<TlsKey> gatewayKey =
-        served == null ? Optional.empty() : Security.gatewayKey(configuration);
+        context
+            .setting(TransferSettings.SERVE_CERTIFICATE)
+            .filter(file -> served != null)
+            .map(file -> GatewayCertificate.read(new File(file), password));
     String id = application.getApplicationId().toString();
     StagingDirectory staging = area.directory(id);
     area.create(staging);

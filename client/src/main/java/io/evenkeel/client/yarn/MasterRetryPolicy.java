@@ -27,7 +27,7 @@ final class MasterRetryPolicy {
   private static final Duration USUAL_START = Duration.ofSeconds(30);
 
   /** Longer waiting will not help a client that a running master has always turned away. */
-  private static final Duration FIRST_ANSWER = Duration.ofSeconds(10);
+  private static final Duration FIRST_ANSWER_TIMEOUT = Duration.ofSeconds(10);
 
   private final ApplicationId id;
   private final Duration limit;
@@ -60,16 +60,16 @@ final class MasterRetryPolicy {
    * @param report empty while the ResourceManager is away
    */
   void pause(Optional<ApplicationReport> report, IOException failure) throws IOException {
-    Optional<ApplicationReport> masterless =
+    Optional<ApplicationReport> notRunning =
         report.filter(found -> found.getYarnApplicationState() != YarnApplicationState.RUNNING);
-    String obstacle =
-        masterless
+    String cause =
+        notRunning
             .map(found -> Diagnostics.rootCause(found.getDiagnostics()))
             .orElse(Failure.causeOf(failure));
-    if (masterless.isPresent() || isSlow(failure)) {
+    if (notRunning.isPresent() || isSlow(failure)) {
       refusedSince = clockSeconds.getAsDouble();
     }
-    if (!hadMaster && hasPassed(FIRST_ANSWER, refusedSince)) {
+    if (!hadMaster && hasPassed(FIRST_ANSWER_TIMEOUT, refusedSince)) {
       throw neverAnswered(id, failure);
     }
     if (hasPassed(limit, startedAt)) {
@@ -79,12 +79,12 @@ final class MasterRetryPolicy {
               + " without a master for "
               + id
               + ". "
-              + obstacle);
+              + cause);
     }
-    boolean queued = masterless.map(MasterRetryPolicy::holdsNothing).orElse(false);
+    boolean queued = notRunning.map(MasterRetryPolicy::holdsNothing).orElse(false);
     if (hasPassed(queued ? USUAL_GRANT : USUAL_START, startedAt)) {
-      sayOnce("Waiting for the master of " + id + ". " + obstacle);
-    } else if (hadMaster && masterless.isPresent()) {
+      sayOnce("Waiting for the master of " + id + ". " + cause);
+    } else if (hadMaster && notRunning.isPresent()) {
       sayOnce("The master of " + id + " has gone, and YARN is starting another.");
     }
     context.pause(hasPassed(USUAL_START, startedAt) ? SLOW_RETRY_MILLIS : EAGER_RETRY_MILLIS);
@@ -105,9 +105,9 @@ final class MasterRetryPolicy {
 
   private void sayOnce(String message) {
     // YARN's diagnostics end in numbers that change with every heartbeat.
-    String gist = message.replaceAll("\\d+", "");
-    if (!gist.equals(shown)) {
-      shown = gist;
+    String withoutNumbers = message.replaceAll("\\d+", "");
+    if (!withoutNumbers.equals(shown)) {
+      shown = withoutNumbers;
       context.listener().say(message.strip());
     }
   }

@@ -3,10 +3,7 @@ package io.evenkeel.client.yarn;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.Settings;
-import io.evenkeel.transfer.gateway.GatewayCertificate;
-import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -16,7 +13,7 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.client.util.YarnClientUtils;
 
-/** What the client does about Kerberos and certificates. */
+/** What the client does about Kerberos. */
 public final class Security {
   private Security() {}
 
@@ -58,13 +55,6 @@ public final class Security {
 
   public static boolean wantsTls(Configuration configuration) {
     return Settings.TLS.in(configuration).orElseGet(UserGroupInformation::isSecurityEnabled);
-  }
-
-  static Optional<TlsKey> gatewayKey(Configuration configuration) {
-    String password = System.getenv().getOrDefault(GatewayCertificate.PASSWORD_VARIABLE, "");
-    return TransferSettings.SERVE_CERTIFICATE
-        .in(configuration)
-        .map(file -> GatewayCertificate.read(new File(file), password));
   }
 
   /** Adds the delegation tokens that containers need for a file system, unless they are there. */

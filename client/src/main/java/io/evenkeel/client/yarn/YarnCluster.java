@@ -181,20 +181,20 @@ public final class YarnCluster implements AutoCloseable {
   private YarnClient client() {
     if (client == null) {
       // Hadoop would keep trying for a quarter of an hour.
-      Configuration impatient = new YarnConfiguration(configuration);
-      impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 3000);
-      impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 500);
-      impatient.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
-      impatient.setInt(
+      Configuration failFast = new YarnConfiguration(configuration);
+      failFast.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 3000);
+      failFast.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 500);
+      failFast.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
+      failFast.setInt(
           CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_ON_SOCKET_TIMEOUTS_KEY, 0);
-      impatient.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_TIMEOUT_KEY, 3000);
-      impatient.setLong(
+      failFast.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_TIMEOUT_KEY, 3000);
+      failFast.setLong(
           YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_INTERVAL_MS, 50);
       // We write no timeline, and its client needs Jersey classes that Hadoop's versions disagree
       // on.
-      impatient.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
+      failFast.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
       client = YarnClient.createYarnClient();
-      client.init(impatient);
+      client.init(failFast);
       client.start();
     }
     return client;

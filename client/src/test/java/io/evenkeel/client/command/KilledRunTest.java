@@ -19,7 +19,7 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.StagingDirectory;
-import io.evenkeel.shell.command.Exit;
+import io.evenkeel.shell.command.ExitStatus;
 import io.evenkeel.shell.command.RunOptions;
 import io.evenkeel.shell.job.RunRequest;
 import io.evenkeel.shell.results.ResultDirectory;
@@ -143,7 +143,7 @@ class KilledRunTest {
     RunRequest request = RunRequest.of("tasks", tasks, new BitSet(), false, options, "results");
     firstOutput = directory.resolve("results/" + request.commands().get(0).id() + "/stdout");
 
-    Exit exit = new Exit(0, false, 1, 0.1, "host");
+    ExitStatus exit = new ExitStatus(0, false, 1, 0.1, "host");
     target.claim(JOB, APPLICATION);
     target.draft(
         JOB,
@@ -164,7 +164,7 @@ class KilledRunTest {
             "line-0000001",
             new Range(0, 1),
             "attempt_1_1",
-            new TaskResult(0, 38).with(Exit.KEY, exit));
+            new TaskResult(0, 38).with(ExitStatus.KEY, exit));
     WorkerIdentity worker = new WorkerIdentity("worker", "host", null, null);
     journal.append(new JournalEntry.Completed(JOB, new CompletedTask(accepted, worker, 1))).join();
   }

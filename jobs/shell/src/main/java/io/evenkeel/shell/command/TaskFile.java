@@ -26,12 +26,12 @@ public final class TaskFile {
   static final int MAX_COMMANDS = 200_000;
 
   /** Fully escaped, such a line is still within Linux's limit for one argument. */
-  static final int LONGEST_LINE_BYTES = 32_000;
+  static final int MAX_LINE_BYTES = 32_000;
 
   /** The scheduler's queues take time in proportion to the number of types. */
   static final int MAX_TYPES = 256;
 
-  private static final double GREATEST_COST = 1e18;
+  private static final double MAX_COST = 1e18;
   private static final int ID_DIGITS = 16;
   private static final Pattern FIELD = Pattern.compile("(cost|type)=([^\\t]*+)\\t\\s*+");
   private static final Pattern COST =
@@ -80,10 +80,10 @@ public final class TaskFile {
 
   private String decode(byte[] content, int from, int to) {
     int length = (to > from && content[to - 1] == '\r' ? to - 1 : to) - from;
-    if (length > LONGEST_LINE_BYTES) {
+    if (length > MAX_LINE_BYTES) {
       throw refusal(
           "it is longer than "
-              + Quantities.number(LONGEST_LINE_BYTES)
+              + Quantities.number(MAX_LINE_BYTES)
               + " bytes. Put the command in a script and ship that with --file");
     }
     try {
@@ -138,7 +138,7 @@ public final class TaskFile {
   }
 
   private double cost(String text) {
-    if (!COST.matcher(text).matches() || Double.parseDouble(text) > GREATEST_COST) {
+    if (!COST.matcher(text).matches() || Double.parseDouble(text) > MAX_COST) {
       throw refusal(
           "its cost is not a number from 0 to 1e18. Write one such as cost=2.5, and then a tab");
     }

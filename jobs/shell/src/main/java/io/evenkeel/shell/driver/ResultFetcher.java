@@ -1,6 +1,6 @@
 package io.evenkeel.shell.driver;
 
-import io.evenkeel.shell.results.Result;
+import io.evenkeel.shell.results.CommandResult;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.shell.results.ResultLog;
 import io.evenkeel.shell.results.ResultWriter;
@@ -25,7 +25,7 @@ final class ResultFetcher implements Closeable {
   private final Runnable checkInterrupted;
   private final ResultLog log;
   private final ResultWriter writer;
-  private final Deque<Result> waiting = new ArrayDeque<>();
+  private final Deque<CommandResult> waiting = new ArrayDeque<>();
 
   /** {@code runId} has the claim on {@code to}. */
   ResultFetcher(ResultDirectory from, ResultDirectory to, String runId, Runnable checkInterrupted)
@@ -68,7 +68,7 @@ final class ResultFetcher implements Closeable {
     writer.close();
   }
 
-  private static ResultWriter.Draft newDraft(Result result) {
+  private static ResultWriter.Draft newDraft(CommandResult result) {
     // A new master logs its predecessor's results again, so an id may come twice.
     return new ResultWriter.Draft("fetched-" + UUID.randomUUID(), result);
   }
@@ -83,7 +83,7 @@ final class ResultFetcher implements Closeable {
   }
 
   private Optional<IOException> copy(ResultWriter.Draft draft) {
-    Result result = draft.result();
+    CommandResult result = draft.result();
     try {
       to.draft(
           runId,
@@ -101,8 +101,9 @@ final class ResultFetcher implements Closeable {
 
   /** Here every result has a directory. */
   private static ResultWriter.Draft filed(ResultWriter.Draft draft) {
-    Result result = draft.result();
-    return new ResultWriter.Draft(draft.attemptId(), new Result(result.id(), result.exit(), true));
+    CommandResult result = draft.result();
+    return new ResultWriter.Draft(
+        draft.attemptId(), new CommandResult(result.id(), result.exit(), true));
   }
 
   private void discard(List<ResultWriter.Draft> batch) throws IOException {

@@ -3,7 +3,7 @@ package io.evenkeel.shell.driver;
 import io.evenkeel.shell.command.RunOptions;
 import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.job.RunRequest;
-import io.evenkeel.shell.results.Result;
+import io.evenkeel.shell.results.CommandResult;
 import io.evenkeel.shell.results.ResultDirectory;
 import java.io.IOException;
 import java.net.URI;
@@ -33,10 +33,10 @@ public record RunPlan(
 
   /** The lines whose commands have succeeded before. */
   public BitSet succeededLines() throws IOException {
-    Map<String, Result> earlier = results.results();
+    Map<String, CommandResult> earlier = results.results();
     BitSet lines = new BitSet();
     for (ShellCommand command : commands()) {
-      Result result = earlier.get(command.id());
+      CommandResult result = earlier.get(command.id());
       lines.set(command.line(), result != null && result.exit().succeeded());
     }
     return lines;

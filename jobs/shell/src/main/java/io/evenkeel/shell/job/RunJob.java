@@ -1,6 +1,9 @@
 package io.evenkeel.shell.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.averagingDouble;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Quantities;
@@ -14,9 +17,9 @@ import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.shell.command.CommandWork;
-import io.evenkeel.shell.command.Exit;
+import io.evenkeel.shell.command.ExitStatus;
 import io.evenkeel.shell.command.ShellCommand;
-import io.evenkeel.shell.results.Result;
+import io.evenkeel.shell.results.CommandResult;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.shell.results.ResultWriter;
 import java.io.Closeable;
@@ -28,16 +31,20 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 
 /** Runs shell commands. Each is a stage of one unit, named by its line. */
 public final class RunJob implements Job {
   private static final int MAX_FAILURES_LISTED = 10;
-  private static final int LONGEST_COMMAND_SHOWN = 60;
+  private static final int MAX_COMMAND_SHOWN = 60;
 
-  private record Failed(ShellCommand command, Exit exit) {}
+  /** The scheduler needs every task to cost something. */
+  private static final double MIN_SHARE_OF_MEAN = 1e-6;
+
+  private record Failed(ShellCommand command, ExitStatus exit) {}
 
   private final RunRequest request;
-  private final Publisher publisher;
+  private final ResultPublisher publisher;
   private final List<ShellCommand> commands;
   private final Map<String, Task> tasks = new LinkedHashMap<>();
   private final NavigableMap<Integer, Failed> failures = new TreeMap<>();
@@ -47,9 +54,9 @@ public final class RunJob implements Job {
 
   public RunJob(RunRequest request, FileSystems fileSystems) {
     this.request = request;
-    this.publisher = new Publisher(fileSystems, request.options());
+    this.publisher = new ResultPublisher(fileSystems, request.options());
     this.commands = request.commands();
-    Costs costs = new Costs(commands);
+    ToDoubleFunction<ShellCommand> costs = costs(commands);
     BitSet skipped = request.skipped();
     for (ShellCommand command : commands) {
       if (!skipped.get(command.line())) {
@@ -58,7 +65,15 @@ public final class RunJob implements Job {
         String name = "line-" + "0".repeat(7 - number.length()) + number;
         Work work = new CommandWork(command, request.repeatable(), request.options());
         Stage stage =
-            new Stage(name, command.type(), work, 0, costs.of(command), 1, 1, request.repeatable());
+            new Stage(
+                name,
+                command.type(),
+                work,
+                0,
+                costs.applyAsDouble(command),
+                1,
+                1,
+                request.repeatable());
         tasks.put(name, new Task(stage, new Range(0, 1)));
       }
     }
@@ -74,7 +89,7 @@ public final class RunJob implements Job {
   public List<Task> onAccepted(AcceptedResult accepted) {
     Work work = requireNonNull(tasks.get(accepted.stage())).stage().work();
     ShellCommand command = ((CommandWork) work).command();
-    Exit exit = accepted.result().detail(Exit.KEY).orElseThrow();
+    ExitStatus exit = accepted.result().detail(ExitStatus.KEY).orElseThrow();
     if (exit.succeeded()) {
       succeeded++;
     } else {
@@ -84,7 +99,7 @@ public final class RunJob implements Job {
         ResultDirectory.needsDirectory(
             request.options().results(), exit, accepted.result().bytesWritten());
     publisher.add(
-        new ResultWriter.Draft(accepted.attemptId(), new Result(command.id(), exit, filed)));
+        new ResultWriter.Draft(accepted.attemptId(), new CommandResult(command.id(), exit, filed)));
     return List.of();
   }
 
@@ -142,6 +157,20 @@ public final class RunJob implements Job {
     release();
   }
 
+  /** A command's own cost, or else the mean of its type, or else the mean of the file. */
+  private static ToDoubleFunction<ShellCommand> costs(List<ShellCommand> commands) {
+    List<ShellCommand> costed = commands.stream().filter(each -> each.cost() != null).toList();
+    ToDoubleFunction<ShellCommand> given = command -> requireNonNull(command.cost());
+    double givenMean = costed.stream().collect(averagingDouble(given));
+    double mean = givenMean >= Double.MIN_NORMAL ? givenMean : 1;
+    Map<String, Double> byType =
+        costed.stream().collect(groupingBy(ShellCommand::type, averagingDouble(given)));
+    return command -> {
+      double cost = requireNonNullElse(command.cost(), byType.getOrDefault(command.type(), mean));
+      return Math.max(cost, mean * MIN_SHARE_OF_MEAN);
+    };
+  }
+
   private void release() throws IOException {
     ResultDirectory directory = publisher.directory();
     String runId = request.options().runId();
@@ -182,10 +211,10 @@ public final class RunJob implements Job {
 
   private static String describe(Failed failed) {
     String text = failed.command().text();
-    if (text.codePointCount(0, text.length()) > LONGEST_COMMAND_SHOWN) {
-      text = text.substring(0, text.offsetByCodePoints(0, LONGEST_COMMAND_SHOWN)) + "...";
+    if (text.codePointCount(0, text.length()) > MAX_COMMAND_SHOWN) {
+      text = text.substring(0, text.offsetByCodePoints(0, MAX_COMMAND_SHOWN)) + "...";
     }
-    Exit exit = failed.exit();
+    ExitStatus exit = failed.exit();
     return "  line "
         + failed.command().line()
         + (exit.timedOut() ? ", timed out" : ", status " + exit.status())

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.shell.command.Exit;
+import io.evenkeel.shell.command.ExitStatus;
 import io.evenkeel.shell.command.ShellCommand;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -93,21 +93,22 @@ public final class ResultDirectory {
   }
 
   /** Each command's latest result. One whose directory has been deleted no longer counts. */
-  public Map<String, Result> results() throws IOException {
-    Map<String, Result> latest = new HashMap<>();
+  public Map<String, CommandResult> results() throws IOException {
+    Map<String, CommandResult> latest = new HashMap<>();
     new ResultLog(this).readNew().forEach(result -> latest.put(result.id(), result));
     Set<String> present = files.list(".");
     latest.values().removeIf(result -> result.filed() && !present.contains(result.id()));
     return latest;
   }
 
-  /** Files are dear to a NameNode, so there a command that succeeds in silence gets none. */
-  public static boolean needsDirectory(URI uri, Exit exit, long outputBytes) {
+  /** Files are expensive for a NameNode, so there a command that succeeds in silence gets none. */
+  public static boolean needsDirectory(URI uri, ExitStatus exit, long outputBytes) {
     return FileSystems.isLocal(uri) || !exit.succeeded() || outputBytes > 0;
   }
 
   /** Stores an attempt's files where a {@link ResultWriter} will look for them. */
-  public void draft(String runId, String attemptId, Exit exit, Streams streams) throws IOException {
+  public void draft(String runId, String attemptId, ExitStatus exit, Streams streams)
+      throws IOException {
     String drafted = attempt(runId, attemptId);
     for (String name : List.of(STDOUT, STDERR)) {
       try (InputStream in = streams.open(name);
@@ -198,7 +199,7 @@ public final class ResultDirectory {
   }
 
   public void writeIndex(String runId, List<ShellCommand> commands) throws IOException {
-    Map<String, Result> results = results();
+    Map<String, CommandResult> results = results();
     String draft = run(runId) + "/" + INDEX;
     try (Writer out =
         new BufferedWriter(new OutputStreamWriter(files.createReplicated(draft), UTF_8))) {
@@ -226,10 +227,10 @@ public final class ResultDirectory {
     return run(runId) + "/" + attemptId;
   }
 
-  private static String row(ShellCommand command, @Nullable Result result) {
+  private static String row(ShellCommand command, @Nullable CommandResult result) {
     String outcome = "unfinished\t-\t-\t-\t-";
     if (result != null) {
-      Exit exit = result.exit();
+      ExitStatus exit = result.exit();
       outcome =
           String.format(
               Locale.ROOT,

@@ -20,8 +20,8 @@ public final class ResultLog {
   }
 
   /** Those that earlier calls have not returned. A line that is still being written must wait. */
-  public List<Result> readNew() throws IOException {
-    List<Result> results = new ArrayList<>();
+  public List<CommandResult> readNew() throws IOException {
+    List<CommandResult> results = new ArrayList<>();
     Map<String, Long> reached = new HashMap<>();
     for (String name : files.list(ResultDirectory.LOGS)) {
       long offset = bytesRead.getOrDefault(name, 0L);
@@ -33,7 +33,7 @@ public final class ResultLog {
       int from = 0;
       for (int at = 0; at < bytes.length; at++) {
         if (bytes[at] == '\n') {
-          results.add(Json.read(Arrays.copyOfRange(bytes, from, at), Result.class));
+          results.add(Json.read(Arrays.copyOfRange(bytes, from, at), CommandResult.class));
           from = at + 1;
         }
       }

@@ -20,7 +20,7 @@ public final class ResultWriter implements Closeable {
       List.of(ResultDirectory.STDOUT, ResultDirectory.STDERR, ResultDirectory.STATUS);
 
   /** A result, and the attempt whose files hold it. */
-  public record Draft(String attemptId, Result result) {}
+  public record Draft(String attemptId, CommandResult result) {}
 
   private final ResultDirectory directory;
   private final Directory files;

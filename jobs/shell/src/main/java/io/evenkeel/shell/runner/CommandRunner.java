@@ -11,7 +11,7 @@ import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.shell.command.CommandWork;
-import io.evenkeel.shell.command.Exit;
+import io.evenkeel.shell.command.ExitStatus;
 import io.evenkeel.shell.results.ResultDirectory;
 import java.io.Closeable;
 import java.io.File;
@@ -44,12 +44,12 @@ public final class CommandRunner implements WorkerContext.Resource {
       Pattern.compile("HADOOP_TOKEN.*|(KEY|TRUST)STORE_(FILE_LOCATION|PASSWORD)");
 
   /** Made at the first command, so that other jobs pay nothing for it. */
-  private record Site(Path scratch, Warden warden, ShippedFiles files, String host) {}
+  private record Workspace(Path scratch, ProcessReaper reaper, ShippedFiles files, String host) {}
 
   private final FileSystems fileSystems;
   private final WorkerShape shape;
   private final Path localScratch;
-  private @Nullable Site site;
+  private @Nullable Workspace workspace;
 
   public CommandRunner(WorkerContext worker) {
     this.fileSystems = worker.fileSystems();
@@ -58,23 +58,24 @@ public final class CommandRunner implements WorkerContext.Resource {
   }
 
   public TaskResult run(CommandWork work, RunningAttempt attempt) throws IOException {
-    Site here = site();
+    Workspace space = workspace();
     ResultDirectory results = new ResultDirectory(fileSystems, work.options().results());
-    Path directory = Files.createDirectory(here.scratch().resolve(attempt.id()));
+    Path directory = Files.createDirectory(space.scratch().resolve(attempt.id()));
     RetryPolicy retryPolicy = fileSystems.retryPolicy().cancelledBy(attempt::range);
     boolean hasRun = false;
     try {
       for (int tries = 1; ; tries++) {
         attempt.range();
         Path output = Files.createDirectory(directory.resolve("try-" + tries));
-        ProcessBuilder builder = prepare(here, work, results, retryPolicy, output, tries);
+        ProcessBuilder builder = prepare(space, work, results, retryPolicy, output, tries);
         long start = System.nanoTime();
-        Process process = here.warden().start(builder, work.command().text());
+        Process process = space.reaper().start(builder, work.command().text());
         hasRun = true;
-        boolean ended = await(here.warden(), process, work.options().timeoutMillis(), attempt);
+        boolean ended = await(space.reaper(), process, work.options().timeoutMillis(), attempt);
         double seconds = Math.round((System.nanoTime() - start) / 1e6) / 1e3;
-        Exit exit =
-            new Exit(ended ? process.exitValue() : TIMED_OUT, !ended, tries, seconds, here.host());
+        ExitStatus exit =
+            new ExitStatus(
+                ended ? process.exitValue() : TIMED_OUT, !ended, tries, seconds, space.host());
         if (exit.succeeded() || tries > work.options().retries()) {
           attempt.seal();
           return retryPolicy.call(
@@ -102,30 +103,30 @@ public final class CommandRunner implements WorkerContext.Resource {
   @Override
   public void close() {
     try {
-      if (site != null) {
-        site.warden().close();
+      if (workspace != null) {
+        workspace.reaper().close();
       }
     } catch (IOException e) {
       LOG.warn("Cannot end the shell that watches over commands", e);
     }
   }
 
-  private Site site() throws IOException {
-    if (site == null || !site.warden().isAlive()) {
+  private Workspace workspace() throws IOException {
+    if (workspace == null || !workspace.reaper().isAlive()) {
       Files.createDirectories(localScratch.toFile().getCanonicalFile().toPath());
       Path scratch = Files.createTempDirectory(localScratch.toAbsolutePath(), "evenkeel-run-");
-      site =
-          new Site(
+      workspace =
+          new Workspace(
               scratch,
-              new Warden(scratch),
+              new ProcessReaper(scratch),
               new ShippedFiles(scratch.resolve("files")),
               System.getenv().getOrDefault("NM_HOST", "localhost"));
     }
-    return site;
+    return workspace;
   }
 
   private ProcessBuilder prepare(
-      Site here,
+      Workspace space,
       CommandWork work,
       ResultDirectory results,
       RetryPolicy retryPolicy,
@@ -142,7 +143,7 @@ public final class CommandRunner implements WorkerContext.Resource {
                 ProcessBuilder.Redirect.appendTo(output.resolve(ResultDirectory.STDERR).toFile()));
     if (!work.options().inPlace()) {
       Path directory = Files.createDirectory(output.resolve("work"));
-      here.files().linkInto(directory, work.options(), results, retryPolicy);
+      space.files().linkInto(directory, work.options(), results, retryPolicy);
       builder.directory(directory.toFile());
     }
     Map<String, String> environment = builder.environment();
@@ -160,14 +161,14 @@ public final class CommandRunner implements WorkerContext.Resource {
 
   /** Returns whether it ended in time. However this ends, the command is no longer running. */
   private static boolean await(
-      Warden warden, Process process, long timeoutMillis, RunningAttempt attempt)
+      ProcessReaper reaper, Process process, long timeoutMillis, RunningAttempt attempt)
       throws IOException {
     // The command may have ended in time while this worker was paused.
     DoubleSupplier clock = MonotonicClock.pauseAware();
     double start = clock.getAsDouble();
     AtomicBoolean ended = new AtomicBoolean();
-    try (Closeable ending = () -> end(warden, process, ended.get())) {
-      warden.watch(process);
+    try (Closeable ending = () -> end(reaper, process, ended.get())) {
+      reaper.watch(process);
       long left = timeoutMillis == 0 ? Long.MAX_VALUE : timeoutMillis;
       for (long spent = 0;
           !ended.get() && spent < left;
@@ -182,23 +183,23 @@ public final class CommandRunner implements WorkerContext.Resource {
     }
   }
 
-  private static void end(Warden warden, Process process, boolean ended) throws IOException {
+  private static void end(ProcessReaper reaper, Process process, boolean ended) throws IOException {
     try {
       if (ended) {
-        warden.tidy();
+        reaper.killGroup();
       } else {
-        warden.kill();
+        reaper.kill();
       }
-    } catch (IOException wardenGone) {
+    } catch (IOException reaperGone) {
       List<ProcessHandle> descendants = process.descendants().toList();
       process.destroyForcibly();
       descendants.forEach(ProcessHandle::destroyForcibly);
-      throw wardenGone;
+      throw reaperGone;
     }
   }
 
   private static TaskResult store(
-      ResultDirectory results, String runId, String attemptId, Exit exit, Path output)
+      ResultDirectory results, String runId, String attemptId, ExitStatus exit, Path output)
       throws IOException {
     long bytes =
         Files.size(output.resolve(ResultDirectory.STDOUT))
@@ -206,7 +207,7 @@ public final class CommandRunner implements WorkerContext.Resource {
     if (ResultDirectory.needsDirectory(results.uri(), exit, bytes)) {
       results.draft(runId, attemptId, exit, name -> FileIo.newInputStream(output.resolve(name)));
     }
-    TaskResult result = new TaskResult(0, bytes).with(Exit.KEY, exit);
+    TaskResult result = new TaskResult(0, bytes).with(ExitStatus.KEY, exit);
     return exit.succeeded()
         ? result
         : result.withError(exit.timedOut() ? "It timed out." : "Status " + exit.status() + ".");

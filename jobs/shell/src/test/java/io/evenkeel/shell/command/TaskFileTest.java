@@ -131,7 +131,7 @@ class TaskFileTest {
 
   @Test
   void refusesWhatIsPastALimit() {
-    assertThatThrownBy(() -> parse("x".repeat(TaskFile.LONGEST_LINE_BYTES + 1)))
+    assertThatThrownBy(() -> parse("x".repeat(TaskFile.MAX_LINE_BYTES + 1)))
         .hasMessageContaining("line 1: it is longer");
     assertThatThrownBy(() -> parse(":\n".repeat(TaskFile.MAX_COMMANDS + 1)))
         .hasMessageContaining("line 200001");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.LocalDirectory;
-import io.evenkeel.shell.command.Exit;
+import io.evenkeel.shell.command.ExitStatus;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -88,10 +88,10 @@ class ResultWriterTest {
 
   private static ResultWriter.Draft draft(ResultDirectory results, String attemptId, int status)
       throws IOException {
-    Exit exit = new Exit(status, false, 1, 0, "host");
+    ExitStatus exit = new ExitStatus(status, false, 1, 0, "host");
     results.draft(
         RUN, attemptId, exit, name -> new ByteArrayInputStream(attemptId.getBytes(UTF_8)));
-    return new ResultWriter.Draft(attemptId, new Result("id", exit, true));
+    return new ResultWriter.Draft(attemptId, new CommandResult("id", exit, true));
   }
 
   private static ResultDirectory through(InvocationHandler handler) {

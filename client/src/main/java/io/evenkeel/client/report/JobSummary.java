@@ -14,13 +14,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** An ended job, in words. */
-public final class Summary {
+public final class JobSummary {
   private static final int MAX_WORKERS_LISTED = 12;
 
-  private Summary() {}
+  private JobSummary() {}
 
   public static void print(Console console, JobResult result) {
     JobStatus job = result.status();
@@ -50,7 +49,13 @@ public final class Summary {
       return lines;
     }
     if (job.workers().size() <= MAX_WORKERS_LISTED) {
-      workerTable(job).forEach(line -> lines.add("  " + line));
+      new Table<>(job.workers())
+          .column("WORKER", WorkerCounters::id)
+          .column("HOST", WorkerCounters::host)
+          .column("TASKS", WorkerCounters::tasks)
+          .bars("BUSY", WorkerCounters::busySeconds)
+          .lines()
+          .forEach(line -> lines.add("  " + line));
     }
     Entropy balance = result.balance();
     lines.add(
@@ -96,30 +101,6 @@ public final class Summary {
                     + " kernel: "
                     + group.getKey().fallbackCause())
         .toList();
-  }
-
-  /** The start of a {@code --json} object. */
-  public static Map<String, Object> json(String status, @Nullable String applicationId) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("status", status);
-    json.put("applicationId", applicationId);
-    return json;
-  }
-
-  private static List<String> workerTable(JobStatus job) {
-    double busiest =
-        job.workers().stream().mapToDouble(WorkerCounters::busySeconds).max().orElse(0);
-    Table table = new Table("WORKER", "HOST", "TASKS", "BUSY", "");
-    for (WorkerCounters worker : job.workers()) {
-      String bar = Table.bar(worker.busySeconds(), busiest);
-      table.row(
-          worker.id(),
-          worker.host(),
-          worker.tasks(),
-          Quantities.seconds(worker.busySeconds()),
-          bar);
-    }
-    return table.lines();
   }
 
   private static boolean usesKernel(JobStatus job) {

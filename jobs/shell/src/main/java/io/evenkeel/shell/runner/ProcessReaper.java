@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * Starts commands, one at a time, and ends everything that they start. The killing is done by a
  * script in a session of its own, which outlives this JVM however that dies.
  */
-final class Warden implements AutoCloseable {
+final class ProcessReaper implements AutoCloseable {
   /** macOS has no setsid program. */
   private static final List<String> IN_NEW_SESSION =
       System.getProperty("os.name").startsWith("Mac")
@@ -30,17 +30,17 @@ final class Warden implements AutoCloseable {
   private long started;
 
   /** It removes {@code scratch} when it ends. */
-  Warden(Path scratch) throws IOException {
+  ProcessReaper(Path scratch) throws IOException {
     String source;
-    try (InputStream in = requireNonNull(Warden.class.getResourceAsStream("warden.sh"))) {
+    try (InputStream in = requireNonNull(ProcessReaper.class.getResourceAsStream("reaper.sh"))) {
       source = new String(in.readAllBytes(), UTF_8);
     }
     ProcessBuilder builder =
-        new ProcessBuilder(shell(source, "evenkeel-warden", mark, scratch.toString()))
+        new ProcessBuilder(shell(source, "evenkeel-reaper", mark, scratch.toString()))
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().keySet().retainAll(Set.of("PATH"));
     script = builder.start();
-    ask("ready");
+    call("ready");
   }
 
   boolean isAlive() {
@@ -54,17 +54,17 @@ final class Warden implements AutoCloseable {
   }
 
   void watch(Process command) throws IOException {
-    tell("watch " + command.pid());
+    send("watch " + command.pid());
   }
 
   /** Kills what an ended command has left in its process group, which takes no search. */
-  void tidy() throws IOException {
-    ask("tidy");
+  void killGroup() throws IOException {
+    call("kill-group");
   }
 
   /** Kills every process that the latest command has started. */
   void kill() throws IOException {
-    ask("kill " + started);
+    call("kill " + started);
   }
 
   @Override
@@ -73,13 +73,13 @@ final class Warden implements AutoCloseable {
     script.onExit().join();
   }
 
-  private void tell(String order) throws IOException {
+  private void send(String order) throws IOException {
     script.getOutputStream().write((order + "\n").getBytes(UTF_8));
     script.getOutputStream().flush();
   }
 
-  private void ask(String order) throws IOException {
-    tell(order);
+  private void call(String order) throws IOException {
+    send(order);
     if (script.getInputStream().read() < 0) {
       throw new IOException("The shell that watches over commands has ended");
     }

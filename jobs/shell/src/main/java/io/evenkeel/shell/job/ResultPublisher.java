@@ -18,8 +18,8 @@ import org.slf4j.LoggerFactory;
  * Publishes accepted results in the background, so that they appear while the job runs and outlive
  * whatever ends it.
  */
-final class Publisher {
-  private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
+final class ResultPublisher {
+  private static final Logger LOG = LoggerFactory.getLogger(ResultPublisher.class);
   private static final long INTERVAL_MILLIS = 200;
 
   private final FileSystems fileSystems;
@@ -30,7 +30,7 @@ final class Publisher {
   private boolean running;
   private boolean failing;
 
-  Publisher(FileSystems fileSystems, RunOptions options) {
+  ResultPublisher(FileSystems fileSystems, RunOptions options) {
     this.fileSystems = fileSystems;
     this.options = options;
   }

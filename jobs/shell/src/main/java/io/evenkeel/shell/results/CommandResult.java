@@ -1,14 +1,14 @@
 package io.evenkeel.shell.results;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.shell.command.Exit;
+import io.evenkeel.shell.command.ExitStatus;
 
 /**
  * What became of one command.
  *
  * @param filed whether it has a directory
  */
-public record Result(
+public record CommandResult(
     @JsonProperty("id") String id,
-    @JsonProperty("exit") Exit exit,
+    @JsonProperty("exit") ExitStatus exit,
     @JsonProperty("filed") boolean filed) {}

@@ -46,7 +46,7 @@ while read -r order value; do
       leader=$value
       continue
       ;;
-    tidy) kill -KILL -- "-$leader" ;;
+    kill-group) kill -KILL -- "-$leader" ;;
     kill) kill_tree "$value" ;;
   esac
   leader=

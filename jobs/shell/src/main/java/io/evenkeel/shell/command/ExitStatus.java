@@ -9,13 +9,14 @@ import io.evenkeel.common.job.TaskResult;
  * @param status as a shell reports it: 128 plus the number of a fatal signal
  * @param seconds of the last try
  */
-public record Exit(
+public record ExitStatus(
     @JsonProperty("status") int status,
     @JsonProperty("timedOut") boolean timedOut,
     @JsonProperty("tries") int tries,
     @JsonProperty("seconds") double seconds,
     @JsonProperty("host") String host) {
-  public static final TaskResult.Key<Exit> KEY = new TaskResult.Key<>("exit", Exit.class);
+  public static final TaskResult.Key<ExitStatus> KEY =
+      new TaskResult.Key<>("exit", ExitStatus.class);
 
   public boolean succeeded() {
     return status == 0 && !timedOut;
