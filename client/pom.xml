@@ -134,7 +134,7 @@
                   <exclude>org.slf4j:*</exclude>
                 </excludes>
               </artifactSet>
-              <!-- All but org.bytedeco, whose native code is bound to its class names. -->
+              <!-- All but org.bytedeco and ai.onnxruntime, whose native code is bound to its class names. -->
               <relocations>
                 <relocation>
                   <pattern>org.eclipse.jetty</pattern>
@@ -228,6 +228,15 @@
                   </excludes>
                 </filter>
                 <filter>
+                  <!-- Each platform's library is 6 MB or more. The others search in float32. -->
+                  <artifact>com.microsoft.onnxruntime:onnxruntime</artifact>
+                  <includes>
+                    <include>ai/onnxruntime/**/*.class</include>
+                    <include>ai/onnxruntime/native/linux-x64/*.so</include>
+                    <include>ThirdPartyNotices.txt</include>
+                  </includes>
+                </filter>
+                <filter>
                   <artifact>org.webjars.npm:uplot</artifact>
                   <includes>
                     <include>**/uPlot.iife.min.js</include>
@@ -263,7 +272,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>io.evenkeel,ch.randelshofer,io.airlift,org.apache.parquet,org.brotli,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
+              <excludeGroupIds>io.evenkeel,com.microsoft.onnxruntime,ch.randelshofer,io.airlift,org.apache.parquet,org.brotli,org.bytedeco,me.tongfei,org.jspecify,io.prometheus,org.webjars.npm,io.netty,org.apache.curator,org.apache.ftpserver,org.apache.mina,org.apache.zookeeper</excludeGroupIds>
               <!-- Jetty by name, because YarnClient does not load without the WebSocket API. -->
               <excludeArtifactIds>slf4j-log4j12,log4j,jetty-alpn-client,jetty-client,jetty-http,jetty-io,jetty-server,jetty-util</excludeArtifactIds>
               <stripVersion>true</stripVersion>

@@ -12,6 +12,7 @@ import io.evenkeel.client.command.ExportCommand;
 import io.evenkeel.client.command.GenerateCommand;
 import io.evenkeel.client.command.LsCommand;
 import io.evenkeel.client.command.MultiplyCommand;
+import io.evenkeel.client.command.NearestCommand;
 import io.evenkeel.client.command.RevokeCommand;
 import io.evenkeel.client.command.RunCommand;
 import io.evenkeel.client.command.ScaleCommand;
@@ -49,6 +50,7 @@ public final class Main {
     return List.of(
         new DemoCommand(),
         new MultiplyCommand(),
+        new NearestCommand(),
         new ConvertCommand(),
         new GenerateCommand(),
         new RunCommand(),

@@ -6,6 +6,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
+import io.evenkeel.matrix.nearest.NearestJobType;
 import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -27,7 +28,7 @@ class AllSettingsTest {
   @Test
   void everyDeclaredSettingIsListedAndHasAUsableDefault() throws IllegalAccessException {
     List<Object> declared = new ArrayList<>();
-    for (Class<?> holder : List.of(Settings.class, TransferSettings.class)) {
+    for (Class<?> holder : List.of(Settings.class, TransferSettings.class, NearestJobType.class)) {
       for (Field field : holder.getFields()) {
         if (field.getType() == Setting.class) {
           declared.add(field.get(null));

@@ -12,12 +12,14 @@ import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.spi.Tables;
 import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** The options that say how to read a table, and the opening of a command's matrices. */
 final class MatrixInputs {
@@ -122,6 +124,27 @@ final class MatrixInputs {
         .orElse(single ? ElementType.FLOAT32 : ElementType.FLOAT64);
   }
 
+  /** The finite number that an option gives, or null. */
+  static @Nullable Double threshold(Arguments arguments, Option option) {
+    String text = arguments.value(option).orElse(null);
+    if (text == null) {
+      return null;
+    }
+    try {
+      double value = new BigDecimal(text).doubleValue();
+      if (Double.isInfinite(value)) {
+        throw new BadInputException(
+            "--%s must be a finite number, not %s.".formatted(option.getLongOpt(), value));
+      }
+      return value;
+    } catch (NumberFormatException e) {
+      throw new BadInputException(
+          "--%s cannot be '%s': expected a number, such as 0.8."
+              .formatted(option.getLongOpt(), text),
+          e);
+    }
+  }
+
   static OutputNames outputNames(Arguments arguments) {
     return new OutputNames(names(arguments, NAMES), !arguments.has(NO_OUTPUT_HEADER));
   }
@@ -153,7 +176,7 @@ final class MatrixInputs {
     return Stream.of(list.split(",", -1)).map(String::strip).toList();
   }
 
-  private static <E extends Enum<E>> E choice(Option option, String text, E[] choices) {
+  static <E extends Enum<E>> E choice(Option option, String text, E[] choices) {
     List<String> words =
         Stream.of(choices).map(choice -> choice.name().toLowerCase(Locale.ROOT)).toList();
     if (!words.contains(text)) {

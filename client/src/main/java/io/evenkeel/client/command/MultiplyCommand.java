@@ -5,14 +5,12 @@ import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.multiply.MultiplyJobType;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.matrix.result.Selection;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
@@ -99,16 +97,7 @@ public final class MultiplyCommand implements Command {
 
     return new Selection(
         arguments.number(TOP_K, 1, Selection.MAX_K).orElse(0L).intValue(),
-        arguments.value(MIN_VALUE).map(MultiplyCommand::minValue).orElse(null),
+        MatrixInputs.threshold(arguments, MIN_VALUE),
         arguments.has(EXCLUDE_SELF));
-  }
-
-  private static double minValue(String text) {
-    try {
-      return new BigDecimal(text).doubleValue();
-    } catch (NumberFormatException e) {
-      throw new BadInputException(
-          "--min-value cannot be '" + text + "': expected a number, such as 0.8.", e);
-    }
   }
 }

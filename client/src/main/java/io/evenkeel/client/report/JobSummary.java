@@ -75,10 +75,32 @@ public final class JobSummary {
             .map(KernelInfo::name)
             .distinct()
             .toList();
-    if (usesKernel(job) && !kernels.isEmpty()) {
+    if (job.statistics().containsKey("int8Pairs")) {
+      lines.addAll(roughProducts(job.statistics(), String.join("; ", kernels)));
+    } else if (usesKernel(job) && !kernels.isEmpty()) {
       lines.add("Kernel: " + String.join("; ", kernels) + ".");
     }
+    long unknownPairs = job.statistics().getOrDefault("unknownPairs", 0L);
+    if (unknownPairs > 0) {
+      lines.add(
+          "Ignored %s to exclude, with an id that names no row."
+              .formatted(Quantities.count(unknownPairs, "pair")));
+    }
     return lines;
+  }
+
+  /** Names the products by which a search chose its candidates. */
+  private static List<String> roughProducts(Map<String, Long> statistics, String kernels) {
+    Map<String, Long> pairs = new LinkedHashMap<>();
+    pairs.put("ONNX Runtime in 8 bits", statistics.getOrDefault("int8Pairs", 0L));
+    pairs.put((kernels + " in float32").strip(), statistics.getOrDefault("float32Pairs", 0L));
+    pairs.put("an inverted index", statistics.getOrDefault("sparsePairs", 0L));
+    pairs.values().removeIf(count -> count == 0);
+    List<String> products =
+        pairs.entrySet().stream()
+            .map(used -> used.getKey() + ", for " + Quantities.count(used.getValue(), "pair"))
+            .toList();
+    return products.isEmpty() ? List.of() : List.of("Kernel: " + String.join("; ", products) + ".");
   }
 
   /** One warning for each cause, naming the workers that could not load OpenBLAS. */

@@ -22,4 +22,9 @@ public sealed interface Factor extends Dataset permits DenseFactor, SparseFactor
         ? DenseFactor.of(dense.array())
         : new SparseFactor(((MatrixHandle.Sparse) matrix).matrix());
   }
+
+  /** How many are stored. */
+  default long entries() {
+    return this instanceof SparseFactor sparse ? sparse.matrix().entries() : rows() * columns();
+  }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 
 /** A worker's compute threads, of which the caller is one. */
@@ -20,6 +21,11 @@ public final class KernelThreads implements AutoCloseable {
   /** One thread's work. */
   public interface ThreadWork {
     void run(int index) throws IOException;
+  }
+
+  /** One of many pieces of work. Thread 0 is the caller's. */
+  public interface ItemWork {
+    void run(int thread, int item) throws IOException;
   }
 
   /** Fewer operations than this take less time than waking a thread. */
@@ -106,6 +112,24 @@ public final class KernelThreads implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  /**
+   * Runs items of uneven cost in order, each on the next thread that is free. A failure stops all.
+   */
+  public void forEachItem(int items, ItemWork work) throws IOException {
+    AtomicInteger next = new AtomicInteger();
+    forEachThread(
+        Math.min(size, items),
+        thread -> {
+          try {
+            for (int item = next.getAndIncrement(); item < items; item = next.getAndIncrement()) {
+              work.run(thread, item);
+            }
+          } finally {
+            next.set(items);
+          }
+        });
   }
 
   public void forRowRanges(Block block, RowWork work) {

@@ -2,6 +2,7 @@ package io.evenkeel.matrix.kernel;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +25,19 @@ public final class Kernels {
       LOG.warn(cause);
       LOG.debug("The failure in full", e);
       return new JavaKernel(cause);
+    }
+  }
+
+  /**
+   * The 8-bit product, unless it does not load here. Its library is unpacked as by {@link #load}.
+   */
+  public static Optional<Int8Kernel> loadInt8(Path nativeDirectory) {
+    try {
+      return Optional.of(OnnxInt8Kernel.load(nativeDirectory));
+    } catch (IOException | LinkageError | RuntimeException e) {
+      LOG.info("Searching in float32, because ONNX Runtime could not be loaded: {}", reason(e));
+      LOG.debug("The failure in full", e);
+      return Optional.empty();
     }
   }
 

@@ -46,12 +46,7 @@ final class OpenBlasLoader {
         == null) {
       throw new UnsatisfiedLinkError("no build for " + platform + " is bundled");
     }
-    // JavaCPP would quietly turn to another directory.
-    Files.createDirectories(directory);
-    if (!Files.isWritable(directory)) {
-      throw new AccessDeniedException(directory.toString());
-    }
-    System.setProperty("org.bytedeco.javacpp.cachedir", directory.toAbsolutePath().toString());
+    unpackTo(directory);
     Loader.load(javacpp.class);
 
     String binding;
@@ -60,6 +55,16 @@ final class OpenBlasLoader {
     }
     String name = openblas_nolapack.OPENBLAS_VERSION.strip();
     return new OpenBlasKernel(coreType(binding).map(core -> name + " (" + core + ")").orElse(name));
+  }
+
+  /** Tells JavaCPP where to unpack native libraries. */
+  static void unpackTo(Path directory) throws IOException {
+    // JavaCPP would quietly turn to another directory.
+    Files.createDirectories(directory);
+    if (!Files.isWritable(directory)) {
+      throw new AccessDeniedException(directory.toString());
+    }
+    System.setProperty("org.bytedeco.javacpp.cachedir", directory.toAbsolutePath().toString());
   }
 
   private static List<String> settings() throws IOException {

@@ -22,6 +22,7 @@ import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.load.LoadTasks;
 import io.evenkeel.matrix.load.MatrixJobType;
 import io.evenkeel.matrix.norm.NormRunner;
+import io.evenkeel.matrix.search.Search;
 import io.evenkeel.matrix.sparse.SparseProductRunner;
 import io.evenkeel.matrix.topk.TopKRunner;
 import io.evenkeel.matrix.write.ListColumns;
@@ -74,7 +75,9 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
             GramSumRunner.TASK_TYPE,
             TopKRunner.TASK_TYPE,
             SparseProductRunner.TASK_TYPE);
-    return Stream.of(LoadTasks.ALL, products, WriteTasks.ALL).flatMap(List::stream).toList();
+    return Stream.of(LoadTasks.ALL, products, Search.TASK_TYPES, WriteTasks.ALL)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override

@@ -22,6 +22,18 @@ public record Operand(Source source, String name, boolean innerIsRows, boolean t
     return innerIsRows ? source.hasIds() : isEntries() || !header().isEmpty();
   }
 
+  /** Whether it has ids along the other dimension. */
+  boolean namesOuter() {
+    return innerIsRows ? isEntries() : source.hasIds();
+  }
+
+  /** A sparse matrix may have been transposed as it was loaded. */
+  Shape shapeInFile(MatrixHandle loaded) {
+    return transposeSparse && loaded instanceof MatrixHandle.Sparse
+        ? loaded.shape().transposed()
+        : loaded.shape();
+  }
+
   /** The names that a header gives to the inner dimension. */
   List<String> header() {
     return innerIsRows ? List.of() : source.contents().columnNames();

@@ -12,6 +12,7 @@ import io.evenkeel.formats.spi.ColumnNames;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.View;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
@@ -54,6 +55,28 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
     return first == second && a.innerIsRows() == b.innerIsRows()
         ? new Operands(first, second)
         : new Operands(padded(a, first, b, second), padded(b, second, a, first));
+  }
+
+  /** Where the first one's inner dimension is still an estimate, the other knows better. */
+  MatrixHandle expectedFirst(Operand a, Operand b, PlanContext context) {
+    MatrixHandle own = context.outputOf(first);
+    return isEstimate(a, first, context) && !isEstimate(b, second, context)
+        ? own.expectedAs(a.withInnerLength(own.shape(), b.innerLength(context.outputOf(second))))
+        : own;
+  }
+
+  MatrixHandle expectedSecond(Operand a, Operand b, PlanContext context) {
+    MatrixHandle own = context.outputOf(second);
+    return isEstimate(b, second, context)
+        ? own.expectedAs(b.withInnerLength(own.shape(), a.innerLength(context.outputOf(first))))
+        : own;
+  }
+
+  private static boolean isEstimate(
+      Operand operand, Operator<MatrixHandle> matrix, PlanContext context) {
+    Source source = operand.source();
+    return !context.isFinished(matrix)
+        && !(operand.innerIsRows() ? source.rowsAreKnown() : source.columnsAreKnown());
   }
 
   private static Operator<MatrixHandle> load(Operand operand, ElementType type) {

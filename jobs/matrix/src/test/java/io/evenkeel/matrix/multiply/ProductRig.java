@@ -5,14 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.commit.PartFile;
-import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseReader;
-import io.evenkeel.formats.matrix.SparseWriter;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.SparseFactor;
@@ -23,6 +20,7 @@ import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.product.ProductSpec;
 import io.evenkeel.matrix.result.Selection;
 import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Factors;
 import io.evenkeel.matrix.testing.Npy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +28,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 
 /** Makes factors from arrays, and has a {@link Driver} multiply them. */
 final class ProductRig implements AutoCloseable {
@@ -39,7 +36,7 @@ final class ProductRig implements AutoCloseable {
   private final Path directory;
   private final WorkerShape shape;
   private final Driver driver;
-  private final Random random = new Random(7);
+  private final Factors factors;
   private List<AcceptedResult> results = List.of();
   private int workers = 2;
   private int files;
@@ -47,6 +44,7 @@ final class ProductRig implements AutoCloseable {
   ProductRig(Kernel kernel, WorkerShape shape, Path directory) {
     this.directory = directory;
     this.shape = shape;
+    this.factors = new Factors(directory);
     this.driver = new Driver(kernel, shape, directory.resolve("scratch"));
   }
 
@@ -66,34 +64,11 @@ final class ProductRig implements AutoCloseable {
 
   DenseFactor dense(double[][] m, int columns, ElementType type, boolean rowMajor)
       throws IOException {
-    double[][] stored = rowMajor ? m : Npy.matrix(columns, m.length, (i, j) -> m[j][i]);
-    String shape = "(" + m.length + ", " + columns + ")";
-    Path file = Npy.write(newFile(), "<f" + type.bytes(), !rowMajor, shape, Npy.flat(stored));
-    return Driver.factor(file);
+    return factors.dense(m, columns, type, rowMajor);
   }
 
-  /** In a few parts. */
   SparseFactor sparse(double[][] m, int columns, ElementType type) throws IOException {
-    List<SparsePart> parts = new ArrayList<>();
-    for (int first = 0; first < m.length; ) {
-      int end = random.nextInt(first, m.length) + 1;
-      Path file = newFile();
-      try (PartWriter part = new PartWriter(Driver.FILES, file.toUri())) {
-        SparseWriter writer = new SparseWriter(part::write, type);
-        for (int row = first; row < end; row++) {
-          for (int column = 0; column < columns; column++) {
-            if (m[row][column] != 0) {
-              writer.add(column, m[row][column]);
-            }
-          }
-          writer.endRow();
-        }
-        parts.add(writer.finish(file.getFileName().toString(), first));
-        part.finish();
-      }
-      first = end;
-    }
-    return new SparseFactor(new SparseMatrix(m.length, columns, type, directory.toUri(), parts));
+    return factors.sparse(m, columns, type);
   }
 
   /** The whole product, row after row. */

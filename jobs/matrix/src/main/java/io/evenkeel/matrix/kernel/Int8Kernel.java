@@ -1,0 +1,22 @@
+package io.evenkeel.matrix.kernel;
+
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+
+/** Multiplies matrices of bytes exactly. It starts no threads, and many may call it at once. */
+public interface Int8Kernel extends AutoCloseable {
+  /** An entry of the left factor is stored without a sign, with this added. */
+  int LEFT_ZERO = 128;
+
+  /** The greatest magnitude of an entry of the left factor. */
+  int MAX_LEFT = 127;
+
+  /** The greatest magnitude of an entry of the right factor for which the product is exact. */
+  int maxRight();
+
+  /** Sets c to a·b. Each is a direct buffer that holds exactly its matrix, row by row. */
+  void multiply(ByteBuffer a, ByteBuffer b, IntBuffer c, int inner);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,316 @@
+package io.evenkeel.matrix.search;
+
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.job.Stage;
+import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.Work;
+import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.SparseFactor;
+import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.product.AlgorithmCost;
+import io.evenkeel.matrix.product.EvenSplit;
+import io.evenkeel.matrix.product.PlanSummary;
+import io.evenkeel.matrix.product.Sizes;
+import io.evenkeel.matrix.search.filter.DenseFilter;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Chooses the filter, and the division of the pairs that should finish soonest. It does no I/O. */
+final class SearchPlanner {
+  private static final double PAIR_SECONDS = 3e-10;
+  private static final double INT8_TERM_SECONDS = 5e-12;
+  private static final double FLOAT32_TERM_SECONDS = 2e-11;
+  private static final double SPARSE_TERM_SECONDS = 4e-9;
+
+  /** In real data, some columns are far commoner than others, so pairs share more. */
+  private static final double SPARSE_SKEW = 8;
+
+  /** Measuring and encoding an entry, or indexing it. */
+  private static final double PREPARE_SECONDS = 3e-9;
+
+  /** Collecting, rescoring and writing, for each match that is kept. */
+  private static final double MATCH_SECONDS = 5e-7;
+
+  private static final double INT8_LOAD_SECONDS = 0.2;
+
+  /** With fewer, rounding the corpus costs more than it saves. */
+  private static final int MIN_INT8_QUERIES = 256;
+
+  private static final int CELLS_PER_WORKER = 4;
+  private static final int MIN_BLOCK_ROWS = 4096;
+
+  private final SearchSpec spec;
+  private final WorkerShape shape;
+  private final int workers;
+  private final URI directory;
+  private final long queries;
+  private final long corpusRows;
+  private final boolean dense;
+  private final boolean int8;
+
+  private SearchPlanner(SearchSpec spec, WorkerShape shape, int workers, URI directory) {
+    this.spec = spec;
+    this.shape = shape;
+    this.workers = workers;
+    this.directory = directory;
+    this.queries = spec.queries().rows();
+    this.corpusRows = spec.corpus().rows();
+    this.dense = isDense(spec);
+    double saved =
+        (double) queries
+            * (double) corpusRows
+            * (double) spec.dimension()
+            * (FLOAT32_TERM_SECONDS - INT8_TERM_SECONDS);
+    this.int8 =
+        dense
+            && spec.int8()
+            && spec.dimension() <= DenseFilter.MAX_INT8_DIMENSION
+            && queries >= MIN_INT8_QUERIES
+            && saved / workers / shape.cores() > INT8_LOAD_SECONDS;
+  }
+
+  /**
+   * Gives the same plan for the same arguments.
+   *
+   * @throws BadInputException if the workers are too small for it
+   */
+  static SearchPlan plan(SearchSpec spec, WorkerShape shape, int workers, URI directory) {
+    return new SearchPlanner(spec, shape, workers, directory).fastest();
+  }
+
+  /** The plan for one division, of tables that are not empty. */
+  static SearchPlan plan(
+      SearchSpec spec, Division division, WorkerShape shape, int workers, URI directory) {
+    return new SearchPlanner(spec, shape, workers, directory).plan(division);
+  }
+
+  /** It depends on the tables alone, because the two filters add in different orders. */
+  private static boolean isDense(SearchSpec spec) {
+    boolean oneIsDense =
+        spec.queries() instanceof DenseFactor || spec.corpus() instanceof DenseFactor;
+    return oneIsDense
+        && spec.dimension() > 0
+        && spec.dimension() <= DenseFilter.MAX_DIMENSION
+        && (spec.queries() instanceof DenseFactor == spec.corpus() instanceof DenseFactor
+            || sharedColumns(spec) * SPARSE_TERM_SECONDS
+                > (double) spec.dimension() * FLOAT32_TERM_SECONDS);
+  }
+
+  /** Those of a pair, if entries were spread evenly. */
+  private static double sharedColumns(SearchSpec spec) {
+    return rowEntries(spec.queries())
+        * rowEntries(spec.corpus())
+        / (double) Math.max(1, spec.dimension());
+  }
+
+  private static double rowEntries(Factor table) {
+    return (double) table.entries() / (double) Math.max(1, table.rows());
+  }
+
+  private SearchPlan fastest() {
+    if (queries == 0 || corpusRows == 0) {
+      return summarised(
+          List.of(),
+          new AlgorithmCost(
+              "nothing to compute, because the result is empty", 0, 0, 0, 1, 0, 0, 0, 0, 0));
+    }
+    return divisions().stream()
+        .map(this::plan)
+        .min(Comparator.comparingDouble(plan -> plan.summary().cost().seconds()))
+        .orElseThrow();
+  }
+
+  private List<Division> divisions() {
+    long maxQueries = SearchMemory.maxQueries(spec, shape);
+    long balanced =
+        workers == 1 ? 1 : (long) Math.ceil(Math.sqrt(2.0 * CELLS_PER_WORKER * workers));
+    Division triangle =
+        new Division.Triangle(
+            (int)
+                Math.max(
+                    Sizes.divideUp(queries, maxQueries),
+                    Math.min(balanced, queries / MIN_BLOCK_ROWS)));
+    if (spec.restrictions().uniquePairs()) {
+      return List.of(triangle);
+    }
+    List<Division> divisions = new ArrayList<>(List.of(new Division.ByQueries()));
+    if (queries <= maxQueries) {
+      divisions.add(new Division.ByCorpus());
+    }
+    if (spec.queries().equals(spec.corpus()) && spec.restrictions().allowed() == null) {
+      divisions.add(triangle);
+    }
+    return divisions;
+  }
+
+  private SearchPlan plan(Division division) {
+    if (division instanceof Division.Triangle triangle) {
+      return triangle(triangle);
+    }
+    return division instanceof Division.ByQueries ? byQueries() : byCorpus();
+  }
+
+  private SearchPlan byQueries() {
+    double fixed = StandardWorker.ATTEMPT_SECONDS + (double) corpusRows * rowSeconds(spec.corpus());
+    double each = rowSeconds(spec.queries()) + (double) corpusRows * pairSeconds() + matchSeconds();
+    EvenSplit stripes =
+        EvenSplit.cut(queries, SearchMemory.maxQueries(spec, shape), fixed, each, workers);
+    SearchWork work = work(new Division.ByQueries(), stripes.largest());
+    return summarised(
+        List.of(stripes.task("search", "search", work)),
+        cost(
+            work,
+            AlgorithmCost.stripes(stripes.count(), stripes.largest()),
+            stripes.count(),
+            stripes.largest(),
+            corpusRows,
+            0,
+            stripes.seconds(workers)));
+  }
+
+  private SearchPlan byCorpus() {
+    double fixed =
+        StandardWorker.ATTEMPT_SECONDS
+            + (double) queries * (rowSeconds(spec.queries()) + matchSeconds());
+    double each = rowSeconds(spec.corpus()) + (double) queries * pairSeconds();
+    EvenSplit shares = EvenSplit.cut(corpusRows, corpusRows, fixed, each, workers);
+    SearchWork work = work(new Division.ByCorpus(), queries);
+    String words = "the corpus in " + Quantities.count(shares.count(), "share");
+    return summarised(
+        List.of(shares.task("search", "search", work)),
+        cost(
+            work,
+            words,
+            shares.count(),
+            queries,
+            shares.largest(),
+            shares.count(),
+            shares.seconds(workers) + StandardWorker.ATTEMPT_SECONDS));
+  }
+
+  private SearchPlan triangle(Division.Triangle division) {
+    int blocks = division.blocks();
+    long rows = Sizes.divideUp(queries, blocks);
+    SearchWork work = work(division, rows);
+    double panels = (double) Sizes.divideUp(rows, work.memory().corpus().rows());
+    double cellSeconds =
+        (double) rows
+            * ((double) rows * (pairSeconds() + (dense ? PAIR_SECONDS / 2 / shape.cores() : 0))
+                + (1 + panels) * rowSeconds(spec.queries())
+                + 2 * matchSeconds());
+    long cells = division.offDiagonal() + blocks;
+    List<Task> tasks = new ArrayList<>();
+    if (blocks > 1) {
+      tasks.add(cellByCell("search", work, new Range(0, division.offDiagonal()), cellSeconds));
+    }
+    tasks.add(
+        cellByCell(
+            "search-diagonal", work, new Range(division.offDiagonal(), cells), cellSeconds / 2));
+    double seconds =
+        ((double) cells * StandardWorker.ATTEMPT_SECONDS + cellSeconds * blocks * blocks / 2)
+            / (double) Math.min(workers, cells);
+    return summarised(
+        tasks,
+        cost(
+            work,
+            "one triangle, in " + Quantities.count(cells, "cell"),
+            cells,
+            rows,
+            rows,
+            blocks,
+            seconds));
+  }
+
+  private static Task cellByCell(String name, Work work, Range cells, double seconds) {
+    return new Task(
+        new Stage(name, "search", work, StandardWorker.ATTEMPT_SECONDS, seconds, 1, 1, true),
+        cells);
+  }
+
+  private SearchWork work(Division division, long attemptQueries) {
+    SearchMemory memory =
+        SearchMemory.choose(
+            spec, dense, division instanceof Division.Triangle, attemptQueries, shape);
+    return new SearchWork(spec, division, memory, int8, directory);
+  }
+
+  /** Each attempt has so many rows of the two tables, and each query has so many runs to merge. */
+  private AlgorithmCost cost(
+      SearchWork work,
+      String words,
+      long attempts,
+      long ofQueries,
+      long ofCorpus,
+      long runs,
+      double seconds) {
+    SearchMemory memory = work.memory();
+    long passes =
+        ofQueries <= memory.queries().rows() ? 1 : Sizes.divideUp(ofCorpus, memory.corpus().rows());
+    double pairs = (double) queries * (double) corpusRows / memory.sides();
+    return new AlgorithmCost(
+        words
+            + ", filtered "
+            + (!dense ? "by an inverted index" : int8 ? "in 8 bits" : "in float32"),
+        attempts,
+        ofQueries,
+        1,
+        1,
+        memory.bufferSizes(spec, ofQueries, shape.cores()).stream().mapToLong(size -> size).sum(),
+        (double) attempts
+            * ((double) (passes * ofQueries) * rowBytes(spec.queries())
+                + (double) ofCorpus * rowBytes(spec.corpus())),
+        runs > 1 ? runs * resultBytes() : 0,
+        2 * pairs * (dense ? (double) spec.dimension() : sharedColumns(spec)),
+        seconds);
+  }
+
+  private SearchPlan summarised(List<Task> tasks, AlgorithmCost cost) {
+    return new SearchPlan(
+        spec,
+        tasks,
+        new PlanSummary(cost, shape, workers, resultBytes(), 0, spec.criteria().topK() == 0));
+  }
+
+  private long resultBytes() {
+    long matches = Math.min(spec.criteria().topK(), corpusRows);
+    return queries * (Long.BYTES + matches * (Integer.BYTES + spec.criteria().type().bytes()));
+  }
+
+  private double pairSeconds() {
+    double shared =
+        Math.min(
+            sharedColumns(spec) * SPARSE_SKEW,
+            Math.min(rowEntries(spec.queries()), rowEntries(spec.corpus())));
+    double seconds =
+        dense
+            ? PAIR_SECONDS
+                + (double) spec.dimension() * (int8 ? INT8_TERM_SECONDS : FLOAT32_TERM_SECONDS)
+            : shared * SPARSE_TERM_SECONDS;
+    return seconds / shape.cores();
+  }
+
+  private double matchSeconds() {
+    return (double) Math.min(Math.max(1, spec.criteria().topK()), corpusRows)
+        * MATCH_SECONDS
+        / shape.cores();
+  }
+
+  /** Reading a row, and making it ready for the rough product. */
+  private double rowSeconds(Factor table) {
+    URI place = table instanceof DenseFactor stored ? stored.file().path() : directory;
+    double entries = dense ? (double) spec.dimension() : rowEntries(table);
+    return StandardWorker.readSeconds(place, rowBytes(table))
+        + (1 + entries) * PREPARE_SECONDS / shape.cores();
+  }
+
+  private static double rowBytes(Factor table) {
+    return table instanceof DenseFactor stored
+        ? (double) stored.columns() * stored.type().bytes()
+        : (double) ((SparseFactor) table).matrix().bytes() / (double) table.rows();
+  }
+}

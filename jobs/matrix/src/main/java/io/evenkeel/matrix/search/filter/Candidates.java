@@ -1,0 +1,284 @@
+package io.evenkeel.matrix.search.filter;
+
+import io.evenkeel.matrix.kernel.KernelThreads;
+import io.evenkeel.matrix.search.match.Criteria;
+import io.evenkeel.matrix.search.match.Matches;
+import io.evenkeel.matrix.search.match.PairMask;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * For each row of a panel, the rows of another that may yet prove to be its matches. They wait with
+ * upper bounds on their {@link Metric#similarity}, since most are overtaken before they need a
+ * score. A row's cutoff is a similarity below which nothing can be listed, and it only rises.
+ */
+public final class Candidates {
+  /** A candidate is a long that orders as its bound does, with its row in the lowest bits. */
+  private static final int ROW_BITS = 20;
+
+  public static final int MAX_PANEL_ROWS = 1 << 17;
+
+  /** More than the share by which a bound grows when it is cut to fit. */
+  private static final double PACKING_SHARE = 0x1p-29;
+
+  private static final int MAX_WAITING = 1 << 14;
+  private static final int LOCKS = 256;
+  private static final int ROWS_PER_ITEM = 64;
+
+  private final Criteria criteria;
+  private final KernelThreads threads;
+  private final int capacity;
+  private final LongBuffer waiting;
+  private final int[] counts;
+  private final double[] cutoffs;
+  private final double[] maxErrors;
+  private final Object[] locks = Stream.generate(Object::new).limit(LOCKS).toArray();
+  private final LongAdder rejected = new LongAdder();
+  private final List<Collector> collectors = new ArrayList<>();
+
+  /**
+   * Where a panel's matches go.
+   *
+   * @param firstQuery the panel's first row, as {@code matches} counts them
+   * @param firstPartner the first row of the other panel, within its table
+   * @param mask on this panel's rows as queries
+   * @param mirrorMask on the other panel's
+   */
+  public record Destination(
+      Matches matches, int firstQuery, int firstPartner, PairMask mask, PairMask mirrorMask) {}
+
+  /** {@code memory} has {@link #bytesPerRow} for each row. */
+  public Candidates(Criteria criteria, KernelThreads threads, int maxRows, ByteBuffer memory) {
+    this.criteria = criteria;
+    this.threads = threads;
+    this.capacity = capacity(criteria);
+    this.waiting = memory.asLongBuffer();
+    this.counts = new int[maxRows];
+    this.cutoffs = new double[maxRows];
+    this.maxErrors = new double[maxRows];
+  }
+
+  public static long bytesPerRow(Criteria criteria) {
+    return (long) capacity(criteria) * Long.BYTES;
+  }
+
+  /** Begins a comparison, for a panel of so many rows. */
+  public void start(int rows, Destination destination, Supplier<Scorer> scorers) {
+    collectors.clear();
+    for (int thread = 0; thread < threads.size(); thread++) {
+      collectors.add(new Collector(destination, scorers.get()));
+    }
+    for (int row = 0; row < rows; row++) {
+      cutoffs[row] =
+          criteria.similarityBelow(destination.matches().minScore(destination.firstQuery() + row));
+      maxErrors[row] = 0;
+    }
+  }
+
+  double cutoff(int row) {
+    return cutoffs[row];
+  }
+
+  boolean mayMatch(int partner) {
+    return collectors.get(0).destination.mask().allows(partner);
+  }
+
+  Collector collector(int thread) {
+    return collectors.get(thread);
+  }
+
+  /** To be held while collecting for a group of rows, which the filter numbers as it likes. */
+  Object lock(int group) {
+    return locks[group % LOCKS];
+  }
+
+  /** How many pairs have been scored in vain. */
+  long rejected() {
+    return rejected.sum();
+  }
+
+  /** Scores all that are waiting, and every pair with an irregular row. */
+  void finish(Panel rows, Panel partners) throws IOException {
+    int[] irregularPartners = partners.irregularRows();
+    forEachRow(
+        rows.size(),
+        (collector, row) -> {
+          collector.reduce(row, 0);
+          int unbounded = rows.isRegular(row) ? irregularPartners.length : partners.size();
+          for (int i = 0; i < unbounded; i++) {
+            collector.scoreIfAllowed(row, rows.isRegular(row) ? irregularPartners[i] : i);
+          }
+        });
+  }
+
+  /** Work on one row, which no other thread has. */
+  interface RowWork {
+    void run(Collector collector, int row) throws IOException;
+  }
+
+  void forEachRow(int rows, RowWork work) throws IOException {
+    threads.forEachItem(
+        (rows + ROWS_PER_ITEM - 1) / ROWS_PER_ITEM,
+        (thread, item) -> {
+          for (int row = item * ROWS_PER_ITEM;
+              row < Math.min(rows, (item + 1) * ROWS_PER_ITEM);
+              row++) {
+            work.run(collectors.get(thread), row);
+          }
+        });
+  }
+
+  private static int capacity(Criteria criteria) {
+    return Math.min(MAX_WAITING, 4 * criteria.topK() + 64);
+  }
+
+  /** Orders as the double does. Two of them can be subtracted without overflow. */
+  private static long ordinal(double value) {
+    long bits = Double.doubleToRawLongBits(value);
+    return (bits ^ ((bits >> 63) >>> 1)) >> 1;
+  }
+
+  private static long pack(double bound, int partner) {
+    return (((ordinal(bound) >> ROW_BITS) + 1) << ROW_BITS) | partner;
+  }
+
+  private static double boundOf(long candidate) {
+    long bits = candidate << 1;
+    return Double.longBitsToDouble(bits ^ ((bits >> 63) >>> 1));
+  }
+
+  private static int partnerOf(long candidate) {
+    return (int) candidate & ((1 << ROW_BITS) - 1);
+  }
+
+  /** One thread's access. */
+  final class Collector {
+    private final Destination destination;
+    private final Scorer scorer;
+    private final long[] list = new long[capacity];
+
+    private Collector(Destination destination, Scorer scorer) {
+      this.destination = destination;
+      this.scorer = scorer;
+    }
+
+    /** Takes a pair whose similarity is within {@code error} of the estimate. */
+    void offer(int row, int partner, double estimate, double error) throws IOException {
+      double bound = estimate + error;
+      if (bound >= cutoffs[row]) {
+        if (error > maxErrors[row]) {
+          maxErrors[row] = error;
+        }
+        waiting.put(row * capacity + counts[row], pack(bound, partner));
+        if (++counts[row] == capacity) {
+          reduce(row, capacity * 3 / 4);
+        }
+      }
+    }
+
+    /** Returns false only if the pair was scored, and is not wanted. */
+    boolean scoreIfAllowed(int row, int partner) throws IOException {
+      return !allows(row, partner)
+          || keep(row, partner, criteria.round(scorer.score(row, partner)));
+    }
+
+    /** Leaves at most so many waiting, by the cheapest means that is enough. */
+    private void reduce(int row, int most) throws IOException {
+      int size = counts[row];
+      if (size == 0) {
+        return;
+      }
+      waiting.get(row * capacity, list, 0, size);
+      if (!destination.mask().allowsAll(row)) {
+        size = keepAllowed(row, size);
+      }
+      int best = Math.min(size, criteria.topK());
+      if (best > 0 && best < size) {
+        QuickSelect.moveLargestFirst(list, size, best);
+        // K pairs are sure to reach this.
+        double bound = boundOf(list[best - 1]);
+        double least = bound - 2 * maxErrors[row] - Math.abs(bound) * PACKING_SHARE;
+        raiseCutoff(row, criteria.round(criteria.metric().score(least)));
+      }
+      size = keepPromising(row, best, size, best);
+      if (size > most) {
+        rescore(row, best);
+        size = keepPromising(row, best, size, 0);
+      }
+      if (size > most) {
+        rescore(row, size);
+        size = 0;
+      }
+      waiting.put(row * capacity, list, 0, size);
+      counts[row] = size;
+    }
+
+    private int keepAllowed(int row, int size) {
+      int kept = 0;
+      for (int i = 0; i < size; i++) {
+        list[kept] = list[i];
+        kept += allows(row, partnerOf(list[i])) ? 1 : 0;
+      }
+      return kept;
+    }
+
+    /**
+     * Moves those of a range that reach the cutoff to {@code start}, and returns where they end.
+     */
+    private int keepPromising(int row, int from, int to, int start) {
+      long below = ordinal(cutoffs[row]) - 1;
+      int end = start;
+      for (int i = from; i < to; i++) {
+        long candidate = list[i];
+        list[end] = candidate;
+        end += (int) ((below - candidate) >>> 63);
+      }
+      return end;
+    }
+
+    private void rescore(int row, int count) throws IOException {
+      int inVain = 0;
+      for (int i = 0; i < count; i++) {
+        double bound = boundOf(list[i]);
+        if (bound >= cutoffs[row]) {
+          int partner = partnerOf(list[i]);
+          double score = scorer.score(row, partner);
+          if (criteria.metric().similarity(score) > bound) {
+            throw new IOException(
+                "A score is above its bound: a kernel or this node's hardware computed wrongly");
+          }
+          inVain += keep(row, partner, criteria.round(score)) ? 0 : 1;
+        }
+      }
+      rejected.add(inVain);
+    }
+
+    private boolean keep(int row, int partner, double score) throws IOException {
+      Matches matches = destination.matches();
+      int query = destination.firstQuery() + row;
+      if (!criteria.admits(score)
+          || !matches.add(query, destination.firstPartner() + partner, score)) {
+        return false;
+      }
+      raiseCutoff(row, matches.minScore(query));
+      return true;
+    }
+
+    private void raiseCutoff(int row, double score) {
+      double cutoff = criteria.similarityBelow(score);
+      if (cutoff > cutoffs[row]) {
+        cutoffs[row] = cutoff;
+      }
+    }
+
+    private boolean allows(int row, int partner) {
+      return destination.mask().allows(row, partner, destination.mirrorMask());
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.evenkeel.matrix.search.filter;
+
+import java.io.IOException;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the few entries of a rough product that exceed their limits, for one thread. It goes by
+ * chunks of a few rows, which it copies to an array: Java vectorises only simple loops over arrays.
+ */
+final class ProductScanner {
+  private static final int CHUNK_ENTRIES = 1024;
+
+  /** Takes an entry that may exceed its limit. */
+  interface Hits {
+    void accept(int row, int column, int entry) throws IOException;
+  }
+
+  private final int[] chunk = new int[CHUNK_ENTRIES];
+  private final int[] limits = new int[CHUNK_ENTRIES];
+  private final int[] sums = new int[CHUNK_ENTRIES];
+
+  /** For each place in a chunk, a bit for each of the latest chunks that has a hit there. */
+  private final int[] masks = new int[CHUNK_ENTRIES];
+
+  /**
+   * Goes through a product, whose entry's limit is its row's plus its column's.
+   *
+   * @param columnSums is filled, unless it is null
+   */
+  void scan(
+      IntBuffer product,
+      int rows,
+      int columns,
+      int[] rowLimits,
+      int[] columnLimits,
+      int @Nullable [] columnSums,
+      Hits hits)
+      throws IOException {
+    int height = Math.min(rows, CHUNK_ENTRIES / columns);
+    for (int row = 0; row < height; row++) {
+      System.arraycopy(columnLimits, 0, limits, row * columns, columns);
+    }
+    Arrays.fill(sums, 0);
+    for (int top = 0; top < rows; top += Integer.SIZE * height) {
+      Arrays.fill(masks, 0);
+      for (int row = top, bit = 1; row < rows && bit != 0; row += height, bit <<= 1) {
+        int end = Math.min(rows, row + height);
+        int length = (end - row) * columns;
+        product.get(row * columns, chunk, 0, length);
+        mark(chunk, limits, min(rowLimits, row, end), bit, masks, length);
+        if (columnSums != null) {
+          add(chunk, sums, length);
+        }
+      }
+      report(product, top, height, columns, hits);
+    }
+    if (columnSums != null) {
+      Arrays.fill(columnSums, 0);
+      for (int row = 0; row < height; row++) {
+        System.arraycopy(sums, row * columns, chunk, 0, columns);
+        add(chunk, columnSums, columns);
+      }
+    }
+  }
+
+  private void report(IntBuffer product, int top, int height, int columns, Hits hits)
+      throws IOException {
+    for (int offset = 0; offset < height; offset++) {
+      for (int column = 0; column < columns; column++) {
+        for (int mask = masks[offset * columns + column]; mask != 0; mask &= mask - 1) {
+          int row = top + Integer.numberOfTrailingZeros(mask) * height + offset;
+          hits.accept(row, column, product.get(row * columns + column));
+        }
+      }
+    }
+  }
+
+  private static void mark(
+      int[] entries, int[] limits, int rowLimit, int bit, int[] masks, int length) {
+    for (int i = 0; i < length; i++) {
+      masks[i] |= ((limits[i] - entries[i] + rowLimit) >> 31) & bit;
+    }
+  }
+
+  private static void add(int[] entries, int[] sums, int length) {
+    for (int i = 0; i < length; i++) {
+      sums[i] += entries[i];
+    }
+  }
+
+  private static int min(int[] values, int from, int to) {
+    int min = values[from];
+    for (int i = from + 1; i < to; i++) {
+      min = Math.min(min, values[i]);
+    }
+    return min;
+  }
+}

@@ -1,0 +1,51 @@
+package io.evenkeel.matrix.search.filter;
+
+import java.nio.ByteBuffer;
+
+/**
+ * A fast product of two tiles in low precision, with a proven error. It gives integers, each of
+ * which is {@link #zero} plus a dot product in units of the two tiles' steps multiplied.
+ *
+ * <p>If a and b are encoded as â and b̂, then |a·b − â·b̂| ≤ ‖a − â‖‖b̂‖ + ‖a‖‖b − b̂‖.
+ */
+interface RoughProduct {
+  /** No product is further from {@link #zero}. */
+  int MAX_UNITS = 1 << 28;
+
+  /** The corpus gives the product's rows, and the queries give its columns. */
+  enum Side {
+    CORPUS,
+    QUERIES
+  }
+
+  /**
+   * A tile as a kernel takes it.
+   *
+   * @param errors for each row, at least its distance from its encoding
+   * @param sum of the encoded rows, for the check
+   */
+  @SuppressWarnings(
+      "ArrayRecordComponent") // It is never compared, and the arrays are read in inner loops.
+  record Encoded(
+      ByteBuffer data, int rows, double step, double[] errors, double maxError, double[] sum) {}
+
+  Encoded encode(Tile tile, Side side);
+
+  /** Fills {@code product} row by row. */
+  void multiply(Encoded corpus, Encoded queries, ByteBuffer product);
+
+  int zero();
+
+  /** The most units by which the kernel's own rounding can move a product. */
+  int roundingUnits();
+
+  /**
+   * Whether a product could be right, by the sums of its columns, which wrap around.
+   *
+   * @param spare room for a float for each column and for each dimension
+   */
+  boolean passesCheck(Encoded corpus, Encoded queries, int[] columnSums, ByteBuffer spare);
+
+  /** For messages. */
+  String name();
+}

@@ -1,0 +1,228 @@
+package io.evenkeel.matrix.search.filter;
+
+import io.evenkeel.common.job.Range;
+import io.evenkeel.matrix.kernel.KernelThreads;
+import io.evenkeel.matrix.search.match.Criteria;
+import io.evenkeel.matrix.search.match.Metric;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Filters sparse vectors through an inverted index of the corpus, so that the work goes with the
+ * columns that pairs share. Pairs that share none are looked at only for a query that could use
+ * them.
+ */
+public final class SparseFilter implements Filter {
+  private static final int QUERIES_PER_ITEM = 16;
+
+  private final KernelThreads threads;
+  private final Criteria criteria;
+  private final FilterInputs inputs;
+  private final SparsePanel queries;
+  private final SparsePanel corpus;
+  private final InvertedIndex index;
+  private final List<InvertedIndex.RowSums> sums;
+  private boolean indexed;
+  private long pairs;
+
+  /** {@code memory} has buffers of the {@link #bufferSizes}. */
+  public SparseFilter(
+      KernelThreads threads, Criteria criteria, FilterInputs inputs, List<ByteBuffer> memory) {
+    this.threads = threads;
+    this.criteria = criteria;
+    this.inputs = inputs;
+    this.corpus =
+        new SparsePanel(criteria.metric(), inputs.corpusPanel(), memory.get(0), memory.get(1));
+    this.queries =
+        new SparsePanel(criteria.metric(), inputs.queryPanel(), memory.get(2), memory.get(3));
+    this.index = new InvertedIndex(memory.get(4), memory.get(5));
+    this.sums =
+        Stream.generate(() -> new InvertedIndex.RowSums(inputs.corpusPanel().rows()))
+            .limit(threads.size())
+            .toList();
+  }
+
+  public static List<Long> bufferSizes(PanelSize queries, PanelSize corpus) {
+    long ofCorpus = corpus.entries();
+    long ofQueries = queries.entries();
+    return List.of(
+        ofCorpus * Integer.BYTES,
+        ofCorpus * Double.BYTES,
+        ofQueries * Integer.BYTES,
+        ofQueries * Double.BYTES,
+        (ofCorpus + 2) * Integer.BYTES,
+        ofCorpus * InvertedIndex.POSTING_BYTES);
+  }
+
+  @Override
+  public Range loadQueries(Range wanted) throws IOException {
+    return queries.load(inputs.queries(), wanted);
+  }
+
+  @Override
+  public Range loadCorpus(Range wanted) throws IOException {
+    indexed = false;
+    return corpus.load(inputs.corpus(), wanted);
+  }
+
+  @Override
+  public Scorer scorer(boolean mirrored) {
+    return mirrored ? corpus.scorer(queries) : queries.scorer(corpus);
+  }
+
+  @Override
+  public void compare(Comparison comparison) throws IOException {
+    if (!indexed) {
+      index.build(corpus, comparison::ignores);
+      indexed = true;
+    }
+    Terms ofQueries = new Terms(queries);
+    Terms ofCorpus = new Terms(corpus);
+    int items = (queries.size() + QUERIES_PER_ITEM - 1) / QUERIES_PER_ITEM;
+    threads.forEachItem(
+        items,
+        (thread, item) -> {
+          for (int query = item * QUERIES_PER_ITEM;
+              query < Math.min(queries.size(), (item + 1) * QUERIES_PER_ITEM);
+              query++) {
+            if (queries.isRegular(query)) {
+              offerOverlapping(thread, query, ofQueries, ofCorpus, comparison);
+            }
+          }
+          if (thread == 0) {
+            comparison.onProgress().accept((double) item / items);
+          }
+        });
+    comparison.finish(queries, corpus);
+    if (criteria.admits(0) || criteria.metric() == Metric.EUCLIDEAN) {
+      scoreDisjoint(comparison.forward(), ofQueries, ofCorpus);
+      if (comparison.mirrored() != null && !comparison.isDiagonal()) {
+        scoreDisjoint(comparison.mirrored(), ofCorpus, ofQueries);
+      }
+    }
+    pairs += (long) queries.size() * corpus.size() / (comparison.isDiagonal() ? 2 : 1);
+  }
+
+  @Override
+  public PairCounts counts() {
+    return new PairCounts(0, 0, pairs);
+  }
+
+  private void offerOverlapping(
+      int thread, int query, Terms ofQueries, Terms ofCorpus, Comparison comparison)
+      throws IOException {
+    InvertedIndex.RowSums dots = sums.get(thread);
+    double weight = queries.weight(query);
+    for (int entry = queries.start(query); entry < queries.start(query + 1); entry++) {
+      index.addColumn(
+          queries.column(entry),
+          queries.value(entry) * weight,
+          comparison.isDiagonal() ? query : 0,
+          dots);
+    }
+    Candidates mirrored = comparison.mirrored();
+    double error = ofQueries.error(query, ofCorpus);
+    double bias = ofQueries.bias(query);
+    while (!dots.isEmpty()) {
+      int row = dots.peekRow();
+      double estimate = dots.take() + bias + ofCorpus.bias(row);
+      offer(comparison.forward(), thread, query, row, estimate, error);
+      if (mirrored != null && (row != query || !comparison.isDiagonal())) {
+        offer(mirrored, thread, row, query, estimate, error);
+      }
+    }
+  }
+
+  private static void offer(
+      Candidates candidates, int thread, int row, int partner, double estimate, double error)
+      throws IOException {
+    // A cutoff only rises, so one that is read without the lock is safe.
+    if (estimate + error >= candidates.cutoff(row)) {
+      synchronized (candidates.lock(row)) {
+        candidates.collector(thread).offer(row, partner, estimate, error);
+      }
+    }
+  }
+
+  /**
+   * Such pairs differ only in their biases, so each row takes them best first while they are of
+   * use.
+   */
+  private void scoreDisjoint(Candidates candidates, Terms own, Terms other) throws IOException {
+    candidates.forEachRow(
+        own.panel.size(),
+        (collector, row) -> {
+          double bound = own.bias(row) + own.error(row, other);
+          if (!own.panel.isRegular(row) || bound < candidates.cutoff(row)) {
+            return;
+          }
+          for (int partner : other.bestFirst()) {
+            if (bound + other.bias(partner) < candidates.cutoff(row)) {
+              return;
+            }
+            boolean wanted =
+                own.panel.overlaps(row, other.panel, partner)
+                    || collector.scoreIfAllowed(row, partner);
+            if (!wanted && criteria.metric() != Metric.EUCLIDEAN) {
+              // The rest score 0 as well, and ties go to the earlier row.
+              return;
+            }
+          }
+        });
+  }
+
+  /** What a panel's rows add to the estimates and to their errors. */
+  private static final class Terms {
+    final SparsePanel panel;
+    private final boolean euclidean;
+    private double maxLength;
+    private int maxEntries;
+    private int @Nullable [] bestFirst;
+
+    Terms(SparsePanel panel) {
+      this.panel = panel;
+      this.euclidean = panel.metric == Metric.EUCLIDEAN;
+      for (int row = 0; row < panel.size(); row++) {
+        if (panel.isRegular(row)) {
+          maxLength = Math.max(maxLength, length(row));
+          maxEntries = Math.max(maxEntries, panel.start(row + 1) - panel.start(row));
+        }
+      }
+    }
+
+    double bias(int row) {
+      return euclidean ? -panel.squares(row) / 2 : 0;
+    }
+
+    /** For a row and any of the other panel's. */
+    double error(int row, Terms other) {
+      double sum = length(row) + other.maxLength;
+      return Panel.roundingShare((long) maxEntries + other.maxEntries)
+          * (euclidean ? sum * sum : length(row) * other.maxLength);
+    }
+
+    /** The regular rows, by falling bias and then in their own order. */
+    synchronized int[] bestFirst() {
+      if (bestFirst == null) {
+        IntStream rows = IntStream.range(0, panel.size()).filter(panel::isRegular);
+        bestFirst =
+            euclidean
+                ? rows.boxed()
+                    .sorted(Comparator.comparingDouble(panel::squares))
+                    .mapToInt(row -> row)
+                    .toArray()
+                : rows.toArray();
+      }
+      return bestFirst;
+    }
+
+    private double length(int row) {
+      return Math.sqrt(panel.squares(row)) * panel.weight(row);
+    }
+  }
+}

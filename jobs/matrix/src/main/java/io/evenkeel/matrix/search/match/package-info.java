@@ -1,0 +1,5 @@
+/**
+ * What counts as a match, and how matches are kept. {@link Criteria} says which scores are wanted.
+ * An attempt collects them in {@link Matches}, and {@link MatchMerger} joins those of several.
+ */
+package io.evenkeel.matrix.search.match;

@@ -1,0 +1,104 @@
+package io.evenkeel.matrix.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.common.job.AcceptedResult;
+import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorGraph;
+import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.search.filter.PanelSize;
+import io.evenkeel.matrix.search.match.Restrictions;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Factors;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Runs searches on one worker, in any layout. */
+final class SearchRig implements AutoCloseable {
+  static final Restrictions UNRESTRICTED = new Restrictions(List.of(), null, false, false);
+
+  final Driver driver;
+  final Factors factors;
+  private final Path directory;
+  private final WorkerShape shape;
+  private List<AcceptedResult> results = List.of();
+  private Map<String, Long> statistics = Map.of();
+
+  SearchRig(Kernel kernel, int cores, Path directory) {
+    this.directory = directory;
+    this.shape = new WorkerShape(cores, 1L << 30);
+    this.driver = new Driver(kernel, shape, directory.resolve("scratch"));
+    this.factors = new Factors(directory);
+  }
+
+  /** Overrules the planner, so that a small search takes the paths of a vast one. */
+  static SearchWork changed(SearchWork work, boolean int8, int queryRows, int corpusRows) {
+    SearchMemory old = work.memory();
+    PanelSize queries = cramped(old.queries(), queryRows, work.spec());
+    PanelSize corpus = old.mirrored() ? queries : cramped(old.corpus(), corpusRows, work.spec());
+    return new SearchWork(
+        work.spec(),
+        work.division(),
+        new SearchMemory(old.dense(), old.mirrored(), queries, corpus),
+        int8 && old.dense(),
+        work.directory());
+  }
+
+  List<BruteForce.Match> search(SearchSpec spec, int workers) throws IOException {
+    Operator<SearchPlan> plan =
+        Operator.of(SearchPlanner.plan(spec, shape, workers, directory.toUri()));
+    return run(new MergeMatchesOperator(new SearchOperator(plan)), workers);
+  }
+
+  /** With this division, whatever it costs. */
+  List<BruteForce.Match> search(SearchSpec spec, Division division) throws IOException {
+    Operator<SearchPlan> plan =
+        Operator.of(SearchPlanner.plan(spec, division, shape, 2, directory.toUri()));
+    return run(new MergeMatchesOperator(new SearchOperator(plan)), 2);
+  }
+
+  /** Those of the last search. */
+  List<AcceptedResult> results() {
+    return results;
+  }
+
+  Map<String, Long> statistics() {
+    return statistics;
+  }
+
+  @Override
+  public void close() {
+    driver.close();
+  }
+
+  private static PanelSize cramped(PanelSize size, int rows, SearchSpec spec) {
+    return new PanelSize(
+        Math.min(size.rows(), rows),
+        (int) Math.min(size.entries(), spec.dimension() * (1 + rows / 2)));
+  }
+
+  private List<BruteForce.Match> run(Operator<MatrixHandle> root, int workers) throws IOException {
+    OperatorGraph<MatrixHandle> graph =
+        new OperatorGraph<>(root, directory.toUri(), shape, workers);
+    results = driver.runTasks(graph.start(), graph::accept);
+    assertThat(graph.isFinished()).isTrue();
+    statistics = graph.statistics();
+    SparseMatrix result = ((MatrixHandle.Sparse) graph.output()).matrix();
+    List<BruteForce.Match> matches = new ArrayList<>();
+    try (SparseReader reader = new SparseReader(Driver.FILES, result)) {
+      for (reader.seek(0, result.rows()); reader.nextRow(); ) {
+        while (reader.nextEntry()) {
+          matches.add(new BruteForce.Match(reader.row(), reader.column(), reader.value()));
+        }
+      }
+    }
+    return matches;
+  }
+}
