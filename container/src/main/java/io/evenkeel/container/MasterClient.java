@@ -25,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A worker's connection to whichever master its application has now. */
-public final class MasterClient implements MasterRpc {
+final class MasterClient implements MasterRpc {
   private static final Logger LOG = LoggerFactory.getLogger(MasterClient.class);
   private static final long RETRY_MILLIS = 250;
 
@@ -39,7 +39,7 @@ public final class MasterClient implements MasterRpc {
 
   private long tokensTaken;
 
-  public MasterClient(
+  MasterClient(
       StagingDirectory staging, RpcClient client, Duration timeout, MonotonicClock clock) {
     this.clock = clock;
     this.staging = staging;
@@ -49,7 +49,7 @@ public final class MasterClient implements MasterRpc {
   }
 
   /** Looks in the staging directory for a master that is newer than the known one. */
-  public void findMaster() {
+  void findMaster() {
     try {
       MasterAddress known = master;
       Optional<MasterAddress> newer =
@@ -63,26 +63,21 @@ public final class MasterClient implements MasterRpc {
     }
   }
 
-  /** Sends a report if a master can be reached. */
-  public void report(WorkerReport report) {
-    call(WorkerRoutes.REPORT, report);
-  }
+
 
   /**
    * Passes orders to the worker until it is dismissed.
    *
    * @throws IOException if no master has answered for too long
    */
-  public void serve(String workerId, Worker worker) throws IOException, InterruptedException {
+  void serve(String workerId, Worker worker) throws IOException, InterruptedException {
     BooleanSupplier expired = clock.deadlineAfter(timeout);
     while (true) {
-      Optional<PollResponse> response = poll(workerId, worker.ordersVersion());
-      if (response.isPresent()) {
-        if (response.get().dismissed()) {
-          return;
-        }
-        takeTokens(response.get().tokens());
-        Optional.ofNullable(response.get().orders()).ifPresent(worker::deliver);
+      var poll = new WorkerRoutes.Poll(workerId, worker.ordersVersion());
+      PollResponse response = call(WorkerRoutes.ORDERS, poll).orElse(null);
+      if (response != null && response.dismissed()) {
+        return;
+      } else if (response != null && deliver(response, workerId, worker)) {
         expired = clock.deadlineAfter(timeout);
       } else if (expired.getAsBoolean()) {
         throw new IOException(
@@ -95,32 +90,32 @@ public final class MasterClient implements MasterRpc {
   }
 
   @Override
-  public <Q, A> Optional<A> call(Route<Q, A> route, Q question) {
+  public <Q, A> Optional<A> call(Route<Q, A> route, Q request) {
     MasterAddress address = master;
     try {
       return address == null
           ? Optional.empty()
-          : Optional.of(client.call(address.control(), route, question));
+          : Optional.of(client.call(address.control(), route, request));
     } catch (IOException | JobFailedException e) {
       logFailure(route, e);
       return Optional.empty();
     }
   }
 
-  /** The next response, with all the work that its orders name. */
-  private Optional<PollResponse> poll(String workerId, long version) {
-    Optional<PollResponse> response =
-        call(WorkerRoutes.ORDERS, new WorkerRoutes.Poll(workerId, version));
-    Orders orders = response.map(PollResponse::orders).orElse(null);
-    if (orders == null) {
-      return response;
-    }
+
+
+  /** Returns false if a work that the orders name could not be fetched. */
+  private boolean deliver(PollResponse response, String workerId, Worker worker) {
+    takeTokens(response.tokens());
+    Orders orders = response.orders();
     try {
-      Orders resolved = works.resolve(orders, workerId, requireNonNull(master).control());
-      return response.map(whole -> whole.withOrders(resolved));
+      if (orders != null) {
+        worker.deliver(works.resolve(orders, workerId, requireNonNull(master).control()));
+      }
+      return true;
     } catch (IOException e) {
       logFailure(WorkerRoutes.ORDERS, e);
-      return Optional.empty();
+      return false;
     }
   }
 

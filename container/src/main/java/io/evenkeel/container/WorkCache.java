@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.Map;
 
 /** Fetches the work that orders name by reference, and keeps the latest. One thread uses it. */
-public final class WorkCache {
+final class WorkCache {
   /** More than the stages of which a worker holds attempts at once. */
   private static final int MAX_WORKS = 6;
 
   private final RpcClient client;
   private final Map<WorkReference, Work> works = new LinkedHashMap<>(16, 0.75f, true);
 
-  public WorkCache(RpcClient client) {
+  WorkCache(RpcClient client) {
     this.client = client;
   }
 
@@ -33,7 +33,7 @@ public final class WorkCache {
    *
    * @throws IOException also if the master has replaced them, so that the worker must poll again
    */
-  public Orders resolve(Orders orders, String workerId, URI master) throws IOException {
+  Orders resolve(Orders orders, String workerId, URI master) throws IOException {
     List<Order> resolved = new ArrayList<>();
     for (Order order : orders.orders()) {
       resolved.add(

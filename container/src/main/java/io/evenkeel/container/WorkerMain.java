@@ -1,5 +1,6 @@
 package io.evenkeel.container;
 
+import io.evenkeel.common.rpc.WorkerRoutes;
 import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
@@ -61,7 +62,7 @@ public final class WorkerMain {
     }
     KernelInfo info = kernel.join();
     LOG.info("Running {} on {}", info, Quantities.count(shape.cores(), "thread"));
-    Worker worker = new Worker(identity, tasks, info, new NodeMonitor(traffic), master::report);
+    Worker worker = new Worker(identity, tasks, info, new NodeMonitor(traffic), report -> master.call(WorkerRoutes.REPORT, report));
     worker.start();
     master.serve(identity.id(), worker);
   }

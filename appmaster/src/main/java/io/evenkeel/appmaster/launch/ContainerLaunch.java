@@ -1,4 +1,8 @@
 package io.evenkeel.appmaster.launch;
+import static org.apache.hadoop.yarn.api.records.LocalResourceVisibility.APPLICATION;
+import static org.apache.hadoop.yarn.api.records.LocalResourceVisibility.PRIVATE;
+import static org.apache.hadoop.yarn.api.records.LocalResourceType.FILE;
+import static org.apache.hadoop.yarn.api.records.LocalResourceType.ARCHIVE;
 
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
@@ -57,46 +61,23 @@ public final class ContainerLaunch {
     // NodeManagers keep a user's private files from one application to the next.
     Path jar = path(Settings.INSTALLED_JAR);
     boolean installed = !staging.path().equals(jar.getParent());
-    files.put(
-        JAR_DIRECTORY,
-        resource(
-            jar,
-            LocalResourceType.ARCHIVE,
-            installed ? LocalResourceVisibility.PRIVATE : LocalResourceVisibility.APPLICATION));
+    localize(JAR_DIRECTORY, jar, ARCHIVE, installed ? PRIVATE : APPLICATION);
     for (String name : List.of(StagingDirectory.CONFIGURATION, StagingDirectory.SPEC)) {
-      files.put(
-          name,
-          resource(
-              staging.file(name), LocalResourceType.FILE, LocalResourceVisibility.APPLICATION));
+      localize(name, staging.file(name), FILE, APPLICATION);
     }
     if (Settings.JAVA_ARCHIVE.in(configuration).isPresent()) {
-      files.put(
-          JAVA_DIRECTORY,
-          resource(
-              path(Settings.JAVA_ARCHIVE),
-              LocalResourceType.ARCHIVE,
-              LocalResourceVisibility.APPLICATION));
+      localize(JAVA_DIRECTORY, path(Settings.JAVA_ARCHIVE), ARCHIVE, APPLICATION);
     }
   }
 
   /** This process's tokens and keys, less those that belong to an ApplicationMaster alone. */
   public static Credentials credentialsToPassOn() throws IOException {
-    Credentials own = UserGroupInformation.getCurrentUser().getCredentials();
-    Credentials passed = new Credentials();
-    own.getTokenMap()
-        .forEach(
-            (alias, token) -> {
-              if (!MASTER_TOKENS.contains(token.getKind().toString())) {
-                passed.addToken(alias, token);
-              }
-            });
-    own.getSecretKeyMap()
-        .forEach(
-            (alias, key) -> {
-              if (!alias.toString().startsWith(MASTER_KEY_PREFIX)) {
-                passed.addSecretKey(alias, key);
-              }
-            });
+    // This is a copy, which the collection of its tokens writes through to.
+    Credentials passed = UserGroupInformation.getCurrentUser().getCredentials();
+    passed.getAllTokens().removeIf(token -> MASTER_TOKENS.contains(token.getKind().toString()));
+    passed.getAllSecretKeys().stream()
+        .filter(alias -> alias.toString().startsWith(MASTER_KEY_PREFIX))
+        .forEach(passed::removeSecretKey);
     return passed;
   }
 
@@ -185,11 +166,11 @@ public final class ContainerLaunch {
     return new Path(file.in(configuration).orElseThrow());
   }
 
-  private LocalResource resource(
-      Path path, LocalResourceType type, LocalResourceVisibility visibility) throws IOException {
+  private void localize(String name, Path path, LocalResourceType type, LocalResourceVisibility visibility) throws IOException {
     FileStatus file = path.getFileSystem(configuration).getFileStatus(path);
-    return LocalResource.newInstance(
-        URL.fromPath(file.getPath()), type, visibility, file.getLen(), file.getModificationTime());
+    URL url = URL.fromPath(file.getPath());
+ long modified = file.getModificationTime();
+ files.put(name, LocalResource.newInstance(url, type, visibility, file.getLen(), modified));
   }
 
   private Map<String, String> environment() {

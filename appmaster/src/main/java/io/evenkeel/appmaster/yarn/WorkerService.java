@@ -1,4 +1,5 @@
 package io.evenkeel.appmaster.yarn;
+import java.util.List;
 
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.job.WorkReference;
@@ -70,20 +71,21 @@ final class WorkerService {
 
   private PollResponse withReferences(PollResponse response) {
     Orders orders = response.orders();
-    return orders == null
-        ? response
-        : response.withOrders(
-            orders.withOrders(orders.orders().stream().map(this::withReference).toList()));
+    if (orders == null) {
+      return response;
+    }
+    List<Order> small = orders.orders().stream().map(this::withReference).toList();
+    return new PollResponse(orders.withOrders(small), response.dismissed(), response.tokens());
   }
 
   private Order withReference(Order order) {
     return Json.fitsIn(MAX_INLINE_BYTES, order.work()) ? order : order.withWork(reference(order));
   }
 
-  private void sendWork(WorkerRoutes.Fetch fetch, ByteSink answer) throws IOException {
+  private void sendWork(WorkerRoutes.Fetch fetch, ByteSink response) throws IOException {
     for (Order order : loop.await(loop.ask(() -> pendingOrders.newest(fetch.workerId())))) {
       if (reference(order).equals(fetch.work())) {
-        Json.write(order.work(), answer.asStream());
+        Json.write(order.work(), response.asStream());
         return;
       }
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What workers call on the master. Workers always dial; the master never does. */
 public final class WorkerRoutes {
-  /** Asks for orders newer than a version. The answer is held back until there are some. */
+  /** Asks for orders newer than a version. The response is held back until there are some. */
   public record Poll(
       @JsonProperty("workerId") String workerId, @JsonProperty("version") long version) {}
 
@@ -22,9 +22,8 @@ public final class WorkerRoutes {
       @JsonProperty("orders") @Nullable Orders orders,
       @JsonProperty("dismissed") boolean dismissed,
       @JsonProperty("tokens") long tokens) {
-    public PollResponse withOrders(Orders others) {
-      return new PollResponse(others, dismissed, tokens);
-    }
+
+
   }
 
   /** Asks for the work that one of the worker's orders names by reference. */
@@ -39,7 +38,7 @@ public final class WorkerRoutes {
   public static final Route<Poll, PollResponse> ORDERS =
       new Route<>("/v1/workers/orders", Poll.class, PollResponse.class);
 
-  /** The answer is the work in JSON, or nothing if the worker's newest orders do not have it. */
+  /** The response is the work in JSON, or nothing if the worker's newest orders do not have it. */
   public static final StreamRoute<Fetch> WORK = new StreamRoute<>("/v1/workers/work", Fetch.class);
 
   private WorkerRoutes() {}
