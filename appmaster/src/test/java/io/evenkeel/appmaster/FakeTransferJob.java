@@ -45,7 +45,7 @@ public final class FakeTransferJob implements TransferJob {
   }
 
   @Override
-  public List<Task> feed(LeaseRequest request) {
+  public List<Task> onHeartbeat(LeaseRequest request) {
     return request.batches().stream()
         .filter(batch -> fed.add(batch.id()))
         .flatMap(batch -> tasks(batch).stream())

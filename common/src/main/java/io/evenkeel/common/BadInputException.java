@@ -2,7 +2,7 @@ package io.evenkeel.common;
 
 import org.jspecify.annotations.Nullable;
 
-/** A fault that the user can mend. Its message names the file, the place and the remedy. */
+/** A fault that the user can fix. Its message names the file, the place and the remedy. */
 public final class BadInputException extends RuntimeException {
   public BadInputException(String message) {
     super(message);

@@ -9,7 +9,7 @@ import java.util.function.DoubleSupplier;
 /**
  * Seconds that never go back. An instance also stands still while its own process does: under
  * SIGSTOP, in a long garbage collection, or on a suspended machine. A timeout that is measured with
- * it does not take this process's pause for another's silence.
+ * it does not blame another process for this one's pause.
  *
  * <p>It takes any long gap between two readings for a pause, so it must be read more often than
  * that. Any thread may read it.
@@ -70,7 +70,7 @@ public final class MonotonicClock implements DoubleSupplier, AutoCloseable {
     return seconds;
   }
 
-  /** A reading for its own sake, so that a quiet spell is not taken for a pause. */
+  /** Reads the clock, so that an idle period is not taken for a pause. */
   public void tick() {
     var unused = getAsDouble();
   }

@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
-import io.evenkeel.common.protocol.WorkerReport;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.WorkerRoutes;
@@ -37,10 +36,9 @@ final class MasterClient implements MasterRpc {
   private volatile @Nullable MasterAddress master;
   private volatile String lastFailure = "None has published its address.";
 
-  private long tokensTaken;
+  private long loadedTokensVersion;
 
-  MasterClient(
-      StagingDirectory staging, RpcClient client, Duration timeout, MonotonicClock clock) {
+  MasterClient(StagingDirectory staging, RpcClient client, Duration timeout, MonotonicClock clock) {
     this.clock = clock;
     this.staging = staging;
     this.client = client;
@@ -62,8 +60,6 @@ final class MasterClient implements MasterRpc {
       LOG.warn("Cannot read the master's address: {}", Failure.causeOf(e));
     }
   }
-
-
 
   /**
    * Passes orders to the worker until it is dismissed.
@@ -102,12 +98,10 @@ final class MasterClient implements MasterRpc {
     }
   }
 
-
-
   /** Returns false if a work that the orders name could not be fetched. */
   private boolean deliver(PollResponse response, String workerId, Worker worker) {
-    takeTokens(response.tokens());
-    Orders orders = response.orders();
+    loadTokens(response.tokensVersion());
+    WorkerOrders orders = response.orders();
     try {
       if (orders != null) {
         worker.deliver(works.resolve(orders, workerId, requireNonNull(master).control()));
@@ -129,11 +123,11 @@ final class MasterClient implements MasterRpc {
   }
 
   /** After a failure, the next response brings another try. */
-  private void takeTokens(long version) {
+  private void loadTokens(long version) {
     try {
-      if (version != tokensTaken) {
-        new TokenStore(staging).take();
-        tokensTaken = version;
+      if (version != loadedTokensVersion) {
+        new TokenStore(staging).load();
+        loadedTokensVersion = version;
       }
     } catch (IOException e) {
       LOG.warn("Cannot read new delegation tokens: {}", Failure.causeOf(e));

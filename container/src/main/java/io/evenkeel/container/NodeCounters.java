@@ -28,7 +28,7 @@ record NodeCounters(
   private static final double BYTES_PER_MEGABIT = 125_000;
 
   /** For a link that does not tell its speed, as virtual ones often do not. */
-  private static final long USUAL_MEGABITS = 10_000;
+  private static final long DEFAULT_MEGABITS = 10_000;
 
   /** {@code root} is the directory that holds {@code proc} and {@code sys}. */
   static NodeCounters read(Path root) {
@@ -65,7 +65,7 @@ record NodeCounters(
         memory(root),
         in,
         out,
-        (megabits > 0 ? megabits : USUAL_MEGABITS) * BYTES_PER_MEGABIT,
+        (megabits > 0 ? megabits : DEFAULT_MEGABITS) * BYTES_PER_MEGABIT,
         disks);
   }
 

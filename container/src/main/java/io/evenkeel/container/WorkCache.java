@@ -3,8 +3,8 @@ package io.evenkeel.container;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.protocol.Order;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.AttemptOrder;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.WorkerRoutes;
 import java.io.ByteArrayOutputStream;
@@ -33,9 +33,9 @@ final class WorkCache {
    *
    * @throws IOException also if the master has replaced them, so that the worker must poll again
    */
-  Orders resolve(Orders orders, String workerId, URI master) throws IOException {
-    List<Order> resolved = new ArrayList<>();
-    for (Order order : orders.orders()) {
+  WorkerOrders resolve(WorkerOrders orders, String workerId, URI master) throws IOException {
+    List<AttemptOrder> resolved = new ArrayList<>();
+    for (AttemptOrder order : orders.orders()) {
       resolved.add(
           order.work() instanceof WorkReference reference
               ? order.withWork(work(reference, workerId, master))

@@ -6,13 +6,13 @@ import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
+import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
-import io.evenkeel.common.protocol.Order;
-import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import java.io.IOException;
 import java.util.List;
@@ -65,7 +65,7 @@ public final class Worker implements AutoCloseable {
     Threads.daemon(identity.id() + "-reports", this::sendReports).start();
   }
 
-  public void deliver(Orders orders) {
+  public void deliver(WorkerOrders orders) {
     queue.apply(orders);
     newOrders.release();
     reportDue.release();
@@ -104,7 +104,7 @@ public final class Worker implements AutoCloseable {
   }
 
   private void run(AttemptQueue.Entry entry) {
-    Order order = entry.order();
+    AttemptOrder order = entry.order();
     LOG.info("Starting {}: {} {}:{}", order.attemptId(), order.job(), order.stage(), entry.range());
     try {
       WorkerAttempt attempt = new WorkerAttempt(entry);

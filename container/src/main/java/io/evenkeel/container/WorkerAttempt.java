@@ -7,7 +7,7 @@ import io.evenkeel.common.protocol.AttemptQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 
-/** An attempt as its runner sees it. In a drill, this is also what makes the worker slow. */
+/** An attempt as its runner sees it. It also applies any slowdown that its order asks for. */
 final class WorkerAttempt implements RunningAttempt {
   private static final long MAX_PAUSE_NANOS = 20_000_000;
 

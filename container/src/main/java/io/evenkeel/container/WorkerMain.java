@@ -1,6 +1,5 @@
 package io.evenkeel.container;
 
-import io.evenkeel.common.rpc.WorkerRoutes;
 import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
@@ -11,6 +10,7 @@ import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.WorkerRoutes;
 import io.evenkeel.common.service.ServiceProvider;
 import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.common.settings.Settings;
@@ -62,7 +62,13 @@ public final class WorkerMain {
     }
     KernelInfo info = kernel.join();
     LOG.info("Running {} on {}", info, Quantities.count(shape.cores(), "thread"));
-    Worker worker = new Worker(identity, tasks, info, new NodeMonitor(traffic), report -> master.call(WorkerRoutes.REPORT, report));
+    Worker worker =
+        new Worker(
+            identity,
+            tasks,
+            info,
+            new NodeMonitor(traffic),
+            report -> master.call(WorkerRoutes.REPORT, report));
     worker.start();
     master.serve(identity.id(), worker);
   }

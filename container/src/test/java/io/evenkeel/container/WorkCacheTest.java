@@ -7,9 +7,9 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.protocol.Order;
-import io.evenkeel.common.protocol.Orders;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.protocol.AttemptOrder;
+import io.evenkeel.common.protocol.WorkerOrders;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
@@ -28,7 +28,7 @@ class WorkCacheTest {
   private final RpcClient client = network.connect();
   private final WorkCache cache = new WorkCache(client);
   private final List<WorkReference> fetched = new CopyOnWriteArrayList<>();
-  private Listener master;
+  private ListeningPort master;
 
   @BeforeEach
   void listen() throws IOException {
@@ -78,9 +78,10 @@ class WorkCacheTest {
   }
 
   private Work resolve(WorkReference work) throws IOException {
-    Order order = new Order("attempt", work.job(), work.stage(), work, new Range(0, 1), false, 1);
+    AttemptOrder order =
+        new AttemptOrder("attempt", work.job(), work.stage(), work, new Range(0, 1), false, 1);
     return cache
-        .resolve(new Orders(1, List.of(order), List.of()), "worker", master.address())
+        .resolve(new WorkerOrders(1, List.of(order), List.of()), "worker", master.address())
         .orders()
         .get(0)
         .work();

@@ -5,7 +5,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The histories of the latest jobs that ended. The oldest go when together they grow too large. */
+/**
+ * The histories of the latest jobs that ended. The oldest are evicted when together they grow too
+ * large.
+ */
 public final class HistoryCache {
   static final int MAX_WEIGHT = 60_000;
   private static final int MAX_JOBS = 100;

@@ -44,11 +44,11 @@ public final class HistoryRecorder {
   private final double origin;
   private final float since;
   private final Map<String, WorkerEntry> byId = new LinkedHashMap<>();
-  private final Timeline timeline = new Timeline();
-  private final Samples samples = new Samples();
+  private final TimelineRecorder timeline = new TimelineRecorder();
+  private final BalanceSampler sampler = new BalanceSampler();
   private final Map<String, ResultMapRecorder> maps = new LinkedHashMap<>();
   private final Deque<Migration> migrations = new ArrayDeque<>();
-  private final Deque<AttemptRun> failures = new ArrayDeque<>();
+  private final Deque<AttemptRecord> failures = new ArrayDeque<>();
   private long migrationsOmitted;
 
   /** {@code origin} is when the job was planned, perhaps by an earlier master. */
@@ -70,7 +70,7 @@ public final class HistoryRecorder {
   }
 
   public boolean isSampleDue(double now) {
-    return samples.isDue(time(now));
+    return sampler.isDue(time(now));
   }
 
   public void sample(List<? extends WorkerLoad> workers, long migrated, double now) {
@@ -85,8 +85,8 @@ public final class HistoryRecorder {
       }
     }
     Entropy entropy = Entropy.of(loads);
-    samples.add(
-        new Sample(
+    sampler.add(
+        new BalanceSample(
             time(now),
             loads.length,
             (float) entropy.shannon(),
@@ -95,14 +95,14 @@ public final class HistoryRecorder {
             migrated));
   }
 
-  public void ended(AttemptRun run) {
-    timeline.add(run.worker(), entry(run));
-    WorkerEntry known = byId.get(run.worker());
+  public void ended(AttemptRecord attempt) {
+    timeline.add(attempt.worker(), entry(attempt));
+    WorkerEntry known = byId.get(attempt.worker());
     if (known != null) {
-      known.busySeconds += run.busySeconds();
+      known.busySeconds += attempt.busySeconds();
     }
-    if (run.outcome().isFailure()) {
-      failures.add(run);
+    if (attempt.outcome().isFailure()) {
+      failures.add(attempt);
       if (failures.size() > MAX_FAILURES_AWAITING_RETRY) {
         failures.remove();
       }
@@ -123,14 +123,14 @@ public final class HistoryRecorder {
 
   /** The history so far, with the attempts that are running now. */
   public JobHistory history(
-      OptionalDouble threshold, List<WorkerStatus> workers, List<AttemptRun> running) {
-    Map<String, List<AttemptRun>> byWorker =
-        running.stream().collect(Collectors.groupingBy(AttemptRun::worker));
+      OptionalDouble threshold, List<WorkerStatus> workers, List<AttemptRecord> running) {
+    Map<String, List<AttemptRecord>> byWorker =
+        running.stream().collect(Collectors.groupingBy(AttemptRecord::worker));
     return new JobHistory(
         threshold.isPresent() ? threshold.getAsDouble() : null,
         since,
         workers,
-        samples.all(),
+        sampler.all(),
         byId.values().stream()
             .map(known -> timelineOf(known, byWorker.getOrDefault(known.identity.id(), List.of())))
             .toList(),
@@ -139,25 +139,26 @@ public final class HistoryRecorder {
         maps(running));
   }
 
-  private WorkerTimeline timelineOf(WorkerEntry known, List<AttemptRun> running) {
+  private WorkerTimeline timelineOf(WorkerEntry known, List<AttemptRecord> running) {
     WorkerIdentity worker = known.identity;
     return new WorkerTimeline(
         worker.id(),
         worker.host(),
         worker.log(),
         known.load,
-        (float) (known.busySeconds + running.stream().mapToDouble(AttemptRun::busySeconds).sum()),
+        (float)
+            (known.busySeconds + running.stream().mapToDouble(AttemptRecord::busySeconds).sum()),
         known.speed,
         known.left,
         Stream.concat(timeline.of(worker.id()).stream(), running.stream().map(this::entry))
             .toList());
   }
 
-  private List<ResultMap> maps(List<AttemptRun> running) {
+  private List<ResultMap> maps(List<AttemptRecord> running) {
     Map<ResultMapRecorder, List<Piece>> underWay = new HashMap<>();
     BiConsumer<ResultMapRecorder, Piece> collect =
         (map, piece) -> underWay.computeIfAbsent(map, key -> new ArrayList<>()).add(piece);
-    running.forEach(run -> place(run.task(), run.worker(), false, collect));
+    running.forEach(attempt -> place(attempt.task(), attempt.worker(), false, collect));
     return maps.values().stream()
         .map(map -> map.map(underWay.getOrDefault(map, List.of())))
         .toList();
@@ -177,27 +178,27 @@ public final class HistoryRecorder {
     }
   }
 
-  private TimelineEntry entry(AttemptRun run) {
-    String error = run.error();
+  private TimelineEntry entry(AttemptRecord attempt) {
+    String error = attempt.error();
     return new TimelineEntry(
-        Math.max(0, time(run.start())),
-        time(run.end()),
-        label(run.task()),
-        run.outcome(),
+        Math.max(0, time(attempt.start())),
+        time(attempt.end()),
+        label(attempt.task()),
+        attempt.outcome(),
         1,
-        run.outcome().isFailure() ? 1 : 0,
-        isRetry(run) ? 1 : 0,
-        run.backup() ? 1 : 0,
-        run.phases(),
+        attempt.outcome().isFailure() ? 1 : 0,
+        isRetry(attempt) ? 1 : 0,
+        attempt.backup() ? 1 : 0,
+        attempt.phases(),
         error == null ? null : shortened(error));
   }
 
-  private boolean isRetry(AttemptRun run) {
-    Task task = run.task();
-    for (AttemptRun failure : failures) {
+  private boolean isRetry(AttemptRecord attempt) {
+    Task task = attempt.task();
+    for (AttemptRecord failure : failures) {
       if (failure.task().range().overlaps(task.range())
           && failure.task().stage().name().equals(task.stage().name())
-          && failure.end() <= run.start()) {
+          && failure.end() <= attempt.start()) {
         return true;
       }
     }

@@ -18,7 +18,7 @@ public record JobHistory(
     @JsonProperty("threshold") @Nullable Double threshold,
     @JsonProperty("since") float since,
     @JsonProperty("workers") List<WorkerStatus> workers,
-    @JsonProperty("samples") List<Sample> samples,
+    @JsonProperty("samples") List<BalanceSample> samples,
     @JsonProperty("lanes") List<WorkerTimeline> timelines,
     @JsonProperty("migrations") List<Migration> migrations,
     @JsonProperty("migrationsOmitted") long migrationsOmitted,
@@ -31,7 +31,7 @@ public record JobHistory(
     maps = List.copyOf(maps);
   }
 
-  /** For a job that never ran, or whose master took its history with it. */
+  /** For a job that never ran, or whose history was lost with its master. */
   public static JobHistory empty() {
     return new JobHistory(null, 0, List.of(), List.of(), List.of(), List.of(), 0, List.of());
   }

@@ -9,7 +9,7 @@ public record Migration(
     @JsonProperty("from") String from,
     @JsonProperty("to") String to,
     @JsonProperty("reason") Reason reason) {
-  /** How the policy relieved the worker. */
+  /** How the policy took work from the worker. */
   public enum Kind {
     @JsonProperty("move")
     MOVE,

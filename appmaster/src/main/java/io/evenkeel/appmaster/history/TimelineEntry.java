@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param task the first one, in words
  * @param failures how many of the attempts failed or were lost
  * @param retries how many repeated one that had
- * @param backups how many raced a late one
+ * @param backups how many were speculative
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record TimelineEntry(
@@ -26,7 +26,7 @@ public record TimelineEntry(
     @JsonProperty("backups") int backups,
     @JsonProperty("phases") List<Phase.Change> phases,
     @JsonProperty("error") @Nullable String error) {
-  /** What became of it. */
+  /** How it ended. */
   public enum Outcome {
     @JsonProperty("running")
     RUNNING,

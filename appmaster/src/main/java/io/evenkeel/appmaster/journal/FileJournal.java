@@ -177,12 +177,12 @@ public final class FileJournal implements Journal {
 
   /** A file takes its name once these are durable. It stays open if it can be flushed. */
   private long begin(Path file, List<JournalEntry> entries) throws IOException {
-    Path draft = lock.newDraft();
+    Path temp = lock.newTempFile();
     FSDataOutputStream stream =
         // An erasure-coded file cannot be flushed.
         files.fileSystem() instanceof DistributedFileSystem hdfs
-            ? hdfs.createFile(draft).replicate().build()
-            : files.fileSystem().createFile(draft).build();
+            ? hdfs.createFile(temp).replicate().build()
+            : files.fileSystem().createFile(temp).build();
     out = stream;
     write(entries, stream);
     long bytes = stream.getPos();
@@ -193,7 +193,7 @@ public final class FileJournal implements Journal {
       stream.close();
     }
     lock.check();
-    FileUtil.rename(files.fileSystem(), draft, file);
+    FileUtil.rename(files.fileSystem(), temp, file);
     return bytes;
   }
 

@@ -43,7 +43,7 @@ public final class JournalState {
     }
 
     /** Empty if the job has ended and was cleaned up, since its request's file goes last. */
-    public Optional<JobRequest> loadRequest(RequestFiles files) throws IOException {
+    public Optional<JobRequest> loadRequest(LargeRequestStore files) throws IOException {
       try {
         return Optional.of(files.load(submitted.job().request()));
       } catch (FileNotFoundException e) {
@@ -54,7 +54,7 @@ public final class JournalState {
       }
     }
 
-    public RecoveredState history(long nowEpochMillis) {
+    public RecoveredState recoveredState(long nowEpochMillis) {
       double seconds = Math.max(0, nowEpochMillis - submitted.epochMillis()) / 1000.0;
       return new RecoveredState(seconds, completions, committing);
     }

@@ -16,9 +16,9 @@ import org.apache.hadoop.fs.Path;
  * while it was paused or cut off, and that does not know it.
  *
  * <p>Before it reads anything, a master deletes the locks of those before it, and then their
- * drafts. So what was written before a {@link #check} that passed is seen by every successor. And a
- * master that writes a draft, checks and renames fails wherever it was paused: it finds no lock, or
- * no draft.
+ * temporary files. So what was written before a {@link #check} that passed is seen by every
+ * successor. And a master that writes a temporary file, checks and renames fails wherever it was
+ * paused: it finds no lock, or no such file.
  */
 public final class MasterLock implements StagingDirectory.Fence {
   /** The application has a later master, or has ended. */
@@ -29,7 +29,7 @@ public final class MasterLock implements StagingDirectory.Fence {
   }
 
   private static final String LOCK = ".lock";
-  private static final String DRAFT = ".draft";
+  private static final String TEMP = ".draft";
 
   private final HadoopDirectory directory;
   private final int attempt;
@@ -49,14 +49,14 @@ public final class MasterLock implements StagingDirectory.Fence {
   public static MasterLock acquire(
       FileSystem fileSystem, Path directory, int attempt, RetryPolicy retry) throws IOException {
     MasterLock lock = new MasterLock(fileSystem, directory, attempt, retry);
-    retry.run(lock::take);
+    retry.run(lock::fenceEarlierMasters);
     return lock;
   }
 
   /** Fences every master. YARN calls an application killed before its master is dead. */
   public static void revoke(FileSystem fileSystem, Path path) throws IOException {
     Directory directory = new HadoopDirectory(fileSystem, path.toUri());
-    for (String suffix : List.of(LOCK, DRAFT)) {
+    for (String suffix : List.of(LOCK, TEMP)) {
       for (String name : list(directory, suffix)) {
         directory.delete(name);
       }
@@ -85,17 +85,17 @@ public final class MasterLock implements StagingDirectory.Fence {
   }
 
   @Override
-  public Path newDraft() {
-    return file("-" + UUID.randomUUID() + DRAFT);
+  public Path newTempFile() {
+    return file("-" + UUID.randomUUID() + TEMP);
   }
 
   private String name(String suffix) {
     return String.format(Locale.ROOT, "%06d%s", attempt, suffix);
   }
 
-  private void take() throws IOException {
+  private void fenceEarlierMasters() throws IOException {
     directory.create(name(LOCK)).close();
-    for (String suffix : List.of(LOCK, DRAFT)) {
+    for (String suffix : List.of(LOCK, TEMP)) {
       for (String name : list(directory, suffix)) {
         int order = name.compareTo(name(LOCK));
         if (order > 0) {

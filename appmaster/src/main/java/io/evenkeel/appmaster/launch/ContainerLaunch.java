@@ -1,8 +1,9 @@
 package io.evenkeel.appmaster.launch;
+
+import static org.apache.hadoop.yarn.api.records.LocalResourceType.ARCHIVE;
+import static org.apache.hadoop.yarn.api.records.LocalResourceType.FILE;
 import static org.apache.hadoop.yarn.api.records.LocalResourceVisibility.APPLICATION;
 import static org.apache.hadoop.yarn.api.records.LocalResourceVisibility.PRIVATE;
-import static org.apache.hadoop.yarn.api.records.LocalResourceType.FILE;
-import static org.apache.hadoop.yarn.api.records.LocalResourceType.ARCHIVE;
 
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
@@ -47,8 +48,8 @@ public final class ContainerLaunch {
   private static final String MASTER_KEY_PREFIX = "yarn.application.am.";
   private static final long NETWORK_BUFFER_BYTES = 64 << 20;
   private static final long MASTER_OVERHEAD_BYTES = 320 << 20;
-  private static final int QUICK_COMPILER = 1;
-  private static final int OPTIMISING_COMPILER = 4;
+  private static final int C1_COMPILER = 1;
+  private static final int C2_COMPILER = 4;
 
   private final Configuration configuration;
   private final Map<String, LocalResource> files = new TreeMap<>();
@@ -90,7 +91,7 @@ public final class ContainerLaunch {
         (memory - MASTER_OVERHEAD_BYTES) * 3 / 4,
         NETWORK_BUFFER_BYTES,
         2,
-        QUICK_COMPILER);
+        C1_COMPILER);
   }
 
   /** With this process's tokens as they are now. */
@@ -102,7 +103,7 @@ public final class ContainerLaunch {
         shape.heapBytes(),
         shape.bufferBytes() + NETWORK_BUFFER_BYTES,
         shape.cores(),
-        OPTIMISING_COMPILER);
+        C2_COMPILER);
   }
 
   private ContainerLaunchContext context(
@@ -155,7 +156,7 @@ public final class ContainerLaunch {
         acls(configuration));
   }
 
-  /** A JDK's archive has one directory, under a name that only its maker knows. */
+  /** A JDK's archive has one directory, whose name depends on the vendor. */
   private String java() {
     return files.containsKey(JAVA_DIRECTORY)
         ? JAVA_DIRECTORY + "/*/bin/java"
@@ -166,11 +167,13 @@ public final class ContainerLaunch {
     return new Path(file.in(configuration).orElseThrow());
   }
 
-  private void localize(String name, Path path, LocalResourceType type, LocalResourceVisibility visibility) throws IOException {
+  private void localize(
+      String name, Path path, LocalResourceType type, LocalResourceVisibility visibility)
+      throws IOException {
     FileStatus file = path.getFileSystem(configuration).getFileStatus(path);
     URL url = URL.fromPath(file.getPath());
- long modified = file.getModificationTime();
- files.put(name, LocalResource.newInstance(url, type, visibility, file.getLen(), modified));
+    long modified = file.getModificationTime();
+    files.put(name, LocalResource.newInstance(url, type, visibility, file.getLen(), modified));
   }
 
   private Map<String, String> environment() {

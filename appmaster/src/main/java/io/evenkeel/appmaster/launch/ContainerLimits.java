@@ -7,7 +7,7 @@ import io.evenkeel.common.settings.WorkerShape;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Resource;
 
-/** The sizes of an application's containers, held against what YARN allows. */
+/** The sizes of an application's containers, checked against what YARN allows. */
 public final class ContainerLimits {
   private ContainerLimits() {}
 

@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.master;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.JobSubmission;
@@ -27,9 +27,9 @@ public final class ClientRoutes {
 
   public static final Route<JobId, JobStatus> CANCEL =
       new Route<>("/v1/jobs/cancel", JobId.class, JobStatus.class);
-  public static final Route<JobId, JobRecord> RECORD =
-      new Route<>("/v1/jobs/record", JobId.class, JobRecord.class);
-  public static final Route<LeaseRequest, LeaseResponse> EXCHANGE =
+  public static final Route<JobId, JobDetails> DETAILS =
+      new Route<>("/v1/jobs/record", JobId.class, JobDetails.class);
+  public static final Route<LeaseRequest, LeaseResponse> HEARTBEAT =
       new Route<>("/v1/jobs/exchange", LeaseRequest.class, LeaseResponse.class);
   public static final Route<Route.Empty, ApplicationStatus> STATUS =
       new Route<>("/v1/status", Route.Empty.class, ApplicationStatus.class);

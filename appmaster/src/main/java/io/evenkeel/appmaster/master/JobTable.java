@@ -24,17 +24,17 @@ final class JobTable {
   /** A transfer cannot go on without its client, which calls every second. */
   private static final double TRANSFER_CLIENT_SECONDS = 60;
 
-  static final class Entry {
+  static final class TrackedJob {
     final CompletableFuture<JobStatus> ending;
     private JobStatus lastSeen;
     private boolean collected;
-    private @Nullable JobSubmission watched;
-    private double heardAt;
+    private @Nullable JobSubmission awaitingClient;
+    private double lastCallAt;
 
-    private Entry(JobStatus status, CompletableFuture<JobStatus> ending) {
+    private TrackedJob(JobStatus status, CompletableFuture<JobStatus> ending) {
       this.lastSeen = status;
       this.ending = ending;
-      var unused = ending.thenRun(() -> watched = null);
+      var unused = ending.thenRun(() -> awaitingClient = null);
     }
 
     /** While the job is being cleaned up, this is the last status that the scheduler gave. */
@@ -50,12 +50,12 @@ final class JobTable {
     }
   }
 
-  private final Map<String, Entry> entries = new LinkedHashMap<>();
+  private final Map<String, TrackedJob> entries = new LinkedHashMap<>();
 
   void add(JobStatus status, CompletableFuture<JobStatus> ending) {
-    entries.put(status.id(), new Entry(status, ending));
+    entries.put(status.id(), new TrackedJob(status, ending));
     long surplus = entries.size() - running() - JournalState.ENDED_JOBS_KEPT;
-    for (Iterator<Entry> oldest = entries.values().iterator(); surplus > 0; ) {
+    for (Iterator<TrackedJob> oldest = entries.values().iterator(); surplus > 0; ) {
       if (oldest.next().ending.isDone()) {
         oldest.remove();
         surplus--;
@@ -63,29 +63,29 @@ final class JobTable {
     }
   }
 
-  /** Begins to time the silences of a running job's client. */
+  /** Starts the timeout on a running job's client. */
   void expectClient(JobSubmission job, double now) {
-    get(job.id()).watched = job;
+    get(job.id()).awaitingClient = job;
     onClientCall(job.id(), now);
   }
 
   void onClientCall(String id, double now) {
     if (has(id)) {
-      get(id).heardAt = now;
+      get(id).lastCallAt = now;
     }
   }
 
   /** Fails, once, each job whose client has been silent for too long. */
   void failAbandoned(Scheduler scheduler, double now) {
-    for (Entry entry : entries.values()) {
-      JobSubmission job = entry.watched;
+    for (TrackedJob entry : entries.values()) {
+      JobSubmission job = entry.awaitingClient;
       if (job == null) {
         continue;
       }
       boolean transfer = job.request().usesTransferSlots();
       double limit = transfer ? TRANSFER_CLIENT_SECONDS : job.clientSeconds();
-      if (limit > 0 && now - entry.heardAt > limit) {
-        entry.watched = null;
+      if (limit > 0 && now - entry.lastCallAt > limit) {
+        entry.awaitingClient = null;
         String remedy =
             transfer
                 ? "Run the same command to continue."
@@ -100,8 +100,8 @@ final class JobTable {
     return entries.containsKey(id);
   }
 
-  Entry get(String id) {
-    Entry entry = entries.get(id);
+  TrackedJob get(String id) {
+    TrackedJob entry = entries.get(id);
     if (entry == null) {
       throw new BadInputException(
           "This application has no job " + id + ". `status --app ID` lists its jobs.");

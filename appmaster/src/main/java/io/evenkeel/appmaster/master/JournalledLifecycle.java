@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.master;
 
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
-import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.appmaster.status.JobStatus;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Does each slow step of a job only after the journal says that it is coming. */
+/** Prepares, commits and cleans up a job, each only after the journal has recorded the intent. */
 final class JournalledLifecycle implements JobLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(JournalledLifecycle.class);
 
@@ -132,7 +132,7 @@ final class JournalledLifecycle implements JobLifecycle {
   /** This comes last, since cleaning up needs the request. */
   private void deleteRequest() {
     try {
-      new RequestFiles(fileSystems).delete(submission.request());
+      new LargeRequestStore(fileSystems).delete(submission.request());
     } catch (IOException e) {
       LOG.warn("The request of {} stays until the application ends", submission.id(), e);
     }

@@ -1,2 +1,2 @@
-/** Admits, plans and recovers jobs, and answers clients. Start at {@link Master}. */
+/** Admits, plans and recovers jobs, and answers clients. Start at {@link JobManager}. */
 package io.evenkeel.appmaster.master;

@@ -1,13 +1,13 @@
 package io.evenkeel.appmaster.page;
 
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.history.JobHistory;
-import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.appmaster.status.WorkerCounters;
 import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.KernelInfo;
-import io.evenkeel.common.job.WorkAmount;
+import io.evenkeel.common.job.ProgressAmount;
 import io.evenkeel.common.protocol.Failure;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,9 +33,9 @@ public final class ApiJson {
     return json;
   }
 
-  public static Map<String, Object> jobWithHistory(JobRecord record) {
-    JobStatus status = record.status();
-    JobHistory history = record.history();
+  public static Map<String, Object> jobWithHistory(JobDetails details) {
+    JobStatus status = details.status();
+    JobHistory history = details.history();
     Map<String, Object> json = job(status);
     json.put("figures", status.statistics());
     json.put("shares", status.workers().stream().map(share -> share(share, status)).toList());
@@ -89,7 +89,7 @@ public final class ApiJson {
 
   private static Map<String, Object> job(JobStatus job) {
     Failure failure = job.failure();
-    WorkAmount amount = job.amount();
+    ProgressAmount amount = job.amount();
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("id", job.id());
     json.put("description", job.description());

@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.common.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,7 +48,7 @@ public final class PageHtml {
   }
 
   /** {@code simulated} times are in the units of the tasks' costs. */
-  public static String report(@Nullable String applicationId, JobRecord job, boolean simulated)
+  public static String report(@Nullable String applicationId, JobDetails job, boolean simulated)
       throws IOException {
     Map<String, Object> report = new LinkedHashMap<>();
     report.put("version", REPORT_VERSION);

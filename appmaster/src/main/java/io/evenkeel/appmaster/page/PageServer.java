@@ -2,11 +2,11 @@ package io.evenkeel.appmaster.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.master.JobManager;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.Settings;
@@ -33,23 +33,24 @@ import org.eclipse.jetty.util.Callback;
 public final class PageServer {
   private static final String JOBS = "/api/v1/jobs/";
 
-  private record Page(int status, String type, String text) {
-    static Page plain(int status, String text) {
-      return new Page(status, "text/plain; charset=utf-8", text);
+  private record Document(int status, String type, String text) {
+    static Document plain(int status, String text) {
+      return new Document(status, "text/plain; charset=utf-8", text);
     }
 
-    static Page json(Object value) {
-      return new Page(HttpStatus.OK_200, "application/json", new String(Json.write(value), UTF_8));
+    static Document json(Object value) {
+      return new Document(
+          HttpStatus.OK_200, "application/json", new String(Json.write(value), UTF_8));
     }
   }
 
   private final WebProxy proxy;
-  private final Master master;
+  private final JobManager jobManager;
   private final EventLoop loop;
 
-  public PageServer(WebProxy proxy, Master master, EventLoop loop) {
+  public PageServer(WebProxy proxy, JobManager jobManager, EventLoop loop) {
     this.proxy = proxy;
-    this.master = master;
+    this.jobManager = jobManager;
     this.loop = loop;
   }
 
@@ -59,35 +60,35 @@ public final class PageServer {
           @Override
           public boolean handle(Request request, Response response, Callback callback)
               throws IOException {
-            Page page = respond(request, response.getHeaders());
-            response.setStatus(page.status());
+            Document document = respond(request, response.getHeaders());
+            response.setStatus(document.status());
             response
                 .getHeaders()
-                .put(HttpHeader.CONTENT_TYPE, page.type())
+                .put(HttpHeader.CONTENT_TYPE, document.type())
                 .put(HttpHeader.CACHE_CONTROL, "no-store")
                 .put("X-Content-Type-Options", "nosniff");
-            Content.Sink.write(response, true, page.text(), callback);
+            Content.Sink.write(response, true, document.text(), callback);
             return true;
           }
         };
-    Server server = Listener.server("page", new GzipHandler(handler));
-    return Listener.start(server, new HttpConfiguration(), WebProxy.certificate(), host, ports)
+    Server server = ListeningPort.server("page", new GzipHandler(handler));
+    return ListeningPort.start(server, new HttpConfiguration(), WebProxy.certificate(), host, ports)
         .address();
   }
 
-  private Page respond(Request request, HttpFields.Mutable headers) throws IOException {
+  private Document respond(Request request, HttpFields.Mutable headers) throws IOException {
     if (!HttpMethod.GET.is(request.getMethod()) && !HttpMethod.HEAD.is(request.getMethod())) {
       headers.put(HttpHeader.ALLOW, "GET, HEAD").put(HttpHeader.CONNECTION, "close");
-      return Page.plain(HttpStatus.METHOD_NOT_ALLOWED_405, "This page is read-only.");
+      return Document.plain(HttpStatus.METHOD_NOT_ALLOWED_405, "This page is read-only.");
     }
     String path = request.getHttpURI().getPath();
     if (!proxy.isSenderOf(request)) {
       URI target = proxy.redirect(path);
       headers.put(HttpHeader.LOCATION, target.toASCIIString());
-      return Page.plain(HttpStatus.FOUND_302, "See " + target);
+      return Document.plain(HttpStatus.FOUND_302, "See " + target);
     }
     if (!proxy.userMayView(request)) {
-      return Page.plain(
+      return Document.plain(
           HttpStatus.FORBIDDEN_403,
           "You may not view this application. Its owner can allow that with %s."
               .formatted(Settings.VIEW_USERS.key()));
@@ -95,31 +96,35 @@ public final class PageServer {
     return path.startsWith(JOBS) ? job(path.substring(JOBS.length())) : page(path);
   }
 
-  private Page page(String path) throws IOException {
+  private Document page(String path) throws IOException {
     return switch (path) {
-      case "/" -> new Page(HttpStatus.OK_200, "text/html; charset=utf-8", PageHtml.live());
-      case "/api/v1/application" -> Page.json(ApiJson.application(proxy.applicationId(), status()));
+      case "/" -> new Document(HttpStatus.OK_200, "text/html; charset=utf-8", PageHtml.live());
+      case "/api/v1/application" ->
+          Document.json(ApiJson.application(proxy.applicationId(), status()));
       case "/metrics" ->
-          new Page(HttpStatus.OK_200, Metrics.TYPE, Metrics.of(status(), master.serviceMetrics()));
+          new Document(
+              HttpStatus.OK_200,
+              PrometheusMetrics.TYPE,
+              PrometheusMetrics.of(status(), jobManager.serviceMetrics()));
       default ->
-          Page.plain(
+          Document.plain(
               HttpStatus.NOT_FOUND_404,
               "There is no such page. Try /, /api/v1/application or /metrics.");
     };
   }
 
   private ApplicationStatus status() {
-    return loop.await(master.status());
+    return loop.await(jobManager.status());
   }
 
-  private Page job(String id) {
+  private Document job(String id) {
     try {
-      return Page.json(ApiJson.jobWithHistory(loop.await(master.record(id))));
+      return Document.json(ApiJson.jobWithHistory(loop.await(jobManager.details(id))));
     } catch (CompletionException e) {
       if (!(e.getCause() instanceof BadInputException)) {
         throw e;
       }
-      return Page.plain(
+      return Document.plain(
           HttpStatus.NOT_FOUND_404,
           "This application has no such job. /api/v1/application lists its jobs.");
     }

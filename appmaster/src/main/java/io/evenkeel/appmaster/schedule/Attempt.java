@@ -3,16 +3,16 @@ package io.evenkeel.appmaster.schedule;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Decision;
-import io.evenkeel.appmaster.history.AttemptRun;
+import io.evenkeel.appmaster.history.AttemptRecord;
 import io.evenkeel.appmaster.history.Migration;
 import io.evenkeel.appmaster.history.TimelineEntry;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.AttemptState;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Order;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -144,9 +144,9 @@ final class Attempt {
     return left * whole * (handover.isEmpty() ? 1 : kept().size() / size);
   }
 
-  Order order() {
+  AttemptOrder order() {
     Range range = isRecalled() ? task.range() : kept().range();
-    return new Order(
+    return new AttemptOrder(
         id,
         tasks.id(),
         task.stage().name(),
@@ -173,7 +173,8 @@ final class Attempt {
   }
 
   /** Its time on the worker until now, unless it has not started. */
-  Optional<AttemptRun> toRun(TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
+  Optional<AttemptRecord> toRun(
+      TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     if (startedAt > now) {
       return Optional.empty();
     }
@@ -181,7 +182,7 @@ final class Attempt {
     double end = isRunning() ? now : Math.min(now, startedAt + seconds);
     String error = cause == null ? null : cause.message();
     return Optional.of(
-        new AttemptRun(
+        new AttemptRecord(
             worker.id(), task, startedAt, end, seconds(now), phases, speculative, outcome, error));
   }
 

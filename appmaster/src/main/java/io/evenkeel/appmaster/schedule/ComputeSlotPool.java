@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.common.job.Task;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerOrders;
 import java.util.function.Supplier;
 
 /**
@@ -25,7 +25,7 @@ final class ComputeSlotPool extends SlotPool {
     super(attemptIds);
     this.workers = workers;
     this.timing = timing;
-    this.version = Orders.firstVersion(masterAttempt);
+    this.version = WorkerOrders.firstVersion(masterAttempt);
   }
 
   @Override
@@ -58,7 +58,8 @@ final class ComputeSlotPool extends SlotPool {
     slots
         .takeChangedOrders()
         .ifPresent(
-            orders -> workers.send(worker.id(), new Orders(++version, orders, slots.retained())));
+            orders ->
+                workers.send(worker.id(), new WorkerOrders(++version, orders, slots.retained())));
   }
 
   private boolean hasRoom(ComputeSlots slots, double now) {

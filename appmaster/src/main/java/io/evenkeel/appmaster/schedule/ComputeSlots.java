@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.common.protocol.Order;
+import io.evenkeel.common.protocol.AttemptOrder;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -83,7 +83,7 @@ final class ComputeSlots implements SlotPool.Slots {
   }
 
   /** The worker's orders, if they have changed since this was last called. */
-  Optional<List<Order>> takeChangedOrders() {
+  Optional<List<AttemptOrder>> takeChangedOrders() {
     if (!ordersChanged) {
       return Optional.empty();
     }

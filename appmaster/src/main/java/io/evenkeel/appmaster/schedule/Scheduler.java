@@ -449,7 +449,7 @@ public final class Scheduler {
         () -> closed.accept(status),
         failure -> {
           LOG.warn("Cannot clean up after {}: {}", job.id(), failure.message());
-          closed.accept(status.withWarning(failure.message()));
+          closed.accept(status.withCleanUpWarning(failure.message()));
         });
   }
 

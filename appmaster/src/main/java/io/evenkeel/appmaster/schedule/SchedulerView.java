@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.history.AttemptRun;
+import io.evenkeel.appmaster.history.AttemptRecord;
 import io.evenkeel.appmaster.history.HistoryCache;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.history.TimelineEntry;
@@ -82,7 +82,7 @@ public final class SchedulerView {
 
   /** {@code unfinished} is what becomes of the attempts that are still running. */
   JobHistory history(JobExecution job, TimelineEntry.Outcome unfinished) {
-    List<AttemptRun> running =
+    List<AttemptRecord> running =
         registry
             .attemptsOf(job.tasks())
             .flatMap(attempt -> attempt.toRun(unfinished, null, now).stream())

@@ -33,7 +33,7 @@ final class TransferJobExecution extends JobExecution {
   /** A finished job commits at the next step, whatever is still queued. */
   void onHeartbeat(LeaseRequest request, double now) {
     if (request.epoch() == 0 || request.epoch() == epoch || request.finished()) {
-      job.feed(request).forEach(tasks()::unassign);
+      job.onHeartbeat(request).forEach(tasks()::unassign);
       request.results().forEach(result -> pool.acknowledge(tasks(), result, now));
     }
     Failure failure = request.failure();

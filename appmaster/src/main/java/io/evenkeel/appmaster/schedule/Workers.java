@@ -1,14 +1,14 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerOrders;
 
 /** All that the scheduler can do to workers, be they containers, threads or simulated. */
 public interface Workers {
   /**
    * Replaces the worker's orders. It must not block, and the newest orders must arrive in the end.
    */
-  void send(String workerId, Orders orders);
+  void send(String workerId, WorkerOrders orders);
 
   /** Ends a worker that is no longer needed. */
   void release(String workerId);

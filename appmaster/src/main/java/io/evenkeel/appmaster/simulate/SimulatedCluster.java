@@ -13,8 +13,8 @@ import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -262,7 +262,7 @@ public final class SimulatedCluster {
     }
 
     @Override
-    public void send(String workerId, Orders orders) {
+    public void send(String workerId, WorkerOrders orders) {
       time.after(
           delay(),
           () -> {

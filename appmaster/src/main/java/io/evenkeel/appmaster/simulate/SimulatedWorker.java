@@ -5,8 +5,8 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
-import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class SimulatedWorker {
   private final Function<String, TrueCost> costsByJob;
   private final Consumer<WorkerReport> master;
   private final ClusterObserver observer;
-  private final List<Orders> unread = new ArrayList<>();
+  private final List<WorkerOrders> unread = new ArrayList<>();
   private double speed;
   private boolean dead;
   private boolean paused;
@@ -103,7 +103,7 @@ final class SimulatedWorker {
     scheduleEnd();
   }
 
-  void receive(Orders orders) {
+  void receive(WorkerOrders orders) {
     if (dead) {
       return;
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.job.WorkAmount;
+import io.evenkeel.common.job.ProgressAmount;
 import io.evenkeel.common.protocol.Failure;
 import java.util.Collections;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param migrations tasks and parts of tasks that the policy moved to another worker
  * @param retries attempts that failed or were lost with their worker
  * @param statistics what this kind of job has to add, by JSON name
- * @param warning what went wrong in cleaning up after it, which does not change how it ended
+ * @param cleanUpWarning what went wrong in cleaning up after it, which does not change how it ended
  * @param warnings what the job found that the user may not have meant
  */
 public record JobStatus(
@@ -36,7 +36,7 @@ public record JobStatus(
     @JsonProperty("figures") Map<String, Long> statistics,
     @JsonProperty("workers") List<WorkerCounters> workers,
     @JsonProperty("failure") @Nullable Failure failure,
-    @JsonProperty("warning") @Nullable String warning,
+    @JsonProperty("warning") @Nullable String cleanUpWarning,
     @JsonProperty("warnings") @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> warnings) {
   public JobStatus {
     warnings = List.copyOf(warnings);
@@ -54,26 +54,26 @@ public record JobStatus(
     return unscheduled("", description, JobState.SUCCEEDED, 1, null);
   }
 
-  public WorkAmount amount() {
-    return WorkAmount.of(statistics, progress);
+  public ProgressAmount amount() {
+    return ProgressAmount.of(statistics, progress);
   }
 
   /** The sentence that reports it, once it has succeeded. */
-  public String success() {
+  public String successMessage() {
     return "%s succeeded in %s, at %s."
         .formatted(description, Quantities.seconds(seconds), amount().rate(seconds));
   }
 
   public JobStatus endedAs(JobState ending, Failure cause) {
-    return copy(ending, null, workers, cause, warning);
+    return copy(ending, null, workers, cause, cleanUpWarning);
   }
 
-  public JobStatus withWarning(String text) {
+  public JobStatus withCleanUpWarning(String text) {
     return copy(state, secondsLeft, workers, failure, text);
   }
 
   public JobStatus withoutWorkers() {
-    return copy(state, secondsLeft, List.of(), failure, warning);
+    return copy(state, secondsLeft, List.of(), failure, cleanUpWarning);
   }
 
   private JobStatus copy(
@@ -81,7 +81,7 @@ public record JobStatus(
       @Nullable Double secondsLeft,
       List<WorkerCounters> workers,
       @Nullable Failure failure,
-      @Nullable String warning) {
+      @Nullable String cleanUpWarning) {
     return new JobStatus(
         id,
         description,
@@ -95,7 +95,7 @@ public record JobStatus(
         statistics,
         workers,
         failure,
-        warning,
+        cleanUpWarning,
         warnings);
   }
 

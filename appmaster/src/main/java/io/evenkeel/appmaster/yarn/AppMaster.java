@@ -5,8 +5,8 @@ import io.evenkeel.appmaster.journal.JournalState;
 import io.evenkeel.appmaster.journal.MasterLock;
 import io.evenkeel.appmaster.master.ApplicationOutcome;
 import io.evenkeel.appmaster.master.ClientRoutes;
-import io.evenkeel.appmaster.master.Master;
-import io.evenkeel.appmaster.master.WeightingSettings;
+import io.evenkeel.appmaster.master.JobManager;
+import io.evenkeel.appmaster.master.TransferWeightSettings;
 import io.evenkeel.appmaster.page.PageServer;
 import io.evenkeel.appmaster.page.WebProxy;
 import io.evenkeel.appmaster.schedule.Scheduler;
@@ -74,7 +74,7 @@ public final class AppMaster {
   private final HadoopYarnDriver yarn;
   private final YarnWorkers workers;
   private final Scheduler scheduler;
-  private final Master master;
+  private final JobManager jobManager;
   private final Duration idleTimeout;
   private final Duration workerIdleTimeout;
 
@@ -112,14 +112,15 @@ public final class AppMaster {
         new ContainerTracker(
             wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
     workers = new YarnWorkers(yarn, tracker, pendingOrders, loop::seconds, events);
-    Duration silence = Settings.WORKER_TIMEOUT.in(configuration);
+    Duration workerTimeout = Settings.WORKER_TIMEOUT.in(configuration);
     scheduler =
         new Scheduler(
             workers,
             Scheduler.Setup.live(
-                wanted, attempt, silence, WeightingSettings.in(configuration), loop));
-    master =
-        new Master(scheduler, loop, Settings.workerShape(configuration), journal, fileSystems, io);
+                wanted, attempt, workerTimeout, TransferWeightSettings.in(configuration), loop));
+    jobManager =
+        new JobManager(
+            scheduler, loop, Settings.workerShape(configuration), journal, fileSystems, io);
   }
 
   /**
@@ -131,16 +132,16 @@ public final class AppMaster {
         new DelegationTokenManager(
             context, staging, () -> loop.execute(() -> pendingOrders.announceTokens(attempt)));
     tokens.start();
-    loop.await(master.recover(recovered));
+    loop.await(jobManager.recover(recovered));
     Routes routes = clientRoutes(tokens);
-    new WorkerService(pendingOrders, loop, attempt, scheduler::onReport).addTo(routes);
+    new WorkerRpcHandler(pendingOrders, loop, attempt, scheduler::onReport).addTo(routes);
     RpcFactory rpc = new RpcFactory(context.secret());
     List<MasterService> services = startServices(routes);
     PortRange ports = Settings.MASTER_PORTS.in(context.configuration());
     URI control = rpc.listen("control", context.host(), ports, routes).address();
     WebProxy proxy = new WebProxy(context);
     PortRange pagePorts = Settings.PAGE_PORTS.in(context.configuration());
-    URI page = new PageServer(proxy, master, loop).listen(context.host(), pagePorts);
+    URI page = new PageServer(proxy, jobManager, loop).listen(context.host(), pagePorts);
     LOG.info("Master {} listens at {}, and serves its page at {}", attempt, control, page);
     try {
       yarn.register(control, page);
@@ -148,7 +149,7 @@ public final class AppMaster {
       loop.execute(() -> registered = true);
       JobSubmission job = context.spec().job();
       // A client that came sooner would be told that there is no such job.
-      if (job == null || runOnly(job)) {
+      if (job == null || submitOnlyJob(job)) {
         retry.run(() -> staging.publishMaster(new MasterAddress(attempt, control, proxy.pages())));
       }
     } catch (BadInputException e) {
@@ -162,12 +163,12 @@ public final class AppMaster {
   private Routes clientRoutes(DelegationTokenManager tokens) {
     return new Routes()
         .add(ClientRoutes.SUBMIT, job -> submit(job, tokens))
-        .add(ClientRoutes.WATCH, watch -> master.watch(watch.id(), watch.waitMillis()))
-        .add(ClientRoutes.CANCEL, job -> master.cancel(job.id()))
-        .add(ClientRoutes.RECORD, job -> master.record(job.id()))
-        .add(ClientRoutes.EXCHANGE, master::exchange)
-        .add(ClientRoutes.STATUS, none -> master.status())
-        .add(ClientRoutes.SCALE, scale -> master.scale(scale.workers()))
+        .add(ClientRoutes.WATCH, watch -> jobManager.watch(watch.id(), watch.waitMillis()))
+        .add(ClientRoutes.CANCEL, job -> jobManager.cancel(job.id()))
+        .add(ClientRoutes.DETAILS, job -> jobManager.details(job.id()))
+        .add(ClientRoutes.HEARTBEAT, jobManager::heartbeat)
+        .add(ClientRoutes.STATUS, none -> jobManager.status())
+        .add(ClientRoutes.SCALE, scale -> jobManager.scale(scale.workers()))
         .add(
             ClientRoutes.STOP,
             none -> {
@@ -182,16 +183,18 @@ public final class AppMaster {
           "This application ends with its own job and takes no others. Make one that does with"
               + " `evenkeel start`.");
     }
-    return tokens.loadTokensFor(job.request().paths()).thenCompose(loaded -> master.submit(job));
+    return tokens
+        .loadTokensFor(job.request().paths())
+        .thenCompose(loaded -> jobManager.submit(job));
   }
 
   private List<MasterService> startServices(Routes routes) throws IOException {
-    LeaseScheduler slots = master.transferSlots(context.configuration());
+    LeaseScheduler slots = jobManager.transferSlots(context.configuration());
     List<MasterService> services = new ArrayList<>();
     for (ServiceProvider provider : ServiceProvider.all()) {
       provider.startOnMaster(context, staging, routes, loop, slots).ifPresent(services::add);
     }
-    services.forEach(master::attach);
+    services.forEach(jobManager::attach);
     return services;
   }
 
@@ -200,11 +203,11 @@ public final class AppMaster {
   }
 
   /** Returns once the job has been admitted or, with false, refused. */
-  private boolean runOnly(JobSubmission job) {
-    CompletableFuture<JobStatus> admitted = master.submit(job);
+  private boolean submitOnlyJob(JobSubmission job) {
+    CompletableFuture<JobStatus> admitted = jobManager.submit(job);
     var unused =
         admitted
-            .thenCompose(status -> master.ending(job.id()))
+            .thenCompose(status -> jobManager.ending(job.id()))
             .handle(
                 (status, refusal) ->
                     refusal == null
@@ -217,7 +220,7 @@ public final class AppMaster {
   private void step() {
     if (registered) {
       // Until then the scheduler does not know which workers of an earlier master to wait for.
-      master.step();
+      jobManager.step();
     }
     SchedulerView view = scheduler.view();
     if (registered && !finalStatus.isDone()) {
@@ -246,14 +249,14 @@ public final class AppMaster {
   private boolean isIdleFor(Duration time) {
     return isStanding()
         && !time.isZero()
-        && master.idleTime().compareTo(time) > 0
+        && jobManager.idleTime().compareTo(time) > 0
         && loop.seconds() - startingAt > time.toMillis() / 1000.0;
   }
 
   /** The outcome is stored first and staging is deleted last, so a crash between loses nothing. */
   private void finish(FinalStatus reason) throws IOException, YarnException {
     Failure failure = reason.failure();
-    ApplicationOutcome outcome = loop.await(master.shutDown(failure));
+    ApplicationOutcome outcome = loop.await(jobManager.shutDown(failure));
     List<JobStatus> jobs = outcome.jobs();
     FinalStatus last = isStanding() || jobs.isEmpty() ? reason : FinalStatus.of(jobs.get(0));
     LOG.info("Ending as {}: {}", last.status(), last.diagnostics());
@@ -262,7 +265,7 @@ public final class AppMaster {
     // YARN refuses this to a master that it has replaced, and starts none after it.
     yarn.unregister(last.status(), last.diagnostics());
     try {
-      if (isStanding() && failure == null && loop.await(master.allCollected())) {
+      if (isStanding() && failure == null && loop.await(jobManager.allCollected())) {
         retry.run(staging::delete);
       } else {
         retry.run(staging::deleteAllButOutcome);
@@ -272,7 +275,7 @@ public final class AppMaster {
     }
   }
 
-  /** Passes what YARN says on its own threads to the loop, and what becomes of workers on. */
+  /** Queues YARN's callbacks for the event loop, and reports lost workers to the scheduler. */
   private final class Events extends AbstractCallbackHandler implements YarnWorkers.Observer {
     @Override
     public void onContainersAllocated(List<Container> containers) {

@@ -15,7 +15,7 @@ import java.util.Set;
  */
 final class ContainerTracker {
   private static final double FAILURE_WINDOW_SECONDS = 600;
-  private static final int SPARE_FAILURES = 4;
+  private static final int EXTRA_FAILURES_ALLOWED = 4;
 
   private final double startSeconds;
   private final Map<String, Double> startDeadlines = new LinkedHashMap<>();
@@ -30,7 +30,7 @@ final class ContainerTracker {
     this.startSeconds = startSeconds;
   }
 
-  void want(int count) {
+  void setWanted(int count) {
     wanted = count;
   }
 
@@ -105,7 +105,7 @@ final class ContainerTracker {
   OptionalInt recordFailure(double now) {
     failureTimes.add(now);
     failureTimes.removeIf(time -> time < now - FAILURE_WINDOW_SECONDS);
-    return failureTimes.size() > 2 * wanted + SPARE_FAILURES
+    return failureTimes.size() > 2 * wanted + EXTRA_FAILURES_ALLOWED
         ? OptionalInt.of(failureTimes.size())
         : OptionalInt.empty();
   }

@@ -31,8 +31,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps an application in delegation tokens under Kerberos. With a keytab it gets new ones when the
- * last are half spent. Only the master has the keytab, so workers cost the KDC nothing.
+ * Supplies an application with delegation tokens under Kerberos. With a keytab it gets new ones
+ * halfway through the lifetime of the last. Only the master has the keytab, so workers cost the KDC
+ * nothing.
  */
 final class DelegationTokenManager {
   private static final Logger LOG = LoggerFactory.getLogger(DelegationTokenManager.class);
@@ -60,7 +61,9 @@ final class DelegationTokenManager {
     this.notifyWorkers = notifyWorkers;
   }
 
-  /** Takes up what an earlier master was given, and begins to refresh if there is a keytab. */
+  /**
+   * Loads the tokens that an earlier master was given, and begins to refresh if there is a keytab.
+   */
   void start() throws IOException {
     if (!UserGroupInformation.isSecurityEnabled()) {
       return;
@@ -136,7 +139,7 @@ final class DelegationTokenManager {
   }
 
   private void reload() throws IOException {
-    store.take();
+    store.load();
     notifyWorkers.run();
   }
 }

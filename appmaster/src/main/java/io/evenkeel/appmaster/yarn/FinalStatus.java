@@ -28,7 +28,7 @@ record FinalStatus(FinalApplicationStatus status, String diagnostics, @Nullable 
       return stopped(
           "%s %s, %s, %s tried again."
               .formatted(
-                  job.success(),
+                  job.successMessage(),
                   Quantities.count(job.workers().size(), "worker"),
                   Quantities.count(job.migrations(), "migration"),
                   job.retries()));

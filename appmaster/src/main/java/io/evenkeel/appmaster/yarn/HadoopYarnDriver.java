@@ -37,11 +37,11 @@ import org.slf4j.LoggerFactory;
 final class HadoopYarnDriver implements YarnDriver {
 
   private static final Logger LOG = LoggerFactory.getLogger(HadoopYarnDriver.class);
-  private static final int EAGER_HEARTBEAT_MILLIS = 100;
+  private static final int FAST_HEARTBEAT_MILLIS = 100;
   private static final int IDLE_HEARTBEAT_MILLIS = 1000;
 
   /** A request that is this old is waiting for room, and asking often only loads the cluster. */
-  private static final double EAGER_SECONDS = 10;
+  private static final double FAST_HEARTBEAT_SECONDS = 10;
 
   private final ContainerContext context;
   private final Configuration configuration;
@@ -80,7 +80,7 @@ final class HadoopYarnDriver implements YarnDriver {
     nodeManagers.start();
     // Workers outlive a master, so that the next one can adopt them.
     nodeManagers.cleanupRunningContainersOnStop(false);
-    resourceManager = AMRMClientAsync.createAMRMClientAsync(EAGER_HEARTBEAT_MILLIS, callbacks);
+    resourceManager = AMRMClientAsync.createAMRMClientAsync(FAST_HEARTBEAT_MILLIS, callbacks);
     resourceManager.init(configuration);
     resourceManager.start();
   }
@@ -107,8 +107,8 @@ final class HadoopYarnDriver implements YarnDriver {
     while (requests.size() > count) {
       resourceManager.removeContainerRequest(requests.remove());
     }
-    boolean eager = count > 0 && MonotonicClock.seconds() - askedAt < EAGER_SECONDS;
-    resourceManager.setHeartbeatInterval(eager ? EAGER_HEARTBEAT_MILLIS : IDLE_HEARTBEAT_MILLIS);
+    boolean fast = count > 0 && MonotonicClock.seconds() - askedAt < FAST_HEARTBEAT_SECONDS;
+    resourceManager.setHeartbeatInterval(fast ? FAST_HEARTBEAT_MILLIS : IDLE_HEARTBEAT_MILLIS);
   }
 
   @Override

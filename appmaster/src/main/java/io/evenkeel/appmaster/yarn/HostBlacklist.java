@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 
 /** The hosts on which containers keep failing. Each is blacklisted for a while, and never all. */
 final class HostBlacklist {
-  static final double SECONDS = 600;
-  static final int FAILURES = 3;
+  static final double WINDOW_SECONDS = 600;
+  static final int MAX_FAILURES = 3;
 
   /** Where many hosts fail, the fault is more likely the application's. */
   private static final int HOSTS_PER_BLACKLISTED = 3;
@@ -21,10 +21,10 @@ final class HostBlacklist {
   private final Map<String, Double> blacklistedUntil = new LinkedHashMap<>();
 
   void recordFailure(String host, double now) {
-    failures.removeIf(failure -> failure.at() < now - SECONDS);
+    failures.removeIf(failure -> failure.at() < now - WINDOW_SECONDS);
     failures.add(new HostFailure(host, now));
-    if (failures.stream().filter(failure -> failure.host().equals(host)).count() >= FAILURES) {
-      blacklistedUntil.put(host, now + SECONDS);
+    if (failures.stream().filter(failure -> failure.host().equals(host)).count() >= MAX_FAILURES) {
+      blacklistedUntil.put(host, now + WINDOW_SECONDS);
     }
   }
 

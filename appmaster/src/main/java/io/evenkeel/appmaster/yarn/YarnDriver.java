@@ -12,7 +12,9 @@ interface YarnDriver {
   /** Sets how many requests are outstanding. */
   void setOutstandingRequests(int count);
 
-  /** Strikes off the request that a grant answered, or a later heartbeat would ask for it again. */
+  /**
+   * Removes the request that an allocation satisfied, or a later heartbeat would ask for it again.
+   */
   void removeRequestFor(Container container);
 
   /** Sets the hosts on which no container is to be granted. */
@@ -26,7 +28,7 @@ interface YarnDriver {
   /** Has the NodeManager kill it. YARN reports its completion once its process is dead. */
   void stop(Container container, Runnable onFailure);
 
-  /** Gives it back. YARN reports its completion at once, even if its process lives. */
+  /** Releases it. YARN reports its completion at once, even if its process lives. */
   void release(String containerId);
 
   String logAddress(Container container);

@@ -1,9 +1,9 @@
 package io.evenkeel.appmaster.yarn;
 
-import io.evenkeel.appmaster.launch.Diagnostics;
+import io.evenkeel.appmaster.launch.ContainerDiagnostics;
 import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.settings.Settings;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * it.
  */
 final class YarnWorkers implements Workers {
-  /** Hears what becomes of the workers, on the event loop. */
+  /** Is told, on the event loop, when workers are lost or evicted. */
   interface Observer {
     /** {@code cause} is null if the cluster took the container away. */
     void onLost(String workerId, @Nullable Failure cause);
@@ -66,7 +66,7 @@ final class YarnWorkers implements Workers {
   }
 
   @Override
-  public void send(String workerId, Orders orders) {
+  public void send(String workerId, WorkerOrders orders) {
     // The scheduler gives every worker orders as soon as it has registered.
     tracker.markRunning(workerId);
     pendingOrders.post(workerId, orders);
@@ -125,7 +125,7 @@ final class YarnWorkers implements Workers {
   void onCompleted(ContainerStatus status) {
     String id = status.getContainerId().toString();
     Optional<String> fault =
-        Diagnostics.workerFault(status.getExitStatus(), status.getDiagnostics());
+        ContainerDiagnostics.workerFault(status.getExitStatus(), status.getDiagnostics());
     if (stopping.containsKey(id)) {
       LOG.info("{} is dead", id);
       observer.onLost(id, stopping.remove(id));
@@ -158,7 +158,7 @@ final class YarnWorkers implements Workers {
   }
 
   void step(int wanted) {
-    tracker.want(wanted);
+    tracker.setWanted(wanted);
     for (String id : tracker.overdue(clockSeconds.getAsDouble())) {
       fail(id, "did not report within " + Settings.WORKER_START_TIMEOUT.key() + ".");
     }

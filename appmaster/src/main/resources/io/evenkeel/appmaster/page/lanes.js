@@ -5,11 +5,11 @@ class Frame {
   /** @param {View} view @param {number} width @param {number} allLanes Zooming keeps the height. */
   constructor(view, width, allLanes) {
     const nameWidth = 132;
-    const height = Math.min(TALLEST_TIMELINE, Math.max(1, allLanes) * (allLanes > 8 ? 20 : TALLEST_LANE));
+    const height = Math.min(MAX_TIMELINE_HEIGHT, Math.max(1, allLanes) * (allLanes > 8 ? 20 : MAX_LANE_HEIGHT));
     this.view = view;
     this.area = { x: nameWidth, y: 0, width: width - nameWidth - 8, height };
-    this.laneHeight = Math.min(2 * TALLEST_LANE, height / Math.max(1, view.last - view.first + 1));
-    this.isNamed = this.laneHeight >= LOWEST_NAMED_LANE;
+    this.laneHeight = Math.min(2 * MAX_LANE_HEIGHT, height / Math.max(1, view.last - view.first + 1));
+    this.isNamed = this.laneHeight >= MIN_LABEL_HEIGHT;
   }
 
   /** @param {number} lane */

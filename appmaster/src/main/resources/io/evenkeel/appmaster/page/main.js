@@ -155,8 +155,8 @@ function start() {
     new Poller(page).poll();
     return;
   }
-  const venue = REPORT.simulated ? "simulated, in the units of the costs" : (REPORT.applicationId ?? "without YARN");
-  setText(byId("application"), `${venue} · report of ${new Date(REPORT.written).toLocaleString()}`);
+  const ranOn = REPORT.simulated ? "simulated, in the units of the costs" : (REPORT.applicationId ?? "without YARN");
+  setText(byId("application"), `${ranOn} · report of ${new Date(REPORT.written).toLocaleString()}`);
   page.job = REPORT.job;
   page.show();
 }

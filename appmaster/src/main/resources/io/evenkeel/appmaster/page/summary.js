@@ -39,18 +39,18 @@ function howEven(job) {
   const now = job.samples.at(-1);
   if (hasEnded(job) && largest(busy) > 0) {
     const efficiency = busy.reduce((sum, each) => sum + each) / busy.length / largest(busy);
-    return verdictOn(efficiency, `Mean busy time is ${format.percent(efficiency)} of the longest`);
+    return rateBalance(efficiency, `Mean busy time is ${format.percent(efficiency)} of the longest`);
   }
   if (!now) return { answer: "No load", detail: "" };
   const on = format.count(now.workers, "worker");
-  return verdictOn(
+  return rateBalance(
     now.efficiency,
     `Evenness ${now.evenness.toFixed(3)} and efficiency ${now.efficiency.toFixed(2)} on ${on}`,
   );
 }
 
 /** @param {number} efficiency @param {string} detail @returns {Answer} */
-function verdictOn(efficiency, detail) {
+function rateBalance(efficiency, detail) {
   if (efficiency >= EVEN_FROM) return { answer: "Even", detail, tone: "good" };
   if (efficiency >= FAIRLY_EVEN_FROM) return { answer: "Fairly even", detail };
   return { answer: "Uneven", detail, tone: "warning" };
@@ -111,13 +111,13 @@ function showSummary(job) {
     setText(small, detail);
     large.className = `answer ${tone}`;
   }
-  const gap = gapIn(job);
+  const gap = missingHistory(job);
   byId("gap").hidden = gap === "";
   setText(byId("gap"), gap);
 }
 
 /** @param {Job} job Says what its history lacks. */
-function gapIn(job) {
+function missingHistory(job) {
   if (job.lanes.length === 0 && hasEnded(job)) {
     return job.shares.length > 0 ? "This job's history is no longer kept." : "No worker took part in this job.";
   }

@@ -1,7 +1,7 @@
 // The tables of jobs, migrations, downloads and workers.
 
 /** Why each policy that moves tasks takes them from a worker. @type {Record<string, string | undefined>} */
-const GROUNDS = { entropy: "would finish late", paper: "was above the mean load", count: "had more tasks" };
+const REASONS = { entropy: "would finish late", paper: "was above the mean load", count: "had more tasks" };
 
 /** @returns {Table<JobSummary>} */
 function newJobTable() {
@@ -38,8 +38,8 @@ function newJobTable() {
 function newMoveTable() {
   /** @param {MoveRow} move */
   const why = ({ reason, from, policy }) => {
-    const ground = reason.remedy === "backup" ? "was running late" : (GROUNDS[policy] ?? "had more load");
-    return `${reason.remedy}: ${format.worker(from)} ${ground}`;
+    const why = reason.remedy === "backup" ? "was running late" : (REASONS[policy] ?? "had more load");
+    return `${reason.remedy}: ${format.worker(from)} ${why}`;
   };
   return new Table(byId("moves"), (move) => String(move.number), [
     { title: "At", text: (move) => format.time(move.at), value: (move) => move.at },

@@ -1,8 +1,8 @@
 // Every attempt over time, a lane for each worker, with the moves between lanes.
 
-const TALLEST_LANE = 34;
-const TALLEST_TIMELINE = 500;
-const LOWEST_NAMED_LANE = 12;
+const MAX_LANE_HEIGHT = 34;
+const MAX_TIMELINE_HEIGHT = 500;
+const MIN_LABEL_HEIGHT = 12;
 const AXIS_HEIGHT = 20;
 const MAX_ARROWS = 80;
 const TIMELINE_HINT = "Point at a task, or use the arrow keys. Drag, or press + and −, to zoom.";

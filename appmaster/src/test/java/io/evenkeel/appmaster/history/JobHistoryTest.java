@@ -51,7 +51,7 @@ class JobHistoryTest {
         .hasSize((int) (result.job().migrations() + result.job().statistics().get("backups")));
     assertThat(timelines.get(0).speed()).isLessThan(0.4f * timelines.get(1).speed());
     assertThat(history.samples())
-        .isSortedAccordingTo(Comparator.comparingDouble(Sample::at))
+        .isSortedAccordingTo(Comparator.comparingDouble(BalanceSample::at))
         .allSatisfy(sample -> assertThat(sample.entropy()).isBetween(0f, (float) Math.log(4)));
   }
 
@@ -103,9 +103,10 @@ class JobHistoryTest {
 
     JobHistory history = result.history();
     assertThat(entries(history))
-        .hasSizeBetween(Timeline.MAX_ENTRIES / 4, Timeline.MAX_ENTRIES + 50);
+        .hasSizeBetween(TimelineRecorder.MAX_ENTRIES / 4, TimelineRecorder.MAX_ENTRIES + 50);
     assertThat(entries(history).mapToInt(TimelineEntry::attempts).sum()).isBetween(30_000, 30_050);
-    assertThat(history.samples()).hasSizeBetween(Samples.MAX_SAMPLES / 4, Samples.MAX_SAMPLES);
+    assertThat(history.samples())
+        .hasSizeBetween(BalanceSampler.MAX_SAMPLES / 4, BalanceSampler.MAX_SAMPLES);
     assertThat(history.samples().get(0).at()).isLessThan(1);
     assertThat(history.migrations()).hasSize(HistoryRecorder.MAX_MIGRATIONS);
     assertThat(history.migrationsOmitted() + HistoryRecorder.MAX_MIGRATIONS)

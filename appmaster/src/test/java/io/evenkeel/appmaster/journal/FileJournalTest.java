@@ -66,7 +66,7 @@ class FileJournalTest {
 
     assertThat(replay.workers()).hasValue(5);
     assertThat(replay.jobs().get(0).submitted()).isEqualTo(submitted(JOB));
-    assertThat(replay.jobs().get(0).history(3000))
+    assertThat(replay.jobs().get(0).recoveredState(3000))
         .isEqualTo(
             new RecoveredState(
                 2, List.of(completed(0).completion(), completed(1).completion()), true));

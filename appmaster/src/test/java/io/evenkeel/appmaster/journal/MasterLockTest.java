@@ -46,15 +46,15 @@ class MasterLockTest {
   }
 
   @Test
-  void aMasterThatIsPausedAfterItsCheckHasNoDraftToRename() throws IOException {
+  void aMasterThatIsPausedAfterItsCheckHasNoTempFileToRename() throws IOException {
     MasterLock stale = acquire(1);
-    Path draft = stale.newDraft();
-    staging.fileSystem().create(draft).close();
+    Path temp = stale.newTempFile();
+    staging.fileSystem().create(temp).close();
     stale.check();
 
     acquire(2);
 
-    assertThat(staging.fileSystem().exists(draft)).isFalse();
+    assertThat(staging.fileSystem().exists(temp)).isFalse();
   }
 
   @Test

@@ -11,9 +11,9 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.lease.RangeBatch;
+import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,7 +138,7 @@ class FailingHostTest {
 
   /** A task takes a second, and one that fails takes none. */
   private JobStatus run(
-      SchedulerFixture fixture, int tasks, BiPredicate<WorkerIdentity, Order> fails) {
+      SchedulerFixture fixture, int tasks, BiPredicate<WorkerIdentity, AttemptOrder> fails) {
     fixture.submit("job", SchedulerFixture.policy("entropy"), SchedulerFixture.commands(tasks));
     List<Runnable> running = new ArrayList<>();
     while (!fixture.status("job").state().hasEnded() && fixture.now < 1000) {

@@ -19,12 +19,12 @@ import io.evenkeel.common.lease.Lease;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResult;
 import io.evenkeel.common.lease.RangeBatch;
+import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
-import io.evenkeel.common.protocol.Order;
-import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ final class SchedulerFixture implements Workers {
   final class TestWorker {
     final WorkerIdentity identity;
     final AttemptQueue ledger = new AttemptQueue(() -> now);
-    Orders lastOrders;
+    WorkerOrders lastOrders;
     NodeLoad load = NodeLoad.idle();
     private long sequence;
 
@@ -85,7 +85,7 @@ final class SchedulerFixture implements Workers {
     }
 
     /** Runs its next attempt to the end, and returns its order. */
-    Order work(double seconds) {
+    AttemptOrder work(double seconds) {
       AttemptQueue.Entry entry = start();
       now += seconds;
       entry.succeed(new TaskResult(0, 0));
@@ -226,7 +226,7 @@ final class SchedulerFixture implements Workers {
   }
 
   @Override
-  public void send(String workerId, Orders orders) {
+  public void send(String workerId, WorkerOrders orders) {
     worker(Integer.parseInt(workerId.substring(1))).lastOrders = orders;
   }
 

@@ -15,7 +15,7 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +68,7 @@ class SchedulerTest {
   @Test
   void lateAndOvertakenMessagesLoseNothing() {
     fixture.submit("job", script, task);
-    Orders original = first.lastOrders;
+    WorkerOrders original = first.lastOrders;
     WorkerReport waiting = first.applyOrders().nextReport();
     decide(new Decision.Move(task, "w0", "w1"));
     WorkerReport returned = first.applyOrders().nextReport();

@@ -3,8 +3,8 @@ package io.evenkeel.appmaster.simulate;
 import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.Range;
+import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Order;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -78,12 +78,12 @@ final class FaultSchedule implements ClusterObserver {
   }
 
   @Override
-  public Optional<Failure> onStart(WorkerIdentity worker, Order order) {
+  public Optional<Failure> onStart(WorkerIdentity worker, AttemptOrder order) {
     return job(order).onStart(order).or(() -> refusal(worker));
   }
 
   @Override
-  public Optional<Failure> onFinish(WorkerIdentity worker, Order order, Range range) {
+  public Optional<Failure> onFinish(WorkerIdentity worker, AttemptOrder order, Range range) {
     return job(order)
         .onFinish(
             worker.id(),
@@ -136,7 +136,7 @@ final class FaultSchedule implements ClusterObserver {
     jobs.add(new RandomJob("job" + jobs.size(), cluster, random, 2 * delay, this::refusal));
   }
 
-  private RandomJob job(Order order) {
+  private RandomJob job(AttemptOrder order) {
     return jobs.stream().filter(job -> job.id.equals(order.job())).findFirst().orElseThrow();
   }
 

@@ -14,8 +14,8 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.Lease;
+import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Order;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -153,7 +153,7 @@ final class RandomJob {
             status -> ending = CompletableFuture.completedFuture(status), this::submit);
   }
 
-  Optional<Failure> onStart(Order order) {
+  Optional<Failure> onStart(AttemptOrder order) {
     if (order.stage().equals(last().stage().name())) {
       checkCovered("journalled", first(), rangesOf(lifecycle.durableCompletions()));
     }

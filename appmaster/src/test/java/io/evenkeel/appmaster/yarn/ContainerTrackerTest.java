@@ -45,7 +45,7 @@ class ContainerTrackerTest {
     tracker.markRunning("a");
     tracker.admit("b", 0);
 
-    tracker.want(0);
+    tracker.setWanted(0);
 
     assertThat(tracker.surplus()).containsExactly("b");
   }

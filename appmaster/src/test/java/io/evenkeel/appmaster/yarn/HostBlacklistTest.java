@@ -18,12 +18,12 @@ class HostBlacklistTest {
     blacklist.recordFailure("bad", 702);
 
     assertThat(blacklist.blacklisted(10, 703)).containsExactly("bad");
-    assertThat(blacklist.blacklisted(10, 702 + HostBlacklist.SECONDS)).isEmpty();
+    assertThat(blacklist.blacklisted(10, 702 + HostBlacklist.WINDOW_SECONDS)).isEmpty();
   }
 
   @Test
   void mostOfTheClusterIsNeverAvoided() {
-    for (int failure = 0; failure < 9 * HostBlacklist.FAILURES; failure++) {
+    for (int failure = 0; failure < 9 * HostBlacklist.MAX_FAILURES; failure++) {
       blacklist.recordFailure("host" + failure % 9, 0);
     }
 

@@ -3,7 +3,7 @@ package io.evenkeel.appmaster.yarn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerOrders;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.yarn.api.records.Container;
@@ -274,7 +274,7 @@ class YarnWorkersTest {
 
   /** The scheduler answers a worker's first report with orders. */
   private void report(String id) {
-    workers.send(id, new Orders(1, List.of(), List.of()));
+    workers.send(id, new WorkerOrders(1, List.of(), List.of()));
   }
 
   private void complete(String id, int status) {

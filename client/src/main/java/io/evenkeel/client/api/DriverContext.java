@@ -1,6 +1,6 @@
 package io.evenkeel.client.api;
 
-import io.evenkeel.appmaster.master.KilledApplication;
+import io.evenkeel.appmaster.master.OfflineRecovery;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.Installation;
@@ -68,9 +68,9 @@ record DriverContext(ClientContext client, YarnCluster cluster, boolean isLocal)
     StagingDirectory staging = new StagingArea(client).directory(applicationId);
     if (!staging.isCleared()) {
       Optional<String> fault =
-          KilledApplication.open(fileSystems(), staging)
+          OfflineRecovery.open(fileSystems(), staging)
               .endJob(jobId, Failure.fatal("Its application was killed."))
-              .map(JobStatus::warning);
+              .map(JobStatus::cleanUpWarning);
       if (fault.isPresent()) {
         throw new IOException(
             "Cannot recover %s of %s: %s".formatted(jobId, applicationId, fault.get()));

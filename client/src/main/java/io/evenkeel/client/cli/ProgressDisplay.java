@@ -5,7 +5,7 @@ import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.job.ClientListener;
 import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.job.WorkAmount;
+import io.evenkeel.common.job.ProgressAmount;
 import io.evenkeel.transfer.export.Exporter;
 import io.evenkeel.transfer.export.fetch.ExportCounters.Counter;
 import java.io.IOException;
@@ -83,7 +83,7 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
       }
       remaining =
           Optional.ofNullable(status.secondsLeft()).map(Math::round).map(Duration::ofSeconds);
-      WorkAmount amount = status.amount();
+      ProgressAmount amount = status.amount();
       bar.maxHint(Math.max(1, amount.total()))
           .stepTo(amount.done())
           .setExtraMessage(activity(status));
@@ -99,7 +99,7 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
       super.close();
     }
 
-    private ProgressBar newBar(WorkAmount amount) {
+    private ProgressBar newBar(ProgressAmount amount) {
       return new ProgressBarBuilder()
           .setInitialMax(Math.max(1, amount.total()))
           .setUnit(" " + amount.unit(), amount.unitSize())

@@ -1,7 +1,7 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.history.JobHistory;
-import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Arguments;
@@ -129,7 +129,7 @@ public final class RunCommand implements Command {
     console.say("There is nothing to run.");
     if (launcher.report() != null) {
       JobStatus nothing = JobStatus.withNothingToDo("run " + plan.tasks().name());
-      launcher.report().write(null, new JobRecord(nothing, JobHistory.empty()));
+      launcher.report().write(null, new JobDetails(nothing, JobHistory.empty()));
     }
     Map<String, Object> json = Console.json("succeeded", null);
     List.of("seconds", "migrations", "bytes").forEach(field -> json.put(field, 0));

@@ -1,6 +1,6 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.simulate.CostEstimates;
 import io.evenkeel.appmaster.simulate.Scenario;
 import io.evenkeel.appmaster.simulate.Simulation;
@@ -119,7 +119,7 @@ public final class SimulateCommand implements Command {
     json.put("longestStepSeconds", result.steps().longest().toNanos() / 1e9);
     json.put("longestPlanningSeconds", result.steps().longestWork().toNanos() / 1e9);
     if (report != null) {
-      report.write(null, new JobRecord(result.job(), result.history()), true);
+      report.write(null, new JobDetails(result.job(), result.history()), true);
     }
     invocation.console().result(json, lines(scenario, costs.length, result));
   }

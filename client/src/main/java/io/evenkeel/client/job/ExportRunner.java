@@ -1,7 +1,7 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.history.JobHistory;
-import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.JobDriver;
@@ -123,7 +123,7 @@ public final class ExportRunner implements ExportListener {
             null,
             List.of());
     if (history != null && !wasRefused(status)) {
-      history.write(null, new JobRecord(status, JobHistory.empty()));
+      history.write(null, new JobDetails(status, JobHistory.empty()));
     }
     return new JobResult(null, status);
   }

@@ -1,7 +1,7 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.history.JobHistory;
-import io.evenkeel.appmaster.history.JobRecord;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobHandle {
   /** Stores an ended job's history, which its application may not keep. */
   public interface HistoryWriter {
-    void write(@Nullable String applicationId, JobRecord job);
+    void write(@Nullable String applicationId, JobDetails job);
   }
 
   private final RunningJob job;
@@ -120,11 +120,11 @@ public final class JobHandle {
 
   private JobResult finish(JobStatus ending, @Nullable HistoryWriter history) throws IOException {
     if (history != null) {
-      history.write(applicationId(), new JobRecord(ending, history()));
+      history.write(applicationId(), new JobDetails(ending, history()));
     }
     ending.warnings().forEach(context.listener()::warn);
-    if (ending.warning() != null) {
-      context.listener().warn(ending.warning());
+    if (ending.cleanUpWarning() != null) {
+      context.listener().warn(ending.cleanUpWarning());
     }
     try {
       conclude(ending);

@@ -4,8 +4,8 @@ import com.sun.management.OperatingSystemMXBean;
 import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.journal.Journal;
-import io.evenkeel.appmaster.master.Master;
-import io.evenkeel.appmaster.master.WeightingSettings;
+import io.evenkeel.appmaster.master.JobManager;
+import io.evenkeel.appmaster.master.TransferWeightSettings;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.job.ClientContext;
@@ -36,7 +36,7 @@ public final class LocalExecutor implements JobExecutor {
   private final EventLoop loop = new EventLoop();
   private final LocalWorkers workers = new LocalWorkers();
   private final ExecutorService io = Executors.newCachedThreadPool();
-  private @Nullable Master master;
+  private @Nullable JobManager master;
 
   public LocalExecutor(ClientContext context) {
     this.context = context;
@@ -74,8 +74,8 @@ public final class LocalExecutor implements JobExecutor {
     }
   }
 
-  private Master start(JobRequest first) {
-    TransferWeights weighting = WeightingSettings.in(context.configuration());
+  private JobManager start(JobRequest first) {
+    TransferWeights weighting = TransferWeightSettings.in(context.configuration());
     Scheduler scheduler =
         new Scheduler(
             workers,
@@ -86,8 +86,9 @@ public final class LocalExecutor implements JobExecutor {
         context.configuration(),
         !JobTypes.of(first).onlyMovesData(),
         report -> loop.execute(() -> scheduler.onReport(report)));
-    Master started =
-        new Master(scheduler, loop, capacity.shape(), Journal.none(), context.fileSystems(), io);
+    JobManager started =
+        new JobManager(
+            scheduler, loop, capacity.shape(), Journal.none(), context.fileSystems(), io);
     loop.start(started::step);
     return started;
   }
@@ -105,10 +106,10 @@ public final class LocalExecutor implements JobExecutor {
   }
 
   private final class LocalJob implements RunningJob {
-    private final Master owner;
+    private final JobManager owner;
     private final String id;
 
-    LocalJob(Master owner, String id) {
+    LocalJob(JobManager owner, String id) {
       this.owner = owner;
       this.id = id;
     }
@@ -124,8 +125,8 @@ public final class LocalExecutor implements JobExecutor {
     }
 
     @Override
-    public LeaseResponse exchange(LeaseRequest exchange) {
-      return loop.await(owner.exchange(exchange));
+    public LeaseResponse heartbeat(LeaseRequest request) {
+      return loop.await(owner.heartbeat(request));
     }
 
     @Override
@@ -135,7 +136,7 @@ public final class LocalExecutor implements JobExecutor {
 
     @Override
     public JobHistory history() {
-      return loop.await(owner.record(id)).history();
+      return loop.await(owner.details(id)).history();
     }
 
     @Override

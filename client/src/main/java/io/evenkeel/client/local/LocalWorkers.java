@@ -9,8 +9,8 @@ import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.service.TrafficCounter;
 import io.evenkeel.container.NodeMonitor;
@@ -63,13 +63,13 @@ final class LocalWorkers implements Workers, AutoCloseable {
   }
 
   @Override
-  public void send(String workerId, Orders orders) {
+  public void send(String workerId, WorkerOrders orders) {
     requireNonNull(workers.get(workerId)).deliver(orders);
   }
 
   @Override
   public void release(String workerId) {
-    send(workerId, Orders.last());
+    send(workerId, WorkerOrders.last());
   }
 
   @Override

@@ -44,7 +44,7 @@ public final class JobSummary {
     List<String> lines = new ArrayList<>();
     String retries = job.retries() == 0 ? "" : ", " + job.retries() + " tried again";
     long tasks = job.workers().stream().mapToLong(WorkerCounters::tasks).sum();
-    lines.add(job.success());
+    lines.add(job.successMessage());
     if (tasks == 0) {
       return lines;
     }

@@ -3,7 +3,7 @@ package io.evenkeel.client.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.page.PageHtml;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Console;
@@ -58,12 +58,12 @@ public final class ReportFile implements JobHandle.HistoryWriter {
   }
 
   @Override
-  public void write(@Nullable String applicationId, JobRecord job) {
+  public void write(@Nullable String applicationId, JobDetails job) {
     write(applicationId, job, false);
   }
 
   /** A report that cannot be written is no reason to call its job failed, so this only warns. */
-  public void write(@Nullable String applicationId, JobRecord job, boolean simulated) {
+  public void write(@Nullable String applicationId, JobDetails job, boolean simulated) {
     Directory directory = new LocalDirectory(requireNonNull(file.getParent()).toUri());
     String draft = ".evenkeel-" + UUID.randomUUID();
     try {

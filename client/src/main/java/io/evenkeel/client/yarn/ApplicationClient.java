@@ -3,7 +3,7 @@ package io.evenkeel.client.yarn;
 import io.evenkeel.appmaster.journal.LineSplitter;
 import io.evenkeel.appmaster.master.ApplicationOutcome;
 import io.evenkeel.appmaster.master.ClientRoutes;
-import io.evenkeel.appmaster.master.KilledApplication;
+import io.evenkeel.appmaster.master.OfflineRecovery;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.job.ClientContext;
@@ -132,7 +132,7 @@ public final class ApplicationClient {
     }
     if (kill("Stopped by its owner.")) {
       try {
-        KilledApplication.open(context.fileSystems(), staging).discardAll();
+        OfflineRecovery.open(context.fileSystems(), staging).discardAll();
         staging.delete();
       } catch (JobFailedException unfinishedCommit) {
         context.listener().warn(Failure.causeOf(unfinishedCommit));
@@ -154,7 +154,7 @@ public final class ApplicationClient {
     Optional<JobStatus> recorded =
         outcome.isPresent()
             ? outcome.get().jobs().stream().filter(job -> job.id().equals(jobId)).findFirst()
-            : KilledApplication.open(context.fileSystems(), staging).endJob(jobId, cause);
+            : OfflineRecovery.open(context.fileSystems(), staging).endJob(jobId, cause);
     return recorded.orElseGet(
         () ->
             JobStatus.neverStarted(jobId, outcome.map(ApplicationOutcome::failure).orElse(cause)));
@@ -203,7 +203,7 @@ public final class ApplicationClient {
       jobs =
           outcome.isPresent()
               ? outcome.get().jobs().stream().map(JobStatus::id).toList()
-              : KilledApplication.open(context.fileSystems(), staging).jobIds();
+              : OfflineRecovery.open(context.fileSystems(), staging).jobIds();
       if (jobs.isEmpty()) {
         throw e;
       }

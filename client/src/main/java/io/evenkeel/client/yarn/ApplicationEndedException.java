@@ -1,6 +1,6 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.launch.Diagnostics;
+import io.evenkeel.appmaster.launch.ContainerDiagnostics;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
@@ -18,7 +18,7 @@ public final class ApplicationEndedException extends IOException {
         id
             + " has ended as "
             + finalStatus
-            + (diagnostics.isBlank() ? "." : ": " + Diagnostics.rootCause(diagnostics)));
+            + (diagnostics.isBlank() ? "." : ": " + ContainerDiagnostics.rootCause(diagnostics)));
     this.finalStatus = finalStatus;
     this.cause =
         new Failure(

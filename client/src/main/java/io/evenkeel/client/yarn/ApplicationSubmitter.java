@@ -1,6 +1,6 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.launch.ContainerLaunch;
 import io.evenkeel.appmaster.launch.ContainerLimits;
 import io.evenkeel.appmaster.master.ApplicationOutcome;
@@ -118,7 +118,7 @@ public final class ApplicationSubmitter {
               ? Secret.random().with(TlsKey.generate())
               : Secret.random();
       JobSubmission sent =
-          job == null ? null : new RequestFiles(context.fileSystems()).offload(job, staging);
+          job == null ? null : new LargeRequestStore(context.fileSystems()).offload(job, staging);
       stage(
           staging,
           secret,

@@ -1,6 +1,6 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.launch.Diagnostics;
+import io.evenkeel.appmaster.launch.ContainerDiagnostics;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.protocol.Failure;
@@ -64,7 +64,7 @@ final class MasterRetryPolicy {
         report.filter(found -> found.getYarnApplicationState() != YarnApplicationState.RUNNING);
     String cause =
         notRunning
-            .map(found -> Diagnostics.rootCause(found.getDiagnostics()))
+            .map(found -> ContainerDiagnostics.rootCause(found.getDiagnostics()))
             .orElse(Failure.causeOf(failure));
     if (notRunning.isPresent() || isSlow(failure)) {
       refusedSince = clockSeconds.getAsDouble();

@@ -1,6 +1,6 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.master.KilledApplication;
+import io.evenkeel.appmaster.master.OfflineRecovery;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.ClientListener;
 import io.evenkeel.common.BadInputException;
@@ -152,7 +152,7 @@ public final class StagingArea {
       }
     } else if (endedLongAgo(report)) {
       try {
-        KilledApplication.open(fileSystems, directory).discardAll();
+        OfflineRecovery.open(fileSystems, directory).discardAll();
         directory.delete();
       } catch (JobFailedException unfinishedCommit) {
         LOG.warn("Keeping {}", directory.path(), unfinishedCommit);

@@ -1,6 +1,6 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.client.job.ClientContext;
@@ -75,7 +75,7 @@ public final class StandingExecutor implements JobExecutor {
   }
 
   private void send(JobSubmission job) throws IOException {
-    RequestFiles requests = new RequestFiles(context.fileSystems());
+    LargeRequestStore requests = new LargeRequestStore(context.fileSystems());
     JobSubmission sent;
     try {
       sent = requests.offload(job, staging);

@@ -76,9 +76,9 @@ final class YarnJob implements RunningJob {
   }
 
   @Override
-  public LeaseResponse exchange(LeaseRequest request) throws IOException {
+  public LeaseResponse heartbeat(LeaseRequest request) throws IOException {
     try {
-      return call(ClientRoutes.EXCHANGE, request);
+      return call(ClientRoutes.HEARTBEAT, request);
     } catch (ApplicationEndedException e) {
       return new LeaseResponse(request.epoch(), List.of(), false);
     }
@@ -96,7 +96,7 @@ final class YarnJob implements RunningJob {
       return storedHistory();
     }
     try {
-      return application.master().call(ClientRoutes.RECORD, new ClientRoutes.JobId(id)).history();
+      return application.master().call(ClientRoutes.DETAILS, new ClientRoutes.JobId(id)).history();
     } catch (ApplicationEndedException e) {
       return storedHistory();
     }

@@ -7,7 +7,7 @@ import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.journal.MasterLock;
-import io.evenkeel.appmaster.master.KilledApplication;
+import io.evenkeel.appmaster.master.OfflineRecovery;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.client.Main;
 import io.evenkeel.client.cli.Interruption;
@@ -89,7 +89,7 @@ class KilledRunTest {
     leaveKilledRunIn(results);
 
     assertThatARerunSkipsTheFirstCommand();
-    KilledApplication.open(FILES, staging).discardAll();
+    OfflineRecovery.open(FILES, staging).discardAll();
     assertThat(firstOutput).hasContent("from the killed run");
   }
 
@@ -108,7 +108,7 @@ class KilledRunTest {
   @Test
   void alsoIfAnotherClientHasRemovedTheApplicationsFiles() throws IOException {
     leaveKilledRunIn(results);
-    KilledApplication.open(FILES, staging).discardAll();
+    OfflineRecovery.open(FILES, staging).discardAll();
     staging.delete();
 
     assertThatARerunSkipsTheFirstCommand();

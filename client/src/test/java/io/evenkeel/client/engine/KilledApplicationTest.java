@@ -6,7 +6,7 @@ import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.journal.MasterLock;
-import io.evenkeel.appmaster.master.SameReleaseJournal;
+import io.evenkeel.appmaster.master.SameReleaseRecovery;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
@@ -89,7 +89,7 @@ class KilledApplicationTest {
 
   private JobStatus settle() throws IOException {
     JobStatus ending =
-        new SameReleaseJournal(Driver.FILES, staging).endJob(JOB, KILLED).orElseThrow();
+        new SameReleaseRecovery(Driver.FILES, staging).endJob(JOB, KILLED).orElseThrow();
     assertThat(output.getParent().toFile().list()).containsExactly("c.npy");
     return ending;
   }

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
+import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.journal.MasterLock;
-import io.evenkeel.appmaster.journal.RequestFiles;
-import io.evenkeel.appmaster.master.SameReleaseJournal;
+import io.evenkeel.appmaster.master.SameReleaseRecovery;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.Output;
@@ -37,7 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LargeRequestTest {
   private static final String JOB = "job_0123456789ab";
 
-  private final RequestFiles requests = new RequestFiles(Driver.FILES);
+  private final LargeRequestStore requests = new LargeRequestStore(Driver.FILES);
   @TempDir Path directory;
   private StagingDirectory staging;
 
@@ -73,8 +73,8 @@ class LargeRequestTest {
   void aMasterRefusesOneThatItHasNoRoomFor() throws IOException {
     JobRequest sent = requests.offload(convert(2000), staging).request();
 
-    RequestFiles.checkRoom(sent, 64 << 20);
-    assertThatThrownBy(() -> RequestFiles.checkRoom(sent, 4 << 20))
+    LargeRequestStore.checkRoom(sent, 64 << 20);
+    assertThatThrownBy(() -> LargeRequestStore.checkRoom(sent, 4 << 20))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("evenkeel.master.memory");
   }
@@ -110,7 +110,7 @@ class LargeRequestTest {
 
   private JobStatus settle() throws IOException {
     Failure killed = Failure.fatal("The application was killed.");
-    return new SameReleaseJournal(Driver.FILES, staging).endJob(JOB, killed).orElseThrow();
+    return new SameReleaseRecovery(Driver.FILES, staging).endJob(JOB, killed).orElseThrow();
   }
 
   /** Of parts with paths of 313 bytes. */

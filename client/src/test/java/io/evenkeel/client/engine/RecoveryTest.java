@@ -7,7 +7,7 @@ import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.journal.MasterLock;
-import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.master.JobManager;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Workers;
@@ -22,8 +22,8 @@ import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.formats.matrix.ElementType;
@@ -93,8 +93,8 @@ class RecoveryTest {
         FileJournal journal = journal(attempt);
         var setup =
             Scheduler.Setup.live(1, attempt, Duration.ofDays(1), TransferWeights.even(), loop);
-        Master master =
-            new Master(
+        JobManager master =
+            new JobManager(
                 new Scheduler(new NoWorkers(), setup),
                 loop,
                 Driver.SMALL,
@@ -146,7 +146,7 @@ class RecoveryTest {
 
   private static final class NoWorkers implements Workers {
     @Override
-    public void send(String workerId, Orders orders) {}
+    public void send(String workerId, WorkerOrders orders) {}
 
     @Override
     public void release(String workerId) {}

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchIOException;
 
 import io.evenkeel.appmaster.master.ClientRoutes;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
@@ -20,7 +20,7 @@ class MasterRetryPolicyTest {
   @Test
   void speaksOfAFirewallOnlyIfNoConnectionCouldBeMade() throws IOException {
     URI address;
-    try (Listener master =
+    try (ListeningPort master =
         new RpcFactory(Secret.random())
             .listen("test", "127.0.0.1", new PortRange(0, 0), new Routes())) {
       address = master.address();

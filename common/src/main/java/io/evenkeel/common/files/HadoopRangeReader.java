@@ -15,7 +15,7 @@ final class HadoopRangeReader implements RangeReader {
   private final FSDataInputStream stream;
   private final boolean streaming;
   private final boolean readsIntoBuffers;
-  private byte[] staging = new byte[0];
+  private byte[] copyBuffer = new byte[0];
 
   HadoopRangeReader(FSDataInputStream stream, boolean streaming) {
     this.stream = stream;
@@ -32,11 +32,11 @@ final class HadoopRangeReader implements RangeReader {
       stream.readFully(position, into.slice());
       into.position(into.limit());
     } else {
-      if (staging.length < length) {
-        staging = new byte[length];
+      if (copyBuffer.length < length) {
+        copyBuffer = new byte[length];
       }
-      stream.readFully(position, staging, 0, length);
-      into.put(staging, 0, length);
+      stream.readFully(position, copyBuffer, 0, length);
+      into.put(copyBuffer, 0, length);
     }
   }
 

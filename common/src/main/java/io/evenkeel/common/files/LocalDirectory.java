@@ -127,7 +127,7 @@ public record LocalDirectory(URI uri) implements Directory {
         deleteTree(file(path));
         return;
       } catch (DirectoryNotEmptyException e) {
-        // An attempt that has yet to hear of its job's end began a file meanwhile.
+        // An attempt that has not been cancelled yet created a file meanwhile.
         if (pass == MAX_DELETE_PASSES) {
           throw e;
         }

@@ -98,7 +98,7 @@ public record Output(
     }
   }
 
-  /** A slip in a path must not cost the user a directory of other things. */
+  /** A mistyped path must not delete a directory of unrelated files. */
   public static void checkReplaceable(Directory parent, String name) throws IOException {
     for (String child : parent.isDirectory(name) ? parent.list(name) : Set.<String>of()) {
       if (!JOB_FILE.matcher(child).matches()) {

@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
  * Repeats a step while its file system is unavailable: in safe mode, failing over or out of reach.
  * Any other fault, such as a permission, a quota or a missing file, is thrown at once.
  *
- * <p>A call whose answer was lost may have taken effect, so a step must be safe to repeat from any
- * point. A stream that has failed stays broken, so a step opens its own.
+ * <p>A call whose response was lost may have taken effect, so a step must be safe to repeat from
+ * any point. A stream that has failed stays broken, so a step opens its own.
  */
 public final class RetryPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(RetryPolicy.class);
@@ -105,7 +105,7 @@ public final class RetryPolicy {
     return false;
   }
 
-  /** Only its words tell a server that went away during a call from a file that is too short. */
+  /** Only its message tells a server that went away during a call from a file that is too short. */
   private static boolean isClosedConnection(Throwable cause) {
     return cause instanceof EOFException
         && String.valueOf(cause.getMessage()).startsWith("End of File Exception between");

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public interface JobDriver {
   JobDriver NONE = new JobDriver() {};
 
-  /** What a client lends to a driver. */
+  /** What the client provides to a driver. */
   interface Context {
     FileSystems fileSystems();
 

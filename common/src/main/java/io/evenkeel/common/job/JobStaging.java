@@ -8,7 +8,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 
-/** Takes a job's files between the client's machine and the cluster's staging directory. */
+/** Copies a job's files between the client's machine and the cluster's staging directory. */
 public interface JobStaging {
   FileSystems fileSystems();
 

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * A job and how to run it. The client chooses the id, so submitting again is harmless.
  *
  * @param timeoutSeconds 0 for no limit
- * @param clientSeconds how long the job goes on without a word from a client, or 0 for ever
- * @param slowdown above 1, the job's first worker takes this many times as long, as a drill
+ * @param clientSeconds how long the job goes on without a call from a client, or 0 for ever
+ * @param slowdown above 1, the job's first worker takes this many times as long, to test the
+ *     balancer
  * @param uploads a directory of copied inputs, which goes when the job ends
  */
 public record JobSubmission(

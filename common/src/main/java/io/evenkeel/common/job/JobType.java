@@ -64,7 +64,7 @@ public interface JobType<R extends JobRequest> {
    * The size of a job in a unit of this type's own, if the {@link Job#statistics} are those of such
    * a job. Any other job is measured in bytes.
    */
-  default Optional<WorkAmount> amount(Map<String, Long> statistics, double progress) {
+  default Optional<ProgressAmount> amount(Map<String, Long> statistics, double progress) {
     return Optional.empty();
   }
 }

@@ -4,7 +4,7 @@ package io.evenkeel.common.job;
  * A step of a job, whose units can be cut into tasks.
  *
  * @param name unique within the job. Where tasks go in order, it is that of their names
- * @param type stages of one type share a learned equivalent
+ * @param type stages of one type share a learned cost factor
  * @param pieceSeconds what each piece costs whatever its length, such as reading a shared input;
  *     estimated for a standard worker
  * @param unitSeconds what each unit adds to that

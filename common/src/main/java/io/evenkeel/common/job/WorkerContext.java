@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What a worker lends to the tasks that it runs. */
+/** What a worker provides to the tasks that it runs. */
 public final class WorkerContext implements AutoCloseable {
   /** Something that outlives an attempt, such as buffers, threads or a helper process. */
   public interface Resource extends AutoCloseable {

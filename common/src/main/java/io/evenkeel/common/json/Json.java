@@ -19,8 +19,8 @@ public final class Json {
   // Unknown fields pass, so that a later release can add some.
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
-          .annotationIntrospector(new DeclaredNullness())
-          .addModule(new SimpleModule().setSerializerModifier(new ExplicitNames()))
+          .annotationIntrospector(new NullnessIntrospector())
+          .addModule(new SimpleModule().setSerializerModifier(new ExplicitNameChecker()))
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)

@@ -7,29 +7,29 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one way out of a master's or a worker's process. */
+/** Runs a master's or a worker's process, and exits with status 1 on any uncaught exception. */
 public final class ContainerMain {
   private static final Logger LOG = LoggerFactory.getLogger(ContainerMain.class);
 
-  /** A container's whole life. */
-  public interface Body {
+  /** All that the process does. */
+  public interface EntryPoint {
     void run(ContainerContext context) throws Exception;
   }
 
   private ContainerMain() {}
 
-  public static void run(String role, Body body) {
-    Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> die(role, fault));
+  public static void run(String role, EntryPoint entryPoint) {
+    Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> halt(role, fault));
     RpcFactory.warmUp(List.of(WorkerRoutes.REPORT));
     try {
-      body.run(ContainerContext.read());
+      entryPoint.run(ContainerContext.read());
     } catch (Exception e) {
-      die(role, e);
+      halt(role, e);
     }
     System.exit(0);
   }
 
-  private static void die(String role, Throwable fault) {
+  private static void halt(String role, Throwable fault) {
     try {
       LOG.error("The {} failed", role, fault);
       // YARN passes the end of standard error on, to the master or the client.

@@ -12,7 +12,7 @@ public interface TransferJob extends Job {
    * Takes note of a heartbeat, and returns the tasks of the batches that are new. Each batch is a
    * stage, named by {@link Lease#stageName}.
    */
-  List<Task> feed(LeaseRequest request);
+  List<Task> onHeartbeat(LeaseRequest request);
 
   @Override
   default List<Task> firstTasks() {

@@ -29,7 +29,7 @@ public final class AttemptQueue {
     return version;
   }
 
-  public synchronized void apply(Orders orders) {
+  public synchronized void apply(WorkerOrders orders) {
     if (orders.version() <= version) {
       return;
     }
@@ -41,7 +41,7 @@ public final class AttemptQueue {
         kept.put(attemptId, entry);
       }
     }
-    for (Order order : orders.orders()) {
+    for (AttemptOrder order : orders.orders()) {
       Entry entry =
           entries.containsKey(order.attemptId())
               ? entries.get(order.attemptId())
@@ -70,12 +70,12 @@ public final class AttemptQueue {
 
   /** Cancels every attempt, for good. */
   public synchronized void cancelAll() {
-    apply(Orders.last());
+    apply(WorkerOrders.last());
   }
 
   /** One attempt, and the handle by which whoever runs it tells the queue how it goes. */
   public final class Entry {
-    private final Order order;
+    private final AttemptOrder order;
     private final PhaseLog phases = new PhaseLog();
     private Range range;
     private AttemptState state = AttemptState.WAITING;
@@ -85,12 +85,12 @@ public final class AttemptQueue {
     private @Nullable TaskResult result;
     private @Nullable Failure failure;
 
-    private Entry(Order order) {
+    private Entry(AttemptOrder order) {
       this.order = order;
       this.range = order.range();
     }
 
-    public Order order() {
+    public AttemptOrder order() {
       return order;
     }
 
@@ -156,7 +156,7 @@ public final class AttemptQueue {
       state = next;
     }
 
-    private void update(Order newer) {
+    private void update(AttemptOrder newer) {
       if (state == AttemptState.WAITING && newer.recalled()) {
         state = AttemptState.RETURNED;
       }

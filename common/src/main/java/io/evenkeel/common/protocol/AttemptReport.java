@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One attempt as its worker sees it.
  *
- * @param range the units that it still answers for
+ * @param range the units that it is still responsible for
  * @param progress the share of that range's work that is done, from 0 to 1
  * @param progressSeconds how long it had run when it reached that share
  * @param seconds how long it has run

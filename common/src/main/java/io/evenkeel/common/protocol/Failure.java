@@ -39,7 +39,7 @@ public record Failure(
           DirectoryNotEmptyException.class, "directory not empty",
           NotDirectoryException.class, "not a directory");
 
-  /** Who can mend it. */
+  /** Who can fix it. */
   public enum Kind {
     /** The user, by changing the command or a file. */
     @JsonProperty("BAD_INPUT")
@@ -77,17 +77,17 @@ public record Failure(
     return new Failure(kind, causeOf(thrown), trace.toString(), null);
   }
 
-  /** An exception's own words, without the server's stack trace that Hadoop appends to them. */
+  /** An exception's message, without the server's stack trace that Hadoop appends to them. */
   public static String causeOf(Throwable thrown) {
     String message =
         thrown instanceof FileSystemException local && local.getReason() == null
             ? local.getMessage() + ": " + reasonOf(local)
             : thrown.getMessage();
-    boolean speaksForItself =
+    boolean selfExplanatory =
         thrown instanceof IOException
             || thrown instanceof BadInputException
             || thrown instanceof JobFailedException;
-    String text = message != null && speaksForItself ? message : thrown.toString();
+    String text = message != null && selfExplanatory ? message : thrown.toString();
     return text.split("\\R\\s+at ", 2)[0].strip();
   }
 

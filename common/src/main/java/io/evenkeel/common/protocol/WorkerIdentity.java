@@ -5,7 +5,7 @@ import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who a worker is.
+ * A worker's id, host and addresses.
  *
  * @param log the address of its container's log, if it has a container
  * @param data where it listens for transfers, if it is not in its client's JVM

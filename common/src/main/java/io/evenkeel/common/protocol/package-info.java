@@ -1,2 +1,2 @@
-/** The master's {@link Orders}, and the worker's {@link WorkerReport} in return. */
+/** The master's {@link WorkerOrders}, and the worker's {@link WorkerReport} in return. */
 package io.evenkeel.common.protocol;

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 
 /** Takes a stream of bytes, a buffer at a time. */
 public interface ByteSink {
-  /** Takes all that remains in the buffer, and keeps no hold on it. */
+  /** Takes all that remains in the buffer, and keeps no reference to it. */
   void write(ByteBuffer bytes) throws IOException;
 
   /** The same sink, for a writer that wants a stream. */

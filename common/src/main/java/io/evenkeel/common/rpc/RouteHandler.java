@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 /** Checks the secret before anything else, then hands a bounded message to its route. */
 final class RouteHandler extends Handler.Abstract {
   private static final Logger LOG = LoggerFactory.getLogger(RouteHandler.class);
-  private static final Duration STALLED_CALLER = Duration.ofMinutes(2);
+  private static final Duration WRITE_TIMEOUT = Duration.ofMinutes(2);
 
   private final Secret secret;
   private final Routes routes;
@@ -81,7 +81,7 @@ final class RouteHandler extends Handler.Abstract {
       // Only a write that the caller does not take may time out, and not the wait for a source.
       request.addIdleTimeoutListener(timeout -> false);
       Connection connection = request.getConnectionMetaData().getConnection();
-      connection.getEndPoint().setIdleTimeout(STALLED_CALLER.toMillis());
+      connection.getEndPoint().setIdleTimeout(WRITE_TIMEOUT.toMillis());
       try {
         streams.execute(() -> runStream(streamer, message));
       } catch (RejectedExecutionException e) {

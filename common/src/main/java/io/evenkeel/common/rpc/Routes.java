@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that one listener answers. */
+/** The calls that one server answers. */
 public final class Routes {
   /** Parses a request, which alone may throw, and sees to its reply. */
   interface Endpoint {

@@ -34,7 +34,7 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.util.component.LifeCycle;
 
-/** Makes calls to an application's listeners. Threads may share one. */
+/** Makes calls to an application's servers. Threads may share one. */
 public final class RpcClient implements AutoCloseable {
   static final int MAX_MESSAGE_BYTES = 16 << 20;
 
@@ -43,12 +43,12 @@ public final class RpcClient implements AutoCloseable {
 
   private record Head(int status, long length, Content.Source body) {}
 
-  /** The listener answered with an error status. */
+  /** The server answered with an error status. */
   private static final class StatusException extends IOException {
     final int status;
 
-    StatusException(URI listener, int status, String reason) {
-      super(listener + " answered " + status + ": " + reason);
+    StatusException(URI server, int status, String reason) {
+      super(server + " answered " + status + ": " + reason);
       this.status = status;
     }
   }
@@ -67,19 +67,19 @@ public final class RpcClient implements AutoCloseable {
    * Calls a route once.
    *
    * @throws UnreachableException if no connection could be made
-   * @throws IOException if no answer came, so that the call may or may not have taken effect
-   * @throws BadInputException if the listener refused what the user asked for
-   * @throws JobFailedException if a message is too large, or the listener could not understand or
+   * @throws IOException if no response came, so that the call may or may not have taken effect
+   * @throws BadInputException if the server refused what the user asked for
+   * @throws JobFailedException if a message is too large, or the server could not understand or
    *     carry out the call
    */
-  public <Q, A> A call(URI listener, Route<Q, A> route, Q request) throws IOException {
+  public <Q, A> A call(URI server, Route<Q, A> route, Q request) throws IOException {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
     try {
-      post(listener, route.path(), request, MAX_MESSAGE_BYTES, Channels.newChannel(json)::write);
+      post(server, route.path(), request, MAX_MESSAGE_BYTES, Channels.newChannel(json)::write);
     } catch (StatusException e) {
       if (e.status == HttpStatus.UNAUTHORIZED_401) {
         // Another application now has the port of one that is gone.
-        throw new IOException(listener + " refused our secret", e);
+        throw new IOException(server + " refused our secret", e);
       }
       throw new JobFailedException(Failure.causeOf(e), e);
     }
@@ -90,11 +90,11 @@ public final class RpcClient implements AutoCloseable {
    * Passes the response to the sink on this thread, without copying it. An interrupt, or an
    * exception from the sink, abandons the call.
    *
-   * @throws BadInputException if the listener refused what the user asked for
+   * @throws BadInputException if the server refused what the user asked for
    */
-  public <Q> void call(URI listener, StreamRoute<Q> route, Q request, ByteSink sink)
+  public <Q> void call(URI server, StreamRoute<Q> route, Q request, ByteSink sink)
       throws IOException {
-    post(listener, route.path(), request, Long.MAX_VALUE, sink);
+    post(server, route.path(), request, Long.MAX_VALUE, sink);
   }
 
   @Override
@@ -113,70 +113,70 @@ public final class RpcClient implements AutoCloseable {
     return json;
   }
 
-  private void post(URI listener, String path, Object message, long maxBytes, ByteSink sink)
+  private void post(URI server, String path, Object message, long maxBytes, ByteSink sink)
       throws IOException {
-    CompletableFuture<Head> answered = new CompletableFuture<>();
+    CompletableFuture<Head> responded = new CompletableFuture<>();
     Semaphore readable = new Semaphore(0);
     CompletableFuture<Request> connected = new CompletableFuture<>();
     Request request =
         client
-            .POST(listener.resolve(path))
+            .POST(server.resolve(path))
             .headers(headers -> headers.put(HttpHeader.AUTHORIZATION, secret.authorization()))
             .body(new BytesRequestContent("application/json", encode(path, message)))
-            // Jetty would count this process's own pause as the listener's silence.
+            // Jetty would count this process's own pause as the server's silence.
             .idleTimeout(0, TimeUnit.MILLISECONDS)
             .onRequestBegin(connected::complete)
             .onResponseContentSource(
                 (response, body) -> {
                   long length = response.getHeaders().getLongField(HttpHeader.CONTENT_LENGTH);
-                  answered.complete(new Head(response.getStatus(), length, body));
+                  responded.complete(new Head(response.getStatus(), length, body));
                 });
     request.send(
         result -> {
           if (result.isFailed()) {
-            answered.completeExceptionally(result.getFailure());
+            responded.completeExceptionally(result.getFailure());
             // Jetty does not answer a demand for content with the failure that has ended it.
             readable.release();
           }
         });
-    boolean whole = false;
+    boolean complete = false;
     try {
       // Jetty bounds the wait for a connection.
-      CompletableFuture.anyOf(connected, answered).get();
+      CompletableFuture.anyOf(connected, responded).get();
       Semaphore arrived = new Semaphore(0);
-      var unused = answered.whenComplete((head, failure) -> arrived.release());
-      await(listener, arrived);
-      Head head = answered.get();
+      var unused = responded.whenComplete((head, failure) -> arrived.release());
+      await(server, arrived);
+      Head head = responded.get();
       if (head.status() != HttpStatus.OK_200) {
-        throwError(listener, head, readable);
+        throwError(server, head, readable);
       }
       checkLength(path, head.length(), maxBytes);
       AtomicLong received = new AtomicLong();
       drain(
-          listener,
+          server,
           head.body(),
           readable,
           bytes -> {
             checkLength(path, received.addAndGet(bytes.remaining()), maxBytes);
             sink.write(bytes);
           });
-      whole = true;
+      complete = true;
     } catch (ExecutionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw connected.isDone()
-          ? broken(listener, cause)
-          : new UnreachableException(listener, cause);
+          ? connectionLost(server, cause)
+          : new UnreachableException(server, cause);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while calling " + listener);
+      throw new InterruptedIOException("Interrupted while calling " + server);
     } finally {
-      if (!whole) {
+      if (!complete) {
         var unused = request.abort(new CancellationException("Abandoned"));
       }
     }
   }
 
-  private void drain(URI listener, Content.Source body, Semaphore readable, ByteSink sink)
+  private void drain(URI server, Content.Source body, Semaphore readable, ByteSink sink)
       throws IOException, InterruptedException {
     for (boolean last = false; !last; ) {
       if (Thread.interrupted()) {
@@ -185,9 +185,9 @@ public final class RpcClient implements AutoCloseable {
       Content.Chunk chunk = body.read();
       if (chunk == null) {
         body.demand(readable::release);
-        await(listener, readable);
+        await(server, readable);
       } else if (Content.Chunk.isFailure(chunk)) {
-        throw broken(listener, chunk.getFailure());
+        throw connectionLost(server, chunk.getFailure());
       } else {
         try {
           last = chunk.isLast();
@@ -199,20 +199,20 @@ public final class RpcClient implements AutoCloseable {
     }
   }
 
-  private void await(URI listener, Semaphore signal) throws IOException, InterruptedException {
+  private void await(URI server, Semaphore signal) throws IOException, InterruptedException {
     BooleanSupplier expired = MonotonicClock.pauseAware().deadlineAfter(maxSilence);
     while (!signal.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
       if (expired.getAsBoolean()) {
-        throw broken(listener, new TimeoutException());
+        throw connectionLost(server, new TimeoutException());
       }
     }
   }
 
-  private void throwError(URI listener, Head head, Semaphore readable)
+  private void throwError(URI server, Head head, Semaphore readable)
       throws IOException, InterruptedException {
     ByteBuffer text = ByteBuffer.allocate(MAX_ERROR_BYTES);
     drain(
-        listener,
+        server,
         head.body(),
         readable,
         bytes -> text.put(bytes.slice().limit(Math.min(bytes.remaining(), text.remaining()))));
@@ -220,7 +220,7 @@ public final class RpcClient implements AutoCloseable {
     if (head.status() == HttpStatus.UNPROCESSABLE_ENTITY_422) {
       throw new BadInputException(reason);
     }
-    throw new StatusException(listener, head.status(), reason);
+    throw new StatusException(server, head.status(), reason);
   }
 
   private static void checkLength(String path, long bytes, long maxBytes) {
@@ -232,16 +232,16 @@ public final class RpcClient implements AutoCloseable {
   }
 
   /** For a call that failed after its connection had been made. */
-  private static IOException broken(URI listener, Throwable cause) {
+  private static IOException connectionLost(URI server, Throwable cause) {
     String reason;
     if (cause instanceof TimeoutException) {
       reason = " fell silent";
     } else if (cause instanceof EOFException || cause instanceof ClosedChannelException) {
-      // Jetty's own words for a closed connection are a dump of its state.
+      // Jetty's message for a closed connection is a dump of its state.
       reason = " broke off its answer";
     } else {
       reason = " broke off its answer: " + Failure.causeOf(cause);
     }
-    return new IOException(listener + reason, cause);
+    return new IOException(server + reason, cause);
   }
 }

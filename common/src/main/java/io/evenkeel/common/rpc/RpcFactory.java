@@ -18,7 +18,7 @@ import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 
-/** Builds an application's own listeners, which want its secret, and the connections to them. */
+/** Builds an application's own servers, which require its secret, and the connections to them. */
 public final class RpcFactory {
   private static final int MAX_STREAMS = 112;
   private static final int MAX_WAITING_STREAMS = 512;
@@ -34,11 +34,11 @@ public final class RpcFactory {
   }
 
   /** Listens on the host's own address only, at the first free port of the range. */
-  public Listener listen(String name, String host, PortRange ports, Routes routes)
+  public ListeningPort listen(String name, String host, PortRange ports, Routes routes)
       throws IOException {
     Executor streams = Threads.pool(name + "-stream", MAX_STREAMS, MAX_WAITING_STREAMS);
-    Server server = Listener.server(name, new RouteHandler(secret, routes, streams));
-    return Listener.start(server, new HttpConfiguration(), secret.tls(), host, ports);
+    Server server = ListeningPort.server(name, new RouteHandler(secret, routes, streams));
+    return ListeningPort.start(server, new HttpConfiguration(), secret.tls(), host, ports);
   }
 
   /** The first of these addresses at which anything listens, or else the first. */
@@ -88,8 +88,8 @@ public final class RpcFactory {
     client.setMaxConnectionsPerDestination(MAX_WAITING_STREAMS);
     client.setIdleTimeout(silence.toMillis());
 
-    client.setSslContextFactory(secret.tls().map(TlsKey::forCaller).orElseGet(NoTls::new));
-    client.setExecutor(Listener.threads("caller"));
+    client.setSslContextFactory(secret.tls().map(TlsKey::forClient).orElseGet(NoTls::new));
+    client.setExecutor(ListeningPort.threads("caller"));
     client.setScheduler(new ScheduledExecutorScheduler("caller-timer", true));
     client.setConnectTimeout(CONNECT_TIMEOUT.toMillis());
     client.setFollowRedirects(false);

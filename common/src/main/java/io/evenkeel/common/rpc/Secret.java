@@ -12,8 +12,8 @@ import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The random key of one application, which every one of its ports wants, and the key that encrypts
- * its traffic if it has one. It never prints.
+ * The random key of one application, which every one of its ports requires, and the key that
+ * encrypts its traffic if it has one. It never prints.
  */
 public final class Secret {
   private static final String CREDENTIAL_ALIAS = "evenkeel.secret";

@@ -95,21 +95,21 @@ public final class TlsKey {
     return bytes.clone();
   }
 
-  SslContextFactory.Server forListener() {
+  SslContextFactory.Server forServer() {
     SslContextFactory.Server tls = new SslContextFactory.Server();
     tls.setKeyStore(store());
     tls.setKeyStorePassword(password);
     return tls;
   }
 
-  /** For a listener that is not Jetty's. */
+  /** For a server that is not Jetty's. */
   public SSLContext serverContext() {
-    SslContextFactory.Server tls = forListener();
+    SslContextFactory.Server tls = forServer();
     LifeCycle.start(tls);
     return tls.getSslContext();
   }
 
-  SslContextFactory.Client forCaller() {
+  SslContextFactory.Client forClient() {
     SslContextFactory.Client tls = new SslContextFactory.Client();
     tls.setTrustStore(store());
     // The certificate itself is pinned, and serves on whichever nodes YARN chooses.

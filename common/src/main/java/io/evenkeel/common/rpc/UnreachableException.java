@@ -4,9 +4,9 @@ import io.evenkeel.common.protocol.Failure;
 import java.io.IOException;
 import java.net.URI;
 
-/** No connection could be made, so the listener never saw the call. */
+/** No connection could be made, so the server never saw the call. */
 public final class UnreachableException extends IOException {
-  UnreachableException(URI listener, Throwable cause) {
-    super("Cannot reach " + listener + ": " + Failure.causeOf(cause), cause);
+  UnreachableException(URI server, Throwable cause) {
+    super("Cannot reach " + server + ": " + Failure.causeOf(cause), cause);
   }
 }

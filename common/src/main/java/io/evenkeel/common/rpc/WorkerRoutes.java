@@ -2,12 +2,12 @@ package io.evenkeel.common.rpc;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.WorkReference;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** What workers call on the master. Workers always dial; the master never does. */
+/** What workers call on the master. The master never connects to a worker. */
 public final class WorkerRoutes {
   /** Asks for orders newer than a version. The response is held back until there are some. */
   public record Poll(
@@ -16,15 +16,12 @@ public final class WorkerRoutes {
   /**
    * The newest orders, or null if none came in time. A dismissed worker exits.
    *
-   * @param tokens changes whenever the staging directory has new delegation tokens
+   * @param tokensVersion changes whenever the staging directory has new delegation tokens
    */
   public record PollResponse(
-      @JsonProperty("orders") @Nullable Orders orders,
+      @JsonProperty("orders") @Nullable WorkerOrders orders,
       @JsonProperty("dismissed") boolean dismissed,
-      @JsonProperty("tokens") long tokens) {
-
-
-  }
+      @JsonProperty("tokens") long tokensVersion) {}
 
   /** Asks for the work that one of the worker's orders names by reference. */
   public record Fetch(

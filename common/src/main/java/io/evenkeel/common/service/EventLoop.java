@@ -34,7 +34,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     this.clock = new MonotonicClock(clockSeconds, MonotonicClock.MAX_GAP_SECONDS);
   }
 
-  /** The clock for timeouts. It leaves out the times at which the loop could hear nobody. */
+  /** The clock for timeouts. It leaves out the times at which the loop was paused. */
   public double seconds() {
     return clock.getAsDouble();
   }
@@ -55,7 +55,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   }
 
   /** As {@link #ask}, for a call whose result takes longer than the loop may wait. */
-  public <T> CompletableFuture<T> begin(Supplier<CompletableFuture<T>> call) {
+  public <T> CompletableFuture<T> askAsync(Supplier<CompletableFuture<T>> call) {
     return CompletableFuture.completedFuture(call).thenComposeAsync(Supplier::get, this);
   }
 

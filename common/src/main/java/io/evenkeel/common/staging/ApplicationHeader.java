@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record ApplicationHeader(
     @JsonProperty("release") @Nullable String recordedRelease,
-    @JsonProperty("job") @Nullable Job job) {
+    @JsonProperty("job") @Nullable JobHeader job) {
   /** The one job of an application that is not a standing one. */
-  public record Job(@JsonProperty("id") String id) {}
+  public record JobHeader(@JsonProperty("id") String id) {}
 
   public String release() {
     return requireNonNullElse(recordedRelease, "0.1.0");
@@ -28,6 +28,6 @@ public record ApplicationHeader(
   }
 
   public Optional<String> jobId() {
-    return Optional.ofNullable(job).map(Job::id);
+    return Optional.ofNullable(job).map(JobHeader::id);
   }
 }

@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
-/** One application's owner-only directory, through which its client, master and workers meet. */
+/** One application's owner-only directory, which its client, master and workers share. */
 public final class StagingDirectory {
   public static final String CONFIGURATION = "configuration.xml";
   public static final String SPEC = "application.json";
@@ -35,10 +35,10 @@ public final class StagingDirectory {
   public static final String OUTCOME = "outcome.json";
 
   /** What a later client needs to tell how the application's jobs ended. */
-  private static final Set<String> RECORD = Set.of(SPEC, OUTCOME);
+  private static final Set<String> KEPT_AFTER_END = Set.of(SPEC, OUTCOME);
 
-  private static final short OWNER_DIRECTORY = 0700;
-  private static final short OWNER_FILE = 0600;
+  private static final short OWNER_DIRECTORY_MODE = 0700;
+  private static final short OWNER_FILE_MODE = 0600;
 
   /** Keeps a master that has been replaced from changing the directory. */
   public interface Fence {
@@ -46,26 +46,26 @@ public final class StagingDirectory {
     void check() throws IOException;
 
     /** Where to write a file that is then renamed, after a {@link #check}. */
-    Path newDraft();
+    Path newTempFile();
   }
 
   private final FileSystem fileSystem;
   private final Path path;
-  private final @Nullable Fence lock;
+  private final @Nullable Fence fence;
 
   public StagingDirectory(FileSystems fileSystems, URI path) throws IOException {
     this(fileSystems.of(path), new Path(path), null);
   }
 
-  private StagingDirectory(FileSystem fileSystem, Path path, @Nullable Fence lock) {
+  private StagingDirectory(FileSystem fileSystem, Path path, @Nullable Fence fence) {
     this.fileSystem = fileSystem;
     this.path = path;
-    this.lock = lock;
+    this.fence = fence;
   }
 
   /** A master's view, which neither publishes nor deletes once the lock is lost. */
-  public StagingDirectory guardedBy(Fence held) {
-    return new StagingDirectory(fileSystem, path, held);
+  public StagingDirectory guardedBy(Fence fence) {
+    return new StagingDirectory(fileSystem, path, fence);
   }
 
   public FileSystem fileSystem() {
@@ -85,7 +85,7 @@ public final class StagingDirectory {
   }
 
   public void create() throws IOException {
-    if (!FileSystem.mkdirs(fileSystem, path, new FsPermission(OWNER_DIRECTORY))) {
+    if (!FileSystem.mkdirs(fileSystem, path, new FsPermission(OWNER_DIRECTORY_MODE))) {
       throw new IOException("Cannot create " + path);
     }
   }
@@ -100,7 +100,7 @@ public final class StagingDirectory {
         file.toString(),
         fileSystem
             .createFile(file)
-            .permission(new FsPermission(OWNER_FILE))
+            .permission(new FsPermission(OWNER_FILE_MODE))
             .overwrite(true)
             .build());
   }
@@ -141,10 +141,10 @@ public final class StagingDirectory {
   }
 
   public void deleteAllButOutcome() throws IOException {
-    checkLock();
+    checkFence();
     for (FileStatus entry : fileSystem.listStatus(path)) {
       String name = entry.getPath().getName();
-      if (!RECORD.contains(name) && !name.equals(JOURNAL)) {
+      if (!KEPT_AFTER_END.contains(name) && !name.equals(JOURNAL)) {
         fileSystem.delete(entry.getPath(), true);
       }
     }
@@ -155,28 +155,29 @@ public final class StagingDirectory {
   /** Whether it is gone, or holds only the record of an ended application. */
   public boolean isCleared() throws IOException {
     try {
-      return fileSystem.listStatus(path, entry -> !RECORD.contains(entry.getName())).length == 0;
+      return fileSystem.listStatus(path, entry -> !KEPT_AFTER_END.contains(entry.getName())).length
+          == 0;
     } catch (FileNotFoundException e) {
       return true;
     }
   }
 
   public void delete() throws IOException {
-    checkLock();
+    checkFence();
     fileSystem.delete(path, true);
   }
 
   /** Readers see the old file, the new one or, outside HDFS, none; never half of one. */
   public void publish(String name, byte[] bytes) throws IOException {
-    Path draft = lock == null ? file(name + "." + UUID.randomUUID()) : lock.newDraft();
-    write(draft, bytes);
-    checkLock();
-    FileUtil.rename(fileSystem, draft, file(name), Rename.OVERWRITE);
+    Path temp = fence == null ? file(name + "." + UUID.randomUUID()) : fence.newTempFile();
+    write(temp, bytes);
+    checkFence();
+    FileUtil.rename(fileSystem, temp, file(name), Rename.OVERWRITE);
   }
 
-  private void checkLock() throws IOException {
-    if (lock != null) {
-      lock.check();
+  private void checkFence() throws IOException {
+    if (fence != null) {
+      fence.check();
     }
   }
 

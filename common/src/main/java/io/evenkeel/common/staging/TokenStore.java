@@ -48,8 +48,8 @@ public final class TokenStore {
     staging.publish(name, Arrays.copyOf(bytes.getData(), bytes.getLength()));
   }
 
-  /** Makes them this process's own, in place of any older ones for the same services. */
-  public void take() throws IOException {
+  /** Adds them to this process's credentials, in place of any older ones for the same services. */
+  public void load() throws IOException {
     for (FileStatus file :
         staging.fileSystem().listStatus(staging.path(), path -> path.getName().endsWith(SUFFIX))) {
       Optional<byte[]> bytes = staging.read(file.getPath().getName());

@@ -38,7 +38,7 @@ class RpcFactoryTest {
                       ? CompletableFuture.failedFuture(
                           new BadInputException("Say something, s'il vous plaît."))
                       : CompletableFuture.completedFuture(word));
-  private Listener listener;
+  private ListeningPort listener;
 
   @BeforeEach
   void listen() throws IOException {
@@ -175,8 +175,8 @@ class RpcFactoryTest {
                   return CompletableFuture.completedFuture(text);
                 });
 
-    try (Listener own = pinned.listen("own", "127.0.0.1", new PortRange(0, 0), routes);
-        Listener other = impostor.listen("other", "127.0.0.1", new PortRange(0, 0), routes);
+    try (ListeningPort own = pinned.listen("own", "127.0.0.1", new PortRange(0, 0), routes);
+        ListeningPort other = impostor.listen("other", "127.0.0.1", new PortRange(0, 0), routes);
         RpcClient trusting = pinned.connect();
         RpcClient plain = network.connect()) {
       URI unencrypted = URI.create(own.address().toString().replace("https:", "http:"));

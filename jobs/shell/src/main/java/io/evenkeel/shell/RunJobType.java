@@ -3,8 +3,8 @@ package io.evenkeel.shell;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
+import io.evenkeel.common.job.ProgressAmount;
 import io.evenkeel.common.job.TaskType;
-import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.shell.command.CommandWork;
 import io.evenkeel.shell.job.RunJob;
 import io.evenkeel.shell.job.RunRequest;
@@ -43,12 +43,12 @@ public final class RunJobType implements JobType<RunRequest> {
 
   /** Commands differ in cost, so the job's progress does not count them. */
   @Override
-  public Optional<WorkAmount> amount(Map<String, Long> statistics, double progress) {
+  public Optional<ProgressAmount> amount(Map<String, Long> statistics, double progress) {
     long done =
         statistics.getOrDefault("commandsSucceeded", 0L)
             + statistics.getOrDefault("commandsFailed", 0L);
     long skipped = statistics.getOrDefault("commandsSkipped", 0L);
     return Optional.ofNullable(statistics.get("commands"))
-        .map(commands -> new WorkAmount(done, commands - skipped, "tasks", 1));
+        .map(commands -> new ProgressAmount(done, commands - skipped, "tasks", 1));
   }
 }

@@ -11,7 +11,7 @@ import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.rpc.ByteSink;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
@@ -129,9 +129,9 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
     WorkerDataServer sender = new WorkerDataServer(configuration, traffic);
     Routes routes = new Routes().add(DataRoutes.SEND, sender::send);
     PortRange dataPorts = TransferSettings.WORKER_PORTS.in(configuration);
-    Listener data =
+    ListeningPort data =
         new RpcFactory(container.secret()).listen("data", container.host(), dataPorts, routes);
-    Optional<Listener> downloads = Optional.empty();
+    Optional<ListeningPort> downloads = Optional.empty();
     if (container.spec().served() != null && !TransferSettings.SERVE_BY_RELAY.in(configuration)) {
       PortRange ports = TransferSettings.SERVE_WORKER_PORTS.in(configuration);
       downloads =
@@ -139,7 +139,8 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
                   identity.id(), master, sender::stream, DownloadLimits.in(configuration))
               .listen(container.host(), ports, GatewayCertificate.staged(staging));
     }
-    return identity.withAddresses(data.address(), downloads.map(Listener::address).orElse(null));
+    return identity.withAddresses(
+        data.address(), downloads.map(ListeningPort::address).orElse(null));
   }
 
   private static void writeLine(SourceEntry entry, ByteSink answer) throws IOException {

@@ -2,12 +2,12 @@ package io.evenkeel.transfer;
 
 import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.WorkerOrders;
 
 /** Workers that only send bytes, and so need no orders. */
 public final class IdleWorkers implements Workers {
   @Override
-  public void send(String workerId, Orders orders) {}
+  public void send(String workerId, WorkerOrders orders) {}
 
   @Override
   public void release(String workerId) {}

@@ -3,8 +3,8 @@ package io.evenkeel.matrix.multiply;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.KernelInfo;
+import io.evenkeel.common.job.ProgressAmount;
 import io.evenkeel.common.job.TaskType;
-import io.evenkeel.common.job.WorkAmount;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
@@ -86,9 +86,11 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
   }
 
   @Override
-  public Optional<WorkAmount> amount(Map<String, Long> statistics, double progress) {
+  public Optional<ProgressAmount> amount(Map<String, Long> statistics, double progress) {
     return Optional.ofNullable(statistics.get("flops"))
-        .map(flops -> new WorkAmount(Math.round(progress * flops), flops, "GFLOP", 1_000_000_000));
+        .map(
+            flops ->
+                new ProgressAmount(Math.round(progress * flops), flops, "GFLOP", 1_000_000_000));
   }
 
   private static Operator<ResultFile> graph(MultiplyRequest request) {

@@ -1,7 +1,6 @@
 package io.evenkeel.shell.driver;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.ShellWords;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobDriver;

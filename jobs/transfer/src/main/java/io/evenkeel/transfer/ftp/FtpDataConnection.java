@@ -3,7 +3,7 @@ package io.evenkeel.transfer.ftp;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.rpc.ByteSink;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseStream;
@@ -51,7 +51,7 @@ final class FtpDataConnection implements ResponseStream, AutoCloseable {
     InetAddress local = ((InetSocketAddress) session.getLocalAddress()).getAddress();
     try {
       port =
-          Listener.atFirstFreePort(
+          ListeningPort.atFirstFreePort(
               local.getHostAddress(), dataConfig.passivePorts(), each -> bind(local, each));
     } catch (IOException e) {
       throw new DownloadException(

@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.ftp;
 
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.PortRange;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class FtpListener {
   private FtpListener() {}
 
   /** Connections beyond the limit are refused. */
-  public static Listener open(
+  public static ListeningPort open(
       String host,
       PortRange ports,
       PortRange passivePorts,
@@ -34,11 +34,11 @@ public final class FtpListener {
       throws IOException {
     var dataConfig = new FtpDataConnection.Config(passivePorts, tls.map(TlsKey::serverContext));
     FtpCommands commands = new FtpCommands(authenticator, dataConfig);
-    return Listener.atFirstFreePort(
+    return ListeningPort.atFirstFreePort(
         host, ports, port -> start(host, port, dataConfig.tls(), maxConnections, commands));
   }
 
-  private static Listener start(
+  private static ListeningPort start(
       String host, int port, Optional<SSLContext> tls, int maxConnections, FtpCommands commands)
       throws IOException {
     ListenerFactory listeners = new ListenerFactory();
@@ -66,7 +66,7 @@ public final class FtpListener {
       throw new IOException(e.getMessage(), e);
     }
     String scheme = tls.isPresent() ? "ftps" : "ftp";
-    return new Listener(Listener.address(scheme, host, listener.getPort()), server::stop);
+    return new ListeningPort(ListeningPort.address(scheme, host, listener.getPort()), server::stop);
   }
 
   /** A context as FtpServer wants it. Its own factory reads key stores only from files. */

@@ -7,7 +7,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.LeaseScheduler;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
@@ -86,8 +86,8 @@ public final class Gateway implements MasterService {
   private final RelayFetcher relayFetcher;
   private final DownloadManager downloads;
   private final HttpGateway http;
-  private final Listener httpPort;
-  private final Listener ftpPort;
+  private final ListeningPort httpPort;
+  private final ListeningPort ftpPort;
   private final RpcClient workers;
 
   private final ResponseExecutor listings;

@@ -2,7 +2,7 @@ package io.evenkeel.transfer.gateway;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.service.MasterRpc;
 import io.evenkeel.common.settings.PortRange;
@@ -36,7 +36,7 @@ public final class WorkerDownloadServer implements HttpExchange.Responder, AutoC
   }
 
   /** Opens its port, unless clients would refuse the operator's certificate on this host. */
-  public Optional<Listener> listen(String host, PortRange ports, Optional<TlsKey> tls)
+  public Optional<ListeningPort> listen(String host, PortRange ports, Optional<TlsKey> tls)
       throws IOException {
     return tls.isPresent() && !tls.get().covers(host)
         ? Optional.empty()

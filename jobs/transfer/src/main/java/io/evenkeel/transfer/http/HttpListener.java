@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.http;
 
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.transfer.download.DownloadException;
@@ -32,21 +32,21 @@ public final class HttpListener {
   private HttpListener() {}
 
   /** The responder decides who gets what. Further connections wait in the system's queue. */
-  public static Listener open(
+  public static ListeningPort open(
       String host,
       PortRange ports,
       Optional<TlsKey> tls,
       int maxConnections,
       HttpExchange.Responder responder)
       throws IOException {
-    Server server = Listener.server("serve", new RequestHandler(responder));
+    Server server = ListeningPort.server("serve", new RequestHandler(responder));
     server.addBean(new NetworkConnectionLimit(maxConnections, server));
     HttpConfiguration http = new HttpConfiguration();
     // Names may hold % and \, and the responder reads each path itself, as it was sent.
     http.setUriCompliance(UriCompliance.UNSAFE);
     http.setRequestHeaderSize(MAX_REQUEST_BYTES);
     http.setMaxResponseHeaderSize(2 * MAX_REQUEST_BYTES);
-    return Listener.start(server, http, tls, host, ports);
+    return ListeningPort.start(server, http, tls, host, ports);
   }
 
   private static final class RequestHandler extends Handler.Abstract {

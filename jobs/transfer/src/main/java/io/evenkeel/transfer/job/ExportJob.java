@@ -71,7 +71,7 @@ public final class ExportJob implements TransferJob {
   }
 
   @Override
-  public List<Task> feed(LeaseRequest request) {
+  public List<Task> onHeartbeat(LeaseRequest request) {
     knownBytes = request.totalBytes();
     statistics = request.statistics();
     List<Task> tasks = new ArrayList<>();

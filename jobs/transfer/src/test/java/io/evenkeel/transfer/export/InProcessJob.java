@@ -2,7 +2,7 @@ package io.evenkeel.transfer.export;
 
 import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.journal.Journal;
-import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.master.JobManager;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.files.FileSystems;
@@ -46,7 +46,7 @@ final class InProcessJob implements LeaseClient, AutoCloseable {
   private final Map<String, WorkerDataServer> servers = new HashMap<>();
   private final ScheduledExecutorService reports = Executors.newSingleThreadScheduledExecutor();
   private final Interceptor interceptor;
-  private final Master master;
+  private final JobManager master;
   private long sequence;
 
   InProcessJob(ExportRequest request, Configuration configuration, Interceptor interceptor) {
@@ -55,7 +55,7 @@ final class InProcessJob implements LeaseClient, AutoCloseable {
     var setup = Scheduler.Setup.live(workers, 1, Duration.ofDays(1), TransferWeights.even(), loop);
     Scheduler scheduler = new Scheduler(new IdleWorkers(), setup);
     master =
-        new Master(
+        new JobManager(
             scheduler,
             loop,
             Settings.workerShape(configuration),
@@ -87,8 +87,8 @@ final class InProcessJob implements LeaseClient, AutoCloseable {
   }
 
   @Override
-  public LeaseResponse exchange(LeaseRequest request) {
-    return loop.await(master.exchange(request));
+  public LeaseResponse heartbeat(LeaseRequest request) {
+    return loop.await(master.heartbeat(request));
   }
 
   @Override

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.journal.Journal;
-import io.evenkeel.appmaster.master.Master;
+import io.evenkeel.appmaster.master.JobManager;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.common.files.FileSystems;
@@ -13,7 +13,7 @@ import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
@@ -68,9 +68,9 @@ final class GatewayFixture implements AutoCloseable {
   private final EventLoop loop = new EventLoop();
   private final ScheduledExecutorService reports = Executors.newSingleThreadScheduledExecutor();
   private final Scheduler scheduler;
-  private final Master master;
+  private final JobManager master;
   private final MasterService gateway;
-  private final Listener control;
+  private final ListeningPort control;
   private final Optional<TlsKey> tls;
 
   /** Serves {@code home/data}, within which lies the staging area, with two workers. */
@@ -93,7 +93,7 @@ final class GatewayFixture implements AutoCloseable {
     var setup = Scheduler.Setup.live(2, 1, Duration.ofDays(1), TransferWeights.even(), loop);
     scheduler = new Scheduler(new IdleWorkers(), setup);
     master =
-        new Master(
+        new JobManager(
             scheduler,
             loop,
             Settings.workerShape(configuration),
@@ -211,8 +211,8 @@ final class GatewayFixture implements AutoCloseable {
     final String host;
     final AtomicInteger chunksSent = new AtomicInteger();
     private final WorkerDownloadServer server;
-    private final Listener data;
-    private final Optional<Listener> downloads;
+    private final ListeningPort data;
+    private final Optional<ListeningPort> downloads;
     private long sequence;
 
     Node(String host, DownloadLimits limits) throws IOException {
@@ -231,7 +231,7 @@ final class GatewayFixture implements AutoCloseable {
       downloads = server.listen(host, ANY_PORT, tls);
       var identity =
           new WorkerIdentity(
-              host, host, null, data.address(), downloads.map(Listener::address).orElse(null));
+              host, host, null, data.address(), downloads.map(ListeningPort::address).orElse(null));
       Runnable report =
           () ->
               scheduler.onReport(
@@ -253,7 +253,7 @@ final class GatewayFixture implements AutoCloseable {
 
     /** Stops answering, without the master's knowledge. */
     void stop() {
-      downloads.ifPresent(Listener::close);
+      downloads.ifPresent(ListeningPort::close);
       data.close();
       server.close();
     }

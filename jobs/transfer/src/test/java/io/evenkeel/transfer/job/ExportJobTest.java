@@ -23,12 +23,12 @@ class ExportJobTest {
     var batch = new RangeBatch(7, "file", 1, false, 100, true, List.of(first, second));
     var request = new LeaseRequest("job", 0, List.of(batch), List.of(), 150, Map.of(), false, null);
 
-    List<Task> tasks = job.feed(request);
+    List<Task> tasks = job.onHeartbeat(request);
 
     assertThat(tasks)
         .map(task -> new RangeBatch.Block(task.range(), task.preferredHosts()))
         .containsExactly(first, second);
     assertThat(tasks).map(task -> task.stage().name()).containsOnly(Lease.stageName(7));
-    assertThat(job.feed(request)).isEmpty();
+    assertThat(job.onHeartbeat(request)).isEmpty();
   }
 }

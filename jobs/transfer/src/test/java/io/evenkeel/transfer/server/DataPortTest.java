@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
@@ -56,7 +56,7 @@ class DataPortTest {
   private final RpcFactory network = new RpcFactory(Secret.random());
   private final WorkerDataServer sender = new WorkerDataServer(configuration, new TrafficCounter());
   private final byte[] content = new byte[LENGTH];
-  private Listener listener;
+  private ListeningPort listener;
   private RpcClient caller;
   private SourceFile file;
 
@@ -134,7 +134,8 @@ class DataPortTest {
                   answer.write(ByteBuffer.allocate(1));
                   wake.acquireUninterruptibly();
                 });
-    try (Listener silent = network.listen("silent", "localhost", new PortRange(0, 0), stalling);
+    try (ListeningPort silent =
+            network.listen("silent", "localhost", new PortRange(0, 0), stalling);
         RpcClient impatient = network.connect(Duration.ofMillis(300))) {
       assertThatThrownBy(
               () ->

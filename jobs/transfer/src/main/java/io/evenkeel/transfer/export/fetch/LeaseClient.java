@@ -9,7 +9,7 @@ public interface LeaseClient {
   String id();
 
   /** Submits batches and results to the master, and returns the leases now held. */
-  LeaseResponse exchange(LeaseRequest request) throws IOException;
+  LeaseResponse heartbeat(LeaseRequest request) throws IOException;
 
   /** Connects to the workers that the leases name. The master must be up. */
   DataClient openDataClient() throws IOException;

@@ -158,7 +158,7 @@ public final class TransferLoop {
       @Nullable Failure failure)
       throws IOException {
     long total = counters.totalBytes();
-    return job.exchange(
+    return job.heartbeat(
         new LeaseRequest(
             job.id(), epoch, batches, results, total, counters.statistics(), finished, failure));
   }

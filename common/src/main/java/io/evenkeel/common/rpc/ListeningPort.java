@@ -18,7 +18,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 
 /** An open port, with or without a Jetty server behind it. */
-public record Listener(URI address, Runnable stop) implements AutoCloseable {
+public record ListeningPort(URI address, Runnable stop) implements AutoCloseable {
   private static final int MAX_THREADS = 32;
 
   /** Fails if the port is taken. */
@@ -39,7 +39,7 @@ public record Listener(URI address, Runnable stop) implements AutoCloseable {
   }
 
   /** Listens on the host's own address only, at the first free port of the range. */
-  public static Listener start(
+  public static ListeningPort start(
       Server server, HttpConfiguration http, Optional<TlsKey> tls, String host, PortRange ports)
       throws IOException {
     http.setSendServerVersion(false);
@@ -51,7 +51,7 @@ public record Listener(URI address, Runnable stop) implements AutoCloseable {
             1,
             1,
             AbstractConnectionFactory.getFactories(
-                tls.map(TlsKey::forListener).orElse(null), new HttpConnectionFactory(http)));
+                tls.map(TlsKey::forServer).orElse(null), new HttpConnectionFactory(http)));
     connector.setHost(host);
     connector.setAcceptQueueSize(1024);
     URI address =
@@ -65,7 +65,7 @@ public record Listener(URI address, Runnable stop) implements AutoCloseable {
             });
     server.addConnector(connector);
     LifeCycle.start(server);
-    return new Listener(address, () -> LifeCycle.stop(server));
+    return new ListeningPort(address, () -> LifeCycle.stop(server));
   }
 
   public static URI address(String scheme, String host, int port) {

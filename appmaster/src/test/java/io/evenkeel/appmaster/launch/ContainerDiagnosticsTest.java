@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DiagnosticsTest {
+class ContainerDiagnosticsTest {
   private static final String FAILED_LAUNCH =
       """
       Application application_1_0001 failed 2 times due to AM Container for appattempt_1_0001_000002 exited with  exitCode: 1
@@ -28,7 +28,7 @@ class DiagnosticsTest {
   void prefersTheProcesssLastWords() {
     String said = "SLF4J: Two bindings\nThe master failed: No space left\n\tat a.B.c(B.java:1)";
 
-    assertThat(Diagnostics.rootCause(FAILED_LAUNCH.replace("STDERR", said)))
+    assertThat(ContainerDiagnostics.rootCause(FAILED_LAUNCH.replace("STDERR", said)))
         .isEqualTo("The master failed: No space left");
   }
 
@@ -40,14 +40,14 @@ class DiagnosticsTest {
         "/bin/bash: line 1: /opt/jdk/bin/java: No such file or directory"
       })
   void pointsToJavaHomeWhereJavaIsOldOrMissing(String said) {
-    assertThat(Diagnostics.rootCause(FAILED_LAUNCH.replace("STDERR", said)))
+    assertThat(ContainerDiagnostics.rootCause(FAILED_LAUNCH.replace("STDERR", said)))
         .startsWith(said)
         .endsWith("--java-home, or ship it with --java-archive.");
   }
 
   @Test
   void takesYarnsWordsFromASilentProcess() {
-    assertThat(Diagnostics.rootCause(FAILED_LAUNCH.replace("STDERR", "")))
+    assertThat(ContainerDiagnostics.rootCause(FAILED_LAUNCH.replace("STDERR", "")))
         .contains("failed 2 times", "exitCode: 1")
         .doesNotContain("prelaunch", "2026");
   }
@@ -61,8 +61,10 @@ class DiagnosticsTest {
         |- 7\
         """;
 
-    assertThat(Diagnostics.rootCause(killed)).isEqualTo("Container [pid=7] is beyond its limit.");
-    assertThat(Diagnostics.rootCause("[Thu Jan 01 10:00:00 +0000 2026] Not yet activated."))
+    assertThat(ContainerDiagnostics.rootCause(killed))
+        .isEqualTo("Container [pid=7] is beyond its limit.");
+    assertThat(
+            ContainerDiagnostics.rootCause("[Thu Jan 01 10:00:00 +0000 2026] Not yet activated."))
         .isEqualTo("Not yet activated.");
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Every attempt of a job, by worker. Beyond a bound, short neighbours merge into one entry. */
-final class Timeline {
+final class TimelineRecorder {
   static final int MAX_ENTRIES = 6000;
   private static final int MIN_ENTRIES_PER_WORKER = 8;
 

@@ -27,7 +27,7 @@ import org.apache.hadoop.fs.Path;
  * has been cleaned up. So no message or journal entry grows with a job's input, workers never read
  * the request, and the master does not hold those of ended jobs.
  */
-public final class RequestFiles {
+public final class LargeRequestStore {
   /** Below this, writing and reading a file would cost a job more than carrying its request. */
   private static final int MAX_INLINE_BYTES = 64 << 10;
 
@@ -42,7 +42,7 @@ public final class RequestFiles {
 
   private final FileSystems fileSystems;
 
-  public RequestFiles(FileSystems fileSystems) {
+  public LargeRequestStore(FileSystems fileSystems) {
     this.fileSystems = fileSystems;
   }
 

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
  *
  * @param migrations all until then
  */
-public record Sample(
+public record BalanceSample(
     @JsonProperty("at") float at,
     @JsonProperty("workers") int workers,
     @JsonProperty("entropy") float entropy,

@@ -14,15 +14,15 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.AttemptReport;
 import io.evenkeel.common.protocol.AttemptState;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
-import io.evenkeel.common.protocol.Order;
-import io.evenkeel.common.protocol.Orders;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
@@ -48,21 +48,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
-class MasterTest {
+class JobManagerTest {
   private static final String JOB = "job_000000000001";
   private static final String WORKER = "w";
 
   private final Configuration configuration = new Configuration(false);
   private final EventLoop loop = new EventLoop();
   private final ExecutorService io = Threads.pool("io", 1);
-  private final BlockingQueue<Order> ordered = new LinkedBlockingQueue<>();
+  private final BlockingQueue<AttemptOrder> ordered = new LinkedBlockingQueue<>();
   private final Scheduler scheduler =
       new Scheduler(
           new RecordingWorkers(),
           Scheduler.Setup.live(
-              1, 1, Duration.ofHours(1), WeightingSettings.in(configuration), loop));
-  private final Master master =
-      new Master(
+              1, 1, Duration.ofHours(1), TransferWeightSettings.in(configuration), loop));
+  private final JobManager master =
+      new JobManager(
           scheduler,
           loop,
           new WorkerShape(1, 1L << 30),
@@ -103,7 +103,7 @@ class MasterTest {
     Routes routes =
         new Routes().add(route, none -> CompletableFuture.supplyAsync(() -> slow, later));
     RpcFactory rpc = new RpcFactory(Secret.random());
-    try (Listener listener = rpc.listen("control", "127.0.0.1", new PortRange(0, 0), routes);
+    try (ListeningPort listener = rpc.listen("control", "127.0.0.1", new PortRange(0, 0), routes);
         RpcClient client = rpc.connect()) {
       Future<Object> reply =
           io.submit(() -> client.call(listener.address(), route, new Route.Empty()));
@@ -120,7 +120,7 @@ class MasterTest {
   void onlyAJobsOwnStatusListsItsWorkers() throws InterruptedException {
     report(0, List.of());
     loop.await(master.submit(submission(0)));
-    Order order = ordered.take();
+    AttemptOrder order = ordered.take();
     report(
         1,
         List.of(
@@ -182,7 +182,7 @@ class MasterTest {
 
   private final class RecordingWorkers implements Workers {
     @Override
-    public void send(String workerId, Orders orders) {
+    public void send(String workerId, WorkerOrders orders) {
       ordered.addAll(orders.orders());
     }
 

@@ -22,11 +22,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The journal of a killed application of another release, read without planning its jobs. A result
- * is a range of a plan, so under this release's plan the same results could be joined into a wrong
- * file. An unfinished commit is therefore left untouched for the release that began it.
+ * Recovery for an application of another release, whose jobs are not planned again. A result is a
+ * range of a plan, so under this release's plan the same results could be joined into a wrong file.
+ * An unfinished commit is therefore left untouched for the release that began it.
  */
-final class OtherReleaseJournal implements KilledApplication {
+final class OtherReleaseRecovery implements OfflineRecovery {
   private final FileSystems fileSystems;
   private final String applicationId;
   private final String release;
@@ -34,7 +34,7 @@ final class OtherReleaseJournal implements KilledApplication {
   private final Map<String, JobStatus> endings = new HashMap<>();
   private final Set<String> committing = new HashSet<>();
 
-  OtherReleaseJournal(FileSystems fileSystems, StagingDirectory staging, String release)
+  OtherReleaseRecovery(FileSystems fileSystems, StagingDirectory staging, String release)
       throws IOException {
     this.fileSystems = fileSystems;
     this.applicationId = staging.path().getName();
@@ -63,7 +63,7 @@ final class OtherReleaseJournal implements KilledApplication {
       fileSystems.retryPolicy().run(() -> removeHiddenFiles(jobId));
       return Optional.of(ending);
     } catch (IOException e) {
-      return Optional.of(ending.withWarning(Failure.causeOf(e)));
+      return Optional.of(ending.withCleanUpWarning(Failure.causeOf(e)));
     }
   }
 

@@ -1,11 +1,10 @@
 package io.evenkeel.appmaster.yarn;
-import java.util.List;
 
 import io.evenkeel.common.Threads;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.protocol.Order;
-import io.evenkeel.common.protocol.Orders;
+import io.evenkeel.common.protocol.AttemptOrder;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.rpc.Route;
@@ -14,6 +13,7 @@ import io.evenkeel.common.rpc.WorkerRoutes;
 import io.evenkeel.common.rpc.WorkerRoutes.PollResponse;
 import io.evenkeel.common.service.EventLoop;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -24,7 +24,7 @@ import java.util.function.Consumer;
  * replaced by a reference. The worker then fetches it from its own pending orders, and nothing is
  * stored for that.
  */
-final class WorkerService {
+final class WorkerRpcHandler {
   private static final int MAX_INLINE_BYTES = 8 << 10;
   private static final int THREADS = 4;
 
@@ -34,7 +34,7 @@ final class WorkerService {
   private final Consumer<WorkerReport> scheduler;
   private final Executor encoders = Threads.pool("orders", THREADS);
 
-  WorkerService(
+  WorkerRpcHandler(
       PendingOrders pendingOrders,
       EventLoop loop,
       int masterAttempt,
@@ -65,25 +65,26 @@ final class WorkerService {
   }
 
   private CompletableFuture<PollResponse> poll(WorkerRoutes.Poll poll) {
-    return loop.begin(() -> pendingOrders.poll(poll))
+    return loop.askAsync(() -> pendingOrders.poll(poll))
         .thenApplyAsync(this::withReferences, encoders);
   }
 
   private PollResponse withReferences(PollResponse response) {
-    Orders orders = response.orders();
+    WorkerOrders orders = response.orders();
     if (orders == null) {
       return response;
     }
-    List<Order> small = orders.orders().stream().map(this::withReference).toList();
-    return new PollResponse(orders.withOrders(small), response.dismissed(), response.tokens());
+    List<AttemptOrder> small = orders.orders().stream().map(this::withReference).toList();
+    return new PollResponse(
+        orders.withOrders(small), response.dismissed(), response.tokensVersion());
   }
 
-  private Order withReference(Order order) {
+  private AttemptOrder withReference(AttemptOrder order) {
     return Json.fitsIn(MAX_INLINE_BYTES, order.work()) ? order : order.withWork(reference(order));
   }
 
   private void sendWork(WorkerRoutes.Fetch fetch, ByteSink response) throws IOException {
-    for (Order order : loop.await(loop.ask(() -> pendingOrders.newest(fetch.workerId())))) {
+    for (AttemptOrder order : loop.await(loop.ask(() -> pendingOrders.newest(fetch.workerId())))) {
       if (reference(order).equals(fetch.work())) {
         Json.write(order.work(), response.asStream());
         return;
@@ -91,7 +92,7 @@ final class WorkerService {
     }
   }
 
-  private WorkReference reference(Order order) {
+  private WorkReference reference(AttemptOrder order) {
     return new WorkReference(masterAttempt, order.job(), order.stage());
   }
 }

@@ -3,11 +3,11 @@ package io.evenkeel.appmaster.master;
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.history.JobRecord;
+import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.journal.JournalState;
-import io.evenkeel.appmaster.journal.RequestFiles;
+import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.schedule.JobDescriptor;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Scheduler;
@@ -51,11 +51,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The scheduler as its clients see it, on YARN or in the client's own JVM. Any thread may call it,
- * and every answer comes from the event loop. Jobs are planned before they reach that loop.
+ * Admits, plans and recovers jobs, and answers their clients, on YARN or in the client's own JVM.
+ * Any thread may call it, and every response comes from the event loop. Jobs are planned before
+ * they reach that loop.
  */
-public final class Master {
-  private static final Logger LOG = LoggerFactory.getLogger(Master.class);
+public final class JobManager {
+  private static final Logger LOG = LoggerFactory.getLogger(JobManager.class);
   private static final int MAX_RUNNING_JOBS = 256;
   private static final long MAX_WATCH_MILLIS = 10_000;
 
@@ -66,7 +67,7 @@ public final class Master {
   private final WorkerShape shape;
   private final Journal journal;
   private final FileSystems fileSystems;
-  private final RequestFiles requests;
+  private final LargeRequestStore requests;
   private final Executor io;
   private final JobTable jobs = new JobTable();
 
@@ -75,7 +76,7 @@ public final class Master {
   private volatile @Nullable MasterService service;
 
   /** {@code io} plans the jobs and runs their slow steps, several at once. */
-  public Master(
+  public JobManager(
       Scheduler scheduler,
       EventLoop loop,
       WorkerShape shape,
@@ -87,7 +88,7 @@ public final class Master {
     this.shape = shape;
     this.journal = journal;
     this.fileSystems = fileSystems;
-    this.requests = new RequestFiles(fileSystems);
+    this.requests = new LargeRequestStore(fileSystems);
     this.io = io;
 
     this.idleSince = loop.seconds();
@@ -152,14 +153,14 @@ public final class Master {
                     .thenApplyAsync(ignored -> entry.collect(scheduler.view()), loop));
   }
 
-  /** The answer comes after a step, so it holds the leases that the exchange made room for. */
-  public CompletableFuture<LeaseResponse> exchange(LeaseRequest exchange) {
-    return loop.begin(
+  /** The answer comes after a step, so it holds the leases that the heartbeat made room for. */
+  public CompletableFuture<LeaseResponse> heartbeat(LeaseRequest request) {
+    return loop.askAsync(
         () -> {
-          jobs.onClientCall(exchange.jobId(), loop.seconds());
-          scheduler.onHeartbeat(exchange);
+          jobs.onClientCall(request.jobId(), loop.seconds());
+          scheduler.onHeartbeat(request);
           // Asked from the loop itself, this waits for the next batch.
-          return loop.ask(() -> scheduler.leases(exchange.jobId()));
+          return loop.ask(() -> scheduler.leases(request.jobId()));
         });
   }
 
@@ -186,14 +187,14 @@ public final class Master {
 
   /** The job's status once it has ended, however long that takes. */
   public CompletableFuture<JobStatus> ending(String jobId) {
-    return loop.begin(() -> jobs.get(jobId).ending);
+    return loop.askAsync(() -> jobs.get(jobId).ending);
   }
 
-  public CompletableFuture<JobRecord> record(String jobId) {
+  public CompletableFuture<JobDetails> details(String jobId) {
     return loop.ask(
         () -> {
           SchedulerView view = scheduler.view();
-          return new JobRecord(jobs.get(jobId).status(view), view.history(jobId));
+          return new JobDetails(jobs.get(jobId).status(view), view.history(jobId));
         });
   }
 
@@ -228,7 +229,7 @@ public final class Master {
       throw new BadInputException(
           "An application has from 0 to " + Settings.MAX_WORKERS + " workers.");
     }
-    return loop.begin(
+    return loop.askAsync(
             () -> {
               scheduler.setWantedWorkers(workers);
               idleSince = loop.seconds();
@@ -241,7 +242,7 @@ public final class Master {
   public CompletableFuture<ApplicationOutcome> shutDown(@Nullable Failure failure) {
     JobState ending = failure == null ? JobState.CANCELLED : JobState.FAILED;
     Failure reason = failure == null ? Failure.fatal("The application was stopped.") : failure;
-    return loop.begin(
+    return loop.askAsync(
             () -> {
               stopping = true;
               return jobs.abortAll(scheduler, ending, reason);
@@ -262,7 +263,7 @@ public final class Master {
   }
 
   private PlannedJob plan(JobSubmission submission, int workers) {
-    RequestFiles.checkRoom(submission.request(), Runtime.getRuntime().maxMemory());
+    LargeRequestStore.checkRoom(submission.request(), Runtime.getRuntime().maxMemory());
     var entry = new JournalEntry.Submitted(submission, shape, workers, System.currentTimeMillis());
     try {
       return new PlannedJob(
@@ -297,7 +298,7 @@ public final class Master {
     JobSubmission submission = recorded.submitted().job();
     CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
     if (recorded.ending().isEmpty()) {
-      RecoveredState state = recorded.history(System.currentTimeMillis());
+      RecoveredState state = recorded.recoveredState(System.currentTimeMillis());
       LOG.info("Resuming {} with {} results", submission.id(), state.completions().size());
       Policy policy = policy(submission.policy(), submission.entropyThreshold());
       schedule(new PlannedJob(recorded.submitted(), plan.orElseThrow()), policy, inJournal, state);
@@ -309,7 +310,7 @@ public final class Master {
         plan.map(job -> lifecycle(submission, job, inJournal).cleanUpAgain())
             .orElse(inJournal)
             .thenApply(nothing -> status)
-            .exceptionally(failure -> status.withWarning(Failure.of(failure).message())));
+            .exceptionally(failure -> status.withCleanUpWarning(Failure.of(failure).message())));
   }
 
   private void schedule(

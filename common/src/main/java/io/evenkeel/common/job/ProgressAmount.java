@@ -4,13 +4,13 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * How large a job is and how much of it is done, in what its rate is quoted in.
+ * How large a job is and how much of it is done, in the unit of its rate.
  *
  * @param unitSize how many of what is counted make one {@code unit}
  */
-public record WorkAmount(long done, long total, String unit, long unitSize) {
+public record ProgressAmount(long done, long total, String unit, long unitSize) {
   /** As the job's type measures it, or else in bytes. */
-  public static WorkAmount of(Map<String, Long> statistics, double progress) {
+  public static ProgressAmount of(Map<String, Long> statistics, double progress) {
     return JobTypes.all().stream()
         .flatMap(type -> type.amount(statistics, progress).stream())
         .findFirst()
@@ -26,9 +26,9 @@ public record WorkAmount(long done, long total, String unit, long unitSize) {
     return String.format(Locale.ROOT, rate < 10 ? "%.1f %s/s" : "%.0f %s/s", rate, unit);
   }
 
-  private static WorkAmount inBytes(Map<String, Long> statistics, double progress) {
+  private static ProgressAmount inBytes(Map<String, Long> statistics, double progress) {
     long total = statistics.getOrDefault("resultBytes", statistics.getOrDefault("bytes", 0L));
     long done = statistics.getOrDefault("bytes", Math.round(progress * total));
-    return new WorkAmount(done, total, "MB", 1_000_000);
+    return new ProgressAmount(done, total, "MB", 1_000_000);
   }
 }

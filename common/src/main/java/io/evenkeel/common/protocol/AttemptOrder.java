@@ -9,9 +9,9 @@ import io.evenkeel.common.job.Work;
  *
  * @param range a lower end than before asks the worker to give up the last units
  * @param recalled asks the worker to give the attempt back unless it has started
- * @param slowdown above 1, asks the worker to take this many times as long, as a drill
+ * @param slowdown above 1, asks the worker to take this many times as long, to test the balancer
  */
-public record Order(
+public record AttemptOrder(
     @JsonProperty("attemptId") String attemptId,
     @JsonProperty("job") String job,
     @JsonProperty("stage") String stage,
@@ -19,7 +19,7 @@ public record Order(
     @JsonProperty("range") Range range,
     @JsonProperty("recalled") boolean recalled,
     @JsonProperty("slowdown") double slowdown) {
-  public Order withWork(Work other) {
-    return new Order(attemptId, job, stage, other, range, recalled, slowdown);
+  public AttemptOrder withWork(Work other) {
+    return new AttemptOrder(attemptId, job, stage, other, range, recalled, slowdown);
   }
 }

@@ -17,7 +17,7 @@ import java.util.List;
  * Refuses to write a type whose JSON would take a name from Java, since renaming it would then
  * change a stored or wire format. An enum with {@code @JsonValue} supplies its own literals.
  */
-final class ExplicitNames extends BeanSerializerModifier {
+final class ExplicitNameChecker extends BeanSerializerModifier {
   private static final long serialVersionUID = 1;
 
   @Override

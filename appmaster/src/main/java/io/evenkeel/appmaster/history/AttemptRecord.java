@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * One attempt's time on its worker.
  *
  * @param busySeconds its share of the worker's time, which transfers divide among them
- * @param backup whether it was started to race a late attempt
+ * @param backup whether it was speculative
  */
-public record AttemptRun(
+public record AttemptRecord(
     String worker,
     Task task,
     double start,

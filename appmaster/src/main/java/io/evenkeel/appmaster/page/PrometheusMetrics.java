@@ -21,16 +21,16 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /** An application's status, for Prometheus. */
-final class Metrics {
+final class PrometheusMetrics {
   static final String TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 
   private final MetricSnapshots.Builder snapshots = MetricSnapshots.builder();
 
-  private Metrics() {}
+  private PrometheusMetrics() {}
 
   static String of(ApplicationStatus status, List<MasterService.Metric> ofService)
       throws IOException {
-    Metrics metrics = new Metrics();
+    PrometheusMetrics metrics = new PrometheusMetrics();
     metrics.addApplication(status);
     metrics.addWorkers(status.workers());
     metrics.addJobs(status.jobs());
@@ -96,23 +96,23 @@ final class Metrics {
     }
   }
 
-  /** Metrics that have one series for each of the same things. */
+  /** Metrics that have one series for each of the same subjects. */
   private final class Family<T> {
-    private final List<T> things;
+    private final List<T> subjects;
     private final Function<T, Labels> labels;
 
-    Family(List<T> things, Function<T, Labels> labels) {
-      this.things = things;
+    Family(List<T> subjects, Function<T, Labels> labels) {
+      this.subjects = subjects;
       this.labels = labels;
     }
 
     void gauge(String name, String help, ToDoubleFunction<T> value) {
       var gauge = GaugeSnapshot.builder().name("evenkeel_" + name).help(help);
-      for (T thing : things) {
+      for (T subject : subjects) {
         gauge.dataPoint(
             GaugeDataPointSnapshot.builder()
-                .labels(labels.apply(thing))
-                .value(value.applyAsDouble(thing))
+                .labels(labels.apply(subject))
+                .value(value.applyAsDouble(subject))
                 .build());
       }
       snapshots.metricSnapshot(gauge.build());
@@ -120,11 +120,11 @@ final class Metrics {
 
     void counter(String name, String help, ToDoubleFunction<T> value) {
       var counter = CounterSnapshot.builder().name("evenkeel_" + name).help(help);
-      for (T thing : things) {
+      for (T subject : subjects) {
         counter.dataPoint(
             CounterDataPointSnapshot.builder()
-                .labels(labels.apply(thing))
-                .value(value.applyAsDouble(thing))
+                .labels(labels.apply(subject))
+                .value(value.applyAsDouble(subject))
                 .build());
       }
       snapshots.metricSnapshot(counter.build());

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.master;
 
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.JournalState;
+import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.journal.MasterLock;
-import io.evenkeel.appmaster.journal.RequestFiles;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
@@ -20,14 +20,14 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Does for the jobs of an application that was killed what its master no longer can. */
-public final class SameReleaseJournal implements KilledApplication {
-  private static final Logger LOG = LoggerFactory.getLogger(SameReleaseJournal.class);
+/** Recovery for an application of this release, whose jobs can be planned again and committed. */
+public final class SameReleaseRecovery implements OfflineRecovery {
+  private static final Logger LOG = LoggerFactory.getLogger(SameReleaseRecovery.class);
 
   private final FileSystems fileSystems;
   private final JournalState journal;
 
-  public SameReleaseJournal(FileSystems fileSystems, StagingDirectory staging) throws IOException {
+  public SameReleaseRecovery(FileSystems fileSystems, StagingDirectory staging) throws IOException {
     this.fileSystems = fileSystems;
     RetryPolicy retry = fileSystems.retryPolicy();
     retry.run(() -> MasterLock.revoke(staging.fileSystem(), staging.journal()));
@@ -57,7 +57,7 @@ public final class SameReleaseJournal implements KilledApplication {
           fileSystems.retryPolicy().run(job::cleanUp);
           return Optional.of(ending);
         } catch (IOException e) {
-          return Optional.of(ending.withWarning(Failure.causeOf(e)));
+          return Optional.of(ending.withCleanUpWarning(Failure.causeOf(e)));
         }
       }
     }
@@ -70,7 +70,7 @@ public final class SameReleaseJournal implements KilledApplication {
       Optional<Job> job = plan(recorded);
       if (job.isPresent()) {
         try {
-          replayResults(job.get(), recorded.history(System.currentTimeMillis()));
+          replayResults(job.get(), recorded.recoveredState(System.currentTimeMillis()));
         } catch (RuntimeException e) {
           LOG.warn("Cannot replay the results of {}", recorded.submitted().job().id(), e);
         }
@@ -80,16 +80,16 @@ public final class SameReleaseJournal implements KilledApplication {
   }
 
   private JobStatus end(JournalState.RecordedJob recorded, Job job, Failure cause) {
-    RecoveredState history = recorded.history(System.currentTimeMillis());
+    RecoveredState state = recorded.recoveredState(System.currentTimeMillis());
     Failure failure = cause;
     try {
-      replayResults(job, history);
-      if (history.committing()) {
+      replayResults(job, state);
+      if (state.committing()) {
         fileSystems.retryPolicy().run(job::commit);
         failure = null;
       }
     } catch (IOException | RuntimeException e) {
-      failure = history.committing() ? Failure.of(e) : cause;
+      failure = state.committing() ? Failure.of(e) : cause;
     }
     JobSubmission submission = recorded.submitted().job();
     return new JobStatus(
@@ -98,7 +98,7 @@ public final class SameReleaseJournal implements KilledApplication {
         submission.policy(),
         failure == null ? JobState.SUCCEEDED : JobState.FAILED,
         failure == null ? 1 : 0,
-        history.seconds(),
+        state.seconds(),
         null,
         0,
         0,
@@ -110,15 +110,15 @@ public final class SameReleaseJournal implements KilledApplication {
   }
 
   /** Also with no commit to finish, since a job's clean-up may publish the results that it has. */
-  private static void replayResults(Job job, RecoveredState history) {
+  private static void replayResults(Job job, RecoveredState state) {
     job.firstTasks();
-    history.completions().forEach(completion -> job.onAccepted(completion.accepted()));
+    state.completions().forEach(completion -> job.onAccepted(completion.accepted()));
   }
 
   /** Empty if nothing of the job is left to clean up. */
   private Optional<Job> plan(JournalState.RecordedJob recorded) throws IOException {
     return recorded
-        .loadRequest(new RequestFiles(fileSystems))
+        .loadRequest(new LargeRequestStore(fileSystems))
         .map(request -> JobTypes.plan(request, recorded.submitted().context(fileSystems)));
   }
 }

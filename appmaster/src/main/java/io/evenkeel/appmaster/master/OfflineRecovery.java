@@ -10,15 +10,18 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** What a client can do, from the journal, for the jobs of an application that left no outcome. */
-public interface KilledApplication {
-  static KilledApplication open(FileSystems fileSystems, StagingDirectory staging)
+/**
+ * Ends the jobs of an application that was killed, from its journal. It runs in a client, since no
+ * master is left.
+ */
+public interface OfflineRecovery {
+  static OfflineRecovery open(FileSystems fileSystems, StagingDirectory staging)
       throws IOException {
     Optional<ApplicationHeader> other =
         staging.readHeader().filter(ApplicationHeader::isOfAnotherRelease);
     return other.isPresent()
-        ? new OtherReleaseJournal(fileSystems, staging, other.get().release())
-        : new SameReleaseJournal(fileSystems, staging);
+        ? new OtherReleaseRecovery(fileSystems, staging, other.get().release())
+        : new SameReleaseRecovery(fileSystems, staging);
   }
 
   /** The recorded jobs, oldest first. */

@@ -7,9 +7,9 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkReference;
 import io.evenkeel.common.json.Json;
-import io.evenkeel.common.protocol.Order;
-import io.evenkeel.common.protocol.Orders;
-import io.evenkeel.common.rpc.Listener;
+import io.evenkeel.common.protocol.AttemptOrder;
+import io.evenkeel.common.protocol.WorkerOrders;
+import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Routes;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class WorkerServiceTest {
+class WorkerRpcHandlerTest {
   private static final String WORKER = "worker";
   private static final int MASTER = 2;
   private static final WorkReference REFERENCE = new WorkReference(MASTER, "job", "merge");
@@ -36,12 +36,12 @@ class WorkerServiceTest {
   private final RpcFactory rpc = new RpcFactory(Secret.random());
   private final PendingOrders pendingOrders = new PendingOrders();
   private final EventLoop loop = new EventLoop();
-  private Listener master;
+  private ListeningPort master;
 
   @BeforeEach
   void listen() throws IOException {
     Routes routes = new Routes();
-    new WorkerService(pendingOrders, loop, MASTER, report -> {}).addTo(routes);
+    new WorkerRpcHandler(pendingOrders, loop, MASTER, report -> {}).addTo(routes);
     master = rpc.listen("test", "127.0.0.1", new PortRange(0, 0), routes);
     loop.start(() -> {});
   }
@@ -54,16 +54,16 @@ class WorkerServiceTest {
 
   @Test
   void smallWorkTravelsInItsOrder() throws IOException {
-    assertThat(order(work(3)).orders()).extracting(Order::work).containsExactly(work(3));
+    assertThat(order(work(3)).orders()).extracting(AttemptOrder::work).containsExactly(work(3));
   }
 
   @Test
   void ordersAreTheSameForFewPartsAndForMoreThanAMessageHolds() throws IOException {
-    Orders few = order(work(100));
+    WorkerOrders few = order(work(100));
     Work vast = work(60_000);
 
     assertThat(order(vast)).isEqualTo(few);
-    assertThat(few.orders()).extracting(Order::work).containsExactly(REFERENCE);
+    assertThat(few.orders()).extracting(AttemptOrder::work).containsExactly(REFERENCE);
     byte[] fetched = fetch(REFERENCE);
     assertThat(fetched.length).isGreaterThan(16 << 20);
     assertThat(Json.read(fetched, Work.class)).isEqualTo(vast);
@@ -77,9 +77,10 @@ class WorkerServiceTest {
   }
 
   /** What the worker gets when the scheduler orders this work. */
-  private Orders order(Work work) throws IOException {
-    Order order = new Order("attempt", "job", "merge", work, new Range(0, 1), false, 1);
-    loop.execute(() -> pendingOrders.post(WORKER, new Orders(1, List.of(order), List.of())));
+  private WorkerOrders order(Work work) throws IOException {
+    AttemptOrder order =
+        new AttemptOrder("attempt", "job", "merge", work, new Range(0, 1), false, 1);
+    loop.execute(() -> pendingOrders.post(WORKER, new WorkerOrders(1, List.of(order), List.of())));
     try (RpcClient caller = rpc.connect()) {
       return Objects.requireNonNull(
           caller

@@ -5,8 +5,8 @@ import io.evenkeel.common.settings.Settings;
 import org.apache.hadoop.conf.Configuration;
 
 /** Reads from the settings how workers are weighted for transfers. */
-public final class WeightingSettings {
-  private WeightingSettings() {}
+public final class TransferWeightSettings {
+  private TransferWeightSettings() {}
 
   public static TransferWeights in(Configuration configuration) {
     return new TransferWeights(

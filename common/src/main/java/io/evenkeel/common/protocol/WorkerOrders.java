@@ -13,20 +13,20 @@ import java.util.List;
  *     yet. The worker keeps reporting those that have ended, for the next master, and drops the
  *     rest
  */
-public record Orders(
+public record WorkerOrders(
     @JsonProperty("version") long version,
-    @JsonProperty("orders") List<Order> orders,
+    @JsonProperty("orders") List<AttemptOrder> orders,
     @JsonProperty("retained") List<String> retained) {
   private static final int BITS_PER_MASTER = 40;
 
-  public Orders {
+  public WorkerOrders {
     orders = List.copyOf(orders);
     retained = List.copyOf(retained);
   }
 
   /** The last orders that a worker gets, which cancel everything. */
-  public static Orders last() {
-    return new Orders(Long.MAX_VALUE, List.of(), List.of());
+  public static WorkerOrders last() {
+    return new WorkerOrders(Long.MAX_VALUE, List.of(), List.of());
   }
 
   /** A version above all those of earlier masters. */
@@ -34,7 +34,7 @@ public record Orders(
     return (long) masterAttempt << BITS_PER_MASTER;
   }
 
-  public Orders withOrders(List<Order> others) {
-    return new Orders(version, others, retained);
+  public WorkerOrders withOrders(List<AttemptOrder> others) {
+    return new WorkerOrders(version, others, retained);
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Refuses JSON that would put null where a record's type rules it out. A field that a later release
  * adds must be nullable or primitive, or say with {@link JsonSetter} what its absence means.
  */
-final class DeclaredNullness extends JacksonAnnotationIntrospector {
+final class NullnessIntrospector extends JacksonAnnotationIntrospector {
   @Override
   public JsonSetter.Value findSetterInfo(Annotated member) {
     if (member instanceof AnnotatedParameter parameter

@@ -3,11 +3,11 @@ package io.evenkeel.appmaster.history;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A job's balance over its whole life. Whenever there are too many samples, every second goes. */
-final class Samples {
+/** A job's balance over its whole life. Whenever there are too many samples, half are dropped. */
+final class BalanceSampler {
   static final int MAX_SAMPLES = 600;
 
-  private List<Sample> samples = new ArrayList<>();
+  private List<BalanceSample> samples = new ArrayList<>();
   private double interval;
   private double dueAt;
 
@@ -15,23 +15,23 @@ final class Samples {
     return at >= dueAt;
   }
 
-  void add(Sample sample) {
+  void add(BalanceSample sample) {
     samples.add(sample);
     if (samples.size() > MAX_SAMPLES) {
-      thin();
+      downsample();
     }
     dueAt = sample.at() + interval;
   }
 
-  List<Sample> all() {
+  List<BalanceSample> all() {
     return samples;
   }
 
-  /** By time rather than by count, so that a burst of samples costs the quiet times nothing. */
-  private void thin() {
+  /** By time rather than by count, so that a burst of samples does not displace the others. */
+  private void downsample() {
     interval = 2.0 * (samples.get(samples.size() - 1).at() - samples.get(0).at()) / MAX_SAMPLES;
-    List<Sample> kept = new ArrayList<>(samples.subList(0, 1));
-    for (Sample sample : samples) {
+    List<BalanceSample> kept = new ArrayList<>(samples.subList(0, 1));
+    for (BalanceSample sample : samples) {
       if (sample.at() > kept.get(kept.size() - 1).at() + interval) {
         kept.add(sample);
       }

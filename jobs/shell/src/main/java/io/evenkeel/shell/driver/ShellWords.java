@@ -1,4 +1,4 @@
-package io.evenkeel.common;
+package io.evenkeel.shell.driver;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 
 /** Finds the cause in the pages of text that YARN gives for a container that failed. */
-public final class Diagnostics {
+public final class ContainerDiagnostics {
   private static final Pattern STANDARD_ERROR =
       Pattern.compile(
           "bytes of stderr :\\R(.*?)(?=\\R\\[\\d{4}-|\\RFor more detailed output|\\z)",
@@ -22,7 +22,7 @@ public final class Diagnostics {
               + " the application\\.|\\s*");
   private static final int MAX_LINES = 4;
 
-  private Diagnostics() {}
+  private ContainerDiagnostics() {}
 
   /** The last lines of the process's standard error, or else the first of YARN's own. */
   public static String rootCause(String diagnostics) {
@@ -50,8 +50,8 @@ public final class Diagnostics {
   }
 
   /**
-   * Why a worker's container ended. Empty where the cluster took the container away, which is
-   * nobody's fault.
+   * Why a worker's container ended. Empty where the cluster took the container away, which counts
+   * as no failure.
    */
   public static Optional<String> workerFault(int status, String diagnostics) {
     return switch (status) {
