@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.client.commandline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

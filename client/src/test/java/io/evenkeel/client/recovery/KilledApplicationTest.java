@@ -1,4 +1,4 @@
-package io.evenkeel.client.engine;
+package io.evenkeel.client.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

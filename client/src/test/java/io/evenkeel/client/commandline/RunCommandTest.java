@@ -1,4 +1,4 @@
-package io.evenkeel.client.run;
+package io.evenkeel.client.commandline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The whole command with {@code --local}, in this JVM. */
 @EnabledOnOs(OS.LINUX)
-class RunTest {
+class RunCommandTest {
   /** Writes the ids of a plain, an orphaned, a detached and a disguised child, and waits. */
   private static final String TREE =
       "cd @; sleep 300 & echo $! >> pids; (sleep 300 & echo $! >> pids);"

@@ -1,5 +1,7 @@
-package io.evenkeel.client.command;
+package io.evenkeel.client.commandline;
 
+import io.evenkeel.client.command.ExportCommand;
+import io.evenkeel.client.command.LsCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
