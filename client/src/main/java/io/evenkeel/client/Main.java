@@ -3,25 +3,21 @@ package io.evenkeel.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.Interruption;
-import io.evenkeel.client.cli.Program;
-import io.evenkeel.client.command.CancelCommand;
+import io.evenkeel.client.command.ApplicationCommands;
 import io.evenkeel.client.command.ConvertCommand;
 import io.evenkeel.client.command.DemoCommand;
 import io.evenkeel.client.command.ExportCommand;
 import io.evenkeel.client.command.GenerateCommand;
+import io.evenkeel.client.command.JobCommands;
+import io.evenkeel.client.command.LinkCommands;
 import io.evenkeel.client.command.LsCommand;
 import io.evenkeel.client.command.MultiplyCommand;
 import io.evenkeel.client.command.NearestCommand;
-import io.evenkeel.client.command.RevokeCommand;
 import io.evenkeel.client.command.RunCommand;
-import io.evenkeel.client.command.ScaleCommand;
 import io.evenkeel.client.command.SimulateCommand;
-import io.evenkeel.client.command.StartCommand;
 import io.evenkeel.client.command.StatusCommand;
-import io.evenkeel.client.command.StopCommand;
-import io.evenkeel.client.command.UrlCommand;
-import io.evenkeel.client.command.WaitCommand;
 import java.io.PrintStream;
 import java.util.List;
 
@@ -43,7 +39,7 @@ public final class Main {
   /** Runs one command line and returns its exit status. */
   public static int run(
       String[] arguments, PrintStream out, PrintStream err, Interruption interruption) {
-    return new Program(commands(), out, err, interruption).run(arguments);
+    return new CommandDispatcher(commands(), out, err, interruption).run(arguments);
   }
 
   static List<Command> commands() {
@@ -57,13 +53,13 @@ public final class Main {
         new SimulateCommand(),
         new ExportCommand(),
         new LsCommand(),
-        new StartCommand(),
+        new ApplicationCommands.Start(),
         new StatusCommand(),
-        new ScaleCommand(),
-        new CancelCommand(),
-        new UrlCommand(),
-        new RevokeCommand(),
-        new StopCommand(),
-        new WaitCommand());
+        new ApplicationCommands.Scale(),
+        new JobCommands.Cancel(),
+        new LinkCommands.Url(),
+        new LinkCommands.Revoke(),
+        new ApplicationCommands.Stop(),
+        new JobCommands.Wait());
   }
 }

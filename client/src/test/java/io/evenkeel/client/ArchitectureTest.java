@@ -162,6 +162,21 @@ class ArchitectureTest {
   }
 
   @Test
+  void theLibraryKnowsNothingOfTheCommandLine() {
+    forbid(
+        new String[] {
+          "io.evenkeel.client.api",
+          "io.evenkeel.client.job",
+          "io.evenkeel.client.local",
+          "io.evenkeel.client.yarn"
+        },
+        "io.evenkeel.client.cli",
+        "io.evenkeel.client.command",
+        "io.evenkeel.client.report",
+        "org.apache.commons.cli..");
+  }
+
+  @Test
   void localFilesAreOpenedSoThatErrorsNameThem() {
     Pattern opensFile =
         Pattern.compile(

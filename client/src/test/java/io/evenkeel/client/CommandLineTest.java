@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.client.cli.Command;
+import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.cli.Program;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.common.settings.Settings;
 import java.io.ByteArrayOutputStream;
@@ -168,7 +168,7 @@ class CommandLineTest {
         Main.commands().stream()
             .<Command>map(command -> new Recorded(command.spec(), invocations))
             .toList();
-    return new Program(
+    return new CommandDispatcher(
             commands,
             new PrintStream(out, true, UTF_8),
             new PrintStream(err, true, UTF_8),

@@ -3,8 +3,8 @@ package io.evenkeel.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.Interruption;
-import io.evenkeel.client.cli.Program;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -68,7 +68,8 @@ class CompletionTest {
   private static String printed(String... words) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     PrintStream out = new PrintStream(bytes, true, UTF_8);
-    assertThat(new Program(Main.commands(), out, out, new Interruption()).run(words)).isZero();
+    assertThat(new CommandDispatcher(Main.commands(), out, out, new Interruption()).run(words))
+        .isZero();
     return bytes.toString(UTF_8);
   }
 }

@@ -15,7 +15,7 @@ import java.net.URI;
 import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 
-/** Lends a client's listener, staging area and cluster to a job's driver. */
+/** Gives a job's driver the client's listener, staging area and cluster. */
 record DriverContext(ClientContext client, YarnCluster cluster, boolean isLocal)
     implements JobDriver.Context {
   @Override

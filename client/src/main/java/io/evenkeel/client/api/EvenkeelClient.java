@@ -49,11 +49,6 @@ public final class EvenkeelClient implements Closeable {
     this.executor = new PerJobExecutor(cluster, context);
   }
 
-  /** Runs jobs on the given executor. */
-  public EvenkeelClient(ClientContext context, JobExecutor executor) {
-    this(context, new YarnCluster(context), executor);
-  }
-
   private EvenkeelClient(ClientContext context, YarnCluster cluster, JobExecutor executor) {
     this.context = context;
     this.cluster = cluster;
@@ -62,7 +57,7 @@ public final class EvenkeelClient implements Closeable {
 
   /** Runs jobs in this JVM. */
   public static EvenkeelClient local(ClientContext context) {
-    return new EvenkeelClient(context, new LocalExecutor(context));
+    return new EvenkeelClient(context, new YarnCluster(context), new LocalExecutor(context));
   }
 
   /** Runs jobs in a standing application. It shares this client's connections, and closes them. */

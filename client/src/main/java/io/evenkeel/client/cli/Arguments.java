@@ -100,12 +100,8 @@ public final class Arguments {
     for (Option given : line.getOptions()) {
       if (!command.options().contains(given) && !SharedOptions.forEveryCommand().contains(given)) {
         throw new BadInputException(
-            command.name()
-                + " has no option "
-                + Help.name(given)
-                + ". `evenkeel "
-                + command.name()
-                + " --help` lists its options.");
+            "%1$s has no option %2$s. `evenkeel %1$s --help` lists its options."
+                .formatted(command.name(), Help.name(given)));
       }
       if (given.equals(SharedOptions.PROPERTY) && given.getValuesList().size() != 2) {
         throw new BadInputException("-D needs a value: KEY=VALUE.");

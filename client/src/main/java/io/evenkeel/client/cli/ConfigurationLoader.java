@@ -130,18 +130,11 @@ final class ConfigurationLoader {
     if (!finals.contains(key)) {
       configuration.set(key, value, origin);
     } else if (!value.equals(configuration.get(key))) {
+      String[] sources = configuration.getPropertySources(key);
+      String file = sources == null ? "a site file" : String.join(", ", sources);
       throw new BadInputException(
-          origin
-              + " cannot change "
-              + key
-              + ": it is final, at '"
-              + configuration.get(key)
-              + "', in "
-              + String.join(
-                  ", ",
-                  Objects.requireNonNullElse(
-                      configuration.getPropertySources(key), new String[] {"a site file"}))
-              + ". Leave it out, or ask whoever keeps that file.");
+          "%s cannot change %s: it is final, at '%s', in %s. Leave it out, or ask whoever keeps that file."
+              .formatted(origin, key, configuration.get(key), file));
     }
   }
 }

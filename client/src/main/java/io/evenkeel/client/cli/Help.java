@@ -12,30 +12,30 @@ final class Help {
   private static final int WIDTH = 80;
   private static final int LEFT_COLUMN = 29;
 
+  private static final String HEADING =
+      """
+      Evenkeel multiplies, exports and runs commands on evenly loaded YARN workers.
+
+      Usage: evenkeel COMMAND [options]
+             yarn jar evenkeel.jar COMMAND [options]
+
+      Commands:
+      """;
+
   private Help() {}
 
   static List<String> overview(List<Command> commands) {
-    List<String> lines = new ArrayList<>();
-    lines.add("Evenkeel multiplies, exports and runs commands on evenly loaded YARN workers.");
-    lines.addAll(
-        List.of(
-            "",
-            "Usage: evenkeel COMMAND [options]",
-            "       yarn jar evenkeel.jar COMMAND [options]",
-            "",
-            "Commands:"));
+    List<String> lines = new ArrayList<>(HEADING.lines().toList());
     for (Command command : commands) {
       lines.addAll(entry(command.spec().usage(), command.spec().summary()));
     }
-    lines.addAll(entry(Completion.COMMAND, "Print the script for Bash's completion."));
+    lines.addAll(entry(BashCompletion.COMMAND, "Print the script for Bash's completion."));
     lines.addAll(
         entry(
             "sandbox " + String.join("|", SANDBOX_VERBS),
             "Run HDFS and YARN on this machine (bin/evenkeel in a checkout only)."));
-    lines.addAll(
-        List.of(
-            "",
-            "`evenkeel COMMAND --help` has options and examples; --version prints the version."));
+    lines.add("");
+    lines.add("`evenkeel COMMAND --help` has options and examples; --version prints the version.");
     return lines;
   }
 

@@ -162,7 +162,7 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
                   "%3d%% of %s, %s",
                   percent,
                   Quantities.bytes(total),
-                  outlook(rate, total - now.bytes(), exporter.isListed()));
+                  rateAndTimeLeft(rate, total - now.bytes(), exporter.isListed()));
       if (!terminal) {
         print(now.seconds(), percent / 10, line);
       } else if (now.seconds() - drawnAt >= REDRAW_MILLIS / 1000.0) {
@@ -172,7 +172,7 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
       }
     }
 
-    private static String outlook(double rate, long bytesLeft, boolean listed) {
+    private static String rateAndTimeLeft(double rate, long bytesLeft, boolean listed) {
       if (rate == 0) {
         return "waiting for workers";
       }

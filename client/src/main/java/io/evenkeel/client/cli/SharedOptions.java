@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
@@ -49,6 +51,21 @@ public final class SharedOptions {
   static final Option FS =
       Option.builder("fs").hasArg().argName("URI").desc("The default file system.").get();
 
+  /** The settings that shape a new application. */
+  public static final List<Setting<?>> APPLICATION_SETTINGS =
+      List.of(
+          Settings.WORKERS,
+          Settings.WORKER_CORES,
+          Settings.WORKER_MEMORY,
+          Settings.MASTER_MEMORY,
+          Settings.QUEUE,
+          Settings.NAME,
+          Settings.TAGS,
+          Settings.NODE_LABEL,
+          Settings.MASTER_NODE_LABEL,
+          Settings.JAVA_HOME,
+          Settings.JAVA_ARCHIVE);
+
   private SharedOptions() {}
 
   public static Option flag(String name, String description) {
@@ -59,50 +76,25 @@ public final class SharedOptions {
     return Option.builder().longOpt(name).hasArg().argName(valueName).desc(description).get();
   }
 
-  /** The settings that shape a new application. */
-  public static List<Setting<?>> applicationSettings() {
-    return List.of(
-        Settings.WORKERS,
-        Settings.WORKER_CORES,
-        Settings.WORKER_MEMORY,
-        Settings.MASTER_MEMORY,
-        Settings.QUEUE,
-        Settings.NAME,
-        Settings.TAGS,
-        Settings.NODE_LABEL,
-        Settings.MASTER_NODE_LABEL,
-        Settings.JAVA_HOME,
-        Settings.JAVA_ARCHIVE);
-  }
-
   /** For a command that runs jobs. */
   public static List<Option> forJob(Option... own) {
-    Stream<Setting<?>> settings =
-        Stream.concat(
-            Stream.of(Settings.POLICY, Settings.ENTROPY_THRESHOLD, Settings.TIMEOUT),
-            Stream.concat(applicationSettings().stream(), Stream.of(Settings.STAGING_DIR)));
-    return Stream.of(
-            Stream.of(own),
-            Stream.of(APP, LOCAL, YARN, TLS, REPORT, OVERWRITE_REPORT),
-            settings.map(SharedOptions::of))
-        .flatMap(s -> s)
-        .toList();
+    List<Option> options = new ArrayList<>(List.of(own));
+    Collections.addAll(options, APP, LOCAL, YARN, TLS, REPORT, OVERWRITE_REPORT);
+    Collections.addAll(
+        options, of(Settings.POLICY), of(Settings.ENTROPY_THRESHOLD), of(Settings.TIMEOUT));
+    APPLICATION_SETTINGS.forEach(setting -> options.add(of(setting)));
+    options.add(of(Settings.STAGING_DIR));
+    return options;
   }
 
   /** For the command that starts a standing application. */
   public static List<Option> forStart(Option... own) {
-    Stream<Setting<?>> settings =
-        Stream.of(
-            Settings.IDLE_TIMEOUT,
-            Settings.POLICY,
-            Settings.ENTROPY_THRESHOLD,
-            Settings.STAGING_DIR);
-    return Stream.of(
-            Stream.of(own),
-            Stream.concat(applicationSettings().stream(), settings).map(SharedOptions::of),
-            Stream.of(YARN, TLS))
-        .flatMap(s -> s)
-        .toList();
+    List<Option> options = new ArrayList<>(List.of(own));
+    APPLICATION_SETTINGS.forEach(setting -> options.add(of(setting)));
+    Collections.addAll(
+        options, of(Settings.IDLE_TIMEOUT), of(Settings.POLICY), of(Settings.ENTROPY_THRESHOLD));
+    Collections.addAll(options, of(Settings.STAGING_DIR), YARN, TLS);
+    return options;
   }
 
   /** For a command that talks to an existing application. */

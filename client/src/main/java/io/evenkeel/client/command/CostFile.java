@@ -62,20 +62,13 @@ final class CostFile {
       if (cost != 0 && (cost < MIN_COST || cost > MAX_COST)) {
         String quote = line.length() > MAX_QUOTE ? line.substring(0, MAX_QUOTE) + "..." : line;
         throw new BadInputException(
-            name
-                + ", line "
-                + number
-                + ": '"
-                + quote
-                + "' is not a cost. Write one number a line, such as 12.5, that is 0 or from 1e-15"
-                + " to 1e15; start a title with #.");
+            "%s, line %s: '%s' is not a cost. Write one number a line, such as 12.5, that is 0 or from 1e-15 to 1e15; start a title with #."
+                .formatted(name, number, quote));
       }
       if (++tasks > MAX_TASKS) {
         throw new BadInputException(
-            name
-                + " has more than "
-                + Quantities.count(MAX_TASKS, "task")
-                + ". Simulate a part of it.");
+            "%s has more than %s. Simulate a part of it."
+                .formatted(name, Quantities.count(MAX_TASKS, "task")));
       }
       anyWork |= cost > 0;
       costs.add(cost);

@@ -11,6 +11,7 @@ import io.evenkeel.client.report.ReportFile;
 import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.matrix.graph.DryRun;
 import java.io.Closeable;
@@ -30,7 +31,8 @@ final class JobLauncher implements Closeable {
   JobLauncher(Invocation invocation) throws IOException {
     this.invocation = invocation;
     this.report = ReportFile.requested(invocation);
-    this.client = Clients.forJobs(invocation);
+    this.client =
+        invocation.chooseLocal() ? EvenkeelClient.local(invocation.context()) : onYarn(invocation);
   }
 
   EvenkeelClient client() {
@@ -85,5 +87,18 @@ final class JobLauncher implements Closeable {
   @Override
   public void close() throws IOException {
     client.close();
+  }
+
+  private static EvenkeelClient onYarn(Invocation invocation) throws IOException {
+    if (!invocation.arguments().has(SharedOptions.APP)) {
+      return invocation.client();
+    }
+    for (Setting<?> setting : SharedOptions.APPLICATION_SETTINGS) {
+      if (invocation.arguments().value(setting).isPresent()) {
+        String reason = "it shapes a new application, and --app names an existing one.";
+        invocation.console().warn("--" + setting.option() + " is ignored: " + reason);
+      }
+    }
+    return invocation.client().in(invocation.application());
   }
 }

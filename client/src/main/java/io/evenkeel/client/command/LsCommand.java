@@ -1,11 +1,10 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
-import io.evenkeel.client.report.Table;
+import io.evenkeel.client.report.TextTable;
 import io.evenkeel.transfer.source.SourceEntry;
 import io.evenkeel.transfer.source.SourceLister;
 import java.io.IOException;
@@ -39,17 +38,15 @@ public final class LsCommand implements Command {
     List<SourceEntry> entries = new ArrayList<>();
     String application = invocation.arguments().value(SharedOptions.APP).orElse(null);
     // A listing is no job, so an application of any release may give it.
-    boolean remote = application != null && !invocation.arguments().has(SharedOptions.LOCAL);
-    try (EvenkeelClient client =
-        remote ? Clients.forYarn(invocation) : Clients.forJobs(invocation)) {
-      if (remote) {
-        Clients.application(client, invocation).list(path, entries::add);
-      } else {
-        new SourceLister(invocation.fileSystems()).listMatches(path, entries::add);
-      }
+    if (application != null && !invocation.arguments().has(SharedOptions.LOCAL)) {
+      invocation.application().list(path, entries::add);
+    } else {
+      // For its refusals and its notice: this process makes the listing either way.
+      invocation.chooseLocal();
+      new SourceLister(invocation.fileSystems()).listMatches(path, entries::add);
     }
-    Table<SourceEntry> table =
-        new Table<>(entries)
+    TextTable<SourceEntry> table =
+        new TextTable<>(entries)
             .column("MODE", LsCommand::mode)
             .column("OWNER", entry -> entry.attributes().owner())
             .column("GROUP", entry -> entry.attributes().group())

@@ -148,24 +148,22 @@ public final class SimulateCommand implements Command {
   private static List<String> lines(Scenario scenario, int tasks, Simulation.Result result) {
     JobStatus job = result.job();
     return List.of(
-        Quantities.count(tasks, "task")
-            + " on "
-            + Quantities.count(job.workers().size(), "worker")
-            + ", policy "
-            + scenario.policy()
-            + ".",
+        "%s on %s, policy %s."
+            .formatted(
+                Quantities.count(tasks, "task"),
+                Quantities.count(job.workers().size(), "worker"),
+                scenario.policy()),
         String.format(
             Locale.ROOT,
             "Makespan %s, which is %.3f times the lower bound of %s.",
             rounded(result.makespan()),
             result.makespan() / result.lowerBound(),
             rounded(result.lowerBound())),
-        Quantities.count(job.migrations(), "migration")
-            + ", "
-            + Quantities.count(job.statistics().getOrDefault("backups", 0L), "backup")
-            + ", "
-            + job.retries()
-            + " tried again.");
+        "%s, %s, %s tried again."
+            .formatted(
+                Quantities.count(job.migrations(), "migration"),
+                Quantities.count(job.statistics().getOrDefault("backups", 0L), "backup"),
+                job.retries()));
   }
 
   private static String rounded(double value) {

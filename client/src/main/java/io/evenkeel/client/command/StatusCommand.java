@@ -11,7 +11,7 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.ClientInterruptedException;
 import io.evenkeel.client.report.StatusReport;
-import io.evenkeel.client.report.Table;
+import io.evenkeel.client.report.TextTable;
 import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.client.yarn.ApplicationEndedException;
 import io.evenkeel.common.BadInputException;
@@ -65,12 +65,11 @@ public final class StatusCommand implements Command {
       throw new BadInputException(
           "--watch needs an application. Add --app ID; `evenkeel status` lists yours.");
     }
-    try (EvenkeelClient client = Clients.forYarn(invocation)) {
-      if (arguments.has(SharedOptions.APP)) {
-        show(Clients.application(client, invocation), invocation);
-      } else {
-        list(client, invocation.console());
-      }
+    if (arguments.has(SharedOptions.APP)) {
+      show(invocation.application(), invocation);
+    } else {
+      invocation.requireHadoop();
+      list(invocation.client(), invocation.console());
     }
   }
 
@@ -116,8 +115,8 @@ public final class StatusCommand implements Command {
 
   private static void list(EvenkeelClient client, Console console) throws IOException {
     List<Listed> applications = client.applications().stream().map(Listed::new).toList();
-    Table<Listed> table =
-        new Table<>(applications)
+    TextTable<Listed> table =
+        new TextTable<>(applications)
             .column("APPLICATION", Listed::id)
             .column("STATE", Listed::state)
             .column("QUEUE", Listed::queue)

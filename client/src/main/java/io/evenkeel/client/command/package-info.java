@@ -1,2 +1,2 @@
-/** One class for each command. Those that run a job go through {@link JobLauncher}. */
+/** The commands. Those that run a job go through {@link JobLauncher}. */
 package io.evenkeel.client.command;

@@ -9,7 +9,9 @@ import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -43,14 +45,18 @@ public record ClientContext(
     Configuration chosen = new Configuration(configuration);
     defaults.forEach(
         (key, value) -> {
-          String[] sources = configuration.getPropertySources(key);
-          if (sources == null
-              || sources.length == 0
-              || sources[sources.length - 1].endsWith("-site.xml")) {
+          if (sourceOf(key).map(source -> source.endsWith("-site.xml")).orElse(true)) {
             chosen.set(key, value);
           }
         });
     return new ClientContext(chosen, listener, interrupted);
+  }
+
+  /** The file or option that gave a setting its value, if Hadoop knows. */
+  public Optional<String> sourceOf(String key) {
+    return Stream.ofNullable(configuration.getPropertySources(key))
+        .flatMap(Stream::of)
+        .reduce((earlier, later) -> later);
   }
 
   /** The request with the user's settings. A detached job goes on without a client. */

@@ -14,11 +14,11 @@ import java.util.Map;
  * @param plan the changes that a dry run would make
  */
 public record ExportResult(JobResult job, ExportCounters counters, List<String> plan) {
-  /** Throws a {@link JobException} if the export failed or was cancelled. */
+  /** Throws a {@link JobExecutionException} if the export failed or was cancelled. */
   public ExportResult requireSuccess() {
     Failure failure = job.status().failure();
     if (failure != null) {
-      throw new JobException(failure, json());
+      throw new JobExecutionException(failure, json());
     }
     return this;
   }

@@ -69,11 +69,11 @@ public final class JobHandle {
 
   /** Stops the job, unless it is committing or has ended: then {@link #await} is still due. */
   public JobStatus cancel() throws IOException {
-    JobStatus ending = result != null ? result.status() : job.cancel();
-    if (result == null && ending.state() == JobState.CANCELLED) {
-      conclude(ending);
+    JobStatus finalStatus = result != null ? result.status() : job.cancel();
+    if (result == null && finalStatus.state() == JobState.CANCELLED) {
+      complete(finalStatus);
     }
-    return ending;
+    return finalStatus;
   }
 
   /** {@code untilEnd} is what the client does while the job runs. */
@@ -103,10 +103,11 @@ public final class JobHandle {
       return job.cancel();
     } catch (IOException | RuntimeException e) {
       try {
-        JobStatus ending = job.cancel();
-        boolean cancelled = ending.state() == JobState.CANCELLED;
-        finish(cancelled ? ending.endedAs(JobState.FAILED, Failure.of(e)) : ending, history);
-      } catch (JobException unfetched) {
+        JobStatus finalStatus = job.cancel();
+        boolean cancelled = finalStatus.state() == JobState.CANCELLED;
+        finish(
+            cancelled ? finalStatus.endedAs(JobState.FAILED, Failure.of(e)) : finalStatus, history);
+      } catch (JobExecutionException unfetched) {
         context.listener().warn(unfetched.failure().message());
       } catch (IOException | RuntimeException also) {
         e.addSuppressed(also);
@@ -114,34 +115,35 @@ public final class JobHandle {
       Map<String, Object> details = new LinkedHashMap<>();
       details.put("applicationId", applicationId());
       details.put("jobId", id());
-      throw new JobException(Failure.of(e), details);
+      throw new JobExecutionException(Failure.of(e), details);
     }
   }
 
-  private JobResult finish(JobStatus ending, @Nullable HistoryWriter history) throws IOException {
+  private JobResult finish(JobStatus finalStatus, @Nullable HistoryWriter history)
+      throws IOException {
     if (history != null) {
-      history.write(applicationId(), new JobDetails(ending, history()));
+      history.write(applicationId(), new JobDetails(finalStatus, history()));
     }
-    ending.warnings().forEach(context.listener()::warn);
-    if (ending.cleanUpWarning() != null) {
-      context.listener().warn(ending.cleanUpWarning());
+    finalStatus.warnings().forEach(context.listener()::warn);
+    if (finalStatus.cleanUpWarning() != null) {
+      context.listener().warn(finalStatus.cleanUpWarning());
     }
     try {
-      conclude(ending);
-    } catch (IOException | JobException e) {
-      if (ending.failure() == null) {
+      complete(finalStatus);
+    } catch (IOException | JobExecutionException e) {
+      if (finalStatus.failure() == null) {
         throw e;
       }
       // The job's own failure came first, and is the one to end with.
-      context.listener().warn(JobException.failureOf(e).message());
+      context.listener().warn(JobExecutionException.failureOf(e).message());
     }
-    return new JobResult(applicationId(), ending);
+    return new JobResult(applicationId(), finalStatus);
   }
 
-  private void conclude(JobStatus ending) throws IOException {
-    job.conclude(ending);
+  private void complete(JobStatus finalStatus) throws IOException {
+    job.complete(finalStatus);
     driver.onEnded();
-    result = new JobResult(applicationId(), ending);
+    result = new JobResult(applicationId(), finalStatus);
   }
 
   private JobHistory history() {

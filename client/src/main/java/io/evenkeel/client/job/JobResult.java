@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param applicationId null if it ran in none
  */
 public record JobResult(@Nullable String applicationId, JobStatus status) {
-  /** Throws a {@link JobException} if the job failed or was cancelled. */
+  /** Throws a {@link JobExecutionException} if the job failed or was cancelled. */
   public JobResult requireSuccess() {
     Failure failure = status.failure();
     if (failure != null) {
-      throw new JobException(failure, json());
+      throw new JobExecutionException(failure, json());
     }
     return this;
   }

@@ -23,12 +23,12 @@ public interface RunningJob extends LeaseClient {
 
   JobStatus watch() throws IOException;
 
-  /** Its history, once it has ended and before {@link #conclude}. */
+  /** Its history, once it has ended and before {@link #complete}. */
   JobHistory history() throws IOException;
 
   /** Stops the job unless it is committing, and returns how it ended. */
   JobStatus cancel() throws IOException;
 
   /** Does what is left after the end, such as fetching the result and removing staged files. */
-  default void conclude(JobStatus ending) throws IOException {}
+  default void complete(JobStatus finalStatus) throws IOException {}
 }

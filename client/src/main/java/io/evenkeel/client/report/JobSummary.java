@@ -49,7 +49,7 @@ public final class JobSummary {
       return lines;
     }
     if (job.workers().size() <= MAX_WORKERS_LISTED) {
-      new Table<>(job.workers())
+      new TextTable<>(job.workers())
           .column("WORKER", WorkerCounters::id)
           .column("HOST", WorkerCounters::host)
           .column("TASKS", WorkerCounters::tasks)
@@ -105,23 +105,18 @@ public final class JobSummary {
 
   /** One warning for each cause, naming the workers that could not load OpenBLAS. */
   private static List<String> kernelWarnings(JobStatus job) {
-    Map<KernelInfo, List<String>> workersByKernel = new LinkedHashMap<>();
+    Map<String, List<String>> workersByWarning = new LinkedHashMap<>();
     for (WorkerCounters worker : job.workers()) {
       KernelInfo kernel = worker.kernel();
       if (usesKernel(job) && kernel != null && kernel.fallbackCause() != null) {
-        workersByKernel
-            .computeIfAbsent(kernel, key -> new ArrayList<>())
+        String warning = " ran the slower " + kernel.name() + " kernel: " + kernel.fallbackCause();
+        workersByWarning
+            .computeIfAbsent(warning, key -> new ArrayList<>())
             .add(worker.id() + " on " + worker.host());
       }
     }
-    return workersByKernel.entrySet().stream()
-        .map(
-            group ->
-                String.join(", ", group.getValue())
-                    + " ran the slower "
-                    + group.getKey().name()
-                    + " kernel: "
-                    + group.getKey().fallbackCause())
+    return workersByWarning.entrySet().stream()
+        .map(group -> String.join(", ", group.getValue()) + group.getKey())
         .toList();
   }
 

@@ -30,12 +30,12 @@ import org.jspecify.annotations.Nullable;
 /** The local file that keeps a job's web page after the job has ended. */
 public final class ReportFile implements JobHandle.HistoryWriter {
   private final Path file;
-  private final boolean replacing;
+  private final boolean overwrite;
   private final Console console;
 
-  public ReportFile(Path file, boolean replacing, Console console) {
+  public ReportFile(Path file, boolean overwrite, Console console) {
     this.file = file.toAbsolutePath();
-    this.replacing = replacing;
+    this.overwrite = overwrite;
     this.console = console;
   }
 
@@ -50,9 +50,9 @@ public final class ReportFile implements JobHandle.HistoryWriter {
       throw new BadInputException(
           "With --detach, nothing would be left to write the report. Give --report to `wait`.");
     }
-    boolean replacing =
+    boolean overwrite =
         arguments.has(SharedOptions.OVERWRITE_REPORT) || arguments.has(SharedOptions.OVERWRITE);
-    ReportFile report = new ReportFile(file.get(), replacing, invocation.console());
+    ReportFile report = new ReportFile(file.get(), overwrite, invocation.console());
     report.check();
     return report;
   }
@@ -65,14 +65,14 @@ public final class ReportFile implements JobHandle.HistoryWriter {
   /** A report that cannot be written is no reason to call its job failed, so this only warns. */
   public void write(@Nullable String applicationId, JobDetails job, boolean simulated) {
     Directory directory = new LocalDirectory(requireNonNull(file.getParent()).toUri());
-    String draft = ".evenkeel-" + UUID.randomUUID();
+    String temporary = ".evenkeel-" + UUID.randomUUID();
     try {
-      try (Closeable unfinished = () -> directory.delete(draft)) {
-        try (OutputStream out = directory.create(draft)) {
+      try (Closeable unfinished = () -> directory.delete(temporary)) {
+        try (OutputStream out = directory.create(temporary)) {
           out.write(PageHtml.report(applicationId, job, simulated).getBytes(UTF_8));
         }
-        directory.sync(List.of(draft));
-        directory.rename(draft, FileSystems.name(file.toUri()), replacing);
+        directory.sync(List.of(temporary));
+        directory.rename(temporary, FileSystems.name(file.toUri()), overwrite);
         directory.sync(List.of("."));
       }
       console.note("report", file.toString());
@@ -94,7 +94,7 @@ public final class ReportFile implements JobHandle.HistoryWriter {
               + directory
               + " is not one.");
     }
-    if (!replacing && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+    if (!overwrite && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       throw new BadInputException(
           "The report " + file + " exists. Choose another name, or add --overwrite-report.");
     }

@@ -48,7 +48,7 @@ public final class StatusReport {
             .limit(WORKERS_WATCHED)
             .toList();
     lines.addAll(
-        new Table<>(busiest)
+        new TextTable<>(busiest)
             .column("WORKER", WorkerStatus::id)
             .column("HOST", WorkerStatus::host)
             .column("SPEED", worker -> decimal(worker.speed()))
@@ -76,7 +76,7 @@ public final class StatusReport {
   }
 
   private static List<String> workers(List<WorkerStatus> workers) {
-    return new Table<>(workers)
+    return new TextTable<>(workers)
         .column("WORKER", WorkerStatus::id)
         .column("HOST", WorkerStatus::host)
         .column("TASKS", WorkerStatus::tasks)
@@ -90,7 +90,7 @@ public final class StatusReport {
   /** Each worker's load as transfers see it, the least loaded first. */
   private static List<String> transferLoads(List<WorkerStatus> workers) {
     Comparator<WorkerStatus> byRank = Comparator.comparingInt(each -> each.transferLoad().rank());
-    return new Table<>(workers.stream().sorted(byRank).toList())
+    return new TextTable<>(workers.stream().sorted(byRank).toList())
         .column("RANK", worker -> worker.transferLoad().rank())
         .column("WORKER", WorkerStatus::id)
         .column("WEIGHT", worker -> decimal(worker.transferLoad().weight()))
@@ -123,7 +123,7 @@ public final class StatusReport {
             .toList());
     addTable(
         lines,
-        new Table<>(listed)
+        new TextTable<>(listed)
             .column("DOWNLOAD", Download::id)
             .column("STATE", download -> download.state().word())
             .column("SENT", download -> Quantities.bytes(download.sentBytes()))
@@ -154,7 +154,7 @@ public final class StatusReport {
   private static List<String> jobs(List<JobStatus> jobs, int maxEnded) {
     List<JobStatus> ended = jobs.stream().filter(job -> job.state().hasEnded()).toList();
     List<JobStatus> hidden = ended.subList(0, Math.max(0, ended.size() - maxEnded));
-    return new Table<>(jobs.stream().filter(job -> !hidden.contains(job)).toList())
+    return new TextTable<>(jobs.stream().filter(job -> !hidden.contains(job)).toList())
         .column("JOB", JobStatus::id)
         .column("STATE", job -> job.state().word())
         .column("DONE", job -> percent(job.progress()))

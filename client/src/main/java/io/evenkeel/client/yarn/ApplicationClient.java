@@ -91,13 +91,13 @@ public final class ApplicationClient {
   }
 
   /** Makes a call that only a serving application answers. */
-  public <Q, A> A callGateway(Route<Q, A> route, Q question) throws IOException {
+  public <Q, A> A callGateway(Route<Q, A> route, Q request) throws IOException {
     String remedy = "Start one with `evenkeel start --serve DIR`.";
     try {
       if (status().service() == null) {
         throw new BadInputException(id + " is not a serving application. " + remedy);
       }
-      return master.call(route, question);
+      return master.call(route, request);
     } catch (ApplicationEndedException e) {
       throw new BadInputException(e.getMessage() + "\n" + remedy, e);
     }
@@ -148,8 +148,8 @@ public final class ApplicationClient {
     return master;
   }
 
-  /** A job's ending from what the master left: an outcome, or after a kill only a journal. */
-  JobStatus recoverEnding(String jobId, Failure cause) throws IOException {
+  /** A job's final status from what the master left: an outcome, or after a kill only a journal. */
+  JobStatus recoverFinalStatus(String jobId, Failure cause) throws IOException {
     Optional<ApplicationOutcome> outcome = ApplicationOutcome.readFrom(staging);
     Optional<JobStatus> recorded =
         outcome.isPresent()

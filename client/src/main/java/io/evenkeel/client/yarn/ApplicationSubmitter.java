@@ -5,7 +5,7 @@ import io.evenkeel.appmaster.launch.ContainerLaunch;
 import io.evenkeel.appmaster.launch.ContainerLimits;
 import io.evenkeel.appmaster.master.ApplicationOutcome;
 import io.evenkeel.client.job.ClientContext;
-import io.evenkeel.client.job.JobException;
+import io.evenkeel.client.job.JobExecutionException;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Release;
@@ -76,7 +76,7 @@ public final class ApplicationSubmitter {
           ApplicationOutcome.readFrom(application.staging()).map(ApplicationOutcome::failure);
       application.staging().delete();
       if (e instanceof ApplicationEndedException ended) {
-        throw new JobException(
+        throw new JobExecutionException(
             cause.orElse(ended.failure()), Map.of("applicationId", application.id()));
       }
       throw e;
@@ -144,7 +144,7 @@ public final class ApplicationSubmitter {
     context
         .listener()
         .say("Submitted " + id + " with " + Quantities.count(workers, "worker") + ".");
-    area.sweep(cluster);
+    area.removeExpired(cluster);
     return cluster.open(id);
   }
 
@@ -178,10 +178,7 @@ public final class ApplicationSubmitter {
   private Configuration withoutDefaults() {
     Configuration chosen = new Configuration(false);
     for (Map.Entry<String, String> property : configuration) {
-      String[] sources = configuration.getPropertySources(property.getKey());
-      if (sources == null
-          || sources.length == 0
-          || !sources[sources.length - 1].endsWith("-default.xml")) {
+      if (!context.sourceOf(property.getKey()).orElse("").endsWith("-default.xml")) {
         chosen.set(property.getKey(), property.getValue());
       }
     }

@@ -4,7 +4,7 @@ import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.ClientInterruptedException;
-import io.evenkeel.client.job.JobException;
+import io.evenkeel.client.job.JobExecutionException;
 import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.job.JobResult;
 import io.evenkeel.common.BadInputException;
@@ -135,9 +135,9 @@ final class FileStager implements JobStaging {
   /**
    * Fetches the result if it belongs here, and removes what the job had in the staging area.
    *
-   * @throws JobException if a result could not be fetched, which then stays where it is
+   * @throws JobExecutionException if a result could not be fetched, which then stays where it is
    */
-  void conclude(JobResult job) throws IOException {
+  void complete(JobResult job) throws IOException {
     if (!uploaded.isEmpty()) {
       area.remove(uploads);
     }
@@ -161,7 +161,7 @@ final class FileStager implements JobStaging {
   }
 
   /** For a job that this client can neither follow nor cancel. */
-  void abandon() {
+  void warnOfUnfetchedResult() {
     if (result != null) {
       context.listener().warn("The job may yet succeed. If it does: " + result.instructions());
     }
@@ -182,7 +182,7 @@ final class FileStager implements JobStaging {
               ? ClientInterruptedException.FAILURE
               : export.failure();
     } catch (IOException | RuntimeException e) {
-      cause = JobException.failureOf(e);
+      cause = JobExecutionException.failureOf(e);
     }
     if (cause != null) {
       Map<String, Object> details = job.json();
@@ -193,7 +193,8 @@ final class FileStager implements JobStaging {
       String message =
           "The job succeeded, but %s was not fetched: %s\n%s"
               .formatted(target, reason, staged.instructions());
-      throw new JobException(new Failure(cause.kind(), message, cause.trace(), null), details);
+      throw new JobExecutionException(
+          new Failure(cause.kind(), message, cause.trace(), null), details);
     }
   }
 }

@@ -1,11 +1,15 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.appmaster.launch.ContainerDiagnostics;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.MonotonicClock;
+import io.evenkeel.common.Quantities;
+import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.rpc.Route;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
+import io.evenkeel.common.rpc.UnreachableException;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.MasterAddress;
 import io.evenkeel.common.staging.StagingDirectory;
@@ -13,14 +17,27 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.jspecify.annotations.Nullable;
 
 /** Calls an application's master: waits for it, and follows it from one attempt to the next. */
 final class MasterProxy implements AutoCloseable {
+  private static final long EAGER_RETRY_MILLIS = 100;
+  private static final long SLOW_RETRY_MILLIS = 1000;
+
+  /** YARN grants a container within a few heartbeats, unless it has no room. */
+  private static final Duration USUAL_GRANT = Duration.ofSeconds(3);
+
+  private static final Duration USUAL_START = Duration.ofSeconds(30);
+
+  /** Longer waiting will not help a client that a running master has always turned away. */
+  private static final Duration FIRST_ANSWER_TIMEOUT = Duration.ofSeconds(10);
+
   private final ApplicationId id;
   private final StagingDirectory staging;
   private final YarnCluster cluster;
@@ -40,18 +57,46 @@ final class MasterProxy implements AutoCloseable {
   }
 
   /** Every route may be called twice without harm, so this tries until it has an answer. */
-  <Q, A> A call(Route<Q, A> route, Q question) throws IOException {
-    return call(route, question, context.setting(Settings.START_TIMEOUT));
+  <Q, A> A call(Route<Q, A> route, Q request) throws IOException {
+    return call(route, request, context.setting(Settings.START_TIMEOUT));
   }
 
-  <Q, A> A call(Route<Q, A> route, Q question, Duration limit) throws IOException {
-    MasterRetryPolicy retry = new MasterRetryPolicy(id, limit, hasAnswered, clock, context);
+  <Q, A> A call(Route<Q, A> route, Q request, Duration limit) throws IOException {
+    double startedAt = clock.getAsDouble();
+    double refusedSince = startedAt;
+    String shown = "";
     while (true) {
       try {
-        return callOnce(route, question);
-      } catch (IOException e) {
+        return callOnce(route, request);
+      } catch (IOException failure) {
         address = null;
-        retry.pause(requireAlive(), e);
+        Optional<ApplicationReport> notRunning =
+            requireAlive()
+                .filter(report -> report.getYarnApplicationState() != YarnApplicationState.RUNNING);
+        if (notRunning.isPresent() || isSlow(failure)) {
+          refusedSince = clock.getAsDouble();
+        }
+        if (!hasAnswered && hasElapsed(FIRST_ANSWER_TIMEOUT, refusedSince)) {
+          throw neverAnswered(id, failure);
+        }
+        String cause =
+            notRunning
+                .map(report -> ContainerDiagnostics.rootCause(report.getDiagnostics()))
+                .orElse(Failure.causeOf(failure));
+        if (hasElapsed(limit, startedAt)) {
+          throw new IOException(
+              "Timed out after %s without a master for %s. %s"
+                  .formatted(Quantities.seconds(limit.toMillis() / 1000.0), id, cause));
+        }
+        boolean queued = notRunning.map(MasterProxy::hasNoContainers).orElse(false);
+        if (hasElapsed(queued ? USUAL_GRANT : USUAL_START, startedAt)) {
+          shown = sayIfChanged("Waiting for the master of " + id + ". " + cause, shown);
+        } else if (hasAnswered && notRunning.isPresent()) {
+          shown =
+              sayIfChanged(
+                  "The master of " + id + " has gone, and YARN is starting another.", shown);
+        }
+        context.pause(hasElapsed(USUAL_START, startedAt) ? SLOW_RETRY_MILLIS : EAGER_RETRY_MILLIS);
       }
     }
   }
@@ -114,7 +159,7 @@ final class MasterProxy implements AutoCloseable {
     clock.close();
   }
 
-  private <Q, A> A callOnce(Route<Q, A> route, Q question) throws IOException {
+  private <Q, A> A callOnce(Route<Q, A> route, Q request) throws IOException {
     if (rpc == null) {
       rpc = staging.readSecret().map(secret -> new RpcFactory(secret).connect()).orElse(null);
     }
@@ -124,8 +169,46 @@ final class MasterProxy implements AutoCloseable {
     if (rpc == null || address == null) {
       throw new FileNotFoundException("It has not published its address.");
     }
-    A answer = rpc.call(address.control(), route, question);
+    A response = rpc.call(address.control(), route, request);
     hasAnswered = true;
-    return answer;
+    return response;
+  }
+
+  /** Ports are to blame only if no connection could be made. */
+  static IOException neverAnswered(ApplicationId id, IOException failure) {
+    String remedy =
+        failure instanceof UnreachableException
+            ? "If a firewall is in the way, open a port range to it with "
+                + Settings.MASTER_PORTS.key()
+                + ", or run the job here with --local."
+            : "Log: yarn logs -applicationId " + id;
+    return new IOException(
+        "The master of " + id + " has not answered. " + Failure.causeOf(failure) + "\n" + remedy,
+        failure);
+  }
+
+  private String sayIfChanged(String message, String previous) {
+    // YARN's diagnostics end in numbers that change with every heartbeat.
+    if (!message.replaceAll("\\d+", "").equals(previous.replaceAll("\\d+", ""))) {
+      context.listener().say(message.strip());
+    }
+    return message;
+  }
+
+  private static boolean hasNoContainers(ApplicationReport report) {
+    return Optional.ofNullable(report.getApplicationResourceUsageReport())
+        .map(usage -> usage.getNumUsedContainers() <= 0)
+        .orElse(true);
+  }
+
+  /** A master that is paused, or is waiting for its file system, will answer in the end. */
+  private static boolean isSlow(IOException failure) {
+    return failure instanceof FileNotFoundException
+        || (failure.getCause() instanceof TimeoutException
+            && !(failure instanceof UnreachableException));
+  }
+
+  private boolean hasElapsed(Duration time, double since) {
+    return clock.getAsDouble() - since > time.toMillis() / 1000.0;
   }
 }

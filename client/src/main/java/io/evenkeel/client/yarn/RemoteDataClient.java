@@ -39,33 +39,30 @@ final class RemoteDataClient implements DataClient {
   }
 
   @Override
-  public void send(Lease lease, SendRequest request, ByteSink answer) throws IOException {
+  public void send(Lease lease, SendRequest request, ByteSink response) throws IOException {
     URI worker = lease.address();
     if (worker == null) {
       throw new IOException(lease.workerId() + " has no data port");
     }
     if (relayed.contains(lease.workerId())) {
-      relay(lease, request, answer);
+      relay(lease, request, response);
       return;
     }
     try {
-      rpc.call(worker, DataRoutes.SEND, request, answer);
+      rpc.call(worker, DataRoutes.SEND, request, response);
     } catch (UnreachableException e) {
       // If the master cannot reach it either, the worker is dead and no firewall is to blame.
-      relay(lease, request, answer);
+      relay(lease, request, response);
       relayed.add(lease.workerId());
       if (!announced.getAndSet(true)) {
         listener.warn(
-            e.getMessage()
-                + ". The master relays instead, which is slower. To let clients through a"
-                + " firewall, set "
-                + TransferSettings.WORKER_PORTS.key()
-                + " and open those ports.");
+            "%s. The master relays instead, which is slower. To let clients through a firewall, set %s and open those ports."
+                .formatted(e.getMessage(), TransferSettings.WORKER_PORTS.key()));
       }
     }
   }
 
-  <Q> void callMaster(StreamRoute<Q> route, Q question, ByteSink answer) throws IOException {
+  <Q> void callMaster(StreamRoute<Q> route, Q request, ByteSink response) throws IOException {
     URI address = master;
     if (address == null) {
       address =
@@ -73,7 +70,7 @@ final class RemoteDataClient implements DataClient {
       master = address;
     }
     try {
-      rpc.call(address, route, question, answer);
+      rpc.call(address, route, request, response);
     } catch (IOException e) {
       master = null;
       throw e;
@@ -85,7 +82,7 @@ final class RemoteDataClient implements DataClient {
     rpc.close();
   }
 
-  private void relay(Lease lease, SendRequest request, ByteSink answer) throws IOException {
-    callMaster(DataRoutes.RELAY, new DataRoutes.RelayRequest(lease.workerId(), request), answer);
+  private void relay(Lease lease, SendRequest request, ByteSink response) throws IOException {
+    callMaster(DataRoutes.RELAY, new DataRoutes.RelayRequest(lease.workerId(), request), response);
   }
 }

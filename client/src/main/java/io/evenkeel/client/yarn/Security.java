@@ -42,13 +42,8 @@ public final class Security {
       UserGroupInformation.loginUserFromKeytab(principal.get(), keytab.get());
     } catch (IOException e) {
       throw new BadInputException(
-          "Cannot log in as "
-              + principal.get()
-              + " from "
-              + file
-              + ": "
-              + Failure.causeOf(e).strip()
-              + ". `klist -k` lists a keytab's principals.",
+          "Cannot log in as %s from %s: %s. `klist -k` lists a keytab's principals."
+              .formatted(principal.get(), file, Failure.causeOf(e)),
           e);
     }
   }

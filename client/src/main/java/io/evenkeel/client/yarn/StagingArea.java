@@ -17,7 +17,9 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -29,15 +31,15 @@ import org.slf4j.LoggerFactory;
 public final class StagingArea {
   private static final Logger LOG = LoggerFactory.getLogger(StagingArea.class);
 
-  /** Release 0.1.0 sweeps only the names without a prefix, so it spares results too. */
-  private static final Pattern OURS =
+  /** Release 0.1.0 removes only the names without a prefix, so it keeps results too. */
+  private static final Pattern DIRECTORY_NAME =
       Pattern.compile("(?<result>result-)?(?<application>application_\\d+_\\d+)(-job_[0-9a-f]+)?");
 
   /** Until then, a client may still come to clean up after a killed application and say why. */
-  private static final Duration KILLED_KEPT = Duration.ofHours(1);
+  private static final Duration KILLED_RETENTION = Duration.ofHours(1);
 
   /** How long the outcome of a detached job waits for {@code wait}. */
-  private static final Duration OUTCOME_KEPT = Duration.ofDays(7);
+  private static final Duration OUTCOME_RETENTION = Duration.ofDays(7);
 
   private final FileSystems fileSystems;
   private final URI root;
@@ -59,15 +61,12 @@ public final class StagingArea {
     try {
       directory.create();
     } catch (AccessControlException
-        | org.apache.hadoop.fs.ParentNotDirectoryException
-        | org.apache.hadoop.fs.FileAlreadyExistsException
+        | ParentNotDirectoryException
+        | FileAlreadyExistsException
         | FileNotFoundException e) {
       throw new BadInputException(
-          "Cannot create a staging directory in "
-              + FileSystems.display(root)
-              + " ("
-              + Failure.causeOf(e)
-              + "). Name a directory that you may write to with --staging-dir.",
+          "Cannot create a staging directory in %s (%s). Name a directory that you may write to with --staging-dir."
+              .formatted(FileSystems.display(root), Failure.causeOf(e)),
           e);
     }
   }
@@ -104,29 +103,29 @@ public final class StagingArea {
   }
 
   /** Removes what ended applications have left. A failure here is no reason to fail a job. */
-  void sweep(YarnCluster cluster) {
+  void removeExpired(YarnCluster cluster) {
     try {
       for (FileStatus entry : fileSystems.of(root).listStatus(new Path(root))) {
-        Matcher name = OURS.matcher(entry.getPath().getName());
+        Matcher name = DIRECTORY_NAME.matcher(entry.getPath().getName());
         Duration age = Duration.ofMillis(System.currentTimeMillis() - entry.getModificationTime());
-        if (name.matches() && age.compareTo(KILLED_KEPT) > 0) {
+        if (name.matches() && age.compareTo(KILLED_RETENTION) > 0) {
           StagingDirectory directory = directory(name.group());
           Optional<ApplicationReport> report =
               cluster.report(ApplicationId.fromString(name.group("application")));
           if (name.group("result") == null) {
-            sweep(directory, age, report);
+            removeExpired(directory, age, report);
           } else {
-            sweepResult(directory, report);
+            reportOrRemoveResult(directory, report);
           }
         }
       }
     } catch (IOException | BadInputException e) {
-      LOG.warn("Cannot sweep {}", root, e);
+      LOG.warn("Cannot clean up {}", root, e);
     }
   }
 
   /** A result is never removed. Its client may have been killed, so the user is told of it. */
-  private void sweepResult(StagingDirectory directory, Optional<ApplicationReport> report)
+  private void reportOrRemoveResult(StagingDirectory directory, Optional<ApplicationReport> report)
       throws IOException {
     Optional<StagedResult> result = StagedResult.find(directory);
     if (result.isPresent() && result.get().exists()) {
@@ -140,14 +139,15 @@ public final class StagingArea {
   private static boolean endedLongAgo(Optional<ApplicationReport> report) {
     return report.filter(YarnCluster::hasEnded).isPresent()
         && System.currentTimeMillis() - report.orElseThrow().getFinishTime()
-            > KILLED_KEPT.toMillis();
+            > KILLED_RETENTION.toMillis();
   }
 
-  private void sweep(StagingDirectory directory, Duration age, Optional<ApplicationReport> report)
+  private void removeExpired(
+      StagingDirectory directory, Duration age, Optional<ApplicationReport> report)
       throws IOException {
 
     if (directory.isCleared()) {
-      if (age.compareTo(OUTCOME_KEPT) > 0) {
+      if (age.compareTo(OUTCOME_RETENTION) > 0) {
         directory.delete();
       }
     } else if (endedLongAgo(report)) {

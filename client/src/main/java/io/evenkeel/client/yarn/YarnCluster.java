@@ -97,14 +97,14 @@ public final class YarnCluster implements AutoCloseable {
   /** Gets an id for an application, unless its containers would be too large. */
   ApplicationSubmissionContext newApplication() throws IOException {
     YarnClientApplication application = call(YarnClient::createApplication);
-    Resource largest = application.getNewApplicationResponse().getMaximumResourceCapability();
-    if (largest.getMemorySize() > 0) {
-      ContainerLimits.check(configuration, largest, "this cluster");
+    Resource maxContainer = application.getNewApplicationResponse().getMaximumResourceCapability();
+    if (maxContainer.getMemorySize() > 0) {
+      ContainerLimits.check(configuration, maxContainer, "this cluster");
     }
     String queue = Settings.QUEUE.in(configuration);
-    long ceiling = queueMemory(queue);
-    if (ceiling > 0) {
-      ContainerLimits.checkRoom(configuration, ceiling, queue);
+    long maxMemory = queueMemory(queue);
+    if (maxMemory > 0) {
+      ContainerLimits.checkRoom(configuration, maxMemory, queue);
     }
     return application.getApplicationSubmissionContext();
   }
@@ -136,6 +136,7 @@ public final class YarnCluster implements AutoCloseable {
   @Override
   public void close() {
     opened.forEach(application -> application.master().close());
+    opened.clear();
     if (client != null) {
       client.stop();
     }

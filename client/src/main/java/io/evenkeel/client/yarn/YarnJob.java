@@ -71,7 +71,7 @@ final class YarnJob implements RunningJob {
     try {
       return call(ClientRoutes.WATCH, new ClientRoutes.Watch(id, WATCH_MILLIS));
     } catch (ApplicationEndedException e) {
-      return application.recoverEnding(id, e.failure());
+      return application.recoverFinalStatus(id, e.failure());
     }
   }
 
@@ -108,17 +108,17 @@ final class YarnJob implements RunningJob {
       return requestCancel();
     } catch (IOException | RuntimeException e) {
       if (files != null) {
-        files.abandon();
+        files.warnOfUnfetchedResult();
       }
       throw e;
     }
   }
 
   @Override
-  public void conclude(JobStatus ending) throws IOException {
+  public void complete(JobStatus finalStatus) throws IOException {
     try (Closeable ownApplication = this::endOwnApplication) {
       if (files != null) {
-        files.conclude(new JobResult(applicationId(), ending));
+        files.complete(new JobResult(applicationId(), finalStatus));
       } else {
         // The client that submitted the job has not fetched its result, and may have been killed.
         Optional<StagedResult> staged =
@@ -130,11 +130,11 @@ final class YarnJob implements RunningJob {
     }
   }
 
-  private <Q, A> A call(Route<Q, A> route, Q question) throws IOException {
-    A answer = application.master().call(route, question, masterTimeout);
+  private <Q, A> A call(Route<Q, A> route, Q request) throws IOException {
+    A response = application.master().call(route, request, masterTimeout);
     masterTimeout = context.setting(Settings.START_TIMEOUT);
     application.master().announcePage("#" + id);
-    return answer;
+    return response;
   }
 
   private JobStatus requestCancel() throws IOException {
@@ -148,7 +148,7 @@ final class YarnJob implements RunningJob {
         return status;
       }
     } catch (ApplicationEndedException e) {
-      return application.recoverEnding(id, e.failure());
+      return application.recoverFinalStatus(id, e.failure());
     } catch (IOException e) {
       if (!ownsApplication) {
         throw e;
@@ -156,7 +156,7 @@ final class YarnJob implements RunningJob {
     }
     Failure cancelled = Failure.fatal("The job was cancelled.");
     application.kill(cancelled.message());
-    JobStatus status = application.recoverEnding(id, cancelled);
+    JobStatus status = application.recoverFinalStatus(id, cancelled);
     return cancelled.equals(status.failure())
         ? status.endedAs(JobState.CANCELLED, cancelled)
         : status;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.Interruption;
-import io.evenkeel.client.cli.Program;
 import io.evenkeel.client.command.ConvertCommand;
 import io.evenkeel.client.command.MultiplyCommand;
 import java.io.ByteArrayOutputStream;
@@ -63,7 +63,7 @@ record Cli(int status, String stdout, String stderr) {
                 Arrays.stream(words).map(Object::toString))
             .toArray(String[]::new);
     int status =
-        new Program(
+        new CommandDispatcher(
                 List.of(new ConvertCommand(), new MultiplyCommand()),
                 new PrintStream(out, true, UTF_8),
                 new PrintStream(err, true, UTF_8),

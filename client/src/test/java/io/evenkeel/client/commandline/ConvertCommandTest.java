@@ -1,25 +1,13 @@
 package io.evenkeel.client.commandline;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.Output;
-import io.evenkeel.common.job.AcceptedResult;
-import io.evenkeel.common.job.Job;
-import io.evenkeel.common.job.JobRequest;
-import io.evenkeel.common.job.Task;
-import io.evenkeel.common.json.Json;
-import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.convert.ConvertRequest;
-import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.Npy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.evenkeel.client.commandline;
 
-import io.evenkeel.client.command.ExportCommand;
-import io.evenkeel.client.command.LsCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.Interruption;
-import io.evenkeel.client.cli.Program;
+import io.evenkeel.client.command.ExportCommand;
+import io.evenkeel.client.command.LsCommand;
 import io.evenkeel.common.files.FileSystems;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -131,7 +131,7 @@ class ExportCommandTest {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     String words = line.replace("FROM", from.toString()).replace("TO", to.toString());
     int status =
-        new Program(
+        new CommandDispatcher(
                 List.of(new ExportCommand(), new LsCommand()),
                 new PrintStream(out, true, UTF_8),
                 new PrintStream(err, true, UTF_8),

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.Interruption;
-import io.evenkeel.client.cli.Program;
 import io.evenkeel.client.command.ExportCommand;
 import io.evenkeel.client.command.GenerateCommand;
 import io.evenkeel.client.command.MultiplyCommand;
@@ -127,7 +127,7 @@ class ReportTest {
             .map(Object::toString)
             .toArray(String[]::new);
     int status =
-        new Program(
+        new CommandDispatcher(
                 List.of(
                     new GenerateCommand(),
                     new MultiplyCommand(),

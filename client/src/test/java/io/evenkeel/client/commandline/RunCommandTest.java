@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.Interruption;
-import io.evenkeel.client.cli.Program;
 import io.evenkeel.client.command.RunCommand;
 import io.evenkeel.common.json.Json;
 import java.io.ByteArrayOutputStream;
@@ -211,7 +211,7 @@ class RunCommandTest {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int status =
-        new Program(
+        new CommandDispatcher(
                 List.of(new RunCommand()),
                 new PrintStream(out, true, UTF_8),
                 new PrintStream(err, true, UTF_8),

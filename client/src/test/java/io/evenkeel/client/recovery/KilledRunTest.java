@@ -145,7 +145,7 @@ class KilledRunTest {
 
     ExitStatus exit = new ExitStatus(0, false, 1, 0.1, "host");
     target.claim(JOB, APPLICATION);
-    target.draft(
+    target.writeAttempt(
         JOB,
         "attempt_1_1",
         exit,

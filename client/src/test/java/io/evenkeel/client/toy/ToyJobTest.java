@@ -7,7 +7,7 @@ import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.job.ClientContext;
-import io.evenkeel.client.job.JobException;
+import io.evenkeel.client.job.JobExecutionException;
 import io.evenkeel.client.job.JobHandle;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.Work;
@@ -48,7 +48,7 @@ class ToyJobTest {
 
       assertThat(job.cancel().state()).isEqualTo(JobState.CANCELLED);
       assertThatThrownBy(job.await()::requireSuccess)
-          .isInstanceOf(JobException.class)
+          .isInstanceOf(JobExecutionException.class)
           .hasMessage("The job was cancelled.");
     }
   }

@@ -12,24 +12,14 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.testing.Driver;
-import io.evenkeel.matrix.testing.Npy;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
-import java.util.Random;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Conversions in pieces of every size. */

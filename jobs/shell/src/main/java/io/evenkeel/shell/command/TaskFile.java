@@ -53,11 +53,8 @@ public final class TaskFile {
     byte[] content = in.readNBytes(MAX_BYTES + 1);
     if (content.length > MAX_BYTES) {
       throw new BadInputException(
-          name
-              + " is larger than "
-              + Quantities.bytes(MAX_BYTES)
-              + ". Split it, or move what its commands share into a script and ship that with"
-              + " --file.");
+          "%s is larger than %s. Split it, or move what its commands share into a script and ship that with --file."
+              .formatted(name, Quantities.bytes(MAX_BYTES)));
     }
     return content;
   }

@@ -4,6 +4,7 @@ import io.evenkeel.shell.results.CommandResult;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.shell.results.ResultLog;
 import io.evenkeel.shell.results.ResultWriter;
+import io.evenkeel.shell.results.ResultWriter.AttemptResult;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,14 +45,18 @@ final class ResultFetcher implements Closeable {
     waiting.addAll(log.readNew());
     while (!waiting.isEmpty() && Duration.ofNanos(System.nanoTime() - start).compareTo(time) < 0) {
       checkInterrupted.run();
-      List<ResultWriter.Draft> batch =
-          waiting.stream().limit(BATCH_SIZE).map(ResultFetcher::newDraft).toList();
+      // A new master logs its predecessor's results again, so a command's id may come twice.
+      List<AttemptResult> batch =
+          waiting.stream()
+              .limit(BATCH_SIZE)
+              .map(result -> new AttemptResult("fetched-" + UUID.randomUUID(), result))
+              .toList();
       try {
         copyAll(batch);
-        writer.publish(batch.stream().map(ResultFetcher::filed).toList());
+        writer.publish(batch.stream().map(ResultFetcher::withDirectory).toList());
       } catch (IOException e) {
         // Each try would otherwise leave more on a disk that may be full.
-        try (Closeable drafts = () -> discard(batch)) {
+        try (Closeable attempts = () -> discard(batch)) {
           throw e;
         }
       }
@@ -68,13 +73,8 @@ final class ResultFetcher implements Closeable {
     writer.close();
   }
 
-  private static ResultWriter.Draft newDraft(CommandResult result) {
-    // A new master logs its predecessor's results again, so an id may come twice.
-    return new ResultWriter.Draft("fetched-" + UUID.randomUUID(), result);
-  }
-
   /** Every copy has ended by the time that this returns or throws. */
-  private void copyAll(List<ResultWriter.Draft> batch) throws IOException {
+  private void copyAll(List<AttemptResult> batch) throws IOException {
     List<IOException> failures =
         batch.parallelStream().map(this::copy).flatMap(Optional::stream).toList();
     if (!failures.isEmpty()) {
@@ -82,15 +82,15 @@ final class ResultFetcher implements Closeable {
     }
   }
 
-  private Optional<IOException> copy(ResultWriter.Draft draft) {
-    CommandResult result = draft.result();
+  private Optional<IOException> copy(AttemptResult pending) {
+    CommandResult result = pending.result();
     try {
-      to.draft(
+      to.writeAttempt(
           runId,
-          draft.attemptId(),
+          pending.attemptId(),
           result.exit(),
           name ->
-              result.filed()
+              result.hasDirectory()
                   ? from.files().open(result.id() + "/" + name)
                   : InputStream.nullInputStream());
       return Optional.empty();
@@ -100,15 +100,15 @@ final class ResultFetcher implements Closeable {
   }
 
   /** Here every result has a directory. */
-  private static ResultWriter.Draft filed(ResultWriter.Draft draft) {
-    CommandResult result = draft.result();
-    return new ResultWriter.Draft(
-        draft.attemptId(), new CommandResult(result.id(), result.exit(), true));
+  private static AttemptResult withDirectory(AttemptResult pending) {
+    CommandResult result = pending.result();
+    return new AttemptResult(
+        pending.attemptId(), new CommandResult(result.id(), result.exit(), true));
   }
 
-  private void discard(List<ResultWriter.Draft> batch) throws IOException {
-    for (ResultWriter.Draft draft : batch) {
-      to.discardDraft(runId, draft.attemptId());
+  private void discard(List<AttemptResult> batch) throws IOException {
+    for (AttemptResult pending : batch) {
+      to.discardAttempt(runId, pending.attemptId());
     }
   }
 }

@@ -28,8 +28,8 @@ import org.slf4j.LoggerFactory;
  * The client's side of a run, which holds the results directory from its claim to the index. If
  * workers cannot reach that directory, they write to one in the staging area, and this fetches.
  *
- * <p>Each run writes its claim and then looks for others, so two may both give way, but never
- * neither. A claim names a process or an application, and ends with it.
+ * <p>Each run writes its claim and then looks for others, so of two that start together, at least
+ * one refuses. A claim names a process or an application, and ends with it.
  */
 public final class RunDriver implements JobDriver, Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(RunDriver.class);

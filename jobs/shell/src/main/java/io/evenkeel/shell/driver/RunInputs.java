@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.security.AccessControlException;
@@ -28,7 +28,7 @@ import org.apache.hadoop.security.AccessControlException;
 /**
  * Finds the files that {@code run} reads: here, unless a path has a scheme or exists only there.
  */
-public final class RunInputs {
+public record RunInputs(JobDriver.Context context) {
   private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   /** Each order to a worker lists them. */
@@ -44,14 +44,6 @@ public final class RunInputs {
 
   /** A file to ship. */
   public record Upload(URI source, RunOptions.ShippedFile file) {}
-
-  private final JobDriver.Context context;
-  private final FileSystems fileSystems;
-
-  public RunInputs(JobDriver.Context context) {
-    this.context = context;
-    this.fileSystems = context.fileSystems();
-  }
 
   public Tasks tasks(String path) throws IOException {
     if (path.equals("-")) {
@@ -96,7 +88,7 @@ public final class RunInputs {
       // Buffered, because a bare file stream seeks in readNBytes, which a pipe refuses.
       return FileSystems.isLocal(uri)
           ? new BufferedInputStream(new FileInputStream(FileSystems.localPath(uri).toFile()))
-          : fileSystems.of(uri).open(new Path(uri));
+          : context.fileSystems().of(uri).open(new Path(uri));
     } catch (FileNotFoundException | AccessControlException e) {
       throw new BadInputException(
           FileSystems.display(uri) + " cannot be read. Check its permissions.", e);
@@ -111,39 +103,25 @@ public final class RunInputs {
   private URI find(String path, String remedy) throws IOException {
     boolean here = !SCHEME.matcher(path).lookingAt() && (path.isEmpty() || new File(path).exists());
     URI uri = here ? local(path) : context.resolve(path);
-    boolean exists;
-    boolean directory;
-    if (FileSystems.isLocal(uri)) {
-      exists = Files.exists(FileSystems.localPath(uri));
-      directory = Files.isDirectory(FileSystems.localPath(uri));
-    } else {
-      FileSystem fileSystem = fileSystems.of(uri);
-      exists = fileSystem.exists(new Path(uri));
-      directory = exists && fileSystem.getFileStatus(new Path(uri)).isDirectory();
-    }
-    if (!exists) {
+    try {
+      if (status(uri).isDirectory()) {
+        throw new BadInputException(FileSystems.display(uri) + " is a directory. " + remedy);
+      }
+      return uri;
+    } catch (FileNotFoundException e) {
       boolean lookedTwice = !FileSystems.isLocal(uri) && !SCHEME.matcher(path).lookingAt();
-      throw new BadInputException(
-          path
-              + " does not exist"
-              + (lookedTwice ? ", here or as " + FileSystems.display(uri) : "")
-              + ". "
-              + remedy);
+      String places = lookedTwice ? ", here or as " + FileSystems.display(uri) : "";
+      throw new BadInputException(path + " does not exist" + places + ". " + remedy, e);
     }
-    if (directory) {
-      throw new BadInputException(FileSystems.display(uri) + " is a directory. " + remedy);
-    }
-    return uri;
   }
 
   private boolean isExecutable(URI uri) throws IOException {
     return FileSystems.isLocal(uri)
         ? Files.isExecutable(FileSystems.localPath(uri))
-        : fileSystems
-            .of(uri)
-            .getFileStatus(new Path(uri))
-            .getPermission()
-            .getUserAction()
-            .implies(FsAction.EXECUTE);
+        : status(uri).getPermission().getUserAction().implies(FsAction.EXECUTE);
+  }
+
+  private FileStatus status(URI uri) throws IOException {
+    return context.fileSystems().of(uri).getFileStatus(new Path(uri));
   }
 }

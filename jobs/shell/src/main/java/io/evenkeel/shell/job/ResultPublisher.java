@@ -1,9 +1,11 @@
 package io.evenkeel.shell.job;
 
+import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.shell.command.RunOptions;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.shell.results.ResultWriter;
+import io.evenkeel.shell.results.ResultWriter.AttemptResult;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,8 +26,8 @@ final class ResultPublisher {
 
   private final FileSystems fileSystems;
   private final RunOptions options;
-  private final BlockingQueue<ResultWriter.Draft> accepted = new LinkedBlockingQueue<>();
-  private final List<ResultWriter.Draft> batch = new ArrayList<>();
+  private final BlockingQueue<AttemptResult> accepted = new LinkedBlockingQueue<>();
+  private final List<AttemptResult> batch = new ArrayList<>();
   private @Nullable ResultWriter writer;
   private boolean running;
   private boolean failing;
@@ -40,16 +42,14 @@ final class ResultPublisher {
   }
 
   /** Neither blocks nor does I/O. */
-  void add(ResultWriter.Draft draft) {
-    accepted.add(draft);
+  void add(AttemptResult pending) {
+    accepted.add(pending);
   }
 
   synchronized void start() throws IOException {
     writer();
     running = true;
-    Thread thread = new Thread(this::publishUntilFinished, options.runId() + "-results");
-    thread.setDaemon(true);
-    thread.start();
+    Threads.daemon(options.runId() + "-results", this::publishUntilFinished).start();
   }
 
   /** Publishes what is left. Calling it again does no harm. */

@@ -21,7 +21,7 @@ import io.evenkeel.shell.command.ExitStatus;
 import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.results.CommandResult;
 import io.evenkeel.shell.results.ResultDirectory;
-import io.evenkeel.shell.results.ResultWriter;
+import io.evenkeel.shell.results.ResultWriter.AttemptResult;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
@@ -64,16 +64,8 @@ public final class RunJob implements Job {
         String number = Integer.toString(command.line());
         String name = "line-" + "0".repeat(7 - number.length()) + number;
         Work work = new CommandWork(command, request.repeatable(), request.options());
-        Stage stage =
-            new Stage(
-                name,
-                command.type(),
-                work,
-                0,
-                costs.applyAsDouble(command),
-                1,
-                1,
-                request.repeatable());
+        double cost = costs.applyAsDouble(command);
+        Stage stage = new Stage(name, command.type(), work, 0, cost, 1, 1, request.repeatable());
         tasks.put(name, new Task(stage, new Range(0, 1)));
       }
     }
@@ -95,11 +87,12 @@ public final class RunJob implements Job {
     } else {
       failures.put(command.line(), new Failed(command, exit));
     }
-    boolean filed =
+    boolean hasDirectory =
         ResultDirectory.needsDirectory(
             request.options().results(), exit, accepted.result().bytesWritten());
     publisher.add(
-        new ResultWriter.Draft(accepted.attemptId(), new CommandResult(command.id(), exit, filed)));
+        new AttemptResult(
+            accepted.attemptId(), new CommandResult(command.id(), exit, hasDirectory)));
     return List.of();
   }
 
@@ -128,7 +121,7 @@ public final class RunJob implements Job {
     publisher.start();
   }
 
-  /** A failed command fails the job only here, when all the others have had their turn. */
+  /** A failed command fails the job only here, when all the others have run. */
   @Override
   public void commit() throws IOException {
     publisher.finish();
@@ -188,25 +181,18 @@ public final class RunJob implements Job {
   private String describeFailures() {
     StringJoiner text = new StringJoiner("\n");
     text.add(
-        Quantities.number(failures.size())
-            + " of "
-            + Quantities.count(tasks.size(), "command")
-            + " failed:");
+        "%s of %s failed:"
+            .formatted(
+                Quantities.number(failures.size()), Quantities.count(tasks.size(), "command")));
     failures.values().stream().limit(MAX_FAILURES_LISTED).map(RunJob::describe).forEach(text::add);
     if (failures.size() > MAX_FAILURES_LISTED) {
       text.add("  and " + Quantities.number(failures.size() - MAX_FAILURES_LISTED) + " more");
     }
     String first = failures.firstEntry().getValue().command().id();
-    return text.add(
-            "See "
-                + request.resultsName()
-                + "/"
-                + first
-                + "/stderr and, for all, "
-                + ResultDirectory.INDEX
-                + ".")
-        .add("A rerun with the same --results skips what succeeded.")
-        .toString();
+    text.add(
+        "See %s/%s/stderr and, for all, %s."
+            .formatted(request.resultsName(), first, ResultDirectory.INDEX));
+    return text.add("A rerun with the same --results skips what succeeded.").toString();
   }
 
   private static String describe(Failed failed) {

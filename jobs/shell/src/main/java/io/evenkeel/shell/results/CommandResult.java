@@ -3,12 +3,8 @@ package io.evenkeel.shell.results;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.shell.command.ExitStatus;
 
-/**
- * What became of one command.
- *
- * @param filed whether it has a directory
- */
+/** How one command ended. One that succeeds in silence may have no directory. */
 public record CommandResult(
     @JsonProperty("id") String id,
     @JsonProperty("exit") ExitStatus exit,
-    @JsonProperty("filed") boolean filed) {}
+    @JsonProperty("filed") boolean hasDirectory) {}

@@ -97,7 +97,7 @@ public final class ResultDirectory {
     Map<String, CommandResult> latest = new HashMap<>();
     new ResultLog(this).readNew().forEach(result -> latest.put(result.id(), result));
     Set<String> present = files.list(".");
-    latest.values().removeIf(result -> result.filed() && !present.contains(result.id()));
+    latest.values().removeIf(result -> result.hasDirectory() && !present.contains(result.id()));
     return latest;
   }
 
@@ -107,16 +107,16 @@ public final class ResultDirectory {
   }
 
   /** Stores an attempt's files where a {@link ResultWriter} will look for them. */
-  public void draft(String runId, String attemptId, ExitStatus exit, Streams streams)
+  public void writeAttempt(String runId, String attemptId, ExitStatus exit, Streams streams)
       throws IOException {
-    String drafted = attempt(runId, attemptId);
+    String attempt = attempt(runId, attemptId);
     for (String name : List.of(STDOUT, STDERR)) {
       try (InputStream in = streams.open(name);
-          OutputStream out = files.createReplicated(drafted + "/" + name)) {
+          OutputStream out = files.createReplicated(attempt + "/" + name)) {
         in.transferTo(out);
       }
     }
-    try (OutputStream out = files.createReplicated(drafted + "/" + STATUS)) {
+    try (OutputStream out = files.createReplicated(attempt + "/" + STATUS)) {
       out.write((exit.status() + "\n").getBytes(UTF_8));
     }
   }
@@ -162,12 +162,12 @@ public final class ResultDirectory {
 
   /** Notes where a run's workers write, so that any later run can fetch what this one does not. */
   public void setRemote(String runId, URI remote) throws IOException {
-    String draft = run(runId) + "/" + REMOTE + ".tmp";
-    try (OutputStream out = files.create(draft)) {
+    String temporary = run(runId) + "/" + REMOTE + ".tmp";
+    try (OutputStream out = files.create(temporary)) {
       out.write(remote.toString().getBytes(UTF_8));
     }
-    files.sync(List.of(draft));
-    files.rename(draft, run(runId) + "/" + REMOTE, true);
+    files.sync(List.of(temporary));
+    files.rename(temporary, run(runId) + "/" + REMOTE, true);
   }
 
   public Optional<URI> remote(String runId) throws IOException {
@@ -181,7 +181,7 @@ public final class ResultDirectory {
   }
 
   /** Removes an attempt's files, unless they have been published. */
-  public void discardDraft(String runId, String attemptId) throws IOException {
+  public void discardAttempt(String runId, String attemptId) throws IOException {
     files.delete(attempt(runId, attemptId));
   }
 
@@ -200,16 +200,16 @@ public final class ResultDirectory {
 
   public void writeIndex(String runId, List<ShellCommand> commands) throws IOException {
     Map<String, CommandResult> results = results();
-    String draft = run(runId) + "/" + INDEX;
+    String temporary = run(runId) + "/" + INDEX;
     try (Writer out =
-        new BufferedWriter(new OutputStreamWriter(files.createReplicated(draft), UTF_8))) {
+        new BufferedWriter(new OutputStreamWriter(files.createReplicated(temporary), UTF_8))) {
       out.write("line\tid\tstate\tstatus\ttries\tseconds\thost\tcommand\n");
       for (ShellCommand command : commands) {
         out.write(row(command, results.get(command.id())));
       }
     }
-    files.sync(List.of(draft));
-    files.rename(draft, INDEX, true);
+    files.sync(List.of(temporary));
+    files.rename(temporary, INDEX, true);
     files.sync(List.of("."));
   }
 

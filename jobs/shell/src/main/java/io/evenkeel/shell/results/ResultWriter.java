@@ -20,7 +20,7 @@ public final class ResultWriter implements Closeable {
       List.of(ResultDirectory.STDOUT, ResultDirectory.STDERR, ResultDirectory.STATUS);
 
   /** A result, and the attempt whose files hold it. */
-  public record Draft(String attemptId, CommandResult result) {}
+  public record AttemptResult(String attemptId, CommandResult result) {}
 
   private final ResultDirectory directory;
   private final Directory files;
@@ -40,25 +40,25 @@ public final class ResultWriter implements Closeable {
    * Files go before the log, so a crash between them costs only a rerun. It is safe to repeat. Each
    * step is forced to disk once for the whole batch.
    */
-  public void publish(List<Draft> drafts) throws IOException {
-    List<Draft> unmoved = new ArrayList<>();
+  public void publish(List<AttemptResult> batch) throws IOException {
+    List<AttemptResult> unmoved = new ArrayList<>();
     List<String> unsynced = new ArrayList<>();
     ByteArrayOutputStream lines = new ByteArrayOutputStream();
-    for (Draft draft : drafts) {
-      String drafted = directory.attempt(runId, draft.attemptId());
-      if (!draft.result().filed()) {
-        unmoved.add(draft);
-      } else if (files.exists(drafted)) {
-        unmoved.add(draft);
-        unsynced.add(drafted);
-        RESULT_FILES.forEach(name -> unsynced.add(drafted + "/" + name));
+    for (AttemptResult pending : batch) {
+      String attempt = directory.attempt(runId, pending.attemptId());
+      if (!pending.result().hasDirectory()) {
+        unmoved.add(pending);
+      } else if (files.exists(attempt)) {
+        unmoved.add(pending);
+        unsynced.add(attempt);
+        RESULT_FILES.forEach(name -> unsynced.add(attempt + "/" + name));
       }
-      lines.writeBytes(Json.write(draft.result()));
+      lines.writeBytes(Json.write(pending.result()));
       lines.write('\n');
     }
     files.sync(unsynced);
-    for (Draft draft : unmoved) {
-      moveIntoPlace(draft);
+    for (AttemptResult pending : unmoved) {
+      moveIntoPlace(pending);
     }
     files.sync(List.of("."));
     append(lines);
@@ -73,15 +73,15 @@ public final class ResultWriter implements Closeable {
     }
   }
 
-  private void moveIntoPlace(Draft draft) throws IOException {
-    String id = draft.result().id();
+  private void moveIntoPlace(AttemptResult pending) throws IOException {
+    String id = pending.result().id();
     if (maybePublished.contains(id) && files.exists(id)) {
       files.rename(id, directory.attempt(runId, "replaced-" + UUID.randomUUID()), true);
     }
-    if (draft.result().filed()) {
+    if (pending.result().hasDirectory()) {
       // First, since a rename that fails may have taken effect.
       maybePublished.add(id);
-      files.rename(directory.attempt(runId, draft.attemptId()), id, true);
+      files.rename(directory.attempt(runId, pending.attemptId()), id, true);
     }
   }
 

@@ -87,10 +87,8 @@ public final class CommandRunner implements WorkerContext.Resource {
       if (hasRun && !work.repeatable()) {
         // Any other exception would have the scheduler run the command again.
         throw new JobFailedException(
-            "The command on line "
-                + work.command().line()
-                + " ran, but its result was lost: "
-                + Failure.causeOf(e),
+            "The command on line %s ran, but its result was lost: %s"
+                .formatted(work.command().line(), Failure.causeOf(e)),
             e);
       }
       throw e;
@@ -205,7 +203,8 @@ public final class CommandRunner implements WorkerContext.Resource {
         Files.size(output.resolve(ResultDirectory.STDOUT))
             + Files.size(output.resolve(ResultDirectory.STDERR));
     if (ResultDirectory.needsDirectory(results.uri(), exit, bytes)) {
-      results.draft(runId, attemptId, exit, name -> FileIo.newInputStream(output.resolve(name)));
+      results.writeAttempt(
+          runId, attemptId, exit, name -> FileIo.newInputStream(output.resolve(name)));
     }
     TaskResult result = new TaskResult(0, bytes).with(ExitStatus.KEY, exit);
     return exit.succeeded()

@@ -1,16 +1,15 @@
 package io.evenkeel.shell.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Starts commands, one at a time, and ends everything that they start. The killing is done by a
@@ -31,10 +30,7 @@ final class ProcessReaper implements AutoCloseable {
 
   /** It removes {@code scratch} when it ends. */
   ProcessReaper(Path scratch) throws IOException {
-    String source;
-    try (InputStream in = requireNonNull(ProcessReaper.class.getResourceAsStream("reaper.sh"))) {
-      source = new String(in.readAllBytes(), UTF_8);
-    }
+    String source = IOUtils.toString(ProcessReaper.class.getResource("reaper.sh"), UTF_8);
     ProcessBuilder builder =
         new ProcessBuilder(shell(source, "evenkeel-reaper", mark, scratch.toString()))
             .redirectError(ProcessBuilder.Redirect.DISCARD);

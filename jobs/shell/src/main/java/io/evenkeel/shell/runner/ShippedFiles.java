@@ -25,10 +25,10 @@ import org.apache.hadoop.fs.FileUtil;
  */
 final class ShippedFiles {
   /** A worker is not told when a job ends, so it keeps the files of the latest few. */
-  private static final int RUNS_KEPT = 4;
+  private static final int MAX_CACHED_RUNS = 4;
 
   /** In the past, so that any write changes it. */
-  private static final FileTime UNTOUCHED = FileTime.from(Instant.parse("2000-01-01T00:00:00Z"));
+  private static final FileTime UNMODIFIED = FileTime.from(Instant.parse("2000-01-01T00:00:00Z"));
 
   private final Path root;
   private final Deque<String> runs = new ArrayDeque<>();
@@ -53,7 +53,7 @@ final class ShippedFiles {
           in.transferTo(out);
         }
         Files.setPosixFilePermissions(copy, mode);
-        Files.setLastModifiedTime(copy, UNTOUCHED);
+        Files.setLastModifiedTime(copy, UNMODIFIED);
       }
       Files.createLink(directory.resolve(file.name()), copy);
     }
@@ -62,7 +62,7 @@ final class ShippedFiles {
   private Path directoryOf(String runId) throws IOException {
     runs.remove(runId);
     runs.add(runId);
-    if (runs.size() > RUNS_KEPT) {
+    if (runs.size() > MAX_CACHED_RUNS) {
       FileUtil.fullyDelete(root.resolve(runs.remove()).toFile());
     }
     return Files.createDirectories(root.resolve(runId));
@@ -73,6 +73,6 @@ final class ShippedFiles {
       return false;
     }
     PosixFileAttributes found = Files.readAttributes(copy, PosixFileAttributes.class);
-    return found.lastModifiedTime().equals(UNTOUCHED) && found.permissions().equals(mode);
+    return found.lastModifiedTime().equals(UNMODIFIED) && found.permissions().equals(mode);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.LocalDirectory;
 import io.evenkeel.shell.command.ExitStatus;
+import io.evenkeel.shell.results.ResultWriter.AttemptResult;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -45,7 +46,7 @@ class ResultWriterTest {
       try (ResultWriter earlier = new ResultWriter(results, RUN)) {
         earlier.publish(List.of(draft(results, "first", 1)));
       }
-      List<ResultWriter.Draft> batch = List.of(draft(results, "second", 0));
+      List<AttemptResult> batch = List.of(draft(results, "second", 0));
 
       try (ResultWriter writer = new ResultWriter(results, RUN)) {
         callsLeft.set(call);
@@ -77,21 +78,21 @@ class ResultWriterTest {
       writer.publish(List.of(draft(results, "a", 0)));
     }
 
-    String drafted = results.attempt(RUN, "a");
+    String attempt = results.attempt(RUN, "a");
     assertThat(calls)
         .containsSubsequence(
-            "sync [@, @/stdout, @/stderr, @/status]".replace("@", drafted),
-            "rename " + drafted,
+            "sync [@, @/stdout, @/stderr, @/status]".replace("@", attempt),
+            "rename " + attempt,
             "sync [.]",
             "sync [.evenkeel/logs/000001]");
   }
 
-  private static ResultWriter.Draft draft(ResultDirectory results, String attemptId, int status)
+  private static AttemptResult draft(ResultDirectory results, String attemptId, int status)
       throws IOException {
     ExitStatus exit = new ExitStatus(status, false, 1, 0, "host");
-    results.draft(
+    results.writeAttempt(
         RUN, attemptId, exit, name -> new ByteArrayInputStream(attemptId.getBytes(UTF_8)));
-    return new ResultWriter.Draft(attemptId, new CommandResult("id", exit, true));
+    return new AttemptResult(attemptId, new CommandResult("id", exit, true));
   }
 
   private static ResultDirectory through(InvocationHandler handler) {

@@ -1,8 +1,9 @@
 package io.evenkeel.client.cli;
 
 import io.evenkeel.appmaster.master.ClientRoutes;
+import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.job.ClientContext;
-import io.evenkeel.client.job.JobException;
+import io.evenkeel.client.job.JobExecutionException;
 import io.evenkeel.client.yarn.Security;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Release;
@@ -22,23 +23,11 @@ import org.apache.log4j.LogManager;
 import org.apache.log4j.PatternLayout;
 
 /** Runs one command line, and turns every way of ending into a message and a status. */
-public final class Program {
+public record CommandDispatcher(
+    List<Command> commands, PrintStream out, PrintStream err, Interruption interruption) {
   private static final int SUCCESS = 0;
   private static final int FAILURE = 1;
   private static final int BAD_INPUT = 2;
-
-  private final List<Command> commands;
-  private final PrintStream out;
-  private final PrintStream err;
-  private final Interruption interruption;
-
-  public Program(
-      List<Command> commands, PrintStream out, PrintStream err, Interruption interruption) {
-    this.commands = commands;
-    this.out = out;
-    this.err = err;
-    this.interruption = interruption;
-  }
 
   public int run(String... words) {
     // Looked for by hand, because they also apply to a command line that cannot be parsed.
@@ -53,10 +42,10 @@ public final class Program {
     setUpLogging(verbose);
     try {
       return run(Arguments.parse(commands, words), console);
-    } catch (JobException e) {
+    } catch (JobExecutionException e) {
       return fail(e.failure(), e.details(), console, verbose);
     } catch (IOException | RuntimeException e) {
-      return fail(JobException.failureOf(e), Map.of(), console, verbose);
+      return fail(JobExecutionException.failureOf(e), Map.of(), console, verbose);
     } finally {
       console.finish();
     }
@@ -73,8 +62,8 @@ public final class Program {
       Help.overview(commands).forEach(out::println);
     } else if (words.get(0).equals("help")) {
       Help.of(command(words.get(1)).spec()).forEach(out::println);
-    } else if (words.equals(List.of(Completion.COMMAND))) {
-      out.print(Completion.script(commands));
+    } else if (words.equals(List.of(BashCompletion.COMMAND))) {
+      out.print(BashCompletion.script(commands));
     } else if (arguments.has(SharedOptions.HELP)) {
       Help.of(command(words.get(0)).spec()).forEach(out::println);
     } else {
@@ -88,7 +77,9 @@ public final class Program {
           .forEach(key -> console.warn(key + " is not a setting, and is ignored."));
       Security.logIn(configuration);
       ClientContext context = new ClientContext(configuration, console, interruption::takeRequest);
-      command.run(new Invocation(arguments, context, console, interruption));
+      try (EvenkeelClient client = new EvenkeelClient(context)) {
+        command.run(new Invocation(arguments, context, client, console, interruption));
+      }
     }
     return SUCCESS;
   }

@@ -8,18 +8,18 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Text in aligned columns, with a row for each item. */
-public final class Table<T> {
+public final class TextTable<T> {
   private static final int BAR_WIDTH = 20;
 
   private final List<T> items;
   private final List<StringBuilder> lines;
 
-  public Table(List<T> items) {
+  public TextTable(List<T> items) {
     this.items = items;
     this.lines = Stream.generate(StringBuilder::new).limit(items.size() + 1L).toList();
   }
 
-  public Table<T> column(String heading, Function<T, Object> value) {
+  public TextTable<T> column(String heading, Function<T, Object> value) {
     List<String> cells = new ArrayList<>(List.of(heading));
     items.forEach(item -> cells.add(value.apply(item).toString().replace('\n', ' ')));
     int width = cells.stream().mapToInt(String::length).max().orElse(0) + 2;
@@ -30,7 +30,7 @@ public final class Table<T> {
   }
 
   /** A column of times, and beside it a bar that compares each with the longest. */
-  Table<T> bars(String heading, ToDoubleFunction<T> seconds) {
+  TextTable<T> bars(String heading, ToDoubleFunction<T> seconds) {
     double longest = items.stream().mapToDouble(seconds).reduce(1e-9, Math::max);
     return column(heading, item -> Quantities.seconds(seconds.applyAsDouble(item)))
         .column(

@@ -4,12 +4,12 @@ import io.evenkeel.common.protocol.Failure;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A job failed, or its client could not see it through. */
-public final class JobException extends RuntimeException {
+/** A job failed, or its client could not follow it to its end. */
+public final class JobExecutionException extends RuntimeException {
   private final Failure failure;
   private final Map<String, Object> details;
 
-  public JobException(Failure failure, Map<String, Object> details) {
+  public JobExecutionException(Failure failure, Map<String, Object> details) {
     super(failure.message());
     this.failure = failure;
     this.details = new LinkedHashMap<>(details);
@@ -17,7 +17,7 @@ public final class JobException extends RuntimeException {
 
   /** The failure that any exception of a client stands for. */
   public static Failure failureOf(Exception thrown) {
-    if (thrown instanceof JobException failed) {
+    if (thrown instanceof JobExecutionException failed) {
       return failed.failure;
     }
     return thrown instanceof ClientInterruptedException

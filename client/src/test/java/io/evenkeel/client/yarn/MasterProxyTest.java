@@ -16,7 +16,7 @@ import java.net.URI;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.Test;
 
-class MasterRetryPolicyTest {
+class MasterProxyTest {
   @Test
   void speaksOfAFirewallOnlyIfNoConnectionCouldBeMade() throws IOException {
     URI address;
@@ -36,7 +36,7 @@ class MasterRetryPolicyTest {
     try (RpcClient caller = new RpcFactory(Secret.random()).connect()) {
       IOException failure =
           catchIOException(() -> caller.call(master, ClientRoutes.STATUS, new Route.Empty()));
-      return MasterRetryPolicy.neverAnswered(ApplicationId.newInstance(1, 1), failure).toString();
+      return MasterProxy.neverAnswered(ApplicationId.newInstance(1, 1), failure).toString();
     }
   }
 }
