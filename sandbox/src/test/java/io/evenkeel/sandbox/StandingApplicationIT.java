@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -70,6 +71,28 @@ class StandingApplicationIT {
     assertThat(list.awaitExit().assertSuccess().stdout())
         .containsPattern(application.id() + " +running");
     assertThat(one.awaitExit().assertSuccess().stdout()).contains("2 of 2 workers", "OpenBLAS");
+  }
+
+  /** The containers have Parquet's libraries and codecs only as the jar relocates them. */
+  @Test
+  void multipliesParquetWithIdsIntoParts() throws IOException {
+    Path vectors = cluster.path("vectors.parquet");
+    // From pyarrow, in zstd: the int64 ids 30 and -7, with the features [1, 2] and [3, 4].
+    try (OutputStream out = fs.create(vectors)) {
+      out.write(IOUtils.resourceToByteArray("/vectors.parquet"));
+    }
+    Path parts = cluster.path("out/scores");
+    Shell shell = cluster.shell();
+
+    application
+        .evenkeel("multiply", vectors, vectors, parts, "--transpose-b", "--parts")
+        .run()
+        .assertSuccess();
+    application.evenkeel("convert", parts, shell.path("scores.csv").toUri()).run().assertSuccess();
+
+    assertThat(cluster.names(parts.getParent())).containsExactly("scores");
+    assertThat(cluster.names(parts)).containsExactlyInAnyOrder("_SUCCESS", "part-00000.parquet");
+    assertThat(shell.path("scores.csv")).hasContent("id,c0,c1\n30,5.0,11.0\n-7,11.0,25.0\n");
   }
 
   @Test
