@@ -19,14 +19,12 @@ public final class ConvertCommand implements Command {
         "convert",
         List.of("IN", "OUT"),
         "Write the matrix IN to OUT, in the format of OUT's extension.",
-        "Each is a "
-            + FileFormats.readableExtensions()
-            + " file, with or without .gz. IN can also be a directory"
-            + " of part files. Text is parsed in parallel, and numbers are written so that they"
-            + " read back exactly.",
+        MatrixInputs.describeFormats("IN", "OUT")
+            + " Ids are kept where OUT can hold them, and numbers are written so that they read"
+            + " back exactly.",
         List.of(
             "convert /data/features.csv /data/features.npy --dtype float32",
-            "convert /data/spark-output /data/a.npy --id-column user",
+            "convert /data/spark-output /data/vectors --parts --id-column user",
             "convert c.npy c.csv.gz"),
         MatrixInputs.options(
             SharedOptions.DTYPE,

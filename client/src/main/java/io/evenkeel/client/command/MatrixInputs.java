@@ -1,5 +1,6 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
@@ -78,6 +79,12 @@ final class MatrixInputs {
           "no-output-header", "Write text without a line of names, as Hive reads it.");
 
   private MatrixInputs() {}
+
+  /** For help: what a command's inputs and its output can be. */
+  static String describeFormats(String input, String output) {
+    return "%s is a file, a directory of parts or a glob, in the format %s. %s ends in %s."
+        .formatted(input, FileFormats.readableExtensions(), output, FileFormats.writableExtensions(encoder -> true));
+  }
 
   /** A command's own options, then those for tables, then those of every job. */
   static List<Option> options(Option... own) {

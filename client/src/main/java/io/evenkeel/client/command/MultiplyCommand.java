@@ -37,14 +37,13 @@ public final class MultiplyCommand implements Command {
         "multiply",
         List.of("A", "B", "C"),
         "Write the matrix product of A and B to C.",
-        "Each is a "
-            + FileFormats.readableExtensions()
-            + " file of any size, with or without .gz, and A and B can"
-            + " be directories of part files. C appears whole or not at all. A bare path is on"
-            + " Hadoop's default file system; file: paths are uploaded and fetched for you.",
+        MatrixInputs.describeFormats("Each of A and B", "C")
+            + " It appears whole or not at all. A bare path is on Hadoop's default file system;"
+            + " file: paths are uploaded and fetched for you.",
         List.of(
             "multiply /data/a.npy /data/b.npy /data/c.npy --workers 4",
             "multiply users.csv items.csv best.csv --transpose-b --top-k 10 --id-column id",
+            "multiply ratings ratings together.parquet --entries user,item --transpose-a",
             "multiply x.npy x.npy gram.npy --transpose-a --dry-run"),
         MatrixInputs.options(
             TRANSPOSE_A,
