@@ -1,5 +1,6 @@
 package io.evenkeel.formats.parquet;
 
+import io.evenkeel.formats.spi.ColumnAdvice;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.spi.ColumnNames;
@@ -154,6 +155,15 @@ record ColumnChoice(
                         .map(Column::name)
                         .collect(Collectors.joining(","))));
       }
+      Set<Column> readAsData = Set.copyOf(data);
+      new ColumnAdvice(table, schema.names().subList(0, schema.topLevel()))
+          .aboutData(
+              IntStream.range(0, schema.topLevel())
+                  .filter(index -> readAsData.contains(column(index)))
+                  .boxed()
+                  .toList(),
+              !ids.isEmpty())
+          .ifPresent(notices::warn);
       return new ColumnChoice(Selection.Layout.NUMBERS, ids, data, true);
     }
 
