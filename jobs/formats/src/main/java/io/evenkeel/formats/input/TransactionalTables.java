@@ -25,7 +25,7 @@ public final class TransactionalTables {
   private static final Pattern HIVE_FILE =
       Pattern.compile("bucket_\\d+.*|_orc_acid_version|_metadata_acid");
 
-  /** How Parquet, ORC and Avro begin. A file of another format is no table's, wherever it lies. */
+  /** How Parquet, ORC and Avro begin. Delta, Hudi and Iceberg hold no other format. */
   private static final List<String> DATA_FILE_MAGICS = List.of("PAR1", "ORC", "Obj\1");
 
   private final FileSystems fileSystems;
@@ -43,6 +43,11 @@ public final class TransactionalTables {
    * @param signature how the first of them begins
    */
   public void refuseIfInTable(List<PinnedFile> files, String signature) throws IOException {
+    // A Hive table that is only inserted into may hold any format, text included.
+    for (URI directory :
+        files.stream().map(file -> new Path(file.path()).getParent().toUri()).distinct().toList()) {
+      refuseIfHiveWrite(directory);
+    }
     if (DATA_FILE_MAGICS.stream().noneMatch(signature::startsWith)) {
       return;
     }

@@ -68,6 +68,7 @@ public final class Preview implements Closeable {
   private @Nullable LineReader lines;
   private int file;
   private long number;
+  private @Nullable Line firstOfPart;
 
   /**
    * Stands before an input's first line.
@@ -89,14 +90,9 @@ public final class Preview implements Closeable {
             .toList();
   }
 
-  /** The first line, which must be there and be text. */
+  /** The first line, which must be there. */
   public Line first() throws IOException {
-    Line first =
-        next().orElseThrow(() -> new BadInputException(name + " is empty. Save the matrix again."));
-    if (first.text().chars().anyMatch(c -> c == 0 || (c > LAST_HIVE_SEPARATOR && c < '\t'))) {
-      throw FileFormats.unreadable(nameOf(first), "neither text nor a NumPy file");
-    }
-    return first;
+    return next().orElseThrow(() -> new BadInputException(name + " is empty. Save the matrix again."));
   }
 
   public Optional<Line> next() throws IOException {
@@ -108,6 +104,7 @@ public final class Preview implements Closeable {
         while (lines.next()) {
           Line line = new Line(lines.copy(), file, ++number, lines.offset());
           if (!line.text().isEmpty()) {
+            checkText(line);
             return Optional.of(line);
           }
         }
@@ -150,5 +147,22 @@ public final class Preview implements Closeable {
       lines.close();
       lines = null;
     }
+  }
+
+  /** Each part is judged by its first line, or a binary one could pass for a title. */
+  private void checkText(Line line) {
+    Line earlier = firstOfPart;
+    if (earlier != null && earlier.file() == line.file()) {
+      return;
+    }
+    firstOfPart = line;
+    if (line.text().chars().noneMatch(c -> c == 0 || (c > LAST_HIVE_SEPARATOR && c < '\t'))) {
+      return;
+    }
+    throw earlier == null
+        ? FileFormats.unreadable(nameOf(line), "neither text nor in a known binary format")
+        : new BadInputException(
+            "%s is text, but %s is not. An input's parts must have one format: give a glob of those that you mean."
+                .formatted(nameOf(earlier), nameOf(line)));
   }
 }

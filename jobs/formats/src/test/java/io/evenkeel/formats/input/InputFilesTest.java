@@ -1,5 +1,6 @@
 package io.evenkeel.formats.input;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -87,6 +88,25 @@ class InputFilesTest {
     Files.writeString(directory.resolve("t/weights.csv"), "1,2\n");
 
     assertThat(open("t/weights.csv").shape().columns()).isEqualTo(2);
+  }
+
+  @Test
+  void refusesATextFileOfATransactionalHiveTable() throws IOException {
+    String file = "t/delta_0000001_0000001_0000/000000_0";
+    create(file);
+    Files.writeString(directory.resolve(file), "1\0012\n");
+
+    assertThatThrownBy(() -> open(file)).hasMessageContaining("t, a transactional Hive table");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"# Notes\n", "x,y\n", "1,2\n"})
+  void refusesABinaryPartAfterOneOfText(String text) throws IOException {
+    create("t/README t/part-0");
+    Files.writeString(directory.resolve("t/README"), text);
+    Files.writeString(directory.resolve("t/part-0"), "PAR1\25\4\25\0");
+
+    assertThatThrownBy(() -> open("t")).hasMessageContainingAll("README is text", "part-0 is not");
   }
 
   @Test
