@@ -95,6 +95,24 @@ class ArchitectureTest {
     }
   }
 
+  /** Kernels write their results as .npy, so that one format is known outside its package. */
+  @Test
+  void jobsReachFormatsOnlyThroughTheirInterface() {
+    forbid(
+        new String[] {"io.evenkeel.matrix..", "io.evenkeel.client..", "io.evenkeel.formats.spi.."},
+        Stream.of(
+                "delimited",
+                "libsvm",
+                "market",
+                "npz",
+                "parquet",
+                "safetensors",
+                "vecs",
+                "word2vec")
+            .map(format -> "io.evenkeel.formats." + format + "..")
+            .toArray(String[]::new));
+  }
+
   @Test
   void policiesCannotReachTheScheduler() {
     forbid(new String[] {"io.evenkeel.appmaster.balance.."}, "io.evenkeel.appmaster.schedule..");

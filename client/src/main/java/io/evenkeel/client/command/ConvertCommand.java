@@ -5,7 +5,6 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.convert.ConvertRequest;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.idfile.IdFileFormat;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
@@ -83,7 +83,11 @@ final class MatrixInputs {
   /** For help: what a command's inputs and its output can be. */
   static String describeFormats(String input, String output) {
     return "%s is a file, a directory of parts or a glob, in the format %s. %s ends in %s."
-        .formatted(input, FileFormats.readableExtensions(), output, FileFormats.writableExtensions(encoder -> true));
+        .formatted(
+            input,
+            FileFormats.readableExtensions(),
+            output,
+            FileFormats.writableExtensions(encoder -> true));
   }
 
   /** A command's own options, then those for tables, then those of every job. */

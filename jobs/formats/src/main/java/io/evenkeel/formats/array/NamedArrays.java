@@ -45,8 +45,8 @@ public interface NamedArrays {
               : "and one must be the matrix. Name that one with --columns, and any ids with"
                   + " --id-column.";
       throw new BadInputException(
-          "%s holds %s arrays, %s %s"
-              .formatted(name(), arrays.size(), remedy, new ColumnNames(name(), arrays).list()));
+          "%s holds the arrays %s, %s"
+              .formatted(name(), new ColumnNames(name(), arrays).quoted(), remedy));
     }
     ArrayPart matrix = matrix(arrays.get(data.get(0)));
     return roles.id().isEmpty()

@@ -200,12 +200,12 @@ public final class OutputCommitter {
       // Release 0.1.0 wrote a header in place, so a crash could leave half of it.
       parent.delete(path);
     }
-    String draft = path + "." + UUID.randomUUID();
-    write(draft, bytes);
+    String temporary = path + "." + UUID.randomUUID();
+    write(temporary, bytes);
     try {
-      parent.rename(draft, path, false);
+      parent.rename(temporary, path, false);
     } catch (FileAlreadyExistsException writtenByAnotherMaster) {
-      parent.delete(draft);
+      parent.delete(temporary);
     }
   }
 

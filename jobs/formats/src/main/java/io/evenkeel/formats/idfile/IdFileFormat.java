@@ -3,18 +3,24 @@ package io.evenkeel.formats.idfile;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdType;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.spi.Encoder;
+import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
+import io.evenkeel.formats.text.LineException;
+import io.evenkeel.formats.text.LineParser;
+import io.evenkeel.formats.text.LineSyntax;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextSource;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -76,11 +82,6 @@ public final class IdFileFormat implements FileFormat {
     return Optional.empty();
   }
 
-  @Override
-  public Optional<Encoder> encoder(String extension) {
-    return Optional.empty();
-  }
-
   private static Source identify(Source matrix, Input file) throws IOException {
     try (Preview preview = new Preview(file)) {
       preview.first();
@@ -92,6 +93,43 @@ public final class IdFileFormat implements FileFormat {
               new IdLines(),
               Shape.of(matrix.shape().rows(), 0),
               false));
+    }
+  }
+
+  /**
+   * Each line that is not empty is an id, byte for byte: nothing is a header, a quote or a comment.
+   */
+  record IdLines() implements LineSyntax {
+    @Override
+    public Source.Contents contents() {
+      return Source.Contents.dense(IdColumn.ofText(""), List.of());
+    }
+
+    @Override
+    public LineParser parser(BatchBuilder batch) {
+      return new LineParser() {
+        private long ids;
+
+        @Override
+        public void parse(byte[] bytes, int from, int to, long offset)
+            throws IOException, LineException {
+          if (to - from > IdType.MAX_BYTES) {
+            throw new LineException(
+                0,
+                "an id may have at most %s. Shorten it."
+                    .formatted(Quantities.count(IdType.MAX_BYTES, "byte")));
+          }
+          if (to > from) {
+            batch.id(Arrays.copyOfRange(bytes, from, to));
+            ids++;
+          }
+        }
+
+        @Override
+        public long records() {
+          return ids;
+        }
+      };
     }
   }
 }

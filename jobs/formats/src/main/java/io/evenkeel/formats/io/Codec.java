@@ -2,6 +2,7 @@ package io.evenkeel.formats.io;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lzo.LzoDecompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
@@ -9,6 +10,7 @@ import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -18,6 +20,7 @@ import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The codecs that Hadoop writes. Hadoop's own classes are not used, because most of them need its
@@ -128,6 +131,34 @@ enum Codec {
     public void close() throws IOException {
       inf.end();
       super.close();
+    }
+  }
+
+  /**
+   * The framing of Hadoop's {@code BlockCompressorStream}: a plain length, and then as many
+   * compressed blocks as make it up, each after its own length.
+   */
+  private static final class HadoopBlockStream extends BlockStream {
+    private int remaining;
+
+    HadoopBlockStream(InputStream stored, Decompressor decompressor) {
+      super(stored, decompressor);
+    }
+
+    @Override
+    @Nullable ByteBuffer nextBlock() throws IOException {
+      while (remaining == 0) {
+        if (hasEnded()) {
+          return null;
+        }
+        remaining = stored.readInt();
+      }
+      if (remaining < 0) {
+        throw new IOException("a block has a negative length");
+      }
+      ByteBuffer block = decompress(readBlock(stored.readInt()), remaining);
+      remaining -= block.remaining();
+      return block;
     }
   }
 }

@@ -1,13 +1,18 @@
 package io.evenkeel.formats.libsvm;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.formats.matrix.IdColumn;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.ColumnRoles;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
+import io.evenkeel.formats.text.LineParser;
+import io.evenkeel.formats.text.LineSyntax;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
@@ -126,6 +131,38 @@ public final class LibsvmFormat implements FileFormat {
               input.name()
                   + " is LIBSVM, and its indices are taken to count from 1 unless one is 0. If they"
                   + " count from 0, add 0:0 after a label.");
+    }
+  }
+
+  /**
+   * How one input's lines are read.
+   *
+   * @param fromZero whether its indices are known to count from 0, though none may be 0
+   * @param entries an estimate
+   */
+  record LibsvmSyntax(
+      @JsonProperty("labelsAreIds") boolean labelsAreIds,
+      @JsonProperty("fromZero") boolean fromZero,
+      @JsonProperty("entries") long entries)
+      implements LineSyntax {
+    @Override
+    public Source.Contents contents() {
+      return Source.Contents.sparse(labelsAreIds ? IdColumn.ofText("label") : null, entries);
+    }
+
+    @Override
+    public boolean columnsAreKnown() {
+      return false;
+    }
+
+    @Override
+    public int firstColumn(int minIndex) {
+      return fromZero ? 0 : Math.min(1, minIndex);
+    }
+
+    @Override
+    public LineParser parser(BatchBuilder batch) {
+      return new LibsvmParser(labelsAreIds, batch);
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.evenkeel.formats.parquet;
 
-import io.evenkeel.formats.spi.ColumnAdvice;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
+import io.evenkeel.formats.spi.ColumnAdvice;
 import io.evenkeel.formats.spi.ColumnNames;
 import io.evenkeel.formats.spi.ColumnRoles;
 import io.evenkeel.formats.spi.Notices;

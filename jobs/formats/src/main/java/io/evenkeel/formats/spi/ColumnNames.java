@@ -50,8 +50,8 @@ public record ColumnNames(String table, List<String> names) {
   }
 
   /**
-   * For each of {@code wanted}, the column that has its name: what {@link ReorderingSink} takes.
-   * This matches the parts of one input, and two inputs.
+   * For each of {@code wanted}, the column that has its name. This matches the parts of one input,
+   * and two inputs.
    *
    * @return empty unless both have the same names, each once. Equal lists always match
    */
@@ -73,16 +73,18 @@ public record ColumnNames(String table, List<String> names) {
     if (names.stream().allMatch(String::isEmpty)) {
       return "%s has %s without names.".formatted(table, Quantities.count(names.size(), "column"));
     }
-    return "The columns of %s are %s%s."
-        .formatted(
-            table,
-            names.stream()
-                .limit(MAX_LISTED)
-                .map(name -> "'" + name + "'")
-                .collect(Collectors.joining(", ")),
-            names.size() > MAX_LISTED
-                ? " and " + Quantities.number(names.size() - MAX_LISTED) + " more"
-                : "");
+    return "The columns of %s are %s.".formatted(table, quoted());
+  }
+
+  /** The names, or the first of many, for a message. */
+  public String quoted() {
+    return names.stream()
+            .limit(MAX_LISTED)
+            .map(name -> "'" + name + "'")
+            .collect(Collectors.joining(", "))
+        + (names.size() > MAX_LISTED
+            ? " and " + Quantities.number(names.size() - MAX_LISTED) + " more"
+            : "");
   }
 
   /** By name, or else by number. */

@@ -44,7 +44,7 @@ public interface Source {
    * Where the columns are not known, the one that becomes column 0, given the least that was read.
    * So a format can leave open whether its file counts from 0 or from 1.
    */
-  default int firstColumn(int leastRead) {
+  default int firstColumn(int minIndex) {
     return 0;
   }
 

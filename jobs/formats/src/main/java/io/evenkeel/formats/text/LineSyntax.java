@@ -26,7 +26,7 @@ public interface LineSyntax {
   }
 
   /** See {@link Source#firstColumn}. */
-  default int firstColumn(int leastRead) {
+  default int firstColumn(int minIndex) {
     return 0;
   }
 }

@@ -92,7 +92,8 @@ public final class Preview implements Closeable {
 
   /** The first line, which must be there. */
   public Line first() throws IOException {
-    return next().orElseThrow(() -> new BadInputException(name + " is empty. Save the matrix again."));
+    return next()
+        .orElseThrow(() -> new BadInputException(name + " is empty. Save the matrix again."));
   }
 
   public Optional<Line> next() throws IOException {

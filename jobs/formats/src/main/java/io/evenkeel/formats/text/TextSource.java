@@ -58,8 +58,8 @@ public record TextSource(
   }
 
   @Override
-  public int firstColumn(int leastRead) {
-    return syntax.firstColumn(leastRead);
+  public int firstColumn(int minIndex) {
+    return syntax.firstColumn(minIndex);
   }
 
   @Override

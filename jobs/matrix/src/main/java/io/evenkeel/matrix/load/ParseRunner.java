@@ -27,8 +27,8 @@ final class ParseRunner implements BatchSink, Closeable {
   private final IdWriter ids;
   private final IdWriter columnIds;
   private final EntryBlocks blocks;
-  private int leastColumn = Integer.MAX_VALUE;
-  private int greatestColumn = -1;
+  private int minColumn = Integer.MAX_VALUE;
+  private int maxColumn = -1;
 
   private ParseRunner(FileSystems fileSystems, ParseWork work, String attemptId)
       throws IOException {
@@ -75,8 +75,8 @@ final class ParseRunner implements BatchSink, Closeable {
   @Override
   public void entries(long[] rows, int[] columns, double[] values, int count) throws IOException {
     for (int i = 0; i < count; i++) {
-      leastColumn = Math.min(leastColumn, columns[i]);
-      greatestColumn = Math.max(greatestColumn, columns[i]);
+      minColumn = Math.min(minColumn, columns[i]);
+      maxColumn = Math.max(maxColumn, columns[i]);
       if (work.transposed()) {
         runs.add(/* row= */ columns[i], /* column= */ (int) rows[i], values[i]);
       } else {
@@ -122,7 +122,7 @@ final class ParseRunner implements BatchSink, Closeable {
             columnIds.finish(),
             blocks.finish(),
             runs.finish(),
-            greatestColumn < 0 ? null : new Range(leastColumn, greatestColumn + 1L),
+            maxColumn < 0 ? null : new Range(minColumn, maxColumn + 1L),
             read.fault());
     return new TaskResult(read.bytesRead(), numbers.finish()).with(ParseResult.KEY, result);
   }
