@@ -219,7 +219,7 @@ public final class JobManager {
               entropy.evenness(),
               entropy.efficiency(),
               workers,
-              jobs.statuses(view).stream().map(JobStatus::withoutWorkers).toList(),
+              jobs.statuses(view),
               Optional.ofNullable(service).map(MasterService::status).orElse(null));
         });
   }

@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An application at one moment.
  *
- * @param jobs the running jobs and the latest that ended, oldest first. They list no workers, or
- *     the status would grow with the product of jobs and workers
+ * @param jobs the running jobs and the latest that ended, oldest first
  * @param service the status of its {@code MasterService}, which only that can read, or null
  */
 public record ApplicationStatus(
@@ -21,8 +20,12 @@ public record ApplicationStatus(
     @JsonProperty("workers") List<WorkerStatus> workers,
     @JsonProperty("jobs") List<JobStatus> jobs,
     @JsonProperty("serving") @Nullable Object service) {
+  /** These grow with the product of jobs and workers, and more might not fit in a message. */
+  private static final int MAX_WORKER_COUNTERS = 10_000;
+
   public ApplicationStatus {
     workers = List.copyOf(workers);
-    jobs = List.copyOf(jobs);
+    boolean fits = jobs.stream().mapToInt(job -> job.workers().size()).sum() <= MAX_WORKER_COUNTERS;
+    jobs = fits ? List.copyOf(jobs) : jobs.stream().map(JobStatus::withoutWorkers).toList();
   }
 }

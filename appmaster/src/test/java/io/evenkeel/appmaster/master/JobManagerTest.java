@@ -7,6 +7,7 @@ import io.evenkeel.appmaster.FakeJobType;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.appmaster.status.WorkerCounters;
 import io.evenkeel.common.Threads;
@@ -32,6 +33,7 @@ import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.settings.PortRange;
 import io.evenkeel.common.settings.WorkerShape;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -117,7 +119,7 @@ class JobManagerTest {
   }
 
   @Test
-  void onlyAJobsOwnStatusListsItsWorkers() throws InterruptedException {
+  void theApplicationsStatusListsItsJobsWorkersUnlessTheyAreTooMany() throws InterruptedException {
     report(0, List.of());
     loop.await(master.submit(submission(0)));
     AttemptOrder order = ordered.take();
@@ -140,9 +142,14 @@ class JobManagerTest {
     assertThat(loop.await(master.ending(JOB)).workers())
         .extracting(WorkerCounters::id)
         .containsExactly(WORKER);
-    assertThat(loop.await(master.status()).jobs())
-        .singleElement()
-        .satisfies(job -> assertThat(job.workers()).isEmpty());
+    ApplicationStatus status = loop.await(master.status());
+    JobStatus job = status.jobs().get(0);
+    assertThat(job.workers()).extracting(WorkerCounters::id).containsExactly(WORKER);
+    List<JobStatus> many = Collections.nCopies(10_001, job);
+    assertThat(
+            new ApplicationStatus(1, status.workerShape(), 0, 0, 0, List.of(), many, null).jobs())
+        .hasSameSizeAs(many)
+        .allMatch(each -> each.workers().isEmpty());
   }
 
   @Test
