@@ -50,6 +50,7 @@ final class ParquetEncoder implements Encoder {
 
   @Override
   public byte[] header(Schema schema) {
+if (!schema.listsEntries()) { VectorColumnWriter.checkLength(schema.shape().columns()); }
     return Footer.MAGIC.getBytes(ISO_8859_1);
   }
 
@@ -81,7 +82,7 @@ final class ParquetEncoder implements Encoder {
                 Collections.nCopies(
                     columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
     byte[] encoded = Thrift.encode(footer);
-    byte[] magic = header(schema);
+    byte[] magic = Footer.MAGIC.getBytes(ISO_8859_1);
     return ByteBuffer.allocate(encoded.length + Integer.BYTES + magic.length)
         .order(ByteOrder.LITTLE_ENDIAN)
         .put(encoded)

@@ -42,12 +42,7 @@ final class VectorColumnWriter implements ColumnWriter {
 
   /** {@code field} has the column's name and the type of its numbers. */
   VectorColumnWriter(SchemaElement field, ElementType type, long length) {
-    if (length < 1 || length > ListReader.MAX_LENGTH) {
-      throw new BadInputException(
-          "A row of %s cannot be written to Parquet, where a vector has from 1 to %s. Write .npy."
-              .formatted(
-                  Quantities.count(length, "number"), Quantities.number(ListReader.MAX_LENGTH)));
-    }
+    checkLength(length);
     this.type = type;
     this.length = (int) length;
     this.chunk = new ChunkBuffer(field.getType(), List.of(field.getName(), LIST, ELEMENT));
@@ -61,6 +56,15 @@ final class VectorColumnWriter implements ColumnWriter {
             .order(ByteOrder.LITTLE_ENDIAN)
             .position(valuesStart);
   }
+
+  static void checkLength(long length) {
+ if (length < 1 || length > ListReader.MAX_LENGTH) {
+      throw new BadInputException(
+          "A row of %s cannot be written to Parquet, where a vector has from 1 to %s. Write .npy."
+              .formatted(
+                  Quantities.count(length, "number"), Quantities.number(ListReader.MAX_LENGTH)));
+    }
+}
 
   /** The standard three levels of such a column. */
   static List<SchemaElement> fields(SchemaElement field) {
