@@ -42,30 +42,43 @@ public record IdType(
   /** What an id's bytes mean. "A long" is the eight bytes of {@link #bytesOf}. */
   public enum Kind {
     /** Text, byte for byte as the file has it. Every id in a text file is one. */
+    @JsonProperty("string")
     STRING,
     /** Any bytes, printed in hexadecimal. */
+    @JsonProperty("binary")
     BINARY,
     /** A long that fits in 32 bits, or fewer. */
+    @JsonProperty("int32")
     INT32,
     /** A long. It also serves unsigned types of up to 32 bits. */
+    @JsonProperty("int64")
     INT64,
     /** A long, read without a sign. */
+    @JsonProperty("uint64")
     UINT64,
     /** A long that is 0 or 1. */
+    @JsonProperty("boolean")
     BOOLEAN,
     /** A long with the bits of a double, to which a narrower float is widened. */
+    @JsonProperty("float")
     FLOAT,
     /** The unscaled value in big-endian two's complement, of any length. */
+    @JsonProperty("decimal")
     DECIMAL,
     /** A long of days since 1970. */
+    @JsonProperty("date")
     DATE,
     /** A long of 10^-scale seconds since midnight. */
+    @JsonProperty("time")
     TIME,
     /** A long of 10^-scale seconds since 1970, in no time zone. */
+    @JsonProperty("timestamp")
     TIMESTAMP,
     /** The same in UTC. */
+    @JsonProperty("instant")
     INSTANT,
     /** Sixteen bytes, big-endian. */
+    @JsonProperty("uuid")
     UUID
   }
 

@@ -50,7 +50,9 @@ final class ParquetEncoder implements Encoder {
 
   @Override
   public byte[] header(Schema schema) {
-if (!schema.listsEntries()) { VectorColumnWriter.checkLength(schema.shape().columns()); }
+    if (!schema.listsEntries()) {
+      VectorColumnWriter.checkLength(schema.shape().columns());
+    }
     return Footer.MAGIC.getBytes(ISO_8859_1);
   }
 

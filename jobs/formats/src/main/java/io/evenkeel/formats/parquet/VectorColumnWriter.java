@@ -58,13 +58,13 @@ final class VectorColumnWriter implements ColumnWriter {
   }
 
   static void checkLength(long length) {
- if (length < 1 || length > ListReader.MAX_LENGTH) {
+    if (length < 1 || length > ListReader.MAX_LENGTH) {
       throw new BadInputException(
           "A row of %s cannot be written to Parquet, where a vector has from 1 to %s. Write .npy."
               .formatted(
                   Quantities.count(length, "number"), Quantities.number(ListReader.MAX_LENGTH)));
     }
-}
+  }
 
   /** The standard three levels of such a column. */
   static List<SchemaElement> fields(SchemaElement field) {

@@ -1,28 +1,28 @@
 package io.evenkeel.formats.parquet;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
-import java.util.Collections;
-import org.junit.jupiter.api.Test;
-import java.util.function.Function;
-import io.evenkeel.formats.spi.SplitReading;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import java.util.List;
-import io.evenkeel.common.BadInputException;
-import io.evenkeel.formats.matrix.IdType;
-import io.evenkeel.formats.spi.InputSplit;
-import io.evenkeel.formats.io.PinnedFile;
-import org.apache.parquet.format.KeyValue;
-import org.apache.parquet.format.Type;
 import static io.evenkeel.formats.parquet.Field.ints;
 import static io.evenkeel.formats.parquet.Field.texts;
 import static io.evenkeel.formats.parquet.Field.vectors;
 import static io.evenkeel.formats.parquet.ReadTable.options;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.formats.io.PinnedFile;
+import io.evenkeel.formats.matrix.IdType;
+import io.evenkeel.formats.spi.InputSplit;
+import io.evenkeel.formats.spi.SplitReading;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.Type;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Which columns are the ids and the data, in one file and across parts. */
 class ParquetColumnsTest {
@@ -30,7 +30,8 @@ class ParquetColumnsTest {
 
   @Test
   void takesTheOnlyVectorsAndTheColumnNamedId() throws IOException {
-    ReadTable read = new ReadTable(write("t", ints("year", 1999), vectors("v", "1 2"), ints("ID", 7)));
+    ReadTable read =
+        new ReadTable(write("t", ints("year", 1999), vectors("v", "1 2"), ints("ID", 7)));
 
     assertThat(read.values).containsExactly(1.0, 2.0);
     assertThat(read.printedIds()).containsExactly("7");
@@ -41,14 +42,22 @@ class ParquetColumnsTest {
   void warnsOfAColumnThatMayNameTheRows() throws IOException {
     Path file = write("t", texts("doc", "a"), vectors("v", "1 2"));
 
-    assertThat(new ReadTable(file).warnings).singleElement().asString().contains("'doc'", "--id-column");
+    assertThat(new ReadTable(file).warnings)
+        .singleElement()
+        .asString()
+        .contains("'doc'", "--id-column");
     assertThat(new ReadTable(file, options("doc", "", "")).printedIds()).containsExactly("a");
   }
 
   @Test
   void readsOnlyTheBytesOfTheChosenColumns() throws IOException {
     List<Double> noise = new Random(1).doubles(50_000).boxed().toList();
-    Path file = write("t", ints("a", 1), Field.lists("v", Field.Layout.BARE, Field.type(Type.DOUBLE), List.of(noise)), ints("b", 2));
+    Path file =
+        write(
+            "t",
+            ints("a", 1),
+            Field.lists("v", Field.Layout.BARE, Field.type(Type.DOUBLE), List.of(noise)),
+            ints("b", 2));
 
     ReadTable read = new ReadTable(file, options("", "b,a", ""));
 
@@ -59,11 +68,22 @@ class ParquetColumnsTest {
 
   @Test
   void leavesTheChoiceToTheUserWhereThereIsOne() throws IOException {
-    assertRefused(write("two", vectors("title", "1"), vectors("body", "2")), "'title', 'body'", "--columns title");
-    assertRefused(write("text", texts("name", "a"), ints("x", 1)), "'name'", "holds text", "--id-column name", "--drop-columns name");
-    assertThat(new ReadTable(directory.resolve("text"), options("", "", "name")).values).containsExactly(1.0);
-    assertThatThrownBy(() -> new ReadTable(directory.resolve("two"), options("", "title,body", ""))).hasMessageContaining("or one column of vectors");
-    assertThatThrownBy(() -> new ReadTable(directory.resolve("two"), options("title", "", ""))).hasMessageContaining("cannot be ids");
+    assertRefused(
+        write("two", vectors("title", "1"), vectors("body", "2")),
+        "'title', 'body'",
+        "--columns title");
+    assertRefused(
+        write("text", texts("name", "a"), ints("x", 1)),
+        "'name'",
+        "holds text",
+        "--id-column name",
+        "--drop-columns name");
+    assertThat(new ReadTable(directory.resolve("text"), options("", "", "name")).values)
+        .containsExactly(1.0);
+    assertThatThrownBy(() -> new ReadTable(directory.resolve("two"), options("", "title,body", "")))
+        .hasMessageContaining("or one column of vectors");
+    assertThatThrownBy(() -> new ReadTable(directory.resolve("two"), options("title", "", "")))
+        .hasMessageContaining("cannot be ids");
   }
 
   @Test
@@ -82,7 +102,8 @@ class ParquetColumnsTest {
 
     assertThat(withIndex("'k'").printedIds()).containsExactly("8", "9");
     assertThat(withIndex("'k'").values).containsExactly(1.0, 2.0);
-    assertThat(withIndex(range.formatted("'user'", 0, 2, 1)).printedIds()).containsExactly("0", "1");
+    assertThat(withIndex(range.formatted("'user'", 0, 2, 1)).printedIds())
+        .containsExactly("0", "1");
     assertThat(withIndex(range.formatted(null, 10, 6, -3)).printedIds()).containsExactly("10", "7");
     assertThat(withIndex(range.formatted(null, 0, 2, 1)).source.hasIds()).isFalse();
     assertThat(withIndex(range.formatted(null, 5, 500, 1)).source.hasIds()).isFalse();
@@ -93,7 +114,11 @@ class ParquetColumnsTest {
     write("part-1", ints("id", 1), ints("x", 2), ints("y", 3));
     Files.createFile(directory.resolve("part-2"));
     write("part-3", ints("id"), ints("x"), ints("y"));
-    write("part-10", ints("Y", 6), Field.scalars("x", Field.type(Type.DOUBLE), List.of(5.5)), Field.scalars("id", Field.type(Type.INT64), List.of(1L << 40)));
+    write(
+        "part-10",
+        ints("Y", 6),
+        Field.scalars("x", Field.type(Type.DOUBLE), List.of(5.5)),
+        Field.scalars("id", Field.type(Type.INT64), List.of(1L << 40)));
 
     ReadTable read = new ReadTable(directory);
 
@@ -133,23 +158,36 @@ class ParquetColumnsTest {
   void leavesTextThatBeginsWithTheMagicToItsOwnFormat() throws IOException {
     SplitReading text = new SplitReading();
 
-    assertThat(text.read(Files.writeString(directory.resolve("light.csv"), "PAR1,PAR2\n1,2\n")).columns()).isEqualTo(2);
+    assertThat(
+            text.read(Files.writeString(directory.resolve("light.csv"), "PAR1,PAR2\n1,2\n"))
+                .columns())
+        .isEqualTo(2);
   }
 
   @Test
   void slicesALargeRowGroupButNotATableOfMany() throws IOException {
     ParquetSource source = (ParquetSource) new ReadTable(write("t", ints("x", 1))).source;
     PinnedFile file = source.pinned().get(0);
-    Function<List<ParquetPart>, List<Long>> units = parts -> new ParquetSource("t", parts, source.selection(), source.naturalType(), 0).splits(4).stream().map(InputSplit::units).toList();
+    Function<List<ParquetPart>, List<Long>> units =
+        parts ->
+            new ParquetSource("t", parts, source.selection(), source.naturalType(), 0)
+                .splits(4).stream().map(InputSplit::units).toList();
 
-    assertThat(units.apply(List.of(new ParquetPart("t", file, 0, 1 << 20, 1, 1, 8)))).containsExactly(16L);
-    assertThat(units.apply(List.of(new ParquetPart("t", file, 0, 1 << 30, 100, 1, 800)))).containsExactly(100L);
-    assertThat(units.apply(Collections.nCopies(200, new ParquetPart("t", file, 0, 1, 1, 1, 1e-6)))).containsExactly(128L, 72L);
+    assertThat(units.apply(List.of(new ParquetPart("t", file, 0, 1 << 20, 1, 1, 8))))
+        .containsExactly(16L);
+    assertThat(units.apply(List.of(new ParquetPart("t", file, 0, 1 << 30, 100, 1, 800))))
+        .containsExactly(100L);
+    assertThat(units.apply(Collections.nCopies(200, new ParquetPart("t", file, 0, 1, 1, 1, 1e-6))))
+        .containsExactly(128L, 72L);
   }
 
   private ReadTable withIndex(String level) throws IOException {
-    KeyValue pandas = new KeyValue("pandas").setValue(("{'index_columns':[" + level + "]}").replace('\'', '"'));
-    return new ReadTable(new SampleFile(1).withFooter(footer -> footer.addToKey_value_metadata(pandas)).write(directory.resolve("frame"), ints("x", 1, 2), ints("k", 8, 9)));
+    KeyValue pandas =
+        new KeyValue("pandas").setValue(("{'index_columns':[" + level + "]}").replace('\'', '"'));
+    return new ReadTable(
+        new SampleFile(1)
+            .withFooter(footer -> footer.addToKey_value_metadata(pandas))
+            .write(directory.resolve("frame"), ints("x", 1, 2), ints("k", 8, 9)));
   }
 
   private Path write(String name, Field... fields) throws IOException {
@@ -157,6 +195,8 @@ class ParquetColumnsTest {
   }
 
   private static void assertRefused(Path path, String... words) {
-    assertThatThrownBy(() -> new ReadTable(path)).isInstanceOf(BadInputException.class).hasMessageContainingAll(words);
+    assertThatThrownBy(() -> new ReadTable(path))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContainingAll(words);
   }
 }

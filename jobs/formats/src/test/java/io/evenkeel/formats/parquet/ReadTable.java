@@ -1,24 +1,25 @@
 package io.evenkeel.formats.parquet;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import io.evenkeel.common.json.Json;
-import io.evenkeel.formats.spi.BatchSink;
-import io.evenkeel.formats.matrix.IdType;
-import java.util.Arrays;
-import io.evenkeel.formats.spi.ReadResult;
-import io.evenkeel.common.files.FileSystems;
-import java.util.List;
-import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.common.BadInputException;
-import java.util.ArrayList;
+import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.formats.spi.Tables;
+import io.evenkeel.common.json.Json;
+import io.evenkeel.formats.matrix.IdType;
+import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.InputSplit;
-import io.evenkeel.formats.spi.TableOptions;
+import io.evenkeel.formats.spi.Notices;
+import io.evenkeel.formats.spi.ReadResult;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.spi.TableOptions;
+import io.evenkeel.formats.spi.Tables;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
 /** A table, probed and then read with each row group in three slices, as workers would. */
@@ -42,12 +43,20 @@ final class ReadTable implements BatchSink, Notices {
   }
 
   ReadTable(Path path, TableOptions options) throws IOException {
-    source = Json.convert(Tables.open(FILES, List.of(path.toUri()), options, this).get(0), Source.class);
+    source =
+        Json.convert(Tables.open(FILES, List.of(path.toUri()), options, this).get(0), Source.class);
     for (InputSplit whole : source.splits(2)) {
       ParquetSplit planned = (ParquetSplit) Json.convert(whole, InputSplit.class);
-      InputSplit split = new ParquetSplit(planned.selection(), planned.parts().stream().map(part -> part.sliced(3)).toList());
+      InputSplit split =
+          new ParquetSplit(
+              planned.selection(), planned.parts().stream().map(part -> part.sliced(3)).toList());
       for (long from = 0; from < split.units(); from += 2) {
-        ReadResult result = split.read(FILES, new Range(from, Math.min(from + 2, split.units())), this, done -> assertThat(done).isBetween(0.0, 1.0));
+        ReadResult result =
+            split.read(
+                FILES,
+                new Range(from, Math.min(from + 2, split.units())),
+                this,
+                done -> assertThat(done).isBetween(0.0, 1.0));
         if (result.fault() != null) {
           throw new BadInputException(source.describeFault(result.fault(), records));
         }
@@ -60,11 +69,13 @@ final class ReadTable implements BatchSink, Notices {
 
   /** Options that name columns, each a list with commas. */
   static TableOptions options(String id, String data, String dropped) {
-    return TableOptions.NONE.with(new TableOptions.Columns(names(id), names(data), names(dropped), List.of(), false));
+    return TableOptions.NONE.with(
+        new TableOptions.Columns(names(id), names(data), names(dropped), List.of(), false));
   }
 
   static TableOptions entries(String columns) {
-    return TableOptions.NONE.with(new TableOptions.Columns(List.of(), List.of(), List.of(), List.of(names(columns)), false));
+    return TableOptions.NONE.with(
+        new TableOptions.Columns(List.of(), List.of(), List.of(), List.of(names(columns)), false));
   }
 
   IdType idType() {
@@ -83,13 +94,19 @@ final class ReadTable implements BatchSink, Notices {
   @Override
   public void entries(long[] rows, int[] columns, double[] batch, int count) {
     for (int i = 0; i < count; i++) {
-      entries.add(rows[i] + (source.rowsAreKnown() ? 0 : records) + "," + columns[i] + "=" + batch[i]);
+      entries.add(
+          rows[i] + (source.rowsAreKnown() ? 0 : records) + "," + columns[i] + "=" + batch[i]);
     }
   }
 
   @Override
   public void entry(byte[] row, byte[] column, double value) {
-    entries.add(idType().print(row) + "," + requireNonNull(source.contents().columnIds()).type().print(column) + "=" + value);
+    entries.add(
+        idType().print(row)
+            + ","
+            + requireNonNull(source.contents().columnIds()).type().print(column)
+            + "="
+            + value);
   }
 
   @Override

@@ -1,20 +1,41 @@
 package io.evenkeel.formats.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
+import io.airlift.compress.Compressor;
+import io.airlift.compress.lz4.Lz4Compressor;
+import io.airlift.compress.lzo.LzoCompressor;
+import io.airlift.compress.snappy.SnappyCompressor;
+import io.airlift.compress.zstd.ZstdCompressor;
 import io.evenkeel.formats.io.Compression;
-import java.util.Objects;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.ArrayList;
+import io.evenkeel.formats.parquet.page.Thrift;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import io.evenkeel.formats.parquet.page.Thrift;
 import java.util.stream.Stream;
-import java.nio.ByteBuffer;
-import java.util.EnumSet;
+import java.util.zip.CRC32;
+import org.apache.parquet.bytes.ByteBufferAllocator;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.bitpacking.BitPackingValuesWriter;
+import org.apache.parquet.column.values.deltalengthbytearray.DeltaLengthByteArrayValuesWriter;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridValuesWriter;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -29,27 +50,6 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.airlift.compress.Compressor;
-import io.airlift.compress.lz4.Lz4Compressor;
-import io.airlift.compress.lzo.LzoCompressor;
-import io.airlift.compress.snappy.SnappyCompressor;
-import io.airlift.compress.zstd.ZstdCompressor;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.zip.CRC32;
-import org.apache.parquet.bytes.ByteBufferAllocator;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.BytesUtils;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.values.ValuesWriter;
-import org.apache.parquet.column.values.bitpacking.BitPackingValuesWriter;
-import org.apache.parquet.column.values.deltalengthbytearray.DeltaLengthByteArrayValuesWriter;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridValuesWriter;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -60,7 +60,8 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
  */
 final class SampleFile {
   private static final ByteBufferAllocator HEAP = HeapByteBufferAllocator.getInstance();
-  private static final List<CompressionCodec> CODECS = List.copyOf(EnumSet.complementOf(EnumSet.of(CompressionCodec.BROTLI)));
+  private static final List<CompressionCodec> CODECS =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(CompressionCodec.BROTLI)));
 
   private final Random random;
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -83,7 +84,8 @@ final class SampleFile {
 
   Path write(Path file, Field... fields) throws IOException {
     out.write("PAR1".getBytes(UTF_8));
-    List<SchemaElement> schema = new ArrayList<>(List.of(Field.group("table", FieldRepetitionType.REQUIRED, fields.length)));
+    List<SchemaElement> schema =
+        new ArrayList<>(List.of(Field.group("table", FieldRepetitionType.REQUIRED, fields.length)));
     Stream.of(fields).forEach(field -> schema.addAll(field.schema()));
     List<Field.Leaf> leaves = Stream.of(fields).flatMap(field -> field.leaves().stream()).toList();
     int rows = leaves.get(0).rows().size();
@@ -92,7 +94,12 @@ final class SampleFile {
       int to = Math.min(rows, from + random.nextInt(2 * rows));
       List<ColumnChunk> chunks = new ArrayList<>();
       for (Field.Leaf leaf : leaves) {
-        chunks.add(new ColumnChunk(0).setMeta_data(chunk(leaf, leaf.rows().subList(from, to).stream().flatMap(List::stream).toList())));
+        chunks.add(
+            new ColumnChunk(0)
+                .setMeta_data(
+                    chunk(
+                        leaf,
+                        leaf.rows().subList(from, to).stream().flatMap(List::stream).toList())));
       }
       groups.add(new RowGroup(chunks, 0, to - from));
       from = to;
@@ -110,7 +117,16 @@ final class SampleFile {
 
   private ColumnMetaData chunk(Field.Leaf leaf, List<Field.Slot> slots) throws IOException {
     CompressionCodec codec = CODECS.get(random.nextInt(CODECS.size()));
-    ColumnMetaData chunk = new ColumnMetaData(leaf.element().getType(), List.of(), List.of(leaf.element().getName()), codec, slots.size(), 0, 0, out.size());
+    ColumnMetaData chunk =
+        new ColumnMetaData(
+            leaf.element().getType(),
+            List.of(),
+            List.of(leaf.element().getName()),
+            codec,
+            slots.size(),
+            0,
+            0,
+            out.size());
     ValuesWriter values = encoder(leaf.element());
     List<byte[]> pages = new ArrayList<>();
     for (int from = 0; from < slots.size(); ) {
@@ -120,7 +136,11 @@ final class SampleFile {
     }
     DictionaryPage dictionary = values.toDictPageAndClose();
     if (dictionary != null) {
-      PageHeader header = new PageHeader().setType(PageType.DICTIONARY_PAGE).setDictionary_page_header(new DictionaryPageHeader(dictionary.getDictionarySize(), Encoding.PLAIN));
+      PageHeader header =
+          new PageHeader()
+              .setType(PageType.DICTIONARY_PAGE)
+              .setDictionary_page_header(
+                  new DictionaryPageHeader(dictionary.getDictionarySize(), Encoding.PLAIN));
       out.write(store(header, new byte[0], bytes(dictionary.getBytes()), codec, chunk));
       chunk.setDictionary_page_offset(chunk.getData_page_offset()).setData_page_offset(out.size());
     }
@@ -132,10 +152,16 @@ final class SampleFile {
     if (element.getType() == Type.BYTE_ARRAY && random.nextInt(4) == 0) {
       return new DeltaLengthByteArrayValuesWriter(64, 1 << 10, HEAP);
     }
-    PrimitiveTypeName physical = PrimitiveTypeName.valueOf(element.getType().name().replaceFirst("^BYTE_ARRAY", "BINARY"));
-    PrimitiveType type = new PrimitiveType(PrimitiveType.Repetition.REQUIRED, physical, element.getType_length(), "v");
+    PrimitiveTypeName physical =
+        PrimitiveTypeName.valueOf(element.getType().name().replaceFirst("^BYTE_ARRAY", "BINARY"));
+    PrimitiveType type =
+        new PrimitiveType(
+            PrimitiveType.Repetition.REQUIRED, physical, element.getType_length(), "v");
     return ParquetProperties.builder()
-        .withWriterVersion(random.nextBoolean() ? ParquetProperties.WriterVersion.PARQUET_1_0 : ParquetProperties.WriterVersion.PARQUET_2_0)
+        .withWriterVersion(
+            random.nextBoolean()
+                ? ParquetProperties.WriterVersion.PARQUET_1_0
+                : ParquetProperties.WriterVersion.PARQUET_2_0)
         .withDictionaryEncoding(random.nextBoolean())
         .withDictionaryPageSize(1 << random.nextInt(6, 12))
         .withPageSize(1 << 10)
@@ -144,23 +170,44 @@ final class SampleFile {
         .newValuesWriter(new ColumnDescriptor(new String[] {"v"}, type, 0, 0));
   }
 
-  private byte[] page(Field.Leaf leaf, List<Field.Slot> slots, ValuesWriter values, ColumnMetaData chunk) throws IOException {
-    slots.stream().map(Field.Slot::value).filter(Objects::nonNull).forEach(value -> write(value, values));
+  private byte[] page(
+      Field.Leaf leaf, List<Field.Slot> slots, ValuesWriter values, ColumnMetaData chunk)
+      throws IOException {
+    slots.stream()
+        .map(Field.Slot::value)
+        .filter(Objects::nonNull)
+        .forEach(value -> write(value, values));
     byte[] encoded = bytes(values.getBytes());
     Encoding encoding = Encoding.valueOf(values.getEncoding().name());
     values.reset();
     boolean second = random.nextBoolean();
     Encoding levels = !second && random.nextInt(4) == 0 ? Encoding.BIT_PACKED : Encoding.RLE;
-    byte[] repetitions = levels(slots.stream().mapToInt(Field.Slot::repetition), leaf.maxRepetition(), levels, second);
-    byte[] definitions = levels(slots.stream().mapToInt(Field.Slot::definition), leaf.maxDefinition(), levels, second);
+    byte[] repetitions =
+        levels(
+            slots.stream().mapToInt(Field.Slot::repetition), leaf.maxRepetition(), levels, second);
+    byte[] definitions =
+        levels(
+            slots.stream().mapToInt(Field.Slot::definition), leaf.maxDefinition(), levels, second);
     if (!second) {
-      PageHeader header = new PageHeader().setType(PageType.DATA_PAGE).setData_page_header(new DataPageHeader(slots.size(), encoding, levels, levels));
-      return store(header, new byte[0], join(repetitions, definitions, encoded), chunk.getCodec(), chunk);
+      PageHeader header =
+          new PageHeader()
+              .setType(PageType.DATA_PAGE)
+              .setData_page_header(new DataPageHeader(slots.size(), encoding, levels, levels));
+      return store(
+          header, new byte[0], join(repetitions, definitions, encoded), chunk.getCodec(), chunk);
     }
     int nulls = (int) slots.stream().filter(slot -> slot.value() == null).count();
     int rows = (int) slots.stream().filter(slot -> slot.repetition() == 0).count();
-    DataPageHeaderV2 data = new DataPageHeaderV2(slots.size(), nulls, rows, encoding, definitions.length, repetitions.length).setIs_compressed(random.nextBoolean());
-    return store(new PageHeader().setType(PageType.DATA_PAGE_V2).setData_page_header_v2(data), join(repetitions, definitions), encoded, data.isIs_compressed() ? chunk.getCodec() : CompressionCodec.UNCOMPRESSED, chunk);
+    DataPageHeaderV2 data =
+        new DataPageHeaderV2(
+                slots.size(), nulls, rows, encoding, definitions.length, repetitions.length)
+            .setIs_compressed(random.nextBoolean());
+    return store(
+        new PageHeader().setType(PageType.DATA_PAGE_V2).setData_page_header_v2(data),
+        join(repetitions, definitions),
+        encoded,
+        data.isIs_compressed() ? chunk.getCodec() : CompressionCodec.UNCOMPRESSED,
+        chunk);
   }
 
   private static void write(Object value, ValuesWriter values) {
@@ -175,29 +222,45 @@ final class SampleFile {
     } else if (value instanceof Double number) {
       values.writeDouble(number);
     } else {
-      values.writeBytes(Binary.fromConstantByteArray(value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value));
+      values.writeBytes(
+          Binary.fromConstantByteArray(
+              value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value));
     }
   }
 
-  private static byte[] levels(IntStream levels, int max, Encoding encoding, boolean bare) throws IOException {
+  private static byte[] levels(IntStream levels, int max, Encoding encoding, boolean bare)
+      throws IOException {
     if (max == 0) {
       return new byte[0];
     }
-    ValuesWriter writer = encoding == Encoding.RLE ? new RunLengthBitPackingHybridValuesWriter(BytesUtils.getWidthFromMaxInt(max), 64, 1 << 10, HEAP) : new BitPackingValuesWriter(max, 64, 1 << 10, HEAP);
+    ValuesWriter writer =
+        encoding == Encoding.RLE
+            ? new RunLengthBitPackingHybridValuesWriter(
+                BytesUtils.getWidthFromMaxInt(max), 64, 1 << 10, HEAP)
+            : new BitPackingValuesWriter(max, 64, 1 << 10, HEAP);
     levels.forEach(writer::writeInteger);
     byte[] bytes = bytes(writer.getBytes());
     return Arrays.copyOfRange(bytes, bare ? Integer.BYTES : 0, bytes.length);
   }
 
-  private byte[] store(PageHeader header, byte[] levels, byte[] plain, CompressionCodec codec, ColumnMetaData chunk) {
+  private byte[] store(
+      PageHeader header,
+      byte[] levels,
+      byte[] plain,
+      CompressionCodec codec,
+      ColumnMetaData chunk) {
     byte[] body = join(levels, compress(codec, plain));
     CRC32 checksum = new CRC32();
     checksum.update(body);
-    header.setUncompressed_page_size(levels.length + plain.length).setCompressed_page_size(body.length).setCrc((int) checksum.getValue());
+    header
+        .setUncompressed_page_size(levels.length + plain.length)
+        .setCompressed_page_size(body.length)
+        .setCrc((int) checksum.getValue());
     headerEdit.accept(header);
     byte[] start = Thrift.encode(header);
     chunk.setTotal_compressed_size(chunk.getTotal_compressed_size() + start.length + body.length);
-    chunk.setTotal_uncompressed_size(chunk.getTotal_uncompressed_size() + start.length + levels.length + plain.length);
+    chunk.setTotal_uncompressed_size(
+        chunk.getTotal_uncompressed_size() + start.length + levels.length + plain.length);
     return join(start, body);
   }
 
@@ -209,7 +272,10 @@ final class SampleFile {
       case ZSTD -> compress(new ZstdCompressor(), plain);
       case GZIP -> join(Compression.gzip(head), Compression.gzip(tail));
       case LZ4_RAW -> compress(new Lz4Compressor(), plain);
-      case LZ4 -> random.nextBoolean() ? compress(new Lz4Compressor(), plain) : join(frame(new Lz4Compressor(), head), frame(new Lz4Compressor(), tail));
+      case LZ4 ->
+          random.nextBoolean()
+              ? compress(new Lz4Compressor(), plain)
+              : join(frame(new Lz4Compressor(), head), frame(new Lz4Compressor(), tail));
       case LZO -> frame(new LzoCompressor(), plain);
       default -> plain;
     };
@@ -217,7 +283,13 @@ final class SampleFile {
 
   private static byte[] frame(Compressor compressor, byte[] plain) {
     byte[] block = compress(compressor, plain);
-    return plain.length == 0 ? plain : ByteBuffer.allocate(8 + block.length).putInt(plain.length).putInt(block.length).put(block).array();
+    return plain.length == 0
+        ? plain
+        : ByteBuffer.allocate(8 + block.length)
+            .putInt(plain.length)
+            .putInt(block.length)
+            .put(block)
+            .array();
   }
 
   private static byte[] compress(Compressor compressor, byte[] plain) {
