@@ -2,6 +2,7 @@ package io.evenkeel.bench;
 
 import io.evenkeel.bench.balance.BalanceBenchmark;
 import io.evenkeel.bench.convert.ConvertBenchmark;
+import io.evenkeel.bench.convert.ParquetBenchmark;
 import io.evenkeel.bench.export.ExportBenchmark;
 import io.evenkeel.bench.model.ModelBenchmark;
 import io.evenkeel.bench.multiply.MultiplyBenchmark;
@@ -24,6 +25,7 @@ public final class BenchMain {
           new MultiplyBenchmark(),
           new ProductsBenchmark(),
           new ConvertBenchmark(),
+          new ParquetBenchmark(),
           new SparkBenchmark(),
           new ExportBenchmark(),
           new ServeBenchmark(),

@@ -26,7 +26,11 @@ class ParquetPeersTest {
     assertThat(commands).hasSizeGreaterThan(50);
 
     for (String command : commands) {
-      Object[] words = Stream.of(command.split("\t")).skip(1).map(word -> word.startsWith("@") ? directory.resolve(word.substring(1)) : word).toArray();
+      Object[] words =
+          Stream.of(command.split("\t"))
+              .skip(1)
+              .map(word -> word.startsWith("@") ? directory.resolve(word.substring(1)) : word)
+              .toArray();
       (command.startsWith("convert") ? Cli.convert(words) : Cli.multiply(words)).succeeds();
     }
 
@@ -35,7 +39,9 @@ class ParquetPeersTest {
 
   private void peers(String action) throws IOException, InterruptedException {
     Path log = directory.resolve(action + ".log");
-    ProcessBuilder python = new ProcessBuilder("../bench/python", "src/test/python/parquet_peers.py", action, directory.toString());
+    ProcessBuilder python =
+        new ProcessBuilder(
+            "../bench/python", "src/test/python/parquet_peers.py", action, directory.toString());
     python.environment().put("JAVA_HOME", System.getProperty("java.home"));
     python.environment().keySet().removeIf(name -> name.matches("(HADOOP|YARN|SPARK)_.*"));
     Process process = python.redirectErrorStream(true).redirectOutput(log.toFile()).start();
