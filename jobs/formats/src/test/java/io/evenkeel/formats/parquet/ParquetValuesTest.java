@@ -86,6 +86,7 @@ class ParquetValuesTest {
 
   @Test
   void readsVectorsOfEveryTypeInEveryLayout() throws IOException {
+    List<Field.Layout> layouts = List.of(Field.Layout.values());
     for (int seed = 0; seed < TRIALS; seed++) {
       Random random = new Random(seed);
       Kind kind = KINDS.get(seed % KINDS.size());
@@ -102,7 +103,7 @@ class ParquetValuesTest {
               .toList();
       String[] ids =
           IntStream.range(0, rows).mapToObj(row -> "déjà-" + row / 2).toArray(String[]::new);
-      Field.Layout layout = Field.Layout.values()[random.nextInt(Field.Layout.values().length)];
+      Field.Layout layout = layouts.get(random.nextInt(layouts.size()));
 
       ReadTable read =
           new ReadTable(
