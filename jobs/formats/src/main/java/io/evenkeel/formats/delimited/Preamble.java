@@ -105,16 +105,21 @@ final class Preamble {
         : row.texts();
   }
 
-  /** Whether a row has a name that an option gives. */
-  static boolean hasWantedName(RowProfile row, TableOptions options) {
+  /** Those that the options give, without the numbers. */
+  static List<String> wantedNames(TableOptions options) {
     TableOptions.Columns columns = options.columns();
-    List<String> wanted =
+    return
         Stream.concat(
                 Stream.of(columns.ids(), columns.data(), columns.dropped()),
                 columns.entries().stream())
             .flatMap(List::stream)
             .filter(name -> !name.matches("\\d*"))
             .toList();
+  }
+
+  /** Whether a row has a name that an option gives. */
+  static boolean hasWantedName(RowProfile row, TableOptions options) {
+    List<String> wanted = wantedNames(options);
     return !wanted.isEmpty()
         && row.texts().stream()
             .anyMatch(
@@ -372,7 +377,7 @@ final class Preamble {
   }
 
   /** Such as "Exported on,2024". */
-  private static boolean isDetail(RowProfile row) {
+  static boolean isDetail(RowProfile row) {
     return row.count(kind -> kind != CellKind.EMPTY) <= 2 && row.kind(0) == CellKind.NAME;
   }
 }

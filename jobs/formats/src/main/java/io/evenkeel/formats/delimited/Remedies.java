@@ -40,8 +40,12 @@ final class Remedies {
 
   /** Sentences that follow the fault's own, each after a space. */
   String of(SampleFault fault) {
-    if (isText(fault.column() - 1)) {
+    int cell = fault.column() - 1;
+    if (isText(cell)) {
+      forUnknownNames();
       forTextColumns();
+    } else if (cell >= 0 && cell < trial.names().size() && rows.size() > 1 && rows.stream().allMatch(row -> row.kind(cell) == CellKind.EMPTY)) {
+      offerToDrop(List.of(cell), "the column");
     }
     if (advice.isEmpty() && rows.stream().limit(1).anyMatch(row -> row.line.isAt(fault.line()))) {
       forFirstRows();
@@ -75,15 +79,8 @@ final class Remedies {
             && (trial.preamble().header().isEmpty() || !isDistinct(0));
     if ((columns.looksLikeEntries() || pairs) && given.entries().isEmpty()) {
       String entries = columns.option(columns.entryCells());
-      offer(
-          new Columns(
-              given.ids(),
-              given.data(),
-              given.dropped(),
-              List.of(words(List.of(), entries)),
-              false),
-          "If each line is an entry of a sparse matrix, add --entries " + entries + ".");
-      if (!advice.isEmpty() && !pairs) {
+      Columns asEntries = new Columns(given.ids(), given.data(), given.dropped(), List.of(words(List.of(), entries)), false);
+      if (offer(asEntries, "If each line is an entry of a sparse matrix, add --entries " + entries + ".") && !pairs) {
         return;
       }
     }
@@ -104,10 +101,23 @@ final class Remedies {
           "If column %s names the rows, add --id-column %s%s."
               .formatted(id.get() + 1, column, rest.isEmpty() ? "" : " --drop-columns " + rest));
     }
-    String all = columns.option(text);
+    offerToDrop(text, "the text");
+  }
+
+  /** A misspelt name leaves its column among the data. */
+  private void forUnknownNames() {
+    List<String> unknown = Preamble.wantedNames(options).stream().filter(name -> trial.names().stream().noneMatch(name::equalsIgnoreCase)).toList();
+    if (!unknown.isEmpty()) {
+      advice.add("The options name '%s', which is none of its columns.".formatted(unknown.get(0)));
+    }
+  }
+
+  private void offerToDrop(List<Integer> cells, String what) {
+    String list = new ColumnAdvice("", trial.names()).option(cells);
+    Columns given = options.columns();
     offer(
-        new Columns(given.ids(), given.data(), words(given.dropped(), all), given.entries(), false),
-        "To leave out the text, add --drop-columns " + all + ".");
+        new Columns(given.ids(), given.data(), words(given.dropped(), list), given.entries(), false),
+        "To leave out %s, add --drop-columns %s.".formatted(what, list));
   }
 
   private void forFirstRows() {
@@ -120,7 +130,10 @@ final class Remedies {
     }
     // Details above a header hold numbers too, so each row is tried as the last to be skipped.
     for (RowProfile last : rows.subList(0, Math.min(rows.size() - 1, MAX_LISTED))) {
-      Preview.Line line = last.lastLine;
+      if (last.hasNumbers() && !Preamble.isDetail(last) && last.cells == trial.names().size()) {
+return;
+}
+Preview.Line line = last.lastLine;
       if (line.file() == sample.lines().get(0).file()
           && works.test(sample.skippingTo(line), options)) {
         advice.add(
@@ -135,10 +148,8 @@ final class Remedies {
     }
   }
 
-  private void offer(Columns columns, String sentence) {
-    if (works.test(sample, options.with(columns))) {
-      advice.add(sentence);
-    }
+  private boolean offer(Columns columns, String sentence) {
+    return works.test(sample, options.with(columns)) && advice.add(sentence);
   }
 
   private boolean isText(int cell) {

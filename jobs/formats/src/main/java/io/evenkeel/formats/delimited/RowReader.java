@@ -47,6 +47,8 @@ final class RowReader {
   private byte[] columnId = new byte[0];
   private Outcome outcome = Outcome.FAULT;
   private @Nullable LineException fault;
+  private int rowStart;
+  private int rowEnd;
   private int column;
   private int missingColumn;
   private int missingIdColumn;
@@ -68,7 +70,9 @@ final class RowReader {
 
   Outcome read(byte[] bytes, int from, int to) {
     cells.reset(bytes, from, to);
-    fault = null;
+    rowStart = from;
+rowEnd = to;
+fault = null;
     missingColumn = 0;
     missingIdColumn = 0;
     paddedId = false;
@@ -185,7 +189,7 @@ final class RowReader {
     if (numbers.scan(plain, 0, plain.length) == plain.length) {
       return numbers.value();
     }
-    throw faultyCell(bytes, CellFaults.ofNumber(text, dialect));
+    throw faultyCell(bytes, CellFaults.ofNumber(text, dialect, rowHasNumbers(bytes)));
   }
 
   private void readVector(byte[] bytes) throws LineException {
@@ -223,6 +227,11 @@ final class RowReader {
               .formatted(Quantities.count(IdType.MAX_BYTES, "byte")));
     }
     return id;
+  }
+
+  private boolean rowHasNumbers(byte[] bytes) {
+    List<String> texts = new CellScanner(dialect, dialect.quote()).reset(bytes, rowStart, rowEnd).texts();
+    return texts.stream().anyMatch(text -> CellKind.of(text).hasNumbers());
   }
 
   private void noteMissing() {
