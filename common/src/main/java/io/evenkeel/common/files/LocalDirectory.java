@@ -37,6 +37,9 @@ public record LocalDirectory(URI uri) implements Directory {
   /** A journalling file system serves the requests that wait together with one commit. */
   private static final int SYNC_THREADS = 16;
 
+  /** A joined file is synced anyway, so the disk takes this much while the rest is being copied. */
+  private static final long EARLY_SYNC_BYTES = 16 << 20;
+
   @Override
   public NavigableSet<String> list(String path) throws IOException {
     return entries(file(path)).stream()
@@ -82,13 +85,23 @@ public record LocalDirectory(URI uri) implements Directory {
 
   @Override
   public void concat(String target, long offset, List<String> sources) throws IOException {
+    ExecutorService thread = Threads.pool("sync", 1);
     try (FileChannel whole = FileIo.open(file(target), StandardOpenOption.WRITE)) {
       whole.position(offset);
+      CompletableFuture<?> syncing = CompletableFuture.completedFuture(null);
+      long unsynced = offset;
       for (String source : sources) {
-        copy(file(source), whole);
+        if (unsynced >= EARLY_SYNC_BYTES && syncing.isDone()) {
+          syncing = syncing.thenRunAsync(() -> force(file(target)), thread);
+          unsynced = 0;
+        }
+        unsynced += copy(file(source), whole);
         // At once, so that the disk never holds the bytes twice.
         Files.delete(file(source));
       }
+      await(syncing);
+    } finally {
+      thread.shutdown();
     }
   }
 
@@ -96,16 +109,10 @@ public record LocalDirectory(URI uri) implements Directory {
   public void sync(Collection<String> paths) throws IOException {
     ExecutorService threads = Threads.pool("sync", SYNC_THREADS);
     try {
-      CompletableFuture.allOf(
+      await(CompletableFuture.allOf(
               paths.stream()
                   .map(path -> CompletableFuture.runAsync(() -> force(file(path)), threads))
-                  .toArray(CompletableFuture<?>[]::new))
-          .join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof UncheckedIOException failure) {
-        throw failure.getCause();
-      }
-      throw e;
+                  .toArray(CompletableFuture<?>[]::new)));
     } finally {
       threads.shutdown();
     }
@@ -163,7 +170,19 @@ public record LocalDirectory(URI uri) implements Directory {
     Files.deleteIfExists(path);
   }
 
-  private static void copy(Path source, FileChannel to) throws IOException {
+  private static void await(CompletableFuture<?> syncing) throws IOException {
+    try {
+      syncing.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof UncheckedIOException failure) {
+        throw failure.getCause();
+      }
+      throw e;
+    }
+  }
+
+  /** Returns its length. */
+  private static long copy(Path source, FileChannel to) throws IOException {
     try (FileChannel from = FileIo.open(source)) {
       long length = from.size();
       for (long done = 0; done < length; ) {
@@ -173,6 +192,7 @@ public record LocalDirectory(URI uri) implements Directory {
         }
         done += count;
       }
+      return length;
     }
   }
 
