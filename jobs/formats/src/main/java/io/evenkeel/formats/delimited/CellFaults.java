@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 final class CellFaults {
   private static final Pattern COMPLEX = Pattern.compile("\\(?[-+\\d.eE]{0,99}\\d\\.?[ij]\\)?");
   private static final Pattern DECORATED =
-      Pattern.compile("-?\\p{Sc} ?-?[\\d.,]++|-?[\\d.,]++( ?[%\\p{Sc}]| \\p{L}{1,3}|-)|\\([\\d.]++\\)");
+      Pattern.compile(
+          "-?\\p{Sc} ?-?[\\d.,]++|-?[\\d.,]++( ?[%\\p{Sc}]| \\p{L}{1,3}|-)|\\([\\d.]++\\)");
   private static final Pattern INDEXED =
       Pattern.compile("(\\S++ ++)?(qid|\\d++):[-+.\\deE]++( .*)?");
   private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub-?)?(totals?|sum):?");

@@ -108,13 +108,11 @@ final class Preamble {
   /** Those that the options give, without the numbers. */
   static List<String> wantedNames(TableOptions options) {
     TableOptions.Columns columns = options.columns();
-    return
-        Stream.concat(
-                Stream.of(columns.ids(), columns.data(), columns.dropped()),
-                columns.entries().stream())
-            .flatMap(List::stream)
-            .filter(name -> !name.matches("\\d*"))
-            .toList();
+    return Stream.concat(
+            Stream.of(columns.ids(), columns.data(), columns.dropped()), columns.entries().stream())
+        .flatMap(List::stream)
+        .filter(name -> !name.matches("\\d*"))
+        .toList();
   }
 
   /** Whether a row has a name that an option gives. */

@@ -44,7 +44,10 @@ final class Remedies {
     if (isText(cell)) {
       forUnknownNames();
       forTextColumns();
-    } else if (cell >= 0 && cell < trial.names().size() && rows.size() > 1 && rows.stream().allMatch(row -> row.kind(cell) == CellKind.EMPTY)) {
+    } else if (cell >= 0
+        && cell < trial.names().size()
+        && rows.size() > 1
+        && rows.stream().allMatch(row -> row.kind(cell) == CellKind.EMPTY)) {
       offerToDrop(List.of(cell), "the column");
     }
     if (advice.isEmpty() && rows.stream().limit(1).anyMatch(row -> row.line.isAt(fault.line()))) {
@@ -79,8 +82,17 @@ final class Remedies {
             && (trial.preamble().header().isEmpty() || !isDistinct(0));
     if ((columns.looksLikeEntries() || pairs) && given.entries().isEmpty()) {
       String entries = columns.option(columns.entryCells());
-      Columns asEntries = new Columns(given.ids(), given.data(), given.dropped(), List.of(words(List.of(), entries)), false);
-      if (offer(asEntries, "If each line is an entry of a sparse matrix, add --entries " + entries + ".") && !pairs) {
+      Columns asEntries =
+          new Columns(
+              given.ids(),
+              given.data(),
+              given.dropped(),
+              List.of(words(List.of(), entries)),
+              false);
+      if (offer(
+              asEntries,
+              "If each line is an entry of a sparse matrix, add --entries " + entries + ".")
+          && !pairs) {
         return;
       }
     }
@@ -106,7 +118,10 @@ final class Remedies {
 
   /** A misspelt name leaves its column among the data. */
   private void forUnknownNames() {
-    List<String> unknown = Preamble.wantedNames(options).stream().filter(name -> trial.names().stream().noneMatch(name::equalsIgnoreCase)).toList();
+    List<String> unknown =
+        Preamble.wantedNames(options).stream()
+            .filter(name -> trial.names().stream().noneMatch(name::equalsIgnoreCase))
+            .toList();
     if (!unknown.isEmpty()) {
       advice.add("The options name '%s', which is none of its columns.".formatted(unknown.get(0)));
     }
@@ -116,7 +131,8 @@ final class Remedies {
     String list = new ColumnAdvice("", trial.names()).option(cells);
     Columns given = options.columns();
     offer(
-        new Columns(given.ids(), given.data(), words(given.dropped(), list), given.entries(), false),
+        new Columns(
+            given.ids(), given.data(), words(given.dropped(), list), given.entries(), false),
         "To leave out %s, add --drop-columns %s.".formatted(what, list));
   }
 
@@ -131,9 +147,9 @@ final class Remedies {
     // Details above a header hold numbers too, so each row is tried as the last to be skipped.
     for (RowProfile last : rows.subList(0, Math.min(rows.size() - 1, MAX_LISTED))) {
       if (last.hasNumbers() && !Preamble.isDetail(last) && last.cells == trial.names().size()) {
-return;
-}
-Preview.Line line = last.lastLine;
+        return;
+      }
+      Preview.Line line = last.lastLine;
       if (line.file() == sample.lines().get(0).file()
           && works.test(sample.skippingTo(line), options)) {
         advice.add(

@@ -71,8 +71,8 @@ final class RowReader {
   Outcome read(byte[] bytes, int from, int to) {
     cells.reset(bytes, from, to);
     rowStart = from;
-rowEnd = to;
-fault = null;
+    rowEnd = to;
+    fault = null;
     missingColumn = 0;
     missingIdColumn = 0;
     paddedId = false;
@@ -230,7 +230,8 @@ fault = null;
   }
 
   private boolean rowHasNumbers(byte[] bytes) {
-    List<String> texts = new CellScanner(dialect, dialect.quote()).reset(bytes, rowStart, rowEnd).texts();
+    List<String> texts =
+        new CellScanner(dialect, dialect.quote()).reset(bytes, rowStart, rowEnd).texts();
     return texts.stream().anyMatch(text -> CellKind.of(text).hasNumbers());
   }
 

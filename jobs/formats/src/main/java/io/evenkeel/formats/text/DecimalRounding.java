@@ -1,6 +1,7 @@
 package io.evenkeel.formats.text;
 
 import java.math.BigInteger;
+import java.util.stream.DoubleStream;
 
 /**
  * Rounds digits × 10ⁿ to a float64 with one multiplication, as Eisel and Lemire do. The library
@@ -12,6 +13,10 @@ final class DecimalRounding {
 
   /** Within this, no result is subnormal or infinite. */
   private static final int MAX_EXPONENT = 64;
+
+  private static final int MAX_EXACT_DIGITS = 15;
+  private static final double[] EXACT_POWERS =
+      DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
 
   private static final int FRACTION_BITS = 52;
 
@@ -39,8 +44,19 @@ final class DecimalRounding {
 
   private DecimalRounding() {}
 
-  /** The bits of the nearest float64, or {@link #UNDECIDED}. {@code digits} is unsigned. */
-  static long bits(long digits, int exponent) {
+  /**
+   * The bits of the nearest float64, or {@link #UNDECIDED}.
+   *
+   * @param digits unsigned, and written with {@code count} digits
+   */
+  static long bits(long digits, int count, int exponent) {
+    // Both operands are exact, so the division is the only rounding.
+    return count <= MAX_EXACT_DIGITS && exponent <= 0 && -exponent < EXACT_POWERS.length
+        ? Double.doubleToRawLongBits((double) digits / EXACT_POWERS[-exponent])
+        : byMultiplying(digits, exponent);
+  }
+
+  private static long byMultiplying(long digits, int exponent) {
     if (digits == 0) {
       return 0;
     }

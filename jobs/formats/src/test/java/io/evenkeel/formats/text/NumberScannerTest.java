@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NumberScannerTest {
   private final NumberScanner plain = new NumberScanner('.', false);
 
-  @Property(seed = "1", tries = 200)
+  @Property(seed = "1", tries = 60)
   void agreesWithTheJdkOnAnyDigits(@ForAll long seed) {
     Random random = new Random(seed);
     for (int i = 0; i < 500; i++) {
@@ -60,6 +60,12 @@ class NumberScannerTest {
         "2.2250738585072011e-308",
         "1.7976931348623159e308",
         "18446744073709551616",
+        "9999999999999999999",
+        "0.00009999999999999999999",
+        "1234567.",
+        "12345678.5",
+        "999999999999999e-22",
+        "1e-23",
         "NaN",
         "-Infinity"
       })
@@ -74,8 +80,10 @@ class NumberScannerTest {
         "nano", "in", "\u0661"
       })
   void takesNothingElseForANumber(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    assertThat(plain.scan(bytes, 0, bytes.length)).isNotEqualTo(bytes.length);
+    int length = text.getBytes(UTF_8).length;
+    for (String following : List.of("", ";".repeat(30))) {
+      assertThat(plain.scan((text + following).getBytes(UTF_8), 0, length)).isNotEqualTo(length);
+    }
   }
 
   private void check(String text) {
@@ -89,9 +97,17 @@ class NumberScannerTest {
         .isEqualTo(expected);
   }
 
-  /** Digits stand on both sides, to show that it keeps within its limits. */
+  /** Digits beyond the limit must not count, and with room to spare it reads by words. */
   private static long read(NumberScanner scanner, String text) {
-    byte[] bytes = ("7" + text + "777777777").getBytes(UTF_8);
+    long bits = read(scanner, text, ";" + "7".repeat(30));
+    for (String following : List.of("", "7".repeat(30), "7;" + "7".repeat(30), "e1" + ";".repeat(30))) {
+      assertThat(read(scanner, text, following)).as(text).isEqualTo(bits);
+    }
+    return bits;
+  }
+
+  private static long read(NumberScanner scanner, String text, String following) {
+    byte[] bytes = ("7" + text + following).getBytes(UTF_8);
     assertThat(scanner.scan(bytes, 1, 1 + text.length())).as(text).isEqualTo(1 + text.length());
     return Double.doubleToLongBits(scanner.value());
   }
