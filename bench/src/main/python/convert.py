@@ -1,30 +1,33 @@
 """The peer of the convert benchmark, and its check. The peer prints one JSON object."""
 
 import json
+import os
 import sys
 import time
 
 import numpy
-import pandas
+import polars
 
 
 def write(table, array, rows, columns, decimals):
-    """Writes a block of normal deviates as pandas does, and repeats it. `array` gets the block."""
+    """Writes a block of normal deviates as Python prints them, and repeats it. `array` gets the block."""
     block = numpy.random.default_rng(1).standard_normal((10_000, int(columns)))
     if decimals != "all":
         block = block.round(int(decimals))
-    frame = pandas.DataFrame(block).add_prefix("x")
-    body = frame.to_csv(index=False, header=False)
+    body = "".join(",".join(map(repr, row)) + "\n" for row in block.tolist())
     with open(table, "w") as out:
-        out.write(",".join(frame.columns) + "\n")
+        out.write(",".join(f"x{column}" for column in range(int(columns))) + "\n")
         out.writelines([body] * max(1, int(rows) // len(block)))
+        out.flush()
+        # Or the disk would still be busy with it while the contestants are timed.
+        os.fsync(out.fileno())
     numpy.save(array, block)
 
 
-def read(table):
+def convert(table, result):
     start = time.perf_counter()
-    pandas.read_csv(table)
-    print(json.dumps({"seconds": time.perf_counter() - start, "name": pandas.__version__}))
+    numpy.save(result, polars.read_csv(table).to_numpy())
+    print(json.dumps({"seconds": time.perf_counter() - start, "name": polars.__version__}))
 
 
 def check(array, result, rows):
@@ -37,4 +40,4 @@ def check(array, result, rows):
 
 
 if __name__ == "__main__":
-    {"write": write, "read": read, "check": check}[sys.argv[1]](*sys.argv[2:])
+    {"write": write, "convert": convert, "check": check}[sys.argv[1]](*sys.argv[2:])

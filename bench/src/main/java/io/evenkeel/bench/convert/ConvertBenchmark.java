@@ -17,12 +17,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;
 
-/** CSV to {@code .npy} on two local workers, against {@code pandas.read_csv} alone. */
+/** CSV to {@code .npy} on two local workers, against Polars doing the same. */
 public final class ConvertBenchmark implements Benchmark {
   private static final int WORKERS = 2;
   private static final int COLUMNS = 100;
-  private static final Option ROWS = Choices.option("size", 1_000_000, "Rows of 100 numbers.");
-  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+  private static final Option ROWS = Choices.option("size", 480_000, "Rows of 100 numbers.");
+  private static final Option REPEATS = Choices.option("repeats", 5, "Runs of each contestant.");
 
   @Override
   public String name() {
@@ -49,8 +49,10 @@ public final class ConvertBenchmark implements Benchmark {
       speed(new Table(trial, rows, "4"), "4 decimals");
     }
     if (trial.choices().wants("memory")) {
-      Figure small = peak(new Table(trial, rows / 4, "all"));
-      trial.report().compare(peak(new Table(trial, rows, "all")), small, Target.costAtMost(1.1));
+      Figure small = peak(new Table(trial, rows, "all"));
+      trial
+          .report()
+          .compare(peak(new Table(trial, 10 * rows, "all")), small, Target.costAtMost(1.1));
     }
   }
 
@@ -59,11 +61,12 @@ public final class ConvertBenchmark implements Benchmark {
     String size = Quantities.bytes(table.write());
     Figure job = Figure.seconds("CSV of " + size + ", " + digits + ", job");
     Figure whole = Figure.seconds("The same, whole command");
-    Figure peerJob = Figure.seconds("`pandas.read_csv`");
+    Figure peerJob = Figure.seconds("Polars, from file to `.npy`");
     Figure peerWhole = Figure.seconds("The same, whole command");
     String version = "";
     for (int i = 0; i < table.trial().choices().number(REPEATS); i++) {
-      Finished peer = table.python("read", table.text()).time();
+      Finished peer = table.python("convert", table.text(), table.result()).time();
+      table.checkAndDeleteResult();
       report.record(peerJob, peer.jobSeconds());
       report.record(peerWhole, peer.seconds());
       version = peer.json().required("name").asText();
@@ -73,9 +76,9 @@ public final class ConvertBenchmark implements Benchmark {
       report.record(job, ours.jobSeconds());
       report.record(whole, ours.seconds());
     }
-    report.compare(job, peerJob, Target.speedAtLeast(2));
-    report.compare(whole, peerWhole, Target.speedAtLeast(2));
-    report.note("With " + digits + ": pandas " + version + ".");
+    report.compare(job, peerJob, Target.speedAtLeast(1));
+    report.compare(whole, peerWhole, Target.SPEED);
+    report.note("With " + digits + ": Polars " + version + ".");
   }
 
   private static Figure peak(Table table) throws IOException {
@@ -118,7 +121,7 @@ public final class ConvertBenchmark implements Benchmark {
       return trial.scratch().resolve("block.npy");
     }
 
-    private Path result() {
+    Path result() {
       return trial.scratch().resolve("table.npy");
     }
   }

@@ -109,7 +109,8 @@ public record LocalDirectory(URI uri) implements Directory {
   public void sync(Collection<String> paths) throws IOException {
     ExecutorService threads = Threads.pool("sync", SYNC_THREADS);
     try {
-      await(CompletableFuture.allOf(
+      await(
+          CompletableFuture.allOf(
               paths.stream()
                   .map(path -> CompletableFuture.runAsync(() -> force(file(path)), threads))
                   .toArray(CompletableFuture<?>[]::new)));

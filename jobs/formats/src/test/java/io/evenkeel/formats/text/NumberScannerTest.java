@@ -100,7 +100,8 @@ class NumberScannerTest {
   /** Digits beyond the limit must not count, and with room to spare it reads by words. */
   private static long read(NumberScanner scanner, String text) {
     long bits = read(scanner, text, ";" + "7".repeat(30));
-    for (String following : List.of("", "7".repeat(30), "7;" + "7".repeat(30), "e1" + ";".repeat(30))) {
+    for (String following :
+        List.of("", "7".repeat(30), "7;" + "7".repeat(30), "e1" + ";".repeat(30))) {
       assertThat(read(scanner, text, following)).as(text).isEqualTo(bits);
     }
     return bits;
