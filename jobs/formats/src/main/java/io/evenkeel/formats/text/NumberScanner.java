@@ -207,8 +207,8 @@ public final class NumberScanner {
 
   /** Joins neighbouring digits into pairs, the pairs into fours, and those into one number. */
   private static long eightDigits(long ones) {
-    long pairs = (ones * (1 + (10L << 8)) >>> 8) & 0x00ff00ff00ff00ffL;
-    long fours = (pairs * (1 + (100L << 16)) >>> 16) & 0x0000ffff0000ffffL;
-    return fours * (1 + (10_000L << 32)) >>> 32;
+    long pairs = ((ones * (1 + (10L << 8))) >>> 8) & 0x00ff00ff00ff00ffL;
+    long fours = ((pairs * (1 + (100L << 16))) >>> 16) & 0x0000ffff0000ffffL;
+    return (fours * (1 + (10_000L << 32))) >>> 32;
   }
 }
