@@ -13,11 +13,6 @@
   <artifactId>evenkeel-appmaster</artifactId>
   <description>The scheduling node: scheduler, policies, simulator, journal, YARN and the page.</description>
 
-  <properties>
-    <!-- Its simulations run long enough. -->
-    <tests.compiler>-XX:TieredStopAtLevel=4</tests.compiler>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.evenkeel</groupId>
@@ -51,4 +46,14 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <!-- Only these simulations run long enough to repay the optimising compiler. -->
+        <tests.compiler>-XX:TieredStopAtLevel=4</tests.compiler>
+      </properties>
+    </profile>
+  </profiles>
 </project>

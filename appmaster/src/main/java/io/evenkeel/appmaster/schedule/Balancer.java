@@ -94,7 +94,7 @@ final class Balancer {
   /**
    * What the scheduler holds moves at once. A worker is asked, and it counts when that confirms.
    */
-  private void migrate(Migration.Kind remedy, List<Handover> handovers) {
+  private void migrate(Migration.Kind kind, List<Handover> handovers) {
     List<String> concerned = new ArrayList<>();
     for (Handover handover : handovers) {
       concerned.add(handover.owner());
@@ -103,7 +103,7 @@ final class Balancer {
     IdentityHashMap<Handover, Attempt> asked = new IdentityHashMap<>();
     Migration.Reason reason =
         meter.measure(
-            remedy,
+            kind,
             concerned,
             () ->
                 handovers.forEach(

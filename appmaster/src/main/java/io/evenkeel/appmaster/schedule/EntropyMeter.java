@@ -26,7 +26,7 @@ final class EntropyMeter {
   }
 
   /** Makes a change that concerns only these workers, and tells what it did to the loads. */
-  Migration.Reason measure(Migration.Kind remedy, List<String> concerned, Runnable change) {
+  Migration.Reason measure(Migration.Kind kind, List<String> concerned, Runnable change) {
     if (lastLoads.isEmpty()) {
       loads.workers().forEach(worker -> refresh(new LastLoad(worker, 0)));
     }
@@ -35,7 +35,7 @@ final class EntropyMeter {
     change.run();
     double finishAfter = refresh(concerned);
     return new Migration.Reason(
-        remedy,
+        kind,
         (float) finishBefore,
         (float) finishAfter,
         (float) entropyBefore,

@@ -263,7 +263,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
         counters.migrations,
         counters.retries,
         statistics,
-        counters.shares(),
+        counters.workers(),
         failure,
         null,
         warnings);

@@ -93,7 +93,7 @@ public final class Scheduler {
   private final List<TaskSet> taskSets = new ArrayList<>();
 
   private final List<ServiceSession> sessions = new ArrayList<>();
-  private final HistoryCache archive = new HistoryCache();
+  private final HistoryCache histories = new HistoryCache();
   private final WorkerRegistry registry;
   private final TransferSlotPool transfers;
   private final ComputeSlotPool compute;
@@ -243,7 +243,7 @@ public final class Scheduler {
 
   /** The scheduler at this moment. The view is good until the next call to any other method. */
   public SchedulerView view() {
-    return new SchedulerView(registry, jobs, taskSets, archive, transfers, now());
+    return new SchedulerView(registry, jobs, taskSets, histories, transfers, now());
   }
 
   /** Gives the set a queue on each worker. */
@@ -425,7 +425,7 @@ public final class Scheduler {
   private void end(JobExecution job, JobState ending, @Nullable Failure reason) {
     LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
     job.become(ending);
-    job.guard(() -> archive.add(job.id(), view().history(job, TimelineEntry.Outcome.CANCELLED)));
+    job.guard(() -> histories.add(job.id(), view().history(job, TimelineEntry.Outcome.CANCELLED)));
     for (WorkerState worker : registry.all()) {
       // One that has just finished is still needed if this master dies before it has journalled
       // the ending.

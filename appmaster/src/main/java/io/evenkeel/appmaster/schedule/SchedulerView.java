@@ -22,7 +22,7 @@ public final class SchedulerView {
   private final WorkerRegistry registry;
   private final Map<String, JobExecution> jobs;
   private final List<TaskSet> taskSets;
-  private final HistoryCache archive;
+  private final HistoryCache histories;
   private final TransferSlotPool transfers;
 
   private final double now;
@@ -31,13 +31,13 @@ public final class SchedulerView {
       WorkerRegistry registry,
       Map<String, JobExecution> jobs,
       List<TaskSet> taskSets,
-      HistoryCache archive,
+      HistoryCache histories,
       TransferSlotPool transfers,
       double now) {
     this.registry = registry;
     this.jobs = jobs;
     this.taskSets = taskSets;
-    this.archive = archive;
+    this.histories = histories;
     this.transfers = transfers;
 
     this.now = now;
@@ -76,7 +76,7 @@ public final class SchedulerView {
   public JobHistory history(String jobId) {
     return Optional.ofNullable(jobs.get(jobId))
         .map(job -> history(job, TimelineEntry.Outcome.RUNNING))
-        .or(() -> archive.find(jobId))
+        .or(() -> histories.find(jobId))
         .orElseGet(JobHistory::empty);
   }
 

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's running totals, for its summary. */
 final class TaskCounters {
-  private final Map<String, WorkerCounters> shares = new LinkedHashMap<>();
+  private final Map<String, WorkerCounters> byWorker = new LinkedHashMap<>();
   long migrations;
   long retries;
   long speculations;
 
-  List<WorkerCounters> shares() {
-    return List.copyOf(shares.values());
+  List<WorkerCounters> workers() {
+    return List.copyOf(byWorker.values());
   }
 
   /** Lists a worker, even if it never gets a task. */
@@ -41,9 +41,9 @@ final class TaskCounters {
       double seconds,
       TaskResult result) {
     WorkerCounters old =
-        shares.getOrDefault(
+        byWorker.getOrDefault(
             worker.id(), new WorkerCounters(worker.id(), worker.host(), 0, 0, 0, 0, null));
-    shares.put(
+    byWorker.put(
         worker.id(),
         new WorkerCounters(
             worker.id(),

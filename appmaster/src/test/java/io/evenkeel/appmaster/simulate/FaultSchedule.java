@@ -113,7 +113,7 @@ final class FaultSchedule implements ClusterObserver {
     if (++steps % STEPS_PER_CHECK == 0) {
       jobs.forEach(RandomJob::checkUnits);
     }
-    if (hasBadHost && !jobs.stream().allMatch(RandomJob::hasEnded) && hasOnlyBadWorkers()) {
+    if (hasBadHost && jobs.stream().anyMatch(job -> !job.hasEnded() && !job.isExcused(OUT_OF_TRIES)) && hasOnlyBadWorkers()) {
       jobs.forEach(job -> job.excuse(OUT_OF_TRIES));
     }
   }

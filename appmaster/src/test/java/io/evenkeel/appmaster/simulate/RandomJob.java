@@ -140,7 +140,9 @@ final class RandomJob {
     excuses.add(error);
   }
 
-  void cancel() {
+  boolean isExcused(String error) { return excuses.contains(error); }
+
+ void cancel() {
     excuse("cancelled");
     cluster.scheduler().abort(id, JobState.CANCELLED, Failure.fatal("cancelled"));
   }

@@ -135,7 +135,7 @@ final class SimulatedExport {
   }
 
   private void receiveOrFetch(Lease lease) {
-    String stage = Lease.stageName(lease.batchId());
+    String stage = files.get((int) lease.batchId()).stage().name();
     LeaseResult result = results.get(lease.id());
     if (result != null && result.failure() == null) {
       received.computeIfAbsent(stage, name -> new ArrayList<>()).add(lease.range());
