@@ -18,7 +18,7 @@ final class BlockPolicy implements Policy {
 
   /** One stage a round, so that each is ranked by the loads that the last one left. */
   @Override
-  public List<Decision> plan(Loads loads) {
+  public List<Decision> plan(LoadView loads) {
     List<Task> blocks = firstStage(loads, 2);
     double request = blocks.stream().mapToDouble(loads::cost).sum();
     List<? extends WorkerLoad> ranked =
@@ -40,7 +40,7 @@ final class BlockPolicy implements Policy {
     return decisions;
   }
 
-  private static List<Task> firstStage(Loads loads, int guess) {
+  private static List<Task> firstStage(LoadView loads, int guess) {
     List<Task> next = loads.unassigned(guess);
     List<Task> blocks =
         next.stream()

@@ -11,10 +11,10 @@ import java.util.Optional;
  */
 final class CountPolicy implements Policy {
   @Override
-  public List<Decision> plan(Loads loads) {
+  public List<Decision> plan(LoadView loads) {
     SortedLoads counts = new SortedLoads(loads.workers(), worker -> (double) worker.count());
     List<Decision> decisions = new ArrayList<>();
-    for (Task task : loads.unassigned(Loads.MAX_TASKS_PER_ROUND)) {
+    for (Task task : loads.unassigned(LoadView.MAX_TASKS_PER_ROUND)) {
       WorkerLoad fewest = counts.lightest(worker -> worker.accepts(task)).orElseThrow();
       counts.add(fewest, 1);
       decisions.add(new Decision.Assign(task, fewest.id()));

@@ -13,17 +13,17 @@ import java.util.stream.Collectors;
 /**
  * Evens out predicted finish times. It acts while either entropy says that they are uneven, and
  * makes only changes that bring the later of the finish times concerned forward. Each overloaded
- * worker gets the first remedy that helps, from the cheapest to the most expensive.
+ * worker gets the first change that helps, from the cheapest to the most expensive.
  */
 final class EntropyPolicy implements Policy {
   /** The lightest worker may be too slow to help, so a few are tried. */
   static final int CANDIDATES = 8;
 
-  /** Only the latest finish decides a job's time, and later rounds see to the rest. */
+  /** Only the latest finish decides a job's time, and later rounds handle the rest. */
   private static final int MAX_DONORS = 64;
 
-  /** In one round. Placing a task takes more thought here than in the other policies. */
-  private static final int MAX_PLACED = Loads.MAX_TASKS_PER_ROUND / 4;
+  /** In one round. Placing a task costs more here than in the other policies. */
+  private static final int MAX_PLACED = LoadView.MAX_TASKS_PER_ROUND / 4;
 
   /** A task's first moments say little about its speed. In multiples of a move's time. */
   private static final double WARM_UP_MOVES = 20;
@@ -50,7 +50,7 @@ final class EntropyPolicy implements Policy {
   }
 
   @Override
-  public List<Decision> plan(Loads loads) {
+  public List<Decision> plan(LoadView loads) {
     List<Task> unassigned = loads.unassigned(MAX_PLACED);
     if (!unassigned.isEmpty()) {
       return place(unassigned, loads);
@@ -75,7 +75,7 @@ final class EntropyPolicy implements Policy {
   }
 
   private List<Decision> rebalance(
-      Loads loads, SortedLoads finish, double targetFinish, double speed) {
+      LoadView loads, SortedLoads finish, double targetFinish, double speed) {
     // While none is idle, a running task that could be split first gets to show its speed.
     double warmUp = Math.max(WARM_UP_MOVES * moveSeconds, WARM_UP_SHARE * targetFinish);
     Predicate<WorkerLoad.SentTask> warmingUp =
@@ -94,9 +94,9 @@ final class EntropyPolicy implements Policy {
             .or(() -> moves.swap(donor))
             .or(() -> speculator.speculate(donor, warmingUp))
             .ifPresent(
-                remedy -> {
+                change -> {
                   moves.markDonated(donor);
-                  decisions.add(remedy);
+                  decisions.add(change);
                 });
       }
     }
@@ -104,7 +104,7 @@ final class EntropyPolicy implements Policy {
   }
 
   /** Each task goes to the worker that would finish it soonest, among those that store its data. */
-  private static List<Decision> place(List<Task> unassigned, Loads loads) {
+  private static List<Decision> place(List<Task> unassigned, LoadView loads) {
     SortedLoads finish = new SortedLoads(loads.workers(), EntropyPolicy::finish);
     Map<String, List<WorkerLoad>> byHost =
         loads.workers().stream().collect(Collectors.groupingBy(WorkerLoad::host));

@@ -20,7 +20,7 @@ final class MovePlanner {
   private static final int MAX_PARTNERS = 64;
   private static final int MAX_SWAP_SEARCHES = 4;
 
-  private final Loads loads;
+  private final LoadView loads;
   private final SortedLoads finish;
   private final double targetFinish;
   private final double moveSeconds;
@@ -30,7 +30,7 @@ final class MovePlanner {
 
   private int swapSearches;
 
-  MovePlanner(Loads loads, SortedLoads finish, double targetFinish, double moveSeconds) {
+  MovePlanner(LoadView loads, SortedLoads finish, double targetFinish, double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
     this.targetFinish = targetFinish;

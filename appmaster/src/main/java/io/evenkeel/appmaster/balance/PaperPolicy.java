@@ -30,9 +30,9 @@ final class PaperPolicy implements Policy {
   }
 
   @Override
-  public List<Decision> plan(Loads loads) {
+  public List<Decision> plan(LoadView loads) {
     SortedLoads work = new SortedLoads(loads.workers(), WorkerLoad::work);
-    List<Task> unassigned = loads.unassigned(Loads.MAX_TASKS_PER_ROUND);
+    List<Task> unassigned = loads.unassigned(LoadView.MAX_TASKS_PER_ROUND);
     if (!unassigned.isEmpty()) {
       return place(unassigned, work);
     }
@@ -54,7 +54,7 @@ final class PaperPolicy implements Policy {
     return decisions;
   }
 
-  private List<Decision> moves(Loads loads, SortedLoads work) {
+  private List<Decision> moves(LoadView loads, SortedLoads work) {
     double mean = work.mean();
     List<Decision> moves = new ArrayList<>();
     for (WorkerLoad donor : work.heavierThan(mean)) {
@@ -76,7 +76,7 @@ final class PaperPolicy implements Policy {
   }
 
   /** Where every task is too large to move, halves the largest so that the next round can. */
-  private List<Decision> halvings(Loads loads, SortedLoads work) {
+  private List<Decision> halvings(LoadView loads, SortedLoads work) {
     double mean = work.mean();
     double largestDeficit = mean - work.min();
     List<Decision> halvings = new ArrayList<>();
@@ -102,7 +102,7 @@ final class PaperPolicy implements Policy {
 
   private static List<Task> waitingOn(WorkerLoad worker) {
     return Stream.concat(
-            worker.queued(Loads.MAX_TASKS_PER_ROUND).stream(),
+            worker.queued(LoadView.MAX_TASKS_PER_ROUND).stream(),
             worker.sent().stream().filter(sent -> !sent.started()).map(WorkerLoad.SentTask::task))
         .toList();
   }

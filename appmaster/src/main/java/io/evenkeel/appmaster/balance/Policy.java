@@ -7,9 +7,9 @@ import java.util.OptionalDouble;
 public interface Policy {
   /**
    * The next changes to make, in order. The scheduler makes them and asks again until there are
-   * none, so a policy need not do everything at once, but it must come to rest.
+   * none, so a policy need not do everything at once, but it must converge.
    */
-  List<Decision> plan(Loads loads);
+  List<Decision> plan(LoadView loads);
 
   /**
    * Whether the most expensive task goes first. Otherwise tasks go in order of stage name and
@@ -19,7 +19,7 @@ public interface Policy {
     return false;
   }
 
-  /** The evenness below which it acts, if it goes by that. */
+  /** The evenness below which it acts, if it uses one. */
   default OptionalDouble threshold() {
     return OptionalDouble.empty();
   }

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Gives a policy that never splits its best chance, as a user would by choosing a number of
- * partitions: a stage that comes as one task is first cut into a few for each worker.
+ * Wraps a policy that never splits tasks. A stage that comes as one task is first cut into a few
+ * for each worker, as a user would do by choosing a number of partitions.
  */
 final class PrePartitioner implements Policy {
   private static final int PIECES_PER_WORKER = 3;
@@ -22,7 +22,7 @@ final class PrePartitioner implements Policy {
   }
 
   @Override
-  public List<Decision> plan(Loads loads) {
+  public List<Decision> plan(LoadView loads) {
     List<Task> next = loads.unassigned(2);
     if (next.size() == 1 && next.get(0).splittable() && cutStages.add(next.get(0).stage().name())) {
       return List.of(new Decision.Divide(next.get(0), pieces(next.get(0), loads.workers().size())));

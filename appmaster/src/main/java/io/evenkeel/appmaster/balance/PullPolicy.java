@@ -10,7 +10,7 @@ import java.util.Optional;
  */
 final class PullPolicy implements Policy {
   @Override
-  public List<Decision> plan(Loads loads) {
+  public List<Decision> plan(LoadView loads) {
     List<? extends WorkerLoad> free =
         loads.workers().stream().filter(worker -> worker.count() < worker.slots()).toList();
     List<Task> next = new ArrayList<>(loads.unassigned(free.size()));

@@ -4,15 +4,15 @@ import io.evenkeel.common.job.Task;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Deals tasks to the workers in turn, and never moves one. */
+/** Assigns tasks to the workers in turn, and never moves one. */
 final class RoundRobinPolicy implements Policy {
   private int turn;
 
   @Override
-  public List<Decision> plan(Loads loads) {
+  public List<Decision> plan(LoadView loads) {
     List<? extends WorkerLoad> workers = loads.workers();
     List<Decision> decisions = new ArrayList<>();
-    for (Task task : loads.unassigned(Loads.MAX_TASKS_PER_ROUND)) {
+    for (Task task : loads.unassigned(LoadView.MAX_TASKS_PER_ROUND)) {
       WorkerLoad worker;
       do {
         worker = workers.get(Math.floorMod(turn++, workers.size()));

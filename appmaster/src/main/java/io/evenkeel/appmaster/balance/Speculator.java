@@ -27,7 +27,7 @@ final class Speculator {
   /** Those that hold the least are the likeliest to finish first. */
   private static final int MAX_HELPERS_TRIED = 64;
 
-  private final Loads loads;
+  private final LoadView loads;
   private final SortedLoads finish;
   private final double targetFinish;
   private final double totalSpeed;
@@ -38,7 +38,11 @@ final class Speculator {
   private double stragglerSpeed;
 
   Speculator(
-      Loads loads, SortedLoads finish, double targetFinish, double totalSpeed, double moveSeconds) {
+      LoadView loads,
+      SortedLoads finish,
+      double targetFinish,
+      double totalSpeed,
+      double moveSeconds) {
     this.loads = loads;
     this.totalSpeed = totalSpeed;
     this.finish = finish;
@@ -82,7 +86,8 @@ final class Speculator {
   }
 
   /**
-   * The task is done afresh, and its owner is of no use until then. Few workers may not afford it.
+   * The task starts again, and its owner is busy until it ends. With few workers, that can lengthen
+   * the job.
    */
   private boolean shortensJob(WorkerLoad owner, WorkerLoad.SentTask late, double done) {
     double moreWork = loads.cost(late.task()) - (late.secondsLeft() - done) * owner.speed();
@@ -99,7 +104,7 @@ final class Speculator {
                   .sorted(Comparator.comparingDouble(Helper::heldSeconds))
                   .toList());
       double[] speeds = workers.stream().mapToDouble(WorkerLoad::measuredSpeed).sorted().toArray();
-      // The slowest is left out, or it would be its own measure where there are few workers.
+      // The slowest is left out, or with few workers it would set its own threshold.
       int others = speeds.length - 1;
       double lower = speeds[Math.min(others, 1 + others / 4)];
       double upper = speeds[Math.min(others, 1 + others * 3 / 4)];

@@ -22,12 +22,12 @@ final class SplitPlanner {
 
   private static final int BISECTIONS = 40;
 
-  private final Loads loads;
+  private final LoadView loads;
   private final SortedLoads finish;
   private final double targetFinish;
   private final double moveSeconds;
 
-  SplitPlanner(Loads loads, SortedLoads finish, double targetFinish, double moveSeconds) {
+  SplitPlanner(LoadView loads, SortedLoads finish, double targetFinish, double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
     this.targetFinish = targetFinish;

@@ -1,5 +1,5 @@
 /**
- * The policies, which read {@link Loads} and return {@link Decision}s. Start at {@link Policy}, and
- * then at {@link EntropyPolicy}, which is the default.
+ * The policies, which read {@link LoadView} and return {@link Decision}s. Start at {@link Policy},
+ * and then at {@link EntropyPolicy}, which is the default.
  */
 package io.evenkeel.appmaster.balance;

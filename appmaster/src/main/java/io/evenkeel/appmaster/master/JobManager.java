@@ -11,8 +11,8 @@ import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.schedule.JobDescriptor;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.schedule.SchedulerTiming;
 import io.evenkeel.appmaster.schedule.SchedulerView;
-import io.evenkeel.appmaster.schedule.Timing;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
@@ -348,6 +348,7 @@ public final class JobManager {
   }
 
   private static Policy policy(String name, double entropyThreshold) {
-    return Policies.named(name, entropyThreshold, Timing.LIVE_MOVE_SECONDS, new SplittableRandom());
+    return Policies.named(
+        name, entropyThreshold, SchedulerTiming.LIVE_MOVE_SECONDS, new SplittableRandom());
   }
 }

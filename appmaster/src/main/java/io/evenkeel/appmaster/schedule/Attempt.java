@@ -96,7 +96,7 @@ final class Attempt {
     return state == AttemptState.SEALED;
   }
 
-  /** Whether it is neither being asked for nor being raced by another attempt. */
+  /** Whether it has no handover pending and no speculative duplicate. */
   boolean isStable() {
     return handover.isEmpty() && otherAttempt == null;
   }
@@ -240,7 +240,7 @@ final class Attempt {
     progressSeconds = seconds(now);
   }
 
-  /** Teaches the job's cost factor and the worker's speed that this much took this long. */
+  /** Updates the job's cost factor and the worker's speed with progress reached at this time. */
   void learn(double reached, double atSeconds, double now) {
     if (reached <= progress || atSeconds <= progressSeconds) {
       return;
@@ -258,7 +258,7 @@ final class Attempt {
     progressSeconds = atSeconds;
   }
 
-  /** The time was the worker's alone to lose, so the job's cost factor learns nothing from it. */
+  /** Counts the lost time against the worker's speed, but not in the job's cost factor. */
   void learnFromFailure(double now) {
     worker.speed(tasks).observe(costFactor, size, 0, seconds(now), now);
   }

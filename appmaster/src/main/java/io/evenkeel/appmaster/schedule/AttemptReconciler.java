@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings the scheduler's attempts into line with what has become of them on their workers. */
+/** Updates the scheduler's attempts from workers' reports: results, failures and handovers. */
 final class AttemptReconciler {
   private static final Logger LOG = LoggerFactory.getLogger(AttemptReconciler.class);
   private static final int MAX_TRIES_PER_TASK = 4;
@@ -146,12 +146,11 @@ final class AttemptReconciler {
       tasks.countMigrations(attempt.worker().id(), handover, attempt.handoverReason(), now);
       return;
     }
-    // It obeyed an earlier master, so a speculative attempt made by this one covers other units
-    // than it does.
+    // The worker followed an earlier master's orders, so its range no longer matches that of any
+    // speculative attempt.
     attempt
         .endSpeculation()
-        .ifPresent(
-            otherAttempt -> discard(otherAttempt, TimelineEntry.Outcome.CANCELLED, null, now));
+        .ifPresent(other -> discard(other, TimelineEntry.Outcome.CANCELLED, null, now));
     attempt.worker().compute().markOrdersChanged();
     tasks.unassign(given);
   }

@@ -24,19 +24,19 @@ final class Balancer {
   }
 
   private final TaskSet tasks;
-  private final TaskSetLoads loads;
+  private final TaskSetLoadView loads;
   private final EntropyMeter meter;
   private final double now;
 
   /** Some worker must have a queue in the set. */
   Balancer(TaskSet tasks, TransferSlotPool transfers, double now) {
     this.tasks = tasks;
-    this.loads = new TaskSetLoads(tasks, transfers, now);
+    this.loads = new TaskSetLoadView(tasks, transfers, now);
     this.meter = new EntropyMeter(loads);
     this.now = now;
   }
 
-  /** Once the policy has come to rest, it is not asked again for the interval. */
+  /** Once the policy wants no more changes, it is not asked again for the interval. */
   void balance(double interval) {
     boolean sampling = tasks.historyRecorder().isSampleDue(now);
     long migrationsBefore = tasks.counters().migrations;
@@ -91,9 +91,7 @@ final class Balancer {
     }
   }
 
-  /**
-   * What the scheduler holds moves at once. A worker is asked, and it counts when that confirms.
-   */
+  /** A queued task moves at once. A sent one counts as moved when its worker confirms. */
   private void migrate(Migration.Kind kind, List<Handover> handovers) {
     List<String> concerned = new ArrayList<>();
     for (Handover handover : handovers) {

@@ -17,13 +17,17 @@ final class ComputeSlotPool extends SlotPool {
 
   private static final int MAX_ORDERED = 3;
 
-  private final Workers workers;
-  private final Timing timing;
+  private final SchedulerBackend backend;
+  private final SchedulerTiming timing;
   private long version;
 
-  ComputeSlotPool(Workers workers, Timing timing, int masterAttempt, Supplier<String> attemptIds) {
+  ComputeSlotPool(
+      SchedulerBackend backend,
+      SchedulerTiming timing,
+      int masterAttempt,
+      Supplier<String> attemptIds) {
     super(attemptIds);
-    this.workers = workers;
+    this.backend = backend;
     this.timing = timing;
     this.version = WorkerOrders.firstVersion(masterAttempt);
   }
@@ -58,8 +62,7 @@ final class ComputeSlotPool extends SlotPool {
     slots
         .takeChangedOrders()
         .ifPresent(
-            orders ->
-                workers.send(worker.id(), new WorkerOrders(++version, orders, slots.retained())));
+            orders -> backend.send(worker.id(), new WorkerOrders(++version, orders, slots.retained())));
   }
 
   private boolean hasRoom(ComputeSlots slots, double now) {
@@ -74,21 +77,21 @@ final class ComputeSlotPool extends SlotPool {
 
   private boolean orderNext(WorkerState worker, double now) {
     TaskSet due = null;
-    WorkerQueue dueQueue = null;
+    WorkerQueue nextQueue = null;
     for (TaskSet tasks : taskSets) {
       WorkerQueue queue = readyQueue(tasks, worker).orElse(null);
-      if (queue != null && (dueQueue == null || queue.virtualTime < dueQueue.virtualTime)) {
+      if (queue != null && (nextQueue == null || queue.virtualTime < nextQueue.virtualTime)) {
         due = tasks;
-        dueQueue = queue;
+        nextQueue = queue;
       }
     }
-    if (due == null || dueQueue == null) {
+    if (due == null || nextQueue == null) {
       return false;
     }
-    Task piece = dueQueue.queued.takeFirstPiece(dueQueue.queued.first());
+    Task piece = nextQueue.queued.takeFirstPiece(nextQueue.queued.first());
     ComputeSlots slots = worker.compute();
-    slots.virtualTime = Math.max(slots.virtualTime, dueQueue.virtualTime);
-    dueQueue.virtualTime = slots.virtualTime + due.cost(piece);
+    slots.virtualTime = Math.max(slots.virtualTime, nextQueue.virtualTime);
+    nextQueue.virtualTime = slots.virtualTime + due.cost(piece);
     start(due, worker, piece, now);
     return true;
   }

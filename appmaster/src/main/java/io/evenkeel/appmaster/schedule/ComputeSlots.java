@@ -10,9 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** One worker's slot for running tasks, which all jobs share, and the orders that fill it. */
-final class ComputeSlots implements SlotPool.Slots {
-  private final SpeedEstimator speed;
-  private final Runnable wake;
+final class ComputeSlots extends SlotPool.Slots {
   private final Map<String, Attempt> ordered = new LinkedHashMap<>();
   private final Set<String> retained = new LinkedHashSet<>();
   private boolean ordersChanged = true;
@@ -20,29 +18,23 @@ final class ComputeSlots implements SlotPool.Slots {
   /** How far this worker has got in sharing itself among jobs. See {@link ComputeSlotPool}. */
   double virtualTime;
 
-  ComputeSlots(SpeedEstimator speed, Runnable wake) {
-    this.speed = speed;
-    this.wake = wake;
+  ComputeSlots(WorkerState worker, SchedulerTiming timing) {
+    super(worker, timing);
   }
 
   @Override
-  public SpeedEstimator speed() {
-    return speed;
-  }
-
-  @Override
-  public Collection<Attempt> occupants(TaskSet tasks) {
+  Collection<Attempt> occupants(TaskSet tasks) {
     return ordered();
   }
 
   @Override
-  public void add(Attempt attempt, double now) {
+  void add(Attempt attempt, double now) {
     ordered.put(attempt.id(), attempt);
     markOrdersChanged();
   }
 
   @Override
-  public void remove(Attempt attempt, double now) {
+  void remove(Attempt attempt, double now) {
     ordered.remove(attempt.id());
     markOrdersChanged();
   }
@@ -74,12 +66,12 @@ final class ComputeSlots implements SlotPool.Slots {
     retained.remove(attemptId);
     // A busy worker gets new orders when its attempt ends, which saves a message for each task.
     ordersChanged |= ordered.isEmpty();
-    wake.run();
+    worker.wake();
   }
 
   void markOrdersChanged() {
     ordersChanged = true;
-    wake.run();
+    worker.wake();
   }
 
   /** The worker's orders, if they have changed since this was last called. */

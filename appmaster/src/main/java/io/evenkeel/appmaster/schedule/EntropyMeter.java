@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.appmaster.balance.Loads;
+import io.evenkeel.appmaster.balance.LoadView;
 import io.evenkeel.appmaster.balance.WorkerLoad;
 import io.evenkeel.appmaster.history.Migration;
 import java.util.HashMap;
@@ -16,12 +16,12 @@ import java.util.Map;
 final class EntropyMeter {
   private record LastLoad(WorkerLoad worker, double seconds) {}
 
-  private final Loads loads;
+  private final LoadView loads;
   private final Map<String, LastLoad> lastLoads = new HashMap<>();
   private double sum;
   private double sumOfLogs;
 
-  EntropyMeter(Loads loads) {
+  EntropyMeter(LoadView loads) {
     this.loads = loads;
   }
 
@@ -35,11 +35,7 @@ final class EntropyMeter {
     change.run();
     double finishAfter = refresh(concerned);
     return new Migration.Reason(
-        kind,
-        (float) finishBefore,
-        (float) finishAfter,
-        (float) entropyBefore,
-        (float) entropy());
+        kind, (float) finishBefore, (float) finishAfter, (float) entropyBefore, (float) entropy());
   }
 
   /** Returns the latest finish among them. */

@@ -56,8 +56,8 @@ public final class Scheduler {
   public record Setup(
       int wantedWorkers,
       int masterAttempt,
-      Timing timing,
-      TransferWeights weighting,
+      SchedulerTiming timing,
+      TransferWeights weights,
       DoubleSupplier clockSeconds,
       RandomGenerator random,
       Executor ownThread) {
@@ -67,13 +67,13 @@ public final class Scheduler {
         int wantedWorkers,
         int masterAttempt,
         Duration silence,
-        TransferWeights weighting,
+        TransferWeights weights,
         Executor ownThread) {
       return new Setup(
           wantedWorkers,
           masterAttempt,
-          Timing.live(silence),
-          weighting,
+          SchedulerTiming.live(silence),
+          weights,
           MonotonicClock::seconds,
           new SplittableRandom(),
           ownThread);
@@ -82,7 +82,7 @@ public final class Scheduler {
 
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
 
-  private final Workers workers;
+  private final SchedulerBackend backend;
   private final Setup setup;
   private final Map<String, JobExecution> jobs = new LinkedHashMap<>();
 
@@ -102,14 +102,14 @@ public final class Scheduler {
   private final MonotonicClock clock;
   private long attempts;
 
-  public Scheduler(Workers workers, Setup setup) {
-    this.workers = workers;
+  public Scheduler(SchedulerBackend backend, Setup setup) {
+    this.backend = backend;
     this.setup = setup;
     this.clock = new MonotonicClock(setup.clockSeconds(), setup.timing().pause());
     this.registry = new WorkerRegistry(setup.timing(), setup.wantedWorkers());
     String attemptPrefix = "attempt_" + setup.masterAttempt() + "_";
     Supplier<String> attemptIds = () -> attemptPrefix + ++attempts;
-    this.compute = new ComputeSlotPool(workers, setup.timing(), setup.masterAttempt(), attemptIds);
+    this.compute = new ComputeSlotPool(backend, setup.timing(), setup.masterAttempt(), attemptIds);
     this.reconciler = new AttemptReconciler(registry);
     this.transfers = new TransferSlotPool(setup, registry, reconciler, attemptIds);
   }
@@ -342,7 +342,7 @@ public final class Scheduler {
         "Worker " + workerId + " was silent for " + Quantities.seconds(setup.timing().silence());
     Failure cause = new Failure(Failure.Kind.TRANSIENT, message, null, log);
     markLost(workerId, cause, now);
-    workers.discard(workerId, cause);
+    backend.discard(workerId, cause);
   }
 
   private WorkerState register(WorkerReport report, double now) {
@@ -394,7 +394,7 @@ public final class Scheduler {
         taskSets.forEach(tasks -> tasks.openQueue(worker));
       } else if (worker.holdsNothing()) {
         removeWorker(worker.id(), now);
-        workers.release(worker.id());
+        backend.release(worker.id());
       }
     }
   }
@@ -427,8 +427,8 @@ public final class Scheduler {
     job.become(ending);
     job.guard(() -> histories.add(job.id(), view().history(job, TimelineEntry.Outcome.CANCELLED)));
     for (WorkerState worker : registry.all()) {
-      // One that has just finished is still needed if this master dies before it has journalled
-      // the ending.
+      // A result that has just come is still needed if this master dies before it has journalled
+      // the job's end.
       worker.compute().ordered().stream()
           .filter(attempt -> attempt.tasks() == job.tasks())
           .forEach(attempt -> worker.compute().retain(attempt.id(), job.journal()));

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Describes the scheduler's state to people. */
+/** Read-only access to the scheduler's state, for the status, the page and the metrics. */
 public final class SchedulerView {
   private final WorkerRegistry registry;
   private final Map<String, JobExecution> jobs;
@@ -128,7 +128,7 @@ public final class SchedulerView {
           set.queue(worker.id()).map(WorkerQueue::cost).orElse(0.0) / worker.speed(set).value();
       tasks += set.queue(worker.id()).map(WorkerQueue::count).orElse(0L);
     }
-    var standing =
+    var transferLoad =
         new WorkerStatus.TransferLoad(
             rank,
             transfers.weight(worker),
@@ -139,12 +139,12 @@ public final class SchedulerView {
         identity.id(),
         identity.host(),
         seconds,
-        worker.compute().speed().value(),
+        worker.compute().speed.value(),
         tasks,
         registry.draining().contains(worker),
         worker.kernel(),
         identity.log(),
         worker.load(),
-        standing);
+        transferLoad);
   }
 }

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A service's tasks in the transfer pool. It has a task set only while it is in use, so what was
- * learned of costs and failures does not outlast a quiet time.
+ * learned of costs and failures is dropped when it goes idle.
  */
 final class ServiceSession implements LeaseSession, TaskSet.Owner {
   private static final Logger LOG = LoggerFactory.getLogger(ServiceSession.class);
@@ -50,7 +50,7 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
     this.clockSeconds = clockSeconds;
   }
 
-  /** Returns the tasks to balance, if any. After a failure they start afresh, in a new set. */
+  /** Returns the tasks to balance, if any. After a failure they are moved to a new set. */
   Optional<TaskSet> step(double now) {
     if (tasks != null && (failed || (submitted.isEmpty() && now - usedAt > IDLE_SECONDS))) {
       scheduler.remove(tasks);
@@ -131,7 +131,7 @@ final class ServiceSession implements LeaseSession, TaskSet.Owner {
 
   @Override
   public void fail(Failure cause) {
-    LOG.warn("The leases of {} start afresh: {}", name, cause.message());
+    LOG.warn("Resetting the leases of {}: {}", name, cause.message());
     failed = true;
   }
 

@@ -11,16 +11,23 @@ import java.util.function.Supplier;
 abstract sealed class SlotPool permits ComputeSlotPool, TransferSlotPool {
 
   /** A pool's slots on one worker. */
-  interface Slots {
+  abstract static class Slots {
     /** How fast the worker is at this pool's work. */
-    SpeedEstimator speed();
+    final SpeedEstimator speed;
+
+    final WorkerState worker;
+
+    Slots(WorkerState worker, SchedulerTiming timing) {
+      this.worker = worker;
+      this.speed = new SpeedEstimator(timing.speedHalfLife());
+    }
 
     /** The attempts that fill the slots which these tasks need. */
-    Collection<Attempt> occupants(TaskSet tasks);
+    abstract Collection<Attempt> occupants(TaskSet tasks);
 
-    void add(Attempt attempt, double now);
+    abstract void add(Attempt attempt, double now);
 
-    void remove(Attempt attempt, double now);
+    abstract void remove(Attempt attempt, double now);
   }
 
   /** Oldest first. */

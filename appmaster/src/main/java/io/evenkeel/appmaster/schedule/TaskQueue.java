@@ -127,7 +127,7 @@ final class TaskQueue {
         .findFirst();
   }
 
-  /** Takes the first of the fewest equal pieces that fit an attempt, so that none is a sliver. */
+  /** Takes the first of the fewest equal pieces that fit an attempt, so that none is tiny. */
   Task takeFirstPiece(Task task) {
     Range range = task.range();
     long pieces = task.stage().pieces(range.length());

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 final class TaskSet {
   private static final Logger LOG = LoggerFactory.getLogger(TaskSet.class);
 
-  /** Whoever the tasks are run for. */
+  /** The job or session that the tasks belong to. */
   interface Owner {
     /** Whether its tasks may start. */
     boolean isRunnable();
@@ -47,7 +47,7 @@ final class TaskSet {
     /** A task has used up its tries. */
     void fail(Failure cause);
 
-    /** An attempt has failed in a way that no other try would mend. */
+    /** An attempt has failed in a way that no retry would fix. */
     default void failAtOnce(Attempt attempt, Failure cause) {
       fail(cause);
     }

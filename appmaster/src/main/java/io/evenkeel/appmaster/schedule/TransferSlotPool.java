@@ -26,7 +26,7 @@ final class TransferSlotPool extends SlotPool {
   /** Later clients wait their turn, which bounds a worker's connections and buffers. */
   private static final int MAX_CLIENTS = 32;
 
-  private final TransferWeights weighting;
+  private final TransferWeights weights;
   private final RandomGenerator random;
   private final WorkerRegistry registry;
   private final AttemptReconciler reconciler;
@@ -38,7 +38,7 @@ final class TransferSlotPool extends SlotPool {
       AttemptReconciler reconciler,
       Supplier<String> attemptIds) {
     super(attemptIds);
-    this.weighting = setup.weighting();
+    this.weights = setup.weights();
     this.random = setup.random();
     this.registry = registry;
     this.reconciler = reconciler;
@@ -137,20 +137,20 @@ final class TransferSlotPool extends SlotPool {
                 Collectors.groupingBy(worker -> worker.identity().host(), Collectors.counting()));
     ToDoubleFunction<WorkerState> weight =
         worker ->
-            weighting.weight(
+            weights.weight(
                 worker.identity().host(), perHost.getOrDefault(worker.identity().host(), 1L));
     ToDoubleFunction<WorkerState> share =
         worker ->
-            weight.applyAsDouble(worker) * (allowForOtherUse ? weighting.spare(worker.load()) : 1);
+            weight.applyAsDouble(worker) * (allowForOtherUse ? weights.spare(worker.load()) : 1);
     meanWeight = workers.stream().mapToDouble(weight).average().orElse(1);
     double meanShare = workers.stream().mapToDouble(share).average().orElse(1);
     workers.forEach(
-        worker -> worker.transfer().speed().setPrior(share.applyAsDouble(worker) / meanShare));
+        worker -> worker.transfer().speed.setPrior(share.applyAsDouble(worker) / meanShare));
   }
 
   /** On the scale of the hosts' settings. */
   double weight(WorkerState worker) {
-    return meanWeight * worker.transfer().speed().value();
+    return meanWeight * worker.transfer().speed.value();
   }
 
   /** The predicted time for its transfers, with a new request of this cost. */
@@ -161,11 +161,11 @@ final class TransferSlotPool extends SlotPool {
       cost += tasks.queue(worker.id()).map(WorkerQueue::cost).orElse(0.0);
       held += WorkerState.secondsLeft(worker.inSlotsOf(tasks), now);
     }
-    return held + cost / worker.transfer().speed().value();
+    return held + cost / worker.transfer().speed.value();
   }
 
   double realLoad(WorkerState worker, double request, double now) {
-    return weighting.realLoad(queueLoad(worker, request, now), worker.load());
+    return weights.realLoad(queueLoad(worker, request, now), worker.load());
   }
 
   private void lease(TaskSet tasks, WorkerQueue queue, double now) {

@@ -10,28 +10,20 @@ import java.util.stream.Stream;
 /**
  * One worker's slots for transfers. Each task set has its own, so a slow client holds up no other.
  */
-final class TransferSlots implements SlotPool.Slots {
-  private final SpeedEstimator speed;
-  private final Runnable wake;
+final class TransferSlots extends SlotPool.Slots {
   private final Map<TaskSet, List<Attempt>> leases = new LinkedHashMap<>();
 
-  TransferSlots(SpeedEstimator speed, Runnable wake) {
-    this.speed = speed;
-    this.wake = wake;
+  TransferSlots(WorkerState worker, SchedulerTiming timing) {
+    super(worker, timing);
   }
 
   @Override
-  public SpeedEstimator speed() {
-    return speed;
-  }
-
-  @Override
-  public Collection<Attempt> occupants(TaskSet tasks) {
+  Collection<Attempt> occupants(TaskSet tasks) {
     return leases.getOrDefault(tasks, List.of());
   }
 
   @Override
-  public void add(Attempt attempt, double now) {
+  void add(Attempt attempt, double now) {
     attempt.startAsLease(now);
     List<Attempt> shared = leases.computeIfAbsent(attempt.tasks(), tasks -> new ArrayList<>());
     shared.add(attempt);
@@ -39,14 +31,14 @@ final class TransferSlots implements SlotPool.Slots {
   }
 
   @Override
-  public void remove(Attempt attempt, double now) {
+  void remove(Attempt attempt, double now) {
     List<Attempt> shared = leases.get(attempt.tasks());
     if (shared != null) {
       shared.remove(attempt);
       shared.forEach(lease -> lease.shareAmong(shared.size(), now));
       leases.values().removeIf(List::isEmpty);
     }
-    wake.run();
+    worker.wake();
   }
 
   Stream<Attempt> all() {

@@ -19,7 +19,7 @@ final class WorkerRegistry {
 
   private static final int SILENCE_CHECKS = 20;
 
-  private final Timing timing;
+  private final SchedulerTiming timing;
   private final Map<String, WorkerState> workers = new LinkedHashMap<>();
   private final Set<WorkerState> draining = new LinkedHashSet<>();
   private final Set<WorkerState> evicted = new HashSet<>();
@@ -33,7 +33,7 @@ final class WorkerRegistry {
   private double inheritedWaitEndsAt = Double.POSITIVE_INFINITY;
   private double silenceCheckAt = Double.NEGATIVE_INFINITY;
 
-  WorkerRegistry(Timing timing, int wanted) {
+  WorkerRegistry(SchedulerTiming timing, int wanted) {
     this.timing = timing;
     this.wanted = wanted;
   }
@@ -89,7 +89,7 @@ final class WorkerRegistry {
     idle = false;
   }
 
-  /** It leaves however many are needed. */
+  /** Drains the worker, even if it is still needed. */
   void evict(WorkerState worker) {
     evicted.add(worker);
     draining.add(worker);

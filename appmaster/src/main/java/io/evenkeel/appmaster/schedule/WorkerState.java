@@ -22,11 +22,11 @@ final class WorkerState {
   private double lastReportAt;
 
   /** {@code wake} is called whenever the worker may need to be sent something. */
-  WorkerState(WorkerIdentity identity, Timing timing, Consumer<WorkerState> wake) {
+  WorkerState(WorkerIdentity identity, SchedulerTiming timing, Consumer<WorkerState> wake) {
     this.identity = identity;
     this.wake = wake;
-    this.compute = new ComputeSlots(new SpeedEstimator(timing.speedHalfLife()), this::wake);
-    this.transfer = new TransferSlots(new SpeedEstimator(timing.speedHalfLife()), this::wake);
+    this.compute = new ComputeSlots(this, timing);
+    this.transfer = new TransferSlots(this, timing);
   }
 
   String id() {
@@ -46,7 +46,7 @@ final class WorkerState {
   }
 
   SpeedEstimator speed(TaskSet tasks) {
-    return tasks.pool().slotsOn(this).speed();
+    return tasks.pool().slotsOn(this).speed;
   }
 
   /** The attempts that fill the slots which these tasks need. */

@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.balance.TransferWeights;
-import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobDescriptor;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.schedule.Timing;
-import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.appmaster.schedule.SchedulerBackend;
+import io.evenkeel.appmaster.schedule.SchedulerTiming;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.protocol.Failure;
@@ -21,10 +20,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** The real scheduler over simulated workers. The same seed gives the same history. */
@@ -33,257 +30,126 @@ public final class SimulatedCluster {
    * How messages travel.
    *
    * @param delay the mean; each takes from half to one and a half times this, so they can overtake
-   * @param reportLoss the share of reports that never arrive
    */
-  public record Network(double delay, double reportInterval, double reportLoss) {}
+  public record Network(double delay, double reportInterval) {}
 
   private final VirtualClock time = new VirtualClock();
   private final StepTimer steps = new StepTimer();
   private final Network network;
-  private final Timing timing;
   private final RandomGenerator random;
   private final Map<String, SimulatedWorker> workers = new LinkedHashMap<>();
   private final Map<String, TrueCost> costs = new HashMap<>();
-  private final ClusterObserver observer;
-
-  /** The workers that YARN takes to be running, each with the master that it talks to. */
-  private final Map<String, SimulatedMaster> containers = new LinkedHashMap<>();
-
-  private SimulatedMaster master;
+  private final Scheduler scheduler;
 
   public SimulatedCluster(
-      int wantedWorkers, Network network, Timing timing, RandomGenerator random) {
-    this(wantedWorkers, network, timing, random, new ClusterObserver() {});
-  }
-
-  SimulatedCluster(
-      int wantedWorkers,
-      Network network,
-      Timing timing,
-      RandomGenerator random,
-      ClusterObserver observer) {
+      int wantedWorkers, Network network, SchedulerTiming timing, RandomGenerator random) {
     this.network = network;
-    this.timing = timing;
     this.random = random;
-    this.observer = observer;
-    this.master = new SimulatedMaster(wantedWorkers, 1);
-    tick();
+    Executor ownThread = call -> time.after(0, () -> handle(call));
+    scheduler =
+        new Scheduler(
+            new Backend(),
+            new Scheduler.Setup(
+                wantedWorkers, 1, timing, TransferWeights.even(), time::now, random, ownThread));
+    stepEvery(timing.planInterval());
   }
 
   public Scheduler scheduler() {
-    return master.scheduler;
+    return scheduler;
   }
 
   public double now() {
     return time.now();
   }
 
-  public StepTimer steps() {
-    return steps;
-  }
-
-  public List<String> livingWorkers() {
-    return workers.keySet().stream().filter(id -> !worker(id).isDead()).toList();
-  }
-
-  public void after(double delay, Runnable action) {
-    time.after(delay, action);
-  }
-
-  /** Returns its id, which is also the name of its host. The scheduler is not told its speed. */
-  public String addWorker(double speed) {
-    return addWorker(speed, nextWorkerId());
-  }
-
-  String addWorker(double speed, String host) {
-    String id = nextWorkerId();
-    SimulatedWorker worker =
-        new SimulatedWorker(
-            new WorkerIdentity(id, host, null, null),
-            speed,
-            time,
-            job -> requireNonNull(costs.get(job)),
-            this::deliver,
-            observer);
-    workers.put(id, worker);
-    containers.put(id, master);
-    worker.reportEvery(network.reportInterval());
-    return id;
-  }
-
-  public void changeSpeed(String workerId, double speed) {
-    worker(workerId).changeSpeed(speed);
-  }
-
-  /** The scheduler hears of it, as it would from YARN. */
-  public void kill(String workerId) {
-    worker(workerId).die();
-    containers.remove(workerId);
-    time.after(delay(), () -> callMaster(() -> scheduler().onWorkerLost(workerId, null)));
-  }
-
-  /** The scheduler has to notice by itself. */
-  void silence(String workerId) {
-    worker(workerId).die();
-  }
-
-  /** As by SIGSTOP, and SIGCONT after this long. */
-  void pauseWorker(String workerId, double seconds) {
-    worker(workerId).pause(seconds);
-  }
-
-  void pauseMaster(double seconds) {
-    master.pause(seconds);
-  }
-
-  /** Makes a call on the scheduler's thread, unless the master dies before it gets to it. */
-  void callMaster(Runnable call) {
-    master.handle(call);
-  }
-
-  /**
-   * Replaces the scheduler by one that knows only which containers are running. Each worker finds
-   * it within this many seconds, and until then obeys orders that were on their way.
-   */
-  void restartMaster(double searchSeconds) {
-    master =
-        new SimulatedMaster(scheduler().view().wantedWorkers(), scheduler().masterAttempt() + 1);
-    for (String id : containers.keySet()) {
-      scheduler().inheritWorker(id);
-      time.after(searchSeconds * random.nextDouble(), () -> findMaster(id));
-    }
-  }
-
-  /** Runs a job's tasks and none of its I/O. {@code journal} gets each accepted result. */
-  public CompletableFuture<JobStatus> submit(
-      String id,
-      Job job,
-      TrueCost cost,
-      String policyName,
-      Policy policy,
-      RecoveredState history,
-      Consumer<CompletedTask> journal) {
-    return submit(
-        new JobDescriptor(id, id, policyName, policy, 0, 1, job, journal::accept), cost, history);
-  }
-
-  CompletableFuture<JobStatus> submit(
-      JobDescriptor descriptor, TrueCost cost, RecoveredState history) {
-    costs.put(descriptor.id(), cost);
-    return scheduler().submit(descriptor, history);
-  }
-
   public void runNextEvent() {
     time.runNext();
   }
 
-  /** Like a real worker, it has applied the last master's orders before the next one hears it. */
-  private void findMaster(String workerId) {
-    if (worker(workerId).isPaused()) {
-      time.after(network.reportInterval(), () -> findMaster(workerId));
-    } else {
-      containers.replace(workerId, master);
+  /** It has a host of its own. The scheduler is not told its speed. */
+  public void addWorker(double speed) {
+    String id = "worker-" + (workers.size() + 1);
+    SimulatedWorker worker =
+        new SimulatedWorker(
+            new WorkerIdentity(id, id, null, null),
+            speed,
+            time,
+            job -> requireNonNull(costs.get(job)),
+            report -> sendToMaster(() -> scheduler.onReport(report)));
+    workers.put(id, worker);
+    worker.reportEvery(network.reportInterval());
+  }
+
+  /** Runs a job's tasks and none of its I/O. */
+  public CompletableFuture<JobStatus> submit(
+      String id, Job job, TrueCost cost, String policyName, Policy policy) {
+    costs.put(id, cost);
+    return scheduler.submit(
+        new JobDescriptor(id, id, policyName, policy, 0, 1, job, completion -> {}),
+        RecoveredState.none());
+  }
+
+  StepTimer steps() {
+    return steps;
+  }
+
+  void after(double delay, Runnable action) {
+    time.after(delay, action);
+  }
+
+  void killRandomWorker() {
+    List<String> living = workers.keySet().stream().filter(id -> !worker(id).isDead()).toList();
+    if (!living.isEmpty()) {
+      kill(living.get(random.nextInt(living.size())));
     }
   }
 
-  private void tick() {
+  /** The scheduler hears of it, as it would from YARN. */
+  private void kill(String workerId) {
+    worker(workerId).die();
+    sendToMaster(() -> scheduler.onWorkerLost(workerId, null));
+  }
+
+  private void stepEvery(double interval) {
     time.after(
-        timing.planInterval(),
+        interval,
         () -> {
-          tick();
-          callMaster(() -> {});
+          stepEvery(interval);
+          steps.time(scheduler::step);
         });
   }
 
-  private void deliver(WorkerReport report) {
-    SimulatedMaster addressee = requireNonNull(containers.get(report.worker().id()));
-    if (network.reportLoss() == 0 || random.nextDouble() >= network.reportLoss()) {
-      time.after(delay(), () -> addressee.handle(() -> addressee.scheduler.onReport(report)));
-    }
+  private void sendToMaster(Runnable event) {
+    time.after(delay(), () -> handle(event));
+  }
+
+  private void handle(Runnable event) {
+    event.run();
+    steps.time(scheduler::step);
   }
 
   private double delay() {
     return network.delay() * (0.5 + random.nextDouble());
   }
 
-  private String nextWorkerId() {
-    return "worker-" + (workers.size() + 1);
-  }
-
   private SimulatedWorker worker(String id) {
     return requireNonNull(workers.get(id));
   }
 
-  /** One master's process: its scheduler, its event loop and its line to the workers. */
-  private final class SimulatedMaster implements Workers {
-    final Scheduler scheduler;
-    private final Queue<Runnable> pendingEvents = new ArrayDeque<>();
-    private boolean paused;
-
-    SimulatedMaster(int wantedWorkers, int attempt) {
-      Executor ownThread = call -> time.after(0, () -> handle(call));
-      scheduler =
-          new Scheduler(
-              this,
-              new Scheduler.Setup(
-                  wantedWorkers,
-                  attempt,
-                  timing,
-                  TransferWeights.even(),
-                  time::now,
-                  random,
-                  ownThread));
-    }
-
-    void handle(Runnable event) {
-      if (paused) {
-        pendingEvents.add(event);
-      } else if (this == master) {
-        event.run();
-        steps.time(scheduler::step);
-        observer.afterStep();
-      }
-    }
-
-    void pause(double seconds) {
-      if (!paused) {
-        paused = true;
-        // The loop's timer may well fire before any report has been read.
-        pendingEvents.add(() -> {});
-        time.after(seconds, this::resume);
-      }
-    }
-
-    private void resume() {
-      paused = false;
-      while (!pendingEvents.isEmpty()) {
-        handle(pendingEvents.remove());
-      }
-    }
-
+  private final class Backend implements SchedulerBackend {
     @Override
     public void send(String workerId, WorkerOrders orders) {
-      time.after(
-          delay(),
-          () -> {
-            if (containers.get(workerId) == this) {
-              worker(workerId).receive(orders);
-            }
-          });
+      time.after(delay(), () -> worker(workerId).receive(orders));
     }
 
     @Override
     public void release(String workerId) {
-      observer.onRelease(workerId);
       worker(workerId).die();
-      containers.remove(workerId);
     }
 
     @Override
     public void discard(String workerId, Failure cause) {
-      observer.onDiscard(workerId);
-      time.after(
-          delay() + 4 * network.reportInterval() * random.nextDouble(), () -> kill(workerId));
+      kill(workerId);
     }
   }
 }

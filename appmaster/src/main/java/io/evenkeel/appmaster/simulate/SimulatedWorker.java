@@ -3,45 +3,33 @@ package io.evenkeel.appmaster.simulate;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.protocol.AttemptQueue;
-import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A worker that keeps a real worker's ledger, but spends virtual time instead of working. */
-final class SimulatedWorker {
+/** A worker with a real {@link AttemptQueue}, which spends virtual time instead of working. */
+class SimulatedWorker {
   /** Like a real runner, it cannot give up units while it writes its output. */
   private static final double SEALED_FROM = 0.9;
 
-  /** The share of its time after which an attempt that is made to fail fails. */
-  private static final double FAILS_AT = 0.01;
-
   private final WorkerIdentity identity;
   private final VirtualClock time;
-  private final AttemptQueue ledger;
+  private final AttemptQueue attempts;
   private final Function<String, TrueCost> costsByJob;
   private final Consumer<WorkerReport> master;
-  private final ClusterObserver observer;
-  private final List<WorkerOrders> unread = new ArrayList<>();
-  private double speed;
-  private boolean dead;
-  private boolean paused;
-  private long sequence;
-
-  private AttemptQueue.@Nullable Entry running;
-  private Optional<Failure> injectedFailure = Optional.empty();
-  private double wholeCost;
+  double speed;
+  double progressAt;
   private double progress;
-  private double progressAt;
+  private double wholeCost;
+  private AttemptQueue.@Nullable Entry running;
+  private long sequence;
+  private boolean dead;
 
-  /** Rises whenever the running attempt's end moves, which voids the event for the old end. */
+  /** Rises whenever the running attempt's end moves, which cancels the event for the old end. */
   private long endVersion;
 
   SimulatedWorker(
@@ -49,19 +37,13 @@ final class SimulatedWorker {
       double speed,
       VirtualClock time,
       Function<String, TrueCost> costsByJob,
-      Consumer<WorkerReport> master,
-      ClusterObserver observer) {
-    this.observer = observer;
+      Consumer<WorkerReport> master) {
     this.identity = identity;
     this.speed = speed;
     this.time = time;
-    this.ledger = new AttemptQueue(time::now);
+    this.attempts = new AttemptQueue(time::now);
     this.costsByJob = costsByJob;
     this.master = master;
-  }
-
-  boolean isPaused() {
-    return paused;
   }
 
   boolean isDead() {
@@ -72,23 +54,6 @@ final class SimulatedWorker {
     dead = true;
   }
 
-  void pause(double seconds) {
-    if (paused) {
-      return;
-    }
-    advance();
-    paused = true;
-    time.after(
-        seconds,
-        () -> {
-          paused = false;
-          progressAt = time.now();
-          scheduleEnd();
-          unread.forEach(this::receive);
-          unread.clear();
-        });
-  }
-
   void reportEvery(double interval) {
     if (!dead) {
       advance();
@@ -97,23 +62,14 @@ final class SimulatedWorker {
     }
   }
 
-  void changeSpeed(double newSpeed) {
-    advance();
-    speed = newSpeed;
-    scheduleEnd();
-  }
-
   void receive(WorkerOrders orders) {
     if (dead) {
       return;
     }
-    if (paused) {
-      unread.add(orders);
-      return;
-    }
+
     advance();
     Range before = running == null ? null : running.range();
-    ledger.apply(orders);
+    attempts.apply(orders);
     if (running == null || !running.isWanted()) {
       startNext();
     } else if (!running.range().equals(before)) {
@@ -122,38 +78,47 @@ final class SimulatedWorker {
     report();
   }
 
-  private void startNext() {
-    running = ledger.startNext().orElse(null);
-    injectedFailure =
-        running == null ? Optional.empty() : observer.onStart(identity, running.order());
+  void onStart(AttemptQueue.Entry entry) {}
+
+  /** Its time at a speed of 1. */
+  double cost(AttemptQueue.Entry entry) {
+    return costsByJob.apply(entry.order().job()).of(entry.order().stage(), entry.range());
+  }
+
+  void finish(AttemptQueue.Entry entry) {
+    entry.succeed(new TaskResult(0, 0));
+    startNext();
+    report();
+  }
+
+  void startNext() {
+    running = attempts.startNext().orElse(null);
+    if (running != null) {
+      onStart(running);
+    }
     progress = 0;
     progressAt = time.now();
     scheduleEnd();
   }
 
-  private void scheduleEnd() {
+  void scheduleEnd() {
     long current = ++endVersion;
     AttemptQueue.Entry entry = running;
     if (entry == null) {
       return;
     }
-    wholeCost = costsByJob.apply(entry.order().job()).of(entry.order().stage(), entry.range());
-    wholeCost *= injectedFailure.isPresent() ? FAILS_AT : 1;
+    wholeCost = cost(entry);
     time.after(
         (1 - progress) * wholeCost / speed,
         () -> {
-          if (current == endVersion && !dead && !paused) {
-            injectedFailure
-                .or(() -> observer.onFinish(identity, entry.order(), entry.range()))
-                .ifPresentOrElse(entry::fail, () -> entry.succeed(new TaskResult(0, 0)));
-            startNext();
-            report();
+          if (current == endVersion && !dead) {
+            finish(entry);
           }
         });
   }
 
-  private void advance() {
-    if (running != null && wholeCost > 0 && !paused) {
+  void advance() {
+    if (running != null && wholeCost > 0) {
       progress = Math.min(1, progress + (time.now() - progressAt) * speed / wholeCost);
       progressAt = time.now();
       running.progress(progress);
@@ -163,9 +128,7 @@ final class SimulatedWorker {
     }
   }
 
-  private void report() {
-    if (!paused) {
-      master.accept(new WorkerReport(identity, sequence++, null, NodeLoad.idle(), ledger.report()));
-    }
+  void report() {
+    master.accept(new WorkerReport(identity, sequence++, null, NodeLoad.idle(), attempts.report()));
   }
 }

@@ -3,13 +3,11 @@ package io.evenkeel.appmaster.simulate;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.history.JobHistory;
-import io.evenkeel.appmaster.schedule.RecoveredState;
-import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.appmaster.schedule.SchedulerTiming;
 import io.evenkeel.appmaster.status.JobStatus;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -45,8 +43,8 @@ public final class Simulation {
             : scenario.joins().stream().max(Comparator.naturalOrder()).orElse(0.0);
     double horizon = Math.max(lastJoin, bound * Math.max(1, 0.1 / slowest) * (1 + delay / mean));
     double interval = Math.max(mean / REPORTS_PER_TASK, horizon / MAX_REPORTS_PER_JOB);
-    Timing timing =
-        new Timing(
+    SchedulerTiming timing =
+        new SchedulerTiming(
             2 * delay,
             interval,
             4 * delay,
@@ -57,10 +55,10 @@ public final class Simulation {
     int maxWorkers = scenario.speeds().size() + scenario.joins().size();
     SimulatedCluster cluster =
         new SimulatedCluster(
-            maxWorkers, new SimulatedCluster.Network(delay, interval, 0), timing, random);
+            maxWorkers, new SimulatedCluster.Network(delay, interval), timing, random);
     scenario.speeds().forEach(cluster::addWorker);
     scenario.joins().forEach(time -> cluster.after(time, () -> cluster.addWorker(1)));
-    scenario.deaths().forEach(time -> cluster.after(time, () -> killOne(cluster, random)));
+    scenario.deaths().forEach(time -> cluster.after(time, cluster::killRandomWorker));
 
     Policy policy = Policies.named(scenario.policy(), scenario.threshold(), 2 * delay, random);
     CompletableFuture<JobStatus> ending =
@@ -69,21 +67,12 @@ public final class Simulation {
             new TraceJob(estimates),
             TraceJob.costing(costs),
             scenario.policy(),
-            policy,
-            RecoveredState.none(),
-            completion -> {});
+            policy);
     while (!ending.isDone()) {
       cluster.runNextEvent();
     }
     JobHistory history = cluster.scheduler().view().history(ending.join().id());
     return new Result(cluster.now(), bound, ending.join(), history, cluster.steps());
-  }
-
-  private static void killOne(SimulatedCluster cluster, RandomGenerator random) {
-    List<String> living = cluster.livingWorkers();
-    if (!living.isEmpty()) {
-      cluster.kill(living.get(random.nextInt(living.size())));
-    }
   }
 
   /** The later of: all work shared out perfectly, and the largest task on the fastest worker. */

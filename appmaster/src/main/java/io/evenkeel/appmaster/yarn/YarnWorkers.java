@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.appmaster.launch.ContainerDiagnostics;
-import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.appmaster.schedule.SchedulerBackend;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.settings.Settings;
@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * Workers in YARN containers: as many as wanted, with lost ones replaced. Only the event loop calls
  * it.
  */
-final class YarnWorkers implements Workers {
+final class YarnWorkers implements SchedulerBackend {
   /** Is told, on the event loop, when workers are lost or evicted. */
   interface Observer {
     /** {@code cause} is null if the cluster took the container away. */

@@ -8,6 +8,7 @@ import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.Workers;
 import io.evenkeel.appmaster.status.ApplicationStatus;
+import io.evenkeel.appmaster.schedule.SchedulerBackend;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.appmaster.status.WorkerCounters;
 import io.evenkeel.common.Threads;
@@ -187,7 +188,7 @@ class JobManagerTest {
     }
   }
 
-  private final class RecordingWorkers implements Workers {
+  private final class RecordingWorkers implements SchedulerBackend {
     @Override
     public void send(String workerId, WorkerOrders orders) {
       ordered.addAll(orders.orders());

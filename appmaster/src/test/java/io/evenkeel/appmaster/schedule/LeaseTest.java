@@ -112,7 +112,7 @@ class LeaseTest {
     List<String> hosts = List.of("a", "b", "c", "d");
     SchedulerFixture fixture =
         new SchedulerFixture(
-            Timing.live(Duration.ofDays(1)), DEFAULTS, hosts.toArray(String[]::new));
+            SchedulerTiming.live(Duration.ofDays(1)), DEFAULTS, hosts.toArray(String[]::new));
     Random random = new Random(1);
     List<RangeBatch.Block> blocks =
         file(
@@ -152,7 +152,7 @@ class LeaseTest {
   @Test
   void theSchedulersOwnPauseSaysNothingOfAWorkersSpeed() {
     SchedulerFixture fixture =
-        new SchedulerFixture(Timing.live(Duration.ofSeconds(30)), DEFAULTS, "a", "b");
+        new SchedulerFixture(SchedulerTiming.live(Duration.ofSeconds(30)), DEFAULTS, "a", "b");
     fixture.export("job", "entropy", file(0, 2, block -> List.of()));
     List<Lease> leases = fixture.leases("job");
 

@@ -2,7 +2,7 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.FakeTransferJob;
 import io.evenkeel.appmaster.balance.Decision;
-import io.evenkeel.appmaster.balance.Loads;
+import io.evenkeel.appmaster.balance.LoadView;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.balance.TransferWeights;
@@ -38,8 +38,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The real scheduler and real ledgers, with every message and every second moved by the test. */
-final class SchedulerFixture implements Workers {
-  private static final Timing TIMING = new Timing(1, 1, 0, 1, 1000, Double.POSITIVE_INFINITY);
+final class SchedulerFixture implements SchedulerBackend {
+  private static final SchedulerTiming TIMING =
+      new SchedulerTiming(1, 1, 0, 1, 1000, Double.POSITIVE_INFINITY);
 
   final List<CompletedTask> accepted = new ArrayList<>();
   final List<String> released = new ArrayList<>();
@@ -94,7 +95,7 @@ final class SchedulerFixture implements Workers {
     }
   }
 
-  SchedulerFixture(Timing timing, TransferWeights weighting, String... hosts) {
+  SchedulerFixture(SchedulerTiming timing, TransferWeights weighting, String... hosts) {
     scheduler =
         new Scheduler(
             this,
@@ -295,7 +296,7 @@ final class SchedulerFixture implements Workers {
     }
 
     @Override
-    public List<Decision> plan(Loads loads) {
+    public List<Decision> plan(LoadView loads) {
       if (!queued.isEmpty()) {
         return List.of(queued.remove());
       }

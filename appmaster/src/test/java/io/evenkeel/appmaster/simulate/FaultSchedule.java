@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.simulate;
 
-import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.appmaster.schedule.SchedulerTiming;
 import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.protocol.AttemptOrder;
@@ -25,7 +25,7 @@ final class FaultSchedule implements ClusterObserver {
   private static final String OUT_OF_TRIES = " times, last on ";
 
   private final SplittableRandom random;
-  private final SimulatedCluster cluster;
+  private final FaultyCluster cluster;
   private final double delay;
   private final boolean hasBadHost;
   private final List<RandomJob> jobs = new ArrayList<>();
@@ -43,10 +43,10 @@ final class FaultSchedule implements ClusterObserver {
     wanted = random.nextInt(1, 7);
     hasBadHost = random.nextInt(4) == 0;
     cluster =
-        new SimulatedCluster(
+        new FaultyCluster(
             wanted,
-            new SimulatedCluster.Network(delay, 1, random.nextDouble(0.2)),
-            new Timing(2, 0.5, random.nextDouble(3), 2, SILENCE, 2),
+            new FaultyCluster.Network(delay, 1, random.nextDouble(0.2)),
+            new SchedulerTiming(2, 0.5, random.nextDouble(3), 2, SILENCE, 2),
             random,
             this);
     for (int i = random.nextInt(1, 4); i > 0; i--) {
@@ -113,7 +113,9 @@ final class FaultSchedule implements ClusterObserver {
     if (++steps % STEPS_PER_CHECK == 0) {
       jobs.forEach(RandomJob::checkUnits);
     }
-    if (hasBadHost && jobs.stream().anyMatch(job -> !job.hasEnded() && !job.isExcused(OUT_OF_TRIES)) && hasOnlyBadWorkers()) {
+    if (hasBadHost
+        && jobs.stream().anyMatch(job -> !job.hasEnded() && !job.isExcused(OUT_OF_TRIES))
+        && hasOnlyBadWorkers()) {
       jobs.forEach(job -> job.excuse(OUT_OF_TRIES));
     }
   }

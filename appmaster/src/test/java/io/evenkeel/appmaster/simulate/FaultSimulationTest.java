@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.RecoveredState;
-import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.appmaster.schedule.SchedulerTiming;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import java.util.ArrayList;
@@ -51,10 +51,10 @@ class FaultSimulationTest {
 
   @Test
   void aNewMasterAdoptsRunningAttemptsAndKeepsFinishedWork() {
-    Timing timing = new Timing(2, 0.25, 0, 2, 30, 2);
-    SimulatedCluster cluster =
-        new SimulatedCluster(
-            2, new SimulatedCluster.Network(0.001, 0.5, 0), timing, new SplittableRandom(1));
+    SchedulerTiming timing = new SchedulerTiming(2, 0.25, 0, 2, 30, 2);
+    FaultyCluster cluster =
+        new FaultyCluster(
+            2, new FaultyCluster.Network(0.001, 0.5, 0), timing, new SplittableRandom(1));
     cluster.addWorker(1);
     cluster.addWorker(1);
     double[] costs = {10, 10, 10, 10};

@@ -66,7 +66,7 @@ final class RandomJob {
 
   final String id;
   final SimulatedLifecycle lifecycle;
-  private final SimulatedCluster cluster;
+  private final FaultyCluster cluster;
   private final RandomGenerator random;
   private final double moveSeconds;
   private final double submittedAt;
@@ -83,7 +83,7 @@ final class RandomJob {
 
   RandomJob(
       String id,
-      SimulatedCluster cluster,
+      FaultyCluster cluster,
       RandomGenerator random,
       double moveSeconds,
       SimulatedExport.Transfers transfers) {
@@ -140,9 +140,11 @@ final class RandomJob {
     excuses.add(error);
   }
 
-  boolean isExcused(String error) { return excuses.contains(error); }
+  boolean isExcused(String error) {
+    return excuses.contains(error);
+  }
 
- void cancel() {
+  void cancel() {
     excuse("cancelled");
     cluster.scheduler().abort(id, JobState.CANCELLED, Failure.fatal("cancelled"));
   }

@@ -37,7 +37,7 @@ final class SimulatedExport {
   }
 
   private final String jobId;
-  private final SimulatedCluster cluster;
+  private final FaultyCluster cluster;
   private final RandomGenerator random;
   private final List<Task> files;
   private final TrueCost cost;
@@ -56,7 +56,7 @@ final class SimulatedExport {
   /** The stage of each file is named for its index. */
   SimulatedExport(
       String jobId,
-      SimulatedCluster cluster,
+      FaultyCluster cluster,
       RandomGenerator random,
       List<Task> files,
       TrueCost cost,

@@ -29,7 +29,7 @@ final class SimulatedLifecycle implements JobLifecycle {
 
   private record Ended(JobStatus status) implements Entry {}
 
-  private final SimulatedCluster cluster;
+  private final FaultyCluster cluster;
   private final RandomGenerator random;
   private final double latency;
   private final Runnable onCommit;
@@ -43,7 +43,7 @@ final class SimulatedLifecycle implements JobLifecycle {
   int failedFlushes;
 
   SimulatedLifecycle(
-      SimulatedCluster cluster,
+      FaultyCluster cluster,
       RandomGenerator random,
       Runnable onCommit,
       Consumer<JobStatus> onClose) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.balance.Policies;
 import io.evenkeel.appmaster.schedule.RecoveredState;
-import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.appmaster.schedule.SchedulerTiming;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
@@ -107,11 +107,11 @@ class SimulationTest {
     for (int percent = 5; percent <= 30; percent++) {
       double slowedAt = unhindered * percent / 100;
       SplittableRandom random = new SplittableRandom(percent);
-      SimulatedCluster cluster =
-          new SimulatedCluster(
+      FaultyCluster cluster =
+          new FaultyCluster(
               2,
-              new SimulatedCluster.Network(0.002, 0.2, 0),
-              Timing.live(Duration.ofMinutes(1)),
+              new FaultyCluster.Network(0.002, 0.2, 0),
+              SchedulerTiming.live(Duration.ofMinutes(1)),
               random);
       String victim = cluster.addWorker(1);
       cluster.addWorker(1);
@@ -122,7 +122,7 @@ class SimulationTest {
               new OneTask(new Task(stripes, new Range(0, 8192))),
               (stage, range) -> stripes.size(range.length()),
               "entropy",
-              Policies.named("entropy", 0.98, Timing.LIVE_MOVE_SECONDS, random),
+              Policies.named("entropy", 0.98, SchedulerTiming.LIVE_MOVE_SECONDS, random),
               RecoveredState.none(),
               completion -> {});
       while (!ending.isDone()) {

@@ -2,8 +2,7 @@ package io.evenkeel.bench.balance;
 
 import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.balance.Policies;
-import io.evenkeel.appmaster.schedule.RecoveredState;
-import io.evenkeel.appmaster.schedule.Timing;
+import io.evenkeel.appmaster.schedule.SchedulerTiming;
 import io.evenkeel.appmaster.simulate.SimulatedCluster;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.appmaster.status.WorkerStatus;
@@ -36,8 +35,7 @@ import org.apache.hadoop.conf.Configuration;
  * A product in HDFS as the real planner plans it, run by the real scheduler on simulated workers.
  */
 final class SimulatedProduct {
-  private static final SimulatedCluster.Network NETWORK =
-      new SimulatedCluster.Network(0.002, 0.2, 0);
+  private static final SimulatedCluster.Network NETWORK = new SimulatedCluster.Network(0.002, 0.2);
   private static final double SAMPLE_SECONDS = 0.05;
 
   /** {@code entropy} is H of the workers' predicted loads, by time. */
@@ -71,7 +69,8 @@ final class SimulatedProduct {
     Stage stage = job.firstTasks().get(0).stage();
     RandomGenerator random = new SplittableRandom(1);
     SimulatedCluster cluster =
-        new SimulatedCluster(speeds.size(), NETWORK, Timing.live(Duration.ofMinutes(1)), random);
+        new SimulatedCluster(
+            speeds.size(), NETWORK, SchedulerTiming.live(Duration.ofMinutes(1)), random);
     speeds.forEach(cluster::addWorker);
     CompletableFuture<JobStatus> ending =
         cluster.submit(
@@ -80,9 +79,10 @@ final class SimulatedProduct {
             (name, range) -> realPerEstimatedSecond * stage.size(range.length()),
             policy,
             Policies.named(
-                policy, BalanceBenchmark.DEFAULT_THRESHOLD, Timing.LIVE_MOVE_SECONDS, random),
-            RecoveredState.none(),
-            completion -> {});
+                policy,
+                BalanceBenchmark.DEFAULT_THRESHOLD,
+                SchedulerTiming.LIVE_MOVE_SECONDS,
+                random));
     List<Chart.Point> entropy = new ArrayList<>();
     while (!ending.isDone()) {
       if (cluster.now() >= SAMPLE_SECONDS * (entropy.size() + 1)) {

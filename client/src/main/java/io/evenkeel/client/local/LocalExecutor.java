@@ -9,7 +9,7 @@ import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.master.JobManager;
 import io.evenkeel.appmaster.master.TransferWeightSettings;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.appmaster.schedule.SchedulerBackend;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.JobExecutor;
@@ -155,7 +155,7 @@ public final class LocalExecutor implements JobExecutor {
   }
 
   /** Workers as threads of this JVM. Orders and reports are method calls. */
-  private static final class LocalWorkers implements Workers, AutoCloseable {
+  private static final class LocalWorkers implements SchedulerBackend, AutoCloseable {
     private final Map<String, Worker> workers = new ConcurrentHashMap<>();
     private final Map<String, WorkerDataServer> dataServers = new ConcurrentHashMap<>();
 

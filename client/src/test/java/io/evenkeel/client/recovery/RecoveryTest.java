@@ -10,7 +10,7 @@ import io.evenkeel.appmaster.journal.MasterLock;
 import io.evenkeel.appmaster.master.JobManager;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.schedule.Workers;
+import io.evenkeel.appmaster.schedule.SchedulerBackend;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.common.files.Output;
 import io.evenkeel.common.files.RetryPolicy;
@@ -144,7 +144,7 @@ class RecoveryTest {
     return new JobContext(jobId, Driver.SMALL, 2, Driver.FILES);
   }
 
-  private static final class NoWorkers implements Workers {
+  private static final class NoWorkers implements SchedulerBackend {
     @Override
     public void send(String workerId, WorkerOrders orders) {}
 

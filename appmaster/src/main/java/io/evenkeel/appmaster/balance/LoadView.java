@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * A read-only view of where one job's work is waiting. Costs are in seconds on an average worker.
  */
-public interface Loads {
+public interface LoadView {
   /** As many tasks as a policy should place in one round, to keep rounds short. */
   int MAX_TASKS_PER_ROUND = 2048;
 

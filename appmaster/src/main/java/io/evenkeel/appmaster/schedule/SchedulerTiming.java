@@ -13,7 +13,7 @@ import java.time.Duration;
  * @param pause a longer gap between two of the scheduler's steps is its own pause, and counts
  *     against no worker
  */
-public record Timing(
+public record SchedulerTiming(
     double initialWait,
     double planInterval,
     double sendAhead,
@@ -23,8 +23,8 @@ public record Timing(
   /** The time that it takes to get a task back from a real worker. */
   public static final double LIVE_MOVE_SECONDS = 0.05;
 
-  public static Timing live(Duration silence) {
+  public static SchedulerTiming live(Duration silence) {
     double seconds = silence.toMillis() / 1000.0;
-    return new Timing(3, 0.25, 0.25, 2, seconds, Math.min(2, seconds / 4));
+    return new SchedulerTiming(3, 0.25, 0.25, 2, seconds, Math.min(2, seconds / 4));
   }
 }

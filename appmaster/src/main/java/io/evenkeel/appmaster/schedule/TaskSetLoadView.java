@@ -1,6 +1,6 @@
 package io.evenkeel.appmaster.schedule;
 
-import io.evenkeel.appmaster.balance.Loads;
+import io.evenkeel.appmaster.balance.LoadView;
 import io.evenkeel.appmaster.balance.WorkerLoad;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
@@ -10,13 +10,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A job's queues and the workers' attempts as a policy sees them. It copies no task. */
-final class TaskSetLoads implements Loads {
+final class TaskSetLoadView implements LoadView {
   private final TaskSet tasks;
   private final TransferSlotPool transfers;
   private final double now;
   private final List<QueueLoad> workers;
 
-  TaskSetLoads(TaskSet tasks, TransferSlotPool transfers, double now) {
+  TaskSetLoadView(TaskSet tasks, TransferSlotPool transfers, double now) {
     this.tasks = tasks;
     this.transfers = transfers;
     this.now = now;

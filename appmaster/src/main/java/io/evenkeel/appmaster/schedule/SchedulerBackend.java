@@ -3,8 +3,8 @@ package io.evenkeel.appmaster.schedule;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerOrders;
 
-/** All that the scheduler can do to workers, be they containers, threads or simulated. */
-public interface Workers {
+/** What the scheduler can do to its workers, which are containers, threads or simulations. */
+public interface SchedulerBackend {
   /**
    * Replaces the worker's orders. It must not block, and the newest orders must arrive in the end.
    */
@@ -14,7 +14,7 @@ public interface Workers {
   void release(String workerId);
 
   /**
-   * Ends a worker that has gone silent. Once it is known to be dead, the pool must tell the
+   * Ends a worker that has gone silent. Once it is known to be dead, the backend must tell the
    * scheduler that it is lost.
    */
   void discard(String workerId, Failure cause);
