@@ -62,7 +62,8 @@ final class ComputeSlotPool extends SlotPool {
     slots
         .takeChangedOrders()
         .ifPresent(
-            orders -> backend.send(worker.id(), new WorkerOrders(++version, orders, slots.retained())));
+            orders ->
+                backend.send(worker.id(), new WorkerOrders(++version, orders, slots.retained())));
   }
 
   private boolean hasRoom(ComputeSlots slots, double now) {

@@ -14,8 +14,6 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerOrders;
-import io.evenkeel.common.protocol.WorkerReport;
-import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.evenkeel.appmaster.simulate;
 
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import java.util.ArrayList;
 import java.util.List;

@@ -43,8 +43,8 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * {@code export}, and the gateway. A client asks workers for ranges itself, so it has no task
- * types.
+ * Registers {@code export}, and starts the data ports and the gateway. It has no task types,
+ * because a client requests ranges from the workers itself.
  */
 public final class ExportJobType implements JobType<ExportRequest>, ServiceProvider {
 

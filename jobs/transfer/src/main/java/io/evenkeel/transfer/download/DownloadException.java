@@ -6,7 +6,7 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.transfer.protocol.SendReport;
 import java.io.IOException;
 
-/** Why a stock client gets no bytes, or no more. The message is for the person behind it. */
+/** Why a download is refused or cut off. The message is shown to its user. */
 public final class DownloadException extends IOException {
   /** Each protocol's code for it. */
   public enum Kind {
@@ -65,9 +65,9 @@ public final class DownloadException extends IOException {
     return new DownloadException(Kind.FORBIDDEN, "The link has been revoked.");
   }
 
-  /** A worker's fault, in words for a stock client. */
+  /** A worker's fault, reworded for a download. */
   public static DownloadException of(SendReport.Fault fault) {
-    return fault.kind() == SendReport.Kind.CHANGED
+    return fault.kind() == SendReport.FaultKind.CHANGED
         ? new DownloadException(Kind.CHANGED, "The file has changed. Download it afresh.")
         : new DownloadException(Kind.BROKEN, "The file cannot be read: " + fault.reason() + ".");
   }

@@ -5,7 +5,7 @@ import java.time.Duration;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * What one process will do for stock clients.
+ * One process's limits on HTTP and FTP responses.
  *
  * @param running how many transfers run at once
  * @param waiting how many more may wait for a slot

@@ -30,8 +30,8 @@ public record ResponseBody(
       @JsonProperty("heading") String heading,
       @JsonProperty("blocks") List<RangeBatch.Block> blocks) {}
 
-  /** Supplies a file's bytes. */
-  public interface BlockReader {
+  /** Sends a file's bytes. */
+  public interface BlockSender {
     /**
      * Writes the blocks in order.
      *
@@ -62,10 +62,10 @@ public record ResponseBody(
         + trailer.length();
   }
 
-  public void writeTo(ByteSink sink, BlockReader reader) throws IOException {
+  public void writeTo(ByteSink sink, BlockSender sender) throws IOException {
     for (BodyPart part : parts) {
       sink.write(UTF_8.encode(part.heading()));
-      reader.send(file, part.blocks(), sink);
+      sender.send(file, part.blocks(), sink);
     }
     sink.write(UTF_8.encode(trailer));
   }

@@ -4,8 +4,8 @@ import io.evenkeel.common.rpc.ByteSink;
 import java.io.IOException;
 
 /**
- * The way to a stock client for one response. Nothing is promised to the client before the first
- * write. A write blocks until the client takes it or the thread is interrupted.
+ * The output stream of one HTTP or FTP response. No status is sent before the first write. A write
+ * blocks until the client takes it or the thread is interrupted.
  */
 public interface ResponseStream extends ByteSink {
   /** Tells the client that it has everything. */

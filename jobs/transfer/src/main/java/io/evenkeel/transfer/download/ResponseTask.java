@@ -10,13 +10,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One response on its way through a {@link ResponseExecutor} to a client. Any thread may use it.
- */
+/** One queued or running response of a {@link ResponseExecutor}. Thread-safe. */
 public final class ResponseTask {
   private static final Logger LOG = LoggerFactory.getLogger(ResponseTask.class);
 
-  /** A slow client is told from a stalled one by its taking this much. */
+  /** A client that accepts this much in time is slow, not stalled. */
   private static final int MAX_WRITE_BYTES = 256 << 10;
 
   /** The bytes of a response. */
@@ -24,7 +22,7 @@ public final class ResponseTask {
     void writeTo(ByteSink sink) throws IOException;
   }
 
-  /** How far it has come. A reason goes with every ending but a complete one. */
+  /** Its state so far. There is a reason if it ended incomplete. */
   public record Progress(Download.State state, long sentBytes, @Nullable String reason) {}
 
   private final ResponseStream stream;
@@ -32,7 +30,7 @@ public final class ResponseTask {
   private final DoubleSupplier clockSeconds;
   private final double submittedAt;
   private final AtomicLong sentBytes = new AtomicLong();
-  private final CompletableFuture<Progress> ending = new CompletableFuture<>();
+  private final CompletableFuture<Progress> result = new CompletableFuture<>();
   private volatile double writingSince = Double.POSITIVE_INFINITY;
   private boolean clientLeft;
   private @Nullable Thread thread;
@@ -46,12 +44,12 @@ public final class ResponseTask {
   }
 
   public Progress progress() {
-    return ending.getNow(new Progress(Download.State.ACTIVE, sentBytes.get(), null));
+    return result.getNow(new Progress(Download.State.ACTIVE, sentBytes.get(), null));
   }
 
   /** Never fails. */
-  public CompletableFuture<Progress> ending() {
-    return ending;
+  public CompletableFuture<Progress> result() {
+    return result;
   }
 
   /** Ends it now if it is running, and otherwise before its first byte. */
@@ -87,11 +85,11 @@ public final class ResponseTask {
       writer.writeTo(this::write);
       stream.finish();
       detachThread();
-      ending.complete(new Progress(Download.State.COMPLETE, sentBytes.get(), null));
+      result.complete(new Progress(Download.State.COMPLETE, sentBytes.get(), null));
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      DownloadException cut = detachThread();
-      if (cut != null) {
-        end(Download.State.INTERRUPTED, cut);
+      DownloadException aborted = detachThread();
+      if (aborted != null) {
+        end(Download.State.INTERRUPTED, aborted);
       } else if (clientLeft) {
         end(
             Download.State.INTERRUPTED,
@@ -109,7 +107,7 @@ public final class ResponseTask {
     try {
       stream.fail(why);
     } finally {
-      ending.complete(new Progress(state, sentBytes.get(), why.reason()));
+      result.complete(new Progress(state, sentBytes.get(), why.reason()));
     }
   }
 

@@ -1,6 +1,6 @@
 /**
- * Writes responses to stock clients, whatever their protocol. Start at {@link ResponseExecutor},
- * which bounds how many run and wait. Each writes a {@link ResponseBody} to a {@link
- * ResponseStream}.
+ * Writes responses to HTTP and FTP clients, whatever their protocol. Start at {@link
+ * ResponseExecutor}, which bounds how many run and wait. Each writes a {@link ResponseBody} to a
+ * {@link ResponseStream}.
  */
 package io.evenkeel.transfer.download;

@@ -3,8 +3,8 @@ package io.evenkeel.transfer.export;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.output.LocalFiles;
+import io.evenkeel.transfer.export.output.OriginAttribute;
 import io.evenkeel.transfer.export.output.ResumeDirectory;
-import io.evenkeel.transfer.export.output.SourceMarker;
 import io.evenkeel.transfer.source.ErrorText;
 import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
@@ -111,7 +111,8 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
     if (alone && sources.get(0).directory()) {
       SourceEntry source = sources.get(0);
       Path real = directory.toRealPath();
-      if (source.name().equals(LocalFiles.name(directory)) || SourceMarker.isCopyOf(real, source)) {
+      if (source.name().equals(LocalFiles.name(directory))
+          || OriginAttribute.isCopyOf(real, source)) {
         Path itself =
             LocalFiles.isDirectory(directory)
                     && !directory.endsWith(".")
@@ -144,7 +145,7 @@ record DestinationPaths(Path destination, List<Root> roots, Path state) {
         directory, all, alone ? stateFor(all.get(0).path()) : directory.resolve(INNER_STATE_NAME));
   }
 
-  /** Part files are renamed into place, so they must be on the same file system. */
+  /** Partial files are renamed into place, so they must be on the same file system. */
   private static Path stateFor(Path path) throws IOException {
     Path parent = LocalFiles.parent(path);
     boolean inside =

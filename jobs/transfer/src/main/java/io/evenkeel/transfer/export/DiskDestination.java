@@ -4,13 +4,13 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.DestinationPaths.Root;
 import io.evenkeel.transfer.export.fetch.BatchQueue;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
+import io.evenkeel.transfer.export.output.DestinationWriter;
 import io.evenkeel.transfer.export.output.DiskWriter;
 import io.evenkeel.transfer.export.output.DryRunWriter;
 import io.evenkeel.transfer.export.output.Fingerprint;
 import io.evenkeel.transfer.export.output.LocalFiles;
 import io.evenkeel.transfer.export.output.Manifest;
 import io.evenkeel.transfer.export.output.ManifestRecord.Identity;
-import io.evenkeel.transfer.export.output.OutputWriter;
 import io.evenkeel.transfer.export.output.ResumeDirectory;
 import io.evenkeel.transfer.export.output.TargetFile;
 import io.evenkeel.transfer.settings.TransferSettings;
@@ -42,7 +42,7 @@ final class DiskDestination implements ExportDestination {
   private final ExportCounters counters;
 
   private final DestinationPaths paths;
-  private final OutputWriter writer;
+  private final DestinationWriter writer;
   private final TargetPlanner planner;
   private final DeletePlan deletions;
   private final List<TargetFile> successMarkers = new ArrayList<>();

@@ -118,7 +118,7 @@ final class SourceTree {
     return files;
   }
 
-  /** Sources that the user listed in an order of their own are no cause for it. */
+  /** There is no warning for sources that the user listed in a chosen order. */
   private void warnOfUnnaturalOrder(List<SourceEntry> files) {
     for (int i = 1; i < files.size(); i++) {
       List<String> pair = List.of(files.get(i - 1).file().display(), files.get(i).file().display());
@@ -212,7 +212,7 @@ final class SourceTree {
     }
   }
 
-  /** As {@link #read}, through the filter, which cannot hide the signs of a writer. */
+  /** As {@link #read}, through the filter, but temporary names are checked before it. */
   private Optional<String> readDirectory(
       URI directory, boolean located, SourceLister.Visitor visitor) throws IOException {
     AtomicBoolean isFile = new AtomicBoolean();

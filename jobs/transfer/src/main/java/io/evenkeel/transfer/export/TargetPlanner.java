@@ -6,9 +6,9 @@ import io.evenkeel.common.Threads;
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
+import io.evenkeel.transfer.export.output.DestinationWriter;
 import io.evenkeel.transfer.export.output.LocalFiles;
 import io.evenkeel.transfer.export.output.Manifest;
-import io.evenkeel.transfer.export.output.OutputWriter;
 import io.evenkeel.transfer.export.output.ResumedRanges;
 import io.evenkeel.transfer.export.output.TargetFile;
 import io.evenkeel.transfer.server.ChecksumClient;
@@ -49,7 +49,7 @@ final class TargetPlanner implements Closeable {
   private final Manifest.History history;
   private final long freeBytes;
   private final ChecksumClient checksums;
-  private final OutputWriter writer;
+  private final DestinationWriter writer;
   private final ExportCounters counters;
   private final ExecutorService threads = Threads.pool("compare", COMPARISON_THREADS);
   private final Deque<Future<?>> comparisons = new ArrayDeque<>();
@@ -63,7 +63,7 @@ final class TargetPlanner implements Closeable {
       Manifest.History history,
       long freeBytes,
       Configuration configuration,
-      OutputWriter writer,
+      DestinationWriter writer,
       ExportCounters counters) {
     this.options = options;
     this.paths = paths;
@@ -209,7 +209,7 @@ final class TargetPlanner implements Closeable {
 
   private void send(TargetFile target, Optional<BasicFileAttributes> existing) throws IOException {
     ResumedRanges resumed = ResumedRanges.read(target, history, paths.state());
-    // A part file that is of no use is deleted, and so makes room.
+    // A partial file that is of no use is deleted, and so makes room.
     Path part = resumed.part();
     long occupied =
         part != null && resumed.bytes() == 0

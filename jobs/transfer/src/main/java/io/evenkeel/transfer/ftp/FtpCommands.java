@@ -32,7 +32,7 @@ final class FtpCommands implements CommandFactory {
     void run(FtpUserSession login, String argument) throws IOException;
   }
 
-  private final CommandFactory stock = new CommandFactoryFactory().createCommandFactory();
+  private final CommandFactory builtIn = new CommandFactoryFactory().createCommandFactory();
   private final FtpFileSystem.Authenticator authenticator;
   private final FtpDataConnection.Config dataConfig;
 
@@ -45,7 +45,7 @@ final class FtpCommands implements CommandFactory {
   public @Nullable Command getCommand(String name) {
     return switch (name) {
       case "USER", "QUIT", "NOOP", "SYST", "TYPE", "STRU", "OPTS", "REST", "ABOR" ->
-          stock.getCommand(name);
+          builtIn.getCommand(name);
       case "PASS" -> (session, context, request) -> logIn(session, argument(request));
       case "FEAT" -> fixed(211, FEATURES + (isEncrypted() ? " PBSZ\n PROT\n" : "") + "End");
       case "PBSZ" -> isEncrypted() ? fixed(200, "PBSZ=0") : null;

@@ -23,7 +23,7 @@ final class FtpConnectionLimiter implements SessionFilter {
   @Override
   public boolean accept(IoSession session) {
     if (!permits.tryAcquire()) {
-      // Turned down outright, the client would hear no reason.
+      // If the session were rejected here, the client would get no reason.
       session.getFilterChain().addBefore("threadPool", "refused", new DiscardFilter());
       session.write(new DefaultFtpReply(421, "Too many connections. Try again shortly."));
       session.closeOnFlush();

@@ -102,17 +102,12 @@ final class FtpDataConnection implements ResponseStream, AutoCloseable {
   private ByteSink connected() throws IOException {
     if (out == null) {
       SocketChannel channel = accept();
-      out = tls.isPresent() ? encrypt(channel.socket(), tls.get()) : plain(channel);
+      out =
+          tls.isPresent()
+              ? encrypt(channel.socket(), tls.get())
+              : bytes -> IOUtils.writeFully(channel, bytes);
     }
     return out;
-  }
-
-  private static ByteSink plain(SocketChannel channel) {
-    return bytes -> {
-      while (bytes.hasRemaining()) {
-        channel.write(bytes);
-      }
-    };
   }
 
   private ByteSink encrypt(Socket socket, SSLContext context) throws IOException {

@@ -46,7 +46,7 @@ public final class FtpListener {
     listeners.setPort(port);
     listeners.setIdleTimeout(LOGIN_SECONDS);
     listeners.setSessionFilter(new FtpConnectionLimiter(maxConnections));
-    // Implicit, because ftps:// means that to curl and lftp, and no password can then go bare.
+    // Implicit, because ftps:// means that to curl and lftp, and no password is sent in clear.
     listeners.setImplicitSsl(tls.isPresent());
     tls.map(Tls::new).ifPresent(listeners::setSslConfiguration);
     var listener = listeners.createListener();

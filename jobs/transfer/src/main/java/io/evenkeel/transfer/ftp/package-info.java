@@ -1,5 +1,5 @@
 /**
- * The port for stock FTP clients, on Apache FtpServer. Start at {@link FtpListener}, and then
- * {@link FtpCommands}.
+ * The port for FTP clients, on Apache FtpServer. Start at {@link FtpListener}, and then {@link
+ * FtpCommands}.
  */
 package io.evenkeel.transfer.ftp;

@@ -47,11 +47,11 @@ final class DirectoryListing {
       @JsonProperty("modified") String modified,
       @JsonProperty("url") String url) {}
 
-  private final ServedDirectory tree;
+  private final ServedDirectory served;
   private final LinkUrls urls;
 
-  DirectoryListing(ServedDirectory tree, LinkUrls urls) {
-    this.tree = tree;
+  DirectoryListing(ServedDirectory served, LinkUrls urls) {
+    this.served = served;
     this.urls = urls;
   }
 
@@ -59,11 +59,12 @@ final class DirectoryListing {
   void page(LinkClaims claims, ServedPath directory, Appendable out) throws IOException {
 
     out.append(
-        PAGE_HEAD.formatted(Markup.escape(directory.toString()), TIME.format(claims.expires())));
+        PAGE_HEAD.formatted(
+            XmlEscaper.escape(directory.toString()), TIME.format(claims.expires())));
     if (!directory.equals(claims.root())) {
       out.append("<tr><td><a href=\"../\">../</a><td><td></tr>\n");
     }
-    tree.list(directory, entry -> out.append(row(entry)));
+    served.list(directory, entry -> out.append(row(entry)));
     out.append("</table>\n");
   }
 
@@ -73,7 +74,7 @@ final class DirectoryListing {
 
     out.append("{\"path\":" + text(directory.toString()) + ",\"entries\":[");
     AtomicBoolean begun = new AtomicBoolean();
-    tree.list(
+    served.list(
         directory,
         entry -> {
           ServedPath path = directory.child(entry.name());
@@ -94,7 +95,7 @@ final class DirectoryListing {
     return "<tr><td><a href=\"./%s\">%s</a><td>%s<td>%s</tr>\n"
         .formatted(
             FileResponses.percentEncode(entry.name()) + slash,
-            Markup.escape(entry.name()) + slash,
+            XmlEscaper.escape(entry.name()) + slash,
             entry.directory() ? "" : Quantities.bytes(entry.length()),
             TIME.format(entry.modified()));
   }

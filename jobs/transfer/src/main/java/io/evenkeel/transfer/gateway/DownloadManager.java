@@ -27,8 +27,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Permits downloads, relays those that no worker sends, and keeps account of them all: in the log,
- * for the status, and in the workers' loads. Any thread may use it.
+ * Authorises downloads, relays those that no worker sends, and records them all in the log, the
+ * status and the workers' loads. Thread-safe.
  */
 final class DownloadManager implements AutoCloseable {
   private static final int MAX_ENDED_KEPT = 50;
@@ -48,7 +48,7 @@ final class DownloadManager implements AutoCloseable {
       Gateway.Config config,
       LinkSigner signer,
       WorkerSelector selector,
-      ResponseBody.BlockReader relayed) {
+      ResponseBody.BlockSender relayed) {
     this.signer = signer;
     this.selector = selector;
     this.relay =

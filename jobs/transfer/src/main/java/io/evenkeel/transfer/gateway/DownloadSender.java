@@ -24,29 +24,29 @@ import java.util.function.Function;
 
 /**
  * Sends downloads to clients, on the master or on a worker. It reports each to the {@link
- * DownloadManager} until that has heard its ending, and aborts those whose links are revoked.
+ * DownloadManager} until its end is acknowledged, and aborts those whose links are revoked.
  */
 final class DownloadSender implements AutoCloseable {
   private static final long REPORT_MILLIS = 500;
 
-  private record Running(Permit permit, ResponseTask task, double startedAt) {
+  private record ActiveDownload(Permit permit, ResponseTask task, double startedAt) {
     Permit withProgress() {
       Download now = permit.download().with(task.progress(), MonotonicClock.seconds() - startedAt);
       return new Permit(now, permit.keyId());
     }
   }
 
-  private final ResponseBody.BlockReader source;
+  private final ResponseBody.BlockSender source;
   private final Function<DownloadReport, Optional<Revoked>> manager;
   private final ResponseExecutor executor;
-  private final Map<String, Running> running = new ConcurrentHashMap<>();
+  private final Map<String, ActiveDownload> running = new ConcurrentHashMap<>();
   private final Semaphore endings = new Semaphore(0);
   private final Thread reporter = Threads.daemon("download-reporter", this::sendReports);
 
   /** {@code manager} takes a report, and gives no answer if it could not be reached. */
   DownloadSender(
       DownloadLimits limits,
-      ResponseBody.BlockReader source,
+      ResponseBody.BlockSender source,
       Function<DownloadReport, Optional<Revoked>> manager) {
     this.source = source;
     this.manager = manager;
@@ -57,8 +57,8 @@ final class DownloadSender implements AutoCloseable {
   /** Returns at once. */
   ResponseTask send(Permit permit, ResponseBody body, ResponseStream stream) {
     ResponseTask task = executor.submit(stream, sink -> body.writeTo(sink, source));
-    running.put(permit.download().id(), new Running(permit, task, MonotonicClock.seconds()));
-    var unused = task.ending().thenRun(endings::release);
+    running.put(permit.download().id(), new ActiveDownload(permit, task, MonotonicClock.seconds()));
+    var unused = task.result().thenRun(endings::release);
     return task;
   }
 
@@ -73,7 +73,7 @@ final class DownloadSender implements AutoCloseable {
       while (true) {
         var unused = endings.tryAcquire(REPORT_MILLIS, TimeUnit.MILLISECONDS);
         endings.drainPermits();
-        List<Permit> report = running.values().stream().map(Running::withProgress).toList();
+        List<Permit> report = running.values().stream().map(ActiveDownload::withProgress).toList();
         if (!report.isEmpty()) {
           manager
               .apply(new DownloadReport(report))

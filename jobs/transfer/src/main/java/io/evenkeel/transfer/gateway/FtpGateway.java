@@ -30,7 +30,7 @@ final class FtpGateway implements FtpFileSystem {
   }
 
   private final LinkUrls urls;
-  private final ServedDirectory tree;
+  private final ServedDirectory served;
   private final DownloadManager downloads;
   private final ResponseExecutor listings;
   private final String user;
@@ -40,7 +40,7 @@ final class FtpGateway implements FtpFileSystem {
   /** Refuses a login that is not a link's. */
   FtpGateway(
       LinkUrls urls,
-      ServedDirectory tree,
+      ServedDirectory served,
       DownloadManager downloads,
       ResponseExecutor listings,
       String user,
@@ -48,7 +48,7 @@ final class FtpGateway implements FtpFileSystem {
       String client)
       throws DownloadException {
     this.urls = urls;
-    this.tree = tree;
+    this.served = served;
     this.downloads = downloads;
     this.listings = listings;
     this.user = user;
@@ -71,7 +71,7 @@ final class FtpGateway implements FtpFileSystem {
   public void list(List<String> path, Function<FtpEntry, String> line, ResponseStream stream)
       throws IOException {
     Found found = find(path);
-    listings.submitText(stream, out -> list(found, line, out)).ending().join();
+    listings.submitText(stream, out -> list(found, line, out)).result().join();
   }
 
   @Override
@@ -85,7 +85,7 @@ final class FtpGateway implements FtpFileSystem {
       throw DownloadException.missing(found.path() + " has only " + entry.length() + " bytes.");
     }
     ResponseBody body = ResponseBody.of(entry, offset, entry.length());
-    downloads.relay("ftp", client, found.claims(), body, stream).ending().join();
+    downloads.relay("ftp", client, found.claims(), body, stream).result().join();
   }
 
   private void list(Found found, Function<FtpEntry, String> line, Appendable out)
@@ -95,7 +95,7 @@ final class FtpGateway implements FtpFileSystem {
       ServedPath next = found.claims().root().upTo(found.path().depth() + 1);
       out.append(line.apply(find(found.claims(), next).describe()));
     } else if (entry.directory()) {
-      tree.list(found.path(), each -> out.append(line.apply(describe(each.name(), each))));
+      served.list(found.path(), each -> out.append(line.apply(describe(each.name(), each))));
     } else {
       out.append(line.apply(found.describe()));
     }
@@ -116,7 +116,7 @@ final class FtpGateway implements FtpFileSystem {
 
   private Found find(LinkClaims claims, ServedPath path) throws IOException {
     boolean above = claims.root().isWithin(path) && !claims.root().equals(path);
-    return new Found(claims, path, above ? null : tree.find(claims, path));
+    return new Found(claims, path, above ? null : served.find(claims, path));
   }
 
   private static FtpEntry describe(String name, @Nullable SourceEntry entry) {

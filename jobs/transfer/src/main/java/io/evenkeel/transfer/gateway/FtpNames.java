@@ -16,7 +16,7 @@ final class FtpNames {
   static String escape(String name) {
     return ILLEGAL
         .matcher(name)
-        .replaceAll(unfit -> Character.toString(PICTURES + unfit.group().charAt(0)));
+        .replaceAll(illegal -> Character.toString(PICTURES + illegal.group().charAt(0)));
   }
 
   static String unescape(String escaped) {

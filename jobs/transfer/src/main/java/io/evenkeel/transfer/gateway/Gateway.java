@@ -37,7 +37,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves one directory to stock HTTP and FTP clients, from the master and its workers. */
+/** Serves one directory to HTTP and FTP clients, from the master and its workers. */
 public final class Gateway implements MasterService {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
@@ -80,7 +80,7 @@ public final class Gateway implements MasterService {
   private final boolean uncertified;
   private final LinkSigner signer;
   private final LinkUrls urls;
-  private final ServedDirectory tree;
+  private final ServedDirectory served;
 
   private final WorkerSelector selector;
   private final RelayFetcher relayFetcher;
@@ -100,7 +100,7 @@ public final class Gateway implements MasterService {
     directory = FileSystems.display(config.directory());
     signer = new LinkSigner(config.staging(), Clock.systemUTC());
     urls = new LinkUrls(signer);
-    tree =
+    served =
         new ServedDirectory(
             config.directory(), config.staging().path().toUri(), new FileSystems(configuration));
     selector = new WorkerSelector(slots.openSession("downloads"), loop);
@@ -117,7 +117,7 @@ public final class Gateway implements MasterService {
         TransferSettings.SERVE_BY_RELAY.in(configuration)
             ? Optional.empty()
             : Optional.of(selector);
-    http = new HttpGateway(urls, tree, downloads, listings, redirects, address);
+    http = new HttpGateway(urls, served, downloads, listings, redirects, address);
     try {
       httpPort =
           HttpListener.open(
@@ -135,7 +135,7 @@ public final class Gateway implements MasterService {
               tls,
               limits.ftpConnections(),
               (user, password, client) ->
-                  new FtpGateway(urls, tree, downloads, listings, user, password, client));
+                  new FtpGateway(urls, served, downloads, listings, user, password, client));
     } catch (IOException e) {
       throw new IOException(
           e.getMessage()
@@ -208,8 +208,8 @@ public final class Gateway implements MasterService {
 
   private GatewayRoutes.Link link(GatewayRoutes.LinkRequest request) throws IOException {
     try {
-      ServedPath path = tree.pathOf(request.path());
-      SourceEntry entry = tree.find(path);
+      ServedPath path = served.pathOf(request.path());
+      SourceEntry entry = served.find(path);
       if (request.form() == GatewayRoutes.Form.METALINK
           && (entry.directory() || !Metalink.canName(entry.name()))) {
         throw new BadInputException(

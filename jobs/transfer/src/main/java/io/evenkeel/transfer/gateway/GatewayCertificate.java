@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The certificate with which an operator has the gateway speak HTTPS and FTPS. */
+/** Reads and stages the operator's certificate for HTTPS and FTPS. */
 public final class GatewayCertificate {
   public static final String PASSWORD_VARIABLE = "EVENKEEL_KEYSTORE_PASSWORD";
 
@@ -24,7 +24,7 @@ public final class GatewayCertificate {
 
   private GatewayCertificate() {}
 
-  /** Leaves it for the application's master and workers. */
+  /** Stores it for the application's master and workers. */
   public static void stage(StagingDirectory staging, TlsKey key) throws IOException {
     staging.write(STAGED, key.bytes());
   }

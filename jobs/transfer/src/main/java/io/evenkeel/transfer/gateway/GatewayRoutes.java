@@ -60,7 +60,7 @@ public final class GatewayRoutes {
       @JsonProperty("response") HttpResponse response,
       @JsonProperty("permit") @Nullable Permit permit) {}
 
-  /** Every download that a worker holds, or whose ending the master has yet to hear. */
+  /** A sender's active downloads, and those whose end the master has not acknowledged. */
   public record DownloadReport(@JsonProperty("permits") List<Permit> permits) {}
 
   /** The ids of the downloads whose links have been revoked. */

@@ -31,7 +31,7 @@ final class HttpGateway implements HttpExchange.Responder {
   private static final String JSON = "application/json";
 
   private final LinkUrls urls;
-  private final ServedDirectory tree;
+  private final ServedDirectory served;
   private final DownloadManager downloads;
   private final ResponseExecutor listingExecutor;
   private final DirectoryListing listings;
@@ -44,16 +44,16 @@ final class HttpGateway implements HttpExchange.Responder {
    */
   HttpGateway(
       LinkUrls urls,
-      ServedDirectory tree,
+      ServedDirectory served,
       DownloadManager downloads,
       ResponseExecutor listingExecutor,
       Optional<WorkerSelector> redirects,
       CompletableFuture<URI> master) {
     this.urls = urls;
-    this.tree = tree;
+    this.served = served;
     this.downloads = downloads;
     this.listingExecutor = listingExecutor;
-    this.listings = new DirectoryListing(tree, urls);
+    this.listings = new DirectoryListing(served, urls);
     this.redirects = redirects;
     this.master = master;
   }
@@ -62,14 +62,14 @@ final class HttpGateway implements HttpExchange.Responder {
   public void answer(HttpExchange exchange) throws IOException {
     HttpRequest request = exchange.request();
     try {
-      LinkUrls.Resource resource = urls.read(request.path());
-      SourceEntry entry = tree.find(resource.claims(), resource.path());
-      if (entry.directory() && !resource.metalink()) {
-        directory(exchange, request, resource);
-      } else if (resource.metalink()) {
-        exchange.reply(metalink(resource, file(resource, entry)));
+      LinkUrls.Target target = urls.read(request.path());
+      SourceEntry entry = served.find(target.claims(), target.path());
+      if (entry.directory() && !target.metalink()) {
+        directory(exchange, request, target);
+      } else if (target.metalink()) {
+        exchange.reply(metalink(target, file(target, entry)));
       } else {
-        file(exchange, request, resource, file(resource, entry));
+        file(exchange, request, target, file(target, entry));
       }
     } catch (DownloadException e) {
       throw logged(request, e);
@@ -80,8 +80,8 @@ final class HttpGateway implements HttpExchange.Responder {
   ForwardedResponse answer(ForwardedRequest forwarded) throws IOException {
     HttpRequest request = forwarded.request();
     try {
-      LinkUrls.Resource resource = urls.read(request.path());
-      SourceEntry entry = file(resource, tree.find(resource.claims(), resource.path()));
+      LinkUrls.Target target = urls.read(request.path());
+      SourceEntry entry = file(target, served.find(target.claims(), target.path()));
       HttpResponse response = FileResponses.to(request, entry);
       ResponseBody body = response.body();
       return new ForwardedResponse(
@@ -89,14 +89,14 @@ final class HttpGateway implements HttpExchange.Responder {
           body == null
               ? null
               : downloads.permit(
-                  PROTOCOL, request.client(), resource.claims(), body, forwarded.workerId()));
+                  PROTOCOL, request.client(), target.claims(), body, forwarded.workerId()));
     } catch (DownloadException e) {
       return new ForwardedResponse(HttpResponse.refusing(logged(request, e)), null);
     }
   }
 
   private void file(
-      HttpExchange exchange, HttpRequest request, LinkUrls.Resource resource, SourceEntry entry)
+      HttpExchange exchange, HttpRequest request, LinkUrls.Target target, SourceEntry entry)
       throws DownloadException {
     HttpResponse response = FileResponses.to(request, entry);
     ResponseBody body = response.body();
@@ -107,14 +107,14 @@ final class HttpGateway implements HttpExchange.Responder {
     Optional<URI> worker =
         body.parts().isEmpty() ? Optional.empty() : redirects.flatMap(each -> each.reserve(body));
     if (worker.isEmpty()) {
-      downloads.relay(PROTOCOL, request.client(), resource.claims(), body, exchange.open(response));
+      downloads.relay(PROTOCOL, request.client(), target.claims(), body, exchange.open(response));
     } else {
-      String location = urls.http(worker.get(), resource.claims(), resource.path(), entry);
+      String location = urls.http(worker.get(), target.claims(), target.path(), entry);
       exchange.reply(HttpResponse.of(307, Map.of("Location", location), REDIRECT_TEXT));
     }
   }
 
-  private HttpResponse metalink(LinkUrls.Resource resource, SourceEntry entry)
+  private HttpResponse metalink(LinkUrls.Target target, SourceEntry entry)
       throws DownloadException {
     if (!Metalink.canName(entry.name())) {
       throw new DownloadException(
@@ -123,24 +123,24 @@ final class HttpGateway implements HttpExchange.Responder {
     List<URI> servers = new ArrayList<>();
     ResponseBody whole = ResponseBody.of(entry, 0, entry.length());
     redirects.ifPresent(each -> each.rank(whole).stream().limit(MAX_MIRRORS).forEach(servers::add));
-    // The master finds the successor of a lone worker. Beside several, it would only crowd one.
+    // The master is the fallback if a lone worker dies. With several, it would overload one.
     if (servers.size() < 2) {
       servers.add(master.join());
     }
     List<String> mirrors = new ArrayList<>();
     for (URI server : servers) {
-      mirrors.add(urls.http(server, resource.claims(), resource.path(), entry));
+      mirrors.add(urls.http(server, target.claims(), target.path(), entry));
     }
     String disposition = FileResponses.attachment(entry.name() + Metalink.SUFFIX);
     var headers = Map.of("Content-Type", Metalink.TYPE, "Content-Disposition", disposition);
     return HttpResponse.of(200, headers, Metalink.of(entry, mirrors));
   }
 
-  private void directory(HttpExchange exchange, HttpRequest request, LinkUrls.Resource resource) {
+  private void directory(HttpExchange exchange, HttpRequest request, LinkUrls.Target target) {
     boolean json =
         List.of(request.query().split("&")).contains("format=json")
             || request.header("accept").orElse("").startsWith(JSON);
-    if (!json && !resource.endsInSlash()) {
+    if (!json && !target.endsInSlash()) {
       exchange.reply(HttpResponse.of(301, Map.of("Location", request.path() + "/"), ""));
       return;
     }
@@ -150,18 +150,18 @@ final class HttpGateway implements HttpExchange.Responder {
         exchange.open(HttpResponse.of(200, headers, "")),
         out -> {
           if (json) {
-            listings.json(resource.claims(), resource.path(), master.join(), out);
+            listings.json(target.claims(), target.path(), master.join(), out);
           } else {
-            listings.page(resource.claims(), resource.path(), out);
+            listings.page(target.claims(), target.path(), out);
           }
         });
   }
 
-  private static SourceEntry file(LinkUrls.Resource resource, SourceEntry entry)
+  private static SourceEntry file(LinkUrls.Target target, SourceEntry entry)
       throws DownloadException {
-    if (entry.directory() || resource.endsInSlash()) {
+    if (entry.directory() || target.endsInSlash()) {
       throw DownloadException.missing(
-          resource.path() + (entry.directory() ? " is a directory." : " is not a directory."));
+          target.path() + (entry.directory() ? " is a directory." : " is not a directory."));
     }
     return entry;
   }

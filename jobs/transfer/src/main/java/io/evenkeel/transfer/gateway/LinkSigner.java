@@ -24,8 +24,8 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Signs and checks links' tokens. Their key has nothing to do with the application's secret, and to
- * replace it revokes them all. Any thread may use this.
+ * Signs and checks links' tokens. Their key is independent of the application's secret, and
+ * replacing it revokes them all. Thread-safe.
  *
  * <p>A token is 48 bytes: its format, the claims' id, expiry, depth and pin, and a signature of
  * those and of the granted path. The path itself stands beside it in the link.

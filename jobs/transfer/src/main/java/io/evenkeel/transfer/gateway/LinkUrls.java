@@ -15,7 +15,7 @@ final class LinkUrls {
   private static final int MAX_FTP_ARGUMENT = 1000;
 
   /** What an HTTP request names, and the claims that allow it. */
-  record Resource(LinkClaims claims, ServedPath path, boolean endsInSlash, boolean metalink) {}
+  record Target(LinkClaims claims, ServedPath path, boolean endsInSlash, boolean metalink) {}
 
   private final LinkSigner signer;
 
@@ -69,7 +69,7 @@ final class LinkUrls {
     return signer.check(password, ServedPath.checked(names));
   }
 
-  Resource read(String rawPath) throws DownloadException {
+  Target read(String rawPath) throws DownloadException {
     String prefix = "/" + Metalink.PREFIX;
     boolean metalink = rawPath.startsWith(prefix + "/") && rawPath.endsWith(Metalink.SUFFIX);
     String rest =
@@ -83,6 +83,6 @@ final class LinkUrls {
       throw LinkSigner.invalid();
     }
     ServedPath path = ServedPath.decode(segments.subList(2, segments.size()));
-    return new Resource(signer.check(segments.get(1), path), path, endsInSlash, metalink);
+    return new Target(signer.check(segments.get(1), path), path, endsInSlash, metalink);
   }
 }

@@ -25,11 +25,15 @@ final class Metalink {
     StringBuilder xml =
         new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n")
             .append("<metalink xmlns=\"urn:ietf:params:xml:ns:metalink\">\n")
-            .append("  <file name=\"" + Markup.escape(file.name()) + "\">\n")
+            .append("  <file name=\"" + XmlEscaper.escape(file.name()) + "\">\n")
             .append("    <size>" + file.length() + "</size>\n");
     for (int i = 0; i < mirrors.size(); i++) {
       xml.append(
-          "    <url priority=\"" + (i + 1) + "\">" + Markup.escape(mirrors.get(i)) + "</url>\n");
+          "    <url priority=\""
+              + (i + 1)
+              + "\">"
+              + XmlEscaper.escape(mirrors.get(i))
+              + "</url>\n");
     }
     return xml.append("  </file>\n</metalink>\n").toString();
   }

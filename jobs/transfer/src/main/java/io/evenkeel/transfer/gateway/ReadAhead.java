@@ -19,11 +19,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 
 /**
- * Sends a file in order while its next chunks come from several workers. All downloads draw on one
- * budget of memory. One that finds it spent goes on with a small chunk at a time, so that none
- * waits for what a stalled client holds.
+ * Sends a file in order while its next chunks come from several workers. All downloads share one
+ * memory budget. When that is used up, a download continues with one small chunk at a time, so that
+ * a stalled client blocks no other.
  */
-final class ReadAhead implements ResponseBody.BlockReader {
+final class ReadAhead implements ResponseBody.BlockSender {
   private static final int CHUNK_BYTES = 4 << 20;
   private static final int SMALL_CHUNK_BYTES = 256 << 10;
   private static final int MAX_CHUNKS = 12;

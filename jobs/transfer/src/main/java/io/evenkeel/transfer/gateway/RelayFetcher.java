@@ -43,12 +43,12 @@ final class RelayFetcher {
   /** Time for a lost worker to be replaced. */
   private static final double MAX_WAIT_FOR_A_WORKER_SECONDS = 30;
 
-  private static final class Chunk {
+  private static final class PendingChunk {
     final FileRange range;
     final CompletableFuture<ByteBuffer> bytes = new CompletableFuture<>();
     int tries;
 
-    Chunk(FileRange range) {
+    PendingChunk(FileRange range) {
       this.range = range;
     }
   }
@@ -57,7 +57,7 @@ final class RelayFetcher {
   private final RpcClient workers;
   private final EventLoop loop;
   private final ExecutorService threads = Threads.pool("relay-fetch", THREADS);
-  private final Map<Long, Chunk> chunksByBatch = new HashMap<>();
+  private final Map<Long, PendingChunk> chunksByBatch = new HashMap<>();
   private final Map<String, Future<?>> fetchesByLease = new HashMap<>();
   private long nextBatchId;
   private double leasedAt;
@@ -68,10 +68,11 @@ final class RelayFetcher {
     this.loop = loop;
   }
 
-  /** Completes with the bytes once they are checked. To cancel it gives the chunk up. */
+  /** Completes with the bytes once they are checked. Cancelling it drops the chunk. */
   CompletableFuture<ByteBuffer> fetch(SourceFile file, RangeBatch.Block block) {
     Range range = block.range();
-    Chunk chunk = new Chunk(new FileRange(file, range.from(), range.length(), false, null));
+    PendingChunk chunk =
+        new PendingChunk(new FileRange(file, range.from(), range.length(), false, null));
     loop.execute(
         () -> {
           leasedAt = chunksByBatch.isEmpty() ? loop.seconds() : leasedAt;
@@ -86,7 +87,7 @@ final class RelayFetcher {
     chunksByBatch.values().removeIf(chunk -> chunk.bytes.isDone());
     Set<String> held = new HashSet<>();
     for (Lease lease : session.leases()) {
-      Chunk chunk = chunksByBatch.get(lease.batchId());
+      PendingChunk chunk = chunksByBatch.get(lease.batchId());
       if (chunk == null) {
         session.release(lease.id(), 0);
         // Only another step fills the slot that this frees.
@@ -104,14 +105,14 @@ final class RelayFetcher {
     if (!held.isEmpty()) {
       leasedAt = loop.seconds();
     } else if (loop.seconds() - leasedAt > MAX_WAIT_FOR_A_WORKER_SECONDS) {
-      for (Chunk chunk : chunksByBatch.values()) {
+      for (PendingChunk chunk : chunksByBatch.values()) {
         chunk.bytes.completeExceptionally(
             DownloadException.busy("The application has no worker now."));
       }
     }
   }
 
-  private void run(Lease lease, Chunk chunk) {
+  private void run(Lease lease, PendingChunk chunk) {
     try {
       ByteBuffer bytes = read(requireNonNull(lease.address()), chunk.range);
       loop.execute(() -> succeed(lease.id(), chunk, bytes));
@@ -128,21 +129,21 @@ final class RelayFetcher {
     workers.call(worker, DataRoutes.SEND, request, response);
     SendReport.Fault fault = response.results().get(0).fault();
     if (fault != null) {
-      throw fault.kind() == SendReport.Kind.TRANSIENT
+      throw fault.kind() == SendReport.FaultKind.TRANSIENT
           ? new IOException(fault.reason())
           : DownloadException.of(fault);
     }
     return bytes.flip();
   }
 
-  private void succeed(String lease, Chunk chunk, ByteBuffer bytes) {
+  private void succeed(String lease, PendingChunk chunk, ByteBuffer bytes) {
     if (fetchesByLease.remove(lease) != null) {
       session.acknowledge(new LeaseResult(lease, bytes.remaining(), null));
       chunk.bytes.complete(bytes);
     }
   }
 
-  private void fail(String lease, Chunk chunk, Exception cause) {
+  private void fail(String lease, PendingChunk chunk, Exception cause) {
     if (fetchesByLease.remove(lease) == null) {
       return;
     }

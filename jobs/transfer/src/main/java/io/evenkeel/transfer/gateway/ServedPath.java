@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An absolute path as its names, none of which can lead anywhere but down. */
+/** An absolute path as a list of names, none of which is empty, . or .. or holds a slash. */
 record ServedPath(List<String> names) {
 
   ServedPath {

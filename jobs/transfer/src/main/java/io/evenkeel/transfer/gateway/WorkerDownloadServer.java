@@ -16,8 +16,8 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * A worker's part in serving stock HTTP clients. The master decides each answer, and hears how it
- * went. The worker sends the bytes.
+ * A worker's HTTP port for downloads. It forwards each request to the master, which decides the
+ * response, then sends the bytes and reports the outcome.
  */
 public final class WorkerDownloadServer implements HttpExchange.Responder, AutoCloseable {
 
@@ -27,7 +27,7 @@ public final class WorkerDownloadServer implements HttpExchange.Responder, AutoC
   private final int connections;
 
   public WorkerDownloadServer(
-      String workerId, MasterRpc master, ResponseBody.BlockReader source, DownloadLimits limits) {
+      String workerId, MasterRpc master, ResponseBody.BlockSender source, DownloadLimits limits) {
     this.workerId = workerId;
     this.master = master;
     this.sender =

@@ -59,7 +59,7 @@ final class WorkerSelector {
         .toList();
   }
 
-  /** The best port. The body counts before its client comes, or a crowd would all be sent there. */
+  /** The best port. The load is reserved at once, or a burst of clients would all be sent there. */
   Optional<URI> reserve(ResponseBody body) {
     return loop.await(loop.ask(() -> reserveBest(body))).map(WorkerIdentity::publicAddress);
   }

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.http.DateGenerator;
 import org.eclipse.jetty.http.HttpDateTime;
 
-/** What RFC 9110 has a server say to a GET or a HEAD of a file. */
+/** Builds the response to a GET or HEAD of a file, with the conditions and ranges of RFC 9110. */
 public final class FileResponses {
   private static final String BINARY = "application/octet-stream";
   private static final Pattern PLAIN_NAME = Pattern.compile("[ -~&&[^\"\\\\]]+");

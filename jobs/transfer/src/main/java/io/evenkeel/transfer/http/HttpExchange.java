@@ -18,7 +18,7 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** One request of a stock HTTP client. It is answered once, at any time and from any thread. */
+/** One request of an HTTP client. It is answered once, at any time and from any thread. */
 public final class HttpExchange {
   /** Answers requests. It may block briefly, and what it throws becomes the answer. */
   public interface Responder {

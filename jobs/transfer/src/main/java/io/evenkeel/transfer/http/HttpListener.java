@@ -20,16 +20,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Listens for stock HTTP clients, and hands GET and HEAD to a responder. No request's body is ever
- * read.
+ * Listens for HTTP clients, and hands GET and HEAD to a responder. No request's body is ever read.
  */
-public final class HttpListener {
+public final class HttpListener extends Handler.Abstract {
   private static final Logger LOG = LoggerFactory.getLogger(HttpListener.class);
 
   /** Room for HDFS's longest path with every byte escaped. */
   private static final int MAX_REQUEST_BYTES = 32 << 10;
 
-  private HttpListener() {}
+  private final HttpExchange.Responder responder;
+
+  private HttpListener(HttpExchange.Responder responder) {
+    this.responder = responder;
+  }
 
   /** The responder decides who gets what. Further connections wait in the system's queue. */
   public static ListeningPort open(
@@ -39,7 +42,7 @@ public final class HttpListener {
       int maxConnections,
       HttpExchange.Responder responder)
       throws IOException {
-    Server server = ListeningPort.server("serve", new RequestHandler(responder));
+    Server server = ListeningPort.server("serve", new HttpListener(responder));
     server.addBean(new NetworkConnectionLimit(maxConnections, server));
     HttpConfiguration http = new HttpConfiguration();
     // Names may hold % and \, and the responder reads each path itself, as it was sent.
@@ -49,30 +52,22 @@ public final class HttpListener {
     return ListeningPort.start(server, http, tls, host, ports);
   }
 
-  private static final class RequestHandler extends Handler.Abstract {
-    private final HttpExchange.Responder responder;
-
-    RequestHandler(HttpExchange.Responder responder) {
-      this.responder = responder;
-    }
-
-    @Override
-    public boolean handle(Request request, Response response, Callback callback) {
-      HttpExchange exchange = new HttpExchange(request, response, callback);
-      if (!HttpMethod.GET.is(request.getMethod()) && !HttpMethod.HEAD.is(request.getMethod())) {
-        Map<String, String> headers = Map.of("Allow", "GET, HEAD", "Connection", "close");
-        exchange.reply(HttpResponse.of(405, headers, "This server is read-only.\n"));
-        return true;
-      }
-      try {
-        responder.answer(exchange);
-      } catch (DownloadException e) {
-        exchange.refuse(e);
-      } catch (IOException | RuntimeException e) {
-        LOG.warn("{} failed", exchange.request(), e);
-        exchange.refuse(DownloadException.of(e));
-      }
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) {
+    HttpExchange exchange = new HttpExchange(request, response, callback);
+    if (!HttpMethod.GET.is(request.getMethod()) && !HttpMethod.HEAD.is(request.getMethod())) {
+      Map<String, String> headers = Map.of("Allow", "GET, HEAD", "Connection", "close");
+      exchange.reply(HttpResponse.of(405, headers, "This server is read-only.\n"));
       return true;
     }
+    try {
+      responder.answer(exchange);
+    } catch (DownloadException e) {
+      exchange.refuse(e);
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("{} failed", exchange.request(), e);
+      exchange.refuse(DownloadException.of(e));
+    }
+    return true;
   }
 }

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What a stock HTTP client asked for.
+ * What an HTTP client asked for.
  *
  * @param path as it was sent, with nothing decoded or resolved
  * @param headers by their names in lower case

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stock HTTP client is to get: a short text, or else the bytes of a file.
+ * What an HTTP client is to get: a short text, or else the bytes of a file.
  *
  * @param text is plain unless the headers say otherwise
  */

@@ -1,2 +1,2 @@
-/** The port for stock HTTP clients, on Jetty. Start at {@link HttpListener}. */
+/** The port for HTTP clients, on Jetty. Start at {@link HttpListener}. */
 package io.evenkeel.transfer.http;

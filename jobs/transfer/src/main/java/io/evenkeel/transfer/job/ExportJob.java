@@ -27,11 +27,11 @@ public final class ExportJob implements TransferJob {
   private static final long MIN_LEASE_BYTES = 2 << 20;
 
   /**
-   * Work that the job's client asks of the worker itself, once the master has leased it the task.
-   * No order carries it. A unit is a byte.
+   * Describes a leased task for display. The client requests the bytes, so it is never sent to a
+   * worker. A unit is a byte.
    *
    * @param name of the file, or of the batch of files
-   * @param shift what turns a byte's place in that into its place among all the job's bytes
+   * @param shift added to an offset in the batch, it gives the offset among all the job's bytes
    * @param extent all the job's bytes, as far as they are known
    */
   private record LeasedWork(String name, long shift, long extent) implements Work {

@@ -7,22 +7,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The result of each range of a {@link SendRequest}, in order. */
-public record SendReport(@JsonProperty("results") List<Result> results) {
+public record SendReport(@JsonProperty("results") List<RangeResult> results) {
   /** Without a fault, the bytes are those of the pinned version. */
-  public record Result(
+  public record RangeResult(
       @JsonProperty("crc") Crc crc,
       @JsonProperty("checksum") @Nullable StoredChecksum checksum,
       @JsonProperty("fault") @Nullable Fault fault) {
-    public static Result failed(Kind kind, String reason) {
-      return new Result(Crc.EMPTY, null, new Fault(kind, reason));
+    public static RangeResult failed(FaultKind kind, String reason) {
+      return new RangeResult(Crc.EMPTY, null, new Fault(kind, reason));
     }
   }
 
   /** Why a range's bytes are not to be used. The reason is a phrase to follow the file's name. */
-  public record Fault(@JsonProperty("kind") Kind kind, @JsonProperty("reason") String reason) {}
+  public record Fault(
+      @JsonProperty("kind") FaultKind kind, @JsonProperty("reason") String reason) {}
 
   /** What went wrong, which decides whether the range is retried. */
-  public enum Kind {
+  public enum FaultKind {
     /** The file is no longer the pinned version. */
     @JsonProperty("CHANGED")
     CHANGED,
@@ -32,10 +33,10 @@ public record SendReport(@JsonProperty("results") List<Result> results) {
     /** Another try, or another worker, may succeed. */
     @JsonProperty("DOUBTFUL")
     TRANSIENT,
-    /** The placement could not be written. */
+    /** The shared target could not be written. */
     @JsonProperty("UNWRITABLE")
     UNWRITABLE,
-    /** The worker cannot open the placement's file. */
+    /** The worker cannot open the shared target's file. */
     @JsonProperty("NOT_SHARED")
     NOT_SHARED
   }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
 /**
- * Asks a worker for ranges. The response is the bytes of each range that has no placement, in
+ * Asks a worker for ranges. The response is the bytes of each range that has no shared target, in
  * order, and then a {@link SendReport} in JSON. A range that cannot be read is padded with zeros.
  * Spaces before the report are keep-alives.
  */

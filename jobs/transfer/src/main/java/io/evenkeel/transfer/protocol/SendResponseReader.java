@@ -50,7 +50,7 @@ public final class SendResponseReader implements ByteSink, Closeable {
   public void write(ByteBuffer bytes) throws IOException {
     while (bytes.hasRemaining() && received.size() < ranges.size()) {
       FileRange range = ranges.get(received.size());
-      long left = range.placement() == null ? range.length() - crc.length() : 0;
+      long left = range.sharedTarget() == null ? range.length() - crc.length() : 0;
       if (left == 0) {
         close();
         received.add(crc.value());
@@ -74,8 +74,8 @@ public final class SendResponseReader implements ByteSink, Closeable {
   }
 
   /** The worker's result for each range, or else the fault that was found at this end. */
-  public List<SendReport.Result> results() throws IOException {
-    List<SendReport.Result> results =
+  public List<SendReport.RangeResult> results() throws IOException {
+    List<SendReport.RangeResult> results =
         new ArrayList<>(Json.read(report.toByteArray(), SendReport.class).results());
     if (results.size() != ranges.size()) {
       throw new IOException("The worker reported on " + results.size() + " of " + ranges.size());
@@ -84,15 +84,15 @@ public final class SendResponseReader implements ByteSink, Closeable {
       Crc sent = results.get(i).crc();
       FileRange range = ranges.get(i);
       boolean intact =
-          range.placement() == null
+          range.sharedTarget() == null
               ? sent.equals(received.get(i))
               : sent.length() == range.length();
       if (writeFailures.containsKey(i)) {
         String reason = ErrorText.withFile(writeFailures.get(i));
-        results.set(i, SendReport.Result.failed(SendReport.Kind.UNWRITABLE, reason));
+        results.set(i, SendReport.RangeResult.failed(SendReport.FaultKind.UNWRITABLE, reason));
       } else if (results.get(i).fault() == null && !intact) {
         String reason = "its bytes were damaged on the way";
-        results.set(i, SendReport.Result.failed(SendReport.Kind.TRANSIENT, reason));
+        results.set(i, SendReport.RangeResult.failed(SendReport.FaultKind.TRANSIENT, reason));
       }
     }
     return results;

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A fault of one range, which does not affect the other ranges of its request. */
 final class RangeFaultException extends Exception {
-  private final SendReport.Kind kind;
+  private final SendReport.FaultKind kind;
 
-  RangeFaultException(SendReport.Kind kind, String reason, @Nullable Throwable cause) {
+  RangeFaultException(SendReport.FaultKind kind, String reason, @Nullable Throwable cause) {
     super(reason, cause);
     this.kind = kind;
   }
@@ -18,7 +18,7 @@ final class RangeFaultException extends Exception {
     return new SendReport.Fault(kind, requireNonNull(getMessage()));
   }
 
-  SendReport.Result result() {
-    return SendReport.Result.failed(kind, fault().reason());
+  SendReport.RangeResult result() {
+    return SendReport.RangeResult.failed(kind, fault().reason());
   }
 }

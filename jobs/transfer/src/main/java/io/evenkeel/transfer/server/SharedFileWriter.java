@@ -11,22 +11,22 @@ import java.nio.channels.FileChannel;
 import java.nio.file.LinkOption;
 import java.nio.file.StandardOpenOption;
 
-/** Writes a range into the client's part file, on a file system that both mount. */
+/** Writes a range into the client's partial file, on a file system that both mount. */
 final class SharedFileWriter implements AutoCloseable {
   private final FileChannel channel;
   private long position;
 
-  SharedFileWriter(FileRange.Placement placement) throws RangeFaultException {
-    position = placement.offset();
+  SharedFileWriter(FileRange.SharedTarget sharedTarget) throws RangeFaultException {
+    position = sharedTarget.offset();
     try {
       // The file's name is random, so finding it proves that the directory is shared.
       channel =
           FileIo.open(
-              FileSystems.localPath(placement.file()),
+              FileSystems.localPath(sharedTarget.file()),
               StandardOpenOption.WRITE,
               LinkOption.NOFOLLOW_LINKS);
     } catch (IOException e) {
-      throw new RangeFaultException(SendReport.Kind.NOT_SHARED, ErrorText.of(e), e);
+      throw new RangeFaultException(SendReport.FaultKind.NOT_SHARED, ErrorText.of(e), e);
     }
   }
 
@@ -51,6 +51,7 @@ final class SharedFileWriter implements AutoCloseable {
   }
 
   private static RangeFaultException unwritable(IOException cause) {
-    return new RangeFaultException(SendReport.Kind.UNWRITABLE, ErrorText.withFile(cause), cause);
+    return new RangeFaultException(
+        SendReport.FaultKind.UNWRITABLE, ErrorText.withFile(cause), cause);
   }
 }

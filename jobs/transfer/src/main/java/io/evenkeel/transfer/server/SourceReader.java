@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.hdfs.BlockMissingException;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -59,10 +60,11 @@ final class SourceReader implements AutoCloseable {
     try {
       if (!file.isUnchangedIn(new SourceLister(fileSystems).stat(file.path()).file())) {
         throw new RangeFaultException(
-            SendReport.Kind.CHANGED, "it changed during the export", null);
+            SendReport.FaultKind.CHANGED, "it changed during the export", null);
       }
     } catch (FileNotFoundException e) {
-      throw new RangeFaultException(SendReport.Kind.CHANGED, "it was removed during the export", e);
+      throw new RangeFaultException(
+          SendReport.FaultKind.CHANGED, "it was removed during the export", e);
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
@@ -70,13 +72,7 @@ final class SourceReader implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      if (reader != null) {
-        reader.close();
-      }
-    } catch (IOException e) {
-      LOG.debug("Cannot close {}", file.path(), e);
-    }
+    IOUtils.cleanupWithLogger(LOG, reader);
   }
 
   private RangeFaultException unreadable(Exception cause) {
@@ -86,7 +82,7 @@ final class SourceReader implements AutoCloseable {
             || (cause instanceof BlockMissingException && hasLostBlock())
             || cause instanceof ChecksumException;
     return new RangeFaultException(
-        certain ? SendReport.Kind.UNREADABLE : SendReport.Kind.TRANSIENT,
+        certain ? SendReport.FaultKind.UNREADABLE : SendReport.FaultKind.TRANSIENT,
         ErrorText.of(cause),
         cause);
   }

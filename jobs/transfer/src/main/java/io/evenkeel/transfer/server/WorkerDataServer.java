@@ -13,7 +13,7 @@ import io.evenkeel.transfer.download.DownloadException;
 import io.evenkeel.transfer.download.ResponseBody;
 import io.evenkeel.transfer.protocol.FileRange;
 import io.evenkeel.transfer.protocol.SendReport;
-import io.evenkeel.transfer.protocol.SendReport.Result;
+import io.evenkeel.transfer.protocol.SendReport.RangeResult;
 import io.evenkeel.transfer.protocol.SendRequest;
 import io.evenkeel.transfer.source.Crc;
 import io.evenkeel.transfer.source.SourceFile;
@@ -64,13 +64,13 @@ public final class WorkerDataServer implements Closeable {
     traffic.opened();
     try {
       ResponseBuffer response = new ResponseBuffer(buffer, answer);
-      List<CompletableFuture<Result>> sent = new ArrayList<>();
+      List<CompletableFuture<RangeResult>> sent = new ArrayList<>();
       for (FileRange range : request.ranges()) {
         sent.add(send(range, response));
       }
       response.flush();
-      List<Result> results = new ArrayList<>();
-      for (Future<Result> result : checkVersions(request.ranges(), sent)) {
+      List<RangeResult> results = new ArrayList<>();
+      for (Future<RangeResult> result : checkVersions(request.ranges(), sent)) {
         results.add(await(result, response));
       }
       answer.write(ByteBuffer.wrap(Json.write(new SendReport(results))));
@@ -85,7 +85,7 @@ public final class WorkerDataServer implements Closeable {
 
   /**
    * Sends to an HTTP or FTP client, which cannot take bytes back. See {@link
-   * ResponseBody.BlockReader}.
+   * ResponseBody.BlockSender}.
    */
   public void stream(SourceFile file, List<RangeBatch.Block> blocks, ByteSink client)
       throws IOException {
@@ -116,7 +116,7 @@ public final class WorkerDataServer implements Closeable {
   }
 
   /** The stored checksum is fetched while the next ranges are sent. */
-  private CompletableFuture<Result> send(FileRange range, ResponseBuffer response)
+  private CompletableFuture<RangeResult> send(FileRange range, ResponseBuffer response)
       throws IOException, InterruptedException {
     Crc.Accumulator crc = new Crc.Accumulator();
     try (SourceReader source = new SourceReader(fileSystems, range.file(), decoders, false)) {
@@ -126,10 +126,12 @@ public final class WorkerDataServer implements Closeable {
       }
       copy(range, source, crc, response);
       return CompletableFuture.supplyAsync(
-          () -> new Result(crc.value(), range.checksum() ? checksums.of(range.file()) : null, null),
+          () ->
+              new RangeResult(
+                  crc.value(), range.checksum() ? checksums.of(range.file()) : null, null),
           verifyThreads);
     } catch (RangeFaultException e) {
-      if (range.placement() == null) {
+      if (range.sharedTarget() == null) {
         response.pad(range.length() - crc.length());
       }
       return CompletableFuture.completedFuture(e.result());
@@ -137,14 +139,14 @@ public final class WorkerDataServer implements Closeable {
   }
 
   /** Checks last that the files are unchanged, so that this covers their checksums too. */
-  private List<Future<Result>> checkVersions(
-      List<FileRange> ranges, List<CompletableFuture<Result>> sent) {
+  private List<Future<RangeResult>> checkVersions(
+      List<FileRange> ranges, List<CompletableFuture<RangeResult>> sent) {
     List<SourceFile> files = ranges.stream().map(FileRange::file).toList();
     CompletableFuture<Set<SourceFile>> unchanged =
         CompletableFuture.allOf(sent.toArray(CompletableFuture<?>[]::new))
             .thenApplyAsync(
                 nothing -> new SourceLister(fileSystems).findUnchanged(files), verifyThreads);
-    List<Future<Result>> results = new ArrayList<>();
+    List<Future<RangeResult>> results = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
       SourceFile file = files.get(i);
       results.add(
@@ -157,7 +159,7 @@ public final class WorkerDataServer implements Closeable {
     return results;
   }
 
-  private Result checked(SourceFile file, Result result) {
+  private RangeResult checked(SourceFile file, RangeResult result) {
     try (SourceReader source = new SourceReader(fileSystems, file, decoders, false)) {
       if (result.fault() == null) {
         source.checkUnchanged();
@@ -171,8 +173,9 @@ public final class WorkerDataServer implements Closeable {
   private void copy(
       FileRange range, SourceReader source, Crc.Accumulator crc, ResponseBuffer response)
       throws RangeFaultException, IOException, InterruptedException {
-    FileRange.Placement placement = range.placement();
-    try (SharedFileWriter shared = placement == null ? null : new SharedFileWriter(placement)) {
+    FileRange.SharedTarget sharedTarget = range.sharedTarget();
+    try (SharedFileWriter shared =
+        sharedTarget == null ? null : new SharedFileWriter(sharedTarget)) {
       while (crc.length() < range.length()) {
         ByteBuffer bytes = response.reserve(range.length() - crc.length());
         int count = bytes.remaining();
@@ -212,7 +215,7 @@ public final class WorkerDataServer implements Closeable {
     }
   }
 
-  private static Result await(Future<Result> result, ResponseBuffer response)
+  private static RangeResult await(Future<RangeResult> result, ResponseBuffer response)
       throws IOException, InterruptedException {
     while (true) {
       try {

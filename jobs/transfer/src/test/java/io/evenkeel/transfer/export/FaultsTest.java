@@ -123,9 +123,10 @@ class FaultsTest {
   }
 
   private static void answerWithReadFault(SendRequest request, ByteSink answer) throws IOException {
-    SendReport.Fault fault = new SendReport.Fault(SendReport.Kind.TRANSIENT, "Connection reset");
+    SendReport.Fault fault =
+        new SendReport.Fault(SendReport.FaultKind.TRANSIENT, "Connection reset");
     answer.write(ByteBuffer.allocate((int) request.ranges().get(0).length()));
-    SendReport report = new SendReport(List.of(new SendReport.Result(Crc.EMPTY, null, fault)));
+    SendReport report = new SendReport(List.of(new SendReport.RangeResult(Crc.EMPTY, null, fault)));
     answer.write(ByteBuffer.wrap(Json.write(report)));
   }
 
@@ -260,7 +261,7 @@ class FaultsTest {
     intercepted(
             (workers, lease, request, answer) -> {
               if (once.getAndSet(false)) {
-                Path part = Path.of(request.ranges().get(0).placement().file());
+                Path part = Path.of(request.ranges().get(0).sharedTarget().file());
                 stale.set(FileChannel.open(part, StandardOpenOption.WRITE));
                 throw new IOException("The worker fell silent");
               }

@@ -101,7 +101,7 @@ class DataPortTest {
     byte[] answer = ask(caller, new FileRange(file, 0, 1000, false, null));
 
     assertThat(Arrays.copyOf(answer, 1000)).containsOnly(0);
-    assertThat(result(answer, 1000).fault().kind()).isEqualTo(SendReport.Kind.CHANGED);
+    assertThat(result(answer, 1000).fault().kind()).isEqualTo(SendReport.FaultKind.CHANGED);
   }
 
   @Test
@@ -109,9 +109,9 @@ class DataPortTest {
     Path part = directory.resolve("absent.part");
 
     byte[] answer =
-        ask(caller, new FileRange(file, 0, 10, false, new FileRange.Placement(part.toUri(), 0)));
+        ask(caller, new FileRange(file, 0, 10, false, new FileRange.SharedTarget(part.toUri(), 0)));
 
-    assertThat(result(answer, 0).fault().kind()).isEqualTo(SendReport.Kind.NOT_SHARED);
+    assertThat(result(answer, 0).fault().kind()).isEqualTo(SendReport.FaultKind.NOT_SHARED);
     assertThat(part).doesNotExist();
   }
 
@@ -204,7 +204,7 @@ class DataPortTest {
     return answer.toByteArray();
   }
 
-  private static SendReport.Result result(byte[] answer, int bytes) throws IOException {
+  private static SendReport.RangeResult result(byte[] answer, int bytes) throws IOException {
     return Json.read(Arrays.copyOfRange(answer, bytes, answer.length), SendReport.class)
         .results()
         .get(0);

@@ -12,11 +12,11 @@ public interface FileSink {
   RangeSink open(Range range) throws IOException;
 
   /** Where the worker is to write a range itself, or null if it is to send it. */
-  default FileRange.@Nullable Placement placement(Range range) throws IOException {
+  default FileRange.@Nullable SharedTarget sharedTarget(Range range) throws IOException {
     return null;
   }
 
-  /** A worker did not respond, so it may still be writing to its placement. */
+  /** A worker did not respond, so it may still be writing to its shared target. */
   default void markWorkerLost() {}
 
   /**

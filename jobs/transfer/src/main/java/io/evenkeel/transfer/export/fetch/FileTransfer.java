@@ -173,7 +173,7 @@ public final class FileTransfer {
     }
   }
 
-  /** Discards the part file too, because a full disk needs the room for the other files. */
+  /** Discards the partial file too, because a full disk needs the room for the other files. */
   public void failOnWrite(String reason) {
     fail("its copy cannot be written: " + reason, false);
   }

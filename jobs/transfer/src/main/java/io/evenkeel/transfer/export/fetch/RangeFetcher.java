@@ -116,7 +116,7 @@ final class RangeFetcher {
         slice.file().failOnWrite(ErrorText.withFile(e));
       }
     }
-    List<SendReport.Result> results;
+    List<SendReport.RangeResult> results;
     try {
       results =
           send(ranges, index -> slices.get(index).file().sink().open(slices.get(index).range()));
@@ -137,10 +137,10 @@ final class RangeFetcher {
       checksumThreads.execute(() -> prefetchChecksum(file));
     }
     return new FileRange(
-        file.entry().file(), range.from(), range.length(), whole, file.sink().placement(range));
+        file.entry().file(), range.from(), range.length(), whole, file.sink().sharedTarget(range));
   }
 
-  private List<SendReport.Result> send(List<FileRange> ranges, SendResponseReader.Sinks sinks)
+  private List<SendReport.RangeResult> send(List<FileRange> ranges, SendResponseReader.Sinks sinks)
       throws IOException {
     SendRequest request = new SendRequest(ranges);
     try (SendResponseReader response = new SendResponseReader(request, sinks)) {
@@ -163,7 +163,7 @@ final class RangeFetcher {
   }
 
   /** Acts on a result's fault and returns false, or else records its checksum. */
-  private boolean handleResult(FileBatch.FileSlice slice, SendReport.Result result) {
+  private boolean handleResult(FileBatch.FileSlice slice, SendReport.RangeResult result) {
     FileTransfer file = slice.file();
     SendReport.Fault fault = result.fault();
     if (fault == null) {
@@ -183,7 +183,7 @@ final class RangeFetcher {
         }
       }
       case NOT_SHARED -> {
-        // The part file of a failed transfer is gone, which says nothing about the mount.
+        // The partial file of a failed transfer is gone, which says nothing about the mount.
         if (file.needs(new Range(0, file.entry().length()))) {
           throw notShared(reason);
         }
@@ -202,7 +202,7 @@ final class RangeFetcher {
     }
   }
 
-  private SendReport.Result fetchChecksum(FileTransfer file) throws IOException {
+  private SendReport.RangeResult fetchChecksum(FileTransfer file) throws IOException {
     FileRange empty = new FileRange(file.entry().file(), 0, 0, true, null);
     return send(List.of(empty), index -> bytes -> {}).get(0);
   }

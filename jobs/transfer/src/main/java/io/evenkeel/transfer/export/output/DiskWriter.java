@@ -18,14 +18,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Changes a local destination, while it holds the lock of the export's state directory. */
-public final class DiskWriter implements OutputWriter {
+public final class DiskWriter implements DestinationWriter {
   private final Path destination;
   private final ResumeDirectory state;
 
   private final AttributePreserver preserver;
   private final BatchQueue queue;
   private final ExportCounters counters;
-  private final PartFileCommitter committer;
+  private final PartialFileCommitter committer;
   private final Queue<PartialFile> deferred = new ConcurrentLinkedQueue<>();
 
   public DiskWriter(
@@ -40,7 +40,7 @@ public final class DiskWriter implements OutputWriter {
     this.preserver = new AttributePreserver(preserve, counters);
     this.queue = queue;
     this.counters = counters;
-    this.committer = new PartFileCommitter(state.manifest());
+    this.committer = new PartialFileCommitter(state.manifest());
   }
 
   @Override
@@ -48,7 +48,7 @@ public final class DiskWriter implements OutputWriter {
     if (!LocalFiles.isDirectory(path)) {
       Files.deleteIfExists(path);
       if (path.equals(destination)) {
-        SourceMarker.create(path, source, state.newPart());
+        OriginAttribute.create(path, source, state.newPart());
       } else {
         Files.createDirectory(path);
       }
@@ -108,7 +108,10 @@ public final class DiskWriter implements OutputWriter {
     }
   }
 
-  /** Data files go first, then markers from the deepest up: a marker vouches for all beneath it. */
+  /**
+   * Data files go first, then markers from the deepest up: a marker says that all beneath it is
+   * whole.
+   */
   private void renameDeferred() {
     NavigableMap<Integer, List<PartialFile>> byDepth = new TreeMap<>();
     for (PartialFile part : deferred) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Prints a line for each change, and makes none. */
-public final class DryRunWriter implements OutputWriter {
+public final class DryRunWriter implements DestinationWriter {
   private final ExportCounters counters;
   private final Consumer<String> lines;
 

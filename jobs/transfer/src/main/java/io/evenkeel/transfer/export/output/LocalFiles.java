@@ -79,16 +79,16 @@ public final class LocalFiles {
 
   /** The CRCs of a range of a file, or of as much of it as is there. */
   public static Crc crc(FileChannel file, long offset, long length) throws IOException {
-    Crc.Accumulator meter = new Crc.Accumulator();
+    Crc.Accumulator crc = new Crc.Accumulator();
     ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(length, 256 << 10));
-    while (meter.length() < length) {
-      buffer.clear().limit((int) Math.min(buffer.capacity(), length - meter.length()));
-      if (file.read(buffer, offset + meter.length()) < 0) {
+    while (crc.length() < length) {
+      buffer.clear().limit((int) Math.min(buffer.capacity(), length - crc.length()));
+      if (file.read(buffer, offset + crc.length()) < 0) {
         break;
       }
-      meter.add(buffer.flip());
+      crc.add(buffer.flip());
     }
-    return meter.value();
+    return crc.value();
   }
 
   /** A hidden sibling of a path, for the export's own use. */

@@ -6,7 +6,7 @@ import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.transfer.export.output.ManifestRecord.Identity;
-import io.evenkeel.transfer.export.output.ManifestRecord.Written;
+import io.evenkeel.transfer.export.output.ManifestRecord.RangeWritten;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.io.IOUtils;
 
 /**
  * A journal of records, one JSON object to a line, after a line that gives the format's version.
@@ -69,9 +70,7 @@ public final class Manifest implements Closeable {
       lines.write('\n');
     }
     ByteBuffer bytes = ByteBuffer.wrap(lines.toByteArray());
-    while (bytes.hasRemaining()) {
-      channel.write(bytes, end + bytes.position());
-    }
+    IOUtils.writeFully(channel, bytes, end);
     channel.force(false);
     end += bytes.limit();
   }
@@ -132,20 +131,20 @@ public final class Manifest implements Closeable {
   /** What earlier runs of the export recorded. It does not change once read. */
   public static final class History {
     private final Map<Fingerprint, Copy> finished = new HashMap<>();
-    private final Map<Fingerprint, List<Written>> unfinished = new HashMap<>();
+    private final Map<Fingerprint, List<RangeWritten>> unfinished = new HashMap<>();
 
     private record Copy(Fingerprint version, Fingerprint stamp) {}
 
     private History() {}
 
     private void add(ManifestRecord record) {
-      if (record instanceof ManifestRecord.Finished file) {
+      if (record instanceof ManifestRecord.FileFinished file) {
         unfinished.remove(file.of().key());
         finished.put(
             file.of().key(),
             new Copy(Fingerprint.of(file.of().version()), Fingerprint.of(file.stamp())));
-      } else if (record instanceof Written bytes) {
-        List<Written> records =
+      } else if (record instanceof RangeWritten bytes) {
+        List<RangeWritten> records =
             unfinished.computeIfAbsent(bytes.of().key(), key -> new ArrayList<>());
         // A part holds one version, so the records of an earlier part are of no more use.
         if (!records.isEmpty() && !records.get(0).part().equals(bytes.part())) {
@@ -168,9 +167,10 @@ public final class Manifest implements Closeable {
     }
 
     /**
-     * The records of an unfinished copy, which may be of another version. All name one part file.
+     * The records of an unfinished copy, which may be of another version. All name one partial
+     * file.
      */
-    List<Written> written(Identity identity) {
+    List<RangeWritten> written(Identity identity) {
       return unfinished.isEmpty() ? List.of() : unfinished.getOrDefault(identity.key(), List.of());
     }
 

@@ -10,8 +10,8 @@ import io.evenkeel.transfer.export.fetch.ReceivedRange;
 /** One line of a manifest. It is written only after the bytes that it describes are on disk. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "note")
 @JsonSubTypes({
-  @JsonSubTypes.Type(value = ManifestRecord.Written.class, name = "written"),
-  @JsonSubTypes.Type(value = ManifestRecord.Finished.class, name = "finished")
+  @JsonSubTypes.Type(value = ManifestRecord.RangeWritten.class, name = "written"),
+  @JsonSubTypes.Type(value = ManifestRecord.FileFinished.class, name = "finished")
 })
 public sealed interface ManifestRecord {
   /**
@@ -30,17 +30,17 @@ public sealed interface ManifestRecord {
   }
 
   /**
-   * A range is in a part file.
+   * A range is in a partial file.
    *
    * @param verified whether it completed a source file, which then passed its check
    */
-  record Written(
+  record RangeWritten(
       @JsonProperty("of") Identity of,
       @JsonProperty("part") String part,
       @JsonProperty("span") ReceivedRange range,
       @JsonProperty("verified") boolean verified)
       implements ManifestRecord {
-    public Written {
+    public RangeWritten {
       requireNonNull(of, "of");
       requireNonNull(range, "span");
       if (!ResumeDirectory.isPartName(part)) {
@@ -50,13 +50,13 @@ public sealed interface ManifestRecord {
   }
 
   /**
-   * A part file is about to be renamed to its target.
+   * A partial file is about to be renamed to its target.
    *
    * @param stamp tells it from any other file that may later have that name
    */
-  record Finished(@JsonProperty("of") Identity of, @JsonProperty("stamp") String stamp)
+  record FileFinished(@JsonProperty("of") Identity of, @JsonProperty("stamp") String stamp)
       implements ManifestRecord {
-    public Finished {
+    public FileFinished {
       requireNonNull(of, "of");
       requireNonNull(stamp, "stamp");
     }

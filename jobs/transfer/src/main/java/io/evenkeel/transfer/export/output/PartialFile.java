@@ -38,21 +38,21 @@ final class PartialFile {
   private final boolean replace;
   private final ResumeDirectory state;
 
-  private final PartFileCommitter committer;
+  private final PartialFileCommitter committer;
   private final AttributePreserver preserver;
   private final List<Supplier<Crc>> sourceCrcs = new ArrayList<>();
   private Path path;
   private boolean exists;
   private boolean discarded;
 
-  /** Whether a worker that the client has lost touch with may still have the file open. */
+  /** Whether an unreachable worker may still have the file open. */
   private boolean mayHaveStaleWriter;
 
   PartialFile(
       TargetFile target,
       boolean replace,
       ResumeDirectory state,
-      PartFileCommitter committer,
+      PartialFileCommitter committer,
       AttributePreserver preserver) {
     this.target = target;
     this.replace = replace;
@@ -67,7 +67,7 @@ final class PartialFile {
     return target;
   }
 
-  /** Continues an earlier run's part file if that is of use, and queues what is missing. */
+  /** Continues an earlier run's partial file if that is of use, and queues what is missing. */
   void start(ResumedRanges resumed, BatchQueue queue, ExportCounters counters) throws IOException {
     Path earlier = resumed.part();
     if (earlier != null && resumed.bytes() == 0) {
@@ -112,7 +112,7 @@ final class PartialFile {
   ManifestRecord finish() throws IOException {
     Path file = revokeWorkerAccess();
     preserver.apply(target, file);
-    return new ManifestRecord.Finished(target.identity(), LocalFiles.stamp(file));
+    return new ManifestRecord.FileFinished(target.identity(), LocalFiles.stamp(file));
   }
 
   void rename() throws IOException {
@@ -128,8 +128,10 @@ final class PartialFile {
   }
 
   private void submit(
-      ManifestRecord.@Nullable Written written, Runnable onSuccess, Consumer<String> onFailure) {
-    committer.submit(new PartFileCommitter.Request(this, written, onSuccess, onFailure));
+      ManifestRecord.@Nullable RangeWritten written,
+      Runnable onSuccess,
+      Consumer<String> onFailure) {
+    committer.submit(new PartialFileCommitter.Request(this, written, onSuccess, onFailure));
   }
 
   private synchronized void resume(Path earlier) {
@@ -145,7 +147,7 @@ final class PartialFile {
   /** Creates the file on first use. */
   private synchronized Path file() throws IOException {
     if (discarded) {
-      throw new IOException("its part file has been discarded");
+      throw new IOException("its partial file has been discarded");
     }
     if (!exists) {
       Files.createFile(path);
@@ -198,7 +200,7 @@ final class PartialFile {
     }
   }
 
-  /** Writes one source, which begins at {@code base} in the part file. */
+  /** Writes one source, which begins at {@code base} in the partial file. */
   private final class SourceSink implements FileSink {
     private final long base;
 
@@ -227,13 +229,13 @@ final class PartialFile {
     }
 
     @Override
-    public FileRange.@Nullable Placement placement(Range range) throws IOException {
+    public FileRange.@Nullable SharedTarget sharedTarget(Range range) throws IOException {
       if (!state.isShared()) {
         return null;
       }
       // Without Kerberos, containers run under the NodeManager's account.
       Files.setPosixFilePermissions(file(), PosixFilePermissions.fromString("rw-rw-rw-"));
-      return new FileRange.Placement(file().toUri(), base + range.from());
+      return new FileRange.SharedTarget(file().toUri(), base + range.from());
     }
 
     @Override
@@ -251,7 +253,7 @@ final class PartialFile {
         transfer.succeed();
       } else {
         var written =
-            new ManifestRecord.Written(target.identity(), name(), range.shifted(base), last);
+            new ManifestRecord.RangeWritten(target.identity(), name(), range.shifted(base), last);
         submit(written, last ? transfer::succeed : () -> {}, transfer::failOnWrite);
       }
     }

@@ -24,12 +24,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 
-/** The hidden directory of an export in progress: its lock, its manifest and its part files. */
+/** The hidden directory of an export in progress: its lock, its manifest and its partial files. */
 public final class ResumeDirectory implements Closeable {
   private static final String LOCK = "lock";
   private static final String MANIFEST = "manifest";
   private static final Pattern PART_NAME =
-      Pattern.compile("[0-9a-f-]{1,64}" + Pattern.quote(FileRange.Placement.SUFFIX));
+      Pattern.compile("[0-9a-f-]{1,64}" + Pattern.quote(FileRange.SharedTarget.SUFFIX));
 
   private final Path path;
   private final FileChannel lock;
@@ -54,7 +54,7 @@ public final class ResumeDirectory implements Closeable {
       }
     }
     if (shared) {
-      // Workers under another account can then reach a part file whose name they have been told.
+      // Workers under another account can then reach a partial file whose name they have been told.
       Files.setAttribute(path, "unix:mode", (Integer) Files.getAttribute(path, "unix:mode") | 0011);
     }
   }
@@ -110,12 +110,12 @@ public final class ResumeDirectory implements Closeable {
     return manifest;
   }
 
-  /** An unguessable name for a part file, which is not created. */
+  /** An unguessable name for a partial file, which is not created. */
   Path newPart() {
-    return path.resolve(run + "-" + parts.incrementAndGet() + FileRange.Placement.SUFFIX);
+    return path.resolve(run + "-" + parts.incrementAndGet() + FileRange.SharedTarget.SUFFIX);
   }
 
-  /** Whether workers write to the part files themselves. */
+  /** Whether workers write to the partial files themselves. */
   boolean isShared() {
     return shared;
   }

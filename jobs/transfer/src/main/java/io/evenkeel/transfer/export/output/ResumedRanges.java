@@ -2,7 +2,7 @@ package io.evenkeel.transfer.export.output;
 
 import io.evenkeel.common.files.FileIo;
 import io.evenkeel.transfer.export.fetch.ReceivedRange;
-import io.evenkeel.transfer.export.output.ManifestRecord.Written;
+import io.evenkeel.transfer.export.output.ManifestRecord.RangeWritten;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The ranges of a target that an earlier run wrote, and that still match their CRCs on disk.
  *
- * @param records disjoint, by offset in the part file
+ * @param records disjoint, by offset in the partial file
  */
-public record ResumedRanges(@Nullable Path part, NavigableMap<Long, Written> records) {
+public record ResumedRanges(@Nullable Path part, NavigableMap<Long, RangeWritten> records) {
   public static ResumedRanges read(TargetFile target, Manifest.History history, Path state)
       throws IOException {
-    NavigableMap<Long, Written> records = new TreeMap<>();
-    List<Written> written = history.written(target.identity());
+    NavigableMap<Long, RangeWritten> records = new TreeMap<>();
+    List<RangeWritten> written = history.written(target.identity());
     if (written.isEmpty()) {
       return new ResumedRanges(null, records);
     }
@@ -33,9 +33,9 @@ public record ResumedRanges(@Nullable Path part, NavigableMap<Long, Written> rec
         && Files.isRegularFile(part, LinkOption.NOFOLLOW_LINKS)) {
       long length = target.length();
       try (FileChannel file = FileIo.open(part)) {
-        for (Written record : written) {
+        for (RangeWritten record : written) {
           ReceivedRange received = record.range();
-          Map.Entry<Long, Written> before = records.lowerEntry(received.end());
+          Map.Entry<Long, RangeWritten> before = records.lowerEntry(received.end());
           if (received.offset() >= 0
               && received.end() > received.offset()
               && received.end() <= length
@@ -59,10 +59,10 @@ public record ResumedRanges(@Nullable Path part, NavigableMap<Long, Written> rec
    * but it was never verified, one is left out, so that fetching it again verifies the file.
    */
   public List<ReceivedRange> within(long offset, long length) {
-    Collection<Written> written = records.subMap(offset, offset + length).values();
+    Collection<RangeWritten> written = records.subMap(offset, offset + length).values();
     boolean unverified =
         written.stream().mapToLong(record -> record.range().length()).sum() == length
-            && written.stream().noneMatch(Written::verified);
+            && written.stream().noneMatch(RangeWritten::verified);
     return written.stream()
         .skip(unverified ? 1 : 0)
         .map(record -> record.range().shifted(-offset))

@@ -1,6 +1,6 @@
 /**
  * Writes an export's files to the local disk, so that a later run can resume them. Start at {@link
  * DiskWriter}. Bytes go to a {@link PartialFile} in the {@link ResumeDirectory}, and the {@link
- * PartFileCommitter} forces it, records it in the {@link Manifest} and renames it into place.
+ * PartialFileCommitter} forces it, records it in the {@link Manifest} and renames it into place.
  */
 package io.evenkeel.transfer.export.output;

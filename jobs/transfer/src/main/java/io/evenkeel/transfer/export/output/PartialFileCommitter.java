@@ -27,11 +27,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes received bytes durable, in groups: it forces the part files, then appends their manifest
+ * Makes received bytes durable, in groups: it forces the partial files, then appends their manifest
  * records, then renames the finished ones. Forcing a large file as it grows also keeps its
  * write-back from piling up at the end.
  */
-final class PartFileCommitter implements Closeable {
+final class PartialFileCommitter implements Closeable {
   /** A journalling file system serves the requests that wait together with one commit. */
   private static final int FORCING_THREADS = 16;
 
@@ -39,13 +39,13 @@ final class PartFileCommitter implements Closeable {
   private static final long POLL_MILLIS = 20;
 
   /**
-   * One change to a part file.
+   * One change to a partial file.
    *
    * @param written the range to record, or null to rename the finished file
    */
   record Request(
       PartialFile part,
-      ManifestRecord.@Nullable Written written,
+      ManifestRecord.@Nullable RangeWritten written,
       Runnable onSuccess,
       Consumer<String> onFailure) {}
 
@@ -56,7 +56,7 @@ final class PartFileCommitter implements Closeable {
   private final Thread thread = Threads.daemon("commit", this::run);
   private volatile boolean closing;
 
-  PartFileCommitter(Manifest manifest) {
+  PartialFileCommitter(Manifest manifest) {
     this.manifest = manifest;
     thread.start();
   }
@@ -127,7 +127,7 @@ final class PartFileCommitter implements Closeable {
           requests -> prepare(requests, records));
       List<Request> ready = group.stream().filter(records::containsKey).toList();
       manifest.append(ready.stream().map(records::get).toList());
-      ready.forEach(PartFileCommitter::complete);
+      ready.forEach(PartialFileCommitter::complete);
     } catch (IOException | RuntimeException | Error e) {
       // Whatever it was, the export is waiting for each of these files to end.
       group.forEach(request -> request.onFailure().accept(ErrorText.withFile(e)));

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Makes the planned changes to the destination, or in a dry run prints them. Thread-safe. */
-public interface OutputWriter extends Closeable {
+public interface DestinationWriter extends Closeable {
   /** Creates a directory, unless there is one, in place of whatever else is at the path. */
   void directory(SourceEntry source, Path path) throws IOException;
 

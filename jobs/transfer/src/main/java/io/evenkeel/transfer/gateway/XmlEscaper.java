@@ -1,8 +1,8 @@
 package io.evenkeel.transfer.gateway;
 
 /** Text within HTML or XML. */
-final class Markup {
-  private Markup() {}
+final class XmlEscaper {
+  private XmlEscaper() {}
 
   static String escape(String text) {
     return text.replace("&", "&amp;")

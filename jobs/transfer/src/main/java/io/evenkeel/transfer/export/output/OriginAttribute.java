@@ -17,11 +17,11 @@ import java.util.Arrays;
  * Marks a directory that an export made as DEST itself. Without the mark, the same command would
  * next find a directory at DEST and copy into it, as {@code hdfs dfs -get} does.
  */
-public final class SourceMarker {
+public final class OriginAttribute {
   private static final String ATTRIBUTE = "evenkeel.origin";
   private static final String FORMAT = "1 ";
 
-  private SourceMarker() {}
+  private OriginAttribute() {}
 
   /** Makes the directory, so that it is never seen without its mark. */
   static void create(Path directory, SourceEntry source, Path scratch) throws IOException {
