@@ -8,7 +8,9 @@ import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.multiply.MultiplyJobType;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
-import io.evenkeel.matrix.result.Selection;
+import io.evenkeel.matrix.multiply.Selection;
+import io.evenkeel.matrix.nearest.NearestJobType;
+import io.evenkeel.matrix.search.match.Criteria;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,7 +30,9 @@ public final class MultiplyCommand implements Command {
   private static final Option COSINE =
       SharedOptions.flag("cosine", "Give the cosines between the vectors, not their dot products.");
   private static final Option EXCLUDE_SELF =
-      SharedOptions.flag("exclude-self", "Leave the diagonal out of the list.");
+      SharedOptions.flag(
+          "exclude-self",
+          "Leave out of each row the column with its own id or, without ids, its own number.");
 
   @Override
   public CommandSpec spec() {
@@ -74,7 +78,7 @@ public final class MultiplyCommand implements Command {
   private static MultiplyRequest request(Invocation invocation, JobLauncher launcher)
       throws IOException {
     Arguments arguments = invocation.arguments();
-    Selection selection = selection(arguments);
+    Selection selection = selection(invocation);
     List<Source> inputs = MatrixInputs.open(invocation, 2);
     return new MultiplyRequest(
         inputs.get(0),
@@ -88,14 +92,16 @@ public final class MultiplyCommand implements Command {
         MatrixInputs.outputNames(arguments));
   }
 
-  private static @Nullable Selection selection(Arguments arguments) {
+  private static @Nullable Selection selection(Invocation invocation) {
+    Arguments arguments = invocation.arguments();
     if (Stream.of(TOP_K, MIN_VALUE, EXCLUDE_SELF).noneMatch(arguments::has)) {
       return null;
     }
 
     return new Selection(
-        arguments.number(TOP_K, 1, Selection.MAX_K).orElse(0L).intValue(),
+        arguments.number(TOP_K, 1, Criteria.MAX_K).orElse(0L).intValue(),
         MatrixInputs.threshold(arguments, MIN_VALUE),
-        arguments.has(EXCLUDE_SELF));
+        arguments.has(EXCLUDE_SELF),
+        invocation.setting(NearestJobType.INT8));
   }
 }

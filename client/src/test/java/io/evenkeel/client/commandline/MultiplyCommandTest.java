@@ -185,7 +185,7 @@ class MultiplyCommandTest {
             Cli.multiply(a, a, file("c.csv"), "--transpose-b", "--top-k", 3, "--dry-run")
                 .succeeds()
                 .stdout())
-        .contains("Parses:", "estimated", "(5,001 x 2) times (2 x 5,001)");
+        .contains("Parses:", "estimated", "5,001 vectors in 5,001 vectors of 2 dimensions");
     assertThat(directory.toFile().list()).containsExactly("a.csv");
   }
 

@@ -58,6 +58,7 @@ public final class SumRunner {
         for (int i = 0; i < count; i++) {
           type.put(batch, i * type.bytes(), sums[from + i]);
         }
+        result.clamp(batch);
         nans.add(batch);
         part.write(batch);
       }

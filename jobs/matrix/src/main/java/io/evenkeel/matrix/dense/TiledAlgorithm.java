@@ -5,15 +5,14 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
+import io.evenkeel.matrix.algorithm.Algorithm;
+import io.evenkeel.matrix.algorithm.AlgorithmCost;
+import io.evenkeel.matrix.algorithm.EvenSplit;
+import io.evenkeel.matrix.algorithm.ProductContext;
+import io.evenkeel.matrix.algorithm.Sizes;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.graph.StandardWorker;
-import io.evenkeel.matrix.product.Algorithm;
-import io.evenkeel.matrix.product.AlgorithmCost;
-import io.evenkeel.matrix.product.EvenSplit;
-import io.evenkeel.matrix.product.ProductContext;
-import io.evenkeel.matrix.product.Sizes;
-import io.evenkeel.matrix.result.DenseResult;
 import java.util.List;
 import java.util.Optional;
 
@@ -54,8 +53,7 @@ record TiledAlgorithm(
         sizes.stripeRows(),
         Sizes.divideUp(b.columns(), sizes.tiling().tileColumns()),
         sizes.segments(),
-        sizes.tiling().bufferBytes(sizes.stripeRows(), context.type())
-            + sizes.stripeRows() * context.result().heldRowBytes(),
+        sizes.tiling().bufferBytes(sizes.stripeRows(), context.type()),
         (double) sizes.attempts() * sizes.cost().bytesRead(),
         split ? sizes.segments() * a.rows() * b.columns() * context.entryBytes() : 0,
         2 * (double) a.rows() * (double) b.columns() * (double) a.columns(),
@@ -66,7 +64,7 @@ record TiledAlgorithm(
   public List<Task> tasks(Scaling scaling) {
     TiledCostModel.AttemptCost cost = sizes.cost();
     TiledProduct product =
-        new TiledProduct(a, b, scaling, sizes.tiling(), cost.shares(), context.result());
+        new TiledProduct(a, b, scaling, sizes.tiling(), cost.shares(), context.denseResult());
     if (sizes.segments() > 1) {
       Work work = new SegmentWork(product, sizes.segments());
       Stage stage = new Stage("multiply-segments", "multiply", work, 0, cost.seconds(), 1, 1, true);
@@ -89,7 +87,7 @@ record TiledAlgorithm(
         new Stage(
             "multiply-sum",
             "sum",
-            new SumWork(partials, (DenseResult) context.result()),
+            new SumWork(partials, context.denseResult()),
             StandardWorker.ATTEMPT_SECONDS,
             costs.sumEntrySeconds(sizes.segments()),
             Math.min(largest, MAX_SUM_ENTRIES / 16),

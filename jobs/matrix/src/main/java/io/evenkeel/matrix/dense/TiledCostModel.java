@@ -2,10 +2,10 @@ package io.evenkeel.matrix.dense;
 
 import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
 
+import io.evenkeel.matrix.algorithm.ProductContext;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.ReadCost;
 import io.evenkeel.matrix.graph.StandardWorker;
-import io.evenkeel.matrix.product.ProductContext;
 import io.evenkeel.matrix.result.ProgressWeights;
 
 /** Estimates the time of an attempt at one product on a standard worker. */
@@ -30,7 +30,7 @@ final class TiledCostModel {
   private final int entryBytes;
   private final int cores;
   private final double flopsPerSecond;
-  private final boolean spills;
+
   private final double rowOutputSeconds;
   private final double entryWriteSeconds;
   private final double entryReadBackSeconds;
@@ -42,7 +42,7 @@ final class TiledCostModel {
     this.entryBytes = context.entryBytes();
     this.cores = context.shape().cores();
     this.flopsPerSecond = context.flopsPerSecond();
-    this.spills = context.isDense();
+
     this.rowOutputSeconds = context.rowOutputSeconds();
     this.entryWriteSeconds = StandardWorker.writeSeconds(context.result().directory(), entryBytes);
     this.entryReadBackSeconds =
@@ -75,9 +75,7 @@ final class TiledCostModel {
             + entriesOfC * (panelsDown * UPDATE_SECONDS + StandardWorker.CHECK_SECONDS);
     double multiplying = 2 * entriesOfC * (double) depth / flopsPerSecond + passes / cores;
     double spilling =
-        spills && tiles > 1
-            ? StandardWorker.spillSeconds(entriesOfC * entryBytes, tiles * (double) rows)
-            : 0;
+        tiles > 1 ? StandardWorker.spillSeconds(entriesOfC * entryBytes, tiles * (double) rows) : 0;
     double writing = (double) rows * rowOutputSeconds;
     double seconds = fixed + readingA + multiplying + spilling + writing;
     return new AttemptCost(

@@ -1,15 +1,15 @@
 package io.evenkeel.matrix.dense;
 
-import static io.evenkeel.matrix.product.Sizes.divideUp;
-import static io.evenkeel.matrix.product.Sizes.evenParts;
+import static io.evenkeel.matrix.algorithm.Sizes.divideUp;
+import static io.evenkeel.matrix.algorithm.Sizes.evenParts;
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.matrix.algorithm.Algorithm;
+import io.evenkeel.matrix.algorithm.ProductContext;
 import io.evenkeel.matrix.dense.TiledAlgorithm.Partitioning;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.kernel.BufferPool;
-import io.evenkeel.matrix.product.Algorithm;
-import io.evenkeel.matrix.product.ProductContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,8 +63,8 @@ public final class TiledPlanner {
     }
     // One row, one column and one step of depth fit in any worker.
     requireNonNull(chosen);
-    // A selection needs complete sums.
-    if (workers == 1 || !context.isDense() || rows > context.maxStripeRows()) {
+
+    if (workers == 1 || rows > context.maxStripeRows()) {
       return chosen;
     }
     double secondsToBeat = chosen.seconds();
@@ -87,9 +87,7 @@ public final class TiledPlanner {
     Partitioning best = null;
     for (long width :
         evenParts(columns, Math.min(FreivaldsCheck.MAX_LENGTH, maxEntries / stripeRows))) {
-      long spare =
-          budgetEntries
-              - stripeRows * (width + divideUp(context.result().heldRowBytes(), entryBytes));
+      long spare = budgetEntries - stripeRows * width;
       long deepest =
           Math.min(
               Math.min(Math.max(1, depth), FreivaldsCheck.MAX_LENGTH), maxEntries / stripeRows);

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Scaling;
-import io.evenkeel.matrix.result.ProductResult;
+import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProgressWeights;
 
 /** A·B, how to go through it and where it goes. */
@@ -14,7 +14,7 @@ public record TiledProduct(
     @JsonProperty("scaling") Scaling scaling,
     @JsonProperty("tiling") Tiling tiling,
     @JsonProperty("shares") ProgressWeights shares,
-    @JsonProperty("result") ProductResult result) {
+    @JsonProperty("result") DenseResult result) {
   public long rows() {
     return a.rows();
   }

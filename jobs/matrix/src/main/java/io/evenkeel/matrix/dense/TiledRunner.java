@@ -37,7 +37,7 @@ public final class TiledRunner {
   private final List<ByteBuffer> panelMemory;
   private final ByteBuffer tileMemory;
   private final ByteBuffer chunkMemory;
-  private final ByteBuffer sinkMemory;
+
   private final FreivaldsCheck check;
   private double termsPerCall = 5e8;
   private double chunkColumnsRead;
@@ -55,12 +55,11 @@ public final class TiledRunner {
             panel,
             panel,
             tiling.tileBytes(rows, product.type()),
-            tiling.chunkBytes(rows, product.type()),
-            rows * product.result().heldRowBytes());
+            tiling.chunkBytes(rows, product.type()));
     this.panelMemory = memory.subList(0, 2);
     this.tileMemory = memory.get(2);
     this.chunkMemory = memory.get(3);
-    this.sinkMemory = memory.get(4);
+
     this.check =
         new FreivaldsCheck(
             context.threads(), rows, tiling.chunkDepth(), tiling.tileColumns(), stripe.attemptId());
@@ -83,8 +82,7 @@ public final class TiledRunner {
   }
 
   private TaskResult run(long innerFrom, long innerTo) throws IOException {
-    try (TileSink sink =
-        product.result().openSink(context, product.columns(), stripe, sinkMemory)) {
+    try (TileSink sink = product.result().openSink(context, product.columns(), stripe)) {
       return sink.finish(
           UnchangedInputs.around(
               context.fileSystems(),

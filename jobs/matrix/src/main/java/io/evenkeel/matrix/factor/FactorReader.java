@@ -56,8 +56,8 @@ public final class FactorReader implements Closeable {
       readTransposed(row, column, into, onProgress);
     }
     Block vectors = scalesRows ? into : into.transposed();
-    double[] divisors = norms.read(scalesRows ? row : column, vectors.rows());
-    if (divisors != null) {
+    NormReader.Divisors divisors = norms.read(scalesRows ? row : column, vectors.rows());
+    if (!divisors.isEmpty()) {
       divideRows(vectors, divisors);
     }
   }
@@ -93,19 +93,19 @@ public final class FactorReader implements Closeable {
     }
   }
 
-  private static void divideRows(Block block, double[] divisors) {
+  private static void divideRows(Block block, NormReader.Divisors divisors) {
     ByteBuffer data = block.data();
     boolean single = block.type() == ElementType.FLOAT32;
     for (int line = 0; line < block.lines(); line++) {
       int start = line * block.stride();
       for (int i = 0; i < block.lineLength(); i++) {
-        double divisor = divisors[block.rowMajor() ? line : i];
+        int vector = block.rowMajor() ? line : i;
         if (single) {
           int offset = (start + i) * Float.BYTES;
-          data.putFloat(offset, (float) (data.getFloat(offset) / divisor));
+          data.putFloat(offset, (float) divisors.divide(data.getFloat(offset), vector));
         } else {
           int offset = (start + i) * Double.BYTES;
-          data.putDouble(offset, data.getDouble(offset) / divisor);
+          data.putDouble(offset, divisors.divide(data.getDouble(offset), vector));
         }
       }
     }

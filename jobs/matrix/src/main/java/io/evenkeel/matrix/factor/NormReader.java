@@ -6,51 +6,76 @@ import io.evenkeel.common.job.Range;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
 
 /** Reads {@link Norms}, and remembers the last range. */
 public final class NormReader {
   private static final int BATCH = 1 << 17;
 
+  /** The norms of some consecutive vectors, which count from 0. */
+  public static final class Divisors {
+    /** Leaves every value as it is. */
+    public static final Divisors NONE = new Divisors(0);
+
+    private final short[] exponents;
+    private final double[] norms;
+
+    private Divisors(int count) {
+      this.exponents = new short[count];
+      this.norms = new double[count];
+    }
+
+    /** An entry of a vector, over that vector's norm. */
+    public double divide(double entry, int vector) {
+      if (isEmpty()) {
+        return entry;
+      }
+      return (exponents[vector] == 0 ? entry : Math.scalb(entry, exponents[vector]))
+          / norms[vector];
+    }
+
+    boolean isEmpty() {
+      return norms.length == 0;
+    }
+  }
+
   private final FileSystems fileSystems;
   private final Norms norms;
   private long first;
-  private double[] last = new double[0];
+  private Divisors last = Divisors.NONE;
 
   public NormReader(FileSystems fileSystems, Norms norms) {
     this.fileSystems = fileSystems;
     this.norms = norms;
   }
 
-  /**
-   * The norms of at least {@code count} vectors from this one on, or null if there is no scaling.
-   */
-  public double @Nullable [] read(long from, int count) throws IOException {
-    if (norms.runs().isEmpty() || count == 0) {
-      return null;
-    }
-    if (from != first || count > last.length) {
-      double[] values = new double[count];
+  /** The norms of at least {@code count} vectors from this one on, if there is any scaling. */
+  public Divisors read(long from, int count) throws IOException {
+    if (!norms.runs().isEmpty() && count > 0 && (from != first || count > last.norms.length)) {
+      Divisors divisors = new Divisors(count);
       for (Norms.Run run : norms.runs()) {
         if (run.vectors().overlaps(new Range(from, from + count))) {
-          read(run, from, values);
+          read(run, from, divisors);
         }
       }
       first = from;
-      last = values;
+      last = divisors;
     }
     return last;
   }
 
-  private void read(Norms.Run run, long from, double[] values) throws IOException {
-    long end = Math.min(run.vectors().to(), from + values.length);
+  private void read(Norms.Run run, long from, Divisors into) throws IOException {
+    long end = Math.min(run.vectors().to(), from + into.norms.length);
     try (RangeReader file =
         RangeReader.open(fileSystems, FileSystems.child(norms.directory(), run.attemptId()))) {
-      for (long next = Math.max(from, run.vectors().from()); next < end; next += BATCH) {
+      for (long next = Math.max(from, run.vectors().from()); next < end; ) {
         int count = (int) Math.min(BATCH, end - next);
-        ByteBuffer bytes = ByteBuffer.allocate(count * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        file.read((next - run.vectors().from()) * Double.BYTES, bytes);
-        bytes.flip().asDoubleBuffer().get(values, (int) (next - from), count);
+        ByteBuffer bytes =
+            ByteBuffer.allocate(count * Norms.ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        file.read((next - run.vectors().from()) * Norms.ENTRY_BYTES, bytes);
+        for (bytes.flip(); bytes.hasRemaining(); next++) {
+          into.exponents[(int) (next - from)] = bytes.getShort();
+          into.norms[(int) (next - from)] = bytes.getDouble();
+        }
       }
     }
   }

@@ -7,6 +7,11 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
+import io.evenkeel.matrix.algorithm.Algorithm;
+import io.evenkeel.matrix.algorithm.AlgorithmCost;
+import io.evenkeel.matrix.algorithm.EvenSplit;
+import io.evenkeel.matrix.algorithm.ProductContext;
+import io.evenkeel.matrix.algorithm.Sizes;
 import io.evenkeel.matrix.dense.FreivaldsCheck;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
@@ -15,11 +20,6 @@ import io.evenkeel.matrix.factor.ReadCost;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.kernel.BufferPool;
-import io.evenkeel.matrix.product.Algorithm;
-import io.evenkeel.matrix.product.AlgorithmCost;
-import io.evenkeel.matrix.product.EvenSplit;
-import io.evenkeel.matrix.product.ProductContext;
-import io.evenkeel.matrix.product.Sizes;
 import io.evenkeel.matrix.result.ProgressWeights;
 import java.util.List;
 import java.util.Optional;
@@ -50,8 +50,7 @@ public record GramAlgorithm(
     if (context.inner() == 0 || sumRows(context) == 0) {
       return Optional.empty();
     }
-    // Blocks on the disk would be the whole of C, which a selection is meant to avoid.
-    int maxAcross = context.isDense() ? (int) Math.sqrt(MAX_CELLS) : 1;
+    int maxAcross = (int) Math.sqrt(MAX_CELLS);
     Algorithm chosen = null;
     double bestSeconds = Double.POSITIVE_INFINITY;
     for (int across = 1; across <= Math.min(maxAcross, a.rows()); across++) {
@@ -95,10 +94,7 @@ public record GramAlgorithm(
         grid.side(),
         1,
         grid.segments(),
-        Math.max(
-            bufferBytes,
-            sums().largest()
-                * (grid.size() * context.entryBytes() + context.result().heldRowBytes())),
+        Math.max(bufferBytes, sums().largest() * grid.size() * context.entryBytes()),
         (grid.diagonalCells() + 2.0 * below)
             * panels()
             * ReadCost.of(b).bytes(panelDepth, grid.side()),
@@ -112,7 +108,7 @@ public record GramAlgorithm(
   @Override
   public List<Task> tasks(Scaling scaling) {
     TiledProduct product =
-        new TiledProduct(a, b, scaling, tiling(), new ProgressWeights(0, 0), context.result());
+        new TiledProduct(a, b, scaling, tiling(), new ProgressWeights(0, 0), context.denseResult());
     Work work = new GramWork(product, grid);
     Task diagonal =
         new Task(stage("multiply-diagonal", work, true), new Range(0, grid.diagonalCells()));
@@ -128,7 +124,7 @@ public record GramAlgorithm(
   @Override
   public Optional<Task> sum(List<String> partials) {
     return Optional.of(
-        sums().task("multiply-sum", "sum", new GramSumWork(grid, partials, context.result())));
+        sums().task("multiply-sum", "sum", new GramSumWork(grid, partials, context.denseResult())));
   }
 
   private Stage stage(String name, Work work, boolean diagonal) {

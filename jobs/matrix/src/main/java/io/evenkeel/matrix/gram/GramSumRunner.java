@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.List;
 
 /** One attempt at {@link GramSumWork}. It adds each block's segments in their order, in float64. */
 public final class GramSumRunner {
@@ -48,11 +47,8 @@ public final class GramSumRunner {
 
   private TaskResult run() throws IOException {
     stripe.enter(Phase.READING);
-    List<ByteBuffer> memory =
-        context.reserve(
-            rows.length() * grid.size() * type.bytes(),
-            rows.length() * work.result().heldRowBytes());
-    Block tile = Block.packed(memory.get(0), type, stripe.rows(), (int) grid.size(), true);
+    ByteBuffer memory = context.reserve(rows.length() * grid.size() * type.bytes()).get(0);
+    Block tile = Block.packed(memory, type, stripe.rows(), (int) grid.size(), true);
     for (long top = rows.from(); top < rows.to(); ) {
       int blockRow = (int) (top / grid.side());
       long bottom =
@@ -71,7 +67,7 @@ public final class GramSumRunner {
       stripe.multiplied((double) (bottom - rows.from()) / (double) rows.length());
       top = bottom;
     }
-    try (TileSink sink = work.result().openSink(context, grid.size(), stripe, memory.get(1))) {
+    try (TileSink sink = work.result().openSink(context, grid.size(), stripe)) {
       sink.accept(0, tile);
       return sink.finish(bytesRead);
     }

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.gram;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Work;
-import io.evenkeel.matrix.result.ProductResult;
+import io.evenkeel.matrix.result.DenseResult;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,7 +15,7 @@ import java.util.Optional;
 public record GramSumWork(
     @JsonProperty("grid") GramGrid grid,
     @JsonProperty("partials") List<String> partials,
-    @JsonProperty("result") ProductResult result)
+    @JsonProperty("result") DenseResult result)
     implements Work {
   public GramSumWork {
     partials = List.copyOf(partials);

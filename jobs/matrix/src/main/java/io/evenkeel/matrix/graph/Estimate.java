@@ -29,4 +29,9 @@ public record Estimate<T>(
   public static <T> Estimate<T> formatting(T output, double seconds, String... lines) {
     return new Estimate<>(output, 0, seconds, List.of(lines), Map.of());
   }
+
+  /** The same, with what {@code --dry-run} prints for it. */
+  public Estimate<T> describedBy(List<String> words, Map<String, Number> numbers) {
+    return new Estimate<>(output, computeSeconds, formatSeconds, words, numbers);
+  }
 }

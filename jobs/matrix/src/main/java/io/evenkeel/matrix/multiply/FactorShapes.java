@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** The shapes of a product's inputs, which fit as far as they are known. */
-record FactorShapes(Side a, Side b) {
+/** Refuses inputs whose shapes do not fit, and says which transposition would. */
+final class FactorShapes {
   /** One input. A table's rows are not known until it has been parsed. */
   record Side(
       String name, Shape shape, boolean rowsAreKnown, boolean columnsAreKnown, boolean transposed) {
@@ -50,22 +50,13 @@ record FactorShapes(Side a, Side b) {
     }
   }
 
-  FactorShapes {
+  private FactorShapes() {}
+
+  /** As far as they are known. */
+  static void check(Side a, Side b) {
     if (a.length(1).isPresent() && b.length(0).isPresent() && !fit(a, b)) {
       throw misfit(a, b);
     }
-  }
-
-  /** It lacks the axis of each factor that is a vector. */
-  Shape resultShape() {
-    List<Long> lengths = new ArrayList<>();
-    if (a.shape().axes() == 2) {
-      lengths.add(a.length(0).orElseThrow());
-    }
-    if (b.shape().axes() == 2) {
-      lengths.add(b.length(1).orElseThrow());
-    }
-    return new Shape(lengths);
   }
 
   private static boolean fit(Side a, Side b) {

@@ -8,10 +8,8 @@ import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
-import io.evenkeel.matrix.dense.SumRunner;
-import io.evenkeel.matrix.dense.TiledRunner;
-import io.evenkeel.matrix.gram.GramRunner;
-import io.evenkeel.matrix.gram.GramSumRunner;
+import io.evenkeel.matrix.algorithm.ProductSpec;
+import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
@@ -19,12 +17,11 @@ import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.kernel.Kernels;
-import io.evenkeel.matrix.load.LoadTasks;
 import io.evenkeel.matrix.load.MatrixJobType;
-import io.evenkeel.matrix.norm.NormRunner;
+import io.evenkeel.matrix.operand.Operand;
+import io.evenkeel.matrix.operand.Operands;
+import io.evenkeel.matrix.product.ProductOperator;
 import io.evenkeel.matrix.search.Search;
-import io.evenkeel.matrix.sparse.SparseProductRunner;
-import io.evenkeel.matrix.topk.TopKRunner;
 import io.evenkeel.matrix.write.ListColumns;
 import io.evenkeel.matrix.write.LostIds;
 import io.evenkeel.matrix.write.WriteTasks;
@@ -65,17 +62,7 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
 
   @Override
   public List<TaskType<?>> taskTypes() {
-    List<TaskType<?>> products =
-        List.of(
-            NormRunner.TASK_TYPE,
-            TiledRunner.STRIPE_TASK_TYPE,
-            TiledRunner.SEGMENT_TASK_TYPE,
-            SumRunner.TASK_TYPE,
-            GramRunner.TASK_TYPE,
-            GramSumRunner.TASK_TYPE,
-            TopKRunner.TASK_TYPE,
-            SparseProductRunner.TASK_TYPE);
-    return Stream.of(LoadTasks.ALL, products, Search.TASK_TYPES, WriteTasks.ALL)
+    return Stream.of(Operands.TASK_TYPES, Search.TASK_TYPES, WriteTasks.ALL)
         .flatMap(List::stream)
         .toList();
   }
@@ -94,15 +81,50 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
   }
 
   private static Operator<ResultFile> graph(MultiplyRequest request) {
-    Operands operands = Operands.load(request.left(), request.right(), request.type());
-    Operator<MatrixHandle> c =
-        ProductOperator.compute(new PlanOperator(request, operands.first(), operands.second()));
+    Selection selection = request.selection();
+    Operator<MatrixHandle> c = selection == null ? product(request) : search(request, selection);
     OutputFormat format = request.format();
-    if (request.listed() != null) {
+    if (request.listsEntries()) {
       return Writing.entries(c, "c", format, ListColumns.ENTRIES, request.names());
     }
     return NpyFormat.isPlain(format)
         ? new LostIds(c, format).map(ResultFile::ofNpyParts)
         : Writing.dense(c, "c", format, request.denseColumns(), request.names());
+  }
+
+  private static Operator<MatrixHandle> product(MultiplyRequest request) {
+    Operands factors =
+        load(request, Operand.ofColumnVectors(request.b(), "b", request.transposeB()));
+    return ProductOperator.compute(
+        factors.pair().map(pair -> spec(request, pair.first(), pair.second())));
+  }
+
+  /** A's rows are the queries, and B's columns the corpus. */
+  private static Operator<MatrixHandle> search(MultiplyRequest request, Selection selection) {
+    return load(request, Operand.ofRowVectors(request.b(), "b", !request.transposeB()))
+        .search(
+            selection.criteria(request.cosine(), request.type()),
+            selection.excludeSelf(),
+            selection.int8())
+        .matches();
+  }
+
+  private static Operands load(MultiplyRequest request, Operand b) {
+    Operand a = Operand.ofRowVectors(request.a(), "a", request.transposeA());
+    return new Operands(a, b, request.type(), request::checkShapes);
+  }
+
+  private static ProductSpec spec(MultiplyRequest request, MatrixHandle left, MatrixHandle right) {
+    // A dense result that is a vector is a column.
+    boolean flipped = request.a().shape().axes() == 1 && !request.listsEntries();
+    MatrixHandle.Ids ids = new MatrixHandle.Ids(left.ids().rows(), right.ids().columns());
+    return new ProductSpec(
+        Factor.of(left),
+        Factor.of(right),
+        request.type(),
+        request.resultShape(left.shape().rows(), right.shape().columns()),
+        request.cosine(),
+        request.listsEntries(),
+        flipped ? ids.transposed() : ids);
   }
 }

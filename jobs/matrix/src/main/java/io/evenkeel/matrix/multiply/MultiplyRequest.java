@@ -14,12 +14,12 @@ import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.load.MatrixRequest;
-import io.evenkeel.matrix.result.Selection;
 import io.evenkeel.matrix.write.DenseColumns;
 import io.evenkeel.matrix.write.OutputNames;
 import io.evenkeel.matrix.write.Writing;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,10 +56,9 @@ public record MultiplyRequest(
               + FileFormats.writableExtensions(encoder -> encoder.has(Encoder.Trait.ENTRIES))
               + " file.");
     }
-    FactorShapes factors =
-        new FactorShapes(FactorShapes.Side.of(a, transposeA), FactorShapes.Side.of(b, transposeB));
+    FactorShapes.check(FactorShapes.Side.of(a, transposeA), FactorShapes.Side.of(b, transposeB));
     if (selection == null && !format.lists(a, b) && a.shapeIsKnown() && b.shapeIsKnown()) {
-      factors.resultShape().checkSize("The product " + name, type);
+      knownShape(a, transposeA, b, transposeB).checkSize("The product " + name, type);
     }
   }
 
@@ -82,30 +81,21 @@ public record MultiplyRequest(
     return OutputFormat.of(output, type);
   }
 
-  /** The entries that are written as a list, or null if the result is dense. */
-  public @Nullable Selection listed() {
-    return selection == null && format().lists(a, b) ? Selection.NONZEROS : selection;
+  /** Whether the result is written as a list of entries, and not with its zeros. */
+  boolean listsEntries() {
+    return selection != null || format().lists(a, b);
   }
 
-  /**
-   * The result's shape, given those that the inputs turn out to have.
-   *
-   * @throws BadInputException if they do not fit
-   */
-  public Shape resultShape(Shape ofA, Shape ofB) {
-    return new FactorShapes(
-            new FactorShapes.Side(a.name(), ofA, true, true, transposeA),
-            new FactorShapes.Side(b.name(), ofB, true, true, transposeB))
-        .resultShape();
+  /** Refuses the shapes that the inputs turn out to have, unless they fit. */
+  void checkShapes(Shape ofA, Shape ofB) {
+    FactorShapes.check(
+        new FactorShapes.Side(a.name(), ofA, true, true, transposeA),
+        new FactorShapes.Side(b.name(), ofB, true, true, transposeB));
   }
 
-  /** A vector's one axis is the inner one, and is stored as rows. */
-  public Operand left() {
-    return new Operand(a, "a", transposeA || a.shape().axes() == 1, transposeA);
-  }
-
-  public Operand right() {
-    return new Operand(b, "b", !transposeB || b.shape().axes() == 1, transposeB);
+  /** It lacks the axis of each factor that is a vector. */
+  Shape resultShape(long rows, long columns) {
+    return resultShape(a, rows, b, columns);
   }
 
   /** What the inputs tell of a dense result's columns, which are B's. */
@@ -120,8 +110,8 @@ public record MultiplyRequest(
 
   /** The space that the result is certain to need. */
   public long minResultBytes() {
-    return listed() == null && a.shapeIsKnown() && b.shapeIsKnown()
-        ? Writing.minBytes(resultShape(a.shape(), b.shape()).entries(), format())
+    return !listsEntries() && a.shapeIsKnown() && b.shapeIsKnown()
+        ? Writing.minBytes(knownShape(a, transposeA, b, transposeB).entries(), format())
         : 0;
   }
 
@@ -140,5 +130,22 @@ public record MultiplyRequest(
   public String describe() {
     return String.join(
         " ", "multiply", a.shortName(), b.shortName(), FileSystems.name(output.path()));
+  }
+
+  private static Shape knownShape(Source a, boolean transposeA, Source b, boolean transposeB) {
+    return resultShape(
+        a, transposeA ? a.shape().columns() : a.shape().rows(),
+        b, transposeB ? b.shape().rows() : b.shape().columns());
+  }
+
+  private static Shape resultShape(Source a, long rows, Source b, long columns) {
+    List<Long> lengths = new ArrayList<>();
+    if (a.shape().axes() == 2) {
+      lengths.add(rows);
+    }
+    if (b.shape().axes() == 2) {
+      lengths.add(columns);
+    }
+    return new Shape(lengths);
   }
 }

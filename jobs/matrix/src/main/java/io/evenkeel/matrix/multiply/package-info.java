@@ -1,6 +1,5 @@
 /**
- * The job {@code multiply}. Start at {@link MultiplyJobType}, which builds its graph. {@link
- * ProductPlan} chooses among the algorithms in {@code dense}, {@code gram}, {@code topk} and {@code
- * sparse}.
+ * The job {@code multiply}. Start at {@link MultiplyJobType}, which builds its graph around a
+ * product or, for a {@link Selection}, around a search.
  */
 package io.evenkeel.matrix.multiply;

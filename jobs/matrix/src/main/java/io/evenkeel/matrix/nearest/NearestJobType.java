@@ -19,14 +19,14 @@ import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
 import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.load.MatrixJobType;
-import io.evenkeel.matrix.multiply.MultiplyJobType;
-import io.evenkeel.matrix.multiply.Operand;
-import io.evenkeel.matrix.multiply.VectorTables;
+import io.evenkeel.matrix.operand.Operand;
+import io.evenkeel.matrix.operand.Operands;
 import io.evenkeel.matrix.search.Search;
 import io.evenkeel.matrix.write.ListColumns;
+import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code nearest}. */
 public final class NearestJobType implements MatrixJobType<NearestRequest> {
@@ -37,8 +37,8 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
               "true",
               ValueParsers.oneOf(List.of("true", "false")).andThen(Boolean::valueOf))
           .describedAs(
-              "Let nearest choose candidates with an 8-bit product. With false it uses float32, and"
-                  + " finds the same.");
+              "Let nearest and multiply --top-k choose candidates with an 8-bit product. With false"
+                  + " they use float32, and find the same.");
 
   private static final ListColumns COLUMNS =
       new ListColumns(List.of("query_id", "match_id", "rank", "score"), /* ranked= */ true);
@@ -67,10 +67,11 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
     return new OperatorGraph<>(graph(request), request.output().path(), shape, workers).dryRun();
   }
 
-  /** Matching the inputs' columns by name can take a product. */
   @Override
   public List<TaskType<?>> taskTypes() {
-    return new MultiplyJobType().taskTypes();
+    return Stream.of(Operands.TASK_TYPES, Search.TASK_TYPES, WriteTasks.ALL)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
@@ -82,41 +83,27 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
     Source queries = request.queries();
     Source corpus = request.corpusOrQueries();
     ElementType type = request.criteria().type();
-    VectorTables tables =
-        VectorTables.load(
-            operand(queries, "queries"),
-            operand(corpus, "corpus"),
+    Operands tables =
+        new Operands(
+            Operand.ofRowVectors(queries, "queries", false),
+            Operand.ofRowVectors(corpus, "corpus", false),
             type,
             (ofQueries, ofCorpus) ->
                 NearestRequest.checkDimensions(queries, ofQueries, corpus, ofCorpus));
-    List<Operator<MatrixHandle>> excluded =
-        new ArrayList<>(request.excludeSelf() ? tables.pairsWithEqualIds() : List.of());
-    if (request.excluded() != null) {
-      excluded.add(
-          Loading.pairs(request.excluded(), "excluded", tables.queries(), tables.corpus()));
+    Search search = tables.search(request.criteria(), request.excludeSelf(), request.int8());
+    if (request.corpus() == null) {
+      search = search.excludingDiagonal(request.uniquePairs());
     }
-    Operator<MatrixHandle> allowed =
-        request.only() == null ? null : allowed(request.only(), tables.corpus(), type);
-    boolean excludeDiagonal =
-        request.corpus() == null || (request.excludeSelf() && !tables.haveIds());
-    Search search =
-        new Search(
-            tables.queries(),
-            tables.corpus(),
-            request.criteria(),
-            excluded,
-            allowed,
-            excludeDiagonal,
-            request.uniquePairs(),
-            request.int8());
+    if (request.excluded() != null) {
+      search =
+          search.excluding(
+              Loading.pairs(request.excluded(), "excluded", search.queries(), search.corpus()));
+    }
+    if (request.only() != null) {
+      search = search.among(allowed(request.only(), search.corpus(), type));
+    }
     return Writing.entries(
         search.matches(), "out", OutputFormat.of(request.output(), type), COLUMNS, request.names());
-  }
-
-  /** An array with one axis is stored as a column. */
-  private static Operand operand(Source source, String name) {
-    return new Operand(
-        source, name, /* innerIsRows= */ source.shape().axes() == 1, /* transposeSparse= */ false);
   }
 
   private static Operator<MatrixHandle> allowed(

@@ -1,11 +1,11 @@
 package io.evenkeel.matrix.norm;
 
+import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.product.ProductSpec;
 import java.util.List;
 
 /** Finds the norms that a product of cosines divides by. Any other product needs none. */

@@ -11,6 +11,7 @@ import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
 import io.evenkeel.matrix.factor.BlockReader;
 import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.factor.Norms;
 import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.factor.UnchangedInputs;
 import io.evenkeel.matrix.kernel.Block;
@@ -33,7 +34,8 @@ public final class NormRunner {
 
   private static final double LARGE = 0x1p480;
   private static final double SMALL = 0x1p-480;
-  private static final double SCALE = 0x1p600;
+  private static final short SCALE_EXPONENT = 600;
+  private static final double SCALE = Math.scalb(1.0, SCALE_EXPONENT);
   private static final int BLOCK_ENTRIES = 1 << 19;
   private static final int ROWS_BETWEEN_REPORTS = 1 << 12;
 
@@ -67,15 +69,17 @@ public final class NormRunner {
                     ? add(sparse.matrix())
                     : add((DenseFactor) work.factor()));
     ByteBuffer norms =
-        ByteBuffer.allocate(medium.length * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer.allocate(medium.length * Norms.ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     for (int i = 0; i < medium.length; i++) {
-      double length = Math.sqrt(medium[i]);
-      if (large[i] != 0 || small[i] != 0) {
-        length =
-            Math.hypot(
-                Math.hypot(Math.sqrt(large[i]) * SCALE, length), Math.sqrt(small[i]) / SCALE);
+      if (large[i] != 0) {
+        norms
+            .putShort((short) -SCALE_EXPONENT)
+            .putDouble(Math.sqrt(large[i] + medium[i] / SCALE / SCALE));
+      } else if (medium[i] != 0) {
+        norms.putShort((short) 0).putDouble(Math.sqrt(medium[i] + small[i] / SCALE / SCALE));
+      } else {
+        norms.putShort(SCALE_EXPONENT).putDouble(small[i] == 0 ? 1 : Math.sqrt(small[i]));
       }
-      norms.putDouble(length == 0 ? 1 : length);
     }
     try (PartWriter part =
         new PartWriter(context.fileSystems(), FileSystems.child(work.directory(), attempt.id()))) {

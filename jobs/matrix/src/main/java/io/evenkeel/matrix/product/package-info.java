@@ -1,5 +1,5 @@
 /**
- * What the algorithms for a product share: the {@link ProductSpec} to compute, the limits of the
- * workers, and the {@link Algorithm} interface, which is where to start.
+ * The operators of a product whose factors are loaded. Start at {@link ProductOperator}. {@link
+ * ProductPlan} chooses among the algorithms in {@code dense}, {@code gram} and {@code sparse}.
  */
 package io.evenkeel.matrix.product;

@@ -14,6 +14,7 @@ import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.kernel.TaskContext;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 
 /**
@@ -25,8 +26,13 @@ import java.util.List;
 public record DenseResult(
     @JsonProperty("directory") URI directory,
     @JsonProperty("type") ElementType type,
-    @JsonProperty("shape") Shape shape)
+    @JsonProperty("shape") Shape shape,
+    @JsonProperty("cosines") boolean cosines)
     implements ProductResult {
+  public DenseResult(URI directory, ElementType type, Shape shape) {
+    this(directory, type, shape, false);
+  }
+
   @Override
   public long heldRowBytes() {
     return 0;
@@ -34,7 +40,24 @@ public record DenseResult(
 
   @Override
   public TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) {
+    return openSink(context, columns, stripe);
+  }
+
+  public TileSink openSink(TaskContext context, long columns, Stripe stripe) {
     return new DenseSink(context.fileSystems(), this, columns, stripe, context.scratch());
+  }
+
+  /** Brings the values that remain in a buffer into range, if they are cosines. */
+  public void clamp(ByteBuffer values) {
+    if (cosines) {
+      ByteBuffer ordered = values.slice().order(ByteOrder.LITTLE_ENDIAN);
+      for (int at = 0; at < ordered.limit(); at += type.bytes()) {
+        double value = type.get(ordered, at);
+        if (Math.abs(value) > 1) {
+          type.put(ordered, at, Math.signum(value));
+        }
+      }
+    }
   }
 
   public byte[] header() {

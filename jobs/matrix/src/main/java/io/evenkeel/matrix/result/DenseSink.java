@@ -71,6 +71,7 @@ final class DenseSink implements TileSink {
       while (done < bytes) {
         ByteBuffer slice = slice(done, (int) Math.min(SLICE_BYTES, bytes - done));
         done += slice.remaining();
+        result.clamp(slice);
         nans.add(slice);
         part.write(slice);
         stripe.written((double) done / (double) bytes);
@@ -93,8 +94,10 @@ final class DenseSink implements TileSink {
       return tile.slice((int) position, max);
     }
     ByteBuffer slice = tile.slice(0, Math.min(max, tile.capacity()));
-    if (spill.read(slice, position) < 0) {
-      throw new EOFException("The stripe on the local disk ends before byte " + position);
+    while (slice.hasRemaining()) {
+      if (spill.read(slice, position + slice.position()) < 0) {
+        throw new EOFException("The stripe on the local disk ends before byte " + position);
+      }
     }
     return slice.flip();
   }

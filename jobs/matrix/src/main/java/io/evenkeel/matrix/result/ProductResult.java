@@ -16,13 +16,16 @@ import java.util.List;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = DenseResult.class, name = "dense"),
-  @JsonSubTypes.Type(value = SelectedResult.class, name = "selected")
+  @JsonSubTypes.Type(value = SparseResult.class, name = "sparse")
 })
-public sealed interface ProductResult permits DenseResult, SelectedResult {
+public sealed interface ProductResult permits DenseResult, SparseResult {
   URI directory();
 
   /** The precision of the arithmetic too. */
   ElementType type();
+
+  /** Whether the entries are cosines, which rounding must not carry beyond 1 or -1. */
+  boolean cosines();
 
   /** The off-heap memory in which each row of a stripe waits to be written, apart from its tile. */
   long heldRowBytes();

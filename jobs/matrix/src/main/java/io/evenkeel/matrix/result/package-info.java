@@ -1,6 +1,6 @@
 /**
- * Where a product's tiles go: into the parts of a {@code .npy} file, or through a {@link Selection}
- * into those of a sparse matrix. Start at {@link ProductResult}, which opens a {@link TileSink} for
- * each {@link Stripe}.
+ * Where a product's tiles go: into the parts of a {@code .npy} file, or without their zeros into
+ * those of a sparse matrix. Start at {@link ProductResult}, which opens a {@link TileSink} for each
+ * {@link Stripe}.
  */
 package io.evenkeel.matrix.result;

@@ -11,6 +11,7 @@ import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Restrictions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,23 @@ public record Search(
       List.of(
           new TaskType<>("search", SearchWork.class, SearchRunner::run),
           new TaskType<>("mergeMatches", MergeMatchesWork.class, MergeMatchesWork::run));
+
+  /** The same search, less these pairs. */
+  public Search excluding(Operator<MatrixHandle> pairs) {
+    List<Operator<MatrixHandle>> all = Stream.concat(excluded.stream(), Stream.of(pairs)).toList();
+    return new Search(queries, corpus, criteria, all, allowed, excludeDiagonal, uniquePairs, int8);
+  }
+
+  /** The same search, in which no query matches the corpus row with its own number. */
+  public Search excludingDiagonal(boolean unique) {
+    return new Search(queries, corpus, criteria, excluded, allowed, true, unique, int8);
+  }
+
+  /** The same search, among only these corpus rows. */
+  public Search among(Operator<MatrixHandle> rows) {
+    return new Search(
+        queries, corpus, criteria, excluded, rows, excludeDiagonal, uniquePairs, int8);
+  }
 
   /**
    * A sparse matrix of queries by corpus rows, with their ids. Each row is in the criteria's order.

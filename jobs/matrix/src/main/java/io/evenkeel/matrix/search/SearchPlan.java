@@ -2,8 +2,8 @@ package io.evenkeel.matrix.search;
 
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Task;
+import io.evenkeel.matrix.algorithm.PlanSummary;
 import io.evenkeel.matrix.graph.Dataset;
-import io.evenkeel.matrix.product.PlanSummary;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -6,7 +6,6 @@ import io.evenkeel.matrix.factor.NormReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
-import org.jspecify.annotations.Nullable;
 
 /** As many consecutive columns of a sparse matrix as fit in memory, compressed by rows. */
 final class ColumnBlock {
@@ -91,7 +90,7 @@ final class ColumnBlock {
     return entries.getDouble(entry * ENTRY_BYTES + Integer.BYTES);
   }
 
-  private boolean load(SparseReader reader, double @Nullable [] norms, Runnable whileReading)
+  private boolean load(SparseReader reader, NormReader.Divisors norms, Runnable whileReading)
       throws IOException {
     reader.seek(0, matrix.rows());
     starts.put(0, 0);
@@ -105,7 +104,7 @@ final class ColumnBlock {
         if (size == capacity) {
           return false;
         }
-        double value = norms == null ? reader.value() : reader.value() / norms[column];
+        double value = norms.divide(reader.value(), column);
         entries
             .putInt(size * ENTRY_BYTES, column)
             .putDouble(size * ENTRY_BYTES + Integer.BYTES, value);

@@ -22,7 +22,6 @@ import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A stripe of a dense A times a sparse B. Each entry of B adds a multiple of a column of A to a
@@ -99,7 +98,7 @@ final class DenseBySparse {
   }
 
   private void addProduct(
-      Block chunk, SparseReader entries, int left, double @Nullable [] norms, Block sums)
+      Block chunk, SparseReader entries, int left, NormReader.Divisors norms, Block sums)
       throws IOException {
     int max = Math.min(BATCH, MAX_BATCH_TERMS / chunk.rows());
     int count = 0;
@@ -109,7 +108,7 @@ final class DenseBySparse {
         if (column >= 0) {
           sources[count] = row * chunk.stride();
           targets[count] = column * sums.stride();
-          values[count++] = norms == null ? entries.value() : entries.value() / norms[column];
+          values[count++] = norms.divide(entries.value(), column);
           if (count == max) {
             addBatch(chunk, count, sums);
             count = 0;

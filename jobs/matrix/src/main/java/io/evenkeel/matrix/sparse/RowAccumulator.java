@@ -3,6 +3,7 @@ package io.evenkeel.matrix.sparse;
 import io.evenkeel.formats.matrix.SparseReader;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
 
 /** One row of a sparse product, by Gustavson's method: dense sums and a list of those in use. */
 final class RowAccumulator {
@@ -18,14 +19,15 @@ final class RowAccumulator {
   }
 
   /** Starts afresh, with the reader's row times the block. */
-  void multiply(SparseReader row, double divisor, ColumnBlock block) throws IOException {
+  void multiply(SparseReader row, DoubleUnaryOperator scaling, ColumnBlock block)
+      throws IOException {
     for (int i = 0; i < count; i++) {
       sums[columns[i]] = 0;
       used[columns[i] / Long.SIZE] = 0;
     }
     count = 0;
     while (row.nextEntry()) {
-      double factor = row.value() / divisor;
+      double factor = scaling.applyAsDouble(row.value());
       int end = block.start(row.column() + 1);
       for (int entry = block.start(row.column()); entry < end; entry++) {
         int column = block.column(entry);
@@ -47,7 +49,7 @@ final class RowAccumulator {
     return columns[index];
   }
 
-  boolean isUsed(int column) {
+  private boolean isUsed(int column) {
     return (used[column >>> 6] & (1L << column)) != 0;
   }
 

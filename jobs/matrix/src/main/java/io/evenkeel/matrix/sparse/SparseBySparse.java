@@ -9,7 +9,7 @@ import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.result.DenseResult;
-import io.evenkeel.matrix.result.SelectingSink;
+import io.evenkeel.matrix.result.NonzeroSink;
 import io.evenkeel.matrix.result.Stripe;
 import io.evenkeel.matrix.result.TileSink;
 import java.io.IOException;
@@ -59,8 +59,8 @@ final class SparseBySparse {
     try (TileSink sink = work.result().openSink(context, b.columns(), stripe, memory.get(3));
         SparseReader reader = new SparseReader(context.fileSystems(), b)) {
       while (block.next(reader, norms, stripe::awaitInput)) {
-        if (sink instanceof SelectingSink selecting) {
-          pass(block, (row, sums) -> select(row, sums, block, selecting));
+        if (sink instanceof NonzeroSink nonzeros) {
+          pass(block, (row, sums) -> list(row, sums, block.firstColumn(), nonzeros));
         } else {
           Block tile = Block.packed(memory.get(2), type, stripe.rows(), block.width(), true);
           tile.clear();
@@ -80,8 +80,8 @@ final class SparseBySparse {
     List<SparseStripe.RowWork> threads = new ArrayList<>();
     for (RowAccumulator sums : accumulators) {
       threads.add(
-          (row, entries, divisor) -> {
-            sums.multiply(entries, divisor, block);
+          (row, entries, divisors) -> {
+            sums.multiply(entries, value -> divisors.divide(value, row), block);
             finished.accept(row, sums);
           });
     }
@@ -99,30 +99,11 @@ final class SparseBySparse {
     }
   }
 
-  /** Zeros count though they are not stored, so that a selection is that of the dense product. */
-  private void select(int row, RowAccumulator sums, ColumnBlock block, SelectingSink sink)
+  private static void list(int row, RowAccumulator sums, int firstColumn, NonzeroSink sink)
       throws IOException {
-    int first = block.firstColumn();
-    if (sink.needsOrder() && sink.admitsZeros()) {
-      for (int column = 0; column < block.width(); column++) {
-        sink.offer(row, first + column, rounded(sums.sum(column)));
-      }
-      return;
-    }
-    if (sink.needsOrder()) {
-      sums.sortColumns();
-    }
+    sums.sortColumns();
     for (int i = 0; i < sums.count(); i++) {
-      sink.offer(row, first + sums.column(i), rounded(sums.sum(sums.column(i))));
+      sink.add(row, firstColumn + sums.column(i), sums.sum(sums.column(i)));
     }
-    boolean wantsZeros = sink.admitsZeros();
-    for (int column = 0; wantsZeros && column < block.width(); column++) {
-      wantsZeros = sums.isUsed(column) || sink.offer(row, first + column, 0);
-    }
-  }
-
-  /** Entries are compared as they will be written. */
-  private double rounded(double sum) {
-    return type == ElementType.FLOAT32 ? (float) sum : sum;
   }
 }

@@ -7,6 +7,12 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.algorithm.Algorithm;
+import io.evenkeel.matrix.algorithm.AlgorithmCost;
+import io.evenkeel.matrix.algorithm.EvenSplit;
+import io.evenkeel.matrix.algorithm.ProductContext;
+import io.evenkeel.matrix.algorithm.ProductSpec;
+import io.evenkeel.matrix.algorithm.Sizes;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.ReadCost;
@@ -14,12 +20,6 @@ import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.kernel.BufferPool;
-import io.evenkeel.matrix.product.Algorithm;
-import io.evenkeel.matrix.product.AlgorithmCost;
-import io.evenkeel.matrix.product.EvenSplit;
-import io.evenkeel.matrix.product.ProductContext;
-import io.evenkeel.matrix.product.ProductSpec;
-import io.evenkeel.matrix.product.Sizes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class SparsePlanner {
 
   private static final double DENSE_TERM_SECONDS = 6e-10;
 
-  /** A term of two sparse factors, and its share of selecting and writing the sum. */
+  /** A term of two sparse factors, and its share of writing the sum. */
   private static final double SPARSE_TERM_SECONDS = 2e-8;
 
   /** Threads keep a few numbers on the heap for each column, between them this many. */

@@ -2,6 +2,7 @@ package io.evenkeel.matrix.sparse;
 
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.factor.NormReader;
 import io.evenkeel.matrix.kernel.Block;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -50,7 +51,7 @@ final class SparseRowKernel implements SparseStripe.RowWork {
   }
 
   @Override
-  public void run(int row, SparseReader entries, double divisor) throws IOException {
+  public void run(int row, SparseReader entries, NormReader.Divisors divisors) throws IOException {
     while (entries.nextEntry()) {
       int line = entries.column() - firstRow;
       if (line >= panel.rows()) {
@@ -59,7 +60,7 @@ final class SparseRowKernel implements SparseStripe.RowWork {
       if (line >= 0) {
         rows[count] = row;
         starts[count] = line * panel.stride();
-        values[count++] = entries.value() / divisor;
+        values[count++] = divisors.divide(entries.value(), row);
         if (count == BATCH) {
           flush();
         }

@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** An attempt's rows of a sparse A: those that start within its range of weight. */
 final class SparseStripe implements Closeable {
@@ -25,9 +24,9 @@ final class SparseStripe implements Closeable {
     /**
      * Takes the entries of the reader's row.
      *
-     * @param divisor what each is to be divided by
+     * @param divisors what the entries of each row are to be divided by
      */
-    void run(int row, SparseReader entries, double divisor) throws IOException;
+    void run(int row, SparseReader entries, NormReader.Divisors divisors) throws IOException;
 
     /** Finishes any work that it has buffered. */
     default void flush() {}
@@ -45,7 +44,7 @@ final class SparseStripe implements Closeable {
   /** The weight before each row, and after the last. It rises strictly. */
   private final long[] starts;
 
-  private final double @Nullable [] norms;
+  private final NormReader.Divisors norms;
   private final Stripe stripe;
 
   private SparseStripe(
@@ -138,7 +137,7 @@ final class SparseStripe implements Closeable {
   private void run(RowWork work, SparseReader reader, int from, int to) throws IOException {
     reader.seek(firstRow + from, firstRow + to);
     for (int row = from; reader.nextRow(); row++) {
-      work.run(row, reader, norms == null ? 1 : norms[row]);
+      work.run(row, reader, norms);
     }
     work.flush();
   }

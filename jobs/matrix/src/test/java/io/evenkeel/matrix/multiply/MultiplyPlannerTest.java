@@ -28,6 +28,7 @@ import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.kernel.BufferPool;
+import io.evenkeel.matrix.write.OutputNames;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -109,6 +110,28 @@ class MultiplyPlannerTest {
         .containsEntry("flops", 1L << 40);
     assertThat(String.join("\n", plan.lines()))
         .contains("2 stripes of up to 4,096 rows", "1.5 GiB", "on 2 workers of 1 core");
+  }
+
+  @Test
+  void aTopKWritesOnlyItsEntries() {
+    Source a = matrix("hdfs://cluster/a/", 100_000, 128, ElementType.FLOAT32, false);
+    Source b = matrix("hdfs://cluster/b/", 50_000, 128, ElementType.FLOAT32, false);
+    Output output = new Output(URI.create("hdfs://cluster/c.csv"), false);
+    MultiplyRequest request =
+        new MultiplyRequest(
+            a,
+            b,
+            false,
+            true,
+            ElementType.FLOAT32,
+            false,
+            new Selection(10, null, false),
+            output,
+            OutputNames.DEFAULT);
+
+    assertThat(plan(request, GIB, 2).statistics())
+        .containsEntry("bytesToWrite", 100_000L * (8 + 10 * 8))
+        .containsEntry("scratchBytes", 0L);
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.spi.Tables;
 import io.evenkeel.matrix.convert.ConvertRequest;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
+import io.evenkeel.matrix.multiply.Selection;
 import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
 import java.net.URI;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs {@code convert} and {@code multiply} on tables that are written as "a,b / 1,2". */
 public final class TableJobs {
@@ -37,6 +39,8 @@ public final class TableJobs {
   private List<String> idColumns = List.of();
   private OutputNames names = OutputNames.DEFAULT;
   private String extension = ".csv";
+  private ElementType type = ElementType.FLOAT64;
+  private @Nullable Selection selection;
 
   public TableJobs(Path directory) {
     this.directory = directory;
@@ -67,8 +71,18 @@ public final class TableJobs {
     return this;
   }
 
+  public TableJobs in(ElementType precision) {
+    type = precision;
+    return this;
+  }
+
+  public TableJobs selecting(Selection wanted) {
+    selection = wanted;
+    return this;
+  }
+
   public Outcome convert(String table) throws IOException {
-    return run(new ConvertRequest(open(table).get(0), ElementType.FLOAT64, output(), names));
+    return run(new ConvertRequest(open(table).get(0), type, output(), names));
   }
 
   /** Equal tables are one file. */
@@ -81,9 +95,9 @@ public final class TableJobs {
             inputs.get(1),
             given.contains(Flag.TRANSPOSE_A),
             given.contains(Flag.TRANSPOSE_B),
-            ElementType.FLOAT64,
+            type,
             given.contains(Flag.COSINE),
-            null,
+            selection,
             output(),
             names));
   }

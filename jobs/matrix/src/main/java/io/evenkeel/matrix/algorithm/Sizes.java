@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.product;
+package io.evenkeel.matrix.algorithm;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.product;
+package io.evenkeel.matrix.algorithm;
 
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.settings.WorkerShape;

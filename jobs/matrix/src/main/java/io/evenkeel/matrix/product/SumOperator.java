@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.multiply;
+package io.evenkeel.matrix.product;
 
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.AcceptedResult;
@@ -9,7 +9,6 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.product.ProductContext;
 import io.evenkeel.matrix.result.NanCounter;
 import java.util.List;
 import java.util.stream.Stream;
@@ -32,30 +31,19 @@ record SumOperator(Operator<ProductOperator.Parts> input) implements Operator<Su
   @Override
   public Estimate<Sum> estimate(PlanContext context) {
     ProductOperator.Parts parts = context.outputOf(input);
-    return Estimate.computing(
-        new Sum(
-            parts
-                .plan()
-                .context()
-                .result()
-                .expectedMatrix(context)
-                .withIds(parts.plan().spec().ids()),
-            0),
-        tasks(parts));
+    return Estimate.computing(new Sum(parts.plan().expectedMatrix(context), 0), tasks(parts));
   }
 
   @Override
   public Plan<Sum> plan(PlanContext context) {
     ProductOperator.Parts parts = context.outputOf(input);
-    ProductContext product = parts.plan().context();
+
     List<Task> sum = tasks(parts);
     return new Plan<>(
         sum,
         sums -> {
           List<AcceptedResult> written = sum.isEmpty() ? parts.results() : sums;
-          return new Sum(
-              product.result().matrix(written, product.spec().ids(), context),
-              NanCounter.total(written));
+          return new Sum(parts.plan().matrix(written, context), NanCounter.total(written));
         });
   }
 
@@ -72,7 +60,6 @@ record SumOperator(Operator<ProductOperator.Parts> input) implements Operator<Su
   }
 
   private static List<Task> tasks(ProductOperator.Parts parts) {
-    List<String> partials = parts.results().stream().map(AcceptedResult::attemptId).toList();
-    return parts.plan().algorithm().sum(partials).stream().toList();
+    return parts.plan().sum(parts.results()).stream().toList();
   }
 }

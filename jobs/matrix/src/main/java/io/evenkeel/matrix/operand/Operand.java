@@ -1,18 +1,32 @@
-package io.evenkeel.matrix.multiply;
+package io.evenkeel.matrix.operand;
 
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import java.util.List;
 
 /**
- * One input of a product.
+ * One input of a product or a search. An array with one axis is stored as a column.
  *
  * @param name tells its stages from those of the other
  * @param innerIsRows whether the product sums over the rows that its file has, and not the columns
- * @param transposeSparse whether it is loaded as its transpose, if it is sparse
+ * @param transposed whether its transpose is wanted. A sparse matrix is loaded as that, and a dense
+ *     one is only seen so
  */
-public record Operand(Source source, String name, boolean innerIsRows, boolean transposeSparse) {
+public record Operand(Source source, String name, boolean innerIsRows, boolean transposed) {
+  /** One whose inner dimension is wanted along the columns, as a product's left factor has it. */
+  public static Operand ofRowVectors(Source source, String name, boolean transposed) {
+    boolean innerIsRows = transposed || source.shape().axes() == 1;
+    return new Operand(source, name, innerIsRows, /* transposed= */ innerIsRows);
+  }
+
+  /** One whose inner dimension is wanted along the rows, as a product's right factor has it. */
+  public static Operand ofColumnVectors(Source source, String name, boolean transposed) {
+    boolean innerIsRows = !transposed || source.shape().axes() == 1;
+    return new Operand(source, name, innerIsRows, !innerIsRows);
+  }
+
   boolean isEntries() {
     return source.contents().entriesHaveIds();
   }
@@ -29,9 +43,21 @@ public record Operand(Source source, String name, boolean innerIsRows, boolean t
 
   /** A sparse matrix may have been transposed as it was loaded. */
   Shape shapeInFile(MatrixHandle loaded) {
-    return transposeSparse && loaded instanceof MatrixHandle.Sparse
+    return transposed && loaded instanceof MatrixHandle.Sparse
         ? loaded.shape().transposed()
         : loaded.shape();
+  }
+
+  /** The matrix the way round that is wanted, and with two axes. */
+  MatrixHandle oriented(MatrixHandle loaded) {
+    if (!(loaded instanceof MatrixHandle.Dense dense)) {
+      return loaded;
+    }
+    StoredArray array = transposed ? dense.array().transposed() : dense.array();
+    return new MatrixHandle.Dense(
+        array,
+        Shape.of(array.rows(), array.columns()),
+        transposed ? dense.ids().transposed() : dense.ids());
   }
 
   /** The names that a header gives to the inner dimension. */
@@ -41,7 +67,7 @@ public record Operand(Source source, String name, boolean innerIsRows, boolean t
 
   /** The same as {@link #innerIsRows}, for the matrix as it is loaded. */
   boolean innerIsLoadedRows() {
-    return innerIsRows != (transposeSparse && source.holdsSparse());
+    return innerIsRows != (transposed && source.holdsSparse());
   }
 
   long innerLength(MatrixHandle loaded) {

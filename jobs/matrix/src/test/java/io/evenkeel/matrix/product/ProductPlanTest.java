@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.multiply;
+package io.evenkeel.matrix.product;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,24 +11,21 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparsePart;
+import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
-import io.evenkeel.matrix.product.ProductSpec;
-import io.evenkeel.matrix.result.Selection;
 import java.net.URI;
 import java.util.List;
 import java.util.Random;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class ProductPlanTest {
   private static final WorkerShape GIB = new WorkerShape(1, 1L << 30);
   private static final URI PARTS = URI.create("hdfs://cluster/parts");
-  private static final Selection TOP_TEN = new Selection(10, null, false);
 
   private final Random random = new Random(5);
 
@@ -46,10 +43,8 @@ class ProductPlanTest {
               : left instanceof DenseFactor a && random.nextBoolean()
                   ? a.transposed()
                   : dense("b", inner, length(21), type);
-      Selection selection =
-          random.nextBoolean()
-              ? null
-              : new Selection((int) length(20) % Selection.MAX_K, 0.5, false);
+      boolean listed =
+          (left instanceof SparseFactor || right instanceof SparseFactor) && random.nextBoolean();
       WorkerShape shape =
           new WorkerShape(
               1 << random.nextInt(6), WorkerShape.MIN_MEMORY_BYTES << random.nextInt(2, 9));
@@ -60,39 +55,25 @@ class ProductPlanTest {
               type,
               Shape.of(rows, right.columns()),
               random.nextBoolean(),
-              selection,
+              listed,
               MatrixHandle.Ids.NONE);
 
-      ProductPlan plan =
-          ProductPlan.of(
-              spec,
-              random.nextBoolean() ? shape : new WorkerShape(1, WorkerShape.MIN_MEMORY_BYTES),
-              (int) length(10),
-              PARTS);
+      WorkerShape worker =
+          random.nextBoolean() ? shape : new WorkerShape(1, WorkerShape.MIN_MEMORY_BYTES);
+      ProductPlan plan = ProductPlan.of(spec, worker, (int) length(10), PARTS);
 
-      assertThat(figure(plan, "bufferBytes"))
-          .isLessThanOrEqualTo(plan.context().shape().bufferBytes());
+      assertThat(figure(plan, "bufferBytes")).isLessThanOrEqualTo(worker.bufferBytes());
       OperatorGraph<MatrixHandle> graph =
-          new OperatorGraph<>(ProductOperator.compute(Operator.of(plan)), PARTS, shape, 1);
+          new OperatorGraph<>(ProductOperator.compute(Operator.of(spec)), PARTS, worker, 1);
       graph.start();
       assertThat(graph.totalUnitSeconds()).isPositive().isFinite();
     }
   }
 
   @Test
-  void aTopKWritesOnlyItsEntries() {
-    ElementType type = ElementType.FLOAT32;
-    ProductPlan plan =
-        plan(dense("a", 100_000, 128, type), dense("b", 50_000, 128, type).transposed(), TOP_TEN);
-    assertThat(figure(plan, "bytesToWrite")).isEqualTo(100_000 * (8 + 10 * 8));
-    assertThat(figure(plan, "scratchBytes")).isZero();
-    assertThat(figure(plan, "bufferBytes")).isLessThan(64 << 20);
-  }
-
-  @Test
   void aTallGramMatrixReadsItsFileOnceAndDoesHalfTheArithmetic() {
     DenseFactor tall = dense("a", 500_000, 1024, ElementType.FLOAT64);
-    ProductPlan plan = plan(tall.transposed(), tall, null);
+    ProductPlan plan = plan(tall.transposed(), tall, false);
     assertThat(figure(plan, "bytesToRead")).isBetween(4_096_000_000L, 4_300_000_000L);
     assertThat(figure(plan, "flops")).isEqualTo(500_000L * 1024 * 1025);
     assertThat(figure(plan, "tasks")).isGreaterThanOrEqualTo(2);
@@ -101,7 +82,7 @@ class ProductPlanTest {
   @Test
   void aGramMatrixLargerThanMemoryStillDoesHalfTheArithmetic() {
     DenseFactor wide = dense("a", 40_000, 30_000, ElementType.FLOAT64);
-    ProductPlan plan = plan(wide, wide.transposed(), null);
+    ProductPlan plan = plan(wide, wide.transposed(), false);
     assertThat(figure(plan, "flops")).isEqualTo(30_000L * 40_000 * 40_001);
     assertThat(String.join("\n", plan.describe())).contains("mirror images");
   }
@@ -109,13 +90,13 @@ class ProductPlanTest {
   @Test
   void refusesSparseFactorsWhoseOneColumnMayNotFit() {
     Factor vast = sparse(100_000_000, 100_000_000, 1L << 30);
-    assertThatThrownBy(() -> plan(vast, vast, TOP_TEN))
+    assertThatThrownBy(() -> plan(vast, vast, true))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("inner dimension of 100,000,000")
         .hasMessageContaining("--worker-memory");
   }
 
-  private static ProductPlan plan(Factor left, Factor right, @Nullable Selection selection) {
+  private static ProductPlan plan(Factor left, Factor right, boolean sparse) {
     ElementType type = left instanceof DenseFactor a ? a.type() : ElementType.FLOAT64;
     return ProductPlan.of(
         new ProductSpec(
@@ -124,7 +105,7 @@ class ProductPlanTest {
             type,
             Shape.of(left.rows(), right.columns()),
             false,
-            selection,
+            sparse,
             MatrixHandle.Ids.NONE),
         GIB,
         2,

@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.product;
+package io.evenkeel.matrix.algorithm;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
@@ -11,11 +11,9 @@ import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProductResult;
-import io.evenkeel.matrix.result.SelectedResult;
-import io.evenkeel.matrix.result.Selection;
+import io.evenkeel.matrix.result.SparseResult;
 import java.net.URI;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A product of factors that are ready in binary form.
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param type the precision of the arithmetic and of the result
  * @param resultShape what the header of a dense result says
  * @param cosine whether the left factor's rows and the right one's columns are scaled to length 1
- * @param selection the entries of a sparse result, or null for a dense one
+ * @param sparse whether only the nonzeros are kept, which takes a sparse factor
  * @param ids those of the result
  */
 public record ProductSpec(
@@ -32,14 +30,14 @@ public record ProductSpec(
     ElementType type,
     Shape resultShape,
     boolean cosine,
-    @Nullable Selection selection,
+    boolean sparse,
     MatrixHandle.Ids ids)
     implements Dataset {
   public ProductSpec {
     if (left.columns() != right.rows()) {
       throw new IllegalArgumentException("The factors do not fit: " + left + ", " + right);
     }
-    if (selection == null) {
+    if (!sparse) {
       resultShape.checkSize("The product", type);
     } else if (Math.max(left.rows(), right.columns()) > SparseMatrix.MAX_LENGTH) {
       throw new BadInputException(
@@ -74,8 +72,8 @@ public record ProductSpec(
   }
 
   public ProductResult result(URI directory) {
-    return selection == null
-        ? new DenseResult(directory, type, resultShape)
-        : new SelectedResult(directory, type, rows(), columns(), selection);
+    return sparse
+        ? new SparseResult(directory, type, rows(), columns(), cosine)
+        : new DenseResult(directory, type, resultShape, cosine);
   }
 }

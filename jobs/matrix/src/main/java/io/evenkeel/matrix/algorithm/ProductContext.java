@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.product;
+package io.evenkeel.matrix.algorithm;
 
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
@@ -6,18 +6,15 @@ import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.kernel.BufferPool;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProductResult;
-import io.evenkeel.matrix.result.SelectedResult;
 
 /** What every algorithm is planned from: the product, where it goes, and the workers' limits. */
 public record ProductContext(
     ProductSpec spec, ProductResult result, WorkerShape shape, int workers) {
-  /** A stripe keeps a few numbers on the heap for each row, and a selection as many again. */
+  /** A stripe keeps a few numbers on the heap for each row, and a sparse result as many again. */
   private static final long MAX_STRIPE_ROWS = 1 << 20;
 
-  /** Looking at an entry of a tile, to see whether it is selected. */
-  private static final double SCAN_SECONDS = 2e-10;
-
-  private static final double KEEP_SECONDS = 5e-8;
+  /** Looking at an entry of a tile, to see whether it is zero. */
+  private static final double SCAN_SECONDS = 1e-9;
 
   public long rows() {
     return spec.rows();
@@ -41,6 +38,11 @@ public record ProductContext(
 
   public boolean isDense() {
     return result instanceof DenseResult;
+  }
+
+  /** That of dense factors. */
+  public DenseResult denseResult() {
+    return (DenseResult) result;
   }
 
   public double flopsPerSecond() {
@@ -67,8 +69,8 @@ public record ProductContext(
 
   /** Turning one finished row of C into its share of the result. */
   public double rowOutputSeconds() {
-    return result instanceof SelectedResult selected
-        ? (double) columns() * SCAN_SECONDS / shape.cores() + selected.slots() * KEEP_SECONDS
+    return !isDense()
+        ? (double) columns() * SCAN_SECONDS / shape.cores()
         : StandardWorker.writeSeconds(result.directory(), (double) columns() * entryBytes());
   }
 }

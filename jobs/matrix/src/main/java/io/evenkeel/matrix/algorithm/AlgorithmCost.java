@@ -1,9 +1,9 @@
-package io.evenkeel.matrix.product;
+package io.evenkeel.matrix.algorithm;
 
 import io.evenkeel.common.Quantities;
 
 /**
- * What a {@link Algorithm} should take.
+ * What an {@link Algorithm} should take.
  *
  * @param description in words
  * @param attempts how many multiply, if none is cut smaller
@@ -22,6 +22,21 @@ public record AlgorithmCost(
     long partialBytes,
     double flops,
     double seconds) {
+
+  /** With a step that comes before it. */
+  public AlgorithmCost after(String step, double stepBytesRead, double stepSeconds) {
+    return new AlgorithmCost(
+        step + ", then " + description,
+        attempts,
+        stripeRows,
+        columnBlocks,
+        segments,
+        bufferBytes,
+        factorBytesRead + stepBytesRead,
+        partialBytes,
+        flops,
+        seconds + stepSeconds);
+  }
 
   public static String stripes(long attempts, long stripeRows) {
     return Quantities.count(attempts, "stripe")

@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.multiply;
+package io.evenkeel.matrix.product;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,8 +8,8 @@ import io.evenkeel.formats.commit.PartFile;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.SparseFactor;
@@ -17,8 +17,6 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.product.ProductSpec;
-import io.evenkeel.matrix.result.Selection;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.Factors;
 import io.evenkeel.matrix.testing.Npy;
@@ -73,9 +71,8 @@ final class ProductRig implements AutoCloseable {
 
   /** The whole product, row after row. */
   double[] multiply(Factor a, Factor b, ElementType type, boolean cosine) throws IOException {
-    Shape result = Shape.of(a.rows(), b.columns());
-    MatrixHandle product =
-        run(new ProductSpec(a, b, type, result, cosine, null, MatrixHandle.Ids.NONE));
+
+    MatrixHandle product = run(product(a, b, type, cosine, false));
     List<PartFile> parts = ((PartedFile) ((MatrixHandle.Dense) product).array().file()).pieces();
     if (parts.isEmpty()) {
       return new double[0];
@@ -89,14 +86,12 @@ final class ProductRig implements AutoCloseable {
     return Npy.read(whole, "<f" + type.bytes(), "(" + a.rows() + ", " + b.columns() + ")");
   }
 
-  List<Entry> select(Factor a, Factor b, ElementType type, boolean cosine, Selection selection)
-      throws IOException {
-    Shape shape = Shape.of(a.rows(), b.columns());
-    MatrixHandle product =
-        run(new ProductSpec(a, b, type, shape, cosine, selection, MatrixHandle.Ids.NONE));
-    SparseMatrix result = ((MatrixHandle.Sparse) product).matrix();
+  /** For a product with a sparse factor. */
+  List<Entry> nonzeros(Factor a, Factor b, ElementType type, boolean cosine) throws IOException {
+    MatrixHandle product = run(product(a, b, type, cosine, true));
     List<Entry> entries = new ArrayList<>();
-    try (SparseReader reader = new SparseReader(Driver.FILES, result)) {
+    try (SparseReader reader =
+        new SparseReader(Driver.FILES, ((MatrixHandle.Sparse) product).matrix())) {
       reader.seek(0, a.rows());
       while (reader.nextRow()) {
         while (reader.nextEntry()) {
@@ -112,11 +107,16 @@ final class ProductRig implements AutoCloseable {
     driver.close();
   }
 
+  private static ProductSpec product(
+      Factor a, Factor b, ElementType type, boolean cosine, boolean sparse) {
+    return new ProductSpec(
+        a, b, type, Shape.of(a.rows(), b.columns()), cosine, sparse, MatrixHandle.Ids.NONE);
+  }
+
   private MatrixHandle run(ProductSpec spec) throws IOException {
-    ProductPlan plan = ProductPlan.of(spec, shape, workers, directory.toUri());
     OperatorGraph<MatrixHandle> graph =
         new OperatorGraph<>(
-            ProductOperator.compute(Operator.of(plan)), directory.toUri(), shape, workers);
+            ProductOperator.compute(Operator.of(spec)), directory.toUri(), shape, workers);
     results =
         driver.runTasks(
             graph.start(),

@@ -13,34 +13,23 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Some of a product's entries, as a {@link SparseMatrix} in the making. */
-public record SelectedResult(
+/** A product's nonzero entries, as a {@link SparseMatrix} in the making. */
+public record SparseResult(
     @JsonProperty("directory") URI directory,
     @JsonProperty("type") ElementType type,
     @JsonProperty("rows") long rows,
     @JsonProperty("columns") long columns,
-    @JsonProperty("selection") Selection selection)
+    @JsonProperty("cosines") boolean cosines)
     implements ProductResult {
-
-  /** A column and a float64. */
-  public static final int SLOT_BYTES = Integer.BYTES + Double.BYTES;
-
-  /** Without a top k, a row's entries go to the local disk in batches of this size. */
-  private static final int BATCH = 128;
-
-  /** How many of a row's entries are held in memory. */
-  public int slots() {
-    return (int) Math.max(1, Math.min(columns, selection.topK() > 0 ? selection.topK() : BATCH));
-  }
 
   @Override
   public long heldRowBytes() {
-    return (long) slots() * SLOT_BYTES;
+    return NonzeroSink.batchBytes(columns);
   }
 
   @Override
-  public SelectingSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) {
-    return new SelectingSink(context, this, stripe, held);
+  public NonzeroSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) {
+    return new NonzeroSink(context, this, stripe, held);
   }
 
   @Override
@@ -55,10 +44,10 @@ public record SelectedResult(
     return new MatrixHandle.Sparse(new SparseMatrix(rows, columns, type, directory, parts), ids);
   }
 
-  /** How many entries pass a threshold cannot be known, so each row is taken to have one. */
+  /** How many entries are not zero cannot be known, so each row is taken to have one. */
   @Override
   public MatrixHandle expectedMatrix(PlanContext context) {
-    return withEntries(rows * Math.min(columns, Math.max(1, selection.topK())));
+    return withEntries(rows * Math.min(columns, 1));
   }
 
   private MatrixHandle withEntries(long entries) {

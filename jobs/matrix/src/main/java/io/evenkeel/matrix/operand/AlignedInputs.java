@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.multiply;
+package io.evenkeel.matrix.operand;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,13 +24,12 @@ import io.evenkeel.matrix.write.RewriteOperator;
 import java.util.List;
 
 /**
- * The two inputs of a product, loaded so that their inner dimensions agree. The ids of {@code
- * --entries} are always matched. Other names are matched if both sides have the same ones, and
- * otherwise go by position.
+ * Two inputs, loaded so that their inner dimensions agree. The ids of {@code --entries} are always
+ * matched. Other names are matched if both sides have the same ones, and otherwise go by position.
  */
-public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> second) {
+record AlignedInputs(Operator<MatrixHandle> first, Operator<MatrixHandle> second) {
   /** Both are one operator if they are one matrix. */
-  public static Operands load(Operand a, Operand b, ElementType type) {
+  static AlignedInputs load(Operand a, Operand b, ElementType type) {
     if (a.isEntries() && b.isEntries()) {
       return ofEntries(a, b, type);
     }
@@ -38,8 +37,8 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
       return ofEntriesAndTable(a, b, type);
     }
     if (b.isEntries() && a.namesInner()) {
-      Operands swapped = ofEntriesAndTable(/* entries= */ b, /* table= */ a, type);
-      return new Operands(/* first= */ swapped.second, /* second= */ swapped.first);
+      AlignedInputs swapped = ofEntriesAndTable(/* entries= */ b, /* table= */ a, type);
+      return new AlignedInputs(/* first= */ swapped.second, /* second= */ swapped.first);
     }
     Operator<MatrixHandle> first = load(a, type);
     Operator<MatrixHandle> second = isOneMatrix(a, b) ? first : load(b, type);
@@ -47,14 +46,14 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
       String warning =
           "The ids of --entries go by position, in ascending order, because %s have no ids. To match them, give those with --id-column or --id-file."
               .formatted((a.isEntries() ? b : a).describeInner());
-      return new Operands(first.warningOf(second, matrix -> List.of(warning)), second);
+      return new AlignedInputs(first.warningOf(second, matrix -> List.of(warning)), second);
     }
     if (a.namesInner() && b.namesInner() && !haveEqualNames(a, b)) {
-      return new Operands(first, inOrderOf(a, first, b, second, type));
+      return new AlignedInputs(first, inOrderOf(a, first, b, second, type));
     }
     return first == second && a.innerIsRows() == b.innerIsRows()
-        ? new Operands(first, second)
-        : new Operands(padded(a, first, b, second), padded(b, second, a, first));
+        ? new AlignedInputs(first, second)
+        : new AlignedInputs(padded(a, first, b, second), padded(b, second, a, first));
   }
 
   /** Where the first one's inner dimension is still an estimate, the other knows better. */
@@ -82,7 +81,7 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
   private static Operator<MatrixHandle> load(Operand operand, ElementType type) {
     Source source = operand.source();
     return new RewriteOperator(
-        Loading.load(source, operand.name(), type, operand.transposeSparse()),
+        Loading.load(source, operand.name(), type, operand.transposed()),
         operand.name(),
         type,
         array -> !array.suitsKernels(),
@@ -96,7 +95,7 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
     boolean symmetric =
         a.source().contents().order() == StoredArray.Order.SYMMETRIC && !a.source().hasIds();
     return a.source().equals(b.source())
-        && (!a.source().holdsSparse() || symmetric || a.transposeSparse() == b.transposeSparse());
+        && (!a.source().holdsSparse() || symmetric || a.transposed() == b.transposed());
   }
 
   private static boolean haveEqualNames(Operand a, Operand b) {
@@ -104,7 +103,7 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
         && (a.source().equals(b.source()) || (!a.innerIsRows() && a.header().equals(b.header())));
   }
 
-  private static Operands ofEntries(Operand a, Operand b, ElementType type) {
+  private static AlignedInputs ofEntries(Operand a, Operand b, ElementType type) {
     boolean oneTable = a.source().equals(b.source());
     EntryTable first = new EntryTable(a.source(), a.name(), type);
     EntryTable second = oneTable ? first : new EntryTable(b.source(), b.name(), type);
@@ -112,10 +111,10 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
       Operator<IdMatches> inner = IdJoin.distinct("inner", first.ids(a.innerIsRows()));
       Operator<IdMatches> outer = outer(a, first);
       Operator<MatrixHandle> matrix = matrix(a, first, inner, outer);
-      return new Operands(matrix, isOneMatrix(a, b) ? matrix : matrix(b, first, inner, outer));
+      return new AlignedInputs(matrix, isOneMatrix(a, b) ? matrix : matrix(b, first, inner, outer));
     }
     IdJoin inner = IdJoin.union("inner", first.ids(a.innerIsRows()), second.ids(b.innerIsRows()));
-    return new Operands(
+    return new AlignedInputs(
         matrix(a, first, inner.ofLeft(), outer(a, first))
             .warningOf(inner.overlap(), overlap -> ifDisjoint(overlap, a, b)),
         matrix(b, second, inner.ofRight(), outer(b, second)));
@@ -124,7 +123,7 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
   /**
    * Both get the ids of either, because one that the other lacks still counts in a vector's length.
    */
-  private static Operands ofEntriesAndTable(Operand entries, Operand table, ElementType type) {
+  private static AlignedInputs ofEntriesAndTable(Operand entries, Operand table, ElementType type) {
     EntryTable parsed = new EntryTable(entries.source(), entries.name(), type);
     Operator<MatrixHandle> loaded = load(table, type);
     Operator<IdList> names = names(table, loaded);
@@ -135,7 +134,7 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
         table.innerIsLoadedRows()
             ? IdJoin.everyMatch("places", all, names, type)
             : IdJoin.everyMatch("places", names, all, type);
-    return new Operands(
+    return new AlignedInputs(
         matrix(entries, parsed, inner.ofLeft(), outer(entries, parsed))
             .warningOf(inner.overlap(), overlap -> ifDisjoint(overlap, entries, table)),
         new ReorderOperator(loaded, table, places.ofLeft(), places.overlap(), overlap -> true, type)
@@ -152,7 +151,7 @@ public record Operands(Operator<MatrixHandle> first, Operator<MatrixHandle> seco
         operand.name(),
         operand.innerIsRows() ? inner : outer,
         operand.innerIsRows() ? outer : inner,
-        operand.transposeSparse());
+        operand.transposed());
   }
 
   /** The second matrix, reordered if it has the first's names in another order. */

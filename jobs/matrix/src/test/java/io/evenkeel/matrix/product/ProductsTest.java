@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.multiply;
+package io.evenkeel.matrix.product;
 
 import static io.evenkeel.formats.matrix.ElementType.FLOAT32;
 import static io.evenkeel.formats.matrix.ElementType.FLOAT64;
@@ -26,59 +26,36 @@ import io.evenkeel.matrix.gram.GramGrid;
 import io.evenkeel.matrix.gram.GramSumWork;
 import io.evenkeel.matrix.gram.GramWork;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.multiply.ProductRig.Entry;
+import io.evenkeel.matrix.product.ProductRig.Entry;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProgressWeights;
-import io.evenkeel.matrix.result.Selection;
 import io.evenkeel.matrix.sparse.SparseWork;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.Npy;
 import io.evenkeel.matrix.testing.ScriptedAttempt;
 import io.evenkeel.matrix.testing.WatchedKernel;
-import io.evenkeel.matrix.topk.TopKWork;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Selections, cosines, symmetric and sparse products, against the plainest way to compute each. */
+/** Cosines, symmetric and sparse products, against the plainest way to compute each. */
 class ProductsTest {
   private static final WorkerShape THREE_CORES = new WorkerShape(3, 1L << 30);
 
   private final Random random = new Random(1);
 
   @TempDir Path directory;
-
-  @Test
-  void tiesGoToTheLowerColumnAtAnyTaskSize() throws IOException {
-    double[][] a = {{1, 0}, {0, 1}, {1, 1}};
-    double[][] b = Npy.transposed(new double[][] {{2, 0}, {0, 3}, {1, 1}});
-    try (ProductRig rig = rig()) {
-      for (int form = 0; form < 4 * 9; form++) {
-        rig.forWorkers(1).driver().inPiecesOf(1 + form / 4);
-        List<Entry> best =
-            rig.select(
-                factor(rig, a, 2, FLOAT64, form % 2 == 0),
-                factor(rig, b, 3, FLOAT64, form % 4 < 2),
-                FLOAT64,
-                false,
-                new Selection(2, null, false));
-        assertThat(best).extracting(Entry::column).containsExactly(0, 2, 1, 2, 1, 0);
-      }
-    }
-  }
 
   @ParameterizedTest
   @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
@@ -101,14 +78,15 @@ class ProductsTest {
         Factor left = factor(rig, a, inner, anyType(), trial % 2 == 0);
         Factor right = factor(rig, b, columns, anyType(), trial % 4 < 2);
         double[][] c = product(a, b, columns);
-        Selection selection = anySelection();
 
         assertThat(rig.multiply(left, right, type, false))
             .as("trial %s", trial)
             .isEqualTo(Npy.flat(c));
-        assertThat(rig.select(left, right, type, false, selection))
-            .as("trial %s, %s", trial, selection)
-            .isEqualTo(selected(c, selection));
+        if (left instanceof SparseFactor || right instanceof SparseFactor) {
+          assertThat(rig.nonzeros(left, right, type, false))
+              .as("trial %s", trial)
+              .isEqualTo(nonzeros(c));
+        }
         assertThat(rig.multiply(left, right, type, true))
             .as("cosines of trial %s", trial)
             .containsExactly(
@@ -118,91 +96,28 @@ class ProductsTest {
   }
 
   @Test
-  void selectsAcrossManyTilesThreadsAndBatchesOnTheDisk() throws IOException {
-    double[][] a = scattered(3 * TopKWork.TILE_ROWS + 5, 3);
-    double[][] few = Arrays.copyOf(a, 40);
-    double[][] b = scattered(3, 9000);
-    double[][] narrow = scattered(3, 150);
-    Selection best = new Selection(7, 1.0, true);
-    Selection large = new Selection(0, 40.0, true);
-    try (ProductRig rig =
-        new ProductRig(Driver.nativeKernel(), THREE_CORES, directory).forWorkers(1)) {
-      for (int form = 0; form < 4; form++) {
+  void listsNonzerosAcrossThreadsAndBatchesOnTheDisk() throws IOException {
+    double[][] a = scattered(40, 3);
+    double[][] b = scattered(3, 2000);
+    try (ProductRig rig = new ProductRig(Driver.nativeKernel(), THREE_CORES, directory)) {
+      for (int form = 1; form < 4; form++) {
         ElementType type = form == 1 ? FLOAT64 : FLOAT32;
-        Factor left = factor(rig, few, 3, type, form % 2 == 1);
-        Factor right = factor(rig, b, 9000, type, form >= 2);
-        for (Selection selection : List.of(best, large, new Selection(300, null, false))) {
-          assertThat(rig.select(left, right, type, false, selection))
-              .isEqualTo(selected(product(few, b, 9000), selection));
-        }
-        assertThat(
-                rig.select(
-                    factor(rig, a, 3, type, form % 2 == 1),
-                    factor(rig, narrow, 150, type, form >= 2),
-                    type,
-                    false,
-                    best))
-            .isEqualTo(selected(product(a, narrow, 150), best));
+        Factor left = factor(rig, a, 3, type, form % 2 == 1);
+        Factor right = factor(rig, b, 2000, type, form >= 2);
+
+        assertThat(rig.nonzeros(left, right, type, false)).isEqualTo(nonzeros(product(a, b, 2000)));
       }
     }
     assertThat(directory.resolve("scratch")).isEmptyDirectory();
   }
 
-  @Test
-  void selectsOnlyFromCompleteSumsOfALongInnerDimension() throws IOException {
-    double[][] a = Npy.integers(5, 5000, random);
-    double[][] b = Npy.integers(5000, 9, random);
-    Selection best = new Selection(3, null, true);
-    try (ProductRig rig = rig()) {
-      rig.driver().changing(this::cramped);
-      assertThat(
-              rig.select(
-                  rig.dense(a, 5000, FLOAT64, true),
-                  rig.dense(b, 9, FLOAT64, true),
-                  FLOAT64,
-                  false,
-                  best))
-          .isEqualTo(selected(Npy.product(a, b), best));
-      assertThat(rig.driver().works()).hasOnlyElementsOfType(StripeWork.class);
-    }
-  }
-
-  @Test
-  void nanNeverRanksButInfinitiesDo() throws IOException {
-    double infinity = Double.POSITIVE_INFINITY;
-    double[][] a = {{1}, {Double.NaN}};
-    double[][] b = {{Double.NaN, -infinity, 2, infinity, infinity}};
-    try (ProductRig rig = rig()) {
-      for (int form = 0; form < 8; form++) {
-        ElementType type = form < 4 ? FLOAT32 : FLOAT64;
-        Factor left = factor(rig, a, 1, type, form % 2 == 0);
-        Factor right = factor(rig, b, 5, type, form % 4 < 2);
-        assertThat(rig.select(left, right, type, false, new Selection(9, null, false)))
-            .containsExactly(
-                new Entry(0, 3, infinity),
-                new Entry(0, 4, infinity),
-                new Entry(0, 2, 2),
-                new Entry(0, 1, -infinity));
-        assertThat(rig.select(left, right, type, false, new Selection(1, null, false)))
-            .containsExactly(new Entry(0, 3, infinity));
-        assertThat(rig.select(left, right, type, false, new Selection(0, 0.0, false))).hasSize(3);
-        assertThat(rig.select(left, right, type, false, Selection.NONZEROS)).hasSize(10);
-      }
-    }
-  }
-
-  @Test
-  void aThresholdIsRoundedAsTheEntriesAre() throws IOException {
-    try (ProductRig rig = rig()) {
-      Factor one = rig.dense(new double[][] {{1}}, 1, FLOAT32, true);
-      Factor b = rig.dense(new double[][] {{0.7, Math.nextDown(0.7f)}}, 2, FLOAT32, true);
-      assertThat(rig.select(one, b, FLOAT32, false, new Selection(0, 0.7, false)))
-          .containsExactly(new Entry(0, 0, 0.7f));
-    }
-  }
-
   @ParameterizedTest
-  @CsvSource({"FLOAT64, 1e300, 1e-300", "FLOAT32, 1e30, 1e-30"})
+  @CsvSource({
+    "FLOAT64, 1e300, 1e-300",
+    "FLOAT64, 4.4e307, 4.9e-324",
+    "FLOAT32, 1e30, 1e-30",
+    "FLOAT32, 8.5e37, 1.4e-45"
+  })
   void cosinesOweNothingToScaleAndAreZeroForAZeroVector(ElementType type, double huge, double tiny)
       throws IOException {
     double[][] a = {{3 * huge, 4 * huge}, {0, 0}, {-4 * tiny, -3 * tiny}};
@@ -212,8 +127,6 @@ class ProductsTest {
         Factor right = factor(rig, Npy.transposed(a), 3, type, form < 2);
         assertThat(rig.multiply(left, right, type, true))
             .containsExactly(new double[] {1, 0, -0.96, 0, 0, 0, -0.96, 0, 1}, within(1e-6));
-        assertThat(rig.select(left, right, type, true, new Selection(1, null, true)))
-            .containsExactly(new Entry(0, 1, 0), new Entry(1, 0, 0), new Entry(2, 1, 0));
       }
     }
   }
@@ -240,11 +153,44 @@ class ProductsTest {
                     .mapToLong(result -> result.result().bytesRead())
                     .sum())
             .isEqualTo(2200L * 30 * type.bytes());
-        Selection best = new Selection(3, null, true);
-        assertThat(rig.select(left, right, type, false, best)).isEqualTo(selected(gram, best));
+
         assertThat(rig.multiply(left, right, type, true))
             .containsExactly(Npy.flat(cosines(Npy.transposed(m), m, 30)), within(1e-5));
       }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(ElementType.class)
+  void noCosineLiesBeyondOne(ElementType type) throws IOException {
+    double[][] half = Npy.matrix(20, 300, (i, j) -> random.nextDouble());
+    double[][] a = Npy.matrix(40, 300, (i, j) -> i < 20 ? half[i][j] : -half[i - 20][j]);
+    try (ProductRig rig = rig()) {
+      for (int form = 0; form < 5; form++) {
+        Factor left = factor(rig, a, 300, type, form % 2 == 1);
+        Factor right =
+            form == 4
+                ? ((DenseFactor) left).transposed()
+                : factor(rig, Npy.transposed(a), 40, type, form >= 2);
+
+        assertThat(Arrays.stream(rig.multiply(left, right, type, true)).map(Math::abs).max())
+            .hasValue(1);
+        if (form % 4 != 0) {
+          assertThat(rig.nonzeros(left, right, type, true))
+              .allMatch(entry -> Math.abs(entry.value()) <= 1);
+        }
+      }
+    }
+  }
+
+  @Test
+  void theCosineOfSubnormalVectorsIsRight() throws IOException {
+    double[][] a = {{Double.MIN_VALUE, Double.MIN_VALUE}, {Double.MIN_VALUE, 0}};
+    try (ProductRig rig = rig()) {
+      DenseFactor left = rig.dense(a, 2, FLOAT64, true);
+
+      assertThat(rig.multiply(left, left.transposed(), FLOAT64, true))
+          .containsExactly(new double[] {1, Math.sqrt(0.5), Math.sqrt(0.5), 1}, within(1e-15));
     }
   }
 
@@ -304,7 +250,7 @@ class ProductsTest {
   }
 
   @Test
-  void theCheckCatchesAWrongEntryThatWouldNotBeSelected() throws IOException {
+  void theCheckCatchesAWrongEntryOfASymmetricProduct() throws IOException {
     Kernel spoiling =
         new WatchedKernel(
             Driver.nativeKernel(),
@@ -316,8 +262,7 @@ class ProductsTest {
     double[][] m = Npy.integers(20, 20, random);
     try (ProductRig rig = new ProductRig(spoiling, Driver.SMALL, directory)) {
       DenseFactor a = rig.dense(m, 20, FLOAT32, true);
-      assertThatThrownBy(() -> rig.select(a, a, FLOAT32, false, new Selection(1, null, false)))
-          .hasMessageContaining("Row 19 of the product failed its check");
+
       assertThatThrownBy(() -> rig.multiply(a.transposed(), a, FLOAT32, false))
           .hasMessageContaining("failed its check");
       assertThat(rig.driver().works()).hasOnlyElementsOfType(GramWork.class);
@@ -329,12 +274,8 @@ class ProductsTest {
     double[][] a = Npy.matrix(2000, 1000, (i, j) -> j < 1000 / Math.pow(i + 1, 0.6) ? 1 : 0);
     try (ProductRig rig = rig().forWorkers(4)) {
       SparseFactor left = rig.sparse(a, 1000, FLOAT64);
-      rig.select(
-          left,
-          rig.dense(Npy.integers(1000, 8, random), 8, FLOAT64, true),
-          FLOAT64,
-          false,
-          new Selection(1, null, false));
+      rig.nonzeros(
+          left, rig.dense(Npy.integers(1000, 8, random), 8, FLOAT64, true), FLOAT64, false);
 
       long rowWeight = ((SparseWork) rig.driver().works().get(0)).rowWeight();
       List<SparsePart> stripes =
@@ -379,11 +320,7 @@ class ProductsTest {
           min + random.nextInt(1, 6),
           s.result());
     }
-    if (work instanceof TopKWork sift) {
-      int depth = (int) sift.product().inner();
-      int width = random.nextInt(1, 6);
-      return new TopKWork(Driver.tiled(sift.product(), new Tiling(width, depth, depth, width)));
-    }
+
     return work instanceof StripeWork stripe
         ? new StripeWork(Driver.tiled(stripe.product(), new Tiling(4, 6, 3, 2)))
         : work;
@@ -391,13 +328,6 @@ class ProductsTest {
 
   private ElementType anyType() {
     return random.nextBoolean() ? FLOAT32 : FLOAT64;
-  }
-
-  private Selection anySelection() {
-    return new Selection(
-        random.nextBoolean() ? 0 : random.nextInt(1, 14),
-        random.nextBoolean() ? null : Double.valueOf(random.nextInt(-2, 3) * 5),
-        random.nextBoolean());
   }
 
   private double[][] scattered(int rows, int columns) {
@@ -423,26 +353,14 @@ class ProductsTest {
         });
   }
 
-  private static List<Entry> selected(double[][] c, Selection selection) {
+  private static List<Entry> nonzeros(double[][] c) {
     List<Entry> entries = new ArrayList<>();
-    Double min = selection.minValue();
-    for (int i = 0; i < c.length; i++) {
-      int row = i;
-      Stream<Entry> kept =
-          IntStream.range(0, c[row].length)
-              .mapToObj(column -> new Entry(row, column, c[row][column]))
-              .filter(entry -> !selection.excludeSelf() || entry.column() != row)
-              .filter(
-                  entry ->
-                      min != null
-                          ? entry.value() >= min
-                          : selection.topK() > 0 || entry.value() != 0);
-      entries.addAll(
-          selection.topK() == 0
-              ? kept.toList()
-              : kept.sorted(Comparator.comparingDouble(Entry::value).reversed())
-                  .limit(selection.topK())
-                  .toList());
+    for (int row = 0; row < c.length; row++) {
+      for (int column = 0; column < c[row].length; column++) {
+        if (c[row][column] != 0) {
+          entries.add(new Entry(row, column, c[row][column]));
+        }
+      }
     }
     return entries;
   }

@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.product;
+package io.evenkeel.matrix.algorithm;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;

@@ -1,10 +1,11 @@
-package io.evenkeel.matrix.multiply;
+package io.evenkeel.matrix.operand;
 
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.factor.SparseFactor;
@@ -15,8 +16,7 @@ import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.join.IdMatches;
 import io.evenkeel.matrix.join.Overlap;
-import io.evenkeel.matrix.product.ProductSpec;
-import io.evenkeel.matrix.result.Selection;
+import io.evenkeel.matrix.product.ProductPlan;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -67,13 +67,13 @@ record ReorderOperator(
             type,
             shape(context),
             false,
-            matrix instanceof MatrixHandle.Sparse ? Selection.NONZEROS : null,
+            matrix instanceof MatrixHandle.Sparse,
             ids);
     ProductPlan product =
         ProductPlan.of(spec, context.shape(), context.workers(), context.directory());
     return new Plan<>(
-        product.algorithm().tasks(Scaling.NONE).stream().map(this::renamed).toList(),
-        results -> product.context().result().matrix(results, ids, context));
+        product.tasks(Scaling.NONE).stream().map(this::renamed).toList(),
+        results -> product.matrix(results, context));
   }
 
   private Shape shape(PlanContext context) {

@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.multiply;
+package io.evenkeel.matrix.operand;
 
 import static io.evenkeel.matrix.testing.TableJobs.Flag.COSINE;
 import static io.evenkeel.matrix.testing.TableJobs.Flag.TRANSPOSE_A;

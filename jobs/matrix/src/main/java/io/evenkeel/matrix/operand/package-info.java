@@ -1,0 +1,5 @@
+/**
+ * Loads the two inputs of a product or a search so that their inner dimensions agree, by name where
+ * they have names. Start at {@link Operands}.
+ */
+package io.evenkeel.matrix.operand;

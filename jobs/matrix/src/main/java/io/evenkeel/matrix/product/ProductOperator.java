@@ -1,0 +1,78 @@
+package io.evenkeel.matrix.product;
+
+import io.evenkeel.common.job.AcceptedResult;
+import io.evenkeel.common.job.TaskType;
+import io.evenkeel.matrix.algorithm.ProductSpec;
+import io.evenkeel.matrix.dense.SumRunner;
+import io.evenkeel.matrix.dense.TiledRunner;
+import io.evenkeel.matrix.factor.Scaling;
+import io.evenkeel.matrix.gram.GramRunner;
+import io.evenkeel.matrix.gram.GramSumRunner;
+import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.matrix.graph.Estimate;
+import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.Plan;
+import io.evenkeel.matrix.graph.PlanContext;
+import io.evenkeel.matrix.norm.NormOperator;
+import io.evenkeel.matrix.norm.NormRunner;
+import io.evenkeel.matrix.sparse.SparseProductRunner;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Has a {@link ProductPlan} choose an algorithm, and runs its tasks that multiply. */
+public record ProductOperator(Operator<ProductSpec> spec, Operator<Scaling> scaling)
+    implements Operator<ProductOperator.Parts> {
+  public static final List<TaskType<?>> TASK_TYPES =
+      List.of(
+          NormRunner.TASK_TYPE,
+          TiledRunner.STRIPE_TASK_TYPE,
+          TiledRunner.SEGMENT_TASK_TYPE,
+          SumRunner.TASK_TYPE,
+          GramRunner.TASK_TYPE,
+          GramSumRunner.TASK_TYPE,
+          SparseProductRunner.TASK_TYPE);
+
+  /** What the attempts wrote: parts of the result, or partial products. */
+  record Parts(ProductPlan plan, List<AcceptedResult> results) implements Dataset {
+    @Override
+    public Stream<String> workingFiles() {
+      return Stream.concat(results.stream().map(AcceptedResult::attemptId), plan.workingFiles());
+    }
+  }
+
+  /** The operators of a product: the norms, the multiplication and the sum. */
+  public static Operator<MatrixHandle> compute(Operator<ProductSpec> spec) {
+    return new SumOperator(new ProductOperator(spec, new NormOperator(spec)))
+        .map(SumOperator.Sum::matrix);
+  }
+
+  @Override
+  public List<Operator<?>> inputs() {
+    return List.of(spec, scaling);
+  }
+
+  @Override
+  public Estimate<Parts> estimate(PlanContext context) {
+    ProductPlan plan = choose(context);
+    return Estimate.computing(new Parts(plan, List.of()), plan.tasks(context.outputOf(scaling)))
+        .describedBy(plan.describe(), plan.statistics());
+  }
+
+  @Override
+  public Plan<Parts> plan(PlanContext context) {
+    ProductPlan plan = choose(context);
+    return new Plan<>(plan.tasks(context.outputOf(scaling)), results -> new Parts(plan, results));
+  }
+
+  @Override
+  public Map<String, Long> statistics(PlanContext context) {
+    return context.outputOf(this).plan().jobStatistics();
+  }
+
+  private ProductPlan choose(PlanContext context) {
+    return ProductPlan.of(
+        context.outputOf(spec), context.shape(), context.workers(), context.directory());
+  }
+}
