@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryRecorder {
   static final int MAX_MIGRATIONS = 1000;
   private static final int MAX_LABEL_LENGTH = 200;
-  private static final int MAX_FAILURES_AWAITING_RETRY = 256;
+  private static final int MAX_RECENT_FAILURES = 256;
 
   private static final class WorkerEntry {
     final WorkerIdentity identity;
@@ -103,7 +103,7 @@ public final class HistoryRecorder {
     }
     if (attempt.outcome().isFailure()) {
       failures.add(attempt);
-      if (failures.size() > MAX_FAILURES_AWAITING_RETRY) {
+      if (failures.size() > MAX_RECENT_FAILURES) {
         failures.remove();
       }
     }

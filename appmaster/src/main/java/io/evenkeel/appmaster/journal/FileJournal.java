@@ -222,7 +222,8 @@ public final class FileJournal implements Journal {
       // To the end of the stream: the listed length of an open file lags what has been flushed.
       try (InputStream in = files.open(name)) {
         // A line without its end was cut off by a crash, and nobody was told that it was safe.
-        new LineSplitter(line -> reader.accept(StoredJson.read(line, type, origin))).readFrom(in);
+        var lines = new LineSplitter(line -> reader.accept(StoredJson.read(line, type, origin)));
+in.transferTo(lines.asStream());
       }
     }
   }

@@ -37,7 +37,7 @@ public final class LargeRequestStore {
   private static final int BUFFER_BYTES = 64 << 10;
 
   /** The envelope of {@link StoredJson}, which would hold several copies of the JSON at once. */
-  private record Envelope(
+  private record RequestEnvelope(
       @JsonProperty("version") int version, @JsonProperty("content") JobRequest content) {}
 
   private final FileSystems fileSystems;
@@ -99,7 +99,7 @@ public final class LargeRequestStore {
       throws IOException {
     try (OutputStream file = staging.createFile(name);
         var out = new DataOutputStream(new GZIPOutputStream(file, BUFFER_BYTES))) {
-      Json.write(new Envelope(StoredJson.LATEST_VERSION, request), out);
+      Json.write(new RequestEnvelope(StoredJson.LATEST_VERSION, request), out);
       return out.size();
     }
   }
@@ -107,7 +107,7 @@ public final class LargeRequestStore {
   private JobRequest read(URI path) throws IOException {
     try (InputStream file = fileSystems.of(path).open(new Path(path));
         InputStream in = new GZIPInputStream(file, BUFFER_BYTES)) {
-      Envelope stored = Json.read(in, Envelope.class);
+      RequestEnvelope stored = Json.read(in, RequestEnvelope.class);
       StoredJson.checkVersion(stored.version(), path.toString());
       return stored.content();
     }

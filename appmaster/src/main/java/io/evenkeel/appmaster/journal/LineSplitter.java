@@ -1,13 +1,14 @@
 package io.evenkeel.appmaster.journal;
 
+import io.evenkeel.common.rpc.ByteSink;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 
 /** Cuts a stream of bytes into lines. A last line without its newline is never passed on. */
-public final class LineSplitter {
-  private static final int BUFFER_BYTES = 64 << 10;
+public final class LineSplitter implements ByteSink {
 
   /** Takes a line, without its newline. */
   public interface Handler {
@@ -21,6 +22,7 @@ public final class LineSplitter {
     this.handler = handler;
   }
 
+  @Override
   public void write(ByteBuffer bytes) throws IOException {
     while (bytes.hasRemaining()) {
       byte next = bytes.get();
@@ -33,11 +35,4 @@ public final class LineSplitter {
     }
   }
 
-  /** Reads to the end of the stream. */
-  public void readFrom(InputStream in) throws IOException {
-    byte[] buffer = new byte[BUFFER_BYTES];
-    for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-      write(ByteBuffer.wrap(buffer, 0, count));
-    }
-  }
 }

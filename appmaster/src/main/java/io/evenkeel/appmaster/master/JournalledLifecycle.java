@@ -121,7 +121,7 @@ final class JournalledLifecycle implements JobLifecycle {
     try {
       for (int i = 0; i < files.size() && !closing; i++) {
         URI file = files.get(i);
-        Directory.at(fileSystems, new Path(file).getParent().toUri())
+        Directory.parentOf(fileSystems, file)
             .delete(FileSystems.name(file));
       }
     } catch (IOException e) {

@@ -114,7 +114,7 @@ public final class ApplicationClient {
       client.callMaster(
           DataRoutes.LIST,
           new DataRoutes.ListRequest(path),
-          new LineSplitter(line -> visitor.visit(Json.read(line, SourceEntry.class)))::write);
+          new LineSplitter(line -> visitor.visit(Json.read(line, SourceEntry.class))));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.evenkeel.common.files;
 
+import org.apache.hadoop.fs.Path;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,6 +17,11 @@ public interface Directory {
     return FileSystems.isLocal(uri)
         ? new LocalDirectory(uri)
         : new HadoopDirectory(fileSystems.of(uri), uri);
+  }
+
+  /** The directory that holds a file. */
+  static Directory parentOf(FileSystems fileSystems, URI file) throws IOException {
+    return at(fileSystems, new Path(file).getParent().toUri());
   }
 
   URI uri();

@@ -6,13 +6,11 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
-final class LocalRangeReader implements RangeReader {
-  private final Path path;
-  private final FileChannel channel;
+/** Positional reads of a local file. */
+record LocalRangeReader(Path path, FileChannel channel) implements RangeReader {
 
   LocalRangeReader(Path path) throws IOException {
-    this.path = path;
-    this.channel = FileIo.open(path);
+    this(path, FileIo.open(path));
   }
 
   @Override

@@ -59,7 +59,7 @@ public record Output(
       }
       if (parts && overwrite) {
         checkReplaceable(
-            Directory.at(fileSystems, new Path(path).getParent().toUri()), FileSystems.name(path));
+            Directory.parentOf(fileSystems, path), FileSystems.name(path));
       }
     } catch (AccessControlException
         | ParentNotDirectoryException

@@ -1,5 +1,7 @@
 package io.evenkeel.common.job;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.common.json.KindResolver;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
@@ -48,7 +50,8 @@ public final class JobTypes {
   /** Runs an attempt with the runner of its work's type. */
   public static TaskResult run(Work work, RunningAttempt attempt, WorkerContext worker)
       throws IOException {
-    return TaskTypes.of(work.getClass()).run(work, attempt, worker);
+    TaskType<?> type = TaskTypes.BY_CLASS.get(work.getClass());
+return requireNonNull(type, () -> "No TaskType for " + work.getClass()).run(work, attempt, worker);
   }
 
   /** Loads the native code of every type, and describes the first. */
@@ -66,13 +69,6 @@ public final class JobTypes {
             .distinct()
             .collect(Collectors.toUnmodifiableMap(TaskType::workClass, type -> type));
 
-    static TaskType<?> of(Class<?> work) {
-      TaskType<?> type = BY_CLASS.get(work);
-      if (type == null) {
-        throw new IllegalArgumentException("No TaskType for " + work);
-      }
-      return type;
-    }
   }
 
   /** Names requests in JSON. */

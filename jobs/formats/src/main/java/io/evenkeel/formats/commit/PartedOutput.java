@@ -101,7 +101,7 @@ public final class PartedOutput {
   }
 
   private Directory parent() throws IOException {
-    return Directory.at(fileSystems, new Path(directory).getParent().toUri());
+    return Directory.parentOf(fileSystems, directory);
   }
 
   /** The output's name goes in as a checksum, since it may be as long as a name can be. */

@@ -28,7 +28,7 @@ public final class PartWriter implements Closeable {
    */
   public PartWriter(FileSystems fileSystems, URI path) throws IOException {
     this.retryPolicy = fileSystems.retryPolicy();
-    this.directory = Directory.at(fileSystems, new Path(path).getParent().toUri());
+    this.directory = Directory.parentOf(fileSystems, path);
     this.name = FileSystems.name(path);
     this.channel =
         FileSystems.isLocal(path)
