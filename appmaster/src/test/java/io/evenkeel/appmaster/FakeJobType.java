@@ -60,6 +60,11 @@ public final class FakeJobType implements JobType<FakeJobType.Request> {
       }
 
       @Override
+      public boolean plansFromResults() {
+        return true;
+      }
+
+      @Override
       public double totalUnitSeconds() {
         return (double) request.units();
       }

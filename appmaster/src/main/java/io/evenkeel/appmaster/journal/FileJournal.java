@@ -223,7 +223,7 @@ public final class FileJournal implements Journal {
       try (InputStream in = files.open(name)) {
         // A line without its end was cut off by a crash, and nobody was told that it was safe.
         var lines = new LineSplitter(line -> reader.accept(StoredJson.read(line, type, origin)));
-in.transferTo(lines.asStream());
+        in.transferTo(lines.asStream());
       }
     }
   }

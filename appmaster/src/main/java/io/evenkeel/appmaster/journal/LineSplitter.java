@@ -1,10 +1,8 @@
 package io.evenkeel.appmaster.journal;
 
 import io.evenkeel.common.rpc.ByteSink;
-
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 
 /** Cuts a stream of bytes into lines. A last line without its newline is never passed on. */
@@ -34,5 +32,4 @@ public final class LineSplitter implements ByteSink {
       }
     }
   }
-
 }

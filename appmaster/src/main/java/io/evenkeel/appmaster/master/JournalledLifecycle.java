@@ -12,6 +12,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.common.job.Task;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,6 +37,7 @@ final class JournalledLifecycle implements JobLifecycle {
   private final Executor io;
   private CompletableFuture<Void> last;
   private CompletableFuture<Void> deletions = CompletableFuture.completedFuture(null);
+  private CompletableFuture<List<Task>> planning = CompletableFuture.completedFuture(List.of());
   private @Nullable JournalEntry latest;
   private CompletableFuture<Void> durable = CompletableFuture.completedFuture(null);
   private volatile boolean closing;
@@ -73,6 +76,16 @@ final class JournalledLifecycle implements JobLifecycle {
     return latest != null && durable.isCompletedExceptionally() ? append(latest) : durable;
   }
 
+  /** After a call has failed, the job is given no more. */
+  @Override
+  public CompletableFuture<List<Task>> plan(Supplier<List<Task>> call) {
+    if (!job.plansFromResults()) {
+      return JobLifecycle.super.plan(call);
+    }
+    planning = planning.thenApplyAsync(earlier -> call.get(), io);
+    return planning;
+  }
+
   @Override
   public void deleteObsoleteData() {
     List<URI> files = job.takeObsoleteFiles();
@@ -95,7 +108,7 @@ final class JournalledLifecycle implements JobLifecycle {
     closing = true;
     CompletableFuture<Void> recorded = append(new JournalEntry.Ended(ending));
     return next(
-        CompletableFuture.allOf(last, deletions, recorded).exceptionally(failure -> null),
+        CompletableFuture.allOf(last, planning, deletions, recorded).exceptionally(failure -> null),
         () -> {
           cleanUp();
           // Unless the journal has the ending, a new master must plan the job again.
@@ -121,8 +134,7 @@ final class JournalledLifecycle implements JobLifecycle {
     try {
       for (int i = 0; i < files.size() && !closing; i++) {
         URI file = files.get(i);
-        Directory.parentOf(fileSystems, file)
-            .delete(FileSystems.name(file));
+        Directory.parentOf(fileSystems, file).delete(FileSystems.name(file));
       }
     } catch (IOException e) {
       LOG.warn("Working files of {} stay until it ends", submission.id(), e);

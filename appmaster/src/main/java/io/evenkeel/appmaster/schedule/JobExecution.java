@@ -6,7 +6,6 @@ import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.protocol.Failure;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +32,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
   private final DoubleSupplier wallClock;
   private final double plannedAtWallTime;
   private final GroupCommit journal;
+  private final Executor ownThread;
   private final Set<Task> awaitingJournal = new LinkedHashSet<>();
   private final TaskSet tasks;
   private final BiConsumer<JobExecution, Failure> failJob;
@@ -50,6 +51,13 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
 
   private @Nullable Failure fault;
 
+  /** Results that the job has yet to take. Until there are none, another thread may be in it. */
+  private int resultsInPlanning;
+
+  private double totalUnitSeconds;
+  private Map<String, Long> jobStatistics = Map.of();
+  private List<String> warnings = List.of();
+
   JobExecution(
       JobDescriptor descriptor,
       RecoveredState recovered,
@@ -58,6 +66,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
       BiConsumer<JobExecution, Failure> failJob,
       double now) {
     this.failJob = failJob;
+    this.ownThread = setup.ownThread();
     this.descriptor = descriptor;
     this.wallClock = setup.clockSeconds();
     this.plannedAtWallTime = wallClock.getAsDouble() - recovered.seconds();
@@ -85,7 +94,8 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
           tasks
               .extract(accepted.stage(), accepted.range())
               .orElseThrow(() -> new IllegalStateException(accepted + " is not part of " + id()));
-      emit(credit(task, completion));
+      credit(task, completion);
+      emit(descriptor.job().onAccepted(accepted));
     }
     if (!recovered.completions().isEmpty()) {
       tasks.sortForPolicy();
@@ -145,7 +155,8 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
     if (state == JobState.WAITING) {
       become(JobState.RUNNING);
       startedAt = now;
-      guard(() -> progressAtStart = shareDone(0));
+      readJob();
+      progressAtStart = shareDone(0);
     }
   }
 
@@ -181,7 +192,11 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
   }
 
   boolean isComplete() {
-    return unitsLeft == 0;
+    return unitsLeft == 0 && resultsInPlanning == 0;
+  }
+
+  Optional<String> refusal() {
+    return resultsInPlanning == 0 ? descriptor.job().refusal() : Optional.empty();
   }
 
   boolean isOverdue() {
@@ -197,23 +212,39 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
     return awaitingJournal;
   }
 
+  @Override
+  public void onResult(Attempt attempt, CompletedTask completion) {
+    record(attempt, completion);
+    credit(attempt.task(), completion);
+    resultsInPlanning++;
+    CompletableFuture<List<Task>> planned =
+        descriptor
+            .lifecycle()
+            .plan(() -> List.copyOf(descriptor.job().onAccepted(completion.accepted())));
+    Executor executor = planned.isDone() ? Runnable::run : ownThread;
+    var unused =
+        planned.whenCompleteAsync((next, thrown) -> guard(() -> onPlanned(planned)), executor);
+  }
+
   /**
    * The tasks that a result makes possible wait until it is in the journal. So whatever a new
    * master finds on a worker is part of the plan that it replays.
    */
-  @Override
-  public void onResult(Attempt attempt, CompletedTask completion) {
-    record(attempt, completion);
-    guard(
-        () -> {
-          List<Task> next = List.copyOf(credit(attempt.task(), completion));
-          if (!next.isEmpty()) {
-            next.forEach(this::count);
-            awaitingJournal.addAll(next);
-            journal.whenDurable(() -> guard(() -> next.forEach(this::release)));
-          }
-        });
-    descriptor.lifecycle().deleteObsoleteData();
+  private void onPlanned(CompletableFuture<List<Task>> planned) {
+    resultsInPlanning--;
+    if (!isOpen()) {
+      return;
+    }
+    List<Task> next = planned.join();
+    if (!next.isEmpty()) {
+      readJob();
+      next.forEach(this::count);
+      awaitingJournal.addAll(next);
+      journal.whenDurable(() -> guard(() -> next.forEach(this::release)));
+    }
+    if (resultsInPlanning == 0) {
+      descriptor.lifecycle().deleteObsoleteData();
+    }
   }
 
   /** Journals a result. Its worker keeps it until it is durable. */
@@ -232,21 +263,19 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
     tasks.unassign(task);
   }
 
-  private List<Task> credit(Task task, CompletedTask completion) {
+  private void credit(Task task, CompletedTask completion) {
     unitsLeft -= task.range().length();
     unitSecondsDone += task.range().length() * task.stage().unitSeconds();
     tasks.credit(task, completion);
-    return descriptor.job().onAccepted(completion.accepted());
   }
 
   JobStatus status(double now, double unitSecondsUnderWay, @Nullable Failure failure) {
-    guard(() -> progress = nextProgress(progress, shareDone(unitSecondsUnderWay)));
+    readJob();
+    progress = nextProgress(progress, shareDone(unitSecondsUnderWay));
     TaskCounters counters = tasks.counters();
-    Map<String, Long> statistics = new HashMap<>();
-    guard(() -> statistics.putAll(Map.copyOf(descriptor.job().statistics())));
+    Map<String, Long> statistics = new HashMap<>(jobStatistics);
     statistics.put("backups", counters.speculations);
-    List<String> warnings = new ArrayList<>();
-    guard(() -> warnings.addAll(descriptor.job().warnings()));
+
     double gained = progress - progressAtStart;
     Double secondsLeft =
         state == JobState.RUNNING && gained > 0
@@ -269,11 +298,21 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
         warnings);
   }
 
+  /** While the job is planning, the last values stand. */
+  private void readJob() {
+    if (resultsInPlanning == 0) {
+      guard(() -> totalUnitSeconds = descriptor.job().totalUnitSeconds());
+      guard(() -> jobStatistics = Map.copyOf(descriptor.job().statistics()));
+      guard(() -> warnings = List.copyOf(descriptor.job().warnings()));
+    }
+  }
+
   private double shareDone(double unitSecondsUnderWay) {
-    double total = descriptor.job().totalUnitSeconds();
     return isComplete() && fault == null
         ? 1
-        : total == 0 ? 0 : Math.min(1, (unitSecondsDone + unitSecondsUnderWay) / total);
+        : totalUnitSeconds == 0
+            ? 0
+            : Math.min(1, (unitSecondsDone + unitSecondsUnderWay) / totalUnitSeconds);
   }
 
   private void emit(List<Task> next) {

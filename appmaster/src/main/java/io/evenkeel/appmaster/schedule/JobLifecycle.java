@@ -1,7 +1,10 @@
 package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.job.Task;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * The slow steps of one job. They run off the scheduler's thread, in the order of the calls. By
@@ -23,7 +26,12 @@ public interface JobLifecycle {
     return CompletableFuture.completedFuture(null);
   }
 
-  /** Follows each recorded result, once the job has taken note of it. */
+  /** Runs the call that passes a result to the job, and completes with its new tasks. */
+  default CompletableFuture<List<Task>> plan(Supplier<List<Task>> call) {
+    return CompletableFuture.supplyAsync(call, Runnable::run);
+  }
+
+  /** Follows the recorded results, once the job has taken note of them all. */
   default void deleteObsoleteData() {}
 
   default CompletableFuture<Void> commit() {

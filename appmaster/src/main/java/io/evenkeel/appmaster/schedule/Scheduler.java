@@ -275,7 +275,7 @@ public final class Scheduler {
   }
 
   private void advance(JobExecution job, double now) {
-    Optional<String> refusal = job.descriptor().job().refusal();
+    Optional<String> refusal = job.refusal();
     if (refusal.isPresent()) {
       abort(job, JobState.FAILED, new Failure(Failure.Kind.BAD_INPUT, refusal.get(), null, null));
     } else if (job.isRunnable() && job.isComplete()) {

@@ -194,7 +194,8 @@ final class RandomJob {
     for (Task task : cluster.scheduler().view().tasks(id)) {
       ranges.computeIfAbsent(task.stage().name(), stage -> new ArrayList<>()).add(task.range());
     }
-    checkCovered("held", isExport() || acceptedUnits >= units(first()) ? tasks : first(), ranges);
+    boolean lastEmitted = acceptedUnits >= units(first()) && !lifecycle.isPlanning();
+    checkCovered("held", isExport() || lastEmitted ? tasks : first(), ranges);
   }
 
   private void checkComplete() {

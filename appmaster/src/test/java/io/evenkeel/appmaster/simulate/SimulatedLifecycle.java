@@ -4,12 +4,14 @@ import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.JobLifecycle;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.job.Task;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
@@ -20,6 +22,8 @@ import java.util.stream.Stream;
 final class SimulatedLifecycle implements JobLifecycle {
   static final String JOURNAL_ERROR = "cannot write the journal";
   static final String COMMIT_ERROR = "cannot rename the result";
+
+  private static final double MAX_PLAN_SECONDS = 0.2;
 
   private sealed interface Entry {}
 
@@ -35,6 +39,7 @@ final class SimulatedLifecycle implements JobLifecycle {
   private final Runnable onCommit;
   private final Consumer<JobStatus> onClose;
   private final List<Entry> entries = new ArrayList<>();
+  private double plannedAt = -1;
   private int durable;
   private int master;
   private double outageUntil;
@@ -64,6 +69,7 @@ final class SimulatedLifecycle implements JobLifecycle {
 
   void onMasterDeath() {
     master++;
+    plannedAt = -1;
     durable = random.nextInt(durable, entries.size() + 1);
     lostEntries += entries.size() - durable;
     entries.subList(durable, entries.size()).clear();
@@ -97,6 +103,26 @@ final class SimulatedLifecycle implements JobLifecycle {
   @Override
   public void record(CompletedTask completion) {
     entries.add(new Completed(completion));
+  }
+
+  @Override
+  public CompletableFuture<List<Task>> plan(Supplier<List<Task>> call) {
+    CompletableFuture<Void> due = new CompletableFuture<>();
+    int caller = master;
+    plannedAt = Math.max(plannedAt, cluster.now()) + random.nextDouble(MAX_PLAN_SECONDS);
+    cluster.after(
+        plannedAt - cluster.now(),
+        () -> {
+          if (caller == master) {
+            due.complete(null);
+          }
+        });
+    return due.thenApply(nothing -> call.get());
+  }
+
+  /** Whether the scheduler may have yet to learn of the tasks that the results make possible. */
+  boolean isPlanning() {
+    return cluster.now() <= plannedAt + 1e-9;
   }
 
   @Override

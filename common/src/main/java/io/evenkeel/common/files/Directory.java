@@ -1,7 +1,5 @@
 package io.evenkeel.common.files;
 
-import org.apache.hadoop.fs.Path;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,6 +8,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableSet;
+import org.apache.hadoop.fs.Path;
 
 /** A directory on any file system, which may not exist yet. Paths are relative to it. */
 public interface Directory {

@@ -58,8 +58,7 @@ public record Output(
         checkRemote(fileSystems.of(path));
       }
       if (parts && overwrite) {
-        checkReplaceable(
-            Directory.parentOf(fileSystems, path), FileSystems.name(path));
+        checkReplaceable(Directory.parentOf(fileSystems, path), FileSystems.name(path));
       }
     } catch (AccessControlException
         | ParentNotDirectoryException

@@ -7,9 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One kind of work, as the scheduler sees it. The scheduler's thread calls the methods that emit
- * tasks. They do no I/O and depend on nothing but the job's plan and the results so far, so that a
- * new master can replay them. Another thread calls the methods that touch files, one at a time.
+ * One kind of work, as the scheduler sees it. The methods that emit tasks or describe the job are
+ * called one at a time. They do no I/O and depend on nothing but the job's plan and the results so
+ * far, so that a new master can replay them. Another thread calls the methods that touch files, one
+ * at a time.
  */
 public interface Job {
 
@@ -18,6 +19,11 @@ public interface Job {
 
   /** Takes note of a result and returns the tasks that it makes possible. */
   List<Task> onAccepted(AcceptedResult accepted);
+
+  /** Whether {@link #onAccepted} plans stages, and so must not run on the scheduler's thread. */
+  default boolean plansFromResults() {
+    return false;
+  }
 
   /**
    * The working files that the results since the last call have made obsolete. The master deletes

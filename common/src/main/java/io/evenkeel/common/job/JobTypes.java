@@ -51,7 +51,8 @@ public final class JobTypes {
   public static TaskResult run(Work work, RunningAttempt attempt, WorkerContext worker)
       throws IOException {
     TaskType<?> type = TaskTypes.BY_CLASS.get(work.getClass());
-return requireNonNull(type, () -> "No TaskType for " + work.getClass()).run(work, attempt, worker);
+    return requireNonNull(type, () -> "No TaskType for " + work.getClass())
+        .run(work, attempt, worker);
   }
 
   /** Loads the native code of every type, and describes the first. */
@@ -68,7 +69,6 @@ return requireNonNull(type, () -> "No TaskType for " + work.getClass()).run(work
             .flatMap(type -> type.taskTypes().stream())
             .distinct()
             .collect(Collectors.toUnmodifiableMap(TaskType::workClass, type -> type));
-
   }
 
   /** Names requests in JSON. */

@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.StandardOpenOption;
-import org.apache.hadoop.fs.Path;
 
 /** Writes an attempt's part of a result, and removes it again unless it is finished. */
 public final class PartWriter implements Closeable {

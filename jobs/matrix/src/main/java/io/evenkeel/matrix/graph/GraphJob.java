@@ -58,6 +58,11 @@ public final class GraphJob implements Job {
   }
 
   @Override
+  public boolean plansFromResults() {
+    return true;
+  }
+
+  @Override
   public List<URI> takeObsoleteFiles() {
     return graph.takeObsoleteFiles().stream()
         .map(name -> FileSystems.child(output.directory(), name))
