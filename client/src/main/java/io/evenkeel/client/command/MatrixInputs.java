@@ -203,6 +203,7 @@ final class MatrixInputs {
         switch (text) {
           case "tab", "\\t" -> "\t";
           case "space" -> " ";
+          case "\\001", "\\u0001", "\\x01" -> "\1";
           default -> text;
         };
     if (!character.matches("[\\p{ASCII}&&[^\\p{Alnum}\"+.\\r\\n-]]")) {

@@ -55,6 +55,7 @@ final class LayoutTrial {
     List<String> skippedNames = skippedNames(cut);
     this.preamble =
         new Preamble(
+            name,
             cut.rows(),
             options,
             line -> "Line %s of %s".formatted(line.number(), preview.nameOf(line)),
@@ -107,10 +108,10 @@ final class LayoutTrial {
   /**
    * Parses the sample, so that a fault there is refused before any worker has started.
    *
-   * @return the number of rows
+   * @return the parser, which has counted the rows
    * @throws SampleFault at the first fault
    */
-  long parse() throws IOException {
+  LineParser parse() throws IOException {
     LineParser parser = layout.parser(new BatchBuilder(new DiscardingSink()));
     List<Preview.Line> lines = sample.lines();
     for (int next = above.size(); next < lines.size(); ) {
@@ -132,18 +133,18 @@ final class LayoutTrial {
         throw new SampleFault(line, e.column(), String.valueOf(e.getMessage()));
       }
     }
-    return parser.records();
+    return parser;
   }
 
   /** {@code --skip-rows} may have to pass the header to pass the lines below it. */
   private List<String> skippedNames(DialectSniffer.Rows cut) {
-    boolean namedBelow = Preamble.hasWantedName(cut.rows().get(0), options);
+    boolean namedBelow = cut.rows().get(0).hasAnyName(options.columns().names());
     return RowProfile.of(sample.skipped(), cut.dialect()).stream()
         .filter(
             row ->
                 !namedBelow
                     && row.cells == cut.rows().get(0).cells
-                    && Preamble.hasWantedName(row, options))
+                    && row.hasAnyName(options.columns().names()))
         .map(RowProfile::texts)
         .findFirst()
         .orElse(List.of());
@@ -168,7 +169,15 @@ final class LayoutTrial {
             .orElseThrow();
     if (header.isEmpty()) {
       boolean fills = options.missing() == Missing.NAN || options.missing() == Missing.ZERO;
-      return fills && dialect.delimiter() != ' ' ? first.cells : filled;
+      if (filled == first.cells || dialect.delimiter() == ' ') {
+        return filled;
+      }
+      if (!fills) {
+        notices.say(
+            "The rows of %s end in empty cells, which are not read. If they are missing values, add --missing nan or --missing zero."
+                .formatted(name));
+      }
+      return fills ? first.cells : filled;
     }
     RowProfile row = header.get();
     return preamble.lacksFirstCell(row)

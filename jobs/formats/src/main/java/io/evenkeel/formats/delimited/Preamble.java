@@ -1,6 +1,5 @@
 package io.evenkeel.formats.delimited;
 
-import io.evenkeel.formats.spi.ColumnAdvice;
 import io.evenkeel.formats.spi.ColumnRoles;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.TableOptions;
@@ -8,9 +7,9 @@ import io.evenkeel.formats.text.Preview;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Preamble {
   private static final int MAX_ROWS = 32;
-
-  private static final String UNIT =
-      "([kMGTmcdn\u00b5\u03bcu]?(m|g|s|[lL]|Hz|V|A|Wh?|J|N|Pa|i?B|K|mol|bar|eV)|[%$\u20ac\u00a3\u00a5]|\u00b0[CF]?"
-          + "|(?i:[kmg]b|kwh?|hz|[vw]|h|hours?|min|minutes|sec|seconds|d|days?|years?|yr|in|ft|mi|mph|lbs?|oz|t|deg[cf]?|rad|rpm|ppm|db|pcs|count|usd|eur|gbp|jpy|cny|chf))";
-  private static final Pattern UNITS =
-      Pattern.compile(
-          "(?s)[(\\[].*[)\\]]|(1/)?%1$s(\\^?-?[23\u00b2\u00b3])?([/*\u00b7]%1$s(\\^?-?[23\u00b2\u00b3])?){0,3}"
-              .formatted(UNIT));
 
   private final List<RowProfile> rows;
   private final TableOptions options;
@@ -46,6 +37,7 @@ final class Preamble {
 
   /** {@code place} names a line, as in "Line 1 of a.csv". */
   Preamble(
+      String table,
       List<RowProfile> rows,
       TableOptions options,
       Function<Preview.Line, String> place,
@@ -60,7 +52,7 @@ final class Preamble {
         options.header().orElse(true) && knownNames.isEmpty() ? namedHeader() : Optional.empty();
     this.roles =
         ColumnRoles.resolve(
-            "", padded(named.map(this::names).orElse(knownNames)), options, new HeldNotices());
+            table, padded(named.map(this::names).orElse(knownNames)), options, new HeldNotices());
     this.dataCells =
         roles
             .entries()
@@ -70,7 +62,8 @@ final class Preamble {
     this.header = options.header().orElse(true) ? named.or(this::guessHeader).orElse(null) : null;
     if (header != null) {
       length = rows.indexOf(header) + 1;
-      skipWhile(row -> isComment(row) || isUnits(row));
+      skipWhile(
+          row -> (isComment(row) && (dataCells.contains(0) || row.cells != width)) || isUnits(row));
     } else if (options.header().isEmpty()) {
       skipWhile(row -> isComment(row) || isTitle(row));
     }
@@ -105,35 +98,17 @@ final class Preamble {
         : row.texts();
   }
 
-  /** Those that the options give, without the numbers. */
-  static List<String> wantedNames(TableOptions options) {
-    TableOptions.Columns columns = options.columns();
-    return Stream.concat(
-            Stream.of(columns.ids(), columns.data(), columns.dropped()), columns.entries().stream())
-        .flatMap(List::stream)
-        .filter(name -> !name.matches("\\d*"))
-        .toList();
-  }
-
-  /** Whether a row has a name that an option gives. */
-  static boolean hasWantedName(RowProfile row, TableOptions options) {
-    List<String> wanted = wantedNames(options);
-    return !wanted.isEmpty()
-        && row.texts().stream()
-            .anyMatch(
-                text ->
-                    wanted.stream()
-                        .anyMatch(row.hasNumbers() ? text::equals : text::equalsIgnoreCase));
-  }
-
   private int expectedWidth() {
     List<RowProfile> plain = rows.stream().filter(row -> !row.first.startsWith("#")).toList();
     // A detail such as "Exported,2024" may be narrower than the table below it.
     return (plain.isEmpty() ? rows : plain)
         .stream()
             .limit(2 * MAX_ROWS)
-            .filter(row -> row.hasNumbers() && !isDetail(row))
+            .filter(row -> row.hasNumbers() && !row.isDetail())
             .findFirst()
+            .or(
+                () ->
+                    plain.stream().filter(RowProfile::hasNumbers).reduce((earlier, later) -> later))
             .or(() -> rows.stream().reduce((earlier, later) -> later))
             .map(
                 row ->
@@ -145,9 +120,11 @@ final class Preamble {
             .orElse(0);
   }
 
+  /** Until the header is known, only the first column may be the index that '' names. */
   private List<String> padded(List<String> names) {
     return IntStream.range(0, Math.max(width, names.size()))
-        .mapToObj(cell -> cell < names.size() ? names.get(cell) : "")
+        .mapToObj(
+            cell -> cell < names.size() ? names.get(cell) : cell == 0 ? "" : "column " + (cell + 1))
         .toList();
   }
 
@@ -155,7 +132,7 @@ final class Preamble {
   private Optional<RowProfile> namedHeader() {
     boolean headerAbove = false;
     for (RowProfile row : rows.subList(0, Math.min(rows.size(), MAX_ROWS))) {
-      if (hasWantedName(row, options)
+      if (row.hasAnyName(options.columns().names())
           && !(headerAbove && row.count(CellKind.NAME::equals) < 2)
           && (row.cells >= width - 1)) {
         return Optional.of(row);
@@ -172,7 +149,7 @@ final class Preamble {
     boolean full = row.count(kind -> kind != CellKind.EMPTY) >= width;
     return row.first.startsWith("#")
         || (!row.hasNumbers() && row.count(CellKind::isText) > 0)
-        || (isDetail(row) && !full);
+        || (row.isDetail() && !full);
   }
 
   private Optional<RowProfile> guessHeader() {
@@ -181,7 +158,8 @@ final class Preamble {
       return Optional.empty();
     }
     if (dataCells.isEmpty()) {
-      return Optional.of(rest.get(0)).filter(row -> options.header().isPresent() || namesIds(row));
+      return Optional.of(rest.get(0))
+          .filter(row -> options.header().isPresent() || ambiguous(row).namesIds(idCells()));
     }
     // Of equals, the first is taken, so that a row of faulty data below it stays data.
     Optional<RowProfile> words =
@@ -191,12 +169,7 @@ final class Preamble {
             .filter(this::namesColumns)
             .min(
                 Comparator.comparing((RowProfile row) -> !fits(row))
-                    .thenComparing(
-                        row ->
-                            -row.texts().stream()
-                                .filter(text -> !text.isEmpty())
-                                .distinct()
-                                .count()));
+                    .thenComparing(row -> -distinctNames(row)));
     if (words.isPresent()) {
       return words;
     }
@@ -209,7 +182,26 @@ final class Preamble {
                         && row.kind(0) == CellKind.NAME
                         && !(options.header().isEmpty() && !dataCells.contains(0)))
             .findFirst();
-    return first.filter(row -> options.header().isPresent() || isHeaderOfNumbers(row));
+    return first.filter(
+        row -> options.header().isPresent() || ambiguous(row).numbersColumns(resemblesNextId(row)));
+  }
+
+  private AmbiguousHeader ambiguous(RowProfile row) {
+    return new AmbiguousHeader(
+        row, rows.subList(rows.indexOf(row) + 1, rows.size()), place.apply(row.line), notices);
+  }
+
+  private List<Integer> idCells() {
+    return roles
+        .entries()
+        .map(entries -> List.of(entries.row(), entries.column()))
+        .orElseGet(() -> roles.id().stream().boxed().toList());
+  }
+
+  /** An index has no name, but counts as if it had one. */
+  private long distinctNames(RowProfile row) {
+    return row.texts().stream().filter(text -> !text.isEmpty()).distinct().count()
+        + (row.first.isEmpty() ? 1 : 0);
   }
 
   /** With ids, "Sales,," could be a row, so it is a title only above a header. */
@@ -232,7 +224,18 @@ final class Preamble {
     int end = shift + Math.max(row.width, Math.min(row.cells, width));
     List<Integer> judged = dataCells.stream().filter(cell -> cell >= start && cell < end).toList();
     long names = judged.stream().filter(cell -> row.kind(cell - shift) == CellKind.NAME).count();
-    return 2 * names > judged.size() && !resemblesNextId(row);
+    List<String> texts = names(row);
+    return 2 * names > judged.size()
+        && !resemblesNextId(row)
+        && (options.header().isPresent()
+            || !isFailedRow(
+                judged.stream().filter(cell -> cell < texts.size()).map(texts::get).toList()));
+  }
+
+  /** A program that fails to compute a row writes one word in every cell, or words that say so. */
+  private static boolean isFailedRow(List<String> texts) {
+    return (texts.size() > 1 && Set.copyOf(texts).size() == 1)
+        || texts.stream().allMatch(CellKind::tellsOfFailure);
   }
 
   /** Whether its id differs only in its digits from the next row's, as u1 does from u2. */
@@ -245,70 +248,6 @@ final class Preamble {
     String pattern = row.text(cell).replaceAll("\\d+", "0");
     return pattern.contains("0")
         && pattern.equals(rows.get(next).text(cell).replaceAll("\\d+", "0"));
-  }
-
-  /** In a table of ids alone, only the words themselves can tell a header. */
-  private boolean namesIds(RowProfile row) {
-    List<String> ids =
-        roles
-            .entries()
-            .map(entries -> List.of(row.text(entries.row()), row.text(entries.column())))
-            .orElseGet(() -> List.of(row.text(roles.id().orElse(0))));
-    boolean names =
-        ids.stream().allMatch(ids.size() == 1 ? ColumnAdvice::namesId : ColumnAdvice::namesAxis);
-    String what = place.apply(row.line) + " is " + row.line.quoted();
-    if (names) {
-      notices.warn(what + ", and is taken for a header. If it is data, add --no-header.");
-    } else if (!row.hasNumbers()) {
-      boolean numbersFollow = data().size() > 1 && data().get(1).hasNumbers();
-      String message = what + ", and is read as data. If it is a header, add --header.";
-      if (numbersFollow) {
-        notices.warn(message);
-      } else {
-        notices.say(message);
-      }
-    }
-    return names;
-  }
-
-  private boolean isHeaderOfNumbers(RowProfile row) {
-    List<RowProfile> below = rows.subList(rows.indexOf(row) + 1, rows.size());
-    String what = place.apply(row.line) + " is " + row.line.quoted();
-    boolean labels = row.countsFromZeroAt(1) || row.listsYears();
-    if (row.unnamedAtStart() > 0 || row.first.equalsIgnoreCase("id")) {
-      if (labels && (row.width < 4 || !row.countsFromZeroAt(1))) {
-        notices.warn(what + ", and is taken for a header. If it is data, add --no-header.");
-      } else if (!labels && row.unnamedAtStart() == 0) {
-        notices.warn(what + ", and is read as data. If it is a header, add --header.");
-      }
-      return labels || (row.unnamedAtStart() > 1 && row.countsFromZeroAt(row.unnamedAtStart()));
-    }
-    if (labels && row.width > 2 && row.kind(0) == CellKind.NAME && !resemblesNextId(row)) {
-      notices.warn(what + ", and is read as data. If it is a header, add --header.");
-    }
-    return row.countsFromZeroAt(0) && !below.isEmpty() && isPandasHeader(row, below, what);
-  }
-
-  /** Pandas writes 0,1,2 above a frame of floats, but gives each float a point. */
-  private boolean isPandasHeader(RowProfile row, List<RowProfile> below, String what) {
-    boolean repeated =
-        below.stream().anyMatch(other -> other.line.offset() == 0 && other.countsFromZeroAt(0));
-    if (!repeated && below.stream().anyMatch(other -> other.count(CellKind.INTEGER::equals) > 0)) {
-      if (row.width > 1) {
-        notices.warn(what + " and is read as data. If it numbers the columns, add --header.");
-      }
-      return false;
-    }
-    if (row.width < 3) {
-      throw new SampleFault(
-          row.line,
-          0,
-          row.line.quoted()
-              + " could be data, or the numbers that pandas gives to columns. Add --no-header or"
-              + " --header.");
-    }
-    notices.warn(what + ", as pandas numbers columns. If it is data, add --no-header.");
-    return true;
   }
 
   private void skipWhile(Predicate<RowProfile> skipped) {
@@ -362,20 +301,15 @@ final class Preamble {
             .toList();
     boolean units =
         !filled.isEmpty()
-            && filled.stream()
-                .allMatch(
-                    text -> CellKind.of(text) == CellKind.NAME && UNITS.matcher(text).matches())
-            && !resemblesNextId(row);
+            && filled.stream().allMatch(CellKind::isUnit)
+            && idCells().stream()
+                .map(row::text)
+                .allMatch(id -> id.matches("(?i)-?|units?") || CellKind.isUnit(id));
     if (units) {
       notices.warn(
           "%s, %s, is taken for the columns' units."
               .formatted(place.apply(row.line), row.line.quoted()));
     }
     return units;
-  }
-
-  /** Such as "Exported on,2024". */
-  static boolean isDetail(RowProfile row) {
-    return row.count(kind -> kind != CellKind.EMPTY) <= 2 && row.kind(0) == CellKind.NAME;
   }
 }

@@ -17,6 +17,8 @@ final class Remedies {
   /** A longer list of columns is no use in a message. */
   private static final int MAX_LISTED = 12;
 
+  private static final String RARE_DELIMITERS = ":~^#@&/";
+
   private final LayoutTrial trial;
   private final TableSample sample;
   private final TableOptions options;
@@ -51,7 +53,10 @@ final class Remedies {
       offerToDrop(List.of(cell), "the column");
     }
     if (advice.isEmpty() && rows.stream().limit(1).anyMatch(row -> row.line.isAt(fault.line()))) {
-      forFirstRows();
+      forFirstRows(cell);
+    }
+    if (advice.isEmpty() && options.delimiter().isEmpty()) {
+      forDelimiter(fault.line());
     }
     if (advice.isEmpty()
         && options.quote().isEmpty()
@@ -119,7 +124,7 @@ final class Remedies {
   /** A misspelt name leaves its column among the data. */
   private void forUnknownNames() {
     List<String> unknown =
-        Preamble.wantedNames(options).stream()
+        options.columns().names().stream()
             .filter(name -> trial.names().stream().noneMatch(name::equalsIgnoreCase))
             .toList();
     if (!unknown.isEmpty()) {
@@ -136,9 +141,41 @@ final class Remedies {
         "To leave out %s, add --drop-columns %s.".formatted(what, list));
   }
 
-  private void forFirstRows() {
+  /** Rare delimiters are not guessed, since they occur within ids and times. */
+  private void forDelimiter(Preview.Line line) {
+    RARE_DELIMITERS
+        .chars()
+        .mapToObj(character -> (char) character)
+        .filter(line::contains)
+        .filter(delimiter -> !line.text().contains("::"))
+        .filter(delimiter -> works.test(sample, options.withDelimiter(delimiter)))
+        .findFirst()
+        .ifPresent(
+            delimiter ->
+                advice.add(
+                    "If '%1$s' divides the cells, add --delimiter '%1$s'.".formatted(delimiter)));
+  }
+
+  private void forFirstRows(int faultyCell) {
     RowProfile first = rows.get(0);
-    if (trial.preamble().header().isEmpty()
+    Optional<RowProfile> header = trial.preamble().header();
+    int usualCells = rows.get(rows.size() - 1).cells;
+    if (header.isPresent() && first.hasNumbers() && first.cells == usualCells) {
+      if (first.cells != trial.names().size() && canSkipTo(header.get().lastLine)) {
+        advice.add(
+            "To read the rows without the header, add --skip-rows "
+                + header.get().lastLine.number()
+                + ".");
+      }
+      return;
+    }
+    // A row of numbers with a gap is no header, though --header would get past it.
+    boolean mayBeNames =
+        !first.hasNumbers()
+            || (faultyCell >= 0 && first.kind(faultyCell) == CellKind.NAME)
+            || (faultyCell == 0 && first.first.isEmpty());
+    if (header.isEmpty()
+        && mayBeNames
         && options.header().isEmpty()
         && rows.size() > 1
         && works.test(sample, options.withHeader())) {
@@ -146,12 +183,11 @@ final class Remedies {
     }
     // Details above a header hold numbers too, so each row is tried as the last to be skipped.
     for (RowProfile last : rows.subList(0, Math.min(rows.size() - 1, MAX_LISTED))) {
-      if (last.hasNumbers() && !Preamble.isDetail(last) && last.cells == trial.names().size()) {
+      if (last.hasNumbers() && !last.isDetail() && last.cells == usualCells) {
         return;
       }
       Preview.Line line = last.lastLine;
-      if (line.file() == sample.lines().get(0).file()
-          && works.test(sample.skippingTo(line), options)) {
+      if (canSkipTo(line)) {
         advice.add(
             (last == first
                     ? "If the line is not data, such as a title or units, "
@@ -162,6 +198,11 @@ final class Remedies {
         return;
       }
     }
+  }
+
+  private boolean canSkipTo(Preview.Line line) {
+    return line.file() == sample.lines().get(0).file()
+        && works.test(sample.skippingTo(line), options);
   }
 
   private boolean offer(Columns columns, String sentence) {

@@ -95,6 +95,20 @@ final class RowProfile {
     return kinds.stream().anyMatch(CellKind::hasNumbers);
   }
 
+  /** Among numbers, a name must match exactly, since the row may well be data. */
+  boolean hasAnyName(List<String> names) {
+    return !names.isEmpty()
+        && texts().stream()
+            .anyMatch(
+                text ->
+                    names.stream().anyMatch(hasNumbers() ? text::equals : text::equalsIgnoreCase));
+  }
+
+  /** Whether it is like "Exported on,2024". */
+  boolean isDetail() {
+    return count(kind -> kind != CellKind.EMPTY) <= 2 && kind(0) == CellKind.NAME;
+  }
+
   /** Made anew each time, since the texts of a wide sample would fill the heap. */
   List<String> texts() {
     return scanner().texts();

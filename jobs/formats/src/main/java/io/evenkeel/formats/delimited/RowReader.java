@@ -32,6 +32,7 @@ final class RowReader {
   private static final int COLUMN_ID = -3;
   private static final int VECTOR = -4;
   private static final String TYPOGRAPHIC_MINUS = "\u2212";
+  private static final String NO_BREAK_SPACE = "\u00a0";
 
   private final Dialect dialect;
   private final CellScanner cells;
@@ -181,15 +182,21 @@ final class RowReader {
       return numbers.value();
     }
     String text = cells.text();
+    if (CellKind.isBoolean(text)) {
+      return Boolean.parseBoolean(text) ? 1 : 0;
+    }
     if (CellKind.isMissing(text)) {
       noteMissing();
       return standIn;
     }
-    byte[] plain = text.replace(TYPOGRAPHIC_MINUS, "-").getBytes(UTF_8);
+    byte[] plain =
+        text.replace(TYPOGRAPHIC_MINUS, "-").replace(NO_BREAK_SPACE, " ").strip().getBytes(UTF_8);
     if (numbers.scan(plain, 0, plain.length) == plain.length) {
       return numbers.value();
     }
-    throw faultyCell(bytes, CellFaults.ofNumber(text, dialect, rowHasNumbers(bytes)));
+    List<String> row =
+        new CellScanner(dialect, dialect.quote()).reset(bytes, rowStart, rowEnd).texts();
+    throw faultyCell(bytes, CellFaults.ofNumber(text, dialect, row));
   }
 
   private void readVector(byte[] bytes) throws LineException {
@@ -227,12 +234,6 @@ final class RowReader {
               .formatted(Quantities.count(IdType.MAX_BYTES, "byte")));
     }
     return id;
-  }
-
-  private boolean rowHasNumbers(byte[] bytes) {
-    List<String> texts =
-        new CellScanner(dialect, dialect.quote()).reset(bytes, rowStart, rowEnd).texts();
-    return texts.stream().anyMatch(text -> CellKind.of(text).hasNumbers());
   }
 
   private void noteMissing() {

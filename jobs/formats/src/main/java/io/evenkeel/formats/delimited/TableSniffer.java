@@ -8,6 +8,7 @@ import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.ColumnNames;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.TableOptions;
+import io.evenkeel.formats.text.LineParser;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
@@ -40,7 +41,7 @@ final class TableSniffer {
               input.options(),
               hasPlainQuotes(sample, input.options()),
               notices);
-      return source(trial, trial.parse(), notices);
+      return source(trial, trial.parse().records(), notices);
     } catch (SampleFault fault) {
       String remedies =
           trial == null ? "" : new Remedies(trial, sample, input.options(), this::works).of(fault);
@@ -73,9 +74,10 @@ final class TableSniffer {
 
   private boolean works(TableSample lines, TableOptions options, boolean plainQuotes) {
     try {
-      return new LayoutTrial(input.name(), preview, lines, options, plainQuotes, new HeldNotices())
-              .parse()
-          > 0;
+      LineParser parsed =
+          new LayoutTrial(input.name(), preview, lines, options, plainQuotes, new HeldNotices())
+              .parse();
+      return parsed.records() + parsed.droppedRows() > 0;
     } catch (SampleFault | BadInputException e) {
       return false;
     } catch (IOException e) {

@@ -23,6 +23,12 @@ final class VectorScanner {
   /** NumPy 2 prints each element of a list so. */
   private static final Pattern NUMPY_SCALAR = Pattern.compile("np\\.[a-z]++\\d++\\(([^)]*+)\\)");
 
+  /** How NumPy, PyTorch, PySpark and Scala print a vector, and a matrix of one row. */
+  private static final Pattern PRINTED =
+      Pattern.compile(
+          "(?s)(?:array|tensor|DenseVector)\\((\\[.*])(?:,\\s*+dtype=[\\w.]++)?\\)"
+              + "|(?:WrappedArray|ArraySeq)(\\(.*\\))|\\[(\\[[^]]*+])]");
+
   private final NumberScanner numbers = new NumberScanner('.', false);
   private double[] values = new double[16];
   private double standIn;
@@ -52,7 +58,7 @@ final class VectorScanner {
     standIn = missing;
     lacksElement = false;
     int length = dense(bytes, from, to);
-    return length == NO_VECTOR && from < to && opens(bytes[from])
+    return length == NO_VECTOR && from < to && closes(bytes[to - 1])
         ? otherForm(new String(bytes, from, to - from, ISO_8859_1))
         : length;
   }
@@ -69,7 +75,11 @@ final class VectorScanner {
   private int otherForm(String text) {
     Matcher sparse = SPARSE.matcher(text);
     if (!sparse.matches()) {
-      return dense(NUMPY_SCALAR.matcher(text).replaceAll("$1"));
+      Matcher printed = PRINTED.matcher(text);
+      String list = printed.matches() ? printed.replaceFirst("$1$2$3") : text;
+      return opens((byte) list.charAt(0))
+          ? dense(NUMPY_SCALAR.matcher(list).replaceAll("$1"))
+          : NO_VECTOR;
     }
     int size = Integer.parseInt(sparse.group(1));
     int count = dense(sparse.group(2));

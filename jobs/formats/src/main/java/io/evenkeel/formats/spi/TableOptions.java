@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the user has said about a command's tables. A format tells whatever is left open from the
@@ -94,6 +95,14 @@ public record TableOptions(
         }
       }
     }
+
+    /** Those of all four options, without the numbers and the empty name. */
+    public List<String> names() {
+      return Stream.concat(Stream.of(ids, data, dropped), entries.stream())
+          .flatMap(List::stream)
+          .filter(name -> !name.matches("\\d*"))
+          .toList();
+    }
   }
 
   public TableOptions with(Columns other) {
@@ -103,6 +112,11 @@ public record TableOptions(
   public TableOptions with(Quote other) {
     return new TableOptions(
         header, delimiter, decimalMark, Optional.of(other), skippedLines, missing, columns);
+  }
+
+  public TableOptions withDelimiter(char other) {
+    return new TableOptions(
+        header, Optional.of(other), decimalMark, quote, skippedLines, missing, columns);
   }
 
   /** The same with {@code --header}. */

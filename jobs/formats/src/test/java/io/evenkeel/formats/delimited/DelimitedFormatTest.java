@@ -74,7 +74,7 @@ class DelimitedFormatTest {
         arguments("one,2,3\n4,5,6\n", "line 1, column 1: 'one' is not a number"),
         arguments("x\n#N/A\n1\n", "line 2, column 1: '#N/A' is not a number"),
         arguments("a,b\nNA,NA\n1,2\n", "line 2, column 1: 'NA' is not a number. If values"),
-        arguments("a,b\nTrue,False\nFalse,True\n", "line 2, column 1: 'True'"),
+        arguments("a,b\nyes,no\nno,yes\n", "line 2, column 1: 'yes'"),
         arguments("name,x\nann,1\n", "add --id-column name"),
         arguments("1,2\n3,(1+2j)\n", "line 2, column 2: '(1+2j)' is a complex number"),
         arguments("1,2\n3,\"4\n", "line 2, column 2: a quote is not closed"),

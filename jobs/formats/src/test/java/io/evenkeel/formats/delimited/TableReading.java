@@ -100,7 +100,7 @@ final class TableReading implements BatchSink, Notices {
   }
 
   private static TableOptions parse(String line) {
-    List<String> words = List.of(line.split(" "));
+    List<String> words = List.of(line.replace("'", "").split(" ", -1));
     Function<String, Optional<String>> value =
         name ->
             words.contains(name)

@@ -47,6 +47,12 @@ class TableRowsTest {
         arguments("id,x,y\nwho,ells,pecks\na,1,2\n", "--id-column id --skip-rows 2", "a[1,2]"),
         arguments(",A,A\n,x,y\n0,1,2\n", "", "[1,2]"),
         arguments("\"x\"\n\"1\" 5\n\"2\" 6\n", "", "[5] [6]"),
+        arguments(",x,y\nann,1,2\n", "--id-column ''", "ann[1,2]"),
+        arguments("x;y\n\"ann\";1,5;2\n", "--id-column ''", "ann[1.5,2]"),
+        arguments(
+            "id,true,y,z\na,True,FALSE,2\nb,false,1,3\n", "--id-column 1", "a[1,0,2] b[0,1,3]"),
+        arguments("True,False\nFalse,True\n", "", "[1,0] [0,1]"),
+        arguments("x,error\n1\u00a0,2\n", "", "[1,2]"),
         // Quotes.
         arguments(
             "\"12\\\" pipe, steel\",1\n\"\\\"\",2\n", "--id-column 1", "12\" pipe, steel[1] \"[2]"),
@@ -87,6 +93,10 @@ class TableRowsTest {
             "a[1,0,2] b[4,5,6] c[0,0,0]"),
         arguments("v\n\"[np.float32(1.5), np.float32(2.0)]\"\n", "", "[1.5,2]"),
         arguments("id,v\na,1 2 3\nb,4 5 6\n", "--id-column id", "a[1,2,3] b[4,5,6]"),
+        arguments(
+            "\"array([1., 2.], dtype=float32)\"\n\"WrappedArray(3.0, 4.0)\"\n\"[[5, 6]]\"\n",
+            "",
+            "[1,2] [3,4] [5,6]"),
         // Choosing columns.
         arguments("t,x,y\ncat,1,2\ndog,3,4\n", "--columns Y,x", "[2,1] [4,3]"),
         arguments(
@@ -123,6 +133,21 @@ class TableRowsTest {
             "line 2, column 2",
             "--skip-rows 2"),
         arguments("u1,bad,worse\nu2,3,4\n", "--id-column 1", "line 1, column 2", "--header"),
+        arguments(
+            ",x,y\nann,bad,worse\nbob,3,4\n", "--id-column 1", "line 2, column 2", "--skip-rows 2"),
+        arguments("ann,oops,oops\nbob,3,4\n", "--id-column 1", "line 1, column 2", "--header"),
+        arguments("ann,Err:502\nbob,3\n", "--id-column 1", "line 1, column 2", "--header"),
+        arguments(
+            "id,x,y\nann,m,s\nbob,3,4\n", "--id-column id", "line 2, column 2", "--skip-rows 2"),
+        arguments("x,y\n(null),(null)\n3,4\n", "", "line 2, column 1", "--skip-rows 2"),
+        arguments(
+            "id,x,y\n# a,p,q\nb,3,4\n", "--id-column id", "line 2, column 2", "--skip-rows 2"),
+        arguments("x,y\n1,2,3\n4,5,6\n", "", "has 3 cells", "--skip-rows 1"),
+        arguments("1:2:3\n4:5:6\n", "", "line 1, column 1", "--delimiter ':'"),
+        arguments("1::2::3\n4::5::6\n", "", "has '::' between", ""),
+        arguments("n,x\na,1\nb,2\nSource: us\n", "--id-column 1", "line 4, column 2", ""),
+        arguments("1,2\n# end\n", "", "begins a comment", ""),
+        arguments("c,2\na\\,b,1\n", "--id-column 1", "does not escape a delimiter", ""),
         arguments("ann\nbob,3,4\n", "--id-column 1", "line 1, column 2", "--skip-rows 1"),
         arguments(
             ",1,2\nb,3,4\n", "--id-column 1", "line 1, column 1: the row's id", "--missing drop"),
@@ -162,7 +187,7 @@ class TableRowsTest {
         catchThrowableOfType(BadInputException.class, () -> read(text, options)).getMessage();
     assertThat(message).contains(cause);
     Matcher first =
-        Pattern.compile("[Aa]dd (--[a-z-]+( (?!--)[\\w,]*\\w)?( --drop-columns \\w+)?)")
+        Pattern.compile("[Aa]dd (--[a-z-]+( (?!--)([\\w,]*\\w|'.'))?( --drop-columns \\w+)?)")
             .matcher(message);
     assertThat(first.find() ? first.group(1) : "").as(message).isEqualTo(advice);
     if (!advice.isEmpty()) {
@@ -191,6 +216,20 @@ class TableRowsTest {
   @MethodSource("doubts")
   void warnsOfWhatWasProbablyMeant(String text, String options, String warning) throws IOException {
     assertThat(read(text, options).warnings).singleElement().asString().contains(warning);
+  }
+
+  @Test
+  void doesNotTakeAnEmptyIdsQuotesForItsText() {
+    assertThatThrownBy(() -> read("id,x\n\"\",1\n", "--id-column id"))
+        .hasMessageContaining("id is empty");
+  }
+
+  @Test
+  void saysThatAnEmptyLastColumnIsNotRead() throws IOException {
+    assertThat(read("1,2,\n3,4,\n", "").guesses)
+        .singleElement()
+        .asString()
+        .contains("--missing nan");
   }
 
   @Test
