@@ -132,7 +132,8 @@ public enum StoredType {
           case 0x1f -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
           default -> (fraction | 0x400) * (double) (1 << exponent) * 0x1p-25;
         };
-    return bits < 0 ? -size : size;
+    // A branch on the sign would be mispredicted half the time.
+    return Math.copySign(size, bits);
   }
 
   private static double extended(ByteBuffer buffer, int offset) {

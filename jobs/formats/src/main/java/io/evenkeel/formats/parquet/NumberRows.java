@@ -40,7 +40,8 @@ final class NumberRows implements Rows {
   private final List<Tiles> columns = new ArrayList<>();
   private final BitSet dropped = new BitSet();
   private final int tileRows;
-  private final double[] tile;
+  private final Numbers[] tile;
+  private final double[] numbersOfRow;
   private long row = -1;
   private int rowInTile;
 
@@ -52,7 +53,8 @@ final class NumberRows implements Rows {
     this.tileRows =
         (int)
             Math.min(slice.length(), Math.min(MAX_TILE_ROWS, TILE_NUMBERS / (data.size() + 1) + 1));
-    this.tile = new double[tileRows * data.size()];
+    this.tile = new Numbers[data.size()];
+ this.numbersOfRow = new double[data.size()];
     this.rowInTile = tileRows - 1;
     List<Leaf> leaves = data.stream().map(column -> column.leaves().get(0)).toList();
     Nulls nulls = new Nulls(selection.missing());
@@ -78,7 +80,9 @@ final class NumberRows implements Rows {
   public boolean next() throws IOException {
     row++;
     if (++rowInTile == tileRows) {
-      fillTile((int) Math.min(tileRows, slice.length() - row));
+      for (int column = 0; column < tile.length; column++) {
+        tile[column] = columns.get(column).next((int) Math.min(tileRows, slice.length() - row));
+      }
       rowInTile = 0;
     }
     return row >= dropped.length() || !dropped.get((int) row);
@@ -86,29 +90,19 @@ final class NumberRows implements Rows {
 
   @Override
   public void keep(long matrixRow, byte[][] ids) throws IOException {
-    int width = columns.size();
     if (entries) {
-      batch.entry(ids[0], ids[1], width == 0 ? 1 : tile[rowInTile]);
+      batch.entry(ids[0], ids[1], tile.length == 0 ? 1 : tile[0].get(rowInTile));
       return;
     }
-    for (int at = rowInTile * width; at < (rowInTile + 1) * width; at++) {
-      batch.value(tile[at]);
+    for (int column = 0; column < tile.length; column++) {
+      numbersOfRow[column] = tile[column].get(rowInTile);
     }
+    batch.values(numbersOfRow);
   }
 
   @Override
   public void flush() throws IOException {
     batch.flush();
-  }
-
-  private void fillTile(int rows) throws IOException {
-    int width = columns.size();
-    for (int column = 0; column < width; column++) {
-      Numbers numbers = columns.get(column).next(rows);
-      for (int i = 0; i < rows; i++) {
-        tile[i * width + column] = numbers.get(i);
-      }
-    }
   }
 
   private boolean fitInMemory(List<Leaf> leaves) throws ParquetException {

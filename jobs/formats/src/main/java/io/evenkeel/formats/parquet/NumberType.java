@@ -46,8 +46,11 @@ sealed interface NumberType {
         into.add(values);
         return;
       }
-      for (int at = values.position(); at < values.limit(); at += stored.bytes()) {
-        into.add(stored.get(values, at));
+      ElementType type = into.type();
+      ByteBuffer room = into.grow(count);
+      int start = values.position();
+      for (int i = 0; i < count; i++) {
+        type.put(room, i * type.bytes(), stored.get(values, start + i * stored.bytes()));
       }
     }
   }

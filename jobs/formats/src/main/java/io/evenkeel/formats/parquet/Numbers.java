@@ -36,6 +36,12 @@ final class Numbers {
     bytes.put(at, values, values.position(), values.remaining());
   }
 
+  /** Adds so many, which the caller puts into the view of them that is returned. */
+  ByteBuffer grow(int count) {
+    int at = extend(count * type.bytes());
+    return bytes.slice(at, count * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
   void repeat(double value, int count) {
     for (int i = 0; i < count; i++) {
       add(value);

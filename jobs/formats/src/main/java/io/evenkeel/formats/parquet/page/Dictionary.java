@@ -30,6 +30,11 @@ final class Dictionary {
   /** Puts values of a fixed width at the start of a little-endian buffer. */
   void gather(int[] indices, int count, ByteBuffer into) throws ParquetException {
     switch (width) {
+      case Short.BYTES -> {
+        for (int i = 0; i < count; i++) {
+          into.putShort(i * Short.BYTES, values.getShort(checked(indices[i]) * Short.BYTES));
+        }
+      }
       case Integer.BYTES -> {
         for (int i = 0; i < count; i++) {
           into.putInt(i * Integer.BYTES, values.getInt(checked(indices[i]) * Integer.BYTES));
