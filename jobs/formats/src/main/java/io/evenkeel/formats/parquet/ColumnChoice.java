@@ -59,10 +59,11 @@ record ColumnChoice(
             value,
             false);
       }
-      List<Column> ids =
-          roles.id().isPresent()
-              ? List.of(id(roles.id().getAsInt()))
-              : defaultId().stream().toList();
+      Optional<Column> naming = roles.id().isPresent() ? Optional.of(id(roles.id().getAsInt())) : defaultId();
+      List<Column> ids = naming.filter(column -> column.idType().isPresent()).stream().toList();
+      if (naming.isPresent() && ids.isEmpty()) {
+        notices.warn("Column '%s' of %s holds %s, which cannot be ids, so the rows are numbered. If another names them, add --id-column NAME.".formatted(naming.get().name(), table, naming.get().holds()));
+      }
       if (roles.data().isPresent()) {
         return chosen(ids, roles.data().get().stream().map(this::column).toList());
       }
@@ -70,7 +71,7 @@ record ColumnChoice(
           unassigned()
               .filter(
                   column ->
-                      !ids.contains(column) && !schema.index().names().contains(column.name()))
+                      !naming.equals(Optional.of(column)) && !schema.index().names().contains(column.name()))
               .toList();
       List<Column> vectors = rest.stream().filter(Column.Vectors.class::isInstance).toList();
       return vectors.isEmpty() ? numbers(ids, rest) : vectors(ids, vectors, rest);
@@ -91,7 +92,7 @@ record ColumnChoice(
       if (vectors.size() > 1) {
         throw new BadInputException(
             "%s has several columns of vectors: %s. Choose one with --columns, as in --columns %s."
-                .formatted(table, quoted(vectors), vectors.get(0).name()));
+                .formatted(table, quoted(vectors), option(vectors.subList(0, 1))));
       }
       List<Column> unread =
           rest.stream()
@@ -138,26 +139,10 @@ record ColumnChoice(
                         : "Write each row's numbers as one flat list, or as a column each."));
       }
       if (!others.isEmpty()) {
-        Column first = others.get(0);
-        throw new BadInputException(
-            "Column '%s' of %s holds %s, not numbers. %s with --drop-columns %s, or name the data with --columns."
-                .formatted(
-                    first.name(),
-                    table,
-                    first.holds(),
-                    ids.isEmpty() && first.idType().isPresent()
-                        ? "If it names the rows, add --id-column "
-                            + first.name()
-                            + ". Otherwise leave it out"
-                        : "Leave it out",
-                    others.stream()
-                        .limit(MAX_LISTED)
-                        .map(Column::name)
-                        .collect(Collectors.joining(","))));
+        throw notNumbers(others, !ids.isEmpty());
       }
       Set<Column> readAsData = Set.copyOf(data);
-      new ColumnAdvice(table, schema.names().subList(0, schema.topLevel()))
-          .aboutData(
+      advice().aboutData(
               IntStream.range(0, schema.topLevel())
                   .filter(index -> readAsData.contains(column(index)))
                   .boxed()
@@ -167,9 +152,30 @@ record ColumnChoice(
       return new ColumnChoice(Selection.Layout.NUMBERS, ids, data, true);
     }
 
+    private BadInputException notNumbers(List<Column> others, boolean hasIds) {
+      Column first = others.get(0);
+      String otherwise = advice().looksLikeEntries()
+          ? "If each row is an entry, add --entries %s. Otherwise leave".formatted(advice().option(advice().entryCells()))
+          : !hasIds && first.idType().isPresent()
+          ? "If it names the rows, add --id-column %s. Otherwise leave".formatted(option(List.of(first)))
+          : "Leave";
+      return new BadInputException(
+          "Column '%s' of %s holds %s, not numbers. %s it out with --drop-columns %s, or name the data with --columns."
+              .formatted(first.name(), table, first.holds(), otherwise, option(others)));
+    }
+
+    private ColumnAdvice advice() {
+      return new ColumnAdvice(table, schema.names().subList(0, schema.topLevel()));
+    }
+
+    /** Top-level columns, as an option takes them. */
+    private String option(List<Column> columns) {
+      return advice().option(columns.stream().limit(MAX_LISTED).map(schema.columns()::indexOf).toList());
+    }
+
     /** A column named id, or else pandas' index. */
     private Optional<Column> defaultId() {
-      List<Column> possible = unassigned().filter(column -> column.idType().isPresent()).toList();
+      List<Column> possible = unassigned().filter(column -> !(column instanceof Column.Vectors)).toList();
       List<String> index = schema.index().names();
       OptionalInt named =
           new ColumnNames(table, possible.stream().map(Column::name).toList()).named("id");

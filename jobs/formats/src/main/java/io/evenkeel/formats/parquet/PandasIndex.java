@@ -2,7 +2,10 @@ package io.evenkeel.formats.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.formats.parquet.page.ParquetException;
 import java.io.IOException;
@@ -20,7 +23,10 @@ record PandasIndex(List<String> stored, Optional<Column.Counter> counter) {
   /** The name of the column, for an index that has none. */
   static final String UNNAMED = "__index_level_0__";
 
-  private static final PandasIndex NONE = new PandasIndex(List.of(), Optional.empty());
+  /** Python writes NaN as a bare word. */
+private static final ObjectMapper PYTHON_JSON = JsonMapper.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+
+private static final PandasIndex NONE = new PandasIndex(List.of(), Optional.empty());
 
   /** {@code json} is empty if pandas did not write the file. */
   static PandasIndex parse(String json, long rows) throws ParquetException {
@@ -53,7 +59,7 @@ record PandasIndex(List<String> stored, Optional<Column.Counter> counter) {
 
   private static JsonNode levels(String json) throws ParquetException {
     try {
-      return Json.read(json.getBytes(UTF_8), JsonNode.class).path("index_columns");
+      return PYTHON_JSON.readTree(json).path("index_columns");
     } catch (IOException e) {
       throw ParquetException.damaged("what its footer says of pandas' index is not JSON");
     }

@@ -54,6 +54,7 @@ final class TableProbe {
       long slots,
       long denseSlots,
       boolean single,
+      boolean storesIndex,
       List<IdType> ids) {}
 
   private interface FooterUse<T> {
@@ -66,16 +67,20 @@ final class TableProbe {
   }
 
   ParquetSource source() throws IOException {
-    PinnedFile first = files.get(0);
-    if (!Compression.isPlain(input.fileSystems(), first)) {
+    if (!Compression.isPlain(input.fileSystems(), files.get(0))) {
       throw new BadInputException(
-          name(first) + " is a Parquet file that was compressed as a whole. Decompress it first.");
+          name(files.get(0)) + " is a Parquet file that was compressed as a whole. Decompress it first.");
     }
+    PinnedFile first = firstWithRows();
     TableSchema schema = withFooter(first, (file, footer) -> footer.schema());
     ColumnChoice choice =
         ColumnChoice.of(
             input.name(), schema, partitionKeys(first), input.options(), input.notices());
-    List<Summary> parts = summaries(schema, choice);
+    List<Summary> all = summaries(schema, choice);
+    List<Summary> parts = all.stream().filter(part -> part.rows() > 0).toList();
+    if (choice.ids().isEmpty() && schema.index().names().isEmpty()) {
+      warnOfLaterIndex(parts);
+    }
     long rows = parts.stream().mapToLong(Summary::rows).sum();
     long slots = parts.stream().mapToLong(Summary::slots).sum();
     int width =
@@ -100,11 +105,11 @@ final class TableProbe {
             width,
             input.options().missing());
     ElementType type =
-        parts.stream().allMatch(Summary::single) ? ElementType.FLOAT32 : ElementType.FLOAT64;
+        isSingle(choice.data()) && parts.stream().allMatch(Summary::single) ? ElementType.FLOAT32 : ElementType.FLOAT64;
     ParquetSource source =
         new ParquetSource(
             input.name(),
-            parts(parts),
+            parts(all),
             selection,
             type,
             layout == Selection.Layout.ENTRIES ? rows : slots);
@@ -112,6 +117,21 @@ final class TableProbe {
       source.shape().checkSize(input.name(), type);
     }
     return source;
+  }
+
+  /** The columns of an empty part do not count: pandas has no values to tell their types by. */
+  private PinnedFile firstWithRows() throws IOException {
+    for (PinnedFile part : files) {
+      if (withFooter(part, (file, footer) -> footer.rows() > 0)) {
+        return part;
+      }
+    }
+    return files.get(0);
+  }
+
+  private void warnOfLaterIndex(List<Summary> parts) {
+    parts.stream().filter(Summary::storesIndex).findFirst().ifPresent(part -> input.notices().warn(
+      "%s has an index, but the first part has none, so the rows are numbered. To keep it as the ids, write every part with index=True.".formatted(name(part.file()))));
   }
 
   private List<Summary> summaries(TableSchema first, ColumnChoice choice) throws IOException {
@@ -146,6 +166,9 @@ final class TableProbe {
 
   private Summary summary(PinnedFile part, Footer footer, TableSchema first, ColumnChoice choice)
       throws ParquetException {
+    if (footer.rows() == 0) {
+      return new Summary(part, 0, 0, 0, 0, 0, true, false, List.of());
+    }
     List<Column> ids = footer.schema().find(names(choice.ids()));
     List<Column> data = footer.schema().find(names(choice.data()));
     checkAlike(ids, choice.ids(), column -> column.idType().isPresent());
@@ -163,14 +186,7 @@ final class TableProbe {
         Stream.concat(ids.stream(), data.stream())
             .flatMap(column -> column.leaves().stream())
             .toList();
-    List<Leaf> numbers =
-        data.stream()
-            .map(
-                column ->
-                    column instanceof Column.Vectors vectors
-                        ? vectors.values()
-                        : column.leaves().get(0))
-            .toList();
+    List<Leaf> numbers = numberLeaves(data);
     double seconds = 0;
     long slots = 0;
     long denseSlots = 0;
@@ -190,20 +206,25 @@ final class TableProbe {
             group.chunk(vectors.values()).slots() - group.chunk(vectors.indices()).slots();
       }
     }
-    boolean single =
-        !numbers.isEmpty()
-            && numbers.stream()
-                .allMatch(
-                    leaf -> NumberType.of(leaf).orElseThrow().computedAs() == ElementType.FLOAT32);
+    
     return new Summary(
         part,
         footer.rows(),
         footer.groups().size(),
         seconds,
         slots,
-        denseSlots,
-        single,
+        denseSlots, isSingle(data),
+        !footer.schema().index().stored().isEmpty(),
         ids.stream().map(column -> column.idType().orElseThrow()).toList());
+  }
+
+  private static List<Leaf> numberLeaves(List<Column> data) {
+    return data.stream().map(column -> column instanceof Column.Vectors vectors ? vectors.values() : column.leaves().get(0)).toList();
+  }
+
+  /** Whether float32 holds all their numbers. */
+  private static boolean isSingle(List<Column> data) {
+    return !data.isEmpty() && numberLeaves(data).stream().allMatch(leaf -> NumberType.of(leaf).orElseThrow().computedAs() == ElementType.FLOAT32);
   }
 
   private static void checkAlike(
@@ -240,7 +261,7 @@ final class TableProbe {
     List<IdColumn> columns = new ArrayList<>();
     for (int i = 0; i < choice.ids().size(); i++) {
       String name = choice.ids().get(i).name();
-      IdType type = parts.get(0).ids().get(i);
+      IdType type = choice.ids().get(i).idType().orElseThrow();
       for (Summary part : parts) {
         type =
             IdCodec.common(type, part.ids().get(i))
@@ -248,7 +269,7 @@ final class TableProbe {
                     () ->
                         new BadInputException(
                             "The ids in column '%s' have one type in %s and another in %s. Write the parts alike."
-                                .formatted(name, name(files.get(0)), name(part.file()))));
+                                .formatted(name, name(parts.get(0).file()), name(part.file()))));
       }
       columns.add(new IdColumn(name, type));
     }
@@ -271,8 +292,8 @@ final class TableProbe {
       }
     }
     throw new BadInputException(
-        "%s has no vector in column '%s' to give the matrix its width. Check the job that wrote it."
-            .formatted(input.name(), choice.data().get(0).name()));
+        "%s has %s, so no vector in column '%s' gives the matrix its width. Check the job that wrote it."
+            .formatted(input.name(), parts.isEmpty() ? "no rows" : "only null and empty lists", choice.data().get(0).name()));
   }
 
   private static List<ParquetPart> parts(List<Summary> summaries) {

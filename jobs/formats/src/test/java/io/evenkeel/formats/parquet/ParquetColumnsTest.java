@@ -128,6 +128,37 @@ class ParquetColumnsTest {
   }
 
   @Test
+  void ignoresTheColumnsOfPartsWithoutRows() throws IOException {
+    write("part-1", ints("id"), ints("v"));
+    write("part-2", texts("id", "a"), vectors("v", "1 2"));
+    write("part-3", texts("other"));
+
+    ReadTable read = new ReadTable(directory);
+
+    assertThat(read.values).containsExactly(1.0, 2.0);
+    assertThat(read.printedIds()).containsExactly("a");
+    assertRefused(write("none", ints("id"), vectors("v")), "has no rows", "column 'v'");
+  }
+
+  @Test
+  void warnsOfIdsThatItCannotKeep() throws IOException {
+    ReadTable struct = new ReadTable(write("t", Field.struct("id", ints("a", 1)), ints("x", 2)));
+
+    assertThat(struct.values).containsExactly(2.0);
+    assertThat(struct.warnings).singleElement().asString().contains("'id'", "holds structs", "rows are numbered");
+
+    writeFrame("parts/1", "{'kind':'range','name':null,'start':0,'stop':2,'step':1}");
+    writeFrame("parts/2", "'k'");
+    assertThat(new ReadTable(directory.resolve("parts"), options("", "x", "")).warnings).singleElement().asString().contains("parts/2 has an index", "index=True");
+  }
+
+  @Test
+  void advisesOptionsThatAShellPassesWhole() throws IOException {
+    assertRefused(write("spaced", ints("x", 1), texts("my name", "a")), "--id-column 2.", "--drop-columns 2,");
+    assertRefused(write("ratings", texts("user", "a"), ints("item", 1), ints("rating", 5)), "--entries user,item,rating");
+  }
+
+  @Test
   void refusesPartsThatDiffer() throws IOException {
     write("part-1", ints("id", 1), ints("x", 2));
 
@@ -182,12 +213,15 @@ class ParquetColumnsTest {
   }
 
   private ReadTable withIndex(String level) throws IOException {
-    KeyValue pandas =
-        new KeyValue("pandas").setValue(("{'index_columns':[" + level + "]}").replace('\'', '"'));
-    return new ReadTable(
-        new SampleFile(1)
-            .withFooter(footer -> footer.addToKey_value_metadata(pandas))
-            .write(directory.resolve("frame"), ints("x", 1, 2), ints("k", 8, 9)));
+    return new ReadTable(writeFrame("frame", level));
+  }
+
+  private Path writeFrame(String name, String indexLevel) throws IOException {
+    String json = "{'attributes':{'limit':NaN},'index_columns':[" + indexLevel + "]}";
+    KeyValue pandas = new KeyValue("pandas").setValue(json.replace('\'', '"'));
+    return new SampleFile(1)
+        .withFooter(footer -> footer.addToKey_value_metadata(pandas))
+        .write(directory.resolve(name), ints("x", 1, 2), ints("k", 8, 9));
   }
 
   private Path write(String name, Field... fields) throws IOException {

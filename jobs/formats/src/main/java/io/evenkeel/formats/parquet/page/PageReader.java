@@ -102,6 +102,9 @@ final class PageReader implements Closeable {
     if (stored < 0 || stored > chunk.storedBytes() || plain < 0 || plain > chunk.plainBytes()) {
       throw ParquetException.damaged("a page is longer than its column");
     }
+    if (plain > Codecs.maxPlainBytes(chunk.codec(), stored)) {
+      throw ParquetException.damaged("a page declares more bytes than it can hold");
+    }
     if (Math.max(stored, plain) > MAX_PAGE_BYTES) {
       throw new ParquetException(
           "a page is past the limit of %s. Write the file with smaller row groups."
