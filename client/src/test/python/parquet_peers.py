@@ -22,6 +22,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 from pyspark.ml.feature import VectorAssembler
+from pyspark.ml.functions import array_to_vector
 from pyspark.sql import SparkSession
 
 ROWS, WIDTH, TOP = 3000, 12, 2
@@ -58,6 +59,7 @@ def ids() -> dict[str, Any]:
         "date": pa.array([time.date() for time in times]),
         "timestamp": pa.array(times, pa.timestamp("us")),
         "instant": pa.array(times, pa.timestamp("ms", "UTC")),
+        "int96": pa.array(times, pa.timestamp("ns")),
         "uuid": pa.array([uuid.UUID(int=row << 120).bytes for row in rows], pa.uuid()),
     }
 
@@ -157,7 +159,8 @@ def write(directory: Path, spark: Any) -> None:
         np.save(directory / f"{name}.expected.npy", matrix)
         commands.append(f"convert @{name} @{name}.npy")
     for name, column in ids().items():
-        pq.write_table(pa.table({"id": column, "v": vectors(INTEGERS[:5] * 1.0)}), directory / name)
+        data = pa.table({"id": column, "v": vectors(INTEGERS[:5] * 1.0)})
+        pq.write_table(data, directory / name, use_deprecated_int96_timestamps=name == "int96")
         commands += [
             f"convert @{name} @{name}.parquet",
             f"multiply @{name} @{name} @{name}-top --transpose-b --top-k {TOP} --parts",
@@ -204,8 +207,10 @@ def faults(directory: Path, spark: Any) -> Iterator[str]:
     for reader, (_, rows) in readings(directory / "long.parquet", spark).items():
         if rows != long:
             yield f"{reader} reads other rows in long.parquet"
-    if spark.read.parquet(str(directory / "long.parquet")).where("id = 'doc-999'").count() != 1:
-        yield "Spark skips a row group that it needs"
+    chosen = spark.read.parquet(str(directory / "long.parquet")).where("id = 'doc-999'")
+    found = [row[0].toArray() for row in chosen.select(array_to_vector("features")).collect()]
+    if not np.array_equal(found, FLOATS[999:1000]):
+        yield f"Spark ML finds {found} under one id"
 
 
 def main(action: str, directory: Path) -> None:

@@ -59,10 +59,13 @@ record ColumnChoice(
             value,
             false);
       }
-      Optional<Column> naming = roles.id().isPresent() ? Optional.of(id(roles.id().getAsInt())) : defaultId();
+      Optional<Column> naming =
+          roles.id().isPresent() ? Optional.of(id(roles.id().getAsInt())) : defaultId();
       List<Column> ids = naming.filter(column -> column.idType().isPresent()).stream().toList();
       if (naming.isPresent() && ids.isEmpty()) {
-        notices.warn("Column '%s' of %s holds %s, which cannot be ids, so the rows are numbered. If another names them, add --id-column NAME.".formatted(naming.get().name(), table, naming.get().holds()));
+        notices.warn(
+            "Column '%s' of %s holds %s, which cannot be ids, so the rows are numbered. If another names them, add --id-column NAME."
+                .formatted(naming.get().name(), table, naming.get().holds()));
       }
       if (roles.data().isPresent()) {
         return chosen(ids, roles.data().get().stream().map(this::column).toList());
@@ -71,7 +74,8 @@ record ColumnChoice(
           unassigned()
               .filter(
                   column ->
-                      !naming.equals(Optional.of(column)) && !schema.index().names().contains(column.name()))
+                      !naming.equals(Optional.of(column))
+                          && !schema.index().names().contains(column.name()))
               .toList();
       List<Column> vectors = rest.stream().filter(Column.Vectors.class::isInstance).toList();
       return vectors.isEmpty() ? numbers(ids, rest) : vectors(ids, vectors, rest);
@@ -142,7 +146,8 @@ record ColumnChoice(
         throw notNumbers(others, !ids.isEmpty());
       }
       Set<Column> readAsData = Set.copyOf(data);
-      advice().aboutData(
+      advice()
+          .aboutData(
               IntStream.range(0, schema.topLevel())
                   .filter(index -> readAsData.contains(column(index)))
                   .boxed()
@@ -154,11 +159,14 @@ record ColumnChoice(
 
     private BadInputException notNumbers(List<Column> others, boolean hasIds) {
       Column first = others.get(0);
-      String otherwise = advice().looksLikeEntries()
-          ? "If each row is an entry, add --entries %s. Otherwise leave".formatted(advice().option(advice().entryCells()))
-          : !hasIds && first.idType().isPresent()
-          ? "If it names the rows, add --id-column %s. Otherwise leave".formatted(option(List.of(first)))
-          : "Leave";
+      String otherwise =
+          advice().looksLikeEntries()
+              ? "If each row is an entry, add --entries %s. Otherwise leave"
+                  .formatted(advice().option(advice().entryCells()))
+              : !hasIds && first.idType().isPresent()
+                  ? "If it names the rows, add --id-column %s. Otherwise leave"
+                      .formatted(option(List.of(first)))
+                  : "Leave";
       return new BadInputException(
           "Column '%s' of %s holds %s, not numbers. %s it out with --drop-columns %s, or name the data with --columns."
               .formatted(first.name(), table, first.holds(), otherwise, option(others)));
@@ -170,12 +178,14 @@ record ColumnChoice(
 
     /** Top-level columns, as an option takes them. */
     private String option(List<Column> columns) {
-      return advice().option(columns.stream().limit(MAX_LISTED).map(schema.columns()::indexOf).toList());
+      return advice()
+          .option(columns.stream().limit(MAX_LISTED).map(schema.columns()::indexOf).toList());
     }
 
     /** A column named id, or else pandas' index. */
     private Optional<Column> defaultId() {
-      List<Column> possible = unassigned().filter(column -> !(column instanceof Column.Vectors)).toList();
+      List<Column> possible =
+          unassigned().filter(column -> !(column instanceof Column.Vectors)).toList();
       List<String> index = schema.index().names();
       OptionalInt named =
           new ColumnNames(table, possible.stream().map(Column::name).toList()).named("id");

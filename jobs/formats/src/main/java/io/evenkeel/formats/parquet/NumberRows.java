@@ -54,7 +54,7 @@ final class NumberRows implements Rows {
         (int)
             Math.min(slice.length(), Math.min(MAX_TILE_ROWS, TILE_NUMBERS / (data.size() + 1) + 1));
     this.tile = new Numbers[data.size()];
- this.numbersOfRow = new double[data.size()];
+    this.numbersOfRow = new double[data.size()];
     this.rowInTile = tileRows - 1;
     List<Leaf> leaves = data.stream().map(column -> column.leaves().get(0)).toList();
     Nulls nulls = new Nulls(selection.missing());

@@ -1,12 +1,9 @@
 package io.evenkeel.formats.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.evenkeel.common.json.Json;
 import io.evenkeel.formats.parquet.page.ParquetException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,9 +21,10 @@ record PandasIndex(List<String> stored, Optional<Column.Counter> counter) {
   static final String UNNAMED = "__index_level_0__";
 
   /** Python writes NaN as a bare word. */
-private static final ObjectMapper PYTHON_JSON = JsonMapper.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+  private static final ObjectMapper PYTHON_JSON =
+      JsonMapper.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 
-private static final PandasIndex NONE = new PandasIndex(List.of(), Optional.empty());
+  private static final PandasIndex NONE = new PandasIndex(List.of(), Optional.empty());
 
   /** {@code json} is empty if pandas did not write the file. */
   static PandasIndex parse(String json, long rows) throws ParquetException {

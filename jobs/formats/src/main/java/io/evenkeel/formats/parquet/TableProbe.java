@@ -69,7 +69,8 @@ final class TableProbe {
   ParquetSource source() throws IOException {
     if (!Compression.isPlain(input.fileSystems(), files.get(0))) {
       throw new BadInputException(
-          name(files.get(0)) + " is a Parquet file that was compressed as a whole. Decompress it first.");
+          name(files.get(0))
+              + " is a Parquet file that was compressed as a whole. Decompress it first.");
     }
     PinnedFile first = firstWithRows();
     TableSchema schema = withFooter(first, (file, footer) -> footer.schema());
@@ -105,7 +106,9 @@ final class TableProbe {
             width,
             input.options().missing());
     ElementType type =
-        isSingle(choice.data()) && parts.stream().allMatch(Summary::single) ? ElementType.FLOAT32 : ElementType.FLOAT64;
+        isSingle(choice.data()) && parts.stream().allMatch(Summary::single)
+            ? ElementType.FLOAT32
+            : ElementType.FLOAT64;
     ParquetSource source =
         new ParquetSource(
             input.name(),
@@ -130,8 +133,16 @@ final class TableProbe {
   }
 
   private void warnOfLaterIndex(List<Summary> parts) {
-    parts.stream().filter(Summary::storesIndex).findFirst().ifPresent(part -> input.notices().warn(
-      "%s has an index, but the first part has none, so the rows are numbered. To keep it as the ids, write every part with index=True.".formatted(name(part.file()))));
+    parts.stream()
+        .filter(Summary::storesIndex)
+        .findFirst()
+        .ifPresent(
+            part ->
+                input
+                    .notices()
+                    .warn(
+                        "%s has an index, but the first part has none, so the rows are numbered. To keep it as the ids, write every part with index=True."
+                            .formatted(name(part.file()))));
   }
 
   private List<Summary> summaries(TableSchema first, ColumnChoice choice) throws IOException {
@@ -206,25 +217,35 @@ final class TableProbe {
             group.chunk(vectors.values()).slots() - group.chunk(vectors.indices()).slots();
       }
     }
-    
+
     return new Summary(
         part,
         footer.rows(),
         footer.groups().size(),
         seconds,
         slots,
-        denseSlots, isSingle(data),
+        denseSlots,
+        isSingle(data),
         !footer.schema().index().stored().isEmpty(),
         ids.stream().map(column -> column.idType().orElseThrow()).toList());
   }
 
   private static List<Leaf> numberLeaves(List<Column> data) {
-    return data.stream().map(column -> column instanceof Column.Vectors vectors ? vectors.values() : column.leaves().get(0)).toList();
+    return data.stream()
+        .map(
+            column ->
+                column instanceof Column.Vectors vectors
+                    ? vectors.values()
+                    : column.leaves().get(0))
+        .toList();
   }
 
   /** Whether float32 holds all their numbers. */
   private static boolean isSingle(List<Column> data) {
-    return !data.isEmpty() && numberLeaves(data).stream().allMatch(leaf -> NumberType.of(leaf).orElseThrow().computedAs() == ElementType.FLOAT32);
+    return !data.isEmpty()
+        && numberLeaves(data).stream()
+            .allMatch(
+                leaf -> NumberType.of(leaf).orElseThrow().computedAs() == ElementType.FLOAT32);
   }
 
   private static void checkAlike(
@@ -293,7 +314,10 @@ final class TableProbe {
     }
     throw new BadInputException(
         "%s has %s, so no vector in column '%s' gives the matrix its width. Check the job that wrote it."
-            .formatted(input.name(), parts.isEmpty() ? "no rows" : "only null and empty lists", choice.data().get(0).name()));
+            .formatted(
+                input.name(),
+                parts.isEmpty() ? "no rows" : "only null and empty lists",
+                choice.data().get(0).name()));
   }
 
   private static List<ParquetPart> parts(List<Summary> summaries) {

@@ -145,17 +145,28 @@ class ParquetColumnsTest {
     ReadTable struct = new ReadTable(write("t", Field.struct("id", ints("a", 1)), ints("x", 2)));
 
     assertThat(struct.values).containsExactly(2.0);
-    assertThat(struct.warnings).singleElement().asString().contains("'id'", "holds structs", "rows are numbered");
+    assertThat(struct.warnings)
+        .singleElement()
+        .asString()
+        .contains("'id'", "holds structs", "rows are numbered");
 
     writeFrame("parts/1", "{'kind':'range','name':null,'start':0,'stop':2,'step':1}");
     writeFrame("parts/2", "'k'");
-    assertThat(new ReadTable(directory.resolve("parts"), options("", "x", "")).warnings).singleElement().asString().contains("parts/2 has an index", "index=True");
+    assertThat(new ReadTable(directory.resolve("parts"), options("", "x", "")).warnings)
+        .singleElement()
+        .asString()
+        .contains("parts/2 has an index", "index=True");
   }
 
   @Test
   void advisesOptionsThatAShellPassesWhole() throws IOException {
-    assertRefused(write("spaced", ints("x", 1), texts("my name", "a")), "--id-column 2.", "--drop-columns 2,");
-    assertRefused(write("ratings", texts("user", "a"), ints("item", 1), ints("rating", 5)), "--entries user,item,rating");
+    assertRefused(
+        write("spaced", ints("x", 1), texts("my name", "a")),
+        "--id-column 2.",
+        "--drop-columns 2,");
+    assertRefused(
+        write("ratings", texts("user", "a"), ints("item", 1), ints("rating", 5)),
+        "--entries user,item,rating");
   }
 
   @Test

@@ -130,9 +130,24 @@ class ParquetFaultsTest {
         withPages(page -> page.setUncompressed_page_size(Integer.MAX_VALUE)),
         "longer than its column");
     assertRefused(withPages(page -> page.setCompressed_page_size(-1)), "longer than its column");
-    assertRefused(new SampleFile(1).withPageHeaders(page -> page.setUncompressed_page_size(1 << 30))
-        .withFooter(footer -> footer.getRow_groups().forEach(group -> group.getColumns().forEach(chunk -> chunk.getMeta_data().setTotal_uncompressed_size(1L << 40))))
-        .write(file(), TABLE), "more bytes than it can hold");
+    assertRefused(
+        new SampleFile(1)
+            .withPageHeaders(page -> page.setUncompressed_page_size(1 << 30))
+            .withFooter(
+                footer ->
+                    footer
+                        .getRow_groups()
+                        .forEach(
+                            group ->
+                                group
+                                    .getColumns()
+                                    .forEach(
+                                        chunk ->
+                                            chunk
+                                                .getMeta_data()
+                                                .setTotal_uncompressed_size(1L << 40))))
+            .write(file(), TABLE),
+        "more bytes than it can hold");
     assertRefused(
         withPages(page -> page.setCrc(page.getCrc() + 1)), "row 1, column 'v'", "checksum");
     assertRefused(

@@ -23,14 +23,15 @@ final class Codecs {
 
   /** The most that a codec can make of so many bytes, which unmasks an absurd length unread. */
   static long maxPlainBytes(CompressionCodec codec, int storedBytes) {
-    return storedBytes * switch (codec) {
-      case UNCOMPRESSED -> 1L;
-      case SNAPPY -> 32L;
-      case LZ4, LZ4_RAW, LZO -> 256L;
-      case GZIP -> 1_032L;
-      case ZSTD -> 1L << 15;
-      case BROTLI -> 1L << 24;
-    };
+    return storedBytes
+        * switch (codec) {
+          case UNCOMPRESSED -> 1L;
+          case SNAPPY -> 32L;
+          case LZ4, LZ4_RAW, LZO -> 256L;
+          case GZIP -> 1_032L;
+          case ZSTD -> 1L << 15;
+          case BROTLI -> 1L << 24;
+        };
   }
 
   /** Fills {@code plain} exactly, and leaves the positions of both as they were. */
