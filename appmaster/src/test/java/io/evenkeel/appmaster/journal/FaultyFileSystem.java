@@ -46,9 +46,9 @@ final class FaultyFileSystem extends FilterFileSystem {
       Progressable progress)
       throws IOException {
     beforeCall.run();
-    // Without a permission, which Hadoop would fork to set.
     FSDataOutputStream file =
-        fs.createNonRecursive(path, null, flags, bufferSize, replication, blockSize, progress);
+        fs.createNonRecursive(
+            path, permission, flags, bufferSize, replication, blockSize, progress);
     return flushes ? file : new FSDataOutputStream(storedOnClose(file), null);
   }
 
