@@ -18,7 +18,7 @@ public record Migration(
     @JsonProperty("split")
     SPLIT,
     @JsonProperty("backup")
-    BACKUP
+    SPECULATION
   }
 
   /**

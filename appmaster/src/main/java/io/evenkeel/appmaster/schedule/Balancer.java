@@ -137,7 +137,7 @@ final class Balancer {
     Attempt late = attempt(speculate.task(), speculate.owner());
     Migration.Reason both =
         meter.measure(
-            Migration.Kind.BACKUP,
+            Migration.Kind.SPECULATION,
             List.of(speculate.owner(), speculate.helper()),
             () ->
                 late.speculateWith(

@@ -91,7 +91,7 @@ class AcknowledgementTest {
   }
 
   private long results() {
-    return worker.applyOrders().ledger.report().stream()
+    return worker.applyOrders().attempts.report().stream()
         .filter(held -> held.result() != null)
         .count();
   }

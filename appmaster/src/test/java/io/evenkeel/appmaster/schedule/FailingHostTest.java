@@ -143,9 +143,9 @@ class FailingHostTest {
     List<Runnable> running = new ArrayList<>();
     while (!fixture.status("job").state().hasEnded() && fixture.now < 1000) {
       for (SchedulerFixture.TestWorker worker : fixture.workers) {
-        for (var next = worker.applyOrders().ledger.startNext();
+        for (var next = worker.applyOrders().attempts.startNext();
             next.isPresent();
-            next = worker.applyOrders().ledger.startNext()) {
+            next = worker.applyOrders().attempts.startNext()) {
           AttemptQueue.Entry entry = next.get();
           if (!fails.test(worker.identity, entry.order())) {
             running.add(() -> entry.succeed(new TaskResult(0, 0)));

@@ -37,7 +37,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The real scheduler and real ledgers, with every message and every second moved by the test. */
+/**
+ * The real scheduler and real attempt queues, with every message and every second moved by the
+ * test.
+ */
 final class SchedulerFixture implements SchedulerBackend {
   private static final SchedulerTiming TIMING =
       new SchedulerTiming(1, 1, 0, 1, 1000, Double.POSITIVE_INFINITY);
@@ -59,7 +62,7 @@ final class SchedulerFixture implements SchedulerBackend {
   /** A worker. Its number is its place in {@link #workers}. */
   final class TestWorker {
     final WorkerIdentity identity;
-    final AttemptQueue ledger = new AttemptQueue(() -> now);
+    final AttemptQueue attempts = new AttemptQueue(() -> now);
     WorkerOrders lastOrders;
     NodeLoad load = NodeLoad.idle();
     private long sequence;
@@ -69,16 +72,16 @@ final class SchedulerFixture implements SchedulerBackend {
     }
 
     TestWorker applyOrders() {
-      ledger.apply(lastOrders);
+      attempts.apply(lastOrders);
       return this;
     }
 
     AttemptQueue.Entry start() {
-      return applyOrders().ledger.startNext().orElseThrow();
+      return applyOrders().attempts.startNext().orElseThrow();
     }
 
     WorkerReport nextReport() {
-      return new WorkerReport(identity, sequence++, null, load, ledger.report());
+      return new WorkerReport(identity, sequence++, null, load, attempts.report());
     }
 
     void report() {

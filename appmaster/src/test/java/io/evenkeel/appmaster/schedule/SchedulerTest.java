@@ -45,7 +45,7 @@ class SchedulerTest {
     first.applyOrders().report();
     second.work(10);
 
-    assertThat(first.ledger.startNext()).isEmpty();
+    assertThat(first.attempts.startNext()).isEmpty();
     assertThat(fixture.accepted).extracting(done -> done.worker().id()).containsExactly("w1");
     assertThat(fixture.status("job").migrations()).isEqualTo(1);
   }
@@ -77,9 +77,9 @@ class SchedulerTest {
     fixture.deliver(returned);
     fixture.deliver(waiting);
     fixture.deliver(returned);
-    first.applyOrders().ledger.apply(original);
+    first.applyOrders().attempts.apply(original);
 
-    assertThat(first.ledger.report()).isEmpty();
+    assertThat(first.attempts.report()).isEmpty();
     assertThat(fixture.scheduler.view().tasks("job")).containsExactly(task);
     second.work(10);
     assertThat(fixture.status("job").state()).isEqualTo(JobState.SUCCEEDED);
@@ -128,7 +128,7 @@ class SchedulerTest {
   }
 
   @Test
-  void ofATaskAndItsBackupFinishingTogetherOneCounts() {
+  void ofATaskAndItsSpeculativeAttemptFinishingTogetherOneCounts() {
     Task other = task("b", 10);
     fixture.submit("job", script, task, other);
     AttemptQueue.Entry original = first.start();
@@ -146,7 +146,7 @@ class SchedulerTest {
   }
 
   @Test
-  void aBackupCarriesOnAloneWhenTheOriginalIsLost() {
+  void aSpeculativeAttemptCarriesOnAloneWhenTheOriginalIsLost() {
     fixture.submit("job", script, task);
     first.start();
     first.report();

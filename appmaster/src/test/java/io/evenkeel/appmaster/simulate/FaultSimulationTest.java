@@ -107,7 +107,7 @@ class FaultSimulationTest {
     String error = status.failure() == null ? "" : status.failure().message();
     return Stream.of(
             entry("migrations", status.migrations() > 0),
-            entry("backups", status.statistics().getOrDefault("backups", 0L) > 0),
+            entry("speculative attempts", status.statistics().getOrDefault("backups", 0L) > 0),
             entry("retries", status.retries() > 0),
             entry("lost journal entries", job.lifecycle.lostEntries > 0),
             entry("failed flushes", job.lifecycle.failedFlushes > 0),

@@ -57,7 +57,7 @@ class SimulationTest {
   }
 
   @Test
-  void theLargestTaskIsBackedUpWhenItStartsOnTheSlowWorker() {
+  void theLargestTaskIsSpeculatedWhenItStartsOnTheSlowWorker() {
     double[] costs =
         DoubleStream.concat(DoubleStream.of(60), DoubleStream.generate(() -> 2).limit(150))
             .toArray();

@@ -175,7 +175,7 @@ public final class DemoCommand implements Command {
           Quantities.seconds(move.at()),
           Quantities.seconds(move.reason().finishBefore()),
           move.task(),
-          move.reason().kind() == Migration.Kind.BACKUP ? "were also given to" : "went to",
+          move.reason().kind() == Migration.Kind.SPECULATION ? "were also given to" : "went to",
           move.reason().entropyBefore(),
           move.reason().entropyAfter());
     }
