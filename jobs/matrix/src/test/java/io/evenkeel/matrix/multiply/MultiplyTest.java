@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.multiply;
 
+import io.evenkeel.matrix.testing.MemoryTempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,7 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MultiplyTest {
   private final Random random = new Random(1);
-  @TempDir Path directory;
+  @TempDir(factory = MemoryTempDir.class) Path directory;
   @TempDir Path scratch;
   private Path a;
   private Path b;

@@ -1,5 +1,8 @@
 package io.evenkeel.matrix.product;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
+import io.evenkeel.matrix.testing.MemoryTempDir;
 import static io.evenkeel.formats.matrix.ElementType.FLOAT32;
 import static io.evenkeel.formats.matrix.ElementType.FLOAT64;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,7 +58,7 @@ class ProductsTest {
 
   private final Random random = new Random(1);
 
-  @TempDir Path directory;
+  @TempDir(factory = MemoryTempDir.class) Path directory;
 
   @ParameterizedTest
   @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
@@ -342,14 +345,11 @@ class ProductsTest {
 
   private static double[][] cosines(double[][] a, double[][] b, int columns) {
     double[][] c = product(a, b, columns);
-    return Npy.matrix(
-        a.length,
-        columns,
-        (i, j) -> {
-          double squares =
-              Arrays.stream(a[i]).map(x -> x * x).sum()
-                  * Arrays.stream(b).mapToDouble(row -> row[j] * row[j]).sum();
-          return squares == 0 ? 0 : c[i][j] / Math.sqrt(squares);
+    double[] rowSquares = Arrays.stream(a).mapToDouble(row -> Arrays.stream(row).map(x -> x * x).sum()).toArray();
+double[] columnSquares = IntStream.range(0, columns).mapToDouble(j -> Arrays.stream(b).mapToDouble(row -> row[j] * row[j]).sum()).toArray();
+return Npy.matrix(a.length, columns, (i, j) -> {
+double squares = rowSquares[i] * columnSquares[j];
+return squares == 0 ? 0 : c[i][j] / Math.sqrt(squares);
         });
   }
 
