@@ -6,6 +6,6 @@ import java.io.IOException;
 public interface Command {
   CommandSpec spec();
 
-  /** Returns normally on success. A {@link Failed} carries a failure that has its own report. */
+  /** Returns normally on success. Any exception becomes a message and an exit status. */
   void run(Invocation invocation) throws IOException;
 }

@@ -4,7 +4,7 @@ import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.client.api.EvenkeelClient;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.JobExecutionException;
-import io.evenkeel.client.yarn.Security;
+import io.evenkeel.client.yarn.ClientSecurity;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Release;
 import io.evenkeel.common.protocol.Failure;
@@ -75,7 +75,7 @@ public record CommandDispatcher(
       Configuration configuration = ConfigurationLoader.load(arguments);
       ConfigurationLoader.unknownKeys(configuration)
           .forEach(key -> console.warn(key + " is not a setting, and is ignored."));
-      Security.logIn(configuration);
+      ClientSecurity.logIn(configuration);
       ClientContext context = new ClientContext(configuration, console, interruption::takeRequest);
       try (EvenkeelClient client = new EvenkeelClient(context)) {
         command.run(new Invocation(arguments, context, client, console, interruption));
@@ -112,7 +112,7 @@ public record CommandDispatcher(
     return failure.kind() == Failure.Kind.BAD_INPUT ? BAD_INPUT : FAILURE;
   }
 
-  /** Hadoop's libraries log what this program says better, and with stack traces. */
+  /** Hadoop's log repeats this program's errors with stack traces, so it is off by default. */
   private static void setUpLogging(boolean verbose) {
     BasicConfigurator.resetConfiguration();
     BasicConfigurator.configure(

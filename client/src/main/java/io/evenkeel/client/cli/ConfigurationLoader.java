@@ -76,7 +76,7 @@ final class ConfigurationLoader {
 
   /**
    * Closing a file often just beats its DataNode's report to the NameNode, and HDFS's client then
-   * sleeps for 400 ms. Start lower, and double often enough to be as patient in all.
+   * sleeps for 400 ms. Start lower, and retry often enough to wait as long in total.
    */
   private static void shortenCloseDelay(Configuration configuration) {
     String delay = BlockWrite.LOCATEFOLLOWINGBLOCK_INITIAL_DELAY_MS_KEY;

@@ -124,12 +124,12 @@ public final class Console implements ClientListener {
   }
 
   @Override
-  public Progress<JobStatus> trackJob(JobStatus first) throws IOException {
+  public ProgressTracker<JobStatus> trackJob(JobStatus first) throws IOException {
     return new ProgressDisplay.OfJob(this, first);
   }
 
   @Override
-  public Progress<Exporter> trackExport() throws IOException {
+  public ProgressTracker<Exporter> trackExport() throws IOException {
     return new ProgressDisplay.OfExport(this);
   }
 
@@ -149,7 +149,7 @@ public final class Console implements ClientListener {
   }
 
   /** Like {@link #result}, for one of a series. On a terminal it takes the place of the last. */
-  public void frame(Map<String, Object> object, List<String> lines) throws IOException {
+  public void refresh(Map<String, Object> object, List<String> lines) throws IOException {
     if (!json) {
       out.print(isTerminal("/dev/stdout") ? "\033[H\033[2J" : "\n");
     }
@@ -183,7 +183,7 @@ public final class Console implements ClientListener {
     return device.matches("/dev/(pts/|tty).*") && !"dumb".equals(System.getenv("TERM"));
   }
 
-  /** File names and remote messages must not be able to steer the terminal. */
+  /** File names and remote messages must not be able to send escape sequences. */
   private static String printable(String text) {
     return CONTROL.matcher(text).replaceAll("?");
   }

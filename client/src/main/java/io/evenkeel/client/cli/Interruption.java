@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.util.ShutdownHookManager;
 
-/** Turns Ctrl-C and SIGTERM into a request, and holds the JVM open while the command cleans up. */
+/** Turns Ctrl-C and SIGTERM into a request, and keeps the JVM alive while the command cleans up. */
 public final class Interruption implements AutoCloseable {
   private static final long GRACE_SECONDS = 60;
 

@@ -22,7 +22,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Shows progress: as a bar on a terminal, and as plain lines anywhere else. */
-abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
+abstract sealed class ProgressDisplay<T> implements ClientListener.ProgressTracker<T> {
   private static final int REDRAW_MILLIS = 200;
   private static final double MIN_GAP_SECONDS = 1;
   private static final double MAX_GAP_SECONDS = 60;
@@ -138,9 +138,9 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
     /** The rate is that of about the last so many seconds. */
     private static final double RATE_SECONDS = 10;
 
-    private record Sample(double seconds, long bytes) {}
+    private record ByteCount(double seconds, long bytes) {}
 
-    private final Deque<Sample> samples = new ArrayDeque<>();
+    private final Deque<ByteCount> samples = new ArrayDeque<>();
     private final double start = MonotonicClock.seconds();
     private double drawnAt;
 
@@ -150,8 +150,8 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
 
     @Override
     public void show(Exporter exporter) {
-      Sample now =
-          new Sample(MonotonicClock.seconds() - start, exporter.counters().count(Counter.BYTES));
+      ByteCount now =
+          new ByteCount(MonotonicClock.seconds() - start, exporter.counters().count(Counter.BYTES));
       long total = Math.max(1, exporter.counters().totalBytes());
       int percent = (int) Math.min(100, 100.0 * now.bytes() / total);
       double rate = rateUntil(now);
@@ -181,7 +181,7 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
       return Quantities.bytes((long) rate) + "/s, " + left;
     }
 
-    private double rateUntil(Sample now) {
+    private double rateUntil(ByteCount now) {
       // The wait for the first worker is no part of the rate.
       while (!samples.isEmpty()
           && (now.bytes() == 0
@@ -190,7 +190,7 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.Progress<T> {
         samples.removeFirst();
       }
       samples.add(now);
-      Sample first = samples.getFirst();
+      ByteCount first = samples.getFirst();
       return (now.bytes() - first.bytes()) / Math.max(1e-3, now.seconds() - first.seconds());
     }
   }

@@ -9,7 +9,7 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.report.StatusReport;
 import io.evenkeel.client.yarn.ApplicationClient;
-import io.evenkeel.client.yarn.Security;
+import io.evenkeel.client.yarn.ClientSecurity;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
@@ -80,7 +80,7 @@ public final class ApplicationCommands {
         }
         return null;
       }
-      if (Security.wantsTls(invocation.context().configuration())
+      if (ClientSecurity.wantsTls(invocation.context().configuration())
           && invocation.setting(TransferSettings.SERVE_CERTIFICATE).isEmpty()) {
         console.warn(
             "Downloads by HTTP and FTP are not encrypted, although the application's own traffic"

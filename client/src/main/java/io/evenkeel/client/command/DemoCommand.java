@@ -223,8 +223,8 @@ public final class DemoCommand implements Command {
             String.format(
                 Locale.ROOT, "cost=%.2f\tsleep %<.2f; echo $((%d * %<d))\n", n * 0.02, n));
       }
-      RunInputs.Tasks tasks =
-          RunInputs.Tasks.parse("squares", Optional.empty(), text.toString().getBytes(UTF_8));
+      RunInputs.TaskList tasks =
+          RunInputs.TaskList.parse("squares", Optional.empty(), text.toString().getBytes(UTF_8));
       ResultDirectory results = new ResultDirectory(context.fileSystems(), directory);
       RunPlan plan = new RunPlan(tasks, List.of(), results, 0, Duration.ZERO, true, false);
       try (RunDriver run = new RunDriver(plan, client.driverContext())) {

@@ -94,7 +94,7 @@ public final class RunCommand implements Command {
     try (JobLauncher launcher = new JobLauncher(invocation)) {
       JobDriver.Context context = launcher.client().driverContext();
       RunInputs inputs = new RunInputs(context);
-      RunInputs.Tasks tasks = inputs.tasks(arguments.operands().get(0));
+      RunInputs.TaskList tasks = inputs.tasks(arguments.operands().get(0));
       warnOfMissingTab(console, tasks);
       List<RunInputs.Upload> files = inputs.uploads(arguments.values(FILE));
       ResultDirectory results = results(arguments, context, tasks);
@@ -160,7 +160,7 @@ public final class RunCommand implements Command {
   }
 
   private static ResultDirectory results(
-      Arguments arguments, JobDriver.Context context, RunInputs.Tasks tasks) throws IOException {
+      Arguments arguments, JobDriver.Context context, RunInputs.TaskList tasks) throws IOException {
     boolean detached = arguments.has(SharedOptions.DETACH);
     // Two streams have nothing to show that they are the same list, so each gets a new directory.
     String name = tasks.fileName().orElseGet(RunCommand::newName).replace(':', '_') + ".results";
@@ -189,7 +189,7 @@ public final class RunCommand implements Command {
   }
 
   /** Such a line is valid: the shell takes the field for a variable. But it is rarely meant. */
-  private static void warnOfMissingTab(Console console, RunInputs.Tasks tasks) {
+  private static void warnOfMissingTab(Console console, RunInputs.TaskList tasks) {
     tasks.commands().stream()
         .filter(command -> FIELD_WITHOUT_TAB.matcher(command.text()).lookingAt())
         .findFirst()

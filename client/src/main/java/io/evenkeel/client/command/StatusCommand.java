@@ -31,13 +31,13 @@ public final class StatusCommand implements Command {
           "watch", "Show the essentials every second, until Ctrl-C or the application's end.");
   private static final long WATCH_MILLIS = 1000;
 
-  private record Listed(
+  private record ApplicationRow(
       @JsonProperty("applicationId") String id,
       @JsonProperty("state") String state,
       @JsonProperty("queue") String queue,
       @JsonProperty("seconds") double seconds,
       @JsonProperty("name") String name) {
-    Listed(ApplicationReport report) {
+    ApplicationRow(ApplicationReport report) {
       this(
           report.getApplicationId().toString(),
           report.getYarnApplicationState().name().toLowerCase(Locale.ROOT),
@@ -81,7 +81,7 @@ public final class StatusCommand implements Command {
       if (invocation.arguments().has(WATCH)) {
         while (!console.isOutputClosed()) {
           ApplicationStatus status = application.status();
-          console.frame(StatusReport.json(id, status), StatusReport.overview(id, status));
+          console.refresh(StatusReport.json(id, status), StatusReport.overview(id, status));
           invocation.context().pause(WATCH_MILLIS);
         }
       } else if (application.isRunning()) {
@@ -114,14 +114,14 @@ public final class StatusCommand implements Command {
   }
 
   private static void list(EvenkeelClient client, Console console) throws IOException {
-    List<Listed> applications = client.applications().stream().map(Listed::new).toList();
-    TextTable<Listed> table =
+    List<ApplicationRow> applications = client.applications().stream().map(ApplicationRow::new).toList();
+    TextTable<ApplicationRow> table =
         new TextTable<>(applications)
-            .column("APPLICATION", Listed::id)
-            .column("STATE", Listed::state)
-            .column("QUEUE", Listed::queue)
+            .column("APPLICATION", ApplicationRow::id)
+            .column("STATE", ApplicationRow::state)
+            .column("QUEUE", ApplicationRow::queue)
             .column("AGE", each -> Quantities.seconds(each.seconds()))
-            .column("NAME", Listed::name);
+            .column("NAME", ApplicationRow::name);
     if (applications.isEmpty()) {
       console.say("You have no Evenkeel application running.");
     }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record ClientContext(
     Configuration configuration, ClientListener listener, BooleanSupplier interrupted) {
 
-  /** Says nothing, and stops when its thread is interrupted. */
+  /** Prints nothing, and stops when its thread is interrupted. */
   public ClientContext(Configuration configuration) {
     this(configuration, new ClientListener() {}, Thread::interrupted);
   }

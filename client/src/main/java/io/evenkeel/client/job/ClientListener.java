@@ -8,7 +8,7 @@ import java.io.PrintStream;
 /** Receives what a client has to tell its user. By default it is silent. Any thread may call it. */
 public interface ClientListener {
   /** Shows how far something has come, several times a second, until it is closed. */
-  interface Progress<T> extends AutoCloseable {
+  interface ProgressTracker<T> extends AutoCloseable {
     void show(T state);
 
     @Override
@@ -22,11 +22,11 @@ public interface ClientListener {
   /** Gives the address of the application's web page, once its master has answered. */
   default void onPage(String address) {}
 
-  default Progress<JobStatus> trackJob(JobStatus first) throws IOException {
+  default ProgressTracker<JobStatus> trackJob(JobStatus first) throws IOException {
     return status -> {};
   }
 
-  default Progress<Exporter> trackExport() throws IOException {
+  default ProgressTracker<Exporter> trackExport() throws IOException {
     return exporter -> {};
   }
 

@@ -88,7 +88,7 @@ public final class ExportRunner implements ExportListener {
   }
 
   private JobStatus transfer(Exporter exporter, RunningJob job) throws IOException {
-    try (ClientListener.Progress<Exporter> progress = context.listener().trackExport()) {
+    try (ClientListener.ProgressTracker<Exporter> progress = context.listener().trackExport()) {
       exporter.transfer(
           job,
           () -> {

@@ -84,7 +84,7 @@ public final class JobHandle {
 
   private JobStatus follow() throws IOException {
     JobStatus status = status();
-    try (ClientListener.Progress<JobStatus> progress = context.listener().trackJob(status)) {
+    try (ClientListener.ProgressTracker<JobStatus> progress = context.listener().trackJob(status)) {
       while (!status.state().hasEnded()) {
         progress.show(status);
         context.checkInterrupted();

@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The same master and workers as on YARN, inside the client's JVM. */
 public final class LocalExecutor implements JobExecutor {
-  /** Threads share the master's fate, and a suspended process must not write them all off. */
+  /** Threads cannot die apart from the master, and must not time out while it is suspended. */
   private static final Duration NO_WORKER_TIMEOUT = Duration.ofDays(36_500);
 
   private final ClientContext context;

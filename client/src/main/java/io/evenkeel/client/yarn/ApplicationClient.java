@@ -38,7 +38,7 @@ public final class ApplicationClient {
   private static final long END_POLL_MILLIS = 25;
   private static final long WORKER_POLL_MILLIS = 100;
   private static final Duration STOP_WAIT = Duration.ofSeconds(10);
-  private static final Duration ENDING_WAIT = Duration.ofSeconds(30);
+  private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(30);
 
   /** The wait for the next worker, after which the application is ready with those that it has. */
   private static final Duration NEXT_WORKER_WAIT = Duration.ofSeconds(20);
@@ -182,7 +182,7 @@ public final class ApplicationClient {
 
   /** Gives a master that is ending the time to tell YARN and to clear its staging directory. */
   void awaitEnd() throws IOException {
-    BooleanSupplier expired = master.deadlineAfter(ENDING_WAIT);
+    BooleanSupplier expired = master.deadlineAfter(SHUTDOWN_WAIT);
     while (!staging.isCleared() && !expired.getAsBoolean() && !wasKilled()) {
       context.pause(END_POLL_MILLIS);
     }

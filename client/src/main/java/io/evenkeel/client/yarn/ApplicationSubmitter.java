@@ -114,7 +114,7 @@ public final class ApplicationSubmitter {
       }
       List<URI> roots = TokenStore.rootsOf(paths);
       Secret secret =
-          Security.wantsTls(configuration)
+          ClientSecurity.wantsTls(configuration)
               ? Secret.random().with(TlsKey.generate())
               : Secret.random();
       JobSubmission sent =
@@ -215,7 +215,7 @@ public final class ApplicationSubmitter {
     Credentials credentials = ContainerLaunch.credentialsToPassOn();
     secret.addTo(credentials);
     for (URI root : roots) {
-      Security.addTokens(context, root, credentials);
+      ClientSecurity.addTokens(context, root, credentials);
     }
     return credentials;
   }

@@ -27,15 +27,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls an application's master: waits for it, and follows it from one attempt to the next. */
 final class MasterProxy implements AutoCloseable {
-  private static final long EAGER_RETRY_MILLIS = 100;
+  private static final long FAST_RETRY_MILLIS = 100;
   private static final long SLOW_RETRY_MILLIS = 1000;
 
   /** YARN grants a container within a few heartbeats, unless it has no room. */
-  private static final Duration USUAL_GRANT = Duration.ofSeconds(3);
+  private static final Duration USUAL_ALLOCATION_TIME = Duration.ofSeconds(3);
 
-  private static final Duration USUAL_START = Duration.ofSeconds(30);
+  private static final Duration USUAL_START_TIME = Duration.ofSeconds(30);
 
-  /** Longer waiting will not help a client that a running master has always turned away. */
+  /** Longer waiting will not help a client that a running master has always refused. */
   private static final Duration FIRST_ANSWER_TIMEOUT = Duration.ofSeconds(10);
 
   private final ApplicationId id;
@@ -89,14 +89,14 @@ final class MasterProxy implements AutoCloseable {
                   .formatted(Quantities.seconds(limit.toMillis() / 1000.0), id, cause));
         }
         boolean queued = notRunning.map(MasterProxy::hasNoContainers).orElse(false);
-        if (hasElapsed(queued ? USUAL_GRANT : USUAL_START, startedAt)) {
+        if (hasElapsed(queued ? USUAL_ALLOCATION_TIME : USUAL_START_TIME, startedAt)) {
           shown = sayIfChanged("Waiting for the master of " + id + ". " + cause, shown);
         } else if (hasAnswered && notRunning.isPresent()) {
           shown =
               sayIfChanged(
                   "The master of " + id + " has gone, and YARN is starting another.", shown);
         }
-        context.pause(hasElapsed(USUAL_START, startedAt) ? SLOW_RETRY_MILLIS : EAGER_RETRY_MILLIS);
+        context.pause(hasElapsed(USUAL_START_TIME, startedAt) ? SLOW_RETRY_MILLIS : FAST_RETRY_MILLIS);
       }
     }
   }
@@ -174,7 +174,7 @@ final class MasterProxy implements AutoCloseable {
     return response;
   }
 
-  /** Ports are to blame only if no connection could be made. */
+  /** It suggests a firewall only if no connection could be made. */
   static IOException neverAnswered(ApplicationId id, IOException failure) {
     String remedy =
         failure instanceof UnreachableException

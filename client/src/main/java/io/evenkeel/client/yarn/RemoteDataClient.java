@@ -51,7 +51,7 @@ final class RemoteDataClient implements DataClient {
     try {
       rpc.call(worker, DataRoutes.SEND, request, response);
     } catch (UnreachableException e) {
-      // If the master cannot reach it either, the worker is dead and no firewall is to blame.
+      // If the master cannot reach it either, the cause is a dead worker, not a firewall.
       relay(lease, request, response);
       relayed.add(lease.workerId());
       if (!announced.getAndSet(true)) {

@@ -75,7 +75,7 @@ record StagedResult(StagingDirectory directory, Output destination) {
     if (!destination.parts()) {
       return export(destination.path(), context);
     }
-    // An export appears file by file, and would mingle with an earlier directory.
+    // An export appears file by file, and would be mixed with an earlier directory.
     PartedOutput local =
         new PartedOutput(context.fileSystems(), directory.path().getName(), destination);
     local.prepare(0);

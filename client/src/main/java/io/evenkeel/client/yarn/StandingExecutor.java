@@ -108,7 +108,7 @@ public final class StandingExecutor implements JobExecutor {
     for (URI root : TokenStore.rootsOf(paths)) {
       if (UserGroupInformation.isSecurityEnabled() && !spec.fileSystems().contains(root)) {
         Credentials tokens = new Credentials();
-        Security.addTokens(context, root, tokens);
+        ClientSecurity.addTokens(context, root, tokens);
         new TokenStore(staging).put(root, tokens);
       }
     }

@@ -38,7 +38,7 @@ public final class YarnCluster implements AutoCloseable {
       Set.of(
           YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED);
 
-  private interface Call<T> {
+  private interface YarnCall<T> {
     T on(YarnClient yarn) throws IOException, YarnException;
   }
 
@@ -150,7 +150,7 @@ public final class YarnCluster implements AutoCloseable {
     try {
       info = call(yarn -> Optional.ofNullable(yarn.getQueueInfo(queue)));
     } catch (IOException e) {
-      // Placement rules may make the queue on submission, which is where YARN has the last word.
+      // Placement rules may make the queue on submission, and YARN checks it then.
       return 0;
     }
     String label = Settings.NODE_LABEL.in(configuration).orElse("");
@@ -165,7 +165,7 @@ public final class YarnCluster implements AutoCloseable {
         .orElse(0L);
   }
 
-  private <T> T call(Call<T> call) throws IOException {
+  private <T> T call(YarnCall<T> call) throws IOException {
     try {
       return call.on(client());
     } catch (YarnException e) {

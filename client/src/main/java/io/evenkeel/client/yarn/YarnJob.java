@@ -31,7 +31,7 @@ final class YarnJob implements RunningJob {
   private final @Nullable FileStager files;
   private final ClientContext context;
 
-  /** Until a master has the job and keeps its time, {@code --timeout} is this client's to keep. */
+  /** This client enforces {@code --timeout} until a master has the job. */
   private Duration masterTimeout;
 
   /** {@code files} is null if another client submitted the job. */

@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.product;
 
+import java.util.stream.IntStream;
 import java.util.Map;
 import java.util.LinkedHashMap;
 import io.evenkeel.matrix.testing.MemoryTempDir;

@@ -35,20 +35,20 @@ public record RunInputs(JobDriver.Context context) {
   private static final int MAX_SHIPPED = 100;
 
   /** A task file, and the name that its results take unless it is a stream. */
-  public record Tasks(
+  public record TaskList(
       String name, Optional<String> fileName, ByteBuffer content, List<ShellCommand> commands) {
-    public static Tasks parse(String name, Optional<String> fileName, byte[] content) {
-      return new Tasks(name, fileName, ByteBuffer.wrap(content), TaskFile.parse(name, content));
+    public static TaskList parse(String name, Optional<String> fileName, byte[] content) {
+      return new TaskList(name, fileName, ByteBuffer.wrap(content), TaskFile.parse(name, content));
     }
   }
 
   /** A file to ship. */
   public record Upload(URI source, RunOptions.ShippedFile file) {}
 
-  public Tasks tasks(String path) throws IOException {
+  public TaskList tasks(String path) throws IOException {
     if (path.equals("-")) {
       String name = "standard input";
-      return Tasks.parse(name, Optional.empty(), TaskFile.read(name, System.in));
+      return TaskList.parse(name, Optional.empty(), TaskFile.read(name, System.in));
     }
     URI uri = find(path, "Name a file of commands, or - for standard input.");
     boolean stream =
@@ -56,7 +56,7 @@ public record RunInputs(JobDriver.Context context) {
             && (uri.getPath().matches("/dev/(stdin|fd/.*)")
                 || !Files.isRegularFile(FileSystems.localPath(uri)));
     try (InputStream in = open(uri)) {
-      return Tasks.parse(
+      return TaskList.parse(
           path,
           stream ? Optional.empty() : Optional.of(FileSystems.name(uri)),
           TaskFile.read(path, in));

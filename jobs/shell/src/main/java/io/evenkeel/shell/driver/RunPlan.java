@@ -19,7 +19,7 @@ import java.util.Map;
  * @param inPlace whether commands run in this process's directory
  */
 public record RunPlan(
-    RunInputs.Tasks tasks,
+    RunInputs.TaskList tasks,
     List<RunInputs.Upload> files,
     ResultDirectory results,
     int retries,

@@ -41,13 +41,13 @@ public final class RunJob implements Job {
   /** The scheduler needs every task to cost something. */
   private static final double MIN_SHARE_OF_MEAN = 1e-6;
 
-  private record Failed(ShellCommand command, ExitStatus exit) {}
+  private record FailedCommand(ShellCommand command, ExitStatus exit) {}
 
   private final RunRequest request;
   private final ResultPublisher publisher;
   private final List<ShellCommand> commands;
   private final Map<String, Task> tasks = new LinkedHashMap<>();
-  private final NavigableMap<Integer, Failed> failures = new TreeMap<>();
+  private final NavigableMap<Integer, FailedCommand> failures = new TreeMap<>();
   private final double totalCost;
   private long succeeded;
   private boolean indexed;
@@ -85,7 +85,7 @@ public final class RunJob implements Job {
     if (exit.succeeded()) {
       succeeded++;
     } else {
-      failures.put(command.line(), new Failed(command, exit));
+      failures.put(command.line(), new FailedCommand(command, exit));
     }
     boolean hasDirectory =
         ResultDirectory.needsDirectory(
@@ -195,7 +195,7 @@ public final class RunJob implements Job {
     return text.add("A rerun with the same --results skips what succeeded.").toString();
   }
 
-  private static String describe(Failed failed) {
+  private static String describe(FailedCommand failed) {
     String text = failed.command().text();
     if (text.codePointCount(0, text.length()) > MAX_COMMAND_SHOWN) {
       text = text.substring(0, text.offsetByCodePoints(0, MAX_COMMAND_SHOWN)) + "...";

@@ -50,7 +50,7 @@ public final class ResultDirectory {
   private static final String OWNER = "owner@";
 
   /** Gives the content of {@link #STDOUT} or {@link #STDERR}. */
-  public interface Streams {
+  public interface CommandOutput {
     InputStream open(String name) throws IOException;
   }
 
@@ -101,13 +101,13 @@ public final class ResultDirectory {
     return latest;
   }
 
-  /** Files are expensive for a NameNode, so there a command that succeeds in silence gets none. */
+  /** Files are expensive for a NameNode, so there a command that succeeds without output gets none. */
   public static boolean needsDirectory(URI uri, ExitStatus exit, long outputBytes) {
     return FileSystems.isLocal(uri) || !exit.succeeded() || outputBytes > 0;
   }
 
   /** Stores an attempt's files where a {@link ResultWriter} will look for them. */
-  public void writeAttempt(String runId, String attemptId, ExitStatus exit, Streams streams)
+  public void writeAttempt(String runId, String attemptId, ExitStatus exit, CommandOutput streams)
       throws IOException {
     String attempt = attempt(runId, attemptId);
     for (String name : List.of(STDOUT, STDERR)) {

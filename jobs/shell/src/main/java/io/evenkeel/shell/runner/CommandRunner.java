@@ -105,7 +105,7 @@ public final class CommandRunner implements WorkerContext.Resource {
         workspace.reaper().close();
       }
     } catch (IOException e) {
-      LOG.warn("Cannot end the shell that watches over commands", e);
+      LOG.warn("Cannot end the process reaper", e);
     }
   }
 

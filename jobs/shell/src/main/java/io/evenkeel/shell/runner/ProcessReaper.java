@@ -23,7 +23,7 @@ final class ProcessReaper implements AutoCloseable {
           : List.of("setsid");
 
   /** Inherited through any fork, so it finds processes that have left their parent and session. */
-  private final String mark = "EVENKEEL_MARK_" + UUID.randomUUID().toString().replace("-", "");
+  private final String marker = "EVENKEEL_MARK_" + UUID.randomUUID().toString().replace("-", "");
 
   private final Process script;
   private long started;
@@ -32,7 +32,7 @@ final class ProcessReaper implements AutoCloseable {
   ProcessReaper(Path scratch) throws IOException {
     String source = IOUtils.toString(ProcessReaper.class.getResource("reaper.sh"), UTF_8);
     ProcessBuilder builder =
-        new ProcessBuilder(shell(source, "evenkeel-reaper", mark, scratch.toString()))
+        new ProcessBuilder(shell(source, "evenkeel-reaper", marker, scratch.toString()))
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().keySet().retainAll(Set.of("PATH"));
     script = builder.start();
@@ -45,7 +45,7 @@ final class ProcessReaper implements AutoCloseable {
 
   /** Runs the command with the builder's directory, environment and streams. */
   Process start(ProcessBuilder builder, String command) throws IOException {
-    builder.environment().put(mark, Long.toString(++started));
+    builder.environment().put(marker, Long.toString(++started));
     return builder.command(shell(asAscii(command))).start();
   }
 
@@ -69,15 +69,15 @@ final class ProcessReaper implements AutoCloseable {
     script.onExit().join();
   }
 
-  private void send(String order) throws IOException {
-    script.getOutputStream().write((order + "\n").getBytes(UTF_8));
+  private void send(String request) throws IOException {
+    script.getOutputStream().write((request + "\n").getBytes(UTF_8));
     script.getOutputStream().flush();
   }
 
-  private void call(String order) throws IOException {
-    send(order);
+  private void call(String request) throws IOException {
+    send(request);
     if (script.getInputStream().read() < 0) {
-      throw new IOException("The shell that watches over commands has ended");
+      throw new IOException("The process reaper has ended");
     }
   }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The script that {@code completion} prints, run by Bash. */
-class CompletionTest {
+class BashCompletionTest {
   private static final String PRESS_TAB =
       """
       COMP_WORDS=(evenkeel "$@") COMP_CWORD=$#

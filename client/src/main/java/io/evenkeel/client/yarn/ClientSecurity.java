@@ -14,8 +14,8 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.client.util.YarnClientUtils;
 
 /** What the client does about Kerberos. */
-public final class Security {
-  private Security() {}
+public final class ClientSecurity {
+  private ClientSecurity() {}
 
   /** Logs in from a keytab if one is named. Otherwise Hadoop finds the user's ticket. */
   public static void logIn(Configuration configuration) {
