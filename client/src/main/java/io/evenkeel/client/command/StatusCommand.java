@@ -114,7 +114,8 @@ public final class StatusCommand implements Command {
   }
 
   private static void list(EvenkeelClient client, Console console) throws IOException {
-    List<ApplicationRow> applications = client.applications().stream().map(ApplicationRow::new).toList();
+    List<ApplicationRow> applications =
+        client.applications().stream().map(ApplicationRow::new).toList();
     TextTable<ApplicationRow> table =
         new TextTable<>(applications)
             .column("APPLICATION", ApplicationRow::id)

@@ -96,7 +96,8 @@ final class MasterProxy implements AutoCloseable {
               sayIfChanged(
                   "The master of " + id + " has gone, and YARN is starting another.", shown);
         }
-        context.pause(hasElapsed(USUAL_START_TIME, startedAt) ? SLOW_RETRY_MILLIS : FAST_RETRY_MILLIS);
+        context.pause(
+            hasElapsed(USUAL_START_TIME, startedAt) ? SLOW_RETRY_MILLIS : FAST_RETRY_MILLIS);
       }
     }
   }

@@ -174,7 +174,7 @@ class MultiplyCommandTest {
     Cli.multiply(a, write("d.csv", "1,2,3\n"), c, "--transpose-b")
         .isRefused(c, "a.csv (n x 2) has 2 columns");
     Cli.multiply(a, a, c, "--transpose-b", "--top-k", 1)
-        .isRefused(c, "Name a .mtx, .csv or .tsv file");
+        .isRefused(c, "Name a .parquet, .mtx, .csv or .tsv file");
     Cli.multiply(a, a, c, "--min-value", "high").isRefused(c, "--min-value cannot be 'high'");
   }
 

@@ -1,6 +1,5 @@
 package io.evenkeel.matrix.multiply;
 
-import io.evenkeel.matrix.testing.MemoryTempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,6 +22,7 @@ import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProgressWeights;
 import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.MemoryTempDir;
 import io.evenkeel.matrix.testing.Npy;
 import io.evenkeel.matrix.testing.WatchedKernel;
 import java.io.IOException;
@@ -47,7 +47,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MultiplyTest {
   private final Random random = new Random(1);
-  @TempDir(factory = MemoryTempDir.class) Path directory;
+
+  @TempDir(factory = MemoryTempDir.class)
+  Path directory;
+
   @TempDir Path scratch;
   private Path a;
   private Path b;

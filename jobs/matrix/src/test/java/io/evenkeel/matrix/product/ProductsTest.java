@@ -1,9 +1,5 @@
 package io.evenkeel.matrix.product;
 
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import io.evenkeel.matrix.testing.MemoryTempDir;
 import static io.evenkeel.formats.matrix.ElementType.FLOAT32;
 import static io.evenkeel.formats.matrix.ElementType.FLOAT64;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,6 +31,7 @@ import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProgressWeights;
 import io.evenkeel.matrix.sparse.SparseWork;
 import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.MemoryTempDir;
 import io.evenkeel.matrix.testing.Npy;
 import io.evenkeel.matrix.testing.ScriptedAttempt;
 import io.evenkeel.matrix.testing.WatchedKernel;
@@ -46,6 +43,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,7 +57,8 @@ class ProductsTest {
 
   private final Random random = new Random(1);
 
-  @TempDir(factory = MemoryTempDir.class) Path directory;
+  @TempDir(factory = MemoryTempDir.class)
+  Path directory;
 
   @ParameterizedTest
   @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
@@ -346,11 +345,18 @@ class ProductsTest {
 
   private static double[][] cosines(double[][] a, double[][] b, int columns) {
     double[][] c = product(a, b, columns);
-    double[] rowSquares = Arrays.stream(a).mapToDouble(row -> Arrays.stream(row).map(x -> x * x).sum()).toArray();
-double[] columnSquares = IntStream.range(0, columns).mapToDouble(j -> Arrays.stream(b).mapToDouble(row -> row[j] * row[j]).sum()).toArray();
-return Npy.matrix(a.length, columns, (i, j) -> {
-double squares = rowSquares[i] * columnSquares[j];
-return squares == 0 ? 0 : c[i][j] / Math.sqrt(squares);
+    double[] rowSquares =
+        Arrays.stream(a).mapToDouble(row -> Arrays.stream(row).map(x -> x * x).sum()).toArray();
+    double[] columnSquares =
+        IntStream.range(0, columns)
+            .mapToDouble(j -> Arrays.stream(b).mapToDouble(row -> row[j] * row[j]).sum())
+            .toArray();
+    return Npy.matrix(
+        a.length,
+        columns,
+        (i, j) -> {
+          double squares = rowSquares[i] * columnSquares[j];
+          return squares == 0 ? 0 : c[i][j] / Math.sqrt(squares);
         });
   }
 

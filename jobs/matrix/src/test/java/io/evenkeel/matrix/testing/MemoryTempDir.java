@@ -12,7 +12,10 @@ public final class MemoryTempDir implements TempDirFactory {
   private static final Path MEMORY = Path.of("/dev/shm");
 
   @Override
-  public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context) throws IOException {
-    return Files.isWritable(MEMORY) ? Files.createTempDirectory(MEMORY, "junit-") : Files.createTempDirectory("junit-");
+  public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context)
+      throws IOException {
+    return Files.isWritable(MEMORY)
+        ? Files.createTempDirectory(MEMORY, "junit-")
+        : Files.createTempDirectory("junit-");
   }
 }

@@ -42,12 +42,14 @@ public final class Npy {
 
   public static double[][] product(double[][] a, double[][] b) {
     double[][] product = new double[a.length][b[0].length];
-for (int i = 0; i < a.length; i++) {
-for (int k = 0; k < b.length; k++) {
-for (int j = 0; j < b[0].length; j++) {
-product[i][j] += a[i][k] * b[k][j];
-}}}
-return product;
+    for (int i = 0; i < a.length; i++) {
+      for (int k = 0; k < b.length; k++) {
+        for (int j = 0; j < b[0].length; j++) {
+          product[i][j] += a[i][k] * b[k][j];
+        }
+      }
+    }
+    return product;
   }
 
   public static double[] flat(double[][] m) {

@@ -101,7 +101,9 @@ public final class ResultDirectory {
     return latest;
   }
 
-  /** Files are expensive for a NameNode, so there a command that succeeds without output gets none. */
+  /**
+   * Files are expensive for a NameNode, so there a command that succeeds without output gets none.
+   */
   public static boolean needsDirectory(URI uri, ExitStatus exit, long outputBytes) {
     return FileSystems.isLocal(uri) || !exit.succeeded() || outputBytes > 0;
   }
