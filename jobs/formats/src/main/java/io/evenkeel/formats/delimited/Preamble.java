@@ -169,6 +169,7 @@ final class Preamble {
             .filter(this::namesColumns)
             .min(
                 Comparator.comparing((RowProfile row) -> !fits(row))
+                    .thenComparing(this::isProse)
                     .thenComparing(row -> -distinctNames(row)));
     if (words.isPresent()) {
       return words;
@@ -198,6 +199,14 @@ final class Preamble {
         .orElseGet(() -> roles.id().stream().boxed().toList());
   }
 
+  /** A title such as "Sales by region, 2024" can have as many cells as the table. */
+  private boolean isProse(RowProfile row) {
+    return row.first.contains(" ")
+        && row.line.text().contains(", ")
+        && !row.firstIsQuoted
+        && !rows.get(rows.size() - 1).line.text().contains(", ");
+  }
+
   /** An index has no name, but counts as if it had one. */
   private long distinctNames(RowProfile row) {
     return row.texts().stream().filter(text -> !text.isEmpty()).distinct().count()
@@ -218,6 +227,9 @@ final class Preamble {
         || isComment(row)
         || (row.width == 1 && width > 1 && !lacksFirstCell(row))) {
       return false;
+    }
+    if (row.first.equalsIgnoreCase("id") && !couldBeData(row)) {
+      return true;
     }
     int shift = lacksFirstCell(row) ? 1 : 0;
     int start = shift + row.unnamedAtStart();

@@ -42,6 +42,10 @@ final class Remedies {
 
   /** Sentences that follow the fault's own, each after a space. */
   String of(SampleFault fault) {
+    if (String.valueOf(fault.getMessage()).contains("--quote")) {
+      // Any other remedy would only get past the quotes by leaving rows out.
+      return "";
+    }
     int cell = fault.column() - 1;
     if (isText(cell)) {
       forUnknownNames();
@@ -58,10 +62,7 @@ final class Remedies {
     if (advice.isEmpty() && options.delimiter().isEmpty()) {
       forDelimiter(fault.line());
     }
-    if (advice.isEmpty()
-        && options.quote().isEmpty()
-        && fault.line().contains('"')
-        && !String.valueOf(fault.getMessage()).contains("--quote")) {
+    if (advice.isEmpty() && options.quote().isEmpty() && fault.line().contains('"')) {
       for (TableOptions.Quote quote : TableOptions.Quote.values()) {
         if (advice.isEmpty()
             && !works.test(sample, options)
@@ -171,7 +172,7 @@ final class Remedies {
     }
     // A row of numbers with a gap is no header, though --header would get past it.
     boolean mayBeNames =
-        !first.hasNumbers()
+        first.count(kind -> kind == CellKind.INTEGER || kind == CellKind.DECIMAL) == 0
             || (faultyCell >= 0 && first.kind(faultyCell) == CellKind.NAME)
             || (faultyCell == 0 && first.first.isEmpty());
     if (header.isEmpty()

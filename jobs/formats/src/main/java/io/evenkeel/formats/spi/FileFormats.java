@@ -45,7 +45,7 @@ public final class FileFormats {
   /** Refuses a file for being {@code what}, and names the formats that can be read. */
   public static BadInputException unreadable(String name, String what) {
     return new BadInputException(
-        "%s is %s. Save the matrix as %s. Text may be compressed with gzip, or by Hadoop."
+        "%s is %s. Save the matrix as %s. Text may be compressed with gzip, or by Hadoop if it keeps the codec's extension."
             .formatted(name, what, readableExtensions()));
   }
 

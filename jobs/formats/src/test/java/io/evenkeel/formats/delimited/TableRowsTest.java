@@ -53,6 +53,8 @@ class TableRowsTest {
             "id,true,y,z\na,True,FALSE,2\nb,false,1,3\n", "--id-column 1", "a[1,0,2] b[0,1,3]"),
         arguments("True,False\nFalse,True\n", "", "[1,0] [0,1]"),
         arguments("x,error\n1\u00a0,2\n", "", "[1,2]"),
+        arguments("Net sales, by region\nname,x\na,1\n", "--id-column 1", "a[1]"),
+        arguments("id,1d,2d\na,1,2\n", "--id-column 1", "a[1,2]"),
         // Quotes.
         arguments(
             "\"12\\\" pipe, steel\",1\n\"\\\"\",2\n", "--id-column 1", "12\" pipe, steel[1] \"[2]"),
