@@ -132,6 +132,11 @@ final class FaultyCluster {
     master.pause(seconds);
   }
 
+  /** Whether the master has yet to catch up with what came while it was paused. */
+  boolean hasPendingEvents() {
+    return !master.pendingEvents.isEmpty();
+  }
+
   /** Makes a call on the scheduler's thread, unless the master dies before it gets to it. */
   void callMaster(Runnable call) {
     master.handle(call);

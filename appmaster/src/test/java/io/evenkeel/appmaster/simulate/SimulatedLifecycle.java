@@ -122,7 +122,8 @@ final class SimulatedLifecycle implements JobLifecycle {
 
   /** Whether the scheduler may have yet to learn of the tasks that the results make possible. */
   boolean isPlanning() {
-    return cluster.now() <= plannedAt + 1e-9;
+    // A plan that was finished during a pause is among the events that the master has yet to take.
+    return cluster.now() <= plannedAt + 1e-9 || cluster.hasPendingEvents();
   }
 
   @Override
