@@ -52,7 +52,7 @@ class BadRequestTest {
     assertRefused(
         () -> new ConvertRequest(matrix("a", 1, 1), ElementType.FLOAT64, unknown),
         "must end in",
-        ".npy, .mtx, .csv or .tsv");
+        ".npy, .parquet, .mtx, .csv or .tsv");
     assertRefused(() -> check(taken.resolve("x/d.npy"), true), "c.npy is not a directory");
     assertRefused(() -> check(directory.resolve("x".repeat(252) + ".npy"), true), "255 bytes");
 
