@@ -44,6 +44,7 @@ class DemoIT {
             "container_",
             "evenness",
             "The result is correct",
+            "The neighbours are correct",
             "The copy is correct",
             "Each command printed",
             "Watch it at http",

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -93,6 +94,42 @@ class StandingApplicationIT {
     assertThat(cluster.names(parts.getParent())).containsExactly("scores");
     assertThat(cluster.names(parts)).containsExactlyInAnyOrder("_SUCCESS", "part-00000.parquet");
     assertThat(shell.path("scores.csv")).hasContent("id,c0,c1\n30,5.0,11.0\n-7,11.0,25.0\n");
+  }
+
+  @Test
+  void recommendsUnseenItemsFromTheDirectoriesThatSparkWrites() throws IOException {
+    byte[] vectors = IOUtils.resourceToByteArray("/vectors.parquet");
+    Map<String, byte[]> parts =
+        Map.of(
+            "als/userFactors/part-00000-c000.zstd.parquet", vectors,
+            "als/itemFactors/part-00000-c000.zstd.parquet", vectors,
+            "ratings/part-00000-c000.csv", "30,-7,5.0\n99,30,1.0\n".getBytes(UTF_8));
+    for (Map.Entry<String, byte[]> part : parts.entrySet()) {
+      Path file = cluster.path(part.getKey());
+      try (OutputStream out = fs.create(file)) {
+        out.write(part.getValue());
+      }
+      fs.create(new Path(file.getParent(), "_SUCCESS")).close();
+    }
+    Path recs = cluster.path("out/recs.parquet");
+    Shell shell = cluster.shell();
+
+    Outcome search =
+        application
+            .evenkeel(
+                "nearest", cluster.path("als/userFactors"), cluster.path("als/itemFactors"), recs)
+            .with("--metric", "dot", "--top-k", 20, "--exclude", cluster.path("ratings"))
+            .run();
+    assertThat(search.assertSuccess().stderr()).contains("Ignored 1 pair");
+    application
+        .evenkeel("convert", recs, shell.path("recs.csv").toUri(), "--id-column", "query_id")
+        .run()
+        .assertSuccess();
+
+    assertThat(cluster.names(recs.getParent())).containsExactly("recs.parquet");
+    assertThat(shell.path("recs.csv"))
+        .hasContent(
+            "query_id,match_id,rank,score\n30,30.0,1.0,5.0\n-7,-7.0,1.0,25.0\n-7,30.0,2.0,11.0\n");
   }
 
   @Test

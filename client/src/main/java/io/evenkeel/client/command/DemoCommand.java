@@ -30,6 +30,9 @@ import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.generate.GenerateRequest;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
+import io.evenkeel.matrix.nearest.NearestRequest;
+import io.evenkeel.matrix.search.match.Criteria;
+import io.evenkeel.matrix.search.match.Metric;
 import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.driver.RunDriver;
 import io.evenkeel.shell.driver.RunInputs;
@@ -42,17 +45,20 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileUtil;
@@ -102,6 +108,10 @@ public final class DemoCommand implements Command {
     private static final int SLOWDOWN = 4;
     private static final int MAX_MIGRATIONS_SHOWN = 4;
     private static final int COMMANDS = 12;
+    private static final int VECTORS = 20_000;
+    private static final int DIMENSION = 64;
+    private static final int NEIGHBOURS = 5;
+    private static final int VECTORS_CHECKED = 40;
 
     /** The entries are all positive, so rounding stays far below this. */
     private static final double TOLERANCE = 1e-11;
@@ -117,6 +127,7 @@ public final class DemoCommand implements Command {
         Source b = generate(INNER, COLUMNS, 2, FileSystems.child(directory, "b.npy"));
         URI c = FileSystems.child(directory, "c.npy");
         multiply(a, b, c, report);
+        search(directory);
         runCommands(FileSystems.child(directory, "results"));
         export(c);
       } finally {
@@ -212,6 +223,59 @@ public final class DemoCommand implements Command {
         }
       }
       return product;
+    }
+
+    private void search(URI directory) throws IOException {
+      console.say(
+          "\nFinding the %s nearest neighbours of each of %s."
+              .formatted(NEIGHBOURS, Quantities.count(VECTORS, "vector")));
+      Source vectors = generate(VECTORS, DIMENSION, 3, FileSystems.child(directory, "vectors.npy"));
+      URI found = FileSystems.child(directory, "neighbours.csv");
+      Criteria criteria =
+          new Criteria(
+              Metric.EUCLIDEAN, ElementType.FLOAT64, NEIGHBOURS, null, /* bestFirst= */ true);
+      JobHandle job =
+          client.submit(new NearestRequest(vectors, null, criteria, new Output(found, false)));
+      JobSummary.lines(job.await().requireSuccess()).forEach(console::say);
+      checkNeighbours(vectors.directView().orElseThrow(), found);
+      console.say(
+          "\nThe neighbours are correct: for %s random vectors, sorting all distances here gives the same."
+              .formatted(VECTORS_CHECKED));
+    }
+
+    private void checkNeighbours(StoredArray array, URI found) throws IOException {
+      ByteBuffer bytes =
+          ByteBuffer.allocate(VECTORS * DIMENSION * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      List<String> lines;
+      try (FSDataInputStream vectors = open(array.file().path());
+          InputStream matches = open(found)) {
+        vectors.readFully(array.dataOffset(), bytes.array());
+        lines = new String(matches.readAllBytes(), UTF_8).lines().skip(1).toList();
+      }
+      for (int query : new SplittableRandom().ints(VECTORS_CHECKED, 0, VECTORS).toArray()) {
+        List<Integer> listed =
+            lines.subList(query * NEIGHBOURS, (query + 1) * NEIGHBOURS).stream()
+                .map(line -> Integer.valueOf(line.split(",", -1)[1]))
+                .toList();
+        if (!listed.equals(neighbours(bytes.asDoubleBuffer(), query))) {
+          throw new JobFailedException(
+              "The demo's neighbours of row " + query + " are wrong. Please report this.");
+        }
+      }
+    }
+
+    private static List<Integer> neighbours(DoubleBuffer vectors, int query) {
+      double[] squares = new double[VECTORS];
+      for (int i = 0; i < VECTORS * DIMENSION; i++) {
+        double difference = vectors.get(i) - vectors.get(query * DIMENSION + i % DIMENSION);
+        squares[i / DIMENSION] += difference * difference;
+      }
+      return IntStream.range(0, VECTORS)
+          .filter(row -> row != query)
+          .boxed()
+          .sorted(Comparator.comparingDouble(row -> squares[row]))
+          .limit(NEIGHBOURS)
+          .toList();
     }
 
     private void runCommands(URI directory) throws IOException {

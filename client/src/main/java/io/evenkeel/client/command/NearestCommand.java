@@ -6,6 +6,7 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
@@ -15,7 +16,6 @@ import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,8 @@ public final class NearestCommand implements Command {
       SharedOptions.value(
           "exclude",
           "PAIRS",
-          "A table whose first two columns are a query's id and a corpus id, never to be listed.");
+          "A table whose first two columns are a query's id and a corpus id, never to be listed. Or"
+              + " a sparse matrix of queries by corpus rows.");
   private static final Option EXCLUDE_SELF =
       SharedOptions.flag(
           "exclude-self", "No row matches one with its own id or, without ids, its own number.");
@@ -105,6 +106,7 @@ public final class NearestCommand implements Command {
             .number(TOP_K, 1, Criteria.MAX_K)
             .map(Long::intValue)
             .orElse(threshold == null ? DEFAULT_K : 0);
+    Output output = output(invocation, launcher);
     List<Source> tables = MatrixInputs.open(invocation, arguments.operands().size() - 1);
     return new NearestRequest(
         tables.get(0),
@@ -112,15 +114,11 @@ public final class NearestCommand implements Command {
         new Criteria(
             metric, MatrixInputs.type(arguments, tables), topK, threshold, /* bestFirst= */ true),
         openIds(invocation, EXCLUDE, TableOptions.Columns.PAIRS),
-        openIds(
-            invocation,
-            ONLY,
-            new TableOptions.Columns(
-                List.of(), List.of(), List.of(), List.of(), /* idsOnly= */ true)),
+        openIds(invocation, ONLY, TableOptions.Columns.IDS),
         arguments.has(EXCLUDE_SELF),
         arguments.has(UNIQUE_PAIRS),
         invocation.setting(NearestJobType.INT8),
-        launcher.output(),
+        output,
         MatrixInputs.outputNames(arguments));
   }
 
@@ -133,31 +131,50 @@ public final class NearestCommand implements Command {
       throw new BadInputException(
           "--max-distance is for --metric euclidean. For cosine and dot, give --min-score.");
     }
-    Double threshold =
-        MatrixInputs.threshold(arguments, metric == Metric.EUCLIDEAN ? MAX_DISTANCE : MIN_SCORE);
-    if (threshold != null && metric == Metric.EUCLIDEAN && threshold < 0) {
-      throw new BadInputException(
-          "--max-distance cannot be " + threshold + ": no distance is below 0.");
-    }
-    if (threshold != null && metric == Metric.COSINE && threshold > 1) {
-      throw new BadInputException(
-          "--min-score cannot be "
-              + threshold
-              + ": no cosine is above 1. For dot products, give --metric dot.");
-    }
-    return threshold;
+    return MatrixInputs.threshold(arguments, metric == Metric.EUCLIDEAN ? MAX_DISTANCE : MIN_SCORE);
   }
 
-  /** The options for tables describe the vectors, so these files are read by their own looks. */
+  /** Whoever forgets OUT must not just be told to overwrite the corpus. */
+  private static Output output(Invocation invocation, JobLauncher launcher) throws IOException {
+    try {
+      return launcher.output();
+    } catch (BadInputException e) {
+      if (invocation.arguments().operands().size() > 2) {
+        throw e;
+      }
+      throw new BadInputException(
+          e.getMessage() + " If it is the corpus, name the output after it instead.", e);
+    }
+  }
+
+  /** The options that choose columns or skip lines describe only the vectors. */
   private static @Nullable Source openIds(
       Invocation invocation, Option option, TableOptions.Columns columns) throws IOException {
-    Optional<String> path = invocation.arguments().value(option);
-    return path.isEmpty()
-        ? null
-        : FileFormats.open(
-            invocation.fileSystems(),
-            invocation.resolve(path.get()),
-            TableOptions.NONE.with(columns),
-            invocation.console().notices());
+    String path = invocation.arguments().value(option).orElse(null);
+    if (path == null) {
+      return null;
+    }
+    TableOptions given = MatrixInputs.tableOptions(invocation.arguments());
+    TableOptions options =
+        new TableOptions(
+            given.header(),
+            given.delimiter(),
+            given.decimalMark(),
+            given.quote(),
+            0,
+            given.missing(),
+            columns);
+    try {
+      return FileFormats.open(
+          invocation.fileSystems(),
+          invocation.resolve(path),
+          options,
+          invocation.console().notices());
+    } catch (BadInputException e) {
+      throw new BadInputException(
+          "%s --%s takes: %s"
+              .formatted(e.getMessage(), option.getLongOpt(), option.getDescription()),
+          e);
+    }
   }
 }

@@ -9,6 +9,7 @@ import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.client.command.ConvertCommand;
 import io.evenkeel.client.command.MultiplyCommand;
+import io.evenkeel.client.command.NearestCommand;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,6 +28,10 @@ record Cli(int status, String stdout, String stderr) {
 
   static Cli multiply(Object... words) {
     return run("multiply", words);
+  }
+
+  static Cli nearest(Object... words) {
+    return run("nearest", words);
   }
 
   Cli succeeds() {
@@ -64,7 +69,7 @@ record Cli(int status, String stdout, String stderr) {
             .toArray(String[]::new);
     int status =
         new CommandDispatcher(
-                List.of(new ConvertCommand(), new MultiplyCommand()),
+                List.of(new ConvertCommand(), new MultiplyCommand(), new NearestCommand()),
                 new PrintStream(out, true, UTF_8),
                 new PrintStream(err, true, UTF_8),
                 new Interruption())

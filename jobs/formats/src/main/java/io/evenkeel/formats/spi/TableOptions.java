@@ -82,6 +82,9 @@ public record TableOptions(
     public static final Columns PAIRS =
         new Columns(List.of(), List.of(), List.of(), List.of(List.of("1", "2")), false);
 
+    /** For a list of ids: the column named {@code id}, or else the first. */
+    public static final Columns IDS = new Columns(List.of(), List.of(), List.of(), List.of(), true);
+
     public Columns {
       ids = List.copyOf(ids);
       data = List.copyOf(data);

@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.nearest;
 
+import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.TaskType;
@@ -7,6 +8,7 @@ import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.ValueParsers;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.DryRun;
@@ -15,6 +17,7 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
+import io.evenkeel.matrix.graph.View;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
 import io.evenkeel.matrix.load.Loading;
@@ -95,15 +98,49 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
       search = search.excludingDiagonal(request.uniquePairs());
     }
     if (request.excluded() != null) {
-      search =
-          search.excluding(
-              Loading.pairs(request.excluded(), "excluded", search.queries(), search.corpus()));
+      search = search.excluding(excluded(request.excluded(), search));
     }
     if (request.only() != null) {
       search = search.among(allowed(request.only(), search.corpus(), type));
     }
     return Writing.entries(
         search.matches(), "out", OutputFormat.of(request.output(), type), COLUMNS, request.names());
+  }
+
+  private static Operator<MatrixHandle> excluded(Source pairs, Search search) {
+    if (!pairs.contents().entriesHaveIds()) {
+      return excludedByPosition(pairs, search);
+    }
+    Operator<MatrixHandle> matrix =
+        Loading.pairs(pairs, "excluded", search.queries(), search.corpus());
+    return matrix.warningOf(
+        matrix,
+        found ->
+            ((MatrixHandle.Sparse) found).matrix().entries() > 0
+                ? List.of()
+                : List.of(
+                    "Nothing was excluded: no pair in %s has a query's id in its first column and a corpus id in its second."
+                        .formatted(pairs.name())));
+  }
+
+  private static Operator<MatrixHandle> excludedByPosition(Source pairs, Search search) {
+    Operator<MatrixHandle> matrix = Loading.load(pairs, "excluded", ElementType.FLOAT64, false);
+    List<Operator<?>> inputs = List.of(matrix, search.queries(), search.corpus());
+    return View.of(
+        inputs,
+        context -> {
+          Shape wanted =
+              Shape.of(
+                  context.outputOf(search.queries()).shape().rows(),
+                  context.outputOf(search.corpus()).shape().rows());
+          MatrixHandle found = context.outputOf(matrix);
+          if (inputs.stream().allMatch(context::isFinished) && !found.shape().equals(wanted)) {
+            throw new BadInputException(
+                "%s is %s, but --exclude needs %s: a row for each query, and a column for each corpus row."
+                    .formatted(pairs.name(), found.shape(), wanted));
+          }
+          return found;
+        });
   }
 
   private static Operator<MatrixHandle> allowed(

@@ -13,8 +13,10 @@ import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.matrix.load.MatrixRequest;
 import io.evenkeel.matrix.search.match.Criteria;
+import io.evenkeel.matrix.search.match.Metric;
 import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
 import java.net.URI;
@@ -27,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  * Each query's best rows in a corpus. An array with one axis is a table of one vector.
  *
  * @param corpus null to search the queries against themselves, in which case no row matches itself
- * @param excluded a table of pairs of ids that are never listed
- * @param only a list of the ids of the corpus rows that may match
+ * @param excluded the pairs that are never listed: a table that was opened with {@link
+ *     TableOptions.Columns#PAIRS}, or a sparse matrix of queries by corpus rows
+ * @param only a list of the ids of the corpus rows that may match, which was opened with {@link
+ *     TableOptions.Columns#IDS}
  * @param excludeSelf whether no row matches one with its own id or, unless both have ids, its own
  *     number
  * @param int8 whether the rough product may be in 8 bits. The result is the same either way
@@ -56,6 +60,18 @@ public record NearestRequest(
                   FileFormats.writableExtensions(encoder -> encoder.has(Encoder.Trait.ENTRIES))));
     }
     names.checkHeldBy(format);
+    checkThreshold(criteria);
+    if (excluded != null && !excluded.holdsSparse()) {
+      throw new BadInputException(
+          excluded.name()
+              + " cannot be read as pairs. --exclude takes a table whose first two columns are ids,"
+              + " as in a .parquet or .csv file, or a sparse matrix.");
+    }
+    if (only != null && !only.hasIds()) {
+      throw new BadInputException(
+          only.name()
+              + " cannot be read as ids. --only takes a table, or a text with an id on each line.");
+    }
     if (uniquePairs && corpus != null) {
       throw new BadInputException(
           "--unique-pairs is for a table that is searched against itself. Name only DATA and OUT.");
@@ -70,9 +86,15 @@ public record NearestRequest(
     }
   }
 
-  /** A plain search of a corpus. */
-  public NearestRequest(Source queries, Source corpus, Criteria criteria, Output output) {
+  /** A search with no restriction. */
+  public NearestRequest(Source queries, @Nullable Source corpus, Criteria criteria, Output output) {
     this(queries, corpus, criteria, null, null, false, false, true, output, OutputNames.DEFAULT);
+  }
+
+  /** The same search, less these pairs. */
+  public NearestRequest excluding(Source pairs) {
+    return new NearestRequest(
+        queries, corpus, criteria, pairs, only, excludeSelf, uniquePairs, int8, output, names);
   }
 
   @Override
@@ -130,6 +152,19 @@ public record NearestRequest(
                   Quantities.count(dimension, "dimension"),
                   corpus.name(),
                   Quantities.number(other)));
+    }
+  }
+
+  private static void checkThreshold(Criteria criteria) {
+    Double threshold = criteria.threshold();
+    if (threshold != null && criteria.metric() == Metric.EUCLIDEAN && threshold < 0) {
+      throw new BadInputException(
+          "--max-distance cannot be " + threshold + ": no distance is below 0.");
+    }
+    if (threshold != null && criteria.metric() == Metric.COSINE && threshold > 1) {
+      throw new BadInputException(
+          "--min-score cannot be %s: no cosine is above 1. For dot products, give --metric dot."
+              .formatted(threshold));
     }
   }
 

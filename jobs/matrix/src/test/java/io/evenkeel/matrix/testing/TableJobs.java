@@ -6,12 +6,16 @@ import io.evenkeel.common.files.Output;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.formats.idfile.IdFileFormat;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.spi.Tables;
 import io.evenkeel.matrix.convert.ConvertRequest;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.matrix.multiply.Selection;
+import io.evenkeel.matrix.nearest.NearestRequest;
+import io.evenkeel.matrix.search.match.Criteria;
+import io.evenkeel.matrix.search.match.Metric;
 import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
 import java.net.URI;
@@ -100,6 +104,45 @@ public final class TableJobs {
             selection,
             output(),
             names));
+  }
+
+  /** The top K by dot product. A null corpus makes it a self-search. */
+  public Outcome nearest(
+      String queries, @Nullable String corpus, int topK, @Nullable String excluded)
+      throws IOException {
+    return nearest(
+        queries, corpus, new Criteria(Metric.DOT, type, topK, null, true), excluded, null, false);
+  }
+
+  public Outcome nearest(
+      String queries,
+      @Nullable String corpus,
+      Criteria criteria,
+      @Nullable String excluded,
+      @Nullable String only,
+      boolean uniquePairs)
+      throws IOException {
+    List<Source> inputs = corpus == null ? open(queries) : open(queries, corpus);
+    return run(
+        new NearestRequest(
+            inputs.get(0),
+            corpus == null ? null : inputs.get(1),
+            criteria,
+            openIds(excluded, TableOptions.Columns.PAIRS),
+            openIds(only, TableOptions.Columns.IDS),
+            false,
+            uniquePairs,
+            true,
+            output(),
+            names));
+  }
+
+  private @Nullable Source openIds(@Nullable String table, TableOptions.Columns columns)
+      throws IOException {
+    return table == null
+        ? null
+        : FileFormats.open(
+            Driver.FILES, file(table), TableOptions.NONE.with(columns), Driver.UNHEARD);
   }
 
   private List<Source> open(String... tables) throws IOException {

@@ -1,0 +1,115 @@
+package io.evenkeel.client.commandline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.matrix.testing.Npy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What only the command line does. The job itself is tested in {@code jobs/matrix}. */
+class NearestCommandTest {
+  @TempDir Path directory;
+  private Path queries;
+  private Path corpus;
+  private Path out;
+
+  @BeforeEach
+  void writeTables() throws IOException {
+    queries = write("queries.csv", "id,x,y\nann,3,4\nbob,0,1\n");
+    corpus = write("corpus.csv", "id,x,y\npen,3,0\nink,0,2\nann,3,4\ncup,3,5\n");
+    out = directory.resolve("out.csv");
+  }
+
+  @Test
+  void listsTheTenBestCosinesUnlessToldOtherwise() throws IOException {
+    Path table = write("table.csv", "1,0\n".repeat(12));
+
+    assertThat(Cli.nearest(table, out, "--json").succeeds().json().get("entries").asInt())
+        .isEqualTo(120);
+    assertThat(Files.readString(out))
+        .startsWith("query_id,match_id,rank,score\n0,1,1,1.0\n0,2,2,1.0\n");
+  }
+
+  @Test
+  void takesEveryRestrictionAtOnce() throws IOException {
+    Cli run =
+        Cli.nearest(
+                queries,
+                corpus,
+                out,
+                "--id-column=id",
+                "--metric=euclidean",
+                "--max-distance=4",
+                "--exclude-self",
+                "--parts",
+                "--json",
+                "--names=user,item,n,far",
+                "--exclude",
+                write("seen.csv", "ann,ink\neve,pen\n"),
+                "--only",
+                write("stock.txt", "ink\npen\nann\n"))
+            .succeeds();
+
+    assertThat(run.json().get("unknownPairs").asInt()).isEqualTo(1);
+    assertThat(out.resolve("part-00000.csv"))
+        .hasContent("user,item,n,far\nann,pen,1,4.0\nbob,ink,1,1.0\nbob,pen,2," + Math.sqrt(10));
+  }
+
+  @Test
+  void aDryRunWritesNothing() throws IOException {
+    Cli run = Cli.nearest(queries, corpus, out, "--id-column=id", "--dry-run", "--json");
+
+    assertThat(run.succeeds().json().get("inner").asInt()).isEqualTo(2);
+    assertThat(out).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--metric=manhattan | expected one of cosine, dot, euclidean",
+        "--top-k=0 | --top-k",
+        "--max-distance=1 | is for --metric euclidean",
+        "--metric=euclidean --min-score=1 | give --max-distance",
+        "--metric=euclidean --max-distance=-1 | no distance is below 0",
+        "--min-score=80 | no cosine is above 1",
+        "--min-score=1e999 | must be a finite number",
+        "--min-score=0.5 --unique-pairs | Name only DATA and OUT",
+        "--names=a,b | the output has 4 columns"
+      })
+  void refusesOptionsThatMakeNoSense(String options, String message) {
+    Cli.nearest(
+            Stream.concat(
+                    Stream.of(queries, corpus, out, "--id-column=id"),
+                    Stream.of(options.split(" ", -1)))
+                .toArray())
+        .isRefused(out, message);
+  }
+
+  @Test
+  void refusesFilesThatCannotServe() throws IOException {
+    Path npy = directory.resolve("out.npy");
+    Path array = Npy.write(directory.resolve("array.npy"), new double[][] {{0, 1}});
+
+    Cli.nearest(array, npy).isRefused(npy, "cannot hold a list of matches");
+    Cli.nearest(array, write("wide.csv", "1,2,3\n"), out)
+        .isRefused(out, "have 2 dimensions", "have 3");
+    Cli.nearest(array, out, "--unique-pairs").isRefused(out, "needs --min-score");
+    Cli.nearest(array, out, "--exclude", array).isRefused(out, "cannot be read as pairs");
+    Cli.nearest(array, out, "--exclude", write("ids.txt", "ann\nbob\n"))
+        .isRefused(out, "first two columns");
+    Cli.nearest(array, out, "--only", array).isRefused(out, "cannot be read as ids");
+    Cli.nearest(queries, corpus, "--id-column=id").isRefused(out, "If it is the corpus");
+  }
+
+  private Path write(String name, String text) throws IOException {
+    return Files.writeString(directory.resolve(name), text);
+  }
+}
