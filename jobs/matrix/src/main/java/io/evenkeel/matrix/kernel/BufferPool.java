@@ -1,6 +1,7 @@
 package io.evenkeel.matrix.kernel;
 
 import io.evenkeel.common.Quantities;
+import io.evenkeel.common.job.WorkerContext;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** A worker's off-heap buffers, which it keeps from one attempt to the next. */
-public final class BufferPool implements AutoCloseable {
+public final class BufferPool implements WorkerContext.Resource {
   /** A buffer is indexed by an int. */
   public static final long MAX_BUFFER_BYTES = Integer.MAX_VALUE - (1 << 20);
 
@@ -18,9 +19,13 @@ public final class BufferPool implements AutoCloseable {
   private final Path scratch;
   private final List<Memory> held = new ArrayList<>();
 
-  BufferPool(long budgetBytes, Path scratch) {
-    this.budgetBytes = budgetBytes;
-    this.scratch = scratch;
+  private BufferPool(WorkerContext worker) {
+    this.budgetBytes = worker.shape().bufferBytes();
+    this.scratch = worker.scratchDirectory();
+  }
+
+  public static BufferPool of(WorkerContext worker) {
+    return worker.resource(BufferPool.class, BufferPool::new);
   }
 
   /**
@@ -49,9 +54,14 @@ public final class BufferPool implements AutoCloseable {
     return held.stream().map(Memory::buffer).toList();
   }
 
+  /** Frees them all, for an attempt that spends the same budget in its own way. */
+  public void release() {
+    keepOnly(0);
+  }
+
   @Override
   public void close() {
-    keepOnly(0);
+    release();
   }
 
   private void keepOnly(int count) {

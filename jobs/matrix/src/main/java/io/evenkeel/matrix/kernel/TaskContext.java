@@ -31,7 +31,7 @@ public final class TaskContext implements WorkerContext.Resource {
     this.worker = worker;
     this.kernel = kernel;
     this.threads = new KernelThreads(worker.shape().cores());
-    this.buffers = new BufferPool(worker.shape().bufferBytes(), worker.scratchDirectory());
+    this.buffers = BufferPool.of(worker);
   }
 
   /** A worker's one context, which is made at first use. */
@@ -79,6 +79,5 @@ public final class TaskContext implements WorkerContext.Resource {
   public void close() {
     readAhead.shutdown();
     threads.close();
-    buffers.close();
   }
 }

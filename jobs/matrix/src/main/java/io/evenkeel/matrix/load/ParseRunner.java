@@ -12,6 +12,7 @@ import io.evenkeel.formats.matrix.IdWriter;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.PartOutput;
 import io.evenkeel.formats.spi.ReadResult;
+import io.evenkeel.matrix.kernel.BufferPool;
 import io.evenkeel.matrix.shuffle.RunSorter;
 import java.io.Closeable;
 import java.io.IOException;
@@ -44,6 +45,8 @@ final class ParseRunner implements BatchSink, Closeable {
   static TaskResult run(ParseWork work, RunningAttempt attempt, WorkerContext worker)
       throws IOException {
     attempt.enter(Phase.READING);
+    // A large page of Parquet would not fit in the container beside an earlier product's buffers.
+    BufferPool.of(worker).release();
     Range units = attempt.seal();
     try (ParseRunner runner = new ParseRunner(worker.fileSystems(), work, attempt.id())) {
       runner.checkUnchanged();
