@@ -181,7 +181,7 @@ public final class JobManager {
     };
   }
 
-  public List<MasterService.Metric> serviceMetrics() {
+  public List<MasterService.MetricSample> serviceMetrics() {
     return Optional.ofNullable(service).map(MasterService::metrics).orElse(List.of());
   }
 

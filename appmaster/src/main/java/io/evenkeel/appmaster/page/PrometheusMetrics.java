@@ -28,7 +28,7 @@ final class PrometheusMetrics {
 
   private PrometheusMetrics() {}
 
-  static String of(ApplicationStatus status, List<MasterService.Metric> ofService)
+  static String of(ApplicationStatus status, List<MasterService.MetricSample> ofService)
       throws IOException {
     PrometheusMetrics metrics = new PrometheusMetrics();
     metrics.addApplication(status);
@@ -87,12 +87,12 @@ final class PrometheusMetrics {
         "job_retries", "Attempts that failed or were lost.", each -> (double) each.retries());
   }
 
-  private void add(MasterService.Metric metric) {
+  private void add(MasterService.MetricSample metric) {
     var one = new Family<>(List.of(metric), each -> Labels.EMPTY);
     if (metric.counter()) {
-      one.counter(metric.name(), metric.help(), MasterService.Metric::value);
+      one.counter(metric.name(), metric.help(), MasterService.MetricSample::value);
     } else {
-      one.gauge(metric.name(), metric.help(), MasterService.Metric::value);
+      one.gauge(metric.name(), metric.help(), MasterService.MetricSample::value);
     }
   }
 

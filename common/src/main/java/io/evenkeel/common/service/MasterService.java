@@ -6,7 +6,7 @@ import java.util.List;
 public interface MasterService extends AutoCloseable {
 
   /** One series for Prometheus. Its name gets the product's prefix. */
-  record Metric(String name, String help, boolean counter, double value) {}
+  record MetricSample(String name, String help, boolean counter, double value) {}
 
   /** The event loop calls this after each step of the scheduler. */
   void step();
@@ -15,7 +15,7 @@ public interface MasterService extends AutoCloseable {
   Object status();
 
   /** Any thread may call this. */
-  List<Metric> metrics();
+  List<MetricSample> metrics();
 
   @Override
   void close();

@@ -185,12 +185,12 @@ public final class Gateway implements MasterService {
   }
 
   @Override
-  public List<Metric> metrics() {
+  public List<MetricSample> metrics() {
     GatewayStatus status = status();
     return List.of(
-        new Metric("downloads_active", "Running or waiting.", false, status.active().size()),
-        new Metric("downloads_completed", "Sent whole.", true, (double) status.completed()),
-        new Metric(
+        new MetricSample("downloads_active", "Running or waiting.", false, status.active().size()),
+        new MetricSample("downloads_completed", "Sent whole.", true, (double) status.completed()),
+        new MetricSample(
             "downloads_sent_bytes",
             "By those that have ended.",
             true,
