@@ -43,6 +43,9 @@ final class RowReader {
   /** For each cell, its place among the values or another role. */
   private final int[] roles;
 
+  /** For each cell of data, how many from there on fill neighbouring values. */
+  private final int[] runs;
+
   private final double[] values;
   private byte[] rowId = new byte[0];
   private byte[] columnId = new byte[0];
@@ -66,6 +69,11 @@ final class RowReader {
     this.roles = declared.clone();
     for (int cell = 0; cell < order.size(); cell++) {
       roles[order.get(cell)] = declared[cell];
+    }
+    this.runs = new int[roles.length];
+    for (int cell = roles.length - 1; cell >= 0; cell--) {
+      runs[cell] =
+          cell + 1 < roles.length && roles[cell + 1] == roles[cell] + 1 ? runs[cell + 1] + 1 : 1;
     }
   }
 
@@ -138,13 +146,16 @@ final class RowReader {
     // Where the comma is both, only quotes tell where a number ends.
     boolean bare = delimiter != dialect.decimalMark();
     int at = from;
-    for (int cell = 0; cell < roles.length; cell++) {
+    for (int cell = 0; cell < roles.length; ) {
       int role = roles[cell];
-      int stop = role >= 0 && bare ? numbers.scan(bytes, at, to) : NumberScanner.NO_NUMBER;
-      if (stop == to || (stop != NumberScanner.NO_NUMBER && bytes[stop] == delimiter)) {
-        values[role] = numbers.value();
-        at = stop + 1;
-      } else if (readCell(bytes, at, to, cell)) {
+      int count =
+          role >= 0 && bare
+              ? numbers.scanRun(bytes, at, to, delimiter, values, role, role + runs[cell]) - role
+              : 0;
+      if (count > 0) {
+        cell += count;
+        at = numbers.end() + 1;
+      } else if (readCell(bytes, at, to, cell++)) {
         at = cells.position();
       } else {
         return Outcome.OPEN;

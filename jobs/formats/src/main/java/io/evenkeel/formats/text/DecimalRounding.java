@@ -14,7 +14,9 @@ final class DecimalRounding {
   /** Within this, no result is subnormal or infinite. */
   private static final int MAX_EXPONENT = 64;
 
-  private static final int MAX_EXACT_DIGITS = 15;
+  /** Up to 53 would do, but numbers of full precision would then fall on both sides at random. */
+  private static final int EXACT_BITS = 44;
+
   private static final double[] EXACT_POWERS =
       DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
 
@@ -44,14 +46,10 @@ final class DecimalRounding {
 
   private DecimalRounding() {}
 
-  /**
-   * The bits of the nearest float64, or {@link #UNDECIDED}.
-   *
-   * @param digits unsigned, and written with {@code count} digits
-   */
-  static long bits(long digits, int count, int exponent) {
+  /** The bits of the nearest float64, or {@link #UNDECIDED}. {@code digits} is unsigned. */
+  static long bits(long digits, int exponent) {
     // Both operands are exact, so the division is the only rounding.
-    return count <= MAX_EXACT_DIGITS && exponent <= 0 && -exponent < EXACT_POWERS.length
+    return digits >>> EXACT_BITS == 0 && exponent <= 0 && -exponent < EXACT_POWERS.length
         ? Double.doubleToRawLongBits((double) digits / EXACT_POWERS[-exponent])
         : byMultiplying(digits, exponent);
   }

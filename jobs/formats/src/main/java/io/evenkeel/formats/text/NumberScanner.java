@@ -29,9 +29,13 @@ public final class NumberScanner {
           .mapToLong(more -> more < Long.BYTES ? (long) Math.pow(10, Math.min(16, 19 - more)) : 0)
           .toArray();
 
+  private static final int NO_FRACTION = -1;
+  private static final char ANY_DELIMITER = Character.MAX_VALUE;
+
   private final char mark;
   private final boolean fortran;
-  private double value;
+  private final double[] value = new double[1];
+  private int end;
   private int writtenExponent;
 
   /**
@@ -47,64 +51,91 @@ public final class NumberScanner {
 
   /** The number that was last scanned. */
   public double value() {
-    return value;
+    return value[0];
   }
 
   /** Reads a number that begins here, and returns where it ends, or {@link #NO_NUMBER}. */
   public int scan(byte[] bytes, int from, int limit) {
-    int end = from < bytes.length - LOOKAHEAD ? scanByWords(bytes, from) : NO_NUMBER;
-    return end != NO_NUMBER && end <= limit ? end : scanByBytes(bytes, from, limit);
+    return scanRun(bytes, from, limit, ANY_DELIMITER, value, 0, 1) == 1
+        ? end
+        : scanByBytes(bytes, from, limit);
+  }
+
+  /** Where the last number of a run ended. */
+  public int end() {
+    return end;
   }
 
   /**
-   * Reads the usual numbers, eight digits at a time, and declines the rest. It has no loop, and no
-   * branch on the sign or on the exact length, since those would be mispredicted.
+   * Reads numbers with a delimiter between them into a range of {@code values}, and returns the
+   * index after the last. It stops early at anything unusual, which {@link #scan} may still read.
+   *
+   * <p>It takes eight digits at a time. It has no branch on a sign or on an exact length, since
+   * those would be mispredicted.
    */
-  private int scanByWords(byte[] bytes, int from) {
-    int minus = (((bytes[from] & 0xff) ^ '-') - 1) >>> 31;
-    int first = from + minus;
-    long word = word(bytes, first);
-    // A shift by all 64 bits is none, so eight digits are taken to have no mark after them.
-    int wholeBits = Long.numberOfTrailingZeros(nonDigits(word)) & -Byte.SIZE;
-    boolean marked = (byte) (word >>> wholeBits) == mark;
-    int at = first;
-    if (marked) {
-      // Closes the gap that the mark leaves among the digits.
-      word ^= (word ^ word(bytes, ++at)) & (-1L << wholeBits);
-    }
-    long digits = 0;
-    long others = nonDigits(word);
-    if (others == 0) {
-      digits = eightDigits(word - ZEROS);
-      word = word(bytes, at += Long.BYTES);
-      others = nonDigits(word);
+  public int scanRun(
+      byte[] bytes, int from, int limit, char delimiter, double[] values, int first, int last) {
+    int index = first;
+    for (int at = from; at < bytes.length - LOOKAHEAD; at++) {
+      long minus = (((bytes[at] & 0xff) ^ '-') - 1L) >>> 63;
+      at += (int) minus;
+      long word = word(bytes, at);
+      // A shift by all 64 bits is none, so eight digits are taken to have no mark after them.
+      int wholeBits = Long.numberOfTrailingZeros(nonDigits(word)) & -Byte.SIZE;
+      int fraction = NO_FRACTION;
+      if ((byte) (word >>> wholeBits) == (mark ^ '0')) {
+        // Closes the gap that the mark leaves among the digits.
+        word ^= (word ^ word(bytes, ++at)) & (-1L << wholeBits);
+        fraction = at + (wholeBits >>> 3);
+      }
+      long digits = 0;
+      long others = nonDigits(word);
       if (others == 0) {
-        digits = digits * 100_000_000 + eightDigits(word - ZEROS);
+        digits = eightDigits(word);
         word = word(bytes, at += Long.BYTES);
         others = nonDigits(word);
+        if (others == 0) {
+          digits = digits * 100_000_000 + eightDigits(word);
+          word = word(bytes, at += Long.BYTES);
+          others = nonDigits(word);
+        }
+      } else if ((byte) others != 0) {
+        break;
+      }
+      int rest = Long.numberOfTrailingZeros(others) >>> 3;
+      if (digits >= MAX_PREFIXES[rest & 15]) {
+        break;
+      }
+      // In two steps, so that it can shift by all 64 bits.
+      digits = digits * POWERS_OF_TEN[rest & 15] + eightDigits(word << (~rest << 3) << Byte.SIZE);
+      at += rest;
+      int exponent = fraction == NO_FRACTION ? 0 : fraction - at;
+      byte next = bytes[at];
+      if (next != delimiter) {
+        if (isExponentLetter(next)) {
+          at = scanExponent(bytes, at + 1, limit);
+          exponent += writtenExponent;
+        }
+        if (at == NO_NUMBER || (at < limit && !ends(bytes[at], delimiter))) {
+          break;
+        }
+      }
+      long bits = DecimalRounding.bits(digits, exponent);
+      if (bits == DecimalRounding.UNDECIDED || at > limit) {
+        break;
+      }
+      values[index++] = Double.longBitsToDouble(bits | (minus << 63));
+      end = at;
+      if (index == last) {
+        break;
       }
     }
-    int rest = Long.numberOfTrailingZeros(others) >>> 3;
-    if (digits >= MAX_PREFIXES[rest & 15]) {
-      return NO_NUMBER;
-    }
-    // In two steps, so that it can shift by all 64 bits.
-    long last = (word - ZEROS) << (Long.SIZE - Byte.SIZE - Byte.SIZE * rest) << Byte.SIZE;
-    digits = digits * POWERS_OF_TEN[rest & 15] + eightDigits(last);
-    at += rest;
-    int count = at - first - (marked ? 1 : 0);
-    int exponent = marked ? (wholeBits >>> 3) - count : 0;
-    byte next = bytes[at];
-    if (count == 0 || next == mark) {
-      return NO_NUMBER;
-    }
-    if (isExponentLetter(next)) {
-      at = scanExponent(bytes, at + 1, bytes.length);
-      exponent += writtenExponent;
-    }
-    long bits = DecimalRounding.bits(digits, count, exponent);
-    value = Double.longBitsToDouble(bits | (long) minus << 63);
-    return bits == DecimalRounding.UNDECIDED ? NO_NUMBER : at;
+    return index;
+  }
+
+  /** A mark here follows a whole part of eight digits or more, so the number goes on. */
+  private boolean ends(byte next, char delimiter) {
+    return next == delimiter || (delimiter == ANY_DELIMITER && next != mark);
   }
 
   private int scanByBytes(byte[] bytes, int from, int limit) {
@@ -123,7 +154,7 @@ public final class NumberScanner {
       at = scanExponent(bytes, at + 1, limit);
     }
     if (at != NO_NUMBER) {
-      value = nearest(bytes, from, at);
+      value[0] = nearest(bytes, from, at);
     }
     return at;
   }
@@ -148,8 +179,9 @@ public final class NumberScanner {
     return at;
   }
 
+  /** Eight bytes, of which the digits have become 0 to 9. */
   private static long word(byte[] bytes, int from) {
-    return (long) EIGHT_BYTES.get(bytes, from);
+    return (long) EIGHT_BYTES.get(bytes, from) ^ ZEROS;
   }
 
   public static boolean isDigit(byte character) {
@@ -173,11 +205,11 @@ public final class NumberScanner {
 
   private int scanName(byte[] bytes, int from, int limit, boolean negative) {
     if (spells(bytes, from, limit, "nan")) {
-      value = Double.NaN;
+      value[0] = Double.NaN;
       return from + "nan".length();
     }
     if (spells(bytes, from, limit, "inf")) {
-      value = negative ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+      value[0] = negative ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
       return from + (spells(bytes, from, limit, "infinity") ? "infinity" : "inf").length();
     }
     return NO_NUMBER;
@@ -200,9 +232,9 @@ public final class NumberScanner {
     return letter | 0x20;
   }
 
-  /** A byte below '0' borrows into its top bit, and one above '9' carries into it. */
+  /** A byte above 9 carries into its top bit, or has that set already. */
   private static long nonDigits(long word) {
-    return ((word + 0x4646464646464646L) | (word - ZEROS)) & 0x8080808080808080L;
+    return ((word + 0x7676767676767676L) | word) & 0x8080808080808080L;
   }
 
   /** Joins neighbouring digits into pairs, the pairs into fours, and those into one number. */

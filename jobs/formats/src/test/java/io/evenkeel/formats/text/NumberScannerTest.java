@@ -8,12 +8,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NumberScannerTest {
+  private static final List<String> RUN_PIECES =
+      List.of("0", "1", "7", "42", "905", "31415926", ",", ",", ",-", ".", "e", "e-", "x", " ");
+
   private final NumberScanner plain = new NumberScanner('.', false);
 
   @Property(seed = "1", tries = 60)
@@ -46,6 +51,43 @@ class NumberScannerTest {
     }
   }
 
+  @Property(seed = "3", tries = 200)
+  void readsARunOnlyAsFarAsItsCellsAreNumbers(@ForAll long seed) {
+    Random random = new Random(seed);
+    for (int i = 0; i < 50; i++) {
+      String line =
+          random
+              .ints(random.nextInt(40), 0, RUN_PIECES.size())
+              .mapToObj(RUN_PIECES::get)
+              .collect(Collectors.joining());
+      String[] cells = line.split(",", -1);
+      double[] values = new double[1 + 4];
+      byte[] bytes =
+          (line + List.of("\n", ",", "7", "e").get(i % 4) + "1,".repeat(20)).getBytes(UTF_8);
+      int count = plain.scanRun(bytes, 0, line.length(), ',', values, 1, values.length) - 1;
+      for (int cell = 0; cell < count; cell++) {
+        assertThat(Double.valueOf(values[1 + cell]))
+            .as(line)
+            .isEqualTo(Double.valueOf(cells[cell]));
+      }
+      if (count > 0) {
+        assertThat(plain.end())
+            .as(line)
+            .isEqualTo(String.join(",", List.of(cells).subList(0, count)).length());
+      }
+    }
+  }
+
+  @Test
+  void readsAWholeRunOfUsualNumbers() {
+    String line = "-0.12345678901234567,12,1.5e-07,.5,1234567.25";
+    double[] values = new double[5];
+    byte[] bytes = (line + "\n".repeat(30)).getBytes(UTF_8);
+    assertThat(plain.scanRun(bytes, 0, line.length(), ',', values, 0, 5)).isEqualTo(5);
+    assertThat(values)
+        .containsExactly(Stream.of(line.split(",")).mapToDouble(Double::parseDouble).toArray());
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -64,7 +106,7 @@ class NumberScannerTest {
         "0.00009999999999999999999",
         "1234567.",
         "12345678.5",
-        "999999999999999e-22",
+        "17592186044415e-22",
         "1e-23",
         "NaN",
         "-Infinity"
