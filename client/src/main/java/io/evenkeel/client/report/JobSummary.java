@@ -94,7 +94,9 @@ public final class JobSummary {
     Map<String, Long> pairs = new LinkedHashMap<>();
     pairs.put("ONNX Runtime in 8 bits", statistics.getOrDefault("int8Pairs", 0L));
     pairs.put((kernels + " in float32").strip(), statistics.getOrDefault("float32Pairs", 0L));
+    pairs.put((kernels + " in float64").strip(), statistics.getOrDefault("float64Pairs", 0L));
     pairs.put("an inverted index", statistics.getOrDefault("sparsePairs", 0L));
+    pairs.put("Java in float64", statistics.getOrDefault("unfilteredPairs", 0L));
     pairs.values().removeIf(count -> count == 0);
     List<String> products =
         pairs.entrySet().stream()

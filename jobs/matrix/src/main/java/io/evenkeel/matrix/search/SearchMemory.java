@@ -9,7 +9,9 @@ import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.kernel.BufferPool;
 import io.evenkeel.matrix.search.filter.Candidates;
 import io.evenkeel.matrix.search.filter.DenseFilter;
+import io.evenkeel.matrix.search.filter.FilterKind;
 import io.evenkeel.matrix.search.filter.PanelSize;
+import io.evenkeel.matrix.search.filter.SlicedFilter;
 import io.evenkeel.matrix.search.filter.SparseFilter;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Matches;
@@ -21,11 +23,10 @@ import java.util.List;
 /**
  * How much of the two tables an attempt holds at a time, and in which form.
  *
- * @param dense whether the vectors are held dense, however they are stored
  * @param mirrored whether the corpus rows are queries too
  */
 public record SearchMemory(
-    @JsonProperty("dense") boolean dense,
+    @JsonProperty("filter") FilterKind filter,
     @JsonProperty("mirrored") boolean mirrored,
     @JsonProperty("queries") PanelSize queries,
     @JsonProperty("corpus") PanelSize corpus) {
@@ -41,9 +42,7 @@ public record SearchMemory(
   /** A table that is stored by columns takes a request for each. */
   private static final int MIN_ROWS_BY_COLUMNS = 1 << 14;
 
-  /** For so few queries the corpus is used only once, so its panel should stay in the cache. */
-  private static final int FEW_QUERIES = 256;
-
+  /** For a few queries the corpus is used only once, so its panel should stay in the cache. */
   private static final int CACHED_ENTRIES = 1 << 19;
 
   /**
@@ -53,7 +52,12 @@ public record SearchMemory(
   private static final int MAX_SPARSE_SUMS = 1 << 21;
 
   private static final int SPARSE_ROWS = 1 << 16;
-  private static final int SPARSE_ENTRY_BYTES = 44;
+
+  /** What an entry of each panel takes, with a sparse one's index. */
+  private static final int ENTRY_BYTES = 44;
+
+  /** Enough of a row for a request to a DataNode to be worth its while. */
+  private static final int MAX_SLICE_COLUMNS = 1 << 16;
 
   /** The most queries of one attempt. Their matches get a quarter of the memory. */
   static long maxQueries(SearchSpec spec, WorkerShape shape) {
@@ -67,15 +71,21 @@ public record SearchMemory(
 
   /** The best panels that fit beside the matches of so many queries. */
   static SearchMemory choose(
-      SearchSpec spec, boolean dense, boolean mirrored, long queries, WorkerShape shape) {
-    long queryRows = Math.min(queries, mirrored ? MIRRORED_ROWS : wantedQueries(spec, shape));
+      SearchSpec spec, FilterKind filter, boolean mirrored, long queries, WorkerShape shape) {
+    boolean dense = filter.holdsWholeDenseRows();
+    long maxRows = filter == FilterKind.SLICED ? SlicedFilter.MAX_PANEL_ROWS : Long.MAX_VALUE;
+    long queryRows =
+        Math.min(Math.min(queries, maxRows), mirrored ? MIRRORED_ROWS : wantedQueries(spec, shape));
     long corpusRows =
-        mirrored ? queryRows : Math.min(spec.corpus().rows(), wantedCorpusRows(spec, dense, shape));
+        mirrored
+            ? queryRows
+            : Math.min(
+                Math.min(spec.corpus().rows(), maxRows), wantedCorpusRows(spec, dense, shape));
     long budget = shape.bufferBytes();
     while (true) {
       SearchMemory memory =
           new SearchMemory(
-              dense,
+              filter,
               mirrored,
               new PanelSize((int) queryRows, 0),
               new PanelSize((int) corpusRows, 0));
@@ -84,7 +94,7 @@ public record SearchMemory(
       boolean fits =
           spare >= (dense ? 0 : budget / 4)
               && Collections.max(sizes) <= BufferPool.MAX_BUFFER_BYTES;
-      if (fits || (queryRows == 1 && corpusRows == 1 && spare >= SPARSE_ENTRY_BYTES)) {
+      if (fits || (queryRows == 1 && corpusRows == 1 && spare >= ENTRY_BYTES)) {
         return dense ? memory : memory.withEntries(spec, spare);
       }
       if (queryRows == 1 && corpusRows == 1) {
@@ -103,10 +113,13 @@ public record SearchMemory(
     Criteria criteria = spec.criteria();
     List<Long> sizes =
         new ArrayList<>(
-            dense
-                ? DenseFilter.bufferSizes(
-                    criteria.type(), (int) spec.dimension(), queries, corpus, threads)
-                : SparseFilter.bufferSizes(queries, corpus));
+            switch (filter) {
+              case DIRECT, INT8, FLOAT32 ->
+                  DenseFilter.bufferSizes(
+                      criteria.type(), (int) spec.dimension(), queries, corpus, threads);
+              case SLICED -> SlicedFilter.bufferSizes(criteria.type(), queries, corpus);
+              case SPARSE -> SparseFilter.bufferSizes(queries, corpus);
+            });
     for (int side = 0; side < sides(); side++) {
       sizes.add(queries.rows() * Candidates.bytesPerRow(criteria));
       sizes.add(PairMask.bytes(spec.restrictions(), queries.rows(), corpus.rows()));
@@ -120,12 +133,18 @@ public record SearchMemory(
   }
 
   private SearchMemory withEntries(SearchSpec spec, long spareBytes) {
-    long room = Math.min(spareBytes, BufferPool.MAX_BUFFER_BYTES) / SPARSE_ENTRY_BYTES;
+    long room = Math.min(spareBytes, BufferPool.MAX_BUFFER_BYTES) / ENTRY_BYTES;
     return new SearchMemory(
-        dense,
+        filter,
         mirrored,
-        new PanelSize(queries.rows(), (int) Math.min(room, spec.queries().entries())),
-        new PanelSize(corpus.rows(), (int) Math.min(room, spec.corpus().entries())));
+        withEntries(queries, spec.queries(), room),
+        withEntries(corpus, spec.corpus(), room));
+  }
+
+  private PanelSize withEntries(PanelSize panel, Factor table, long room) {
+    long wanted =
+        filter == FilterKind.SLICED ? (long) panel.rows() * MAX_SLICE_COLUMNS : table.entries();
+    return new PanelSize(panel.rows(), (int) Math.min(room, wanted));
   }
 
   private static long wantedQueries(SearchSpec spec, WorkerShape shape) {
@@ -141,7 +160,8 @@ public record SearchMemory(
     long cached =
         Math.max(minRows(spec.corpus()), CACHED_ENTRIES * (long) shape.cores() / spec.dimension());
     return Math.min(
-        Candidates.MAX_PANEL_ROWS, spec.queries().rows() <= FEW_QUERIES ? cached : Long.MAX_VALUE);
+        Candidates.MAX_PANEL_ROWS,
+        spec.queries().rows() <= DenseFilter.FEW_QUERIES ? cached : Long.MAX_VALUE);
   }
 
   private static long minRows(Factor table) {

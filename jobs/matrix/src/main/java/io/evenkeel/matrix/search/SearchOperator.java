@@ -62,9 +62,7 @@ record SearchOperator(Operator<SearchPlan> input) implements Operator<SearchOper
     Found found = context.outputOf(this);
     Map<String, Long> statistics = found.plan().jobStatistics();
     if (context.isFinished(this)) {
-      statistics.put("int8Pairs", found.pairs().int8());
-      statistics.put("float32Pairs", found.pairs().float32());
-      statistics.put("sparsePairs", found.pairs().sparse());
+      statistics.putAll(found.pairs().byProduct());
     }
     return statistics;
   }

@@ -15,6 +15,7 @@ import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.search.filter.DenseFilter;
+import io.evenkeel.matrix.search.filter.FilterKind;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,6 +26,7 @@ final class SearchPlanner {
   private static final double PAIR_SECONDS = 3e-10;
   private static final double INT8_TERM_SECONDS = 5e-12;
   private static final double FLOAT32_TERM_SECONDS = 2e-11;
+  private static final double SLICED_TERM_SECONDS = 1e-10;
   private static final double SPARSE_TERM_SECONDS = 4e-9;
 
   /** In real data, some columns are far commoner than others, so pairs share more. */
@@ -36,10 +38,7 @@ final class SearchPlanner {
   /** Collecting, rescoring and writing, for each match that is kept. */
   private static final double MATCH_SECONDS = 5e-7;
 
-  private static final double INT8_LOAD_SECONDS = 0.2;
-
-  /** With fewer, rounding the corpus costs more than it saves. */
-  private static final int MIN_INT8_QUERIES = 256;
+  private static final double INT8_LOAD_SECONDS = 0.1;
 
   private static final int CELLS_PER_WORKER = 4;
   private static final int MIN_BLOCK_ROWS = 4096;
@@ -50,28 +49,19 @@ final class SearchPlanner {
   private final URI directory;
   private final long queries;
   private final long corpusRows;
+  private final FilterKind filter;
   private final boolean dense;
-  private final boolean int8;
 
-  private SearchPlanner(SearchSpec spec, WorkerShape shape, int workers, URI directory) {
+  private SearchPlanner(
+      SearchSpec spec, FilterKind filter, WorkerShape shape, int workers, URI directory) {
     this.spec = spec;
     this.shape = shape;
     this.workers = workers;
     this.directory = directory;
     this.queries = spec.queries().rows();
     this.corpusRows = spec.corpus().rows();
-    this.dense = isDense(spec);
-    double saved =
-        (double) queries
-            * (double) corpusRows
-            * (double) spec.dimension()
-            * (FLOAT32_TERM_SECONDS - INT8_TERM_SECONDS);
-    this.int8 =
-        dense
-            && spec.int8()
-            && spec.dimension() <= DenseFilter.MAX_INT8_DIMENSION
-            && queries >= MIN_INT8_QUERIES
-            && saved / workers / shape.cores() > INT8_LOAD_SECONDS;
+    this.filter = filter;
+    this.dense = filter != FilterKind.SPARSE;
   }
 
   /**
@@ -80,25 +70,51 @@ final class SearchPlanner {
    * @throws BadInputException if the workers are too small for it
    */
   static SearchPlan plan(SearchSpec spec, WorkerShape shape, int workers, URI directory) {
-    return new SearchPlanner(spec, shape, workers, directory).fastest();
+    return new SearchPlanner(spec, filter(spec, workers * shape.cores()), shape, workers, directory)
+        .fastest();
   }
 
-  /** The plan for one division, of tables that are not empty. */
+  /** The plan for one filter and one division, of tables that are not empty. */
   static SearchPlan plan(
-      SearchSpec spec, Division division, WorkerShape shape, int workers, URI directory) {
-    return new SearchPlanner(spec, shape, workers, directory).plan(division);
+      SearchSpec spec,
+      FilterKind filter,
+      Division division,
+      WorkerShape shape,
+      int workers,
+      URI directory) {
+    return new SearchPlanner(spec, filter, shape, workers, directory).plan(division);
   }
 
-  /** It depends on the tables alone, because the two filters add in different orders. */
-  private static boolean isDense(SearchSpec spec) {
-    boolean oneIsDense =
-        spec.queries() instanceof DenseFactor || spec.corpus() instanceof DenseFactor;
-    return oneIsDense
-        && spec.dimension() > 0
-        && spec.dimension() <= DenseFilter.MAX_DIMENSION
-        && (spec.queries() instanceof DenseFactor == spec.corpus() instanceof DenseFactor
-            || sharedColumns(spec) * SPARSE_TERM_SECONDS
-                > (double) spec.dimension() * FLOAT32_TERM_SECONDS);
+  /**
+   * Whether it is sparse depends on the tables alone, since that decides the order of summation.
+   */
+  private static FilterKind filter(SearchSpec spec, int cores) {
+    boolean denseQueries = spec.queries() instanceof DenseFactor;
+    boolean denseCorpus = spec.corpus() instanceof DenseFactor;
+    boolean whole = spec.dimension() <= DenseFilter.MAX_DIMENSION;
+    if (spec.dimension() == 0 || !(denseQueries || denseCorpus)) {
+      return FilterKind.SPARSE;
+    }
+    if (denseQueries && denseCorpus) {
+      return whole ? denseFilter(spec, cores) : FilterKind.SLICED;
+    }
+    double denseSeconds = (double) spec.dimension() * FLOAT32_TERM_SECONDS;
+    return whole && sharedColumns(spec) * SPARSE_TERM_SECONDS > denseSeconds
+        ? denseFilter(spec, cores)
+        : FilterKind.SPARSE;
+  }
+
+  private static FilterKind denseFilter(SearchSpec spec, int cores) {
+    if (spec.queries().rows() <= DenseFilter.FEW_QUERIES) {
+      return FilterKind.DIRECT;
+    }
+    double terms =
+        (double) spec.queries().rows() * (double) spec.dimension() * (double) spec.corpus().rows();
+    return spec.int8()
+            && spec.dimension() <= DenseFilter.MAX_INT8_DIMENSION
+            && terms * (FLOAT32_TERM_SECONDS - INT8_TERM_SECONDS) / cores > INT8_LOAD_SECONDS
+        ? FilterKind.INT8
+        : FilterKind.FLOAT32;
   }
 
   /** Those of a pair, if entries were spread evenly. */
@@ -235,8 +251,8 @@ final class SearchPlanner {
   private SearchWork work(Division division, long attemptQueries) {
     SearchMemory memory =
         SearchMemory.choose(
-            spec, dense, division instanceof Division.Triangle, attemptQueries, shape);
-    return new SearchWork(spec, division, memory, int8, directory);
+            spec, filter, division instanceof Division.Triangle, attemptQueries, shape);
+    return new SearchWork(spec, division, memory, directory);
   }
 
   /** Each attempt has so many rows of the two tables, and each query has so many runs to merge. */
@@ -253,9 +269,7 @@ final class SearchPlanner {
         ofQueries <= memory.queries().rows() ? 1 : Sizes.divideUp(ofCorpus, memory.corpus().rows());
     double pairs = (double) queries * (double) corpusRows / memory.sides();
     return new AlgorithmCost(
-        words
-            + ", filtered "
-            + (!dense ? "by an inverted index" : int8 ? "in 8 bits" : "in float32"),
+        words + ", " + filter.inWords(),
         attempts,
         ofQueries,
         1,
@@ -286,10 +300,13 @@ final class SearchPlanner {
         Math.min(
             sharedColumns(spec) * SPARSE_SKEW,
             Math.min(rowEntries(spec.queries()), rowEntries(spec.corpus())));
+    double termSeconds =
+        filter == FilterKind.SLICED
+            ? SLICED_TERM_SECONDS
+            : filter == FilterKind.INT8 ? INT8_TERM_SECONDS : FLOAT32_TERM_SECONDS;
     double seconds =
         dense
-            ? PAIR_SECONDS
-                + (double) spec.dimension() * (int8 ? INT8_TERM_SECONDS : FLOAT32_TERM_SECONDS)
+            ? PAIR_SECONDS + (double) spec.dimension() * termSeconds
             : shared * SPARSE_TERM_SECONDS;
     return seconds / shape.cores();
   }

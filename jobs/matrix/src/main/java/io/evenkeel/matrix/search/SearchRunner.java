@@ -19,6 +19,7 @@ import io.evenkeel.matrix.search.filter.Filter;
 import io.evenkeel.matrix.search.filter.FilterInputs;
 import io.evenkeel.matrix.search.filter.PairCounts;
 import io.evenkeel.matrix.search.filter.Scorer;
+import io.evenkeel.matrix.search.filter.SlicedFilter;
 import io.evenkeel.matrix.search.filter.SparseFilter;
 import io.evenkeel.matrix.search.filter.VectorReader;
 import io.evenkeel.matrix.search.match.MatchRows;
@@ -29,7 +30,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -95,14 +95,12 @@ final class SearchRunner {
         new FilterInputs(
             queryReader, corpusReader, (int) spec.dimension(), memory.queries(), memory.corpus());
     this.filter =
-        memory.dense()
-            ? new DenseFilter(
-                context,
-                spec.criteria(),
-                inputs,
-                work.int8() ? context.int8Kernel() : Optional.empty(),
-                buffers)
-            : new SparseFilter(context.threads(), spec.criteria(), inputs, buffers);
+        switch (memory.filter()) {
+          case DIRECT, INT8, FLOAT32 ->
+              new DenseFilter(context, spec.criteria(), inputs, memory.filter(), buffers);
+          case SLICED -> new SlicedFilter(context.threads(), spec.criteria(), inputs, buffers);
+          case SPARSE -> new SparseFilter(context.threads(), spec.criteria(), inputs, buffers);
+        };
     List<ByteBuffer> ofSides =
         buffers.subList(sizes.size() - memory.sides() * BUFFERS_PER_SIDE, sizes.size());
     this.forward = side(context, work, cell.queries(), ofSides, opened);

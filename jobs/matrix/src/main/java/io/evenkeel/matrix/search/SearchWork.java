@@ -10,14 +10,12 @@ import java.util.Optional;
 /**
  * Finds the matches within a {@link Division}'s cells.
  *
- * @param int8 whether to begin with the 8-bit product
  * @param directory where the attempts write
  */
 public record SearchWork(
     @JsonProperty("spec") SearchSpec spec,
     @JsonProperty("division") Division division,
     @JsonProperty("memory") SearchMemory memory,
-    @JsonProperty("int8") boolean int8,
     @JsonProperty("directory") URI directory)
     implements Work {
 

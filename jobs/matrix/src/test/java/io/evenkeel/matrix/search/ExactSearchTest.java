@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.search.filter.FilterKind;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
 import io.evenkeel.matrix.search.match.Restrictions;
@@ -29,15 +30,15 @@ class ExactSearchTest {
   @ParameterizedTest
   @EnumSource(HardData.class)
   void agreesWithBruteForce(HardData data) throws IOException {
-    tryLayouts(data, 6, 70);
+    tryLayouts(data, 15, 50);
   }
 
   @Tag("long")
   @ParameterizedTest
   @EnumSource(HardData.class)
   void agreesWithBruteForceAtLength(HardData data) throws IOException {
-    tryLayouts(data, 200, 90);
-    tryLayouts(data, 36, 1300);
+    tryLayouts(data, 240, 90);
+    tryLayouts(data, 30, 1300);
   }
 
   private void tryLayouts(HardData data, int trials, int maxRows) throws IOException {
@@ -50,12 +51,13 @@ class ExactSearchTest {
     }
   }
 
-  /** One search, with everything about it drawn from a seed. */
+  /** One search. Any 30 in a row have each filter, metric and type; the rest comes from a seed. */
   private static final class Trial {
     private final SearchRig rig;
     private final String name;
     private final Random random;
     private final ElementType type;
+    private final FilterKind filter;
     private final Metric metric;
     private final int dimension;
     private final boolean self;
@@ -66,7 +68,9 @@ class ExactSearchTest {
       this.rig = rig;
       this.name = data + " " + trial + " of up to " + maxRows;
       this.random = new Random(name.hashCode() * 0x9E3779B97F4A7C15L);
-      this.type = trial % 2 == 0 ? ElementType.FLOAT64 : ElementType.FLOAT32;
+      this.type =
+          (trial + data.name().length()) % 2 == 0 ? ElementType.FLOAT64 : ElementType.FLOAT32;
+      this.filter = List.of(FilterKind.values()).get(trial % 5);
       this.metric = List.of(Metric.values()).get(trial % 3);
       this.dimension = random.nextInt(1, random.nextBoolean() ? 6 : 40);
       this.self = random.nextInt(3) == 0;
@@ -108,11 +112,11 @@ class ExactSearchTest {
               : random.nextBoolean() ? new Division.ByQueries() : new Division.ByCorpus();
       scramble();
 
-      List<BruteForce.Match> found = rig.search(spec, division);
+      List<BruteForce.Match> found = rig.search(spec, filter, division);
 
-      int lanes = ((SearchWork) rig.driver.works().get(0)).memory().dense() ? 4 : 1;
+      int lanes = filter == FilterKind.SPARSE ? 1 : 4;
       assertThat(found)
-          .as("%s: %s, %s", name, spec.criteria(), division)
+          .as("%s: %s, %s, %s", name, filter, spec.criteria(), division)
           .isEqualTo(BruteForce.search(queries, corpus, spec.criteria(), lanes, listed));
     }
 
@@ -160,9 +164,8 @@ class ExactSearchTest {
           .changing(
               work ->
                   work instanceof SearchWork search
-                      ? SearchRig.changed(
+                      ? SearchRig.cramped(
                           search,
-                          random.nextInt(3) > 0,
                           1 + random.nextInt(most / 8, 2 * most),
                           1 + random.nextInt(most / 8, 2 * most))
                       : work)

@@ -6,11 +6,14 @@ import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.kernel.Kernel;
+import io.evenkeel.matrix.search.filter.FilterKind;
 import io.evenkeel.matrix.search.filter.PanelSize;
+import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Restrictions;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.Factors;
@@ -38,17 +41,25 @@ final class SearchRig implements AutoCloseable {
     this.factors = new Factors(directory);
   }
 
-  /** Overrules the planner, so that a small search takes the paths of a vast one. */
-  static SearchWork changed(SearchWork work, boolean int8, int queryRows, int corpusRows) {
+  /** Shrinks the panels, so that a small search takes the paths of a vast one. */
+  static SearchWork cramped(SearchWork work, int queryRows, int corpusRows) {
     SearchMemory old = work.memory();
-    PanelSize queries = cramped(old.queries(), queryRows, work.spec());
-    PanelSize corpus = old.mirrored() ? queries : cramped(old.corpus(), corpusRows, work.spec());
+    PanelSize queries = cramped(old.queries(), queryRows, work);
+    PanelSize corpus = old.mirrored() ? queries : cramped(old.corpus(), corpusRows, work);
     return new SearchWork(
         work.spec(),
         work.division(),
-        new SearchMemory(old.dense(), old.mirrored(), queries, corpus),
-        int8 && old.dense(),
+        new SearchMemory(old.filter(), old.mirrored(), queries, corpus),
         work.directory());
+  }
+
+  /** Of dense tables, which are stored once if they are the same. */
+  SearchSpec spec(double[][] queries, double[][] corpus, Criteria criteria) throws IOException {
+    int dimension = corpus[0].length;
+    Factor ofCorpus = factors.dense(corpus, dimension, criteria.type(), true);
+    Factor ofQueries =
+        queries == corpus ? ofCorpus : factors.dense(queries, dimension, criteria.type(), true);
+    return new SearchSpec(ofQueries, ofCorpus, criteria, UNRESTRICTED, true);
   }
 
   List<BruteForce.Match> search(SearchSpec spec, int workers) throws IOException {
@@ -57,10 +68,11 @@ final class SearchRig implements AutoCloseable {
     return run(new MergeMatchesOperator(new SearchOperator(plan)), workers);
   }
 
-  /** With this division, whatever it costs. */
-  List<BruteForce.Match> search(SearchSpec spec, Division division) throws IOException {
+  /** With this filter and this division, whatever they cost. */
+  List<BruteForce.Match> search(SearchSpec spec, FilterKind filter, Division division)
+      throws IOException {
     Operator<SearchPlan> plan =
-        Operator.of(SearchPlanner.plan(spec, division, shape, 2, directory.toUri()));
+        Operator.of(SearchPlanner.plan(spec, filter, division, shape, 2, directory.toUri()));
     return run(new MergeMatchesOperator(new SearchOperator(plan)), 2);
   }
 
@@ -78,10 +90,13 @@ final class SearchRig implements AutoCloseable {
     driver.close();
   }
 
-  private static PanelSize cramped(PanelSize size, int rows, SearchSpec spec) {
-    return new PanelSize(
-        Math.min(size.rows(), rows),
-        (int) Math.min(size.entries(), spec.dimension() * (1 + rows / 2)));
+  private static PanelSize cramped(PanelSize size, int rows, SearchWork work) {
+    int fewer = Math.min(size.rows(), rows);
+    long entries =
+        work.memory().filter() == FilterKind.SLICED
+            ? fewer * (4L + rows % 17)
+            : work.spec().dimension() * (1 + rows / 2);
+    return new PanelSize(fewer, (int) Math.min(size.entries(), entries));
   }
 
   private List<BruteForce.Match> run(Operator<MatrixHandle> root, int workers) throws IOException {

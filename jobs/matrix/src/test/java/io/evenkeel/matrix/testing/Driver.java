@@ -27,6 +27,7 @@ import io.evenkeel.matrix.dense.StripeWork;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.kernel.Int8Kernel;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.kernel.TaskContext;
@@ -38,6 +39,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ObjDoubleConsumer;
 import java.util.function.UnaryOperator;
@@ -135,6 +137,12 @@ public final class Driver implements AutoCloseable {
 
   public static TiledProduct tiled(TiledProduct old, Tiling tiling) {
     return new TiledProduct(old.a(), old.b(), old.scaling(), tiling, old.shares(), old.result());
+  }
+
+  /** Gives the worker this 8-bit product, or none, in place of the one that it would load. */
+  public Driver withInt8(Optional<Int8Kernel> kernel) {
+    worker.resource(TaskContext.LoadedInt8.class, owner -> new TaskContext.LoadedInt8(kernel));
+    return this;
   }
 
   /** Gives no attempt more units than this. */

@@ -4,6 +4,7 @@ import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Matches;
 import io.evenkeel.matrix.search.match.PairMask;
+import io.evenkeel.matrix.search.match.SortableBits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -28,6 +29,13 @@ public final class Candidates {
   private static final double PACKING_SHARE = 0x1p-29;
 
   private static final int MAX_WAITING = 1 << 14;
+
+  /** Each row's two counters have a cache line to themselves, as threads work on mingled rows. */
+  private static final int COUNTER_STRIDE = 16;
+
+  /** Scores cannot be told apart within the rough product's error, so more than K must wait. */
+  private static final int SPARE_PLACES = 256;
+
   private static final int LOCKS = 256;
   private static final int ROWS_PER_ITEM = 64;
 
@@ -35,7 +43,10 @@ public final class Candidates {
   private final KernelThreads threads;
   private final int capacity;
   private final LongBuffer waiting;
-  private final int[] counts;
+
+  /** For each row, how many are waiting, and then at how many to raise its cutoff. */
+  private final int[] counters;
+
   private final double[] cutoffs;
   private final double[] maxErrors;
   private final Object[] locks = Stream.generate(Object::new).limit(LOCKS).toArray();
@@ -59,7 +70,7 @@ public final class Candidates {
     this.threads = threads;
     this.capacity = capacity(criteria);
     this.waiting = memory.asLongBuffer();
-    this.counts = new int[maxRows];
+    this.counters = new int[maxRows * COUNTER_STRIDE];
     this.cutoffs = new double[maxRows];
     this.maxErrors = new double[maxRows];
   }
@@ -78,6 +89,7 @@ public final class Candidates {
       cutoffs[row] =
           criteria.similarityBelow(destination.matches().minScore(destination.firstQuery() + row));
       maxErrors[row] = 0;
+      setCount(row, 0);
     }
   }
 
@@ -96,6 +108,17 @@ public final class Candidates {
   /** To be held while collecting for a group of rows, which the filter numbers as it likes. */
   Object lock(int group) {
     return locks[group % LOCKS];
+  }
+
+  /** As {@link Collector#offer}, for a row that other threads may have too. */
+  void offerShared(int thread, int row, int partner, double estimate, double error)
+      throws IOException {
+    // A cutoff only rises, so one that is read without the lock is safe.
+    if (estimate + error >= cutoffs[row]) {
+      synchronized (lock(row)) {
+        collector(thread).offer(row, partner, estimate, error);
+      }
+    }
   }
 
   /** How many pairs have been scored in vain. */
@@ -134,14 +157,21 @@ public final class Candidates {
         });
   }
 
+  /** A higher cutoff saves offers and costs a selection, so it is raised as the list triples. */
+  private void setCount(int row, int count) {
+    int topK = criteria.topK();
+    counters[row * COUNTER_STRIDE] = count;
+    counters[row * COUNTER_STRIDE + 1] =
+        topK == 0 ? capacity : Math.min(capacity, 3 * Math.max(count, topK) + 2);
+  }
+
   private static int capacity(Criteria criteria) {
-    return Math.min(MAX_WAITING, 4 * criteria.topK() + 64);
+    return Math.min(MAX_WAITING, 4 * criteria.topK() + SPARE_PLACES);
   }
 
   /** Orders as the double does. Two of them can be subtracted without overflow. */
   private static long ordinal(double value) {
-    long bits = Double.doubleToRawLongBits(value);
-    return (bits ^ ((bits >> 63) >>> 1)) >> 1;
+    return SortableBits.of(value) >> 1;
   }
 
   private static long pack(double bound, int partner) {
@@ -149,8 +179,7 @@ public final class Candidates {
   }
 
   private static double boundOf(long candidate) {
-    long bits = candidate << 1;
-    return Double.longBitsToDouble(bits ^ ((bits >> 63) >>> 1));
+    return SortableBits.toDouble(candidate << 1);
   }
 
   private static int partnerOf(long candidate) {
@@ -162,6 +191,9 @@ public final class Candidates {
     private final Destination destination;
     private final Scorer scorer;
     private final long[] list = new long[capacity];
+    private final int[] batch = new int[Scorer.BATCH];
+    private final double[] bounds = new double[Scorer.BATCH];
+    private final double[] scores = new double[Scorer.BATCH];
 
     private Collector(Destination destination, Scorer scorer) {
       this.destination = destination;
@@ -175,8 +207,9 @@ public final class Candidates {
         if (error > maxErrors[row]) {
           maxErrors[row] = error;
         }
-        waiting.put(row * capacity + counts[row], pack(bound, partner));
-        if (++counts[row] == capacity) {
+        int count = counters[row * COUNTER_STRIDE]++;
+        waiting.put(row * capacity + count, pack(bound, partner));
+        if (count + 1 == counters[row * COUNTER_STRIDE + 1]) {
           reduce(row, capacity * 3 / 4);
         }
       }
@@ -190,7 +223,7 @@ public final class Candidates {
 
     /** Leaves at most so many waiting, by the cheapest means that is enough. */
     private void reduce(int row, int most) throws IOException {
-      int size = counts[row];
+      int size = counters[row * COUNTER_STRIDE];
       if (size == 0) {
         return;
       }
@@ -216,7 +249,7 @@ public final class Candidates {
         size = 0;
       }
       waiting.put(row * capacity, list, 0, size);
-      counts[row] = size;
+      setCount(row, size);
     }
 
     private int keepAllowed(int row, int size) {
@@ -242,18 +275,23 @@ public final class Candidates {
       return end;
     }
 
+    /** Scores those of the first so many that still reach the cutoff. */
     private void rescore(int row, int count) throws IOException {
       int inVain = 0;
-      for (int i = 0; i < count; i++) {
-        double bound = boundOf(list[i]);
-        if (bound >= cutoffs[row]) {
-          int partner = partnerOf(list[i]);
-          double score = scorer.score(row, partner);
-          if (criteria.metric().similarity(score) > bound) {
+      for (int next = 0; next < count; ) {
+        int size = 0;
+        for (; next < count && size < batch.length; next++) {
+          batch[size] = partnerOf(list[next]);
+          bounds[size] = boundOf(list[next]);
+          size += bounds[size] >= cutoffs[row] ? 1 : 0;
+        }
+        scorer.score(row, batch, size, scores);
+        for (int i = 0; i < size; i++) {
+          if (criteria.metric().similarity(scores[i]) > bounds[i]) {
             throw new IOException(
                 "A score is above its bound: a kernel or this node's hardware computed wrongly");
           }
-          inVain += keep(row, partner, criteria.round(score)) ? 0 : 1;
+          inVain += keep(row, batch[i], criteria.round(scores[i])) ? 0 : 1;
         }
       }
       rejected.add(inVain);

@@ -3,6 +3,7 @@ package io.evenkeel.matrix.search.filter;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.kernel.Int8Kernel;
+import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.search.match.Criteria;
@@ -16,15 +17,19 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Filters dense vectors tile by tile. It begins with the 8-bit product if it has one, and turns to
- * float32 for good once the pairs that were scored in vain have cost more than 8 bits save.
+ * Filters dense vectors, with the product that its {@link FilterKind} names. It turns to tiles in
+ * float32 for good once the pairs that were scored in vain have cost more than that product saves.
  */
 public final class DenseFilter implements Filter {
   public static final int MAX_DIMENSION = Float32Product.MAX_DIMENSION;
+  public static final int FEW_QUERIES = DirectComparer.MAX_QUERIES;
   public static final int MAX_INT8_DIMENSION = Int8Product.MAX_DIMENSION;
 
   /** What 8 bits save on each term of a dot product. */
   private static final double SAVED_TERM_SECONDS = 1.2e-11;
+
+  /** What the direct product saves on each entry of the corpus. */
+  private static final double SAVED_ENTRY_SECONDS = 2e-9;
 
   private static final double RESCORED_PAIR_SECONDS = 8e-8;
   private static final double RESCORED_TERM_SECONDS = 8e-10;
@@ -32,6 +37,9 @@ public final class DenseFilter implements Filter {
   /** The first tiles meet low cutoffs, which say little about the data. */
   private static final double TRIAL_SECONDS = 0.02;
 
+  private static final int FIRST_TILE_ROWS = 32;
+
+  private final Kernel kernel;
   private final KernelThreads threads;
   private final Metric metric;
   private final int dimension;
@@ -43,9 +51,15 @@ public final class DenseFilter implements Filter {
   private final RoughProduct float32;
   private final LongAdder int8Pairs = new LongAdder();
   private final LongAdder float32Pairs = new LongAdder();
+
+  /** Those of the tiles of queries that have been begun, unless they needed no product. */
   private final LongAdder pairsBegun = new LongAdder();
+
   private final List<TileComparer> comparers = new ArrayList<>();
   private volatile RoughProduct rough;
+  private boolean direct;
+  private long directPairs;
+  private long directRows;
   private @Nullable Centre centre;
   private @Nullable List<Tile> queryTiles;
   private @Nullable List<Tile> corpusTiles;
@@ -55,8 +69,9 @@ public final class DenseFilter implements Filter {
       TaskContext context,
       Criteria criteria,
       FilterInputs inputs,
-      Optional<Int8Kernel> int8,
+      FilterKind kind,
       List<ByteBuffer> memory) {
+    this.kernel = context.kernel();
     this.threads = context.threads();
     this.metric = criteria.metric();
     this.dimension = inputs.dimension();
@@ -69,7 +84,9 @@ public final class DenseFilter implements Filter {
     this.queries =
         new DensePanel(
             metric, criteria.type(), dimension, inputs.queryPanel().rows(), memory.get(2));
-    this.float32 = new Float32Product(context.kernel(), dimension, memory.get(3), memory.get(4));
+    this.float32 = new Float32Product(kernel, dimension, memory.get(3), memory.get(4));
+    this.direct = kind == FilterKind.DIRECT;
+    Optional<Int8Kernel> int8 = kind == FilterKind.INT8 ? context.int8Kernel() : Optional.empty();
     this.rough =
         int8.isEmpty()
             ? float32
@@ -78,7 +95,11 @@ public final class DenseFilter implements Filter {
 
   public static List<Long> bufferSizes(
       ElementType type, int dimension, PanelSize queries, PanelSize corpus, int threads) {
-    List<Long> sizes = new ArrayList<>(List.of((long) threads * TileComparer.bytes(dimension)));
+    List<Long> sizes = new ArrayList<>();
+    sizes.add(
+        Math.max(
+            (long) threads * TileComparer.bytes(dimension),
+            DirectComparer.bytes(dimension, threads)));
     for (long entryBytes : new long[] {type.bytes(), Float.BYTES, Byte.BYTES}) {
       sizes.add(entryBytes * corpus.rows() * dimension);
       sizes.add(entryBytes * queries.rows() * dimension);
@@ -100,11 +121,36 @@ public final class DenseFilter implements Filter {
 
   @Override
   public Scorer scorer(boolean mirrored) {
-    return mirrored ? corpus.scorer(queries) : queries.scorer(corpus);
+    return mirrored ? new DenseScorer(corpus, queries) : new DenseScorer(queries, corpus);
   }
 
   @Override
   public void compare(Comparison comparison) throws IOException {
+    double saved = (double) directRows * dimension * SAVED_ENTRY_SECONDS;
+    direct =
+        direct
+            && comparison.mirrored() == null
+            && DirectComparer.suits(queries, corpus)
+            && !hasLostMoreThan(saved, comparison);
+    if (direct) {
+      new DirectComparer(kernel, queries, corpus, threadMemory).compare(comparison, threads);
+      directPairs += (long) queries.size() * corpus.size();
+      directRows += corpus.size();
+    } else {
+      compareTiles(comparison);
+    }
+    comparison.finish(queries, corpus);
+  }
+
+  @Override
+  public PairCounts counts() {
+    boolean single = corpus.type() == ElementType.FLOAT32;
+    return PairCounts.of(single ? PairCounts.FLOAT32 : PairCounts.FLOAT64, directPairs)
+        .plus(PairCounts.of(PairCounts.INT8, int8Pairs.sum()))
+        .plus(PairCounts.of(PairCounts.FLOAT32, float32Pairs.sum()));
+  }
+
+  private void compareTiles(Comparison comparison) throws IOException {
     if (centre == null) {
       centre = Centre.choose(queries, corpus);
       for (int thread = 0; thread < threads.size(); thread++) {
@@ -116,25 +162,27 @@ public final class DenseFilter implements Filter {
     boolean forInt8 = mirrors || rough != float32;
     if (queryTiles == null) {
       queryTiles =
-          Tile.cut(queries, centre, TileComparer.MAX_QUERIES, row -> false, forInt8, threads);
+          Tile.cut(
+              queries,
+              centre,
+              mirrors ? FIRST_TILE_ROWS : TileComparer.MAX_QUERIES,
+              TileComparer.MAX_QUERIES,
+              row -> false,
+              forInt8,
+              threads);
     }
     if (corpusTiles == null) {
       corpusTiles =
           Tile.cut(
               corpus,
               centre,
+              FIRST_TILE_ROWS,
               mirrors ? TileComparer.MAX_QUERIES : TileComparer.MAX_CORPUS_ROWS,
               comparison::ignores,
               forInt8,
               threads);
     }
     compare(queryTiles, corpusTiles, comparison);
-    comparison.finish(queries, corpus);
-  }
-
-  @Override
-  public PairCounts counts() {
-    return new PairCounts(int8Pairs.sum(), float32Pairs.sum(), 0);
   }
 
   /** A thread takes a tile of queries past the corpus, or past a share of it if they are few. */
@@ -173,6 +221,7 @@ public final class DenseFilter implements Filter {
     Candidates mirrored =
         comparison.isDiagonal() && queryIndex == corpusIndex ? null : comparison.mirrored();
     RoughProduct product = rough;
+    long pairs = (long) ofQueries.size() * ofCorpus.size();
     if (comparers
         .get(thread)
         .compare(
@@ -183,15 +232,21 @@ public final class DenseFilter implements Filter {
             mirrored == null
                 ? null
                 : new TileComparer.Target(mirrored, mirrored.lock(corpusIndex)))) {
-      (product == float32 ? float32Pairs : int8Pairs)
-          .add((long) ofQueries.size() * ofCorpus.size());
+      (product == float32 ? float32Pairs : int8Pairs).add(pairs);
+    } else {
+      pairsBegun.add(-pairs);
     }
-    double lost =
-        (double) forward.rejected()
-            * (comparison.mirrored() == null ? 1 : 2)
-            * (RESCORED_PAIR_SECONDS + dimension * RESCORED_TERM_SECONDS);
-    if (lost > TRIAL_SECONDS + pairsBegun.doubleValue() * dimension * SAVED_TERM_SECONDS) {
+    if (product != float32
+        && hasLostMoreThan(pairsBegun.doubleValue() * dimension * SAVED_TERM_SECONDS, comparison)) {
       rough = float32;
     }
+  }
+
+  private boolean hasLostMoreThan(double savedSeconds, Comparison comparison) {
+    double lost =
+        (double) comparison.forward().rejected()
+            * (comparison.mirrored() == null ? 1 : 2)
+            * (RESCORED_PAIR_SECONDS + dimension * RESCORED_TERM_SECONDS);
+    return lost > TRIAL_SECONDS + savedSeconds;
   }
 }

@@ -16,7 +16,7 @@ import java.util.function.IntFunction;
  */
 final class Float32Product implements RoughProduct {
   /** Keeps the kernel's rounding from carrying a sum out of that range. */
-  static final int MAX_DIMENSION = 1 << 16;
+  static final int MAX_DIMENSION = 1 << 15;
 
   private static final float ORIGIN = 3;
   private static final double MAX_LENGTH = 0.99;

@@ -2,17 +2,34 @@ package io.evenkeel.matrix.search.filter;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.TaskResult;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** How many pairs each rough product has estimated. */
-public record PairCounts(
-    @JsonProperty("int8") long int8,
-    @JsonProperty("float32") long float32,
-    @JsonProperty("sparse") long sparse) {
+/** How many pairs each kind of product has covered, by its name in the job's statistics. */
+public record PairCounts(@JsonProperty("byProduct") Map<String, Long> byProduct) {
+  static final String INT8 = "int8Pairs";
+  static final String FLOAT32 = "float32Pairs";
+  static final String FLOAT64 = "float64Pairs";
+  static final String SPARSE = "sparsePairs";
+  static final String UNFILTERED = "unfilteredPairs";
+
   public static final TaskResult.Key<PairCounts> KEY =
       new TaskResult.Key<>("pairCounts", PairCounts.class);
-  public static final PairCounts NONE = new PairCounts(0, 0, 0);
+  public static final PairCounts NONE =
+      new PairCounts(Map.of(INT8, 0L, FLOAT32, 0L, FLOAT64, 0L, SPARSE, 0L, UNFILTERED, 0L));
+
+  public PairCounts {
+    byProduct = Collections.unmodifiableMap(new TreeMap<>(byProduct));
+  }
+
+  static PairCounts of(String product, long pairs) {
+    return new PairCounts(Map.of(product, pairs));
+  }
 
   public PairCounts plus(PairCounts other) {
-    return new PairCounts(int8 + other.int8, float32 + other.float32, sparse + other.sparse);
+    Map<String, Long> sum = new TreeMap<>(byProduct);
+    other.byProduct.forEach((product, pairs) -> sum.merge(product, pairs, Long::sum));
+    return new PairCounts(sum);
   }
 }

@@ -46,7 +46,20 @@ abstract class Panel {
   }
 
   final int[] irregularRows() {
-    return IntStream.range(0, size).filter(row -> !regular[row]).toArray();
+    return irregularCount() == 0
+        ? new int[0]
+        : IntStream.range(0, size).filter(row -> !regular[row]).toArray();
+  }
+
+  /** Of the regular rows. */
+  final double maxSquares() {
+    double max = 0;
+    for (int row = 0; row < size; row++) {
+      if (regular[row] && squares[row] > max) {
+        max = squares[row];
+      }
+    }
+    return max;
   }
 
   /** What a regular row is multiplied by for the rough product. */
@@ -73,6 +86,14 @@ abstract class Panel {
     }
     squares[row] = sum;
     regular[row] = inRange;
+  }
+
+  private int irregularCount() {
+    int count = 0;
+    for (int row = 0; row < size; row++) {
+      count += regular[row] ? 0 : 1;
+    }
+    return count;
   }
 
   /** One thread's access to the rows. */

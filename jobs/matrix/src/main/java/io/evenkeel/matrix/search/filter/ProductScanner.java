@@ -12,9 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class ProductScanner {
   private static final int CHUNK_ENTRIES = 1024;
 
-  /** Takes an entry that may exceed its limit. */
+  /** A hit has its column in so many low bits, and its row above them. */
+  private static final int COLUMN_BITS = 16;
+
+  /** Takes the places of entries that may exceed their limits. */
   interface Hits {
-    void accept(int row, int column, int entry) throws IOException;
+    void accept(int[] hits, int count) throws IOException;
   }
 
   private final int[] chunk = new int[CHUNK_ENTRIES];
@@ -23,6 +26,17 @@ final class ProductScanner {
 
   /** For each place in a chunk, a bit for each of the latest chunks that has a hit there. */
   private final int[] masks = new int[CHUNK_ENTRIES];
+
+  private final int[] places = new int[CHUNK_ENTRIES];
+  private final int[] found = new int[Integer.SIZE * CHUNK_ENTRIES];
+
+  static int rowOf(int hit) {
+    return hit >>> COLUMN_BITS;
+  }
+
+  static int columnOf(int hit) {
+    return hit & ((1 << COLUMN_BITS) - 1);
+  }
 
   /**
    * Goes through a product, whose entry's limit is its row's plus its column's.
@@ -54,7 +68,7 @@ final class ProductScanner {
           add(chunk, sums, length);
         }
       }
-      report(product, top, height, columns, hits);
+      hits.accept(found, listHits(top, height, columns));
     }
     if (columnSums != null) {
       Arrays.fill(columnSums, 0);
@@ -65,16 +79,30 @@ final class ProductScanner {
     }
   }
 
-  private void report(IntBuffer product, int top, int height, int columns, Hits hits)
-      throws IOException {
+  private int listHits(int top, int height, int columns) {
+    int count = 0;
     for (int offset = 0; offset < height; offset++) {
-      for (int column = 0; column < columns; column++) {
-        for (int mask = masks[offset * columns + column]; mask != 0; mask &= mask - 1) {
+      int start = offset * columns;
+      int marked = listMarked(start, columns);
+      for (int i = 0; i < marked; i++) {
+        for (int mask = masks[start + places[i]]; mask != 0; mask &= mask - 1) {
           int row = top + Integer.numberOfTrailingZeros(mask) * height + offset;
-          hits.accept(row, column, product.get(row * columns + column));
+          found[count++] = row << COLUMN_BITS | places[i];
         }
       }
     }
+    return count;
+  }
+
+  /** Without a branch, since the marks fall at random. */
+  private int listMarked(int start, int columns) {
+    int count = 0;
+    for (int column = 0; column < columns; column++) {
+      int mask = masks[start + column];
+      places[count] = column;
+      count += (mask | -mask) >>> 31;
+    }
+    return count;
   }
 
   private static void mark(

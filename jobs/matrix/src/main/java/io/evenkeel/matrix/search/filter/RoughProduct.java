@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.search.filter;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /**
@@ -45,6 +46,12 @@ interface RoughProduct {
    * @param spare room for a float for each column and for each dimension
    */
   boolean passesCheck(Encoded corpus, Encoded queries, int[] columnSums, ByteBuffer spare);
+
+  static IOException failedCheck(String kernel) {
+    return new IOException(
+        "The rough product failed its check: the kernel (%s) or this node's hardware computed it wrongly"
+            .formatted(kernel));
+  }
 
   /** For messages. */
   String name();

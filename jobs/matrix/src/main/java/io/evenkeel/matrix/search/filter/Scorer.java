@@ -7,8 +7,17 @@ import java.util.function.DoubleUnaryOperator;
  * on every machine, and whichever vector comes first.
  */
 public interface Scorer {
+  /** The most partners in a batch. */
+  int BATCH = 8;
+
   /** Before it is rounded to the result's type. */
   double score(int row, int partner);
+
+  default void score(int row, int[] partners, int count, double[] scores) {
+    for (int i = 0; i < count; i++) {
+      scores[i] = score(row, partners[i]);
+    }
+  }
 
   /** The squares are summed as the dot product is, so that a vector's cosine with its copy is 1. */
   static double cosine(double dot, double squares, double otherSquares) {
@@ -22,7 +31,12 @@ public interface Scorer {
   /** {@code squares} multiplies the differences by a scale, and gives the sum of their squares. */
   static double distance(DoubleUnaryOperator squares) {
     double sum = squares.applyAsDouble(1);
-    double scale = sum == Double.POSITIVE_INFINITY ? 0x1p-600 : sum < 0x1p-900 ? 0x1p600 : 1;
+    double scale = scaleOfDifferences(sum);
     return scale == 1 ? Math.sqrt(sum) : Math.sqrt(squares.applyAsDouble(scale)) / scale;
+  }
+
+  /** 1, unless differences whose squares have this sum have overflowed or lost digits. */
+  static double scaleOfDifferences(double squares) {
+    return squares == Double.POSITIVE_INFINITY ? 0x1p-600 : squares < 0x1p-900 ? 0x1p600 : 1;
   }
 }

@@ -110,7 +110,7 @@ public final class SparseFilter implements Filter {
 
   @Override
   public PairCounts counts() {
-    return new PairCounts(0, 0, pairs);
+    return PairCounts.of(PairCounts.SPARSE, pairs);
   }
 
   private void offerOverlapping(
@@ -131,20 +131,9 @@ public final class SparseFilter implements Filter {
     while (!dots.isEmpty()) {
       int row = dots.peekRow();
       double estimate = dots.take() + bias + ofCorpus.bias(row);
-      offer(comparison.forward(), thread, query, row, estimate, error);
+      comparison.forward().offerShared(thread, query, row, estimate, error);
       if (mirrored != null && (row != query || !comparison.isDiagonal())) {
-        offer(mirrored, thread, row, query, estimate, error);
-      }
-    }
-  }
-
-  private static void offer(
-      Candidates candidates, int thread, int row, int partner, double estimate, double error)
-      throws IOException {
-    // A cutoff only rises, so one that is read without the lock is safe.
-    if (estimate + error >= candidates.cutoff(row)) {
-      synchronized (candidates.lock(row)) {
-        candidates.collector(thread).offer(row, partner, estimate, error);
+        mirrored.offerShared(thread, row, query, estimate, error);
       }
     }
   }

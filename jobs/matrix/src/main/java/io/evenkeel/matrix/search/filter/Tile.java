@@ -2,15 +2,16 @@ package io.evenkeel.matrix.search.filter;
 
 import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.search.match.Metric;
+import io.evenkeel.matrix.search.match.SortableBits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * Rows of a dense panel that go through the rough product together. They are of much the same size
@@ -20,7 +21,7 @@ final class Tile {
   /** Added to every length, to cover squares that vanish. */
   static final double MIN_LENGTH = 0x1p-250;
 
-  /** A tile ends before a row that is so many times smaller than its first. */
+  /** A tile ends before a row whose size differs from its first's by this factor. */
   private static final double MAX_SIZE_RATIO = 16;
 
   private static final int ROW_MASK = Candidates.MAX_PANEL_ROWS - 1;
@@ -59,11 +60,14 @@ final class Tile {
   /**
    * Cuts a panel's regular rows into tiles, with those first that are likeliest to hold matches.
    *
+   * @param minRows the size of the first tile, from which they double. Each then meets the cutoffs
+   *     that as many rows before it have raised
    * @param forInt8 whether the tiles' largest entries matter, which takes a pass to find
    */
   static List<Tile> cut(
       DensePanel panel,
       Centre centre,
+      int minRows,
       int maxRows,
       IntPredicate ignored,
       boolean forInt8,
@@ -75,18 +79,23 @@ final class Tile {
         (thread, item) ->
             measures.take(
                 item * ROWS_PER_ITEM, Math.min(panel.size(), (item + 1) * ROWS_PER_ITEM)));
-    double[] sizes = panel.metric == Metric.EUCLIDEAN ? measures.lengths : measures.largest;
-    int[] order = largestFirst(panel, sizes, ignored);
+    boolean euclidean = panel.metric == Metric.EUCLIDEAN;
+    double[] sizes = euclidean ? measures.lengths : measures.largest;
+    int[] order = wantedRows(panel, ignored);
+    // Short vectors are near to most others, and long ones have large products with them.
+    sortLargestFirst(order, euclidean ? measures.biases : sizes);
     List<Tile> tiles = new ArrayList<>();
     for (int from = 0, to = 0; from < order.length; from = to) {
-      while (to < Math.min(order.length, from + maxRows)
-          && sizes[order[to]] * MAX_SIZE_RATIO >= sizes[order[from]]) {
+      int end = Math.min(order.length, from + Math.min(maxRows, Math.max(minRows, from)));
+      while (to < end && areAlike(sizes[order[from]], sizes[order[to]])) {
         to++;
       }
-      tiles.add(new Tile(measures, Arrays.copyOfRange(order, from, to), from));
-    }
-    if (panel.metric == Metric.EUCLIDEAN) {
-      Collections.reverse(tiles);
+      int[] rows = Arrays.copyOfRange(order, from, to);
+      if (!euclidean && !centre.isOrigin()) {
+        // The scanner holds neighbouring rows to one limit.
+        sortLargestFirst(rows, measures.biases);
+      }
+      tiles.add(new Tile(measures, rows, from));
     }
     return tiles;
   }
@@ -129,19 +138,26 @@ final class Tile {
     return gathered;
   }
 
-  /** The order need not be exact, so each row's number takes the place of its size's last bits. */
-  private static int[] largestFirst(DensePanel panel, double[] sizes, IntPredicate ignored) {
-    long[] keys = new long[panel.size()];
-    int count = 0;
-    for (int row = 0; row < keys.length; row++) {
-      if (panel.isRegular(row) && !ignored.test(row)) {
-        keys[count++] = (~Double.doubleToRawLongBits(sizes[row]) & ~ROW_MASK) | row;
-      }
+  private static boolean areAlike(double size, double otherSize) {
+    return size * MAX_SIZE_RATIO >= otherSize && otherSize * MAX_SIZE_RATIO >= size;
+  }
+
+  private static int[] wantedRows(DensePanel panel, IntPredicate ignored) {
+    return IntStream.range(0, panel.size())
+        .filter(row -> panel.isRegular(row) && !ignored.test(row))
+        .toArray();
+  }
+
+  /** The order need not be exact, so each row's number takes the place of its value's last bits. */
+  private static void sortLargestFirst(int[] rows, double[] values) {
+    long[] keys = new long[rows.length];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = (~SortableBits.of(values[rows[i]]) & ~ROW_MASK) | rows[i];
     }
-    Arrays.sort(keys, 0, count);
-    int[] order = new int[count];
-    Arrays.setAll(order, i -> (int) keys[i] & ROW_MASK);
-    return order;
+    Arrays.sort(keys);
+    for (int i = 0; i < keys.length; i++) {
+      rows[i] = (int) keys[i] & ROW_MASK;
+    }
   }
 
   /** Of each centred row of a panel. */
@@ -170,7 +186,7 @@ final class Tile {
         double squares = panel.squares(row) * weight * weight;
         if (findsLargest || !centre.isOrigin()) {
           centre.subtractFrom(cursor.get(row), weight, centred);
-          squares = centre.isOrigin() ? squares : DensePanel.dot(centred, centred);
+          squares = centre.isOrigin() ? squares : Sums.dot(centred, centred);
         }
         lengths[row] = Math.sqrt(squares) + MIN_LENGTH;
         biases[row] = centre.bias(panel.metric, centred, squares);

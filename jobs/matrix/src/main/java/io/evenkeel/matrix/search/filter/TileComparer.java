@@ -83,12 +83,10 @@ final class TileComparer {
           rowLimits,
           columnLimits,
           columnSums,
-          (row, column, entry) -> estimates.offer(column, row, entry));
+          (hits, count) -> estimates.offer(hits, count, /* ownRows= */ false));
     }
     if (!rough.passesCheck(rows.encoded(), columns.encoded(), columnSums, spare)) {
-      throw new IOException(
-          "The rough product failed its check: the kernel (%s) or this node's hardware computed it wrongly"
-              .formatted(rough.name()));
+      throw RoughProduct.failedCheck(rough.name());
     }
     if (mirrored != null) {
       synchronized (mirrored.lock()) {
@@ -101,7 +99,7 @@ final class TileComparer {
             rowLimits,
             columnLimits,
             null,
-            estimates::offer);
+            (hits, count) -> estimates.offer(hits, count, /* ownRows= */ true));
       }
     }
     return true;
@@ -170,10 +168,19 @@ final class TileComparer {
       }
     }
 
-    void offer(int i, int j, int entry) throws IOException {
-      double estimate = (entry - zero) * unit + own.biases[i] + other.biases[j];
-      collector.offer(
-          own.rows[i], other.rows[j], estimate, error(i, other.lengths[j], otherErrors[j]));
+    /** {@code ownRows} says whether the product's rows are this tile's, or its columns are. */
+    void offer(int[] hits, int count, boolean ownRows) throws IOException {
+      int columns = (ownRows ? other : own).size();
+      for (int hit = 0; hit < count; hit++) {
+        int row = ProductScanner.rowOf(hits[hit]);
+        int column = ProductScanner.columnOf(hits[hit]);
+        int i = ownRows ? row : column;
+        int j = ownRows ? column : row;
+        double estimate =
+            (entries.get(row * columns + column) - zero) * unit + own.biases[i] + other.biases[j];
+        collector.offer(
+            own.rows[i], other.rows[j], estimate, error(i, other.lengths[j], otherErrors[j]));
+      }
     }
 
     private double error(int i, double otherLength, double otherError) {

@@ -32,13 +32,16 @@ public abstract class VectorReader implements Closeable {
         ? new OfSparse(new SparseReader(fileSystems, sparse.matrix()), type)
         : new OfDense(
             FactorReader.ofA(fileSystems, (DenseFactor) table, Scaling.NONE),
-            (int) table.columns(),
+            (DenseFactor) table,
             type,
             onRead);
   }
 
-  /** Fills a packed, row-major block. */
-  abstract void read(long firstRow, Block into) throws IOException;
+  /** The order in which a block is quickest to fill. */
+  abstract boolean rowMajor();
+
+  /** Fills a packed block from this corner of the table. */
+  abstract void read(long firstRow, int firstColumn, Block into) throws IOException;
 
   abstract void read(Range rows, EntrySink sink) throws IOException;
 
@@ -49,19 +52,26 @@ public abstract class VectorReader implements Closeable {
 
     private final FactorReader reader;
     private final int columns;
+    private final boolean rowMajor;
     private final ElementType type;
     private final Runnable onRead;
 
-    OfDense(FactorReader reader, int columns, ElementType type, Runnable onRead) {
+    OfDense(FactorReader reader, DenseFactor table, ElementType type, Runnable onRead) {
       this.reader = reader;
-      this.columns = columns;
+      this.columns = (int) table.columns();
+      this.rowMajor = table.rowMajor();
       this.type = type;
       this.onRead = onRead;
     }
 
     @Override
-    void read(long firstRow, Block into) throws IOException {
-      reader.read(firstRow, 0, into, share -> onRead.run());
+    boolean rowMajor() {
+      return rowMajor;
+    }
+
+    @Override
+    void read(long firstRow, int firstColumn, Block into) throws IOException {
+      reader.read(firstRow, firstColumn, into, share -> onRead.run());
     }
 
     @Override
@@ -121,12 +131,20 @@ public abstract class VectorReader implements Closeable {
     }
 
     @Override
-    void read(long firstRow, Block into) throws IOException {
+    boolean rowMajor() {
+      return true;
+    }
+
+    @Override
+    void read(long firstRow, int firstColumn, Block into) throws IOException {
       into.clear();
       reader.seek(firstRow, firstRow + into.rows());
       for (int row = 0; reader.nextRow(); row++) {
         while (reader.nextEntry()) {
-          into.set(row, reader.column(), reader.value());
+          int column = reader.column() - firstColumn;
+          if (column >= 0 && column < into.columns()) {
+            into.set(row, column, reader.value());
+          }
         }
       }
     }

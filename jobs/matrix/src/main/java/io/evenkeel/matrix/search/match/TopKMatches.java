@@ -5,10 +5,16 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
+import java.util.Arrays;
 
 /** Each query's best matches, off the Java heap, in a binary heap with the worst on top. */
 final class TopKMatches implements Matches {
   static final int SLOT_BYTES = Double.BYTES + Integer.BYTES;
+
+  /** Enough for {@link Criteria#MAX_K}. */
+  private static final int SLOT_BITS = 20;
+
+  private static final long SLOT_MASK = (1 << SLOT_BITS) - 1;
 
   private final Criteria criteria;
   private final int slots;
@@ -52,12 +58,9 @@ final class TopKMatches implements Matches {
 
   @Override
   public void write(int queries, SparseWriter writer, Runnable onRow) throws IOException {
+    long[] keys = new long[slots];
     for (int query = 0; query < queries; query++) {
-      int top = query * slots;
-      sort(top, counts[query]);
-      for (int slot = top; slot < top + counts[query]; slot++) {
-        writer.add(matches.get(slot), criteria.metric().shown(scores.get(slot)));
-      }
+      write(query * slots, counts[query], keys, writer);
       writer.endRow();
       onRow.run();
     }
@@ -66,16 +69,34 @@ final class TopKMatches implements Matches {
   @Override
   public void close() {}
 
-  private void sort(int top, int size) {
-    if (size < slots) {
-      makeHeap(top, size);
+  /**
+   * Sorts plain longs, which is far quicker than emptying the heap. A key is the high bits of a
+   * score and its slot. Where those bits tie, it becomes the low bits and the match.
+   */
+  private void write(int top, int count, long[] keys, SparseWriter writer) throws IOException {
+    for (int slot = 0; slot < count; slot++) {
+      keys[slot] = (descending(top + slot) & ~SLOT_MASK) | slot;
     }
-    for (int last = size - 1; last > 0; last--) {
-      int match = matches.get(top + last);
-      double score = scores.get(top + last);
-      set(top + last, matches.get(top), scores.get(top));
-      siftDown(top, 0, last, match, score);
+    Arrays.sort(keys, 0, count);
+    for (int from = 0, to = 0; from < count; from = to) {
+      long high = keys[from] & ~SLOT_MASK;
+      for (; to < count && (keys[to] & ~SLOT_MASK) == high; to++) {
+        int slot = top + (int) (keys[to] & SLOT_MASK);
+        keys[to] = (descending(slot) & SLOT_MASK) << Integer.SIZE | matches.get(slot);
+      }
+      if (to - from > 1) {
+        Arrays.sort(keys, from, to);
+      }
+      for (int i = from; i < to; i++) {
+        double score = SortableBits.toDouble(~(high | keys[i] >>> Integer.SIZE));
+        writer.add((int) keys[i], criteria.metric().shown(score));
+      }
     }
+  }
+
+  /** Adding zero takes the sign from a zero, which ties with the other. */
+  private long descending(int slot) {
+    return ~SortableBits.of(scores.get(slot) + 0.0);
   }
 
   private void makeHeap(int top, int size) {

@@ -1,0 +1,136 @@
+package io.evenkeel.matrix.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.common.job.Range;
+import io.evenkeel.common.settings.WorkerShape;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.factor.DenseFactor;
+import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.search.filter.DenseFilter;
+import io.evenkeel.matrix.search.filter.FilterKind;
+import io.evenkeel.matrix.search.match.Criteria;
+import io.evenkeel.matrix.search.match.Metric;
+import io.evenkeel.matrix.testing.Driver;
+import io.evenkeel.matrix.testing.Factors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What searches of each shape read, compute and hold. */
+class SearchScalingTest {
+  private static final Criteria TOP_10 =
+      new Criteria(Metric.COSINE, ElementType.FLOAT32, 10, null, true);
+  private static final WorkerShape SHAPE = new WorkerShape(2, 1L << 30);
+  private static final int WORKERS = 8;
+
+  @TempDir Path directory;
+
+  @Test
+  void tenQueriesGiveEveryWorkerAShareOfTheCorpus() throws IOException {
+    SearchPlan plan = plan(declared(10, 128), declared(100_000_000, 128));
+
+    assertThat(work(plan).division()).isEqualTo(new Division.ByCorpus());
+    assertThat(work(plan).memory().filter()).isEqualTo(FilterKind.DIRECT);
+    assertThat(plan.tasks().get(0).stage().largestPiece())
+        .isLessThanOrEqualTo(100_000_000 / WORKERS);
+  }
+
+  @Test
+  void sharesOfTheCorpusReadItOnceInAll() throws IOException {
+    try (SearchRig rig = new SearchRig(Driver.nativeKernel(), 2, directory)) {
+      SearchSpec spec = rig.spec(table(10, 8), table(4000, 8), TOP_10);
+      rig.driver.inPiecesOf(500);
+
+      rig.search(spec, FilterKind.DIRECT, new Division.ByCorpus());
+
+      assertThat(rig.results())
+          .filteredOn(done -> done.stage().equals("search"))
+          .hasSize(8)
+          .allMatch(done -> done.result().bytesRead() == (500 + 10) * 8 * Float.BYTES);
+    }
+  }
+
+  @Test
+  void aLargeSelfSearchIsPlannedAsATriangle() throws IOException {
+    Factor table = declared(1_000_000, 128);
+
+    assertThat(work(plan(table, table)).division()).isInstanceOf(Division.Triangle.class);
+  }
+
+  /** Tiles on the diagonal are multiplied whole. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aTriangleMultipliesLittleOverHalfOfThePairs(int blocks) throws IOException {
+    double[][] table = table(2400, 8);
+    try (SearchRig rig = new SearchRig(Driver.nativeKernel(), 2, directory)) {
+      rig.search(rig.spec(table, table, TOP_10), FilterKind.FLOAT32, new Division.Triangle(blocks));
+
+      assertThat(rig.statistics().get("float32Pairs") / 2400.0 / 2400).isBetween(0.5, 0.56);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {16, 768, 100_000})
+  void anAttemptsMemoryDoesNotGrowWithTheTables(int dimension) throws IOException {
+    for (long queries : List.of(10L, 100_000L, 50_000_000L)) {
+      for (long corpusRows : List.of(1000L, 50_000_000L)) {
+        SearchPlan plan = plan(declared(queries, dimension), declared(corpusRows, dimension));
+        SearchWork work = work(plan);
+        Range largest = new Range(0, plan.tasks().get(0).stage().largestPiece());
+        long held = work.division().cell(largest, work.spec()).queries().length();
+
+        List<Long> sizes = work.memory().bufferSizes(work.spec(), held, SHAPE.cores());
+
+        assertThat(sizes.stream().mapToLong(size -> size).sum())
+            .isLessThanOrEqualTo(SHAPE.bufferBytes());
+        assertThat(List.of(held, (long) work.memory().corpus().rows()))
+            .allMatch(rows -> rows <= 1 << 18);
+      }
+    }
+  }
+
+  @Test
+  void onlyASearchThatGainsByItLoadsThe8BitProduct() throws IOException {
+    assertThat(work(plan(declared(1000, 128), declared(5000, 128))).memory().filter())
+        .isEqualTo(FilterKind.FLOAT32);
+    assertThat(work(plan(declared(100_000, 128), declared(50_000, 128))).memory().filter())
+        .isEqualTo(FilterKind.INT8);
+  }
+
+  @Test
+  void longVectorsAreScoredInSlices() throws IOException {
+    double[][] table = table(5, DenseFilter.MAX_DIMENSION + 3);
+    try (SearchRig rig = new SearchRig(Driver.nativeKernel(), 5, directory)) {
+      assertThat(rig.search(rig.spec(table, table, TOP_10), 2))
+          .isEqualTo(BruteForce.search(table, table, TOP_10, 4, (query, row) -> true));
+      assertThat(rig.statistics().get("unfilteredPairs")).isPositive();
+    }
+  }
+
+  private SearchPlan plan(Factor queries, Factor corpus) {
+    SearchSpec spec = new SearchSpec(queries, corpus, TOP_10, SearchRig.UNRESTRICTED, true);
+    return SearchPlanner.plan(spec, SHAPE, WORKERS, directory.toUri());
+  }
+
+  private static SearchWork work(SearchPlan plan) {
+    return (SearchWork) plan.tasks().get(0).stage().work();
+  }
+
+  /** A table that is only planned for, and never read. */
+  private Factor declared(long rows, int dimension) throws IOException {
+    Path own = Files.createTempDirectory(directory, "table");
+    DenseFactor small = new Factors(own).dense(table(1, 1), 1, ElementType.FLOAT32, true);
+    return new DenseFactor(small.file(), 0, small.type(), false, rows, dimension, true);
+  }
+
+  private static double[][] table(int rows, int dimension) {
+    return HardData.NORMAL.table(rows, dimension, ElementType.FLOAT32, new Random(rows));
+  }
+}
