@@ -50,6 +50,18 @@ class ParquetColumnsTest {
   }
 
   @Test
+  void warnsOfIdsAndEntriesThatAreReadAsData() throws IOException {
+    assertThat(new ReadTable(write("t", ints("user_id", 7), ints("x", 1))).warnings)
+        .singleElement()
+        .asString()
+        .contains("--id-column user_id");
+    assertThat(new ReadTable(write("u", ints("user", 7), ints("item", 1), ints("n", 2))).warnings)
+        .singleElement()
+        .asString()
+        .contains("--entries user,item,n");
+  }
+
+  @Test
   void readsOnlyTheBytesOfTheChosenColumns() throws IOException {
     List<Double> noise = new Random(1).doubles(50_000).boxed().toList();
     Path file =
