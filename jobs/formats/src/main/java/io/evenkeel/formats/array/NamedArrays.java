@@ -1,5 +1,6 @@
 package io.evenkeel.formats.array;
 
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.spi.ColumnNames;
 import io.evenkeel.formats.spi.ColumnRoles;
@@ -19,38 +20,20 @@ public interface NamedArrays {
 
   IdArray ids(String array) throws IOException;
 
+  /** Opens one file of a format. */
+  interface Opener {
+    NamedArrays open(PinnedFile file) throws IOException;
+  }
+
   /**
-   * The one array that is data, with any ids.
+   * The array that the options choose in an input's first file, and its namesakes in the others.
    *
-   * @throws BadInputException if the options leave none, or several
+   * @throws BadInputException if the options leave none or several, or a part lacks it
    */
-  default ArrayPart choose(Input input) throws IOException {
-    List<String> arrays = arrays();
-    if (arrays.isEmpty()) {
-      throw new BadInputException(name() + " holds no array. Save the matrix again.");
-    }
-    if (arrays.size() == 1) {
-      // A column's number is then meant for another input.
-      if (input.options().columns().data().stream().anyMatch(arrays.get(0)::equalsIgnoreCase)) {
-        input.notices().columns(input.name(), arrays);
-      }
-      return matrix(arrays.get(0));
-    }
-    ColumnRoles roles = ColumnRoles.resolve(input.name(), arrays, input.options(), input.notices());
-    List<Integer> data = roles.dataOr(array -> true);
-    if (data.size() != 1) {
-      String remedy =
-          roles.entries().isPresent() || input.options().columns().idsOnly()
-              ? "which can be read only as a matrix. Save these ids as a table."
-              : "and one must be the matrix. Name that one with --columns, and any ids with"
-                  + " --id-column.";
-      throw new BadInputException(
-          "%s holds the arrays %s, %s"
-              .formatted(name(), new ColumnNames(name(), arrays).quoted(), remedy));
-    }
-    ArrayPart matrix = matrix(arrays.get(data.get(0)));
-    return roles.id().isEmpty()
-        ? matrix
-        : new ArrayPart(matrix.segment(), matrix.layout(), ids(arrays.get(roles.id().getAsInt())));
+  static ArraySource source(Input input, Opener opener) throws IOException {
+    NamedArrays first = opener.open(input.firstPart());
+    ArrayChoice choice = ArrayChoice.of(first, input);
+    return ArraySource.of(
+        input, file -> choice.in(file.equals(input.firstPart()) ? first : opener.open(file)));
   }
 }

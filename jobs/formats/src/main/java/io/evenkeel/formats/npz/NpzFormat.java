@@ -1,5 +1,6 @@
 package io.evenkeel.formats.npz;
 
+import io.evenkeel.formats.array.NamedArrays;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.array.ArrayPart;
 import io.evenkeel.formats.array.ArraySource;
@@ -40,7 +41,7 @@ public final class NpzFormat implements FileFormat {
     }
     FileSystems fileSystems = input.fileSystems();
     if (!new NpzArchive(fileSystems, input.firstPart()).isSparse()) {
-      return Optional.of(ArraySource.of(input, file -> dense(input, file)));
+      return Optional.of(NamedArrays.source(input, file -> dense(fileSystems, file)));
     }
     List<ScipySplit> parts = new ArrayList<>();
     long rows = 0;
@@ -52,11 +53,11 @@ public final class NpzFormat implements FileFormat {
     return Optional.of(new ScipySource(input.name(), parts));
   }
 
-  private static ArrayPart dense(Input input, PinnedFile file) throws IOException {
-    NpzArchive archive = new NpzArchive(input.fileSystems(), file);
+  private static NpzArchive dense(FileSystems fileSystems, PinnedFile file) throws IOException {
+    NpzArchive archive = new NpzArchive(fileSystems, file);
     if (archive.isSparse()) {
       throw archive.unlikeOtherParts();
     }
-    return archive.choose(input);
+    return archive;
   }
 }

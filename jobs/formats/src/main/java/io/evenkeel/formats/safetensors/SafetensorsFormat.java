@@ -1,5 +1,6 @@
 package io.evenkeel.formats.safetensors;
 
+import io.evenkeel.formats.array.NamedArrays;
 import io.evenkeel.formats.array.ArraySource;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
@@ -30,6 +31,6 @@ public final class SafetensorsFormat implements FileFormat {
       return Optional.empty();
     }
     return Optional.of(
-        ArraySource.of(input, file -> new TensorFile(input.fileSystems(), file).choose(input)));
+        NamedArrays.source(input, file -> new TensorFile(input.fileSystems(), file)));
   }
 }
