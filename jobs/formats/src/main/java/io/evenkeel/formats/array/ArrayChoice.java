@@ -1,9 +1,9 @@
 package io.evenkeel.formats.array;
 
-import io.evenkeel.formats.spi.ColumnRoles;
-import io.evenkeel.formats.spi.Input;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.spi.ColumnNames;
+import io.evenkeel.formats.spi.ColumnRoles;
+import io.evenkeel.formats.spi.Input;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -32,10 +32,14 @@ record ArrayChoice(String file, String data, Optional<String> ids) {
       throw new BadInputException(
           "%s holds the arrays %s, %s"
               .formatted(
-                  file.name(), new ColumnNames(file.name(), arrays).quoted(), remedy(roles, input)));
+                  file.name(),
+                  new ColumnNames(file.name(), arrays).quoted(),
+                  remedy(roles, input)));
     }
     return new ArrayChoice(
-        file.name(), arrays.get(data.get(0)), roles.id().stream().mapToObj(arrays::get).findFirst());
+        file.name(),
+        arrays.get(data.get(0)),
+        roles.id().stream().mapToObj(arrays::get).findFirst());
   }
 
   ArrayPart in(NamedArrays part) throws IOException {

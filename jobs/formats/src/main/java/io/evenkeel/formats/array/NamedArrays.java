@@ -1,9 +1,7 @@
 package io.evenkeel.formats.array;
 
-import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.formats.spi.ColumnNames;
-import io.evenkeel.formats.spi.ColumnRoles;
+import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.Input;
 import java.io.IOException;
 import java.util.List;

@@ -109,6 +109,7 @@ public final class IdFileFormat implements FileFormat {
     public LineParser parser(BatchBuilder batch) {
       return new LineParser() {
         private long ids;
+        private boolean padded;
 
         @Override
         public void parse(byte[] bytes, int from, int to, long offset)
@@ -122,6 +123,7 @@ public final class IdFileFormat implements FileFormat {
           if (to > from) {
             batch.id(Arrays.copyOfRange(bytes, from, to));
             ids++;
+            padded |= isBlank(bytes[from]) || isBlank(bytes[to - 1]);
           }
         }
 
@@ -129,7 +131,20 @@ public final class IdFileFormat implements FileFormat {
         public long records() {
           return ids;
         }
+
+        @Override
+        public List<String> warnings() {
+          return padded
+              ? List.of(
+                  "An id in --id-file begins or ends with a space or a tab, which is kept as part"
+                      + " of it. If that is not meant, trim the lines.")
+              : List.of();
+        }
       };
+    }
+
+    private static boolean isBlank(byte character) {
+      return character == ' ' || character == '\t';
     }
   }
 }

@@ -1,9 +1,8 @@
 package io.evenkeel.formats.npz;
 
-import io.evenkeel.formats.array.NamedArrays;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.formats.array.ArrayPart;
 import io.evenkeel.formats.array.ArraySource;
+import io.evenkeel.formats.array.NamedArrays;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;

@@ -1,7 +1,7 @@
 package io.evenkeel.formats.safetensors;
 
-import io.evenkeel.formats.array.NamedArrays;
 import io.evenkeel.formats.array.ArraySource;
+import io.evenkeel.formats.array.NamedArrays;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.Source;

@@ -98,14 +98,14 @@ class ArrayFormatsTest {
       textBlock =
           """
           several.npz;         "";      "";      'x', 'words', 'keys'
-          several.npz;         x,short; "";      Name that one with --columns
+          several.npz;         x,short; "";      may name only one
           several.npz;         words;   "";      holds text
           several.npz;         x;       short;   has 3 ids
           several.npz;         x;       objects; astype(str)
           several.npz;         short;   x;       cannot give ids
           several.safetensors; cube;    "";      3-dimensional
-          stored.npz;          y;       "";      no column 'y'
-          stored.npz;          "";      1;       no column '1'
+          stored.npz;          y;       "";      'y', but
+          stored.npz;          "";      1;       no columns to choose
           """)
   void refusesAChoiceThatIsNoMatrix(String name, String data, String ids, String message)
       throws IOException {
@@ -122,8 +122,20 @@ class ArrayFormatsTest {
     write("2.npz", saved("csr.npz"));
     assertRefused(directory, "2.npz is not like the first part");
 
-    write("2.npz", zip(ZipEntry.STORED, Map.of("x", npy(Shape.of(1, 2), 1, 2))));
+    write("2.npz", zip(ZipEntry.STORED, Map.of("arr_0", npy(Shape.of(1, 2), 1, 2))));
     assertRefused(directory, "Parts must have the same columns");
+  }
+
+  @Test
+  void matchesTheArraysOfPartsByName() throws IOException {
+    byte[] one = npy(Shape.of(1, 1), 1);
+    byte[] two = npy(Shape.of(1, 1), 2);
+    write("1.npz", zip(ZipEntry.STORED, Map.of("x", one)));
+    write("2.npz", zip(ZipEntry.STORED, Map.of("other", one, "X", two)));
+    assertThat(new ReadMatrix(directory).rows()).isEqualTo(new double[][] {{1}, {2}});
+
+    write("2.npz", zip(ZipEntry.STORED, Map.of("other", two)));
+    assertRefused(directory, "1.npz has the array 'x', but");
   }
 
   @ParameterizedTest

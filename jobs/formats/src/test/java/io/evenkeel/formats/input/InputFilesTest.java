@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.ReadMatrix;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.SplitReading;
 import io.evenkeel.formats.spi.TableOptions;
@@ -107,6 +108,15 @@ class InputFilesTest {
     Files.writeString(directory.resolve("t/part-0"), "PAR1\25\4\25\0");
 
     assertThatThrownBy(() -> open("t")).hasMessageContainingAll("README is text", "part-0 is not");
+  }
+
+  @Test
+  void saysThatAPartitionKeyIsNoColumn() throws IOException {
+    create("t/day=1/p");
+    Files.writeString(directory.resolve("t/day=1/p"), "x,y\n1,2\n");
+
+    assertThatThrownBy(() -> new ReadMatrix(directory.resolve("t"), ReadMatrix.naming("", "DAY")))
+        .hasMessageContaining("is partitioned by");
   }
 
   @Test

@@ -1,12 +1,12 @@
 package io.evenkeel.matrix.convert;
 
-import io.evenkeel.common.BadInputException;
-import io.evenkeel.matrix.testing.Driver;
-import io.evenkeel.common.files.Output;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.Output;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.testing.Driver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

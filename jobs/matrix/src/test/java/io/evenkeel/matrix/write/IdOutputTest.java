@@ -81,6 +81,14 @@ class IdOutputTest {
   }
 
   @Test
+  void spacesAroundAnIdInAFileAreKeptWithAWarning() throws IOException {
+    TableJobs.Outcome outcome = jobs.idFile("p  / q").convert("1 / 2");
+
+    assertThat(outcome.text()).isEqualTo("id,c0 / \"p \",1 / q,2");
+    assertThat(outcome.warnings()).singleElement().asString().contains("ends with a space");
+  }
+
+  @Test
   void oneIdFileServesAnInputThatIsNamedTwice() throws IOException {
     assertThat(jobs.idFile("p / q").multiply("1 / 2", "1 / 2", TableJobs.Flag.TRANSPOSE_B).text())
         .isEqualTo("id,p,q / p,1,2 / q,2,4");
