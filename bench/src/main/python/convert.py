@@ -1,7 +1,6 @@
 """The peer of the convert benchmark, and its check. The peer prints one JSON object."""
 
 import json
-import os
 import sys
 import time
 
@@ -18,9 +17,6 @@ def write(table, array, rows, columns, decimals):
     with open(table, "w") as out:
         out.write(",".join(f"x{column}" for column in range(int(columns))) + "\n")
         out.writelines([body] * max(1, int(rows) // len(block)))
-        out.flush()
-        # Or the disk would still be busy with it while the contestants are timed.
-        os.fsync(out.fileno())
     numpy.save(array, block)
 
 

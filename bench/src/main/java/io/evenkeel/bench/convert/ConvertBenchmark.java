@@ -83,7 +83,8 @@ public final class ConvertBenchmark implements Benchmark {
 
   private static Figure peak(Table table) throws IOException {
     Figure peak = new Figure("Peak memory, CSV of " + Quantities.bytes(table.write()), "MiB");
-    try (Running running = table.convert().start()) {
+    // With more room, the JVM lets garbage fill it, and the peak tells only how long the job ran.
+    try (Running running = table.convert().with("HADOOP_CLIENT_OPTS", "-Xmx64m").start()) {
       table.trial().report().record(peak, PeakMemory.mebibytesUntilEnd(running.handle()));
       running.await();
     }

@@ -37,7 +37,7 @@ record AmbiguousHeader(RowProfile row, List<RowProfile> below, String place, Not
     if (row.unnamedAtStart() > 0 || row.first.equalsIgnoreCase("id")) {
       if (labels && (row.width < 4 || !row.countsFromZeroAt(1))) {
         notices.warn(sentence(AS_HEADER));
-      } else if (!labels && row.unnamedAtStart() == 0) {
+      } else if (!labels && (row.unnamedAtStart() == 0 || row.firstIsQuoted)) {
         notices.warn(sentence(AS_DATA));
       }
       return labels || (row.unnamedAtStart() > 1 && row.countsFromZeroAt(row.unnamedAtStart()));

@@ -225,15 +225,14 @@ final class RowReader {
     }
   }
 
-  /** NA and NULL stay text here, since they can name a country or a word. */
+  /**
+   * NA and NULL stay text here, since they can name a country or a word. So does anything in
+   * quotes.
+   */
   private byte[] id(byte[] bytes) throws LineException {
     int from = cells.from();
-    boolean hiveNull =
-        cells.to() - from == 2
-            && bytes[from] == '\\'
-            && bytes[from + 1] == 'N'
-            && !cells.isQuoted();
-    if (missingIdColumn == 0 && (cells.isEmpty() || hiveNull)) {
+    boolean hiveNull = cells.to() - from == 2 && bytes[from] == '\\' && bytes[from + 1] == 'N';
+    if (missingIdColumn == 0 && !cells.isQuoted() && (cells.isEmpty() || hiveNull)) {
       missingIdColumn = column;
     }
     paddedId |= cells.isPadded() && !cells.isQuoted();

@@ -70,6 +70,7 @@ class TableRowsTest {
         arguments(
             "id,x\n\"a\r\n\nb, c\",1\n\"d\n\",2\n", "--id-column id", "a\r\n\nb, c[1] d\n[2]"),
         arguments("x,t\n1,\"a\nb\"\n2,c\n", "--drop-columns t", "[1] [2]"),
+        arguments("id,x\n\"\",1\n", "--id-column id", "[1]"),
         // Delimiters within ids.
         arguments("a|b,1,2\nc|d,3,4\n", "--id-column 1", "a|b[1,2] c|d[3,4]"),
         arguments("id,x\na;1,5\nb;2,6\n", "--id-column 1", "a;1[5] b;2[6]"),
@@ -207,6 +208,7 @@ class TableRowsTest {
         arguments(FILLER + "Total,1,2\n\n", "--id-column 1", "is named 'Total'"),
         arguments("n,x\na,1\nGrand total,1\n", "--drop-columns n", "is named 'Grand total'"),
         arguments("n,2019,2020\na,1,2\n", "--id-column 1", "add --header"),
+        arguments("\"\",\"3\",\"5\"\n\"a\",1,2\n", "--id-column 1", "add --header"),
         arguments("x\n1,5\n2,5\n", "", "--decimal ,"),
         arguments("x,y\nkg,m\n1,2\n", "", "units"),
         arguments("a,1\n a,2\n", "--id-column 1", "without the spaces"),
@@ -218,12 +220,6 @@ class TableRowsTest {
   @MethodSource("doubts")
   void warnsOfWhatWasProbablyMeant(String text, String options, String warning) throws IOException {
     assertThat(read(text, options).warnings).singleElement().asString().contains(warning);
-  }
-
-  @Test
-  void doesNotTakeAnEmptyIdsQuotesForItsText() {
-    assertThatThrownBy(() -> read("id,x\n\"\",1\n", "--id-column id"))
-        .hasMessageContaining("id is empty");
   }
 
   @Test
