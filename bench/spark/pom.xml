@@ -29,6 +29,12 @@
       <artifactId>spark-yarn_2.13</artifactId>
       <version>${spark.version}</version>
     </dependency>
+    <!-- Maven would pick an older one than scala-reflect's, with which Spark SQL fails. -->
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.13.18</version>
+    </dependency>
     <!-- The parent's version is Hadoop's, which is too old for Spark. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -38,7 +44,7 @@
   </dependencies>
 
   <build>
-    <finalName>multiply</finalName>
+    <finalName>jobs</finalName>
     <plugins>
       <plugin>
         <!-- With these, target/ serves as SPARK_HOME. -->

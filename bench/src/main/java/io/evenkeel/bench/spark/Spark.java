@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** Spark's BlockMatrix on the sandbox's YARN, as bench/run has built it in bench/spark. */
+/** Spark on the sandbox's YARN, as bench/run has built it in bench/spark. */
 final class Spark {
   static final int EXECUTOR_MEBIBYTES = 6 << 10;
 
@@ -33,6 +33,17 @@ final class Spark {
   }
 
   Command multiply(Operands operands, int block) {
+    return submit("io.evenkeel.bench.blockmatrix.BlockMatrixProduct")
+        .and(operands.inHdfs("a.npy"), operands.inHdfs("b.npy"), operands.inHdfs("blocks"))
+        .and(operands.size(), block);
+  }
+
+  /** Takes the arguments of {@code RecommendAll}. */
+  Command recommend(Object... words) {
+    return submit("io.evenkeel.bench.als.RecommendAll").and(words);
+  }
+
+  private Command submit(String mainClass) {
     Command submit =
         Command.of(Path.of(System.getProperty("java.home"), "bin/java"), "-Xmx1g")
             .and("--add-opens=java.base/java.lang=ALL-UNNAMED")
@@ -40,6 +51,7 @@ final class Spark {
             .and("--add-opens=java.base/java.nio=ALL-UNNAMED")
             .and("--add-opens=java.base/java.util=ALL-UNNAMED")
             .and("--add-opens=java.base/sun.nio.ch=ALL-UNNAMED")
+            .and("--add-opens=java.base/sun.util.calendar=ALL-UNNAMED")
             .and("-Djava.io.tmpdir=" + libraries)
             .and("-cp", sandbox.configuration() + ":" + home.resolve("jars/*"))
             .and("org.apache.spark.deploy.SparkSubmit", "--master", "yarn")
@@ -50,9 +62,7 @@ final class Spark {
     }
     return sandbox
         .asClient(submit)
-        .and("--class", "io.evenkeel.bench.blockmatrix.BlockMatrixProduct")
-        .and(home.resolve("multiply.jar"), operands.inHdfs("a.npy"), operands.inHdfs("b.npy"))
-        .and(operands.inHdfs("blocks"), operands.size(), block)
+        .and("--class", mainClass, home.resolve("jobs.jar"))
         .with("SPARK_HOME", home)
         .with("SPARK_SCALA_VERSION", "2.13")
         .with("SPARK_LOCAL_IP", "127.0.0.1");
@@ -60,15 +70,19 @@ final class Spark {
 
   /** Throws unless the product is right, and was made by the native OpenBLAS. */
   void checkAndDelete(Operands operands, Finished run) throws IOException {
-    String kernels = run.json().required("kernels").asText();
-    if (!kernels.equals(NATIVE_KERNEL)) {
-      throw new IOException("Spark ran on " + kernels + ", not on the native OpenBLAS.");
-    }
+    requireKernels(run, NATIVE_KERNEL);
     Path blocks = libraries.resolve("blocks");
     sandbox.dfs("-get", operands.inHdfs("blocks"), blocks).run();
     sandbox.dfs("-rm", "-r", operands.inHdfs("blocks")).run();
     operands.python("check-blocks", operands.a(), operands.b(), blocks).run();
     Command.of("rm", "-r", "--", blocks).run();
+  }
+
+  static void requireKernels(Finished run, String wanted) throws IOException {
+    String kernels = run.json().required("kernels").asText();
+    if (!kernels.equals(wanted)) {
+      throw new IOException("Spark ran on " + kernels + ", not on " + wanted + ".");
+    }
   }
 
   private Map<String, String> settings() {

@@ -3,6 +3,7 @@ package io.evenkeel.bench.spark;
 import io.evenkeel.bench.Benchmark;
 import io.evenkeel.bench.Choices;
 import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.multiply.Operands;
 import java.io.IOException;
@@ -18,6 +19,9 @@ public final class SparkBenchmark implements Benchmark {
       Choices.option("size", 8192, "Rows and columns in large. In huge they are twice that.");
   private static final Option BLOCKS =
       Choices.option("blocks", 2, "Spark's blocks along a side. It must divide the size.");
+  private static final Option USERS =
+      Choices.option(
+          "users", 100_000, "Users in recommend. In nearest-by there are a fiftieth as many.");
   private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
 
   @Override
@@ -27,12 +31,12 @@ public final class SparkBenchmark implements Benchmark {
 
   @Override
   public List<String> rows() {
-    return List.of("large", "huge", "tiny-standing", "tiny-own");
+    return List.of("large", "huge", "tiny-standing", "tiny-own", "recommend", "nearest-by");
   }
 
   @Override
   public List<Option> options() {
-    return List.of(SIZE, BLOCKS, REPEATS);
+    return List.of(SIZE, BLOCKS, USERS, REPEATS);
   }
 
   @Override
@@ -51,6 +55,15 @@ public final class SparkBenchmark implements Benchmark {
           operands.upload(sandbox);
           large.besideSpark(operands, size / blocks);
         }
+      }
+      Recommendations recommendations =
+          new Recommendations(trial, sandbox, choices.number(REPEATS));
+      if (choices.wants("recommend")) {
+        recommendations.beside(
+            "recommendForAllUsers", choices.number(USERS), Target.speedAtLeast(5));
+      }
+      if (choices.wants("nearest-by")) {
+        recommendations.beside("NEAREST BY", Math.max(1, choices.number(USERS) / 50), Target.SPEED);
       }
       if (choices.wants("huge")) {
         try (Operands operands = new Operands(trial, 2 * size)) {
