@@ -28,6 +28,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A job of random shape, perhaps with a defect, from its submission to its ending under any number
@@ -37,6 +39,9 @@ final class RandomJob {
   static final String TASK_ERROR = "division by zero";
   static final String LOST_RESULT = "ran, but its result was lost";
   static final String PLANNER_ERROR = "a bug in the planner";
+
+  private static final Pattern OUT_OF_TRIES =
+      Pattern.compile("Task (\\d+):(\\d+)-\\d+ failed \\d+ times");
 
   private static final List<String> POLICIES =
       List.of("entropy", "entropy", "entropy", "paper", "count", "round-robin", "pull");
@@ -80,6 +85,9 @@ final class RandomJob {
   private final Optional<SimulatedExport> export;
   private CompletableFuture<JobStatus> ending = new CompletableFuture<>();
   private int masters;
+
+  /** The end of the longest range that has failed as the bad task. */
+  private long badTaskEnd;
 
   RandomJob(
       String id,
@@ -161,9 +169,11 @@ final class RandomJob {
     if (order.stage().equals(last().stage().name())) {
       checkCovered("journalled", first(), rangesOf(lifecycle.durableCompletions()));
     }
-    return defect == Defect.BAD_TASK && isDefective(order.stage(), order.range())
-        ? Optional.of(new Failure(Failure.Kind.TRANSIENT, TASK_ERROR, null, null))
-        : Optional.empty();
+    if (defect != Defect.BAD_TASK || !isDefective(order.stage(), order.range())) {
+      return Optional.empty();
+    }
+    badTaskEnd = Math.max(badTaskEnd, order.range().to());
+    return Optional.of(new Failure(Failure.Kind.TRANSIENT, TASK_ERROR, null, null));
   }
 
   /** A unit that is not repeatable runs to its end again only after its worker has died. */
@@ -208,6 +218,7 @@ final class RandomJob {
         failure == null
             ? !defect.fatal
             : (defect != Defect.NONE && failure.message().contains(defect.error))
+                || isPieceOfBadTask(failure)
                 || excuses.stream().anyMatch(failure.message()::contains);
     if (!expected) {
       throw new AssertionError(id + " with the defect " + defect + " ended with " + failure);
@@ -215,6 +226,14 @@ final class RandomJob {
     if (Math.abs(status.seconds() - (cluster.now() - submittedAt)) > 1e-6) {
       throw new AssertionError(id + " did not take " + status.seconds() + " s");
     }
+  }
+
+  /** A piece split from the bad task keeps its failures, so any other fault can be its last. */
+  private boolean isPieceOfBadTask(Failure failure) {
+    Matcher task = OUT_OF_TRIES.matcher(failure.message());
+    return task.lookingAt()
+        && task.group(1).equals(tasks.get(0).stage().name())
+        && Long.parseLong(task.group(2)) < badTaskEnd;
   }
 
   private void checkCovered(String how, List<Task> wholes, Map<String, List<Range>> ranges) {
