@@ -6,9 +6,9 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.matrix.multiply.EntrySelection;
 import io.evenkeel.matrix.multiply.MultiplyJobType;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
-import io.evenkeel.matrix.multiply.Selection;
 import io.evenkeel.matrix.nearest.NearestJobType;
 import io.evenkeel.matrix.search.match.Criteria;
 import java.io.IOException;
@@ -78,7 +78,7 @@ public final class MultiplyCommand implements Command {
   private static MultiplyRequest request(Invocation invocation, JobLauncher launcher)
       throws IOException {
     Arguments arguments = invocation.arguments();
-    Selection selection = selection(invocation);
+    EntrySelection selection = selection(invocation);
     List<Source> inputs = MatrixInputs.open(invocation, 2);
     return new MultiplyRequest(
         inputs.get(0),
@@ -92,13 +92,13 @@ public final class MultiplyCommand implements Command {
         MatrixInputs.outputNames(arguments));
   }
 
-  private static @Nullable Selection selection(Invocation invocation) {
+  private static @Nullable EntrySelection selection(Invocation invocation) {
     Arguments arguments = invocation.arguments();
     if (Stream.of(TOP_K, MIN_VALUE, EXCLUDE_SELF).noneMatch(arguments::has)) {
       return null;
     }
 
-    return new Selection(
+    return new EntrySelection(
         arguments.number(TOP_K, 1, Criteria.MAX_K).orElse(0L).intValue(),
         MatrixInputs.threshold(arguments, MIN_VALUE),
         arguments.has(EXCLUDE_SELF),

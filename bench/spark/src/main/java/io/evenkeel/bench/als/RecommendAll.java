@@ -2,6 +2,7 @@ package io.evenkeel.bench.als;
 
 import dev.ludovic.netlib.blas.BLAS;
 import dev.ludovic.netlib.blas.JavaBLAS;
+import java.io.IOException;
 import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.ml.recommendation.ALSModel;
@@ -16,7 +17,7 @@ import org.apache.spark.sql.SparkSession;
 public final class RecommendAll {
   private RecommendAll() {}
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     String model = arguments[1];
     int k = Integer.parseInt(arguments[3]);
     try (SparkSession spark = SparkSession.builder().appName(arguments[0]).getOrCreate()) {

@@ -18,13 +18,13 @@ public final class Sizes {
 
   /** Ever smaller lengths, down to 1, that each cut the total into nearly equal parts. */
   public static List<Long> evenParts(long total, long longest) {
-    List<Long> norms = new ArrayList<>();
+    List<Long> lengths = new ArrayList<>();
     long limit = Math.min(total, longest);
     while (limit >= 1) {
       long length = evenPart(total, limit);
-      norms.add(length);
+      lengths.add(length);
       limit = length * 3 / 4;
     }
-    return norms;
+    return lengths;
   }
 }

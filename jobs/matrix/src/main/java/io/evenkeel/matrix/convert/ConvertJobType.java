@@ -7,15 +7,13 @@ import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.View;
-import io.evenkeel.matrix.load.LoadTasks;
 import io.evenkeel.matrix.load.Loading;
-import io.evenkeel.matrix.load.MatrixJobType;
 import io.evenkeel.matrix.write.DenseColumns;
 import io.evenkeel.matrix.write.ListColumns;
-import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +58,7 @@ public final class ConvertJobType implements MatrixJobType<ConvertRequest> {
 
   @Override
   public List<TaskType<?>> taskTypes() {
-    return Stream.concat(LoadTasks.ALL.stream(), WriteTasks.ALL.stream()).toList();
+    return Stream.concat(Loading.TASK_TYPES.stream(), Writing.TASK_TYPES.stream()).toList();
   }
 
   /** Puts a matrix's shape in the job's statistics. */

@@ -9,7 +9,7 @@ import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.load.MatrixRequest;
+import io.evenkeel.matrix.graph.MatrixRequest;
 import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
 import java.net.URI;

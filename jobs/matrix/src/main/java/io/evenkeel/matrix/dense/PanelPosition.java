@@ -21,17 +21,18 @@ public record PanelPosition(Range tile, Range chunk, Range depth, Range width) {
   public @Nullable PanelPosition next(TiledProduct product, Range inner) {
     Tiling tiling = product.tiling();
     if (width.to() < tile.to()) {
-      return new PanelPosition(tile, chunk, depth, span(width.to(), tiling.panelColumns(), tile));
+      return new PanelPosition(
+          tile, chunk, depth, clipped(width.to(), tiling.panelColumns(), tile));
     }
     if (depth.to() < chunk.to()) {
       return new PanelPosition(
           tile,
           chunk,
-          span(depth.to(), tiling.panelDepth(), chunk),
-          span(tile.from(), tiling.panelColumns(), tile));
+          clipped(depth.to(), tiling.panelDepth(), chunk),
+          clipped(tile.from(), tiling.panelColumns(), tile));
     }
     if (chunk.to() < inner.to()) {
-      return startOfChunk(tiling, tile, span(chunk.to(), tiling.chunkDepth(), inner));
+      return startOfChunk(tiling, tile, clipped(chunk.to(), tiling.chunkDepth(), inner));
     }
     return tile.to() < product.columns() ? startOfTile(product, inner, tile.to()) : null;
   }
@@ -54,19 +55,19 @@ public record PanelPosition(Range tile, Range chunk, Range depth, Range width) {
     Tiling tiling = product.tiling();
     return startOfChunk(
         tiling,
-        span(column, tiling.tileColumns(), new Range(0, product.columns())),
-        span(inner.from(), tiling.chunkDepth(), inner));
+        clipped(column, tiling.tileColumns(), new Range(0, product.columns())),
+        clipped(inner.from(), tiling.chunkDepth(), inner));
   }
 
   private static PanelPosition startOfChunk(Tiling tiling, Range tile, Range chunk) {
     return new PanelPosition(
         tile,
         chunk,
-        span(chunk.from(), tiling.panelDepth(), chunk),
-        span(tile.from(), tiling.panelColumns(), tile));
+        clipped(chunk.from(), tiling.panelDepth(), chunk),
+        clipped(tile.from(), tiling.panelColumns(), tile));
   }
 
-  private static Range span(long from, int length, Range within) {
+  private static Range clipped(long from, int length, Range within) {
     return new Range(from, Math.min(from + length, within.to()));
   }
 }

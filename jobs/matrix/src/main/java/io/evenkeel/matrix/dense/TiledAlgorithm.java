@@ -64,7 +64,7 @@ record TiledAlgorithm(
   public List<Task> tasks(Scaling scaling) {
     TiledCostModel.AttemptCost cost = sizes.cost();
     TiledProduct product =
-        new TiledProduct(a, b, scaling, sizes.tiling(), cost.shares(), context.denseResult());
+        new TiledProduct(a, b, scaling, sizes.tiling(), cost.weights(), context.denseResult());
     if (sizes.segments() > 1) {
       Work work = new SegmentWork(product, sizes.segments());
       Stage stage = new Stage("multiply-segments", "multiply", work, 0, cost.seconds(), 1, 1, true);

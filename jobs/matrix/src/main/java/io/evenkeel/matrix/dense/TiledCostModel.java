@@ -6,7 +6,7 @@ import io.evenkeel.matrix.algorithm.ProductContext;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.ReadCost;
 import io.evenkeel.matrix.graph.StandardWorker;
-import io.evenkeel.matrix.result.ProgressWeights;
+import io.evenkeel.matrix.result.Stripe.ProgressWeights;
 
 /** Estimates the time of an attempt at one product on a standard worker. */
 final class TiledCostModel {
@@ -17,7 +17,7 @@ final class TiledCostModel {
    * @param bytesRead with the gaps that are read through
    */
   record AttemptCost(
-      double seconds, double fixedSeconds, double bytesRead, ProgressWeights shares) {}
+      double seconds, double fixedSeconds, double bytesRead, ProgressWeights weights) {}
 
   /** BLAS loads and stores each entry of the tile, in every call. */
   private static final double UPDATE_SECONDS = 1e-10;

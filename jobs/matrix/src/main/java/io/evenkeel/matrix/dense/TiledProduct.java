@@ -5,7 +5,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.result.DenseResult;
-import io.evenkeel.matrix.result.ProgressWeights;
+import io.evenkeel.matrix.result.Stripe.ProgressWeights;
 
 /** A·B, how to go through it and where it goes. */
 public record TiledProduct(
@@ -13,7 +13,7 @@ public record TiledProduct(
     @JsonProperty("b") DenseFactor b,
     @JsonProperty("scaling") Scaling scaling,
     @JsonProperty("tiling") Tiling tiling,
-    @JsonProperty("shares") ProgressWeights shares,
+    @JsonProperty("weights") ProgressWeights weights,
     @JsonProperty("result") DenseResult result) {
   public long rows() {
     return a.rows();

@@ -68,7 +68,7 @@ public final class TiledRunner {
   private static TaskResult runStripe(StripeWork work, RunningAttempt attempt, WorkerContext worker)
       throws IOException {
     TiledProduct product = work.product();
-    Stripe stripe = Stripe.ofRange(attempt, product.shares());
+    Stripe stripe = Stripe.ofRange(attempt, product.weights());
     return new TiledRunner(TaskContext.of(worker), product, stripe).run(0, product.inner());
   }
 
@@ -76,7 +76,7 @@ public final class TiledRunner {
       SegmentWork work, RunningAttempt attempt, WorkerContext worker) throws IOException {
     Range segment = attempt.seal();
     TiledProduct product = work.product();
-    Stripe stripe = Stripe.ofAllRows(attempt, product.shares(), product.rows());
+    Stripe stripe = Stripe.ofAllRows(attempt, product.weights(), product.rows());
     return new TiledRunner(TaskContext.of(worker), product, stripe)
         .run(work.start(segment.from()), work.start(segment.to()));
   }

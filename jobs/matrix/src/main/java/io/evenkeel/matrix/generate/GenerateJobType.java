@@ -4,8 +4,8 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.matrix.graph.GraphJob;
+import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.ResultFile;
-import io.evenkeel.matrix.load.MatrixJobType;
 import io.evenkeel.matrix.result.DenseResult;
 import java.util.List;
 
@@ -35,6 +35,6 @@ public final class GenerateJobType implements MatrixJobType<GenerateRequest> {
 
   @Override
   public List<TaskType<?>> taskTypes() {
-    return List.of(GenerateRunner.TASK_TYPE);
+    return List.of(GenerateWork.TASK_TYPE);
   }
 }

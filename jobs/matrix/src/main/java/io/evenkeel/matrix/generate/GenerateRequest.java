@@ -10,7 +10,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
-import io.evenkeel.matrix.load.MatrixRequest;
+import io.evenkeel.matrix.graph.MatrixRequest;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;

@@ -20,7 +20,7 @@ import io.evenkeel.matrix.factor.ReadCost;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.graph.StandardWorker;
 import io.evenkeel.matrix.kernel.BufferPool;
-import io.evenkeel.matrix.result.ProgressWeights;
+import io.evenkeel.matrix.result.Stripe.ProgressWeights;
 import java.util.List;
 import java.util.Optional;
 

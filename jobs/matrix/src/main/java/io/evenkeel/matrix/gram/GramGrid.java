@@ -23,7 +23,7 @@ public record GramGrid(
   }
 
   /** The rows of a row of blocks, or the columns of a column. */
-  public Range span(int block) {
+  public Range indices(int block) {
     return new Range((long) block * side, Math.min(size, (block + 1L) * side));
   }
 

@@ -44,10 +44,10 @@ public final class GramRunner {
     GramGrid.Cell cell = work.grid().cell((int) attempt.seal().from());
     this.context = context;
     this.product = work.product();
-    this.rows = work.grid().span(cell.row());
-    this.columns = work.grid().span(cell.column());
+    this.rows = work.grid().indices(cell.row());
+    this.columns = work.grid().indices(cell.column());
     this.inner = work.grid().depth(cell.segment());
-    this.stripe = Stripe.ofAllRows(attempt, product.shares(), rows.length());
+    this.stripe = Stripe.ofAllRows(attempt, product.weights(), rows.length());
   }
 
   private TaskResult run() throws IOException {

@@ -9,8 +9,8 @@ import io.evenkeel.common.job.TaskType;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.kernel.TaskContext;
-import io.evenkeel.matrix.result.ProgressWeights;
 import io.evenkeel.matrix.result.Stripe;
+import io.evenkeel.matrix.result.Stripe.ProgressWeights;
 import io.evenkeel.matrix.result.TileSink;
 import java.io.IOException;
 import java.net.URI;
@@ -53,15 +53,15 @@ public final class GramSumRunner {
       int blockRow = (int) (top / grid.side());
       long bottom =
           Math.min(
-              Math.min(rows.to(), grid.span(blockRow).to()),
+              Math.min(rows.to(), grid.indices(blockRow).to()),
               top + Math.max(1, BATCH_ENTRIES / grid.side()));
       Block band = tile.rows((int) (top - rows.from()), (int) (bottom - rows.from()));
       for (int blockColumn = 0; blockColumn < grid.blocksAcross(); blockColumn++) {
-        Range columns = grid.span(blockColumn);
+        Range columns = grid.indices(blockColumn);
         sum(
             blockRow,
             blockColumn,
-            top - grid.span(blockRow).from(),
+            top - grid.indices(blockRow).from(),
             band.columns((int) columns.from(), (int) columns.to()));
       }
       stripe.multiplied((double) (bottom - rows.from()) / (double) rows.length());
@@ -75,7 +75,7 @@ public final class GramSumRunner {
 
   /** Fills part of the tile with the rows of one block from this one on. */
   private void sum(int blockRow, int blockColumn, long firstRow, Block into) throws IOException {
-    long skippedRows = firstRow + (blockColumn > blockRow ? grid.span(blockRow).length() : 0);
+    long skippedRows = firstRow + (blockColumn > blockRow ? grid.indices(blockRow).length() : 0);
     double[] sums = new double[into.rows() * into.columns()];
     ByteBuffer batch =
         ByteBuffer.allocate(sums.length * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);

@@ -20,8 +20,8 @@ public record GramWork(
     return Optional.of(
         "rows %s and columns %s, over inner indices %s"
             .formatted(
-                grid.span(cell.row()).inWords(),
-                grid.span(cell.column()).inWords(),
+                grid.indices(cell.row()).inWords(),
+                grid.indices(cell.column()).inWords(),
                 grid.depth(cell.segment()).inWords()));
   }
 

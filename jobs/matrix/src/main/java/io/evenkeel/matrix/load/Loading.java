@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.load;
 
+import io.evenkeel.common.job.TaskType;
 import io.evenkeel.formats.idfile.IdentifiedSource;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
@@ -15,9 +16,19 @@ import io.evenkeel.matrix.shuffle.MergeOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Builds the operators that take a user's file to a matrix in binary. */
 public final class Loading {
+  public static final List<TaskType<?>> TASK_TYPES =
+      Stream.concat(
+              Stream.<TaskType<?>>of(
+                  new TaskType<>("parse", ParseWork.class, ParseRunner::run),
+                  new TaskType<>("renumber", RenumberWork.class, RenumberWork::run),
+                  MergeOperator.TASK_TYPE),
+              IdJoin.TASK_TYPES.stream())
+          .toList();
+
   private Loading() {}
 
   /**

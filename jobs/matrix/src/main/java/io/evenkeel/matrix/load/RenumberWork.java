@@ -55,16 +55,18 @@ record RenumberWork(
     attempt.enter(Phase.WRITING);
     int block = (int) attempt.seal().from();
     FileSystems fileSystems = worker.fileSystems();
-    Range entries = span(block, 0, EntryBlocks.Block::entries);
+    Range entries = rangeOf(block, 0, EntryBlocks.Block::entries);
     try (RangeReader in = file.open(fileSystems);
         MatchWindow ofRows =
             new MatchWindow(
-                fileSystems, rows.matrix(), span(block, rows.firstRow(), EntryBlocks.Block::rows));
+                fileSystems,
+                rows.matrix(),
+                rangeOf(block, rows.firstRow(), EntryBlocks.Block::rows));
         MatchWindow ofColumns =
             new MatchWindow(
                 fileSystems,
                 columns.matrix(),
-                span(block, columns.firstRow(), EntryBlocks.Block::columns));
+                rangeOf(block, columns.firstRow(), EntryBlocks.Block::columns));
         PartOutput out = new PartOutput(fileSystems, FileSystems.child(directory, attempt.id()))) {
       RunSorter sorter = new RunSorter(out);
       long matched = 0;
@@ -115,7 +117,7 @@ record RenumberWork(
   }
 
   /** A block's share of something that the blocks have one after another, from {@code first} on. */
-  private Range span(int block, long first, ToIntFunction<EntryBlocks.Block> length) {
+  private Range rangeOf(int block, long first, ToIntFunction<EntryBlocks.Block> length) {
     long from = first + blocks.subList(0, block).stream().mapToLong(length::applyAsInt).sum();
     return new Range(from, from + length.applyAsInt(blocks.get(block)));
   }

@@ -13,18 +13,17 @@ import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.kernel.Kernels;
-import io.evenkeel.matrix.load.MatrixJobType;
 import io.evenkeel.matrix.operand.Operand;
 import io.evenkeel.matrix.operand.Operands;
 import io.evenkeel.matrix.product.ProductOperator;
 import io.evenkeel.matrix.search.Search;
+import io.evenkeel.matrix.write.DropIdsOperator;
 import io.evenkeel.matrix.write.ListColumns;
-import io.evenkeel.matrix.write.LostIds;
-import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
 import java.nio.file.Path;
 import java.util.List;
@@ -62,7 +61,7 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
 
   @Override
   public List<TaskType<?>> taskTypes() {
-    return Stream.of(Operands.TASK_TYPES, Search.TASK_TYPES, WriteTasks.ALL)
+    return Stream.of(Operands.TASK_TYPES, Search.TASK_TYPES, Writing.TASK_TYPES)
         .flatMap(List::stream)
         .toList();
   }
@@ -81,14 +80,14 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
   }
 
   private static Operator<ResultFile> graph(MultiplyRequest request) {
-    Selection selection = request.selection();
+    EntrySelection selection = request.selection();
     Operator<MatrixHandle> c = selection == null ? product(request) : search(request, selection);
     OutputFormat format = request.format();
     if (request.listsEntries()) {
       return Writing.entries(c, "c", format, ListColumns.ENTRIES, request.names());
     }
     return NpyFormat.isPlain(format)
-        ? new LostIds(c, format).map(ResultFile::ofNpyParts)
+        ? new DropIdsOperator(c, format).map(ResultFile::ofNpyParts)
         : Writing.dense(c, "c", format, request.denseColumns(), request.names());
   }
 
@@ -100,7 +99,7 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
   }
 
   /** A's rows are the queries, and B's columns the corpus. */
-  private static Operator<MatrixHandle> search(MultiplyRequest request, Selection selection) {
+  private static Operator<MatrixHandle> search(MultiplyRequest request, EntrySelection selection) {
     return load(request, Operand.ofRowVectors(request.b(), "b", !request.transposeB()))
         .search(
             selection.criteria(request.cosine(), request.type()),

@@ -13,7 +13,7 @@ import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.load.MatrixRequest;
+import io.evenkeel.matrix.graph.MatrixRequest;
 import io.evenkeel.matrix.write.DenseColumns;
 import io.evenkeel.matrix.write.OutputNames;
 import io.evenkeel.matrix.write.Writing;
@@ -39,7 +39,7 @@ public record MultiplyRequest(
     @JsonProperty("transposeB") boolean transposeB,
     @JsonProperty("type") ElementType type,
     @JsonProperty("cosine") boolean cosine,
-    @JsonProperty("selection") @Nullable Selection selection,
+    @JsonProperty("selection") @Nullable EntrySelection selection,
     @JsonProperty("output") Output output,
     @JsonProperty("names") OutputNames names)
     implements MatrixRequest {

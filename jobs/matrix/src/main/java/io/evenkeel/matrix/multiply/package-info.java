@@ -1,5 +1,5 @@
 /**
  * The job {@code multiply}. Start at {@link MultiplyJobType}, which builds its graph around a
- * product or, for a {@link Selection}, around a search.
+ * product or, for a {@link EntrySelection}, around a search.
  */
 package io.evenkeel.matrix.multiply;

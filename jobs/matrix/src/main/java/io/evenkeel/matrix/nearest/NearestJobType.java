@@ -14,6 +14,7 @@ import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.DryRun;
 import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
@@ -21,12 +22,10 @@ import io.evenkeel.matrix.graph.View;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
 import io.evenkeel.matrix.load.Loading;
-import io.evenkeel.matrix.load.MatrixJobType;
 import io.evenkeel.matrix.operand.Operand;
 import io.evenkeel.matrix.operand.Operands;
 import io.evenkeel.matrix.search.Search;
 import io.evenkeel.matrix.write.ListColumns;
-import io.evenkeel.matrix.write.WriteTasks;
 import io.evenkeel.matrix.write.Writing;
 import java.util.List;
 import java.util.stream.Stream;
@@ -72,7 +71,7 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
 
   @Override
   public List<TaskType<?>> taskTypes() {
-    return Stream.of(Operands.TASK_TYPES, Search.TASK_TYPES, WriteTasks.ALL)
+    return Stream.of(Operands.TASK_TYPES, Search.TASK_TYPES, Writing.TASK_TYPES)
         .flatMap(List::stream)
         .toList();
   }

@@ -14,7 +14,7 @@ import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
-import io.evenkeel.matrix.load.MatrixRequest;
+import io.evenkeel.matrix.graph.MatrixRequest;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
 import io.evenkeel.matrix.write.OutputNames;

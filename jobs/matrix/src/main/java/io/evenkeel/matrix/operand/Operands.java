@@ -8,7 +8,7 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.View;
 import io.evenkeel.matrix.join.IdJoin;
-import io.evenkeel.matrix.load.LoadTasks;
+import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.product.ProductOperator;
 import io.evenkeel.matrix.search.Search;
 import io.evenkeel.matrix.search.match.Criteria;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class Operands {
   /** Matching by name can take a product. */
   public static final List<TaskType<?>> TASK_TYPES =
-      Stream.concat(LoadTasks.ALL.stream(), ProductOperator.TASK_TYPES.stream()).toList();
+      Stream.concat(Loading.TASK_TYPES.stream(), ProductOperator.TASK_TYPES.stream()).toList();
 
   /** Matrices with two axes each, whose inner dimensions are equal. */
   public record Pair(MatrixHandle first, MatrixHandle second) implements Dataset {

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.product;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.matrix.algorithm.ProductSpec;
-import io.evenkeel.matrix.dense.SumRunner;
+import io.evenkeel.matrix.dense.SumWork;
 import io.evenkeel.matrix.dense.TiledRunner;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.gram.GramRunner;
@@ -29,7 +29,7 @@ public record ProductOperator(Operator<ProductSpec> spec, Operator<Scaling> scal
           NormRunner.TASK_TYPE,
           TiledRunner.STRIPE_TASK_TYPE,
           TiledRunner.SEGMENT_TASK_TYPE,
-          SumRunner.TASK_TYPE,
+          SumWork.TASK_TYPE,
           GramRunner.TASK_TYPE,
           GramSumRunner.TASK_TYPE,
           SparseProductRunner.TASK_TYPE);

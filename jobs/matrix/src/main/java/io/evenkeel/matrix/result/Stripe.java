@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.result;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
@@ -7,8 +8,18 @@ import java.util.function.ToIntFunction;
 
 /** An attempt's rows of C, which may grow fewer, and how far it has come with them. */
 public final class Stripe {
+  /**
+   * The expected shares of an attempt's time, which weight its progress. Multiplying has the rest.
+   */
+  public record ProgressWeights(
+      @JsonProperty("readingA") double readingA, @JsonProperty("writing") double writing) {
+    double multiplying() {
+      return 1 - readingA - writing;
+    }
+  }
+
   private final RunningAttempt attempt;
-  private final ProgressWeights shares;
+  private final ProgressWeights weights;
   private final long firstRow;
   private final ToIntFunction<Range> rowsOf;
   private final boolean beginsResult;
@@ -19,31 +30,31 @@ public final class Stripe {
 
   private Stripe(
       RunningAttempt attempt,
-      ProgressWeights shares,
+      ProgressWeights weights,
       long firstRow,
       ToIntFunction<Range> rowsOf,
       boolean beginsResult) {
     this.attempt = attempt;
-    this.shares = shares;
+    this.weights = weights;
     this.firstRow = firstRow;
     this.rowsOf = rowsOf;
     this.beginsResult = beginsResult;
   }
 
   /** Where a unit is a row. */
-  public static Stripe ofRange(RunningAttempt attempt, ProgressWeights shares) {
+  public static Stripe ofRange(RunningAttempt attempt, ProgressWeights weights) {
     return ofUnits(
-        attempt, shares, attempt.range().from(), range -> Math.toIntExact(range.length()));
+        attempt, weights, attempt.range().from(), range -> Math.toIntExact(range.length()));
   }
 
   public static Stripe ofUnits(
-      RunningAttempt attempt, ProgressWeights shares, long firstRow, ToIntFunction<Range> rowsOf) {
-    return new Stripe(attempt, shares, firstRow, rowsOf, attempt.range().from() == 0);
+      RunningAttempt attempt, ProgressWeights weights, long firstRow, ToIntFunction<Range> rowsOf) {
+    return new Stripe(attempt, weights, firstRow, rowsOf, attempt.range().from() == 0);
   }
 
   /** For a partial product. */
-  public static Stripe ofAllRows(RunningAttempt attempt, ProgressWeights shares, long rows) {
-    return new Stripe(attempt, shares, 0, range -> Math.toIntExact(rows), false);
+  public static Stripe ofAllRows(RunningAttempt attempt, ProgressWeights weights, long rows) {
+    return new Stripe(attempt, weights, 0, range -> Math.toIntExact(rows), false);
   }
 
   public String attemptId() {
@@ -97,9 +108,9 @@ public final class Stripe {
 
   public void report() {
     double done =
-        readOfA * shares.readingA()
-            + multiplied * shares.multiplying()
-            + written * shares.writing();
+        readOfA * weights.readingA()
+            + multiplied * weights.multiplying()
+            + written * weights.writing();
     reported = Math.min(1, Math.max(reported, done));
     attempt.progress(reported);
   }

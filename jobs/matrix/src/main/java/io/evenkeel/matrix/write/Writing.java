@@ -1,6 +1,7 @@
 package io.evenkeel.matrix.write;
 
 import io.evenkeel.common.job.Task;
+import io.evenkeel.common.job.TaskType;
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
@@ -17,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the operators that take a matrix in binary to a file format, and knows their costs. */
 public final class Writing {
+  public static final List<TaskType<?>> TASK_TYPES =
+      List.of(
+          new TaskType<>("slabs", SlabWork.class, SlabWork::run),
+          new TaskType<>("writeArray", WriteArrayWork.class, WriteArrayWork::run),
+          new TaskType<>("expand", ExpandWork.class, ExpandWork::run),
+          new TaskType<>("writeEntries", WriteEntriesWork.class, WriteEntriesWork::run),
+          new TaskType<>("header", HeaderWork.class, HeaderWork::run));
 
   private static final double GZIP_BYTE_SECONDS = 1.2e-8;
 
@@ -29,7 +37,7 @@ public final class Writing {
       OutputFormat format,
       DenseColumns columns,
       OutputNames names) {
-    Operator<MatrixHandle> stored = new LostIds(matrix, format);
+    Operator<MatrixHandle> stored = new DropIdsOperator(matrix, format);
     if (format.has(Encoder.Trait.COLUMN_MAJOR)) {
 
       stored =
@@ -56,7 +64,8 @@ public final class Writing {
       OutputNames names) {
     ListColumns named = new ListColumns(names.or(columns.names()), columns.ranked());
     return new FooterOperator(
-        new WriteEntriesOperator(new LostIds(matrix, format), name, format, named, names.header()),
+        new WriteEntriesOperator(
+            new DropIdsOperator(matrix, format), name, format, named, names.header()),
         name,
         format);
   }

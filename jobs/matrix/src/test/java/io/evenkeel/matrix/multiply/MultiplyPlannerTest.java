@@ -125,7 +125,7 @@ class MultiplyPlannerTest {
             true,
             ElementType.FLOAT32,
             false,
-            new Selection(10, null, false),
+            new EntrySelection(10, null, false),
             output,
             OutputNames.DEFAULT);
 

@@ -20,7 +20,7 @@ import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.result.DenseResult;
-import io.evenkeel.matrix.result.ProgressWeights;
+import io.evenkeel.matrix.result.Stripe.ProgressWeights;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.MemoryTempDir;
 import io.evenkeel.matrix.testing.Npy;

@@ -28,7 +28,7 @@ import io.evenkeel.matrix.gram.GramWork;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.product.ProductRig.Entry;
 import io.evenkeel.matrix.result.DenseResult;
-import io.evenkeel.matrix.result.ProgressWeights;
+import io.evenkeel.matrix.result.Stripe.ProgressWeights;
 import io.evenkeel.matrix.sparse.SparseWork;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.MemoryTempDir;

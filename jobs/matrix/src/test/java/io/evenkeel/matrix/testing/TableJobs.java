@@ -11,8 +11,8 @@ import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.spi.Tables;
 import io.evenkeel.matrix.convert.ConvertRequest;
+import io.evenkeel.matrix.multiply.EntrySelection;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
-import io.evenkeel.matrix.multiply.Selection;
 import io.evenkeel.matrix.nearest.NearestRequest;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
@@ -44,7 +44,7 @@ public final class TableJobs {
   private OutputNames names = OutputNames.DEFAULT;
   private String extension = ".csv";
   private ElementType type = ElementType.FLOAT64;
-  private @Nullable Selection selection;
+  private @Nullable EntrySelection selection;
 
   public TableJobs(Path directory) {
     this.directory = directory;
@@ -80,7 +80,7 @@ public final class TableJobs {
     return this;
   }
 
-  public TableJobs selecting(Selection wanted) {
+  public TableJobs selecting(EntrySelection wanted) {
     selection = wanted;
     return this;
   }

@@ -10,7 +10,7 @@ import io.evenkeel.matrix.graph.View;
 import java.util.List;
 
 /** Passes a matrix on to a format, and warns if that has no place for its ids. */
-public record LostIds(Operator<MatrixHandle> input, OutputFormat format)
+public record DropIdsOperator(Operator<MatrixHandle> input, OutputFormat format)
     implements View<MatrixHandle> {
   @Override
   public List<Operator<?>> inputs() {

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  *     both have ids, its own number
  * @param int8 whether the search may filter in 8 bits. The result is the same either way
  */
-public record Selection(
+public record EntrySelection(
     @JsonProperty("topK") int topK,
     @JsonProperty("minValue") @Nullable Double minValue,
     @JsonProperty("excludeSelf") boolean excludeSelf,
     @JsonProperty("int8") boolean int8) {
-  public Selection(int topK, @Nullable Double minValue, boolean excludeSelf) {
+  public EntrySelection(int topK, @Nullable Double minValue, boolean excludeSelf) {
     this(topK, minValue, excludeSelf, true);
   }
 

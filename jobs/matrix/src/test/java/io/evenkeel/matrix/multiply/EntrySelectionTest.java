@@ -25,13 +25,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Products that list only some entries, and so are searches. */
-class SelectionTest {
+class EntrySelectionTest {
   @TempDir Path directory;
 
   @Test
   void excludesSelfByIdWhereBothSidesHaveIds() throws IOException {
     TableJobs.Outcome outcome =
-        selecting(new Selection(1, null, true))
+        selecting(new EntrySelection(1, null, true))
             .idColumns("id")
             .multiply("id,x,y / q1,3,0 / q2,0,1", "id,x,y / d1,2,0 / d2,0,5 / q1,3,0", TRANSPOSE_B);
 
@@ -42,7 +42,7 @@ class SelectionTest {
   @Test
   void excludesSelfByPositionAndSaysSoWhereOneSideHasNoIds() throws IOException {
     TableJobs.Outcome outcome =
-        selecting(new Selection(1, null, true))
+        selecting(new EntrySelection(1, null, true))
             .idColumns("id")
             .multiply("id,x,y / q1,3,0 / q2,0,1", "x,y / 2,1 / 1,5", TRANSPOSE_B);
 
@@ -55,7 +55,7 @@ class SelectionTest {
     String seen = "user,item / ann,pen / ann,ink / bob,ink / bob,pen / bob,map / eve,cup";
 
     assertThat(
-            selecting(new Selection(0, null, true))
+            selecting(new EntrySelection(0, null, true))
                 .entries("user", "item")
                 .multiply(seen, seen, TRANSPOSE_A)
                 .text())
@@ -75,7 +75,7 @@ class SelectionTest {
     String twice = String.join(" / ", rows) + " / " + String.join(" / ", rows);
 
     assertThat(
-            selecting(new Selection(0, 1.0, true))
+            selecting(new EntrySelection(0, 1.0, true))
                 .in(type)
                 .multiply(twice, twice, TRANSPOSE_B, COSINE)
                 .text())
@@ -90,9 +90,9 @@ class SelectionTest {
     String a = "1,0 / 0,1";
     String b = "1,3,2 / 0,-1,4";
 
-    assertThat(selecting(new Selection(0, 0.0, false)).multiply(a, b).text())
+    assertThat(selecting(new EntrySelection(0, 0.0, false)).multiply(a, b).text())
         .isEqualTo("row,column,value / 0,0,1 / 0,1,3 / 0,2,2 / 1,0,0 / 1,2,4");
-    assertThat(selecting(new Selection(2, 1.0, false)).multiply(a, b).text())
+    assertThat(selecting(new EntrySelection(2, 1.0, false)).multiply(a, b).text())
         .isEqualTo("row,column,value / 0,1,3 / 0,2,2 / 1,2,4");
   }
 
@@ -101,16 +101,16 @@ class SelectionTest {
     String a = "1 / NaN";
     String b = "NaN,-inf,2,inf,inf";
 
-    assertThat(selecting(new Selection(9, null, false)).multiply(a, b).text())
+    assertThat(selecting(new EntrySelection(9, null, false)).multiply(a, b).text())
         .isEqualTo("row,column,value / 0,3,inf / 0,4,inf / 0,2,2 / 0,1,-inf");
-    assertThat(selecting(new Selection(0, 0.0, false)).multiply(a, b).text())
+    assertThat(selecting(new EntrySelection(0, 0.0, false)).multiply(a, b).text())
         .isEqualTo("row,column,value / 0,2,2 / 0,3,inf / 0,4,inf");
   }
 
   @Test
   void aThresholdIsRoundedAsTheEntriesAre() throws IOException {
     assertThat(
-            selecting(new Selection(0, 0.7, false))
+            selecting(new EntrySelection(0, 0.7, false))
                 .in(ElementType.FLOAT32)
                 .multiply("1", "0.7,0.6999999")
                 .text())
@@ -147,7 +147,7 @@ class SelectionTest {
       String left = text((transposed & 1) == 0 ? a : Npy.transposed(a), (sparse & 1) != 0);
       String right = text((transposed & 2) == 0 ? b : Npy.transposed(b), (sparse & 2) != 0);
 
-      assertThat(selecting(new Selection(5, null, true)).multiply(left, right, flags).text())
+      assertThat(selecting(new EntrySelection(5, null, true)).multiply(left, right, flags).text())
           .isEqualTo(expected);
     }
   }
@@ -170,7 +170,7 @@ class SelectionTest {
         .formatted(matrix.length, matrix[0].length, entries.size(), String.join(" / ", entries));
   }
 
-  private TableJobs selecting(Selection selection) {
+  private TableJobs selecting(EntrySelection selection) {
     return new TableJobs(directory).selecting(selection);
   }
 }

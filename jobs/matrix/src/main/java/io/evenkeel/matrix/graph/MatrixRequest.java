@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.load;
+package io.evenkeel.matrix.graph;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.Output;

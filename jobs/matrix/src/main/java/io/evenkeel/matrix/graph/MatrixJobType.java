@@ -1,4 +1,4 @@
-package io.evenkeel.matrix.load;
+package io.evenkeel.matrix.graph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.common.files.FileSystems;
