@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.search;
 
+import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.Estimate;
@@ -13,12 +14,14 @@ import java.util.stream.Stream;
 
 /** Runs the tasks that compare the pairs. */
 record SearchOperator(Operator<SearchPlan> input) implements Operator<SearchOperator.Found> {
+  static final TaskResult.Key<Boolean> DROPPED_NAN = new TaskResult.Key<>("droppedNaN", Boolean.class);
+
   /**
    * What the attempts found.
    *
    * @param runs parts that may overlap, and none in an estimate
    */
-  record Found(SearchPlan plan, List<SparsePart> runs, PairCounts pairs) implements Dataset {
+  record Found(SearchPlan plan, List<SparsePart> runs, PairCounts pairs, boolean droppedNaN) implements Dataset {
     @Override
     public Stream<String> workingFiles() {
       return runs.stream().map(SparsePart::name);
@@ -34,7 +37,7 @@ record SearchOperator(Operator<SearchPlan> input) implements Operator<SearchOper
   public Estimate<Found> estimate(PlanContext context) {
     SearchPlan plan = context.outputOf(input);
     Estimate<Found> tasks =
-        Estimate.computing(new Found(plan, List.of(), PairCounts.NONE), plan.tasks());
+        Estimate.computing(new Found(plan, List.of(), PairCounts.NONE, false), plan.tasks());
     return new Estimate<>(
         tasks.output(),
         tasks.computeSeconds(),
@@ -54,7 +57,17 @@ record SearchOperator(Operator<SearchPlan> input) implements Operator<SearchOper
                 WrittenMatches.of(results),
                 results.stream()
                     .flatMap(done -> done.result().detail(PairCounts.KEY).stream())
-                    .reduce(PairCounts.NONE, PairCounts::plus)));
+                    .reduce(PairCounts.NONE, PairCounts::plus),
+ results.stream().anyMatch(done -> done.result().detail(DROPPED_NAN).orElse(false))));
+  }
+
+  @Override
+  public List<String> warnings(PlanContext context) {
+    return context.outputOf(this).droppedNaN()
+        ? List.of(
+            "Some pairs are not listed because their scores are NaN: a vector holds NaN or an infinity."
+                + " Replace such values; for missing ones, use --missing zero or --missing drop.")
+        : List.of();
   }
 
   @Override

@@ -108,11 +108,11 @@ final class SearchPlanner {
     if (spec.queries().rows() <= DenseFilter.FEW_QUERIES) {
       return FilterKind.DIRECT;
     }
-    double terms =
-        (double) spec.queries().rows() * (double) spec.dimension() * (double) spec.corpus().rows();
-    return spec.int8()
-            && spec.dimension() <= DenseFilter.MAX_INT8_DIMENSION
-            && terms * (FLOAT32_TERM_SECONDS - INT8_TERM_SECONDS) / cores > INT8_LOAD_SECONDS
+    double saved =
+        (double) spec.queries().rows()
+            * DenseFilter.secondsSavedByInt8(
+                (int) spec.dimension(), spec.corpus().rows(), spec.criteria().topK());
+    return spec.int8() && saved / cores > INT8_LOAD_SECONDS
         ? FilterKind.INT8
         : FilterKind.FLOAT32;
   }

@@ -232,7 +232,8 @@ final class SearchRunner {
       parts.add(write(attempt.id() + "-mirrored", cell.corpus(), mirrored));
     }
     return WrittenMatches.result(bytesRead, parts, spec.criteria().type())
-        .with(PairCounts.KEY, filter.counts());
+        .with(PairCounts.KEY, filter.counts())
+.with(SearchOperator.DROPPED_NAN, forward.candidates().droppedNaN() || mirrored.candidates().droppedNaN());
   }
 
   private SparsePart write(String name, Range rows, Side side) throws IOException {

@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.search;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.formats.matrix.ElementType;
@@ -39,6 +40,17 @@ class ExactSearchTest {
   void agreesWithBruteForceAtLength(HardData data) throws IOException {
     tryLayouts(data, 240, 90);
     tryLayouts(data, 30, 1300);
+  }
+
+  @Test
+  void warnsOfScoresThatAreNaN() throws IOException {
+    Criteria top = new Criteria(Metric.DOT, ElementType.FLOAT64, 2, null, true);
+    double[][] sound = {{1, 2}, {3, 4}};
+    try (SearchRig rig = new SearchRig(Driver.nativeKernel(), 1, directory)) {
+      rig.search(rig.spec(sound, new double[][] {{1, 0}, {Double.NaN, 1}}, top), 1);
+
+      assertThat(rig.warnings()).singleElement().asString().contains("scores are NaN");
+    }
   }
 
   private void tryLayouts(HardData data, int trials, int maxRows) throws IOException {

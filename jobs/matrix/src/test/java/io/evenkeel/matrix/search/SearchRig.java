@@ -33,6 +33,7 @@ final class SearchRig implements AutoCloseable {
   private final WorkerShape shape;
   private List<AcceptedResult> results = List.of();
   private Map<String, Long> statistics = Map.of();
+  private List<String> warnings = List.of();
 
   SearchRig(Kernel kernel, int cores, Path directory) {
     this.directory = directory;
@@ -85,6 +86,10 @@ final class SearchRig implements AutoCloseable {
     return statistics;
   }
 
+  List<String> warnings() {
+    return warnings;
+  }
+
   @Override
   public void close() {
     driver.close();
@@ -105,6 +110,7 @@ final class SearchRig implements AutoCloseable {
     results = driver.runTasks(graph.start(), graph::accept);
     assertThat(graph.isFinished()).isTrue();
     statistics = graph.statistics();
+    warnings = graph.warnings();
     SparseMatrix result = ((MatrixHandle.Sparse) graph.output()).matrix();
     List<BruteForce.Match> matches = new ArrayList<>();
     try (SparseReader reader = new SparseReader(Driver.FILES, result)) {

@@ -52,6 +52,7 @@ public final class Candidates {
   private final Object[] locks = Stream.generate(Object::new).limit(LOCKS).toArray();
   private final LongAdder rejected = new LongAdder();
   private final List<Collector> collectors = new ArrayList<>();
+  private volatile boolean droppedNaN;
 
   /**
    * Where a panel's matches go.
@@ -119,6 +120,21 @@ public final class Candidates {
         collector(thread).offer(row, partner, estimate, error);
       }
     }
+  }
+
+  /** Takes a pair whose score is known already, for a row that other threads may have too. */
+  void keepShared(int thread, int row, int partner, double score) throws IOException {
+    Collector collector = collector(thread);
+    if (collector.allows(row, partner)) {
+      synchronized (lock(row)) {
+        collector.keep(row, partner, criteria.round(score));
+      }
+    }
+  }
+
+  /** Whether a pair that may match was left out because its score is NaN. */
+  public boolean droppedNaN() {
+    return droppedNaN;
   }
 
   /** How many pairs have been scored in vain. */
@@ -300,8 +316,13 @@ public final class Candidates {
     private boolean keep(int row, int partner, double score) throws IOException {
       Matches matches = destination.matches();
       int query = destination.firstQuery() + row;
-      if (!criteria.admits(score)
-          || !matches.add(query, destination.firstPartner() + partner, score)) {
+      if (!criteria.admits(score)) {
+        if (Double.isNaN(score) && !droppedNaN) {
+          droppedNaN = true;
+        }
+        return false;
+      }
+      if (!matches.add(query, destination.firstPartner() + partner, score)) {
         return false;
       }
       raiseCutoff(row, matches.minScore(query));

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class DenseFilter implements Filter {
   public static final int MAX_DIMENSION = Float32Product.MAX_DIMENSION;
   public static final int FEW_QUERIES = DirectComparer.MAX_QUERIES;
-  public static final int MAX_INT8_DIMENSION = Int8Product.MAX_DIMENSION;
 
   /** What 8 bits save on each term of a dot product. */
   private static final double SAVED_TERM_SECONDS = 1.2e-11;
@@ -31,7 +30,9 @@ public final class DenseFilter implements Filter {
   /** What the direct product saves on each entry of the corpus. */
   private static final double SAVED_ENTRY_SECONDS = 2e-9;
 
-  private static final double RESCORED_PAIR_SECONDS = 8e-8;
+  /** With the candidates that were dropped unscored, of which there are several to each. */
+  private static final double RESCORED_PAIR_SECONDS = 2e-7;
+
   private static final double RESCORED_TERM_SECONDS = 8e-10;
 
   /** The first tiles meet low cutoffs, which say little about the data. */
@@ -105,6 +106,13 @@ public final class DenseFilter implements Filter {
       sizes.add(entryBytes * queries.rows() * dimension);
     }
     return sizes;
+  }
+
+  /** What 8 bits should save for each query, which scores about K more pairs in vain. */
+  public static double secondsSavedByInt8(int dimension, long corpusRows, int topK) {
+    return dimension > Int8Product.MAX_DIMENSION
+        ? 0
+        : (double) corpusRows * dimension * SAVED_TERM_SECONDS - topK * rescoreSeconds(dimension);
   }
 
   @Override
@@ -246,7 +254,11 @@ public final class DenseFilter implements Filter {
     double lost =
         (double) comparison.forward().rejected()
             * (comparison.mirrored() == null ? 1 : 2)
-            * (RESCORED_PAIR_SECONDS + dimension * RESCORED_TERM_SECONDS);
+            * rescoreSeconds(dimension);
     return lost > TRIAL_SECONDS + savedSeconds;
+  }
+
+  private static double rescoreSeconds(int dimension) {
+    return RESCORED_PAIR_SECONDS + dimension * RESCORED_TERM_SECONDS;
   }
 }

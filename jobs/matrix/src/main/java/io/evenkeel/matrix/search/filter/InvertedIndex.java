@@ -6,7 +6,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The entries of a sparse panel's regular rows, weighted, by column and then by row. Columns share
+ * The entries of a sparse panel's regular rows, by column and then by row. Columns share
  * buckets, so that its size does not depend on how many there could be.
  */
 final class InvertedIndex {
@@ -43,13 +43,12 @@ final class InvertedIndex {
       ends.put(bucket, ends.get(bucket) + ends.get(bucket - 1));
     }
     for (int row : rows) {
-      double weight = panel.weight(row);
       for (int entry = panel.start(row); entry < panel.start(row + 1); entry++) {
         int at = increment(bucket(panel.column(entry)) + 1) * POSTING_BYTES;
         postings
             .putInt(at, panel.column(entry))
             .putInt(at + Integer.BYTES, row)
-            .putDouble(at + 2 * Integer.BYTES, panel.value(entry) * weight);
+            .putDouble(at + 2 * Integer.BYTES, panel.value(entry));
       }
     }
   }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class ProductScanner {
   private static final int CHUNK_ENTRIES = 1024;
 
+  /** With its header, an array is whole cache lines long, so that neighbours are aligned alike. */
+  private static final int ARRAY_LENGTH = CHUNK_ENTRIES + 140;
+
   /** A hit has its column in so many low bits, and its row above them. */
   private static final int COLUMN_BITS = 16;
 
@@ -20,12 +23,12 @@ final class ProductScanner {
     void accept(int[] hits, int count) throws IOException;
   }
 
-  private final int[] chunk = new int[CHUNK_ENTRIES];
-  private final int[] limits = new int[CHUNK_ENTRIES];
-  private final int[] sums = new int[CHUNK_ENTRIES];
+  private final int[] chunk = new int[ARRAY_LENGTH];
+  private final int[] limits = new int[ARRAY_LENGTH];
+  private final int[] sums = new int[ARRAY_LENGTH];
 
   /** For each place in a chunk, a bit for each of the latest chunks that has a hit there. */
-  private final int[] masks = new int[CHUNK_ENTRIES];
+  private final int[] masks = new int[ARRAY_LENGTH];
 
   private final int[] places = new int[CHUNK_ENTRIES];
   private final int[] found = new int[Integer.SIZE * CHUNK_ENTRIES];
@@ -61,12 +64,8 @@ final class ProductScanner {
       Arrays.fill(masks, 0);
       for (int row = top, bit = 1; row < rows && bit != 0; row += height, bit <<= 1) {
         int end = Math.min(rows, row + height);
-        int length = (end - row) * columns;
-        product.get(row * columns, chunk, 0, length);
-        mark(chunk, limits, min(rowLimits, row, end), bit, masks, length);
-        if (columnSums != null) {
-          add(chunk, sums, length);
-        }
+        scanChunk(
+            product, row * columns, (end - row) * columns, min(rowLimits, row, end), bit, columnSums != null);
       }
       hits.accept(found, listHits(top, height, columns));
     }
@@ -76,6 +75,15 @@ final class ProductScanner {
         System.arraycopy(sums, row * columns, chunk, 0, columns);
         add(chunk, columnSums, columns);
       }
+    }
+  }
+
+  private void scanChunk(
+      IntBuffer product, int start, int length, int rowLimit, int bit, boolean adds) {
+    product.get(start, chunk, 0, length);
+    mark(chunk, limits, rowLimit, bit, masks, length);
+    if (adds) {
+      add(chunk, sums, length);
     }
   }
 

@@ -7,7 +7,8 @@ import java.nio.ByteBuffer;
  * A fast product of two tiles in low precision, with a proven error. It gives integers, each of
  * which is {@link #zero} plus a dot product in units of the two tiles' steps multiplied.
  *
- * <p>If a and b are encoded as â and b̂, then |a·b − â·b̂| ≤ ‖a − â‖‖b̂‖ + ‖a‖‖b − b̂‖.
+ * <p>If a and b are encoded as â and b̂, then |a·b − â·b̂| ≤ ‖a − â‖‖b̂‖ + ‖a‖‖b − b̂‖. The proof,
+ * with the rounding that is added to it, is in docs/nearest-method.md.
  */
 interface RoughProduct {
   /** No product is further from {@link #zero}. */

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * Filters sparse vectors through an inverted index of the corpus, so that the work goes with the
  * columns that pairs share. Pairs that share none are looked at only for a query that could use
  * them.
+ *
+ * <p>The index adds a pair's products in the order of their columns, as the scorer does. So its sums
+ * give dot products and cosines to the last bit, and only distances need rescoring.
  */
 public final class SparseFilter implements Filter {
   private static final int QUERIES_PER_ITEM = 16;
@@ -117,11 +120,10 @@ public final class SparseFilter implements Filter {
       int thread, int query, Terms ofQueries, Terms ofCorpus, Comparison comparison)
       throws IOException {
     InvertedIndex.RowSums dots = sums.get(thread);
-    double weight = queries.weight(query);
     for (int entry = queries.start(query); entry < queries.start(query + 1); entry++) {
       index.addColumn(
           queries.column(entry),
-          queries.value(entry) * weight,
+          queries.value(entry),
           comparison.isDiagonal() ? query : 0,
           dots);
     }
@@ -130,11 +132,33 @@ public final class SparseFilter implements Filter {
     double bias = ofQueries.bias(query);
     while (!dots.isEmpty()) {
       int row = dots.peekRow();
-      double estimate = dots.take() + bias + ofCorpus.bias(row);
-      comparison.forward().offerShared(thread, query, row, estimate, error);
-      if (mirrored != null && (row != query || !comparison.isDiagonal())) {
-        mirrored.offerShared(thread, row, query, estimate, error);
+      double dot = dots.take();
+      double estimate = dot * ofQueries.weights[query] * ofCorpus.weights[row] + bias + ofCorpus.bias(row);
+      if (estimate + error >= comparison.forward().cutoff(query)) {
+        offer(comparison.forward(), thread, query, row, knownScore(dot, query, row), estimate, error);
       }
+      if (mirrored != null
+          && estimate + error >= mirrored.cutoff(row)
+          && (row != query || !comparison.isDiagonal())) {
+        offer(mirrored, thread, row, query, knownScore(dot, query, row), estimate, error);
+      }
+    }
+  }
+
+  /** Of no use for a distance. */
+  private double knownScore(double dot, int query, int row) {
+    return criteria.metric() == Metric.COSINE
+        ? Scorer.cosine(dot, queries.squares(query), corpus.squares(row))
+        : dot;
+  }
+
+  private void offer(
+      Candidates candidates, int thread, int row, int partner, double score, double estimate, double error)
+      throws IOException {
+    if (criteria.metric() == Metric.EUCLIDEAN) {
+      candidates.offerShared(thread, row, partner, estimate, error);
+    } else {
+      candidates.keepShared(thread, row, partner, score);
     }
   }
 
@@ -168,6 +192,7 @@ public final class SparseFilter implements Filter {
   /** What a panel's rows add to the estimates and to their errors. */
   private static final class Terms {
     final SparsePanel panel;
+    final double[] weights;
     private final boolean euclidean;
     private double maxLength;
     private int maxEntries;
@@ -175,9 +200,11 @@ public final class SparseFilter implements Filter {
 
     Terms(SparsePanel panel) {
       this.panel = panel;
+      this.weights = new double[panel.size()];
       this.euclidean = panel.metric == Metric.EUCLIDEAN;
       for (int row = 0; row < panel.size(); row++) {
         if (panel.isRegular(row)) {
+          weights[row] = panel.weight(row);
           maxLength = Math.max(maxLength, length(row));
           maxEntries = Math.max(maxEntries, panel.start(row + 1) - panel.start(row));
         }
@@ -211,7 +238,7 @@ public final class SparseFilter implements Filter {
     }
 
     private double length(int row) {
-      return Math.sqrt(panel.squares(row)) * panel.weight(row);
+      return Math.sqrt(panel.squares(row)) * weights[row];
     }
   }
 }

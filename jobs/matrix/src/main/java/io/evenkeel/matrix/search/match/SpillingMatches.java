@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.search.match;
 
+import java.util.Arrays;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseWriter;
@@ -19,7 +20,13 @@ final class SpillingMatches implements Matches {
   private final int queryCount;
   private final MatchMerger merger;
   private final List<SparseMatrix> runs = new ArrayList<>();
-  private final int[] queries = new int[BUFFERED];
+
+  /** For each query, the place of its latest match, counting from 1; or 0. */
+  private final int[] latest;
+
+  /** Likewise for each match, that of its query's one before. */
+  private final int[] earlier = new int[BUFFERED];
+
   private final int[] matches = new int[BUFFERED];
   private final double[] scores = new double[BUFFERED];
   private int size;
@@ -28,6 +35,7 @@ final class SpillingMatches implements Matches {
     this.criteria = criteria;
     this.queryCount = queryCount;
     this.merger = merger;
+    this.latest = new int[queryCount];
   }
 
   @Override
@@ -35,7 +43,8 @@ final class SpillingMatches implements Matches {
     if (size == BUFFERED) {
       spill();
     }
-    queries[size] = query;
+    earlier[size] = latest[query];
+    latest[query] = size + 1;
     matches[size] = match;
     scores[size++] = score;
     return true;
@@ -66,37 +75,16 @@ final class SpillingMatches implements Matches {
   }
 
   private void drain(int count, SparseWriter writer) throws IOException {
-    if (size > 0) {
-      new QuickSort().sort(new ListOrder(), 0, size);
-    }
-    for (int query = 0, next = 0; query < count; query++) {
-      for (; next < size && queries[next] == query; next++) {
-        writer.add(matches[next], criteria.metric().shown(scores[next]));
+    MatchSorter sorter = new MatchSorter(criteria, size, writer);
+    int[] places = new int[size];
+    for (int query = 0; query < count; query++) {
+      int found = 0;
+      for (int next = latest[query]; next > 0; next = earlier[next - 1]) {
+        places[found++] = next - 1;
       }
-      writer.endRow();
+      sorter.writeRow(found, i -> matches[places[i]], i -> scores[places[i]]);
     }
+    Arrays.fill(latest, 0);
     size = 0;
-  }
-
-  private final class ListOrder implements IndexedSortable {
-    @Override
-    public int compare(int i, int j) {
-      return queries[i] != queries[j]
-          ? Integer.compare(queries[i], queries[j])
-          : criteria.compare(matches[i], scores[i], matches[j], scores[j]);
-    }
-
-    @Override
-    public void swap(int i, int j) {
-      int query = queries[i];
-      int match = matches[i];
-      double score = scores[i];
-      queries[i] = queries[j];
-      matches[i] = matches[j];
-      scores[i] = scores[j];
-      queries[j] = query;
-      matches[j] = match;
-      scores[j] = score;
-    }
   }
 }

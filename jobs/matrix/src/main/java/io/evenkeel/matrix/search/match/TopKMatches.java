@@ -11,11 +11,6 @@ import java.util.Arrays;
 final class TopKMatches implements Matches {
   static final int SLOT_BYTES = Double.BYTES + Integer.BYTES;
 
-  /** Enough for {@link Criteria#MAX_K}. */
-  private static final int SLOT_BITS = 20;
-
-  private static final long SLOT_MASK = (1 << SLOT_BITS) - 1;
-
   private final Criteria criteria;
   private final int slots;
   private final DoubleBuffer scores;
@@ -58,46 +53,16 @@ final class TopKMatches implements Matches {
 
   @Override
   public void write(int queries, SparseWriter writer, Runnable onRow) throws IOException {
-    long[] keys = new long[slots];
+    MatchSorter sorter = new MatchSorter(criteria, slots, writer);
     for (int query = 0; query < queries; query++) {
-      write(query * slots, counts[query], keys, writer);
-      writer.endRow();
+      int top = query * slots;
+      sorter.writeRow(counts[query], i -> matches.get(top + i), i -> scores.get(top + i));
       onRow.run();
     }
   }
 
   @Override
   public void close() {}
-
-  /**
-   * Sorts plain longs, which is far quicker than emptying the heap. A key is the high bits of a
-   * score and its slot. Where those bits tie, it becomes the low bits and the match.
-   */
-  private void write(int top, int count, long[] keys, SparseWriter writer) throws IOException {
-    for (int slot = 0; slot < count; slot++) {
-      keys[slot] = (descending(top + slot) & ~SLOT_MASK) | slot;
-    }
-    Arrays.sort(keys, 0, count);
-    for (int from = 0, to = 0; from < count; from = to) {
-      long high = keys[from] & ~SLOT_MASK;
-      for (; to < count && (keys[to] & ~SLOT_MASK) == high; to++) {
-        int slot = top + (int) (keys[to] & SLOT_MASK);
-        keys[to] = (descending(slot) & SLOT_MASK) << Integer.SIZE | matches.get(slot);
-      }
-      if (to - from > 1) {
-        Arrays.sort(keys, from, to);
-      }
-      for (int i = from; i < to; i++) {
-        double score = SortableBits.toDouble(~(high | keys[i] >>> Integer.SIZE));
-        writer.add((int) keys[i], criteria.metric().shown(score));
-      }
-    }
-  }
-
-  /** Adding zero takes the sign from a zero, which ties with the other. */
-  private long descending(int slot) {
-    return ~SortableBits.of(scores.get(slot) + 0.0);
-  }
 
   private void makeHeap(int top, int size) {
     for (int node = size / 2 - 1; node >= 0; node--) {
