@@ -6,6 +6,7 @@ import io.evenkeel.bench.convert.ParquetBenchmark;
 import io.evenkeel.bench.export.ExportBenchmark;
 import io.evenkeel.bench.model.ModelBenchmark;
 import io.evenkeel.bench.multiply.MultiplyBenchmark;
+import io.evenkeel.bench.nearest.NearestBenchmark;
 import io.evenkeel.bench.products.ProductsBenchmark;
 import io.evenkeel.bench.serve.ServeBenchmark;
 import io.evenkeel.bench.spark.SparkBenchmark;
@@ -24,6 +25,7 @@ public final class BenchMain {
       List.of(
           new MultiplyBenchmark(),
           new ProductsBenchmark(),
+          new NearestBenchmark(),
           new ConvertBenchmark(),
           new ParquetBenchmark(),
           new SparkBenchmark(),

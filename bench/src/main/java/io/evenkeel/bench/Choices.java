@@ -41,7 +41,7 @@ public final class Choices {
       throw new ParseException("Unexpected argument " + line.getArgList().get(0) + ".");
     }
     for (Option option : benchmark.options()) {
-      if (option.getArgName().equals("N")
+      if ("N".equals(option.getArgName())
           && !line.getOptionValue(option, "1").matches("[1-9][0-9]{0,8}")) {
         throw new ParseException("--" + option.getLongOpt() + " takes a positive whole number.");
       }
@@ -74,6 +74,14 @@ public final class Choices {
     String fallback =
         DEFAULT.matcher(option.getDescription()).results().findFirst().orElseThrow().group(1);
     return Integer.parseInt(line.getOptionValue(option, fallback));
+  }
+
+  public boolean has(Option flag) {
+    return line.hasOption(flag);
+  }
+
+  public String text(Option option, String fallback) {
+    return line.getOptionValue(option, fallback);
   }
 
   public Optional<Path> path(Option option) {

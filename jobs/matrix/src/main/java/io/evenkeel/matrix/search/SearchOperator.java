@@ -14,14 +14,16 @@ import java.util.stream.Stream;
 
 /** Runs the tasks that compare the pairs. */
 record SearchOperator(Operator<SearchPlan> input) implements Operator<SearchOperator.Found> {
-  static final TaskResult.Key<Boolean> DROPPED_NAN = new TaskResult.Key<>("droppedNaN", Boolean.class);
+  static final TaskResult.Key<Boolean> DROPPED_NAN =
+      new TaskResult.Key<>("droppedNaN", Boolean.class);
 
   /**
    * What the attempts found.
    *
    * @param runs parts that may overlap, and none in an estimate
    */
-  record Found(SearchPlan plan, List<SparsePart> runs, PairCounts pairs, boolean droppedNaN) implements Dataset {
+  record Found(SearchPlan plan, List<SparsePart> runs, PairCounts pairs, boolean droppedNaN)
+      implements Dataset {
     @Override
     public Stream<String> workingFiles() {
       return runs.stream().map(SparsePart::name);
@@ -58,15 +60,17 @@ record SearchOperator(Operator<SearchPlan> input) implements Operator<SearchOper
                 results.stream()
                     .flatMap(done -> done.result().detail(PairCounts.KEY).stream())
                     .reduce(PairCounts.NONE, PairCounts::plus),
- results.stream().anyMatch(done -> done.result().detail(DROPPED_NAN).orElse(false))));
+                results.stream()
+                    .anyMatch(done -> done.result().detail(DROPPED_NAN).orElse(false))));
   }
 
   @Override
   public List<String> warnings(PlanContext context) {
     return context.outputOf(this).droppedNaN()
         ? List.of(
-            "Some pairs are not listed because their scores are NaN: a vector holds NaN or an infinity."
-                + " Replace such values; for missing ones, use --missing zero or --missing drop.")
+            "Some pairs are not listed because their scores are NaN: a vector holds NaN or an"
+                + " infinity. Replace such values; for missing ones, use --missing zero or"
+                + " --missing drop.")
         : List.of();
   }
 

@@ -112,9 +112,7 @@ final class SearchPlanner {
         (double) spec.queries().rows()
             * DenseFilter.secondsSavedByInt8(
                 (int) spec.dimension(), spec.corpus().rows(), spec.criteria().topK());
-    return spec.int8() && saved / cores > INT8_LOAD_SECONDS
-        ? FilterKind.INT8
-        : FilterKind.FLOAT32;
+    return spec.int8() && saved / cores > INT8_LOAD_SECONDS ? FilterKind.INT8 : FilterKind.FLOAT32;
   }
 
   /** Those of a pair, if entries were spread evenly. */

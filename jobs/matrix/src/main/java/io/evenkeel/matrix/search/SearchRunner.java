@@ -233,7 +233,9 @@ final class SearchRunner {
     }
     return WrittenMatches.result(bytesRead, parts, spec.criteria().type())
         .with(PairCounts.KEY, filter.counts())
-.with(SearchOperator.DROPPED_NAN, forward.candidates().droppedNaN() || mirrored.candidates().droppedNaN());
+        .with(
+            SearchOperator.DROPPED_NAN,
+            forward.candidates().droppedNaN() || mirrored.candidates().droppedNaN());
   }
 
   private SparsePart write(String name, Range rows, Side side) throws IOException {

@@ -1,6 +1,5 @@
 package io.evenkeel.matrix.search;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.formats.matrix.ElementType;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.BiPredicate;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

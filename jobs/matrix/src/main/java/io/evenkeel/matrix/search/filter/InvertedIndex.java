@@ -6,8 +6,8 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The entries of a sparse panel's regular rows, by column and then by row. Columns share
- * buckets, so that its size does not depend on how many there could be.
+ * The entries of a sparse panel's regular rows, by column and then by row. Columns share buckets,
+ * so that its size does not depend on how many there could be.
  */
 final class InvertedIndex {
   /** A column, a row and a value. */

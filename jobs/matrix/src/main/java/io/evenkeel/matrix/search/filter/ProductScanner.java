@@ -65,7 +65,12 @@ final class ProductScanner {
       for (int row = top, bit = 1; row < rows && bit != 0; row += height, bit <<= 1) {
         int end = Math.min(rows, row + height);
         scanChunk(
-            product, row * columns, (end - row) * columns, min(rowLimits, row, end), bit, columnSums != null);
+            product,
+            row * columns,
+            (end - row) * columns,
+            min(rowLimits, row, end),
+            bit,
+            columnSums != null);
       }
       hits.accept(found, listHits(top, height, columns));
     }

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * columns that pairs share. Pairs that share none are looked at only for a query that could use
  * them.
  *
- * <p>The index adds a pair's products in the order of their columns, as the scorer does. So its sums
- * give dot products and cosines to the last bit, and only distances need rescoring.
+ * <p>The index adds a pair's products in the order of their columns, as the scorer does. So its
+ * sums give dot products and cosines to the last bit, and only distances need rescoring.
  */
 public final class SparseFilter implements Filter {
   private static final int QUERIES_PER_ITEM = 16;
@@ -122,10 +122,7 @@ public final class SparseFilter implements Filter {
     InvertedIndex.RowSums dots = sums.get(thread);
     for (int entry = queries.start(query); entry < queries.start(query + 1); entry++) {
       index.addColumn(
-          queries.column(entry),
-          queries.value(entry),
-          comparison.isDiagonal() ? query : 0,
-          dots);
+          queries.column(entry), queries.value(entry), comparison.isDiagonal() ? query : 0, dots);
     }
     Candidates mirrored = comparison.mirrored();
     double error = ofQueries.error(query, ofCorpus);
@@ -133,9 +130,11 @@ public final class SparseFilter implements Filter {
     while (!dots.isEmpty()) {
       int row = dots.peekRow();
       double dot = dots.take();
-      double estimate = dot * ofQueries.weights[query] * ofCorpus.weights[row] + bias + ofCorpus.bias(row);
+      double estimate =
+          dot * ofQueries.weights[query] * ofCorpus.weights[row] + bias + ofCorpus.bias(row);
       if (estimate + error >= comparison.forward().cutoff(query)) {
-        offer(comparison.forward(), thread, query, row, knownScore(dot, query, row), estimate, error);
+        offer(
+            comparison.forward(), thread, query, row, knownScore(dot, query, row), estimate, error);
       }
       if (mirrored != null
           && estimate + error >= mirrored.cutoff(row)
@@ -153,7 +152,13 @@ public final class SparseFilter implements Filter {
   }
 
   private void offer(
-      Candidates candidates, int thread, int row, int partner, double score, double estimate, double error)
+      Candidates candidates,
+      int thread,
+      int row,
+      int partner,
+      double score,
+      double estimate,
+      double error)
       throws IOException {
     if (criteria.metric() == Metric.EUCLIDEAN) {
       candidates.offerShared(thread, row, partner, estimate, error);

@@ -1,14 +1,12 @@
 package io.evenkeel.matrix.search.match;
 
-import java.util.Arrays;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseWriter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.apache.hadoop.util.IndexedSortable;
-import org.apache.hadoop.util.QuickSort;
 
 /**
  * Any number of matches. Whenever its buffer is full, it is sorted into a run on the local disk.

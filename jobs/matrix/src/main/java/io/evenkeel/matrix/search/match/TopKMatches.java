@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
-import java.util.Arrays;
 
 /** Each query's best matches, off the Java heap, in a binary heap with the worst on top. */
 final class TopKMatches implements Matches {
