@@ -13,7 +13,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import java.io.File;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -201,7 +201,7 @@ class ArchitectureTest {
             "java.nio.channels.FileChannel.open|java.nio.file.Files.(write|new(Input|Output|Byte|BufferedWriter))");
     noClasses()
         .that()
-        .doNotBelongToAnyOf(FileIo.class)
+        .doNotBelongToAnyOf(NamedFiles.class)
         .should()
         .callMethodWhere(
             DescribedPredicate.describe(

@@ -20,7 +20,7 @@ final class ClientFiles {
     this.state = state;
   }
 
-  void writeCommands(Installation installation) throws IOException {
+  void writeCommands(SandboxInstallation installation) throws IOException {
     Files.createSymbolicLink(state.jars(), installation.sharedJars());
     Files.createSymbolicLink(state.javaHome(), Path.of(System.getProperty("java.home")));
     Files.createDirectories(state.bin());

@@ -28,8 +28,8 @@ public final class MiniCluster implements AutoCloseable {
   }
 
   /** Starts the cluster, and fills the empty {@code state} with its data and its clients' files. */
-  public static MiniCluster start(Installation installation, StateDirectory state, ClusterSize size)
-      throws IOException {
+  public static MiniCluster start(
+      SandboxInstallation installation, StateDirectory state, ClusterSize size) throws IOException {
     LoopbackHosts.writeHostsFile();
     DefaultMetricsSystem.setMiniClusterMode(true);
     // MiniYARNCluster can be told in no other way where to keep its files.

@@ -14,11 +14,11 @@ import java.util.stream.Stream;
 final class Sandbox {
   private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
 
-  private final Installation installation;
+  private final SandboxInstallation installation;
   private final StateDirectory state;
   private final SandboxProcesses processes;
 
-  Sandbox(Installation installation, StateDirectory state) {
+  Sandbox(SandboxInstallation installation, StateDirectory state) {
     this.installation = installation;
     this.state = state;
     this.processes = new SandboxProcesses(state);

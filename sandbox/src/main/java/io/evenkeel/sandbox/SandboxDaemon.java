@@ -20,7 +20,7 @@ public final class SandboxDaemon {
     ClusterSize size =
         new ClusterSize(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
     try {
-      Installation installation = Installation.current();
+      SandboxInstallation installation = SandboxInstallation.current();
       MiniCluster cluster = MiniCluster.start(installation, state, size);
       Path draft = state.data().resolve("ready");
       Files.writeString(draft, describe(installation, state, size, cluster));
@@ -35,7 +35,10 @@ public final class SandboxDaemon {
   }
 
   private static String describe(
-      Installation installation, StateDirectory state, ClusterSize size, MiniCluster cluster) {
+      SandboxInstallation installation,
+      StateDirectory state,
+      ClusterSize size,
+      MiniCluster cluster) {
     return String.format(
         Locale.ROOT,
         """

@@ -58,7 +58,8 @@ public final class SandboxMain {
       System.out.print(HELP);
       return;
     }
-    Sandbox sandbox = new Sandbox(Installation.current(), StateDirectory.from(System.getenv()));
+    Sandbox sandbox =
+        new Sandbox(SandboxInstallation.current(), StateDirectory.from(System.getenv()));
     if (!arguments.isEmpty() && arguments.get(0).equals("up")) {
       UpOptions options = UpOptions.parse(arguments.subList(1, arguments.size()));
       String description = sandbox.up(options.size());

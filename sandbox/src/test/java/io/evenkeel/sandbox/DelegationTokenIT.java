@@ -33,7 +33,7 @@ class DelegationTokenIT {
   void startCluster(Shell whole) throws IOException {
     shell = whole;
     Path hosts = shell.path("hosts");
-    Path jars = Installation.current().sharedJars();
+    Path jars = SandboxInstallation.current().sharedJars();
     // YARN's proxy takes its HTTPS policy from the classpath, not from its ResourceManager.
     Path conf = Files.createDirectory(shell.path("conf"));
     shell

@@ -26,7 +26,7 @@ class FailoverIT {
 
   @Test
   void aJobItsWorkersAndThePageOutliveAResourceManager(Shell shell) throws IOException {
-    Path jars = Installation.current().sharedJars();
+    Path jars = SandboxInstallation.current().sharedJars();
     Path conf = Files.createDirectory(shell.path("conf"));
     try (Browser browser = new Browser()) {
       Running cluster =

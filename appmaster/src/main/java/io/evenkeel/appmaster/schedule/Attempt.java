@@ -30,7 +30,7 @@ final class Attempt {
   private final TaskSet tasks;
   private final WorkerState worker;
   private final double sentAt;
-  private final CostFactor costFactor;
+  private final CostCalibration costFactor;
   private Task task;
   private double size;
   private AttemptState state = AttemptState.WAITING;

@@ -92,7 +92,7 @@ public final class Scheduler {
   /** Those of the jobs and of the sessions, oldest first. */
   private final List<TaskSet> taskSets = new ArrayList<>();
 
-  private final List<ServiceSession> sessions = new ArrayList<>();
+  private final List<ServiceLeaseSession> sessions = new ArrayList<>();
   private final HistoryCache histories = new HistoryCache();
   private final WorkerRegistry registry;
   private final TransferSlotPool transfers;
@@ -156,7 +156,8 @@ public final class Scheduler {
 
   /** Gives a service transfer slots of its own, for as long as the scheduler lives. */
   public LeaseSession openSession(String name, Supplier<Policy> policies) {
-    ServiceSession session = new ServiceSession(name, policies, this, transfers, this::now);
+    ServiceLeaseSession session =
+        new ServiceLeaseSession(name, policies, this, transfers, this::now);
     sessions.add(session);
     return session;
   }
@@ -232,7 +233,7 @@ public final class Scheduler {
       job.guard(() -> advance(job, now));
       job.fault(now).ifPresent(fault -> fail(job, fault));
     }
-    for (ServiceSession session : sessions) {
+    for (ServiceLeaseSession session : sessions) {
       session.step(now).ifPresent(tasks -> session.guard(() -> balance(tasks, true, now)));
     }
     for (WorkerState worker : registry.takeDispatchable()) {

@@ -29,10 +29,10 @@ final class SpeedEstimator {
 
   /** How much of one type the worker has lately done. */
   private static final class RecentWork {
-    final CostFactor costFactor;
+    final CostCalibration costFactor;
     double size;
 
-    RecentWork(CostFactor costFactor) {
+    RecentWork(CostCalibration costFactor) {
       this.costFactor = costFactor;
     }
 
@@ -48,7 +48,7 @@ final class SpeedEstimator {
   private double seconds;
   private double tasks;
   private double observedAt;
-  private @Nullable CostFactor lastCostFactor;
+  private @Nullable CostCalibration lastCostFactor;
   private double lastSpeed;
   private double noise;
 
@@ -87,7 +87,7 @@ final class SpeedEstimator {
 
   /** The worker took this long over this share of a task. */
   void observe(
-      CostFactor costFactor, double taskSize, double share, double secondsTaken, double now) {
+      CostCalibration costFactor, double taskSize, double share, double secondsTaken, double now) {
     noise = costFactor.noise();
     double horizon =
         taskSize * costFactor.value() * (SHARE_OF_TASK + TASKS_PER_VARIANCE * noise * noise);
@@ -99,7 +99,7 @@ final class SpeedEstimator {
     recentWorkOf(costFactor).size += share * taskSize;
   }
 
-  void observeWholeTask(CostFactor costFactor, double taskSize, double secondsTaken) {
+  void observeWholeTask(CostCalibration costFactor, double taskSize, double secondsTaken) {
     double speed = taskSize / secondsTaken;
     if (costFactor.equals(lastCostFactor)) {
       costFactor.compare(speed, lastSpeed);
@@ -118,7 +118,7 @@ final class SpeedEstimator {
     }
   }
 
-  private RecentWork recentWorkOf(CostFactor costFactor) {
+  private RecentWork recentWorkOf(CostCalibration costFactor) {
     for (RecentWork each : done) {
       if (each.costFactor.equals(costFactor)) {
         return each;

@@ -48,10 +48,10 @@ final class TaskQueue {
 
   private static final class TasksOfType {
     final NavigableMap<SortKey, Task> tasks = new TreeMap<>();
-    final CostFactor costFactor;
+    final CostCalibration costFactor;
     double size;
 
-    TasksOfType(CostFactor costFactor) {
+    TasksOfType(CostCalibration costFactor) {
       this.costFactor = costFactor;
     }
 
@@ -61,12 +61,12 @@ final class TaskQueue {
     }
   }
 
-  private final Function<Stage, CostFactor> costFactors;
+  private final Function<Stage, CostCalibration> costFactors;
   private final Map<String, TasksOfType> types = new LinkedHashMap<>();
   private final @Nullable NavigableMap<SortKey, Task> inOrder;
   private long count;
 
-  TaskQueue(Function<Stage, CostFactor> costFactors, boolean mostExpensiveFirst) {
+  TaskQueue(Function<Stage, CostCalibration> costFactors, boolean mostExpensiveFirst) {
     this.costFactors = costFactors;
     this.inOrder = mostExpensiveFirst ? null : new TreeMap<>();
   }

@@ -59,7 +59,7 @@ final class TaskSet {
   private final Policy policy;
   private final double slowdown;
   private final HistoryRecorder historyRecorder;
-  private final Map<String, CostFactor> costFactors = new HashMap<>();
+  private final Map<String, CostCalibration> costFactors = new HashMap<>();
   private final Map<String, WorkerQueue> queues = new LinkedHashMap<>();
   private final Set<WorkerState> excluded = new HashSet<>();
   private final List<Attempt> inDoubt = new ArrayList<>();
@@ -141,12 +141,12 @@ final class TaskSet {
     planAt = Double.NEGATIVE_INFINITY;
   }
 
-  CostFactor costFactor(Stage stage) {
-    return costFactors.computeIfAbsent(stage.type(), type -> new CostFactor());
+  CostCalibration costFactor(Stage stage) {
+    return costFactors.computeIfAbsent(stage.type(), type -> new CostCalibration());
   }
 
   double noise() {
-    return costFactors.values().stream().mapToDouble(CostFactor::noise).max().orElse(0);
+    return costFactors.values().stream().mapToDouble(CostCalibration::noise).max().orElse(0);
   }
 
   double cost(Task task) {

@@ -21,7 +21,7 @@ import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.launch.ContainerMain;
 import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.service.MasterService;
@@ -72,7 +72,7 @@ public final class AppMaster {
   private final EventLoop loop = new EventLoop();
   private final PendingOrders pendingOrders = new PendingOrders();
   private final HadoopYarnDriver yarn;
-  private final YarnWorkers workers;
+  private final YarnSchedulerBackend workers;
   private final Scheduler scheduler;
   private final JobManager jobManager;
   private final Duration idleTimeout;
@@ -111,7 +111,7 @@ public final class AppMaster {
     ContainerTracker tracker =
         new ContainerTracker(
             wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
-    workers = new YarnWorkers(yarn, tracker, pendingOrders, loop::seconds, events);
+    workers = new YarnSchedulerBackend(yarn, tracker, pendingOrders, loop::seconds, events);
     Duration workerTimeout = Settings.WORKER_TIMEOUT.in(configuration);
     scheduler =
         new Scheduler(
@@ -133,7 +133,7 @@ public final class AppMaster {
             context, staging, () -> loop.execute(() -> pendingOrders.announceTokens(attempt)));
     tokens.start();
     loop.await(jobManager.recover(recovered));
-    Routes routes = clientRoutes(tokens);
+    RouteTable routes = clientRoutes(tokens);
     new WorkerRpcHandler(pendingOrders, loop, attempt, scheduler::onReport).addTo(routes);
     RpcFactory rpc = new RpcFactory(context.secret());
     List<MasterService> services = startServices(routes);
@@ -160,8 +160,8 @@ public final class AppMaster {
     finish(reason);
   }
 
-  private Routes clientRoutes(DelegationTokenManager tokens) {
-    return new Routes()
+  private RouteTable clientRoutes(DelegationTokenManager tokens) {
+    return new RouteTable()
         .add(ClientRoutes.SUBMIT, job -> submit(job, tokens))
         .add(ClientRoutes.WATCH, watch -> jobManager.watch(watch.id(), watch.waitMillis()))
         .add(ClientRoutes.CANCEL, job -> jobManager.cancel(job.id()))
@@ -188,7 +188,7 @@ public final class AppMaster {
         .thenCompose(loaded -> jobManager.submit(job));
   }
 
-  private List<MasterService> startServices(Routes routes) throws IOException {
+  private List<MasterService> startServices(RouteTable routes) throws IOException {
     LeaseScheduler slots = jobManager.transferSlots(context.configuration());
     List<MasterService> services = new ArrayList<>();
     for (ServiceProvider provider : ServiceProvider.all()) {
@@ -276,7 +276,8 @@ public final class AppMaster {
   }
 
   /** Queues YARN's callbacks for the event loop, and reports lost workers to the scheduler. */
-  private final class Events extends AbstractCallbackHandler implements YarnWorkers.Observer {
+  private final class Events extends AbstractCallbackHandler
+      implements YarnSchedulerBackend.Observer {
     @Override
     public void onContainersAllocated(List<Container> containers) {
       loop.execute(() -> containers.forEach(workers::onAllocated));

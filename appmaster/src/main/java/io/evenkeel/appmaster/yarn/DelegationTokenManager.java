@@ -1,7 +1,7 @@
 package io.evenkeel.appmaster.yarn;
 
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
@@ -72,7 +72,7 @@ final class DelegationTokenManager {
     Optional<byte[]> keytab = staging.read(StagingDirectory.KEYTAB);
     if (keytab.isPresent()) {
       Path file = Files.createTempFile("keytab", null);
-      FileIo.write(file, keytab.get());
+      NamedFiles.write(file, keytab.get());
       thread.execute(() -> refresh(file));
     }
   }

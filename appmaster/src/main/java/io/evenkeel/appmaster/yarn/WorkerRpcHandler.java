@@ -8,7 +8,7 @@ import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.rpc.Route;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.WorkerRoutes;
 import io.evenkeel.common.rpc.WorkerRoutes.PollResponse;
 import io.evenkeel.common.service.EventLoop;
@@ -45,7 +45,7 @@ final class WorkerRpcHandler {
     this.masterAttempt = masterAttempt;
   }
 
-  void addTo(Routes routes) {
+  void addTo(RouteTable routes) {
     routes
         .add(WorkerRoutes.REPORT, this::report)
         .add(WorkerRoutes.ORDERS, this::poll)

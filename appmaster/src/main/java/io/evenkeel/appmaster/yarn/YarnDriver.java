@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import org.apache.hadoop.yarn.api.records.Container;
 
 /**
- * All that {@link YarnWorkers} asks of YARN. Only the event loop calls it, no call blocks, and each
- * callback runs on the event loop.
+ * All that {@link YarnSchedulerBackend} asks of YARN. Only the event loop calls it, no call blocks,
+ * and each callback runs on the event loop.
  */
 interface YarnDriver {
   /** Sets how many requests are outstanding. */

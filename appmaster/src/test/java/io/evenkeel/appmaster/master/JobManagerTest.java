@@ -25,7 +25,7 @@ import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Route;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
@@ -102,8 +102,8 @@ class JobManagerTest {
     Route<Route.Empty, Object> route = new Route<>("/slow", Route.Empty.class, Object.class);
     // The delay has the scheduler complete the reply only once the server waits for it.
     Executor later = CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS, loop);
-    Routes routes =
-        new Routes().add(route, none -> CompletableFuture.supplyAsync(() -> slow, later));
+    RouteTable routes =
+        new RouteTable().add(route, none -> CompletableFuture.supplyAsync(() -> slow, later));
     RpcFactory rpc = new RpcFactory(Secret.random());
     try (ListeningPort listener = rpc.listen("control", "127.0.0.1", new PortRange(0, 0), routes);
         RpcClient client = rpc.connect()) {

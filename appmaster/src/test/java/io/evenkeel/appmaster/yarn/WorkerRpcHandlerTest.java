@@ -10,7 +10,7 @@ import io.evenkeel.common.json.Json;
 import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.rpc.ListeningPort;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
@@ -40,7 +40,7 @@ class WorkerRpcHandlerTest {
 
   @BeforeEach
   void listen() throws IOException {
-    Routes routes = new Routes();
+    RouteTable routes = new RouteTable();
     new WorkerRpcHandler(pendingOrders, loop, MASTER, report -> {}).addTo(routes);
     master = rpc.listen("test", "127.0.0.1", new PortRange(0, 0), routes);
     loop.start(() -> {});

@@ -7,14 +7,14 @@ import io.evenkeel.appmaster.simulate.SimulatedCluster;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.settings.WorkerShape;
-import io.evenkeel.formats.array.ArrayPart;
+import io.evenkeel.formats.array.ArrayFile;
 import io.evenkeel.formats.array.ArraySource;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.npy.NpyFormat;
@@ -47,7 +47,7 @@ final class SimulatedProduct {
 
   /** The product of a square matrix with itself, on workers as fast as one that took this long. */
   SimulatedProduct(Path matrix, double oneWorkerSeconds) throws IOException {
-    ArrayPart local = NpyFormat.open(fileSystems, matrix.toUri()).parts().get(0);
+    ArrayFile local = NpyFormat.open(fileSystems, matrix.toUri()).parts().get(0);
     Source stored =
         ArraySource.of(
             new PinnedFile(URI.create("hdfs://cluster/a.npy"), 1, local.segment().bytes(), 0),
@@ -59,7 +59,7 @@ final class SimulatedProduct {
             false,
             false,
             stored.naturalType(),
-            new Output(URI.create("hdfs://cluster/c.npy"), false));
+            new OutputSpec(URI.create("hdfs://cluster/c.npy"), false));
     realPerEstimatedSecond = oneWorkerSeconds / run("entropy", List.of(1.0)).seconds();
   }
 

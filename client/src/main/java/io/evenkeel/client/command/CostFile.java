@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ final class CostFile {
       throw new BadInputException(
           name + " is not a file that can be read on this machine. Check the path.");
     }
-    try (InputStream in = name.equals("-") ? System.in : FileIo.newInputStream(file)) {
+    try (InputStream in = name.equals("-") ? System.in : NamedFiles.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
         throw new BadInputException(

@@ -18,9 +18,9 @@ import io.evenkeel.client.report.ReportFile;
 import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.NamedFiles;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.settings.Settings;
@@ -36,7 +36,7 @@ import io.evenkeel.matrix.search.match.Metric;
 import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.driver.RunDriver;
 import io.evenkeel.shell.driver.RunInputs;
-import io.evenkeel.shell.driver.RunPlan;
+import io.evenkeel.shell.driver.RunSpec;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.transfer.export.ExportOptions;
 import java.io.Closeable;
@@ -136,7 +136,7 @@ public final class DemoCommand implements Command {
     }
 
     private Source generate(int rows, int columns, int seed, URI file) throws IOException {
-      Output output = new Output(file, false);
+      OutputSpec output = new OutputSpec(file, false);
       client
           .submit(new GenerateRequest(rows, columns, ElementType.FLOAT64, seed, output))
           .await()
@@ -152,7 +152,8 @@ public final class DemoCommand implements Command {
       context.configuration().setInt(Settings.SLOWDOWN.key(), SLOWDOWN);
       JobHandle job =
           client.submit(
-              new MultiplyRequest(a, b, false, false, ElementType.FLOAT64, new Output(c, false)));
+              new MultiplyRequest(
+                  a, b, false, false, ElementType.FLOAT64, new OutputSpec(c, false)));
       context.configuration().setInt(Settings.SLOWDOWN.key(), usual);
       List<Migration> migrations = new ArrayList<>();
       JobResult result =
@@ -235,7 +236,7 @@ public final class DemoCommand implements Command {
           new Criteria(
               Metric.EUCLIDEAN, ElementType.FLOAT64, NEIGHBOURS, null, /* bestFirst= */ true);
       JobHandle job =
-          client.submit(new NearestRequest(vectors, null, criteria, new Output(found, false)));
+          client.submit(new NearestRequest(vectors, null, criteria, new OutputSpec(found, false)));
       JobSummary.lines(job.await().requireSuccess()).forEach(console::say);
       checkNeighbours(vectors.directView().orElseThrow(), found);
       console.say(
@@ -290,7 +291,7 @@ public final class DemoCommand implements Command {
       RunInputs.TaskList tasks =
           RunInputs.TaskList.parse("squares", Optional.empty(), text.toString().getBytes(UTF_8));
       ResultDirectory results = new ResultDirectory(context.fileSystems(), directory);
-      RunPlan plan = new RunPlan(tasks, List.of(), results, 0, Duration.ZERO, true, false);
+      RunSpec plan = new RunSpec(tasks, List.of(), results, 0, Duration.ZERO, true, false);
       try (RunDriver run = new RunDriver(plan, client.driverContext())) {
         run.claim();
         JobHandle job = client.submit(run.prepare(new BitSet()), run, false);
@@ -317,7 +318,7 @@ public final class DemoCommand implements Command {
         JobSummary.lines(client.export(options, false, null).requireSuccess())
             .forEach(console::say);
         try (InputStream expected = open(source);
-            InputStream found = FileIo.newInputStream(copy)) {
+            InputStream found = NamedFiles.newInputStream(copy)) {
           if (!Arrays.equals(DigestUtils.sha256(expected), DigestUtils.sha256(found))) {
             throw new JobFailedException("The exported copy differs from its source.");
           }

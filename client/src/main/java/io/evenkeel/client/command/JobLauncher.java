@@ -8,7 +8,7 @@ import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.job.JobHandle;
 import io.evenkeel.client.report.JobSummary;
 import io.evenkeel.client.report.ReportFile;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.settings.Setting;
@@ -44,10 +44,10 @@ final class JobLauncher implements Closeable {
   }
 
   /** The last operand, as a place that a result can be published at. */
-  Output output() throws IOException {
+  OutputSpec output() throws IOException {
     List<String> operands = invocation.arguments().operands();
-    Output output =
-        new Output(
+    OutputSpec output =
+        new OutputSpec(
             invocation.resolve(operands.get(operands.size() - 1)),
             invocation.arguments().has(SharedOptions.OVERWRITE),
             invocation.arguments().has(SharedOptions.PARTS));

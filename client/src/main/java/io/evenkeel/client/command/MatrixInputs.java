@@ -9,8 +9,8 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.spi.SourceOpener;
 import io.evenkeel.formats.spi.TableOptions;
-import io.evenkeel.formats.spi.Tables;
 import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -118,7 +118,8 @@ final class MatrixInputs {
     List<URI> paths = invocation.resolve(invocation.arguments().operands().subList(0, count));
     Notices notices = invocation.console().notices();
     List<Source> inputs =
-        Tables.open(invocation.fileSystems(), paths, tableOptions(invocation.arguments()), notices);
+        SourceOpener.open(
+            invocation.fileSystems(), paths, tableOptions(invocation.arguments()), notices);
     return IdFileFormat.attach(
         invocation.fileSystems(),
         inputs,

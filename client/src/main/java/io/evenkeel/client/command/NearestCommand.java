@@ -6,7 +6,7 @@ import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
@@ -106,7 +106,7 @@ public final class NearestCommand implements Command {
             .number(TOP_K, 1, Criteria.MAX_K)
             .map(Long::intValue)
             .orElse(threshold == null ? DEFAULT_K : 0);
-    Output output = output(invocation, launcher);
+    OutputSpec output = output(invocation, launcher);
     List<Source> tables = MatrixInputs.open(invocation, arguments.operands().size() - 1);
     return new NearestRequest(
         tables.get(0),
@@ -135,7 +135,7 @@ public final class NearestCommand implements Command {
   }
 
   /** Whoever forgets OUT must not just be told to overwrite the corpus. */
-  private static Output output(Invocation invocation, JobLauncher launcher) throws IOException {
+  private static OutputSpec output(Invocation invocation, JobLauncher launcher) throws IOException {
     try {
       return launcher.output();
     } catch (BadInputException e) {

@@ -18,7 +18,7 @@ import io.evenkeel.common.settings.ValueParsers;
 import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.driver.RunDriver;
 import io.evenkeel.shell.driver.RunInputs;
-import io.evenkeel.shell.driver.RunPlan;
+import io.evenkeel.shell.driver.RunSpec;
 import io.evenkeel.shell.job.RunJob;
 import io.evenkeel.shell.results.ResultDirectory;
 import java.io.IOException;
@@ -99,8 +99,8 @@ public final class RunCommand implements Command {
       List<RunInputs.Upload> files = inputs.uploads(arguments.values(FILE));
       ResultDirectory results = results(arguments, context, tasks);
       boolean inPlace = context.isLocal() && files.isEmpty();
-      RunPlan plan =
-          new RunPlan(tasks, files, results, retries, timeout, arguments.has(REPEATABLE), inPlace);
+      RunSpec plan =
+          new RunSpec(tasks, files, results, retries, timeout, arguments.has(REPEATABLE), inPlace);
       console.note("results", results.toString());
       if (arguments.has(SharedOptions.DRY_RUN)) {
         dryRun(plan, launcher.client(), console);
@@ -110,7 +110,7 @@ public final class RunCommand implements Command {
     }
   }
 
-  private static void run(RunPlan plan, JobLauncher launcher, Console console) throws IOException {
+  private static void run(RunSpec plan, JobLauncher launcher, Console console) throws IOException {
     int commands = plan.commands().size();
     try (RunDriver driver = new RunDriver(plan, launcher.client().driverContext())) {
       driver.claim();
@@ -138,7 +138,7 @@ public final class RunCommand implements Command {
     console.result(json, List.of());
   }
 
-  private static void dryRun(RunPlan plan, EvenkeelClient client, Console console)
+  private static void dryRun(RunSpec plan, EvenkeelClient client, Console console)
       throws IOException {
     BitSet skipped = plan.succeededLines();
     int workers = client.capacityFor(plan.request("", plan.results().uri(), skipped)).workers();

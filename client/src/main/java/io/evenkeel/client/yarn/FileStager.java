@@ -9,9 +9,9 @@ import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.job.JobResult;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.NamedFiles;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobRequest;
@@ -102,11 +102,11 @@ final class FileStager implements JobStaging {
     }
     for (URI file : local) {
       URI copy = StagingArea.copyOf(file, uploads.file(Integer.toString(uploaded.size())));
-      try (InputStream in = FileIo.newInputStream(FileSystems.localPath(file));
+      try (InputStream in = NamedFiles.newInputStream(FileSystems.localPath(file));
           OutputStream out =
-              FileIo.named(
+              NamedFiles.named(
                   FileSystems.display(copy), uploads.fileSystem().create(new Path(copy), false))) {
-        FileIo.copy(in, out, context::checkInterrupted);
+        NamedFiles.copy(in, out, context::checkInterrupted);
       }
       uploaded.put(file, copy);
     }
@@ -114,7 +114,7 @@ final class FileStager implements JobStaging {
   }
 
   @Override
-  public Output redirect(Output output) throws IOException {
+  public OutputSpec redirect(OutputSpec output) throws IOException {
     if (!FileSystems.isLocal(output.path())) {
       return output;
     }
@@ -129,7 +129,7 @@ final class FileStager implements JobStaging {
     StagedResult staged = new StagedResult(resultDirectory, output);
     staged.create(area);
     result = staged;
-    return new Output(staged.path(), false, output.parts());
+    return new OutputSpec(staged.path(), false, output.parts());
   }
 
   /**

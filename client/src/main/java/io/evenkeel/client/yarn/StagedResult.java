@@ -8,12 +8,12 @@ import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.local.LocalExecutor;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.Settings;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.common.staging.StoredJson;
-import io.evenkeel.formats.commit.PartedOutput;
+import io.evenkeel.formats.commit.PendingOutput;
 import io.evenkeel.shell.driver.ShellWords;
 import io.evenkeel.transfer.export.ExportOptions;
 import java.io.Closeable;
@@ -31,7 +31,7 @@ import org.apache.hadoop.fs.Path;
  *
  * @param destination where the user wants it
  */
-record StagedResult(StagingDirectory directory, Output destination) {
+record StagedResult(StagingDirectory directory, OutputSpec destination) {
   private static final String DESTINATION = ".destination.json";
 
   /** These were chosen for the job on the cluster, and not for fetching its result. */
@@ -47,7 +47,7 @@ record StagedResult(StagingDirectory directory, Output destination) {
   /** The one that some client began in this directory. */
   static Optional<StagedResult> find(StagingDirectory directory) throws IOException {
     return directory
-        .read(DESTINATION, Output.class)
+        .read(DESTINATION, OutputSpec.class)
         .map(destination -> new StagedResult(directory, destination));
   }
 
@@ -76,8 +76,8 @@ record StagedResult(StagingDirectory directory, Output destination) {
       return export(destination.path(), context);
     }
     // An export appears file by file, and would be mixed with an earlier directory.
-    PartedOutput local =
-        new PartedOutput(context.fileSystems(), directory.path().getName(), destination);
+    PendingOutput local =
+        new PendingOutput(context.fileSystems(), directory.path().getName(), destination);
     local.prepare(0);
     try (Closeable hidden = local::cleanUp) {
       JobStatus export = export(local.copyDirectory(), context);

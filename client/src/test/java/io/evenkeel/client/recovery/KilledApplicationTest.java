@@ -10,7 +10,7 @@ import io.evenkeel.appmaster.master.SameReleaseRecovery;
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
@@ -54,7 +54,7 @@ class KilledApplicationTest {
     MasterLock lock = MasterLock.acquire(staging.fileSystem(), staging.journal(), 1, retry);
     journal = new FileJournal(lock, retry, 1 << 20, Runnable::run);
     JobRequest request =
-        new GenerateRequest(10, 10, ElementType.FLOAT64, 1, new Output(output.toUri(), true));
+        new GenerateRequest(10, 10, ElementType.FLOAT64, 1, new OutputSpec(output.toUri(), true));
     var submitted =
         new JournalEntry.Submitted(
             new JobSubmission(JOB, request, "entropy", 0.98, 0, 0, 1, null), Driver.SMALL, 2, 0);

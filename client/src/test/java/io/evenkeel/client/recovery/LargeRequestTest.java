@@ -11,7 +11,7 @@ import io.evenkeel.appmaster.journal.MasterLock;
 import io.evenkeel.appmaster.master.SameReleaseRecovery;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
@@ -121,7 +121,7 @@ class LargeRequestTest {
     TextFile part = new TextFile(new PinnedFile(URI.create(path), 1, 4, 1), path, false, 0);
     TextSource source =
         new TextSource("a", Collections.nCopies(parts, part), table.syntax(), table.shape(), false);
-    Output output = new Output(directory.resolve("a.npy").toUri(), false);
+    OutputSpec output = new OutputSpec(directory.resolve("a.npy").toUri(), false);
     return new JobSubmission(
         JOB,
         new ConvertRequest(source, ElementType.FLOAT64, output),

@@ -12,7 +12,7 @@ import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.Scheduler;
 import io.evenkeel.appmaster.schedule.SchedulerBackend;
 import io.evenkeel.appmaster.status.JobState;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.JobContext;
@@ -59,7 +59,7 @@ class RecoveryTest {
     JobRequest corrupt = new RunRequest("tasks", "AAAA", "", false, options, "results");
     JobRequest random =
         new GenerateRequest(
-            9, 9, ElementType.FLOAT64, 1, new Output(out.resolve("d.npy").toUri(), false));
+            9, 9, ElementType.FLOAT64, 1, new OutputSpec(out.resolve("d.npy").toUri(), false));
     FileJournal first = journal(1);
 
     submit(first, UNPLANNABLE, corrupt);
@@ -75,7 +75,11 @@ class RecoveryTest {
         first,
         SOUND,
         new GenerateRequest(
-            9, 9, ElementType.FLOAT64, 1, new Output(directory.resolve("e.npy").toUri(), false)));
+            9,
+            9,
+            ElementType.FLOAT64,
+            1,
+            new OutputSpec(directory.resolve("e.npy").toUri(), false)));
     var done =
         new JournalEntry.Completed(
             SOUND,

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchIOException;
 import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Route;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
@@ -22,7 +22,7 @@ class MasterProxyTest {
     URI address;
     try (ListeningPort master =
         new RpcFactory(Secret.random())
-            .listen("test", "127.0.0.1", new PortRange(0, 0), new Routes())) {
+            .listen("test", "127.0.0.1", new PortRange(0, 0), new RouteTable())) {
       address = master.address();
       assertThat(errorAfterCalling(address))
           .contains("refused our secret", "yarn logs")

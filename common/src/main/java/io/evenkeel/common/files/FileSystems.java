@@ -85,7 +85,7 @@ public final class FileSystems {
     @Override
     protected OutputStream createOutputStreamWithMode(
         Path file, boolean append, FsPermission permission) throws IOException {
-      return FileIo.named(
+      return NamedFiles.named(
           file.toUri().getPath(), super.createOutputStreamWithMode(file, append, permission));
     }
   }

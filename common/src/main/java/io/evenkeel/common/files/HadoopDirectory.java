@@ -82,7 +82,7 @@ public record HadoopDirectory(FileSystem fileSystem, URI uri) implements Directo
   @Override
   public OutputStream create(String path) throws IOException {
     Path file = file(path);
-    return FileIo.named(file.toString(), fileSystem.createFile(file).overwrite(true).build());
+    return NamedFiles.named(file.toString(), fileSystem.createFile(file).overwrite(true).build());
   }
 
   @Override
@@ -92,7 +92,7 @@ public record HadoopDirectory(FileSystem fileSystem, URI uri) implements Directo
     if (builder instanceof DistributedFileSystem.HdfsDataOutputStreamBuilder hdfs) {
       hdfs.replicate();
     }
-    return FileIo.named(file.toString(), builder.build());
+    return NamedFiles.named(file.toString(), builder.build());
   }
 
   @Override

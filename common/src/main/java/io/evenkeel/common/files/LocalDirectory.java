@@ -63,19 +63,19 @@ public record LocalDirectory(URI uri) implements Directory {
 
   @Override
   public InputStream open(String path) throws IOException {
-    return FileIo.newInputStream(file(path));
+    return NamedFiles.newInputStream(file(path));
   }
 
   @Override
   public OutputStream create(String path) throws IOException {
-    return FileIo.newOutputStream(file(path));
+    return NamedFiles.newOutputStream(file(path));
   }
 
   @Override
   public OutputStream createReplicated(String path) throws IOException {
     Path file = file(path);
     createDirectories(requireNonNull(file.getParent()));
-    return FileIo.newOutputStream(file);
+    return NamedFiles.newOutputStream(file);
   }
 
   @Override
@@ -86,7 +86,7 @@ public record LocalDirectory(URI uri) implements Directory {
   @Override
   public void concat(String target, long offset, List<String> sources) throws IOException {
     ExecutorService thread = Threads.pool("sync", 1);
-    try (FileChannel whole = FileIo.open(file(target), StandardOpenOption.WRITE)) {
+    try (FileChannel whole = NamedFiles.open(file(target), StandardOpenOption.WRITE)) {
       whole.position(offset);
       CompletableFuture<?> syncing = CompletableFuture.completedFuture(null);
       long unsynced = offset;
@@ -184,7 +184,7 @@ public record LocalDirectory(URI uri) implements Directory {
 
   /** Returns its length. */
   private static long copy(Path source, FileChannel to) throws IOException {
-    try (FileChannel from = FileIo.open(source)) {
+    try (FileChannel from = NamedFiles.open(source)) {
       long length = from.size();
       for (long done = 0; done < length; ) {
         long count = from.transferTo(done, length - done, to);
@@ -198,7 +198,7 @@ public record LocalDirectory(URI uri) implements Directory {
   }
 
   private static void force(Path path) {
-    try (FileChannel channel = FileIo.open(path)) {
+    try (FileChannel channel = NamedFiles.open(path)) {
       channel.force(true);
     } catch (IOException e) {
       if (!Files.isDirectory(path)) {

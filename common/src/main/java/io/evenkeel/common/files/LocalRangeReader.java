@@ -10,7 +10,7 @@ import java.nio.file.Path;
 record LocalRangeReader(Path path, FileChannel channel) implements RangeReader {
 
   LocalRangeReader(Path path) throws IOException {
-    this(path, FileIo.open(path));
+    this(path, NamedFiles.open(path));
   }
 
   @Override

@@ -21,93 +21,93 @@ final class NamedFileChannel extends FileChannel {
 
   @Override
   public int read(ByteBuffer into) throws IOException {
-    return FileIo.call(file, () -> channel.read(into));
+    return NamedFiles.call(file, () -> channel.read(into));
   }
 
   @Override
   public long read(ByteBuffer[] into, int offset, int length) throws IOException {
-    return FileIo.call(file, () -> channel.read(into, offset, length));
+    return NamedFiles.call(file, () -> channel.read(into, offset, length));
   }
 
   @Override
   public int read(ByteBuffer into, long position) throws IOException {
-    return FileIo.call(file, () -> channel.read(into, position));
+    return NamedFiles.call(file, () -> channel.read(into, position));
   }
 
   @Override
   public int write(ByteBuffer bytes) throws IOException {
-    return FileIo.call(file, () -> channel.write(bytes));
+    return NamedFiles.call(file, () -> channel.write(bytes));
   }
 
   @Override
   public long write(ByteBuffer[] bytes, int offset, int length) throws IOException {
-    return FileIo.call(file, () -> channel.write(bytes, offset, length));
+    return NamedFiles.call(file, () -> channel.write(bytes, offset, length));
   }
 
   @Override
   public int write(ByteBuffer bytes, long position) throws IOException {
-    return FileIo.call(file, () -> channel.write(bytes, position));
+    return NamedFiles.call(file, () -> channel.write(bytes, position));
   }
 
   @Override
   public long position() throws IOException {
-    return FileIo.call(file, channel::position);
+    return NamedFiles.call(file, channel::position);
   }
 
   @Override
   public long size() throws IOException {
-    return FileIo.call(file, channel::size);
+    return NamedFiles.call(file, channel::size);
   }
 
   @Override
   public MappedByteBuffer map(MapMode mode, long position, long size) throws IOException {
-    return FileIo.call(file, () -> channel.map(mode, position, size));
+    return NamedFiles.call(file, () -> channel.map(mode, position, size));
   }
 
   @Override
   public FileLock lock(long position, long size, boolean shared) throws IOException {
-    return FileIo.call(file, () -> channel.lock(position, size, shared));
+    return NamedFiles.call(file, () -> channel.lock(position, size, shared));
   }
 
   @Override
   public FileLock tryLock(long position, long size, boolean shared) throws IOException {
-    return FileIo.call(file, () -> channel.tryLock(position, size, shared));
+    return NamedFiles.call(file, () -> channel.tryLock(position, size, shared));
   }
 
   @Override
   public long transferFrom(ReadableByteChannel source, long position, long count)
       throws IOException {
-    return FileIo.call(file, () -> channel.transferFrom(source, position, count));
+    return NamedFiles.call(file, () -> channel.transferFrom(source, position, count));
   }
 
   /** The kernel copies only between the JDK's own channels, and either file may be at fault. */
   @Override
   public long transferTo(long position, long count, WritableByteChannel target) throws IOException {
     return target instanceof NamedFileChannel named
-        ? FileIo.call(
+        ? NamedFiles.call(
             file + " -> " + named.file, () -> channel.transferTo(position, count, named.channel))
-        : FileIo.call(file, () -> channel.transferTo(position, count, target));
+        : NamedFiles.call(file, () -> channel.transferTo(position, count, target));
   }
 
   @Override
   public FileChannel position(long position) throws IOException {
-    FileIo.run(file, () -> channel.position(position));
+    NamedFiles.run(file, () -> channel.position(position));
     return this;
   }
 
   @Override
   public FileChannel truncate(long size) throws IOException {
-    FileIo.run(file, () -> channel.truncate(size));
+    NamedFiles.run(file, () -> channel.truncate(size));
     return this;
   }
 
   @Override
   public void force(boolean metadata) throws IOException {
-    FileIo.run(file, () -> channel.force(metadata));
+    NamedFiles.run(file, () -> channel.force(metadata));
   }
 
   @Override
   protected void implCloseChannel() throws IOException {
-    FileIo.run(file, channel::close);
+    NamedFiles.run(file, channel::close);
   }
 }

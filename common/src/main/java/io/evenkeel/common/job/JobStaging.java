@@ -1,7 +1,7 @@
 package io.evenkeel.common.job;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.files.RetryPolicy;
 import java.io.IOException;
 import java.net.URI;
@@ -27,5 +27,5 @@ public interface JobStaging {
   void checkBeforeFetch(RetryPolicy.Step check);
 
   /** Where the job is to write its one result. A local one is fetched from there on success. */
-  Output redirect(Output output) throws IOException;
+  OutputSpec redirect(OutputSpec output) throws IOException;
 }

@@ -30,10 +30,10 @@ final class RouteHandler extends Handler.Abstract {
   private static final Duration WRITE_TIMEOUT = Duration.ofMinutes(2);
 
   private final Secret secret;
-  private final Routes routes;
+  private final RouteTable routes;
   private final Executor streams;
 
-  RouteHandler(Secret secret, Routes routes, Executor streams) {
+  RouteHandler(Secret secret, RouteTable routes, Executor streams) {
     this.streams = streams;
     this.secret = secret;
     this.routes = routes;
@@ -42,7 +42,7 @@ final class RouteHandler extends Handler.Abstract {
   @Override
   public boolean handle(Request request, Response response, Callback callback) throws IOException {
     Reply reply = new Reply(request, response, callback, streams);
-    Routes.Endpoint endpoint = routes.find(Request.getPathInContext(request));
+    RouteTable.Endpoint endpoint = routes.find(Request.getPathInContext(request));
     if (!secret.authorises(request.getHeaders().get(HttpHeader.AUTHORIZATION))) {
       response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
       reply.refuseUnread(HttpStatus.UNAUTHORIZED_401, "This port wants the application's secret.");

@@ -34,7 +34,7 @@ public final class RpcFactory {
   }
 
   /** Listens on the host's own address only, at the first free port of the range. */
-  public ListeningPort listen(String name, String host, PortRange ports, Routes routes)
+  public ListeningPort listen(String name, String host, PortRange ports, RouteTable routes)
       throws IOException {
     Executor streams = Threads.pool(name + "-stream", MAX_STREAMS, MAX_WAITING_STREAMS);
     Server server = ListeningPort.server(name, new RouteHandler(secret, routes, streams));

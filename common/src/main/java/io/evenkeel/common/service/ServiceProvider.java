@@ -4,7 +4,7 @@ import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.protocol.WorkerIdentity;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.staging.StagingDirectory;
 import java.io.IOException;
 import java.util.List;
@@ -22,7 +22,7 @@ public interface ServiceProvider {
   Optional<MasterService> startOnMaster(
       ContainerContext container,
       StagingDirectory staging,
-      Routes routes,
+      RouteTable routes,
       EventLoop loop,
       LeaseScheduler slots)
       throws IOException;

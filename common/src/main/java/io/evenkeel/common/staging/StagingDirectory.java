@@ -1,7 +1,7 @@
 package io.evenkeel.common.staging;
 
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.rpc.Secret;
 import io.evenkeel.common.rpc.TlsKey;
 import java.io.FileNotFoundException;
@@ -96,7 +96,7 @@ public final class StagingDirectory {
   }
 
   private OutputStream createFile(Path file) throws IOException {
-    return FileIo.named(
+    return NamedFiles.named(
         file.toString(),
         fileSystem
             .createFile(file)

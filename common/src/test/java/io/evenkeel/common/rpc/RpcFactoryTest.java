@@ -29,8 +29,8 @@ class RpcFactoryTest {
 
   private final Secret secret = Secret.random();
   private final RpcFactory network = new RpcFactory(secret);
-  private final Routes routes =
-      new Routes()
+  private final RouteTable routes =
+      new RouteTable()
           .add(
               ECHO,
               word ->
@@ -166,8 +166,8 @@ class RpcFactoryTest {
     RpcFactory pinned = new RpcFactory(secret.with(TlsKey.generate()));
     RpcFactory impostor = new RpcFactory(secret.with(TlsKey.generate()));
     List<String> heard = new CopyOnWriteArrayList<>();
-    Routes routes =
-        new Routes()
+    RouteTable routes =
+        new RouteTable()
             .add(
                 echo,
                 text -> {

@@ -12,7 +12,7 @@ import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.rpc.ByteSink;
 import io.evenkeel.common.rpc.ListeningPort;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.service.EventLoop;
@@ -82,7 +82,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
   public Optional<MasterService> startOnMaster(
       ContainerContext container,
       StagingDirectory staging,
-      Routes routes,
+      RouteTable routes,
       EventLoop loop,
       LeaseScheduler slots)
       throws IOException {
@@ -127,7 +127,7 @@ public final class ExportJobType implements JobType<ExportRequest>, ServiceProvi
     }
     Configuration configuration = container.configuration();
     WorkerDataServer sender = new WorkerDataServer(configuration, traffic);
-    Routes routes = new Routes().add(DataRoutes.SEND, sender::send);
+    RouteTable routes = new RouteTable().add(DataRoutes.SEND, sender::send);
     PortRange dataPorts = TransferSettings.WORKER_PORTS.in(configuration);
     ListeningPort data =
         new RpcFactory(container.secret()).listen("data", container.host(), dataPorts, routes);

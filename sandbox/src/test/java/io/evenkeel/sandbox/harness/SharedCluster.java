@@ -1,8 +1,8 @@
 package io.evenkeel.sandbox.harness;
 
 import io.evenkeel.sandbox.ClusterSize;
-import io.evenkeel.sandbox.Installation;
 import io.evenkeel.sandbox.MiniCluster;
+import io.evenkeel.sandbox.SandboxInstallation;
 import io.evenkeel.sandbox.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ final class SharedCluster implements AutoCloseable {
   final YarnClient yarn = YarnClient.createYarnClient();
 
   SharedCluster() throws IOException, NoSuchAlgorithmException {
-    daemons = MiniCluster.start(Installation.current(), state, ClusterSize.DEFAULT);
+    daemons = MiniCluster.start(SandboxInstallation.current(), state, ClusterSize.DEFAULT);
     // A process reads the key store once, so the key must be there before any client starts.
     KeyProvider keys = daemons.hdfs().getNamesystem().getProvider();
     keys.createKey(ENCRYPTION_KEY, KeyProvider.options(clientSettings));

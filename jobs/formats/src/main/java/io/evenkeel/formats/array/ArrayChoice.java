@@ -42,11 +42,11 @@ record ArrayChoice(String file, String data, Optional<String> ids) {
         roles.id().stream().mapToObj(arrays::get).findFirst());
   }
 
-  ArrayPart in(NamedArrays part) throws IOException {
-    ArrayPart matrix = part.matrix(find(part, data));
+  ArrayFile in(NamedArrays part) throws IOException {
+    ArrayFile matrix = part.matrix(find(part, data));
     return ids.isEmpty()
         ? matrix
-        : new ArrayPart(matrix.segment(), matrix.layout(), part.ids(find(part, ids.get())));
+        : new ArrayFile(matrix.segment(), matrix.layout(), part.ids(find(part, ids.get())));
   }
 
   /** The shards of a model are no parts of one matrix, though their tensors may be as wide. */

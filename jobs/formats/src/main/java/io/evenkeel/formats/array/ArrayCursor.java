@@ -12,13 +12,13 @@ import java.nio.ByteOrder;
 public final class ArrayCursor implements Closeable {
   private static final int BUFFER_BYTES = 1 << 20;
 
-  private final SegmentReader in;
+  private final FileSegmentReader in;
   private final ByteBuffer buffer;
   private final long end;
   private long next;
 
-  public ArrayCursor(FileSystems fileSystems, Segment segment, Range bytes, ByteOrder order) {
-    this.in = new SegmentReader(fileSystems, segment);
+  public ArrayCursor(FileSystems fileSystems, FileSegment segment, Range bytes, ByteOrder order) {
+    this.in = new FileSegmentReader(fileSystems, segment);
     this.buffer = ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, bytes.length()));
     this.buffer.order(order).limit(0);
     this.next = bytes.from();

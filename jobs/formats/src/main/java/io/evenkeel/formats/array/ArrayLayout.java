@@ -2,14 +2,14 @@ package io.evenkeel.formats.array;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.formats.io.StoredBytes;
+import io.evenkeel.formats.io.LogicalFile;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.matrix.StoredType;
 import java.nio.ByteOrder;
 
 /**
- * How a matrix or a vector lies in a {@link Segment}.
+ * How a matrix or a vector lies in a {@link FileSegment}.
  *
  * @param dataOffset where it begins
  * @param lengthPrefixed whether each row follows its length, as a 32-bit integer
@@ -54,7 +54,7 @@ public record ArrayLayout(
   }
 
   /** The array, in a segment that begins at this byte of a file. */
-  public StoredArray array(StoredBytes file, long offset) {
+  public StoredArray array(LogicalFile file, long offset) {
     StoredArray.Order order = fortranOrder ? StoredArray.Order.COLUMNS : StoredArray.Order.ROWS;
     return new StoredArray(
         file, offset + dataOffset, type, bigEndian, shape.rows(), shape.columns(), order, 1);

@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** Arrays of the same width, one below another. A single plain one is read where it lies. */
 public record ArraySource(
-    @JsonProperty("name") String name, @JsonProperty("parts") List<ArrayPart> parts)
+    @JsonProperty("name") String name, @JsonProperty("parts") List<ArrayFile> parts)
     implements Source {
   /** For {@link FileFormat#descriptors}. */
   public static final Map<String, Class<?>> DESCRIPTORS =
@@ -29,7 +29,7 @@ public record ArraySource(
 
   /** Finds the array in one file. */
   public interface Finder {
-    ArrayPart find(PinnedFile file) throws IOException;
+    ArrayFile find(PinnedFile file) throws IOException;
   }
 
   public ArraySource {
@@ -38,8 +38,8 @@ public record ArraySource(
 
   /** One array, in an uncompressed file. */
   public static ArraySource of(PinnedFile file, ArrayLayout layout) {
-    Segment whole = Segment.plain(file);
-    return new ArraySource(whole.name(), List.of(new ArrayPart(whole, layout, null)));
+    FileSegment whole = FileSegment.plain(file);
+    return new ArraySource(whole.name(), List.of(new ArrayFile(whole, layout, null)));
   }
 
   /**
@@ -48,15 +48,15 @@ public record ArraySource(
    * @throws BadInputException if their widths differ
    */
   public static ArraySource of(Input input, Finder finder) throws IOException {
-    List<ArrayPart> parts = new ArrayList<>();
+    List<ArrayFile> parts = new ArrayList<>();
     for (PinnedFile file : input.parts()) {
       parts.add(finder.find(file));
     }
     // An empty part often has the shape (0,), whatever the others' is.
-    List<ArrayPart> filled = parts.stream().filter(part -> part.rows() > 0).toList();
+    List<ArrayFile> filled = parts.stream().filter(part -> part.rows() > 0).toList();
     ArraySource source = new ArraySource(input.name(), filled.isEmpty() ? parts : filled);
-    ArrayPart first = source.parts.get(0);
-    for (ArrayPart part : filled) {
+    ArrayFile first = source.parts.get(0);
+    for (ArrayFile part : filled) {
       checkWidth(first.segment(), first.layout().shape(), part.segment(), part.layout().shape());
       if (!Objects.equals(part.idColumn(), first.idColumn())) {
         throw new BadInputException(
@@ -69,7 +69,7 @@ public record ArraySource(
   }
 
   /** Refuses a part that cannot stand below the first. */
-  public static void checkWidth(Segment first, Shape ofFirst, Segment part, Shape ofPart) {
+  public static void checkWidth(FileSegment first, Shape ofFirst, FileSegment part, Shape ofPart) {
     if (ofFirst.axes() != ofPart.axes() || ofFirst.columns() != ofPart.columns()) {
       throw new BadInputException(
           "%s is %s, but %s is %s. Parts must have the same columns: give a glob of those that do."
@@ -80,7 +80,7 @@ public record ArraySource(
   @Override
   public Shape shape() {
     Shape first = parts.get(0).layout().shape();
-    long rows = parts.stream().mapToLong(ArrayPart::rows).sum();
+    long rows = parts.stream().mapToLong(ArrayFile::rows).sum();
     return first.axes() == 1 ? Shape.of(rows) : Shape.of(rows, first.columns());
   }
 
@@ -108,7 +108,7 @@ public record ArraySource(
 
   @Override
   public Optional<StoredArray> directView() {
-    ArrayPart part = parts.get(0);
+    ArrayFile part = parts.get(0);
     return isOneArray() && part.segment().allowsRanges() && !part.layout().lengthPrefixed()
         ? Optional.of(part.layout().array(part.segment().file(), part.segment().offset()))
         : Optional.empty();

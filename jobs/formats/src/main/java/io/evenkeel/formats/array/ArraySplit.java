@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.DoubleConsumer;
 
 /** Rows of arrays. In one divisible part a unit is a row. Other parts are together one unit. */
-public record ArraySplit(@JsonProperty("parts") List<ArrayPart> parts) implements InputSplit {
+public record ArraySplit(@JsonProperty("parts") List<ArrayFile> parts) implements InputSplit {
   private static final double BYTE_SECONDS = 6e-10;
   private static final double INFLATED_BYTE_SECONDS = 4e-9;
   private static final double FILE_SECONDS = 0.002;
@@ -62,7 +62,7 @@ public record ArraySplit(@JsonProperty("parts") List<ArrayPart> parts) implement
     long records = 0;
     long bytes = 0;
     for (int i = 0; i < parts.size(); i++) {
-      ArrayPart part = parts.get(i);
+      ArrayFile part = parts.get(i);
       Range rows = byRows() ? units : new Range(0, part.rows());
       int before = i;
       DoubleConsumer ofPart = fraction -> progress.accept((before + fraction) / parts.size());
@@ -81,7 +81,7 @@ public record ArraySplit(@JsonProperty("parts") List<ArrayPart> parts) implement
   }
 
   private static void streamRows(
-      FileSystems fileSystems, ArrayPart part, Range rows, BatchSink sink, DoubleConsumer progress)
+      FileSystems fileSystems, ArrayFile part, Range rows, BatchSink sink, DoubleConsumer progress)
       throws IOException {
     ArrayLayout layout = part.layout();
     long total = rows.length() * layout.shape().columns();
@@ -104,13 +104,13 @@ public record ArraySplit(@JsonProperty("parts") List<ArrayPart> parts) implement
   }
 
   private static void gatherRows(
-      FileSystems fileSystems, ArrayPart part, Range rows, BatchSink sink, DoubleConsumer progress)
+      FileSystems fileSystems, ArrayFile part, Range rows, BatchSink sink, DoubleConsumer progress)
       throws IOException {
     ArrayLayout layout = part.layout();
     long columns = layout.shape().columns();
     long height = Math.max(1, BLOCK_VALUES / columns);
     double[] block = new double[(int) Math.min(BLOCK_VALUES, rows.length() * columns)];
-    SegmentReader bytes = new SegmentReader(fileSystems, part.segment());
+    FileSegmentReader bytes = new FileSegmentReader(fileSystems, part.segment());
     StoredArray array = layout.array(part.segment().file(), 0);
     try (ArrayReader in = new ArrayReader(bytes, layout.dataOffset() + layout.dataBytes(), array)) {
       for (long top = rows.from(); top < rows.to(); top += height) {
@@ -126,7 +126,7 @@ public record ArraySplit(@JsonProperty("parts") List<ArrayPart> parts) implement
     }
   }
 
-  private static void checkLength(ArrayPart part, long row, int length) {
+  private static void checkLength(ArrayFile part, long row, int length) {
     long columns = part.layout().shape().columns();
     if (length != columns) {
       throw new BadInputException(
@@ -139,8 +139,8 @@ public record ArraySplit(@JsonProperty("parts") List<ArrayPart> parts) implement
     return parts.get(0).isDivisible();
   }
 
-  private static double cpuSeconds(ArrayPart part) {
-    boolean plain = part.segment().encoding() == Segment.Encoding.PLAIN;
+  private static double cpuSeconds(ArrayFile part) {
+    boolean plain = part.segment().encoding() == FileSegment.Encoding.PLAIN;
     return FILE_SECONDS
         + (double) part.layout().dataBytes() * (plain ? BYTE_SECONDS : INFLATED_BYTE_SECONDS);
   }

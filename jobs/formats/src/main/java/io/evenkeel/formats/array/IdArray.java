@@ -25,7 +25,7 @@ import java.util.Map;
  */
 public record IdArray(
     @JsonProperty("name") String name,
-    @JsonProperty("segment") Segment segment,
+    @JsonProperty("segment") FileSegment segment,
     @JsonProperty("dataOffset") long dataOffset,
     @JsonProperty("count") long count,
     @JsonProperty("encoding") Encoding encoding,
@@ -58,7 +58,7 @@ public record IdArray(
    *
    * @throws BadInputException unless it is a vector of integers
    */
-  public static IdArray of(String name, Segment segment, ArrayLayout layout) {
+  public static IdArray of(String name, FileSegment segment, ArrayLayout layout) {
     Encoding encoding =
         switch (layout.type()) {
           case INT8, INT16, INT32, INT64 -> Encoding.SIGNED;
@@ -149,12 +149,12 @@ public record IdArray(
     return new String(points, 0, length).getBytes(UTF_8);
   }
 
-  private static BadInputException unfit(Segment segment) {
+  private static BadInputException unfit(FileSegment segment) {
     return new BadInputException(
         segment.name() + " cannot give ids. Name a vector of integers or of text.");
   }
 
-  private static BadInputException tooLong(Segment segment) {
+  private static BadInputException tooLong(FileSegment segment) {
     return new BadInputException(
         "%s has an id past the limit of %s. Save shorter ids."
             .formatted(segment.name(), Quantities.count(IdType.MAX_BYTES, "byte")));

@@ -14,7 +14,7 @@ public interface NamedArrays {
   /** In the file's order. */
   List<String> arrays() throws IOException;
 
-  ArrayPart matrix(String array) throws IOException;
+  ArrayFile matrix(String array) throws IOException;
 
   IdArray ids(String array) throws IOException;
 

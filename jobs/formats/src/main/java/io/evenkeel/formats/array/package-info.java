@@ -1,5 +1,5 @@
 /**
  * Arrays of fixed-width values, as .npy, .npz, safetensors and .fvecs all store them. A format says
- * where each {@link ArrayPart} lies, and {@link ArraySource} reads it.
+ * where each {@link ArrayFile} lies, and {@link ArraySource} reads it.
  */
 package io.evenkeel.formats.array;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -140,7 +140,7 @@ public final class OutputCommitter {
       if (!parent.exists(replaced())) {
         check(precondition);
         if (overwrite && parent.exists(output)) {
-          Output.checkReplaceable(parent, output);
+          OutputSpec.checkReplaceable(parent, output);
           parent.rename(output, replaced(), false);
         }
       }

@@ -16,7 +16,7 @@ public final class ByteStream extends InputStream {
   private final long length;
   private long position;
 
-  public ByteStream(FileSystems fileSystems, StoredBytes file, long from) throws IOException {
+  public ByteStream(FileSystems fileSystems, LogicalFile file, long from) throws IOException {
     this.reader = file.open(fileSystems);
     this.length = file.length();
     this.position = from;

@@ -1,8 +1,8 @@
 package io.evenkeel.formats.io;
 
 import io.evenkeel.common.files.Directory;
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.files.RetryPolicy;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class PartWriter implements Closeable {
     this.name = FileSystems.name(path);
     this.channel =
         FileSystems.isLocal(path)
-            ? FileIo.open(
+            ? NamedFiles.open(
                 FileSystems.localPath(path),
                 StandardOpenOption.CREATE_NEW,
                 StandardOpenOption.WRITE)

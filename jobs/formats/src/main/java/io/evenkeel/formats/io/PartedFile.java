@@ -15,7 +15,7 @@ import java.util.List;
  */
 public record PartedFile(
     @JsonProperty("path") URI path, @JsonProperty("pieces") List<PartFile> pieces)
-    implements StoredBytes {
+    implements LogicalFile {
 
   public PartedFile {
     pieces = pieces.stream().filter(piece -> piece.length() > 0).toList();

@@ -34,7 +34,7 @@ public record PinnedFile(
     @JsonProperty("inode") long inode,
     @JsonProperty("length") long length,
     @JsonProperty("modifiedNanos") long modifiedNanos)
-    implements StoredBytes {
+    implements LogicalFile {
   /**
    * Pins the version that is there now.
    *

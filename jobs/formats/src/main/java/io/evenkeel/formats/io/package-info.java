@@ -1,5 +1,5 @@
 /**
  * The files that formats read and write: pinned inputs, working files in parts, and compression.
- * Start at {@link StoredBytes}. {@link Compression} decodes Hadoop's codecs and UTF-16.
+ * Start at {@link LogicalFile}. {@link Compression} decodes Hadoop's codecs and UTF-16.
  */
 package io.evenkeel.formats.io;

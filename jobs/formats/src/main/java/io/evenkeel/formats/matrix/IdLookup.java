@@ -2,8 +2,8 @@ package io.evenkeel.formats.matrix;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -35,7 +35,7 @@ public final class IdLookup implements Closeable {
     long records = Math.min(to - from, Math.max(1, HEAP_BYTES / recordBytes));
     this.held = ByteBuffer.allocate((int) records * recordBytes);
     this.fetched = ByteBuffer.allocate(recordBytes);
-    this.spilled = records == to - from ? null : FileIo.openTemporary(scratch, "evenkeel-ids");
+    this.spilled = records == to - from ? null : NamedFiles.openTemporary(scratch, "evenkeel-ids");
   }
 
   public static IdLookup load(FileSystems fileSystems, RowIds ids, long from, long to, Path scratch)

@@ -1,7 +1,7 @@
 package io.evenkeel.formats.matrix;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.formats.io.StoredBytes;
+import io.evenkeel.formats.io.LogicalFile;
 
 /**
  * A dense matrix in binary. A vector is one column.
@@ -9,7 +9,7 @@ import io.evenkeel.formats.io.StoredBytes;
  * @param slabColumns for {@link Order#SLABS}, the columns of each but the last
  */
 public record StoredArray(
-    @JsonProperty("file") StoredBytes file,
+    @JsonProperty("file") LogicalFile file,
     @JsonProperty("dataOffset") long dataOffset,
     @JsonProperty("type") StoredType type,
     @JsonProperty("bigEndian") boolean bigEndian,
@@ -46,7 +46,7 @@ public record StoredArray(
   }
 
   /** A working file, which has no header. */
-  public static StoredArray bare(StoredBytes file, ElementType type, Shape shape, Order order) {
+  public static StoredArray bare(LogicalFile file, ElementType type, Shape shape, Order order) {
     return new StoredArray(
         file, 0, StoredType.of(type), false, shape.rows(), shape.columns(), order, 1);
   }

@@ -2,10 +2,10 @@ package io.evenkeel.formats.npy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.formats.array.ArrayFile;
 import io.evenkeel.formats.array.ArrayLayout;
-import io.evenkeel.formats.array.ArrayPart;
 import io.evenkeel.formats.array.ArraySource;
-import io.evenkeel.formats.array.Segment;
+import io.evenkeel.formats.array.FileSegment;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.spi.Encoder;
@@ -47,7 +47,7 @@ public final class NpyFormat implements FileFormat {
     }
     FileSystems fileSystems = input.fileSystems();
     return Optional.of(
-        ArraySource.of(input, file -> array(fileSystems, Segment.of(fileSystems, file))));
+        ArraySource.of(input, file -> array(fileSystems, FileSegment.of(fileSystems, file))));
   }
 
   @Override
@@ -57,15 +57,16 @@ public final class NpyFormat implements FileFormat {
 
   /** Opens a file that is known to be in this format. */
   public static ArraySource open(FileSystems fileSystems, URI path) throws IOException {
-    ArrayPart part = array(fileSystems, Segment.of(fileSystems, PinnedFile.pin(fileSystems, path)));
+    ArrayFile part =
+        array(fileSystems, FileSegment.of(fileSystems, PinnedFile.pin(fileSystems, path)));
     return new ArraySource(part.segment().name(), List.of(part));
   }
 
   /** The matrix or vector in a file, or in a member of an archive. */
-  public static ArrayPart array(FileSystems fileSystems, Segment segment) throws IOException {
+  public static ArrayFile array(FileSystems fileSystems, FileSegment segment) throws IOException {
     byte[] start = segment.readStart(fileSystems, NpyHeader.MAX_BYTES);
     ArrayLayout layout = NpyHeader.parse(segment.name(), start).layout();
-    ArrayPart part = new ArrayPart(segment, layout, null);
+    ArrayFile part = new ArrayFile(segment, layout, null);
     int offset = (int) layout.dataOffset();
     int sampled = (int) Math.min(start.length - offset, layout.dataBytes());
     ByteBuffer entries = ByteBuffer.wrap(start).slice(offset, sampled).order(layout.byteOrder());

@@ -6,10 +6,10 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.array.ArrayCursor;
-import io.evenkeel.formats.array.ArrayPart;
+import io.evenkeel.formats.array.ArrayFile;
+import io.evenkeel.formats.array.FileSegment;
 import io.evenkeel.formats.array.IdArray;
 import io.evenkeel.formats.array.NamedArrays;
-import io.evenkeel.formats.array.Segment;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
@@ -55,13 +55,13 @@ final class NpzArchive implements NamedArrays {
   }
 
   @Override
-  public ArrayPart matrix(String array) throws IOException {
+  public ArrayFile matrix(String array) throws IOException {
     return NpyFormat.array(fileSystems, member(array));
   }
 
   @Override
   public IdArray ids(String array) throws IOException {
-    Segment member = member(array);
+    FileSegment member = member(array);
     NpyHeader header = header(member);
     if (header.descr().endsWith("O")) {
       throw new BadInputException(
@@ -97,7 +97,7 @@ final class NpzArchive implements NamedArrays {
     }
     Shape shape = sparseShape();
     ScipySplit.Layout layout = sparseLayout();
-    Segment member = member("data");
+    FileSegment member = member("data");
     NpyHeader data = header(member);
     List<Long> lengths = data.shape().lengths();
     if (lengths.size() != layout.dataAxes()) {
@@ -106,7 +106,7 @@ final class NpzArchive implements NamedArrays {
     if (data.fortranOrder() && lengths.size() > 1) {
       throw new BadInputException(member.name() + " is in Fortran order. " + TO_CSR);
     }
-    ArrayPart values = new ArrayPart(member, data.flattened().layout(), null);
+    ArrayFile values = new ArrayFile(member, data.flattened().layout(), null);
     Shape block =
         switch (layout) {
           case BSR -> Shape.of(lengths.get(1), lengths.get(2));
@@ -125,7 +125,7 @@ final class NpzArchive implements NamedArrays {
   }
 
   private Shape sparseShape() throws IOException {
-    ArrayPart shape = matrix("shape");
+    ArrayFile shape = matrix("shape");
     if (!shape.layout().shape().equals(Shape.of(2))) {
       throw new BadInputException(
           name() + " holds a sparse array that is no matrix. Reshape it to two dimensions.");
@@ -140,7 +140,7 @@ final class NpzArchive implements NamedArrays {
 
   /** The name is in bytes, or from older releases in UTF-32. */
   private ScipySplit.Layout sparseLayout() throws IOException {
-    Segment member = member("format");
+    FileSegment member = member("format");
     byte[] bytes = member.readStart(fileSystems, NpyHeader.MAX_BYTES);
     int offset = NpyHeader.parse(member.name(), bytes).dataOffset();
     String name = new String(bytes, offset, bytes.length - offset, ISO_8859_1).replace("\0", "");
@@ -153,11 +153,11 @@ final class NpzArchive implements NamedArrays {
                     name() + " has a sparse layout that is not known. " + TO_CSR));
   }
 
-  private Segment member(String array) throws IOException {
+  private FileSegment member(String array) throws IOException {
     return zip.open(array + SUFFIX);
   }
 
-  private NpyHeader header(Segment member) throws IOException {
+  private NpyHeader header(FileSegment member) throws IOException {
     return NpyHeader.parse(member.name(), member.readStart(fileSystems, NpyHeader.MAX_BYTES));
   }
 }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.array.ArrayCursor;
-import io.evenkeel.formats.array.ArrayPart;
-import io.evenkeel.formats.array.Segment;
+import io.evenkeel.formats.array.ArrayFile;
+import io.evenkeel.formats.array.FileSegment;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.BatchBuilder;
@@ -30,9 +30,9 @@ public record ScipySplit(
     @JsonProperty("shape") Shape shape,
     @JsonProperty("block") Shape block,
     @JsonProperty("firstRow") long firstRow,
-    @JsonProperty("outer") ArrayPart outer,
-    @JsonProperty("inner") ArrayPart inner,
-    @JsonProperty("data") ArrayPart data)
+    @JsonProperty("outer") ArrayFile outer,
+    @JsonProperty("inner") ArrayFile inner,
+    @JsonProperty("data") ArrayFile data)
     implements InputSplit {
   private static final double ENTRY_SECONDS = 6e-8;
   private static final int REPORT_MASK = (1 << 16) - 1;
@@ -174,7 +174,7 @@ public record ScipySplit(
         data.copiedTo(copies));
   }
 
-  private static long index(ArrayCursor in, ArrayPart array, long min, long max)
+  private static long index(ArrayCursor in, ArrayFile array, long min, long max)
       throws IOException {
     double index = in.next(array.layout().type());
     if (!(index >= (double) min && index <= (double) max && index == Math.rint(index))) {
@@ -189,7 +189,7 @@ public record ScipySplit(
   private boolean isDivisible() {
     return data.segment().allowsRanges()
         && Stream.of(outer, inner)
-            .allMatch(array -> array.segment().encoding() == Segment.Encoding.PLAIN);
+            .allMatch(array -> array.segment().encoding() == FileSegment.Encoding.PLAIN);
   }
 
   private long lines() {

@@ -6,7 +6,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.RangeReader;
-import io.evenkeel.formats.array.Segment;
+import io.evenkeel.formats.array.FileSegment;
 import io.evenkeel.formats.io.PinnedFile;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
@@ -42,12 +42,12 @@ final class ZipDirectory {
       int flags, int method, long crc, long bytes, long storedBytes, long headerOffset) {}
 
   private final FileSystems fileSystems;
-  private final Segment archive;
+  private final FileSegment archive;
   private final Map<String, Member> members = new LinkedHashMap<>();
 
   ZipDirectory(FileSystems fileSystems, PinnedFile file) throws IOException {
     this.fileSystems = fileSystems;
-    this.archive = Segment.uncompressed(file);
+    this.archive = FileSegment.uncompressed(file);
     try {
       readDirectory();
     } catch (IndexOutOfBoundsException | BufferUnderflowException e) {
@@ -64,7 +64,7 @@ final class ZipDirectory {
   }
 
   /** Finds a member's bytes. */
-  Segment open(String name) throws IOException {
+  FileSegment open(String name) throws IOException {
     Member member = members.get(name);
     if (member == null) {
       throw archive.damaged("it lacks " + name);
@@ -85,12 +85,12 @@ final class ZipDirectory {
         || member.bytes > member.storedBytes * (deflated ? MAX_DEFLATE_RATIO : 1)) {
       throw archive.damaged(name + " cannot have the place and the length that its entry gives");
     }
-    return new Segment(
+    return new FileSegment(
         name + " in " + archive.name(),
         archive.file(),
         offset,
         member.storedBytes,
-        deflated ? Segment.Encoding.DEFLATED : Segment.Encoding.PLAIN,
+        deflated ? FileSegment.Encoding.DEFLATED : FileSegment.Encoding.PLAIN,
         member.bytes,
         member.crc);
   }

@@ -1,6 +1,6 @@
 package io.evenkeel.formats.parquet;
 
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.formats.parquet.page.Chunk;
 import io.evenkeel.formats.parquet.page.ColumnReader;
 import io.evenkeel.formats.parquet.page.Leaf;
@@ -65,7 +65,7 @@ final class NumberRows implements Rows {
     } else {
       FileChannel spill =
           slice.closing(
-              FileIo.openTemporary(
+              NamedFiles.openTemporary(
                   Path.of(System.getProperty("java.io.tmpdir")), "evenkeel-columns"));
       for (Leaf leaf : leaves) {
         try (NumberReader reader = new NumberReader(slice, leaf, nulls)) {

@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.formats.array.ArrayFile;
 import io.evenkeel.formats.array.ArrayLayout;
-import io.evenkeel.formats.array.ArrayPart;
+import io.evenkeel.formats.array.FileSegment;
 import io.evenkeel.formats.array.IdArray;
 import io.evenkeel.formats.array.NamedArrays;
-import io.evenkeel.formats.array.Segment;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
@@ -44,12 +44,12 @@ final class TensorFile implements NamedArrays {
           Map.entry("F32", StoredType.FLOAT32),
           Map.entry("F64", StoredType.FLOAT64));
 
-  private final Segment whole;
+  private final FileSegment whole;
   private final long dataOffset;
   private final JsonNode header;
 
   TensorFile(FileSystems fileSystems, PinnedFile file) throws IOException {
-    this.whole = Segment.uncompressed(file);
+    this.whole = FileSegment.uncompressed(file);
     byte[] prefix = whole.readStart(fileSystems, Long.BYTES);
     long length =
         prefix.length < Long.BYTES
@@ -86,7 +86,7 @@ final class TensorFile implements NamedArrays {
   }
 
   @Override
-  public ArrayPart matrix(String array) {
+  public ArrayFile matrix(String array) {
     String name = "'" + array + "' in " + name();
     JsonNode tensor = header.path(array);
     String dtype = tensor.path("dtype").asText();
@@ -106,21 +106,21 @@ final class TensorFile implements NamedArrays {
       throw whole.damaged("it is cut off before the end of '" + array + "'");
     }
     long bytes = layout.dataBytes();
-    Segment segment =
-        new Segment(
+    FileSegment segment =
+        new FileSegment(
             name,
             whole.file(),
             dataOffset + offsets.get(0),
             bytes,
-            Segment.Encoding.PLAIN,
+            FileSegment.Encoding.PLAIN,
             bytes,
             -1);
-    return new ArrayPart(segment, layout, null);
+    return new ArrayFile(segment, layout, null);
   }
 
   @Override
   public IdArray ids(String array) {
-    ArrayPart vector = matrix(array);
+    ArrayFile vector = matrix(array);
     return IdArray.of(array, vector.segment(), vector.layout());
   }
 

@@ -30,8 +30,8 @@ public record ColumnRoles(
 
   /**
    * Looks the options' names up in a table, exactly or else in any letter case. A name that the
-   * table lacks is passed over, since it may be another input's: {@link Tables} refuses one that is
-   * in none.
+   * table lacks is passed over, since it may be another input's: {@link SourceOpener} refuses one
+   * that is in none.
    *
    * @param table how messages name it
    * @param names one for each column, and empty for a column that has none. For a file of several

@@ -3,7 +3,7 @@ package io.evenkeel.formats.spi;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.matrix.ElementType;
 import java.util.List;
@@ -30,7 +30,7 @@ public record OutputFormat(
    *
    * @throws BadInputException if it asks for none
    */
-  public static OutputFormat of(Output output, ElementType type) {
+  public static OutputFormat of(OutputSpec output, ElementType type) {
     String name = FileSystems.name(output.path()).toLowerCase(Locale.ROOT);
     String extension =
         output.parts() && !name.matches(".+\\.[a-z]\\w*")

@@ -3,10 +3,10 @@ package io.evenkeel.formats.vecs;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.formats.array.ArrayFile;
 import io.evenkeel.formats.array.ArrayLayout;
-import io.evenkeel.formats.array.ArrayPart;
 import io.evenkeel.formats.array.ArraySource;
-import io.evenkeel.formats.array.Segment;
+import io.evenkeel.formats.array.FileSegment;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
@@ -44,8 +44,8 @@ public final class VecsFormat implements FileFormat {
         : Optional.empty();
   }
 
-  private static ArrayPart vectors(FileSystems fileSystems, PinnedFile file) throws IOException {
-    Segment whole = Segment.uncompressed(file);
+  private static ArrayFile vectors(FileSystems fileSystems, PinnedFile file) throws IOException {
+    FileSegment whole = FileSegment.uncompressed(file);
     StoredType type = TYPES.get(FileFormats.extensionOf(whole.name()));
     if (type == null) {
       throw new BadInputException(
@@ -63,6 +63,6 @@ public final class VecsFormat implements FileFormat {
                   Quantities.count(file.length(), "byte")));
     }
     Shape shape = Shape.of(file.length() / rowBytes, width);
-    return new ArrayPart(whole, new ArrayLayout(type, false, false, shape, 0, true), null);
+    return new ArrayFile(whole, new ArrayLayout(type, false, false, shape, 0, true), null);
   }
 }

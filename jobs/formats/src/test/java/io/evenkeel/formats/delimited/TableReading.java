@@ -10,8 +10,8 @@ import io.evenkeel.formats.spi.InputSplit;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.ReadResult;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.spi.SourceOpener;
 import io.evenkeel.formats.spi.TableOptions;
-import io.evenkeel.formats.spi.Tables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ final class TableReading implements BatchSink, Notices {
   }
 
   TableReading(Path path, String options, LongSupplier rangeLengths) throws IOException {
-    source = Tables.open(FILES, List.of(path.toUri()), parse(options), this).get(0);
+    source = SourceOpener.open(FILES, List.of(path.toUri()), parse(options), this).get(0);
     for (InputSplit split : source.splits(1)) {
       long lines = 0;
       for (long from = 0; from < split.units(); ) {

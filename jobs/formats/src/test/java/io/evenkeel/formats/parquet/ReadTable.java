@@ -13,8 +13,8 @@ import io.evenkeel.formats.spi.InputSplit;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.ReadResult;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.spi.SourceOpener;
 import io.evenkeel.formats.spi.TableOptions;
-import io.evenkeel.formats.spi.Tables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,7 +44,8 @@ final class ReadTable implements BatchSink, Notices {
 
   ReadTable(Path path, TableOptions options) throws IOException {
     source =
-        Json.convert(Tables.open(FILES, List.of(path.toUri()), options, this).get(0), Source.class);
+        Json.convert(
+            SourceOpener.open(FILES, List.of(path.toUri()), options, this).get(0), Source.class);
     for (InputSplit whole : source.splits(2)) {
       ParquetSplit planned = (ParquetSplit) Json.convert(whole, InputSplit.class);
       InputSplit split =

@@ -37,7 +37,7 @@ public final class ReadMatrix implements BatchSink, Notices {
   }
 
   public ReadMatrix(Path input, TableOptions options) throws IOException {
-    Source opened = Tables.open(FILES, List.of(input.toUri()), options, this).get(0);
+    Source opened = SourceOpener.open(FILES, List.of(input.toUri()), options, this).get(0);
     source = JSON.readValue(JSON.writeValueAsBytes(opened), Source.class);
     for (InputSplit split : source.splits(1)) {
       read(JSON.readValue(JSON.writeValueAsBytes(split), InputSplit.class));

@@ -2,7 +2,7 @@ package io.evenkeel.matrix.algorithm;
 
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import io.evenkeel.matrix.kernel.BufferPool;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProductResult;
@@ -46,7 +46,7 @@ public record ProductContext(
   }
 
   public double flopsPerSecond() {
-    return shape.cores() * StandardWorker.flopsPerCoreSecond(type());
+    return shape.cores() * StandardCosts.flopsPerCoreSecond(type());
   }
 
   /** The tallest stripe whose result can wait in memory. */
@@ -71,6 +71,6 @@ public record ProductContext(
   public double rowOutputSeconds() {
     return !isDense()
         ? (double) columns() * SCAN_SECONDS / shape.cores()
-        : StandardWorker.writeSeconds(result.directory(), (double) columns() * entryBytes());
+        : StandardCosts.writeSeconds(result.directory(), (double) columns() * entryBytes());
   }
 }

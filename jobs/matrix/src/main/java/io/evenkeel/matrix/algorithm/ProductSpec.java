@@ -7,8 +7,8 @@ import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.ProductResult;
 import io.evenkeel.matrix.result.SparseResult;
@@ -32,7 +32,7 @@ public record ProductSpec(
     boolean cosine,
     boolean sparse,
     MatrixHandle.Ids ids)
-    implements Dataset {
+    implements OperatorOutput {
   public ProductSpec {
     if (left.columns() != right.rows()) {
       throw new IllegalArgumentException("The factors do not fit: " + left + ", " + right);
@@ -48,7 +48,7 @@ public record ProductSpec(
 
   @Override
   public Stream<String> workingFiles() {
-    return Stream.of(left, right, ids).flatMap(Dataset::workingFiles);
+    return Stream.of(left, right, ids).flatMap(OperatorOutput::workingFiles);
   }
 
   public long rows() {

@@ -10,10 +10,10 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.graph.View;
+import io.evenkeel.matrix.graph.ViewOperator;
 import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.write.DenseColumns;
-import io.evenkeel.matrix.write.ListColumns;
+import io.evenkeel.matrix.write.EntryColumns;
 import io.evenkeel.matrix.write.Writing;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ public final class ConvertJobType implements MatrixJobType<ConvertRequest> {
         new DenseColumns(source.contents().columnNames(), source.columnsAreKnown());
     return new GraphJob(
         listed
-            ? Writing.entries(matrix, "out", format, ListColumns.ENTRIES, request.names())
+            ? Writing.entries(matrix, "out", format, EntryColumns.ENTRIES, request.names())
             : Writing.dense(matrix, "out", format, columns, request.names()),
         source.pinned(),
         request.output(),
@@ -62,7 +62,7 @@ public final class ConvertJobType implements MatrixJobType<ConvertRequest> {
   }
 
   /** Puts a matrix's shape in the job's statistics. */
-  private record ReportShape(Operator<MatrixHandle> input) implements View<MatrixHandle> {
+  private record ReportShape(Operator<MatrixHandle> input) implements ViewOperator<MatrixHandle> {
     @Override
     public List<Operator<?>> inputs() {
       return List.of(input);

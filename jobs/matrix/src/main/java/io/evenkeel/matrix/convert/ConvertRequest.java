@@ -2,7 +2,7 @@ package io.evenkeel.matrix.convert;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.io.PinnedFile;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 public record ConvertRequest(
     @JsonProperty("source") Source source,
     @JsonProperty("type") ElementType type,
-    @JsonProperty("output") Output output,
+    @JsonProperty("output") OutputSpec output,
     @JsonProperty("names") OutputNames names)
     implements MatrixRequest {
   public ConvertRequest {
@@ -35,7 +35,7 @@ public record ConvertRequest(
     }
   }
 
-  public ConvertRequest(Source source, ElementType type, Output output) {
+  public ConvertRequest(Source source, ElementType type, OutputSpec output) {
     this(source, type, output, OutputNames.DEFAULT);
   }
 
@@ -56,7 +56,7 @@ public record ConvertRequest(
 
   @Override
   public JobRequest stage(JobStaging staging) throws IOException {
-    Output place = staging.redirect(output);
+    OutputSpec place = staging.redirect(output);
     return new ConvertRequest(MatrixRequest.upload(source, staging), type, place, names);
   }
 }

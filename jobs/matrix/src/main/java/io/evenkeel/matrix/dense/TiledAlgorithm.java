@@ -7,12 +7,12 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.matrix.algorithm.Algorithm;
 import io.evenkeel.matrix.algorithm.AlgorithmCost;
-import io.evenkeel.matrix.algorithm.EvenSplit;
+import io.evenkeel.matrix.algorithm.EvenSplitCost;
+import io.evenkeel.matrix.algorithm.PartSizes;
 import io.evenkeel.matrix.algorithm.ProductContext;
-import io.evenkeel.matrix.algorithm.Sizes;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Scaling;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import java.util.List;
 import java.util.Optional;
 
@@ -51,7 +51,7 @@ record TiledAlgorithm(
             : AlgorithmCost.stripes(sizes.attempts(), sizes.stripeRows()),
         sizes.attempts(),
         sizes.stripeRows(),
-        Sizes.divideUp(b.columns(), sizes.tiling().tileColumns()),
+        PartSizes.divideUp(b.columns(), sizes.tiling().tileColumns()),
         sizes.segments(),
         sizes.tiling().bufferBytes(sizes.stripeRows(), context.type()),
         (double) sizes.attempts() * sizes.cost().bytesRead(),
@@ -66,13 +66,13 @@ record TiledAlgorithm(
     TiledProduct product =
         new TiledProduct(a, b, scaling, sizes.tiling(), cost.weights(), context.denseResult());
     if (sizes.segments() > 1) {
-      Work work = new SegmentWork(product, sizes.segments());
+      Work work = new PartialProductWork(product, sizes.segments());
       Stage stage = new Stage("multiply-segments", "multiply", work, 0, cost.seconds(), 1, 1, true);
       return List.of(new Task(stage, new Range(0, sizes.segments())));
     }
     double rowSeconds = (cost.seconds() - cost.fixedSeconds()) / (double) sizes.stripeRows();
-    EvenSplit stripes =
-        new EvenSplit(a.rows(), sizes.stripeRows(), cost.fixedSeconds(), rowSeconds);
+    EvenSplitCost stripes =
+        new EvenSplitCost(a.rows(), sizes.stripeRows(), cost.fixedSeconds(), rowSeconds);
     return List.of(stripes.task("multiply", "multiply", new StripeWork(product)));
   }
 
@@ -88,7 +88,7 @@ record TiledAlgorithm(
             "multiply-sum",
             "sum",
             new SumWork(partials, context.denseResult()),
-            StandardWorker.ATTEMPT_SECONDS,
+            StandardCosts.ATTEMPT_SECONDS,
             costs.sumEntrySeconds(sizes.segments()),
             Math.min(largest, MAX_SUM_ENTRIES / 16),
             largest,

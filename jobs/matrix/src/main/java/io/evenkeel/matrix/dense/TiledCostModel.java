@@ -1,11 +1,11 @@
 package io.evenkeel.matrix.dense;
 
-import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
+import static io.evenkeel.matrix.graph.StandardCosts.ATTEMPT_SECONDS;
 
 import io.evenkeel.matrix.algorithm.ProductContext;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.ReadCost;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import io.evenkeel.matrix.result.Stripe.ProgressWeights;
 
 /** Estimates the time of an attempt at one product on a standard worker. */
@@ -44,9 +44,8 @@ final class TiledCostModel {
     this.flopsPerSecond = context.flopsPerSecond();
 
     this.rowOutputSeconds = context.rowOutputSeconds();
-    this.entryWriteSeconds = StandardWorker.writeSeconds(context.result().directory(), entryBytes);
-    this.entryReadBackSeconds =
-        StandardWorker.readSeconds(context.result().directory(), entryBytes);
+    this.entryWriteSeconds = StandardCosts.writeSeconds(context.result().directory(), entryBytes);
+    this.entryReadBackSeconds = StandardCosts.readSeconds(context.result().directory(), entryBytes);
   }
 
   /** The cost of this many rows of C, over this much of the inner dimension. */
@@ -67,15 +66,14 @@ final class TiledCostModel {
         ATTEMPT_SECONDS
             + panelReads * readsOfB.seconds(tiling.panelDepth(), tiling.panelColumns())
             + panelsDown * panelsAcross * PANEL_SECONDS
-            + entriesOfB * (StandardWorker.PACK_SECONDS + StandardWorker.CHECK_SECONDS) / cores;
+            + entriesOfB * (StandardCosts.PACK_SECONDS + StandardCosts.CHECK_SECONDS) / cores;
     double passes =
         entriesOfA
-                * (panelsAcross * StandardWorker.PACK_SECONDS
-                    + tiles * StandardWorker.CHECK_SECONDS)
-            + entriesOfC * (panelsDown * UPDATE_SECONDS + StandardWorker.CHECK_SECONDS);
+                * (panelsAcross * StandardCosts.PACK_SECONDS + tiles * StandardCosts.CHECK_SECONDS)
+            + entriesOfC * (panelsDown * UPDATE_SECONDS + StandardCosts.CHECK_SECONDS);
     double multiplying = 2 * entriesOfC * (double) depth / flopsPerSecond + passes / cores;
     double spilling =
-        tiles > 1 ? StandardWorker.spillSeconds(entriesOfC * entryBytes, tiles * (double) rows) : 0;
+        tiles > 1 ? StandardCosts.spillSeconds(entriesOfC * entryBytes, tiles * (double) rows) : 0;
     double writing = (double) rows * rowOutputSeconds;
     double seconds = fixed + readingA + multiplying + spilling + writing;
     return new AttemptCost(
@@ -88,6 +86,6 @@ final class TiledCostModel {
 
   /** The cost of one entry of a sum of partial products. */
   double sumEntrySeconds(int segments) {
-    return segments * (entryReadBackSeconds + StandardWorker.CHECK_SECONDS) + entryWriteSeconds;
+    return segments * (entryReadBackSeconds + StandardCosts.CHECK_SECONDS) + entryWriteSeconds;
   }
 }

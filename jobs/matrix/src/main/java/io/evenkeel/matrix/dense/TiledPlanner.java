@@ -1,14 +1,14 @@
 package io.evenkeel.matrix.dense;
 
-import static io.evenkeel.matrix.algorithm.Sizes.divideUp;
-import static io.evenkeel.matrix.algorithm.Sizes.evenParts;
+import static io.evenkeel.matrix.algorithm.PartSizes.divideUp;
+import static io.evenkeel.matrix.algorithm.PartSizes.evenParts;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.matrix.algorithm.Algorithm;
 import io.evenkeel.matrix.algorithm.ProductContext;
 import io.evenkeel.matrix.dense.TiledAlgorithm.Partitioning;
 import io.evenkeel.matrix.factor.DenseFactor;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import io.evenkeel.matrix.kernel.BufferPool;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,11 +125,11 @@ public final class TiledPlanner {
     long attempts = segments * divideUp(rows, stripeRows);
     double seconds =
         (double) divideUp(attempts, workers) * cost.seconds()
-            + StandardWorker.firstTouchSeconds(tiling.bufferBytes(stripeRows, context.type()));
+            + StandardCosts.firstTouchSeconds(tiling.bufferBytes(stripeRows, context.type()));
     if (segments > 1) {
       double entries = (double) (rows * columns);
       seconds +=
-          StandardWorker.ATTEMPT_SECONDS + entries * costs.sumEntrySeconds(segments) / workers;
+          StandardCosts.ATTEMPT_SECONDS + entries * costs.sumEntrySeconds(segments) / workers;
     }
     return new Partitioning(stripeRows, segments, tiling, attempts, cost, seconds);
   }

@@ -16,12 +16,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** One attempt at {@link StripeWork} or {@link SegmentWork}: computes and checks its tiles. */
+/**
+ * One attempt at {@link StripeWork} or {@link PartialProductWork}: computes and checks its tiles.
+ */
 public final class TiledRunner {
   public static final TaskType<StripeWork> STRIPE_TASK_TYPE =
       new TaskType<>("stripe", StripeWork.class, TiledRunner::runStripe);
-  public static final TaskType<SegmentWork> SEGMENT_TASK_TYPE =
-      new TaskType<>("segment", SegmentWork.class, TiledRunner::runSegment);
+  public static final TaskType<PartialProductWork> SEGMENT_TASK_TYPE =
+      new TaskType<>("segment", PartialProductWork.class, TiledRunner::runSegment);
 
   private static final int CLEARING_BYTES = 16 << 20;
 
@@ -73,7 +75,7 @@ public final class TiledRunner {
   }
 
   private static TaskResult runSegment(
-      SegmentWork work, RunningAttempt attempt, WorkerContext worker) throws IOException {
+      PartialProductWork work, RunningAttempt attempt, WorkerContext worker) throws IOException {
     Range segment = attempt.seal();
     TiledProduct product = work.product();
     Stripe stripe = Stripe.ofAllRows(attempt, product.weights(), product.rows());

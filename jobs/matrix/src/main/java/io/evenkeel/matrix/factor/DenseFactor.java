@@ -1,10 +1,10 @@
 package io.evenkeel.matrix.factor;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.formats.io.StoredBytes;
+import io.evenkeel.formats.io.LogicalFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
-import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import java.util.stream.Stream;
 
 /**
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * @param rowMajor whether the lines are its rows
  */
 public record DenseFactor(
-    @JsonProperty("file") StoredBytes file,
+    @JsonProperty("file") LogicalFile file,
     @JsonProperty("dataOffset") long dataOffset,
     @JsonProperty("type") ElementType type,
     @JsonProperty("bigEndian") boolean bigEndian,
@@ -53,6 +53,6 @@ public record DenseFactor(
 
   @Override
   public Stream<String> workingFiles() {
-    return Dataset.workingFiles(file);
+    return OperatorOutput.workingFiles(file);
   }
 }

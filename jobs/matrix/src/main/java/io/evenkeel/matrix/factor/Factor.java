@@ -2,8 +2,8 @@ package io.evenkeel.matrix.factor;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.OperatorOutput;
 
 /** One side of a product, after any transposition. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -11,7 +11,7 @@ import io.evenkeel.matrix.graph.MatrixHandle;
   @JsonSubTypes.Type(value = DenseFactor.class, name = "dense"),
   @JsonSubTypes.Type(value = SparseFactor.class, name = "sparse")
 })
-public sealed interface Factor extends Dataset permits DenseFactor, SparseFactor {
+public sealed interface Factor extends OperatorOutput permits DenseFactor, SparseFactor {
   long rows();
 
   long columns();

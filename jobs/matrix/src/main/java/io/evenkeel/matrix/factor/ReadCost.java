@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.factor;
 
 import io.evenkeel.common.files.RangeReader;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import java.net.URI;
 
 /**
@@ -14,7 +14,7 @@ public record ReadCost(DenseFactor factor, int entryBytes, int cheapGapBytes, do
         factor,
         factor.type().bytes(),
         RangeReader.cheapGapBytes(path),
-        StandardWorker.readSeconds(path, 1));
+        StandardCosts.readSeconds(path, 1));
   }
 
   public double bytes(long rows, long columns) {

@@ -10,7 +10,7 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import io.evenkeel.matrix.result.DenseResult;
 import java.util.List;
 import java.util.Map;
@@ -63,8 +63,8 @@ record GenerateOperator(Shape shape, ElementType type, long seed)
             "generate",
             "generate",
             new GenerateWork(seed, result(context)),
-            StandardWorker.ATTEMPT_SECONDS,
-            ENTRY_SECONDS + StandardWorker.writeSeconds(context.directory(), size),
+            StandardCosts.ATTEMPT_SECONDS,
+            ENTRY_SECONDS + StandardCosts.writeSeconds(context.directory(), size),
             Math.max(1, Math.min(largest / 2, MIN_PIECE_BYTES / size)),
             largest,
             true);

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.generate;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.matrix.ElementType;
@@ -21,7 +21,7 @@ public record GenerateRequest(
     @JsonProperty("columns") long columns,
     @JsonProperty("type") ElementType type,
     @JsonProperty("seed") long seed,
-    @JsonProperty("output") Output output)
+    @JsonProperty("output") OutputSpec output)
     implements MatrixRequest {
   public GenerateRequest {
     Shape.of(rows, columns).checkSize(FileSystems.display(output.path()), type);

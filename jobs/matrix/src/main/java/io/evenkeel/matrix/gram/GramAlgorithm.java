@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.gram;
 
-import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
+import static io.evenkeel.matrix.graph.StandardCosts.ATTEMPT_SECONDS;
 
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Range;
@@ -9,16 +9,16 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.matrix.algorithm.Algorithm;
 import io.evenkeel.matrix.algorithm.AlgorithmCost;
-import io.evenkeel.matrix.algorithm.EvenSplit;
+import io.evenkeel.matrix.algorithm.EvenSplitCost;
+import io.evenkeel.matrix.algorithm.PartSizes;
 import io.evenkeel.matrix.algorithm.ProductContext;
-import io.evenkeel.matrix.algorithm.Sizes;
 import io.evenkeel.matrix.dense.FreivaldsCheck;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.ReadCost;
 import io.evenkeel.matrix.factor.Scaling;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import io.evenkeel.matrix.kernel.BufferPool;
 import io.evenkeel.matrix.result.Stripe.ProgressWeights;
 import java.util.List;
@@ -54,7 +54,7 @@ public record GramAlgorithm(
     Algorithm chosen = null;
     double bestSeconds = Double.POSITIVE_INFINITY;
     for (int across = 1; across <= Math.min(maxAcross, a.rows()); across++) {
-      long side = Sizes.divideUp(a.rows(), across);
+      long side = PartSizes.divideUp(a.rows(), across);
       int depth = panelDepth(context, b, side);
       for (long segments = 1;
           depth > 0 && segments <= Math.min(MAX_CELLS, context.inner());
@@ -81,7 +81,7 @@ public record GramAlgorithm(
   public AlgorithmCost estimate() {
     int below = grid.cells() - grid.diagonalCells();
     double cellSeconds = grid.diagonalCells() * cellSeconds(true) + below * cellSeconds(false);
-    double rounds = (double) Sizes.divideUp(grid.cells(), context.workers());
+    double rounds = (double) PartSizes.divideUp(grid.cells(), context.workers());
     Tiling tiling = tiling();
     long bufferBytes = tiling.bufferBytes(grid.side(), context.type());
     String segments = Quantities.count(grid.segments(), "segment") + " of the inner dimension";
@@ -101,7 +101,7 @@ public record GramAlgorithm(
         grid.segments() * grid.size() * grid.size() * context.entryBytes(),
         (double) grid.size() * (double) (grid.size() + 1) * (double) grid.inner(),
         Math.max(cellSeconds(below == 0), rounds * cellSeconds / grid.cells())
-            + StandardWorker.firstTouchSeconds(bufferBytes)
+            + StandardCosts.firstTouchSeconds(bufferBytes)
             + sums().seconds(context.workers()));
   }
 
@@ -144,24 +144,24 @@ public record GramAlgorithm(
     double entries = (double) grid.side() * grid.side();
     double entriesRead = panels() * panelDepth * grid.side();
     double passes =
-        2 * entriesRead * (StandardWorker.CHECK_SECONDS + StandardWorker.PACK_SECONDS)
-            + entries * StandardWorker.CHECK_SECONDS;
+        2 * entriesRead * (StandardCosts.CHECK_SECONDS + StandardCosts.PACK_SECONDS)
+            + entries * StandardCosts.CHECK_SECONDS;
     return ATTEMPT_SECONDS
         + halves * panels() * ReadCost.of(b).seconds(panelDepth, grid.side())
         + halves * entriesRead * grid.side() / context.flopsPerSecond()
         + passes / context.shape().cores()
         + entries * MIRROR_SECONDS
-        + StandardWorker.writeSeconds(
+        + StandardCosts.writeSeconds(
             context.result().directory(), halves * entries * context.entryBytes());
   }
 
-  private EvenSplit sums() {
+  private EvenSplitCost sums() {
     double entries = (double) grid.size() * grid.segments();
     double rowSeconds =
-        StandardWorker.readSeconds(context.result().directory(), entries * context.entryBytes())
-            + entries * StandardWorker.CHECK_SECONDS
+        StandardCosts.readSeconds(context.result().directory(), entries * context.entryBytes())
+            + entries * StandardCosts.CHECK_SECONDS
             + context.rowOutputSeconds();
-    return EvenSplit.cut(
+    return EvenSplitCost.cut(
         grid.size(), sumRows(context), ATTEMPT_SECONDS, rowSeconds, context.workers());
   }
 

@@ -2,12 +2,12 @@ package io.evenkeel.matrix.graph;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.Task;
-import io.evenkeel.formats.commit.PartedOutput;
+import io.evenkeel.formats.commit.PendingOutput;
 import io.evenkeel.formats.io.PinnedFile;
 import java.io.IOException;
 import java.net.URI;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class GraphJob implements Job {
   private final OperatorGraph<ResultFile> graph;
   private final List<PinnedFile> inputs;
-  private final PartedOutput output;
+  private final PendingOutput output;
   private final long minResultBytes;
   private final List<Task> firstTasks;
   private @Nullable String refusal;
@@ -36,11 +36,11 @@ public final class GraphJob implements Job {
   public GraphJob(
       Operator<ResultFile> root,
       List<PinnedFile> inputs,
-      Output output,
+      OutputSpec output,
       long minResultBytes,
       JobContext context) {
     this.inputs = inputs;
-    this.output = new PartedOutput(context.fileSystems(), context.jobId(), output);
+    this.output = new PendingOutput(context.fileSystems(), context.jobId(), output);
     this.minResultBytes = minResultBytes;
     this.graph =
         new OperatorGraph<>(root, this.output.directory(), context.shape(), context.workers());

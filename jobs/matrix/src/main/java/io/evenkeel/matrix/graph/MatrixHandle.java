@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A matrix in binary, which any worker can read any part of. */
-public sealed interface MatrixHandle extends Dataset {
+public sealed interface MatrixHandle extends OperatorOutput {
   Shape shape();
 
   Ids ids();
@@ -35,7 +35,7 @@ public sealed interface MatrixHandle extends Dataset {
   }
 
   /** The names of a matrix's rows and of its columns, where it has them. */
-  record Ids(@Nullable RowIds rows, @Nullable RowIds columns) implements Dataset {
+  record Ids(@Nullable RowIds rows, @Nullable RowIds columns) implements OperatorOutput {
     public static final Ids NONE = new Ids(null, null);
 
     public Ids transposed() {
@@ -46,7 +46,7 @@ public sealed interface MatrixHandle extends Dataset {
     public Stream<String> workingFiles() {
       return Stream.concat(Stream.ofNullable(rows), Stream.ofNullable(columns))
           .flatMap(ids -> Stream.ofNullable(ids.file()))
-          .flatMap(Dataset::workingFiles);
+          .flatMap(OperatorOutput::workingFiles);
     }
   }
 
@@ -77,7 +77,7 @@ public sealed interface MatrixHandle extends Dataset {
 
     @Override
     public Stream<String> workingFiles() {
-      return Stream.concat(Dataset.workingFiles(array.file()), ids.workingFiles());
+      return Stream.concat(OperatorOutput.workingFiles(array.file()), ids.workingFiles());
     }
   }
 

@@ -2,10 +2,10 @@ package io.evenkeel.matrix.graph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobType;
-import io.evenkeel.formats.commit.PartedOutput;
+import io.evenkeel.formats.commit.PendingOutput;
 import java.io.IOException;
 import java.net.URI;
 
@@ -13,7 +13,7 @@ import java.net.URI;
 public interface MatrixJobType<R extends MatrixRequest> extends JobType<R> {
   @Override
   default void cleanUp(R request, JobContext context) throws IOException {
-    new PartedOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
+    new PendingOutput(context.fileSystems(), context.jobId(), request.output()).cleanUp();
   }
 
   @Override
@@ -21,7 +21,8 @@ public interface MatrixJobType<R extends MatrixRequest> extends JobType<R> {
       throws IOException {
     JsonNode path = request.at("/output/path");
     if (path.isTextual()) {
-      new PartedOutput(fileSystems, jobId, new Output(URI.create(path.asText()), false)).cleanUp();
+      new PendingOutput(fileSystems, jobId, new OutputSpec(URI.create(path.asText()), false))
+          .cleanUp();
     }
   }
 }

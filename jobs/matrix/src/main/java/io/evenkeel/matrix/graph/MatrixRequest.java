@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.graph;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.io.PinnedFile;
@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** A request that reads matrices and writes one result, any of which may be local to the client. */
 public interface MatrixRequest extends JobRequest {
-  Output output();
+  OutputSpec output();
 
   /**
    * The same request as the cluster is to see it. The output goes first, since it may be refused.

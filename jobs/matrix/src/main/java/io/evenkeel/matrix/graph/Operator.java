@@ -11,7 +11,7 @@ import java.util.function.Function;
  * <p>No method does I/O, and each depends only on its context, so that a new master rebuilds every
  * plan from the journal. Operators are told apart by identity.
  */
-public interface Operator<T extends Dataset> {
+public interface Operator<T extends OperatorOutput> {
   List<Operator<?>> inputs();
 
   /**
@@ -39,20 +39,20 @@ public interface Operator<T extends Dataset> {
   }
 
   /** A view of this operator's output. */
-  default <U extends Dataset> Operator<U> map(Function<T, U> function) {
-    return View.of(List.of(this), context -> function.apply(context.outputOf(this)));
+  default <U extends OperatorOutput> Operator<U> map(Function<T, U> function) {
+    return ViewOperator.of(List.of(this), context -> function.apply(context.outputOf(this)));
   }
 
   /** Data that is there before the job starts. */
-  static <T extends Dataset> Operator<T> of(T dataset) {
-    return View.of(List.of(), context -> dataset);
+  static <T extends OperatorOutput> Operator<T> of(T dataset) {
+    return ViewOperator.of(List.of(), context -> dataset);
   }
 
   /** The same output, and what the user should know of another operator's. */
-  default <U extends Dataset> Operator<T> warningOf(
+  default <U extends OperatorOutput> Operator<T> warningOf(
       Operator<U> other, Function<U, List<String>> warnings) {
     Operator<T> self = this;
-    return new View<>() {
+    return new ViewOperator<>() {
       @Override
       public List<Operator<?>> inputs() {
         return List.of(self, other);

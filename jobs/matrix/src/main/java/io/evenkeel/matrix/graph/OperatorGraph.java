@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * One run of an operator and of all that it depends on. Each operator is estimated until its inputs
  * have finished, is planned then, and finishes with its last result. This class does no I/O.
  */
-public final class OperatorGraph<T extends Dataset> {
+public final class OperatorGraph<T extends OperatorOutput> {
   private final Operator<T> root;
   private final PlanContext context;
 
@@ -140,7 +140,7 @@ public final class OperatorGraph<T extends Dataset> {
     before.stream().filter(file -> !neededFiles.contains(file)).forEach(obsoleteFiles::add);
   }
 
-  private final class Node<O extends Dataset> {
+  private final class Node<O extends OperatorOutput> {
     final Operator<O> operator;
     double unitSeconds;
     Map<String, Long> statistics = Map.of();

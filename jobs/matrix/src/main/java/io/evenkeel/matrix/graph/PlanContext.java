@@ -25,8 +25,8 @@ public final class PlanContext {
   private final URI directory;
   private final WorkerShape shape;
   private final int workers;
-  private final IdentityHashMap<Operator<?>, Dataset> expected = new IdentityHashMap<>();
-  private final IdentityHashMap<Operator<?>, Dataset> finished = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator<?>, OperatorOutput> expected = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator<?>, OperatorOutput> finished = new IdentityHashMap<>();
 
   PlanContext(URI directory, WorkerShape shape, int workers) {
     this.directory = directory;
@@ -49,7 +49,7 @@ public final class PlanContext {
 
   /** An operator's output, which is an estimate until it has finished. */
   @SuppressWarnings("unchecked") // Only expect and finish add outputs, each of its operator's type.
-  public <T extends Dataset> T outputOf(Operator<T> operator) {
+  public <T extends OperatorOutput> T outputOf(Operator<T> operator) {
     return (T) requireNonNull(finished.getOrDefault(operator, expected.get(operator)));
   }
 
@@ -92,7 +92,7 @@ public final class PlanContext {
             name,
             type,
             work,
-            StandardWorker.ATTEMPT_SECONDS + setUpSeconds,
+            StandardCosts.ATTEMPT_SECONDS + setUpSeconds,
             unitSeconds,
             smallest,
             largest,
@@ -107,15 +107,15 @@ public final class PlanContext {
       return List.of();
     }
     double seconds = Math.max(1e-6, unitSeconds);
-    Stage stage = new Stage(name, type, work, StandardWorker.ATTEMPT_SECONDS, seconds, 1, 1, true);
+    Stage stage = new Stage(name, type, work, StandardCosts.ATTEMPT_SECONDS, seconds, 1, 1, true);
     return List.of(new Task(stage, new Range(0, units)));
   }
 
-  <T extends Dataset> void expect(Operator<T> operator, T output) {
+  <T extends OperatorOutput> void expect(Operator<T> operator, T output) {
     expected.put(operator, output);
   }
 
-  <T extends Dataset> void finish(Operator<T> operator, T output) {
+  <T extends OperatorOutput> void finish(Operator<T> operator, T output) {
     finished.put(operator, output);
   }
 }

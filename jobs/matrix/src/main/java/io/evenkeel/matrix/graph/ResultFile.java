@@ -3,7 +3,7 @@ package io.evenkeel.matrix.graph;
 import io.evenkeel.formats.commit.OutputCommitter;
 import io.evenkeel.formats.commit.OutputFile;
 import io.evenkeel.formats.commit.PartFile;
-import io.evenkeel.formats.commit.PartedOutput;
+import io.evenkeel.formats.commit.PendingOutput;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
@@ -13,10 +13,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The output of a job's last operator: one file or a directory of them, which the commit joins. */
-public sealed interface ResultFile extends Dataset {
+public sealed interface ResultFile extends OperatorOutput {
   long bytes();
 
-  void commit(PartedOutput output, OutputCommitter.Precondition precondition) throws IOException;
+  void commit(PendingOutput output, OutputCommitter.Precondition precondition) throws IOException;
 
   /** A dense matrix whose attempts wrote it as a {@code .npy} file, header and all. */
   static ResultFile ofNpyParts(MatrixHandle matrix) {
@@ -41,7 +41,7 @@ public sealed interface ResultFile extends Dataset {
     }
 
     @Override
-    public void commit(PartedOutput output, OutputCommitter.Precondition precondition)
+    public void commit(PendingOutput output, OutputCommitter.Precondition precondition)
         throws IOException {
       if (file.length() != bytes) {
         throw new IllegalStateException(
@@ -64,7 +64,7 @@ public sealed interface ResultFile extends Dataset {
     }
 
     @Override
-    public void commit(PartedOutput output, OutputCommitter.Precondition precondition)
+    public void commit(PendingOutput output, OutputCommitter.Precondition precondition)
         throws IOException {
       output.commit(files, precondition);
     }

@@ -2,8 +2,8 @@ package io.evenkeel.matrix.join;
 
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param targets the ids of its columns, if the join made them
  */
 public record IdMatches(SparseMatrix matrix, long firstRow, @Nullable RowIds targets)
-    implements Dataset {
+    implements OperatorOutput {
   @Override
   public Stream<String> workingFiles() {
     return new MatrixHandle.Sparse(matrix, new MatrixHandle.Ids(null, targets)).workingFiles();

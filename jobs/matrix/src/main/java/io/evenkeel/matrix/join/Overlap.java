@@ -1,7 +1,7 @@
 package io.evenkeel.matrix.join;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import java.util.stream.Stream;
 
 /**
@@ -18,7 +18,7 @@ public record Overlap(
     @JsonProperty("displaced") long displaced,
     @JsonProperty("repeatedLeft") long repeatedLeft,
     @JsonProperty("repeatedRight") long repeatedRight)
-    implements Dataset {
+    implements OperatorOutput {
   static final Overlap NONE = new Overlap(0, 0, 0, 0, 0);
 
   public boolean listsAreEqual() {

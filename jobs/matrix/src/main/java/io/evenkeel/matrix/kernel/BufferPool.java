@@ -17,7 +17,7 @@ public final class BufferPool implements WorkerContext.Resource {
 
   private final long budgetBytes;
   private final Path scratch;
-  private final List<Memory> held = new ArrayList<>();
+  private final List<OffHeapMemory> held = new ArrayList<>();
 
   private BufferPool(WorkerContext worker) {
     this.budgetBytes = worker.shape().bufferBytes();
@@ -51,7 +51,7 @@ public final class BufferPool implements WorkerContext.Resource {
     for (int i = kept; i < sizes.length; i++) {
       held.add(kernel.allocate(Math.toIntExact(sizes[i]), scratch));
     }
-    return held.stream().map(Memory::buffer).toList();
+    return held.stream().map(OffHeapMemory::buffer).toList();
   }
 
   /** Frees them all, for an attempt that spends the same budget in its own way. */

@@ -42,7 +42,7 @@ final class JavaKernel implements Kernel {
   }
 
   @Override
-  public Memory allocate(int bytes, Path scratch) throws IOException {
+  public OffHeapMemory allocate(int bytes, Path scratch) throws IOException {
     return MappedMemory.allocate(bytes, scratch);
   }
 

@@ -27,5 +27,5 @@ public interface Kernel {
    *
    * @param scratch a directory in which it may keep a file
    */
-  Memory allocate(int bytes, Path scratch) throws IOException;
+  OffHeapMemory allocate(int bytes, Path scratch) throws IOException;
 }

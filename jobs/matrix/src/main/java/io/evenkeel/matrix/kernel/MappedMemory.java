@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.kernel;
 
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -17,10 +17,10 @@ import org.apache.hadoop.util.CleanerUtil;
 final class MappedMemory {
   private MappedMemory() {}
 
-  static Memory allocate(int bytes, Path scratch) throws IOException {
-    try (FileChannel channel = FileIo.openTemporary(scratch, "memory")) {
+  static OffHeapMemory allocate(int bytes, Path scratch) throws IOException {
+    try (FileChannel channel = NamedFiles.openTemporary(scratch, "memory")) {
       ByteBuffer buffer = channel.map(FileChannel.MapMode.PRIVATE, 0, bytes);
-      return new Memory(buffer.order(ByteOrder.LITTLE_ENDIAN), () -> unmap(buffer));
+      return new OffHeapMemory(buffer.order(ByteOrder.LITTLE_ENDIAN), () -> unmap(buffer));
     }
   }
 

@@ -163,7 +163,7 @@ final class OpenBlasKernel implements Kernel {
   }
 
   @Override
-  public Memory allocate(int bytes, Path scratch) throws IOException {
+  public OffHeapMemory allocate(int bytes, Path scratch) throws IOException {
     long padded = (long) bytes + CACHE_LINE_BYTES;
     Pointer memory = Pointer.malloc(padded);
     if (memory == null || memory.isNull()) {
@@ -171,7 +171,7 @@ final class OpenBlasKernel implements Kernel {
     }
     int misalignment = (int) (-memory.address() & (CACHE_LINE_BYTES - 1));
     ByteBuffer buffer = new BytePointer(memory).capacity(padded).asByteBuffer();
-    return new Memory(
+    return new OffHeapMemory(
         buffer.slice(misalignment, bytes).order(ByteOrder.LITTLE_ENDIAN),
         () -> Pointer.free(memory));
   }

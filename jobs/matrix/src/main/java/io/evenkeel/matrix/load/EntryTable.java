@@ -9,7 +9,7 @@ import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.join.IdList;
 import io.evenkeel.matrix.join.IdMatches;
 import io.evenkeel.matrix.shuffle.EntryRuns;
-import io.evenkeel.matrix.shuffle.MergeOperator;
+import io.evenkeel.matrix.shuffle.MergeEntriesOperator;
 
 /**
  * A table that has an entry a line, by ids. It is parsed once, and becomes a matrix when a join has
@@ -39,6 +39,6 @@ public final class EntryTable {
         new RenumberOperator(
                 parsed, source.contents().expectedEntries(), rows, columns, name, transposed)
             .map(RenumberOperator.Renumbered::runs);
-    return new MergeOperator(runs, name, type);
+    return new MergeEntriesOperator(runs, name, type);
   }
 }

@@ -8,11 +8,11 @@ import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
-import io.evenkeel.matrix.graph.View;
+import io.evenkeel.matrix.graph.ViewOperator;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
 import io.evenkeel.matrix.shuffle.EntryRuns;
-import io.evenkeel.matrix.shuffle.MergeOperator;
+import io.evenkeel.matrix.shuffle.MergeEntriesOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ public final class Loading {
               Stream.<TaskType<?>>of(
                   new TaskType<>("parse", ParseWork.class, ParseRunner::run),
                   new TaskType<>("renumber", RenumberWork.class, RenumberWork::run),
-                  MergeOperator.TASK_TYPE),
+                  MergeEntriesOperator.TASK_TYPE),
               IdJoin.TASK_TYPES.stream())
           .toList();
 
@@ -57,7 +57,8 @@ public final class Loading {
     }
     Operator<ParsedInput> parsed = new ParseOperator(source, name, type, transposed);
     return source.holdsSparse()
-        ? new MergeOperator(parsed.map(output -> runs(source, output, transposed)), name, type)
+        ? new MergeEntriesOperator(
+            parsed.map(output -> runs(source, output, transposed)), name, type)
         : parsed.map(output -> dense(source, output, type));
   }
 
@@ -88,7 +89,7 @@ public final class Loading {
     Operator<MatrixHandle> matrix = load(source.matrix(), name, type, transposed);
     Operator<MatrixHandle> ids = load(source.ids(), name + "-ids", type, false);
     boolean flipped = transposed && source.holdsSparse();
-    return View.of(
+    return ViewOperator.of(
         List.of(matrix, ids),
         context -> {
           MatrixHandle bare = context.outputOf(matrix);

@@ -21,7 +21,7 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -180,7 +180,7 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
   private static double seconds(InputSplit split) {
     return split.cpuSeconds()
         + split.pinned().stream()
-            .mapToDouble(file -> StandardWorker.readSeconds(file.path(), (double) file.length()))
+            .mapToDouble(file -> StandardCosts.readSeconds(file.path(), (double) file.length()))
             .sum();
   }
 

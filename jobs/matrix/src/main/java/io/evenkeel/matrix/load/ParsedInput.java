@@ -2,8 +2,8 @@ package io.evenkeel.matrix.load;
 
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,9 +16,9 @@ import java.util.stream.Stream;
  */
 record ParsedInput(
     PartedFile file, Shape shape, int firstColumn, MatrixHandle.Ids ids, List<ParseResult> reports)
-    implements Dataset {
+    implements OperatorOutput {
   @Override
   public Stream<String> workingFiles() {
-    return Stream.concat(Dataset.workingFiles(file), ids.workingFiles());
+    return Stream.concat(OperatorOutput.workingFiles(file), ids.workingFiles());
   }
 }

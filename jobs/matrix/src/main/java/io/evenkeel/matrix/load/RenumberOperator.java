@@ -3,10 +3,10 @@ package io.evenkeel.matrix.load;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.join.IdMatches;
@@ -26,7 +26,7 @@ record RenumberOperator(
     implements Operator<RenumberOperator.Renumbered> {
   private static final double ENTRY_SECONDS = 5e-8;
 
-  record Renumbered(EntryRuns runs, long unmatched) implements Dataset {
+  record Renumbered(EntryRuns runs, long unmatched) implements OperatorOutput {
     @Override
     public Stream<String> workingFiles() {
       return runs.workingFiles();

@@ -57,13 +57,13 @@ record RenumberWork(
     FileSystems fileSystems = worker.fileSystems();
     Range entries = rangeOf(block, 0, EntryBlocks.Block::entries);
     try (RangeReader in = file.open(fileSystems);
-        MatchWindow ofRows =
-            new MatchWindow(
+        IdMatchWindow ofRows =
+            new IdMatchWindow(
                 fileSystems,
                 rows.matrix(),
                 rangeOf(block, rows.firstRow(), EntryBlocks.Block::rows));
-        MatchWindow ofColumns =
-            new MatchWindow(
+        IdMatchWindow ofColumns =
+            new IdMatchWindow(
                 fileSystems,
                 columns.matrix(),
                 rangeOf(block, columns.firstRow(), EntryBlocks.Block::columns));
@@ -83,7 +83,11 @@ record RenumberWork(
 
   /** Returns how many of the entries had matches in both windows. */
   private long renumber(
-      RangeReader in, Range entries, MatchWindow ofRows, MatchWindow ofColumns, RunSorter sorter)
+      RangeReader in,
+      Range entries,
+      IdMatchWindow ofRows,
+      IdMatchWindow ofColumns,
+      RunSorter sorter)
       throws IOException {
     ByteBuffer batch =
         ByteBuffer.allocate(BATCH_ENTRIES * EntryBlocks.ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);

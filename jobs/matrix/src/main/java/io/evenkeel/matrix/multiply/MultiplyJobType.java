@@ -21,9 +21,9 @@ import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.operand.Operand;
 import io.evenkeel.matrix.operand.Operands;
 import io.evenkeel.matrix.product.ProductOperator;
-import io.evenkeel.matrix.search.Search;
+import io.evenkeel.matrix.search.SearchBuilder;
 import io.evenkeel.matrix.write.DropIdsOperator;
-import io.evenkeel.matrix.write.ListColumns;
+import io.evenkeel.matrix.write.EntryColumns;
 import io.evenkeel.matrix.write.Writing;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,7 +61,7 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
 
   @Override
   public List<TaskType<?>> taskTypes() {
-    return Stream.of(Operands.TASK_TYPES, Search.TASK_TYPES, Writing.TASK_TYPES)
+    return Stream.of(Operands.TASK_TYPES, SearchBuilder.TASK_TYPES, Writing.TASK_TYPES)
         .flatMap(List::stream)
         .toList();
   }
@@ -84,7 +84,7 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
     Operator<MatrixHandle> c = selection == null ? product(request) : search(request, selection);
     OutputFormat format = request.format();
     if (request.listsEntries()) {
-      return Writing.entries(c, "c", format, ListColumns.ENTRIES, request.names());
+      return Writing.entries(c, "c", format, EntryColumns.ENTRIES, request.names());
     }
     return NpyFormat.isPlain(format)
         ? new DropIdsOperator(c, format).map(ResultFile::ofNpyParts)

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.multiply;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.io.PinnedFile;
@@ -40,7 +40,7 @@ public record MultiplyRequest(
     @JsonProperty("type") ElementType type,
     @JsonProperty("cosine") boolean cosine,
     @JsonProperty("selection") @Nullable EntrySelection selection,
-    @JsonProperty("output") Output output,
+    @JsonProperty("output") OutputSpec output,
     @JsonProperty("names") OutputNames names)
     implements MatrixRequest {
 
@@ -64,13 +64,18 @@ public record MultiplyRequest(
 
   /** The whole product. */
   public MultiplyRequest(
-      Source a, Source b, boolean transposeA, boolean transposeB, ElementType type, Output output) {
+      Source a,
+      Source b,
+      boolean transposeA,
+      boolean transposeB,
+      ElementType type,
+      OutputSpec output) {
     this(a, b, transposeA, transposeB, type, false, null, output, OutputNames.DEFAULT);
   }
 
   @Override
   public JobRequest stage(JobStaging staging) throws IOException {
-    Output place = staging.redirect(output);
+    OutputSpec place = staging.redirect(output);
     Source copyOfA = MatrixRequest.upload(a, staging);
     Source copyOfB = MatrixRequest.upload(b, staging);
     return new MultiplyRequest(

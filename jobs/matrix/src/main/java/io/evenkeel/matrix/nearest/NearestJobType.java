@@ -18,14 +18,14 @@ import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
-import io.evenkeel.matrix.graph.View;
+import io.evenkeel.matrix.graph.ViewOperator;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
 import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.operand.Operand;
 import io.evenkeel.matrix.operand.Operands;
-import io.evenkeel.matrix.search.Search;
-import io.evenkeel.matrix.write.ListColumns;
+import io.evenkeel.matrix.search.SearchBuilder;
+import io.evenkeel.matrix.write.EntryColumns;
 import io.evenkeel.matrix.write.Writing;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,8 +42,8 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
               "Let nearest and multiply --top-k choose candidates with an 8-bit product. With false"
                   + " they use float32, and find the same.");
 
-  private static final ListColumns COLUMNS =
-      new ListColumns(List.of("query_id", "match_id", "rank", "score"), /* ranked= */ true);
+  private static final EntryColumns COLUMNS =
+      new EntryColumns(List.of("query_id", "match_id", "rank", "score"), /* ranked= */ true);
 
   @Override
   public String name() {
@@ -71,7 +71,7 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
 
   @Override
   public List<TaskType<?>> taskTypes() {
-    return Stream.of(Operands.TASK_TYPES, Search.TASK_TYPES, Writing.TASK_TYPES)
+    return Stream.of(Operands.TASK_TYPES, SearchBuilder.TASK_TYPES, Writing.TASK_TYPES)
         .flatMap(List::stream)
         .toList();
   }
@@ -92,7 +92,7 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
             type,
             (ofQueries, ofCorpus) ->
                 NearestRequest.checkDimensions(queries, ofQueries, corpus, ofCorpus));
-    Search search = tables.search(request.criteria(), request.excludeSelf(), request.int8());
+    SearchBuilder search = tables.search(request.criteria(), request.excludeSelf(), request.int8());
     if (request.corpus() == null) {
       search = search.excludingDiagonal(request.uniquePairs());
     }
@@ -106,7 +106,7 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
         search.matches(), "out", OutputFormat.of(request.output(), type), COLUMNS, request.names());
   }
 
-  private static Operator<MatrixHandle> excluded(Source pairs, Search search) {
+  private static Operator<MatrixHandle> excluded(Source pairs, SearchBuilder search) {
     if (!pairs.contents().entriesHaveIds()) {
       return excludedByPosition(pairs, search);
     }
@@ -122,10 +122,10 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
                         .formatted(pairs.name())));
   }
 
-  private static Operator<MatrixHandle> excludedByPosition(Source pairs, Search search) {
+  private static Operator<MatrixHandle> excludedByPosition(Source pairs, SearchBuilder search) {
     Operator<MatrixHandle> matrix = Loading.load(pairs, "excluded", ElementType.FLOAT64, false);
     List<Operator<?>> inputs = List.of(matrix, search.queries(), search.corpus());
-    return View.of(
+    return ViewOperator.of(
         inputs,
         context -> {
           Shape wanted =

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.io.PinnedFile;
@@ -46,7 +46,7 @@ public record NearestRequest(
     @JsonProperty("excludeSelf") boolean excludeSelf,
     @JsonProperty("uniquePairs") boolean uniquePairs,
     @JsonProperty("int8") boolean int8,
-    @JsonProperty("output") Output output,
+    @JsonProperty("output") OutputSpec output,
     @JsonProperty("names") OutputNames names)
     implements MatrixRequest {
 
@@ -87,7 +87,8 @@ public record NearestRequest(
   }
 
   /** A search with no restriction. */
-  public NearestRequest(Source queries, @Nullable Source corpus, Criteria criteria, Output output) {
+  public NearestRequest(
+      Source queries, @Nullable Source corpus, Criteria criteria, OutputSpec output) {
     this(queries, corpus, criteria, null, null, false, false, true, output, OutputNames.DEFAULT);
   }
 
@@ -99,7 +100,7 @@ public record NearestRequest(
 
   @Override
   public JobRequest stage(JobStaging staging) throws IOException {
-    Output place = staging.redirect(output);
+    OutputSpec place = staging.redirect(output);
     return new NearestRequest(
         MatrixRequest.upload(queries, staging),
         upload(corpus, staging),

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.norm;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.matrix.algorithm.EvenSplit;
+import io.evenkeel.matrix.algorithm.EvenSplitCost;
 import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
@@ -11,7 +11,7 @@ import io.evenkeel.matrix.factor.Norms;
 import io.evenkeel.matrix.factor.ReadCost;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.factor.SparseFactor;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class NormPlan {
       SparseMatrix sparse = stored.matrix();
       bytes = (double) sparse.bytes();
       passSeconds =
-          StandardWorker.readSeconds(sparse.directory(), bytes)
+          StandardCosts.readSeconds(sparse.directory(), bytes)
               + (double) sparse.entries() * ENTRY_SECONDS;
       storedWhole = ofRows;
     } else {
@@ -91,11 +91,11 @@ public final class NormPlan {
       storedWhole = dense.rowMajor() == ofRows;
     }
     // Vectors that run across the stored lines make every attempt go through the whole file.
-    EvenSplit split =
-        EvenSplit.cut(
+    EvenSplitCost split =
+        EvenSplitCost.cut(
             vectors,
             NormWork.MAX_VECTORS,
-            StandardWorker.ATTEMPT_SECONDS + (storedWhole ? 0 : passSeconds / 2),
+            StandardCosts.ATTEMPT_SECONDS + (storedWhole ? 0 : passSeconds / 2),
             VECTOR_SECONDS + passSeconds / (storedWhole ? 1 : 2) / (double) vectors,
             workers);
     tasks.add(split.task(name, "lengths", new NormWork(factor, ofRows, spec.type(), directory)));

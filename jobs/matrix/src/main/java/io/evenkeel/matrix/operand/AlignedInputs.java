@@ -13,7 +13,7 @@ import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.graph.View;
+import io.evenkeel.matrix.graph.ViewOperator;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
 import io.evenkeel.matrix.join.IdMatches;
@@ -198,7 +198,7 @@ record AlignedInputs(Operator<MatrixHandle> first, Operator<MatrixHandle> second
     if (operand.innerIsRows() || operand.source().columnsAreKnown()) {
       return own;
     }
-    return View.of(
+    return ViewOperator.of(
         List.of(own, others),
         context -> {
           MatrixHandle.Sparse sparse = (MatrixHandle.Sparse) context.outputOf(own);

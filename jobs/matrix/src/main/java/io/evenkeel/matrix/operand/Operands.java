@@ -3,14 +3,14 @@ package io.evenkeel.matrix.operand;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
-import io.evenkeel.matrix.graph.View;
+import io.evenkeel.matrix.graph.OperatorOutput;
+import io.evenkeel.matrix.graph.ViewOperator;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.product.ProductOperator;
-import io.evenkeel.matrix.search.Search;
+import io.evenkeel.matrix.search.SearchBuilder;
 import io.evenkeel.matrix.search.match.Criteria;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -25,7 +25,7 @@ public final class Operands {
       Stream.concat(Loading.TASK_TYPES.stream(), ProductOperator.TASK_TYPES.stream()).toList();
 
   /** Matrices with two axes each, whose inner dimensions are equal. */
-  public record Pair(MatrixHandle first, MatrixHandle second) implements Dataset {
+  public record Pair(MatrixHandle first, MatrixHandle second) implements OperatorOutput {
     @Override
     public Stream<String> workingFiles() {
       return Stream.concat(first.workingFiles(), second.workingFiles());
@@ -42,7 +42,7 @@ public final class Operands {
     this.a = a;
     this.b = b;
     this.pair =
-        View.of(
+        ViewOperator.of(
             List.of(loaded.first(), loaded.second()),
             context -> {
               MatrixHandle first = loaded.expectedFirst(a, b, context);
@@ -62,7 +62,7 @@ public final class Operands {
    * @param excludeSelf whether no row matches one with its own id or, unless both have ids, its own
    *     number
    */
-  public Search search(Criteria criteria, boolean excludeSelf, boolean int8) {
+  public SearchBuilder search(Criteria criteria, boolean excludeSelf, boolean int8) {
     Operator<MatrixHandle> queries = pair.map(Pair::first);
     Operator<MatrixHandle> corpus = pair.map(Pair::second);
     if (excludeSelf && a.namesOuter() != b.namesOuter()) {
@@ -71,7 +71,8 @@ public final class Operands {
               .formatted((a.namesOuter() ? b : a).source().name());
       queries = queries.warningOf(corpus, matrix -> List.of(warning));
     }
-    Search search = new Search(queries, corpus, criteria, List.of(), null, false, false, int8);
+    SearchBuilder search =
+        new SearchBuilder(queries, corpus, criteria, List.of(), null, false, false, int8);
     if (!excludeSelf) {
       return search;
     }

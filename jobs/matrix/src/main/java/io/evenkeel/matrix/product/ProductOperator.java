@@ -8,10 +8,10 @@ import io.evenkeel.matrix.dense.TiledRunner;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.gram.GramRunner;
 import io.evenkeel.matrix.gram.GramSumRunner;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.norm.NormOperator;
@@ -35,7 +35,7 @@ public record ProductOperator(Operator<ProductSpec> spec, Operator<Scaling> scal
           SparseProductRunner.TASK_TYPE);
 
   /** What the attempts wrote: parts of the result, or partial products. */
-  record Parts(ProductPlan plan, List<AcceptedResult> results) implements Dataset {
+  record Parts(ProductPlan plan, List<AcceptedResult> results) implements OperatorOutput {
     @Override
     public Stream<String> workingFiles() {
       return Stream.concat(results.stream().map(AcceptedResult::attemptId), plan.workingFiles());

@@ -3,10 +3,10 @@ package io.evenkeel.matrix.product;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.result.NanCounter;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Makes a matrix of a product's parts, first adding them up if they are partial products. */
 record SumOperator(Operator<ProductOperator.Parts> input) implements Operator<SumOperator.Sum> {
   /** {@code nans} is the least number of NaNs in it. */
-  record Sum(MatrixHandle matrix, long nans) implements Dataset {
+  record Sum(MatrixHandle matrix, long nans) implements OperatorOutput {
     @Override
     public Stream<String> workingFiles() {
       return matrix.workingFiles();

@@ -2,8 +2,8 @@ package io.evenkeel.matrix.result;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.matrix.kernel.Block;
@@ -44,7 +44,7 @@ final class DenseSink implements TileSink {
       return;
     }
     if (spill == null) {
-      spill = FileIo.openTemporary(scratch, "stripe");
+      spill = NamedFiles.openTemporary(scratch, "stripe");
     }
     int size = result.type().bytes();
     int rowsPerSlice = Math.max(1, SLICE_BYTES / size / tile.columns());

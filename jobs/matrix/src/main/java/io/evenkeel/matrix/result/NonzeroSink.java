@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.result;
 
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.ElementType;
@@ -167,7 +167,7 @@ public final class NonzeroSink implements TileSink {
 
   private synchronized FileChannel file() throws IOException {
     if (spill == null) {
-      spill = FileIo.openTemporary(context.scratch(), "entries");
+      spill = NamedFiles.openTemporary(context.scratch(), "entries");
     }
     return spill;
   }

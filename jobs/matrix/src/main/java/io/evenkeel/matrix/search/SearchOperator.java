@@ -2,9 +2,9 @@ package io.evenkeel.matrix.search;
 
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.matrix.SparsePart;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.search.filter.PairCounts;
@@ -23,7 +23,7 @@ record SearchOperator(Operator<SearchPlan> input) implements Operator<SearchOper
    * @param runs parts that may overlap, and none in an estimate
    */
   record Found(SearchPlan plan, List<SparsePart> runs, PairCounts pairs, boolean droppedNaN)
-      implements Dataset {
+      implements OperatorOutput {
     @Override
     public Stream<String> workingFiles() {
       return runs.stream().map(SparsePart::name);

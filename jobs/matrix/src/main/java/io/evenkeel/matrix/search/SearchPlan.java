@@ -3,13 +3,14 @@ package io.evenkeel.matrix.search;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.matrix.algorithm.PlanSummary;
-import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** How a search will run, and what that should cost. */
-record SearchPlan(SearchSpec spec, List<Task> tasks, PlanSummary summary) implements Dataset {
+record SearchPlan(SearchSpec spec, List<Task> tasks, PlanSummary summary)
+    implements OperatorOutput {
   @Override
   public Stream<String> workingFiles() {
     return spec.workingFiles();

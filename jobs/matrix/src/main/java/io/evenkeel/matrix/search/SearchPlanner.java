@@ -7,13 +7,13 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.matrix.algorithm.AlgorithmCost;
-import io.evenkeel.matrix.algorithm.EvenSplit;
+import io.evenkeel.matrix.algorithm.EvenSplitCost;
+import io.evenkeel.matrix.algorithm.PartSizes;
 import io.evenkeel.matrix.algorithm.PlanSummary;
-import io.evenkeel.matrix.algorithm.Sizes;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.SparseFactor;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import io.evenkeel.matrix.search.filter.DenseFilter;
 import io.evenkeel.matrix.search.filter.FilterKind;
 import java.net.URI;
@@ -78,7 +78,7 @@ final class SearchPlanner {
   static SearchPlan plan(
       SearchSpec spec,
       FilterKind filter,
-      Division division,
+      PairPartitioning division,
       WorkerShape shape,
       int workers,
       URI directory) {
@@ -139,22 +139,22 @@ final class SearchPlanner {
         .orElseThrow();
   }
 
-  private List<Division> divisions() {
+  private List<PairPartitioning> divisions() {
     long maxQueries = SearchMemory.maxQueries(spec, shape);
     long balanced =
         workers == 1 ? 1 : (long) Math.ceil(Math.sqrt(2.0 * CELLS_PER_WORKER * workers));
-    Division triangle =
-        new Division.Triangle(
+    PairPartitioning triangle =
+        new PairPartitioning.Triangle(
             (int)
                 Math.max(
-                    Sizes.divideUp(queries, maxQueries),
+                    PartSizes.divideUp(queries, maxQueries),
                     Math.min(balanced, queries / MIN_BLOCK_ROWS)));
     if (spec.restrictions().uniquePairs()) {
       return List.of(triangle);
     }
-    List<Division> divisions = new ArrayList<>(List.of(new Division.ByQueries()));
+    List<PairPartitioning> divisions = new ArrayList<>(List.of(new PairPartitioning.ByQueries()));
     if (queries <= maxQueries) {
-      divisions.add(new Division.ByCorpus());
+      divisions.add(new PairPartitioning.ByCorpus());
     }
     if (spec.queries().equals(spec.corpus()) && spec.restrictions().allowed() == null) {
       divisions.add(triangle);
@@ -162,19 +162,19 @@ final class SearchPlanner {
     return divisions;
   }
 
-  private SearchPlan plan(Division division) {
-    if (division instanceof Division.Triangle triangle) {
+  private SearchPlan plan(PairPartitioning division) {
+    if (division instanceof PairPartitioning.Triangle triangle) {
       return triangle(triangle);
     }
-    return division instanceof Division.ByQueries ? byQueries() : byCorpus();
+    return division instanceof PairPartitioning.ByQueries ? byQueries() : byCorpus();
   }
 
   private SearchPlan byQueries() {
-    double fixed = StandardWorker.ATTEMPT_SECONDS + (double) corpusRows * rowSeconds(spec.corpus());
+    double fixed = StandardCosts.ATTEMPT_SECONDS + (double) corpusRows * rowSeconds(spec.corpus());
     double each = rowSeconds(spec.queries()) + (double) corpusRows * pairSeconds() + matchSeconds();
-    EvenSplit stripes =
-        EvenSplit.cut(queries, SearchMemory.maxQueries(spec, shape), fixed, each, workers);
-    SearchWork work = work(new Division.ByQueries(), stripes.largest());
+    EvenSplitCost stripes =
+        EvenSplitCost.cut(queries, SearchMemory.maxQueries(spec, shape), fixed, each, workers);
+    SearchWork work = work(new PairPartitioning.ByQueries(), stripes.largest());
     return summarised(
         List.of(stripes.task("search", "search", work)),
         cost(
@@ -189,11 +189,11 @@ final class SearchPlanner {
 
   private SearchPlan byCorpus() {
     double fixed =
-        StandardWorker.ATTEMPT_SECONDS
+        StandardCosts.ATTEMPT_SECONDS
             + (double) queries * (rowSeconds(spec.queries()) + matchSeconds());
     double each = rowSeconds(spec.corpus()) + (double) queries * pairSeconds();
-    EvenSplit shares = EvenSplit.cut(corpusRows, corpusRows, fixed, each, workers);
-    SearchWork work = work(new Division.ByCorpus(), queries);
+    EvenSplitCost shares = EvenSplitCost.cut(corpusRows, corpusRows, fixed, each, workers);
+    SearchWork work = work(new PairPartitioning.ByCorpus(), queries);
     String words = "the corpus in " + Quantities.count(shares.count(), "share");
     return summarised(
         List.of(shares.task("search", "search", work)),
@@ -204,14 +204,14 @@ final class SearchPlanner {
             queries,
             shares.largest(),
             shares.count(),
-            shares.seconds(workers) + StandardWorker.ATTEMPT_SECONDS));
+            shares.seconds(workers) + StandardCosts.ATTEMPT_SECONDS));
   }
 
-  private SearchPlan triangle(Division.Triangle division) {
+  private SearchPlan triangle(PairPartitioning.Triangle division) {
     int blocks = division.blocks();
-    long rows = Sizes.divideUp(queries, blocks);
+    long rows = PartSizes.divideUp(queries, blocks);
     SearchWork work = work(division, rows);
-    double panels = (double) Sizes.divideUp(rows, work.memory().corpus().rows());
+    double panels = (double) PartSizes.divideUp(rows, work.memory().corpus().rows());
     double cellSeconds =
         (double) rows
             * ((double) rows * (pairSeconds() + (dense ? PAIR_SECONDS / 2 / shape.cores() : 0))
@@ -226,7 +226,7 @@ final class SearchPlanner {
         cellByCell(
             "search-diagonal", work, new Range(division.offDiagonal(), cells), cellSeconds / 2));
     double seconds =
-        ((double) cells * StandardWorker.ATTEMPT_SECONDS + cellSeconds * blocks * blocks / 2)
+        ((double) cells * StandardCosts.ATTEMPT_SECONDS + cellSeconds * blocks * blocks / 2)
             / (double) Math.min(workers, cells);
     return summarised(
         tasks,
@@ -242,14 +242,13 @@ final class SearchPlanner {
 
   private static Task cellByCell(String name, Work work, Range cells, double seconds) {
     return new Task(
-        new Stage(name, "search", work, StandardWorker.ATTEMPT_SECONDS, seconds, 1, 1, true),
-        cells);
+        new Stage(name, "search", work, StandardCosts.ATTEMPT_SECONDS, seconds, 1, 1, true), cells);
   }
 
-  private SearchWork work(Division division, long attemptQueries) {
+  private SearchWork work(PairPartitioning division, long attemptQueries) {
     SearchMemory memory =
         SearchMemory.choose(
-            spec, filter, division instanceof Division.Triangle, attemptQueries, shape);
+            spec, filter, division instanceof PairPartitioning.Triangle, attemptQueries, shape);
     return new SearchWork(spec, division, memory, directory);
   }
 
@@ -264,7 +263,9 @@ final class SearchPlanner {
       double seconds) {
     SearchMemory memory = work.memory();
     long passes =
-        ofQueries <= memory.queries().rows() ? 1 : Sizes.divideUp(ofCorpus, memory.corpus().rows());
+        ofQueries <= memory.queries().rows()
+            ? 1
+            : PartSizes.divideUp(ofCorpus, memory.corpus().rows());
     double pairs = (double) queries * (double) corpusRows / memory.sides();
     return new AlgorithmCost(
         words + ", " + filter.inWords(),
@@ -319,7 +320,7 @@ final class SearchPlanner {
   private double rowSeconds(Factor table) {
     URI place = table instanceof DenseFactor stored ? stored.file().path() : directory;
     double entries = dense ? (double) spec.dimension() : rowEntries(table);
-    return StandardWorker.readSeconds(place, rowBytes(table))
+    return StandardCosts.readSeconds(place, rowBytes(table))
         + (1 + entries) * PREPARE_SECONDS / shape.cores();
   }
 

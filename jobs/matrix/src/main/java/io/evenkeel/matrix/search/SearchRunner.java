@@ -13,11 +13,11 @@ import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.matrix.factor.UnchangedInputs;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.search.filter.Candidates;
-import io.evenkeel.matrix.search.filter.Comparison;
 import io.evenkeel.matrix.search.filter.DenseFilter;
 import io.evenkeel.matrix.search.filter.Filter;
 import io.evenkeel.matrix.search.filter.FilterInputs;
 import io.evenkeel.matrix.search.filter.PairCounts;
+import io.evenkeel.matrix.search.filter.PairSink;
 import io.evenkeel.matrix.search.filter.Scorer;
 import io.evenkeel.matrix.search.filter.SlicedFilter;
 import io.evenkeel.matrix.search.filter.SparseFilter;
@@ -59,7 +59,7 @@ final class SearchRunner {
   private final SearchWork work;
   private final SearchSpec spec;
   private final RunningAttempt attempt;
-  private final Division.Cell cell;
+  private final PairPartitioning.Cell cell;
   private final boolean onDiagonal;
   private final VectorReader queryReader;
   private final VectorReader corpusReader;
@@ -196,11 +196,11 @@ final class SearchRunner {
       ofCorpus.start(corpus, queries, forward, () -> filter.scorer(true));
     }
     double pairs = (double) queries.length() * (double) corpus.length() / (sameRows ? 2 : 1);
-    Division.Cell whole = wanted();
+    PairPartitioning.Cell whole = wanted();
     double total =
         (double) whole.queries().length() * (double) whole.corpus().length() / (onDiagonal ? 2 : 1);
     filter.compare(
-        new Comparison(
+        new PairSink(
             forward.candidates(),
             ofCorpus == null ? null : ofCorpus.candidates(),
             share ->
@@ -214,7 +214,7 @@ final class SearchRunner {
   }
 
   /** The cell, less what the master has given to others. */
-  private Division.Cell wanted() {
+  private PairPartitioning.Cell wanted() {
     return work.division().cell(attempt.range(), spec);
   }
 

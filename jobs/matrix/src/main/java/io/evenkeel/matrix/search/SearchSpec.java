@@ -6,7 +6,7 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.matrix.factor.Factor;
-import io.evenkeel.matrix.graph.Dataset;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Restrictions;
 import java.util.stream.Stream;
@@ -23,7 +23,7 @@ public record SearchSpec(
     @JsonProperty("criteria") Criteria criteria,
     @JsonProperty("restrictions") Restrictions restrictions,
     @JsonProperty("int8") boolean int8)
-    implements Dataset {
+    implements OperatorOutput {
   public SearchSpec {
     if (queries.columns() != corpus.columns()) {
       throw new IllegalArgumentException("The tables do not fit: " + queries + ", " + corpus);
@@ -39,7 +39,7 @@ public record SearchSpec(
 
   @Override
   public Stream<String> workingFiles() {
-    return Stream.of(queries, corpus, restrictions).flatMap(Dataset::workingFiles);
+    return Stream.of(queries, corpus, restrictions).flatMap(OperatorOutput::workingFiles);
   }
 
   long dimension() {

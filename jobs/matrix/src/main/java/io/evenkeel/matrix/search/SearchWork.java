@@ -8,35 +8,35 @@ import java.net.URI;
 import java.util.Optional;
 
 /**
- * Finds the matches within a {@link Division}'s cells.
+ * Finds the matches within a {@link PairPartitioning}'s cells.
  *
  * @param directory where the attempts write
  */
 public record SearchWork(
     @JsonProperty("spec") SearchSpec spec,
-    @JsonProperty("division") Division division,
+    @JsonProperty("division") PairPartitioning division,
     @JsonProperty("memory") SearchMemory memory,
     @JsonProperty("directory") URI directory)
     implements Work {
 
   @Override
   public Optional<String> describe(Range range) {
-    Division.Cell cell = division.cell(range, spec);
+    PairPartitioning.Cell cell = division.cell(range, spec);
     return Optional.of(
         "rows "
             + cell.queries().inWords()
-            + (division instanceof Division.ByQueries
+            + (division instanceof PairPartitioning.ByQueries
                 ? ""
                 : " against " + cell.corpus().inWords()));
   }
 
   @Override
   public Optional<ResultRegion> region(Range range) {
-    if (division instanceof Division.Triangle) {
+    if (division instanceof PairPartitioning.Triangle) {
       return Optional.empty();
     }
     return Optional.of(
-        division instanceof Division.ByQueries
+        division instanceof PairPartitioning.ByQueries
             ? new ResultRegion(
                 "Rows of the result", ResultRegion.Unit.ROWS, range, spec.queries().rows())
             : new ResultRegion(

@@ -1,6 +1,6 @@
 /**
- * The exact search behind {@code nearest} and {@code multiply --top-k}. Start at {@link Search},
- * which builds its operators. {@link SearchPlanner} divides the pairs among attempts, and {@link
- * SearchRunner} takes an attempt's pairs through a filter, panel by panel.
+ * The exact search behind {@code nearest} and {@code multiply --top-k}. Start at {@link
+ * SearchBuilder}, which builds its operators. {@link SearchPlanner} divides the pairs among
+ * attempts, and {@link SearchRunner} takes an attempt's pairs through a filter, panel by panel.
  */
 package io.evenkeel.matrix.search;

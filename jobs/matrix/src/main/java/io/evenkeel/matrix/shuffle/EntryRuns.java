@@ -2,8 +2,8 @@ package io.evenkeel.matrix.shuffle;
 
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.graph.PlanContext;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 public record EntryRuns(
     PartedFile file, Shape shape, long entries, List<Part> parts, MatrixHandle.Ids ids)
-    implements Dataset {
+    implements OperatorOutput {
   /** An attempt that could not know where its entries belong counted from this row and column. */
   public record Part(RunSorter.Written written, int firstRow, int firstColumn) {}
 
@@ -37,6 +37,6 @@ public record EntryRuns(
 
   @Override
   public Stream<String> workingFiles() {
-    return Stream.concat(Dataset.workingFiles(file), ids.workingFiles());
+    return Stream.concat(OperatorOutput.workingFiles(file), ids.workingFiles());
   }
 }

@@ -22,7 +22,12 @@ final class RunCursor {
 
   /** Stands on the first such entry of the run that begins at this byte of the file. */
   RunCursor(
-      RangeReader file, long start, int entries, MergeWork.Part part, Range rows, int bufferEntries)
+      RangeReader file,
+      long start,
+      int entries,
+      MergeEntriesWork.Part part,
+      Range rows,
+      int bufferEntries)
       throws IOException {
     this.file = file;
     int firstRow = part.firstRow();

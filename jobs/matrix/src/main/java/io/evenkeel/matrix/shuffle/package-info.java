@@ -1,5 +1,5 @@
 /**
  * The external sort that makes a sparse matrix of entries in any order. Tasks write sorted runs
- * through a {@link RunSorter}, and {@link MergeOperator} merges those by bands of rows.
+ * through a {@link RunSorter}, and {@link MergeEntriesOperator} merges those by bands of rows.
  */
 package io.evenkeel.matrix.shuffle;

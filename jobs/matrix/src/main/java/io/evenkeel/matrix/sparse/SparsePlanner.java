@@ -1,6 +1,6 @@
 package io.evenkeel.matrix.sparse;
 
-import static io.evenkeel.matrix.graph.StandardWorker.ATTEMPT_SECONDS;
+import static io.evenkeel.matrix.graph.StandardCosts.ATTEMPT_SECONDS;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
@@ -9,16 +9,16 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.matrix.algorithm.Algorithm;
 import io.evenkeel.matrix.algorithm.AlgorithmCost;
-import io.evenkeel.matrix.algorithm.EvenSplit;
+import io.evenkeel.matrix.algorithm.EvenSplitCost;
+import io.evenkeel.matrix.algorithm.PartSizes;
 import io.evenkeel.matrix.algorithm.ProductContext;
 import io.evenkeel.matrix.algorithm.ProductSpec;
-import io.evenkeel.matrix.algorithm.Sizes;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.ReadCost;
 import io.evenkeel.matrix.factor.Scaling;
 import io.evenkeel.matrix.factor.SparseFactor;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import io.evenkeel.matrix.kernel.BufferPool;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -73,7 +73,7 @@ public final class SparsePlanner {
   public static Algorithm plan(ProductContext context) {
     SparsePlanner planner = new SparsePlanner(context);
     List<SparseAlgorithm> candidates = new ArrayList<>();
-    for (long width : Sizes.evenParts(context.columns(), MAX_COLUMNS / planner.threads)) {
+    for (long width : PartSizes.evenParts(context.columns(), MAX_COLUMNS / planner.threads)) {
       for (double share : new double[] {0.9, 0.75, 0.5, 0.25, 0.05}) {
         planner
             .candidate(width, (long) (share * (double) planner.budget))
@@ -110,21 +110,22 @@ public final class SparsePlanner {
     if (room == 0) {
       return Optional.empty();
     }
-    long depth = Sizes.evenPart(Math.max(1, inner), room);
+    long depth = PartSizes.evenPart(Math.max(1, inner), room);
     long panelBytes = depth * width * entryBytes;
-    double panels = (double) Sizes.divideUp(inner, depth) * (double) Sizes.divideUp(columns, width);
+    double panels =
+        (double) PartSizes.divideUp(inner, depth) * (double) PartSizes.divideUp(columns, width);
     Costs costs =
         new Costs(
             panels * ReadCost.of(b).seconds(depth, width),
             panels * ReadCost.of(b).bytes(depth, width),
             panels,
-            ((double) Sizes.divideUp(columns, width) * JUMP_SECONDS
+            ((double) PartSizes.divideUp(columns, width) * JUMP_SECONDS
                     + (double) columns * DENSE_TERM_SECONDS)
                 / threads,
             context.rowOutputSeconds() + tileRowSeconds(width),
             2 * (double) a.entries() * (double) columns);
     return byWeight(
-        a, width, depth, panelBytes, width * entryBytes, Sizes.divideUp(columns, width), costs);
+        a, width, depth, panelBytes, width * entryBytes, PartSizes.divideUp(columns, width), costs);
   }
 
   /** Holds a block of B's columns, and reads its rows of A once for each block. */
@@ -140,8 +141,8 @@ public final class SparsePlanner {
     }
     long blocks =
         Math.max(
-            Sizes.divideUp(columns, width),
-            b.entries() <= held ? 1 : Sizes.divideUp(b.entries() * 5 / 4, held));
+            PartSizes.divideUp(columns, width),
+            b.entries() <= held ? 1 : PartSizes.divideUp(b.entries() * 5 / 4, held));
     double termsPerEntry = (double) b.entries() / (double) Math.max(1, inner);
     Costs costs =
         new Costs(
@@ -164,23 +165,23 @@ public final class SparsePlanner {
     long tileRowBytes = width * entryBytes;
     long tallest =
         Math.min(
-            Sizes.divideUp(a.rows(), context.workers()),
+            PartSizes.divideUp(a.rows(), context.workers()),
             context.rowsWithin(budget - heldBytes, tileRowBytes, tileRowBytes));
     long room =
         Math.min(heldBytes, BufferPool.MAX_BUFFER_BYTES) / entryBytes / Math.max(1, tallest);
     if (tallest == 0 || room == 0) {
       return Optional.empty();
     }
-    long depth = Sizes.evenPart(Math.max(1, inner), room);
-    long tiles = Sizes.divideUp(columns, width);
-    double chunks = (double) (Sizes.divideUp(inner, depth) * tiles);
+    long depth = PartSizes.evenPart(Math.max(1, inner), room);
+    long tiles = PartSizes.divideUp(columns, width);
+    double chunks = (double) (PartSizes.divideUp(inner, depth) * tiles);
     double rowSeconds =
         chunks * ReadCost.of(a).seconds(tallest, depth) / (double) tallest
             + (double) b.entries() * DENSE_TERM_SECONDS / threads
             + 2 * tileRowSeconds(width)
             + context.rowOutputSeconds();
-    EvenSplit stripes =
-        EvenSplit.cut(
+    EvenSplitCost stripes =
+        EvenSplitCost.cut(
             a.rows(),
             tallest,
             ATTEMPT_SECONDS + (double) tiles * scanSeconds(b),
@@ -202,7 +203,7 @@ public final class SparsePlanner {
                     + (double) tiles * (double) b.bytes()),
             0,
             2 * (double) a.rows() * (double) b.entries(),
-            stripes.seconds(context.workers()) + StandardWorker.firstTouchSeconds(bufferBytes));
+            stripes.seconds(context.workers()) + StandardCosts.firstTouchSeconds(bufferBytes));
     return Optional.of(
         new SparseAlgorithm(context, 1, (int) width, (int) depth, stripes, estimate));
   }
@@ -213,7 +214,7 @@ public final class SparsePlanner {
       long rowWeight,
       int width,
       int held,
-      EvenSplit stripes,
+      EvenSplitCost stripes,
       AlgorithmCost estimate)
       implements Algorithm {
     @Override
@@ -255,7 +256,7 @@ public final class SparsePlanner {
       return Optional.empty();
     }
     double readSeconds =
-        StandardWorker.readSeconds(a.directory(), HELD_ENTRY_BYTES) + DECODE_SECONDS;
+        StandardCosts.readSeconds(a.directory(), HELD_ENTRY_BYTES) + DECODE_SECONDS;
     double entrySeconds =
         costs.entrySeconds() + Math.max(1, costs.passes()) * readSeconds / threads;
     double fixed = ATTEMPT_SECONDS + costs.secondsOfB();
@@ -272,18 +273,18 @@ public final class SparsePlanner {
     long units = a.weight(rowWeight);
     double unitSeconds =
         entrySeconds * ((double) a.entries() + (double) a.rows() * ownWeight) / (double) units;
-    EvenSplit stripes =
-        EvenSplit.cut(
+    EvenSplitCost stripes =
+        EvenSplitCost.cut(
             units, allFit ? units : tallest * rowWeight, fixed, unitSeconds, context.workers());
 
-    long rows = Math.min(a.rows(), Sizes.divideUp(stripes.largest(), rowWeight));
+    long rows = Math.min(a.rows(), PartSizes.divideUp(stripes.largest(), rowWeight));
     long rowBytes = tileRowBytes + context.result().heldRowBytes();
     AlgorithmCost estimate =
         new AlgorithmCost(
             "%s of about %s of A each"
                 .formatted(
                     Quantities.count(stripes.count(), "stripe"),
-                    Quantities.count(Sizes.divideUp(a.entries(), stripes.count()), "nonzero")),
+                    Quantities.count(PartSizes.divideUp(a.entries(), stripes.count()), "nonzero")),
             stripes.count(),
             rows,
             blocks,
@@ -293,7 +294,7 @@ public final class SparsePlanner {
             0,
             costs.flops(),
             stripes.seconds(context.workers())
-                + StandardWorker.firstTouchSeconds(
+                + StandardCosts.firstTouchSeconds(
                     heldBytes + a.rows() / stripes.count() * rowBytes));
     return Optional.of(
         new SparseAlgorithm(context, rowWeight, (int) width, (int) held, stripes, estimate));
@@ -305,16 +306,16 @@ public final class SparsePlanner {
   private double tileRowSeconds(long width) {
     double clearing =
         (double) columns * DENSE_TERM_SECONDS
-            + StandardWorker.firstTouchSeconds(columns * entryBytes);
+            + StandardCosts.firstTouchSeconds(columns * entryBytes);
     return context.isDense() && width < columns
         ? clearing
-            + StandardWorker.spillSeconds(
-                (double) columns * entryBytes, (double) Sizes.divideUp(columns, width))
+            + StandardCosts.spillSeconds(
+                (double) columns * entryBytes, (double) PartSizes.divideUp(columns, width))
         : clearing;
   }
 
   private static double scanSeconds(SparseMatrix matrix) {
-    return StandardWorker.readSeconds(matrix.directory(), (double) matrix.bytes())
+    return StandardCosts.readSeconds(matrix.directory(), (double) matrix.bytes())
         + (double) matrix.weight(1) * DECODE_SECONDS;
   }
 }

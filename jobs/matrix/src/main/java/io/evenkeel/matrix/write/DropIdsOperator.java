@@ -6,12 +6,12 @@ import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.graph.View;
+import io.evenkeel.matrix.graph.ViewOperator;
 import java.util.List;
 
 /** Passes a matrix on to a format, and warns if that has no place for its ids. */
 public record DropIdsOperator(Operator<MatrixHandle> input, OutputFormat format)
-    implements View<MatrixHandle> {
+    implements ViewOperator<MatrixHandle> {
   @Override
   public List<Operator<?>> inputs() {
     return List.of(input);

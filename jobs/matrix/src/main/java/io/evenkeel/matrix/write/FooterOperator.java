@@ -5,9 +5,9 @@ import io.evenkeel.formats.commit.OutputFile;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.ResultFile;
@@ -25,10 +25,10 @@ record FooterOperator(Operator<Body> input, String name, OutputFormat format)
 
   /** The parts of an output, and the results of any attempts that encoded them. */
   record Body(Encoder.Schema schema, PartedFile file, List<AcceptedResult> results)
-      implements Dataset {
+      implements OperatorOutput {
     @Override
     public Stream<String> workingFiles() {
-      return Dataset.workingFiles(file);
+      return OperatorOutput.workingFiles(file);
     }
   }
 

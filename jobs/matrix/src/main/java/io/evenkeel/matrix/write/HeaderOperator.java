@@ -4,13 +4,13 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ record HeaderOperator(
   private static final int MAX_ID_BYTES = 1 << 20;
 
   /** {@code hasColumnIds} tells whether the names are the ids of the matrix's columns. */
-  record Header(Encoder.Table table, boolean hasColumnIds) implements Dataset {
+  record Header(Encoder.Table table, boolean hasColumnIds) implements OperatorOutput {
     @Override
     public Stream<String> workingFiles() {
       return Stream.empty();
@@ -64,7 +64,7 @@ record HeaderOperator(
     }
     return new Plan<>(
         context.unitByUnit(
-            "header-" + name, "write", new HeaderWork(ids), 1, StandardWorker.ATTEMPT_SECONDS),
+            "header-" + name, "write", new HeaderWork(ids), 1, StandardCosts.ATTEMPT_SECONDS),
         results ->
             header(
                 matrix,

@@ -16,7 +16,7 @@ record WriteEntriesOperator(
     Operator<MatrixHandle> input,
     String name,
     OutputFormat format,
-    ListColumns columns,
+    EntryColumns columns,
     boolean header)
     implements Operator<FooterOperator.Body> {
   private static final double ID_SECONDS = 3e-8;

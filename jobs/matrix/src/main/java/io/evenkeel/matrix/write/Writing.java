@@ -11,7 +11,7 @@ import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.ResultFile;
-import io.evenkeel.matrix.graph.StandardWorker;
+import io.evenkeel.matrix.graph.StandardCosts;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Writing {
   public static final List<TaskType<?>> TASK_TYPES =
       List.of(
-          new TaskType<>("slabs", SlabWork.class, SlabWork::run),
+          new TaskType<>("slabs", TransposeSlabsWork.class, TransposeSlabsWork::run),
           new TaskType<>("writeArray", WriteArrayWork.class, WriteArrayWork::run),
           new TaskType<>("expand", ExpandWork.class, ExpandWork::run),
           new TaskType<>("writeEntries", WriteEntriesWork.class, WriteEntriesWork::run),
@@ -49,7 +49,7 @@ public final class Writing {
                   List.of())
               .map(square -> ((MatrixHandle.Dense) square).transposed());
     }
-    stored = new SlabOperator(stored, name, format.type());
+    stored = new TransposeSlabsOperator(stored, name, format.type());
     Operator<HeaderOperator.Header> header =
         new HeaderOperator(stored, name, format, columns, names);
     return new FooterOperator(new WriteDenseOperator(stored, header, name, format), name, format);
@@ -60,9 +60,9 @@ public final class Writing {
       Operator<MatrixHandle> matrix,
       String name,
       OutputFormat format,
-      ListColumns columns,
+      EntryColumns columns,
       OutputNames names) {
-    ListColumns named = new ListColumns(names.or(columns.names()), columns.ranked());
+    EntryColumns named = new EntryColumns(names.or(columns.names()), columns.ranked());
     return new FooterOperator(
         new WriteEntriesOperator(
             new DropIdsOperator(matrix, format), name, format, named, names.header()),
@@ -82,7 +82,7 @@ public final class Writing {
     double bytes = cost.usualBytes();
     return cost.cpuSeconds()
         + (format.gzipped() ? bytes * GZIP_BYTE_SECONDS : 0)
-        + StandardWorker.writeSeconds(directory, bytes);
+        + StandardCosts.writeSeconds(directory, bytes);
   }
 
   /** The stage that writes an array row by row. */

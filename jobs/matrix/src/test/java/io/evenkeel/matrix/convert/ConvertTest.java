@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobRequest;
@@ -116,7 +116,7 @@ class ConvertTest {
 
   private JobRequest request(Path input) throws IOException {
     return new ConvertRequest(
-        Driver.source(input), ElementType.FLOAT64, new Output(file("out.csv").toUri(), true));
+        Driver.source(input), ElementType.FLOAT64, new OutputSpec(file("out.csv").toUri(), true));
   }
 
   private Path file(String name) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.testing.Driver;
 import java.io.IOException;
@@ -90,7 +90,8 @@ class RoundTripTest {
     Path out = directory.resolve(name);
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       driver.run(
-          new ConvertRequest(Driver.source(in), ElementType.FLOAT64, new Output(out.toUri(), true)),
+          new ConvertRequest(
+              Driver.source(in), ElementType.FLOAT64, new OutputSpec(out.toUri(), true)),
           2);
     }
     return out;

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.generate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.Npy;
@@ -59,7 +59,8 @@ class GenerateTest {
     Path file = directory.resolve(seed + "-" + workers + ".npy");
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       driver.run(
-          new GenerateRequest(rows, columns, type, seed, new Output(file.toUri(), false)), workers);
+          new GenerateRequest(rows, columns, type, seed, new OutputSpec(file.toUri(), false)),
+          workers);
       assertThat(driver.attempts()).hasSizeGreaterThanOrEqualTo(rows == 0 ? 0 : workers);
     }
     return file;

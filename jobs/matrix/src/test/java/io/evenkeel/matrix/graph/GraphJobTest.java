@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.formats.matrix.ElementType;
@@ -118,7 +118,8 @@ class GraphJobTest {
   @Test
   void aResultLargerThanTheDiskIsRefusedAtTheStart() {
     GenerateRequest vast =
-        new GenerateRequest(1 << 22, 1 << 21, ElementType.FLOAT64, 0, new Output(c.toUri(), false));
+        new GenerateRequest(
+            1 << 22, 1 << 21, ElementType.FLOAT64, 0, new OutputSpec(c.toUri(), false));
     driver.onProgress((attempt, fraction) -> fail("It began to write"));
     assertThatThrownBy(() -> driver.run(vast, 1))
         .isInstanceOf(BadInputException.class)

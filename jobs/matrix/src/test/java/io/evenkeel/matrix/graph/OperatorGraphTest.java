@@ -3,7 +3,7 @@ package io.evenkeel.matrix.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.matrix.ElementType;
@@ -40,7 +40,7 @@ class OperatorGraphTest {
             ElementType.FLOAT64,
             true,
             null,
-            new Output(result.toUri(), false),
+            new OutputSpec(result.toUri(), false),
             OutputNames.DEFAULT);
     Map<String, String> writers = new HashMap<>();
     Map<String, String> obsoleteAfter = new HashMap<>();

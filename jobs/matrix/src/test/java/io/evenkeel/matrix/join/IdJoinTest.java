@@ -12,9 +12,9 @@ import io.evenkeel.formats.matrix.IdReader;
 import io.evenkeel.formats.matrix.IdWriter;
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.SparseReader;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.testing.Driver;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -122,7 +122,7 @@ class IdJoinTest {
         IdJoin.everyMatch(
             "ids",
             list(List.of("x")),
-            list(Collections.nCopies(MatchRunner.MAX_MATCHES + 1, "x")),
+            list(Collections.nCopies(IdMatchRunner.MAX_MATCHES + 1, "x")),
             TYPE);
 
     assertThatThrownBy(() -> run(join.ofLeft()))
@@ -152,7 +152,7 @@ class IdJoinTest {
     return Operator.of(new IdList(RowIds.join(IdColumn.ofText("id"), directory.toUri(), parts)));
   }
 
-  private <T extends Dataset> T run(Operator<T> operator) throws IOException {
+  private <T extends OperatorOutput> T run(Operator<T> operator) throws IOException {
     OperatorGraph<T> graph =
         new OperatorGraph<>(
             operator, Files.createTempDirectory(directory, "job").toUri(), Driver.SMALL, 2);

@@ -48,10 +48,10 @@ class BufferPoolTest {
     }
 
     @Override
-    public Memory allocate(int bytes, Path scratch) throws IOException {
-      Memory memory = kernel.allocate(bytes, scratch);
+    public OffHeapMemory allocate(int bytes, Path scratch) throws IOException {
+      OffHeapMemory memory = kernel.allocate(bytes, scratch);
       held.add(bytes);
-      return new Memory(
+      return new OffHeapMemory(
           memory.buffer(),
           () -> {
             held.remove(Integer.valueOf(bytes));

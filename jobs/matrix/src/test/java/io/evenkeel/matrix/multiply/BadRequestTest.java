@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.formats.array.ArrayLayout;
 import io.evenkeel.formats.array.ArraySource;
 import io.evenkeel.formats.io.PinnedFile;
@@ -48,7 +48,7 @@ class BadRequestTest {
     Path taken = Files.writeString(directory.resolve("c.npy"), "earlier");
     assertRefused(() -> check(taken, false), "c.npy already exists", "--overwrite");
     assertRefused(() -> check(directory, true), "is a directory");
-    Output unknown = new Output(directory.resolve("c.txt").toUri(), true);
+    OutputSpec unknown = new OutputSpec(directory.resolve("c.txt").toUri(), true);
     assertRefused(
         () -> new ConvertRequest(matrix("a", 1, 1), ElementType.FLOAT64, unknown),
         "must end in",
@@ -77,7 +77,7 @@ class BadRequestTest {
 
   @Test
   void refusesSizesPastTheLimit() {
-    Output output = new Output(URI.create("file:/c.npy"), false);
+    OutputSpec output = new OutputSpec(URI.create("file:/c.npy"), false);
     assertRefused(
         () -> multiply(1L << 30, 1, 1, 1L << 30, false), "c.npy is too large", "64.0 TiB");
     assertRefused(
@@ -91,7 +91,7 @@ class BadRequestTest {
   }
 
   private void check(Path file, boolean overwrite) throws IOException {
-    new Output(file.toUri(), overwrite).check(files);
+    new OutputSpec(file.toUri(), overwrite).check(files);
   }
 
   private static MultiplyRequest multiply(
@@ -102,7 +102,7 @@ class BadRequestTest {
         transposeA,
         false,
         ElementType.FLOAT64,
-        new Output(URI.create("file:/c.npy"), false));
+        new OutputSpec(URI.create("file:/c.npy"), false));
   }
 
   private static Source matrix(String name, long rows, long columns) {

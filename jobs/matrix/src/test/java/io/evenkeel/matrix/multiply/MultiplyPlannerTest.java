@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
@@ -21,7 +21,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.dense.SegmentWork;
+import io.evenkeel.matrix.dense.PartialProductWork;
 import io.evenkeel.matrix.dense.StripeWork;
 import io.evenkeel.matrix.dense.SumWork;
 import io.evenkeel.matrix.dense.TiledProduct;
@@ -116,7 +116,7 @@ class MultiplyPlannerTest {
   void aTopKWritesOnlyItsEntries() {
     Source a = matrix("hdfs://cluster/a/", 100_000, 128, ElementType.FLOAT32, false);
     Source b = matrix("hdfs://cluster/b/", 50_000, 128, ElementType.FLOAT32, false);
-    Output output = new Output(URI.create("hdfs://cluster/c.csv"), false);
+    OutputSpec output = new OutputSpec(URI.create("hdfs://cluster/c.csv"), false);
     MultiplyRequest request =
         new MultiplyRequest(
             a,
@@ -177,7 +177,7 @@ class MultiplyPlannerTest {
   private static TiledProduct product(Stage stage) {
     return stage.work() instanceof StripeWork stripe
         ? stripe.product()
-        : ((SegmentWork) stage.work()).product();
+        : ((PartialProductWork) stage.work()).product();
   }
 
   private static MultiplyRequest request(Source a, Source b) {
@@ -187,7 +187,7 @@ class MultiplyPlannerTest {
         false,
         false,
         a.naturalType(),
-        new Output(a.pinned().get(0).path().resolve("c.npy"), false));
+        new OutputSpec(a.pinned().get(0).path().resolve("c.npy"), false));
   }
 
   private static Source matrix(

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.multiply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
@@ -13,7 +13,7 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.dense.SegmentWork;
+import io.evenkeel.matrix.dense.PartialProductWork;
 import io.evenkeel.matrix.dense.SumWork;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
@@ -193,7 +193,9 @@ class MultiplyTest {
       List<String> partials = new ArrayList<>();
       for (int segment = 0; segment < 7; segment++) {
         partials.add(
-            driver.runPiece(piece(new SegmentWork(product, 7), segment, segment + 1)).attemptId());
+            driver
+                .runPiece(piece(new PartialProductWork(product, 7), segment, segment + 1))
+                .attemptId());
       }
       SumWork sum = new SumWork(partials, result);
       AcceptedResult last = driver.runPiece(piece(sum, 4, 15));
@@ -269,7 +271,12 @@ class MultiplyTest {
     Source fileB = Driver.source(b);
     driver.run(
         new MultiplyRequest(
-            fileA, fileB, transposeA, transposeB, fileA.naturalType(), new Output(c.toUri(), true)),
+            fileA,
+            fileB,
+            transposeA,
+            transposeB,
+            fileA.naturalType(),
+            new OutputSpec(c.toUri(), true)),
         2);
     Npy.assertHolds(c, descr, Npy.product(left, right));
   }

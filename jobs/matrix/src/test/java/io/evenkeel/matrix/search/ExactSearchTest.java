@@ -118,10 +118,12 @@ class ExactSearchTest {
                       || (notExcluded.test(row, query)
                           && (query < row || (allowed != null && allowed[query][0] == 0))));
       SearchSpec spec = new SearchSpec(ofQueries, ofCorpus, criteria(unique), restrictions, true);
-      Division division =
+      PairPartitioning division =
           unique || (self && random.nextBoolean())
-              ? new Division.Triangle(Math.min(corpus.length, random.nextInt(1, 4)))
-              : random.nextBoolean() ? new Division.ByQueries() : new Division.ByCorpus();
+              ? new PairPartitioning.Triangle(Math.min(corpus.length, random.nextInt(1, 4)))
+              : random.nextBoolean()
+                  ? new PairPartitioning.ByQueries()
+                  : new PairPartitioning.ByCorpus();
       scramble();
 
       List<BruteForce.Match> found = rig.search(spec, filter, division);

@@ -9,7 +9,7 @@ import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.kernel.Int8Kernel;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.Kernels;
-import io.evenkeel.matrix.kernel.Memory;
+import io.evenkeel.matrix.kernel.OffHeapMemory;
 import io.evenkeel.matrix.search.filter.FilterKind;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
@@ -152,7 +152,7 @@ class RoughProductTest {
 
   private static List<BruteForce.Match> search(
       SearchRig rig, FilterKind filter, double[][] queries, double[][] corpus) throws IOException {
-    return rig.search(rig.spec(queries, corpus, TOP_3), filter, new Division.ByCorpus());
+    return rig.search(rig.spec(queries, corpus, TOP_3), filter, new PairPartitioning.ByCorpus());
   }
 
   private static double[][] table(HardData data, int rows) {
@@ -175,7 +175,7 @@ class RoughProductTest {
     }
 
     @Override
-    public Memory allocate(int bytes, Path scratch) throws IOException {
+    public OffHeapMemory allocate(int bytes, Path scratch) throws IOException {
       return sound.allocate(bytes, scratch);
     }
   }

@@ -70,7 +70,7 @@ final class SearchRig implements AutoCloseable {
   }
 
   /** With this filter and this division, whatever they cost. */
-  List<BruteForce.Match> search(SearchSpec spec, FilterKind filter, Division division)
+  List<BruteForce.Match> search(SearchSpec spec, FilterKind filter, PairPartitioning division)
       throws IOException {
     Operator<SearchPlan> plan =
         Operator.of(SearchPlanner.plan(spec, filter, division, shape, 2, directory.toUri()));

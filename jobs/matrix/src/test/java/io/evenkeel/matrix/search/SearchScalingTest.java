@@ -36,7 +36,7 @@ class SearchScalingTest {
   void tenQueriesGiveEveryWorkerAShareOfTheCorpus() throws IOException {
     SearchPlan plan = plan(declared(10, 128), declared(100_000_000, 128));
 
-    assertThat(work(plan).division()).isEqualTo(new Division.ByCorpus());
+    assertThat(work(plan).division()).isEqualTo(new PairPartitioning.ByCorpus());
     assertThat(work(plan).memory().filter()).isEqualTo(FilterKind.DIRECT);
     assertThat(plan.tasks().get(0).stage().largestPiece())
         .isLessThanOrEqualTo(100_000_000 / WORKERS);
@@ -48,7 +48,7 @@ class SearchScalingTest {
       SearchSpec spec = rig.spec(table(10, 8), table(4000, 8), TOP_10);
       rig.driver.inPiecesOf(500);
 
-      rig.search(spec, FilterKind.DIRECT, new Division.ByCorpus());
+      rig.search(spec, FilterKind.DIRECT, new PairPartitioning.ByCorpus());
 
       assertThat(rig.results())
           .filteredOn(done -> done.stage().equals("search"))
@@ -61,7 +61,7 @@ class SearchScalingTest {
   void aLargeSelfSearchIsPlannedAsATriangle() throws IOException {
     Factor table = declared(1_000_000, 128);
 
-    assertThat(work(plan(table, table)).division()).isInstanceOf(Division.Triangle.class);
+    assertThat(work(plan(table, table)).division()).isInstanceOf(PairPartitioning.Triangle.class);
   }
 
   /** Tiles on the diagonal are multiplied whole. */
@@ -70,7 +70,10 @@ class SearchScalingTest {
   void aTriangleMultipliesLittleOverHalfOfThePairs(int blocks) throws IOException {
     double[][] table = table(2400, 8);
     try (SearchRig rig = new SearchRig(Driver.nativeKernel(), 2, directory)) {
-      rig.search(rig.spec(table, table, TOP_10), FilterKind.FLOAT32, new Division.Triangle(blocks));
+      rig.search(
+          rig.spec(table, table, TOP_10),
+          FilterKind.FLOAT32,
+          new PairPartitioning.Triangle(blocks));
 
       assertThat(rig.statistics().get("float32Pairs") / 2400.0 / 2400).isBetween(0.5, 0.56);
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
@@ -112,7 +112,7 @@ public final class Driver implements AutoCloseable {
         false,
         false,
         left.naturalType() == right.naturalType() ? left.naturalType() : ElementType.FLOAT64,
-        new Output(c.toUri(), true));
+        new OutputSpec(c.toUri(), true));
   }
 
   public Driver onProgress(ObjDoubleConsumer<ScriptedAttempt> script) {

@@ -2,14 +2,14 @@ package io.evenkeel.matrix.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.formats.idfile.IdFileFormat;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.FileFormats;
 import io.evenkeel.formats.spi.Source;
+import io.evenkeel.formats.spi.SourceOpener;
 import io.evenkeel.formats.spi.TableOptions;
-import io.evenkeel.formats.spi.Tables;
 import io.evenkeel.matrix.convert.ConvertRequest;
 import io.evenkeel.matrix.multiply.EntrySelection;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
@@ -155,7 +155,7 @@ public final class TableJobs {
             new TableOptions.Columns(idColumns, List.of(), List.of(), entries, false));
     return IdFileFormat.attach(
         Driver.FILES,
-        Tables.open(Driver.FILES, paths, options, Driver.UNHEARD),
+        SourceOpener.open(Driver.FILES, paths, options, Driver.UNHEARD),
         idFiles,
         Driver.UNHEARD);
   }
@@ -165,8 +165,8 @@ public final class TableJobs {
     return Files.writeString(file, table.replace(" / ", "\n") + "\n").toUri();
   }
 
-  private Output output() {
-    return new Output(directory.resolve("out" + extension).toUri(), true);
+  private OutputSpec output() {
+    return new OutputSpec(directory.resolve("out" + extension).toUri(), true);
   }
 
   private Outcome run(JobRequest request) throws IOException {

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.testing;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.kernel.Kernel;
-import io.evenkeel.matrix.kernel.Memory;
+import io.evenkeel.matrix.kernel.OffHeapMemory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -22,7 +22,7 @@ public record WatchedKernel(Kernel kernel, Consumer<Block> afterCall) implements
   }
 
   @Override
-  public Memory allocate(int bytes, Path scratch) throws IOException {
+  public OffHeapMemory allocate(int bytes, Path scratch) throws IOException {
     return kernel.allocate(bytes, scratch);
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
@@ -95,8 +95,8 @@ class ToyFormatTest implements Notices {
     return FileFormats.open(FILES, file.toUri(), TableOptions.NONE, this);
   }
 
-  private Output output(String name) {
-    return new Output(directory.resolve(name).toUri(), false);
+  private OutputSpec output(String name) {
+    return new OutputSpec(directory.resolve(name).toUri(), false);
   }
 
   private Path convert(Path input, String name) throws IOException {

@@ -3,7 +3,7 @@ package io.evenkeel.matrix.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.evenkeel.common.files.Output;
+import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
@@ -60,9 +60,9 @@ class PartsOutputTest {
   void refusesAnExistingDirectoryBeforeTheJob() throws IOException {
     Files.writeString(directory.resolve("notes.txt"), "mine");
 
-    assertThatThrownBy(() -> new Output(directory.toUri(), false, true).check(Driver.FILES))
+    assertThatThrownBy(() -> new OutputSpec(directory.toUri(), false, true).check(Driver.FILES))
         .hasMessageContaining("already exists");
-    assertThatThrownBy(() -> new Output(directory.toUri(), true, true).check(Driver.FILES))
+    assertThatThrownBy(() -> new OutputSpec(directory.toUri(), true, true).check(Driver.FILES))
         .hasMessageContaining("holds notes.txt");
   }
 
@@ -78,7 +78,7 @@ class PartsOutputTest {
 
   private OutputFormat format(String name) {
     return OutputFormat.of(
-        new Output(directory.resolve(name).toUri(), false, true), ElementType.FLOAT64);
+        new OutputSpec(directory.resolve(name).toUri(), false, true), ElementType.FLOAT64);
   }
 
   private void convert(Path in, Path out, boolean parts) throws IOException {
@@ -87,7 +87,7 @@ class PartsOutputTest {
           .inPiecesOf(1)
           .run(
               new ConvertRequest(
-                  Driver.source(in), ElementType.FLOAT64, new Output(out.toUri(), true, parts)),
+                  Driver.source(in), ElementType.FLOAT64, new OutputSpec(out.toUri(), true, parts)),
               2);
     }
   }

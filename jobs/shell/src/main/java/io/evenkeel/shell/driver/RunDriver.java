@@ -1,7 +1,7 @@
 package io.evenkeel.shell.driver;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobSubmission;
@@ -38,7 +38,7 @@ public final class RunDriver implements JobDriver, Closeable {
   private static final Pattern APPLICATION = Pattern.compile("application_\\d+_\\d+");
 
   private final Context context;
-  private final RunPlan plan;
+  private final RunSpec plan;
   private final ResultDirectory results;
   private final RetryPolicy retry;
   private final String host = NetUtils.getLocalHostname().replaceAll("/.*", "");
@@ -54,7 +54,7 @@ public final class RunDriver implements JobDriver, Closeable {
   private boolean claimed;
   private boolean running;
 
-  public RunDriver(RunPlan plan, Context context) {
+  public RunDriver(RunSpec plan, Context context) {
     this.context = context;
     this.plan = plan;
     this.results = plan.results();
@@ -101,7 +101,7 @@ public final class RunDriver implements JobDriver, Closeable {
     for (int number = 0; number < plan.files().size(); number++) {
       try (InputStream in = new RunInputs(context).open(plan.files().get(number).source());
           OutputStream out = target.files().createReplicated(target.shipped(id, number))) {
-        FileIo.copy(in, out, context::checkInterrupted);
+        NamedFiles.copy(in, out, context::checkInterrupted);
       }
     }
     return plan.request(id, target.uri(), skipped);

@@ -2,8 +2,8 @@ package io.evenkeel.shell.runner;
 
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.MonotonicClock;
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
@@ -204,7 +204,7 @@ public final class CommandRunner implements WorkerContext.Resource {
             + Files.size(output.resolve(ResultDirectory.STDERR));
     if (ResultDirectory.needsDirectory(results.uri(), exit, bytes)) {
       results.writeAttempt(
-          runId, attemptId, exit, name -> FileIo.newInputStream(output.resolve(name)));
+          runId, attemptId, exit, name -> NamedFiles.newInputStream(output.resolve(name)));
     }
     TaskResult result = new TaskResult(0, bytes).with(ExitStatus.KEY, exit);
     return exit.succeeded()

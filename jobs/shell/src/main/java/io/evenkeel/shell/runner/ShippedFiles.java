@@ -1,6 +1,6 @@
 package io.evenkeel.shell.runner;
 
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.shell.command.RunOptions;
 import io.evenkeel.shell.results.ResultDirectory;
@@ -49,7 +49,7 @@ final class ShippedFiles {
         Files.deleteIfExists(copy);
         String shipped = source.shipped(options.runId(), number);
         try (InputStream in = retryPolicy.call(() -> source.files().open(shipped));
-            OutputStream out = FileIo.newOutputStream(copy)) {
+            OutputStream out = NamedFiles.newOutputStream(copy)) {
           in.transferTo(out);
         }
         Files.setPosixFilePermissions(copy, mode);

@@ -3,8 +3,8 @@ package io.evenkeel.transfer.export;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Threads;
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
 import io.evenkeel.transfer.export.output.DestinationWriter;
 import io.evenkeel.transfer.export.output.LocalFiles;
@@ -167,7 +167,7 @@ final class TargetPlanner implements Closeable {
   /** Whether the file at the target's path has its sources' content. False in any doubt. */
   private boolean isCopy(TargetFile target) {
     try (FileChannel copy =
-        FileIo.open(target.path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+        NamedFiles.open(target.path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
       if (copy.size() != target.length()) {
         return false;
       }
@@ -187,7 +187,7 @@ final class TargetPlanner implements Closeable {
   private boolean matches(TargetFile target, FileChannel copy, long offset, SourceFile source)
       throws IOException {
     if (FileSystems.isLocal(source.path())) {
-      try (FileChannel original = FileIo.open(FileSystems.localPath(source.path()))) {
+      try (FileChannel original = NamedFiles.open(FileSystems.localPath(source.path()))) {
         return LocalFiles.crc(original, 0, source.length())
             .equals(LocalFiles.crc(copy, offset, source.length()));
       }

@@ -9,7 +9,7 @@ import io.evenkeel.common.launch.ContainerContext;
 import io.evenkeel.common.lease.LeaseScheduler;
 import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Route;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.TlsKey;
@@ -152,13 +152,13 @@ public final class Gateway implements MasterService {
    * Opens the gateway's ports, and adds the calls of the owner and of the workers to the routes.
    */
   public static MasterService start(
-      Config config, Routes routes, EventLoop loop, LeaseScheduler slots) throws IOException {
+      Config config, RouteTable routes, EventLoop loop, LeaseScheduler slots) throws IOException {
     Gateway gateway = new Gateway(config, loop, slots);
     gateway.addTo(routes);
     return gateway;
   }
 
-  private void addTo(Routes routes) {
+  private void addTo(RouteTable routes) {
     routes
         .add(GatewayRoutes.LINK, request -> call(() -> link(request)))
         .add(GatewayRoutes.REVOKE, none -> call(this::revoke))

@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.server;
 
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.transfer.protocol.FileRange;
 import io.evenkeel.transfer.protocol.SendReport;
 import io.evenkeel.transfer.source.ErrorText;
@@ -21,7 +21,7 @@ final class SharedFileWriter implements AutoCloseable {
     try {
       // The file's name is random, so finding it proves that the directory is shared.
       channel =
-          FileIo.open(
+          NamedFiles.open(
               FileSystems.localPath(sharedTarget.file()),
               StandardOpenOption.WRITE,
               LinkOption.NOFOLLOW_LINKS);

@@ -15,7 +15,7 @@ import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerReport;
 import io.evenkeel.common.rpc.ListeningPort;
 import io.evenkeel.common.rpc.Route;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
@@ -100,7 +100,7 @@ final class GatewayFixture implements AutoCloseable {
             Journal.none(),
             fileSystems,
             Runnable::run);
-    Routes routes = new Routes();
+    RouteTable routes = new RouteTable();
     gateway =
         Gateway.start(
             new Gateway.Config(
@@ -218,8 +218,8 @@ final class GatewayFixture implements AutoCloseable {
     Node(String host, DownloadLimits limits) throws IOException {
       this.host = host;
       WorkerDataServer sender = new WorkerDataServer(configuration, new TrafficCounter());
-      Routes routes =
-          new Routes()
+      RouteTable routes =
+          new RouteTable()
               .add(
                   DataRoutes.SEND,
                   (request, answer) -> {

@@ -8,7 +8,7 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.common.rpc.ListeningPort;
-import io.evenkeel.common.rpc.Routes;
+import io.evenkeel.common.rpc.RouteTable;
 import io.evenkeel.common.rpc.RpcClient;
 import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
@@ -72,7 +72,7 @@ class DataPortTest {
             "data",
             "localhost",
             new PortRange(0, 0),
-            new Routes().add(DataRoutes.SEND, sender::send));
+            new RouteTable().add(DataRoutes.SEND, sender::send));
     caller = network.connect(Duration.ofMinutes(1));
   }
 
@@ -126,8 +126,8 @@ class DataPortTest {
   @Test
   void aCallerGivesUpOnASilentListener() throws IOException {
     Semaphore wake = new Semaphore(0);
-    Routes stalling =
-        new Routes()
+    RouteTable stalling =
+        new RouteTable()
             .add(
                 DataRoutes.SEND,
                 (request, answer) -> {

@@ -22,7 +22,7 @@ final class Centre {
 
   private Centre(double[] point) {
     this.point = point;
-    this.squares = Sums.dot(point, point);
+    this.squares = VectorSums.dot(point, point);
   }
 
   /** The median of a sample of the corpus, which no outlier moves, or else the origin. */
@@ -59,7 +59,7 @@ final class Centre {
     if (metric == Metric.EUCLIDEAN) {
       return -centredSquares / 2;
     }
-    return isOrigin() ? 0 : Sums.dot(point, centred) + squares / 2;
+    return isOrigin() ? 0 : VectorSums.dot(point, centred) + squares / 2;
   }
 
   /** What rounding in float64 is relative to, for centred vectors of at most these lengths. */
@@ -73,8 +73,8 @@ final class Centre {
   private boolean shortens(List<double[]> vectors) {
     int shortened = 0;
     for (double[] vector : vectors) {
-      double before = Sums.dot(vector, vector);
-      double after = before - 2 * Sums.dot(vector, point) + squares;
+      double before = VectorSums.dot(vector, vector);
+      double after = before - 2 * VectorSums.dot(vector, point) + squares;
       shortened += after < WORTHWHILE * WORTHWHILE * before ? 1 : 0;
     }
     return squares > 0 && shortened >= WORTHWHILE * vectors.size();

@@ -133,7 +133,7 @@ public final class DenseFilter implements Filter {
   }
 
   @Override
-  public void compare(Comparison comparison) throws IOException {
+  public void compare(PairSink comparison) throws IOException {
     double saved = (double) directRows * dimension * SAVED_ENTRY_SECONDS;
     direct =
         direct
@@ -158,7 +158,7 @@ public final class DenseFilter implements Filter {
         .plus(PairCounts.of(PairCounts.FLOAT32, float32Pairs.sum()));
   }
 
-  private void compareTiles(Comparison comparison) throws IOException {
+  private void compareTiles(PairSink comparison) throws IOException {
     if (centre == null) {
       centre = Centre.choose(queries, corpus);
       for (int thread = 0; thread < threads.size(); thread++) {
@@ -194,7 +194,7 @@ public final class DenseFilter implements Filter {
   }
 
   /** A thread takes a tile of queries past the corpus, or past a share of it if they are few. */
-  private void compare(List<Tile> ofQueries, List<Tile> ofCorpus, Comparison comparison)
+  private void compare(List<Tile> ofQueries, List<Tile> ofCorpus, PairSink comparison)
       throws IOException {
     int shares = ofQueries.size() >= 2 * threads.size() ? 1 : threads.size();
     int items = ofQueries.size() * shares;
@@ -223,7 +223,7 @@ public final class DenseFilter implements Filter {
       int queryIndex,
       Tile ofCorpus,
       int corpusIndex,
-      Comparison comparison)
+      PairSink comparison)
       throws IOException {
     Candidates forward = comparison.forward();
     Candidates mirrored =
@@ -250,7 +250,7 @@ public final class DenseFilter implements Filter {
     }
   }
 
-  private boolean hasLostMoreThan(double savedSeconds, Comparison comparison) {
+  private boolean hasLostMoreThan(double savedSeconds, PairSink comparison) {
     double lost =
         (double) comparison.forward().rejected()
             * (comparison.mirrored() == null ? 1 : 2)

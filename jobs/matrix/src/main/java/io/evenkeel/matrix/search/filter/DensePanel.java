@@ -60,15 +60,15 @@ final class DensePanel extends Panel {
     return new Cursor();
   }
 
-  /** An array for one vector, as {@link Sums} takes it. */
+  /** An array for one vector, as {@link VectorSums} takes it. */
   double[] newVector() {
-    return new double[Sums.paddedLength(dimension)];
+    return new double[VectorSums.paddedLength(dimension)];
   }
 
   /** One thread's copy of a row at a time. */
   final class Cursor implements Entries {
     private final boolean single = type == ElementType.FLOAT32;
-    private final float[] narrow = new float[single ? Sums.paddedLength(dimension) : 0];
+    private final float[] narrow = new float[single ? VectorSums.paddedLength(dimension) : 0];
     private final double[] vector = newVector();
     private int fetched = -1;
     private int widened = -1;
@@ -98,20 +98,20 @@ final class DensePanel extends Panel {
 
     double dot(int row, double[] other) {
       fetch(row);
-      return single ? Sums.dot(other, narrow) : Sums.dot(other, vector);
+      return single ? VectorSums.dot(other, narrow) : VectorSums.dot(other, vector);
     }
 
     double distance(int row, double[] other) {
       fetch(row);
       return single
-          ? Math.sqrt(Sums.squaredDifferences(other, narrow))
-          : Scorer.distance(scale -> Sums.squaredDifferences(other, vector, scale));
+          ? Math.sqrt(VectorSums.squaredDifferences(other, narrow))
+          : Scorer.distance(scale -> VectorSums.squaredDifferences(other, vector, scale));
     }
 
     @Override
     public double sumSquares(int row) {
       fetch(row);
-      return single ? Sums.squares(narrow) : Sums.dot(vector, vector);
+      return single ? VectorSums.squares(narrow) : VectorSums.dot(vector, vector);
     }
 
     @Override

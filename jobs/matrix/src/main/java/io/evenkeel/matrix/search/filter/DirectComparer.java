@@ -82,7 +82,7 @@ final class DirectComparer {
             || Math.max(queries.maxSquares(), corpus.maxSquares()) < MAX_FLOAT32_SQUARES);
   }
 
-  void compare(Comparison comparison, KernelThreads threads) throws IOException {
+  void compare(PairSink comparison, KernelThreads threads) throws IOException {
     Block checkVector = checkVector();
     int items = (corpus.size() + ROWS_PER_ITEM - 1) / ROWS_PER_ITEM;
     threads.forEachItem(
@@ -115,7 +115,7 @@ final class DirectComparer {
       double dot = product.get(index, query);
       double scale = weight * weights[query];
       double bothLengths = length * lengths[query];
-      double magnitude = euclidean ? Sums.square(length + lengths[query]) : bothLengths;
+      double magnitude = euclidean ? VectorSums.square(length + lengths[query]) : bothLengths;
       double error = (kernelShare * bothLengths + scorerShare * magnitude + underflow) * scale;
       candidates.offerShared(thread, query, row, dot * scale + bias + biases[query], error);
       sum += dot * checkWeights[query];

@@ -15,7 +15,7 @@ public interface Filter {
   Scorer scorer(boolean mirrored);
 
   /** Brings every match between the two panels to the candidates, and has them rescored. */
-  void compare(Comparison comparison) throws IOException;
+  void compare(PairSink comparison) throws IOException;
 
   /** Of the pairs so far. */
   PairCounts counts();

@@ -18,7 +18,7 @@ import java.util.Map;
 /**
  * For dense vectors that are too long to hold whole. A candidate could not be rescored without
  * reading both vectors again, so this scores every pair at once, a slice of the dimension at a time
- * and in the order of {@link Sums}.
+ * and in the order of {@link VectorSums}.
  */
 public final class SlicedFilter implements Filter {
   /** The sums of two panels are on the heap. */
@@ -53,8 +53,8 @@ public final class SlicedFilter implements Filter {
     this.dimension = inputs.dimension();
     this.depth =
         Math.min(ofQueries.entries() / ofQueries.rows(), ofCorpus.entries() / ofCorpus.rows())
-            / Sums.LANES
-            * Sums.LANES;
+            / VectorSums.LANES
+            * VectorSums.LANES;
     this.corpus = new SlicedPanel(inputs.corpus(), ofCorpus.rows(), memory.get(0));
     this.queries = new SlicedPanel(inputs.queries(), ofQueries.rows(), memory.get(1));
   }
@@ -79,7 +79,7 @@ public final class SlicedFilter implements Filter {
   }
 
   @Override
-  public void compare(Comparison comparison) throws IOException {
+  public void compare(PairSink comparison) throws IOException {
     totals.clear();
     double[][] unscaled = sumAll(1, comparison);
     totals.put(1.0, unscaled);
@@ -125,18 +125,18 @@ public final class SlicedFilter implements Filter {
   }
 
   /** One pass over both panels. On the diagonal it computes one triangle, and copies the other. */
-  private double[][] sumAll(double scale, Comparison comparison) throws IOException {
-    double[][][] lanes = new double[Sums.LANES][queries.size()][corpus.size()];
+  private double[][] sumAll(double scale, PairSink comparison) throws IOException {
+    double[][][] lanes = new double[VectorSums.LANES][queries.size()][corpus.size()];
     boolean diagonal = comparison.isDiagonal();
-    int shares = (threads.size() + Sums.LANES - 1) / Sums.LANES;
+    int shares = (threads.size() + VectorSums.LANES - 1) / VectorSums.LANES;
     for (int left = 0; left < dimension; left += Math.min(depth, dimension - left)) {
       Block ofQueries = queries.read(left);
       Block ofCorpus = corpus.read(left);
       threads.forEachItem(
-          Sums.LANES * shares,
+          VectorSums.LANES * shares,
           (thread, item) -> {
-            int lane = item % Sums.LANES;
-            new LaneWork(lane, item / Sums.LANES, shares, lanes[lane], scale, diagonal)
+            int lane = item % VectorSums.LANES;
+            new LaneWork(lane, item / VectorSums.LANES, shares, lanes[lane], scale, diagonal)
                 .add(ofQueries, ofCorpus);
           });
       comparison.onProgress().accept((double) left / dimension);
@@ -147,7 +147,7 @@ public final class SlicedFilter implements Filter {
         sums[i][j] =
             diagonal && j < i
                 ? sums[j][i]
-                : Sums.total(sums[i][j], lanes[1][i][j], lanes[2][i][j], lanes[3][i][j]);
+                : VectorSums.total(sums[i][j], lanes[1][i][j], lanes[2][i][j], lanes[3][i][j]);
       }
     }
     return sums;
@@ -175,7 +175,7 @@ public final class SlicedFilter implements Filter {
     }
 
     void add(Block ofQueries, Block ofCorpus) {
-      for (int first = lane; first < ofCorpus.columns(); first += PIECE_TERMS * Sums.LANES) {
+      for (int first = lane; first < ofCorpus.columns(); first += PIECE_TERMS * VectorSums.LANES) {
         for (int row = 0; row < corpus.size(); row++) {
           corpus.gather(ofCorpus, row, first, terms, firstQuery == 0);
           for (int term = 0; term < PIECE_TERMS; term++) {
@@ -215,7 +215,7 @@ public final class SlicedFilter implements Filter {
         double a = terms[term];
         double[] b = piece[term];
         for (int j = from; j < into.length; j++) {
-          into[j] += Sums.square((a - b[j]) * factor);
+          into[j] += VectorSums.square((a - b[j]) * factor);
         }
       }
     }
@@ -237,7 +237,7 @@ public final class SlicedFilter implements Filter {
       this.reader = reader;
       this.memory = memory;
       this.scales = new double[maxRows];
-      this.squares = new double[Sums.LANES][maxRows];
+      this.squares = new double[VectorSums.LANES][maxRows];
     }
 
     int size() {
@@ -262,7 +262,7 @@ public final class SlicedFilter implements Filter {
 
     /** The first slice begins a pass, and so the sums of squares. */
     Block read(int left) throws IOException {
-      for (int lane = 0; left == 0 && lane < Sums.LANES; lane++) {
+      for (int lane = 0; left == 0 && lane < VectorSums.LANES; lane++) {
         Arrays.fill(squares[lane], 0);
       }
       Block slice =
@@ -273,10 +273,10 @@ public final class SlicedFilter implements Filter {
 
     /** Takes a row's next entries in one lane, or zeros past the end, and may add their squares. */
     void gather(Block slice, int row, int first, double[] into, boolean addsSquares) {
-      double[] ofLane = squares[first % Sums.LANES];
+      double[] ofLane = squares[first % VectorSums.LANES];
       double sum = ofLane[row];
       for (int term = 0; term < into.length; term++) {
-        int column = first + term * Sums.LANES;
+        int column = first + term * VectorSums.LANES;
         into[term] = column < slice.columns() ? slice.get(row, column) * scales[row] : 0;
         sum += into[term] * into[term];
       }
@@ -286,7 +286,7 @@ public final class SlicedFilter implements Filter {
     }
 
     double squares(int row) {
-      return Sums.total(squares[0][row], squares[1][row], squares[2][row], squares[3][row]);
+      return VectorSums.total(squares[0][row], squares[1][row], squares[2][row], squares[3][row]);
     }
 
     private static void raise(double[] largest, Block slice) {

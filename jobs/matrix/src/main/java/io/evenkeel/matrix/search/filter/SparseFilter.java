@@ -79,7 +79,7 @@ public final class SparseFilter implements Filter {
   }
 
   @Override
-  public void compare(Comparison comparison) throws IOException {
+  public void compare(PairSink comparison) throws IOException {
     if (!indexed) {
       index.build(corpus, comparison::ignores);
       indexed = true;
@@ -117,7 +117,7 @@ public final class SparseFilter implements Filter {
   }
 
   private void offerOverlapping(
-      int thread, int query, Terms ofQueries, Terms ofCorpus, Comparison comparison)
+      int thread, int query, Terms ofQueries, Terms ofCorpus, PairSink comparison)
       throws IOException {
     InvertedIndex.RowSums dots = sums.get(thread);
     for (int entry = queries.start(query); entry < queries.start(query + 1); entry++) {

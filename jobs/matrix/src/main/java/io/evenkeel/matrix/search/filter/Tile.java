@@ -186,7 +186,7 @@ final class Tile {
         double squares = panel.squares(row) * weight * weight;
         if (findsLargest || !centre.isOrigin()) {
           centre.subtractFrom(cursor.get(row), weight, centred);
-          squares = centre.isOrigin() ? squares : Sums.dot(centred, centred);
+          squares = centre.isOrigin() ? squares : VectorSums.dot(centred, centred);
         }
         lengths[row] = Math.sqrt(squares) + MIN_LENGTH;
         biases[row] = centre.bias(panel.metric, centred, squares);

@@ -2,8 +2,8 @@ package io.evenkeel.matrix.search.match;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.matrix.graph.Dataset;
 import io.evenkeel.matrix.graph.MatrixHandle;
+import io.evenkeel.matrix.graph.OperatorOutput;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public record Restrictions(
     @JsonProperty("allowed") @Nullable SparseMatrix allowed,
     @JsonProperty("excludeDiagonal") boolean excludeDiagonal,
     @JsonProperty("uniquePairs") boolean uniquePairs)
-    implements Dataset {
+    implements OperatorOutput {
 
   public Restrictions {
     excluded = List.copyOf(excluded);

@@ -2,8 +2,8 @@ package io.evenkeel.transfer.export.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.transfer.source.Crc;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -72,7 +72,7 @@ public final class LocalFiles {
   /** Forces a file's bytes, or a directory's names, to disk. */
   static void force(Path path) throws IOException {
     try (FileChannel channel =
-        FileIo.open(path, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+        NamedFiles.open(path, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
       channel.force(true);
     }
   }

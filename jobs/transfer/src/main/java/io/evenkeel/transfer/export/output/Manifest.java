@@ -2,8 +2,8 @@ package io.evenkeel.transfer.export.output;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.json.Json;
 import io.evenkeel.transfer.export.output.ManifestRecord.Identity;
 import io.evenkeel.transfer.export.output.ManifestRecord.RangeWritten;
@@ -47,7 +47,7 @@ public final class Manifest implements Closeable {
       Files.createFile(
           file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
-    channel = FileIo.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+    channel = NamedFiles.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     channel.truncate(end);
   }
 
@@ -90,7 +90,7 @@ public final class Manifest implements Closeable {
       return 0;
     }
     long length = 0;
-    try (InputStream in = new BufferedInputStream(FileIo.newInputStream(file))) {
+    try (InputStream in = new BufferedInputStream(NamedFiles.newInputStream(file))) {
       ByteArrayOutputStream line = new ByteArrayOutputStream();
       for (int next = in.read(); next >= 0; next = in.read()) {
         if (next != '\n') {

@@ -2,7 +2,7 @@ package io.evenkeel.transfer.export.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.transfer.source.SourceEntry;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -30,7 +30,7 @@ public final class OriginAttribute {
       attributes(scratch).write(ATTRIBUTE, ByteBuffer.wrap(mark(source)));
     } catch (IOException e) {
       // Such as NFS 3, which has no extended attributes.
-      FileIo.write(
+      NamedFiles.write(
           beside(directory),
           mark(source),
           StandardOpenOption.CREATE,

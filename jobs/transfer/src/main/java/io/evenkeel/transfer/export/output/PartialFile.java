@@ -1,7 +1,7 @@
 package io.evenkeel.transfer.export.output;
 
 import io.evenkeel.common.JobFailedException;
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.transfer.export.fetch.BatchQueue;
 import io.evenkeel.transfer.export.fetch.ExportCounters;
@@ -157,7 +157,7 @@ final class PartialFile {
   }
 
   private FileChannel openChannel() throws IOException {
-    return FileIo.open(file(), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+    return NamedFiles.open(file(), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
   }
 
   /**
@@ -171,7 +171,7 @@ final class PartialFile {
       try {
         Files.copy(file(), copy);
         try (FileChannel file =
-            FileIo.open(copy, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            NamedFiles.open(copy, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
           if (!LocalFiles.crc(file, 0, file.size()).equals(expected)) {
             throw new IOException("a worker that had been given up wrote to it");
           }

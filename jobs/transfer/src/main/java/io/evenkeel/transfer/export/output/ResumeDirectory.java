@@ -1,8 +1,8 @@
 package io.evenkeel.transfer.export.output;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.FileIo;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.transfer.protocol.FileRange;
 import java.io.Closeable;
 import java.io.IOException;
@@ -72,7 +72,7 @@ public final class ResumeDirectory implements Closeable {
     }
     Path file = path.resolve(LOCK);
     FileChannel lock =
-        FileIo.open(
+        NamedFiles.open(
             file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     Optional<ResumeDirectory> state = Optional.empty();
     try {
@@ -90,7 +90,7 @@ public final class ResumeDirectory implements Closeable {
 
   /** Whether a running export holds the directory, which need not exist. */
   public static boolean isHeld(Path path) throws IOException {
-    try (FileChannel lock = FileIo.open(path.resolve(LOCK), StandardOpenOption.WRITE)) {
+    try (FileChannel lock = NamedFiles.open(path.resolve(LOCK), StandardOpenOption.WRITE)) {
       return !tryLock(lock);
     } catch (FileSystemException e) {
       return false;

@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.export.output;
 
-import io.evenkeel.common.files.FileIo;
+import io.evenkeel.common.files.NamedFiles;
 import io.evenkeel.transfer.export.fetch.ReceivedRange;
 import io.evenkeel.transfer.export.output.ManifestRecord.RangeWritten;
 import java.io.IOException;
@@ -32,7 +32,7 @@ public record ResumedRanges(@Nullable Path part, NavigableMap<Long, RangeWritten
     if (written.get(0).of().equals(target.identity())
         && Files.isRegularFile(part, LinkOption.NOFOLLOW_LINKS)) {
       long length = target.length();
-      try (FileChannel file = FileIo.open(part)) {
+      try (FileChannel file = NamedFiles.open(part)) {
         for (RangeWritten record : written) {
           ReceivedRange received = record.range();
           Map.Entry<Long, RangeWritten> before = records.lowerEntry(received.end());

@@ -1,0 +1,22 @@
+package io.evenkeel.matrix.graph;
+
+import io.evenkeel.formats.commit.PartFile;
+import io.evenkeel.formats.io.LogicalFile;
+import io.evenkeel.formats.io.PartedFile;
+import java.util.stream.Stream;
+
+/** An operator's output: a description of data, and not the data itself. */
+public interface OperatorOutput {
+  /**
+   * The names of the files in the job's working directory that a reader of it needs. Such a file is
+   * deleted once no dataset that is still to be read lists it.
+   */
+  Stream<String> workingFiles();
+
+  /** Those that hold these bytes. A user's own file has none. */
+  static Stream<String> workingFiles(LogicalFile bytes) {
+    return bytes instanceof PartedFile parted
+        ? parted.pieces().stream().map(PartFile::name)
+        : Stream.empty();
+  }
+}
