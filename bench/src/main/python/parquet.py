@@ -12,22 +12,22 @@ from numpy.typing import NDArray
 WIDTH = 256
 GROUP_ROWS = 1_000_000
 BATCH_ROWS = 1024
+# The vectors repeat after so many: too far for a codec, and a prime, so that misplaced rows show.
+BLOCK_ROWS = 10_007
 
 
-def block(rows: int) -> NDArray[np.float32]:
-    """The vectors of a row group. Every group has the same."""
-    shape = (min(rows, GROUP_ROWS), WIDTH)
-    return np.random.default_rng(1).standard_normal(shape, dtype=np.float32)
+def block() -> NDArray[np.float32]:
+    return np.random.default_rng(1).standard_normal((BLOCK_ROWS, WIDTH), dtype=np.float32)
 
 
 def write(path: str, rows: str) -> None:
     """With pyarrow's defaults: Snappy, a dictionary until it overflows, and huge row groups."""
-    vectors = pa.FixedSizeListArray.from_arrays(block(int(rows)).ravel(), WIDTH)
-    schema = pa.schema({"id": pa.int64(), "features": vectors.type})
+    schema = pa.schema({"id": pa.int64(), "features": pa.list_(pa.float32(), WIDTH)})
     with pq.ParquetWriter(path, schema) as out:
         for first in range(0, int(rows), GROUP_ROWS):
             ids = np.arange(first, min(int(rows), first + GROUP_ROWS))
-            out.write_table(pa.table([ids, vectors[: len(ids)]], schema=schema))
+            vectors = pa.FixedSizeListArray.from_arrays(block()[ids % BLOCK_ROWS].ravel(), WIDTH)
+            out.write_table(pa.table([ids, vectors], schema=schema))
 
 
 def whole(path: str, result: str) -> None:
@@ -55,10 +55,10 @@ def report(start: float) -> None:
 
 
 def check(result: str, rows: str) -> None:
-    expected, found = block(int(rows)), np.load(result, mmap_mode="r")
-    groups = (found[first : first + GROUP_ROWS] for first in range(0, len(found), GROUP_ROWS))
+    expected, found = block(), np.load(result, mmap_mode="r")
+    blocks = (found[first : first + BLOCK_ROWS] for first in range(0, len(found), BLOCK_ROWS))
     if (found.shape, found.dtype) != ((int(rows), WIDTH), np.float32) or not all(
-        np.array_equal(group, expected[: len(group)]) for group in groups
+        np.array_equal(each, expected[: len(each)]) for each in blocks
     ):
         sys.exit("The converted matrix is wrong.")
 
