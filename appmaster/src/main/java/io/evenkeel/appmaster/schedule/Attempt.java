@@ -136,12 +136,19 @@ final class Attempt {
     if (isRecalled()) {
       return 0;
     }
-    SpeedEstimator speed = worker.speed(tasks);
-    double whole =
-        size * costFactor.value() / (progress > 0 ? speed.measuredSpeed() : speed.value());
+    double whole = wholeSeconds();
     double unreported = Math.max(0, seconds(now) - progressSeconds) / whole;
     double left = Math.max(MIN_LEFT, Math.max(1 - progress - unreported, OVERDUE * unreported));
     return left * whole * (handover.isEmpty() ? 1 : kept().size() / size);
+  }
+
+  /** The predicted time for all of it. */
+  private double wholeSeconds() {
+    if (!task.stage().costKnown() && progress > 0 && progressSeconds > 0) {
+      return progressSeconds / progress;
+    }
+    SpeedEstimator speed = worker.speed(tasks);
+    return size * costFactor.value() / (progress > 0 ? speed.measuredSpeed() : speed.value());
   }
 
   AttemptOrder order() {
@@ -248,9 +255,7 @@ final class Attempt {
     // Reading remotely is not slower for this worker, only more expensive for the cluster.
     double nearSize = size / task.penalty();
     costFactor.observe((reached - progress) * nearSize, atSeconds - progressSeconds);
-    worker
-        .speed(tasks)
-        .observe(costFactor, nearSize, reached - progress, atSeconds - progressSeconds, now);
+    observeSpeed(nearSize, reached - progress, atSeconds - progressSeconds, now);
     if (reached == 1 && !shrunk) {
       worker.speed(tasks).observeWholeTask(costFactor, nearSize, atSeconds);
     }
@@ -260,7 +265,14 @@ final class Attempt {
 
   /** Counts the lost time against the worker's speed, but not in the job's cost factor. */
   void learnFromFailure(double now) {
-    worker.speed(tasks).observe(costFactor, size, 0, seconds(now), now);
+    observeSpeed(size, 0, seconds(now), now);
+  }
+
+  /** A task of unknown cost that takes long may just be large, so it says nothing of its worker. */
+  private void observeSpeed(double taskSize, double share, double secondsTaken, double now) {
+    if (task.stage().costKnown()) {
+      worker.speed(tasks).observe(costFactor, taskSize, share, secondsTaken, now);
+    }
   }
 
   private boolean isRecalled() {

@@ -32,7 +32,7 @@ public final class Simulation {
   private Simulation() {}
 
   /** The costs must add up to more than 0. */
-  public static Result run(Scenario scenario, double[] costs, double[] estimates) {
+  public static Result run(Scenario scenario, double[] costs, CostEstimates estimates) {
     double mean = Arrays.stream(costs).average().orElseThrow();
     double bound = lowerBound(scenario, costs);
     double delay = Objects.requireNonNullElse(scenario.delay(), NEGLIGIBLE_DELAY * mean);

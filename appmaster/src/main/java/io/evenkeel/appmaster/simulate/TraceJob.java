@@ -5,7 +5,6 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -16,11 +15,10 @@ public final class TraceJob implements Job {
   /** Names of equal length sort as the tasks are listed. */
   private static final int FIRST_NAME = 1_000_000_000;
 
-  private final double[] estimates;
+  private final CostEstimates estimates;
 
-  /** Every estimate must be above 0. */
-  public TraceJob(double[] estimates) {
-    this.estimates = estimates.clone();
+  public TraceJob(CostEstimates estimates) {
+    this.estimates = estimates;
   }
 
   /** The true costs of the same tasks. */
@@ -31,19 +29,17 @@ public final class TraceJob implements Job {
   @Override
   public List<Task> firstTasks() {
     Range whole = new Range(0, 1);
-    return IntStream.range(0, estimates.length)
+    return IntStream.range(0, estimates.count())
         .mapToObj(
             i ->
                 new Task(
-                    new Stage(
+                    Stage.single(
                         Integer.toString(FIRST_NAME + i),
                         "task",
                         new SimulatedWork(i + 1),
-                        0,
-                        estimates[i],
-                        1,
-                        1,
-                        true),
+                        estimates.of(i),
+                        true,
+                        estimates.areKnown()),
                     whole))
         .toList();
   }
@@ -55,11 +51,11 @@ public final class TraceJob implements Job {
 
   @Override
   public double totalUnitSeconds() {
-    return Arrays.stream(estimates).sum();
+    return estimates.total();
   }
 
   @Override
   public Map<String, Long> statistics() {
-    return Map.of("tasks", (long) estimates.length);
+    return Map.of("tasks", (long) estimates.count());
   }
 }

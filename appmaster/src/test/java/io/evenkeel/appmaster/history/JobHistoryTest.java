@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.appmaster.balance.Entropy;
+import io.evenkeel.appmaster.simulate.CostEstimates;
 import io.evenkeel.appmaster.simulate.Scenario;
 import io.evenkeel.appmaster.simulate.Simulation;
 import io.evenkeel.common.job.ResultRegion;
@@ -28,7 +29,9 @@ class JobHistoryTest {
 
     Simulation.Result result =
         Simulation.run(
-            Scenario.steady(List.of(0.25, 1.0, 1.0, 1.0), policy, 0.98, 1), costs, costs);
+            Scenario.steady(List.of(0.25, 1.0, 1.0, 1.0), policy, 0.98, 1),
+            costs,
+            CostEstimates.exact(costs));
 
     JobHistory history = result.history();
     assertThat(
@@ -61,7 +64,10 @@ class JobHistoryTest {
     double[] costs = {10, 10, 10, 10};
 
     JobHistory history =
-        Simulation.run(Scenario.steady(List.of(1.0, 1.0, 1.0, 1.0), "paper", 0.98, 1), costs, costs)
+        Simulation.run(
+                Scenario.steady(List.of(1.0, 1.0, 1.0, 1.0), "paper", 0.98, 1),
+                costs,
+                CostEstimates.exact(costs))
             .history();
 
     assertThat(history.threshold()).isEqualTo(0.98);
@@ -79,7 +85,7 @@ class JobHistoryTest {
     Scenario scenario =
         new Scenario(List.of(1.0, 1.0), "entropy", 0.98, null, List.of(), List.of(2.5), 1);
 
-    JobHistory history = Simulation.run(scenario, costs, costs).history();
+    JobHistory history = Simulation.run(scenario, costs, CostEstimates.exact(costs)).history();
 
     WorkerTimeline dead =
         history.timelines().stream()
@@ -99,7 +105,9 @@ class JobHistoryTest {
 
     Simulation.Result result =
         Simulation.run(
-            Scenario.steady(Scenario.speeds(50, 5, 0.25, 1), "entropy", 0.98, 1), costs, costs);
+            Scenario.steady(Scenario.speeds(50, 5, 0.25, 1), "entropy", 0.98, 1),
+            costs,
+            CostEstimates.exact(costs));
 
     JobHistory history = result.history();
     assertThat(entries(history))

@@ -63,7 +63,7 @@ class FaultSimulationTest {
         () ->
             cluster.submit(
                 "job",
-                new TraceJob(costs),
+                new TraceJob(CostEstimates.exact(costs)),
                 TraceJob.costing(costs),
                 "entropy",
                 Policies.named("entropy", 0.98, 0.01, new Random(1)),

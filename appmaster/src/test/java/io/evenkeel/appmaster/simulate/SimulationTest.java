@@ -42,7 +42,8 @@ class SimulationTest {
     Collections.shuffle(costs, random);
     double[] shuffled = costs.stream().mapToDouble(cost -> cost).toArray();
 
-    assertThat(run("entropy", 0, shuffled, shuffled, seed).makespan()).isBetween(1000.0, 1020.0);
+    assertThat(run("entropy", 0, shuffled, CostEstimates.exact(shuffled), seed).makespan())
+        .isBetween(1000.0, 1020.0);
   }
 
   @ParameterizedTest
@@ -50,7 +51,7 @@ class SimulationTest {
   void aWorkerAtQuarterSpeedIsFoundOut(long seed) {
     double[] costs = skewed(seed);
 
-    Simulation.Result result = run("entropy", 1, costs, costs, seed);
+    Simulation.Result result = run("entropy", 1, costs, CostEstimates.exact(costs), seed);
 
     assertThat(result.makespan() / result.lowerBound()).isBetween(1.0, 1.1);
     assertThat(result.job().migrations()).as("no thrashing").isLessThan(costs.length / 2);
@@ -64,7 +65,9 @@ class SimulationTest {
 
     Simulation.Result result =
         Simulation.run(
-            Scenario.steady(List.of(0.25, 1.0, 1.0, 1.0), "entropy", 0.98, 1), costs, costs);
+            Scenario.steady(List.of(0.25, 1.0, 1.0, 1.0), "entropy", 0.98, 1),
+            costs,
+            CostEstimates.exact(costs));
 
     assertThat(result.job().statistics()).containsEntry("backups", 1L);
     assertThat(result.makespan()).as("alone, it would take 240").isLessThan(120);
@@ -77,7 +80,7 @@ class SimulationTest {
     double none = 0;
     for (long seed = 0; seed < 40; seed++) {
       double[] costs = skewed(seed);
-      pull += run("pull", 0, costs, costs, seed).makespan();
+      pull += run("pull", 0, costs, CostEstimates.exact(costs), seed).makespan();
       wrong += run("entropy", 0, costs, CostEstimates.wrongBy(2, costs, seed), seed).makespan();
       none += run("entropy", 0, costs, CostEstimates.none(costs), seed).makespan();
     }
@@ -93,7 +96,7 @@ class SimulationTest {
         new Scenario(
             List.of(1.0, 1.0), "entropy", 0.98, 0.001, List.of(50.0, 50.0), List.of(100.5), 1);
 
-    Simulation.Result result = Simulation.run(scenario, costs, costs);
+    Simulation.Result result = Simulation.run(scenario, costs, CostEstimates.exact(costs));
 
     // 100 tasks by time 50, 200 more by time 100, and the last 100 on three workers.
     assertThat(result.makespan()).isBetween(133.0, 136.0);
@@ -165,7 +168,7 @@ class SimulationTest {
   }
 
   private static Simulation.Result run(
-      String policy, int slowWorkers, double[] costs, double[] estimates, long seed) {
+      String policy, int slowWorkers, double[] costs, CostEstimates estimates, long seed) {
     return Simulation.run(
         Scenario.steady(Scenario.speeds(WORKERS, slowWorkers, 0.25, seed), policy, 0.98, seed),
         costs,

@@ -118,7 +118,7 @@ final class TraceStudy {
     double migrations = 0;
     for (long seed = 0; seed < seeds; seed++) {
       boolean slow = condition == Condition.ONE_SLOW;
-      double[] estimates =
+      CostEstimates estimates =
           condition == Condition.NONE
               ? CostEstimates.none(costs)
               : CostEstimates.wrongBy(condition == Condition.WRONG ? 2 : 1, costs, seed);

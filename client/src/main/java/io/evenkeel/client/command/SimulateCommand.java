@@ -102,7 +102,7 @@ public final class SimulateCommand implements Command {
                 .value(TASKS)
                 .orElseThrow(
                     () -> new BadInputException("Name the file of costs with --tasks FILE.")));
-    double[] estimates =
+    CostEstimates estimates =
         arguments.has(NO_ESTIMATES)
             ? CostEstimates.none(costs)
             : CostEstimates.wrongBy(error, costs, scenario.seed());

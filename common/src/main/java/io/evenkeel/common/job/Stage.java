@@ -11,6 +11,8 @@ package io.evenkeel.common.job;
  * @param smallestPiece the balancer cuts no piece of fewer units
  * @param largestPiece no attempt gets more units
  * @param repeatable whether two attempts may run at once
+ * @param costKnown false if the costs are a mere guess, so that a task's time says nothing about
+ *     its worker's speed
  */
 public record Stage(
     String name,
@@ -20,7 +22,8 @@ public record Stage(
     double unitSeconds,
     long smallestPiece,
     long largestPiece,
-    boolean repeatable) {
+    boolean repeatable,
+    boolean costKnown) {
   public Stage {
     if (!(pieceSeconds >= 0 && unitSeconds > 0)) {
       throw new IllegalArgumentException(
@@ -30,6 +33,26 @@ public record Stage(
       throw new IllegalArgumentException(
           "Stage " + name + " has pieces of " + smallestPiece + " to " + largestPiece);
     }
+  }
+
+  /** A stage whose costs are known. */
+  public Stage(
+      String name,
+      String type,
+      Work work,
+      double pieceSeconds,
+      double unitSeconds,
+      long smallestPiece,
+      long largestPiece,
+      boolean repeatable) {
+    this(
+        name, type, work, pieceSeconds, unitSeconds, smallestPiece, largestPiece, repeatable, true);
+  }
+
+  /** A stage of one unit, which cannot be split. */
+  public static Stage single(
+      String name, String type, Work work, double seconds, boolean repeatable, boolean costKnown) {
+    return new Stage(name, type, work, 0, seconds, 1, 1, repeatable, costKnown);
   }
 
   /** The number of attempts that this many units need. */

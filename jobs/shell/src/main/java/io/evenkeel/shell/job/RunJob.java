@@ -65,7 +65,9 @@ public final class RunJob implements Job {
         String name = "line-" + "0".repeat(7 - number.length()) + number;
         Work work = new CommandWork(command, request.repeatable(), request.options());
         double cost = costs.applyAsDouble(command);
-        Stage stage = new Stage(name, command.type(), work, 0, cost, 1, 1, request.repeatable());
+        Stage stage =
+            Stage.single(
+                name, command.type(), work, cost, request.repeatable(), command.cost() != null);
         tasks.put(name, new Task(stage, new Range(0, 1)));
       }
     }
