@@ -7,7 +7,7 @@ import java.io.IOException;
 /** A standing application. */
 public record Application(Cluster cluster, String id) implements Closeable {
   static Application start(Cluster cluster, int workers, Object... options) throws IOException {
-    Command start = cluster.evenkeel("start", "--workers", workers).and(options);
+    ProcessSpec start = cluster.evenkeel("start", "--workers", workers).and(options);
     Application application = new Application(cluster, start.run().output().strip());
     application.awaitWorkers(workers);
     return application;
@@ -20,12 +20,12 @@ public record Application(Cluster cluster, String id) implements Closeable {
   }
 
   /** A command of {@code bin/evenkeel} for this application, which prints JSON. */
-  public Command command(Object... words) {
+  public ProcessSpec command(Object... words) {
     return cluster.evenkeel(words).and("--app", id, "--json");
   }
 
   /** A link to a file that it serves. */
-  public String url(Source file, Object... options) throws IOException {
+  public String url(RandomFiles file, Object... options) throws IOException {
     return command("url", file.inHdfs()).and(options).run().json().required("url").asText();
   }
 

@@ -64,7 +64,7 @@ public final class BenchMain {
 
   private static void run(List<String> words) throws IOException, ParseException {
     if (words.isEmpty() || words.contains("--help")) {
-      System.out.print(Choices.help(BENCHMARKS));
+      System.out.print(BenchOptions.help(BENCHMARKS));
       return;
     }
     List<Benchmark> chosen =
@@ -74,16 +74,16 @@ public final class BenchMain {
     if (chosen.isEmpty()) {
       throw new ParseException("There is no benchmark " + words.get(0) + ".");
     }
-    Map<Benchmark, Choices> plan = new LinkedHashMap<>();
+    Map<Benchmark, BenchOptions> plan = new LinkedHashMap<>();
     for (Benchmark benchmark : chosen) {
-      plan.put(benchmark, Choices.parse(benchmark, words.subList(1, words.size())));
+      plan.put(benchmark, BenchOptions.parse(benchmark, words.subList(1, words.size())));
     }
-    for (Map.Entry<Benchmark, Choices> each : plan.entrySet()) {
+    for (Map.Entry<Benchmark, BenchOptions> each : plan.entrySet()) {
       run(each.getKey(), each.getValue());
     }
   }
 
-  private static void run(Benchmark benchmark, Choices choices) throws IOException {
+  private static void run(Benchmark benchmark, BenchOptions choices) throws IOException {
     Report report = new Report(System.err);
     try (Scratch scratch = Scratch.in(choices.directory())) {
       Checkout checkout = new Checkout(Path.of(System.getProperty("evenkeel.checkout")));

@@ -11,7 +11,7 @@ public interface Benchmark {
   /** The names that {@code --rows} takes. */
   List<String> rows();
 
-  /** Its own options, each made by {@link Choices#option}. */
+  /** Its own options, each made by {@link BenchOptions#option}. */
   List<Option> options();
 
   /**

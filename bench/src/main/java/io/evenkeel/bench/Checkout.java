@@ -7,14 +7,14 @@ import java.util.jar.JarFile;
 /** The built source tree that is being measured. */
 public record Checkout(Path root) {
   /** {@code bin/evenkeel}, with no Hadoop configured. */
-  public Command evenkeel(Object... words) {
-    return Command.of(root.resolve("bin/evenkeel")).and(words);
+  public ProcessSpec evenkeel(Object... words) {
+    return ProcessSpec.of(root.resolve("bin/evenkeel")).and(words);
   }
 
   /** An action of one of the peers' scripts. */
-  public Command python(String script, Object... words) {
+  public ProcessSpec python(String script, Object... words) {
     Path scripts = root.resolve("bench/src/main/python");
-    return Command.of(root.resolve("bench/python"), scripts.resolve(script)).and(words);
+    return ProcessSpec.of(root.resolve("bench/python"), scripts.resolve(script)).and(words);
   }
 
   public Path jar() {

@@ -6,10 +6,10 @@ import java.io.IOException;
 /** HDFS and YARN that a benchmark started. Closing ends them and deletes their data. */
 public interface Cluster extends Closeable {
   /** {@code bin/evenkeel} as a client of this cluster. */
-  Command evenkeel(Object... words);
+  ProcessSpec evenkeel(Object... words);
 
   /** {@code hdfs dfs}. */
-  Command dfs(Object... words);
+  ProcessSpec dfs(Object... words);
 
   /** Starts a standing application, and waits for all of its workers. */
   default Application start(int workers, Object... options) throws IOException {

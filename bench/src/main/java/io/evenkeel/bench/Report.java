@@ -27,12 +27,12 @@ public final class Report {
   }
 
   /** Adds a sample to a figure, and shows it at once. */
-  public void record(Figure figure, double sample) {
+  public void record(Measurements figure, double sample) {
     figure.add(sample);
     progress(String.format(Locale.ROOT, "  %s: %.2f", figure.name(), sample));
   }
 
-  public void compare(Figure ours, Figure peer, Target target) {
+  public void compare(Measurements ours, Measurements peer, Target target) {
     List<String> row = new ArrayList<>(List.of(ours.name(), ours.text(), peer.name(), peer.text()));
     row.addAll(target.judge(ours.median(), peer.median()));
     rows.add(row);

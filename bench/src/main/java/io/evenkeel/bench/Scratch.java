@@ -21,6 +21,6 @@ public record Scratch(Path root) implements Closeable {
 
   @Override
   public void close() throws IOException {
-    Command.of("rm", "-rf", "--", root).runToTheEnd();
+    ProcessSpec.of("rm", "-rf", "--", root).runToTheEnd();
   }
 }

@@ -1,4 +1,4 @@
 package io.evenkeel.bench;
 
 /** What one run of a benchmark has to work with. */
-public record Trial(Checkout checkout, Scratch scratch, Choices choices, Report report) {}
+public record Trial(Checkout checkout, Scratch scratch, BenchOptions choices, Report report) {}

@@ -11,19 +11,19 @@ class ReportTest {
 
   @Test
   void judgesTheMedianOfTheRepeats() {
-    Figure ours = Figure.seconds("ours").add(30).add(9).add(10);
+    Measurements ours = Measurements.seconds("ours").add(30).add(9).add(10);
 
-    report.compare(ours, Figure.seconds("peer").add(7), Target.speedAtLeast(0.65));
+    report.compare(ours, Measurements.seconds("peer").add(7), Target.speedAtLeast(0.65));
 
     assertThat(report.text()).containsPattern("10.0 s \\(9.00–30.0\\) .*0.70× as fast .* met ");
   }
 
   @Test
   void callsAMissAMissHoweverNarrow() {
-    Figure peer = Figure.seconds("peer").add(100);
+    Measurements peer = Measurements.seconds("peer").add(100);
 
-    report.compare(Figure.seconds("ours").add(115.1), peer, Target.costAtMost(1.15));
-    report.compare(Figure.seconds("ours").add(50.1), peer, Target.speedAtLeast(2));
+    report.compare(Measurements.seconds("ours").add(115.1), peer, Target.costAtMost(1.15));
+    report.compare(Measurements.seconds("ours").add(50.1), peer, Target.speedAtLeast(2));
 
     assertThat(report.text().lines().filter(line -> line.contains(" missed "))).hasSize(2);
   }

@@ -62,7 +62,7 @@ final class MasterClient implements MasterRpc {
   }
 
   /**
-   * Passes orders to the worker until it is dismissed.
+   * Passes orders to the worker until it is released.
    *
    * @throws IOException if no master has answered for too long
    */
@@ -71,7 +71,7 @@ final class MasterClient implements MasterRpc {
     while (true) {
       var poll = new WorkerRoutes.Poll(workerId, worker.ordersVersion());
       PollResponse response = call(WorkerRoutes.ORDERS, poll).orElse(null);
-      if (response != null && response.dismissed()) {
+      if (response != null && response.released()) {
         return;
       } else if (response != null && deliver(response, workerId, worker)) {
         expired = clock.deadlineAfter(timeout);

@@ -169,7 +169,9 @@ final class MovePlanner {
     return task -> to.shouldReceive(task) && avoidsPingPong(task, from, to);
   }
 
-  /** Predictions waver, so a task goes back to a worker that it has left only across a wide gap. */
+  /**
+   * Predictions fluctuate, so a task goes back to a worker that it has left only across a wide gap.
+   */
   private boolean avoidsPingPong(Task task, WorkerLoad from, WorkerLoad to) {
     return !to.isFormerOwnerOf(task) || finish.of(to) < RETURN_BELOW * finish.of(from);
   }

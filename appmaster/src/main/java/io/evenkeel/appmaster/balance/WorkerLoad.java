@@ -24,7 +24,7 @@ public interface WorkerLoad {
   /** Learned, and relative to the average worker. */
   double speed();
 
-  /** Its latest speed, not tempered by how far the job's estimates can be trusted. */
+  /** Its latest speed, not discounted for how far the job's estimates can be trusted. */
   double measuredSpeed();
 
   /** How many tasks it runs at once. */

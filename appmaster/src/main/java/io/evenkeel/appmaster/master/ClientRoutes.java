@@ -18,7 +18,7 @@ public final class ClientRoutes {
   public record Watch(@JsonProperty("id") String id, @JsonProperty("waitMillis") long waitMillis) {}
 
   /** Sets the number of workers. */
-  public record Scale(@JsonProperty("workers") int workers) {}
+  public record ScaleRequest(@JsonProperty("workers") int workers) {}
 
   public static final Route<JobSubmission, JobStatus> SUBMIT =
       new Route<>("/v1/jobs/submit", JobSubmission.class, JobStatus.class);
@@ -33,8 +33,8 @@ public final class ClientRoutes {
       new Route<>("/v1/jobs/exchange", LeaseRequest.class, LeaseResponse.class);
   public static final Route<Route.Empty, ApplicationStatus> STATUS =
       new Route<>("/v1/status", Route.Empty.class, ApplicationStatus.class);
-  public static final Route<Scale, ApplicationStatus> SCALE =
-      new Route<>("/v1/scale", Scale.class, ApplicationStatus.class);
+  public static final Route<ScaleRequest, ApplicationStatus> SCALE =
+      new Route<>("/v1/scale", ScaleRequest.class, ApplicationStatus.class);
   public static final Route<Route.Empty, Route.Empty> STOP =
       new Route<>("/v1/stop", Route.Empty.class, Route.Empty.class);
 

@@ -23,7 +23,7 @@ final class ComputeSlots extends SlotPool.Slots {
   }
 
   @Override
-  Collection<Attempt> occupants(TaskSet tasks) {
+  Collection<Attempt> attemptsOf(TaskSet tasks) {
     return ordered();
   }
 

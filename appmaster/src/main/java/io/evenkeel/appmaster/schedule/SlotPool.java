@@ -23,7 +23,7 @@ abstract sealed class SlotPool permits ComputeSlotPool, TransferSlotPool {
     }
 
     /** The attempts that fill the slots which these tasks need. */
-    abstract Collection<Attempt> occupants(TaskSet tasks);
+    abstract Collection<Attempt> attemptsOf(TaskSet tasks);
 
     abstract void add(Attempt attempt, double now);
 

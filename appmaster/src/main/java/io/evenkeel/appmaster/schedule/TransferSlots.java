@@ -18,7 +18,7 @@ final class TransferSlots extends SlotPool.Slots {
   }
 
   @Override
-  Collection<Attempt> occupants(TaskSet tasks) {
+  Collection<Attempt> attemptsOf(TaskSet tasks) {
     return leases.getOrDefault(tasks, List.of());
   }
 

@@ -51,7 +51,7 @@ final class WorkerState {
 
   /** The attempts that fill the slots which these tasks need. */
   Collection<Attempt> inSlotsOf(TaskSet tasks) {
-    return tasks.pool().slotsOn(this).occupants(tasks);
+    return tasks.pool().slotsOn(this).attemptsOf(tasks);
   }
 
   List<Attempt> attemptsOf(TaskSet tasks) {

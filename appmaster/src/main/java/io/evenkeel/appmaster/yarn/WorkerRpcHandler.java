@@ -76,7 +76,7 @@ final class WorkerRpcHandler {
     }
     List<AttemptOrder> small = orders.orders().stream().map(this::withReference).toList();
     return new PollResponse(
-        orders.withOrders(small), response.dismissed(), response.tokensVersion());
+        orders.withOrders(small), response.released(), response.tokensVersion());
   }
 
   private AttemptOrder withReference(AttemptOrder order) {

@@ -114,9 +114,9 @@ class FailingHostTest {
   void aHostThatRefusesTransfersGetsNoMoreLeases() {
     SchedulerFixture fixture =
         new SchedulerFixture(TransferWeights.even(), "bad", "bad", "bad", "bad", "a");
-    List<RangeBatch.Block> blocks =
+    List<RangeBatch.BlockRange> blocks =
         LongStream.range(0, 100)
-            .mapToObj(i -> new RangeBatch.Block(new Range(i << 27, (i + 1) << 27), List.of()))
+            .mapToObj(i -> new RangeBatch.BlockRange(new Range(i << 27, (i + 1) << 27), List.of()))
             .toList();
     fixture.export(
         "export", "entropy", new RangeBatch(0, "file", 1, false, 1 << 27, false, blocks));

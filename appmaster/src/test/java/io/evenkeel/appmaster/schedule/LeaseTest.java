@@ -114,7 +114,7 @@ class LeaseTest {
         new SchedulerFixture(
             SchedulerTiming.live(Duration.ofDays(1)), DEFAULTS, hosts.toArray(String[]::new));
     Random random = new Random(1);
-    List<RangeBatch.Block> blocks =
+    List<RangeBatch.BlockRange> blocks =
         file(
                 0,
                 32,
@@ -182,7 +182,7 @@ class LeaseTest {
             false,
             1000,
             false,
-            List.of(new RangeBatch.Block(new Range(0, 1000), List.of("a")))));
+            List.of(new RangeBatch.BlockRange(new Range(0, 1000), List.of("a")))));
     String stalled = fixture.leases("job").get(0).id();
 
     fixture.now += 15;
@@ -289,7 +289,9 @@ class LeaseTest {
         false,
         IntStream.range(0, blocks)
             .mapToObj(
-                i -> new RangeBatch.Block(new Range(i * BLOCK, (i + 1) * BLOCK), hosts.apply(i)))
+                i ->
+                    new RangeBatch.BlockRange(
+                        new Range(i * BLOCK, (i + 1) * BLOCK), hosts.apply(i)))
             .toList());
   }
 

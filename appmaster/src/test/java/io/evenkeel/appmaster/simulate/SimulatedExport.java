@@ -164,11 +164,11 @@ final class SimulatedExport {
     List<Range> parts = new ArrayList<>(received.getOrDefault(file.stage().name(), List.of()));
     parts.sort(Comparator.comparingLong(Range::from));
     parts.add(new Range(file.range().to(), Long.MAX_VALUE));
-    List<RangeBatch.Block> blocks = new ArrayList<>();
+    List<RangeBatch.BlockRange> blocks = new ArrayList<>();
     long next = 0;
     for (Range part : parts) {
       if (part.from() > next) {
-        blocks.add(new RangeBatch.Block(new Range(next, part.from()), file.preferredHosts()));
+        blocks.add(new RangeBatch.BlockRange(new Range(next, part.from()), file.preferredHosts()));
       }
       next = part.to();
     }

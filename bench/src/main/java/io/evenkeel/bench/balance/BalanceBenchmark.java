@@ -1,14 +1,14 @@
 package io.evenkeel.bench.balance;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.bench.multiply.RandomMatrices;
 import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,11 +27,12 @@ public final class BalanceBenchmark implements Benchmark {
       Double.parseDouble(Settings.ENTROPY_THRESHOLD.defaultText());
 
   private static final int TASKS_PER_WORKER = 1000;
-  private static final Option SIZE = Choices.option("size", 8192, "Rows and columns of A and B.");
+  private static final Option SIZE =
+      BenchOptions.option("size", 8192, "Rows and columns of A and B.");
   private static final Option REPEATS =
-      Choices.option("repeats", 3, "Runs of each live contestant.");
+      BenchOptions.option("repeats", 3, "Runs of each live contestant.");
   private static final Option TRACES =
-      Choices.text(
+      BenchOptions.text(
           "traces", "DIR", "Traces listed in DIR/traces.tsv. Default: one made from a seed.");
 
   @Override
@@ -52,7 +53,7 @@ public final class BalanceBenchmark implements Benchmark {
   @Override
   public void run(Trial trial) throws IOException {
     LogManager.getRootLogger().setLevel(Level.OFF);
-    Choices choices = trial.choices();
+    BenchOptions choices = trial.choices();
     Optional<Path> directory = choices.path(TRACES);
     List<Trace> traces =
         directory.isPresent() ? Trace.in(directory.get()) : List.of(Trace.logNormal(600, 20));
@@ -64,11 +65,11 @@ public final class BalanceBenchmark implements Benchmark {
       new TraceStudy(traces, trial.report()).sweepThreshold(charts.resolve("threshold.svg"));
     }
     if (choices.wants("scale")) {
-      Figure tenth = simulateAtScale(trial, 100);
+      Measurements tenth = simulateAtScale(trial, 100);
       trial.report().compare(simulateAtScale(trial, 1000), tenth, Target.COST);
     }
     if (choices.wants("paper", "slowed", "sleeps", "overhead")) {
-      try (Sandbox sandbox = Sandbox.up(trial, "--nodes", 2)) {
+      try (SandboxCluster sandbox = SandboxCluster.up(trial, "--nodes", 2)) {
         runLive(
             trial,
             sandbox,
@@ -81,11 +82,11 @@ public final class BalanceBenchmark implements Benchmark {
     }
   }
 
-  private static void runLive(Trial trial, Sandbox sandbox, Trace trace, Path charts)
+  private static void runLive(Trial trial, SandboxCluster sandbox, Trace trace, Path charts)
       throws IOException {
-    Choices choices = trial.choices();
+    BenchOptions choices = trial.choices();
     if (choices.wants("paper", "slowed")) {
-      try (Operands operands = new Operands(trial, choices.number(SIZE))) {
+      try (RandomMatrices operands = new RandomMatrices(trial, choices.number(SIZE))) {
         operands.upload(sandbox);
         if (choices.wants("paper")) {
           new PaperExperiments(trial, operands, choices.number(REPEATS)).run(sandbox, charts);
@@ -107,12 +108,12 @@ public final class BalanceBenchmark implements Benchmark {
    * Returns the real time for each task. One worker in fifty is slow, so that there is work to
    * move.
    */
-  private static Figure simulateAtScale(Trial trial, int workers) throws IOException {
+  private static Measurements simulateAtScale(Trial trial, int workers) throws IOException {
     int tasks = TASKS_PER_WORKER * workers;
     Path costs = trial.scratch().resolve("costs-" + tasks + ".txt");
     Files.write(
         costs, Trace.logNormal(tasks, workers).durations().stream().map(String::valueOf).toList());
-    Finished run =
+    FinishedProcess run =
         trial
             .checkout()
             .evenkeel(
@@ -139,7 +140,7 @@ public final class BalanceBenchmark implements Benchmark {
                 1000 * json.required("longestStepSeconds").asDouble(),
                 1000 * json.required("longestPlanningSeconds").asDouble(),
                 json.required("makespan").asDouble() / json.required("lowerBound").asDouble()));
-    return new Figure("A task among " + tasks + ", simulated", "µs")
+    return new Measurements("A task among " + tasks + ", simulated", "µs")
         .add(1e6 * run.jobSeconds() / tasks);
   }
 }

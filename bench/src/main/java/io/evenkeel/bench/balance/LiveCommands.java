@@ -2,11 +2,11 @@ package io.evenkeel.bench.balance;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import java.io.IOException;
@@ -25,10 +25,10 @@ final class LiveCommands {
 
   private final Trial trial;
   private final Report report;
-  private final Sandbox sandbox;
+  private final SandboxCluster sandbox;
   private final int repeats;
 
-  LiveCommands(Trial trial, Sandbox sandbox, int repeats) {
+  LiveCommands(Trial trial, SandboxCluster sandbox, int repeats) {
     this.repeats = repeats;
     this.trial = trial;
     this.report = trial.report();
@@ -45,12 +45,13 @@ final class LiveCommands {
             .toList();
     try (Application application = sandbox.start(WORKERS, "--worker-memory", "512m")) {
       seconds(application, Collections.nCopies(20 * WORKERS, "true"), "pull");
-      Figure ours = Figure.seconds("Sleeps from " + trace.name() + " on " + WORKERS + " workers");
+      Measurements ours =
+          Measurements.seconds("Sleeps from " + trace.name() + " on " + WORKERS + " workers");
       for (int i = 0; i < repeats; i++) {
         report.record(ours, seconds(application, lines, "entropy"));
       }
       for (String rival : List.of("pull", "count")) {
-        Figure theirs = Figure.seconds("`" + rival + "`");
+        Measurements theirs = Measurements.seconds("`" + rival + "`");
         for (int i = 0; i < repeats; i++) {
           report.record(theirs, seconds(application, lines, rival));
         }
@@ -58,7 +59,7 @@ final class LiveCommands {
       }
       report.compare(
           ours,
-          Figure.seconds("The sleeps, shared perfectly").add(SLEEP_SECONDS_PER_WORKER),
+          Measurements.seconds("The sleeps, shared perfectly").add(SLEEP_SECONDS_PER_WORKER),
           Target.COST);
     }
   }
@@ -68,13 +69,13 @@ final class LiveCommands {
     List<String> lines = Collections.nCopies(EMPTY_COMMANDS, "true");
     try (Application application = sandbox.start(1)) {
       seconds(application, lines, "entropy");
-      Figure ours = new Figure("An empty command through one worker", "ms");
+      Measurements ours = new Measurements("An empty command through one worker", "ms");
 
-      Figure loop = new Figure("A shell loop that starts `bash -c true`", "ms");
+      Measurements loop = new Measurements("A shell loop that starts `bash -c true`", "ms");
       for (int i = 0; i < repeats; i++) {
         report.record(ours, 1000 * seconds(application, lines, "entropy") / EMPTY_COMMANDS);
-        Finished bare =
-            Command.of(
+        FinishedProcess bare =
+            ProcessSpec.of(
                     "bash",
                     "-c",
                     "for ((i = 0; i < " + EMPTY_COMMANDS + "; i++)); do bash -c true; done")
@@ -89,7 +90,7 @@ final class LiveCommands {
       throws IOException {
     Path directory = trial.scratch().child().root();
     Path tasks = Files.write(directory.resolve("tasks.txt"), lines);
-    Finished job =
+    FinishedProcess job =
         application
             .command("run", tasks, "--results", "/" + directory.getFileName(), "--policy", policy)
             .time();

@@ -1,13 +1,13 @@
 package io.evenkeel.bench.balance;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.bench.multiply.RandomMatrices;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -41,19 +41,19 @@ final class PaperExperiments {
   }
 
   private final Report report;
-  private final Operands operands;
+  private final RandomMatrices operands;
   private final int repeats;
 
-  PaperExperiments(Trial trial, Operands operands, int repeats) {
+  PaperExperiments(Trial trial, RandomMatrices operands, int repeats) {
     this.repeats = repeats;
 
     this.report = trial.report();
     this.operands = operands;
   }
 
-  void run(Sandbox sandbox, Path charts) throws IOException {
-    Figure serial = Figure.seconds("NumPy on one thread");
-    Command numpy =
+  void run(SandboxCluster sandbox, Path charts) throws IOException {
+    Measurements serial = Measurements.seconds("NumPy on one thread");
+    ProcessSpec numpy =
         operands
             .python("files", operands.a(), operands.b(), operands.c())
             .with("OPENBLAS_NUM_THREADS", 1);
@@ -86,7 +86,8 @@ final class PaperExperiments {
   }
 
   /** Returns the time of the default policy on one worker. */
-  private double runLive(Sandbox sandbox, Figure serial, Panels panels) throws IOException {
+  private double runLive(SandboxCluster sandbox, Measurements serial, Panels panels)
+      throws IOException {
     double alone = 0;
     int cores = Runtime.getRuntime().availableProcessors();
     for (int workers : WORKER_COUNTS.stream().filter(count -> count <= cores).toList()) {
@@ -95,10 +96,10 @@ final class PaperExperiments {
         operands.multiplyIn(application);
         // With one worker there is nothing to balance.
         List<String> policies = workers == 1 ? List.of("entropy") : BalanceBenchmark.POLICIES;
-        for (Map.Entry<String, Figure> result :
+        for (Map.Entry<String, Measurements> result :
             takeTurns(application, policies, workers).entrySet()) {
           String policy = result.getKey();
-          Figure figure = result.getValue();
+          Measurements figure = result.getValue();
           double seconds = figure.median();
           report.compare(figure, serial, Target.SPEED);
           panels.time().addLive(policy, workers, seconds);
@@ -112,14 +113,14 @@ final class PaperExperiments {
   }
 
   /** In turns, so that the machine's moods and the JVMs' warming up favour no policy. */
-  private Map<String, Figure> takeTurns(Application application, List<String> policies, int workers)
-      throws IOException {
-    Map<String, Figure> figures = new LinkedHashMap<>();
+  private Map<String, Measurements> takeTurns(
+      Application application, List<String> policies, int workers) throws IOException {
+    Map<String, Measurements> figures = new LinkedHashMap<>();
     for (int i = 0; i < repeats; i++) {
       for (String policy : policies) {
         report.record(
             figures.computeIfAbsent(
-                policy, name -> Figure.seconds("`" + name + "`, live on " + workers)),
+                policy, name -> Measurements.seconds("`" + name + "`, live on " + workers)),
             operands.multiplyIn(application, "--policy", policy).jobSeconds());
       }
     }

@@ -1,15 +1,15 @@
 package io.evenkeel.bench.balance;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Running;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.RunningProcess;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.bench.multiply.RandomMatrices;
 import java.io.IOException;
 import java.util.Locale;
 
@@ -36,10 +36,11 @@ final class SlowedWorker {
 
   private SlowedWorker() {}
 
-  static void run(Trial trial, Sandbox sandbox, Operands operands, int repeats) throws IOException {
+  static void run(Trial trial, SandboxCluster sandbox, RandomMatrices operands, int repeats)
+      throws IOException {
     Report report = trial.report();
-    Figure ideal = Figure.seconds("The ideal for the capacity left");
-    Figure slowed = Figure.seconds("One of two workers slowed to a quarter");
+    Measurements ideal = Measurements.seconds("The ideal for the capacity left");
+    Measurements slowed = Measurements.seconds("One of two workers slowed to a quarter");
     try (Application application = sandbox.start(2)) {
       long victim = sandbox.workers().get(0).pid();
       operands.multiplyIn(application);
@@ -48,9 +49,9 @@ final class SlowedWorker {
         report.record(ideal, unhindered * (SLOWED_AT + (1 - SLOWED_AT) / CAPACITY_LEFT));
         String delay =
             String.format(Locale.ROOT, "%.2f", Math.max(0.01, SLOWED_AT * unhindered - 0.1));
-        try (Running throttle =
-            Command.of("bash", "-c", THROTTLE, "throttle", victim, delay).start()) {
-          Finished job = operands.multiplyIn(application);
+        try (RunningProcess throttle =
+            ProcessSpec.of("bash", "-c", THROTTLE, "throttle", victim, delay).start()) {
+          FinishedProcess job = operands.multiplyIn(application);
           report.record(slowed, job.jobSeconds());
           report.progress(
               "  "
@@ -59,7 +60,7 @@ final class SlowedWorker {
                   + job.json().required("migrations")
                   + " migrations");
         } finally {
-          Command.of("bash", "-c", "kill -CONT " + victim).runToTheEnd();
+          ProcessSpec.of("bash", "-c", "kill -CONT " + victim).runToTheEnd();
         }
       }
     }

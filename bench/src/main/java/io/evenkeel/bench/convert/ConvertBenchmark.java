@@ -1,13 +1,13 @@
 package io.evenkeel.bench.convert;
 
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
 import io.evenkeel.bench.PeakMemory;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Running;
+import io.evenkeel.bench.RunningProcess;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.common.Quantities;
@@ -21,8 +21,9 @@ import org.apache.commons.cli.Option;
 public final class ConvertBenchmark implements Benchmark {
   private static final int WORKERS = 2;
   private static final int COLUMNS = 100;
-  private static final Option ROWS = Choices.option("size", 480_000, "Rows of 100 numbers.");
-  private static final Option REPEATS = Choices.option("repeats", 5, "Runs of each contestant.");
+  private static final Option ROWS = BenchOptions.option("size", 480_000, "Rows of 100 numbers.");
+  private static final Option REPEATS =
+      BenchOptions.option("repeats", 5, "Runs of each contestant.");
 
   @Override
   public String name() {
@@ -49,7 +50,7 @@ public final class ConvertBenchmark implements Benchmark {
       speed(new Table(trial, rows, "4"), "4 decimals");
     }
     if (trial.choices().wants("memory")) {
-      Figure small = peak(new Table(trial, rows, "all"));
+      Measurements small = peak(new Table(trial, rows, "all"));
       trial
           .report()
           .compare(peak(new Table(trial, 10 * rows, "all")), small, Target.costAtMost(1.1));
@@ -59,19 +60,19 @@ public final class ConvertBenchmark implements Benchmark {
   private static void speed(Table table, String digits) throws IOException {
     Report report = table.trial().report();
     String size = Quantities.bytes(table.write());
-    Figure job = Figure.seconds("CSV of " + size + ", " + digits + ", job");
-    Figure whole = Figure.seconds("The same, whole command");
-    Figure peerJob = Figure.seconds("Polars, from file to `.npy`");
-    Figure peerWhole = Figure.seconds("The same, whole command");
+    Measurements job = Measurements.seconds("CSV of " + size + ", " + digits + ", job");
+    Measurements whole = Measurements.seconds("The same, whole command");
+    Measurements peerJob = Measurements.seconds("Polars, from file to `.npy`");
+    Measurements peerWhole = Measurements.seconds("The same, whole command");
     String version = "";
     for (int i = 0; i < table.trial().choices().number(REPEATS); i++) {
-      Finished peer = table.python("convert", table.text(), table.result()).time();
+      FinishedProcess peer = table.python("convert", table.text(), table.result()).time();
       table.checkAndDeleteResult();
       report.record(peerJob, peer.jobSeconds());
       report.record(peerWhole, peer.seconds());
       version = peer.json().required("name").asText();
 
-      Finished ours = table.convert().time();
+      FinishedProcess ours = table.convert().time();
       table.checkAndDeleteResult();
       report.record(job, ours.jobSeconds());
       report.record(whole, ours.seconds());
@@ -81,10 +82,11 @@ public final class ConvertBenchmark implements Benchmark {
     report.note("With " + digits + ": Polars " + version + ".");
   }
 
-  private static Figure peak(Table table) throws IOException {
-    Figure peak = new Figure("Peak memory, CSV of " + Quantities.bytes(table.write()), "MiB");
+  private static Measurements peak(Table table) throws IOException {
+    Measurements peak =
+        new Measurements("Peak memory, CSV of " + Quantities.bytes(table.write()), "MiB");
     // With more room, the JVM lets garbage fill it, and the peak tells only how long the job ran.
-    try (Running running = table.convert().with("HADOOP_CLIENT_OPTS", "-Xmx64m").start()) {
+    try (RunningProcess running = table.convert().with("HADOOP_CLIENT_OPTS", "-Xmx64m").start()) {
       table.trial().report().record(peak, PeakMemory.mebibytesUntilEnd(running.handle()));
       running.await();
     }
@@ -99,7 +101,7 @@ public final class ConvertBenchmark implements Benchmark {
       return Files.size(text());
     }
 
-    Command convert() {
+    ProcessSpec convert() {
       return trial
           .checkout()
           .evenkeel("convert", text(), result(), "--local", "--json", "--workers", WORKERS);
@@ -110,7 +112,7 @@ public final class ConvertBenchmark implements Benchmark {
       Files.delete(result());
     }
 
-    Command python(Object... words) {
+    ProcessSpec python(Object... words) {
       return trial.checkout().python("convert.py", words);
     }
 

@@ -1,13 +1,13 @@
 package io.evenkeel.bench.convert;
 
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
 import io.evenkeel.bench.PeakMemory;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Running;
+import io.evenkeel.bench.RunningProcess;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.common.Quantities;
@@ -20,8 +20,10 @@ import org.apache.commons.cli.Option;
 /** Vectors from Parquet to {@code .npy} on two local workers, against pyarrow doing the same. */
 public final class ParquetBenchmark implements Benchmark {
   private static final int WORKERS = 2;
-  private static final Option ROWS = Choices.option("size", 1_000_000, "Vectors of 256 floats.");
-  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+  private static final Option ROWS =
+      BenchOptions.option("size", 1_000_000, "Vectors of 256 floats.");
+  private static final Option REPEATS =
+      BenchOptions.option("repeats", 3, "Runs of each contestant.");
 
   @Override
   public String name() {
@@ -45,26 +47,27 @@ public final class ParquetBenchmark implements Benchmark {
       speed(new Table(trial, rows));
     }
     if (trial.choices().wants("memory")) {
-      Figure small = peak(new Table(trial, rows));
+      Measurements small = peak(new Table(trial, rows));
       trial.report().compare(peak(new Table(trial, 10L * rows)), small, Target.costAtMost(1.1));
     }
   }
 
   private static void speed(Table table) throws IOException {
     Report report = table.trial().report();
-    Figure job = Figure.seconds("Parquet of " + Quantities.bytes(table.write()) + ", job");
-    Figure command = Figure.seconds("The same, whole command");
-    Figure peerJob = Figure.seconds("pyarrow's `read_table`, then `numpy.save`");
-    Figure peerCommand = Figure.seconds("The same, whole command");
-    Figure peerBatches = Figure.seconds("pyarrow's `iter_batches`");
+    Measurements job =
+        Measurements.seconds("Parquet of " + Quantities.bytes(table.write()) + ", job");
+    Measurements command = Measurements.seconds("The same, whole command");
+    Measurements peerJob = Measurements.seconds("pyarrow's `read_table`, then `numpy.save`");
+    Measurements peerCommand = Measurements.seconds("The same, whole command");
+    Measurements peerBatches = Measurements.seconds("pyarrow's `iter_batches`");
     String version = "";
     for (int i = 0; i < table.trial().choices().number(REPEATS); i++) {
-      Finished peer = table.time(table.pyarrow("whole"));
+      FinishedProcess peer = table.time(table.pyarrow("whole"));
       report.record(peerJob, peer.jobSeconds());
       report.record(peerCommand, peer.seconds());
       version = peer.json().required("name").asText();
       report.record(peerBatches, table.time(table.pyarrow("batches")).jobSeconds());
-      Finished ours = table.time(table.convert());
+      FinishedProcess ours = table.time(table.convert());
       report.record(job, ours.jobSeconds());
       report.record(command, ours.seconds());
     }
@@ -74,9 +77,10 @@ public final class ParquetBenchmark implements Benchmark {
     report.note("pyarrow " + version + ".");
   }
 
-  private static Figure peak(Table table) throws IOException {
-    Figure peak = new Figure("Peak memory, Parquet of " + Quantities.bytes(table.write()), "MiB");
-    try (Running running = table.convert().start()) {
+  private static Measurements peak(Table table) throws IOException {
+    Measurements peak =
+        new Measurements("Peak memory, Parquet of " + Quantities.bytes(table.write()), "MiB");
+    try (RunningProcess running = table.convert().start()) {
       table.trial().report().record(peak, PeakMemory.mebibytesUntilEnd(running.handle()));
       running.await();
     }
@@ -91,18 +95,18 @@ public final class ParquetBenchmark implements Benchmark {
       return Files.size(file());
     }
 
-    Command convert() {
+    ProcessSpec convert() {
       return trial
           .checkout()
           .evenkeel("convert", file(), result(), "--local", "--json", "--workers", WORKERS);
     }
 
-    Command pyarrow(String method) {
+    ProcessSpec pyarrow(String method) {
       return python(method, file(), result());
     }
 
-    Finished time(Command contestant) throws IOException {
-      Finished finished = contestant.time();
+    FinishedProcess time(ProcessSpec contestant) throws IOException {
+      FinishedProcess finished = contestant.time();
       checkAndDeleteResult();
       return finished;
     }
@@ -112,7 +116,7 @@ public final class ParquetBenchmark implements Benchmark {
       Files.delete(result());
     }
 
-    private Command python(Object... words) {
+    private ProcessSpec python(Object... words) {
       return trial.checkout().python("parquet.py", words);
     }
 

@@ -1,11 +1,11 @@
 package io.evenkeel.bench.export;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.BenchOptions;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.RandomFiles;
 import io.evenkeel.bench.Report;
 import io.evenkeel.bench.Scratch;
-import io.evenkeel.bench.Source;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.hosts.HostedCluster;
@@ -18,7 +18,7 @@ final class CappedLinks {
   private static final double SLOW_SHARE = 0.25;
   private static final double BYTES_PER_MEGABIT = 125_000;
 
-  private final Choices choices;
+  private final BenchOptions choices;
   private final Report report;
   private final HostedCluster cluster;
   private final Scratch scratch;
@@ -36,14 +36,14 @@ final class CappedLinks {
 
   void run() throws IOException {
     // All files go in before the links are capped.
-    Crowds crowds =
+    ConcurrentExports crowds =
         choices.wants("clients")
-            ? new Crowds(
+            ? new ConcurrentExports(
                 report, cluster, scratch, choices.number(ExportBenchmark.CLIENTS_MEBIBYTES))
             : null;
-    Source file =
+    RandomFiles file =
         choices.wants("links", "slow-link")
-            ? Source.file(scratch, cluster, choices.number(ExportBenchmark.MEBIBYTES))
+            ? RandomFiles.file(scratch, cluster, choices.number(ExportBenchmark.MEBIBYTES))
             : null;
     for (String node : NODES) {
       cluster.cap(node, megabits);
@@ -61,39 +61,40 @@ final class CappedLinks {
     }
   }
 
-  private void equalLinks(Application application, Source file) throws IOException {
-    Figure get = Figure.seconds("`-get`");
-    Figure local = Figure.seconds("`--local`");
+  private void equalLinks(Application application, RandomFiles file) throws IOException {
+    Measurements get = Measurements.seconds("`-get`");
+    Measurements local = Measurements.seconds("`--local`");
     for (int i = 0; i < choices.number(ExportBenchmark.REPEATS); i++) {
       report.record(get, copier.get(file).seconds());
       report.record(local, copier.exportLocally(file).jobSeconds());
     }
-    Figure one = jobs("One worker", application, file, "entropy");
+    Measurements one = jobs("One worker", application, file, "entropy");
     application.scale(NODES.size());
-    Figure four = jobs("Four workers", application, file, "entropy");
+    Measurements four = jobs("Four workers", application, file, "entropy");
     report.compare(four, one, Target.speedAtLeast(3.6));
     report.compare(four, get, Target.speedAtLeast(3.4));
     report.compare(local, get, Target.SPEED);
   }
 
-  private void slowLink(Application application, Source file) throws IOException {
+  private void slowLink(Application application, RandomFiles file) throws IOException {
     application.scale(NODES.size());
     String slow = NODES.get(NODES.size() - 1);
     cluster.cap(slow, megabits * SLOW_SHARE);
     // First, so that it has to find the slow link for itself.
-    Figure entropy = jobs("One slow link, `entropy`", application, file, "entropy");
-    Figure block = jobs("One slow link, `block`", application, file, "block");
+    Measurements entropy = jobs("One slow link, `entropy`", application, file, "entropy");
+    Measurements block = jobs("One slow link, `block`", application, file, "block");
     cluster.cap(slow, megabits);
 
     double bytesPerSecond = (NODES.size() - 1 + SLOW_SHARE) * megabits * BYTES_PER_MEGABIT;
-    Figure ideal = Figure.seconds("The links' sum").add((double) file.bytes() / bytesPerSecond);
+    Measurements ideal =
+        Measurements.seconds("The links' sum").add((double) file.bytes() / bytesPerSecond);
     report.compare(entropy, ideal, Target.speedAtLeast(0.85));
     report.compare(entropy, block, Target.speedAtLeast(2.2));
   }
 
-  private Figure jobs(String name, Application application, Source file, String policy)
+  private Measurements jobs(String name, Application application, RandomFiles file, String policy)
       throws IOException {
-    Figure figure = Figure.seconds(name);
+    Measurements figure = Measurements.seconds(name);
     for (int i = 0; i < choices.number(ExportBenchmark.REPEATS); i++) {
       Copier.Export export = copier.export(application, file, "--policy", policy);
       report.record(figure, export.jobSeconds());

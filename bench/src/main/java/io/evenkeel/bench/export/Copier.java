@@ -3,12 +3,12 @@ package io.evenkeel.bench.export;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.bench.Application;
 import io.evenkeel.bench.Cluster;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
 import io.evenkeel.bench.PeakMemory;
-import io.evenkeel.bench.Running;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.RandomFiles;
+import io.evenkeel.bench.RunningProcess;
 import io.evenkeel.bench.Scratch;
-import io.evenkeel.bench.Source;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class Copier {
   /** {@code toDiskSeconds} adds the wait for what the command left unwritten. */
   record Get(double seconds, double toDiskSeconds) {}
 
-  record Export(Finished command, double peakMebibytes) {
+  record Export(FinishedProcess command, double peakMebibytes) {
     double jobSeconds() throws IOException {
       return command.jobSeconds();
     }
@@ -48,28 +48,28 @@ final class Copier {
     this.copy = scratch.child().resolve("copy");
   }
 
-  static Command inSmallHeap(Command export) {
+  static ProcessSpec inSmallHeap(ProcessSpec export) {
     return export.with("HADOOP_CLIENT_OPTS", "-Xmx" + HEAP_MIB + "m");
   }
 
-  Get get(Source source, Object... options) throws IOException {
+  Get get(RandomFiles source, Object... options) throws IOException {
     double seconds = cluster.dfs("-get").and(options).and(source.inHdfs(), copy).time().seconds();
-    double toDisk = seconds + Command.sync().seconds();
+    double toDisk = seconds + ProcessSpec.sync().seconds();
     source.checkAndDelete(copy);
     return new Get(seconds, toDisk);
   }
 
-  Export export(Application application, Source source, Object... options) throws IOException {
+  Export export(Application application, RandomFiles source, Object... options) throws IOException {
     return measure(application.command("export", source.inHdfs(), copy).and(options), source);
   }
 
-  Export exportLocally(Source source) throws IOException {
+  Export exportLocally(RandomFiles source) throws IOException {
     return measure(cluster.evenkeel("export", source.inHdfs(), copy, "--local", "--json"), source);
   }
 
-  private Export measure(Command command, Source source) throws IOException {
-    Command.sync();
-    try (Running client = inSmallHeap(command).start()) {
+  private Export measure(ProcessSpec command, RandomFiles source) throws IOException {
+    ProcessSpec.sync();
+    try (RunningProcess client = inSmallHeap(command).start()) {
       double peak = PeakMemory.mebibytesUntilEnd(client.handle());
       Export export = new Export(client.await(), peak);
       source.checkAndDelete(copy);

@@ -1,9 +1,9 @@
 package io.evenkeel.bench.export;
 
 import io.evenkeel.bench.Application;
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Scratch;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.hosts.HostedCluster;
@@ -13,12 +13,12 @@ import org.apache.commons.cli.Option;
 
 /** Export against {@code hdfs dfs -get}, over capped links and on loopback. */
 public final class ExportBenchmark implements Benchmark {
-  static final Option MEBIBYTES = Choices.option("mib", 4096, "The size of the large file.");
-  static final Option MEGABITS = Choices.option("mbit", 200, "The cap on a link, per second.");
+  static final Option MEBIBYTES = BenchOptions.option("mib", 4096, "The size of the large file.");
+  static final Option MEGABITS = BenchOptions.option("mbit", 200, "The cap on a link, per second.");
   static final Option CLIENTS_MEBIBYTES =
-      Choices.option("clients-mib", 1024, "What all clients together fetch in clients.");
-  static final Option FILES = Choices.option("files", 5000, "The number of small files.");
-  static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+      BenchOptions.option("clients-mib", 1024, "What all clients together fetch in clients.");
+  static final Option FILES = BenchOptions.option("files", 5000, "The number of small files.");
+  static final Option REPEATS = BenchOptions.option("repeats", 3, "Runs of each contestant.");
 
   @Override
   public String name() {
@@ -44,7 +44,7 @@ public final class ExportBenchmark implements Benchmark {
       }
     }
     if (trial.choices().wants("large", "heap", "small", "growth")) {
-      try (Sandbox sandbox = Sandbox.up(trial, "--nodes", Loopback.WORKERS);
+      try (SandboxCluster sandbox = SandboxCluster.up(trial, "--nodes", Loopback.WORKERS);
           Application application = sandbox.start(Loopback.WORKERS)) {
         new Loopback(trial, application).run();
       }

@@ -1,11 +1,11 @@
 package io.evenkeel.bench.export;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.BenchOptions;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.RandomFiles;
 import io.evenkeel.bench.Report;
 import io.evenkeel.bench.Scratch;
-import io.evenkeel.bench.Source;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import java.io.IOException;
@@ -18,7 +18,7 @@ final class Loopback {
   private static final int GROWTH = 10;
 
   private final Trial trial;
-  private final Choices choices;
+  private final BenchOptions choices;
   private final Report report;
   private final Application application;
   private final Copier copier;
@@ -44,14 +44,14 @@ final class Loopback {
 
   private void largeFile(Scratch scratch) throws IOException {
     int mebibytes = choices.number(ExportBenchmark.MEBIBYTES);
-    Source file = Source.file(scratch, application.cluster(), mebibytes);
+    RandomFiles file = RandomFiles.file(scratch, application.cluster(), mebibytes);
     if (choices.wants("large")) {
       race(mebibytes + " MiB", file, 1, List.of());
     }
     if (choices.wants("heap")) {
       int fewer = Math.max(1, mebibytes / GROWTH);
-      Source smaller = Source.file(scratch, application.cluster(), fewer);
-      Figure before = peak(fewer + " MiB", copier.export(application, smaller));
+      RandomFiles smaller = RandomFiles.file(scratch, application.cluster(), fewer);
+      Measurements before = peak(fewer + " MiB", copier.export(application, smaller));
       report.compare(
           peak(mebibytes + " MiB", copier.export(application, file)), before, Target.COST);
     }
@@ -59,17 +59,17 @@ final class Loopback {
 
   private void smallFiles(Scratch scratch) throws IOException {
     int files = choices.number(ExportBenchmark.FILES);
-    Source tree = Source.tree(scratch, application.cluster(), files);
+    RandomFiles tree = RandomFiles.tree(scratch, application.cluster(), files);
     if (choices.wants("small")) {
       race(files + " files", tree, 2, List.of("-t", "8"));
     }
     if (choices.wants("growth")) {
-      Source largerTree = Source.tree(scratch, application.cluster(), GROWTH * files);
+      RandomFiles largerTree = RandomFiles.tree(scratch, application.cluster(), GROWTH * files);
       Copier.Export few = copier.export(application, tree);
       Copier.Export many = copier.export(application, largerTree);
       report.compare(
-          Figure.seconds(GROWTH * files + " files, job").add(many.jobSeconds()),
-          Figure.seconds(files + " files, job").add(few.jobSeconds()),
+          Measurements.seconds(GROWTH * files + " files, job").add(many.jobSeconds()),
+          Measurements.seconds(files + " files, job").add(few.jobSeconds()),
           Target.costAtMost(GROWTH));
       report.compare(
           peak(GROWTH * files + " files", many),
@@ -78,13 +78,13 @@ final class Loopback {
     }
   }
 
-  private void race(String name, Source source, double target, List<String> getOptions)
+  private void race(String name, RandomFiles source, double target, List<String> getOptions)
       throws IOException {
     String peer = "`" + String.join(" ", "-get", String.join(" ", getOptions)).strip() + "`";
-    Figure get = Figure.seconds(peer);
-    Figure getToDisk = Figure.seconds(peer + ", then `sync`");
-    Figure whole = Figure.seconds(name + ", whole command");
-    Figure job = Figure.seconds(name + ", job");
+    Measurements get = Measurements.seconds(peer);
+    Measurements getToDisk = Measurements.seconds(peer + ", then `sync`");
+    Measurements whole = Measurements.seconds(name + ", whole command");
+    Measurements job = Measurements.seconds(name + ", job");
     for (int i = 0; i < choices.number(ExportBenchmark.REPEATS); i++) {
       Copier.Get theirs = copier.get(source, getOptions.toArray());
       report.record(get, theirs.seconds());
@@ -98,8 +98,8 @@ final class Loopback {
     report.compare(job, get, Target.speedAtLeast(target));
   }
 
-  private Figure peak(String name, Copier.Export export) {
-    Figure peak = new Figure("The client's peak memory, " + name, "MiB");
+  private Measurements peak(String name, Copier.Export export) {
+    Measurements peak = new Measurements("The client's peak memory, " + name, "MiB");
     report.record(peak, export.peakMebibytes());
     return peak;
   }

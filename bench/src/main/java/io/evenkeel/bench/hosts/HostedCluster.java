@@ -3,9 +3,9 @@ package io.evenkeel.bench.hosts;
 import io.evenkeel.bench.Application;
 import io.evenkeel.bench.Checkout;
 import io.evenkeel.bench.Cluster;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Running;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.RunningProcess;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Scratch;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.Waiting;
@@ -29,7 +29,7 @@ public final class HostedCluster implements Cluster {
   private final Checkout checkout;
   private final Scratch directory;
   private final Namespaces namespaces;
-  private final List<Running> daemons = new ArrayList<>();
+  private final List<RunningProcess> daemons = new ArrayList<>();
 
   private HostedCluster(Checkout checkout, Scratch directory) {
     this.checkout = checkout;
@@ -66,21 +66,21 @@ public final class HostedCluster implements Cluster {
   }
 
   @Override
-  public Command evenkeel(Object... words) {
+  public ProcessSpec evenkeel(Object... words) {
     return asClient(checkout.evenkeel(words));
   }
 
   @Override
-  public Command dfs(Object... words) {
-    return asClient(Command.of("hdfs", "dfs").and(words))
-        .with("HADOOP_OPTS", Sandbox.FULL_COMPILER);
+  public ProcessSpec dfs(Object... words) {
+    return asClient(ProcessSpec.of("hdfs", "dfs").and(words))
+        .with("HADOOP_OPTS", SandboxCluster.FULL_COMPILER);
   }
 
   @Override
   public void close() throws IOException {
     try (directory;
         namespaces) {
-      for (Running daemon : daemons) {
+      for (RunningProcess daemon : daemons) {
         daemon.close();
       }
     }
@@ -93,9 +93,9 @@ public final class HostedCluster implements Cluster {
     Path script =
         checkout.root().resolve("sandbox/src/main/resources/io/evenkeel/sandbox/hadoop-command.sh");
     for (String name : List.of("hadoop", "hdfs", "yarn")) {
-      Command.of("install", "-D", script, directory.resolve("bin/" + name)).run();
+      ProcessSpec.of("install", "-D", script, directory.resolve("bin/" + name)).run();
     }
-    Command.of("cp", "-R", checkout.root().resolve("bench/hadoop"), directory.resolve("conf"))
+    ProcessSpec.of("cp", "-R", checkout.root().resolve("bench/hadoop"), directory.resolve("conf"))
         .run();
   }
 
@@ -115,25 +115,25 @@ public final class HostedCluster implements Cluster {
     Waiting.until(
         expected,
         () -> {
-          for (Running daemon : daemons) {
+          for (RunningProcess daemon : daemons) {
             if (!daemon.handle().isAlive()) {
               throw new IOException("A daemon ended. " + daemon.await().output());
             }
           }
           // The question itself fails until its daemon listens.
-          Command question = Command.of("sh", "-c", "\"$@\" || true", "sh").and(words);
+          ProcessSpec question = ProcessSpec.of("sh", "-c", "\"$@\" || true", "sh").and(words);
           return asClient(question).run().output().contains(expected);
         });
   }
 
-  private Command daemon(String host, String mainClass) {
+  private ProcessSpec daemon(String host, String mainClass) {
     // The web pages, without which HDFS does not start, are among the mini-cluster's jars.
     String classpath = "%1$s/conf:%1$s/jars/*:%1$s/jars/../daemons/*".formatted(directory.root());
     // Only a DataNode does enough work to repay the optimising compiler.
     String compiler = "-XX:TieredStopAtLevel=" + (mainClass.equals(DATA_NODE) ? 4 : 1);
     // In a session of its own, so that it is still there for the cleaning up after Ctrl-C.
-    Command java =
-        Command.of("setsid", directory.resolve("java/bin/java"), "-Xmx512m", "-XX:+UseSerialGC")
+    ProcessSpec java =
+        ProcessSpec.of("setsid", directory.resolve("java/bin/java"), "-Xmx512m", "-XX:+UseSerialGC")
             .and(compiler, "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", classpath)
             .and(
                 "-Dhadoop.tmp.dir=" + directory.resolve(host),
@@ -143,7 +143,7 @@ public final class HostedCluster implements Cluster {
   }
 
   /** Runs a command on the head. */
-  public Command asClient(Command command) {
+  public ProcessSpec asClient(ProcessSpec command) {
     return namespaces
         .on(Namespaces.HEAD, command)
         .with("HADOOP_CONF_DIR", directory.resolve("conf"))

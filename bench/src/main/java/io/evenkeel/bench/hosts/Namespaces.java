@@ -1,7 +1,7 @@
 package io.evenkeel.bench.hosts;
 
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.ProcessSpec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ final class Namespaces implements Closeable {
   void create() throws IOException {
     StringBuilder names = new StringBuilder("127.0.0.1 localhost\n");
     for (String host : hosts) {
-      Command.of("ip", "netns", "add", namespace(host)).runToTheEnd();
+      ProcessSpec.of("ip", "netns", "add", namespace(host)).runToTheEnd();
       made.add(host);
       ip(host, "link", "set", "lo", "up");
       if (host.equals(HEAD)) {
@@ -59,8 +59,8 @@ final class Namespaces implements Closeable {
   }
 
   /** Runs a command with the host's network and name, and with names for the other hosts. */
-  Command on(String host, Command command) {
-    return Command.of("ip", "netns", "exec", namespace(host), "unshare", "--uts", "--mount")
+  ProcessSpec on(String host, ProcessSpec command) {
+    return ProcessSpec.of("ip", "netns", "exec", namespace(host), "unshare", "--uts", "--mount")
         .and("sh", "-c", BECOME_HOST, "sh", host, hostsFile)
         .wrapping(command);
   }
@@ -73,23 +73,23 @@ final class Namespaces implements Closeable {
       for (List<Long> left = processes(host); !left.isEmpty(); left = processes(host)) {
         left.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
       }
-      Command.of("ip", "netns", "delete", namespace(host)).runToTheEnd();
+      ProcessSpec.of("ip", "netns", "delete", namespace(host)).runToTheEnd();
     }
   }
 
   private static List<Long> processes(String host) throws IOException {
-    Finished listing = Command.of("ip", "netns", "pids", namespace(host)).runToTheEnd();
+    FinishedProcess listing = ProcessSpec.of("ip", "netns", "pids", namespace(host)).runToTheEnd();
     return listing.output().lines().map(Long::valueOf).toList();
   }
 
   private static void capSending(String host, String device, double megabits) throws IOException {
-    Command.of("tc", "-n", namespace(host), "qdisc", "replace", "dev", device, "root", "tbf")
+    ProcessSpec.of("tc", "-n", namespace(host), "qdisc", "replace", "dev", device, "root", "tbf")
         .and("rate", megabits + "mbit", "burst", "256k", "latency", "50ms")
         .run();
   }
 
   private static void ip(String host, Object... words) throws IOException {
-    Command.of("ip", "-n", namespace(host)).and(words).run();
+    ProcessSpec.of("ip", "-n", namespace(host)).and(words).run();
   }
 
   private static String namespace(String host) {

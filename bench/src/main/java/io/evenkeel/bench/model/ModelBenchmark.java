@@ -2,16 +2,16 @@ package io.evenkeel.bench.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.bench.Application;
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Sandbox;
-import io.evenkeel.bench.Source;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.RandomFiles;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.Waiting;
-import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.bench.multiply.RandomMatrices;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,7 +35,8 @@ public final class ModelBenchmark implements Benchmark {
   private static final Pattern NOT_OURS =
       Pattern.compile("Overall|SendHeartbeat|BlockRe|CacheReport");
 
-  private static final Option SIZE = Choices.option("size", 4096, "Rows and columns of A and B.");
+  private static final Option SIZE =
+      BenchOptions.option("size", 4096, "Rows and columns of A and B.");
 
   @Override
   public String name() {
@@ -54,7 +55,7 @@ public final class ModelBenchmark implements Benchmark {
 
   @Override
   public void run(Trial trial) throws IOException {
-    try (Sandbox sandbox = Sandbox.up(trial, "--nodes", 2);
+    try (SandboxCluster sandbox = SandboxCluster.up(trial, "--nodes", 2);
         Application application = sandbox.start(MANY_WORKERS, "--worker-memory", "512m")) {
       if (trial.choices().wants("multiply")) {
         multiply(trial, sandbox, application);
@@ -68,11 +69,11 @@ public final class ModelBenchmark implements Benchmark {
     }
   }
 
-  private static void multiply(Trial trial, Sandbox sandbox, Application application)
+  private static void multiply(Trial trial, SandboxCluster sandbox, Application application)
       throws IOException {
-    try (Operands operands = new Operands(trial, trial.choices().number(SIZE))) {
+    try (RandomMatrices operands = new RandomMatrices(trial, trial.choices().number(SIZE))) {
       operands.upload(sandbox);
-      Command multiply = application.command(operands.multiplication());
+      ProcessSpec multiply = application.command(operands.multiplication());
       JsonNode plan = multiply.and("--dry-run").run().json();
       long before = nameNodeCalls(sandbox);
       JsonNode workers = multiply.run().json().required("workers");
@@ -95,9 +96,9 @@ public final class ModelBenchmark implements Benchmark {
     }
   }
 
-  private static void export(Trial trial, Sandbox sandbox, Application application)
+  private static void export(Trial trial, SandboxCluster sandbox, Application application)
       throws IOException {
-    Source tree = Source.tree(trial.scratch(), sandbox, FILES);
+    RandomFiles tree = RandomFiles.tree(trial.scratch(), sandbox, FILES);
     Path copy = trial.scratch().child().resolve("copy");
     long before = nameNodeCalls(sandbox);
     application.command("export", tree.inHdfs(), copy).run();
@@ -111,7 +112,7 @@ public final class ModelBenchmark implements Benchmark {
         CALLS_PER_JOB + CALLS_PER_EXPORTED_FILE * FILES);
   }
 
-  private static void master(Trial trial, Sandbox sandbox, Application application)
+  private static void master(Trial trial, SandboxCluster sandbox, Application application)
       throws IOException {
     ProcessHandle master = sandbox.masters().get(0);
     long many = busyMillis(master);
@@ -139,14 +140,14 @@ public final class ModelBenchmark implements Benchmark {
     return process.info().totalCpuDuration().orElseThrow().minus(before).toMillis();
   }
 
-  private static long nameNodeCalls(Sandbox sandbox) throws IOException {
+  private static long nameNodeCalls(SandboxCluster sandbox) throws IOException {
     String address =
         sandbox.nameNodePage()
             + "/jmx?qry=Hadoop:service=NameNode,name=RpcDetailedActivityForPort*";
     // The NameNode publishes its counters every ten seconds.
     Waiting.pause(Duration.ofSeconds(11));
     JsonNode counters =
-        Command.of("curl", "-fsSg", "--noproxy", "*", address)
+        ProcessSpec.of("curl", "-fsSg", "--noproxy", "*", address)
             .run()
             .json()
             .required("beans")
@@ -167,8 +168,8 @@ public final class ModelBenchmark implements Benchmark {
     trial
         .report()
         .compare(
-            new Figure(name, unit).add((double) measured),
-            new Figure("The model", unit).add((double) expected),
+            new Measurements(name, unit).add((double) measured),
+            new Measurements("The model", unit).add((double) expected),
             Target.COST);
   }
 }

@@ -1,14 +1,14 @@
 package io.evenkeel.bench.multiply;
 
 import io.evenkeel.bench.Application;
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
 import io.evenkeel.bench.PeakMemory;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import java.io.IOException;
@@ -25,9 +25,10 @@ public final class MultiplyBenchmark implements Benchmark {
   static final int WORKERS = 2;
 
   private static final int SMALL_CONTAINER_MIB = 1024;
-  private static final Option SIZE = Choices.option("size", 8192, "Rows and columns of A and B.");
+  private static final Option SIZE =
+      BenchOptions.option("size", 8192, "Rows and columns of A and B.");
   private static final Option REPEATS =
-      Choices.option("repeats", 3, "Runs of each contestant in standing and local.");
+      BenchOptions.option("repeats", 3, "Runs of each contestant in standing and local.");
 
   @Override
   public String name() {
@@ -46,13 +47,13 @@ public final class MultiplyBenchmark implements Benchmark {
 
   @Override
   public void run(Trial trial) throws IOException {
-    Choices choices = trial.choices();
-    try (Operands operands = new Operands(trial, choices.number(SIZE))) {
+    BenchOptions choices = trial.choices();
+    try (RandomMatrices operands = new RandomMatrices(trial, choices.number(SIZE))) {
       if (choices.wants("local")) {
         local(trial, operands);
       }
       if (choices.wants("standing", "memory")) {
-        try (Sandbox sandbox = Sandbox.up(trial, "--nodes", WORKERS)) {
+        try (SandboxCluster sandbox = SandboxCluster.up(trial, "--nodes", WORKERS)) {
           operands.upload(sandbox);
           if (choices.wants("standing")) {
             standing(trial, sandbox, operands);
@@ -65,25 +66,26 @@ public final class MultiplyBenchmark implements Benchmark {
     }
   }
 
-  private static void local(Trial trial, Operands operands) throws IOException {
+  private static void local(Trial trial, RandomMatrices operands) throws IOException {
     Report report = trial.report();
-    Figure job = Figure.seconds("`--local`, job");
-    Figure whole = Figure.seconds("`--local`, whole command");
-    Figure peerJob = Figure.seconds("NumPy's load, multiply and save");
-    Figure peerWhole = Figure.seconds("The same, whole command");
+    Measurements job = Measurements.seconds("`--local`, job");
+    Measurements whole = Measurements.seconds("`--local`, whole command");
+    Measurements peerJob = Measurements.seconds("NumPy's load, multiply and save");
+    Measurements peerWhole = Measurements.seconds("The same, whole command");
     List<Long> migrations = new ArrayList<>();
-    Command multiply =
+    ProcessSpec multiply =
         trial
             .checkout()
             .evenkeel("multiply", operands.a(), operands.b(), operands.c(), "--local", "--json")
             .and("--workers", WORKERS, "--worker-cores", 1);
     for (int i = 0; i < trial.choices().number(REPEATS); i++) {
-      Finished peer = operands.python("files", operands.a(), operands.b(), operands.c()).time();
+      FinishedProcess peer =
+          operands.python("files", operands.a(), operands.b(), operands.c()).time();
       operands.checkAndDeleteProduct();
       report.record(peerJob, peer.jobSeconds());
       report.record(peerWhole, peer.seconds());
 
-      Finished ours = multiply.time();
+      FinishedProcess ours = multiply.time();
       operands.checkAndDeleteProduct();
       report.record(job, ours.jobSeconds());
       report.record(whole, ours.seconds());
@@ -94,23 +96,25 @@ public final class MultiplyBenchmark implements Benchmark {
     report.note("Migrations with --local: " + migrations + ".");
   }
 
-  private static void standing(Trial trial, Sandbox sandbox, Operands operands) throws IOException {
+  private static void standing(Trial trial, SandboxCluster sandbox, RandomMatrices operands)
+      throws IOException {
     Report report = trial.report();
-    Figure first = Figure.seconds("Standing application, its first job");
-    Figure job = Figure.seconds("Standing application, later jobs");
-    Figure numpys = Figure.seconds("NumPy's OpenBLAS in memory");
-    Figure bundled = Figure.seconds("The bundled OpenBLAS in memory");
+    Measurements first = Measurements.seconds("Standing application, its first job");
+    Measurements job = Measurements.seconds("Standing application, later jobs");
+    Measurements numpys = Measurements.seconds("NumPy's OpenBLAS in memory");
+    Measurements bundled = Measurements.seconds("The bundled OpenBLAS in memory");
     Path jar = trial.checkout().classes();
     Set<String> kernels = new TreeSet<>();
     List<Long> migrations = new ArrayList<>();
     try (Application application = sandbox.start(WORKERS, "--worker-cores", 1)) {
       report.record(first, operands.multiplyIn(application).jobSeconds());
       for (int i = 0; i < trial.choices().number(REPEATS); i++) {
-        Finished ofNumpy = operands.python("numpy-blas", operands.a(), operands.b()).time();
+        FinishedProcess ofNumpy = operands.python("numpy-blas", operands.a(), operands.b()).time();
         report.record(numpys, ofNumpy.jobSeconds());
-        Finished ofJar = operands.python("bundled-blas", jar, operands.a(), operands.b()).time();
+        FinishedProcess ofJar =
+            operands.python("bundled-blas", jar, operands.a(), operands.b()).time();
         report.record(bundled, ofJar.jobSeconds());
-        Finished ours = operands.multiplyIn(application);
+        FinishedProcess ours = operands.multiplyIn(application);
         report.record(job, ours.jobSeconds());
 
         kernels.add("NumPy's: " + ofNumpy.json().required("name").asText());
@@ -120,7 +124,7 @@ public final class MultiplyBenchmark implements Benchmark {
       }
     }
     boolean numpysIsFaster = numpys.median() < bundled.median();
-    Figure faster = numpysIsFaster ? numpys : bundled;
+    Measurements faster = numpysIsFaster ? numpys : bundled;
     report.compare(job, faster, Target.speedAtLeast(0.65));
     report.compare(job, numpysIsFaster ? bundled : numpys, Target.SPEED);
     report.compare(first, faster, Target.SPEED);
@@ -128,11 +132,12 @@ public final class MultiplyBenchmark implements Benchmark {
     report.note("Migrations in the standing application: " + migrations + ".");
   }
 
-  private static void memory(Trial trial, Sandbox sandbox, Operands operands) throws IOException {
-    Figure peak = peakInSmallContainers(trial, sandbox, operands);
-    Figure limit = new Figure("The container", "MiB").add(SMALL_CONTAINER_MIB);
+  private static void memory(Trial trial, SandboxCluster sandbox, RandomMatrices operands)
+      throws IOException {
+    Measurements peak = peakInSmallContainers(trial, sandbox, operands);
+    Measurements limit = new Measurements("The container", "MiB").add(SMALL_CONTAINER_MIB);
     trial.report().compare(peak, limit, Target.costAtMost(1));
-    try (Operands larger = new Operands(trial, 2 * operands.size())) {
+    try (RandomMatrices larger = new RandomMatrices(trial, 2 * operands.size())) {
       larger.upload(sandbox);
       trial
           .report()
@@ -140,9 +145,9 @@ public final class MultiplyBenchmark implements Benchmark {
     }
   }
 
-  private static Figure peakInSmallContainers(Trial trial, Sandbox sandbox, Operands operands)
-      throws IOException {
-    Figure peak = new Figure("A worker's peak memory, size " + operands.size(), "MiB");
+  private static Measurements peakInSmallContainers(
+      Trial trial, SandboxCluster sandbox, RandomMatrices operands) throws IOException {
+    Measurements peak = new Measurements("A worker's peak memory, size " + operands.size(), "MiB");
     try (Application application =
         sandbox.start(WORKERS, "--worker-cores", 1, "--worker-memory", SMALL_CONTAINER_MIB + "m")) {
       List<ProcessHandle> workers = sandbox.workers();

@@ -1,12 +1,12 @@
 package io.evenkeel.bench.nearest;
 
 import io.evenkeel.bench.Application;
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
 import io.evenkeel.bench.Checkout;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Scratch;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
@@ -21,11 +21,12 @@ import org.apache.commons.cli.Option;
 public final class NearestBenchmark implements Benchmark {
   private static final int WORKERS = 2;
   private static final String NO_INT8 = "-Devenkeel.nearest.int8=false";
-  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+  private static final Option REPEATS =
+      BenchOptions.option("repeats", 3, "Runs of each contestant.");
   private static final Option DATA =
-      Choices.text("data", "A,B", "random, clustered, or both if unset.");
+      BenchOptions.text("data", "A,B", "random, clustered, or both if unset.");
   private static final Option METRIC =
-      Choices.text("metric", "NAME", "dot, unless cosine or euclidean.");
+      BenchOptions.text("metric", "NAME", "dot, unless cosine or euclidean.");
   private static final Option STANDING =
       Option.builder()
           .longOpt("standing")
@@ -69,7 +70,7 @@ public final class NearestBenchmark implements Benchmark {
       raceAll(trial, new Local(trial.checkout()));
       return;
     }
-    try (Sandbox sandbox = Sandbox.up(trial, "--nodes", WORKERS);
+    try (SandboxCluster sandbox = SandboxCluster.up(trial, "--nodes", WORKERS);
         Application application = sandbox.start(WORKERS, "--worker-cores", 1)) {
       raceAll(trial, new Standing(application));
     }
@@ -98,13 +99,13 @@ public final class NearestBenchmark implements Benchmark {
     String metric = trial.choices().text(METRIC, "dot");
     python(trial, "generate", queries, data, shape.queries(), shape.dimension()).run();
     python(trial, "generate", corpus, data, shape.corpus(), shape.dimension()).run();
-    Command search =
+    ProcessSpec search =
         deployment.prepare(queries, corpus, "--metric", metric, "--top-k", shape.topK());
-    Figure job = Figure.seconds(shape.inWords() + ", " + data);
-    Figure faiss = Figure.seconds("FAISS");
-    Figure sgemm = Figure.seconds("Our sgemm path");
+    Measurements job = Measurements.seconds(shape.inWords() + ", " + data);
+    Measurements faiss = Measurements.seconds("FAISS");
+    Measurements sgemm = Measurements.seconds("Our sgemm path");
     for (int i = 0; i < trial.choices().number(REPEATS); i++) {
-      Command peer = python(trial, "search", queries, corpus, peers, metric, shape.topK());
+      ProcessSpec peer = python(trial, "search", queries, corpus, peers, metric, shape.topK());
       trial.report().record(faiss, peer.time().jobSeconds());
       trial.report().record(job, deployment.time(search, ours));
       trial.report().record(sgemm, deployment.time(search.and(NO_INT8), plain));
@@ -116,23 +117,23 @@ public final class NearestBenchmark implements Benchmark {
     trial.report().compare(job, sgemm, Target.costAtMost(1.1));
   }
 
-  private static Command python(Trial trial, Object... words) {
+  private static ProcessSpec python(Trial trial, Object... words) {
     return trial.checkout().python("nearest.py", words).with("OMP_NUM_THREADS", WORKERS);
   }
 
   /** Where the jobs run. */
   private interface Deployment {
     /** A search of these files, which lacks only its output. */
-    Command prepare(Path queries, Path corpus, Object... options) throws IOException;
+    ProcessSpec prepare(Path queries, Path corpus, Object... options) throws IOException;
 
     /** Returns the job's seconds, and leaves its result in a local file. */
-    double time(Command search, Path result) throws IOException;
+    double time(ProcessSpec search, Path result) throws IOException;
   }
 
   /** Each job has a new JVM, so its time includes loading and compiling the code. */
   private record Local(Checkout checkout) implements Deployment {
     @Override
-    public Command prepare(Path queries, Path corpus, Object... options) {
+    public ProcessSpec prepare(Path queries, Path corpus, Object... options) {
       return checkout
           .evenkeel("nearest", "--local", "--json", "--workers", WORKERS)
           .and(options)
@@ -140,7 +141,7 @@ public final class NearestBenchmark implements Benchmark {
     }
 
     @Override
-    public double time(Command search, Path result) throws IOException {
+    public double time(ProcessSpec search, Path result) throws IOException {
       return search.and(result).time().jobSeconds();
     }
   }
@@ -150,9 +151,9 @@ public final class NearestBenchmark implements Benchmark {
     private static final String RESULT = "/result.parquet";
 
     @Override
-    public Command prepare(Path queries, Path corpus, Object... options) throws IOException {
+    public ProcessSpec prepare(Path queries, Path corpus, Object... options) throws IOException {
       application.cluster().dfs("-put", "-f", queries, corpus, "/").run();
-      Command search =
+      ProcessSpec search =
           application
               .command("nearest", "--overwrite")
               .and(options)
@@ -162,7 +163,7 @@ public final class NearestBenchmark implements Benchmark {
     }
 
     @Override
-    public double time(Command search, Path result) throws IOException {
+    public double time(ProcessSpec search, Path result) throws IOException {
       double seconds = search.and(RESULT).time().jobSeconds();
       application.cluster().dfs("-get", RESULT, result).run();
       return seconds;

@@ -1,9 +1,9 @@
 package io.evenkeel.bench.products;
 
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Scratch;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
@@ -16,7 +16,8 @@ import org.apache.commons.cli.Option;
 /** Top-k, Gram and sparse products on two local workers, against NumPy and SciPy. */
 public final class ProductsBenchmark implements Benchmark {
   private static final int WORKERS = 2;
-  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+  private static final Option REPEATS =
+      BenchOptions.option("repeats", 3, "Runs of each contestant.");
 
   @Override
   public String name() {
@@ -54,9 +55,9 @@ public final class ProductsBenchmark implements Benchmark {
       Path a = normal("a.npy", 100_000, 128, "float32");
       Path b = normal("b.npy", 50_000, 128, "float32");
       Path c = files.resolve("c.csv");
-      Figure job = Figure.seconds("Top 10 in 1 GiB workers, job");
-      Figure numpy = Figure.seconds("NumPy's blocked matmul and argpartition");
-      Figure sgemm = Figure.seconds("sgemm alone");
+      Measurements job = Measurements.seconds("Top 10 in 1 GiB workers, job");
+      Measurements numpy = Measurements.seconds("NumPy's blocked matmul and argpartition");
+      Measurements sgemm = Measurements.seconds("sgemm alone");
       for (int i = 0; i < repeats; i++) {
         record(numpy, python("top", a, b));
         record(sgemm, python("sgemm", a, b));
@@ -71,8 +72,8 @@ public final class ProductsBenchmark implements Benchmark {
     void gram() throws IOException {
       Path a = normal("a.npy", 500_000, 1024, "float64");
       Path c = files.resolve("c.npy");
-      Figure job = Figure.seconds("AᵀA, job");
-      Figure numpy = Figure.seconds("NumPy's load and `a.T @ a`");
+      Measurements job = Measurements.seconds("AᵀA, job");
+      Measurements numpy = Measurements.seconds("NumPy's load and `a.T @ a`");
       for (int i = 0; i < repeats; i++) {
         record(numpy, python("gram", a));
         record(job, multiply(a, a, c, "--transpose-a"));
@@ -89,10 +90,10 @@ public final class ProductsBenchmark implements Benchmark {
       Path b = normal("b.npy", side, 64, "float64");
       Path c = files.resolve("c.npy");
       Path page = files.resolve("report.html");
-      Figure product = Figure.seconds("Sparse × dense, with reading B and writing C");
-      Figure job = Figure.seconds("The same from `.mtx`, job");
-      Figure scipy = Figure.seconds("SciPy in memory");
-      Figure scipyFiles = Figure.seconds("SciPy from and to files");
+      Measurements product = Measurements.seconds("Sparse × dense, with reading B and writing C");
+      Measurements job = Measurements.seconds("The same from `.mtx`, job");
+      Measurements scipy = Measurements.seconds("SciPy in memory");
+      Measurements scipyFiles = Measurements.seconds("SciPy from and to files");
       for (int i = 0; i < repeats; i++) {
         record(scipy, python("sparse", stem, b));
         record(scipyFiles, python("sparse-files", stem, b, c));
@@ -108,7 +109,7 @@ public final class ProductsBenchmark implements Benchmark {
       trial.report().compare(job, scipyFiles, Target.SPEED);
     }
 
-    private void record(Figure figure, Command contestant) throws IOException {
+    private void record(Measurements figure, ProcessSpec contestant) throws IOException {
       trial.report().record(figure, contestant.time().jobSeconds());
     }
 
@@ -117,14 +118,14 @@ public final class ProductsBenchmark implements Benchmark {
       return files.resolve(name);
     }
 
-    private Command multiply(Object... words) {
+    private ProcessSpec multiply(Object... words) {
       return trial
           .checkout()
           .evenkeel("multiply", "--local", "--json", "--workers", WORKERS)
           .and(words);
     }
 
-    private Command python(Object... words) {
+    private ProcessSpec python(Object... words) {
       return trial.checkout().python("products.py", words).with("OPENBLAS_NUM_THREADS", WORKERS);
     }
   }

@@ -1,7 +1,7 @@
 package io.evenkeel.bench.serve;
 
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Source;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.RandomFiles;
 
 /** curl, as every row runs it. */
 final class Curl {
@@ -9,13 +9,13 @@ final class Curl {
 
   private Curl() {}
 
-  static Command discarding(String url) {
-    return Command.of("sh", "-c", "exec " + FETCH + " -o /dev/null", "sh", url);
+  static ProcessSpec discarding(String url) {
+    return ProcessSpec.of("sh", "-c", "exec " + FETCH + " -o /dev/null", "sh", url);
   }
 
   /** Fails unless the bytes are those of the original. */
-  static Command checking(String url, Source source) {
-    return Command.of(
+  static ProcessSpec checking(String url, RandomFiles source) {
+    return ProcessSpec.of(
         "bash",
         "-o",
         "pipefail",

@@ -1,11 +1,11 @@
 package io.evenkeel.bench.serve;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.RandomFiles;
 import io.evenkeel.bench.Report;
 import io.evenkeel.bench.Scratch;
-import io.evenkeel.bench.Source;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.hosts.HostedCluster;
 import java.io.IOException;
@@ -18,11 +18,11 @@ record Mirrors(Report report, HostedCluster cluster, Scratch scratch) {
 
   void run(int mebibytes, int megabits, int repeats) throws IOException {
     // All files go in before the links are capped.
-    Source usual = Source.file(scratch, cluster, mebibytes);
+    RandomFiles usual = RandomFiles.file(scratch, cluster, mebibytes);
     String onEveryNode = "-Ddfs.replication=" + NODES.size();
-    Source everywhere = Source.file(scratch, cluster, mebibytes, onEveryNode);
-    Source share =
-        Source.file(scratch, cluster, Math.max(1, mebibytes / NODES.size()), onEveryNode);
+    RandomFiles everywhere = RandomFiles.file(scratch, cluster, mebibytes, onEveryNode);
+    RandomFiles share =
+        RandomFiles.file(scratch, cluster, Math.max(1, mebibytes / NODES.size()), onEveryNode);
     double scale = (double) usual.bytes() / share.bytes();
     // Ends with the cluster.
     Application application = cluster.startOnePerNode(NODES.size(), "--serve", "/");
@@ -32,9 +32,9 @@ record Mirrors(Report report, HostedCluster cluster, Scratch scratch) {
     for (String node : NODES) {
       cluster.cap(node, megabits);
     }
-    Figure one = Figure.seconds("curl over one link, scaled from a quarter");
-    Figure four = Figure.seconds("aria2, four replicas");
-    Figure three = Figure.seconds("aria2, three replicas");
+    Measurements one = Measurements.seconds("curl over one link, scaled from a quarter");
+    Measurements four = Measurements.seconds("aria2, four replicas");
+    Measurements three = Measurements.seconds("aria2, three replicas");
     for (int i = 0; i < repeats; i++) {
       report.record(one, scale * seconds(Curl.checking(plainLink, share)));
       report.record(four, aria2(metalinkOfFour, everywhere));
@@ -44,15 +44,16 @@ record Mirrors(Report report, HostedCluster cluster, Scratch scratch) {
     report.compare(three, one, TARGET);
   }
 
-  private double aria2(String metalink, Source file) throws IOException {
+  private double aria2(String metalink, RandomFiles file) throws IOException {
     Scratch copy = scratch.child();
-    Command aria2 = Command.of("aria2c", "--no-conf", "--no-proxy=" + String.join(",", NODES));
+    ProcessSpec aria2 =
+        ProcessSpec.of("aria2c", "--no-conf", "--no-proxy=" + String.join(",", NODES));
     double seconds = seconds(aria2.and("-d", copy.root(), metalink));
     file.checkAndDelete(copy.resolve(file.inHdfs().substring(1)));
     return seconds;
   }
 
-  private double seconds(Command client) throws IOException {
+  private double seconds(ProcessSpec client) throws IOException {
     return cluster.asClient(client).time().seconds();
   }
 }

@@ -1,23 +1,24 @@
 package io.evenkeel.bench.serve;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Figure;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.RandomFiles;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Sandbox;
-import io.evenkeel.bench.Source;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import java.io.IOException;
 import java.util.List;
 
 /** One curl on loopback, against WebHDFS on the same cluster. */
-record OneStream(Report report, Sandbox sandbox, Application application) {
-  private record Contestant(Figure figure, String url) {}
+record OneStream(Report report, SandboxCluster sandbox, Application application) {
+  private record Contestant(Measurements figure, String url) {}
 
-  void run(Source file, int repeats) throws IOException {
-    var http = new Contestant(Figure.seconds("curl by HTTP"), application.url(file));
-    var ftp = new Contestant(Figure.seconds("curl by FTP"), application.url(file, "--ftp"));
+  void run(RandomFiles file, int repeats) throws IOException {
+    var http = new Contestant(Measurements.seconds("curl by HTTP"), application.url(file));
+    var ftp = new Contestant(Measurements.seconds("curl by FTP"), application.url(file, "--ftp"));
     var peer =
-        new Contestant(Figure.seconds("WebHDFS"), sandbox.webHdfs() + file.inHdfs() + "?op=OPEN");
+        new Contestant(
+            Measurements.seconds("WebHDFS"), sandbox.webHdfs() + file.inHdfs() + "?op=OPEN");
     List<Contestant> contestants = List.of(http, peer, ftp);
     // This also warms each one up.
     for (Contestant each : contestants) {

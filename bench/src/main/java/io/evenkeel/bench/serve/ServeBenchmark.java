@@ -1,11 +1,11 @@
 package io.evenkeel.bench.serve;
 
 import io.evenkeel.bench.Application;
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.RandomFiles;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Scratch;
-import io.evenkeel.bench.Source;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.hosts.HostedCluster;
 import java.io.IOException;
@@ -14,13 +14,14 @@ import org.apache.commons.cli.Option;
 
 /** Stock clients against a serving application, over capped links and on loopback. */
 public final class ServeBenchmark implements Benchmark {
-  private static final Option MEBIBYTES = Choices.option("mib", 512, "The size of the large file.");
+  private static final Option MEBIBYTES =
+      BenchOptions.option("mib", 512, "The size of the large file.");
   private static final Option MEGABITS =
-      Choices.option("mbit", 200, "The cap on a link, per second.");
+      BenchOptions.option("mbit", 200, "The cap on a link, per second.");
   private static final Option CROWD_MEBIBYTES =
-      Choices.option("crowd-mib", 32, "What each client of a crowd fetches.");
+      BenchOptions.option("crowd-mib", 32, "What each client of a crowd fetches.");
   private static final Option REPEATS =
-      Choices.option("repeats", 3, "Runs of each contestant in links and stream.");
+      BenchOptions.option("repeats", 3, "Runs of each contestant in links and stream.");
   private static final int WORKERS = 2;
 
   @Override
@@ -40,7 +41,7 @@ public final class ServeBenchmark implements Benchmark {
 
   @Override
   public void run(Trial trial) throws IOException {
-    Choices choices = trial.choices();
+    BenchOptions choices = trial.choices();
     if (choices.wants("links")) {
       try (Scratch scratch = trial.scratch().child();
           HostedCluster cluster = HostedCluster.up(trial)) {
@@ -49,15 +50,16 @@ public final class ServeBenchmark implements Benchmark {
       }
     }
     if (choices.wants("stream", "crowd")) {
-      try (Sandbox sandbox = Sandbox.up(trial, "--nodes", WORKERS);
+      try (SandboxCluster sandbox = SandboxCluster.up(trial, "--nodes", WORKERS);
           Application application = sandbox.start(WORKERS, "--serve", "/")) {
         if (choices.wants("stream")) {
-          Source file = Source.file(trial.scratch(), sandbox, choices.number(MEBIBYTES));
+          RandomFiles file = RandomFiles.file(trial.scratch(), sandbox, choices.number(MEBIBYTES));
           new OneStream(trial.report(), sandbox, application).run(file, choices.number(REPEATS));
         }
         if (choices.wants("crowd")) {
-          Source file = Source.file(trial.scratch(), sandbox, choices.number(CROWD_MEBIBYTES));
-          new Crowd(trial.report(), sandbox, application).run(file);
+          RandomFiles file =
+              RandomFiles.file(trial.scratch(), sandbox, choices.number(CROWD_MEBIBYTES));
+          new HundredClients(trial.report(), sandbox, application).run(file);
         }
       }
     }

@@ -1,10 +1,10 @@
 package io.evenkeel.bench.spark;
 
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
 import io.evenkeel.bench.PeakMemory;
-import io.evenkeel.bench.Running;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.RunningProcess;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Waiting;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,17 +15,17 @@ import java.util.Map;
 final class Footprint {
   private static final Duration INTERVAL = Duration.ofMillis(500);
 
-  private final Sandbox sandbox;
+  private final SandboxCluster sandbox;
   private final Map<Long, Double> peaksByProcess = new HashMap<>();
 
-  Footprint(Sandbox sandbox) {
+  Footprint(SandboxCluster sandbox) {
     this.sandbox = sandbox;
   }
 
   /** Times a command, and looks at the containers for as long as it runs. */
-  Finished follow(Command command) throws IOException {
-    Command.sync();
-    try (Running running = command.start()) {
+  FinishedProcess follow(ProcessSpec command) throws IOException {
+    ProcessSpec.sync();
+    try (RunningProcess running = command.start()) {
       while (running.handle().isAlive()) {
         look();
         Waiting.pause(INTERVAL);

@@ -3,35 +3,35 @@ package io.evenkeel.bench.spark;
 import static io.evenkeel.bench.spark.SparkBenchmark.WORKERS;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.bench.multiply.RandomMatrices;
 import java.io.IOException;
 
 /** Products in which the arithmetic should be all that counts. */
-record LargeJobs(Trial trial, Sandbox sandbox, int repeats) {
+record LargeJobs(Trial trial, SandboxCluster sandbox, int repeats) {
   private static final Object[] SHAPE = {"--worker-cores", 1, "--worker-memory", "2g"};
 
   /** OpenBLAS's rate does not grow past these, so it is timed on a stripe of the product. */
   private static final int PEER_ROWS = 4096;
 
-  void besideSpark(Operands operands, int block) throws IOException {
+  void besideSpark(RandomMatrices operands, int block) throws IOException {
     Report report = trial.report();
     Spark spark = new Spark(trial, sandbox);
-    Figure sparksJob = Figure.seconds("Spark's job");
-    Figure sparksCommand = Figure.seconds("Spark's whole command");
-    Figure sparksMemory = new Figure("Spark's containers", "MiB");
-    Figure command = Figure.seconds("`yarn jar`, whole command");
-    Command multiply =
+    Measurements sparksJob = Measurements.seconds("Spark's job");
+    Measurements sparksCommand = Measurements.seconds("Spark's whole command");
+    Measurements sparksMemory = new Measurements("Spark's containers", "MiB");
+    Measurements command = Measurements.seconds("`yarn jar`, whole command");
+    ProcessSpec multiply =
         sandbox.yarnJar(operands.multiplication()).and("--workers", WORKERS).and(SHAPE);
     for (int i = 0; i < repeats; i++) {
       Footprint footprint = new Footprint(sandbox);
-      Finished peer = footprint.follow(spark.multiply(operands, block));
+      FinishedProcess peer = footprint.follow(spark.multiply(operands, block));
       spark.checkAndDelete(operands, peer);
       report.record(sparksJob, peer.jobSeconds());
       report.record(sparksCommand, peer.seconds());
@@ -40,8 +40,8 @@ record LargeJobs(Trial trial, Sandbox sandbox, int repeats) {
       report.record(command, multiply.time().seconds());
       operands.checkAndDeleteProduct(sandbox);
     }
-    Figure job = Figure.seconds("Standing application, job");
-    Figure memory = new Figure("Its containers' peak memory", "MiB");
+    Measurements job = Measurements.seconds("Standing application, job");
+    Measurements memory = new Measurements("Its containers' peak memory", "MiB");
     try (Application application = sandbox.start(WORKERS, SHAPE)) {
       for (int i = 0; i < repeats; i++) {
         report.record(job, operands.multiplyIn(application).jobSeconds());
@@ -59,12 +59,13 @@ record LargeJobs(Trial trial, Sandbox sandbox, int repeats) {
             + " MiB.");
   }
 
-  void besideOpenBlas(Operands operands) throws IOException {
+  void besideOpenBlas(RandomMatrices operands) throws IOException {
     Report report = trial.report();
     int rows = Math.min(PEER_ROWS, operands.size());
-    Figure job = Figure.seconds("Size " + operands.size() + " in 2 GiB containers, job");
-    Figure peer = Figure.seconds("OpenBLAS in memory, scaled from " + rows + " rows");
-    Command stripe = operands.python("numpy-blas", operands.a(), operands.b(), rows);
+    Measurements job =
+        Measurements.seconds("Size " + operands.size() + " in 2 GiB containers, job");
+    Measurements peer = Measurements.seconds("OpenBLAS in memory, scaled from " + rows + " rows");
+    ProcessSpec stripe = operands.python("numpy-blas", operands.a(), operands.b(), rows);
     try (Application application = sandbox.start(WORKERS, SHAPE)) {
       for (int i = 0; i < repeats; i++) {
         report.record(peer, stripe.time().jobSeconds() * operands.size() / rows);

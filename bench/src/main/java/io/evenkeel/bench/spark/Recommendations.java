@@ -1,18 +1,18 @@
 package io.evenkeel.bench.spark;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Scratch;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import java.io.IOException;
 
 /** Each user's best items by an ALS model's factors, from Parquet to Parquet on HDFS. */
-record Recommendations(Trial trial, Sandbox sandbox, int repeats) {
+record Recommendations(Trial trial, SandboxCluster sandbox, int repeats) {
   private static final int ITEMS = 50_000;
   private static final int RANK = 128;
   private static final int K = 10;
@@ -44,11 +44,11 @@ record Recommendations(Trial trial, Sandbox sandbox, int repeats) {
   private void race(String method, int users, Scratch model, Target target) throws IOException {
     Report report = trial.report();
     Spark spark = new Spark(trial, sandbox);
-    Figure sparksJob = Figure.seconds("Spark's `" + method + "`, job");
-    Figure sparksCommand = Figure.seconds("Spark's whole command");
-    Figure command = Figure.seconds("`yarn jar`, whole command");
+    Measurements sparksJob = Measurements.seconds("Spark's `" + method + "`, job");
+    Measurements sparksCommand = Measurements.seconds("Spark's whole command");
+    Measurements command = Measurements.seconds("`yarn jar`, whole command");
     for (int i = 0; i < repeats; i++) {
-      Finished peer = spark.recommend(method, MODEL, OUT, K).time();
+      FinishedProcess peer = spark.recommend(method, MODEL, OUT, K).time();
       // ALS calls the BLAS in Java even beside a native one, so that must be the fast kind too.
       Spark.requireKernels(peer, "JNIBLAS VectorBLAS");
       checkAndDelete(model, "all");
@@ -64,8 +64,8 @@ record Recommendations(Trial trial, Sandbox sandbox, int repeats) {
               .seconds());
       checkAndDelete(model, "all");
     }
-    Figure job = Figure.seconds("Top " + K + " for " + users + " users, job");
-    Figure unseen = Figure.seconds("The same with `--exclude`");
+    Measurements job = Measurements.seconds("Top " + K + " for " + users + " users, job");
+    Measurements unseen = Measurements.seconds("The same with `--exclude`");
     try (Application application = sandbox.start(SparkBenchmark.WORKERS, SHAPE)) {
       for (int i = 0; i < repeats; i++) {
         report.record(job, application.command(NEAREST).time().jobSeconds());
@@ -89,7 +89,7 @@ record Recommendations(Trial trial, Sandbox sandbox, int repeats) {
     }
   }
 
-  private Command python(Object... words) {
+  private ProcessSpec python(Object... words) {
     return trial.checkout().python("recommend.py", words);
   }
 }

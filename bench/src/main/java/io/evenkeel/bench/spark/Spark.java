@@ -1,10 +1,10 @@
 package io.evenkeel.bench.spark;
 
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Finished;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.bench.multiply.RandomMatrices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,11 +16,11 @@ final class Spark {
 
   private static final String NATIVE_KERNEL = "JNIBLAS";
 
-  private final Sandbox sandbox;
+  private final SandboxCluster sandbox;
   private final Path home;
   private final Path libraries;
 
-  Spark(Trial trial, Sandbox sandbox) throws IOException {
+  Spark(Trial trial, SandboxCluster sandbox) throws IOException {
     this.sandbox = sandbox;
     this.home = trial.checkout().root().resolve("bench/spark/target");
     this.libraries = trial.scratch().child().root();
@@ -32,20 +32,20 @@ final class Spark {
     Files.createSymbolicLink(libraries.resolve("libblas.so.3"), openBlas);
   }
 
-  Command multiply(Operands operands, int block) {
+  ProcessSpec multiply(RandomMatrices operands, int block) {
     return submit("io.evenkeel.bench.blockmatrix.BlockMatrixProduct")
         .and(operands.inHdfs("a.npy"), operands.inHdfs("b.npy"), operands.inHdfs("blocks"))
         .and(operands.size(), block);
   }
 
   /** Takes the arguments of {@code RecommendAll}. */
-  Command recommend(Object... words) {
+  ProcessSpec recommend(Object... words) {
     return submit("io.evenkeel.bench.als.RecommendAll").and(words);
   }
 
-  private Command submit(String mainClass) {
-    Command submit =
-        Command.of(Path.of(System.getProperty("java.home"), "bin/java"), "-Xmx1g")
+  private ProcessSpec submit(String mainClass) {
+    ProcessSpec submit =
+        ProcessSpec.of(Path.of(System.getProperty("java.home"), "bin/java"), "-Xmx1g")
             .and("--add-opens=java.base/java.lang=ALL-UNNAMED")
             .and("--add-opens=java.base/java.lang.invoke=ALL-UNNAMED")
             .and("--add-opens=java.base/java.nio=ALL-UNNAMED")
@@ -69,16 +69,16 @@ final class Spark {
   }
 
   /** Throws unless the product is right, and was made by the native OpenBLAS. */
-  void checkAndDelete(Operands operands, Finished run) throws IOException {
+  void checkAndDelete(RandomMatrices operands, FinishedProcess run) throws IOException {
     requireKernels(run, NATIVE_KERNEL);
     Path blocks = libraries.resolve("blocks");
     sandbox.dfs("-get", operands.inHdfs("blocks"), blocks).run();
     sandbox.dfs("-rm", "-r", operands.inHdfs("blocks")).run();
     operands.python("check-blocks", operands.a(), operands.b(), blocks).run();
-    Command.of("rm", "-r", "--", blocks).run();
+    ProcessSpec.of("rm", "-r", "--", blocks).run();
   }
 
-  static void requireKernels(Finished run, String wanted) throws IOException {
+  static void requireKernels(FinishedProcess run, String wanted) throws IOException {
     String kernels = run.json().required("kernels").asText();
     if (!kernels.equals(wanted)) {
       throw new IOException("Spark ran on " + kernels + ", not on " + wanted + ".");

@@ -1,11 +1,11 @@
 package io.evenkeel.bench.spark;
 
+import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
-import io.evenkeel.bench.Choices;
-import io.evenkeel.bench.Sandbox;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.bench.multiply.RandomMatrices;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.cli.Option;
@@ -16,13 +16,14 @@ public final class SparkBenchmark implements Benchmark {
 
   private static final int TINY_SIZE = 64;
   private static final Option SIZE =
-      Choices.option("size", 8192, "Rows and columns in large. In huge they are twice that.");
+      BenchOptions.option("size", 8192, "Rows and columns in large. In huge they are twice that.");
   private static final Option BLOCKS =
-      Choices.option("blocks", 2, "Spark's blocks along a side. It must divide the size.");
+      BenchOptions.option("blocks", 2, "Spark's blocks along a side. It must divide the size.");
   private static final Option USERS =
-      Choices.option(
+      BenchOptions.option(
           "users", 100_000, "Users in recommend. In nearest-by there are a fiftieth as many.");
-  private static final Option REPEATS = Choices.option("repeats", 3, "Runs of each contestant.");
+  private static final Option REPEATS =
+      BenchOptions.option("repeats", 3, "Runs of each contestant.");
 
   @Override
   public String name() {
@@ -41,17 +42,18 @@ public final class SparkBenchmark implements Benchmark {
 
   @Override
   public void run(Trial trial) throws IOException {
-    Choices choices = trial.choices();
+    BenchOptions choices = trial.choices();
     int size = choices.number(SIZE);
     int blocks = choices.number(BLOCKS);
     if (size % blocks != 0) {
       throw new IOException("--blocks " + blocks + " does not divide --size " + size + ".");
     }
-    try (Sandbox sandbox = Sandbox.up(trial, "--nodes", WORKERS, "--node-memory", "10g")) {
+    try (SandboxCluster sandbox =
+        SandboxCluster.up(trial, "--nodes", WORKERS, "--node-memory", "10g")) {
       LargeJobs large = new LargeJobs(trial, sandbox, choices.number(REPEATS));
       TinyJobs tiny = new TinyJobs(trial, sandbox, choices.number(REPEATS));
       if (choices.wants("large")) {
-        try (Operands operands = new Operands(trial, size)) {
+        try (RandomMatrices operands = new RandomMatrices(trial, size)) {
           operands.upload(sandbox);
           large.besideSpark(operands, size / blocks);
         }
@@ -66,13 +68,13 @@ public final class SparkBenchmark implements Benchmark {
         recommendations.beside("NEAREST BY", Math.max(1, choices.number(USERS) / 50), Target.SPEED);
       }
       if (choices.wants("huge")) {
-        try (Operands operands = new Operands(trial, 2 * size)) {
+        try (RandomMatrices operands = new RandomMatrices(trial, 2 * size)) {
           operands.upload(sandbox);
           large.besideOpenBlas(operands);
         }
       }
       if (choices.wants("tiny-standing", "tiny-own")) {
-        try (Operands operands = new Operands(trial, TINY_SIZE)) {
+        try (RandomMatrices operands = new RandomMatrices(trial, TINY_SIZE)) {
           operands.upload(sandbox);
           if (choices.wants("tiny-standing")) {
             tiny.besideListing(operands);

@@ -3,30 +3,31 @@ package io.evenkeel.bench.spark;
 import static io.evenkeel.bench.spark.SparkBenchmark.WORKERS;
 
 import io.evenkeel.bench.Application;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Figure;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.Measurements;
+import io.evenkeel.bench.ProcessSpec;
+import io.evenkeel.bench.RandomFiles;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.Sandbox;
-import io.evenkeel.bench.Source;
+import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.bench.multiply.Operands;
+import io.evenkeel.bench.multiply.RandomMatrices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Whole commands in which starting up is all that counts. */
-record TinyJobs(Trial trial, Sandbox sandbox, int repeats) {
-  void besideListing(Operands operands) throws IOException {
+record TinyJobs(Trial trial, SandboxCluster sandbox, int repeats) {
+  void besideListing(RandomMatrices operands) throws IOException {
     Report report = trial.report();
-    Figure listing = Figure.seconds("`hdfs dfs -ls`");
-    Figure multiply = Figure.seconds("Tiny multiply with `--app`");
-    Figure export = Figure.seconds("Tiny export with `--app`");
-    Source file = new Source(operands.a(), operands.inHdfs("a.npy"), Files.size(operands.a()));
+    Measurements listing = Measurements.seconds("`hdfs dfs -ls`");
+    Measurements multiply = Measurements.seconds("Tiny multiply with `--app`");
+    Measurements export = Measurements.seconds("Tiny export with `--app`");
+    RandomFiles file =
+        new RandomFiles(operands.a(), operands.inHdfs("a.npy"), Files.size(operands.a()));
     Path copy = trial.scratch().child().resolve("copy");
     try (Application application = sandbox.start(WORKERS, "--worker-cores", 1)) {
-      Command exporting = application.command("export", file.inHdfs(), copy);
+      ProcessSpec exporting = application.command("export", file.inHdfs(), copy);
       // An application's first jobs load its classes.
       operands.multiplyIn(application);
       exporting.run();
@@ -42,15 +43,15 @@ record TinyJobs(Trial trial, Sandbox sandbox, int repeats) {
     report.compare(export, listing, Target.costAtMost(1.3));
   }
 
-  void besideSpark(Operands operands) throws IOException {
+  void besideSpark(RandomMatrices operands) throws IOException {
     Report report = trial.report();
     Spark spark = new Spark(trial, sandbox);
-    Figure peer = Figure.seconds("Spark's whole command");
-    Figure launched = Figure.seconds("Tiny multiply, own application");
-    Figure byYarnJar = Figure.seconds("The same by `yarn jar`");
+    Measurements peer = Measurements.seconds("Spark's whole command");
+    Measurements launched = Measurements.seconds("Tiny multiply, own application");
+    Measurements byYarnJar = Measurements.seconds("The same by `yarn jar`");
     Object[] shape = {"--workers", WORKERS, "--worker-cores", 1};
     for (int i = 0; i < repeats; i++) {
-      Finished run = spark.multiply(operands, operands.size()).time();
+      FinishedProcess run = spark.multiply(operands, operands.size()).time();
       spark.checkAndDelete(operands, run);
       report.record(peer, run.seconds());
       report.record(

@@ -10,7 +10,6 @@ import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.job.ClientContext;
-import io.evenkeel.client.job.ExportRunner;
 import io.evenkeel.client.job.JobHandle;
 import io.evenkeel.client.job.JobResult;
 import io.evenkeel.client.report.JobSummary;
@@ -314,7 +313,7 @@ public final class DemoCommand implements Command {
       Path directory = Files.createTempDirectory("evenkeel-demo");
       try {
         Path copy = directory.resolve("copy");
-        ExportOptions options = ExportRunner.plainCopy(source, copy.toString(), false);
+        ExportOptions options = ExportOptions.plainCopy(source, copy.toString(), false);
         JobSummary.lines(client.export(options, false, null).requireSuccess())
             .forEach(console::say);
         try (InputStream expected = open(source);

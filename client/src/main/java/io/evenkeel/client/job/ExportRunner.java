@@ -11,14 +11,11 @@ import io.evenkeel.common.settings.Settings;
 import io.evenkeel.transfer.export.ExportListener;
 import io.evenkeel.transfer.export.ExportOptions;
 import io.evenkeel.transfer.export.Exporter;
-import io.evenkeel.transfer.export.SourceFilter;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one {@link Exporter}, and submits a job for it only if some bytes must be sent. */
@@ -32,20 +29,6 @@ public final class ExportRunner implements ExportListener {
   public ExportRunner(JobExecutor executor, ClientContext context) {
     this.executor = executor;
     this.context = context;
-  }
-
-  /** Copies one file or tree as it is. */
-  public static ExportOptions plainCopy(URI source, String destination, boolean overwrite) {
-    return new ExportOptions(
-        List.of(source),
-        destination,
-        overwrite ? ExportOptions.Existing.OVERWRITE : ExportOptions.Existing.REFUSE,
-        new SourceFilter(List.of(), false),
-        /* merge= */ false,
-        /* delete= */ false,
-        OptionalLong.empty(),
-        /* preserve= */ false,
-        /* shared= */ false);
   }
 
   public ExportResult run(

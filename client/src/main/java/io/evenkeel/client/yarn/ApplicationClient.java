@@ -75,7 +75,7 @@ public final class ApplicationClient {
   }
 
   public ApplicationStatus scale(int workers) throws IOException {
-    return master.call(ClientRoutes.SCALE, new ClientRoutes.Scale(workers));
+    return master.call(ClientRoutes.SCALE, new ClientRoutes.ScaleRequest(workers));
   }
 
   /** Tells the listener where the page is, once, after a call has been answered. */

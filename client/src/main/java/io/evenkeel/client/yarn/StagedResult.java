@@ -93,7 +93,7 @@ record StagedResult(StagingDirectory directory, OutputSpec destination) {
     JOB_SETTINGS.forEach(setting -> configuration.unset(setting.key()));
     ClientContext local =
         new ClientContext(configuration, context.listener(), context.interrupted());
-    ExportOptions copy = ExportRunner.plainCopy(path(), target.getPath(), destination.overwrite());
+    ExportOptions copy = ExportOptions.plainCopy(path(), target.getPath(), destination.overwrite());
     try (JobExecutor executor = new LocalExecutor(local)) {
       return new ExportRunner(executor, local).run(copy, false, null).job().status();
     }

@@ -26,24 +26,24 @@ public record RangeBatch(
     @JsonProperty("decoded") boolean decoded,
     @JsonProperty("largestLease") long maxLeaseBytes,
     @JsonProperty("divisible") boolean divisible,
-    @JsonProperty("blocks") List<Block> blocks) {
+    @JsonProperty("blocks") List<BlockRange> blocks) {
   /** A range of the batch, and the hosts that store it. */
-  public record Block(
+  public record BlockRange(
       @JsonProperty("range") Range range, @JsonProperty("hosts") List<String> hosts) {
-    public Block {
+    public BlockRange {
       requireNonNull(range, "range");
       hosts = List.copyOf(hosts);
     }
 
     /** Removes the first of some blocks, or only its first bytes if it has more than these. */
-    public static Block takeFirst(Deque<Block> blocks, long maxBytes) {
-      Block first = blocks.remove();
+    public static BlockRange takeFirst(Deque<BlockRange> blocks, long maxBytes) {
+      BlockRange first = blocks.remove();
       if (first.range.length() <= maxBytes) {
         return first;
       }
       long cut = first.range.from() + maxBytes;
-      blocks.addFirst(new Block(new Range(cut, first.range.to()), first.hosts));
-      return new Block(new Range(first.range.from(), cut), first.hosts);
+      blocks.addFirst(new BlockRange(new Range(cut, first.range.to()), first.hosts));
+      return new BlockRange(new Range(first.range.from(), cut), first.hosts);
     }
   }
 

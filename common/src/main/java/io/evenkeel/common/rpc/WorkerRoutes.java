@@ -14,13 +14,13 @@ public final class WorkerRoutes {
       @JsonProperty("workerId") String workerId, @JsonProperty("version") long version) {}
 
   /**
-   * The newest orders, or null if none came in time. A dismissed worker exits.
+   * The newest orders, or null if none came in time. A released worker exits.
    *
    * @param tokensVersion changes whenever the staging directory has new delegation tokens
    */
   public record PollResponse(
       @JsonProperty("orders") @Nullable WorkerOrders orders,
-      @JsonProperty("dismissed") boolean dismissed,
+      @JsonProperty("dismissed") boolean released,
       @JsonProperty("tokens") long tokensVersion) {}
 
   /** Asks for the work that one of the worker's orders names by reference. */

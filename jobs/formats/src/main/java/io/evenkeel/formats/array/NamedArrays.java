@@ -24,7 +24,8 @@ public interface NamedArrays {
   }
 
   /**
-   * The array that the options choose in an input's first file, and its namesakes in the others.
+   * The array that the options choose in an input's first file, and those of the same name in the
+   * others.
    *
    * @throws BadInputException if the options leave none or several, or a part lacks it
    */

@@ -63,7 +63,7 @@ public final class DelimitedFormat implements FileFormat {
     }
 
     @Override
-    public Writer open(Part part, PartOutput out) {
+    public Writer open(PartSpec part, PartOutput out) {
       return new TextWriter(part, out, delimiter, part.columns(), /* firstIndex= */ 0);
     }
   }

@@ -82,7 +82,7 @@ public final class MarketFormat implements FileFormat, Encoder {
   }
 
   @Override
-  public Writer open(Part part, PartOutput out) {
+  public Writer open(PartSpec part, PartOutput out) {
     return new TextWriter(part, out, ' ', /* lineValues= */ 1, /* firstIndex= */ 1);
   }
 }

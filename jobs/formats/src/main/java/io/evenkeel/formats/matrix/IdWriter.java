@@ -22,7 +22,7 @@ public final class IdWriter implements Closeable {
   private static final int BUFFER_BYTES = 1 << 16;
 
   /** What was written, for {@link RowIds#join}. */
-  public record Part(
+  public record WrittenIds(
       @JsonProperty("name") String name,
       @JsonProperty("count") long count,
       @JsonProperty("bytes") long bytes,
@@ -71,11 +71,11 @@ public final class IdWriter implements Closeable {
     return count;
   }
 
-  public Part finish() throws IOException {
+  public WrittenIds finish() throws IOException {
     if (count > 0) {
       flush().finish();
     }
-    return new Part(name, count, bytes, marks, longest, integers);
+    return new WrittenIds(name, count, bytes, marks, longest, integers);
   }
 
   @Override

@@ -47,12 +47,12 @@ public record RowIds(
   }
 
   /** The list that several {@link IdWriter}s wrote between them. */
-  public static RowIds join(IdColumn column, URI directory, List<IdWriter.Part> parts) {
+  public static RowIds join(IdColumn column, URI directory, List<IdWriter.WrittenIds> parts) {
     List<PartFile> pieces = new ArrayList<>();
     List<Mark> marks = new ArrayList<>();
     long count = 0;
     long bytes = 0;
-    for (IdWriter.Part part : parts) {
+    for (IdWriter.WrittenIds part : parts) {
       pieces.add(new PartFile(part.name(), part.bytes()));
       for (Mark mark : part.marks()) {
         marks.add(new Mark(count + mark.index(), bytes + mark.offset()));
@@ -66,8 +66,8 @@ public record RowIds(
         new PartedFile(directory, pieces),
         marks,
         List.of(),
-        parts.stream().mapToInt(IdWriter.Part::longest).max().orElse(0),
-        parts.stream().allMatch(IdWriter.Part::integers));
+        parts.stream().mapToInt(IdWriter.WrittenIds::longest).max().orElse(0),
+        parts.stream().allMatch(IdWriter.WrittenIds::integers));
   }
 
   /** The length of its file. */

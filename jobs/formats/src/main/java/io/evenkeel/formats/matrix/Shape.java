@@ -47,7 +47,7 @@ public record Shape(@JsonProperty("lengths") List<Long> lengths) {
   }
 
   /**
-   * Refuses a size past the limit. As in NumPy, an empty axis does not excuse a vast one.
+   * Refuses a size past the limit. As in NumPy, an empty axis does not make a vast one valid.
    *
    * @param subject how the message names the array
    */

@@ -57,7 +57,7 @@ final class ParquetEncoder implements Encoder {
   }
 
   @Override
-  public Writer open(Part part, PartOutput out) {
+  public Writer open(PartSpec part, PartOutput out) {
     return new ParquetWriter(part, columns(part.schema()), out);
   }
 

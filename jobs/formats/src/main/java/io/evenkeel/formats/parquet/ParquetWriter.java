@@ -25,7 +25,7 @@ final class ParquetWriter implements Encoder.Writer {
 
   private static final int CHECK_ROWS = 1 << 8;
 
-  private final Encoder.Part part;
+  private final Encoder.PartSpec part;
   private final PartOutput out;
   private final List<ColumnWriter> columns = new ArrayList<>();
   private final List<RowGroup> groups = new ArrayList<>();
@@ -39,7 +39,7 @@ final class ParquetWriter implements Encoder.Writer {
   private int rank;
 
   /** {@code fields} are the table's columns in order. */
-  ParquetWriter(Encoder.Part part, List<SchemaElement> fields, PartOutput out) {
+  ParquetWriter(Encoder.PartSpec part, List<SchemaElement> fields, PartOutput out) {
     this.part = part;
     this.out = out;
     boolean list = part.schema().listsEntries();

@@ -81,7 +81,7 @@ public interface Encoder {
    * @param firstValue the index, in row order, of its first dense value
    * @param rowIds has those of its rows, by their numbers in the whole matrix
    */
-  record Part(
+  record PartSpec(
       Schema schema, long firstValue, @Nullable IdLookup rowIds, @Nullable IdLookup columnIds) {
     public long columns() {
       return schema.shape().columns();
@@ -110,7 +110,7 @@ public interface Encoder {
 
   byte[] header(Schema schema);
 
-  Writer open(Part part, PartOutput out) throws IOException;
+  Writer open(PartSpec part, PartOutput out) throws IOException;
 
   /** What follows these parts, which are in order. */
   default byte[] footer(Schema schema, List<WrittenPart> parts) {

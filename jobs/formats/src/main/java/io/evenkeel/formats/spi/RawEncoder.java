@@ -25,7 +25,7 @@ public record RawEncoder(Function<Schema, byte[]> headers) implements Encoder {
   }
 
   @Override
-  public Writer open(Part part, PartOutput out) {
+  public Writer open(PartSpec part, PartOutput out) {
     return new Writer() {
       @Override
       public void values(double[] values, int count) throws IOException {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class TextWriter implements Encoder.Writer {
   private static final byte[] HIVE_NULL = {'\\', 'N'};
 
-  private final Encoder.Part part;
+  private final Encoder.PartSpec part;
   private final Encoder.Table table;
   private final PartOutput out;
   private final char delimiter;
@@ -29,7 +29,7 @@ public final class TextWriter implements Encoder.Writer {
 
   /** {@code firstIndex} is printed for row 0 and column 0, where they have no ids. */
   public TextWriter(
-      Encoder.Part part, PartOutput out, char delimiter, long lineValues, int firstIndex) {
+      Encoder.PartSpec part, PartOutput out, char delimiter, long lineValues, int firstIndex) {
     this.part = part;
     this.table = part.schema().table();
     this.out = out;

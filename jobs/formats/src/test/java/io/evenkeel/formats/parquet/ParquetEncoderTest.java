@@ -263,7 +263,7 @@ class ParquetEncoderTest {
               ids == null ? null : IdLookup.load(ReadTable.FILES, ids, 0, ids.count(), directory)) {
         Encoder.Writer writer =
             ENCODER.open(
-                new Encoder.Part(schema, cuts[i - 1] * schema.shape().columns(), lookup, null),
+                new Encoder.PartSpec(schema, cuts[i - 1] * schema.shape().columns(), lookup, null),
                 out);
         filling.fill(writer, cuts[i - 1], cuts[i]);
         String metadata = writer.finish();

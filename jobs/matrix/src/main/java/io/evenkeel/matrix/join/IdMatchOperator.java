@@ -77,7 +77,7 @@ record IdMatchOperator(Operator<IdSortOperator.Runs> sorted, IdMatchWork.Mode mo
   private Matches matches(
       IdSortOperator.Runs runs, List<AcceptedResult> results, PlanContext context) {
     List<EntryRuns.Part> parts = new ArrayList<>();
-    List<IdWriter.Part> idParts = new ArrayList<>();
+    List<IdWriter.WrittenIds> idParts = new ArrayList<>();
     Overlap overlap = Overlap.NONE;
     int idsBefore = 0;
     for (AcceptedResult done : results) {

@@ -47,7 +47,7 @@ record IdMatchWork(
    */
   record Result(
       @JsonProperty("matches") RunSorter.Written matches,
-      @JsonProperty("distinctIds") IdWriter.Part distinctIds,
+      @JsonProperty("distinctIds") IdWriter.WrittenIds distinctIds,
       @JsonProperty("overlap") Overlap overlap,
       @JsonProperty("overused") @Nullable String overused) {
     static final TaskResult.Key<Result> KEY = new TaskResult.Key<>("matchedIds", Result.class);

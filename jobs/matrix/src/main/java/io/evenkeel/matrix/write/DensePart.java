@@ -90,7 +90,7 @@ record DensePart(
           worker.fileSystems(),
           FileSystems.child(directory, attempt.id()),
           format,
-          new Encoder.Part(schema, entries.from(), ids, null),
+          new Encoder.PartSpec(schema, entries.from(), ids, null),
           sink -> producer.produce(entries, sink));
     }
   }

@@ -24,7 +24,11 @@ final class OutputPart {
   private OutputPart() {}
 
   static TaskResult write(
-      FileSystems fileSystems, URI path, OutputFormat format, Encoder.Part part, Producer producer)
+      FileSystems fileSystems,
+      URI path,
+      OutputFormat format,
+      Encoder.PartSpec part,
+      Producer producer)
       throws IOException {
     try (PartOutput out = new PartOutput(fileSystems, path, format.type(), format.gzipped())) {
       Encoder.Writer writer = format.encoder().open(part, out);

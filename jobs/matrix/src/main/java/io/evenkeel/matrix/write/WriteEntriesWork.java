@@ -49,7 +49,7 @@ record WriteEntriesWork(
             fileSystems,
             FileSystems.child(directory, attempt.id()),
             format,
-            new Encoder.Part(schema, rows.from() * matrix.columns(), ofRows, ofColumns),
+            new Encoder.PartSpec(schema, rows.from() * matrix.columns(), ofRows, ofColumns),
             sink -> list(in, rows, sink, attempt));
       }
     }

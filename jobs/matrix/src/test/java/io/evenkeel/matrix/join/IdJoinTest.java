@@ -140,7 +140,7 @@ class IdJoinTest {
   }
 
   private Operator<IdList> list(List<String> ids) throws IOException {
-    List<IdWriter.Part> parts = new ArrayList<>();
+    List<IdWriter.WrittenIds> parts = new ArrayList<>();
     for (int part = 0; part < 3; part++) {
       try (IdWriter out = new IdWriter(Driver.FILES, directory.toUri(), "list-" + files++)) {
         for (String id : ids.subList(ids.size() * part / 3, ids.size() * (part + 1) / 3)) {

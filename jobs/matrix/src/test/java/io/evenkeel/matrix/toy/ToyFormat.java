@@ -101,7 +101,7 @@ public final class ToyFormat implements FileFormat, Encoder {
   }
 
   @Override
-  public Writer open(Part part, PartOutput out) {
+  public Writer open(PartSpec part, PartOutput out) {
     return new Writer() {
       private long written;
 

@@ -28,7 +28,7 @@ public record ResponseBody(
    */
   public record BodyPart(
       @JsonProperty("heading") String heading,
-      @JsonProperty("blocks") List<RangeBatch.Block> blocks) {}
+      @JsonProperty("blocks") List<RangeBatch.BlockRange> blocks) {}
 
   /** Sends a file's bytes. */
   public interface BlockSender {
@@ -38,7 +38,8 @@ public record ResponseBody(
      * @throws DownloadException if they cannot be had, before any byte of another version is
      *     written
      */
-    void send(SourceFile file, List<RangeBatch.Block> blocks, ByteSink sink) throws IOException;
+    void send(SourceFile file, List<RangeBatch.BlockRange> blocks, ByteSink sink)
+        throws IOException;
   }
 
   public ResponseBody {
@@ -52,7 +53,7 @@ public record ResponseBody(
     return new ResponseBody(entry.file(), parts, "");
   }
 
-  public List<RangeBatch.Block> blocks() {
+  public List<RangeBatch.BlockRange> blocks() {
     return parts.stream().flatMap(part -> part.blocks().stream()).toList();
   }
 

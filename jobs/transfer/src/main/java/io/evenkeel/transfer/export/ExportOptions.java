@@ -35,4 +35,18 @@ public record ExportOptions(
   public boolean toStandardOutput() {
     return destination.equals("-");
   }
+
+  /** Copies one file or tree as it is. */
+  public static ExportOptions plainCopy(URI source, String destination, boolean overwrite) {
+    return new ExportOptions(
+        List.of(source),
+        destination,
+        overwrite ? Existing.OVERWRITE : Existing.REFUSE,
+        new SourceFilter(List.of(), false),
+        /* merge= */ false,
+        /* delete= */ false,
+        OptionalLong.empty(),
+        /* preserve= */ false,
+        /* shared= */ false);
+  }
 }

@@ -64,7 +64,7 @@ final class DownloadManager implements AutoCloseable {
       LinkClaims claims,
       ResponseBody body,
       @Nullable String workerId) {
-    List<RangeBatch.Block> blocks = body.blocks();
+    List<RangeBatch.BlockRange> blocks = body.blocks();
     Download download =
         new Download(
             idPrefix + ++count,

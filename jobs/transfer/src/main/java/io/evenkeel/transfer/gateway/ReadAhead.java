@@ -1,6 +1,6 @@
 package io.evenkeel.transfer.gateway;
 
-import static io.evenkeel.common.lease.RangeBatch.Block.takeFirst;
+import static io.evenkeel.common.lease.RangeBatch.BlockRange.takeFirst;
 
 import io.evenkeel.common.lease.RangeBatch;
 import io.evenkeel.common.rpc.ByteSink;
@@ -39,9 +39,9 @@ final class ReadAhead implements ResponseBody.BlockSender {
   }
 
   @Override
-  public void send(SourceFile file, List<RangeBatch.Block> blocks, ByteSink sink)
+  public void send(SourceFile file, List<RangeBatch.BlockRange> blocks, ByteSink sink)
       throws IOException {
-    Deque<RangeBatch.Block> left = new ArrayDeque<>(blocks);
+    Deque<RangeBatch.BlockRange> left = new ArrayDeque<>(blocks);
     Deque<Prefetch> window = new ArrayDeque<>();
     int depth = 2;
     try {

@@ -69,7 +69,7 @@ final class RelayFetcher {
   }
 
   /** Completes with the bytes once they are checked. Cancelling it drops the chunk. */
-  CompletableFuture<ByteBuffer> fetch(SourceFile file, RangeBatch.Block block) {
+  CompletableFuture<ByteBuffer> fetch(SourceFile file, RangeBatch.BlockRange block) {
     Range range = block.range();
     PendingChunk chunk =
         new PendingChunk(new FileRange(file, range.from(), range.length(), false, null));

@@ -142,7 +142,7 @@ final class WorkerSelector {
   }
 
   private Optional<String> lease(String workerId, long bytes) {
-    var anywhere = new RangeBatch.Block(new Range(0, Math.max(1, bytes)), List.of());
+    var anywhere = new RangeBatch.BlockRange(new Range(0, Math.max(1, bytes)), List.of());
     return session.leaseOn(workerId, ExportJob.downloadTask(nextBatchId++, false, anywhere));
   }
 }

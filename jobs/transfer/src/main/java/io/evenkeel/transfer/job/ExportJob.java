@@ -63,7 +63,7 @@ public final class ExportJob implements TransferJob {
   }
 
   /** A task for a block of a download, which is leased whole. Each is a batch of its own. */
-  public static Task downloadTask(long batchId, boolean decoded, RangeBatch.Block block) {
+  public static Task downloadTask(long batchId, boolean decoded, RangeBatch.BlockRange block) {
     Range range = block.range();
     var batch =
         new RangeBatch(batchId, "download", 1, decoded, range.length(), false, List.of(block));
@@ -87,7 +87,7 @@ public final class ExportJob implements TransferJob {
   private List<Task> toTasks(RangeBatch batch) {
     List<Task> tasks = new ArrayList<>();
     Stage stage = stage(batch, nextWork(batch));
-    for (RangeBatch.Block block : batch.blocks()) {
+    for (RangeBatch.BlockRange block : batch.blocks()) {
       tasks.add(task(stage, batch, block));
       submittedBytes += block.range().length();
       submittedSeconds += block.range().length() * stage.unitSeconds();
@@ -106,7 +106,7 @@ public final class ExportJob implements TransferJob {
   }
 
   private LeasedWork nextWork(RangeBatch batch) {
-    List<RangeBatch.Block> blocks = batch.blocks();
+    List<RangeBatch.BlockRange> blocks = batch.blocks();
     long shift = mappedBytes;
     long extent = mappedBytes + Math.max(0, knownBytes - submittedBytes);
     if (!blocks.isEmpty()) {
@@ -116,7 +116,7 @@ public final class ExportJob implements TransferJob {
     return new LeasedWork(batch.name(), shift, Math.max(extent, mappedBytes));
   }
 
-  private static Task task(Stage stage, RangeBatch batch, RangeBatch.Block block) {
+  private static Task task(Stage stage, RangeBatch batch, RangeBatch.BlockRange block) {
     // A decoded read draws on many hosts, so none of them is near.
     return new Task(stage, block.range(), batch.decoded() ? List.of() : block.hosts());
   }

@@ -91,7 +91,7 @@ final class SourceReader implements AutoCloseable {
    * A block also seems missing to a worker that cannot reach the DataNodes, so ask the NameNode.
    */
   private boolean hasLostBlock() {
-    List<RangeBatch.Block> blocks = new ArrayList<>();
+    List<RangeBatch.BlockRange> blocks = new ArrayList<>();
     try {
       new SourceLister(fileSystems).list(file.path(), true, entry -> blocks.addAll(entry.blocks()));
     } catch (IOException e) {

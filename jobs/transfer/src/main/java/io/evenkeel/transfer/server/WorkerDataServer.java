@@ -87,7 +87,7 @@ public final class WorkerDataServer implements Closeable {
    * Sends to an HTTP or FTP client, which cannot take bytes back. See {@link
    * ResponseBody.BlockSender}.
    */
-  public void stream(SourceFile file, List<RangeBatch.Block> blocks, ByteSink client)
+  public void stream(SourceFile file, List<RangeBatch.BlockRange> blocks, ByteSink client)
       throws IOException {
     long length = blocks.stream().mapToLong(block -> block.range().length()).sum();
     // A stream of an erasure-coded file would keep a whole stripe for as long as it is open.

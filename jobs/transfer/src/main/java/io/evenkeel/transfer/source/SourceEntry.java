@@ -18,7 +18,7 @@ public record SourceEntry(
     @JsonProperty("kind") Kind kind,
     @JsonProperty("file") SourceFile file,
     @JsonProperty("attributes") Attributes attributes,
-    @JsonProperty("blocks") List<RangeBatch.Block> blocks) {
+    @JsonProperty("blocks") List<RangeBatch.BlockRange> blocks) {
 
   private static final long NOMINAL_BLOCK_BYTES = 128 << 20;
 
@@ -61,20 +61,20 @@ public record SourceEntry(
   }
 
   /** Cuts a range at the file's blocks. */
-  public List<RangeBatch.Block> blocksIn(Range range) {
-    List<RangeBatch.Block> within = new ArrayList<>();
+  public List<RangeBatch.BlockRange> blocksIn(Range range) {
+    List<RangeBatch.BlockRange> within = new ArrayList<>();
     long at = range.from();
-    for (RangeBatch.Block stored : blocks) {
+    for (RangeBatch.BlockRange stored : blocks) {
       long to = Math.min(range.to(), stored.range().to());
       if (at < to) {
-        within.add(new RangeBatch.Block(new Range(at, to), stored.hosts()));
+        within.add(new RangeBatch.BlockRange(new Range(at, to), stored.hosts()));
         at = to;
       }
     }
     // Past the listed blocks lies the end of an open file, or all of a file without locations.
     for (; at < range.to(); at += NOMINAL_BLOCK_BYTES) {
       Range rest = new Range(at, Math.min(range.to(), at + NOMINAL_BLOCK_BYTES));
-      within.add(new RangeBatch.Block(rest, List.of()));
+      within.add(new RangeBatch.BlockRange(rest, List.of()));
     }
     return within;
   }

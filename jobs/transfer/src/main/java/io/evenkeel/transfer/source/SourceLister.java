@@ -138,7 +138,7 @@ public final class SourceLister {
   private static SourceEntry located(HdfsLocatedFileStatus status) throws IOException {
     boolean open =
         status.getLocatedBlocks() != null && status.getLocatedBlocks().isUnderConstruction();
-    List<RangeBatch.Block> blocks = new ArrayList<>();
+    List<RangeBatch.BlockRange> blocks = new ArrayList<>();
     for (BlockLocation block : status.getBlockLocations()) {
       if (block.getLength() > 0) {
         List<String> hosts =
@@ -146,14 +146,15 @@ public final class SourceLister {
                 ? List.of()
                 : Arrays.stream(block.getHosts()).map(String::intern).toList();
         blocks.add(
-            new RangeBatch.Block(
+            new RangeBatch.BlockRange(
                 new Range(block.getOffset(), block.getOffset() + block.getLength()), hosts));
       }
     }
     return entry(status, blocks, open);
   }
 
-  private static SourceEntry entry(FileStatus status, List<RangeBatch.Block> blocks, boolean open) {
+  private static SourceEntry entry(
+      FileStatus status, List<RangeBatch.BlockRange> blocks, boolean open) {
     SourceEntry.Kind kind =
         status.isDirectory()
             ? SourceEntry.Kind.DIRECTORY

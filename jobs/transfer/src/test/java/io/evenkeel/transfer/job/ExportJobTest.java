@@ -18,15 +18,15 @@ class ExportJobTest {
     var job =
         new ExportJob(
             new ExportRequest(List.of(URI.create("hdfs://nn/data")), "out", List.of(), 0));
-    var first = new RangeBatch.Block(new Range(0, 100), List.of("a"));
-    var second = new RangeBatch.Block(new Range(100, 150), List.of("b"));
+    var first = new RangeBatch.BlockRange(new Range(0, 100), List.of("a"));
+    var second = new RangeBatch.BlockRange(new Range(100, 150), List.of("b"));
     var batch = new RangeBatch(7, "file", 1, false, 100, true, List.of(first, second));
     var request = new LeaseRequest("job", 0, List.of(batch), List.of(), 150, Map.of(), false, null);
 
     List<Task> tasks = job.onHeartbeat(request);
 
     assertThat(tasks)
-        .map(task -> new RangeBatch.Block(task.range(), task.preferredHosts()))
+        .map(task -> new RangeBatch.BlockRange(task.range(), task.preferredHosts()))
         .containsExactly(first, second);
     assertThat(tasks).map(task -> task.stage().name()).containsOnly(Lease.stageName(7));
     assertThat(job.onHeartbeat(request)).isEmpty();

@@ -42,7 +42,7 @@ public final class BatchQueue {
   private @Nullable FileTransfer current;
 
   /** Those of its blocks that are in no batch yet, once it has been begun. */
-  private final Deque<RangeBatch.Block> blocksLeft = new ArrayDeque<>();
+  private final Deque<RangeBatch.BlockRange> blocksLeft = new ArrayDeque<>();
 
   /** {@code ordered} is whether the output must buffer bytes until all before them are written. */
   public BatchQueue(boolean ordered, BandwidthLimiter limiter) {
@@ -118,9 +118,10 @@ public final class BatchQueue {
     if (blocksLeft.isEmpty()) {
       blocksLeft.addAll(file.entry().blocksIn(new Range(0, file.entry().length())));
     }
-    List<RangeBatch.Block> blocks = new ArrayList<>();
+    List<RangeBatch.BlockRange> blocks = new ArrayList<>();
     do {
-      blocks.add(RangeBatch.Block.takeFirst(blocksLeft, ordered ? maxLeaseBytes : Long.MAX_VALUE));
+      blocks.add(
+          RangeBatch.BlockRange.takeFirst(blocksLeft, ordered ? maxLeaseBytes : Long.MAX_VALUE));
     } while (!ordered && !blocksLeft.isEmpty() && blocks.size() < MAX_BLOCKS_IN_BATCH);
     current = blocksLeft.isEmpty() ? null : file;
     return FileBatch.ofBlocks(file, blocks, maxLeaseBytes);

@@ -18,13 +18,13 @@ final class FileBatch {
   record FileSlice(FileTransfer file, Range range) {}
 
   private final List<FileSlice> slices;
-  private final List<RangeBatch.Block> blocks;
+  private final List<RangeBatch.BlockRange> blocks;
   private final long maxLeaseBytes;
   private final boolean divisible;
 
   private FileBatch(
       List<FileSlice> slices,
-      List<RangeBatch.Block> blocks,
+      List<RangeBatch.BlockRange> blocks,
       long maxLeaseBytes,
       boolean divisible) {
     this.slices = List.copyOf(slices);
@@ -34,7 +34,8 @@ final class FileBatch {
   }
 
   /** Consecutive blocks of one file. Their offsets in the batch are those in the file. */
-  static FileBatch ofBlocks(FileTransfer file, List<RangeBatch.Block> blocks, long maxLeaseBytes) {
+  static FileBatch ofBlocks(
+      FileTransfer file, List<RangeBatch.BlockRange> blocks, long maxLeaseBytes) {
     Range range =
         new Range(blocks.get(0).range().from(), blocks.get(blocks.size() - 1).range().to());
     return new FileBatch(List.of(new FileSlice(file, range)), blocks, maxLeaseBytes, true);
@@ -47,7 +48,8 @@ final class FileBatch {
             .map(file -> new FileSlice(file, new Range(0, file.entry().length())))
             .toList();
     var block =
-        new RangeBatch.Block(new Range(0, length(slices)), topHosts(files, MAX_SMALL_FILE_HOSTS));
+        new RangeBatch.BlockRange(
+            new Range(0, length(slices)), topHosts(files, MAX_SMALL_FILE_HOSTS));
     return new FileBatch(slices, List.of(block), length(slices), false);
   }
 
@@ -55,7 +57,7 @@ final class FileBatch {
   static List<String> topHosts(Collection<FileTransfer> files, int limit) {
     Map<String, Long> bytes = new TreeMap<>();
     for (FileTransfer file : files) {
-      for (RangeBatch.Block block : file.entry().blocks()) {
+      for (RangeBatch.BlockRange block : file.entry().blocks()) {
         block.hosts().forEach(host -> bytes.merge(host, block.range().length(), Long::sum));
       }
     }
@@ -119,11 +121,11 @@ final class FileBatch {
     return Math.max(slices.size(), blocks.size());
   }
 
-  private List<RangeBatch.Block> missingBlocks() {
-    List<RangeBatch.Block> missing = new ArrayList<>();
-    for (RangeBatch.Block block : blocks) {
+  private List<RangeBatch.BlockRange> missingBlocks() {
+    List<RangeBatch.BlockRange> missing = new ArrayList<>();
+    for (RangeBatch.BlockRange block : blocks) {
       missing(block.range())
-          .forEach(slice -> missing.add(new RangeBatch.Block(slice.range(), block.hosts())));
+          .forEach(slice -> missing.add(new RangeBatch.BlockRange(slice.range(), block.hosts())));
     }
     return missing;
   }

@@ -69,7 +69,7 @@ public final class FileTransfer {
       state = State.VERIFIED;
       sink.commit(this, new ReceivedRange(0, Crc.EMPTY), true);
     }
-    for (RangeBatch.Block block : entry.blocks()) {
+    for (RangeBatch.BlockRange block : entry.blocks()) {
       // A worker would try for half a minute before it said the same.
       if (block.hosts().isEmpty() && !entry.file().open() && needs(block.range())) {
         fail(ErrorText.missingBlock(block.range().from()), true);

@@ -2,8 +2,8 @@ package io.evenkeel.bench.multiply;
 
 import io.evenkeel.bench.Application;
 import io.evenkeel.bench.Cluster;
-import io.evenkeel.bench.Command;
-import io.evenkeel.bench.Finished;
+import io.evenkeel.bench.FinishedProcess;
+import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Scratch;
 import io.evenkeel.bench.Trial;
 import java.io.Closeable;
@@ -12,12 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Two random square matrices, and the place for their product, on the local disk and in HDFS. */
-public final class Operands implements Closeable {
+public final class RandomMatrices implements Closeable {
   private final Trial trial;
   private final Scratch directory;
   private final int size;
 
-  public Operands(Trial trial, int size) throws IOException {
+  public RandomMatrices(Trial trial, int size) throws IOException {
     this.trial = trial;
     this.directory = trial.scratch().child();
     this.size = size;
@@ -42,7 +42,7 @@ public final class Operands implements Closeable {
   }
 
   /** An action of multiply.py. */
-  public Command python(Object... words) {
+  public ProcessSpec python(Object... words) {
     return trial
         .checkout()
         .python("multiply.py", words)
@@ -54,8 +54,8 @@ public final class Operands implements Closeable {
   }
 
   /** Multiplies from HDFS to HDFS, and checks the product. */
-  public Finished multiplyIn(Application application, Object... options) throws IOException {
-    Finished job = application.command(multiplication()).and(options).time();
+  public FinishedProcess multiplyIn(Application application, Object... options) throws IOException {
+    FinishedProcess job = application.command(multiplication()).and(options).time();
     checkAndDeleteProduct(application.cluster());
     return job;
   }

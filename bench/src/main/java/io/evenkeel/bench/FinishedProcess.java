@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 
 /** A command that succeeded. */
-public record Finished(String output, long startNanos, long endNanos) {
+public record FinishedProcess(String output, long startNanos, long endNanos) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The time of the whole command. */

@@ -8,7 +8,7 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** A file or tree of random bytes in HDFS, and the local original that copies are compared with. */
-public record Source(Path original, String inHdfs, long bytes) {
+public record RandomFiles(Path original, String inHdfs, long bytes) {
   public static final int SMALL_FILE_BYTES = 16 << 10;
 
   private static final int MEBIBYTE = 1 << 20;
@@ -17,7 +17,7 @@ public record Source(Path original, String inHdfs, long bytes) {
   /** Gives 4 GiB the usual blocks of 128 MiB, and lets a smaller file spread as well as that. */
   private static final int BLOCKS = 32;
 
-  public static Source file(Scratch scratch, Cluster cluster, int mebibytes, Object... options)
+  public static RandomFiles file(Scratch scratch, Cluster cluster, int mebibytes, Object... options)
       throws IOException {
     Path original = scratch.child().resolve("file");
     RandomGenerator random = new SplittableRandom(mebibytes);
@@ -28,13 +28,13 @@ public record Source(Path original, String inHdfs, long bytes) {
         out.write(chunk);
       }
     }
-    Source source = new Source(original, nameFor(original), (long) mebibytes * MEBIBYTE);
+    RandomFiles source = new RandomFiles(original, nameFor(original), (long) mebibytes * MEBIBYTE);
     String blockSize = "dfs.blocksize=" + Math.max(1, mebibytes / BLOCKS) + "m";
     cluster.dfs("-D", blockSize).and(options).and("-put", original, source.inHdfs()).run();
     return source;
   }
 
-  public static Source tree(Scratch scratch, Cluster cluster, int files) throws IOException {
+  public static RandomFiles tree(Scratch scratch, Cluster cluster, int files) throws IOException {
     Path original = scratch.child().resolve("tree");
     RandomGenerator random = new SplittableRandom(files);
     byte[] content = new byte[SMALL_FILE_BYTES];
@@ -43,7 +43,8 @@ public record Source(Path original, String inHdfs, long bytes) {
       random.nextBytes(content);
       Files.write(directory.resolve("f" + i), content);
     }
-    Source source = new Source(original, nameFor(original), (long) files * SMALL_FILE_BYTES);
+    RandomFiles source =
+        new RandomFiles(original, nameFor(original), (long) files * SMALL_FILE_BYTES);
     // Or most files would wait 400 ms to be closed.
     String closing = "-Ddfs.client.block.write.locateFollowingBlock.";
     cluster
@@ -63,8 +64,8 @@ public record Source(Path original, String inHdfs, long bytes) {
   /** Throws unless {@code copy} has the same names and bytes. */
   public void checkAndDelete(Path copy) throws IOException {
     // What differs is told on standard error, where a failure's message comes from.
-    Command.of("sh", "-c", "diff -rq -- \"$1\" \"$2\" >&2", "sh", original, copy).run();
-    Command.of("rm", "-r", "--", copy).run();
+    ProcessSpec.of("sh", "-c", "diff -rq -- \"$1\" \"$2\" >&2", "sh", original, copy).run();
+    ProcessSpec.of("rm", "-r", "--", copy).run();
   }
 
   private static String nameFor(Path original) {

@@ -6,20 +6,20 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The product's own sandbox, with the JVM's optimising compiler on as it is on a real cluster. */
-public final class Sandbox implements Cluster {
+public final class SandboxCluster implements Cluster {
   public static final String FULL_COMPILER = "-XX:TieredStopAtLevel=4";
 
   private final Checkout checkout;
   private final Path directory;
 
-  private Sandbox(Checkout checkout, Path directory) {
+  private SandboxCluster(Checkout checkout, Path directory) {
     this.checkout = checkout;
     this.directory = directory;
   }
 
   /** Takes the options of {@code sandbox up}. */
-  public static Sandbox up(Trial trial, Object... options) throws IOException {
-    Sandbox sandbox = new Sandbox(trial.checkout(), trial.scratch().child().root());
+  public static SandboxCluster up(Trial trial, Object... options) throws IOException {
+    SandboxCluster sandbox = new SandboxCluster(trial.checkout(), trial.scratch().child().root());
     trial.report().progress("Starting a sandbox.");
     try {
       sandbox.control("up").and(options).with("EVENKEEL_SANDBOX_OPTS", FULL_COMPILER).run();
@@ -31,19 +31,20 @@ public final class Sandbox implements Cluster {
   }
 
   @Override
-  public Command evenkeel(Object... words) {
+  public ProcessSpec evenkeel(Object... words) {
     return asClient(checkout.evenkeel(words));
   }
 
   @Override
-  public Command dfs(Object... words) {
-    return asClient(Command.of(directory.resolve("bin/hdfs"), "dfs").and(words))
+  public ProcessSpec dfs(Object... words) {
+    return asClient(ProcessSpec.of(directory.resolve("bin/hdfs"), "dfs").and(words))
         .with("HADOOP_OPTS", FULL_COMPILER);
   }
 
   /** The jar without its launcher. */
-  public Command yarnJar(Object... words) {
-    return asClient(Command.of(directory.resolve("bin/yarn"), "jar", checkout.jar()).and(words));
+  public ProcessSpec yarnJar(Object... words) {
+    return asClient(
+        ProcessSpec.of(directory.resolve("bin/yarn"), "jar", checkout.jar()).and(words));
   }
 
   /** The JVM that holds the daemons. Containers are its descendants. */
@@ -72,8 +73,8 @@ public final class Sandbox implements Cluster {
   }
 
   public String nameNodePage() throws IOException {
-    Command question =
-        Command.of(
+    ProcessSpec question =
+        ProcessSpec.of(
             directory.resolve("bin/hdfs"), "getconf", "-confKey", "dfs.namenode.http-address");
     return "http://" + asClient(question).run().output().strip();
   }
@@ -87,11 +88,11 @@ public final class Sandbox implements Cluster {
     control("down").runToTheEnd();
   }
 
-  private Command control(String verb) {
+  private ProcessSpec control(String verb) {
     return checkout.evenkeel("sandbox", verb).with("EVENKEEL_SANDBOX_DIR", directory);
   }
 
-  public Command asClient(Command command) {
+  public ProcessSpec asClient(ProcessSpec command) {
     return command
         .with("HADOOP_CONF_DIR", configuration())
         .with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));

@@ -9,67 +9,67 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A program with its arguments, and what it adds to the environment. */
-public record Command(List<String> words, Map<String, String> environment) {
+public record ProcessSpec(List<String> words, Map<String, String> environment) {
   /** These would hold a contestant back, or lead it to another cluster. */
   private static final Pattern NOT_INHERITED = Pattern.compile("(OPENBLAS|HADOOP|YARN)_.*");
 
-  public Command {
+  public ProcessSpec {
     words = List.copyOf(words);
     environment = Map.copyOf(environment);
   }
 
-  public static Command of(Object... words) {
-    return new Command(List.of(), Map.of()).and(words);
+  public static ProcessSpec of(Object... words) {
+    return new ProcessSpec(List.of(), Map.of()).and(words);
   }
 
-  public Command and(Object... more) {
-    return new Command(
+  public ProcessSpec and(Object... more) {
+    return new ProcessSpec(
         Stream.concat(words.stream(), Stream.of(more).map(String::valueOf)).toList(), environment);
   }
 
   /** Has this command, such as {@code env}, run {@code inner}. */
-  public Command wrapping(Command inner) {
+  public ProcessSpec wrapping(ProcessSpec inner) {
     Map<String, String> both = new HashMap<>(environment);
     both.putAll(inner.environment);
-    return new Command(and(inner.words.toArray()).words, both);
+    return new ProcessSpec(and(inner.words.toArray()).words, both);
   }
 
-  public Command with(String variable, Object value) {
+  public ProcessSpec with(String variable, Object value) {
     Map<String, String> wider = new HashMap<>(environment);
     wider.put(variable, value.toString());
-    return new Command(words, wider);
+    return new ProcessSpec(words, wider);
   }
 
   /** Throws unless the command succeeds. */
-  public Finished run() throws IOException {
-    try (Running running = start()) {
+  public FinishedProcess run() throws IOException {
+    try (RunningProcess running = start()) {
       return running.await();
     }
   }
 
   /** Runs a contestant, once what earlier ones wrote has reached the disk. */
-  public Finished time() throws IOException {
+  public FinishedProcess time() throws IOException {
     sync();
     return run();
   }
 
   /** Waits until all that has been written is on disk. */
-  public static Finished sync() throws IOException {
-    return Command.of("sync").run();
+  public static FinishedProcess sync() throws IOException {
+    return ProcessSpec.of("sync").run();
   }
 
   /** For cleaning up, which an interrupt must not cut short. */
-  public Finished runToTheEnd() throws IOException {
-    try (Running running = start()) {
+  public FinishedProcess runToTheEnd() throws IOException {
+    try (RunningProcess running = start()) {
       return running.awaitUninterruptibly();
     }
   }
 
-  public Running start() throws IOException {
+  public RunningProcess start() throws IOException {
     ProcessBuilder builder = new ProcessBuilder(words).redirectInput(new File("/dev/null"));
     builder.environment().keySet().removeIf(NOT_INHERITED.asMatchPredicate());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().putAll(environment);
-    return new Running(builder);
+    return new RunningProcess(builder);
   }
 }

@@ -13,7 +13,7 @@ import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 
 /** The command line of one benchmark. */
-public final class Choices {
+public final class BenchOptions {
   private static final Option ROWS = text("rows", "A,B", "Measure only these rows.");
   private static final Option DIRECTORY =
       text("dir", "DIR", "Where files go meanwhile. Default: the temporary directory.");
@@ -24,7 +24,7 @@ public final class Choices {
   private final CommandLine line;
   private final List<String> rows;
 
-  private Choices(CommandLine line, List<String> rows) {
+  private BenchOptions(CommandLine line, List<String> rows) {
     this.line = line;
     this.rows = rows;
   }
@@ -33,7 +33,7 @@ public final class Choices {
     return text(name, "N", description + " Default: " + fallback + ".");
   }
 
-  static Choices parse(Benchmark benchmark, List<String> words) throws ParseException {
+  static BenchOptions parse(Benchmark benchmark, List<String> words) throws ParseException {
     Options options = new Options().addOption(ROWS).addOption(DIRECTORY).addOption(NO_BUILD);
     benchmark.options().forEach(options::addOption);
     CommandLine line = new DefaultParser().parse(options, words.toArray(String[]::new));
@@ -51,7 +51,7 @@ public final class Choices {
     if (!benchmark.rows().containsAll(rows)) {
       throw new ParseException("--rows takes " + String.join(", ", benchmark.rows()) + ".");
     }
-    return new Choices(line, rows);
+    return new BenchOptions(line, rows);
   }
 
   static String help(List<Benchmark> benchmarks) {

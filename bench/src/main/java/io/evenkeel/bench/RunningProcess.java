@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A started command. Closing kills it and its descendants, if it has not ended. */
-public final class Running implements Closeable {
+public final class RunningProcess implements Closeable {
   private static final int ERROR_CHARACTERS_SHOWN = 3000;
 
   private final List<String> words;
@@ -21,7 +21,7 @@ public final class Running implements Closeable {
   private final Process process;
   private final CompletableFuture<Long> endNanos;
 
-  Running(ProcessBuilder builder) throws IOException {
+  RunningProcess(ProcessBuilder builder) throws IOException {
     words = builder.command();
     try {
       process = builder.redirectOutput(output.toFile()).redirectError(errors.toFile()).start();
@@ -37,7 +37,7 @@ public final class Running implements Closeable {
   }
 
   /** Throws unless the command succeeds. */
-  public Finished await() throws IOException {
+  public FinishedProcess await() throws IOException {
     try {
       process.waitFor();
     } catch (InterruptedException e) {
@@ -46,7 +46,7 @@ public final class Running implements Closeable {
     return awaitUninterruptibly();
   }
 
-  Finished awaitUninterruptibly() throws IOException {
+  FinishedProcess awaitUninterruptibly() throws IOException {
     long end = endNanos.join();
     if (process.exitValue() != 0) {
       String said = new String(Files.readAllBytes(errors), UTF_8);
@@ -57,7 +57,7 @@ public final class Running implements Closeable {
               + ":\n"
               + said.substring(Math.max(0, said.length() - ERROR_CHARACTERS_SHOWN)));
     }
-    return new Finished(Files.readString(output), startNanos, end);
+    return new FinishedProcess(Files.readString(output), startNanos, end);
   }
 
   @Override

@@ -6,21 +6,21 @@ import java.util.List;
 import java.util.Locale;
 
 /** The repeated measurements of one contestant, which stand for their median. */
-public final class Figure {
+public final class Measurements {
   private final String name;
   private final String unit;
   private final List<Double> samples = new ArrayList<>();
 
-  public Figure(String name, String unit) {
+  public Measurements(String name, String unit) {
     this.name = name;
     this.unit = unit;
   }
 
-  public static Figure seconds(String name) {
-    return new Figure(name, "s");
+  public static Measurements seconds(String name) {
+    return new Measurements(name, "s");
   }
 
-  public Figure add(double sample) {
+  public Measurements add(double sample) {
     samples.add(sample);
     Collections.sort(samples);
     return this;
