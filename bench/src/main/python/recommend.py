@@ -42,7 +42,7 @@ def write_model(directory: Path, users: int, items: int, rank: int) -> None:
         "timestamp": 0,
         "sparkVersion": "4.0.0",
         "uid": "als",
-        "paramMap": {},
+        "paramMap": {"userCol": "user", "itemCol": "item"},
         "defaultParamMap": {},
         "rank": rank,
     }
