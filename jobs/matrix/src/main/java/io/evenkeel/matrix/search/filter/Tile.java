@@ -80,10 +80,10 @@ final class Tile {
             measures.take(
                 item * ROWS_PER_ITEM, Math.min(panel.size(), (item + 1) * ROWS_PER_ITEM)));
     boolean euclidean = panel.metric == Metric.EUCLIDEAN;
-    double[] sizes = euclidean ? measures.lengths : measures.largest;
+    double[] sizes = measures.largest;
     int[] order = wantedRows(panel, ignored);
     // Short vectors are near to most others, and long ones have large products with them.
-    sortLargestFirst(order, euclidean ? measures.biases : sizes);
+    sort(order, sizes, /* largestFirst= */ !euclidean);
     List<Tile> tiles = new ArrayList<>();
     for (int from = 0, to = 0; from < order.length; from = to) {
       int end = Math.min(order.length, from + Math.min(maxRows, Math.max(minRows, from)));
@@ -91,9 +91,9 @@ final class Tile {
         to++;
       }
       int[] rows = Arrays.copyOfRange(order, from, to);
-      if (!euclidean && !centre.isOrigin()) {
+      if (euclidean || !centre.isOrigin()) {
         // The scanner holds neighbouring rows to one limit.
-        sortLargestFirst(rows, measures.biases);
+        sort(rows, measures.biases, /* largestFirst= */ true);
       }
       tiles.add(new Tile(measures, rows, from));
     }
@@ -149,10 +149,10 @@ final class Tile {
   }
 
   /** The order need not be exact, so each row's number takes the place of its value's last bits. */
-  private static void sortLargestFirst(int[] rows, double[] values) {
+  private static void sort(int[] rows, double[] values, boolean largestFirst) {
     long[] keys = new long[rows.length];
     for (int i = 0; i < keys.length; i++) {
-      keys[i] = (~SortableBits.of(values[rows[i]]) & ~ROW_MASK) | rows[i];
+      keys[i] = (SortableBits.of(largestFirst ? -values[rows[i]] : values[rows[i]]) & ~ROW_MASK) | rows[i];
     }
     Arrays.sort(keys);
     for (int i = 0; i < keys.length; i++) {
