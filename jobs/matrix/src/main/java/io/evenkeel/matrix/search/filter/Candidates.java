@@ -142,6 +142,15 @@ public final class Candidates {
     return rejected.sum();
   }
 
+  /** Makes the cutoffs of a group's rows as high as their candidates can. */
+  void scoreWaiting(int thread, int group, int[] rows) throws IOException {
+    synchronized (lock(group)) {
+      for (int row : rows) {
+        collector(thread).reduce(row, 0);
+      }
+    }
+  }
+
   /** Scores all that are waiting, and every pair with an irregular row. */
   void finish(Panel rows, Panel partners) throws IOException {
     int[] irregularPartners = partners.irregularRows();

@@ -38,6 +38,12 @@ public final class DenseFilter implements Filter {
   /** The first tiles meet low cutoffs, which say little about the data. */
   private static final double TRIAL_SECONDS = 0.02;
 
+  /**
+   * Each time that the corpus rows have become so much shorter, the candidates are scored, since
+   * exact cutoffs may rule out all the tiles that are left.
+   */
+  private static final double LENGTH_FALL = 1.5;
+
   private static final int FIRST_TILE_ROWS = 32;
 
   private final Kernel kernel;
@@ -208,7 +214,13 @@ public final class DenseFilter implements Filter {
                   * corpus.size()
                   / shares
                   / (comparison.isDiagonal() ? 2 : 1));
+          double lastLength = ofCorpus.isEmpty() ? 0 : ofCorpus.get(0).maxLength;
           for (int other = first + item % shares; other < ofCorpus.size(); other += shares) {
+            double length = ofCorpus.get(other).maxLength;
+            if (length * LENGTH_FALL < lastLength && comparison.mirrored() == null) {
+              comparison.forward().scoreWaiting(thread, query, ofQueries.get(query).rows);
+              lastLength = length;
+            }
             compare(thread, ofQueries.get(query), query, ofCorpus.get(other), other, comparison);
             if (thread == 0) {
               comparison.onProgress().accept((item + (double) other / ofCorpus.size()) / items);

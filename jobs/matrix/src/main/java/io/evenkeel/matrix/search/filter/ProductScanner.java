@@ -24,6 +24,7 @@ final class ProductScanner {
   }
 
   private final int[] chunk = new int[ARRAY_LENGTH];
+  private final int[] nextChunk = new int[ARRAY_LENGTH];
   private final int[] limits = new int[ARRAY_LENGTH];
   private final int[] sums = new int[ARRAY_LENGTH];
 
@@ -62,37 +63,57 @@ final class ProductScanner {
     Arrays.fill(sums, 0);
     for (int top = 0; top < rows; top += Integer.SIZE * height) {
       Arrays.fill(masks, 0);
-      for (int row = top, bit = 1; row < rows && bit != 0; row += height, bit <<= 1) {
-        int end = Math.min(rows, row + height);
-        scanChunk(
+      for (int row = top, bit = 1; row < rows && bit != 0; row += 2 * height, bit <<= 2) {
+        int rowLimit = min(rowLimits, row, Math.min(rows, row + 2 * height));
+        scanTwoChunks(
             product,
             row * columns,
-            (end - row) * columns,
-            min(rowLimits, row, end),
+            height * columns,
+            rows * columns,
+            rowLimit,
             bit,
             columnSums != null);
       }
-      hits.accept(found, listHits(top, height, columns));
+      hits.accept(found, listHits(top, height, rows, columns));
     }
     if (columnSums != null) {
       Arrays.fill(columnSums, 0);
       for (int row = 0; row < height; row++) {
-        System.arraycopy(sums, row * columns, chunk, 0, columns);
-        add(chunk, columnSums, columns);
+        for (int column = 0; column < columns; column++) {
+          columnSums[column] += sums[row * columns + column];
+        }
       }
     }
   }
 
-  private void scanChunk(
-      IntBuffer product, int start, int length, int rowLimit, int bit, boolean adds) {
-    product.get(start, chunk, 0, length);
-    mark(chunk, limits, rowLimit, bit, masks, length);
+  /** Two at a time halves the traffic to the other arrays. */
+  private void scanTwoChunks(
+      IntBuffer product, int start, int length, int end, int rowLimit, int bit, boolean adds) {
+    int[] first = load(product, start, length, end, chunk);
+    int[] second = load(product, start + length, length, end, nextChunk);
+    int nextBit = bit << 1;
+    for (int i = 0; i < length; i++) {
+      int limit = limits[i] + rowLimit;
+      masks[i] |= (((limit - first[i]) >> 31) & bit) | (((limit - second[i]) >> 31) & nextBit);
+    }
     if (adds) {
-      add(chunk, sums, length);
+      for (int i = 0; i < length; i++) {
+        sums[i] += first[i] + second[i];
+      }
     }
   }
 
-  private int listHits(int top, int height, int columns) {
+  /** Past the product's end come zeros, which change no sum. */
+  private static int[] load(IntBuffer product, int start, int length, int end, int[] into) {
+    int present = Math.max(0, Math.min(length, end - start));
+    product.get(Math.min(start, end), into, 0, present);
+    if (present < length) {
+      Arrays.fill(into, present, length, 0);
+    }
+    return into;
+  }
+
+  private int listHits(int top, int height, int rows, int columns) {
     int count = 0;
     for (int offset = 0; offset < height; offset++) {
       int start = offset * columns;
@@ -100,7 +121,8 @@ final class ProductScanner {
       for (int i = 0; i < marked; i++) {
         for (int mask = masks[start + places[i]]; mask != 0; mask &= mask - 1) {
           int row = top + Integer.numberOfTrailingZeros(mask) * height + offset;
-          found[count++] = row << COLUMN_BITS | places[i];
+          found[count] = row << COLUMN_BITS | places[i];
+          count += row < rows ? 1 : 0;
         }
       }
     }
@@ -116,19 +138,6 @@ final class ProductScanner {
       count += (mask | -mask) >>> 31;
     }
     return count;
-  }
-
-  private static void mark(
-      int[] entries, int[] limits, int rowLimit, int bit, int[] masks, int length) {
-    for (int i = 0; i < length; i++) {
-      masks[i] |= ((limits[i] - entries[i] + rowLimit) >> 31) & bit;
-    }
-  }
-
-  private static void add(int[] entries, int[] sums, int length) {
-    for (int i = 0; i < length; i++) {
-      sums[i] += entries[i];
-    }
   }
 
   private static int min(int[] values, int from, int to) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -23,6 +24,9 @@ final class Tile {
 
   /** A tile ends before a row whose size differs from its first's by this factor. */
   private static final double MAX_SIZE_RATIO = 16;
+
+  /** A sign, an exponent and four digits. */
+  private static final int ROUGH_LENGTH_BITS = 16;
 
   private static final int ROW_MASK = Candidates.MAX_PANEL_ROWS - 1;
   private static final int ROWS_PER_ITEM = 1024;
@@ -83,7 +87,7 @@ final class Tile {
     double[] sizes = measures.largest;
     int[] order = wantedRows(panel, ignored);
     // Short vectors are near to most others, and long ones have large products with them.
-    sort(order, sizes, /* largestFirst= */ !euclidean);
+    sort(order, row -> euclidean ? measures.sizeKey(row) : ~measures.sizeKey(row));
     List<Tile> tiles = new ArrayList<>();
     for (int from = 0, to = 0; from < order.length; from = to) {
       int end = Math.min(order.length, from + Math.min(maxRows, Math.max(minRows, from)));
@@ -93,7 +97,7 @@ final class Tile {
       int[] rows = Arrays.copyOfRange(order, from, to);
       if (euclidean || !centre.isOrigin()) {
         // The scanner holds neighbouring rows to one limit.
-        sort(rows, measures.biases, /* largestFirst= */ true);
+        sort(rows, row -> ~SortableBits.of(measures.biases[row]));
       }
       tiles.add(new Tile(measures, rows, from));
     }
@@ -148,11 +152,11 @@ final class Tile {
         .toArray();
   }
 
-  /** The order need not be exact, so each row's number takes the place of its value's last bits. */
-  private static void sort(int[] rows, double[] values, boolean largestFirst) {
+  /** The order need not be exact, so each row's number takes the place of its key's last bits. */
+  private static void sort(int[] rows, IntToLongFunction key) {
     long[] keys = new long[rows.length];
     for (int i = 0; i < keys.length; i++) {
-      keys[i] = (SortableBits.of(largestFirst ? -values[rows[i]] : values[rows[i]]) & ~ROW_MASK) | rows[i];
+      keys[i] = (key.applyAsLong(rows[i]) & ~ROW_MASK) | rows[i];
     }
     Arrays.sort(keys);
     for (int i = 0; i < keys.length; i++) {
@@ -176,6 +180,15 @@ final class Tile {
       this.lengths = new double[panel.size()];
       this.biases = new double[panel.size()];
       this.largest = findsLargest ? new double[panel.size()] : lengths;
+    }
+
+    /**
+     * Orders roughly by length, by which whole tiles are ruled out, and then by largest entry,
+     * which sets a tile's step.
+     */
+    long sizeKey(int row) {
+      return (SortableBits.of(lengths[row]) & ~(-1L >>> ROUGH_LENGTH_BITS))
+          | SortableBits.of(largest[row]) >>> ROUGH_LENGTH_BITS;
     }
 
     void take(int from, int to) {
