@@ -41,6 +41,16 @@ def power_law(stem, side, nonzeros):
     scipy.io.mmwrite(stem + ".mtx", a)
 
 
+def graph(stem, side, edges):
+    """A Chung-Lu graph whose degrees follow a power law with exponent 3, in no order of degree."""
+    side, rng = int(side), numpy.random.default_rng(3)
+    shares = rng.permutation(numpy.arange(1, side + 1) ** -0.5)
+    ends = rng.choice(side, (2, int(edges)), p=shares / shares.sum())
+    a = scipy.sparse.csr_matrix((rng.integers(1, 10, int(edges)) / 2, tuple(ends)), (side, side))
+    scipy.sparse.save_npz(stem + ".npz", a, compressed=False)
+    scipy.io.mmwrite(stem + ".mtx", a)
+
+
 def best_block(a, b, work):
     """The block height at which a sample of the rows goes fastest."""
 
@@ -114,18 +124,50 @@ def sparse_files(stem, b_path, c_path):
     report(time.perf_counter() - start)
 
 
-def product_step(page_path):
-    """From the first of the product's tasks, which follow the parsing, to the end of the job."""
+def product_times(page_path):
+    """When the product's first task began, when its last ended, and when the job did."""
     data = re.search(r'id="report">(.*?)</script>', Path(page_path).read_text())[1]
     job = json.loads(data)["job"]
-    spans = [span for lane in job["lanes"] for span in lane["spans"]]
-    report(job["seconds"] - min(span["start"] for span in spans if span["task"].startswith("rows ")))
+    spans = [s for lane in job["lanes"] for s in lane["spans"] if s["task"].startswith("rows ")]
+    return min(s["start"] for s in spans), max(s["end"] for s in spans), job["seconds"]
+
+
+def product_step(page_path):
+    start, _, end_of_job = product_times(page_path)
+    report(end_of_job - start)
+
+
+def product_tasks(page_path):
+    start, end, _ = product_times(page_path)
+    report(end - start)
 
 
 def check_sparse(stem, b_path, c_path):
     a, b, c = scipy.sparse.load_npz(stem + ".npz"), numpy.load(b_path), numpy.load(c_path)
     x = numpy.random.default_rng().uniform(1, 2, b.shape[1])
     require((abs(c @ x - a @ (b @ x)) <= 1e-10 * (a @ (abs(b) @ x))).all())
+
+
+def square(stem):
+    a = scipy.sparse.load_npz(stem + ".npz")
+    start = time.perf_counter()
+    c = a @ a
+    report(time.perf_counter() - start)
+    del c  # Only now, so that freeing it is not timed.
+
+
+def square_files(stem, c_path):
+    start = time.perf_counter()
+    a = scipy.io.mmread(stem + ".mtx").tocsr()
+    scipy.io.mmwrite(c_path, a @ a, symmetry="general")
+    report(time.perf_counter() - start)
+
+
+def check_square(stem, c_path):
+    """All values are small multiples of a half, so both sides are exact."""
+    a, c = scipy.sparse.load_npz(stem + ".npz"), scipy.io.mmread(c_path)
+    x = numpy.random.default_rng().integers(1, 1000, a.shape[1])
+    require((c @ x == a @ (a @ x)).all())
 
 
 if __name__ == "__main__":
@@ -141,5 +183,10 @@ if __name__ == "__main__":
         "sparse-files": sparse_files,
         "product-step": product_step,
         "check-sparse": check_sparse,
+        "graph": graph,
+        "square": square,
+        "square-files": square_files,
+        "product-tasks": product_tasks,
+        "check-square": check_square,
     }
     actions[sys.argv[1]](*sys.argv[2:])

@@ -26,7 +26,7 @@ public final class ProductsBenchmark implements Benchmark {
 
   @Override
   public List<String> rows() {
-    return List.of("top-k", "gram", "sparse");
+    return List.of("top-k", "gram", "sparse", "graph");
   }
 
   @Override
@@ -43,7 +43,8 @@ public final class ProductsBenchmark implements Benchmark {
           switch (row) {
             case "top-k" -> race.topK();
             case "gram" -> race.gram();
-            default -> race.sparse();
+            case "sparse" -> race.sparse();
+            default -> race.graph();
           }
         }
       }
@@ -109,6 +110,42 @@ public final class ProductsBenchmark implements Benchmark {
       trial.report().compare(job, scipyFiles, Target.SPEED);
     }
 
+    void graph() throws IOException {
+      Path stem = files.resolve("a");
+      python("graph", stem, 200_000, 2_000_000).run();
+      Path a = files.resolve("a.mtx");
+      Path c = files.resolve("c.mtx");
+      Path page = files.resolve("report.html");
+      Measurements scipy = Measurements.seconds("SciPy's `a @ a` in memory");
+      Measurements scipyFiles = Measurements.seconds("SciPy from and to `.mtx`");
+      List<Measurements> products =
+          List.of(
+              Measurements.seconds(
+                  "Squaring a power-law graph on one core, with reading A and storing C"),
+              Measurements.seconds("The same on two cores"));
+      List<Measurements> jobs =
+          List.of(
+              Measurements.seconds("From and to `.mtx` on one core, job"),
+              Measurements.seconds("From and to `.mtx` on two cores, job"));
+      for (int i = 0; i < repeats; i++) {
+        record(scipy, python("square", stem));
+        record(scipyFiles, python("square-files", stem, c));
+        python("check-square", stem, c).run();
+        Files.delete(c);
+        for (int workers = 1; workers <= WORKERS; workers++) {
+          record(jobs.get(workers - 1), multiplyOn(workers, a, a, c, "--report", page));
+          record(products.get(workers - 1), python("product-tasks", page));
+          python("check-square", stem, c).run();
+          Files.delete(c);
+          Files.delete(page);
+        }
+      }
+      trial.report().compare(products.get(0), scipy, Target.speedAtLeast(1));
+      trial.report().compare(products.get(1), scipy, Target.speedAtLeast(1.7));
+      trial.report().compare(jobs.get(0), scipyFiles, Target.SPEED);
+      trial.report().compare(jobs.get(1), scipyFiles, Target.SPEED);
+    }
+
     private void record(Measurements figure, ProcessSpec contestant) throws IOException {
       trial.report().record(figure, contestant.time().jobSeconds());
     }
@@ -119,9 +156,13 @@ public final class ProductsBenchmark implements Benchmark {
     }
 
     private ProcessSpec multiply(Object... words) {
+      return multiplyOn(WORKERS, words);
+    }
+
+    private ProcessSpec multiplyOn(int workers, Object... words) {
       return trial
           .checkout()
-          .evenkeel("multiply", "--local", "--json", "--workers", WORKERS)
+          .evenkeel("multiply", "--local", "--json", "--workers", workers)
           .and(words);
     }
 
