@@ -43,6 +43,11 @@ public record SparseMatrix(
     return parts.stream().mapToLong(SparsePart::entries).sum();
   }
 
+  /** How many rows have entries. */
+  public long filledRows() {
+    return parts.stream().mapToLong(SparsePart::filledRows).sum();
+  }
+
   public long bytes() {
     return parts.stream().mapToLong(part -> part.bytes(type)).sum();
   }
@@ -51,15 +56,15 @@ public record SparseMatrix(
    * The entries, and so many more for each row. Equal ranges of this are equal work however the
    * entries are spread, and {@link SparseReader#rowAt} turns them into rows.
    */
-  public long weight(long perRow) {
-    return entries() + rows * perRow;
+  public long weight(RowWeight perRow) {
+    return perRow.of(entries(), rows, filledRows());
   }
 
   /** The same entries, in a matrix that has at least so many rows and columns. */
   public SparseMatrix padded(long minRows, long minColumns) {
     List<SparsePart> all = new ArrayList<>(parts);
-    for (long row = rows; row < minRows; row += SparsePart.MAX_ROWS) {
-      all.add(new SparsePart("", row, (int) Math.min(SparsePart.MAX_ROWS, minRows - row), 0));
+    for (long row = rows; row < minRows; row += MAX_LENGTH) {
+      all.add(new SparsePart("", row, (int) Math.min(MAX_LENGTH, minRows - row), 0, 0));
     }
     return new SparseMatrix(
         Math.max(rows, minRows), Math.max(columns, minColumns), type, directory, all);

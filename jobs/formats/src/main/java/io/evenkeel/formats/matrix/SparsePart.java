@@ -10,24 +10,28 @@ import io.evenkeel.common.job.TaskResult;
  * <ol>
  *   <li>{@link #MAGIC}, whose last byte is the version;
  *   <li>the entries, row by row, each a 32-bit column and then a value;
- *   <li>for each row, and once more for the end, the 64-bit count of the entries before it.
+ *   <li>an index with a slot for each row that has entries: its 32-bit number within the part, and
+ *       the 64-bit count of the entries before it.
  * </ol>
  *
+ * <p>So an empty row takes no room: the rows are doubly compressed (DCSR).
+ *
  * @param name its file, in the matrix's directory. A part without entries needs none
+ * @param filledRows how many of its rows have entries
  */
 public record SparsePart(
     @JsonProperty("name") String name,
     @JsonProperty("firstRow") long firstRow,
     @JsonProperty("rows") int rows,
+    @JsonProperty("filledRows") int filledRows,
     @JsonProperty("entries") long entries) {
   public static final TaskResult.Key<SparsePart> KEY =
       new TaskResult.Key<>("sparsePart", SparsePart.class);
 
-  /** A writer keeps each row's count on the heap. */
-  public static final int MAX_ROWS = 1 << 21;
+  public static final int SLOT_BYTES = Integer.BYTES + Long.BYTES;
 
-  /** The bytes of "EKROWS", 0 and 1. */
-  static final long MAGIC = 0x0100_5357_4F52_4B45L;
+  /** The bytes of "EKROWS", 0 and 2. */
+  static final long MAGIC = 0x0200_5357_4F52_4B45L;
 
   public long endRow() {
     return firstRow + rows;
@@ -35,10 +39,10 @@ public record SparsePart(
 
   /** The length of its file. */
   public long bytes(ElementType type) {
-    return countOffset(rows + 1, type);
+    return slotOffset(filledRows, type);
   }
 
-  static int entryBytes(ElementType type) {
+  public static int entryBytes(ElementType type) {
     return Integer.BYTES + type.bytes();
   }
 
@@ -46,7 +50,7 @@ public record SparsePart(
     return Long.BYTES + entry * entryBytes(type);
   }
 
-  long countOffset(int row, ElementType type) {
-    return entryOffset(entries, type) + (long) row * Long.BYTES;
+  long slotOffset(int slot, ElementType type) {
+    return entryOffset(entries, type) + (long) slot * SLOT_BYTES;
   }
 }

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads any range of a sparse matrix's rows, in little memory however long they are. */
 public final class SparseReader implements Closeable {
   private static final int ENTRIES_AHEAD = 1 << 17;
-  private static final int ROWS_AHEAD = 1 << 16;
 
   private final FileSystems fileSystems;
   private final SparseMatrix matrix;
@@ -22,21 +21,30 @@ public final class SparseReader implements Closeable {
   private final int entryBytes;
   private final List<SparsePart> parts;
   private final long[] entriesBeforePart;
+  private final long[] filledBeforePart;
 
   private @Nullable RangeReader file;
   private int openPart = -1;
+  private @Nullable RowIndex lastIndex;
+  private int lastIndexed;
   private long bytesRead;
 
   private long row;
   private long endRow;
+
+  /** The next filled row, or the end of the rows that are wanted of this part. */
+  private long upcomingRow;
+
   private int part;
-  private ByteBuffer counts = buffer(0);
+  private int slot;
+  private int endSlot;
   private ByteBuffer entries = buffer(0);
 
   // These count entries from the start of the part.
+  private long startOfRow;
   private long next;
   private long endOfRow;
-  private long endOfCounts;
+  private long endOfWanted;
   private long firstBuffered;
   private long endOfBuffered;
 
@@ -49,17 +57,21 @@ public final class SparseReader implements Closeable {
     this.entryBytes = SparsePart.entryBytes(type);
     this.parts = matrix.parts();
     this.entriesBeforePart = new long[parts.size() + 1];
+    this.filledBeforePart = new long[parts.size() + 1];
     for (int i = 0; i < parts.size(); i++) {
       entriesBeforePart[i + 1] = entriesBeforePart[i] + parts.get(i).entries();
+      filledBeforePart[i + 1] = filledBeforePart[i] + parts.get(i).filledRows();
     }
   }
 
-  /** Makes {@link #nextRow} go through these rows. */
+  /** Makes {@link #nextRow} and {@link #nextFilledRow} go through these rows. */
   public void seek(long fromRow, long toRow) {
     Objects.checkFromToIndex(fromRow, toRow, matrix.rows());
     row = fromRow - 1;
     endRow = toRow;
-    counts.limit(0);
+    upcomingRow = fromRow;
+    slot = endSlot;
+    startOfRow = endOfRow;
     next = endOfRow;
   }
 
@@ -69,11 +81,28 @@ public final class SparseReader implements Closeable {
       return false;
     }
     row++;
-    if (!counts.hasRemaining()) {
-      readCounts();
+    if (row == upcomingRow && slot == endSlot) {
+      enterPart();
     }
+    startOfRow = endOfRow;
     next = endOfRow;
-    endOfRow = counts.getLong();
+    if (row == upcomingRow) {
+      RowIndex index = index(part);
+      index.readAhead(++slot, endSlot);
+      endOfRow = slot == endSlot ? endOfWanted : index.start(slot);
+      upcomingRow = upcomingRow(index);
+    }
+    return true;
+  }
+
+  /** Moves to the next row that has entries. The empty rows before it cost nothing. */
+  public boolean nextFilledRow() throws IOException {
+    do {
+      row = upcomingRow - 1;
+      if (!nextRow()) {
+        return false;
+      }
+    } while (next == endOfRow);
     return true;
   }
 
@@ -87,6 +116,14 @@ public final class SparseReader implements Closeable {
     }
     offset = (int) (next++ - firstBuffered) * entryBytes;
     return true;
+  }
+
+  /** Goes back to before the row's first entry. */
+  public void rewindRow() {
+    next = startOfRow;
+    if (next < firstBuffered) {
+      endOfBuffered = 0;
+    }
   }
 
   public long row() {
@@ -106,46 +143,35 @@ public final class SparseReader implements Closeable {
     return type.get(entries, offset + Integer.BYTES);
   }
 
-  /** The entries in all the rows before this one, which may be the one past the last. */
-  public long entriesBefore(long someRow) throws IOException {
+  /** The {@link SparseMatrix#weight} of the rows before this one, which may be past the last. */
+  public long weightBefore(long someRow, RowWeight perRow) throws IOException {
     if (someRow == matrix.rows()) {
-      return entriesBeforePart[parts.size()];
+      return matrix.weight(perRow);
     }
-    int index = partOf(someRow);
-    SparsePart holder = parts.get(index);
-    if (someRow == holder.firstRow() || holder.entries() == 0) {
-      return entriesBeforePart[index];
-    }
-    ByteBuffer count = buffer(Long.BYTES);
-    read(index, holder.countOffset((int) (someRow - holder.firstRow()), type), count);
-    return entriesBeforePart[index] + count.getLong();
+    int holder = partOf(someRow);
+    return weightBefore(holder, index(holder).slotOf(someRow), someRow, perRow);
   }
 
   /**
-   * The first row that has at least this much {@link SparseMatrix#weight} before it. So ranges of
-   * weight that meet give ranges of rows that meet.
+   * Where a range of {@link SparseMatrix#weight} begins: at row 0, or else at the first row that
+   * weighs something and has at least this much before it. So ranges of weight that meet give
+   * ranges of rows that meet.
    */
-  public long rowAt(long weight, long perRow) throws IOException {
-    long low = 0;
-    long high = matrix.rows();
-    // The parts' own counts narrow the search to one file.
-    for (int i = 0; i < parts.size() && high == matrix.rows(); i++) {
-      long first = parts.get(i).firstRow();
-      if (entriesBeforePart[i] + first * perRow < weight) {
-        low = first;
-      } else {
-        high = first;
+  public long rowAt(long weight, RowWeight perRow) throws IOException {
+    if (weight == 0) {
+      return 0;
+    }
+    for (int i = 0; i < parts.size(); i++) {
+      SparsePart holder = parts.get(i);
+      // The parts' own counts narrow the search to one file, or to it and the next.
+      if (perRow.of(entriesBeforePart[i + 1], holder.endRow(), filledBeforePart[i + 1]) > weight) {
+        long found = rowAt(i, weight, perRow);
+        if (found < holder.endRow()) {
+          return found;
+        }
       }
     }
-    while (low < high) {
-      long middle = (low + high) >>> 1;
-      if (entriesBefore(middle) + middle * perRow < weight) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return matrix.rows();
   }
 
   public long bytesRead() {
@@ -160,23 +186,58 @@ public final class SparseReader implements Closeable {
     }
   }
 
-  private void readCounts() throws IOException {
-    part = partOf(row);
-    SparsePart holder = parts.get(part);
-    int rows = (int) Math.min(ROWS_AHEAD, Math.min(endRow, holder.endRow()) - row);
-    counts = sized(counts, (rows + 1) * Long.BYTES);
-    if (holder.entries() == 0) {
-      counts = buffer(counts.remaining());
-    } else {
-      read(part, holder.countOffset((int) (row - holder.firstRow()), type), counts);
+  private long rowAt(int holder, long weight, RowWeight perRow) throws IOException {
+    RowIndex index = index(holder);
+    int found =
+        index.search(
+            0,
+            parts.get(holder).filledRows(),
+            probe -> weightBefore(holder, probe, index.row(probe), perRow) >= weight);
+    long filledRow = index.row(found);
+    if (!perRow.countsEmptyRows()) {
+      return filledRow;
     }
-    endOfRow = counts.getLong();
-    endOfCounts = counts.getLong(rows * Long.BYTES);
+    long surplus = weightBefore(holder, found, filledRow, perRow) - weight;
+    long firstEmptyRow = found == 0 ? parts.get(holder).firstRow() : index.row(found - 1) + 1;
+    return Math.max(firstEmptyRow, filledRow - surplus / perRow.units());
+  }
+
+  private long weightBefore(int holder, int slotOfRow, long someRow, RowWeight perRow)
+      throws IOException {
+    return perRow.of(
+        entriesBeforePart[holder] + index(holder).start(slotOfRow),
+        someRow,
+        filledBeforePart[holder] + slotOfRow);
+  }
+
+  /** Finds the wanted slots of the present row's part. */
+  private void enterPart() throws IOException {
+    part = partOf(row);
+    RowIndex index = index(part);
+    slot = index.slotOf(row);
+    endSlot = index.slotOf(endRow);
+    endOfWanted = index.start(endSlot);
+    index.readAhead(slot, endSlot);
+    endOfRow = index.start(slot);
+    upcomingRow = upcomingRow(index);
     endOfBuffered = 0;
   }
 
+  private long upcomingRow(RowIndex index) throws IOException {
+    return slot < endSlot ? index.row(slot) : Math.min(endRow, parts.get(part).endRow());
+  }
+
+  private RowIndex index(int holder) {
+    if (lastIndex == null || holder != lastIndexed) {
+      lastIndex =
+          new RowIndex(parts.get(holder), type, (position, into) -> read(holder, position, into));
+      lastIndexed = holder;
+    }
+    return lastIndex;
+  }
+
   private void readEntries() throws IOException {
-    int count = (int) Math.min(ENTRIES_AHEAD, endOfCounts - next);
+    int count = (int) Math.min(ENTRIES_AHEAD, endOfWanted - next);
     entries = sized(entries, count * entryBytes);
     read(part, SparsePart.entryOffset(next, type), entries);
     firstBuffered = next;

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Writes one {@link SparsePart}, row by row. */
+/** Writes one {@link SparsePart}, row by row. It keeps 12 bytes of heap for each filled row. */
 public final class SparseWriter {
   /** Takes all that remains in a buffer. */
   public interface Destination {
@@ -18,8 +18,11 @@ public final class SparseWriter {
   private final ElementType type;
   private final ByteBuffer buffer =
       ByteBuffer.allocate(BUFFER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-  private long[] rowEnds = new long[1024];
-  private int rows;
+  private int[] filledRows = new int[1024];
+  private long[] starts = new long[1024];
+  private int filled;
+  private int row;
+  private long startOfRow;
   private long entries;
 
   public SparseWriter(Destination destination, ElementType type) {
@@ -40,28 +43,51 @@ public final class SparseWriter {
     entries++;
   }
 
-  /** Follows every row, even an empty one. */
+  /** Adds the next {@code count} entries of a buffer that has them as a part does. */
+  public void addAll(ByteBuffer stored, int count) throws IOException {
+    for (int left = count * SparsePart.entryBytes(type); left > 0; ) {
+      makeRoom();
+      int bytes = Math.min(left, buffer.remaining());
+      stored.get(buffer.array(), buffer.position(), bytes);
+      buffer.position(buffer.position() + bytes);
+      left -= bytes;
+    }
+    entries += count;
+  }
+
+  /** Ends the present row, even an empty one. */
   public void endRow() {
-    if (rows == SparsePart.MAX_ROWS) {
-      throw new IllegalStateException("A part holds at most " + rows + " rows");
+    moveTo(row + 1L);
+  }
+
+  /** Ends every row before this one, which counts from the part's first. */
+  public void moveTo(long nextRow) {
+    if (nextRow < row) {
+      throw new IllegalArgumentException("Row " + nextRow + " cannot follow row " + row);
     }
-    if (rows == rowEnds.length) {
-      rowEnds = Arrays.copyOf(rowEnds, 2 * rows);
+    if (nextRow > row && entries > startOfRow) {
+      if (filled == starts.length) {
+        filledRows = Arrays.copyOf(filledRows, 2 * filled);
+        starts = Arrays.copyOf(starts, 2 * filled);
+      }
+      filledRows[filled] = row;
+      starts[filled++] = startOfRow;
+      startOfRow = entries;
     }
-    rowEnds[rows++] = entries;
+    row = Math.toIntExact(nextRow);
   }
 
   /** Writes the rest of the file, and leaves the destination open. */
   public SparsePart finish(String name, long firstRow) throws IOException {
-    if (entries != (rows == 0 ? 0 : rowEnds[rows - 1])) {
+    if (entries != startOfRow) {
       throw new IllegalStateException("The last row was not ended");
     }
-    for (int row = 0; row <= rows; row++) {
+    for (int slot = 0; slot < filled; slot++) {
       makeRoom();
-      buffer.putLong(row == 0 ? 0 : rowEnds[row - 1]);
+      buffer.putInt(filledRows[slot]).putLong(starts[slot]);
     }
     destination.write(buffer.flip());
-    return new SparsePart(name, firstRow, rows, entries);
+    return new SparsePart(name, firstRow, row, filled, entries);
   }
 
   private void makeRoom() throws IOException {

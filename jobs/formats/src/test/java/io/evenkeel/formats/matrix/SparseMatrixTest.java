@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,7 +35,8 @@ class SparseMatrixTest {
         for (int range = 0; range < 5; range++) {
           int from = random.nextInt(lengths.length + 1);
           assertRows(reader, lengths, from, random.nextInt(from, lengths.length + 1), random);
-          assertThat(reader.entriesBefore(from)).isEqualTo(Arrays.stream(lengths, 0, from).sum());
+          assertThat(reader.weightBefore(from, new RowWeight(1, true)))
+              .isEqualTo(from + Arrays.stream(lengths, 0, from).sum());
         }
       }
     }
@@ -60,18 +62,68 @@ class SparseMatrixTest {
 
   @Test
   void findsTheRowAtEveryWeight() throws IOException {
-    int[] lengths = {0, 9, 0, 0, 1, 30, 2, 0};
+    int[] lengths = {0, 9, 0, 0, 1, 30, 2, 0, 0, 0, 0, 3, 0};
     Random random = new Random(2);
-    for (int trial = 0; trial < 10; trial++) {
-      SparseMatrix matrix = write(lengths, ElementType.FLOAT32, () -> random.nextInt(4));
+    for (int trial = 0; trial < 20; trial++) {
+      RowWeight perRow = new RowWeight(2, trial % 2 == 0);
+      SparseMatrix matrix = write(lengths, ElementType.FLOAT32, () -> random.nextInt(6));
       try (SparseReader reader = new SparseReader(FILES, matrix)) {
+        assertThat(reader.rowAt(0, perRow)).isZero();
         int row = 0;
         long before = 0;
-        for (long weight = 0; weight <= matrix.weight(2); weight++) {
-          if (before < weight) {
-            before += lengths[row++] + 2;
+        for (long weight = 1; weight <= matrix.weight(perRow); weight++) {
+          for (; row < lengths.length; row++) {
+            int own = lengths[row] > 0 || perRow.countsEmptyRows() ? lengths[row] + 2 : 0;
+            if (own > 0 && before >= weight) {
+              break;
+            }
+            before += own;
           }
-          assertThat(reader.rowAt(weight, 2)).isEqualTo(row);
+          assertThat(reader.rowAt(weight, perRow)).isEqualTo(row);
+          assertThat(reader.weightBefore(row, perRow)).isEqualTo(before);
+        }
+        assertThat(row).isEqualTo(lengths.length);
+      }
+    }
+  }
+
+  @Test
+  void skipsEmptyRowsInAnyRangeOfALongIndex() throws IOException {
+    Random random = new Random(3);
+    int[] lengths = random.ints(20_000, -4, 3).map(n -> Math.max(0, n)).toArray();
+    SparseMatrix matrix = write(lengths, ElementType.FLOAT32, () -> random.nextInt(12_000));
+    try (SparseReader reader = new SparseReader(FILES, matrix)) {
+      for (int trial = 0; trial < 100; trial++) {
+        int from = random.nextInt(lengths.length);
+        int to = Math.min(lengths.length, from + (1 << random.nextInt(14)) - 1);
+        List<Integer> found = new ArrayList<>();
+        for (reader.seek(from, to); reader.nextFilledRow(); ) {
+          int row = (int) reader.row();
+          if (reader.entriesLeft() == lengths[row]
+              && reader.nextEntry()
+              && reader.value() == value(row, 0)) {
+            found.add(row);
+          }
+        }
+        assertThat(found)
+            .isEqualTo(IntStream.range(from, to).filter(row -> lengths[row] > 0).boxed().toList());
+      }
+    }
+  }
+
+  @Test
+  void rewindsARowLongerThanItsBuffer() throws IOException {
+    int[] lengths = {2, 200_000};
+    try (SparseReader reader =
+        new SparseReader(FILES, write(lengths, ElementType.FLOAT64, () -> 2))) {
+      for (reader.seek(0, 2); reader.nextRow(); ) {
+        for (int pass = 0; pass < 2; pass++) {
+          int right = 0;
+          while (reader.nextEntry() && reader.column() == 3 * right) {
+            right++;
+          }
+          assertThat(right).isEqualTo(lengths[(int) reader.row()]);
+          reader.rewindRow();
         }
       }
     }
@@ -79,7 +131,8 @@ class SparseMatrixTest {
 
   @Test
   void refusesPartsThatLeaveAGap() {
-    List<SparsePart> parts = List.of(new SparsePart("a", 0, 2, 0), new SparsePart("b", 3, 1, 0));
+    List<SparsePart> parts =
+        List.of(new SparsePart("a", 0, 2, 0, 0), new SparsePart("b", 3, 1, 0, 0));
     assertThatThrownBy(() -> new SparseMatrix(4, 4, ElementType.FLOAT64, directory.toUri(), parts))
         .hasMessageContaining("should begin at row 2");
   }

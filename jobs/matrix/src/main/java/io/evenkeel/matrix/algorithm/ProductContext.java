@@ -49,17 +49,15 @@ public record ProductContext(
     return shape.cores() * StandardCosts.flopsPerCoreSecond(type());
   }
 
-  /** The tallest stripe whose result can wait in memory. */
+  /** The tallest stripe that the heap has room for. */
   public long maxStripeRows() {
-    return isDense()
-        ? MAX_STRIPE_ROWS
-        : Math.min(MAX_STRIPE_ROWS / 2, BufferPool.MAX_BUFFER_BYTES / result.heldRowBytes());
+    return isDense() ? MAX_STRIPE_ROWS : MAX_STRIPE_ROWS / 2;
   }
 
   /** The tallest stripe that fits in so much memory, if each row has buffers of these sizes. */
   public long rowsWithin(long bytes, long... rowBytes) {
     long rows = maxStripeRows();
-    long sum = result.heldRowBytes();
+    long sum = 0;
     for (long each : rowBytes) {
       rows = Math.min(rows, BufferPool.MAX_BUFFER_BYTES / Math.max(1, each));
       sum += each;

@@ -86,11 +86,11 @@ public sealed interface MatrixHandle extends OperatorOutput {
     /** For an estimate: its entries are spread evenly, in parts that have no files. */
     public static Sparse evenlyFilled(Shape shape, long entries, ElementType type, URI directory) {
       List<SparsePart> parts = new ArrayList<>();
-      for (long row = 0; row < shape.rows(); row += SparsePart.MAX_ROWS) {
-        int rows = (int) Math.min(SparsePart.MAX_ROWS, shape.rows() - row);
+      for (long row = 0; row < shape.rows(); row += SparseMatrix.MAX_LENGTH) {
+        int rows = (int) Math.min(SparseMatrix.MAX_LENGTH, shape.rows() - row);
         // In two terms, so that neither overflows.
         long share = entries / shape.rows() * rows + entries % shape.rows() * rows / shape.rows();
-        parts.add(new SparsePart("", row, rows, share));
+        parts.add(new SparsePart("", row, rows, (int) Math.min(rows, share), share));
       }
       return new Sparse(
           new SparseMatrix(shape.rows(), shape.columns(), type, directory, parts), Ids.NONE);

@@ -92,14 +92,14 @@ public final class NormRunner {
     Range rows = work.ofRows() ? vectors : new Range(0, matrix.rows());
     try (SparseReader reader = new SparseReader(context.fileSystems(), matrix)) {
       reader.seek(rows.from(), rows.to());
-      while (reader.nextRow()) {
+      for (int done = 0; reader.nextFilledRow(); done++) {
         while (reader.nextEntry()) {
           long vector = (work.ofRows() ? reader.row() : reader.column()) - vectors.from();
           if (vector >= 0 && vector < medium.length) {
             add((int) vector, reader.value());
           }
         }
-        if (reader.row() % ROWS_BETWEEN_REPORTS == 0) {
+        if (done % ROWS_BETWEEN_REPORTS == 0) {
           attempt.progress((double) (reader.row() - rows.from()) / (double) rows.length());
         }
       }

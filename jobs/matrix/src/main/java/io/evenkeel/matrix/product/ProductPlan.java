@@ -5,6 +5,7 @@ import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.matrix.algorithm.Algorithm;
 import io.evenkeel.matrix.algorithm.AlgorithmCost;
 import io.evenkeel.matrix.algorithm.PlanSummary;
@@ -19,6 +20,7 @@ import io.evenkeel.matrix.gram.GramAlgorithm;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.norm.NormPlan;
+import io.evenkeel.matrix.result.SparseResult;
 import io.evenkeel.matrix.sparse.SparsePlanner;
 import java.net.URI;
 import java.util.List;
@@ -68,7 +70,11 @@ public final class ProductPlan {
   }
 
   MatrixHandle expectedMatrix(PlanContext graph) {
-    return context.result().expectedMatrix(graph).withIds(context.spec().ids());
+    MatrixHandle expected =
+        context.result() instanceof SparseResult list
+            ? list.withEntries(expectedEntries())
+            : context.denseResult().expectedMatrix(graph);
+    return expected.withIds(context.spec().ids());
   }
 
   /** The task that adds up the partial products of these attempts, if they are such. */
@@ -102,9 +108,18 @@ public final class ProductPlan {
     return summary().jobStatistics(context.rows(), context.columns(), context.inner());
   }
 
+  /** How many terms fall on one entry cannot be known, so each is taken to have its own. */
+  private long expectedEntries() {
+    return (long)
+        Math.min(
+            algorithm.estimate().flops() / 2, (double) context.rows() * (double) context.columns());
+  }
+
   private static Algorithm choose(ProductContext context) {
     ProductSpec spec = context.spec();
-    if (spec.rows() == 0 || spec.columns() == 0) {
+    if (spec.rows() == 0
+        || spec.columns() == 0
+        || (spec.sparse() && filledRows(spec.left()) == 0)) {
       return new NothingToCompute();
     }
     if (!(spec.left() instanceof DenseFactor a && spec.right() instanceof DenseFactor b)) {
@@ -118,6 +133,10 @@ public final class ProductPlan {
     return GramAlgorithm.plan(context, a, b)
         .filter(gram -> gram.estimate().seconds() < general.estimate().seconds() + SYMMETRY_SECONDS)
         .orElse(general);
+  }
+
+  private static long filledRows(Factor factor) {
+    return factor instanceof SparseFactor sparse ? sparse.matrix().filledRows() : factor.rows();
   }
 
   private static String describe(Factor factor) {
@@ -136,7 +155,9 @@ public final class ProductPlan {
             : cost.after("the vectors' lengths", norms.bytesRead(), norms.seconds()),
         context.shape(),
         context.workers(),
-        context.isDense() ? context.denseResult().bytes() : context.rows() * Long.BYTES,
+        context.isDense()
+            ? context.denseResult().bytes()
+            : filledRows(context.spec().left()) * SparsePart.SLOT_BYTES,
         spills ? cost.stripeRows() * context.columns() * context.entryBytes() : 0,
         /* writesMore= */ !context.isDense());
   }

@@ -34,11 +34,6 @@ public record DenseResult(
   }
 
   @Override
-  public long heldRowBytes() {
-    return 0;
-  }
-
-  @Override
   public TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) {
     return openSink(context, columns, stripe);
   }
@@ -75,7 +70,7 @@ public record DenseResult(
     return matrix(context.fileOf(results), ids);
   }
 
-  @Override
+  /** The matrix as it is expected to be. */
   public MatrixHandle expectedMatrix(PlanContext context) {
     return matrix(context.expectedFile("result", bytes()), MatrixHandle.Ids.NONE);
   }

@@ -27,21 +27,15 @@ public sealed interface ProductResult permits DenseResult, SparseResult {
   /** Whether the entries are cosines, which rounding must not carry beyond 1 or -1. */
   boolean cosines();
 
-  /** The off-heap memory in which each row of a stripe waits to be written, apart from its tile. */
-  long heldRowBytes();
-
   /**
    * The sink that makes a stripe's part.
    *
-   * @param held {@link #heldRowBytes} for each row
+   * @param held where a list of entries waits to be written. What does not fit goes to the disk
    */
   TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held);
 
   /** The matrix that these attempts, in this order, wrote between them. */
   MatrixHandle matrix(List<AcceptedResult> results, MatrixHandle.Ids ids, PlanContext context);
-
-  /** The matrix as it is expected to be. */
-  MatrixHandle expectedMatrix(PlanContext context);
 
   default URI part(String attemptId) {
     return FileSystems.child(directory(), attemptId);

@@ -23,11 +23,6 @@ public record SparseResult(
     implements ProductResult {
 
   @Override
-  public long heldRowBytes() {
-    return NonzeroSink.batchBytes(columns);
-  }
-
-  @Override
   public NonzeroSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) {
     return new NonzeroSink(context, this, stripe, held);
   }
@@ -35,7 +30,7 @@ public record SparseResult(
   @Override
   public MatrixHandle matrix(
       List<AcceptedResult> results, MatrixHandle.Ids ids, PlanContext context) {
-    if (columns == 0) {
+    if (results.isEmpty()) {
       // No task has run, so the empty rows are in no part.
       return withEntries(0).withIds(ids);
     }
@@ -44,13 +39,8 @@ public record SparseResult(
     return new MatrixHandle.Sparse(new SparseMatrix(rows, columns, type, directory, parts), ids);
   }
 
-  /** How many entries are not zero cannot be known, so each row is taken to have one. */
-  @Override
-  public MatrixHandle expectedMatrix(PlanContext context) {
-    return withEntries(rows * Math.min(columns, 1));
-  }
-
-  private MatrixHandle withEntries(long entries) {
+  /** The matrix as it would be with so many entries. */
+  public MatrixHandle withEntries(long entries) {
     return MatrixHandle.Sparse.evenlyFilled(Shape.of(rows, columns), entries, type, directory);
   }
 }

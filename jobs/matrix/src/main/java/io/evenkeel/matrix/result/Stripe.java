@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
+import java.util.function.IntToLongFunction;
 import java.util.function.ToIntFunction;
 
 /** An attempt's rows of C, which may grow fewer, and how far it has come with them. */
@@ -21,6 +22,7 @@ public final class Stripe {
   private final RunningAttempt attempt;
   private final ProgressWeights weights;
   private final long firstRow;
+  private final IntToLongFunction rowNumbers;
   private final ToIntFunction<Range> rowsOf;
   private final boolean beginsResult;
   private double readOfA;
@@ -32,29 +34,37 @@ public final class Stripe {
       RunningAttempt attempt,
       ProgressWeights weights,
       long firstRow,
+      IntToLongFunction rowNumbers,
       ToIntFunction<Range> rowsOf,
       boolean beginsResult) {
     this.attempt = attempt;
     this.weights = weights;
     this.firstRow = firstRow;
+    this.rowNumbers = rowNumbers;
     this.rowsOf = rowsOf;
     this.beginsResult = beginsResult;
   }
 
   /** Where a unit is a row. */
   public static Stripe ofRange(RunningAttempt attempt, ProgressWeights weights) {
+    long first = attempt.range().from();
     return ofUnits(
-        attempt, weights, attempt.range().from(), range -> Math.toIntExact(range.length()));
+        attempt, weights, first, row -> first + row, range -> Math.toIntExact(range.length()));
   }
 
+  /** Where a unit is anything else, and rows of C that must be empty may be left out. */
   public static Stripe ofUnits(
-      RunningAttempt attempt, ProgressWeights weights, long firstRow, ToIntFunction<Range> rowsOf) {
-    return new Stripe(attempt, weights, firstRow, rowsOf, attempt.range().from() == 0);
+      RunningAttempt attempt,
+      ProgressWeights weights,
+      long firstRow,
+      IntToLongFunction rowNumbers,
+      ToIntFunction<Range> rowsOf) {
+    return new Stripe(attempt, weights, firstRow, rowNumbers, rowsOf, attempt.range().from() == 0);
   }
 
   /** For a partial product. */
   public static Stripe ofAllRows(RunningAttempt attempt, ProgressWeights weights, long rows) {
-    return new Stripe(attempt, weights, 0, range -> Math.toIntExact(rows), false);
+    return new Stripe(attempt, weights, 0, row -> row, range -> Math.toIntExact(rows), false);
   }
 
   public String attemptId() {
@@ -63,6 +73,11 @@ public final class Stripe {
 
   public long firstRow() {
     return firstRow;
+  }
+
+  /** Where one of its rows, or the one past its last, stands in C. */
+  long rowNumber(int row) {
+    return rowNumbers.applyAsLong(row);
   }
 
   /** The rows that are still wanted, or one if the units that are left hold none. */

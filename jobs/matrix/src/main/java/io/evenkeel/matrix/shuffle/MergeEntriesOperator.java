@@ -63,13 +63,14 @@ public record MergeEntriesOperator(Operator<EntryRuns> runs, String name, Elemen
         bands(sample.build().sorted().toArray(), total, shape.rows(), context.workers());
     int count = bands.size() - 1;
     Work work = new MergeEntriesWork(sorted.file(), stored, bands, type, context.directory());
-    double seconds = (double) (total + shape.rows() / 4) * ENTRY_SECONDS;
+    double seconds = (double) total * ENTRY_SECONDS;
     return new Plan<>(
         context.unitByUnit("merge-" + name, "merge", work, count, seconds / count),
         results -> {
           List<SparsePart> parts =
               results.stream()
-                  .map(done -> done.result().detail(SparsePart.KEY).orElseThrow())
+                  .flatMap(
+                      done -> done.result().detail(MergedParts.KEY).orElseThrow().parts().stream())
                   .toList();
           return new MatrixHandle.Sparse(
               new SparseMatrix(shape.rows(), shape.columns(), type, context.directory(), parts),
@@ -85,8 +86,8 @@ public record MergeEntriesOperator(Operator<EntryRuns> runs, String name, Elemen
     long top = 0;
     for (long band = 1; band <= count; band++) {
       long bottom = band == count ? rows : sample[(int) (sample.length * band / count)];
-      while (top < bottom) {
-        top = Math.min(bottom, top + SparsePart.MAX_ROWS);
+      if (top < bottom) {
+        top = bottom;
         bands.add(top);
       }
     }

@@ -21,6 +21,9 @@ final class MergeEntriesRunner {
   private static final int MAX_BUFFERED_EACH = 1 << 14;
   private static final int REPORT_ROWS = 1 << 12;
 
+  /** A writer keeps its index on the heap. */
+  private static final int MAX_FILLED_ROWS = 1 << 20;
+
   private final FileSystems fileSystems;
   private final MergeEntriesWork work;
   private final List<RunCursor> cursors = new ArrayList<>();
@@ -28,6 +31,8 @@ final class MergeEntriesRunner {
   // A heap of the runs, least key first, and among equal keys the earlier run.
   private int[] runs = new int[0];
   private long[] keys = new long[0];
+
+  private long merged;
 
   MergeEntriesRunner(FileSystems fileSystems, MergeEntriesWork work) {
     this.fileSystems = fileSystems;
@@ -37,30 +42,47 @@ final class MergeEntriesRunner {
   TaskResult run(RunningAttempt attempt) throws IOException {
     attempt.enter(Phase.WRITING);
     Range rows = work.rows(attempt.seal());
-    long merged = 0;
-    try (RangeReader file = work.runs().open(fileSystems);
-        PartWriter part =
-            new PartWriter(fileSystems, FileSystems.child(work.directory(), attempt.id()))) {
+    List<SparsePart> parts = new ArrayList<>();
+    long bytesWritten = 0;
+    try (RangeReader file = work.runs().open(fileSystems)) {
       open(file, rows);
-      SparseWriter out = new SparseWriter(part::write, work.type());
-      for (long row = rows.from(); row < rows.to(); row++) {
-        while (SortedRuns.row(keys[0]) == row) {
-          long key = keys[0];
-          double sum = take();
-          for (merged++; keys[0] == key; merged++) {
-            sum += take();
-          }
-          out.add(SortedRuns.column(key), sum);
-        }
-        out.endRow();
-        if (row % REPORT_ROWS == 0) {
-          attempt.progress((double) (row - rows.from()) / (double) rows.length());
+      for (long first = rows.from(); first < rows.to(); ) {
+        String name = parts.isEmpty() ? attempt.id() : attempt.id() + "." + parts.size();
+        try (PartWriter part =
+            new PartWriter(fileSystems, FileSystems.child(work.directory(), name))) {
+          SparseWriter out = new SparseWriter(part::write, work.type());
+          long end = fill(out, first, rows, attempt);
+          parts.add(out.finish(name, first));
+          bytesWritten += part.finish();
+          first = end;
         }
       }
-      SparsePart written = out.finish(attempt.id(), rows.from());
-      return new TaskResult(merged * SortedRuns.ENTRY_BYTES, part.finish())
-          .with(SparsePart.KEY, written);
     }
+    return new TaskResult(merged * SortedRuns.ENTRY_BYTES, bytesWritten)
+        .with(MergedParts.KEY, new MergedParts(parts));
+  }
+
+  /** Writes as many rows as a part should hold, and returns the one after them. */
+  private long fill(SparseWriter out, long first, Range rows, RunningAttempt attempt)
+      throws IOException {
+    for (int filled = 0; keys[0] != RunCursor.END && filled < MAX_FILLED_ROWS; filled++) {
+      long row = SortedRuns.row(keys[0]);
+      out.moveTo(row - first);
+      while (SortedRuns.row(keys[0]) == row) {
+        long key = keys[0];
+        double sum = take();
+        for (merged++; keys[0] == key; merged++) {
+          sum += take();
+        }
+        out.add(SortedRuns.column(key), sum);
+      }
+      if (filled % REPORT_ROWS == 0) {
+        attempt.progress((double) (row - rows.from()) / (double) rows.length());
+      }
+    }
+    long end = keys[0] == RunCursor.END ? rows.to() : SortedRuns.row(keys[0]);
+    out.moveTo(end - first);
+    return end;
   }
 
   private void open(RangeReader file, Range rows) throws IOException {

@@ -3,11 +3,17 @@ package io.evenkeel.matrix.sparse;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
 import io.evenkeel.matrix.factor.NormReader;
+import io.evenkeel.matrix.kernel.BufferPool;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 
-/** As many consecutive columns of a sparse matrix as fit in memory, compressed by rows. */
+/**
+ * As many consecutive columns of a sparse matrix as fit in memory, compressed by rows. Where rows
+ * far outnumber entries, the index has a start for each bucket of rows and the row of each entry,
+ * so that its size follows the entries too.
+ */
 final class ColumnBlock {
   static final int ENTRY_BYTES = Integer.BYTES + Double.BYTES;
 
@@ -17,30 +23,54 @@ final class ColumnBlock {
   private static final int ROWS_BETWEEN_REPORTS = 1 << 14;
 
   private final SparseMatrix matrix;
+
+  /** A bucket has 2 to this power of rows. */
+  private final int shift;
+
   private final IntBuffer starts;
-  private final ByteBuffer entries;
+  private final IntBuffer rowsOfEntries;
+  private final IntBuffer columns;
+  private final DoubleBuffer values;
   private final int capacity;
   private final int widest;
   private int first;
   private int width;
+  private int size;
   private double nextWidth;
 
   /**
    * A block before the first, with no columns.
    *
-   * @param starts has room for one more number than there are rows
+   * @param index has {@link #indexBytes}
    * @param capacity how many entries fit, which is enough for any one column
    */
-  ColumnBlock(SparseMatrix matrix, IntBuffer starts, ByteBuffer entries, int capacity, int widest) {
+  ColumnBlock(SparseMatrix matrix, ByteBuffer index, ByteBuffer entries, int capacity, int widest) {
     this.matrix = matrix;
-    this.starts = starts;
-    this.entries = entries;
+    this.shift = shift(matrix.rows(), capacity);
+    int startCount = (int) startCount(matrix.rows(), shift);
+    this.starts = index.asIntBuffer().slice(0, startCount);
+    this.rowsOfEntries = index.asIntBuffer().slice(startCount, shift == 0 ? 0 : capacity);
+    this.values = entries.asDoubleBuffer().slice(0, capacity);
+    this.columns = entries.asIntBuffer().slice(2 * capacity, capacity);
     this.capacity = capacity;
     this.widest = widest;
     this.nextWidth =
         matrix.entries() <= capacity
             ? widest
             : FILL * capacity / (double) matrix.entries() * (double) matrix.columns();
+  }
+
+  /** What a block of so many entries needs besides those: at most 8 bytes each, or 4 a row. */
+  static long indexBytes(long rows, long capacity) {
+    int shift = shift(rows, capacity);
+    return (startCount(rows, shift) + (shift == 0 ? 0 : capacity)) * Integer.BYTES;
+  }
+
+  /** The most entries that fit, with their index, in so many bytes. */
+  static long capacityWithin(long rows, long bytes) {
+    long bucketed = (bytes - 2 * Integer.BYTES) / (ENTRY_BYTES + 2 * Integer.BYTES);
+    long direct = (bytes - startCount(rows, 0) * Integer.BYTES) / ENTRY_BYTES;
+    return Math.min(Math.max(direct, bucketed), BufferPool.MAX_BUFFER_BYTES / ENTRY_BYTES);
   }
 
   /** Moves on to the following columns, if there are any. */
@@ -73,48 +103,85 @@ final class ColumnBlock {
   }
 
   int size() {
-    return start((int) matrix.rows());
+    return size;
   }
 
   /** The number of a row's first entry, and so the end of the row before. */
   int start(int row) {
-    return starts.get(row);
+    if (shift == 0) {
+      return starts.get(row);
+    }
+    int low = starts.get(row >>> shift);
+    int high = starts.get((row >>> shift) + 1);
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (rowsOfEntries.get(middle) < row) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   /** Counted from the block's first. */
   int column(int entry) {
-    return entries.getInt(entry * ENTRY_BYTES);
+    return columns.get(entry);
   }
 
   double value(int entry) {
-    return entries.getDouble(entry * ENTRY_BYTES + Integer.BYTES);
+    return values.get(entry);
   }
 
   private boolean load(SparseReader reader, NormReader.Divisors norms, Runnable whileReading)
       throws IOException {
     reader.seek(0, matrix.rows());
-    starts.put(0, 0);
-    int size = 0;
-    for (int row = 0; reader.nextRow(); row++) {
-      while (reader.nextEntry() && reader.column() - first < width) {
-        int column = reader.column() - first;
-        if (column < 0) {
-          continue;
-        }
-        if (size == capacity) {
-          return false;
-        }
-        double value = norms.divide(reader.value(), column);
-        entries
-            .putInt(size * ENTRY_BYTES, column)
-            .putDouble(size * ENTRY_BYTES + Integer.BYTES, value);
-        size++;
+    size = 0;
+    int bucket = 0;
+    for (int done = 0; reader.nextFilledRow(); done++) {
+      bucket = startBuckets(bucket, (int) (reader.row() >>> shift) + 1);
+      if (!loadRow(reader, norms)) {
+        return false;
       }
-      starts.put(row + 1, size);
-      if (row % ROWS_BETWEEN_REPORTS == 0) {
+      if (done % ROWS_BETWEEN_REPORTS == 0) {
         whileReading.run();
       }
     }
+    startBuckets(bucket, starts.capacity());
     return true;
+  }
+
+  private boolean loadRow(SparseReader reader, NormReader.Divisors norms) throws IOException {
+    while (reader.nextEntry() && reader.column() - first < width) {
+      int column = reader.column() - first;
+      if (column < 0) {
+        continue;
+      }
+      if (size == capacity) {
+        return false;
+      }
+      if (shift > 0) {
+        rowsOfEntries.put(size, (int) reader.row());
+      }
+      columns.put(size, column);
+      values.put(size++, norms.divide(reader.value(), column));
+    }
+    return true;
+  }
+
+  private int startBuckets(int from, int to) {
+    for (int bucket = from; bucket < to; bucket++) {
+      starts.put(bucket, size);
+    }
+    return to;
+  }
+
+  private static int shift(long rows, long capacity) {
+    return rows <= 2 * capacity ? 0 : Long.SIZE - Long.numberOfLeadingZeros(rows / capacity);
+  }
+
+  /** The row past the last has a bucket too, and that has an end. */
+  private static long startCount(long rows, int shift) {
+    return (rows >>> shift) + 2;
   }
 }

@@ -57,11 +57,7 @@ final class DenseBySparse {
     long rows = stripe.rows();
     long tileBytes = rows * work.width() * type.bytes();
     List<ByteBuffer> memory =
-        context.reserve(
-            rows * work.held() * type.bytes(),
-            tileBytes,
-            tileBytes,
-            rows * work.result().heldRowBytes());
+        context.reserve(rows * work.held() * type.bytes(), tileBytes, tileBytes, work.listBytes());
     try (TileSink sink = work.result().openSink(context, b.columns(), stripe, memory.get(3))) {
       return sink.finish(
           UnchangedInputs.around(context.fileSystems(), List.of(a), () -> compute(memory, sink)));
@@ -87,7 +83,7 @@ final class DenseBySparse {
           readerOfA.read(stripe.firstRow(), top, chunk, share -> stripe.awaitInput());
           stripe.enter(Phase.COMPUTING);
           readerOfB.seek(top, top + chunk.columns());
-          addProduct(chunk, readerOfB, (int) left, norms.read(left, width), sums);
+          addProduct(chunk, readerOfB, top, (int) left, norms.read(left, width), sums);
         }
         Block tile = Block.packed(memory.get(2), type, stripe.rows(), width, true);
         tile.copyFrom(sums);
@@ -98,11 +94,12 @@ final class DenseBySparse {
   }
 
   private void addProduct(
-      Block chunk, SparseReader entries, int left, NormReader.Divisors norms, Block sums)
+      Block chunk, SparseReader entries, long top, int left, NormReader.Divisors norms, Block sums)
       throws IOException {
     int max = Math.min(BATCH, MAX_BATCH_TERMS / chunk.rows());
     int count = 0;
-    for (int row = 0; entries.nextRow(); row++) {
+    while (entries.nextFilledRow()) {
+      int row = (int) (entries.row() - top);
       while (entries.nextEntry() && entries.column() - left < sums.columns()) {
         int column = entries.column() - left;
         if (column >= 0) {

@@ -36,16 +36,13 @@ final class SparseByDense {
   TaskResult run() throws IOException {
     long lineBytes = (long) work.width() * type.bytes();
     List<ByteBuffer> memory =
-        context.reserve(
-            work.held() * lineBytes,
-            rows.count() * lineBytes,
-            rows.count() * work.result().heldRowBytes());
-    try (TileSink sink = work.result().openSink(context, b.columns(), stripe, memory.get(2))) {
+        context.reserve(work.held() * lineBytes, work.listBytes(), rows.count() * lineBytes);
+    try (TileSink sink = work.result().openSink(context, b.columns(), stripe, memory.get(1))) {
       return sink.finish(
           UnchangedInputs.around(
               context.fileSystems(),
               List.of(b),
-              () -> compute(memory.get(0), memory.get(1), sink)));
+              () -> compute(memory.get(0), memory.get(2), sink)));
     }
   }
 

@@ -11,11 +11,13 @@ import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.NonzeroSink;
 import io.evenkeel.matrix.result.Stripe;
+import io.evenkeel.matrix.result.SumBatch;
 import io.evenkeel.matrix.result.TileSink;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /**
@@ -40,8 +42,7 @@ final class SparseBySparse {
     this.stripe = rows.stripe();
     this.b = ((SparseFactor) work.b()).matrix();
     this.type = work.result().type();
-    this.accumulators =
-        Stream.generate(() -> new RowAccumulator(work.width())).limit(rows.threads()).toList();
+    this.accumulators = Stream.generate(this::newAccumulator).limit(rows.threads()).toList();
   }
 
   TaskResult run() throws IOException {
@@ -49,22 +50,21 @@ final class SparseBySparse {
         work.result() instanceof DenseResult ? (long) work.width() * type.bytes() : 0;
     List<ByteBuffer> memory =
         context.reserve(
-            (b.rows() + 1) * Integer.BYTES,
+            ColumnBlock.indexBytes(b.rows(), work.held()),
             (long) work.held() * ColumnBlock.ENTRY_BYTES,
-            rows.count() * tileRowBytes,
-            rows.count() * work.result().heldRowBytes());
-    ColumnBlock block =
-        new ColumnBlock(b, memory.get(0).asIntBuffer(), memory.get(1), work.held(), work.width());
+            work.listBytes(),
+            rows.count() * tileRowBytes);
+    ColumnBlock block = new ColumnBlock(b, memory.get(0), memory.get(1), work.held(), work.width());
     NormReader norms = new NormReader(context.fileSystems(), work.scaling().columnsOfB());
-    try (TileSink sink = work.result().openSink(context, b.columns(), stripe, memory.get(3));
+    try (TileSink sink = work.result().openSink(context, b.columns(), stripe, memory.get(2));
         SparseReader reader = new SparseReader(context.fileSystems(), b)) {
       while (block.next(reader, norms, stripe::awaitInput)) {
         if (sink instanceof NonzeroSink nonzeros) {
-          pass(block, (row, sums) -> list(row, sums, block.firstColumn(), nonzeros));
+          pass(block, thread -> nonzeros.batch(thread, block.firstColumn()));
         } else {
-          Block tile = Block.packed(memory.get(2), type, stripe.rows(), block.width(), true);
+          Block tile = Block.packed(memory.get(3), type, stripe.rows(), block.width(), true);
           tile.clear();
-          pass(block, (row, sums) -> scatter(row, sums, tile));
+          pass(block, thread -> new SumBatch((row, sums) -> scatter(row, sums, tile)));
           sink.accept(block.firstColumn(), tile.rows(0, stripe.rows()));
         }
       }
@@ -72,38 +72,29 @@ final class SparseBySparse {
     }
   }
 
-  private interface FinishedRows {
-    void accept(int row, RowAccumulator sums) throws IOException;
+  private RowAccumulator newAccumulator() {
+    return work.width() <= DenseAccumulator.MAX_COLUMNS / rows.threads()
+        ? new DenseAccumulator(work.width())
+        : new SortingAccumulator(SortingAccumulator.MAX_TERMS / rows.threads());
   }
 
-  private void pass(ColumnBlock block, FinishedRows finished) throws IOException {
+  private void pass(ColumnBlock block, IntFunction<SumBatch> batchOfThread) throws IOException {
     List<SparseStripe.RowWork> threads = new ArrayList<>();
     for (RowAccumulator sums : accumulators) {
-      threads.add(
-          (row, entries, divisors) -> {
-            sums.multiply(entries, value -> divisors.divide(value, row), block);
-            finished.accept(row, sums);
-          });
+      SumBatch out = batchOfThread.apply(threads.size());
+      threads.add((row, entries, divisors) -> sums.multiply(row, entries, divisors, block, out));
     }
     rows.pass(
         threads,
-        (double) TERM_COST * block.size() / (double) Math.max(1, b.rows()),
+        (double) TERM_COST * block.size() / (double) Math.max(1, b.filledRows()),
         share ->
             stripe.multiplied(
                 (block.firstColumn() + share * block.width()) / (double) b.columns()));
   }
 
-  private static void scatter(int row, RowAccumulator sums, Block tile) {
+  private static void scatter(int row, SumBatch sums, Block tile) {
     for (int i = 0; i < sums.count(); i++) {
-      tile.set(row, sums.column(i), sums.sum(sums.column(i)));
-    }
-  }
-
-  private static void list(int row, RowAccumulator sums, int firstColumn, NonzeroSink sink)
-      throws IOException {
-    sums.sortColumns();
-    for (int i = 0; i < sums.count(); i++) {
-      sink.add(row, firstColumn + sums.column(i), sums.sum(sums.column(i)));
+      tile.set(row, sums.column(i), sums.sum(i));
     }
   }
 }

@@ -6,6 +6,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
+import io.evenkeel.formats.matrix.RowWeight;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.matrix.algorithm.Algorithm;
 import io.evenkeel.matrix.algorithm.AlgorithmCost;
@@ -41,28 +42,38 @@ public final class SparsePlanner {
   /** A term of two sparse factors, and its share of writing the sum. */
   private static final double SPARSE_TERM_SECONDS = 2e-8;
 
-  /** Threads keep a few numbers on the heap for each column, between them this many. */
-  private static final long MAX_COLUMNS = 1 << 21;
+  /** The same, in a block too wide for a {@link DenseAccumulator}. */
+  private static final double SORTED_TERM_SECONDS = 6e-8;
 
-  private static final int HELD_ENTRY_BYTES = Integer.BYTES + Double.BYTES;
+  private static final long MAX_LIST_BYTES = 1 << 28;
 
   /** How many times its fixed cost a stripe that memory limits should work for. */
   private static final double MIN_WORK_PER_FIXED_COST = 4;
 
   private final ProductContext context;
+  private final int listBytes;
   private final long budget;
   private final int entryBytes;
   private final int threads;
   private final long inner;
   private final long columns;
 
+  /** Threads keep a few numbers on the heap for each column, unless they sort their terms. */
+  private final long widest;
+
+  /** A dense result has every row and column, and so have the norms that cosines divide by. */
+  private final boolean skipsEmpty;
+
   private SparsePlanner(ProductContext context) {
     this.context = context;
-    this.budget = context.shape().bufferBytes();
+    this.listBytes = listBytes(context);
+    this.budget = context.shape().bufferBytes() - listBytes;
     this.entryBytes = context.entryBytes();
     this.threads = Math.min(context.shape().cores(), SparseWork.MAX_THREADS);
     this.inner = context.inner();
     this.columns = context.columns();
+    this.widest = DenseAccumulator.MAX_COLUMNS / threads;
+    this.skipsEmpty = !context.isDense() && !context.spec().cosine();
   }
 
   /**
@@ -73,7 +84,7 @@ public final class SparsePlanner {
   public static Algorithm plan(ProductContext context) {
     SparsePlanner planner = new SparsePlanner(context);
     List<SparseAlgorithm> candidates = new ArrayList<>();
-    for (long width : PartSizes.evenParts(context.columns(), MAX_COLUMNS / planner.threads)) {
+    for (long width : planner.widths()) {
       for (double share : new double[] {0.9, 0.75, 0.5, 0.25, 0.05}) {
         planner
             .candidate(width, (long) (share * (double) planner.budget))
@@ -85,10 +96,41 @@ public final class SparsePlanner {
         .orElseThrow(
             () ->
                 new BadInputException(
-                    "A product of sparse matrices with an inner dimension of %s does not fit in workers of %s. Raise --worker-memory: it needs up to 18 bytes for each inner index, which must number under 170 million."
+                    "A product of sparse matrices with an inner dimension of %s does not fit in workers of %s. Raise --worker-memory: it needs up to 26 bytes for each row of B that has entries, and those must number under 170 million."
                         .formatted(
                             Quantities.number(context.inner()),
                             Quantities.bytes(context.shape().memoryBytes()))));
+  }
+
+  /** A share of the buffers, but no more than the entries of the result could fill. */
+  private static int listBytes(ProductContext context) {
+    if (context.isDense()) {
+      return 0;
+    }
+    double most =
+        (double)
+                (context.spec().left() instanceof SparseFactor a
+                    ? a.matrix().filledRows()
+                    : context.rows())
+            * (double)
+                (context.spec().right() instanceof SparseFactor b
+                    ? Math.min(b.columns(), b.matrix().entries())
+                    : context.columns())
+            * ColumnBlock.ENTRY_BYTES;
+    return (int)
+        Math.min(most, (double) Math.min(MAX_LIST_BYTES, context.shape().bufferBytes() / 8));
+  }
+
+  private List<Long> widths() {
+    List<Long> widths = new ArrayList<>(PartSizes.evenParts(columns, widest));
+    ProductSpec spec = context.spec();
+    if (skipsEmpty
+        && columns > widest
+        && spec.left() instanceof SparseFactor
+        && spec.right() instanceof SparseFactor) {
+      widths.add(columns);
+    }
+    return widths;
   }
 
   /** A choice of sizes in which about {@code heldBytes} hold a part of a factor. */
@@ -131,32 +173,37 @@ public final class SparsePlanner {
   /** Holds a block of B's columns, and reads its rows of A once for each block. */
   private Optional<SparseAlgorithm> sparseBySparse(
       SparseMatrix a, SparseMatrix b, long width, long heldBytes) {
-    long startBytes = (inner + 1) * Integer.BYTES;
-    long room = Math.min(heldBytes - startBytes, BufferPool.MAX_BUFFER_BYTES) / HELD_ENTRY_BYTES;
+    long room = ColumnBlock.capacityWithin(inner, heldBytes);
     long held = Math.max(1, Math.min(room, b.entries()));
-    // A block is at least one column, which may have an entry in every row.
-    if (startBytes > BufferPool.MAX_BUFFER_BYTES
-        || room < Math.max(1, Math.min(inner, b.entries()))) {
+    // A block is at least one column, which may have an entry in every row that has any.
+    if (room < Math.max(1, b.filledRows())) {
       return Optional.empty();
     }
     long blocks =
         Math.max(
             PartSizes.divideUp(columns, width),
             b.entries() <= held ? 1 : PartSizes.divideUp(b.entries() * 5 / 4, held));
-    double termsPerEntry = (double) b.entries() / (double) Math.max(1, inner);
+    double termsPerEntry = (double) b.entries() / (double) Math.max(1, b.filledRows());
+    double termSeconds = width > widest ? SORTED_TERM_SECONDS : SPARSE_TERM_SECONDS;
     Costs costs =
         new Costs(
             (double) blocks * scanSeconds(b),
             (double) blocks * (double) b.bytes(),
             (double) blocks,
-            ((double) blocks * JUMP_SECONDS + termsPerEntry * SPARSE_TERM_SECONDS) / threads,
+            ((double) blocks * JUMP_SECONDS + termsPerEntry * termSeconds) / threads,
             context.isDense()
                 ? context.rowOutputSeconds() + tileRowSeconds(width)
                 : (double) blocks * 4 * JUMP_SECONDS,
             2 * (double) a.entries() * termsPerEntry);
     long tileRowBytes = context.isDense() ? width * entryBytes : 0;
     return byWeight(
-        a, width, held, startBytes + held * HELD_ENTRY_BYTES, tileRowBytes, blocks, costs);
+        a,
+        width,
+        held,
+        ColumnBlock.indexBytes(inner, held) + held * ColumnBlock.ENTRY_BYTES,
+        tileRowBytes,
+        blocks,
+        costs);
   }
 
   /** Holds a tile of C in both orders and a chunk of A, and reads B once for each tile. */
@@ -188,8 +235,7 @@ public final class SparsePlanner {
             rowSeconds,
             context.workers());
     long rows = stripes.largest();
-    long bufferBytes =
-        rows * (2 * tileRowBytes + depth * entryBytes + context.result().heldRowBytes());
+    long bufferBytes = listBytes + rows * (2 * tileRowBytes + depth * entryBytes);
     AlgorithmCost estimate =
         new AlgorithmCost(
             AlgorithmCost.stripes(stripes.count(), rows),
@@ -205,15 +251,23 @@ public final class SparsePlanner {
             2 * (double) a.rows() * (double) b.entries(),
             stripes.seconds(context.workers()) + StandardCosts.firstTouchSeconds(bufferBytes));
     return Optional.of(
-        new SparseAlgorithm(context, 1, (int) width, (int) depth, stripes, estimate));
+        new SparseAlgorithm(
+            context,
+            new RowWeight(1, true),
+            (int) width,
+            (int) depth,
+            listBytes,
+            stripes,
+            estimate));
   }
 
   /** A product with a sparse factor, in stripes of rows, with the sizes of {@link SparseWork}. */
   private record SparseAlgorithm(
       ProductContext context,
-      long rowWeight,
+      RowWeight rowWeight,
       int width,
       int held,
+      int listBytes,
       EvenSplitCost stripes,
       AlgorithmCost estimate)
       implements Algorithm {
@@ -222,7 +276,14 @@ public final class SparsePlanner {
       ProductSpec spec = context.spec();
       Work work =
           new SparseWork(
-              spec.left(), spec.right(), scaling, rowWeight, width, held, context.result());
+              spec.left(),
+              spec.right(),
+              scaling,
+              rowWeight,
+              width,
+              held,
+              listBytes,
+              context.result());
       return List.of(stripes.task("multiply", "multiply", work));
     }
   }
@@ -256,7 +317,7 @@ public final class SparsePlanner {
       return Optional.empty();
     }
     double readSeconds =
-        StandardCosts.readSeconds(a.directory(), HELD_ENTRY_BYTES) + DECODE_SECONDS;
+        StandardCosts.readSeconds(a.directory(), ColumnBlock.ENTRY_BYTES) + DECODE_SECONDS;
     double entrySeconds =
         costs.entrySeconds() + Math.max(1, costs.passes()) * readSeconds / threads;
     double fixed = ATTEMPT_SECONDS + costs.secondsOfB();
@@ -264,21 +325,23 @@ public final class SparsePlanner {
     // A stripe's units must bound its rows, which might all be empty. Where that would keep
     // stripes too short to be worth reading B, a row weighs more, up to as much as its entries.
     double amortizing = MIN_WORK_PER_FIXED_COST * fixed / entrySeconds / (double) tallest;
-    double average = (double) a.entries() / (double) a.rows();
+    long computedRows = skipsEmpty ? a.filledRows() : a.rows();
+    double average = (double) a.entries() / (double) computedRows;
     double ownWeight = (costs.rowSeconds() + costs.passes() * DECODE_SECONDS) / entrySeconds;
-    boolean allFit = tallest >= a.rows();
+    boolean allFit = tallest >= computedRows;
     long rowWeight =
         Math.max(
             1, Math.round(allFit ? ownWeight : Math.max(ownWeight, Math.min(average, amortizing))));
-    long units = a.weight(rowWeight);
+    RowWeight perRow = new RowWeight(rowWeight, !skipsEmpty);
+    long units = a.weight(perRow);
     double unitSeconds =
-        entrySeconds * ((double) a.entries() + (double) a.rows() * ownWeight) / (double) units;
+        entrySeconds * ((double) a.entries() + (double) computedRows * ownWeight) / (double) units;
     EvenSplitCost stripes =
         EvenSplitCost.cut(
             units, allFit ? units : tallest * rowWeight, fixed, unitSeconds, context.workers());
 
-    long rows = Math.min(a.rows(), PartSizes.divideUp(stripes.largest(), rowWeight));
-    long rowBytes = tileRowBytes + context.result().heldRowBytes();
+    long rows = Math.min(computedRows, PartSizes.divideUp(stripes.largest(), rowWeight));
+
     AlgorithmCost estimate =
         new AlgorithmCost(
             "%s of about %s of A each"
@@ -289,15 +352,16 @@ public final class SparsePlanner {
             rows,
             blocks,
             1,
-            heldBytes + rows * rowBytes,
+            listBytes + heldBytes + rows * tileRowBytes,
             (double) stripes.count() * costs.bytesOfB() + costs.passes() * (double) a.bytes(),
             0,
             costs.flops(),
             stripes.seconds(context.workers())
                 + StandardCosts.firstTouchSeconds(
-                    heldBytes + a.rows() / stripes.count() * rowBytes));
+                    heldBytes + computedRows / stripes.count() * tileRowBytes));
     return Optional.of(
-        new SparseAlgorithm(context, rowWeight, (int) width, (int) held, stripes, estimate));
+        new SparseAlgorithm(
+            context, perRow, (int) width, (int) held, listBytes, stripes, estimate));
   }
 
   /**
@@ -316,6 +380,6 @@ public final class SparsePlanner {
 
   private static double scanSeconds(SparseMatrix matrix) {
     return StandardCosts.readSeconds(matrix.directory(), (double) matrix.bytes())
-        + (double) matrix.weight(1) * DECODE_SECONDS;
+        + (double) (matrix.entries() + matrix.filledRows()) * DECODE_SECONDS;
   }
 }

@@ -3,6 +3,7 @@ package io.evenkeel.matrix.sparse;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
+import io.evenkeel.formats.matrix.RowWeight;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
 import io.evenkeel.matrix.factor.NormReader;
@@ -15,9 +16,13 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** An attempt's rows of a sparse A: those that start within its range of weight. */
+/**
+ * An attempt's rows of a sparse A: those that start within its range of weight. They are numbered
+ * from 0, leaving out any that weigh nothing.
+ */
 final class SparseStripe implements Closeable {
   /** What one thread does with each row. */
   interface RowWork {
@@ -39,7 +44,10 @@ final class SparseStripe implements Closeable {
 
   private final KernelThreads threads;
   private final List<SparseReader> readers;
-  private final long firstRow;
+  private final RowWeight rowWeight;
+
+  /** Where each row stands in A, and then where the next stripe begins. */
+  private final long[] rowNumbers;
 
   /** The weight before each row, and after the last. It rises strictly. */
   private final long[] starts;
@@ -54,18 +62,28 @@ final class SparseStripe implements Closeable {
     this.readers = readers;
     SparseReader reader = readers.get(0);
     Range units = attempt.range();
-    this.firstRow = reader.rowAt(units.from(), work.rowWeight());
-    long endRow = reader.rowAt(units.to(), work.rowWeight());
-    this.starts = new long[Math.toIntExact(endRow - firstRow + 1)];
-    starts[0] = reader.entriesBefore(firstRow) + firstRow * work.rowWeight();
-    reader.seek(firstRow, endRow);
-    for (int row = 0; reader.nextRow(); row++) {
-      starts[row + 1] = starts[row] + reader.entriesLeft() + work.rowWeight();
+    this.rowWeight = work.rowWeight();
+    long firstRow = reader.rowAt(units.from(), rowWeight);
+    long endRow = reader.rowAt(units.to(), rowWeight);
+    LongStream.Builder numbers = LongStream.builder();
+    LongStream.Builder weights = LongStream.builder();
+    long weight = reader.weightBefore(firstRow, rowWeight);
+    for (reader.seek(firstRow, endRow); nextRow(reader); ) {
+      numbers.add(reader.row());
+      weights.add(weight);
+      weight += reader.entriesLeft() + rowWeight.units();
     }
+    this.rowNumbers = numbers.add(endRow).build().toArray();
+    this.starts = weights.add(weight).build().toArray();
     this.norms =
         new NormReader(context.fileSystems(), work.scaling().rowsOfA()).read(firstRow, count());
     this.stripe =
-        Stripe.ofUnits(attempt, new ProgressWeights(0, 0.2), firstRow, range -> rowAt(range.to()));
+        Stripe.ofUnits(
+            attempt,
+            new ProgressWeights(0, 0.2),
+            firstRow,
+            row -> rowNumbers[row],
+            range -> rowAt(range.to()));
   }
 
   static SparseStripe open(
@@ -135,11 +153,15 @@ final class SparseStripe implements Closeable {
   }
 
   private void run(RowWork work, SparseReader reader, int from, int to) throws IOException {
-    reader.seek(firstRow + from, firstRow + to);
-    for (int row = from; reader.nextRow(); row++) {
+    reader.seek(rowNumbers[from], rowNumbers[to]);
+    for (int row = from; nextRow(reader); row++) {
       work.run(row, reader, norms);
     }
     work.flush();
+  }
+
+  private boolean nextRow(SparseReader reader) throws IOException {
+    return rowWeight.countsEmptyRows() ? reader.nextRow() : reader.nextFilledRow();
   }
 
   /** The first row that starts at this weight or later. */

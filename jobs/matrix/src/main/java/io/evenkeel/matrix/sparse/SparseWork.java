@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.ResultRegion;
 import io.evenkeel.common.job.Work;
+import io.evenkeel.formats.matrix.RowWeight;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.Scaling;
@@ -16,18 +17,20 @@ import java.util.Optional;
  * Computes rows of a product with a sparse factor. If A is sparse, the units are its {@link
  * SparseMatrix#weight}, so that equal ranges are equal work. Otherwise a unit is a row.
  *
- * @param rowWeight the units that a row of A has besides one for each entry
+ * @param rowWeight what a row of a sparse A weighs. One that weighs nothing is not computed
  * @param width the most columns of C that are computed at a time
  * @param held how much of the other factor is in memory at a time: rows of a dense B, columns of a
  *     dense A, or entries of a sparse B beside a sparse A
+ * @param listBytes the memory for a sparse result's entries
  */
 public record SparseWork(
     @JsonProperty("a") Factor a,
     @JsonProperty("b") Factor b,
     @JsonProperty("scaling") Scaling scaling,
-    @JsonProperty("rowWeight") long rowWeight,
+    @JsonProperty("rowWeight") RowWeight rowWeight,
     @JsonProperty("width") int width,
     @JsonProperty("held") int held,
+    @JsonProperty("listBytes") int listBytes,
     @JsonProperty("result") ProductResult result)
     implements Work {
   /** Each thread has buffers on the heap. */

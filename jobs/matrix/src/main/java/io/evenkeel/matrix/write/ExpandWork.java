@@ -52,7 +52,7 @@ record ExpandWork(@JsonProperty("matrix") SparseMatrix matrix, @JsonProperty("pa
   /** Moves to the next entry of any row, and returns its index in row order. */
   private static long nextEntry(SparseReader in, long columns) throws IOException {
     while (!in.nextEntry()) {
-      if (!in.nextRow()) {
+      if (!in.nextFilledRow()) {
         return Long.MAX_VALUE;
       }
     }

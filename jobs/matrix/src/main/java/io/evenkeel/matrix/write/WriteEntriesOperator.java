@@ -49,7 +49,7 @@ record WriteEntriesOperator(
             "write",
             new WriteEntriesWork(
                 matrix, ids.rows(), ids.columns(), schema(context), format, context.directory()),
-            matrix.entries() == 0 ? 0 : matrix.weight(1),
+            matrix.weight(WriteEntriesWork.ROW_WEIGHT),
             (double) idCount * ID_SECONDS,
             Writing.entrySeconds(format, context.directory())),
         results -> new FooterOperator.Body(schema(context), context.fileOf(results), results));

@@ -10,6 +10,7 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.matrix.IdLookup;
 import io.evenkeel.formats.matrix.RowIds;
+import io.evenkeel.formats.matrix.RowWeight;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparseReader;
 import io.evenkeel.formats.spi.BatchBuilder;
@@ -21,7 +22,7 @@ import java.net.URI;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the entries of a sparse matrix. Each entry is a unit, and each row one more. */
+/** Lists the entries of a sparse matrix. Each entry is a unit, and each filled row one more. */
 record WriteEntriesWork(
     @JsonProperty("matrix") SparseMatrix matrix,
     @JsonProperty("rowIds") @Nullable RowIds rowIds,
@@ -30,6 +31,8 @@ record WriteEntriesWork(
     @JsonProperty("format") OutputFormat format,
     @JsonProperty("directory") URI directory)
     implements Work {
+  static final RowWeight ROW_WEIGHT = new RowWeight(1, /* countsEmptyRows= */ false);
+
   private static final int REPORT_ROWS = 1 << 10;
 
   @Override
@@ -42,7 +45,8 @@ record WriteEntriesWork(
     FileSystems fileSystems = worker.fileSystems();
     Range weight = attempt.seal();
     try (SparseReader in = new SparseReader(fileSystems, matrix)) {
-      Range rows = new Range(in.rowAt(weight.from(), 1), in.rowAt(weight.to(), 1));
+      Range rows =
+          new Range(in.rowAt(weight.from(), ROW_WEIGHT), in.rowAt(weight.to(), ROW_WEIGHT));
       try (IdLookup ofRows = lookup(rowIds, rows.from(), rows.to(), worker);
           IdLookup ofColumns = lookup(columnIds, 0, matrix.columns(), worker)) {
         return OutputPart.write(
@@ -58,11 +62,12 @@ record WriteEntriesWork(
   private static long list(SparseReader in, Range rows, BatchSink sink, RunningAttempt attempt)
       throws IOException {
     BatchBuilder batch = new BatchBuilder(sink);
-    for (in.seek(rows.from(), rows.to()); in.nextRow(); ) {
+    in.seek(rows.from(), rows.to());
+    for (int listed = 0; in.nextFilledRow(); listed++) {
       while (in.nextEntry()) {
         batch.entry(in.row(), in.column(), in.value());
       }
-      if (in.row() % REPORT_ROWS == 0) {
+      if (listed % REPORT_ROWS == 0) {
         attempt.progress((double) (in.row() - rows.from()) / (double) rows.length());
       }
     }

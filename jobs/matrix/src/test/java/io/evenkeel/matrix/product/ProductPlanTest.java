@@ -132,7 +132,13 @@ class ProductPlanTest {
   }
 
   private static Factor sparse(long rows, long columns, long entries) {
-    SparsePart whole = new SparsePart("part", 0, (int) rows, Math.min(entries, rows * columns));
+    SparsePart whole =
+        new SparsePart(
+            "part",
+            0,
+            (int) rows,
+            (int) Math.min(rows, entries),
+            Math.min(entries, rows * columns));
     return new SparseFactor(
         new SparseMatrix(rows, columns, ElementType.FLOAT64, PARTS, List.of(whole)));
   }

@@ -12,6 +12,7 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.RowWeight;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseReader;
@@ -103,6 +104,13 @@ class ProductsTest {
     double[][] a = scattered(40, 3);
     double[][] b = scattered(3, 2000);
     try (ProductRig rig = new ProductRig(Driver.nativeKernel(), THREE_CORES, directory)) {
+      rig.driver()
+          .changing(
+              work ->
+                  work instanceof SparseWork s
+                      ? new SparseWork(
+                          s.a(), s.b(), s.scaling(), s.rowWeight(), 700, s.held(), 0, s.result())
+                      : work);
       for (int form = 1; form < 4; form++) {
         ElementType type = form == 1 ? FLOAT64 : FLOAT32;
         Factor left = factor(rig, a, 3, type, form % 2 == 1);
@@ -280,7 +288,7 @@ class ProductsTest {
       rig.nonzeros(
           left, rig.dense(Npy.integers(1000, 8, random), 8, FLOAT64, true), FLOAT64, false);
 
-      long rowWeight = ((SparseWork) rig.driver().works().get(0)).rowWeight();
+      RowWeight rowWeight = ((SparseWork) rig.driver().works().get(0)).rowWeight();
       List<SparsePart> stripes =
           rig.results().stream()
               .map(result -> result.result().detail(SparsePart.KEY).orElseThrow())
@@ -289,9 +297,9 @@ class ProductsTest {
       assertThat(stripes.get(0).rows()).isGreaterThan(4 * stripes.get(3).rows());
       try (SparseReader reader = new SparseReader(Driver.FILES, left.matrix())) {
         for (SparsePart stripe : stripes) {
-          long entries =
-              reader.entriesBefore(stripe.endRow()) - reader.entriesBefore(stripe.firstRow());
-          assertThat(entries + rowWeight * stripe.rows())
+          assertThat(
+                  reader.weightBefore(stripe.endRow(), rowWeight)
+                      - reader.weightBefore(stripe.firstRow(), rowWeight))
               .isCloseTo(left.matrix().weight(rowWeight) / 4, within(200L));
         }
       }
@@ -321,6 +329,7 @@ class ProductsTest {
           s.rowWeight(),
           random.nextInt(s.width()) + 1,
           min + random.nextInt(1, 6),
+          s.listBytes(),
           s.result());
     }
 

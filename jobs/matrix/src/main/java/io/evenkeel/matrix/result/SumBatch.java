@@ -1,0 +1,50 @@
+package io.evenkeel.matrix.result;
+
+import java.io.IOException;
+
+/** Gathers the complete sums of one row, in rising columns, and hands them on some at a time. */
+public final class SumBatch {
+  /** Takes a batch, whose columns count from the first of their block. */
+  public interface Destination {
+    void accept(int row, SumBatch batch) throws IOException;
+  }
+
+  private static final int CAPACITY = 1 << 10;
+
+  private final Destination destination;
+  private final int[] columns = new int[CAPACITY];
+  private final double[] sums = new double[CAPACITY];
+  private int count;
+
+  public SumBatch(Destination destination) {
+    this.destination = destination;
+  }
+
+  public void add(int row, int column, double sum) throws IOException {
+    columns[count] = column;
+    sums[count] = sum;
+    if (++count == CAPACITY) {
+      flush(row);
+    }
+  }
+
+  /** Follows the last sum of every row. */
+  public void flush(int row) throws IOException {
+    if (count > 0) {
+      destination.accept(row, this);
+      count = 0;
+    }
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public int column(int index) {
+    return columns[index];
+  }
+
+  public double sum(int index) {
+    return sums[index];
+  }
+}
