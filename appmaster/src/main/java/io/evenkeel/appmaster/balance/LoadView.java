@@ -27,8 +27,14 @@ public interface LoadView {
     return task.size() * costFactor(task.stage());
   }
 
-  /** The predicted time for a task on a worker. */
+  /** The predicted time for a task on a worker, with any setup that it would need there. */
   default double seconds(Task task, WorkerLoad worker) {
-    return cost(task.on(worker.host())) / worker.speed();
+    return cost(task.on(worker.host())) / worker.speed() + setupSeconds(task.stage(), worker);
+  }
+
+  /** The predicted time that a worker would need before it could start on a task of this stage. */
+  default double setupSeconds(Stage stage, WorkerLoad worker) {
+    double setup = worker.extraSetup(stage);
+    return setup == 0 ? 0 : setup * costFactor(stage) / worker.speed();
   }
 }

@@ -120,7 +120,7 @@ final class SplitPlanner {
         long units = Math.min(wanted, end - start - stage.smallestPiece());
         if (surplus > 0 && units >= stage.smallestPiece()) {
           pieces.addFirst(new Decision.Placement(task.slice(end - units, end), receiver.id()));
-          finish.add(receiver, seconds(units, receiver));
+          finish.add(receiver, loads.setupSeconds(stage, receiver) + seconds(units, receiver));
           end -= units;
         }
       }
@@ -136,7 +136,8 @@ final class SplitPlanner {
     }
 
     private long room(WorkerLoad receiver, double deadline) {
-      long units = unitsIn(deadline - delay - finish.of(receiver), receiver);
+      double start = delay + finish.of(receiver) + loads.setupSeconds(stage, receiver);
+      long units = unitsIn(deadline - start, receiver);
       return units < stage.smallestPiece() ? 0 : Math.min(units, task.range().length());
     }
 

@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.balance;
 
+import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,9 @@ public interface WorkerLoad {
    * Tasks on their way count at their destination.
    */
   double work();
+
+  /** The estimated seconds of setup that a task of this stage would add to its work. */
+  double extraSetup(Stage stage);
 
   /** The predicted time until it has done what it holds. */
   double heldSeconds();

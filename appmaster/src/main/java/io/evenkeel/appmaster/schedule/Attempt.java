@@ -31,6 +31,7 @@ final class Attempt {
   private final WorkerState worker;
   private final double sentAt;
   private final CostCalibration costFactor;
+  private final double setup;
   private Task task;
   private double size;
   private AttemptState state = AttemptState.WAITING;
@@ -55,7 +56,8 @@ final class Attempt {
     this.worker = worker;
     this.costFactor = tasks.costFactor(task.stage());
     this.task = task;
-    this.size = task.size();
+    this.setup = tasks.queue(worker.id()).map(queue -> queue.takeSetup(task.stage())).orElse(0.0);
+    this.size = setup + task.size();
     this.timedAt = now;
     this.sentAt = now;
   }
@@ -131,6 +133,12 @@ final class Attempt {
     return overtaken ? 0 : progress * task.range().length() * task.stage().unitSeconds();
   }
 
+  /** The work that it has done, in estimated seconds. Without progress reports, by its time. */
+  double unitSecondsSpent(double now) {
+    double share = progress > 0 ? progress : Math.min(1, seconds(now) / wholeSeconds());
+    return share * task.range().length() * task.stage().unitSeconds();
+  }
+
   /** The predicted time for what will be left here once the worker has done as it was asked. */
   double secondsLeft(double now) {
     if (isRecalled()) {
@@ -139,7 +147,7 @@ final class Attempt {
     double whole = wholeSeconds();
     double unreported = Math.max(0, seconds(now) - progressSeconds) / whole;
     double left = Math.max(MIN_LEFT, Math.max(1 - progress - unreported, OVERDUE * unreported));
-    return left * whole * (handover.isEmpty() ? 1 : kept().size() / size);
+    return left * whole * (handover.isEmpty() ? 1 : (setup + kept().size()) / size);
   }
 
   /** The predicted time for all of it. */
@@ -228,7 +236,7 @@ final class Attempt {
   void shrinkTo(Range range) {
     shrunk = true;
     task = task.slice(range.from(), range.to());
-    size = task.size();
+    size = setup + task.size();
   }
 
   void observe(AttemptReport report, double now) {

@@ -46,8 +46,12 @@ final class AttemptReconciler {
       return;
     }
     if (report.range().to() < before.range().to()) {
+      Task given = before.slice(report.range().to(), before.range().to());
+      // A runner advances through all its units together, so each has had the same share done.
+      attempt.tasks().counters().unitSecondsDiscarded +=
+          report.progress() * given.range().length() * given.stage().unitSeconds();
       attempt.shrinkTo(report.range());
-      reassignReturned(attempt, before.slice(report.range().to(), before.range().to()), now);
+      reassignReturned(attempt, given, now);
     }
     attempt.observe(report, now);
     if (report.result() != null) {
@@ -158,7 +162,9 @@ final class AttemptReconciler {
   /** As {@link #end}, for an attempt that has no result to account for its time. */
   private static Optional<Attempt> discard(
       Attempt attempt, TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
-    attempt.tasks().counters().addWastedTime(attempt.worker().identity(), attempt.seconds(now));
+    TaskCounters counters = attempt.tasks().counters();
+    counters.addWastedTime(attempt.worker().identity(), attempt.seconds(now));
+    counters.unitSecondsDiscarded += attempt.unitSecondsSpent(now);
     return end(attempt, outcome, cause, now);
   }
 

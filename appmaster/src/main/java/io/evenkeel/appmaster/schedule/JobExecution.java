@@ -275,6 +275,11 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
     TaskCounters counters = tasks.counters();
     Map<String, Long> statistics = new HashMap<>(jobStatistics);
     statistics.put("backups", counters.speculations);
+    statistics.put(
+        JobStatus.DISCARDED_PER_MILLE,
+        totalUnitSeconds > 0
+            ? Math.round(1000 * counters.unitSecondsDiscarded / totalUnitSeconds)
+            : 0);
 
     double gained = progress - progressAtStart;
     Double secondsLeft =

@@ -16,6 +16,9 @@ final class TaskCounters {
   long retries;
   long speculations;
 
+  /** Work that was done and then thrown away, in estimated seconds. */
+  double unitSecondsDiscarded;
+
   List<WorkerCounters> workers() {
     return List.copyOf(byWorker.values());
   }

@@ -177,7 +177,10 @@ final class TaskSet {
   }
 
   void openQueue(WorkerState worker) {
-    owner.guard(() -> queues.putIfAbsent(worker.id(), new WorkerQueue(worker, this::newQueue)));
+    owner.guard(
+        () ->
+            queues.putIfAbsent(
+                worker.id(), new WorkerQueue(worker, this::newQueue, this::costFactor)));
     counters.addWorker(worker.identity(), worker.kernel());
     historyRecorder.joined(worker.identity());
     firstWorker = firstWorker == null ? worker : firstWorker;
@@ -235,6 +238,7 @@ final class TaskSet {
     queue(piece.worker())
         .ifPresentOrElse(
             queue -> {
+              queue.expectSetup(piece.task().stage());
               queueing.accept(queue.queued, queue.here(piece.task()));
               queue.worker.wake();
             },
@@ -257,7 +261,12 @@ final class TaskSet {
   }
 
   void expect(Decision.Placement piece) {
-    queue(piece.worker()).ifPresent(queue -> queue.expected.add(queue.here(piece.task())));
+    queue(piece.worker())
+        .ifPresent(
+            queue -> {
+              queue.expectSetup(piece.task().stage());
+              queue.expected.add(queue.here(piece.task()));
+            });
   }
 
   void stopExpecting(Decision.Placement piece) {

@@ -90,6 +90,11 @@ final class TaskSetLoadView implements LoadView {
     }
 
     @Override
+    public double extraSetup(Stage stage) {
+      return queue.extraSetup(stage);
+    }
+
+    @Override
     public double heldSeconds() {
       return WorkerState.secondsLeft(worker.inSlotsOf(tasks), now);
     }

@@ -2,11 +2,15 @@ package io.evenkeel.appmaster.simulate;
 
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.protocol.AttemptOrder;
 import io.evenkeel.common.protocol.AttemptQueue;
 import io.evenkeel.common.protocol.NodeLoad;
 import io.evenkeel.common.protocol.WorkerIdentity;
 import io.evenkeel.common.protocol.WorkerOrders;
 import io.evenkeel.common.protocol.WorkerReport;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +25,12 @@ class SimulatedWorker {
   private final AttemptQueue attempts;
   private final Function<String, TrueCost> costsByJob;
   private final Consumer<WorkerReport> master;
+  private final Set<List<String>> stagesSetUp = new HashSet<>();
   double speed;
   double progressAt;
   private double progress;
   private double wholeCost;
+  private double setupCost;
   private AttemptQueue.@Nullable Entry running;
   private long sequence;
   private boolean dead;
@@ -82,7 +88,8 @@ class SimulatedWorker {
 
   /** Its time at a speed of 1. */
   double cost(AttemptQueue.Entry entry) {
-    return costsByJob.apply(entry.order().job()).of(entry.order().stage(), entry.range());
+    return setupCost
+        + costsByJob.apply(entry.order().job()).of(entry.order().stage(), entry.range());
   }
 
   void finish(AttemptQueue.Entry entry) {
@@ -94,6 +101,9 @@ class SimulatedWorker {
   void startNext() {
     running = attempts.startNext().orElse(null);
     if (running != null) {
+      AttemptOrder order = running.order();
+      double setup = costsByJob.apply(order.job()).setup(order.stage());
+      setupCost = setup > 0 && stagesSetUp.add(List.of(order.job(), order.stage())) ? setup : 0;
       onStart(running);
     }
     progress = 0;

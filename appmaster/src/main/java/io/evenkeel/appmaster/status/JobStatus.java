@@ -38,6 +38,9 @@ public record JobStatus(
     @JsonProperty("failure") @Nullable Failure failure,
     @JsonProperty("warning") @Nullable String cleanUpWarning,
     @JsonProperty("warnings") @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> warnings) {
+  /** The statistic for work that was thrown away, in thousandths of the job's own work. */
+  public static final String DISCARDED_PER_MILLE = "discardedPerMille";
+
   public JobStatus {
     warnings = List.copyOf(warnings);
     statistics = Collections.unmodifiableMap(new TreeMap<>(statistics));

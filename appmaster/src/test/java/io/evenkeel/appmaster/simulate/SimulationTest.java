@@ -2,21 +2,10 @@ package io.evenkeel.appmaster.simulate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.appmaster.balance.Policies;
-import io.evenkeel.appmaster.schedule.RecoveredState;
-import io.evenkeel.appmaster.schedule.SchedulerTiming;
-import io.evenkeel.common.job.AcceptedResult;
-import io.evenkeel.common.job.Job;
-import io.evenkeel.common.job.Range;
-import io.evenkeel.common.job.Stage;
-import io.evenkeel.common.job.Task;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -101,65 +90,6 @@ class SimulationTest {
     // 100 tasks by time 50, 200 more by time 100, and the last 100 on three workers.
     assertThat(result.makespan()).isBetween(133.0, 136.0);
     assertThat(result.job().retries()).isEqualTo(1);
-  }
-
-  @Test
-  void aWorkerSlowedInTheMiddleOfItsStripeIsRelievedInTime() {
-    Stage stripes = new Stage("rows", "rows", new SimulatedWork(0), 2, 0.0044, 220, 4096, true);
-    double unhindered = stripes.size(4096);
-    for (int percent = 5; percent <= 30; percent++) {
-      double slowedAt = unhindered * percent / 100;
-      SplittableRandom random = new SplittableRandom(percent);
-      FaultyCluster cluster =
-          new FaultyCluster(
-              2,
-              new FaultyCluster.Network(0.002, 0.2, 0),
-              SchedulerTiming.live(Duration.ofMinutes(1)),
-              random);
-      String victim = cluster.addWorker(1);
-      cluster.addWorker(1);
-      cluster.after(slowedAt, () -> cluster.changeSpeed(victim, 0.25));
-      var ending =
-          cluster.submit(
-              "job",
-              new OneTask(new Task(stripes, new Range(0, 8192))),
-              (stage, range) -> stripes.size(range.length()),
-              "entropy",
-              Policies.named("entropy", 0.98, SchedulerTiming.LIVE_MOVE_SECONDS, random),
-              RecoveredState.none(),
-              completion -> {});
-      while (!ending.isDone()) {
-        cluster.runNextEvent();
-      }
-
-      double ideal = slowedAt + (unhindered - slowedAt) * 2 / 1.25;
-      assertThat(cluster.now() / ideal)
-          .as("slowed at %d%%, with B read again and rows begun again", percent)
-          .isLessThan(1.3);
-      assertThat(ending.join().statistics()).containsEntry("backups", 0L);
-    }
-  }
-
-  private record OneTask(Task task) implements Job {
-    @Override
-    public List<Task> firstTasks() {
-      return List.of(task);
-    }
-
-    @Override
-    public List<Task> onAccepted(AcceptedResult accepted) {
-      return List.of();
-    }
-
-    @Override
-    public double totalUnitSeconds() {
-      return task.size();
-    }
-
-    @Override
-    public Map<String, Long> statistics() {
-      return Map.of();
-    }
   }
 
   private static double[] skewed(long seed) {

@@ -68,6 +68,12 @@ public final class JobSummary {
             Quantities.count(job.migrations(), "migration"),
             balance.evenness(),
             balance.efficiency()));
+    long discarded = job.statistics().getOrDefault(JobStatus.DISCARDED_PER_MILLE, 0L);
+    if (discarded > 0) {
+      lines.add(
+          String.format(
+              Locale.ROOT, "%.1f%% of the work was discarded and done again.", discarded / 10.0));
+    }
     List<String> kernels =
         job.workers().stream()
             .map(WorkerCounters::kernel)

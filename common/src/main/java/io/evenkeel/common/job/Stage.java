@@ -5,8 +5,9 @@ package io.evenkeel.common.job;
  *
  * @param name unique within the job. Where tasks go in order, it is that of their names
  * @param type stages of one type share a learned cost factor
- * @param pieceSeconds what each piece costs whatever its length, such as reading a shared input;
- *     estimated for a standard worker
+ * @param setupSeconds what a worker's first piece costs on top, such as reading an input that the
+ *     worker then keeps; estimated for a standard worker
+ * @param pieceSeconds what each piece costs whatever its length, such as reading a shared input
  * @param unitSeconds what each unit adds to that
  * @param smallestPiece the balancer cuts no piece of fewer units
  * @param largestPiece no attempt gets more units
@@ -18,6 +19,7 @@ public record Stage(
     String name,
     String type,
     Work work,
+    double setupSeconds,
     double pieceSeconds,
     double unitSeconds,
     long smallestPiece,
@@ -25,9 +27,16 @@ public record Stage(
     boolean repeatable,
     boolean costKnown) {
   public Stage {
-    if (!(pieceSeconds >= 0 && unitSeconds > 0)) {
+    if (!(setupSeconds >= 0 && pieceSeconds >= 0 && unitSeconds > 0)) {
       throw new IllegalArgumentException(
-          "Stage " + name + " has costs " + pieceSeconds + " and " + unitSeconds);
+          "Stage "
+              + name
+              + " has costs "
+              + setupSeconds
+              + ", "
+              + pieceSeconds
+              + " and "
+              + unitSeconds);
     }
     if (smallestPiece < 1 || largestPiece < smallestPiece) {
       throw new IllegalArgumentException(
@@ -35,7 +44,7 @@ public record Stage(
     }
   }
 
-  /** A stage whose costs are known. */
+  /** A stage whose costs are known, and which needs no setup. */
   public Stage(
       String name,
       String type,
@@ -46,13 +55,36 @@ public record Stage(
       long largestPiece,
       boolean repeatable) {
     this(
-        name, type, work, pieceSeconds, unitSeconds, smallestPiece, largestPiece, repeatable, true);
+        name,
+        type,
+        work,
+        0,
+        pieceSeconds,
+        unitSeconds,
+        smallestPiece,
+        largestPiece,
+        repeatable,
+        true);
   }
 
   /** A stage of one unit, which cannot be split. */
   public static Stage single(
       String name, String type, Work work, double seconds, boolean repeatable, boolean costKnown) {
-    return new Stage(name, type, work, 0, seconds, 1, 1, repeatable, costKnown);
+    return new Stage(name, type, work, 0, 0, seconds, 1, 1, repeatable, costKnown);
+  }
+
+  public Stage withSetup(double seconds) {
+    return new Stage(
+        name,
+        type,
+        work,
+        seconds,
+        pieceSeconds,
+        unitSeconds,
+        smallestPiece,
+        largestPiece,
+        repeatable,
+        costKnown);
   }
 
   /** The number of attempts that this many units need. */
@@ -61,7 +93,7 @@ public record Stage(
     return units <= largestPiece ? Math.min(1, units) : (units + largestPiece - 1) / largestPiece;
   }
 
-  /** The estimated seconds for this many units on a standard worker. */
+  /** The estimated seconds for this many units on a standard worker, without any setup. */
   public double size(long units) {
     return pieces(units) * pieceSeconds + units * unitSeconds;
   }

@@ -15,6 +15,13 @@ final class BoundedVector {
     this.magnitudes = new double[length];
   }
 
+  BoundedVector copy() {
+    BoundedVector copy = new BoundedVector(values.length);
+    System.arraycopy(values, 0, copy.values, 0, values.length);
+    System.arraycopy(magnitudes, 0, copy.magnitudes, 0, values.length);
+    return copy;
+  }
+
   void clear() {
     Arrays.fill(values, 0);
     Arrays.fill(magnitudes, 0);

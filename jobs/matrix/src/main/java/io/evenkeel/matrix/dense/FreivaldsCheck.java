@@ -30,9 +30,9 @@ public final class FreivaldsCheck {
   private final BoundedVector bx;
   private final BoundedVector abx;
 
-  public FreivaldsCheck(KernelThreads threads, int rows, int depth, int columns, String attemptId) {
+  public FreivaldsCheck(KernelThreads threads, int rows, int depth, int columns, String seed) {
     this.threads = threads;
-    this.random = new SplittableRandom(attemptId.hashCode());
+    this.random = new SplittableRandom(seed.hashCode());
     this.x = new BoundedVector(columns);
     this.bx = new BoundedVector(depth);
     this.abx = new BoundedVector(rows);
@@ -64,6 +64,16 @@ public final class FreivaldsCheck {
   public void addChunk(Block chunk) {
     addProduct(abx, 0, chunk, bx, 0);
     bx.clear();
+  }
+
+  /** B·x over the chunk's panels so far. */
+  BoundedVector panelSum() {
+    return bx.copy();
+  }
+
+  /** Takes a chunk, with the {@link #panelSum} of an earlier check that had the same seed. */
+  void addChunk(Block chunk, BoundedVector panelSum) {
+    addProduct(abx, 0, chunk, panelSum, 0);
   }
 
   /**

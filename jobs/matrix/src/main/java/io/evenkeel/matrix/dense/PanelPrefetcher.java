@@ -25,6 +25,7 @@ public final class PanelPrefetcher implements AutoCloseable {
   private CompletableFuture<Block> pending = new CompletableFuture<>();
   private int turn;
   private boolean started;
+  private boolean filled;
   private volatile boolean closed;
 
   public PanelPrefetcher(
@@ -35,9 +36,13 @@ public final class PanelPrefetcher implements AutoCloseable {
     this.thread = thread;
   }
 
-  /** Starts to read a panel, in the buffer of the panel before the last one taken. */
+  /** Reads nothing from now on: there is a buffer for each panel, and they are filled already. */
+  void skipReads() {
+    filled = true;
+  }
+
+  /** Starts to read a panel, in the next of the buffers, which are used in turn. */
   public void request(PanelPosition position) {
-    turn = 1 - turn;
     Block panel =
         Block.packed(
             buffers.get(turn),
@@ -45,7 +50,11 @@ public final class PanelPrefetcher implements AutoCloseable {
             (int) position.depth().length(),
             (int) position.width().length(),
             product.b().rowMajor());
-    pending = CompletableFuture.supplyAsync(() -> read(position, panel), thread);
+    turn = (turn + 1) % buffers.size();
+    pending =
+        filled
+            ? CompletableFuture.completedFuture(panel)
+            : CompletableFuture.supplyAsync(() -> read(position, panel), thread);
     started = true;
   }
 

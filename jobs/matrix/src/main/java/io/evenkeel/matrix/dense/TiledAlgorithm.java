@@ -48,13 +48,15 @@ record TiledAlgorithm(
         split
             ? Quantities.count(sizes.segments(), "segment")
                 + " of the inner dimension, then their sum"
-            : AlgorithmCost.stripes(sizes.attempts(), sizes.stripeRows()),
+            : AlgorithmCost.stripes(sizes.attempts(), sizes.stripeRows())
+                + (sizes.tiling().keepsPanels() ? ", with B kept in memory" : ""),
         sizes.attempts(),
         sizes.stripeRows(),
         PartSizes.divideUp(b.columns(), sizes.tiling().tileColumns()),
         sizes.segments(),
         sizes.tiling().bufferBytes(sizes.stripeRows(), context.type()),
-        (double) sizes.attempts() * sizes.cost().bytesRead(),
+        (double) sizes.attempts() * sizes.cost().bytesRead()
+            + (double) Math.min(sizes.attempts(), context.workers()) * sizes.cost().setupBytes(),
         split ? sizes.segments() * a.rows() * b.columns() * context.entryBytes() : 0,
         2 * (double) a.rows() * (double) b.columns() * (double) a.columns(),
         sizes.seconds());
@@ -73,7 +75,8 @@ record TiledAlgorithm(
     double rowSeconds = (cost.seconds() - cost.fixedSeconds()) / (double) sizes.stripeRows();
     EvenSplitCost stripes =
         new EvenSplitCost(a.rows(), sizes.stripeRows(), cost.fixedSeconds(), rowSeconds);
-    return List.of(stripes.task("multiply", "multiply", new StripeWork(product)));
+    Task all = stripes.task("multiply", "multiply", new StripeWork(product));
+    return List.of(new Task(all.stage().withSetup(cost.setupSeconds()), all.range()));
   }
 
   @Override

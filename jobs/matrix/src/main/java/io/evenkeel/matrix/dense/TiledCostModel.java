@@ -15,9 +15,16 @@ final class TiledCostModel {
    *
    * @param fixedSeconds the part of {@code seconds} that fewer rows would not lessen
    * @param bytesRead with the gaps that are read through
+   * @param setupSeconds what a worker's first attempt adds to {@code seconds}, if it keeps B
+   * @param setupBytes what that adds to {@code bytesRead}
    */
   record AttemptCost(
-      double seconds, double fixedSeconds, double bytesRead, ProgressWeights weights) {}
+      double seconds,
+      double fixedSeconds,
+      double bytesRead,
+      double setupSeconds,
+      double setupBytes,
+      ProgressWeights weights) {}
 
   /** BLAS loads and stores each entry of the tile, in every call. */
   private static final double UPDATE_SECONDS = 1e-10;
@@ -62,11 +69,16 @@ final class TiledCostModel {
     double panelReads = entriesOfB / tiling.panelDepth() / tiling.panelColumns();
 
     double readingA = chunkReads * readsOfA.seconds(rows, tiling.chunkDepth());
+    double loadingB =
+        panelReads * readsOfB.seconds(tiling.panelDepth(), tiling.panelColumns())
+            + entriesOfB * StandardCosts.CHECK_SECONDS / cores;
+    double bytesOfB = panelReads * readsOfB.bytes(tiling.panelDepth(), tiling.panelColumns());
+    boolean keepsB = tiling.keepsPanels();
     double fixed =
         ATTEMPT_SECONDS
-            + panelReads * readsOfB.seconds(tiling.panelDepth(), tiling.panelColumns())
+            + (keepsB ? 0 : loadingB)
             + panelsDown * panelsAcross * PANEL_SECONDS
-            + entriesOfB * (StandardCosts.PACK_SECONDS + StandardCosts.CHECK_SECONDS) / cores;
+            + entriesOfB * StandardCosts.PACK_SECONDS / cores;
     double passes =
         entriesOfA
                 * (panelsAcross * StandardCosts.PACK_SECONDS + tiles * StandardCosts.CHECK_SECONDS)
@@ -79,8 +91,9 @@ final class TiledCostModel {
     return new AttemptCost(
         seconds,
         fixed,
-        chunkReads * readsOfA.bytes(rows, tiling.chunkDepth())
-            + panelReads * readsOfB.bytes(tiling.panelDepth(), tiling.panelColumns()),
+        chunkReads * readsOfA.bytes(rows, tiling.chunkDepth()) + (keepsB ? 0 : bytesOfB),
+        keepsB ? loadingB : 0,
+        keepsB ? bytesOfB : 0,
         new ProgressWeights(readingA / seconds, writing / seconds));
   }
 

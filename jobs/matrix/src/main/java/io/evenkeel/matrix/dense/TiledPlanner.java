@@ -24,6 +24,19 @@ public final class TiledPlanner {
   /** More segments balance better, which is worth this much of the estimated time. */
   private static final double BALANCE_ALLOWANCE = 1.03;
 
+  /**
+   * With so many, a worker that slows to a quarter mostly gives up stripes that it has not begun.
+   */
+  private static final int STRIPES_PER_WORKER = 4;
+
+  /** That is worth this much of the estimated time. */
+  private static final double STRIPES_ALLOWANCE = 1.05;
+
+  /** In a shorter job there is no time to learn speeds. */
+  private static final double MIN_BALANCED_SECONDS = 1;
+
+  private static final int MAX_KEPT_PANELS = 1024;
+
   /** The depth at which OpenBLAS runs at full speed. */
   private static final int KERNEL_DEPTH = 384;
 
@@ -53,7 +66,7 @@ public final class TiledPlanner {
 
   public static Algorithm plan(ProductContext context, DenseFactor a, DenseFactor b) {
     TiledPlanner planner = new TiledPlanner(context, a, b);
-    return new TiledAlgorithm(context, a, b, planner.choose(), planner.costs);
+    return new TiledAlgorithm(context, a, b, planner.keepingB(planner.choose()), planner.costs);
   }
 
   private Partitioning choose() {
@@ -79,6 +92,38 @@ public final class TiledPlanner {
       }
     }
     return chosen;
+  }
+
+  /**
+   * Cuts each worker's rows into several stripes, if it has the memory to keep B from one to the
+   * next. The tiling stays as it was, and with it the order of each sum and the bytes of C.
+   */
+  private Partitioning keepingB(Partitioning plain) {
+    Tiling tiling = plain.tiling();
+    long panels = tiling.panels(inner, columns);
+    // The check keeps two doubles on the heap for each row of B in each tile.
+    double checkEntries = (double) inner * (double) divideUp(columns, tiling.tileColumns());
+    if (plain.segments() > 1
+        || panels == 0
+        || panels > MAX_KEPT_PANELS
+        || checkEntries > FreivaldsCheck.MAX_LENGTH
+        || plain.seconds() < MIN_BALANCED_SECONDS) {
+      return plain;
+    }
+    Tiling keeping = tiling.keeping(inner, columns);
+    // Handing out the extra attempts is left out of the comparison: they are sent ahead.
+    for (int each = workers == 1 ? 1 : STRIPES_PER_WORKER; each > 0; each--) {
+      long stripeRows = Math.min(plain.stripeRows(), divideUp(divideUp(rows, workers), each));
+      Partitioning cut = partitioning(stripeRows, 1, keeping);
+      double handingOut =
+          StandardCosts.ATTEMPT_SECONDS * (double) (cut.attempts() - plain.attempts()) / workers;
+      if (cut.attempts() > workers
+          && keeping.bufferBytes(stripeRows, context.type()) <= context.shape().bufferBytes()
+          && cut.seconds() - handingOut <= plain.seconds() * STRIPES_ALLOWANCE) {
+        return cut;
+      }
+    }
+    return plain;
   }
 
   private @Nullable Partitioning best(long stripeRows, int segments) {
@@ -124,7 +169,8 @@ public final class TiledPlanner {
     TiledCostModel.AttemptCost cost = costs.attempt(stripeRows, divideUp(inner, segments), tiling);
     long attempts = segments * divideUp(rows, stripeRows);
     double seconds =
-        (double) divideUp(attempts, workers) * cost.seconds()
+        cost.setupSeconds()
+            + (double) divideUp(attempts, workers) * cost.seconds()
             + StandardCosts.firstTouchSeconds(tiling.bufferBytes(stripeRows, context.type()));
     if (segments > 1) {
       double entries = (double) (rows * columns);

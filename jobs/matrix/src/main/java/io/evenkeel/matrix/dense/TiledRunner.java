@@ -14,7 +14,10 @@ import io.evenkeel.matrix.result.Stripe;
 import io.evenkeel.matrix.result.TileSink;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One attempt at {@link StripeWork} or {@link PartialProductWork}: computes and checks its tiles.
@@ -41,6 +44,12 @@ public final class TiledRunner {
   private final ByteBuffer chunkMemory;
 
   private final FreivaldsCheck check;
+
+  /** Whether an earlier attempt left B here. If not, this one fills {@link #kept} as it reads. */
+  private final boolean hasB;
+
+  private final KeptPanels kept;
+  private int chunksChecked;
   private double termsPerCall = 5e8;
   private double chunkColumnsRead;
   private double panelEntriesDone;
@@ -51,20 +60,23 @@ public final class TiledRunner {
     this.stripe = stripe;
     Tiling tiling = product.tiling();
     int rows = stripe.rows();
-    long panel = tiling.panelBytes(product.type());
-    List<ByteBuffer> memory =
-        context.reserve(
-            panel,
-            panel,
-            tiling.tileBytes(rows, product.type()),
-            tiling.chunkBytes(rows, product.type()));
-    this.panelMemory = memory.subList(0, 2);
-    this.tileMemory = memory.get(2);
-    this.chunkMemory = memory.get(3);
-
+    int panels = tiling.panelBuffers();
+    long[] sizes = new long[panels + 2];
+    Arrays.fill(sizes, tiling.panelBytes(product.type()));
+    sizes[panels] = tiling.tileBytes(rows, product.type());
+    sizes[panels + 1] = tiling.chunkBytes(rows, product.type());
+    Optional<KeptPanels> left = context.buffers().contents(KeptPanels.class);
+    List<ByteBuffer> memory = context.reserve(sizes);
+    this.panelMemory = memory.subList(0, panels);
+    this.tileMemory = memory.get(panels);
+    this.chunkMemory = memory.get(panels + 1);
+    Optional<KeptPanels> usable = left.filter(earlier -> earlier.serves(product, memory));
+    this.hasB = usable.isPresent();
+    this.kept =
+        usable.orElse(new KeptPanels(product, panelMemory, stripe.attemptId(), new ArrayList<>()));
     this.check =
         new FreivaldsCheck(
-            context.threads(), rows, tiling.chunkDepth(), tiling.tileColumns(), stripe.attemptId());
+            context.threads(), rows, tiling.chunkDepth(), tiling.tileColumns(), kept.checkSeed());
   }
 
   private static TaskResult runStripe(StripeWork work, RunningAttempt attempt, WorkerContext worker)
@@ -85,11 +97,16 @@ public final class TiledRunner {
 
   private TaskResult run(long innerFrom, long innerTo) throws IOException {
     try (TileSink sink = product.result().openSink(context, product.columns(), stripe)) {
-      return sink.finish(
+      long bytesRead =
           UnchangedInputs.around(
               context.fileSystems(),
               List.of(product.a(), product.b()),
-              () -> compute(innerFrom, innerTo, sink)));
+              () -> compute(innerFrom, innerTo, sink));
+      // Only now, so that the retry of an attempt that failed its check reads B afresh.
+      if (product.tiling().keepsPanels()) {
+        context.buffers().leave(kept);
+      }
+      return sink.finish(bytesRead);
     }
   }
 
@@ -103,6 +120,9 @@ public final class TiledRunner {
         FactorReader b = FactorReader.ofB(context.fileSystems(), product.b(), product.scaling());
         PanelPrefetcher panels =
             new PanelPrefetcher(product, b, panelMemory, context.readAhead())) {
+      if (hasB) {
+        panels.skipReads();
+      }
       computeTiles(new Range(innerFrom, innerTo), a, panels, sink);
       return a.bytesRead() + b.bytesRead();
     }
@@ -123,10 +143,12 @@ public final class TiledRunner {
         panels.request(next);
       }
       stripe.enter(Phase.COMPUTING);
-      check.addPanel(position, panel);
+      if (!hasB) {
+        check.addPanel(position, panel);
+      }
       multiply(position, inner, chunk, panel, tile);
       if (position.endsChunk()) {
-        check.addChunk(wanted(chunk));
+        addToCheck(wanted(chunk));
       }
       if (next == null || !next.tile().equals(position.tile())) {
         sink.accept(position.tile().from(), checked(wanted(tile), inner));
@@ -211,6 +233,17 @@ public final class TiledRunner {
     double seconds = Math.max(1, System.nanoTime() - start) / 1e9;
     termsPerCall = rows * termsPerRow / seconds * CALL_SECONDS;
     return rows;
+  }
+
+  private void addToCheck(Block chunk) {
+    if (hasB) {
+      check.addChunk(chunk, kept.panelSums().get(chunksChecked++));
+      return;
+    }
+    if (product.tiling().keepsPanels()) {
+      kept.panelSums().add(check.panelSum());
+    }
+    check.addChunk(chunk);
   }
 
   private Block checked(Block tile, Range inner) throws IOException {

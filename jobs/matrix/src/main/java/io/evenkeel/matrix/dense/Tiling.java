@@ -2,21 +2,24 @@ package io.evenkeel.matrix.dense;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.algorithm.PartSizes;
 
 /**
  * How an attempt goes through its rows of C = A·B. It holds a tile of C and a chunk of A, both as
- * tall as its rows, and two panels of B: one being multiplied and one being read.
+ * tall as its rows, and either two panels of B, one being multiplied and one being read, or all.
  *
  * @param tileColumns the width of a tile
  * @param chunkDepth the columns of A in a chunk
  * @param panelDepth the rows of B in a panel, at most {@code chunkDepth}
  * @param panelColumns the width of a panel, at most {@code tileColumns}
+ * @param keptPanels the number of B's panels if a worker keeps them for its next attempt, or else 0
  */
 public record Tiling(
     @JsonProperty("tileColumns") int tileColumns,
     @JsonProperty("chunkDepth") int chunkDepth,
     @JsonProperty("panelDepth") int panelDepth,
-    @JsonProperty("panelColumns") int panelColumns) {
+    @JsonProperty("panelColumns") int panelColumns,
+    @JsonProperty("keptPanels") int keptPanels) {
 
   public Tiling {
     if (panelDepth < 1
@@ -27,6 +30,30 @@ public record Tiling(
           "Panels of %s x %s do not fit blocks of %s x %s"
               .formatted(panelDepth, panelColumns, chunkDepth, tileColumns));
     }
+  }
+
+  /** One that keeps no panels. */
+  public Tiling(int tileColumns, int chunkDepth, int panelDepth, int panelColumns) {
+    this(tileColumns, chunkDepth, panelDepth, panelColumns, 0);
+  }
+
+  /** How many panels a B of this size has. */
+  public long panels(long inner, long columns) {
+    return pieces(inner, chunkDepth, panelDepth) * pieces(columns, tileColumns, panelColumns);
+  }
+
+  /** The same steps in the same order, with room for all panels of a B of this size. */
+  public Tiling keeping(long inner, long columns) {
+    return new Tiling(
+        tileColumns, chunkDepth, panelDepth, panelColumns, Math.toIntExact(panels(inner, columns)));
+  }
+
+  boolean keepsPanels() {
+    return keptPanels > 0;
+  }
+
+  int panelBuffers() {
+    return keepsPanels() ? keptPanels : 2;
   }
 
   public long tileBytes(long rows, ElementType type) {
@@ -43,6 +70,12 @@ public record Tiling(
 
   /** All the off-heap memory of an attempt with this many rows. */
   public long bufferBytes(long rows, ElementType type) {
-    return tileBytes(rows, type) + chunkBytes(rows, type) + 2 * panelBytes(type);
+    return tileBytes(rows, type) + chunkBytes(rows, type) + panelBuffers() * panelBytes(type);
+  }
+
+  /** How many pieces a length has when it is cut into blocks, and each block into pieces. */
+  private static long pieces(long length, int block, int piece) {
+    return length / block * PartSizes.divideUp(block, piece)
+        + PartSizes.divideUp(length % block, piece);
   }
 }

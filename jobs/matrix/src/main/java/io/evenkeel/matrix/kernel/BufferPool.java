@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** A worker's off-heap buffers, which it keeps from one attempt to the next. */
 public final class BufferPool implements WorkerContext.Resource {
@@ -18,6 +20,7 @@ public final class BufferPool implements WorkerContext.Resource {
   private final long budgetBytes;
   private final Path scratch;
   private final List<OffHeapMemory> held = new ArrayList<>();
+  private @Nullable Object contents;
 
   private BufferPool(WorkerContext worker) {
     this.budgetBytes = worker.shape().bufferBytes();
@@ -33,6 +36,7 @@ public final class BufferPool implements WorkerContext.Resource {
    * sizes vary between attempts, the steady ones should come first: they are then kept.
    */
   List<ByteBuffer> reserve(Kernel kernel, long... sizes) throws IOException {
+    contents = null;
     long total = LongStream.of(sizes).sum();
     if (total > budgetBytes) {
       throw new IllegalArgumentException(
@@ -54,8 +58,19 @@ public final class BufferPool implements WorkerContext.Resource {
     return held.stream().map(OffHeapMemory::buffer).toList();
   }
 
+  /** Notes what an attempt leaves in the buffers, until they are next reserved or released. */
+  public void leave(Object description) {
+    contents = description;
+  }
+
+  /** What the last user of the buffers left in them, if it is of this type. */
+  public <T> Optional<T> contents(Class<T> type) {
+    return Optional.ofNullable(contents).filter(type::isInstance).map(type::cast);
+  }
+
   /** Frees them all, for an attempt that spends the same budget in its own way. */
   public void release() {
+    contents = null;
     keepOnly(0);
   }
 

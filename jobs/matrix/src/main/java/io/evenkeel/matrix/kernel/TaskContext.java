@@ -70,6 +70,10 @@ public final class TaskContext implements WorkerContext.Resource {
     return readAhead;
   }
 
+  public BufferPool buffers() {
+    return buffers;
+  }
+
   /** As {@link BufferPool#reserve}. */
   public List<ByteBuffer> reserve(long... sizes) throws IOException {
     return buffers.reserve(kernel, sizes);

@@ -113,6 +113,16 @@ class MultiplyPlannerTest {
   }
 
   @Test
+  void cutsSeveralStripesForEachWorkerThatCanKeepB() {
+    Source square = matrix("hdfs://cluster/", 8192, 8192, ElementType.FLOAT64, false);
+    WorkerShape usual = new WorkerShape(1, 2L << 30);
+    DryRun plan = plan(request(square, square), usual, 2);
+    assertThat(plan.statistics()).containsEntry("bytesToRead", 3 * (512L << 20));
+    assertThat(String.join("\n", plan.lines())).contains("8 stripes of up to 1,024 rows");
+    assertThat(firstTask(request(square, square), usual, 2).stage().setupSeconds()).isPositive();
+  }
+
+  @Test
   void aTopKWritesOnlyItsEntries() {
     Source a = matrix("hdfs://cluster/a/", 100_000, 128, ElementType.FLOAT32, false);
     Source b = matrix("hdfs://cluster/b/", 50_000, 128, ElementType.FLOAT32, false);
