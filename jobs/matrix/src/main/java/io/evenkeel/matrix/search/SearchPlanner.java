@@ -20,25 +20,31 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** Chooses the filter, and the division of the pairs that should finish soonest. It does no I/O. */
 final class SearchPlanner {
-  private static final double PAIR_SECONDS = 3e-10;
-  private static final double INT8_TERM_SECONDS = 5e-12;
-  private static final double FLOAT32_TERM_SECONDS = 2e-11;
+  private static final double PAIR_SECONDS = 4e-10;
+  private static final double INT8_TERM_SECONDS = 1.2e-11;
+  private static final double FLOAT32_TERM_SECONDS = 2.5e-11;
   private static final double SLICED_TERM_SECONDS = 1e-10;
   private static final double SPARSE_TERM_SECONDS = 4e-9;
 
   /** In real data, some columns are far commoner than others, so pairs share more. */
   private static final double SPARSE_SKEW = 8;
 
-  /** Measuring and encoding an entry, or indexing it. */
+  /** Measuring and encoding an entry. */
   private static final double PREPARE_SECONDS = 3e-9;
+
+  private static final double INDEX_SECONDS = 2e-8;
 
   /** Collecting, rescoring and writing, for each match that is kept. */
   private static final double MATCH_SECONDS = 5e-7;
 
   private static final double INT8_LOAD_SECONDS = 0.1;
+
+  /** How much of a cell the last worker is late by, since no two are equally fast. */
+  private static final double UNEVEN_CELLS = 0.1;
 
   private static final int CELLS_PER_WORKER = 4;
   private static final int MIN_BLOCK_ROWS = 4096;
@@ -143,21 +149,21 @@ final class SearchPlanner {
     long maxQueries = SearchMemory.maxQueries(spec, shape);
     long balanced =
         workers == 1 ? 1 : (long) Math.ceil(Math.sqrt(2.0 * CELLS_PER_WORKER * workers));
-    PairPartitioning triangle =
-        new PairPartitioning.Triangle(
-            (int)
-                Math.max(
-                    PartSizes.divideUp(queries, maxQueries),
-                    Math.min(balanced, queries / MIN_BLOCK_ROWS)));
+    long fewest = PartSizes.divideUp(queries, maxQueries);
+    List<PairPartitioning> triangles =
+        LongStream.rangeClosed(
+                fewest, Math.max(fewest, Math.min(balanced, queries / MIN_BLOCK_ROWS)))
+            .<PairPartitioning>mapToObj(blocks -> new PairPartitioning.Triangle((int) blocks))
+            .toList();
     if (spec.restrictions().uniquePairs()) {
-      return List.of(triangle);
+      return triangles;
     }
     List<PairPartitioning> divisions = new ArrayList<>(List.of(new PairPartitioning.ByQueries()));
     if (queries <= maxQueries) {
       divisions.add(new PairPartitioning.ByCorpus());
     }
     if (spec.queries().equals(spec.corpus()) && spec.restrictions().allowed() == null) {
-      divisions.add(triangle);
+      divisions.addAll(triangles);
     }
     return divisions;
   }
@@ -225,9 +231,14 @@ final class SearchPlanner {
     tasks.add(
         cellByCell(
             "search-diagonal", work, new Range(division.offDiagonal(), cells), cellSeconds / 2));
+    // A cell cannot be split, so the busiest worker has whole ones, or halves from the diagonal.
+    double busiest =
+        Math.max(
+            (double) PartSizes.divideUp(division.offDiagonal(), workers),
+            (double) PartSizes.divideUp((long) blocks * blocks, workers) / 2);
     double seconds =
-        ((double) cells * StandardCosts.ATTEMPT_SECONDS + cellSeconds * blocks * blocks / 2)
-            / (double) Math.min(workers, cells);
+        (double) PartSizes.divideUp(cells, workers) * StandardCosts.ATTEMPT_SECONDS
+            + (busiest + UNEVEN_CELLS) * cellSeconds;
     return summarised(
         tasks,
         cost(
@@ -321,7 +332,7 @@ final class SearchPlanner {
     URI place = table instanceof DenseFactor stored ? stored.file().path() : directory;
     double entries = dense ? (double) spec.dimension() : rowEntries(table);
     return StandardCosts.readSeconds(place, rowBytes(table))
-        + (1 + entries) * PREPARE_SECONDS / shape.cores();
+        + (1 + entries) * (dense ? PREPARE_SECONDS / shape.cores() : INDEX_SECONDS);
   }
 
   private static double rowBytes(Factor table) {

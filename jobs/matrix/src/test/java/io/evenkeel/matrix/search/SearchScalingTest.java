@@ -21,6 +21,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What searches of each shape read, compute and hold. */
@@ -57,11 +58,15 @@ class SearchScalingTest {
     }
   }
 
-  @Test
-  void aLargeSelfSearchIsPlannedAsATriangle() throws IOException {
-    Factor table = declared(1_000_000, 128);
+  @ParameterizedTest
+  @CsvSource({"50000, 1", "50000, 2", "1000000, 8", "20000000, 32"})
+  void aSelfSearchIsPlannedAsATriangle(long rows, int workers) throws IOException {
+    Factor table = declared(rows, 128);
+    SearchSpec spec = new SearchSpec(table, table, TOP_10, SearchRig.UNRESTRICTED, true);
 
-    assertThat(work(plan(table, table)).division()).isInstanceOf(PairPartitioning.Triangle.class);
+    SearchPlan plan = SearchPlanner.plan(spec, SHAPE, workers, directory.toUri());
+
+    assertThat(work(plan).division()).isInstanceOf(PairPartitioning.Triangle.class);
   }
 
   /** Tiles on the diagonal are multiplied whole. */

@@ -15,10 +15,12 @@ final class InvertedIndex {
 
   private final IntBuffer ends;
   private final ByteBuffer postings;
+  private final int columns;
   private int buckets;
 
   /** For panels of so many entries, there are that many postings and two more ints of buckets. */
-  InvertedIndex(ByteBuffer buckets, ByteBuffer postings) {
+  InvertedIndex(int columns, ByteBuffer buckets, ByteBuffer postings) {
+    this.columns = columns;
     this.ends = buckets.asIntBuffer();
     this.postings = postings;
   }
@@ -28,7 +30,7 @@ final class InvertedIndex {
         IntStream.range(0, panel.size())
             .filter(row -> panel.isRegular(row) && !ignored.test(row))
             .toArray();
-    buckets = Math.max(1, panel.start(panel.size()));
+    buckets = Math.max(1, Math.min(columns, panel.start(panel.size())));
     for (int bucket = 0; bucket < buckets + 2; bucket++) {
       ends.put(bucket, 0);
     }
@@ -69,7 +71,11 @@ final class InvertedIndex {
     }
   }
 
+  /** Where there is room, each column has its own, and neighbours share a cache line. */
   private int bucket(int column) {
+    if (buckets == columns) {
+      return column;
+    }
     return (int) ((Integer.toUnsignedLong(column * 0x9E3779B9) * buckets) >>> Integer.SIZE);
   }
 

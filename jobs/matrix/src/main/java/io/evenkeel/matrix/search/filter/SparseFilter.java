@@ -43,7 +43,7 @@ public final class SparseFilter implements Filter {
         new SparsePanel(criteria.metric(), inputs.corpusPanel(), memory.get(0), memory.get(1));
     this.queries =
         new SparsePanel(criteria.metric(), inputs.queryPanel(), memory.get(2), memory.get(3));
-    this.index = new InvertedIndex(memory.get(4), memory.get(5));
+    this.index = new InvertedIndex(inputs.dimension(), memory.get(4), memory.get(5));
     this.sums =
         Stream.generate(() -> new InvertedIndex.RowSums(inputs.corpusPanel().rows()))
             .limit(threads.size())
