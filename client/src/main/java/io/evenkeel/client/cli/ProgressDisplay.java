@@ -119,7 +119,7 @@ abstract sealed class ProgressDisplay<T> implements ClientListener.ProgressTrack
     }
 
     private static String activity(JobStatus status) {
-      long failed = status.statistics().getOrDefault("commandsFailed", 0L);
+      long failed = status.amount().failed();
       if (failed > 0) {
         return Quantities.number(failed) + " failed";
       }

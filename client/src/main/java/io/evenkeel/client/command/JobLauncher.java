@@ -12,14 +12,14 @@ import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.settings.Setting;
-import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.matrix.graph.DryRun;
+import io.evenkeel.matrix.graph.MatrixJobType;
+import io.evenkeel.matrix.graph.MatrixRequest;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command's job where its options say, and reports how it ends. */
@@ -74,11 +74,14 @@ final class JobLauncher implements Closeable {
     }
   }
 
-  /** Prints the plan for the workers that the job would have. */
-  void dryRun(JobRequest request, BiFunction<WorkerShape, Integer, DryRun> planner)
-      throws IOException {
+  /** With {@code --dry-run}, only prints the plan for the workers that the job would have. */
+  void runOrPlan(MatrixRequest request) throws IOException {
+    if (!invocation.arguments().has(SharedOptions.DRY_RUN)) {
+      run(request);
+      return;
+    }
     JobExecutor.Capacity capacity = client.capacityFor(request);
-    DryRun plan = planner.apply(capacity.shape(), capacity.workers());
+    DryRun plan = MatrixJobType.dryRun(request, capacity.shape(), capacity.workers());
     Map<String, Object> json = new LinkedHashMap<>(Map.of("status", "planned"));
     json.putAll(plan.statistics());
     invocation.console().result(json, plan.lines());

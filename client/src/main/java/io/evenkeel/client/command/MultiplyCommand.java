@@ -7,7 +7,6 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.multiply.EntrySelection;
-import io.evenkeel.matrix.multiply.MultiplyJobType;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.matrix.nearest.NearestJobType;
 import io.evenkeel.matrix.search.match.Criteria;
@@ -65,13 +64,7 @@ public final class MultiplyCommand implements Command {
   @Override
   public void run(Invocation invocation) throws IOException {
     try (JobLauncher launcher = new JobLauncher(invocation)) {
-      MultiplyRequest request = request(invocation, launcher);
-      if (invocation.arguments().has(SharedOptions.DRY_RUN)) {
-        launcher.dryRun(
-            request, (shape, workers) -> MultiplyJobType.dryRun(request, shape, workers));
-      } else {
-        launcher.run(request);
-      }
+      launcher.runOrPlan(request(invocation, launcher));
     }
   }
 

@@ -85,13 +85,7 @@ public final class NearestCommand implements Command {
   @Override
   public void run(Invocation invocation) throws IOException {
     try (JobLauncher launcher = new JobLauncher(invocation)) {
-      NearestRequest request = request(invocation, launcher);
-      if (invocation.arguments().has(SharedOptions.DRY_RUN)) {
-        launcher.dryRun(
-            request, (shape, workers) -> NearestJobType.dryRun(request, shape, workers));
-      } else {
-        launcher.run(request);
-      }
+      launcher.runOrPlan(request(invocation, launcher));
     }
   }
 

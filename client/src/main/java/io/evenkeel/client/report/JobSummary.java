@@ -7,6 +7,7 @@ import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.job.ExportResult;
 import io.evenkeel.client.job.JobResult;
 import io.evenkeel.common.Quantities;
+import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.job.KernelInfo;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** An ended job, in words. */
 public final class JobSummary {
@@ -74,44 +76,18 @@ public final class JobSummary {
           String.format(
               Locale.ROOT, "%.1f%% of the work was discarded and done again.", discarded / 10.0));
     }
-    List<String> kernels =
+    String kernels =
         job.workers().stream()
             .map(WorkerCounters::kernel)
             .filter(Objects::nonNull)
             .map(KernelInfo::name)
             .distinct()
-            .toList();
-    if (job.statistics().containsKey("int8Pairs")) {
-      lines.addAll(roughProducts(job.statistics(), String.join("; ", kernels)));
-    } else if (usesKernel(job) && !kernels.isEmpty()) {
-      lines.add("Kernel: " + String.join("; ", kernels) + ".");
-    }
-    long unknownPairs = job.statistics().getOrDefault("unknownPairs", 0L);
-    if (unknownPairs > 0) {
-      lines.add(
-          "Ignored %s to exclude, with an id that names no row."
-              .formatted(Quantities.count(unknownPairs, "pair")));
-    }
+            .collect(Collectors.joining("; "));
+    JobTypes.all().forEach(type -> lines.addAll(type.summary(job.statistics(), kernels)));
     return lines;
   }
 
-  /** Names the products by which a search chose its candidates. */
-  private static List<String> roughProducts(Map<String, Long> statistics, String kernels) {
-    Map<String, Long> pairs = new LinkedHashMap<>();
-    pairs.put("ONNX Runtime in 8 bits", statistics.getOrDefault("int8Pairs", 0L));
-    pairs.put((kernels + " in float32").strip(), statistics.getOrDefault("float32Pairs", 0L));
-    pairs.put((kernels + " in float64").strip(), statistics.getOrDefault("float64Pairs", 0L));
-    pairs.put("an inverted index", statistics.getOrDefault("sparsePairs", 0L));
-    pairs.put("Java in float64", statistics.getOrDefault("unfilteredPairs", 0L));
-    pairs.values().removeIf(count -> count == 0);
-    List<String> products =
-        pairs.entrySet().stream()
-            .map(used -> used.getKey() + ", for " + Quantities.count(used.getValue(), "pair"))
-            .toList();
-    return products.isEmpty() ? List.of() : List.of("Kernel: " + String.join("; ", products) + ".");
-  }
-
-  /** One warning for each cause, naming the workers that could not load OpenBLAS. */
+  /** One warning for each cause, naming the workers that ran a slower kernel. */
   private static List<String> kernelWarnings(JobStatus job) {
     Map<String, List<String>> workersByWarning = new LinkedHashMap<>();
     for (WorkerCounters worker : job.workers()) {
@@ -129,6 +105,6 @@ public final class JobSummary {
   }
 
   private static boolean usesKernel(JobStatus job) {
-    return job.statistics().containsKey("flops");
+    return JobTypes.all().stream().anyMatch(type -> type.usesKernel(job.statistics()));
   }
 }

@@ -67,4 +67,18 @@ public interface JobType<R extends JobRequest> {
   default Optional<ProgressAmount> amount(Map<String, Long> statistics, double progress) {
     return Optional.empty();
   }
+
+  /** Whether the statistics are those of a job that computes with this type's kernel. */
+  default boolean usesKernel(Map<String, Long> statistics) {
+    return false;
+  }
+
+  /**
+   * What this type adds to the summary of an ended job with these statistics.
+   *
+   * @param kernels the names of its workers' kernels, which may be empty
+   */
+  default List<String> summary(Map<String, Long> statistics, String kernels) {
+    return List.of();
+  }
 }

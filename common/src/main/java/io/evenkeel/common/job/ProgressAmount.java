@@ -6,9 +6,10 @@ import java.util.Map;
 /**
  * How large a job is and how much of it is done, in the unit of its rate.
  *
+ * @param failed how many of those that are done have failed
  * @param unitSize how many of what is counted make one {@code unit}
  */
-public record ProgressAmount(long done, long total, String unit, long unitSize) {
+public record ProgressAmount(long done, long failed, long total, String unit, long unitSize) {
   /** As the job's type measures it, or else in bytes. */
   public static ProgressAmount of(Map<String, Long> statistics, double progress) {
     return JobTypes.all().stream()
@@ -29,6 +30,6 @@ public record ProgressAmount(long done, long total, String unit, long unitSize) 
   private static ProgressAmount inBytes(Map<String, Long> statistics, double progress) {
     long total = statistics.getOrDefault("resultBytes", statistics.getOrDefault("bytes", 0L));
     long done = statistics.getOrDefault("bytes", Math.round(progress * total));
-    return new ProgressAmount(done, total, "MB", 1_000_000);
+    return new ProgressAmount(done, 0, total, "MB", 1_000_000);
   }
 }

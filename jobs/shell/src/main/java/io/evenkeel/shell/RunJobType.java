@@ -44,11 +44,10 @@ public final class RunJobType implements JobType<RunRequest> {
   /** Commands differ in cost, so the job's progress does not count them. */
   @Override
   public Optional<ProgressAmount> amount(Map<String, Long> statistics, double progress) {
-    long done =
-        statistics.getOrDefault("commandsSucceeded", 0L)
-            + statistics.getOrDefault("commandsFailed", 0L);
+    long failed = statistics.getOrDefault("commandsFailed", 0L);
+    long done = statistics.getOrDefault("commandsSucceeded", 0L) + failed;
     long skipped = statistics.getOrDefault("commandsSkipped", 0L);
     return Optional.ofNullable(statistics.get("commands"))
-        .map(commands -> new ProgressAmount(done, commands - skipped, "tasks", 1));
+        .map(commands -> new ProgressAmount(done, failed, commands - skipped, "tasks", 1));
   }
 }

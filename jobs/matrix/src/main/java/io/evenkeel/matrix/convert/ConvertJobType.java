@@ -1,15 +1,13 @@
 package io.evenkeel.matrix.convert;
 
-import io.evenkeel.common.job.Job;
-import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.PlanContext;
+import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.graph.ViewOperator;
 import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.write.DenseColumns;
@@ -33,22 +31,17 @@ public final class ConvertJobType implements MatrixJobType<ConvertRequest> {
   }
 
   @Override
-  public Job plan(ConvertRequest request, JobContext context) {
+  public Operator<ResultFile> graph(ConvertRequest request) {
     Source source = request.source();
     OutputFormat format = request.format();
     Operator<MatrixHandle> matrix =
         new ReportShape(Loading.load(source, "in", request.type(), false));
-    boolean listed = format.lists(source);
+
     DenseColumns columns =
         new DenseColumns(source.contents().columnNames(), source.columnsAreKnown());
-    return new GraphJob(
-        listed
-            ? Writing.entries(matrix, "out", format, EntryColumns.ENTRIES, request.names())
-            : Writing.dense(matrix, "out", format, columns, request.names()),
-        source.pinned(),
-        request.output(),
-        source.shapeIsKnown() && !listed ? Writing.minBytes(source.shape().entries(), format) : 0,
-        context);
+    return format.lists(source)
+        ? Writing.entries(matrix, "out", format, EntryColumns.ENTRIES, request.names())
+        : Writing.dense(matrix, "out", format, columns, request.names());
   }
 
   @Override

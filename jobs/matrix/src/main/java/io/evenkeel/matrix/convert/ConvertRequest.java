@@ -5,15 +5,13 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
-import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixRequest;
 import io.evenkeel.matrix.write.OutputNames;
+import io.evenkeel.matrix.write.Writing;
 import java.io.IOException;
-import java.net.URI;
-import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -44,9 +42,15 @@ public record ConvertRequest(
   }
 
   @Override
-  public List<URI> paths() {
-    return Stream.concat(source.pinned().stream().map(PinnedFile::path), Stream.of(output.path()))
-        .toList();
+  public Stream<Source> sources() {
+    return Stream.of(source);
+  }
+
+  @Override
+  public long minResultBytes() {
+    return source.shapeIsKnown() && !format().lists(source)
+        ? Writing.minBytes(source.shape().entries(), format())
+        : 0;
   }
 
   @Override

@@ -10,10 +10,11 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixRequest;
+import io.evenkeel.matrix.result.DenseResult;
 import java.io.IOException;
-import java.net.URI;
-import java.util.List;
+import java.util.stream.Stream;
 
 /** A matrix of random numbers, uniform in [0, 1). */
 public record GenerateRequest(
@@ -38,8 +39,13 @@ public record GenerateRequest(
   }
 
   @Override
-  public List<URI> paths() {
-    return List.of(output.path());
+  public Stream<Source> sources() {
+    return Stream.empty();
+  }
+
+  @Override
+  public long minResultBytes() {
+    return new DenseResult(output.path(), type, resultShape()).bytes();
   }
 
   @Override

@@ -9,11 +9,32 @@ import io.evenkeel.formats.spi.Source;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A request that reads matrices and writes one result, any of which may be local to the client. */
 public interface MatrixRequest extends JobRequest {
   OutputSpec output();
+
+  /** The matrices and tables that it reads. */
+  Stream<Source> sources();
+
+  /** The files of every source. */
+  default List<PinnedFile> inputs() {
+    return sources().flatMap(source -> source.pinned().stream()).distinct().toList();
+  }
+
+  @Override
+  default List<URI> paths() {
+    return Stream.concat(inputs().stream().map(PinnedFile::path), Stream.of(output().path()))
+        .toList();
+  }
+
+  /** The space that the result is certain to need. */
+  default long minResultBytes() {
+    return 0;
+  }
 
   /**
    * The same request as the cluster is to see it. The output goes first, since it may be refused.

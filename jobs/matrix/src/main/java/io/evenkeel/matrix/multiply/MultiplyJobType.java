@@ -1,27 +1,22 @@
 package io.evenkeel.matrix.multiply;
 
-import io.evenkeel.common.job.Job;
-import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.ProgressAmount;
 import io.evenkeel.common.job.TaskType;
-import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.Factor;
-import io.evenkeel.matrix.graph.DryRun;
-import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.Operator;
-import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.kernel.Kernels;
 import io.evenkeel.matrix.operand.Operand;
 import io.evenkeel.matrix.operand.Operands;
 import io.evenkeel.matrix.product.ProductOperator;
 import io.evenkeel.matrix.search.SearchBuilder;
+import io.evenkeel.matrix.search.filter.PairCounts;
 import io.evenkeel.matrix.write.DropIdsOperator;
 import io.evenkeel.matrix.write.EntryColumns;
 import io.evenkeel.matrix.write.Writing;
@@ -45,21 +40,6 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
   }
 
   @Override
-  public Job plan(MultiplyRequest request, JobContext context) {
-    return new GraphJob(
-        graph(request), request.inputs(), request.output(), request.minResultBytes(), context);
-  }
-
-  /**
-   * The plan for inputs as they are expected to be.
-   *
-   * @throws BadInputException if the product could not be computed
-   */
-  public static DryRun dryRun(MultiplyRequest request, WorkerShape shape, int workers) {
-    return new OperatorGraph<>(graph(request), request.output().path(), shape, workers).dryRun();
-  }
-
-  @Override
   public List<TaskType<?>> taskTypes() {
     return Stream.of(Operands.TASK_TYPES, SearchBuilder.TASK_TYPES, Writing.TASK_TYPES)
         .flatMap(List::stream)
@@ -76,10 +56,25 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
     return Optional.ofNullable(statistics.get("flops"))
         .map(
             flops ->
-                new ProgressAmount(Math.round(progress * flops), flops, "GFLOP", 1_000_000_000));
+                new ProgressAmount(Math.round(progress * flops), 0, flops, "GFLOP", 1_000_000_000));
   }
 
-  private static Operator<ResultFile> graph(MultiplyRequest request) {
+  @Override
+  public boolean usesKernel(Map<String, Long> statistics) {
+    return statistics.containsKey("flops");
+  }
+
+  @Override
+  public List<String> summary(Map<String, Long> statistics, String kernels) {
+    String used =
+        PairCounts.areIn(statistics)
+            ? String.join("; ", PairCounts.describe(statistics, kernels))
+            : usesKernel(statistics) ? kernels : "";
+    return used.isEmpty() ? List.of() : List.of("Kernel: " + used + ".");
+  }
+
+  @Override
+  public Operator<ResultFile> graph(MultiplyRequest request) {
     EntrySelection selection = request.selection();
     Operator<MatrixHandle> c = selection == null ? product(request) : search(request, selection);
     OutputFormat format = request.format();

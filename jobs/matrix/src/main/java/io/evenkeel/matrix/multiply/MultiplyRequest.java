@@ -6,7 +6,6 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
-import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.Encoder;
@@ -18,7 +17,6 @@ import io.evenkeel.matrix.write.DenseColumns;
 import io.evenkeel.matrix.write.OutputNames;
 import io.evenkeel.matrix.write.Writing;
 import java.io.IOException;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -113,22 +111,16 @@ public record MultiplyRequest(
         : new DenseColumns(b.contents().columnNames(), b.columnsAreKnown());
   }
 
-  /** The space that the result is certain to need. */
+  @Override
   public long minResultBytes() {
     return !listsEntries() && a.shapeIsKnown() && b.shapeIsKnown()
         ? Writing.minBytes(knownShape(a, transposeA, b, transposeB).entries(), format())
         : 0;
   }
 
-  /** The files of both inputs. */
-  public List<PinnedFile> inputs() {
-    return Stream.of(a, b).flatMap(source -> source.pinned().stream()).distinct().toList();
-  }
-
   @Override
-  public List<URI> paths() {
-    return Stream.concat(inputs().stream().map(PinnedFile::path), Stream.of(output.path()))
-        .toList();
+  public Stream<Source> sources() {
+    return Stream.of(a, b);
   }
 
   @Override

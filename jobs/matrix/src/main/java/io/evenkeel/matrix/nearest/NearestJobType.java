@@ -1,22 +1,17 @@
 package io.evenkeel.matrix.nearest;
 
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.job.Job;
-import io.evenkeel.common.job.JobContext;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.common.settings.ValueParsers;
-import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
-import io.evenkeel.matrix.graph.DryRun;
-import io.evenkeel.matrix.graph.GraphJob;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.graph.Operator;
-import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.graph.ViewOperator;
 import io.evenkeel.matrix.join.IdJoin;
@@ -28,6 +23,7 @@ import io.evenkeel.matrix.search.SearchBuilder;
 import io.evenkeel.matrix.write.EntryColumns;
 import io.evenkeel.matrix.write.Writing;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** {@code nearest}. */
@@ -56,20 +52,6 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
   }
 
   @Override
-  public Job plan(NearestRequest request, JobContext context) {
-    return new GraphJob(graph(request), request.inputs(), request.output(), 0, context);
-  }
-
-  /**
-   * The plan for inputs as they are expected to be.
-   *
-   * @throws BadInputException if the search could not run
-   */
-  public static DryRun dryRun(NearestRequest request, WorkerShape shape, int workers) {
-    return new OperatorGraph<>(graph(request), request.output().path(), shape, workers).dryRun();
-  }
-
-  @Override
   public List<TaskType<?>> taskTypes() {
     return Stream.of(Operands.TASK_TYPES, SearchBuilder.TASK_TYPES, Writing.TASK_TYPES)
         .flatMap(List::stream)
@@ -81,7 +63,18 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
     return List.of(INT8);
   }
 
-  private static Operator<ResultFile> graph(NearestRequest request) {
+  @Override
+  public List<String> summary(Map<String, Long> statistics, String kernels) {
+    long unknown = statistics.getOrDefault("unknownPairs", 0L);
+    return unknown == 0
+        ? List.of()
+        : List.of(
+            "Ignored %s to exclude, with an id that names no row."
+                .formatted(Quantities.count(unknown, "pair")));
+  }
+
+  @Override
+  public Operator<ResultFile> graph(NearestRequest request) {
     Source queries = request.queries();
     Source corpus = request.corpusOrQueries();
     ElementType type = request.criteria().type();

@@ -7,7 +7,6 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
-import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormats;
@@ -19,8 +18,6 @@ import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
 import io.evenkeel.matrix.write.OutputNames;
 import java.io.IOException;
-import java.net.URI;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -115,9 +112,8 @@ public record NearestRequest(
   }
 
   @Override
-  public List<URI> paths() {
-    return Stream.concat(inputs().stream().map(PinnedFile::path), Stream.of(output.path()))
-        .toList();
+  public Stream<Source> sources() {
+    return Stream.of(queries, corpus, excluded, only).filter(Objects::nonNull);
   }
 
   @Override
@@ -131,15 +127,6 @@ public record NearestRequest(
 
   Source corpusOrQueries() {
     return corpus == null ? queries : corpus;
-  }
-
-  /** The files of every input. */
-  List<PinnedFile> inputs() {
-    return Stream.of(queries, corpus, excluded, only)
-        .filter(Objects::nonNull)
-        .flatMap(source -> source.pinned().stream())
-        .distinct()
-        .toList();
   }
 
   static void checkDimensions(Source queries, Shape ofQueries, Source corpus, Shape ofCorpus) {

@@ -27,6 +27,7 @@ import io.evenkeel.matrix.dense.SumWork;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.graph.DryRun;
+import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.kernel.BufferPool;
 import io.evenkeel.matrix.write.OutputNames;
 import java.net.URI;
@@ -181,7 +182,7 @@ class MultiplyPlannerTest {
   }
 
   private static DryRun plan(MultiplyRequest request, WorkerShape shape, int workers) {
-    return MultiplyJobType.dryRun(request, shape, workers);
+    return MatrixJobType.dryRun(request, shape, workers);
   }
 
   private static TiledProduct product(Stage stage) {

@@ -18,6 +18,7 @@ import io.evenkeel.matrix.dense.SumWork;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.factor.Scaling;
+import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.result.DenseResult;
 import io.evenkeel.matrix.result.Stripe.ProgressWeights;
@@ -240,7 +241,7 @@ class MultiplyTest {
       multiplyVariant(driver, 1200, 2, 3, 0);
       assertThat(
               String.join(
-                  "", MultiplyJobType.dryRun(Driver.request(a, b, c), Driver.SMALL, 2).lines()))
+                  "", MatrixJobType.dryRun(Driver.request(a, b, c), Driver.SMALL, 2).lines()))
           .contains("1,200 x 3", "28.3 KiB")
           .matches("\\p{ASCII}*");
     } finally {

@@ -7,7 +7,7 @@ import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.SparseMatrix;
-import io.evenkeel.matrix.multiply.MultiplyJobType;
+import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.MemoryTempDir;
@@ -50,7 +50,7 @@ class HypersparseTest {
     List<Entry> a = graph(order, 1000);
     MultiplyRequest request = squaring(order, a);
 
-    Map<String, Number> plan = MultiplyJobType.dryRun(request, Driver.SMALL, 2).statistics();
+    Map<String, Number> plan = MatrixJobType.dryRun(request, Driver.SMALL, 2).statistics();
     assertThat(requireNonNull(plan.get("tasks")).longValue()).isLessThanOrEqualTo(2);
     assertThat(requireNonNull(plan.get("bytesToRead")).longValue()).isLessThan(100_000);
     assertThat(requireNonNull(plan.get("bytesToWrite")).longValue()).isLessThan(100_000);

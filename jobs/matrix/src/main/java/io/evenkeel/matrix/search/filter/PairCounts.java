@@ -1,10 +1,13 @@
 package io.evenkeel.matrix.search.filter;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.TaskResult;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** How many pairs each kind of product has covered, by its name in the job's statistics. */
 public record PairCounts(@JsonProperty("byProduct") Map<String, Long> byProduct) {
@@ -21,6 +24,28 @@ public record PairCounts(@JsonProperty("byProduct") Map<String, Long> byProduct)
 
   public PairCounts {
     byProduct = Collections.unmodifiableMap(new TreeMap<>(byProduct));
+  }
+
+  /** Whether a job's statistics are those of a search. */
+  public static boolean areIn(Map<String, Long> statistics) {
+    return statistics.containsKey(INT8);
+  }
+
+  /** Names each product by which a search chose its candidates, with its count. */
+  public static List<String> describe(Map<String, Long> statistics, String kernels) {
+    return Stream.of(
+            Map.entry(INT8, "ONNX Runtime in 8 bits"),
+            Map.entry(FLOAT32, (kernels + " in float32").strip()),
+            Map.entry(FLOAT64, (kernels + " in float64").strip()),
+            Map.entry(SPARSE, "an inverted index"),
+            Map.entry(UNFILTERED, "Java in float64"))
+        .filter(product -> statistics.getOrDefault(product.getKey(), 0L) > 0)
+        .map(
+            product ->
+                product.getValue()
+                    + ", for "
+                    + Quantities.count(statistics.getOrDefault(product.getKey(), 0L), "pair"))
+        .toList();
   }
 
   static PairCounts of(String product, long pairs) {
