@@ -95,7 +95,7 @@ class ArchitectureTest {
     }
   }
 
-  /** Kernels write their results as .npy, so that one format is known outside its package. */
+  /** The demo reads back its own .npy files, so the client knows that one format. */
   @Test
   void jobsReachFormatsOnlyThroughTheirInterface() {
     forbid(
@@ -111,6 +111,9 @@ class ArchitectureTest {
                 "word2vec")
             .map(format -> "io.evenkeel.formats." + format + "..")
             .toArray(String[]::new));
+    forbid(
+        new String[] {"io.evenkeel.matrix..", "io.evenkeel.formats.spi.."},
+        "io.evenkeel.formats.npy..");
   }
 
   @Test

@@ -11,7 +11,6 @@ import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
-import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.RawEncoder;
 import io.evenkeel.formats.spi.Source;
 import java.io.IOException;
@@ -24,11 +23,6 @@ import java.util.Optional;
 /** NumPy's {@code .npy}: one array of any real type. */
 public final class NpyFormat implements FileFormat {
   private static final String EXTENSION = ".npy";
-
-  /** Whether an output is an uncompressed {@code .npy}, which the kernels write themselves. */
-  public static boolean isPlain(OutputFormat format) {
-    return format.extension().equals(EXTENSION) && !format.gzipped();
-  }
 
   @Override
   public List<String> extensions() {

@@ -6,6 +6,7 @@ import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.formats.matrix.Shape;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -61,6 +62,11 @@ public record OutputFormat(
     return new OutputFormat("", false, type, false);
   }
 
+  /** How a product is stored if it must be converted before it is an output. */
+  public static OutputFormat intermediate(ElementType type) {
+    return new OutputFormat(".npy", false, type, false);
+  }
+
   public Encoder encoder() {
     return extension.isEmpty()
         ? new RawEncoder(schema -> new byte[0])
@@ -98,6 +104,11 @@ public record OutputFormat(
   /** The header as it is stored. */
   public byte[] header(Encoder.Schema schema) {
     return stored(encoder().header(schema));
+  }
+
+  /** The same, for dense values without ids or names. */
+  public byte[] header(Shape shape) {
+    return header(new Encoder.Schema(shape, type, null, Encoder.Table.NONE));
   }
 
   /** The footer as it is stored. */

@@ -5,6 +5,7 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.graph.MatrixHandle;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * A product of factors that are ready in binary form.
  *
- * @param type the precision of the arithmetic and of the result
+ * @param format that of a dense result's parts. Its type is the precision of the arithmetic too
  * @param resultShape what the header of a dense result says
  * @param cosine whether the left factor's rows and the right one's columns are scaled to length 1
  * @param sparse whether only the nonzeros are kept, which takes a sparse factor
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 public record ProductSpec(
     Factor left,
     Factor right,
-    ElementType type,
+    OutputFormat format,
     Shape resultShape,
     boolean cosine,
     boolean sparse,
@@ -38,7 +39,7 @@ public record ProductSpec(
       throw new IllegalArgumentException("The factors do not fit: " + left + ", " + right);
     }
     if (!sparse) {
-      resultShape.checkSize("The product", type);
+      resultShape.checkSize("The product", format.type());
     } else if (Math.max(left.rows(), right.columns()) > SparseMatrix.MAX_LENGTH) {
       throw new BadInputException(
           "The product is too large: %s is past the limit of %s rows or columns for a list of entries."
@@ -49,6 +50,10 @@ public record ProductSpec(
   @Override
   public Stream<String> workingFiles() {
     return Stream.of(left, right, ids).flatMap(OperatorOutput::workingFiles);
+  }
+
+  public ElementType type() {
+    return format.type();
   }
 
   public long rows() {
@@ -73,7 +78,7 @@ public record ProductSpec(
 
   public ProductResult result(URI directory) {
     return sparse
-        ? new SparseResult(directory, type, rows(), columns(), cosine)
-        : new DenseResult(directory, type, resultShape, cosine);
+        ? new SparseResult(directory, type(), rows(), columns(), cosine)
+        : new DenseResult(directory, format, resultShape, cosine);
   }
 }

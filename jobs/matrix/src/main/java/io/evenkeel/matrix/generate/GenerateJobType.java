@@ -21,8 +21,8 @@ public final class GenerateJobType implements MatrixJobType<GenerateRequest> {
 
   @Override
   public Operator<ResultFile> graph(GenerateRequest request) {
-    return new GenerateOperator(request.resultShape(), request.type(), request.seed())
-        .map(ResultFile::ofNpyParts);
+    return new GenerateOperator(request.resultShape(), request.format(), request.seed())
+        .map(matrix -> ResultFile.ofParts(matrix, request.format()));
   }
 
   @Override

@@ -3,8 +3,8 @@ package io.evenkeel.matrix.generate;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.Stage;
 import io.evenkeel.common.job.Task;
-import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.Estimate;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.Operator;
@@ -15,8 +15,8 @@ import io.evenkeel.matrix.result.DenseResult;
 import java.util.List;
 import java.util.Map;
 
-/** Makes a random matrix, in the parts of a {@code .npy} file. */
-record GenerateOperator(Shape shape, ElementType type, long seed)
+/** Makes a random matrix, in the parts of a file of raw values. */
+record GenerateOperator(Shape shape, OutputFormat format, long seed)
     implements Operator<MatrixHandle> {
   private static final double ENTRY_SECONDS = 1.5e-9;
   private static final long MIN_PIECE_BYTES = 1 << 20;
@@ -47,7 +47,7 @@ record GenerateOperator(Shape shape, ElementType type, long seed)
   }
 
   private DenseResult result(PlanContext context) {
-    return new DenseResult(context.directory(), type, shape);
+    return new DenseResult(context.directory(), format, shape);
   }
 
   private List<Task> tasks(PlanContext context) {
@@ -55,7 +55,7 @@ record GenerateOperator(Shape shape, ElementType type, long seed)
     if (entries == 0) {
       return List.of();
     }
-    int size = type.bytes();
+    int size = format.type().bytes();
     long share = -Math.floorDiv(-entries, context.workers());
     long largest = Math.min(share, Math.max(MAX_PIECE_BYTES / size, entries / MAX_PARTS));
     Stage stage =

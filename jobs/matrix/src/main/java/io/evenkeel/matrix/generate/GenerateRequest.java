@@ -8,7 +8,6 @@ import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobStaging;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.graph.MatrixRequest;
@@ -26,12 +25,16 @@ public record GenerateRequest(
     implements MatrixRequest {
   public GenerateRequest {
     Shape.of(rows, columns).checkSize(FileSystems.display(output.path()), type);
-    if (!NpyFormat.isPlain(OutputFormat.of(output, type))) {
+    if (!OutputFormat.of(output, type).writesBinary()) {
       throw new BadInputException(
           FileSystems.display(output.path())
               + " would be a NumPy file, so its name must end in .npy. `evenkeel convert` makes"
               + " other formats from that.");
     }
+  }
+
+  OutputFormat format() {
+    return OutputFormat.of(output, type);
   }
 
   public Shape resultShape() {
@@ -45,7 +48,7 @@ public record GenerateRequest(
 
   @Override
   public long minResultBytes() {
-    return new DenseResult(output.path(), type, resultShape()).bytes();
+    return new DenseResult(output.path(), format(), resultShape()).bytes();
   }
 
   @Override

@@ -5,9 +5,8 @@ import io.evenkeel.formats.commit.OutputFile;
 import io.evenkeel.formats.commit.PartFile;
 import io.evenkeel.formats.commit.PendingOutput;
 import io.evenkeel.formats.io.PartedFile;
-import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
-import io.evenkeel.formats.npy.NpyHeader;
+import io.evenkeel.formats.spi.OutputFormat;
 import java.io.IOException;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -18,15 +17,15 @@ public sealed interface ResultFile extends OperatorOutput {
 
   void commit(PendingOutput output, OutputCommitter.Precondition precondition) throws IOException;
 
-  /** A dense matrix whose attempts wrote it as a {@code .npy} file, header and all. */
-  static ResultFile ofNpyParts(MatrixHandle matrix) {
+  /** A dense matrix whose attempts wrote it in this format, header and all. */
+  static ResultFile ofParts(MatrixHandle matrix, OutputFormat format) {
     StoredArray array = ((MatrixHandle.Dense) matrix).array();
-    ElementType type = array.type().computedAs();
-    byte[] header = NpyHeader.encode(type, matrix.shape());
+
+    byte[] header = format.header(matrix.shape());
     return new Joined(
         new OutputFile(
             array.entries() == 0 ? header : new byte[0], ((PartedFile) array.file()).pieces()),
-        header.length + array.entries() * type.bytes());
+        header.length + array.entries() * format.type().bytes());
   }
 
   /**

@@ -76,13 +76,13 @@ record IdMatchOperator(Operator<IdSortOperator.Runs> sorted, IdMatchWork.Mode mo
 
   private Matches matches(
       IdSortOperator.Runs runs, List<AcceptedResult> results, PlanContext context) {
-    List<EntryRuns.Part> parts = new ArrayList<>();
+    List<EntryRuns.AttemptRuns> parts = new ArrayList<>();
     List<IdWriter.WrittenIds> idParts = new ArrayList<>();
     Overlap overlap = Overlap.NONE;
     int idsBefore = 0;
     for (AcceptedResult done : results) {
       IdMatchWork.Result result = resultOf(done);
-      parts.add(new EntryRuns.Part(result.matches(), 0, idsBefore));
+      parts.add(new EntryRuns.AttemptRuns(result.matches(), 0, idsBefore));
       idParts.add(result.distinctIds());
       idsBefore += (int) result.distinctIds().count();
       overlap = overlap.plus(result.overlap());

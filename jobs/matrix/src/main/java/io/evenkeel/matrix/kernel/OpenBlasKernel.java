@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
 
+/** The BLAS routines of the bundled OpenBLAS. */
 final class OpenBlasKernel implements Kernel {
   private static final int CACHE_LINE_BYTES = 64;
 

@@ -103,12 +103,12 @@ public final class Loading {
   }
 
   private static EntryRuns runs(Source source, ParsedInput parsed, boolean transposed) {
-    List<EntryRuns.Part> parts = new ArrayList<>();
+    List<EntryRuns.AttemptRuns> parts = new ArrayList<>();
     int down = 0;
     int across = -parsed.firstColumn();
     for (ParseResult report : parsed.reports()) {
       parts.add(
-          new EntryRuns.Part(
+          new EntryRuns.AttemptRuns(
               report.runs(), transposed ? across : down, transposed ? down : across));
       // Where the rows were not known, each attempt counted its own from 0.
       down += source.rowsAreKnown() ? 0 : (int) report.records();

@@ -77,8 +77,8 @@ record RenumberOperator(
         accepted.stream()
             .map(done -> done.result().detail(RenumberWork.Result.KEY).orElseThrow())
             .toList();
-    List<EntryRuns.Part> parts =
-        results.stream().map(result -> new EntryRuns.Part(result.written(), 0, 0)).toList();
+    List<EntryRuns.AttemptRuns> parts =
+        results.stream().map(result -> new EntryRuns.AttemptRuns(result.written(), 0, 0)).toList();
     return new Renumbered(
         EntryRuns.of(context.fileOf(accepted), shape(context), parts, ids(context)),
         results.stream().mapToLong(RenumberWork.Result::unmatched).sum());

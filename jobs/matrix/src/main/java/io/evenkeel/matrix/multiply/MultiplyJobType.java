@@ -3,7 +3,6 @@ package io.evenkeel.matrix.multiply;
 import io.evenkeel.common.job.KernelInfo;
 import io.evenkeel.common.job.ProgressAmount;
 import io.evenkeel.common.job.TaskType;
-import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.Factor;
@@ -81,8 +80,8 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
     if (request.listsEntries()) {
       return Writing.entries(c, "c", format, EntryColumns.ENTRIES, request.names());
     }
-    return NpyFormat.isPlain(format)
-        ? new DropIdsOperator(c, format).map(ResultFile::ofNpyParts)
+    return format.writesBinary()
+        ? new DropIdsOperator(c, format).map(matrix -> ResultFile.ofParts(matrix, format))
         : Writing.dense(c, "c", format, request.denseColumns(), request.names());
   }
 
@@ -115,7 +114,9 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
     return new ProductSpec(
         Factor.of(left),
         Factor.of(right),
-        request.type(),
+        request.format().writesBinary()
+            ? request.format()
+            : OutputFormat.intermediate(request.type()),
         request.resultShape(left.shape().rows(), right.shape().columns()),
         request.cosine(),
         request.listsEntries(),

@@ -5,6 +5,7 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.Factor;
 import io.evenkeel.matrix.factor.Scaling;
@@ -64,7 +65,7 @@ record ReorderOperator(
         new ProductSpec(
             rows ? ones : old,
             rows ? old : ones,
-            type,
+            OutputFormat.intermediate(type),
             shape(context),
             false,
             matrix instanceof MatrixHandle.Sparse,

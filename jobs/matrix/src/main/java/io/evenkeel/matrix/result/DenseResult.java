@@ -8,7 +8,7 @@ import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredType;
-import io.evenkeel.formats.npy.NpyHeader;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.kernel.TaskContext;
@@ -18,19 +18,25 @@ import java.nio.ByteOrder;
 import java.util.List;
 
 /**
- * A {@code .npy} file in the making. Each attempt writes a run of its entries to a part of its own,
- * and the part that has the first entry begins with the header.
+ * A file of raw values in the making. Each attempt writes a run of its entries to a part of its
+ * own, and the part that has the first entry begins with the header.
  *
  * @param directory holds the parts
+ * @param format one that {@link OutputFormat#writesBinary}
  */
 public record DenseResult(
     @JsonProperty("directory") URI directory,
-    @JsonProperty("type") ElementType type,
+    @JsonProperty("format") OutputFormat format,
     @JsonProperty("shape") Shape shape,
     @JsonProperty("cosines") boolean cosines)
     implements ProductResult {
-  public DenseResult(URI directory, ElementType type, Shape shape) {
-    this(directory, type, shape, false);
+  public DenseResult(URI directory, OutputFormat format, Shape shape) {
+    this(directory, format, shape, false);
+  }
+
+  @Override
+  public ElementType type() {
+    return format.type();
   }
 
   @Override
@@ -45,6 +51,7 @@ public record DenseResult(
   /** Brings the values that remain in a buffer into range, if they are cosines. */
   public void clamp(ByteBuffer values) {
     if (cosines) {
+      ElementType type = type();
       ByteBuffer ordered = values.slice().order(ByteOrder.LITTLE_ENDIAN);
       for (int at = 0; at < ordered.limit(); at += type.bytes()) {
         double value = type.get(ordered, at);
@@ -56,7 +63,7 @@ public record DenseResult(
   }
 
   public byte[] header() {
-    return NpyHeader.encode(type, shape);
+    return format.header(shape);
   }
 
   /** What comes before the entries in the part that has this range. */
@@ -76,12 +83,12 @@ public record DenseResult(
   }
 
   private MatrixHandle matrix(PartedFile file, MatrixHandle.Ids ids) {
-    ArrayLayout stored = ArrayLayout.byRows(StoredType.of(type), shape, header().length);
+    ArrayLayout stored = ArrayLayout.byRows(StoredType.of(type()), shape, header().length);
     return new MatrixHandle.Dense(stored.array(file, 0), shape, ids);
   }
 
   /** The length of the whole file. */
   public long bytes() {
-    return header().length + shape.entries() * type.bytes();
+    return header().length + shape.entries() * type().bytes();
   }
 }

@@ -15,12 +15,13 @@ import java.util.stream.Stream;
  * @param parts one for each attempt, in the order of the file. An estimate has none
  */
 public record EntryRuns(
-    PartedFile file, Shape shape, long entries, List<Part> parts, MatrixHandle.Ids ids)
+    PartedFile file, Shape shape, long entries, List<AttemptRuns> parts, MatrixHandle.Ids ids)
     implements OperatorOutput {
   /** An attempt that could not know where its entries belong counted from this row and column. */
-  public record Part(RunSorter.Written written, int firstRow, int firstColumn) {}
+  public record AttemptRuns(RunSorter.Written written, int firstRow, int firstColumn) {}
 
-  public static EntryRuns of(PartedFile file, Shape shape, List<Part> parts, MatrixHandle.Ids ids) {
+  public static EntryRuns of(
+      PartedFile file, Shape shape, List<AttemptRuns> parts, MatrixHandle.Ids ids) {
     return new EntryRuns(
         file, shape, parts.stream().mapToLong(part -> part.written().entries()).sum(), parts, ids);
   }

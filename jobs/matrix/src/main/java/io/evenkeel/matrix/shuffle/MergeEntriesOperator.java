@@ -48,13 +48,13 @@ public record MergeEntriesOperator(Operator<EntryRuns> runs, String name, Elemen
   public Plan<MatrixHandle> plan(PlanContext context) {
     EntryRuns sorted = context.outputOf(runs);
     Shape shape = sorted.shape();
-    List<MergeEntriesWork.Part> stored = new ArrayList<>();
+    List<MergeEntriesWork.MergeInput> stored = new ArrayList<>();
     IntStream.Builder sample = IntStream.builder();
-    for (EntryRuns.Part part : sorted.parts()) {
+    for (EntryRuns.AttemptRuns part : sorted.parts()) {
       part.written().sampledRows().forEach(row -> sample.add(part.firstRow() + row));
       if (part.written().entries() > 0) {
         stored.add(
-            new MergeEntriesWork.Part(
+            new MergeEntriesWork.MergeInput(
                 part.written().entries(), part.firstRow(), part.firstColumn()));
       }
     }

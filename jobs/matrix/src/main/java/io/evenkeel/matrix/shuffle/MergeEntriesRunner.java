@@ -90,7 +90,7 @@ final class MergeEntriesRunner {
         work.parts().stream().mapToLong(part -> part.entries() / SortedRuns.RUN_ENTRIES + 1).sum();
     int each = (int) Math.max(1, Math.min(MAX_BUFFERED_EACH, BUFFERED_ENTRIES / (count + 1)));
     long start = 0;
-    for (MergeEntriesWork.Part part : work.parts()) {
+    for (MergeEntriesWork.MergeInput part : work.parts()) {
       for (long left = part.entries(); left > 0; left -= SortedRuns.RUN_ENTRIES) {
         int entries = (int) Math.min(left, SortedRuns.RUN_ENTRIES);
         RunCursor cursor = new RunCursor(file, start, entries, part, rows, each);

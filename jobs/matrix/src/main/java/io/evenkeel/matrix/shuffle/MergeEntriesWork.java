@@ -17,13 +17,13 @@ import java.util.Optional;
  */
 public record MergeEntriesWork(
     @JsonProperty("runs") PartedFile runs,
-    @JsonProperty("parts") List<Part> parts,
+    @JsonProperty("parts") List<MergeInput> parts,
     @JsonProperty("bands") List<Long> bands,
     @JsonProperty("type") ElementType type,
     @JsonProperty("directory") URI directory)
     implements Work {
   /** The runs of one attempt, which counted from this row and column. */
-  public record Part(
+  public record MergeInput(
       @JsonProperty("entries") long entries,
       @JsonProperty("firstRow") int firstRow,
       @JsonProperty("firstColumn") int firstColumn) {}

@@ -25,7 +25,7 @@ final class RunCursor {
       RangeReader file,
       long start,
       int entries,
-      MergeEntriesWork.Part part,
+      MergeEntriesWork.MergeInput part,
       Range rows,
       int bufferEntries)
       throws IOException {

@@ -12,6 +12,7 @@ import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.Work;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.dense.PartialProductWork;
 import io.evenkeel.matrix.dense.SumWork;
@@ -180,7 +181,8 @@ class MultiplyTest {
     Npy.write(a, left, descr, fortranOrder);
     Npy.write(b, right, descr, fortranOrder);
     DenseResult result =
-        new DenseResult(directory.toUri(), Driver.factor(a).type(), Shape.of(3, 5));
+        new DenseResult(
+            directory.toUri(), OutputFormat.intermediate(Driver.factor(a).type()), Shape.of(3, 5));
     TiledProduct product =
         new TiledProduct(
             Driver.factor(a),

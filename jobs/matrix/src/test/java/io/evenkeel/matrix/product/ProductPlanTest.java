@@ -11,6 +11,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.matrix.SparsePart;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
@@ -52,7 +53,7 @@ class ProductPlanTest {
           new ProductSpec(
               left,
               right,
-              type,
+              OutputFormat.intermediate(type),
               Shape.of(rows, right.columns()),
               random.nextBoolean(),
               listed,
@@ -102,7 +103,7 @@ class ProductPlanTest {
         new ProductSpec(
             left,
             right,
-            type,
+            OutputFormat.intermediate(type),
             Shape.of(left.rows(), right.columns()),
             false,
             sparse,

@@ -9,6 +9,7 @@ import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.algorithm.ProductSpec;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
@@ -110,7 +111,13 @@ final class ProductRig implements AutoCloseable {
   private static ProductSpec product(
       Factor a, Factor b, ElementType type, boolean cosine, boolean sparse) {
     return new ProductSpec(
-        a, b, type, Shape.of(a.rows(), b.columns()), cosine, sparse, MatrixHandle.Ids.NONE);
+        a,
+        b,
+        OutputFormat.intermediate(type),
+        Shape.of(a.rows(), b.columns()),
+        cosine,
+        sparse,
+        MatrixHandle.Ids.NONE);
   }
 
   private MatrixHandle run(ProductSpec spec) throws IOException {

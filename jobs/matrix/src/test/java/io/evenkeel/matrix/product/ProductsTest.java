@@ -16,6 +16,7 @@ import io.evenkeel.formats.matrix.RowWeight;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseReader;
+import io.evenkeel.formats.spi.OutputFormat;
 import io.evenkeel.matrix.dense.StripeWork;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
@@ -226,7 +227,9 @@ class ProductsTest {
         int side = random.nextInt(1 + size / 5, size + 1);
         int depth = random.nextInt(1, 20);
         GramGrid grid = new GramGrid(size, side, m.length, random.nextInt(1, 4));
-        DenseResult result = new DenseResult(directory.toUri(), type, Shape.of(size, size));
+        DenseResult result =
+            new DenseResult(
+                directory.toUri(), OutputFormat.intermediate(type), Shape.of(size, size));
         TiledProduct product =
             new TiledProduct(
                 stored.transposed(),
