@@ -71,6 +71,25 @@ class ReliefTest {
   }
 
   @Test
+  void equalWorkersWhoseSpeedsJitterLoseNextToNothing() {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      SplittableRandom random = new SplittableRandom(seed);
+      FaultyCluster cluster = cluster(2, random);
+      for (String worker : List.of(cluster.addWorker(1), cluster.addWorker(1))) {
+        for (int halfSeconds = 0; halfSeconds < 60; halfSeconds++) {
+          double speed = random.nextDouble(0.85, 1.15);
+          cluster.after(halfSeconds / 2.0, () -> cluster.changeSpeed(worker, speed));
+        }
+      }
+
+      JobStatus status = runToEnd(cluster, KEEPING_B, new ArrayList<>(), random);
+
+      assertThat(status.migrations()).as("seed %d", seed).isLessThanOrEqualTo(2);
+      assertThat(status.statistics().get(JobStatus.DISCARDED_PER_MILLE)).isLessThan(15);
+    }
+  }
+
+  @Test
   void whereBCannotBeKeptARunningStripeIsCutAndTheLossIsReported() {
     for (int percent = 5; percent <= 30; percent++) {
       Outcome outcome = run(STREAMING_B, 0.25, percent, percent);

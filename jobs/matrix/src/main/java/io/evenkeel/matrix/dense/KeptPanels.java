@@ -1,27 +1,21 @@
 package io.evenkeel.matrix.dense;
 
-import java.nio.ByteBuffer;
+import io.evenkeel.common.job.WorkerContext;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
- * All of B, as a successful attempt left it in its worker's buffers. The next attempt at the same
- * product reads none of it, and checks its tiles against B as it was first read.
+ * B, as a successful attempt leaves it on its worker. The next attempt at the same product need not
+ * read it, and checks its tiles against B as it was first read.
  *
- * @param buffers one for each panel, in the order of their use
  * @param checkSeed gives the check's vectors x
- * @param panelSums B·x for each chunk of each tile, in the same order
+ * @param panelSums B·x for each chunk of each tile, in the order of their use
  */
 record KeptPanels(
-    TiledProduct product,
-    List<ByteBuffer> buffers,
-    String checkSeed,
-    List<BoundedVector> panelSums) {
+    TiledProduct product, PanelCache cache, String checkSeed, List<BoundedVector> panelSums)
+    implements WorkerContext.Resource {
 
-  /** Whether these are the same buffers, and not merely equal ones. */
-  @SuppressWarnings("ReferenceEquality")
-  boolean serves(TiledProduct wanted, List<ByteBuffer> reserved) {
-    return product.equals(wanted)
-        && IntStream.range(0, buffers.size()).allMatch(i -> buffers.get(i) == reserved.get(i));
+  @Override
+  public void close() {
+    cache.close();
   }
 }

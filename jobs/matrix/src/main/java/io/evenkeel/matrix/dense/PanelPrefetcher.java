@@ -5,8 +5,6 @@ import io.evenkeel.matrix.kernel.Block;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -20,42 +18,31 @@ public final class PanelPrefetcher implements AutoCloseable {
 
   private final TiledProduct product;
   private final FactorReader reader;
-  private final List<ByteBuffer> buffers;
+  private final PanelCache cache;
   private final Executor thread;
   private CompletableFuture<Block> pending = new CompletableFuture<>();
-  private int turn;
-  private boolean started;
-  private boolean filled;
+  private long requested;
   private volatile boolean closed;
 
   public PanelPrefetcher(
-      TiledProduct product, FactorReader reader, List<ByteBuffer> buffers, Executor thread) {
+      TiledProduct product, FactorReader reader, PanelCache cache, Executor thread) {
     this.product = product;
     this.reader = reader;
-    this.buffers = buffers;
+    this.cache = cache;
     this.thread = thread;
   }
 
-  /** Reads nothing from now on: there is a buffer for each panel, and they are filled already. */
-  void skipReads() {
-    filled = true;
-  }
-
-  /** Starts to read a panel, in the next of the buffers, which are used in turn. */
+  /** Starts to fetch the next panel, perhaps into the buffer of the one before the last taken. */
   public void request(PanelPosition position) {
+    long number = requested++;
     Block panel =
         Block.packed(
-            buffers.get(turn),
+            cache.buffer(number),
             product.type(),
             (int) position.depth().length(),
             (int) position.width().length(),
             product.b().rowMajor());
-    turn = (turn + 1) % buffers.size();
-    pending =
-        filled
-            ? CompletableFuture.completedFuture(panel)
-            : CompletableFuture.supplyAsync(() -> read(position, panel), thread);
-    started = true;
+    pending = CompletableFuture.supplyAsync(() -> fetch(number, position, panel), thread);
   }
 
   /** Waits for the panel that was requested. */
@@ -81,22 +68,26 @@ public final class PanelPrefetcher implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    if (started) {
+    if (requested > 0) {
       pending.handle((panel, failure) -> true).join();
     }
   }
 
-  private Block read(PanelPosition position, Block panel) {
+  private Block fetch(long number, PanelPosition position, Block panel) {
+    int bytes = panel.rows() * panel.columns() * panel.type().bytes();
     try {
-      reader.read(
-          position.depth().from(),
-          position.width().from(),
-          panel,
-          done -> {
-            if (closed) {
-              throw new CancellationException();
-            }
-          });
+      if (!cache.restore(number, bytes)) {
+        reader.read(
+            position.depth().from(),
+            position.width().from(),
+            panel,
+            done -> {
+              if (closed) {
+                throw new CancellationException();
+              }
+            });
+        cache.save(number, bytes);
+      }
       return panel;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

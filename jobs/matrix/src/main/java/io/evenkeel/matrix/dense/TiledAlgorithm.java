@@ -48,8 +48,7 @@ record TiledAlgorithm(
         split
             ? Quantities.count(sizes.segments(), "segment")
                 + " of the inner dimension, then their sum"
-            : AlgorithmCost.stripes(sizes.attempts(), sizes.stripeRows())
-                + (sizes.tiling().keepsPanels() ? ", with B kept in memory" : ""),
+            : AlgorithmCost.stripes(sizes.attempts(), sizes.stripeRows()) + whereBIsKept(),
         sizes.attempts(),
         sizes.stripeRows(),
         PartSizes.divideUp(b.columns(), sizes.tiling().tileColumns()),
@@ -60,6 +59,15 @@ record TiledAlgorithm(
         split ? sizes.segments() * a.rows() * b.columns() * context.entryBytes() : 0,
         2 * (double) a.rows() * (double) b.columns() * (double) a.columns(),
         sizes.seconds());
+  }
+
+  private String whereBIsKept() {
+    Tiling tiling = sizes.tiling();
+    if (tiling.panelsOnDisk() > 0) {
+      long bytes = tiling.panelsOnDisk() * tiling.panelBytes(context.type());
+      return ", with B kept by each worker, " + Quantities.bytes(bytes) + " of it on its disk";
+    }
+    return tiling.keepsPanels() ? ", with B kept in memory" : "";
   }
 
   @Override

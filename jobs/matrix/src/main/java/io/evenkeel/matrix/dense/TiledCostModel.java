@@ -74,9 +74,17 @@ final class TiledCostModel {
             + entriesOfB * StandardCosts.CHECK_SECONDS / cores;
     double bytesOfB = panelReads * readsOfB.bytes(tiling.panelDepth(), tiling.panelColumns());
     boolean keepsB = tiling.keepsPanels();
+    double onDisk =
+        keepsB
+            ? entriesOfB
+                * entryBytes
+                * (double) tiling.panelsOnDisk()
+                / (double) (tiling.panelsInMemory() + tiling.panelsOnDisk())
+            : 0;
+    double restoringB = StandardCosts.scratchReadSeconds(onDisk);
     double fixed =
         ATTEMPT_SECONDS
-            + (keepsB ? 0 : loadingB)
+            + (keepsB ? restoringB : loadingB)
             + panelsDown * panelsAcross * PANEL_SECONDS
             + entriesOfB * StandardCosts.PACK_SECONDS / cores;
     double passes =
@@ -92,7 +100,7 @@ final class TiledCostModel {
         seconds,
         fixed,
         chunkReads * readsOfA.bytes(rows, tiling.chunkDepth()) + (keepsB ? 0 : bytesOfB),
-        keepsB ? loadingB : 0,
+        keepsB ? loadingB + StandardCosts.scratchWriteSeconds(onDisk) - restoringB : 0,
         keepsB ? bytesOfB : 0,
         new ProgressWeights(readingA / seconds, writing / seconds));
   }

@@ -5,6 +5,7 @@ import static io.evenkeel.matrix.algorithm.PartSizes.evenParts;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.matrix.algorithm.Algorithm;
+import io.evenkeel.matrix.algorithm.PartSizes;
 import io.evenkeel.matrix.algorithm.ProductContext;
 import io.evenkeel.matrix.dense.TiledAlgorithm.Partitioning;
 import io.evenkeel.matrix.factor.DenseFactor;
@@ -35,7 +36,10 @@ public final class TiledPlanner {
   /** In a shorter job there is no time to learn speeds. */
   private static final double MIN_BALANCED_SECONDS = 1;
 
-  private static final int MAX_KEPT_PANELS = 1024;
+  private static final int MAX_PANELS_IN_MEMORY = 1024;
+
+  /** The most of B that a worker keeps on its disk, as a multiple of its memory. */
+  private static final int MAX_DISK_TO_MEMORY = 8;
 
   /** The depth at which OpenBLAS runs at full speed. */
   private static final int KERNEL_DEPTH = 384;
@@ -95,35 +99,63 @@ public final class TiledPlanner {
   }
 
   /**
-   * Cuts each worker's rows into several stripes, if it has the memory to keep B from one to the
-   * next. The tiling stays as it was, and with it the order of each sum and the bytes of C.
+   * Cuts each worker's rows into several stripes, if it can keep B from one to the next at little
+   * cost. The panels stay as they were, and with them the order of each sum.
    */
   private Partitioning keepingB(Partitioning plain) {
-    Tiling tiling = plain.tiling();
-    long panels = tiling.panels(inner, columns);
     // The check keeps two doubles on the heap for each row of B in each tile.
-    double checkEntries = (double) inner * (double) divideUp(columns, tiling.tileColumns());
+    double checkEntries = (double) inner * (double) divideUp(columns, plain.tiling().tileColumns());
     if (plain.segments() > 1
-        || panels == 0
-        || panels > MAX_KEPT_PANELS
+        || inner == 0
         || checkEntries > FreivaldsCheck.MAX_LENGTH
         || plain.seconds() < MIN_BALANCED_SECONDS) {
       return plain;
     }
-    Tiling keeping = tiling.keeping(inner, columns);
-    // Handing out the extra attempts is left out of the comparison: they are sent ahead.
+    long share = divideUp(rows, workers);
     for (int each = workers == 1 ? 1 : STRIPES_PER_WORKER; each > 0; each--) {
-      long stripeRows = Math.min(plain.stripeRows(), divideUp(divideUp(rows, workers), each));
-      Partitioning cut = partitioning(stripeRows, 1, keeping);
+      long tallest = Math.min(plain.stripeRows(), divideUp(share, each));
+      Partitioning cut = partitioning(tallest, 1, keeping(plain.tiling(), tallest));
+      cut = requireNonNull(faster(cut, withWholeRowsOfA(plain.tiling(), tallest)));
+      Tiling tiling = cut.tiling();
+      double onDisk = (double) tiling.panelsOnDisk() * (double) tiling.panelBytes(context.type());
+      // The extra attempts are sent ahead, so no worker waits for them.
       double handingOut =
           StandardCosts.ATTEMPT_SECONDS * (double) (cut.attempts() - plain.attempts()) / workers;
       if (cut.attempts() > workers
-          && keeping.bufferBytes(stripeRows, context.type()) <= context.shape().bufferBytes()
+          && onDisk <= MAX_DISK_TO_MEMORY * (double) context.shape().memoryBytes()
           && cut.seconds() - handingOut <= plain.seconds() * STRIPES_ALLOWANCE) {
         return cut;
       }
     }
     return plain;
+  }
+
+  /** Stripes short enough to read their rows of A once and in one run, if the panels allow that. */
+  private @Nullable Partitioning withWholeRowsOfA(Tiling plain, long tallest) {
+    if (plain.chunkDepth() % plain.panelDepth() != 0) {
+      return null;
+    }
+    Tiling deep =
+        new Tiling(plain.tileColumns(), (int) inner, plain.panelDepth(), plain.panelColumns());
+    long forRows = context.shape().bufferBytes() - deep.bufferBytes(0, context.type());
+    long fits =
+        context.rowsWithin(
+            forRows, deep.tileBytes(1, context.type()), deep.chunkBytes(1, context.type()));
+    if (fits == 0) {
+      return null;
+    }
+    long stripeRows = PartSizes.evenPart(divideUp(rows, workers), Math.min(tallest, fits));
+    return partitioning(stripeRows, 1, keeping(deep, stripeRows));
+  }
+
+  /** Keeps in memory as many panels as stripes of this height leave room for. */
+  private Tiling keeping(Tiling plain, long stripeRows) {
+    long spare = context.shape().bufferBytes() - plain.bufferBytes(stripeRows, context.type());
+    long more = spare / plain.panelBytes(context.type());
+    // The two buffers that panels take turns in are not needed if every panel has its own.
+    long inMemory =
+        plain.panels(inner, columns) <= Math.min(more + 2, MAX_PANELS_IN_MEMORY) ? more + 2 : more;
+    return plain.keeping(inner, columns, (int) Math.min(inMemory, MAX_PANELS_IN_MEMORY));
   }
 
   private @Nullable Partitioning best(long stripeRows, int segments) {

@@ -17,7 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt at {@link StripeWork} or {@link PartialProductWork}: computes and checks its tiles.
@@ -39,7 +39,6 @@ public final class TiledRunner {
   private final TaskContext context;
   private final TiledProduct product;
   private final Stripe stripe;
-  private final List<ByteBuffer> panelMemory;
   private final ByteBuffer tileMemory;
   private final ByteBuffer chunkMemory;
 
@@ -54,7 +53,10 @@ public final class TiledRunner {
   private double chunkColumnsRead;
   private double panelEntriesDone;
 
-  private TiledRunner(TaskContext context, TiledProduct product, Stripe stripe) throws IOException {
+  /** {@code left} is what the worker's last attempt kept, and is closed unless it is of use. */
+  private TiledRunner(
+      TaskContext context, TiledProduct product, Stripe stripe, @Nullable KeptPanels left)
+      throws IOException {
     this.context = context;
     this.product = product;
     this.stripe = stripe;
@@ -65,15 +67,20 @@ public final class TiledRunner {
     Arrays.fill(sizes, tiling.panelBytes(product.type()));
     sizes[panels] = tiling.tileBytes(rows, product.type());
     sizes[panels + 1] = tiling.chunkBytes(rows, product.type());
-    Optional<KeptPanels> left = context.buffers().contents(KeptPanels.class);
     List<ByteBuffer> memory = context.reserve(sizes);
-    this.panelMemory = memory.subList(0, panels);
     this.tileMemory = memory.get(panels);
     this.chunkMemory = memory.get(panels + 1);
-    Optional<KeptPanels> usable = left.filter(earlier -> earlier.serves(product, memory));
-    this.hasB = usable.isPresent();
-    this.kept =
-        usable.orElse(new KeptPanels(product, panelMemory, stripe.attemptId(), new ArrayList<>()));
+    if (left != null && left.product().equals(product) && left.cache().isIn(memory)) {
+      this.hasB = true;
+      this.kept = left;
+    } else {
+      if (left != null) {
+        left.close();
+      }
+      PanelCache cache = PanelCache.open(product, memory.subList(0, panels), context.scratch());
+      this.hasB = false;
+      this.kept = new KeptPanels(product, cache, stripe.attemptId(), new ArrayList<>());
+    }
     this.check =
         new FreivaldsCheck(
             context.threads(), rows, tiling.chunkDepth(), tiling.tileColumns(), kept.checkSeed());
@@ -83,7 +90,7 @@ public final class TiledRunner {
       throws IOException {
     TiledProduct product = work.product();
     Stripe stripe = Stripe.ofRange(attempt, product.weights());
-    return new TiledRunner(TaskContext.of(worker), product, stripe).run(0, product.inner());
+    return run(worker, product, stripe, 0, product.inner());
   }
 
   private static TaskResult runSegment(
@@ -91,22 +98,38 @@ public final class TiledRunner {
     Range segment = attempt.seal();
     TiledProduct product = work.product();
     Stripe stripe = Stripe.ofAllRows(attempt, product.weights(), product.rows());
-    return new TiledRunner(TaskContext.of(worker), product, stripe)
-        .run(work.start(segment.from()), work.start(segment.to()));
+    return run(worker, product, stripe, work.start(segment.from()), work.start(segment.to()));
   }
 
-  private TaskResult run(long innerFrom, long innerTo) throws IOException {
+  /** Only a successful attempt leaves B behind, so the retry of one that failed reads it afresh. */
+  private static TaskResult run(
+      WorkerContext worker, TiledProduct product, Stripe stripe, long innerFrom, long innerTo)
+      throws IOException {
+    TaskContext context = TaskContext.of(worker);
+    KeptPanels toClose = context.buffers().take(KeptPanels.class).orElse(null);
+    try {
+      TiledRunner runner = new TiledRunner(context, product, stripe, toClose);
+      toClose = runner.kept;
+      TaskResult result = runner.writePart(innerFrom, innerTo);
+      if (product.tiling().keepsPanels()) {
+        context.buffers().leave(runner.kept);
+        toClose = null;
+      }
+      return result;
+    } finally {
+      if (toClose != null) {
+        toClose.close();
+      }
+    }
+  }
+
+  private TaskResult writePart(long innerFrom, long innerTo) throws IOException {
     try (TileSink sink = product.result().openSink(context, product.columns(), stripe)) {
-      long bytesRead =
+      return sink.finish(
           UnchangedInputs.around(
               context.fileSystems(),
               List.of(product.a(), product.b()),
-              () -> compute(innerFrom, innerTo, sink));
-      // Only now, so that the retry of an attempt that failed its check reads B afresh.
-      if (product.tiling().keepsPanels()) {
-        context.buffers().leave(kept);
-      }
-      return sink.finish(bytesRead);
+              () -> compute(innerFrom, innerTo, sink)));
     }
   }
 
@@ -119,10 +142,7 @@ public final class TiledRunner {
     try (FactorReader a = FactorReader.ofA(context.fileSystems(), product.a(), product.scaling());
         FactorReader b = FactorReader.ofB(context.fileSystems(), product.b(), product.scaling());
         PanelPrefetcher panels =
-            new PanelPrefetcher(product, b, panelMemory, context.readAhead())) {
-      if (hasB) {
-        panels.skipReads();
-      }
+            new PanelPrefetcher(product, b, kept.cache(), context.readAhead())) {
       computeTiles(new Range(innerFrom, innerTo), a, panels, sink);
       return a.bytesRead() + b.bytesRead();
     }

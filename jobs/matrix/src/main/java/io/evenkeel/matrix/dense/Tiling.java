@@ -6,20 +6,23 @@ import io.evenkeel.matrix.algorithm.PartSizes;
 
 /**
  * How an attempt goes through its rows of C = A·B. It holds a tile of C and a chunk of A, both as
- * tall as its rows, and either two panels of B, one being multiplied and one being read, or all.
+ * tall as its rows, and two panels of B: one being multiplied and one being read. A worker may also
+ * keep all of B's panels for its next attempt.
  *
  * @param tileColumns the width of a tile
  * @param chunkDepth the columns of A in a chunk
  * @param panelDepth the rows of B in a panel, at most {@code chunkDepth}
  * @param panelColumns the width of a panel, at most {@code tileColumns}
- * @param keptPanels the number of B's panels if a worker keeps them for its next attempt, or else 0
+ * @param panelsInMemory how many of B's panels a worker keeps in memory
+ * @param panelsOnDisk how many it keeps on its local disk: all the others, or none if B is not kept
  */
 public record Tiling(
     @JsonProperty("tileColumns") int tileColumns,
     @JsonProperty("chunkDepth") int chunkDepth,
     @JsonProperty("panelDepth") int panelDepth,
     @JsonProperty("panelColumns") int panelColumns,
-    @JsonProperty("keptPanels") int keptPanels) {
+    @JsonProperty("panelsInMemory") int panelsInMemory,
+    @JsonProperty("panelsOnDisk") long panelsOnDisk) {
 
   public Tiling {
     if (panelDepth < 1
@@ -34,7 +37,7 @@ public record Tiling(
 
   /** One that keeps no panels. */
   public Tiling(int tileColumns, int chunkDepth, int panelDepth, int panelColumns) {
-    this(tileColumns, chunkDepth, panelDepth, panelColumns, 0);
+    this(tileColumns, chunkDepth, panelDepth, panelColumns, 0, 0);
   }
 
   /** How many panels a B of this size has. */
@@ -42,18 +45,20 @@ public record Tiling(
     return pieces(inner, chunkDepth, panelDepth) * pieces(columns, tileColumns, panelColumns);
   }
 
-  /** The same steps in the same order, with room for all panels of a B of this size. */
-  public Tiling keeping(long inner, long columns) {
+  /** The same steps in the same order, with B kept: up to so many of its panels in memory. */
+  public Tiling keeping(long inner, long columns, int maxInMemory) {
+    long panels = panels(inner, columns);
+    int inMemory = (int) Math.min(panels, maxInMemory);
     return new Tiling(
-        tileColumns, chunkDepth, panelDepth, panelColumns, Math.toIntExact(panels(inner, columns)));
+        tileColumns, chunkDepth, panelDepth, panelColumns, inMemory, panels - inMemory);
   }
 
   boolean keepsPanels() {
-    return keptPanels > 0;
+    return panelsInMemory + panelsOnDisk > 0;
   }
 
   int panelBuffers() {
-    return keepsPanels() ? keptPanels : 2;
+    return panelsInMemory > 0 && panelsOnDisk == 0 ? panelsInMemory : panelsInMemory + 2;
   }
 
   public long tileBytes(long rows, ElementType type) {

@@ -8,6 +8,7 @@ import io.evenkeel.common.job.TaskType;
 import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.dense.FreivaldsCheck;
+import io.evenkeel.matrix.dense.PanelCache;
 import io.evenkeel.matrix.dense.PanelPosition;
 import io.evenkeel.matrix.dense.PanelPrefetcher;
 import io.evenkeel.matrix.dense.TiledProduct;
@@ -95,7 +96,7 @@ public final class GramRunner {
     try (FactorReader a = FactorReader.ofA(context.fileSystems(), product.a(), product.scaling());
         FactorReader b = FactorReader.ofB(context.fileSystems(), product.b(), product.scaling());
         PanelPrefetcher panels =
-            new PanelPrefetcher(product, b, panelMemory, context.readAhead())) {
+            new PanelPrefetcher(product, b, PanelCache.none(panelMemory), context.readAhead())) {
       panels.request(position(inner.from()));
       for (long done = inner.from(); done < inner.to(); ) {
         Block panel = panels.take(stripe::awaitInput);

@@ -39,6 +39,14 @@ public final class StandardCosts {
     return type == ElementType.FLOAT64 ? 6e10 : 1.2e11;
   }
 
+  public static double scratchReadSeconds(double bytes) {
+    return bytes / LOCAL_READ_BYTES_PER_SECOND;
+  }
+
+  public static double scratchWriteSeconds(double bytes) {
+    return bytes / LOCAL_WRITE_BYTES_PER_SECOND;
+  }
+
   /** Passing bytes through the local disk, in so many writes. */
   public static double spillSeconds(double bytes, double writes) {
     return bytes / LOCAL_WRITE_BYTES_PER_SECOND

@@ -20,7 +20,7 @@ public final class BufferPool implements WorkerContext.Resource {
   private final long budgetBytes;
   private final Path scratch;
   private final List<OffHeapMemory> held = new ArrayList<>();
-  private @Nullable Object contents;
+  private WorkerContext.@Nullable Resource contents;
 
   private BufferPool(WorkerContext worker) {
     this.budgetBytes = worker.shape().bufferBytes();
@@ -36,7 +36,7 @@ public final class BufferPool implements WorkerContext.Resource {
    * sizes vary between attempts, the steady ones should come first: they are then kept.
    */
   List<ByteBuffer> reserve(Kernel kernel, long... sizes) throws IOException {
-    contents = null;
+    dropContents();
     long total = LongStream.of(sizes).sum();
     if (total > budgetBytes) {
       throw new IllegalArgumentException(
@@ -58,25 +58,37 @@ public final class BufferPool implements WorkerContext.Resource {
     return held.stream().map(OffHeapMemory::buffer).toList();
   }
 
-  /** Notes what an attempt leaves in the buffers, until they are next reserved or released. */
-  public void leave(Object description) {
-    contents = description;
+  /** Takes what an attempt leaves in the buffers. It is closed when they are next used. */
+  public void leave(WorkerContext.Resource left) {
+    dropContents();
+    contents = left;
   }
 
-  /** What the last user of the buffers left in them, if it is of this type. */
-  public <T> Optional<T> contents(Class<T> type) {
-    return Optional.ofNullable(contents).filter(type::isInstance).map(type::cast);
+  /** Hands over what the last user of the buffers left, if it is of this type. */
+  public <T extends WorkerContext.Resource> Optional<T> take(Class<T> type) {
+    Optional<T> taken = Optional.ofNullable(contents).filter(type::isInstance).map(type::cast);
+    if (taken.isPresent()) {
+      contents = null;
+    }
+    return taken;
   }
 
   /** Frees them all, for an attempt that spends the same budget in its own way. */
   public void release() {
-    contents = null;
+    dropContents();
     keepOnly(0);
   }
 
   @Override
   public void close() {
     release();
+  }
+
+  private void dropContents() {
+    if (contents != null) {
+      contents.close();
+      contents = null;
+    }
   }
 
   private void keepOnly(int count) {

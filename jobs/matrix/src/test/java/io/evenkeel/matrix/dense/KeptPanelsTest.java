@@ -22,12 +22,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A worker that keeps B from one stripe to the next. */
+/** A worker that keeps B from one stripe to the next, in memory and on its disk. */
 class KeptPanelsTest {
   private static final int SIDE = 12;
   private static final long ROW_BYTES = SIDE * Double.BYTES;
   private static final long B_BYTES = SIDE * ROW_BYTES;
-  private static final Tiling KEEPING = new Tiling(SIDE, SIDE, 5, SIDE).keeping(SIDE, SIDE);
+  private static final Tiling KEEPING = new Tiling(SIDE, SIDE, 5, SIDE).keeping(SIDE, SIDE, 1);
 
   private final Random random = new Random(1);
 
@@ -53,11 +53,14 @@ class KeptPanelsTest {
         Path kept = directory.resolve("kept" + variant + ".npy");
 
         driver.tiled(tiling).run(Driver.request(a, b, streamed), 1);
-        driver.tiled(tiling.keeping(inner, columns)).run(Driver.request(a, b, kept), 1);
+        driver
+            .tiled(tiling.keeping(inner, columns, random.nextInt(8)))
+            .run(Driver.request(a, b, kept), 1);
 
         assertThat(Files.mismatch(kept, streamed)).as("%s", tiling).isEqualTo(-1);
       }
     }
+    assertThat(scratch).isEmptyDirectory();
   }
 
   @Test

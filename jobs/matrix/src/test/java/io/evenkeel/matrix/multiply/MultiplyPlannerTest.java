@@ -110,7 +110,11 @@ class MultiplyPlannerTest {
         .containsEntry("bytesToWrite", 128 + (512L << 20))
         .containsEntry("flops", 1L << 40);
     assertThat(String.join("\n", plan.lines()))
-        .contains("2 stripes of up to 4,096 rows", "1.5 GiB", "on 2 workers of 1 core");
+        .contains(
+            "8 stripes of up to 1,024 rows",
+            "of it on its disk",
+            "1.5 GiB",
+            "on 2 workers of 1 core");
   }
 
   @Test
@@ -121,6 +125,18 @@ class MultiplyPlannerTest {
     assertThat(plan.statistics()).containsEntry("bytesToRead", 3 * (512L << 20));
     assertThat(String.join("\n", plan.lines())).contains("8 stripes of up to 1,024 rows");
     assertThat(firstTask(request(square, square), usual, 2).stage().setupSeconds()).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {4096, 6000, 12_000, 16_384, 24_000, 32_768})
+  void twoUsualWorkersReadThreeMatricesInSeveralStripesEach(long side) {
+    Source square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
+    WorkerShape usual = new WorkerShape(1, 2L << 30);
+    DryRun plan = plan(request(square, square), usual, 2);
+    assertThat(plan.statistics().get("bytesToRead").doubleValue() / (8.0 * side * side))
+        .isBetween(2.99, 3.5);
+    assertThat(firstTask(request(square, square), usual, 2).stage().pieces(side))
+        .isGreaterThanOrEqualTo(8);
   }
 
   @Test
