@@ -1,7 +1,6 @@
 package io.evenkeel.formats.array;
 
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.matrix.StoredType;
 import java.io.Closeable;
 import java.io.IOException;
@@ -17,12 +16,13 @@ public final class ArrayCursor implements Closeable {
   private final long end;
   private long next;
 
-  public ArrayCursor(FileSystems fileSystems, FileSegment segment, Range bytes, ByteOrder order) {
+  public ArrayCursor(
+      FileSystems fileSystems, FileSegment segment, long from, long to, ByteOrder order) {
     this.in = new FileSegmentReader(fileSystems, segment);
-    this.buffer = ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, bytes.length()));
+    this.buffer = ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, to - from));
     this.buffer.order(order).limit(0);
-    this.next = bytes.from();
-    this.end = bytes.to();
+    this.next = from;
+    this.end = to;
   }
 
   /** The buffer, with at least so many bytes remaining. The caller moves past those it takes. */

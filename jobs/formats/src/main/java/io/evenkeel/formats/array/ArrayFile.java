@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.IdColumn;
 import java.util.Map;
@@ -31,11 +30,14 @@ public record ArrayFile(
     }
   }
 
-  /** Opens some rows of an array that is stored by rows. */
-  public ArrayCursor open(FileSystems fileSystems, Range rows) {
-    long from = layout.dataOffset() + rows.from() * layout.rowBytes();
-    Range bytes = new Range(from, from + rows.length() * layout.rowBytes());
-    return new ArrayCursor(fileSystems, segment, bytes, layout.byteOrder());
+  /** Opens some rows, perhaps none, of an array that is stored by rows. */
+  public ArrayCursor open(FileSystems fileSystems, long fromRow, long toRow) {
+    return new ArrayCursor(
+        fileSystems,
+        segment,
+        layout.dataOffset() + fromRow * layout.rowBytes(),
+        layout.dataOffset() + toRow * layout.rowBytes(),
+        layout.byteOrder());
   }
 
   public long rows() {

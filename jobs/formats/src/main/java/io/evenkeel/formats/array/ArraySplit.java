@@ -88,7 +88,7 @@ public record ArraySplit(@JsonProperty("parts") List<ArrayFile> parts) implement
     long run = layout.lengthPrefixed() ? layout.shape().columns() : total;
     Batch batch = new Batch(layout.type(), sink);
     long reportAt = 0;
-    try (ArrayCursor in = part.open(fileSystems, rows)) {
+    try (ArrayCursor in = part.open(fileSystems, rows.from(), rows.to())) {
       for (long done = 0; done < total; ) {
         if (layout.lengthPrefixed() && done % run == 0) {
           checkLength(part, rows.from() + done / run, in.require(Integer.BYTES).getInt());

@@ -91,7 +91,7 @@ public record IdArray(
   void read(FileSystems fileSystems, Range rows, BatchSink sink) throws IOException {
     Range bytes = new Range(dataOffset + rows.from() * width, dataOffset + rows.to() * width);
     ByteOrder order = bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-    try (ArrayCursor in = new ArrayCursor(fileSystems, segment, bytes, order)) {
+    try (ArrayCursor in = new ArrayCursor(fileSystems, segment, bytes.from(), bytes.to(), order)) {
       for (long row = rows.from(); row < rows.to(); row++) {
         ByteBuffer stored = in.require(width);
         byte[] id =

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.array.ArrayCursor;
 import io.evenkeel.formats.array.ArrayFile;
 import io.evenkeel.formats.array.FileSegment;
@@ -130,7 +129,7 @@ final class NpzArchive implements NamedArrays {
       throw new BadInputException(
           name() + " holds a sparse array that is no matrix. Reshape it to two dimensions.");
     }
-    try (ArrayCursor in = shape.open(fileSystems, new Range(0, 2))) {
+    try (ArrayCursor in = shape.open(fileSystems, 0, 2)) {
       StoredType type = shape.layout().type();
       Shape lengths = Shape.of((long) in.next(type), (long) in.next(type));
       in.verify();

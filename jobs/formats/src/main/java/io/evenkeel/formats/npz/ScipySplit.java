@@ -127,24 +127,22 @@ public record ScipySplit(
   public ReadResult read(
       FileSystems fileSystems, Range units, BatchSink sink, DoubleConsumer progress)
       throws IOException {
-    Range lines = isDivisible() ? units : new Range(0, lines());
+    long from = isDivisible() ? units.from() : 0;
+    long to = isDivisible() ? units.to() : lines();
     boolean compressed = layout.isCompressed();
     BatchBuilder batch = new BatchBuilder(sink);
-    try (ArrayCursor outers =
-        outer.open(fileSystems, new Range(lines.from(), lines.to() + (compressed ? 1 : 0)))) {
-      long first =
-          compressed ? index(outers, outer, 0, lines.from() == 0 ? 0 : inner.rows()) : lines.from();
+    try (ArrayCursor outers = outer.open(fileSystems, from, to + (compressed ? 1 : 0))) {
+      long first = compressed ? index(outers, outer, 0, from == 0 ? 0 : inner.rows()) : from;
       long next = first;
-      try (ArrayCursor inners = inner.open(fileSystems, new Range(first, inner.rows()));
-          ArrayCursor values =
-              data.open(fileSystems, new Range(first * block.entries(), data.rows()))) {
+      try (ArrayCursor inners = inner.open(fileSystems, first, inner.rows());
+          ArrayCursor values = data.open(fileSystems, first * block.entries(), data.rows())) {
         Decoder decoder = new Decoder(outers, inners, values, batch);
-        for (long line = lines.from(); line < lines.to(); line++) {
+        for (long line = from; line < to; line++) {
           long end = compressed ? index(outers, outer, next, inner.rows()) : next + 1;
           for (; next < end; next++) {
             decoder.decode(line);
             if ((next & REPORT_MASK) == 0) {
-              progress.accept((double) (line - lines.from()) / (double) lines.length());
+              progress.accept((double) (line - from) / (double) (to - from));
             }
           }
         }

@@ -127,6 +127,14 @@ class ArrayFormatsTest {
   }
 
   @Test
+  void readsASparseMatrixWithoutEntriesOrWithoutRows() throws IOException {
+    write("1.npz", csr(new double[] {0, 2}, new double[] {0}));
+    write("2.npz", csr(new double[] {1, 2}, new double[] {0, 0}));
+
+    assertThat(new ReadMatrix(directory).rows()).isEqualTo(new double[][] {{0, 0}});
+  }
+
+  @Test
   void matchesTheArraysOfPartsByName() throws IOException {
     byte[] one = npy(Shape.of(1, 1), 1);
     byte[] two = npy(Shape.of(1, 1), 2);
