@@ -22,7 +22,7 @@ public interface LineSyntax {
 
   /** See {@link Source#columnsAreKnown}. */
   default boolean columnsAreKnown() {
-    return true;
+    return !contents().entriesHaveIds();
   }
 
   /** See {@link Source#firstColumn}. */

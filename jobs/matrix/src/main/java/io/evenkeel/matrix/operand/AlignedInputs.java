@@ -43,9 +43,14 @@ record AlignedInputs(Operator<MatrixHandle> first, Operator<MatrixHandle> second
     Operator<MatrixHandle> first = load(a, type);
     Operator<MatrixHandle> second = isOneMatrix(a, b) ? first : load(b, type);
     if (a.isEntries() || b.isEntries()) {
+      Operand unnamed = a.isEntries() ? b : a;
       String warning =
-          "The ids of --entries go by position, in ascending order, because %s have no ids. To match them, give those with --id-column or --id-file."
-              .formatted((a.isEntries() ? b : a).describeInner());
+          "The ids of --entries go by position, in ascending order, because %s have no ids. To match them, give those %s."
+              .formatted(
+                  unnamed.describeInner(),
+                  unnamed.innerIsRows()
+                      ? "with --id-column or --id-file"
+                      : "in a header, or write that input as entries too");
       return new AlignedInputs(first.warningOf(second, matrix -> List.of(warning)), second);
     }
     if (a.namesInner() && b.namesInner() && !haveEqualNames(a, b)) {

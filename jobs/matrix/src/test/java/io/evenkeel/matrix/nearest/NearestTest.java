@@ -101,6 +101,26 @@ class NearestTest {
         .isEqualTo(HEADER + " / ann,anna,1,6 / ann,dan,2,5 / zoe,dan,1,0");
   }
 
+  @Test
+  void theGuessedWidthsOfTwoTablesOfEntriesNeedNotAgree() throws IOException {
+    String corpus = "name,gram / ann,an / ann,nn / dan,da / dan,an / zoe,zo";
+
+    assertThat(
+            new TableJobs(directory)
+                .entries("name", "gram")
+                .nearest("name,gram / z,zo", corpus, 1, null)
+                .text())
+        .isEqualTo(HEADER + " / z,zoe,1,1");
+  }
+
+  @Test
+  void aSparseTableMayHaveNoEntries() throws IOException {
+    String zeros = "%%MatrixMarket matrix coordinate real general / 2 3 0";
+
+    assertThat(new TableJobs(directory).nearest(zeros, null, 1, null).text())
+        .isEqualTo(HEADER + " / 0,1,1,0 / 1,0,1,0");
+  }
+
   private TableJobs withIds() {
     return new TableJobs(directory).idColumns("id");
   }

@@ -51,6 +51,23 @@ class OperandsTest {
   }
 
   @Test
+  void entriesFitATableOfAnyKnownShape() throws IOException {
+    jobs.entries("user", "item", "rating").idColumns("id");
+
+    assertThat(jobs.multiply(RATINGS, "id,x / 9,1").text())
+        .isEqualTo("user,x / al,1 / bo,0 / cy,0");
+  }
+
+  @Test
+  void columnsWithoutNamesAreNotAdvisedToTakeTheIdsOfRows() throws IOException {
+    assertThat(jobs.entries("user", "item").multiply(RATINGS, "1,2,3", TRANSPOSE_B).warnings())
+        .singleElement()
+        .asString()
+        .contains("a header")
+        .doesNotContain("--id-file");
+  }
+
+  @Test
   void theSquareOfAGraphFollowsItsEdges() throws IOException {
     String edges = "from,to / a,b / b,c / b,d";
 

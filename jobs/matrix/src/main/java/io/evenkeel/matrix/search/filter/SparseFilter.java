@@ -58,7 +58,7 @@ public final class SparseFilter implements Filter {
         ofCorpus * Double.BYTES,
         ofQueries * Integer.BYTES,
         ofQueries * Double.BYTES,
-        (ofCorpus + 2) * Integer.BYTES,
+        (Math.max(1, ofCorpus) + 2) * Integer.BYTES,
         ofCorpus * InvertedIndex.POSTING_BYTES);
   }
 
