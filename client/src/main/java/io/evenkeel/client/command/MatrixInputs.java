@@ -180,7 +180,7 @@ final class MatrixInputs {
             false));
   }
 
-  private static List<String> names(Arguments arguments, Option option) {
+  static List<String> names(Arguments arguments, Option option) {
     return arguments.values(option).stream().flatMap(list -> names(list).stream()).toList();
   }
 

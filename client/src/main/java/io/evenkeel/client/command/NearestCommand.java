@@ -7,7 +7,7 @@ import io.evenkeel.client.cli.Invocation;
 import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.OutputSpec;
-import io.evenkeel.formats.spi.FileFormats;
+import io.evenkeel.formats.spi.IdTables;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.matrix.nearest.NearestJobType;
@@ -15,6 +15,7 @@ import io.evenkeel.matrix.nearest.NearestRequest;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,12 @@ public final class NearestCommand implements Command {
           "PAIRS",
           "A table whose first two columns are a query's id and a corpus id, never to be listed. Or"
               + " a sparse matrix of queries by corpus rows.");
+  private static final Option EXCLUDE_COLUMNS =
+      SharedOptions.value(
+          "exclude-columns",
+          "QUERY,CORPUS",
+          "The two columns of PAIRS, if they are not its first two.");
+
   private static final Option EXCLUDE_SELF =
       SharedOptions.flag(
           "exclude-self", "No row matches one with its own id or, without ids, its own number.");
@@ -72,6 +79,7 @@ public final class NearestCommand implements Command {
             MIN_SCORE,
             MAX_DISTANCE,
             EXCLUDE,
+            EXCLUDE_COLUMNS,
             EXCLUDE_SELF,
             ONLY,
             UNIQUE_PAIRS,
@@ -107,8 +115,8 @@ public final class NearestCommand implements Command {
         tables.size() > 1 ? tables.get(1) : null,
         new Criteria(
             metric, MatrixInputs.type(arguments, tables), topK, threshold, /* bestFirst= */ true),
-        openIds(invocation, EXCLUDE, TableOptions.Columns.PAIRS),
-        openIds(invocation, ONLY, TableOptions.Columns.IDS),
+        excluded(invocation),
+        openIds(invocation, ONLY, IdTables::ids),
         arguments.has(EXCLUDE_SELF),
         arguments.has(UNIQUE_PAIRS),
         invocation.setting(NearestJobType.INT8),
@@ -141,12 +149,28 @@ public final class NearestCommand implements Command {
     }
   }
 
+  private static @Nullable Source excluded(Invocation invocation) throws IOException {
+    List<String> columns = MatrixInputs.names(invocation.arguments(), EXCLUDE_COLUMNS);
+    if (columns.isEmpty()) {
+      return openIds(invocation, EXCLUDE, IdTables::pairs);
+    }
+    if (!invocation.arguments().has(EXCLUDE)) {
+      throw new BadInputException("--exclude-columns needs --exclude, to name their table.");
+    }
+    return openIds(invocation, EXCLUDE, (tables, path) -> tables.pairs(path, columns));
+  }
+
   /** The options that choose columns or skip lines describe only the vectors. */
-  private static @Nullable Source openIds(
-      Invocation invocation, Option option, TableOptions.Columns columns) throws IOException {
-    String path = invocation.arguments().value(option).orElse(null);
-    if (path == null) {
+  private static @Nullable Source openIds(Invocation invocation, Option option, Opening opening)
+      throws IOException {
+    List<String> paths = invocation.arguments().values(option);
+    if (paths.isEmpty()) {
       return null;
+    }
+    if (paths.size() > 1) {
+      throw new BadInputException(
+          "--%s may be given only once. To read several tables with the same columns, give a glob such as '{a,b}'."
+              .formatted(option.getLongOpt()));
     }
     TableOptions given = MatrixInputs.tableOptions(invocation.arguments());
     TableOptions options =
@@ -157,18 +181,20 @@ public final class NearestCommand implements Command {
             given.quote(),
             0,
             given.missing(),
-            columns);
+            TableOptions.Columns.NONE);
     try {
-      return FileFormats.open(
-          invocation.fileSystems(),
-          invocation.resolve(path),
-          options,
-          invocation.console().notices());
+      return opening.open(
+          new IdTables(invocation.fileSystems(), options, invocation.console().notices()),
+          invocation.resolve(paths.get(0)));
     } catch (BadInputException e) {
       throw new BadInputException(
           "%s --%s takes: %s"
               .formatted(e.getMessage(), option.getLongOpt(), option.getDescription()),
           e);
     }
+  }
+
+  private interface Opening {
+    Source open(IdTables tables, URI path) throws IOException;
   }
 }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only the command line does. The job itself is tested in {@code jobs/matrix}. */
 class NearestCommandTest {
@@ -62,6 +63,87 @@ class NearestCommandTest {
         .hasContent("user,item,n,far\nann,pen,1,4.0\nbob,ink,1,1.0\nbob,pen,2," + Math.sqrt(10));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        ",user,item,rating / 0,ann,ann,5 | --quiet",
+        "0,1,2 / ann,ann,5 | --header",
+        "rating,item,user / 5,ann,ann | --exclude-columns=user,item",
+        "5,ann,ann | --exclude-columns=3,2"
+      })
+  void findsThePairsWhereverTheyStand(String table, String option) throws IOException {
+    best("--exclude", write("seen.csv", table), option).succeeds();
+
+    assertThat(out).content().contains("\nann,cup,1,");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "seen/user=7/part-0.csv | item,stars / 1,5 | partitioned by 'user'",
+        "seen/item=7/part-0.csv | 1,5 | partitioned by 'item'",
+        "seen/day=7/part-0.csv | item,rating,user / 1,5,7 | 'item' and 'rating'"
+      })
+  void refusesFirstColumnsThatAreNoPair(String file, String table, String message)
+      throws IOException {
+    write(file, table);
+
+    best("--exclude", directory.resolve("seen")).isRefused(out, message, "--exclude-columns");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"item,user / ann,ann", "id,user,item / ann,ann,pen"})
+  void warnsOfFirstColumnsThatMayBeTheWrongOnes(String table) throws IOException {
+    assertThat(warnings(best("--exclude", write("seen.csv", table), "--json")))
+        .contains("--exclude-columns");
+  }
+
+  @Test
+  void takesAUsualTableOfRatingsWithoutDoubt() throws IOException {
+    write("seen/shop_id=1/part-0.csv", "userId,movieId,rating,session_id / ann,ann,5,1");
+
+    assertThat(warnings(best("--exclude", directory.resolve("seen"), "--json")))
+        .doesNotContain("--exclude-columns");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {",item / 0,ink", "name,id / Blue,ink"})
+  void findsTheAllowedIdsBesideAnIndexOrAName(String table) throws IOException {
+    best("--only", write("stock.csv", table)).succeeds();
+
+    assertThat(out).content().contains("\nann,ink,1,");
+  }
+
+  @Test
+  void doubtsAllowedIdsThatStandBeforeALikelierColumn() throws IOException {
+    write("stock/id=7/part-0.csv", "3");
+
+    best("--only", directory.resolve("stock")).isRefused(out, "partitioned by 'id'");
+    assertThat(warnings(best("--only", write("stock.csv", "left,item_id / 3,ink"), "--json")))
+        .contains("a column named id");
+  }
+
+  @Test
+  void noRestrictionIsLostToALaterOne() throws IOException {
+    Path first = write("first.csv", "ann,ann");
+    Path second = write("second.csv", "ann,cup");
+
+    best("--exclude", first, "--exclude", second).isRefused(out, "only once", "glob");
+    best("--exclude", first, "--exclude-columns=usr,item").isRefused(out, "no column 'usr'");
+    best("--exclude", directory + "/{first,second}.csv").succeeds();
+    assertThat(out).content().contains("\nann,ink,1,");
+  }
+
+  @Test
+  void saysThatDroppedRowsChangeTheNumbersOfOthers() throws IOException {
+    Path table = write("gaps.csv", "1,0 / ,1 / 1,1");
+
+    assertThat(warnings(Cli.nearest(table, out, "--missing=drop", "--json")))
+        .contains("numbered as if");
+  }
+
   @Test
   void aDryRunWritesNothing() throws IOException {
     Cli run = Cli.nearest(queries, corpus, out, "--id-column=id", "--dry-run", "--json");
@@ -109,7 +191,20 @@ class NearestCommandTest {
     Cli.nearest(queries, corpus, "--id-column=id").isRefused(out, "If it is the corpus");
   }
 
+  private Cli best(Object... options) {
+    return Cli.nearest(
+        Stream.concat(
+                Stream.of(queries, corpus, out, "--id-column=id", "--top-k=1"), Stream.of(options))
+            .toArray());
+  }
+
+  private static String warnings(Cli run) throws IOException {
+    return run.succeeds().json().get("warnings").toString();
+  }
+
   private Path write(String name, String text) throws IOException {
-    return Files.writeString(directory.resolve(name), text);
+    Path file = directory.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text.replace(" / ", "\n"));
   }
 }

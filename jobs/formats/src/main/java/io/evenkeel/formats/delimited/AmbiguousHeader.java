@@ -3,6 +3,7 @@ package io.evenkeel.formats.delimited;
 import io.evenkeel.formats.spi.ColumnAdvice;
 import io.evenkeel.formats.spi.Notices;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Judges a first row that would be as valid as data as it would as a header, and tells the user
@@ -17,13 +18,17 @@ record AmbiguousHeader(RowProfile row, List<RowProfile> below, String place, Not
 
   /** In a table of ids alone, only the words themselves can tell a header. */
   boolean namesIds(List<Integer> idCells) {
+    Predicate<String> namesId =
+        idCells.size() == 1 ? ColumnAdvice::namesId : ColumnAdvice::namesAxis;
+    boolean aboveNumbers =
+        !row.hasNumbers() && below.stream().limit(1).anyMatch(RowProfile::hasNumbers);
     boolean names =
-        idCells.stream()
-            .map(row::text)
-            .allMatch(idCells.size() == 1 ? ColumnAdvice::namesId : ColumnAdvice::namesAxis);
+        idCells.stream().map(row::text).allMatch(namesId)
+            || (!row.hasNumbers() && row.texts().stream().filter(namesId).count() >= idCells.size())
+            || (aboveNumbers && row.texts().stream().anyMatch(ColumnAdvice::namesAxis));
     if (names) {
       notices.warn(sentence(AS_HEADER));
-    } else if (!row.hasNumbers() && below.stream().limit(1).anyMatch(RowProfile::hasNumbers)) {
+    } else if (aboveNumbers) {
       notices.warn(sentence(AS_DATA));
     } else if (!row.hasNumbers()) {
       notices.say(sentence(AS_DATA));

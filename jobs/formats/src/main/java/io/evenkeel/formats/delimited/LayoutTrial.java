@@ -3,6 +3,7 @@ package io.evenkeel.formats.delimited;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.BatchSink;
+import io.evenkeel.formats.spi.HeldNotices;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.spi.TableOptions.Missing;

@@ -1,6 +1,7 @@
 package io.evenkeel.formats.delimited;
 
 import io.evenkeel.formats.spi.ColumnRoles;
+import io.evenkeel.formats.spi.HeldNotices;
 import io.evenkeel.formats.spi.Notices;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.text.Preview;

@@ -6,6 +6,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.ColumnNames;
+import io.evenkeel.formats.spi.HeldNotices;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.TableOptions;
 import io.evenkeel.formats.text.LineParser;

@@ -69,7 +69,7 @@ public record IdentifiedSource(
   public void checkCounts(long rows, long idCount) {
     if (rows != idCount) {
       throw new BadInputException(
-          "%s has %s, but %s has %s. --id-file takes one id a line for each row, with no header."
+          "%s has %s, but %s has %s. --id-file takes one id a line for each row, with no header, and none for a row that --missing drop leaves out."
               .formatted(
                   ids.name(),
                   Quantities.count(idCount, "id"),

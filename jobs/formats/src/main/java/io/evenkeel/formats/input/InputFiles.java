@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The data files of an input: a file, a directory of parts, partition directories, or whatever a
@@ -49,6 +50,15 @@ public final class InputFiles {
       parts.add(PinnedFile.pin(fileSystems, file));
     }
     return parts;
+  }
+
+  /** The keys of the {@code key=value} directories above a part. Some writers store them too. */
+  public static Set<String> partitionKeys(PinnedFile part) {
+    List<String> path = List.of(FileSystems.display(part.path()).split("/"));
+    return path.subList(0, path.size() - 1).stream()
+        .filter(directory -> directory.indexOf('=') > 0)
+        .map(directory -> directory.substring(0, directory.indexOf('=')))
+        .collect(Collectors.toSet());
   }
 
   private List<URI> find(URI path) throws IOException {

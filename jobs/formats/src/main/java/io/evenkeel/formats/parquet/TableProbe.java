@@ -2,6 +2,7 @@ package io.evenkeel.formats.parquet;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.formats.input.InputFiles;
 import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
@@ -76,7 +77,11 @@ final class TableProbe {
     TableSchema schema = withFooter(first, (file, footer) -> footer.schema());
     ColumnChoice choice =
         ColumnChoice.of(
-            input.name(), schema, partitionKeys(first), input.options(), input.notices());
+            input.name(),
+            schema,
+            InputFiles.partitionKeys(first),
+            input.options(),
+            input.notices());
     List<Summary> all = summaries(schema, choice);
     List<Summary> parts = all.stream().filter(part -> part.rows() > 0).toList();
     if (choice.ids().isEmpty() && schema.index().names().isEmpty()) {
@@ -270,7 +275,7 @@ final class TableProbe {
       if (!read.contains(schema.columns().get(index))
           && !roles.dropped().contains(index)
           && !schema.index().names().contains(name)
-          && !partitionKeys(part).contains(name)) {
+          && !InputFiles.partitionKeys(part).contains(name)) {
         throw new ParquetException(
             "it has a column '%s', which the first part lacks. Add --drop-columns %s, or move this part away."
                 .formatted(name, name));
@@ -344,15 +349,6 @@ final class TableProbe {
     } catch (ParquetException e) {
       throw new BadInputException(e.in(name(part)).describe(), e);
     }
-  }
-
-  /** Polars and DuckDB can store these columns in the files as well. */
-  private static Set<String> partitionKeys(PinnedFile part) {
-    List<String> path = List.of(name(part).split("/"));
-    return path.subList(0, path.size() - 1).stream()
-        .filter(directory -> directory.indexOf('=') > 0)
-        .map(directory -> directory.substring(0, directory.indexOf('=')))
-        .collect(Collectors.toSet());
   }
 
   private static List<String> names(List<Column> columns) {

@@ -108,8 +108,9 @@ public record ColumnNames(String table, List<String> names) {
   }
 
   private OptionalInt numbered(String name) {
-    return name.matches("[1-9]\\d{0,8}") && Integer.parseInt(name) <= names.size()
-        ? OptionalInt.of(Integer.parseInt(name) - 1)
+    String digits = name.startsWith("#") ? name.substring(1) : name;
+    return digits.matches("[1-9]\\d{0,8}") && Integer.parseInt(digits) <= names.size()
+        ? OptionalInt.of(Integer.parseInt(digits) - 1)
         : OptionalInt.empty();
   }
 

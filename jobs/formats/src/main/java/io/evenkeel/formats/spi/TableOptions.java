@@ -79,8 +79,7 @@ public record TableOptions(
         new Columns(List.of(), List.of(), List.of(), List.of(), false);
 
     /** For a table whose first two columns are pairs of ids. */
-    public static final Columns PAIRS =
-        new Columns(List.of(), List.of(), List.of(), List.of(List.of("1", "2")), false);
+    public static final Columns PAIRS = pairs(0);
 
     /** For a list of ids: the column named {@code id}, or else the first. */
     public static final Columns IDS = new Columns(List.of(), List.of(), List.of(), List.of(), true);
@@ -99,11 +98,19 @@ public record TableOptions(
       }
     }
 
+    /**
+     * Two neighbouring columns, from this one on. The marks tell them from columns named 1 or 2.
+     */
+    static Columns pairs(int first) {
+      List<String> numbers = List.of("#" + (first + 1), "#" + (first + 2));
+      return new Columns(List.of(), List.of(), List.of(), List.of(numbers), false);
+    }
+
     /** Those of all four options, without the numbers and the empty name. */
     public List<String> names() {
       return Stream.concat(Stream.of(ids, data, dropped), entries.stream())
           .flatMap(List::stream)
-          .filter(name -> !name.matches("\\d*"))
+          .filter(name -> !name.matches("(#?\\d+)?"))
           .toList();
     }
   }

@@ -109,8 +109,14 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
     }
     if (dropped > 0) {
       warnings.add(
-          "--missing drop left out %s of %s."
-              .formatted(Quantities.count(dropped, "row"), source.name()));
+          "--missing drop left out %s of %s.%s"
+              .formatted(
+                  Quantities.count(dropped, "row"),
+                  source.name(),
+                  source.hasIds()
+                      ? ""
+                      : " It has no ids, so later rows are numbered as if those were not there."
+                          + " --missing zero or --missing nan keeps the numbers."));
     }
     return warnings;
   }

@@ -1,13 +1,14 @@
-package io.evenkeel.formats.delimited;
+package io.evenkeel.formats.spi;
 
-import io.evenkeel.formats.spi.Notices;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Keeps what a trial has to say, until it is known to be the one that counts. */
-final class HeldNotices implements Notices {
+public final class HeldNotices implements Notices {
   private final List<Consumer<Notices>> held = new ArrayList<>();
+  private Optional<ColumnNames> columns = Optional.empty();
 
   @Override
   public void say(String message) {
@@ -22,9 +23,15 @@ final class HeldNotices implements Notices {
   @Override
   public void columns(String table, List<String> names) {
     held.add(notices -> notices.columns(table, names));
+    columns = columns.or(() -> Optional.of(new ColumnNames(table, names)));
   }
 
-  void passTo(Notices notices) {
+  /** Those of the first table that has told of its own. */
+  Optional<ColumnNames> columns() {
+    return columns;
+  }
+
+  public void passTo(Notices notices) {
     held.forEach(notice -> notice.accept(notices));
   }
 }
