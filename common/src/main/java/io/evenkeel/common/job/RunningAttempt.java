@@ -21,7 +21,7 @@ public interface RunningAttempt {
   void progress(double fraction);
 
   /**
-   * Fixes the range for good. A runner calls this before it writes any output.
+   * Fixes the range for good. A runner calls this before it writes any output that it could not take back.
    *
    * @throws CancellationException if the attempt is no longer wanted
    */

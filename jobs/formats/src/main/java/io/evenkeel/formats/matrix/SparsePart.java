@@ -18,13 +18,15 @@ import io.evenkeel.common.job.TaskResult;
  *
  * @param name its file, in the matrix's directory. A part without entries needs none
  * @param filledRows how many of its rows have entries
+ * @param unusedEntries how many more follow its entries in the file, of rows that were taken back
  */
 public record SparsePart(
     @JsonProperty("name") String name,
     @JsonProperty("firstRow") long firstRow,
     @JsonProperty("rows") int rows,
     @JsonProperty("filledRows") int filledRows,
-    @JsonProperty("entries") long entries) {
+    @JsonProperty("entries") long entries,
+@JsonProperty("unusedEntries") long unusedEntries) {
   public static final TaskResult.Key<SparsePart> KEY =
       new TaskResult.Key<>("sparsePart", SparsePart.class);
 
@@ -32,6 +34,15 @@ public record SparsePart(
 
   /** The bytes of "EKROWS", 0 and 2. */
   static final long MAGIC = 0x0200_5357_4F52_4B45L;
+
+  public SparsePart(String name, long firstRow, int rows, int filledRows, long entries) {
+    this(name, firstRow, rows, filledRows, entries, 0);
+  }
+
+  /** The same file, as the rows from another one on. */
+  public SparsePart movedTo(long row) {
+    return new SparsePart(name, row, rows, filledRows, entries, unusedEntries);
+  }
 
   public long endRow() {
     return firstRow + rows;
@@ -51,6 +62,6 @@ public record SparsePart(
   }
 
   long slotOffset(int slot, ElementType type) {
-    return entryOffset(entries, type) + (long) slot * SLOT_BYTES;
+    return entryOffset(entries + unusedEntries, type) + (long) slot * SLOT_BYTES;
   }
 }

@@ -82,12 +82,20 @@ public final class SparseWriter {
     if (entries != startOfRow) {
       throw new IllegalStateException("The last row was not ended");
     }
-    for (int slot = 0; slot < filled; slot++) {
+    return finish(name, firstRow, row);
+  }
+
+  /** The same, for a part of so many rows. Any later ones that were written are taken back. */
+  public SparsePart finish(String name, long firstRow, int rows) throws IOException {
+    moveTo(Math.max(rows, row + 1L));
+    int slot = 0;
+    for (; slot < filled && filledRows[slot] < rows; slot++) {
       makeRoom();
       buffer.putInt(filledRows[slot]).putLong(starts[slot]);
     }
     destination.write(buffer.flip());
-    return new SparsePart(name, firstRow, row, filled, entries);
+    long kept = slot < filled ? starts[slot] : entries;
+    return new SparsePart(name, firstRow, rows, slot, kept, entries - kept);
   }
 
   private void makeRoom() throws IOException {

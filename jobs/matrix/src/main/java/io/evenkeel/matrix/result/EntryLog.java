@@ -78,7 +78,7 @@ final class EntryLog implements Closeable {
     return runs.size();
   }
 
-  /** A cursor for each run, after which nothing more is added. */
+  /** A cursor for each run, after which nothing is added until it is cleared. */
   List<Cursor> read(int bufferBytes) throws IOException {
     if (spill != null) {
       spill();
@@ -91,8 +91,16 @@ final class EntryLog implements Closeable {
     return cursors;
   }
 
-  @Override
-  public void close() throws IOException {
+  void clear() throws IOException {
+    close();
+    spill = null;
+    spilledBytes = 0;
+    memory.clear();
+    runs.clear();
+    lastFirstColumn = -1;
+  }
+
+  @Override public void close() throws IOException {
     if (spill != null) {
       spill.close();
     }

@@ -15,7 +15,7 @@ import java.util.PriorityQueue;
 
 /**
  * Writes a stripe's nonzero entries as a sparse part. Each thread appends what it finds to an
- * {@link EntryLog} of its own, and the logs are merged by row once the stripe is sealed.
+ * {@link EntryLog} of its own, and the logs are merged by row once their rows are complete.
  */
 public final class NonzeroSink implements TileSink {
   private static final int BATCHES_BETWEEN_REPORTS = 256;
@@ -29,8 +29,10 @@ public final class NonzeroSink implements TileSink {
   private final SparseResult result;
   private final Stripe stripe;
   private final List<EntryLog> logs = new ArrayList<>();
+private final PartWriter part;
+private final SparseWriter writer;
 
-  NonzeroSink(TaskContext context, SparseResult result, Stripe stripe, ByteBuffer held) {
+  NonzeroSink(TaskContext context, SparseResult result, Stripe stripe, ByteBuffer held) throws IOException {
     this.context = context;
     this.result = result;
     this.stripe = stripe;
@@ -38,6 +40,8 @@ public final class NonzeroSink implements TileSink {
     for (int thread = 0; thread < context.threads().size(); thread++) {
       logs.add(new EntryLog(result, held.slice(thread * each, each), context.scratch()));
     }
+    this.part = new PartWriter(context.fileSystems(), result.part(stripe.attemptId()));
+    this.writer = new SparseWriter(part::write, result.type());
   }
 
   @Override
@@ -66,33 +70,40 @@ public final class NonzeroSink implements TileSink {
     return new SumBatch((row, batch) -> log.add(firstColumn, row, batch));
   }
 
-  @Override
-  public TaskResult finish(long bytesRead) throws IOException {
-    int rows = stripe.seal();
+  /** Writes and forgets all that the logs hold. Only later rows may follow. */
+  public void flush() throws IOException {
+    int rows = stripe.rows();
     PriorityQueue<EntryLog.Cursor> runs = openRuns();
-    try (PartWriter part = new PartWriter(context.fileSystems(), result.part(stripe.attemptId()))) {
-      SparseWriter writer = new SparseWriter(part::write, result.type());
-      for (long batches = 0; !runs.isEmpty() && runs.element().row() < rows; batches++) {
-        EntryLog.Cursor run = runs.remove();
-        if (batches % BATCHES_BETWEEN_REPORTS == 0) {
-          stripe.written((double) run.row() / rows);
-        }
-        writer.moveTo(stripe.rowNumber(run.row()) - stripe.firstRow());
-        run.copyTo(writer);
-        if (run.next()) {
-          runs.add(run);
-        }
+    for (long batches = 0; !runs.isEmpty() && runs.element().row() < rows; batches++) {
+      EntryLog.Cursor run = runs.remove();
+      if (batches % BATCHES_BETWEEN_REPORTS == 0) {
+        stripe.written((double) run.row() / rows);
       }
-      writer.moveTo(stripe.rowNumber(rows) - stripe.firstRow());
-      SparsePart written = writer.finish(stripe.attemptId(), stripe.firstRow());
-      return new TaskResult(bytesRead, part.finish()).with(SparsePart.KEY, written);
+      writer.moveTo(stripe.rowNumber(run.row()) - stripe.firstRow());
+      run.copyTo(writer);
+      if (run.next()) {
+        runs.add(run);
+      }
+    }
+    for (EntryLog log : logs) {
+      log.clear();
     }
   }
 
   @Override
+  public TaskResult finish(long bytesRead) throws IOException {
+    int rows = Math.toIntExact(stripe.rowNumber(stripe.seal()) - stripe.firstRow());
+    flush();
+    SparsePart written = writer.finish(stripe.attemptId(), stripe.firstRow(), rows);
+    return new TaskResult(bytesRead, part.finish()).with(SparsePart.KEY, written);
+  }
+
+  @Override
   public void close() throws IOException {
-    for (EntryLog log : logs) {
-      log.close();
+    try (part) {
+      for (EntryLog log : logs) {
+        log.close();
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.kernel.TaskContext;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -32,7 +33,7 @@ public sealed interface ProductResult permits DenseResult, SparseResult {
    *
    * @param held where a list of entries waits to be written. What does not fit goes to the disk
    */
-  TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held);
+  TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) throws IOException;
 
   /** The matrix that these attempts, in this order, wrote between them. */
   MatrixHandle matrix(List<AcceptedResult> results, MatrixHandle.Ids ids, PlanContext context);

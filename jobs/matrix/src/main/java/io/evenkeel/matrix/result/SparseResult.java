@@ -9,6 +9,7 @@ import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.matrix.graph.MatrixHandle;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.kernel.TaskContext;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -23,7 +24,7 @@ public record SparseResult(
     implements ProductResult {
 
   @Override
-  public NonzeroSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) {
+  public NonzeroSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) throws IOException {
     return new NonzeroSink(context, this, stripe, held);
   }
 

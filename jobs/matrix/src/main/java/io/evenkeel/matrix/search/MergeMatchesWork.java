@@ -64,6 +64,6 @@ record MergeMatchesWork(
         SparseMatrix.MAX_LENGTH,
         criteria.type(),
         directory,
-        List.of(new SparsePart(run.name(), 0, run.rows(), run.filledRows(), run.entries())));
+        List.of(run.movedTo(0)));
   }
 }

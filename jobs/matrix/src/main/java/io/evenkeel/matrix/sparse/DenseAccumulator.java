@@ -18,6 +18,9 @@ final class DenseAccumulator implements RowAccumulator {
   /** One word marks the regions. All of a worker's threads have no more columns between them. */
   static final int MAX_COLUMNS = Long.SIZE << REGION_SHIFT;
 
+  /** How many rows of the block are asked for at once. */
+  private static final int BATCH = 64;
+
   private final double[] sums;
 
   /** A bit for each column. */
@@ -27,6 +30,12 @@ final class DenseAccumulator implements RowAccumulator {
   private final long[] groups;
 
   private final int[] usedWords;
+
+  private final int[] starts = new int[BATCH];
+  private final int[] ends = new int[BATCH];
+
+  /** With one more, which keeps the compiler from dropping the loads of {@link #prefetch}. */
+  private final double[] factors = new double[BATCH + 1];
 
   DenseAccumulator(int width) {
     this.sums = new double[width];
@@ -40,17 +49,33 @@ final class DenseAccumulator implements RowAccumulator {
       int row, SparseReader entries, NormReader.Divisors divisors, ColumnBlock block, SumBatch out)
       throws IOException {
     long regions = 0;
-    while (entries.nextEntry()) {
-      int inner = entries.column();
-      regions |=
-          add(
-              divisors.divide(entries.value(), row),
-              block,
-              block.start(inner),
-              block.start(inner + 1));
+    while (entries.entriesLeft() > 0) {
+      int count = 0;
+      for (; count < BATCH && entries.nextEntry(); count++) {
+        factors[count] = divisors.divide(entries.value(), row);
+        starts[count] = block.start(entries.column());
+        ends[count] = block.start(entries.column() + 1);
+      }
+      prefetch(block, count);
+      for (int i = 0; i < count; i++) {
+        regions |= add(factors[i], block, starts[i], ends[i]);
+      }
     }
     drain(row, listUsedWords(regions), out);
     out.flush(row);
+  }
+
+  /** Asks memory for the ends of the batch's rows in a tight loop, so that the delays overlap. */
+  private void prefetch(ColumnBlock block, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+      int first = starts[i];
+      int last = ends[i] - 1;
+      if (first <= last) {
+        sum += block.column(first) + block.column(last) + block.value(first) + block.value((first + last) >>> 1) + block.value(last);
+      }
+    }
+    factors[BATCH] = sum;
   }
 
   /** Adds a multiple of some of the block's entries, and returns a bit for each region touched. */

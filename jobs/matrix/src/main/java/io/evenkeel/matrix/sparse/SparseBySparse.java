@@ -24,8 +24,8 @@ import java.util.stream.Stream;
  * A stripe of a sparse A times a sparse B, a block of columns at a time, so that sums are complete.
  */
 final class SparseBySparse {
-  /** About what a term costs, in those of a dense product. */
-  private static final int TERM_COST = 16;
+  /** About what a term and its share of the result cost, in those of a dense product. */
+  private static final int TERM_COST = 128;
 
   private final TaskContext context;
   private final SparseWork work;
@@ -60,11 +60,11 @@ final class SparseBySparse {
         SparseReader reader = new SparseReader(context.fileSystems(), b)) {
       while (block.next(reader, norms, stripe::awaitInput)) {
         if (sink instanceof NonzeroSink nonzeros) {
-          pass(block, thread -> nonzeros.batch(thread, block.firstColumn()));
+          list(block, nonzeros);
         } else {
           Block tile = Block.packed(memory.get(3), type, stripe.rows(), block.width(), true);
           tile.clear();
-          pass(block, thread -> new SumBatch((row, sums) -> scatter(row, sums, tile)));
+          pass(block, thread -> new SumBatch((row, sums) -> scatter(row, sums, tile)), share -> report(block, share));
           sink.accept(block.firstColumn(), tile.rows(0, stripe.rows()));
         }
       }
@@ -78,7 +78,20 @@ final class SparseBySparse {
         : new SortingAccumulator(SortingAccumulator.MAX_TERMS / rows.threads());
   }
 
-  private void pass(ColumnBlock block, IntFunction<SumBatch> batchOfThread) throws IOException {
+  /** A block of all the columns completes its rows, which then need not wait in memory. */
+  private void list(ColumnBlock block, NonzeroSink sink) throws IOException {
+    pass(
+        block,
+        thread -> sink.batch(thread, block.firstColumn()),
+        share -> {
+          report(block, share);
+          if (block.width() == b.columns()) {
+            sink.flush();
+          }
+        });
+  }
+
+  private void pass(ColumnBlock block, IntFunction<SumBatch> batchOfThread, SparseStripe.RoundListener listener) throws IOException {
     List<SparseStripe.RowWork> threads = new ArrayList<>();
     for (RowAccumulator sums : accumulators) {
       SumBatch out = batchOfThread.apply(threads.size());
@@ -87,9 +100,11 @@ final class SparseBySparse {
     rows.pass(
         threads,
         (double) TERM_COST * block.size() / (double) Math.max(1, b.filledRows()),
-        share ->
-            stripe.multiplied(
-                (block.firstColumn() + share * block.width()) / (double) b.columns()));
+        listener);
+  }
+
+  private void report(ColumnBlock block, double share) {
+    stripe.multiplied((block.firstColumn() + share * block.width()) / (double) b.columns());
   }
 
   private static void scatter(int row, SumBatch sums, Block tile) {

@@ -37,6 +37,11 @@ final class SparseStripe implements Closeable {
     default void flush() {}
   }
 
+  /** Follows each round, when no thread is at work. */
+  interface RoundListener {
+    void roundDone(double shareOfPass) throws IOException;
+  }
+
   /** The arithmetic that each thread does between two reports. */
   private static final double ROUND_TERMS = 1 << 27;
 
@@ -123,9 +128,8 @@ final class SparseStripe implements Closeable {
    *
    * @param work one for each thread
    * @param termsPerEntry about how much arithmetic an entry leads to
-   * @param onProgress is told the share of this pass that is done
    */
-  void pass(List<? extends RowWork> work, double termsPerEntry, DoubleConsumer onProgress)
+  void pass(List<? extends RowWork> work, double termsPerEntry, RoundListener listener)
       throws IOException {
     stripe.enter(Phase.COMPUTING);
     long each = (long) Math.min(MAX_ROUND_WEIGHT, 1 + ROUND_TERMS / Math.max(1, termsPerEntry));
@@ -141,7 +145,7 @@ final class SparseStripe implements Closeable {
                   rowAt(from + weight * thread / threads()),
                   rowAt(from + weight * (thread + 1) / threads())));
       done = rowAt(from + weight);
-      onProgress.accept((double) (starts[done] - starts[0]) / (double) (starts[rows] - starts[0]));
+      listener.roundDone((double) (starts[done] - starts[0]) / (double) (starts[rows] - starts[0]));
     }
   }
 

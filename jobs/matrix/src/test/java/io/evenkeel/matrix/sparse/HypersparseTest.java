@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.sparse;
 
+import io.evenkeel.formats.matrix.SparsePart;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -90,7 +91,25 @@ class HypersparseTest {
   }
 
   @Test
-  void aMatrixWithoutEntriesHasASquareWithout() throws IOException {
+  void rowsThatMoveAfterTheyWereWrittenAreListedOnce() throws IOException {
+    List<Entry> a = graph(MAX_ORDER, 1000);
+    try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
+      // Such a product makes its third report as it begins to write.
+      driver.onProgress(
+          (attempt, fraction) -> {
+            for (int unit = 0; unit < 100 && attempt.reports().size() == 3 && attempt.range().length() > 900; unit++) {
+              attempt.shrink();
+            }
+          });
+      Job job = driver.plan(squaring(MAX_ORDER, a), 1);
+      assertThat(driver.runTasks(job).stream().flatMap(done -> done.result().detail(SparsePart.KEY).stream()))
+          .anyMatch(part -> part.unusedEntries() > 0);
+      job.commit();
+    }
+    assertThat(output()).isEqualTo(square(a));
+  }
+
+  @Test void aMatrixWithoutEntriesHasASquareWithout() throws IOException {
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       driver.run(squaring(MAX_ORDER, List.of()), 2);
     }
