@@ -28,7 +28,17 @@ public final class SumBatch {
     }
   }
 
-  /** Follows the last sum of every row. */
+  /** Hands on all the sums of a row. */
+  public void addRow(int row, int[] rowColumns, double[] rowSums, int length) throws IOException {
+    for (int from = 0; from < length; from += CAPACITY) {
+      count = Math.min(CAPACITY, length - from);
+      System.arraycopy(rowColumns, from, columns, 0, count);
+      System.arraycopy(rowSums, from, sums, 0, count);
+      flush(row);
+    }
+  }
+
+  /** Follows the last sum that is added to a row. */
   public void flush(int row) throws IOException {
     if (count > 0) {
       destination.accept(row, this);

@@ -73,8 +73,8 @@ final class SparseBySparse {
   }
 
   private RowAccumulator newAccumulator() {
-    return work.width() <= DenseAccumulator.MAX_COLUMNS / rows.threads()
-        ? new DenseAccumulator(work.width())
+    return work.width() <= BitmapAccumulator.MAX_COLUMNS / rows.threads()
+        ? new BitmapAccumulator(work.width())
         : new SortingAccumulator(SortingAccumulator.MAX_TERMS / rows.threads());
   }
 

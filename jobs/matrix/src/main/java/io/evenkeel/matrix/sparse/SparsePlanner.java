@@ -42,7 +42,7 @@ public final class SparsePlanner {
   /** A term of two sparse factors, and its share of writing the sum. */
   private static final double SPARSE_TERM_SECONDS = 2e-8;
 
-  /** The same, in a block too wide for a {@link DenseAccumulator}. */
+  /** The same, in a block too wide for a {@link BitmapAccumulator}. */
   private static final double SORTED_TERM_SECONDS = 6e-8;
 
   private static final long MAX_LIST_BYTES = 1 << 28;
@@ -72,7 +72,7 @@ public final class SparsePlanner {
     this.threads = Math.min(context.shape().cores(), SparseWork.MAX_THREADS);
     this.inner = context.inner();
     this.columns = context.columns();
-    this.widest = DenseAccumulator.MAX_COLUMNS / threads;
+    this.widest = BitmapAccumulator.MAX_COLUMNS / threads;
     this.skipsEmpty = !context.isDense() && !context.spec().cosine();
   }
 

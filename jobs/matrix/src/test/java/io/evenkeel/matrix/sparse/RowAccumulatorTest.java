@@ -33,7 +33,7 @@ class RowAccumulatorTest {
   void everyKindAddsInTheOrderOfTheInnerIndex() throws IOException {
     Factors factors = new Factors(directory);
     for (int trial = 0; trial < 24; trial++) {
-      int inner = random.nextInt(1, 20);
+      int inner = random.nextInt(1, trial % 8 == 1 ? 300 : 20);
       int width = trial % 8 == 0 ? 70_000 : random.nextInt(1, 200);
       double[][] a = scattered(4, inner, 0.7);
       double[][] b = scattered(inner, width, random.nextDouble(Math.min(1, 200.0 / width)));
@@ -41,7 +41,7 @@ class RowAccumulatorTest {
       SparseMatrix right = factors.sparse(b, width, ElementType.FLOAT64).matrix();
       List<Sum> expected = product(a, b);
 
-      assertThat(multiply(new DenseAccumulator(width), left, right)).isEqualTo(expected);
+      assertThat(multiply(new BitmapAccumulator(width), left, right)).isEqualTo(expected);
       for (int capacity : new int[] {width > 200 ? 100 : 2, 37, 1 << 12}) {
         assertThat(multiply(new SortingAccumulator(capacity), left, right)).isEqualTo(expected);
       }
