@@ -21,7 +21,8 @@ public interface RunningAttempt {
   void progress(double fraction);
 
   /**
-   * Fixes the range for good. A runner calls this before it writes any output that it could not take back.
+   * Fixes the range for good. A runner calls this before it writes any output that it could not
+   * take back.
    *
    * @throws CancellationException if the attempt is no longer wanted
    */

@@ -26,7 +26,7 @@ public record SparsePart(
     @JsonProperty("rows") int rows,
     @JsonProperty("filledRows") int filledRows,
     @JsonProperty("entries") long entries,
-@JsonProperty("unusedEntries") long unusedEntries) {
+    @JsonProperty("unusedEntries") long unusedEntries) {
   public static final TaskResult.Key<SparsePart> KEY =
       new TaskResult.Key<>("sparsePart", SparsePart.class);
 

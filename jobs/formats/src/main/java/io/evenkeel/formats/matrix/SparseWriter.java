@@ -1,6 +1,8 @@
 package io.evenkeel.formats.matrix;
 
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -13,6 +15,10 @@ public final class SparseWriter {
   }
 
   private static final int BUFFER_BYTES = 1 << 18;
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final Destination destination;
   private final ElementType type;
@@ -34,13 +40,23 @@ public final class SparseWriter {
   /** Adds an entry to the present row. */
   public void add(int column, double value) throws IOException {
     makeRoom();
-    buffer.putInt(column);
-    if (type == ElementType.FLOAT64) {
-      buffer.putDouble(value);
-    } else {
-      buffer.putFloat((float) value);
-    }
+    buffer.position(put(buffer.array(), buffer.position(), column, value));
     entries++;
+  }
+
+  /** Adds the first {@code count} of these entries. */
+  public void addAll(int[] columns, double[] values, int count) throws IOException {
+    byte[] bytes = buffer.array();
+    for (int next = 0; next < count; ) {
+      makeRoom();
+      int end = Math.min(count, next + buffer.remaining() / SparsePart.entryBytes(type));
+      int at = buffer.position();
+      for (; next < end; next++) {
+        at = put(bytes, at, columns[next], values[next]);
+      }
+      buffer.position(at);
+    }
+    entries += count;
   }
 
   /** Adds the next {@code count} entries of a buffer that has them as a part does. */
@@ -96,6 +112,17 @@ public final class SparseWriter {
     destination.write(buffer.flip());
     long kept = slot < filled ? starts[slot] : entries;
     return new SparsePart(name, firstRow, rows, slot, kept, entries - kept);
+  }
+
+  /** Stores an entry, and returns where it ends. */
+  private int put(byte[] bytes, int at, int column, double value) {
+    INTS.set(bytes, at, column);
+    if (type == ElementType.FLOAT64) {
+      LONGS.set(bytes, at + Integer.BYTES, Double.doubleToRawLongBits(value));
+      return at + Integer.BYTES + Double.BYTES;
+    }
+    INTS.set(bytes, at + Integer.BYTES, Float.floatToRawIntBits((float) value));
+    return at + Integer.BYTES + Float.BYTES;
   }
 
   private void makeRoom() throws IOException {

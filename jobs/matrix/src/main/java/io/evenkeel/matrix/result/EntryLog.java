@@ -26,7 +26,7 @@ final class EntryLog implements Closeable {
 
   private record Run(int firstColumn, long start) {}
 
-  private final SparseResult result;
+  private final ElementType type;
   private final int entryBytes;
   private final Path scratch;
   private final ByteBuffer memory;
@@ -35,17 +35,19 @@ final class EntryLog implements Closeable {
   private @Nullable FileChannel spill;
   private long spilledBytes;
 
-  EntryLog(SparseResult result, ByteBuffer memory, Path scratch) {
-    this.result = result;
-    this.entryBytes = SparsePart.entryBytes(result.type());
+  EntryLog(ElementType type, ByteBuffer memory, Path scratch) {
+    this.type = type;
+    this.entryBytes = SparsePart.entryBytes(type);
     this.scratch = scratch;
     this.memory =
         (memory.capacity() < MIN_MEMORY_BYTES ? ByteBuffer.allocate(MIN_MEMORY_BYTES) : memory)
             .order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** Keeps those of a batch of sums that are not zero in the result's type. */
   void add(int firstColumn, int row, SumBatch batch) throws IOException {
+    if (batch.count() == 0) {
+      return;
+    }
     if (firstColumn != lastFirstColumn) {
       runs.add(new Run(firstColumn, size()));
       lastFirstColumn = firstColumn;
@@ -53,25 +55,16 @@ final class EntryLog implements Closeable {
     if (memory.remaining() < HEADER_BYTES + batch.count() * entryBytes) {
       spill();
     }
-    boolean wide = result.type() == ElementType.FLOAT64;
-    int start = memory.position();
-    int at = start + HEADER_BYTES;
-    for (int i = 0; i < batch.count(); i++) {
-      double sum = result.cosines() ? Math.max(-1, Math.min(1, batch.sum(i))) : batch.sum(i);
-      if (wide ? sum != 0 : (float) sum != 0) {
-        memory.putInt(at, firstColumn + batch.column(i));
-        if (wide) {
-          memory.putDouble(at + Integer.BYTES, sum);
-        } else {
-          memory.putFloat(at + Integer.BYTES, (float) sum);
-        }
-        at += entryBytes;
+    int at = memory.putInt(row).putInt(batch.count()).position();
+    for (int i = 0; i < batch.count(); i++, at += entryBytes) {
+      memory.putInt(at, firstColumn + batch.column(i));
+      if (type == ElementType.FLOAT64) {
+        memory.putDouble(at + Integer.BYTES, batch.sum(i));
+      } else {
+        memory.putFloat(at + Integer.BYTES, (float) batch.sum(i));
       }
     }
-    int count = (at - start - HEADER_BYTES) / entryBytes;
-    if (count > 0) {
-      memory.putInt(row).putInt(count).position(at);
-    }
+    memory.position(at);
   }
 
   int runCount() {
@@ -100,7 +93,8 @@ final class EntryLog implements Closeable {
     lastFirstColumn = -1;
   }
 
-  @Override public void close() throws IOException {
+  @Override
+  public void close() throws IOException {
     if (spill != null) {
       spill.close();
     }

@@ -29,16 +29,17 @@ public final class NonzeroSink implements TileSink {
   private final SparseResult result;
   private final Stripe stripe;
   private final List<EntryLog> logs = new ArrayList<>();
-private final PartWriter part;
-private final SparseWriter writer;
+  private final PartWriter part;
+  private final SparseWriter writer;
 
-  NonzeroSink(TaskContext context, SparseResult result, Stripe stripe, ByteBuffer held) throws IOException {
+  NonzeroSink(TaskContext context, SparseResult result, Stripe stripe, ByteBuffer held)
+      throws IOException {
     this.context = context;
     this.result = result;
     this.stripe = stripe;
     int each = held.capacity() / context.threads().size();
     for (int thread = 0; thread < context.threads().size(); thread++) {
-      logs.add(new EntryLog(result, held.slice(thread * each, each), context.scratch()));
+      logs.add(new EntryLog(result.type(), held.slice(thread * each, each), context.scratch()));
     }
     this.part = new PartWriter(context.fileSystems(), result.part(stripe.attemptId()));
     this.writer = new SparseWriter(part::write, result.type());
@@ -67,33 +68,33 @@ private final SparseWriter writer;
   /** Where one thread puts its rows, from the top down, of the block that begins at this column. */
   public SumBatch batch(int thread, int firstColumn) {
     EntryLog log = logs.get(thread);
-    return new SumBatch((row, batch) -> log.add(firstColumn, row, batch));
+    return new SumBatch(
+        (row, batch) -> {
+          batch.keepNonzeros(result);
+          log.add(firstColumn, row, batch);
+        });
   }
 
-  /** Writes and forgets all that the logs hold. Only later rows may follow. */
-  public void flush() throws IOException {
-    int rows = stripe.rows();
-    PriorityQueue<EntryLog.Cursor> runs = openRuns();
-    for (long batches = 0; !runs.isEmpty() && runs.element().row() < rows; batches++) {
-      EntryLog.Cursor run = runs.remove();
-      if (batches % BATCHES_BETWEEN_REPORTS == 0) {
-        stripe.written((double) run.row() / rows);
-      }
-      writer.moveTo(stripe.rowNumber(run.row()) - stripe.firstRow());
-      run.copyTo(writer);
-      if (run.next()) {
-        runs.add(run);
-      }
-    }
-    for (EntryLog log : logs) {
-      log.clear();
-    }
+  /** Where the thread with the next rows puts them, if they are whole, so that they need no log. */
+  public SumBatch directBatch() {
+    return new SumBatch(
+        (row, batch) -> {
+          batch.keepNonzeros(result);
+          moveTo(row);
+          batch.writeTo(writer);
+        });
+  }
+
+  /** Writes all that the logs hold, which makes this share of the part. Only later rows follow. */
+  public void flush(double share) throws IOException {
+    writeLogs();
+    stripe.written(share);
   }
 
   @Override
   public TaskResult finish(long bytesRead) throws IOException {
     int rows = Math.toIntExact(stripe.rowNumber(stripe.seal()) - stripe.firstRow());
-    flush();
+    writeLogs();
     SparsePart written = writer.finish(stripe.attemptId(), stripe.firstRow(), rows);
     return new TaskResult(bytesRead, part.finish()).with(SparsePart.KEY, written);
   }
@@ -104,6 +105,29 @@ private final SparseWriter writer;
       for (EntryLog log : logs) {
         log.close();
       }
+    }
+  }
+
+  private void moveTo(int row) {
+    writer.moveTo(stripe.rowNumber(row) - stripe.firstRow());
+  }
+
+  private void writeLogs() throws IOException {
+    int rows = stripe.rows();
+    PriorityQueue<EntryLog.Cursor> runs = openRuns();
+    for (long batches = 0; !runs.isEmpty() && runs.element().row() < rows; batches++) {
+      EntryLog.Cursor run = runs.remove();
+      if (batches % BATCHES_BETWEEN_REPORTS == 0) {
+        stripe.written((double) run.row() / rows);
+      }
+      moveTo(run.row());
+      run.copyTo(writer);
+      if (run.next()) {
+        runs.add(run);
+      }
+    }
+    for (EntryLog log : logs) {
+      log.clear();
     }
   }
 

@@ -33,7 +33,8 @@ public sealed interface ProductResult permits DenseResult, SparseResult {
    *
    * @param held where a list of entries waits to be written. What does not fit goes to the disk
    */
-  TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) throws IOException;
+  TileSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held)
+      throws IOException;
 
   /** The matrix that these attempts, in this order, wrote between them. */
   MatrixHandle matrix(List<AcceptedResult> results, MatrixHandle.Ids ids, PlanContext context);

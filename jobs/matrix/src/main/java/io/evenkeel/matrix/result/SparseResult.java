@@ -24,7 +24,8 @@ public record SparseResult(
     implements ProductResult {
 
   @Override
-  public NonzeroSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held) throws IOException {
+  public NonzeroSink openSink(TaskContext context, long columns, Stripe stripe, ByteBuffer held)
+      throws IOException {
     return new NonzeroSink(context, this, stripe, held);
   }
 
@@ -38,6 +39,12 @@ public record SparseResult(
     List<SparsePart> parts =
         results.stream().flatMap(done -> done.result().detail(SparsePart.KEY).stream()).toList();
     return new MatrixHandle.Sparse(new SparseMatrix(rows, columns, type, directory, parts), ids);
+  }
+
+  /** A sum as the result holds it. */
+  double rounded(double sum) {
+    double value = type == ElementType.FLOAT32 ? (float) sum : sum;
+    return cosines ? Math.max(-1, Math.min(1, value)) : value;
   }
 
   /** The matrix as it would be with so many entries. */

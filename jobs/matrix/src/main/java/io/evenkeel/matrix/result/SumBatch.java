@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.result;
 
+import io.evenkeel.formats.matrix.SparseWriter;
 import java.io.IOException;
 
 /** Gathers the complete sums of one row, in rising columns, and hands them on some at a time. */
@@ -44,6 +45,23 @@ public final class SumBatch {
       destination.accept(row, this);
       count = 0;
     }
+  }
+
+  /** Rounds the sums as the result holds them, and drops those that are then zero. */
+  void keepNonzeros(SparseResult result) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      double sum = result.rounded(sums[i]);
+      if (sum != 0) {
+        columns[kept] = columns[i];
+        sums[kept++] = sum;
+      }
+    }
+    count = kept;
+  }
+
+  void writeTo(SparseWriter writer) throws IOException {
+    writer.addAll(columns, sums, count);
   }
 
   public int count() {

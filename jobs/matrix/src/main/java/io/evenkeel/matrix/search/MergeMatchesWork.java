@@ -60,10 +60,6 @@ record MergeMatchesWork(
 
   private SparseMatrix matrix(SparsePart run) {
     return new SparseMatrix(
-        run.rows(),
-        SparseMatrix.MAX_LENGTH,
-        criteria.type(),
-        directory,
-        List.of(run.movedTo(0)));
+        run.rows(), SparseMatrix.MAX_LENGTH, criteria.type(), directory, List.of(run.movedTo(0)));
   }
 }

@@ -23,8 +23,6 @@ final class BitmapAccumulator implements RowAccumulator {
   /** How many rows of the block are asked for at once. */
   private static final int BATCH = 64;
 
-  
-
   /** A bit for each column. */
   private final long[] words;
 
@@ -47,11 +45,11 @@ final class BitmapAccumulator implements RowAccumulator {
   private final double[] factors = new double[BATCH + 1];
 
   BitmapAccumulator(int width) {
-    
+
     this.words = new long[(width >>> WORD_SHIFT) + 1];
     this.groups = new long[((width >>> REGION_SHIFT) + 1) * GROUPS_PER_REGION];
     this.usedWords = new int[words.length];
-this.ranks = new int[words.length];
+    this.ranks = new int[words.length];
   }
 
   @Override
@@ -80,7 +78,9 @@ this.ranks = new int[words.length];
     clearMarks();
   }
 
-  private int readBatch(int row, SparseReader entries, NormReader.Divisors divisors, ColumnBlock block) throws IOException {
+  private int readBatch(
+      int row, SparseReader entries, NormReader.Divisors divisors, ColumnBlock block)
+      throws IOException {
     int count = 0;
     for (; count < BATCH && entries.nextEntry(); count++) {
       factors[count] = divisors.divide(entries.value(), row);
@@ -98,7 +98,12 @@ this.ranks = new int[words.length];
       int first = starts[i];
       int last = ends[i] - 1;
       if (first <= last) {
-        sum += block.column(first) + block.column(last) + block.value(first) + block.value((first + last) >>> 1) + block.value(last);
+        sum +=
+            block.column(first)
+                + block.column(last)
+                + block.value(first)
+                + block.value((first + last) >>> 1)
+                + block.value(last);
       }
     }
     factors[BATCH] = sum;

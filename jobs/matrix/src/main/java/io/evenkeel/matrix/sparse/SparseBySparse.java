@@ -64,7 +64,10 @@ final class SparseBySparse {
         } else {
           Block tile = Block.packed(memory.get(3), type, stripe.rows(), block.width(), true);
           tile.clear();
-          pass(block, thread -> new SumBatch((row, sums) -> scatter(row, sums, tile)), share -> report(block, share));
+          pass(
+              block,
+              thread -> new SumBatch((row, sums) -> scatter(row, sums, tile)),
+              share -> report(block, share));
           sink.accept(block.firstColumn(), tile.rows(0, stripe.rows()));
         }
       }
@@ -80,18 +83,22 @@ final class SparseBySparse {
 
   /** A block of all the columns completes its rows, which then need not wait in memory. */
   private void list(ColumnBlock block, NonzeroSink sink) throws IOException {
+    boolean whole = block.width() == b.columns();
     pass(
         block,
-        thread -> sink.batch(thread, block.firstColumn()),
+        thread ->
+            whole && thread == 0 ? sink.directBatch() : sink.batch(thread, block.firstColumn()),
         share -> {
           report(block, share);
-          if (block.width() == b.columns()) {
-            sink.flush();
+          if (whole) {
+            sink.flush(share);
           }
         });
   }
 
-  private void pass(ColumnBlock block, IntFunction<SumBatch> batchOfThread, SparseStripe.RoundListener listener) throws IOException {
+  private void pass(
+      ColumnBlock block, IntFunction<SumBatch> batchOfThread, SparseStripe.RoundListener listener)
+      throws IOException {
     List<SparseStripe.RowWork> threads = new ArrayList<>();
     for (RowAccumulator sums : accumulators) {
       SumBatch out = batchOfThread.apply(threads.size());

@@ -15,7 +15,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.DoubleConsumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -124,7 +123,8 @@ final class SparseStripe implements Closeable {
   }
 
   /**
-   * Goes once through the rows that are still wanted, giving each thread an equal weight.
+   * Goes once through the rows that are still wanted, in rounds. Each gives every thread an equal
+   * weight, and the first thread the first rows.
    *
    * @param work one for each thread
    * @param termsPerEntry about how much arithmetic an entry leads to

@@ -1,6 +1,5 @@
 package io.evenkeel.matrix.sparse;
 
-import io.evenkeel.formats.matrix.SparsePart;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.matrix.SparseMatrix;
+import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.matrix.graph.MatrixJobType;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import io.evenkeel.matrix.testing.Driver;
@@ -94,22 +94,27 @@ class HypersparseTest {
   void rowsThatMoveAfterTheyWereWrittenAreListedOnce() throws IOException {
     List<Entry> a = graph(MAX_ORDER, 1000);
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
-      // Such a product makes its third report as it begins to write.
+      // Such a product has written its rows by its third report.
       driver.onProgress(
           (attempt, fraction) -> {
-            for (int unit = 0; unit < 100 && attempt.reports().size() == 3 && attempt.range().length() > 900; unit++) {
+            for (int unit = 0;
+                unit < 100 && attempt.reports().size() == 3 && attempt.range().length() > 900;
+                unit++) {
               attempt.shrink();
             }
           });
       Job job = driver.plan(squaring(MAX_ORDER, a), 1);
-      assertThat(driver.runTasks(job).stream().flatMap(done -> done.result().detail(SparsePart.KEY).stream()))
+      assertThat(
+              driver.runTasks(job).stream()
+                  .flatMap(done -> done.result().detail(SparsePart.KEY).stream()))
           .anyMatch(part -> part.unusedEntries() > 0);
       job.commit();
     }
     assertThat(output()).isEqualTo(square(a));
   }
 
-  @Test void aMatrixWithoutEntriesHasASquareWithout() throws IOException {
+  @Test
+  void aMatrixWithoutEntriesHasASquareWithout() throws IOException {
     try (Driver driver = new Driver(Driver.fallbackKernel(), Driver.SMALL, directory)) {
       driver.run(squaring(MAX_ORDER, List.of()), 2);
     }
