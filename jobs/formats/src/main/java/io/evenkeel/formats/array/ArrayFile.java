@@ -5,7 +5,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.io.PinnedFile;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +49,7 @@ public record ArrayFile(
         segment.copiedTo(copies), layout, ids == null ? null : ids.copiedTo(copies));
   }
 
-  @Nullable IdColumn idColumn() {
+  @Nullable IdColumnSpec idColumn() {
     return ids == null ? null : ids.column();
   }
 

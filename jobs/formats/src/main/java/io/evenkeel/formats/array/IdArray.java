@@ -8,7 +8,7 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.io.PinnedFile;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.IdType;
 import io.evenkeel.formats.spi.BatchSink;
 import java.io.IOException;
@@ -78,14 +78,14 @@ public record IdArray(
         layout.bigEndian());
   }
 
-  IdColumn column() {
+  IdColumnSpec column() {
     IdType.Kind kind =
         switch (encoding) {
           case SIGNED -> width <= Integer.BYTES ? IdType.Kind.INT32 : IdType.Kind.INT64;
           case UNSIGNED -> width <= Integer.BYTES ? IdType.Kind.INT64 : IdType.Kind.UINT64;
           case BYTES, UTF_32 -> IdType.Kind.STRING;
         };
-    return new IdColumn(name, IdType.of(kind));
+    return new IdColumnSpec(name, IdType.of(kind));
   }
 
   void read(FileSystems fileSystems, Range rows, BatchSink sink) throws IOException {

@@ -18,9 +18,9 @@ final class DialectSniffer {
   /**
    * The sample in a dialect, whose decimal mark is still to be told.
    *
-   * @param rival another delimiter that also gives rows of numbers
+   * @param alternative another delimiter that also gives rows of numbers
    */
-  record Rows(Dialect dialect, List<RowProfile> rows, Optional<Character> rival) {}
+  record Rows(Dialect dialect, List<RowProfile> rows, Optional<Character> alternative) {}
 
   /** How well a delimiter divides the sample. */
   private record Fit(char delimiter, boolean givesNumbers, long alikeRows) {}
@@ -110,7 +110,7 @@ final class DialectSniffer {
         new Fit(delimiter, needsNumbers && 2 * withNumbers >= evidence.size(), alike));
   }
 
-  private Rows rows(char delimiter, Optional<Character> rival) {
+  private Rows rows(char delimiter, Optional<Character> alternative) {
     Dialect dialect = dialect(delimiter);
     List<RowProfile> rows = RowProfile.of(sample.lines(), dialect);
     if (dialect.quoteBasis() == Basis.ASSUMED && dialect.quote() == Quote.DOUBLE) {
@@ -121,7 +121,7 @@ final class DialectSniffer {
         dialect = dialect.withQuote(Quote.DOUBLE, Basis.SEEN);
       }
     }
-    return new Rows(dialect, rows, rival);
+    return new Rows(dialect, rows, alternative);
   }
 
   /** Hive never quotes, and those who quote between spaces do so from the first row on. */

@@ -82,7 +82,7 @@ final class LayoutTrial {
         cut.dialect()
             .withDecimalMark(
                 options.decimalMark().orElseGet(() -> decimalMark(cut.dialect(), cells)));
-    tellOf(dialect, cut.rival());
+    tellOf(dialect, cut.alternative());
     this.layout =
         new TableLayout(
             dialect, header(given.isEmpty() ? given : names), cells, options.missing(), 0);
@@ -220,7 +220,7 @@ final class LayoutTrial {
         if (!text.contains(",") || !CellKind.isPlainNumber(text)) {
           continue;
         }
-        // The semicolon is the delimiter of the lands that write decimal commas.
+        // The semicolon is the delimiter of the countries that write decimal commas.
         if (dialect.delimiter() == ';' || !text.matches("[-+]?[1-9]\\d{0,2},\\d{3}")) {
           return points ? '.' : ',';
         }
@@ -240,15 +240,15 @@ final class LayoutTrial {
     return '.';
   }
 
-  private void tellOf(Dialect dialect, Optional<Character> rival) {
+  private void tellOf(Dialect dialect, Optional<Character> alternative) {
     boolean decimalCommas = dialect.decimalMark() == ',';
     if (decimalCommas && options.decimalMark().isEmpty()) {
       notices.say(name + " is read with decimal commas.");
     }
-    if (rival.isPresent() && !(decimalCommas && rival.get() == ',')) {
+    if (alternative.isPresent() && !(decimalCommas && alternative.get() == ',')) {
       notices.say(
           "The cells of %s are taken to be divided by %s. If they are divided by %s, name that with --delimiter."
-              .formatted(name, inWords(dialect.delimiter()), inWords(rival.get())));
+              .formatted(name, inWords(dialect.delimiter()), inWords(alternative.get())));
     }
     if (options.quote().isEmpty() && dialect.quote() != Quote.DOUBLE && sample.contains('"')) {
       notices.say(

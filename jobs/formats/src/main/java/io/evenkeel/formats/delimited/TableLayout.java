@@ -2,7 +2,7 @@ package io.evenkeel.formats.delimited;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.spi.TableOptions.Missing;
@@ -130,7 +130,7 @@ public record TableLayout(
     return new TableLayout(dialect, header, cells, missing, rows);
   }
 
-  private IdColumn idColumn(int cell) {
-    return IdColumn.ofText(header.names().isEmpty() ? "" : header.names().get(cell));
+  private IdColumnSpec idColumn(int cell) {
+    return IdColumnSpec.ofText(header.names().isEmpty() ? "" : header.names().get(cell));
   }
 }

@@ -3,7 +3,7 @@ package io.evenkeel.formats.idfile;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.IdType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.BatchBuilder;
@@ -102,7 +102,7 @@ public final class IdFileFormat implements FileFormat {
   record IdLines() implements LineSyntax {
     @Override
     public Source.Contents contents() {
-      return Source.Contents.dense(IdColumn.ofText(""), List.of());
+      return Source.Contents.dense(IdColumnSpec.ofText(""), List.of());
     }
 
     @Override

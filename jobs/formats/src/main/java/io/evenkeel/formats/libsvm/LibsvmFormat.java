@@ -2,7 +2,7 @@ package io.evenkeel.formats.libsvm;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
 import io.evenkeel.formats.spi.BatchBuilder;
@@ -147,7 +147,7 @@ public final class LibsvmFormat implements FileFormat {
       implements LineSyntax {
     @Override
     public Source.Contents contents() {
-      return Source.Contents.sparse(labelsAreIds ? IdColumn.ofText("label") : null, entries);
+      return Source.Contents.sparse(labelsAreIds ? IdColumnSpec.ofText("label") : null, entries);
     }
 
     @Override

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param integers for strings, whether all are whole numbers, which makes their order numeric
  */
 public record RowIds(
-    @JsonProperty("column") IdColumn column,
+    @JsonProperty("column") IdColumnSpec column,
     @JsonProperty("count") long count,
     @JsonProperty("file") @Nullable PartedFile file,
     @JsonProperty("marks") List<Mark> marks,
@@ -33,21 +33,22 @@ public record RowIds(
   public record Mark(@JsonProperty("index") long index, @JsonProperty("offset") long offset) {}
 
   /** What names rows that have no ids. It also stands in an estimate for ids yet to be read. */
-  public static RowIds numbers(IdColumn column, long count) {
+  public static RowIds numbers(IdColumnSpec column, long count) {
     return new RowIds(column, count, null, List.of(), List.of(), Long.BYTES, true);
   }
 
   public static RowIds numbers(long count) {
-    return numbers(new IdColumn("", IdType.INT64), count);
+    return numbers(new IdColumnSpec("", IdType.INT64), count);
   }
 
   public static RowIds of(List<String> names) {
     int longest = names.stream().mapToInt(name -> name.getBytes(UTF_8).length).max().orElse(0);
-    return new RowIds(IdColumn.ofText(""), names.size(), null, List.of(), names, longest, false);
+    return new RowIds(
+        IdColumnSpec.ofText(""), names.size(), null, List.of(), names, longest, false);
   }
 
   /** The list that several {@link IdWriter}s wrote between them. */
-  public static RowIds join(IdColumn column, URI directory, List<IdWriter.WrittenIds> parts) {
+  public static RowIds join(IdColumnSpec column, URI directory, List<IdWriter.WrittenIds> parts) {
     List<PartFile> pieces = new ArrayList<>();
     List<Mark> marks = new ArrayList<>();
     long count = 0;

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param takesAll whether the data is every column that has no other role
  */
 record ColumnChoice(
-    Selection.Layout layout, List<Column> ids, List<Column> data, boolean takesAll) {
+    Projection.DataKind layout, List<Column> ids, List<Column> data, boolean takesAll) {
   private static final int MAX_LISTED = 10;
 
   /**
@@ -54,7 +54,7 @@ record ColumnChoice(
         value.forEach(
             column -> requireNumbers(column, "Name another as the value of --entries, or none."));
         return new ColumnChoice(
-            Selection.Layout.ENTRIES,
+            Projection.DataKind.ENTRIES,
             List.of(id(entries.row()), id(entries.column())),
             value,
             false);
@@ -83,13 +83,13 @@ record ColumnChoice(
 
     private ColumnChoice chosen(List<Column> ids, List<Column> data) {
       if (data.size() == 1 && data.get(0) instanceof Column.Vectors) {
-        return new ColumnChoice(Selection.Layout.VECTORS, ids, data, false);
+        return new ColumnChoice(Projection.DataKind.VECTORS, ids, data, false);
       }
       data.forEach(
           column ->
               requireNumbers(
                   column, "--columns takes columns of numbers, or one column of vectors."));
-      return new ColumnChoice(Selection.Layout.NUMBERS, ids, data, false);
+      return new ColumnChoice(Projection.DataKind.NUMBERS, ids, data, false);
     }
 
     private ColumnChoice vectors(List<Column> ids, List<Column> vectors, List<Column> rest) {
@@ -110,7 +110,7 @@ record ColumnChoice(
                     vectors.get(0).name(),
                     quoted(unread) + (unread.size() == 1 ? " is" : " are")));
       }
-      return new ColumnChoice(Selection.Layout.VECTORS, ids, vectors, false);
+      return new ColumnChoice(Projection.DataKind.VECTORS, ids, vectors, false);
     }
 
     private ColumnChoice numbers(List<Column> ids, List<Column> rest) {
@@ -154,7 +154,7 @@ record ColumnChoice(
                   .toList(),
               !ids.isEmpty())
           .ifPresent(notices::warn);
-      return new ColumnChoice(Selection.Layout.NUMBERS, ids, data, true);
+      return new ColumnChoice(Projection.DataKind.NUMBERS, ids, data, true);
     }
 
     private BadInputException notNumbers(List<Column> others, boolean hasIds) {

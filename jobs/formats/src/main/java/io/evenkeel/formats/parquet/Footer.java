@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.matrix.Shape;
-import io.evenkeel.formats.parquet.page.Chunk;
+import io.evenkeel.formats.parquet.page.ChunkMetadata;
 import io.evenkeel.formats.parquet.page.Leaf;
-import io.evenkeel.formats.parquet.page.PagedFile;
 import io.evenkeel.formats.parquet.page.ParquetException;
+import io.evenkeel.formats.parquet.page.ParquetInput;
 import io.evenkeel.formats.parquet.page.Thrift;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,9 +47,9 @@ record Footer(TableSchema schema, long rows, List<Group> groups) {
    * @param index its place among those that have rows
    * @param chunks by the index of their leaf. One that is encrypted is absent
    */
-  record Group(int index, long firstRow, long rows, List<Optional<Chunk>> chunks) {
-    Chunk chunk(Leaf leaf) throws ParquetException {
-      Chunk chunk =
+  record Group(int index, long firstRow, long rows, List<Optional<ChunkMetadata>> chunks) {
+    ChunkMetadata chunk(Leaf leaf) throws ParquetException {
+      ChunkMetadata chunk =
           chunks
               .get(leaf.index())
               .orElseThrow(
@@ -65,13 +65,13 @@ record Footer(TableSchema schema, long rows, List<Group> groups) {
     }
   }
 
-  static boolean endsWithMagic(PagedFile file) throws IOException {
+  static boolean endsWithMagic(ParquetInput file) throws IOException {
     return file.length() >= TAIL_BYTES
         && List.of(MAGIC, ENCRYPTED_MAGIC).contains(magic(tail(file)));
   }
 
   /** Holds one row group's metadata at a time, because that of a wide table can outgrow a heap. */
-  static Footer read(PagedFile file, IntPredicate wantedGroups) throws IOException {
+  static Footer read(ParquetInput file, IntPredicate wantedGroups) throws IOException {
     if (!endsWithMagic(file)) {
       throw new ParquetException(
           "it does not end as a Parquet file does, so it is cut short, still being written or in"
@@ -100,7 +100,7 @@ record Footer(TableSchema schema, long rows, List<Group> groups) {
     return parser.footer();
   }
 
-  private static ByteBuffer tail(PagedFile file) throws IOException {
+  private static ByteBuffer tail(ParquetInput file) throws IOException {
     ByteBuffer tail = ByteBuffer.allocate(TAIL_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     file.read(file.length() - TAIL_BYTES, tail);
     return tail;
@@ -175,7 +175,7 @@ record Footer(TableSchema schema, long rows, List<Group> groups) {
         return;
       }
       if (wantedGroups.test(groupCount)) {
-        List<Optional<Chunk>> chunks = new ArrayList<>();
+        List<Optional<ChunkMetadata>> chunks = new ArrayList<>();
         for (ColumnChunk column : group.getColumns()) {
           chunks.add(column.isSetCrypto_metadata() ? Optional.empty() : Optional.of(chunk(column)));
         }
@@ -185,14 +185,14 @@ record Footer(TableSchema schema, long rows, List<Group> groups) {
       rows += group.getNum_rows();
     }
 
-    private Chunk chunk(ColumnChunk column) throws ParquetException {
+    private ChunkMetadata chunk(ColumnChunk column) throws ParquetException {
       if (column.isSetFile_path() && !column.getFile_path().isEmpty()) {
         throw new ParquetException("it is only a summary of other files. Name their directory.");
       }
       if (!column.isSetMeta_data()) {
         throw ParquetException.damaged("its footer does not say where a column is");
       }
-      Chunk chunk = Chunk.of(column.getMeta_data());
+      ChunkMetadata chunk = ChunkMetadata.of(column.getMeta_data());
       if (chunk.offset() < 0
           || chunk.storedBytes() < 0
           || chunk.storedBytes() > dataEnd - chunk.offset()

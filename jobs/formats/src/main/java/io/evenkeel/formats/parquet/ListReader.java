@@ -18,12 +18,12 @@ final class ListReader {
   private final Leaf leaf;
   private final ColumnReader reader;
   private final NumberType type;
-  private final Nulls nulls;
+  private final NullPolicy nulls;
   private long row;
   private boolean hadNull;
 
   /** {@code length} is what each list should have, or 0 if they may differ. */
-  ListReader(RowSlice slice, Leaf leaf, int length, Nulls nulls) throws IOException {
+  ListReader(RowSlice slice, Leaf leaf, int length, NullPolicy nulls) throws IOException {
     this.slice = slice;
     this.leaf = leaf;
     this.reader = slice.open(leaf, length);
@@ -32,12 +32,12 @@ final class ListReader {
     this.row = slice.firstRow() - 1;
   }
 
-  Numbers newBuffer() {
-    return new Numbers(type.computedAs());
+  NumberBuffer newBuffer() {
+    return new NumberBuffer(type.computedAs());
   }
 
   /** Appends the next row's list, and returns its length or {@link #NULL}. */
-  int append(Numbers into) throws IOException {
+  int append(NumberBuffer into) throws IOException {
     row++;
     hadNull = false;
     try {
@@ -62,7 +62,7 @@ final class ListReader {
     return fault.at(row, leaf.column());
   }
 
-  private int appendRuns(Numbers into) throws IOException {
+  private int appendRuns(NumberBuffer into) throws IOException {
     int length = 0;
     for (int run = reader.nextInRow(); run > 0; run = reader.nextInRow()) {
       if (reader.definition() < leaf.elementDefinition()) {

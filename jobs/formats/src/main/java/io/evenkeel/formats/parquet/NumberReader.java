@@ -13,12 +13,12 @@ final class NumberReader implements Closeable {
   private final String column;
   private final ColumnReader reader;
   private final NumberType type;
-  private final Nulls nulls;
-  private final Numbers latest;
+  private final NullPolicy nulls;
+  private final NumberBuffer latest;
   private final BitSet unused = new BitSet(0);
   private long done;
 
-  NumberReader(RowSlice slice, Leaf leaf, Nulls nulls) throws IOException {
+  NumberReader(RowSlice slice, Leaf leaf, NullPolicy nulls) throws IOException {
     this.slice = slice;
     this.column = leaf.column();
     this.reader = slice.open(leaf, 1);
@@ -27,8 +27,8 @@ final class NumberReader implements Closeable {
     this.latest = newBuffer();
   }
 
-  Numbers newBuffer() {
-    return new Numbers(type.computedAs());
+  NumberBuffer newBuffer() {
+    return new NumberBuffer(type.computedAs());
   }
 
   /**
@@ -36,7 +36,7 @@ final class NumberReader implements Closeable {
    *
    * @param dropped gets the rows to leave out, counting from the start of the slice
    */
-  void read(int rows, Numbers into, BitSet dropped) throws IOException {
+  void read(int rows, NumberBuffer into, BitSet dropped) throws IOException {
     into.resize(0);
     try {
       for (long end = done + rows; done < end; ) {

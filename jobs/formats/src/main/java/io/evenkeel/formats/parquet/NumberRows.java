@@ -1,7 +1,7 @@
 package io.evenkeel.formats.parquet;
 
 import io.evenkeel.common.files.NamedFiles;
-import io.evenkeel.formats.parquet.page.Chunk;
+import io.evenkeel.formats.parquet.page.ChunkMetadata;
 import io.evenkeel.formats.parquet.page.ColumnReader;
 import io.evenkeel.formats.parquet.page.Leaf;
 import io.evenkeel.formats.parquet.page.ParquetException;
@@ -22,7 +22,7 @@ import java.util.List;
  * <p>An open column holds a page and a dictionary, which for a thousand columns is gigabytes. So
  * the columns of a wide and long table are first decoded, one after another, into a temporary file.
  */
-final class NumberRows implements Rows {
+final class NumberRows implements RowCursor {
   private static final int TILE_NUMBERS = 1 << 19;
   private static final int MAX_TILE_ROWS = 1 << 10;
   private static final int MAX_OPEN_COLUMNS = 4;
@@ -31,7 +31,7 @@ final class NumberRows implements Rows {
 
   /** Gives a column's numbers for the next rows. */
   private interface Tiles {
-    Numbers next(int rows) throws IOException;
+    NumberBuffer next(int rows) throws IOException;
   }
 
   private final RowSlice slice;
@@ -40,24 +40,24 @@ final class NumberRows implements Rows {
   private final List<Tiles> columns = new ArrayList<>();
   private final BitSet dropped = new BitSet();
   private final int tileRows;
-  private final Numbers[] tile;
+  private final NumberBuffer[] tile;
   private final double[] numbersOfRow;
   private long row = -1;
   private int rowInTile;
 
-  NumberRows(RowSlice slice, List<Column> data, Selection selection, BatchSink sink)
+  NumberRows(RowSlice slice, List<Column> data, Projection selection, BatchSink sink)
       throws IOException {
     this.slice = slice;
-    this.entries = selection.layout() == Selection.Layout.ENTRIES;
+    this.entries = selection.layout() == Projection.DataKind.ENTRIES;
     this.batch = new BatchBuilder(sink);
     this.tileRows =
         (int)
             Math.min(slice.length(), Math.min(MAX_TILE_ROWS, TILE_NUMBERS / (data.size() + 1) + 1));
-    this.tile = new Numbers[data.size()];
+    this.tile = new NumberBuffer[data.size()];
     this.numbersOfRow = new double[data.size()];
     this.rowInTile = tileRows - 1;
     List<Leaf> leaves = data.stream().map(column -> column.leaves().get(0)).toList();
-    Nulls nulls = new Nulls(selection.missing());
+    NullPolicy nulls = new NullPolicy(selection.missing());
     if (fitInMemory(leaves)) {
       for (Leaf leaf : leaves) {
         columns.add(direct(new NumberReader(slice, leaf, nulls)));
@@ -108,7 +108,7 @@ final class NumberRows implements Rows {
   private boolean fitInMemory(List<Leaf> leaves) throws ParquetException {
     double bytes = 0;
     for (Leaf leaf : leaves) {
-      Chunk chunk = slice.chunk(leaf);
+      ChunkMetadata chunk = slice.chunk(leaf);
       bytes +=
           (double) chunk.storedBytes() + (double) chunk.plainBytes() + ColumnReader.OVERHEAD_BYTES;
     }
@@ -116,7 +116,7 @@ final class NumberRows implements Rows {
   }
 
   private Tiles direct(NumberReader reader) {
-    Numbers numbers = reader.newBuffer();
+    NumberBuffer numbers = reader.newBuffer();
     return rows -> {
       reader.read(rows, numbers, dropped);
       return numbers;
@@ -125,7 +125,7 @@ final class NumberRows implements Rows {
 
   private Tiles spilled(NumberReader reader, FileChannel spill) throws IOException {
     Spilled column = new Spilled(spill, spill.position(), reader.newBuffer());
-    Numbers numbers = reader.newBuffer();
+    NumberBuffer numbers = reader.newBuffer();
     for (long done = 0; done < slice.length(); done += SPILL_ROWS) {
       reader.read((int) Math.min(SPILL_ROWS, slice.length() - done), numbers, dropped);
       for (ByteBuffer bytes = numbers.view(); bytes.hasRemaining(); ) {
@@ -138,17 +138,17 @@ final class NumberRows implements Rows {
   /** A column in the temporary file. */
   private static final class Spilled implements Tiles {
     private final FileChannel spill;
-    private final Numbers numbers;
+    private final NumberBuffer numbers;
     private long position;
 
-    Spilled(FileChannel spill, long position, Numbers numbers) {
+    Spilled(FileChannel spill, long position, NumberBuffer numbers) {
       this.spill = spill;
       this.position = position;
       this.numbers = numbers;
     }
 
     @Override
-    public Numbers next(int rows) throws IOException {
+    public NumberBuffer next(int rows) throws IOException {
       numbers.resize(rows);
       for (ByteBuffer bytes = numbers.view(); bytes.hasRemaining(); ) {
         int count = spill.read(bytes, position);

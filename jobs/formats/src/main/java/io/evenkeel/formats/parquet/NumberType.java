@@ -31,7 +31,7 @@ sealed interface NumberType {
   ElementType computedAs();
 
   /** Appends the nearest numbers to the {@code count} values that remain in a buffer. */
-  void append(ByteBuffer values, int count, Numbers into) throws ParquetException;
+  void append(ByteBuffer values, int count, NumberBuffer into) throws ParquetException;
 
   /** A type that NumPy has too. */
   record Binary(StoredType stored) implements NumberType {
@@ -41,7 +41,7 @@ sealed interface NumberType {
     }
 
     @Override
-    public void append(ByteBuffer values, int count, Numbers into) {
+    public void append(ByteBuffer values, int count, NumberBuffer into) {
       if (stored.suitsKernels()) {
         into.add(values);
         return;
@@ -82,7 +82,7 @@ sealed interface NumberType {
     }
 
     @Override
-    public void append(ByteBuffer values, int count, Numbers into) throws ParquetException {
+    public void append(ByteBuffer values, int count, NumberBuffer into) throws ParquetException {
       int width = values.remaining() / count;
       double divisor = Math.pow(10, scale);
       for (int i = 0; i < count; i++) {

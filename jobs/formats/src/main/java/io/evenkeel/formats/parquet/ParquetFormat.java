@@ -2,7 +2,7 @@ package io.evenkeel.formats.parquet;
 
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.formats.io.PinnedFile;
-import io.evenkeel.formats.parquet.page.PagedFile;
+import io.evenkeel.formats.parquet.page.ParquetInput;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.FileFormat;
 import io.evenkeel.formats.spi.Input;
@@ -50,7 +50,7 @@ public final class ParquetFormat implements FileFormat {
     if (named == begins) {
       return named;
     }
-    try (PagedFile file = new PagedFile(input.fileSystems(), first)) {
+    try (ParquetInput file = new ParquetInput(input.fileSystems(), first)) {
       return Footer.endsWithMagic(file);
     }
   }

@@ -3,7 +3,7 @@ package io.evenkeel.formats.parquet;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.spi.InputSplit;
 import io.evenkeel.formats.spi.Source;
@@ -19,7 +19,7 @@ import java.util.Map;
 record ParquetSource(
     @JsonProperty("name") String name,
     @JsonProperty("parts") List<ParquetPart> parts,
-    @JsonProperty("selection") Selection selection,
+    @JsonProperty("selection") Projection selection,
     @JsonProperty("naturalType") ElementType naturalType,
     @JsonProperty("storedEntries") long storedEntries)
     implements Source {
@@ -31,7 +31,7 @@ record ParquetSource(
   @Override
   public Shape shape() {
     long rows = parts.stream().mapToLong(ParquetPart::rows).sum();
-    if (selection.layout() == Selection.Layout.ENTRIES) {
+    if (selection.layout() == Projection.DataKind.ENTRIES) {
       long guess = Math.min(rows, 10 * (long) Math.sqrt((double) rows));
       return Shape.of(guess, guess);
     }
@@ -45,7 +45,7 @@ record ParquetSource(
 
   @Override
   public boolean columnsAreKnown() {
-    return selection.layout() != Selection.Layout.ENTRIES;
+    return selection.layout() != Projection.DataKind.ENTRIES;
   }
 
   @Override
@@ -64,11 +64,11 @@ record ParquetSource(
 
   @Override
   public Contents contents() {
-    List<IdColumn> ids =
+    List<IdColumnSpec> ids =
         selection.ids().stream()
-            .map(id -> id.name().equals(PandasIndex.UNNAMED) ? new IdColumn("", id.type()) : id)
+            .map(id -> id.name().equals(PandasIndex.UNNAMED) ? new IdColumnSpec("", id.type()) : id)
             .toList();
-    IdColumn rowIds = ids.isEmpty() ? null : ids.get(0);
+    IdColumnSpec rowIds = ids.isEmpty() ? null : ids.get(0);
     return switch (selection.layout()) {
       case NUMBERS -> Contents.dense(rowIds, selection.data());
       case VECTORS -> Contents.dense(rowIds, List.of());

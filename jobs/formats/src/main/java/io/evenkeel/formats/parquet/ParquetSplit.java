@@ -4,8 +4,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.io.PinnedFile;
-import io.evenkeel.formats.parquet.page.PagedFile;
 import io.evenkeel.formats.parquet.page.ParquetException;
+import io.evenkeel.formats.parquet.page.ParquetInput;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.InputSplit;
 import io.evenkeel.formats.spi.ReadResult;
@@ -16,7 +16,7 @@ import java.util.function.LongFunction;
 
 /** Some files of a table, whose units follow one another. */
 record ParquetSplit(
-    @JsonProperty("selection") Selection selection, @JsonProperty("parts") List<ParquetPart> parts)
+    @JsonProperty("selection") Projection selection, @JsonProperty("parts") List<ParquetPart> parts)
     implements InputSplit {
   @Override
   public long units() {
@@ -56,7 +56,7 @@ record ParquetSplit(
       if (units.overlaps(new Range(first, start))) {
         Range own =
             new Range(Math.max(units.from(), first) - first, Math.min(units.to(), start) - first);
-        try (PagedFile file = new PagedFile(fileSystems, part.file())) {
+        try (ParquetInput file = new ParquetInput(fileSystems, part.file())) {
           read(
               file,
               part,
@@ -76,7 +76,7 @@ record ParquetSplit(
 
   /** {@code reached} takes the unit of the file that reading has come to, with its fraction. */
   private static void read(
-      PagedFile file, ParquetPart part, Range units, TableScan scan, DoubleConsumer reached)
+      ParquetInput file, ParquetPart part, Range units, TableScan scan, DoubleConsumer reached)
       throws IOException {
     int slices = part.slices();
     LongFunction<Range> unitsOf = group -> new Range(group * slices, (group + 1) * slices);

@@ -1,11 +1,11 @@
 package io.evenkeel.formats.parquet;
 
 import io.evenkeel.common.job.Range;
-import io.evenkeel.formats.parquet.page.Chunk;
+import io.evenkeel.formats.parquet.page.ChunkMetadata;
 import io.evenkeel.formats.parquet.page.ColumnReader;
 import io.evenkeel.formats.parquet.page.Leaf;
-import io.evenkeel.formats.parquet.page.PagedFile;
 import io.evenkeel.formats.parquet.page.ParquetException;
+import io.evenkeel.formats.parquet.page.ParquetInput;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.function.DoubleConsumer;
 
 /** Some rows of a row group. It opens readers at the first of them, and closes them all. */
 final class RowSlice implements Closeable {
-  private final PagedFile file;
+  private final ParquetInput file;
   private final Footer.Group group;
   private final Range rows;
   private final DoubleConsumer progress;
@@ -22,7 +22,7 @@ final class RowSlice implements Closeable {
   private double done;
 
   /** {@code rows} count from the start of the group. */
-  RowSlice(PagedFile file, Footer.Group group, Range rows, DoubleConsumer progress) {
+  RowSlice(ParquetInput file, Footer.Group group, Range rows, DoubleConsumer progress) {
     this.file = file;
     this.group = group;
     this.rows = rows;
@@ -43,7 +43,7 @@ final class RowSlice implements Closeable {
     return row == group.firstRow() + group.rows() - 1;
   }
 
-  Chunk chunk(Leaf leaf) throws ParquetException {
+  ChunkMetadata chunk(Leaf leaf) throws ParquetException {
     return group.chunk(leaf);
   }
 

@@ -6,34 +6,34 @@ import io.evenkeel.formats.spi.BatchSink;
 import java.io.IOException;
 
 /** The rows of a column of Spark ML's vectors, each of which is dense or sparse. */
-final class SparkVectorRows implements Rows {
+final class SparkVectorRows implements RowCursor {
   private static final double SPARSE = 0;
   private static final double DENSE = 1;
 
   private final int width;
   private final boolean asEntries;
-  private final Nulls nulls;
+  private final NullPolicy nulls;
   private final BatchBuilder batch;
   private final NumberReader types;
   private final NumberReader sizes;
   private final ListReader indexLists;
   private final ListReader valueLists;
-  private final Numbers indices;
-  private final Numbers values;
+  private final NumberBuffer indices;
+  private final NumberBuffer values;
 
   // The latest row has its values at these indices if it is sparse, and the background elsewhere.
   private boolean sparse;
   private double background;
 
-  SparkVectorRows(RowSlice slice, Column.SparkVector column, Selection selection, BatchSink sink)
+  SparkVectorRows(RowSlice slice, Column.SparkVector column, Projection selection, BatchSink sink)
       throws IOException {
     this.width = selection.width();
-    this.asEntries = selection.layout() == Selection.Layout.SPARSE_VECTORS;
-    this.nulls = new Nulls(selection.missing());
+    this.asEntries = selection.layout() == Projection.DataKind.SPARSE_VECTORS;
+    this.nulls = new NullPolicy(selection.missing());
     this.batch = new BatchBuilder(sink);
-    this.types = new NumberReader(slice, column.type(), Nulls.AS_NAN);
-    this.sizes = new NumberReader(slice, column.size(), Nulls.AS_NAN);
-    this.indexLists = new ListReader(slice, column.indices(), 0, Nulls.AS_NAN);
+    this.types = new NumberReader(slice, column.type(), NullPolicy.AS_NAN);
+    this.sizes = new NumberReader(slice, column.size(), NullPolicy.AS_NAN);
+    this.indexLists = new ListReader(slice, column.indices(), 0, NullPolicy.AS_NAN);
     this.valueLists = new ListReader(slice, column.values().named(column.name()), 0, nulls);
     this.indices = indexLists.newBuffer();
     this.values = valueLists.newBuffer();

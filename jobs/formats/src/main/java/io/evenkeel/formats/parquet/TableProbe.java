@@ -6,12 +6,12 @@ import io.evenkeel.formats.input.InputFiles;
 import io.evenkeel.formats.io.Compression;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.IdType;
-import io.evenkeel.formats.parquet.page.Chunk;
+import io.evenkeel.formats.parquet.page.ChunkMetadata;
 import io.evenkeel.formats.parquet.page.Leaf;
-import io.evenkeel.formats.parquet.page.PagedFile;
 import io.evenkeel.formats.parquet.page.ParquetException;
+import io.evenkeel.formats.parquet.page.ParquetInput;
 import io.evenkeel.formats.spi.ColumnRoles;
 import io.evenkeel.formats.spi.Input;
 import java.io.IOException;
@@ -59,7 +59,7 @@ final class TableProbe {
       List<IdType> ids) {}
 
   private interface FooterUse<T> {
-    T apply(PagedFile file, Footer footer) throws IOException;
+    T apply(ParquetInput file, Footer footer) throws IOException;
   }
 
   TableProbe(Input input) {
@@ -90,21 +90,21 @@ final class TableProbe {
     long rows = parts.stream().mapToLong(Summary::rows).sum();
     long slots = parts.stream().mapToLong(Summary::slots).sum();
     int width =
-        choice.layout() == Selection.Layout.VECTORS
+        choice.layout() == Projection.DataKind.VECTORS
             ? vectorLength(parts, choice)
             : choice.data().size();
-    Selection.Layout layout = choice.layout();
-    if (layout == Selection.Layout.VECTORS
+    Projection.DataKind layout = choice.layout();
+    if (layout == Projection.DataKind.VECTORS
         && choice.data().get(0) instanceof Column.SparkVector
         && width > 1) {
       boolean dense =
           parts.stream().anyMatch(part -> part.denseSlots() > 0)
               && (double) slots >= MIN_DENSITY * (double) rows * width
               && width <= ListReader.MAX_LENGTH;
-      layout = dense ? layout : Selection.Layout.SPARSE_VECTORS;
+      layout = dense ? layout : Projection.DataKind.SPARSE_VECTORS;
     }
-    Selection selection =
-        new Selection(
+    Projection selection =
+        new Projection(
             layout,
             idColumns(parts, choice),
             names(choice.data()),
@@ -120,7 +120,7 @@ final class TableProbe {
             parts(all),
             selection,
             type,
-            layout == Selection.Layout.ENTRIES ? rows : slots);
+            layout == Projection.DataKind.ENTRIES ? rows : slots);
     if (!source.holdsSparse()) {
       source.shape().checkSize(input.name(), type);
     }
@@ -208,7 +208,7 @@ final class TableProbe {
     long denseSlots = 0;
     for (Footer.Group group : footer.groups()) {
       for (Leaf leaf : leaves) {
-        Chunk chunk = group.chunk(leaf);
+        ChunkMetadata chunk = group.chunk(leaf);
         seconds +=
             chunk.decompressionSeconds()
                 + (double) chunk.slots() * LIST_SLOT_SECONDS
@@ -283,8 +283,8 @@ final class TableProbe {
     }
   }
 
-  private List<IdColumn> idColumns(List<Summary> parts, ColumnChoice choice) {
-    List<IdColumn> columns = new ArrayList<>();
+  private List<IdColumnSpec> idColumns(List<Summary> parts, ColumnChoice choice) {
+    List<IdColumnSpec> columns = new ArrayList<>();
     for (int i = 0; i < choice.ids().size(); i++) {
       String name = choice.ids().get(i).name();
       IdType type = choice.ids().get(i).idType().orElseThrow();
@@ -297,7 +297,7 @@ final class TableProbe {
                             "The ids in column '%s' have one type in %s and another in %s. Write the parts alike."
                                 .formatted(name, name(parts.get(0).file()), name(part.file()))));
       }
-      columns.add(new IdColumn(name, type));
+      columns.add(new IdColumnSpec(name, type));
     }
     return columns;
   }
@@ -344,7 +344,7 @@ final class TableProbe {
   }
 
   private <T> T withFooter(PinnedFile part, FooterUse<T> use) throws IOException {
-    try (PagedFile file = new PagedFile(input.fileSystems(), part)) {
+    try (ParquetInput file = new ParquetInput(input.fileSystems(), part)) {
       return use.apply(file, Footer.read(file, group -> true));
     } catch (ParquetException e) {
       throw new BadInputException(e.in(name(part)).describe(), e);

@@ -13,12 +13,12 @@ final class TableScan {
   /** Progress is reported after about so many numbers. */
   private static final int REPORT_NUMBERS = 1 << 16;
 
-  private final Selection selection;
+  private final Projection selection;
   private final BatchSink sink;
   private long records;
   private long droppedRows;
 
-  TableScan(Selection selection, BatchSink sink) {
+  TableScan(Projection selection, BatchSink sink) {
     this.selection = selection;
     this.sink = sink;
   }
@@ -30,7 +30,7 @@ final class TableScan {
       cursors.add(IdCursor.open(slice, column, selection.missing()));
     }
     byte[][] ids = new byte[cursors.size()][];
-    Rows rows = rows(slice, schema.find(selection.data()));
+    RowCursor rows = rows(slice, schema.find(selection.data()));
     boolean namesRows = ids.length == 1;
     int reportRows = Math.max(1, REPORT_NUMBERS / (Math.min(selection.width(), 1 << 10) + 8));
     for (long done = 0; done < slice.length(); ) {
@@ -55,7 +55,7 @@ final class TableScan {
     return new ReadResult(bytesRead, 0, records, 0, droppedRows, List.of(), fault);
   }
 
-  private Rows rows(RowSlice slice, List<Column> data) throws IOException {
+  private RowCursor rows(RowSlice slice, List<Column> data) throws IOException {
     return data.size() == 1 && data.get(0) instanceof Column.Vectors vectors
         ? VectorRows.open(slice, vectors, selection, sink)
         : new NumberRows(slice, data, selection, sink);

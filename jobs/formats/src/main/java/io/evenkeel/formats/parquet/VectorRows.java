@@ -3,33 +3,33 @@ package io.evenkeel.formats.parquet;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.parquet.page.Leaf;
-import io.evenkeel.formats.parquet.page.PagedFile;
 import io.evenkeel.formats.parquet.page.ParquetException;
+import io.evenkeel.formats.parquet.page.ParquetInput;
 import io.evenkeel.formats.spi.BatchSink;
 import java.io.IOException;
 
 /** The rows of a column of lists, which must all have one length. */
-final class VectorRows implements Rows {
+final class VectorRows implements RowCursor {
   /** The numbers in a batch, which stays in the processor's cache. */
   private static final int BATCH_NUMBERS = 1 << 14;
 
   private final ListReader lists;
   private final int width;
-  private final Nulls nulls;
+  private final NullPolicy nulls;
   private final BatchSink sink;
-  private final Numbers batch;
+  private final NumberBuffer batch;
   private int kept;
 
-  private VectorRows(RowSlice slice, Leaf leaf, Selection selection, BatchSink sink)
+  private VectorRows(RowSlice slice, Leaf leaf, Projection selection, BatchSink sink)
       throws IOException {
     this.width = selection.width();
-    this.nulls = new Nulls(selection.missing());
+    this.nulls = new NullPolicy(selection.missing());
     this.lists = new ListReader(slice, leaf, width, nulls);
     this.sink = sink;
     this.batch = lists.newBuffer();
   }
 
-  static Rows open(RowSlice slice, Column.Vectors column, Selection selection, BatchSink sink)
+  static RowCursor open(RowSlice slice, Column.Vectors column, Projection selection, BatchSink sink)
       throws IOException {
     return column instanceof Column.SparkVector spark
         ? new SparkVectorRows(slice, spark, selection, sink)
@@ -37,15 +37,16 @@ final class VectorRows implements Rows {
   }
 
   /** The length of a file's first vector that is neither null nor empty, or else 0. */
-  static int firstLength(PagedFile file, Footer footer, Column.Vectors column) throws IOException {
+  static int firstLength(ParquetInput file, Footer footer, Column.Vectors column)
+      throws IOException {
     for (Footer.Group group : footer.groups()) {
       try (RowSlice slice = new RowSlice(file, group, new Range(0, group.rows()), fraction -> {})) {
-        ListReader lists = new ListReader(slice, column.values(), 0, Nulls.AS_NAN);
+        ListReader lists = new ListReader(slice, column.values(), 0, NullPolicy.AS_NAN);
         NumberReader sizes =
             column instanceof Column.SparkVector spark
-                ? new NumberReader(slice, spark.size(), Nulls.AS_NAN)
+                ? new NumberReader(slice, spark.size(), NullPolicy.AS_NAN)
                 : null;
-        Numbers list = lists.newBuffer();
+        NumberBuffer list = lists.newBuffer();
         for (long row = 0; row < group.rows(); row++) {
           int length = Math.max(lists.append(list), sizes == null ? 0 : (int) sizes.next());
           if (length > 0) {

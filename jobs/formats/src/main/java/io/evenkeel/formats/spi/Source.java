@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.annotation.JsonTypeIdResolver;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
 import java.util.List;
@@ -115,20 +115,21 @@ public interface Source {
       boolean sparse,
       StoredArray.Order order,
       long storedEntries,
-      @Nullable IdColumn rowIds,
-      @Nullable IdColumn columnIds,
+      @Nullable IdColumnSpec rowIds,
+      @Nullable IdColumnSpec columnIds,
       List<String> columnNames) {
-    public static Contents dense(@Nullable IdColumn rowIds, List<String> columnNames) {
+    public static Contents dense(@Nullable IdColumnSpec rowIds, List<String> columnNames) {
       return new Contents(false, StoredArray.Order.ROWS, 0, rowIds, null, columnNames);
     }
 
     /** Entries by the numbers of their rows and columns. */
-    public static Contents sparse(@Nullable IdColumn rowIds, long storedEntries) {
+    public static Contents sparse(@Nullable IdColumnSpec rowIds, long storedEntries) {
       return new Contents(true, StoredArray.Order.ROWS, storedEntries, rowIds, null, List.of());
     }
 
     /** Entries by their ids. */
-    public static Contents entries(IdColumn rowIds, IdColumn columnIds, long storedEntries) {
+    public static Contents entries(
+        IdColumnSpec rowIds, IdColumnSpec columnIds, long storedEntries) {
       return new Contents(
           true, StoredArray.Order.ROWS, storedEntries, rowIds, columnIds, List.of());
     }

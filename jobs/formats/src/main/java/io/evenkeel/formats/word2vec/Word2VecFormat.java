@@ -118,7 +118,9 @@ public final class Word2VecFormat implements FileFormat {
             true));
   }
 
-  /** With {@code --id-column}, the table's format reads such lines too, and heeds their quotes. */
+  /**
+   * With {@code --id-column}, the table's format reads such lines too, and honours their quotes.
+   */
   private static Optional<Source> glove(Input input, Preview preview, Preview.Line first)
       throws IOException {
     Row row = Row.of(first);

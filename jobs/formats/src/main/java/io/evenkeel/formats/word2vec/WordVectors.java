@@ -2,7 +2,7 @@ package io.evenkeel.formats.word2vec;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.Quantities;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.text.FieldScanner;
@@ -30,7 +30,7 @@ public record WordVectors(
 
   @Override
   public Source.Contents contents() {
-    return Source.Contents.dense(wordsAreIds ? IdColumn.ofText(WORD) : null, List.of());
+    return Source.Contents.dense(wordsAreIds ? IdColumnSpec.ofText(WORD) : null, List.of());
   }
 
   @Override

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.IdLookup;
 import io.evenkeel.formats.matrix.IdType;
 import io.evenkeel.formats.matrix.IdWriter;
@@ -231,7 +231,7 @@ class ParquetEncoderTest {
   private RowIds store(IdType type, byte[] id) throws IOException {
     try (IdWriter out = new IdWriter(ReadTable.FILES, directory.toUri(), "ids-" + files++)) {
       out.add(id);
-      return RowIds.join(new IdColumn("id", type), directory.toUri(), List.of(out.finish()));
+      return RowIds.join(new IdColumnSpec("id", type), directory.toUri(), List.of(out.finish()));
     }
   }
 

@@ -4,7 +4,7 @@ import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Work;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.IdWriter;
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
@@ -106,8 +106,8 @@ record IdMatchOperator(Operator<IdSortOperator.Runs> sorted, IdMatchWork.Mode mo
         : MatrixHandle.Ids.NONE;
   }
 
-  private static IdColumn column(IdSortOperator.Runs runs) {
-    return new IdColumn(runs.lists().get(0).column().name(), runs.keys().type());
+  private static IdColumnSpec column(IdSortOperator.Runs runs) {
+    return new IdColumnSpec(runs.lists().get(0).column().name(), runs.keys().type());
   }
 
   /** Cuts the keys where the sample says that equal numbers of ids lie between. */

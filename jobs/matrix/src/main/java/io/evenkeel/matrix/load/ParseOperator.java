@@ -9,7 +9,7 @@ import io.evenkeel.common.job.Work;
 import io.evenkeel.formats.io.PartedFile;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.RowIds;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparseMatrix;
@@ -159,9 +159,9 @@ record ParseOperator(Source source, String name, ElementType type, boolean trans
   }
 
   private MatrixHandle.Ids ids(
-      Function<IdColumn, RowIds> ofRows, Function<IdColumn, RowIds> ofColumns) {
-    IdColumn rows = source.contents().rowIds();
-    IdColumn columns = source.contents().columnIds();
+      Function<IdColumnSpec, RowIds> ofRows, Function<IdColumnSpec, RowIds> ofColumns) {
+    IdColumnSpec rows = source.contents().rowIds();
+    IdColumnSpec columns = source.contents().columnIds();
     return new MatrixHandle.Ids(
         rows == null ? null : ofRows.apply(rows),
         columns == null ? null : ofColumns.apply(columns));

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.formats.matrix.ElementType;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.IdReader;
 import io.evenkeel.formats.matrix.IdWriter;
 import io.evenkeel.formats.matrix.RowIds;
@@ -149,7 +149,8 @@ class IdJoinTest {
         parts.add(out.finish());
       }
     }
-    return Operator.of(new IdList(RowIds.join(IdColumn.ofText("id"), directory.toUri(), parts)));
+    return Operator.of(
+        new IdList(RowIds.join(IdColumnSpec.ofText("id"), directory.toUri(), parts)));
   }
 
   private <T extends OperatorOutput> T run(Operator<T> operator) throws IOException {

@@ -38,7 +38,7 @@ public final class ColumnReader implements Closeable {
    * @param rows those of the row group
    * @param rowLength how many slots each row should have, or 0 if that is not known
    */
-  public ColumnReader(PagedFile file, Leaf leaf, Chunk chunk, long rows, int rowLength) {
+  public ColumnReader(ParquetInput file, Leaf leaf, ChunkMetadata chunk, long rows, int rowLength) {
     this.leaf = leaf;
     this.pages = new PageReader(file, leaf, chunk);
     this.decoders = new ValueDecoders(leaf, pages);

@@ -22,8 +22,8 @@ final class DeltaDecoder {
 
   DeltaDecoder(ByteBuffer in) throws ParquetException {
     this.in = in;
-    long blockValues = Bytes.varint(in);
-    this.miniblocks = Bytes.varint(in);
+    long blockValues = PageFields.varint(in);
+    this.miniblocks = PageFields.varint(in);
     if (blockValues <= 0
         || blockValues > Integer.MAX_VALUE
         || miniblocks <= 0
@@ -32,8 +32,8 @@ final class DeltaDecoder {
       throw ParquetException.damaged("a page of deltas has blocks of an impossible size");
     }
     this.miniblockGroups = blockValues / miniblocks / GROUP;
-    this.left = Bytes.varint(in);
-    this.next = Bytes.zigzag(in);
+    this.left = PageFields.varint(in);
+    this.next = PageFields.zigzag(in);
   }
 
   /** A decoder of the integers at the front of a page, whose position moves past them. */
@@ -42,7 +42,7 @@ final class DeltaDecoder {
     DeltaDecoder passing = new DeltaDecoder(page);
     for (long deltas = passing.left - 1; deltas > 0; deltas -= passing.miniblockGroups * GROUP) {
       passing.startMiniblock();
-      Bytes.take(page, passing.miniblockGroups * passing.width);
+      PageFields.take(page, passing.miniblockGroups * passing.width);
     }
     return integers;
   }
@@ -69,7 +69,7 @@ final class DeltaDecoder {
     if (groupsLeft == 0) {
       startMiniblock();
     }
-    Bytes.require(in, width);
+    PageFields.require(in, width);
     // The unpacker for no bits leaves the array as it was.
     Arrays.fill(deltas, 0);
     ByteBitPackingForLongLE.factory
@@ -82,10 +82,10 @@ final class DeltaDecoder {
 
   private void startMiniblock() throws ParquetException {
     if (!widths.hasRemaining()) {
-      minDelta = Bytes.zigzag(in);
-      widths = Bytes.take(in, miniblocks);
+      minDelta = PageFields.zigzag(in);
+      widths = PageFields.take(in, miniblocks);
     }
-    width = Bytes.unsignedByte(widths);
+    width = PageFields.unsignedByte(widths);
     if (width > Long.SIZE) {
       throw ParquetException.damaged("a page has deltas of " + width + " bits");
     }

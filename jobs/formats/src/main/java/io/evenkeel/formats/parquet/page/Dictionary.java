@@ -15,16 +15,16 @@ final class Dictionary {
     this.values = values;
     this.size = size;
     this.width = leaf.width();
-    Bytes.require(values, (long) size * (width == Leaf.VARIABLE ? Integer.BYTES : width));
+    PageFields.require(values, (long) size * (width == Leaf.VARIABLE ? Integer.BYTES : width));
     this.offsets = new int[width == Leaf.VARIABLE ? size : 0];
     for (int i = 0; i < offsets.length; i++) {
       offsets[i] = values.position();
-      Bytes.takePrefixed(values);
+      PageFields.takePrefixed(values);
     }
   }
 
   ByteBuffer byteArray(int index) throws ParquetException {
-    return Bytes.takePrefixed(values.position(offsets[checked(index)]));
+    return PageFields.takePrefixed(values.position(offsets[checked(index)]));
   }
 
   /** Puts values of a fixed width at the start of a little-endian buffer. */

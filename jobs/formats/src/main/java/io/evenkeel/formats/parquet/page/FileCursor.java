@@ -12,7 +12,7 @@ final class FileCursor extends InputStream {
   /** Small pages are fetched several at a time. */
   static final int MIN_REQUEST_BYTES = 1 << 18;
 
-  private final PagedFile file;
+  private final ParquetInput file;
   private final long end;
   private final PageBuffer memory = new PageBuffer();
   private ByteBuffer fetched = ByteBuffer.allocate(0);
@@ -20,7 +20,7 @@ final class FileCursor extends InputStream {
   private int requestBytes;
 
   /** Nothing past {@code end} is fetched ahead of need. */
-  FileCursor(PagedFile file, long start, long end, int requestBytes) {
+  FileCursor(ParquetInput file, long start, long end, int requestBytes) {
     this.file = file;
     this.end = end;
     this.fetchedEnd = start;
@@ -31,7 +31,7 @@ final class FileCursor extends InputStream {
   ByteBuffer take(int count) throws IOException {
     requestBytes = MIN_REQUEST_BYTES;
     require(count);
-    return Bytes.take(fetched, count);
+    return PageFields.take(fetched, count);
   }
 
   void pass(int count) {

@@ -48,7 +48,7 @@ final class HybridDecoder {
 
   /** The deprecated BIT_PACKED: one run with no header, highest bit first. */
   static HybridDecoder legacyLevels(ByteBuffer page, int max, int count) throws ParquetException {
-    ByteBuffer packed = Bytes.take(page, ((long) count * widthOf(max) + 7) / Byte.SIZE);
+    ByteBuffer packed = PageFields.take(page, ((long) count * widthOf(max) + 7) / Byte.SIZE);
     return new HybridDecoder(packed, ByteBitPackingBE.factory.newBytePacker(widthOf(max)), count);
   }
 
@@ -106,14 +106,14 @@ final class HybridDecoder {
     } else if (groupsLeft > 0) {
       unpack();
     } else {
-      long header = Bytes.varint(in);
+      long header = PageFields.varint(in);
       if ((header & 1) == 1) {
         groupsLeft = header >>> 1;
         return;
       }
       int value = 0;
       for (int shift = 0; shift < width; shift += Byte.SIZE) {
-        value |= Bytes.unsignedByte(in) << shift;
+        value |= PageFields.unsignedByte(in) << shift;
       }
       repeat(value, (int) Math.min(header >>> 1, Integer.MAX_VALUE));
     }
@@ -136,7 +136,7 @@ final class HybridDecoder {
       groupsLeft -= groups;
     } else {
       // Some writers leave out the padding of a page's last group.
-      Bytes.require(in, 1);
+      PageFields.require(in, 1);
       unpackedEnd = in.remaining() * Byte.SIZE / width;
       packer.unpack8Values(ByteBuffer.allocate(width).put(in), 0, unpacked, 0);
     }

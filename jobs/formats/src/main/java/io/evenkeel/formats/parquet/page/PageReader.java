@@ -27,16 +27,16 @@ final class PageReader implements Closeable {
       Encoding encoding,
       ByteBuffer values) {}
 
-  private final PagedFile file;
+  private final ParquetInput file;
   private final Leaf leaf;
-  private final Chunk chunk;
+  private final ChunkMetadata chunk;
   private final FileCursor cursor;
   private final PageBuffer pageMemory = new PageBuffer();
   private final PageBuffer dictionaryMemory = new PageBuffer();
   private @Nullable Dictionary dictionary;
   private long slotsLeft;
 
-  PageReader(PagedFile file, Leaf leaf, Chunk chunk) {
+  PageReader(ParquetInput file, Leaf leaf, ChunkMetadata chunk) {
     this.file = file;
     this.leaf = leaf;
     this.chunk = chunk;
@@ -102,7 +102,7 @@ final class PageReader implements Closeable {
     if (stored < 0 || stored > chunk.storedBytes() || plain < 0 || plain > chunk.plainBytes()) {
       throw ParquetException.damaged("a page is longer than its column");
     }
-    if (plain > Codecs.maxPlainBytes(chunk.codec(), stored)) {
+    if (plain > PageDecompressor.maxPlainBytes(chunk.codec(), stored)) {
       throw ParquetException.damaged("a page declares more bytes than it can hold");
     }
     if (Math.max(stored, plain) > MAX_PAGE_BYTES) {
@@ -156,10 +156,10 @@ final class PageReader implements Closeable {
     ByteBuffer page = body(header);
     HybridDecoder repetitions =
         HybridDecoder.levels(
-            Bytes.take(page, data.getRepetition_levels_byte_length()), leaf.maxRepetition());
+            PageFields.take(page, data.getRepetition_levels_byte_length()), leaf.maxRepetition());
     HybridDecoder definitions =
         HybridDecoder.levels(
-            Bytes.take(page, data.getDefinition_levels_byte_length()), leaf.maxDefinition());
+            PageFields.take(page, data.getDefinition_levels_byte_length()), leaf.maxDefinition());
     ByteBuffer values =
         data.isIs_compressed()
             ? decompress(page, header.getUncompressed_page_size() - page.position())
@@ -173,7 +173,7 @@ final class PageReader implements Closeable {
       return HybridDecoder.levels(page, 0);
     }
     return switch (encoding) {
-      case RLE -> HybridDecoder.levels(Bytes.takePrefixed(page), max);
+      case RLE -> HybridDecoder.levels(PageFields.takePrefixed(page), max);
       case BIT_PACKED -> HybridDecoder.legacyLevels(page, max, slots);
       default -> throw ParquetException.damaged("a page has levels in the encoding " + encoding);
     };

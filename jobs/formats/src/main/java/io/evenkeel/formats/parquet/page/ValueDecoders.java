@@ -28,9 +28,9 @@ final class ValueDecoders {
     }
     return switch (encoding) {
       case PLAIN -> type == Type.BOOLEAN ? booleans(HybridDecoder.bits(in)) : plain(in);
-      case RLE, BIT_PACKED -> booleans(HybridDecoder.of(Bytes.takePrefixed(in), 1));
+      case RLE, BIT_PACKED -> booleans(HybridDecoder.of(PageFields.takePrefixed(in), 1));
       case PLAIN_DICTIONARY, RLE_DICTIONARY ->
-          dictionary(pages.dictionary(), HybridDecoder.of(in, Bytes.unsignedByte(in)));
+          dictionary(pages.dictionary(), HybridDecoder.of(in, PageFields.unsignedByte(in)));
       case BYTE_STREAM_SPLIT -> streams(in);
       case DELTA_BINARY_PACKED -> deltas(new DeltaDecoder(in));
       case DELTA_LENGTH_BYTE_ARRAY -> byteArrays(in);
@@ -53,8 +53,8 @@ final class ValueDecoders {
 
   private ValueDecoder plain(ByteBuffer in) {
     return width == Leaf.VARIABLE
-        ? count -> Bytes.takePrefixed(in)
-        : count -> Bytes.take(in, (long) count * width);
+        ? count -> PageFields.takePrefixed(in)
+        : count -> PageFields.take(in, (long) count * width);
   }
 
   private ValueDecoder booleans(HybridDecoder bits) {
@@ -87,7 +87,7 @@ final class ValueDecoders {
     int length = in.remaining() / width;
     ByteBuffer first = in.duplicate().limit(in.position() + length);
     return count -> {
-      Bytes.require(first, count);
+      PageFields.require(first, count);
       ByteBuffer out = room(count);
 
       for (int stream = 0; stream < width; stream++) {
@@ -117,7 +117,7 @@ final class ValueDecoders {
 
   private static ValueDecoder byteArrays(ByteBuffer in) throws ParquetException {
     DeltaDecoder lengths = DeltaDecoder.take(in);
-    return count -> Bytes.take(in, lengths.nextInt());
+    return count -> PageFields.take(in, lengths.nextInt());
   }
 
   private ValueDecoder suffixes(ByteBuffer in) throws ParquetException {

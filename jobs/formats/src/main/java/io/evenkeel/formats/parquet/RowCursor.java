@@ -3,7 +3,7 @@ package io.evenkeel.formats.parquet;
 import java.io.IOException;
 
 /** The data of a slice, row by row. A row reaches the sink only if it is kept. */
-interface Rows {
+interface RowCursor {
   /** Reads the next row, and returns false if it is to be dropped for what it lacks. */
   boolean next() throws IOException;
 

@@ -9,13 +9,13 @@ import org.apache.parquet.format.CompressionCodec;
  * @param offset that of its first page
  * @param slots its values, nulls and empty lists, each of which has a pair of levels
  */
-public record Chunk(
+public record ChunkMetadata(
     long offset, long storedBytes, long plainBytes, long slots, CompressionCodec codec) {
-  public static Chunk of(ColumnMetaData metadata) {
+  public static ChunkMetadata of(ColumnMetaData metadata) {
     long data = metadata.getData_page_offset();
     long dictionary = metadata.getDictionary_page_offset();
     // Some writers give 0 for a dictionary that is not there.
-    return new Chunk(
+    return new ChunkMetadata(
         dictionary > 0 && dictionary < data ? dictionary : data,
         metadata.getTotal_compressed_size(),
         metadata.getTotal_uncompressed_size(),

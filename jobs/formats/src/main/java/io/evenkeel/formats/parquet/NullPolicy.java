@@ -4,9 +4,9 @@ import io.evenkeel.formats.parquet.page.ParquetException;
 import io.evenkeel.formats.spi.TableOptions;
 
 /** What {@code --missing} makes of a null. */
-record Nulls(TableOptions.Missing missing) {
+record NullPolicy(TableOptions.Missing missing) {
   /** For reading that only counts, or whose caller judges a null itself. */
-  static final Nulls AS_NAN = new Nulls(TableOptions.Missing.NAN);
+  static final NullPolicy AS_NAN = new NullPolicy(TableOptions.Missing.NAN);
 
   /**
    * The number that stands in for one.

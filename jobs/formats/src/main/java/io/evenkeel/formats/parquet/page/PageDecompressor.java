@@ -15,13 +15,15 @@ import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decompresses pages, in every codec that Parquet defines. */
-final class Codecs {
+final class PageDecompressor {
   private static final int STREAM_BYTES = 1 << 14;
 
   /** Its tables are large, so it is made at first use and kept. */
   private @Nullable Decompressor zstd;
 
-  /** The most that a codec can make of so many bytes, which unmasks an absurd length unread. */
+  /**
+   * The most that a codec can make of so many bytes, so that an absurd length is refused unread.
+   */
   static long maxPlainBytes(CompressionCodec codec, int storedBytes) {
     return storedBytes
         * switch (codec) {
@@ -83,9 +85,9 @@ final class Codecs {
   private static void unframe(Decompressor decompressor, ByteBuffer in, ByteBuffer out)
       throws ParquetException {
     while (in.hasRemaining()) {
-      ByteBuffer block = Bytes.take(out, in.getInt());
+      ByteBuffer block = PageFields.take(out, in.getInt());
       while (block.hasRemaining()) {
-        decompressor.decompress(Bytes.take(in, in.getInt()), block);
+        decompressor.decompress(PageFields.take(in, in.getInt()), block);
       }
     }
   }

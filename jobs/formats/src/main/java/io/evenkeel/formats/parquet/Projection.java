@@ -1,7 +1,7 @@
 package io.evenkeel.formats.parquet;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.evenkeel.formats.matrix.IdColumn;
+import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.spi.TableOptions;
 import java.util.List;
 
@@ -11,15 +11,15 @@ import java.util.List;
  * @param ids the rows' ids if there are any, and for entries the columns' ids too
  * @param width the matrix's columns, except for entries
  */
-record Selection(
-    @JsonProperty("layout") Layout layout,
-    @JsonProperty("ids") List<IdColumn> ids,
+record Projection(
+    @JsonProperty("layout") DataKind layout,
+    @JsonProperty("ids") List<IdColumnSpec> ids,
     @JsonProperty("data") List<String> data,
     @JsonProperty("width") int width,
     @JsonProperty("missing") TableOptions.Missing missing) {
 
   /** How a table holds its matrix. */
-  enum Layout {
+  enum DataKind {
     /** A column for each number, or none in a list of ids. */
     @JsonProperty("numbers")
     NUMBERS,
@@ -34,10 +34,10 @@ record Selection(
   }
 
   List<String> idNames() {
-    return ids.stream().map(IdColumn::name).toList();
+    return ids.stream().map(IdColumnSpec::name).toList();
   }
 
   boolean rowsAreKnown() {
-    return layout != Layout.ENTRIES && missing != TableOptions.Missing.DROP;
+    return layout != DataKind.ENTRIES && missing != TableOptions.Missing.DROP;
   }
 }

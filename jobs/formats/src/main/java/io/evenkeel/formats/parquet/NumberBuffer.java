@@ -5,11 +5,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** A growing run of little-endian numbers, which a sink can take as they lie. */
-final class Numbers {
+final class NumberBuffer {
   private final ElementType type;
   private ByteBuffer bytes = ByteBuffer.allocate(0).order(ByteOrder.LITTLE_ENDIAN);
 
-  Numbers(ElementType type) {
+  NumberBuffer(ElementType type) {
     this.type = type;
   }
 

@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Takes fields from the front of a page, and reports damage if they are not all there. */
-final class Bytes {
-  private Bytes() {}
+final class PageFields {
+  private PageFields() {}
 
   static void require(ByteBuffer in, long count) throws ParquetException {
     if (count < 0 || count > in.remaining()) {

@@ -9,13 +9,13 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 
 /** An open file, with what the readers of its columns share. It is for one thread. */
-public final class PagedFile implements Closeable {
+public final class ParquetInput implements Closeable {
   private final RangeReader reader;
   private final long length;
-  private final Codecs codecs = new Codecs();
+  private final PageDecompressor codecs = new PageDecompressor();
   private long bytesRead;
 
-  public PagedFile(FileSystems fileSystems, PinnedFile file) throws IOException {
+  public ParquetInput(FileSystems fileSystems, PinnedFile file) throws IOException {
     this.reader = file.open(fileSystems);
     this.length = file.length();
   }
@@ -37,7 +37,7 @@ public final class PagedFile implements Closeable {
     return new FileCursor(this, start, end, FileCursor.MIN_REQUEST_BYTES);
   }
 
-  Codecs codecs() {
+  PageDecompressor codecs() {
     return codecs;
   }
 
