@@ -135,7 +135,15 @@ class ArrayFormatsTest {
   }
 
   @Test
-  void matchesTheArraysOfPartsByName() throws IOException {
+  void passesOverAnArrayWithoutRows() throws IOException {
+    write("1.npz", zip(ZipEntry.DEFLATED, Map.of("x", npy(Shape.of(0, 2)))));
+    write("2.npz", zip(ZipEntry.DEFLATED, Map.of("x", npy(Shape.of(1, 2), 1, 2))));
+
+    assertThat(new ReadMatrix(directory).rows()).isEqualTo(new double[][] {{1, 2}});
+    assertThat(new ReadMatrix(directory.resolve("1.npz")).rows()).isEmpty();
+  }
+
+@Test void matchesTheArraysOfPartsByName() throws IOException {
     byte[] one = npy(Shape.of(1, 1), 1);
     byte[] two = npy(Shape.of(1, 1), 2);
     write("1.npz", zip(ZipEntry.STORED, Map.of("x", one)));
