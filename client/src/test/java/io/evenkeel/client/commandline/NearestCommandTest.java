@@ -145,6 +145,15 @@ class NearestCommandTest {
   }
 
   @Test
+  void saysThatOptionsForColumnsDoNothingToEntries() throws IOException {
+    Path ratings = write("ratings.csv", "user,item,stars / ann,pen,5 / bob,pen,1");
+
+    assertThat(
+            warnings(Cli.nearest(ratings, out, "--entries=user,item", "--columns=stars", "--json")))
+        .contains("ROW,COLUMN,VALUE");
+  }
+
+  @Test
   void aDryRunWritesNothing() throws IOException {
     Cli run = Cli.nearest(queries, corpus, out, "--id-column=id", "--dry-run", "--json");
 
@@ -183,6 +192,12 @@ class NearestCommandTest {
     Cli.nearest(array, npy).isRefused(npy, "cannot hold a list of matches");
     Cli.nearest(array, write("wide.csv", "1,2,3\n"), out)
         .isRefused(out, "have 2 dimensions", "have 3");
+    Cli.nearest(
+            Npy.write(directory.resolve("vector.npy"), "<f8", false, "(2,)", 0, 1),
+            out,
+            "--id-file",
+            write("two.txt", "a / b"))
+        .isRefused(out, "it is one vector");
     Cli.nearest(array, out, "--unique-pairs").isRefused(out, "needs --min-score");
     Cli.nearest(array, out, "--exclude", array).isRefused(out, "cannot be read as pairs");
     Cli.nearest(array, out, "--exclude", write("ids.txt", "ann\nbob\n"))

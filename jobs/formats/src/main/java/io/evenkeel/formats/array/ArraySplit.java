@@ -63,8 +63,10 @@ public record ArraySplit(@JsonProperty("parts") List<ArrayFile> parts) implement
     long bytes = 0;
     for (int i = 0; i < parts.size(); i++) {
       ArrayFile part = parts.get(i);
-if (part.rows() == 0) { continue; }
-Range rows = byRows() ? units : new Range(0, part.rows());
+      if (part.rows() == 0) {
+        continue;
+      }
+      Range rows = byRows() ? units : new Range(0, part.rows());
       int before = i;
       DoubleConsumer ofPart = fraction -> progress.accept((before + fraction) / parts.size());
       if (part.ids() != null) {

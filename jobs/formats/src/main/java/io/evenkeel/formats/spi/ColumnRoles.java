@@ -7,6 +7,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What the user's options make of one table's columns, which count from 0. Where they leave the ids
@@ -43,7 +44,7 @@ public record ColumnRoles(
     notices.columns(table, names);
     ColumnNames columns = new ColumnNames(table, names);
     TableOptions.Columns wanted = options.columns();
-    Optional<Entries> entries = entries(columns, wanted.entries());
+    Optional<Entries> entries = entries(columns, meantFor(columns, wanted));
     if (entries.isPresent()) {
       return new ColumnRoles(
           names.size(), OptionalInt.empty(), Optional.of(List.of()), Set.of(), entries);
@@ -97,6 +98,17 @@ public record ColumnRoles(
               .formatted(columns.describe(found[0]), columns.describe(found[1]), columns.table()));
     }
     return IntStream.of(found).findFirst();
+  }
+
+  /** Numbers would fit any table, so they pass over one whose id or data is chosen by name. */
+  private static List<List<String>> meantFor(ColumnNames columns, TableOptions.Columns wanted) {
+    List<String> names = wanted.names();
+    boolean chosen =
+        Stream.concat(wanted.ids().stream(), wanted.data().stream())
+            .anyMatch(name -> names.contains(name) && columns.named(name).isPresent());
+    return wanted.entries().stream()
+        .filter(list -> !chosen || list.stream().anyMatch(names::contains))
+        .toList();
   }
 
   /** The first of the user's lists that the table has all of. */

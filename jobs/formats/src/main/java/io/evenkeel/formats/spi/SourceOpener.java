@@ -49,6 +49,7 @@ public final class SourceOpener {
       }
     }
     checkNames(options.columns(), tables, opened.values());
+    checkEntries(options.columns(), opened.values(), notices);
     return paths.stream().map(opened::get).toList();
   }
 
@@ -64,6 +65,24 @@ public final class SourceOpener {
             "No one input has all the columns of --entries %s.%s"
                 .formatted(String.join(",", entries), list(tables)));
       }
+    }
+  }
+
+  /**
+   * A table is read either as entries or by the other options, so one of them may have no effect.
+   */
+  private static void checkEntries(
+      TableOptions.Columns columns, Collection<Source> inputs, Notices notices) {
+    long tables = inputs.stream().filter(input -> input.contents().entriesHaveIds()).count();
+    if (tables == 0 && !columns.entries().isEmpty()) {
+      throw new BadInputException(
+          "No input is read with --entries. It takes the columns of a table, and their numbers"
+              + " apply only where --id-column and --columns name none.");
+    }
+    if (tables == inputs.size() && !(columns.ids().isEmpty() && columns.data().isEmpty())) {
+      notices.warn(
+          "--id-column and --columns do not apply to a table of entries. To give the entries"
+              + " values, name three columns: --entries ROW,COLUMN,VALUE.");
     }
   }
 

@@ -143,7 +143,8 @@ class ArrayFormatsTest {
     assertThat(new ReadMatrix(directory.resolve("1.npz")).rows()).isEmpty();
   }
 
-@Test void matchesTheArraysOfPartsByName() throws IOException {
+  @Test
+  void matchesTheArraysOfPartsByName() throws IOException {
     byte[] one = npy(Shape.of(1, 1), 1);
     byte[] two = npy(Shape.of(1, 1), 2);
     write("1.npz", zip(ZipEntry.STORED, Map.of("x", one)));

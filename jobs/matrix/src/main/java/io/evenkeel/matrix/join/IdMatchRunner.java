@@ -142,6 +142,7 @@ final class IdMatchRunner {
       return new Overlap(
           shared ? 1 : 0,
           shared ? 0 : 1,
+          count == 0 ? 1 : 0,
           shared && hash != right.hash ? 1 : 0,
           count > 1 ? 1 : 0,
           right.count > 1 ? 1 : 0);

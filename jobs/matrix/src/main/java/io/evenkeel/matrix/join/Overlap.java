@@ -9,17 +9,19 @@ import java.util.stream.Stream;
  *
  * @param shared those in both lists
  * @param unshared those in only one
+ * @param onlyRight those of them that are in the right list
  * @param displaced those in both, but not in the same places
  * @param repeatedLeft those that the left list has more than once
  */
 public record Overlap(
     @JsonProperty("shared") long shared,
     @JsonProperty("unshared") long unshared,
+    @JsonProperty("onlyRight") long onlyRight,
     @JsonProperty("displaced") long displaced,
     @JsonProperty("repeatedLeft") long repeatedLeft,
     @JsonProperty("repeatedRight") long repeatedRight)
     implements OperatorOutput {
-  static final Overlap NONE = new Overlap(0, 0, 0, 0, 0);
+  static final Overlap NONE = new Overlap(0, 0, 0, 0, 0, 0);
 
   public boolean listsAreEqual() {
     return unshared == 0 && displaced == 0;
@@ -34,6 +36,7 @@ public record Overlap(
     return new Overlap(
         shared + other.shared,
         unshared + other.unshared,
+        onlyRight + other.onlyRight,
         displaced + other.displaced,
         repeatedLeft + other.repeatedLeft,
         repeatedRight + other.repeatedRight);

@@ -16,6 +16,7 @@ import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.graph.ViewOperator;
 import io.evenkeel.matrix.join.IdJoin;
 import io.evenkeel.matrix.join.IdList;
+import io.evenkeel.matrix.join.Overlap;
 import io.evenkeel.matrix.load.Loading;
 import io.evenkeel.matrix.operand.Operand;
 import io.evenkeel.matrix.operand.Operands;
@@ -146,14 +147,18 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
     return join.ofLeft()
         .<MatrixHandle>map(
             matches -> new MatrixHandle.Sparse(matches.matrix(), MatrixHandle.Ids.NONE))
-        .warningOf(
-            join.overlap(),
-            overlap ->
-                overlap.shared() > 0
-                    ? List.of()
-                    : List.of(
-                        "No id in "
-                            + only.name()
-                            + " names a row of the corpus, so nothing can match."));
+        .warningOf(join.overlap(), overlap -> ifUnknown(overlap, only));
+  }
+
+  private static List<String> ifUnknown(Overlap overlap, Source only) {
+    if (overlap.shared() == 0) {
+      return List.of(
+          "No id in " + only.name() + " names a row of the corpus, so nothing can match.");
+    }
+    return overlap.onlyRight() == 0
+        ? List.of()
+        : List.of(
+            "Ignored %s in %s that no row of the corpus has. Ids must agree exactly, spaces included."
+                .formatted(Quantities.count(overlap.onlyRight(), "id"), only.name()));
   }
 }

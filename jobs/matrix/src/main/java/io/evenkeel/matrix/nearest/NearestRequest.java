@@ -58,6 +58,10 @@ public record NearestRequest(
     }
     names.checkHeldBy(format);
     checkThreshold(criteria);
+    checkIdsNameVectors(queries);
+    if (corpus != null) {
+      checkIdsNameVectors(corpus);
+    }
     if (excluded != null && !excluded.holdsSparse()) {
       throw new BadInputException(
           excluded.name()
@@ -140,6 +144,15 @@ public record NearestRequest(
                   Quantities.count(dimension, "dimension"),
                   corpus.name(),
                   Quantities.number(other)));
+    }
+  }
+
+  private static void checkIdsNameVectors(Source table) {
+    if (table.shape().axes() == 1 && table.hasIds()) {
+      throw new BadInputException(
+          table.name()
+              + " has one axis, so it is one vector, but it has an id for each number. Reshape it"
+              + " to a row for each id.");
     }
   }
 

@@ -69,6 +69,10 @@ class NearestTest {
 
     assertThat(withIds().nearest(USERS, ITEMS, best, null, "map / hat / ink", false).text())
         .isEqualTo(HEADER + " / 7,ink,1,3 / 007,map,1,3");
+    assertThat(withIds().nearest(USERS, ITEMS, best, null, "map / hat / hat", false).warnings())
+        .singleElement()
+        .asString()
+        .contains("Ignored 1 id");
     assertThat(withIds().nearest(USERS, ITEMS, best, null, "hat", false).warnings())
         .singleElement()
         .asString()

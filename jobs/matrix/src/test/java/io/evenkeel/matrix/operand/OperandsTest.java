@@ -4,6 +4,7 @@ import static io.evenkeel.matrix.testing.TableJobs.Flag.COSINE;
 import static io.evenkeel.matrix.testing.TableJobs.Flag.TRANSPOSE_A;
 import static io.evenkeel.matrix.testing.TableJobs.Flag.TRANSPOSE_B;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.matrix.testing.TableJobs;
@@ -65,6 +66,16 @@ class OperandsTest {
         .asString()
         .contains("a header")
         .doesNotContain("--id-file");
+  }
+
+  @Test
+  void aTableWithTheNamedIdIsNotTakenForEntriesThatGoByNumber() throws IOException {
+    jobs.entries("1", "2", "3").idColumns("id");
+
+    assertThat(jobs.multiply("al,9,2 / bo,10,3", "id,x,y / 9,1,0 / 10,0,1").text())
+        .isEqualTo("id,x,y / al,2,0 / bo,0,3");
+    assertThatThrownBy(() -> jobs.convert("id,x,y / 9,1,0"))
+        .hasMessageContaining("No input is read with --entries");
   }
 
   @Test
