@@ -1,5 +1,6 @@
 package io.evenkeel.bench.balance;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.evenkeel.bench.Application;
 import io.evenkeel.bench.FinishedProcess;
 import io.evenkeel.bench.Measurements;
@@ -11,6 +12,7 @@ import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
 import io.evenkeel.bench.multiply.RandomMatrices;
 import java.io.IOException;
+import java.util.DoubleSummaryStatistics;
 import java.util.Locale;
 
 /**
@@ -18,7 +20,8 @@ import java.util.Locale;
  */
 final class SlowedWorker {
   private static final double SLOWED_AT = 0.3;
-  private static final double CAPACITY_LEFT = (1 + 0.25) / 2;
+  private static final double SLOWED_SPEED = 0.25;
+  private static final double CAPACITY_LEFT = (1 + SLOWED_SPEED) / 2;
 
   /**
    * Waits until the worker has begun, lets it run for $2 seconds, then stops it for 3 in every 4.
@@ -53,17 +56,27 @@ final class SlowedWorker {
             ProcessSpec.of("bash", "-c", THROTTLE, "throttle", victim, delay).start()) {
           FinishedProcess job = operands.multiplyIn(application);
           report.record(slowed, job.jobSeconds());
-          report.progress(
-              "  "
-                  + job.json().findValues("busySeconds")
-                  + " busy, "
-                  + job.json().required("migrations")
-                  + " migrations");
+          report.note(describe(job.json()));
         } finally {
           ProcessSpec.of("bash", "-c", "kill -CONT " + victim).runToTheEnd();
         }
       }
     }
-    report.compare(slowed, ideal, Target.costAtMost(1.15));
+    report.compare(slowed, ideal, Target.costAtMost(1.05));
+  }
+
+  /** The slowed worker is the one that wrote less of the result. */
+  private static String describe(JsonNode job) {
+    DoubleSummaryStatistics written =
+        job.required("workers").findValues("bytesWritten").stream()
+            .mapToDouble(JsonNode::asDouble)
+            .summaryStatistics();
+    double earned = (SLOWED_AT + SLOWED_SPEED * (1 - SLOWED_AT) / CAPACITY_LEFT) / 2;
+    return String.format(
+        Locale.ROOT,
+        "The slowed worker did %.0f%% of what its speed earns (target: 80%%), and %.1f%% of the"
+            + " work was discarded (target: under 3%%).",
+        100 * written.getMin() / written.getSum() / earned,
+        job.required("discardedPerMille").asDouble() / 10);
   }
 }
