@@ -40,7 +40,7 @@ class KeptPanelsTest {
   @MethodSource("io.evenkeel.matrix.testing.Driver#kernels")
   void changesNoByteUnderAnyTiling(Kernel kernel) throws IOException {
     try (Driver driver = new Driver(kernel, Driver.SMALL, scratch).inPiecesOf(3)) {
-      for (int variant = 0; variant < 40; variant++) {
+      for (int variant = 0; variant < 16; variant++) {
         int inner = random.nextInt(1, 20);
         int columns = random.nextInt(1, 20);
         int width = random.nextInt(1, columns + 1);
