@@ -48,11 +48,17 @@ class ExportAloneIT {
             .with(lines.subList(0, 3).toArray())
             .with("/bin/sh", "-c", lines.get(3).split(" ", 6)[5]);
 
-    Outcome firstNight = cron.run().assertSuccess();
+    Outcome firstNight = cron.run().assertStatus(1);
+
+    assertThat(firstNight.stderr()).contains("is still being written");
+    assertThat(backup.resolve("sales/stale")).exists();
+
+    cluster.fs().delete(sales.path("_temporary"), true);
     Outcome secondNight = cron.run().assertSuccess();
 
     sales.assertCopiedTo(backup.resolve("sales"), "_temporary/part-1");
-    assertThat(firstNight.stderr() + firstNight.stdout() + secondNight.stderr()).isEmpty();
+    assertThat(backup.resolve("sales/stale")).doesNotExist();
+    assertThat(secondNight.stdout() + secondNight.stderr()).isEmpty();
     assertThat(cluster.applications()).hasSize(1);
     assertThat(cluster.awaitEnd(cluster.awaitApplication()).getFinalApplicationStatus())
         .isEqualTo(FinalApplicationStatus.SUCCEEDED);
