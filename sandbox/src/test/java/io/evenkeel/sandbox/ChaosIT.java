@@ -1,5 +1,7 @@
 package io.evenkeel.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +21,7 @@ import io.evenkeel.sandbox.harness.SourceTree;
 import io.evenkeel.sandbox.harness.TestCluster;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +35,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DFSTestUtil;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.BeforeAll;
@@ -41,9 +45,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Multiplies, exports and runs commands under random faults. Each job must end with the right
- * output or a clear failure. A seed chooses the faults and their order, though not what each one
- * interrupts. The runs share their inputs and the jar, and each has an application of its own.
+ * Multiplies, searches, exports and runs commands under random faults. Each job must end with the
+ * right output or a clear failure. A seed chooses the faults and their order, though not what each
+ * one interrupts. The runs share their inputs and the jar, and each has an application of its own.
  */
 @EndToEnd
 @Tag("long")
@@ -62,14 +66,18 @@ class ChaosIT {
   private static final int WORKER_TIMEOUT_MILLIS = 4000;
   private static final short REPLICAS = 2;
   private static final int COMMANDS = 40;
+  private static final int VECTORS = 30_000;
 
   private KnownProduct product;
   private SourceTree tree;
   private Path jar;
+  private Path vectors;
+  private Path seen;
+  private String neighbours;
 
   /** {@code -Dchaos.runs=100} gives the full run. */
   static LongStream seeds() {
-    return LongStream.range(Long.getLong("chaos.first", 0), Long.getLong("chaos.runs", 3));
+    return LongStream.range(Long.getLong("chaos.first", 0), Long.getLong("chaos.runs", 4));
   }
 
   @BeforeAll
@@ -78,7 +86,8 @@ class ChaosIT {
     tree = new SourceTree(cluster, "tree").add("file", 24 * SourceTree.BLOCK + 1);
     jar = cluster.path("evenkeel.jar");
     cluster.fs().copyFromLocalFile(new Path(Shell.PRODUCT_JAR.toUri()), jar);
-    List<Path> files = List.of(product.a(), product.b(), tree.path("file"), jar);
+    writeSearch(cluster);
+    List<Path> files = List.of(product.a(), product.b(), tree.path("file"), jar, vectors, seen);
     for (Path file : files) {
       cluster.fs().setReplication(file, REPLICAS);
     }
@@ -91,13 +100,42 @@ class ChaosIT {
     }
   }
 
+  /** Text with ids and exclusions, so that a new master replays parsing and joins as well. */
+  private void writeSearch(TestCluster cluster) throws IOException {
+    SplittableRandom random = new SplittableRandom(1);
+    vectors = cluster.path("vectors.csv");
+    seen = cluster.path("seen.csv");
+    try (PrintStream table = new PrintStream(cluster.fs().create(vectors), false, UTF_8);
+        PrintStream pairs = new PrintStream(cluster.fs().create(seen), false, UTF_8)) {
+      for (int row = 0; row < VECTORS; row++) {
+        table.println(
+            random
+                .ints(24, -9, 10)
+                .mapToObj(Integer::toString)
+                .collect(joining(",", "v" + row + ",", "")));
+        for (int other : random.ints(20, 0, VECTORS).toArray()) {
+          pairs.println("v" + row + ",v" + other);
+        }
+      }
+    }
+    Path undisturbed = cluster.path("neighbours.csv");
+    nearest(cluster, undisturbed).with("--local").run().assertSuccess();
+    neighbours = DFSTestUtil.readFile(cluster.fs(), undisturbed);
+    assertThat(neighbours).hasLineCount(1 + 10 * VECTORS);
+  }
+
+  private Command nearest(TestCluster cluster, Path output) {
+    return cluster.evenkeel("nearest", vectors, output, "--id-column", 1, "--exclude", seen);
+  }
+
   @ParameterizedTest
   @MethodSource("seeds")
   void theOutputIsRightOrAbsent(long seed, TestCluster cluster) throws Exception {
     try (Chaos chaos = new Chaos(cluster, seed)) {
-      switch (Math.floorMod(seed, 3)) {
+      switch (Math.floorMod(seed, 4)) {
         case 0 -> multiply(cluster, chaos);
         case 1 -> export(cluster, chaos);
+        case 2 -> search(cluster, chaos);
         default -> runCommands(cluster, chaos);
       }
     }
@@ -112,6 +150,16 @@ class ChaosIT {
     assertThat(cluster.names(c.getParent())).isEqualTo(succeeded ? List.of("c.npy") : List.of());
     if (succeeded) {
       product.assertIsAt(cluster.fs(), c);
+    }
+  }
+
+  private void search(TestCluster cluster, Chaos chaos) throws Exception {
+    Path output = cluster.path("out/neighbours.csv");
+
+    if (chaos.run(nearest(cluster, output), 0.4)) {
+      assertThat(DFSTestUtil.readFile(cluster.fs(), output).equals(neighbours)).isTrue();
+    } else {
+      assertThat(cluster.names(output.getParent())).isEmpty();
     }
   }
 
@@ -159,8 +207,15 @@ class ChaosIT {
       this.seed = seed;
     }
 
-    /** Returns whether the job succeeded, which it must unless two masters were killed. */
     boolean run(Command job) throws Exception {
+      return run(job, 0.01);
+    }
+
+    /**
+     * The faults begin at this progress. Returns whether the job succeeded, which it must unless
+     * two masters were killed.
+     */
+    boolean run(Command job, double progress) throws Exception {
       SplittableRandom random = new SplittableRandom(seed);
       Running client =
           job.with("--workers", 2, "--worker-memory", "512m", "--json")
@@ -170,7 +225,7 @@ class ChaosIT {
               .start();
       ApplicationId id = cluster.awaitApplication();
       client.awaitStderr("Watch it at");
-      new ControlPort(cluster, id, new Path(".evenkeel/" + id)).awaitJob(0.01);
+      new ControlPort(cluster, id, new Path(".evenkeel/" + id)).awaitJob(progress);
       for (int left = random.nextInt(1, 4); left > 0; left--) {
         Fault fault = FAULTS.get(random.nextInt(FAULTS.size()));
         strike(fault, cluster.processes(id), random.split());
