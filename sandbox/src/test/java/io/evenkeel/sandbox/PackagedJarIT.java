@@ -48,8 +48,9 @@ class PackagedJarIT {
     try (JarFile jar = new JarFile(Shell.PRODUCT_CLASSES.toFile())) {
       List<String> names = jar.stream().map(JarEntry::getName).toList();
 
+      // Native code is bound to the class names of the last two, and Hadoop has neither.
       assertThat(names.stream().filter(name -> name.endsWith(".class")))
-          .allMatch(name -> name.startsWith("io/evenkeel/") || name.startsWith("org/bytedeco/"));
+          .allMatch(name -> name.matches("(io/evenkeel|org/bytedeco|ai/onnxruntime)/.*"));
 
       for (String platform :
           List.of("linux-x86_64", "linux-arm64", "macosx-x86_64", "macosx-arm64")) {
