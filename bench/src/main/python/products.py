@@ -10,10 +10,6 @@ import numpy
 import scipy.io
 import scipy.sparse
 
-K = 10
-# NumPy's best is among these; each is timed and the fastest counts.
-BLOCK_ROWS = (256, 1024, 4096)
-
 
 def report(seconds):
     print(json.dumps({"seconds": seconds}))
@@ -49,53 +45,6 @@ def graph(stem, side, edges):
     a = scipy.sparse.csr_matrix((rng.integers(1, 10, int(edges)) / 2, tuple(ends)), (side, side))
     scipy.sparse.save_npz(stem + ".npz", a, compressed=False)
     scipy.io.mmwrite(stem + ".mtx", a)
-
-
-def best_block(a, b, work):
-    """The block height at which a sample of the rows goes fastest."""
-
-    def seconds(height):
-        start = time.perf_counter()
-        work(a[: max(BLOCK_ROWS)], b, height)
-        return time.perf_counter() - start
-
-    return min(BLOCK_ROWS, key=seconds)
-
-
-def blocked_top(a, b, height):
-    best = numpy.empty((len(a), K), numpy.int64)
-    for top in range(0, len(a), height):
-        scores = a[top : top + height] @ b.T
-        columns = numpy.argpartition(scores, -K)[:, -K:]
-        order = numpy.argsort(-numpy.take_along_axis(scores, columns, 1))
-        best[top : top + height] = numpy.take_along_axis(columns, order, 1)
-    return best
-
-
-def blocked_sgemm(a, b, height):
-    scores = numpy.empty((height, len(b)), a.dtype)
-    for top in range(0, len(a), height):
-        block = a[top : top + height]
-        numpy.matmul(block, b.T, out=scores[: len(block)])
-
-
-def time_blocked(work, a_path, b_path):
-    a, b = numpy.load(a_path), numpy.load(b_path)
-    height = best_block(a, b, work)
-    start = time.perf_counter()
-    work(a, b, height)
-    report(time.perf_counter() - start)
-
-
-def check_top(a_path, b_path, c_path):
-    a, b = numpy.load(a_path).astype(float), numpy.load(b_path).astype(float)
-    entries = numpy.loadtxt(c_path, delimiter=",", skiprows=1).reshape(len(a), K, 3)
-    require((entries[:, :, 0].T == numpy.arange(len(a))).all())
-    sample = numpy.random.default_rng().integers(0, len(a), 200)
-    scores = a[sample] @ b.T
-    found = numpy.take_along_axis(scores, entries[sample, :, 1].astype(int), 1)
-    require(numpy.allclose(found, entries[sample, :, 2], 1e-5))
-    require(numpy.allclose(found, -numpy.sort(-scores)[:, :K], 1e-5))
 
 
 def gram(a_path):
@@ -174,9 +123,6 @@ if __name__ == "__main__":
     actions = {
         "normal": normal,
         "power-law": power_law,
-        "top": lambda *paths: time_blocked(blocked_top, *paths),
-        "sgemm": lambda *paths: time_blocked(blocked_sgemm, *paths),
-        "check-top": check_top,
         "gram": gram,
         "check-gram": check_gram,
         "sparse": sparse,

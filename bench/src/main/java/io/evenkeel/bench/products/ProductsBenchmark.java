@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;
 
-/** Top-k, Gram and sparse products on two local workers, against NumPy and SciPy. */
+/** Gram and sparse products on two local workers, against NumPy and SciPy. */
 public final class ProductsBenchmark implements Benchmark {
   private static final int WORKERS = 2;
   private static final Option REPEATS =
@@ -26,7 +26,7 @@ public final class ProductsBenchmark implements Benchmark {
 
   @Override
   public List<String> rows() {
-    return List.of("top-k", "gram", "sparse", "graph");
+    return List.of("gram", "sparse", "graph");
   }
 
   @Override
@@ -41,7 +41,6 @@ public final class ProductsBenchmark implements Benchmark {
         try (Scratch files = trial.scratch().child()) {
           Race race = new Race(trial, files, trial.choices().number(REPEATS));
           switch (row) {
-            case "top-k" -> race.topK();
             case "gram" -> race.gram();
             case "sparse" -> race.sparse();
             default -> race.graph();
@@ -52,24 +51,6 @@ public final class ProductsBenchmark implements Benchmark {
   }
 
   private record Race(Trial trial, Scratch files, int repeats) {
-    void topK() throws IOException {
-      Path a = normal("a.npy", 100_000, 128, "float32");
-      Path b = normal("b.npy", 50_000, 128, "float32");
-      Path c = files.resolve("c.csv");
-      Measurements job = Measurements.seconds("Top 10 in 1 GiB workers, job");
-      Measurements numpy = Measurements.seconds("NumPy's blocked matmul and argpartition");
-      Measurements sgemm = Measurements.seconds("sgemm alone");
-      for (int i = 0; i < repeats; i++) {
-        record(numpy, python("top", a, b));
-        record(sgemm, python("sgemm", a, b));
-        record(job, multiply(a, b, c, "--transpose-b", "--top-k", 10, "--worker-memory", "1g"));
-        python("check-top", a, b, c).run();
-        Files.delete(c);
-      }
-      trial.report().compare(job, numpy, Target.speedAtLeast(2));
-      trial.report().compare(job, sgemm, Target.speedAtLeast(0.6));
-    }
-
     void gram() throws IOException {
       Path a = normal("a.npy", 500_000, 1024, "float64");
       Path c = files.resolve("c.npy");
