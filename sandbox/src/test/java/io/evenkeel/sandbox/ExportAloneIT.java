@@ -26,7 +26,7 @@ class ExportAloneIT {
   @Tag("long")
   void theManualsCrontabRunsInAnEmptyEnvironment(TestCluster cluster) throws Exception {
     SourceTree sales = new SourceTree(cluster, "sales").add("day=1/part-0", 3 * BLOCK);
-    sales.add("_temporary/part-1", 10);
+    sales.add("_hidden/part-1", 10);
     Path backup = cluster.shell().path("backup");
     Files.createDirectories(backup.resolve("sales"));
     Files.writeString(backup.resolve("sales/stale"), "stale");
@@ -48,17 +48,17 @@ class ExportAloneIT {
             .with(lines.subList(0, 3).toArray())
             .with("/bin/sh", "-c", lines.get(3).split(" ", 6)[5]);
 
-    Outcome firstNight = cron.run().assertStatus(1);
-
-    assertThat(firstNight.stderr()).contains("is still being written");
-    assertThat(backup.resolve("sales/stale")).exists();
-
-    cluster.fs().delete(sales.path("_temporary"), true);
+    Outcome firstNight = cron.run().assertSuccess();
     Outcome secondNight = cron.run().assertSuccess();
 
-    sales.assertCopiedTo(backup.resolve("sales"), "_temporary/part-1");
-    assertThat(backup.resolve("sales/stale")).doesNotExist();
-    assertThat(secondNight.stdout() + secondNight.stderr()).isEmpty();
+    sales.assertCopiedTo(backup.resolve("sales"), "_hidden/part-1");
+    assertThat(firstNight.stderr() + firstNight.stdout() + secondNight.stderr()).isEmpty();
+
+    cluster.fs().delete(sales.path("day=1"), true);
+    sales.add("_temporary/part-2", 10);
+
+    assertThat(cron.run().assertStatus(1).stderr()).contains("is still being written");
+    assertThat(backup.resolve("sales/day=1/part-0")).exists();
     assertThat(cluster.applications()).hasSize(1);
     assertThat(cluster.awaitEnd(cluster.awaitApplication()).getFinalApplicationStatus())
         .isEqualTo(FinalApplicationStatus.SUCCEEDED);
