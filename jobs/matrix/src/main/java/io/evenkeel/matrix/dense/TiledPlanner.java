@@ -31,7 +31,7 @@ public final class TiledPlanner {
   private static final int STRIPES_PER_WORKER = 4;
 
   /** That is worth this much of the estimated time. */
-  private static final double STRIPES_ALLOWANCE = 1.05;
+  private static final double STRIPES_ALLOWANCE = 1.03;
 
   /** In a shorter job there is no time to learn speeds. */
   private static final double MIN_BALANCED_SECONDS = 1;
