@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -58,6 +59,8 @@ final class TableProbe {
       boolean storesIndex,
       List<IdType> ids) {}
 
+  private record FirstPart(PinnedFile file, TableSchema schema) {}
+
   private interface FooterUse<T> {
     T apply(ParquetInput file, Footer footer) throws IOException;
   }
@@ -73,13 +76,13 @@ final class TableProbe {
           name(files.get(0))
               + " is a Parquet file that was compressed as a whole. Decompress it first.");
     }
-    PinnedFile first = firstWithRows();
-    TableSchema schema = withFooter(first, (file, footer) -> footer.schema());
+    FirstPart first = firstWithRows();
+    TableSchema schema = first.schema();
     ColumnChoice choice =
         ColumnChoice.of(
             input.name(),
             schema,
-            InputFiles.partitionKeys(first),
+            InputFiles.partitionKeys(first.file()),
             input.options(),
             input.notices());
     List<Summary> all = summaries(schema, choice);
@@ -128,13 +131,18 @@ final class TableProbe {
   }
 
   /** The columns of an empty part do not count: pandas has no values to tell their types by. */
-  private PinnedFile firstWithRows() throws IOException {
+  private FirstPart firstWithRows() throws IOException {
     for (PinnedFile part : files) {
-      if (withFooter(part, (file, footer) -> footer.rows() > 0)) {
-        return part;
+      Optional<TableSchema> schema =
+          withFooter(
+              part,
+              (file, footer) ->
+                  footer.rows() > 0 ? Optional.of(footer.schema()) : Optional.empty());
+      if (schema.isPresent()) {
+        return new FirstPart(part, schema.get());
       }
     }
-    return files.get(0);
+    return withFooter(files.get(0), (file, footer) -> new FirstPart(files.get(0), footer.schema()));
   }
 
   private void warnOfLaterIndex(List<Summary> parts) {
