@@ -64,6 +64,9 @@ final class ClusterSettings {
     // With so few nodes, any that is in use looks overloaded beside the others.
     conf.setBoolean("dfs.namenode.redundancy.considerLoad", false);
     conf.setInt("dfs.datanode.scan.period.hours", -1);
+    // Closing a file often outruns the DataNode's report, and by default then sleeps for 400 ms.
+    conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 4);
+    conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
   }
 
   private static void nodes(Configuration conf, ClusterSize size) {

@@ -6,8 +6,10 @@ import io.evenkeel.sandbox.SandboxInstallation;
 import io.evenkeel.sandbox.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.yarn.client.api.YarnClient;
@@ -20,6 +22,10 @@ final class SharedCluster implements AutoCloseable {
   // Not under target/, whose path may hold characters that YARN cannot cope with.
   final StateDirectory state =
       new StateDirectory(Files.createTempDirectory("evenkeel-test-cluster"));
+
+  /** Where bin/evenkeel archives its classes, which all the tests' clients share. */
+  final Path clientCache = Files.createDirectory(state.root().resolve("cache"));
+
   final MiniCluster daemons;
   final Configuration clientSettings = new YarnConfiguration();
   final YarnClient yarn = YarnClient.createYarnClient();
@@ -41,6 +47,13 @@ final class SharedCluster implements AutoCloseable {
   public void close() throws IOException {
     yarn.close();
     daemons.close();
+    Patience.await("the end of archiving").ignoreExceptions().until(() -> !isArchiving());
     state.delete();
+  }
+
+  private boolean isArchiving() throws IOException {
+    try (Stream<Path> files = Files.walk(clientCache)) {
+      return files.anyMatch(file -> file.endsWith("archiving"));
+    }
   }
 }

@@ -231,6 +231,8 @@ public final class TestCluster implements AutoCloseable {
   private Command configured(Command command) {
     return command
         .env("HADOOP_CONF_DIR", shared.state.conf())
+        .env("EVENKEEL_CLASS_CACHE", "")
+        .env("XDG_CACHE_HOME", shared.clientCache)
         .env("HADOOP_CLIENT_OPTS", Shell.QUICK_START + " " + Shell.UNVERIFIED)
         .env("PATH", shared.state.bin() + ":" + System.getenv("PATH"));
   }
