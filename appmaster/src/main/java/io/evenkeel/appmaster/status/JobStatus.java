@@ -65,18 +65,15 @@ public record JobStatus(
 
   /** A job that failed before any master had planned it. */
   public static JobStatus neverStarted(String id, Failure cause) {
-    return unscheduled(id, id, JobState.FAILED, Map.of(), cause);
+    return unscheduled(id, JobState.FAILED, cause);
   }
 
   /** A job that no master can be asked about yet. */
   public static JobStatus waitingForMaster(String id) {
-    return unscheduled(id, id, JobState.WAITING, Map.of(), null);
+    return unscheduled(id, JobState.WAITING, null);
   }
 
-  /** A job that needed no master. */
-  public static JobStatus withNothingToDo(String description, Map<String, Long> statistics) {
-    return unscheduled("", description, JobState.SUCCEEDED, statistics, null);
-  }
+  
 
   public ProgressAmount amount() {
     return ProgressAmount.of(statistics, progress);
@@ -164,26 +161,14 @@ public record JobStatus(
         failedItems);
   }
 
-  private static JobStatus unscheduled(
-      String id,
-      String name,
-      JobState state,
-      Map<String, Long> statistics,
+  private static JobStatus unscheduled(String id, JobState state,
       @Nullable Failure cause) {
-    int progress = state == JobState.SUCCEEDED ? 1 : 0;
+    
     return new JobStatus(
-        id,
-        name,
-        "",
-        state,
-        progress,
-        0,
+        id, id, "", state, 0, 0,
         0,
         null,
-        0,
-        0,
-        statistics,
-        List.of(),
+        0, 0, Map.of(), List.of(),
         cause,
         null,
         List.of(),

@@ -42,7 +42,7 @@ class JournalledLifecycleTest {
               });
     }
     var unused =
-        lifecycle.close(JobStatus.withNothingToDo("", Map.of())).thenRun(() -> steps.add("closed"));
+        lifecycle.close(JobStatus.neverStarted("", Failure.fatal("Refused."))).thenRun(() -> steps.add("closed"));
     assertThat(steps).isEmpty();
 
     // The latest first, so that only the lifecycle can keep the order.

@@ -134,6 +134,7 @@ public final class EvenkeelClient implements Closeable {
     configuration.addResource("evenkeel-site.xml");
     SiteConfiguration.requireFinalsKept(configuration);
     SiteConfiguration.shortenCloseDelay(configuration);
+StorageSettings.addTo(configuration);
     ClientListener logger =
         new ClientListener() {
           @Override

@@ -39,7 +39,9 @@ public final class RunSpec extends JobSpec {
   private boolean repeatable;
   private @Nullable String costsFrom;
 
-  private RunSpec(@Nullable String tasks, @Nullable String each, @Nullable String command) {
+  /** For the command line, whose words may name both kinds of run, or neither. */
+  @Internal
+  public RunSpec(@Nullable String tasks, @Nullable String each, @Nullable String command) {
     this.tasks = tasks;
     this.each = each;
     this.command = command;
@@ -131,18 +133,17 @@ public final class RunSpec extends JobSpec {
     return this;
   }
 
+  /** For the command line. Finds the inputs and checks the options. */
+  @Internal
+  public RunPlan toPlan(ClusterClient client, boolean detached) throws IOException {
+    return RunPlanner.plan(parameters(detached), client.driverContext());
+  }
+
   @Override
   JobHandle submitTo(ClusterClient client) throws IOException {
-    JobDriver.Context context = client.driverContext();
-    RunPlan plan = RunPlanner.plan(parameters(), context);
-    RunDriver driver = new RunDriver(plan, context);
+    RunDriver driver = new RunDriver(toPlan(client, false), client.driverContext());
     try {
-      Optional<RunRequest> request = driver.start();
-      return new JobHandle(
-          request.isPresent()
-              ? client.submit(request.get(), driver, false)
-              : SubmittedJob.ended(allSkipped(plan), client.context()),
-          driver);
+      return new JobHandle(client.submit(driver, false), driver);
     } catch (IOException | RuntimeException e) {
       try (driver) {
         throw e;
@@ -150,11 +151,9 @@ public final class RunSpec extends JobSpec {
     }
   }
 
-  private static JobStatus allSkipped(RunPlan plan) {
-    return JobStatus.withNothingToDo("run " + plan.tasks().name(), plan.statisticsIfAllSkipped());
-  }
+  
 
-  private RunParameters parameters() {
+  private RunParameters parameters(boolean detached) {
     return new RunParameters(
         tasks,
         each,
@@ -171,6 +170,6 @@ public final class RunSpec extends JobSpec {
         maxFailures,
         repeatable,
         costsFrom,
-        /* detached= */ false);
+        detached);
   }
 }

@@ -66,6 +66,7 @@ final class ConfigurationLoader {
     }
     SiteConfiguration.requireFinalsKept(configuration);
     SiteConfiguration.shortenCloseDelay(configuration);
+StorageSettings.addTo(configuration);
     return configuration;
   }
 

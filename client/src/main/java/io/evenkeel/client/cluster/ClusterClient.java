@@ -57,15 +57,23 @@ public final class ClusterClient implements Closeable {
 
   /** The job needs its client, and is cancelled if nobody asks for its status for long. */
   public SubmittedJob submit(JobRequest request) throws IOException {
-    return submit(request, JobDriver.NONE, false);
+    return submit(request, false);
   }
 
   /** A {@code detached} job goes on without a client, and any client can {@link #find} it. */
-  public SubmittedJob submit(JobRequest request, JobDriver driver, boolean detached)
-      throws IOException {
-    RunningJob job = executor.submit(driver.jobId(), request, detached);
-    driver.onSubmitted(job.applicationId());
-    return new SubmittedJob(job, driver, detached, context);
+  public SubmittedJob submit(JobRequest request, boolean detached) throws IOException {
+    return submit(request, JobDriver.NONE, detached);
+  }
+
+  /** Submits those of a run's commands that have not succeeded before, which may be none. */
+  public SubmittedJob submit(RunDriver run, boolean detached) throws IOException {
+    Optional<RunRequest> request = run.start();
+    if (request.isPresent()) {
+      return submit(request.get(), run, detached);
+    }
+    context.listener().say("There is nothing to run.");
+    return SubmittedJob.withNothingToDo(
+        "run " + run.plan().tasks().name(), run.plan().statisticsIfAllSkipped(), context);
   }
 
   /** Returns when the export has ended, since this process receives its bytes. */
@@ -115,5 +123,12 @@ public final class ClusterClient implements Closeable {
     try (cluster) {
       executor.close();
     }
+  }
+
+  private SubmittedJob submit(JobRequest request, JobDriver driver, boolean detached)
+      throws IOException {
+    RunningJob job = executor.submit(driver.jobId(), request, detached);
+    driver.onSubmitted(job.applicationId());
+    return new SubmittedJob(job, driver, detached, context);
   }
 }

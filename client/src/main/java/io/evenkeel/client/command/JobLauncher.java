@@ -43,16 +43,14 @@ final class JobLauncher implements Closeable {
     return report;
   }
 
-  /** Follows the job to its summary or, with {@code --detach}, says how to. */
   void run(JobRequest request) throws IOException {
-    run(request, JobDriver.NONE);
+    follow(client.submit(request, invocation.arguments().has(SharedOptions.DETACH)));
   }
 
-  void run(JobRequest request, JobDriver driver) throws IOException {
+  /** Follows the job to its summary or, if it is detached, says how to. */
+  void follow(SubmittedJob job) throws IOException {
     Console console = invocation.console();
-    boolean detached = invocation.arguments().has(SharedOptions.DETACH);
-    SubmittedJob job = client.submit(request, driver, detached);
-    if (detached) {
+    if (job.isDetached()) {
       Map<String, Object> json = Console.json("submitted", job.applicationId());
       json.put("jobId", job.id());
       json.put("reference", job.reference());

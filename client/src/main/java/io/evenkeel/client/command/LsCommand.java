@@ -51,7 +51,7 @@ public final class LsCommand implements Command {
             .column("OWNER", entry -> entry.attributes().owner())
             .column("GROUP", entry -> entry.attributes().group())
             .column("BYTES", SourceEntry::length)
-            .column("MODIFIED", entry -> modified(entry).truncatedTo(ChronoUnit.SECONDS))
+            .column("MODIFIED", entry -> entry.modified().truncatedTo(ChronoUnit.SECONDS))
             .column("PATH", entry -> entry.path().getPath());
     invocation.console().note("entries", entries.stream().map(LsCommand::json).toList());
     invocation.console().succeeded(application, entries.isEmpty() ? List.of() : table.lines());
@@ -68,14 +68,12 @@ public final class LsCommand implements Command {
     json.put("path", entry.path().getPath());
     json.put("type", entry.kind().word());
     json.put("bytes", entry.length());
-    json.put("modified", modified(entry).toString());
+    json.put("modified", entry.modified().toString());
     json.put("mode", String.format(Locale.ROOT, "%04o", entry.attributes().mode()));
     json.put("owner", entry.attributes().owner());
     json.put("group", entry.attributes().group());
     return json;
   }
 
-  private static Instant modified(SourceEntry entry) {
-    return Instant.EPOCH.plusNanos(entry.file().modifiedNanos());
-  }
+  
 }

@@ -110,66 +110,48 @@ public final class RunCommand implements Command {
 
   @Override
   public void run(Invocation invocation) throws IOException {
-    RunParameters parameters = parameters(invocation.arguments());
-    Console console = invocation.console();
+    Arguments arguments = invocation.arguments();
+    RunSpec spec = runSpec(arguments);
+    boolean detached = arguments.has(SharedOptions.DETACH);
     try (JobLauncher launcher = new JobLauncher(invocation)) {
-      RunPlan plan = RunPlanner.plan(parameters, launcher.client().driverContext());
-      console.note("results", plan.results().toString());
-      if (invocation.arguments().has(SharedOptions.DRY_RUN)) {
-        dryRun(plan, launcher.client(), console);
-      } else {
-        run(plan, launcher, console);
+      ClusterClient client = launcher.client();
+      RunPlan plan = spec.toPlan(client, detached);
+      invocation.console().note("results", plan.results().toString());
+      if (arguments.has(SharedOptions.DRY_RUN)) {
+        dryRun(plan, client, invocation.console());
+        return;
+      }
+      try (RunDriver driver = new RunDriver(plan, client.driverContext())) {
+        launcher.follow(client.submit(driver, detached));
       }
     }
   }
 
-  private static RunParameters parameters(Arguments arguments) {
-    Map<String, String> variables = new HashMap<>();
+  private static RunSpec runSpec(Arguments arguments) {
+    RunSpec spec =
+        new RunSpec(
+                arguments.operands().stream().findFirst().orElse(null),
+                arguments.value(EACH).orElse(null),
+                arguments.value(COMMAND).orElse(null))
+            .overwrite(arguments.has(OVERWRITE))
+            .passTokens(arguments.has(PASS_TOKENS))
+            .repeatable(arguments.has(REPEATABLE));
     for (String variable : arguments.values(ENV)) {
       String[] parts = variable.split("=", 2);
       if (parts.length < 2) {
         throw new BadInputException("--env " + variable + " has no value. Write NAME=VALUE.");
       }
-      variables.put(parts[0], parts[1]);
+      spec.env(parts[0], parts[1]);
     }
-    return new RunParameters(
-        arguments.operands().stream().findFirst().orElse(null),
-        arguments.value(EACH).orElse(null),
-        arguments.value(COMMAND).orElse(null),
-        arguments.value(OUTPUTS).orElse(null),
-        arguments.has(OVERWRITE),
-        arguments.value(RESULTS).orElse(null),
-        arguments.values(FILE),
-        arguments.values(ARCHIVE),
-        variables,
-        arguments.has(PASS_TOKENS),
-        arguments.number(RETRIES, 0, MAX_RETRIES).orElse(0L).intValue(),
-        arguments.value(TASK_TIMEOUT, ValueParsers::time).orElse(Duration.ZERO),
-        arguments.number(MAX_FAILURES, 1, Integer.MAX_VALUE).orElse(0L).intValue(),
-        arguments.has(REPEATABLE),
-        arguments.value(COSTS_FROM).orElse(null),
-        arguments.has(SharedOptions.DETACH));
-  }
-
-  private static void run(RunPlan plan, JobLauncher launcher, Console console) throws IOException {
-    try (RunDriver driver = new RunDriver(plan, launcher.client().driverContext())) {
-      Optional<RunRequest> request = driver.start();
-      if (request.isPresent()) {
-        launcher.run(request.get(), driver);
-        return;
-      }
-    }
-    console.say("There is nothing to run.");
-    JobStatus nothing =
-        JobStatus.withNothingToDo("run " + plan.tasks().name(), plan.statisticsIfAllSkipped());
-    if (launcher.report() != null) {
-      launcher.report().write(null, new JobDetails(nothing, JobHistory.empty()));
-    }
-    Map<String, Object> json = Console.json("succeeded", null);
-    List.of("seconds", "migrations", "bytes").forEach(field -> json.put(field, 0));
-    json.putAll(nothing.statistics());
-    json.put("workers", List.of());
-    console.result(json, List.of());
+    arguments.value(OUTPUTS).ifPresent(spec::outputs);
+    arguments.value(RESULTS).ifPresent(spec::results);
+    arguments.values(FILE).forEach(spec::file);
+    arguments.values(ARCHIVE).forEach(spec::archive);
+    arguments.number(RETRIES, 0, MAX_RETRIES).map(Long::intValue).ifPresent(spec::retries);
+    arguments.value(TASK_TIMEOUT, ValueParsers::time).ifPresent(spec::taskTimeout);
+    arguments.number(MAX_FAILURES, 1, Integer.MAX_VALUE).map(Long::intValue).ifPresent(spec::maxFailures);
+    arguments.value(COSTS_FROM).ifPresent(spec::costsFrom);
+    return spec;
   }
 
   private static void dryRun(RunPlan plan, ClusterClient client, Console console)

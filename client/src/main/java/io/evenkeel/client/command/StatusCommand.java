@@ -33,6 +33,9 @@ public final class StatusCommand implements Command {
       SharedOptions.flag("watch", "Show the essentials every second, until it ends or Ctrl-C.");
   private static final long WATCH_MILLIS = 1000;
 
+  /** What is shown of a job or an application at one moment. */
+  private record Snapshot(Map<String, Object> json, List<String> lines, boolean hasEnded) {}
+
   private record ApplicationRow(
       @JsonProperty("applicationId") String id,
       @JsonProperty("state") String state,
@@ -91,58 +94,59 @@ public final class StatusCommand implements Command {
       show(application, invocation);
       return;
     }
-    Console console = invocation.console();
     SubmittedJob job = invocation.client().find(reference);
-    try {
-      JobStatus status = job.peek();
-      while (invocation.arguments().has(WATCH)
-          && !status.state().hasEnded()
-          && !console.isOutputClosed()) {
-        console.refresh(
-            StatusReport.json("succeeded", application.id(), status), StatusReport.lines(status));
-        invocation.context().pause(WATCH_MILLIS);
-        status = job.peek();
-      }
-      console.result(
-          StatusReport.json("succeeded", application.id(), status), StatusReport.lines(status));
-    } catch (ApplicationEndedException e) {
-      showEnded(application.id(), e, console);
-    } catch (ClientInterruptedException e) {
-      if (!invocation.arguments().has(WATCH)) {
-        throw e;
-      }
-      console.say("The job goes on.");
-    }
+    show("job", application.id(), () -> snapshot(application.id(), job.peek()), invocation);
   }
 
   private static void show(ApplicationClient application, Invocation invocation)
       throws IOException {
+    boolean watching = invocation.arguments().has(WATCH);
+    show("application", application.id(), () -> snapshot(application, watching), invocation);
+  }
+
+  /** Shows one snapshot or, with {@code --watch}, one after another until the subject ends. */
+  private static void show(
+      String subject, String id, RetryPolicy.Call<Snapshot> snapshots, Invocation invocation)
+      throws IOException {
     Console console = invocation.console();
-    String id = application.id();
+    boolean watching = invocation.arguments().has(WATCH);
     try {
-      if (invocation.arguments().has(WATCH)) {
-        while (!console.isOutputClosed()) {
-          ApplicationStatus status = application.status();
-          console.refresh(StatusReport.json(id, status), StatusReport.overview(id, status));
-          invocation.context().pause(WATCH_MILLIS);
-        }
-      } else if (application.isRunning()) {
-        ApplicationStatus status = application.status();
-        application.announcePage();
-        console.result(StatusReport.json(id, status), StatusReport.lines(id, status));
-      } else {
-        console.result(
-            withoutMaster(id, "waiting"),
-            List.of(id + " is waiting for YARN to start its master."));
+      Snapshot now = snapshots.call();
+      while (watching && !now.hasEnded() && !console.isOutputClosed()) {
+        console.refresh(now.json(), now.lines());
+        invocation.context().pause(WATCH_MILLIS);
+        now = snapshots.call();
       }
+      console.result(now.json(), now.lines());
     } catch (ApplicationEndedException e) {
       showEnded(id, e, console);
     } catch (ClientInterruptedException e) {
-      if (!invocation.arguments().has(WATCH)) {
+      if (!watching) {
         throw e;
       }
-      console.say("The application goes on.");
+      console.say("The " + subject + " goes on.");
     }
+  }
+
+  private static Snapshot snapshot(String id, JobStatus job) {
+    return new Snapshot(
+        StatusReport.json("succeeded", id, job), StatusReport.lines(job), job.state().hasEnded());
+  }
+
+  /** One who is {@code watching} waits for a master, and is shown what fits on a screen. */
+  private static Snapshot snapshot(ApplicationClient application, boolean watching)
+      throws IOException {
+    String id = application.id();
+    if (!watching && !application.isRunning()) {
+      String line = id + " is waiting for YARN to start its master.";
+      return new Snapshot(withoutMaster(id, "waiting"), List.of(line), false);
+    }
+    ApplicationStatus status = application.status();
+    if (watching) {
+      return new Snapshot(StatusReport.json(id, status), StatusReport.overview(id, status), false);
+    }
+    application.announcePage();
+    return new Snapshot(StatusReport.json(id, status), StatusReport.lines(id, status), false);
   }
 
   private static void showEnded(String id, ApplicationEndedException end, Console console) {

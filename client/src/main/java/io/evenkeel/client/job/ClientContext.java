@@ -24,21 +24,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a client takes from the program that uses it.
  *
- * @param configuration gains the {@link StorageSettings}
  * @param interrupted true once for each request to stop, as {@link Thread#interrupted} is, so that
  *     the cleaning up that follows is not itself interrupted
  */
 public record ClientContext(
     Configuration configuration, ClientListener listener, BooleanSupplier interrupted) {
 
-  public ClientContext {
-    StorageSettings.addTo(configuration);
-  }
-
-  /** Prints nothing, and stops when its thread is interrupted. */
-  public ClientContext(Configuration configuration) {
-    this(configuration, new ClientListener() {}, Thread::interrupted);
-  }
+  
 
   public FileSystems fileSystems() {
     return new FileSystems(configuration);

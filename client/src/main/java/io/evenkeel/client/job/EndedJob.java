@@ -9,6 +9,34 @@ import java.util.List;
 
 /** A job that had nothing to do, and so has no master. */
 record EndedJob(JobStatus status) implements RunningJob {
+  /** It has ended just now, after {@code elapsed}, and its id is empty. */
+  static EndedJob of(
+      String description,
+      String policy,
+      Duration elapsed,
+      Map<String, Long> statistics,
+      @Nullable Failure failure,
+      List<FailedItem> failedItems) {
+    return new EndedJob(
+        new JobStatus(
+            /* id= */ "",
+            description,
+            policy,
+            failure == null ? JobState.SUCCEEDED : JobState.FAILED,
+            /* progress= */ failure == null ? 1 : 0,
+            System.currentTimeMillis() - elapsed.toMillis(),
+            elapsed.toMillis() / 1000.0,
+            /* secondsLeft= */ null,
+            /* migrations= */ 0,
+            /* retries= */ 0,
+            statistics,
+            /* workers= */ List.of(),
+            failure,
+            /* cleanUpWarning= */ null,
+            /* warnings= */ List.of(),
+            failedItems));
+  }
+
   @Override
   public String id() {
     return status.id();

@@ -10,7 +10,6 @@ import java.util.Map;
 /**
  * How an export ended.
  *
- * @param job has an empty id if the export needed no job
  * @param plan the changes that a dry run would make
  */
 public record ExportResult(JobResult job, ExportCounters counters, List<String> plan) {
@@ -50,7 +49,7 @@ public record ExportResult(JobResult job, ExportCounters counters, List<String> 
 
   public Map<String, Object> json() {
     Map<String, Object> json = job.json();
-    json.replace("jobId", "", null);
+    
     json.putAll(counters.statistics());
     json.put("faults", counters.faults());
     return json;

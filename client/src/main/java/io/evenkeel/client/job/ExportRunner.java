@@ -87,30 +87,17 @@ public final class ExportRunner implements ExportListener {
     return status;
   }
 
-  private JobResult endWithoutJob(Exporter exporter, SubmittedJob.@Nullable HistoryWriter history) {
-    Failure failure = exporter.failure().orElse(null);
-    JobStatus status =
-        new JobStatus(
-            "",
+  private JobResult endWithoutJob(Exporter exporter, SubmittedJob.@Nullable HistoryWriter history) throws IOException {
+    EndedJob job =
+        EndedJob.of(
             exporter.request().describe(),
             context.setting(Settings.POLICY),
-            failure == null ? JobState.SUCCEEDED : JobState.FAILED,
-            failure == null ? 1 : 0,
-            System.currentTimeMillis() - exporter.elapsed().toMillis(),
-            exporter.elapsed().toMillis() / 1000.0,
-            null,
-            0,
-            0,
+            exporter.elapsed(),
             exporter.counters().statistics(),
-            List.of(),
-            failure,
-            null,
-            List.of(),
+            exporter.failure().orElse(null),
             exporter.counters().failedItems());
-    if (history != null && !wasRefused(status)) {
-      history.write(null, new JobDetails(status, JobHistory.empty()));
-    }
-    return new JobResult(null, status);
+    return new SubmittedJob(job, JobDriver.NONE, false, context)
+        .await(job::status, wasRefused(job.status()) ? null : history);
   }
 
   private static boolean wasRefused(JobStatus status) {

@@ -24,23 +24,23 @@ public record JobResult(@Nullable String applicationId, JobStatus status) {
     return this;
   }
 
-  /** How evenly the workers were busy. */
-  public Entropy balance() {
-    return status.balance();
+  /** False if there was nothing to do, so that no job was submitted. */
+  public boolean wasSubmitted() {
+    return !status.id().isEmpty();
   }
 
   public Map<String, Object> json() {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("status", status.state() == JobState.SUCCEEDED ? "succeeded" : "failed");
     json.put("applicationId", applicationId);
-    json.put("jobId", status.id());
+    json.put("jobId", wasSubmitted() ? status.id() : null);
     json.put("cancelled", status.state() == JobState.CANCELLED);
     json.put("policy", status.policy());
     json.put("seconds", status.seconds());
     json.put("migrations", status.migrations());
     json.put("retries", status.retries());
-    json.put("evenness", balance().evenness());
-    json.put("efficiency", balance().efficiency());
+    json.put("evenness", status.balance().evenness());
+    json.put("efficiency", status.balance().efficiency());
     json.put("bytes", 0);
     json.putAll(status.statistics());
     if (!status.failedItems().isEmpty()) {

@@ -29,9 +29,11 @@ public final class SubmittedJob {
   private final JobDriver driver;
   private final boolean detached;
   private final ClientContext context;
-  private @Nullable JobStatus finalStatus;
   private final Set<String> reportedItems = new HashSet<>();
-  private @Nullable JobResult result;
+  private @Nullable JobStatus finalStatus;
+
+  /** Whether what follows the job's end, such as fetching its result, has been done. */
+  private boolean completed;
 
   /** Unless the job is {@code detached}, whatever stops {@link #await} cancels it. */
   public SubmittedJob(RunningJob job, JobDriver driver, boolean detached, ClientContext context) {
@@ -42,8 +44,16 @@ public final class SubmittedJob {
   }
 
   /** Stands for a job that had nothing to do, and so was never submitted. */
-  public static SubmittedJob ended(JobStatus status, ClientContext context) {
-    return new SubmittedJob(new EndedJob(status), JobDriver.NONE, true, context);
+  public static SubmittedJob withNothingToDo(
+      String description, Map<String, Long> statistics, ClientContext context) {
+    String policy = context.setting(Settings.POLICY);
+    EndedJob job = EndedJob.of(description, policy, Duration.ZERO, statistics, null, List.of());
+    return new SubmittedJob(job, JobDriver.NONE, false, context);
+  }
+
+  /** Whether it goes on without this client. */
+  public boolean isDetached() {
+    return detached;
   }
 
   public String id() {
@@ -90,7 +100,7 @@ public final class SubmittedJob {
 
   /** The same, and gives the job's history to a writer, however the job ends. */
   public JobResult await(@Nullable HistoryWriter history) throws IOException {
-    return result != null ? result : await(this::follow, history);
+    return completed ? new JobResult(applicationId(), status()) : await(this::follow, history);
   }
 
   /** Stops the job, unless it is committing or has ended: then {@link #await} is still due. */
@@ -98,7 +108,7 @@ public final class SubmittedJob {
     if (finalStatus == null) {
       finalStatus = job.cancel();
     }
-    if (result == null && finalStatus.state() == JobState.CANCELLED) {
+    if (!completed && finalStatus.state() == JobState.CANCELLED) {
       complete(finalStatus);
     }
     return finalStatus;
@@ -194,7 +204,7 @@ public final class SubmittedJob {
     job.complete(finalStatus);
     driver.onEnded();
     this.finalStatus = finalStatus;
-    result = new JobResult(applicationId(), finalStatus);
+    completed = true;
   }
 
   private JobHistory history() {

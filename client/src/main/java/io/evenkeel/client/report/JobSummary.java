@@ -29,17 +29,18 @@ public final class JobSummary {
   }
 
   public static List<String> lines(ExportResult export) {
-    JobStatus job = export.job().status();
-    List<String> lines =
-        new ArrayList<>(
-            job.id().isEmpty()
-                ? List.of(job.description() + " had no bytes to send.")
-                : lines(export.job()));
+    List<String> lines = new ArrayList<>(lines(export.job()));
+    if (!export.job().wasSubmitted()) {
+      lines.add(export.job().status().description() + " had no bytes to send.");
+    }
     lines.add(export.counts());
     return lines;
   }
 
   public static List<String> lines(JobResult result) {
+    if (!result.wasSubmitted()) {
+      return List.of();
+    }
     JobStatus job = result.status();
     List<String> lines = new ArrayList<>();
     String retries = job.retries() == 0 ? "" : ", " + job.retries() + " tried again";
@@ -57,7 +58,7 @@ public final class JobSummary {
           .lines()
           .forEach(line -> lines.add("  " + line));
     }
-    Entropy balance = result.balance();
+    Entropy balance = job.balance();
     lines.add(
         String.format(
             Locale.ROOT,

@@ -72,8 +72,7 @@ final class MasterProxy implements AutoCloseable {
       try {
         return callOnce(route, request);
       } catch (IOException failure) {
-        MasterAddress tried = address;
-        address = null;
+        MasterAddress tried = forgetAddress();
         Optional<ApplicationReport> alive = requireAlive();
         Optional<ApplicationReport> notRunning =
             alive.filter(
@@ -107,17 +106,29 @@ final class MasterProxy implements AutoCloseable {
     }
   }
 
-  /** Gives nothing, instead of waiting, while YARN starts a master or the master is paused. */
+  /**
+   * Gives nothing, instead of waiting, while YARN starts a master, the master is paused or the
+   * ResourceManager is away. A master that YARN says is running gets a few seconds.
+   */
   <Q, A> Optional<A> callIfStarted(Route<Q, A> route, Q request) throws IOException {
-    try {
-      return Optional.of(callOnce(route, request));
-    } catch (IOException failure) {
-      address = null;
-      boolean starting =
-          requireAlive()
-              .filter(report -> report.getYarnApplicationState() != YarnApplicationState.RUNNING)
-              .isPresent();
-      return starting || isSlow(failure) ? Optional.empty() : Optional.of(call(route, request));
+    double startedAt = clock.getAsDouble();
+    while (true) {
+      try {
+        return Optional.of(callOnce(route, request));
+      } catch (IOException failure) {
+        MasterAddress tried = forgetAddress();
+        if (!isRefusal(failure, tried, requireAlive())) {
+          return Optional.empty();
+        }
+        if (hasElapsed(FIRST_ANSWER_TIMEOUT, startedAt)) {
+          if (!hasAnswered) {
+            throw neverAnswered(id, failure);
+          }
+          // YARN takes minutes to notice that a master's node is lost.
+          return Optional.empty();
+        }
+        context.pause(FAST_RETRY_MILLIS);
+      }
     }
   }
 
@@ -211,6 +222,13 @@ final class MasterProxy implements AutoCloseable {
     A response = rpc.call(address.control(), route, request);
     hasAnswered = true;
     return response;
+  }
+
+  /** Returns it. The next call reads it again, since another master may have started. */
+  private @Nullable MasterAddress forgetAddress() {
+    MasterAddress tried = address;
+    address = null;
+    return tried;
   }
 
   /** It suggests a firewall only if no connection could be made. */

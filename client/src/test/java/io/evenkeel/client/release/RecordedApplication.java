@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.ipc.StandbyException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -62,6 +64,8 @@ final class RecordedApplication implements AutoCloseable {
   private volatile FinalApplicationStatus ending = FinalApplicationStatus.UNDEFINED;
   private volatile YarnApplicationState state = YarnApplicationState.RUNNING;
 
+  private final AtomicInteger reportsLeft = new AtomicInteger(Integer.MAX_VALUE);
+
   RecordedApplication(Fixtures fixtures, Path root, String id) throws IOException {
     this.fixtures = fixtures;
     this.id = id;
@@ -111,6 +115,13 @@ final class RecordedApplication implements AutoCloseable {
   /** YARN has yet to start the next master. */
   void loseMaster() {
     state = YarnApplicationState.ACCEPTED;
+  }
+
+  /** The master stops, and the ResourceManager gives one more report before it goes to standby. */
+  void loseMasterAndResourceManager() {
+    loseMaster();
+    master.stop(0);
+    reportsLeft.set(1);
   }
 
   /** From now on YARN says that it has ended, and the master does not answer. */
@@ -186,6 +197,9 @@ final class RecordedApplication implements AutoCloseable {
   }
 
   private ApplicationReport report() throws IOException {
+    if (reportsLeft.getAndDecrement() <= 0) {
+      throw new StandbyException("It is not the active one");
+    }
     ApplicationReport report = Records.newRecord(ApplicationReport.class);
     report.setApplicationId(ApplicationId.fromString(id));
     report.setUser(UserGroupInformation.getCurrentUser().getShortUserName());

@@ -66,6 +66,6 @@ class ToyJobTest {
   private static ClusterClient client() {
     Configuration configuration = new Configuration(false);
     configuration.setInt(Settings.WORKERS.key(), 2);
-    return ClusterClient.local(new ClientContext(configuration));
+    return ClusterClient.local(new ClientContext(configuration, new ClientListener() {}, Thread::interrupted));
   }
 }

@@ -69,6 +69,10 @@ public final class RunDriver implements JobDriver, Closeable {
     this.retry = context.fileSystems().retryPolicy().cancelledBy(context::checkInterrupted);
   }
 
+  public RunPlan plan() {
+    return plan;
+  }
+
   /**
    * Claims the results, and returns the request for the commands that have not succeeded before, if
    * there are any.
