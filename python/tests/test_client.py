@@ -4,14 +4,19 @@ import logging
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import evenkeel
 from evenkeel import _options
+
+MANUAL = Path(__file__).resolve().parents[2] / "docs" / "python.md"
 
 
 class OptionsTest(unittest.TestCase):
@@ -108,6 +113,37 @@ class LocalTest(InDirectory):
             self.assertFalse(job.has_ended())
 
         self.assertRaises(evenkeel.JobCancelledError, job.wait)
+
+
+class ManualTest(InDirectory):
+    def test_the_airflow_task(self):
+        class AirflowFailException(Exception):
+            pass
+
+        airflow = SimpleNamespace(
+            task=lambda retries: lambda function: function,
+            AirflowFailException=AirflowFailException,
+        )
+        modules = dict.fromkeys(["airflow", "airflow.decorators", "airflow.exceptions"], airflow)
+        source = re.search("(?s)## In Airflow.*?```python(.*?)```", MANUAL.read_text())[1]
+        # It runs on this machine, with its paths in the working directory.
+        source = source.replace("yarn=True", 'local=True, fs="file:///"').replace('"/', '"')
+        example = {}
+        with mock.patch.dict(sys.modules, modules):
+            exec(source, example)
+        tables = {
+            "als/today/userFactors": "id,x,y\nann,1,0\nbob,0,1\n",
+            "als/today/itemFactors": "id,x,y\nhat,2,0\npen,0,3\n",
+            "ratings": "user,item\nann,hat\n",
+        }
+        for directory, text in tables.items():
+            Path(directory).mkdir(parents=True)
+            Path(directory, "part-0.csv").write_text(text)
+
+        self.assertEqual(example["recommend"]("today"), 2)
+        self.assertTrue(Path("recs/today.parquet").is_file())
+        with self.assertRaisesRegex(AirflowFailException, "tomorrow/userFactors does not exist"):
+            example["recommend"]("tomorrow")
 
 
 @unittest.skipUnless("HADOOP_CONF_DIR" in os.environ, "needs a cluster")

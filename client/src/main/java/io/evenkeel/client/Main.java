@@ -1,5 +1,6 @@
 package io.evenkeel.client;
 
+import java.io.File;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.client.cli.CommandDispatcher;
@@ -43,7 +44,21 @@ public final class Main {
       System.err.println("evenkeel: " + Failure.causeOf(e));
       status = 2;
     }
+    finishClassList(status == 0);
     System.exit(status);
+  }
+
+  /**
+   * {@code bin/evenkeel} has the JVM list the classes of a command's first few runs, to archive
+   * them. A run that failed has loaded only some, so its list does not count.
+   */
+  private static void finishClassList(boolean succeeded) {
+    String list = System.getProperty("evenkeel.class-list");
+    if (list != null) {
+      File written = new File(list + ".part");
+      // The cache only saves time, so a failure here is of no consequence.
+      var unused = succeeded ? written.renameTo(new File(list)) : written.delete();
+    }
   }
 
   private static int runUntilShutdown(String[] arguments) {

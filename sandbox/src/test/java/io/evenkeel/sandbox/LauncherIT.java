@@ -138,7 +138,7 @@ class LauncherIT {
         for word; do
           case $word in
             -Devenkeel.unpack-to=*) touch "${word#*=}/evenkeel-classes.jar" ;;
-            -XX:DumpLoadedClassList=*) touch "${word#*=}" ;;
+            -Devenkeel.class-list=*) touch "${word#*=}" ;;
             -Xshare:dump)
               touch "$XDG_CACHE_HOME/archiving"
               for try in $(seq 300); do [ -e "$XDG_CACHE_HOME/archiving" ] || break; sleep 0.1; done
@@ -170,7 +170,7 @@ class LauncherIT {
         for word; do
           case $word in
             -Devenkeel.unpack-to=*) touch "${word#*=}/evenkeel-classes.jar" ;;
-            -XX:DumpLoadedClassList=*) touch "${word#*=}" ;;
+            -Devenkeel.class-list=*) touch "${word#*=}" ;;
             -Xshare:dump)
               echo started >>"$XDG_CACHE_HOME/dumps"
               for try in $(seq 300); do [ -e "$XDG_CACHE_HOME/dumps" ] || break; sleep 0.1; done ;;

@@ -37,6 +37,12 @@ class PythonClientIT {
   }
 
   @Test
+  @Tag("long")
+  void runsTheManualsExample(TestCluster cluster) {
+    passesItsOwnTests("ManualTest", cluster);
+  }
+
+  @Test
   void installsFromTheCheckout(Shell shell) throws IOException {
     assertInstalls(shell, PACKAGE.toString());
   }

@@ -124,6 +124,23 @@ class StartUpIT {
 
   @Test
   @Tag("long")
+  void aRunThatFailsLeavesNoListOfClasses() {
+    java.nio.file.Path home = cluster.shell().path("cache");
+
+    cluster
+        .evenkeel("ls", "/missing")
+        .env("EVENKEEL_CLASS_CACHE", "")
+        .env("XDG_CACHE_HOME", home)
+        .run();
+
+    assertThat(FileUtils.listFiles(home.toFile(), null, true))
+        .extracting(java.io.File::getName)
+        .contains("classpath")
+        .noneMatch(name -> name.contains(".list"));
+  }
+
+  @Test
+  @Tag("long")
   void aCacheThatOthersMayWriteOrThatIsFullIsNotUsed() throws Exception {
     Command multiply =
         cluster.evenkeel(product.into(c)).with("--overwrite", "-Devenkeel.cache-dir=" + cache);

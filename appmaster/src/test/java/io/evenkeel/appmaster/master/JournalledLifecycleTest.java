@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.master;
 
+import io.evenkeel.common.protocol.Failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.FakeJobType;

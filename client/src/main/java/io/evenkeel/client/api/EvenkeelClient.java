@@ -1,5 +1,6 @@
 package io.evenkeel.client.api;
 
+import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.client.cluster.ClusterClient;
 import io.evenkeel.client.cluster.JobReference;
 import io.evenkeel.client.job.ClientContext;

@@ -1,5 +1,6 @@
 package io.evenkeel.client.api;
 
+import io.evenkeel.common.Internal;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cluster.ClusterClient;
 import io.evenkeel.client.job.SubmittedJob;
@@ -39,12 +40,16 @@ public final class RunSpec extends JobSpec {
   private boolean repeatable;
   private @Nullable String costsFrom;
 
-  /** For the command line, whose words may name both kinds of run, or neither. */
-  @Internal
-  public RunSpec(@Nullable String tasks, @Nullable String each, @Nullable String command) {
+  private RunSpec(@Nullable String tasks, @Nullable String each, @Nullable String command) {
     this.tasks = tasks;
     this.each = each;
     this.command = command;
+  }
+
+  /** For the command line, whose words may name both kinds of run, or neither. */
+  @Internal
+  public static RunSpec of(@Nullable String tasks, @Nullable String each, @Nullable String command) {
+    return new RunSpec(tasks, each, command);
   }
 
   /** Runs the commands of a file, one a line. The file is local unless its path has a scheme. */

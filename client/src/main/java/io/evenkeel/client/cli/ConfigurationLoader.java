@@ -1,5 +1,6 @@
 package io.evenkeel.client.cli;
 
+import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.client.job.Installation;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.hadoop.SiteConfiguration;

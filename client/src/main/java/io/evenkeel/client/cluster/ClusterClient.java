@@ -1,5 +1,8 @@
 package io.evenkeel.client.cluster;
 
+import io.evenkeel.shell.job.RunRequest;
+import io.evenkeel.shell.driver.RunDriver;
+import java.util.Optional;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.ExportResult;
 import io.evenkeel.client.job.ExportRunner;

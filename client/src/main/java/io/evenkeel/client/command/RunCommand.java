@@ -1,5 +1,6 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.api.RunSpec;
 import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.status.JobStatus;
@@ -129,7 +130,7 @@ public final class RunCommand implements Command {
 
   private static RunSpec runSpec(Arguments arguments) {
     RunSpec spec =
-        new RunSpec(
+        RunSpec.of(
                 arguments.operands().stream().findFirst().orElse(null),
                 arguments.value(EACH).orElse(null),
                 arguments.value(COMMAND).orElse(null))
@@ -159,7 +160,7 @@ public final class RunCommand implements Command {
     BitSet skipped = plan.succeededLines();
     int workers = client.capacityFor(plan.trialRequest(skipped)).workers();
     List<ShellCommand> toRun =
-        plan.commands().stream().filter(command -> !skipped.get(command.line())).toList();
+        plan.commandsToRun(skipped);
     console.say(
         "Would run %s on %s and skip %s, with results in %s."
             .formatted(

@@ -1,5 +1,6 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.common.files.RetryPolicy;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobStatus;

@@ -1,5 +1,11 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.appmaster.status.JobState;
+import java.util.Map;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.job.FailedItem;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.lease.LeaseRequest;

@@ -1,5 +1,7 @@
 package io.evenkeel.client.job;
 
+import io.evenkeel.common.settings.Settings;
+import java.util.List;
 import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.status.JobState;

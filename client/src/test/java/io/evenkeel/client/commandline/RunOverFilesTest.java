@@ -133,6 +133,41 @@ class RunOverFilesTest {
     assertThat(read("out/a") + read("out/other")).isEqualTo("newmine");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "'false', out/a",
+    "'cp {in} {out}', out/a",
+    "'mkdir -p {out}/part; cp {in} {out}/part', out/a/part/added"
+  })
+  void aFilePutAtAnOutputsNameLaterIsSomebodyElses(String first, String file) throws IOException {
+    write("in/a", "1");
+    run(first + " # {out}");
+    write(file, "mine");
+
+    Ended refused = run(COPY);
+
+    assertThat(refused.status()).as(refused.messages()).isEqualTo(2);
+    assertThat(refused.messages()).contains("out/a exists", "--overwrite");
+    assertThat(read(file)).isEqualTo("mine");
+  }
+
+  @Test
+  void anOutputStaysItsOwnAfterAFailureAndIsCheckedAfterAKill() throws IOException {
+    write("in/a", "1");
+    run(COPY);
+    run("false {out}");
+    Files.createDirectories(path("results/.evenkeel/runs/killed"));
+
+    assertThat(run("echo 2 > {out}").status()).isZero();
+    assertThat(read("out/a")).isEqualTo("2\n");
+
+    write("out/a", "mine");
+    Files.createDirectories(path("results/.evenkeel/runs/killed"));
+
+    assertThat(run(COPY).status()).isEqualTo(2);
+    assertThat(read("out/a")).isEqualTo("mine");
+  }
+
   @Test
   void startsWithTheLargestFileAndSurvivesOneThatHasGone() throws IOException {
     write("in/a", "1");

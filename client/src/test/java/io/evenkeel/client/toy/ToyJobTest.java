@@ -1,5 +1,6 @@
 package io.evenkeel.client.toy;
 
+import io.evenkeel.client.job.ClientListener;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

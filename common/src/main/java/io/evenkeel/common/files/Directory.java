@@ -14,6 +14,9 @@ import org.apache.hadoop.fs.Path;
 
 /** A directory on any file system, which may not exist yet. Paths are relative to it. */
 public interface Directory {
+  /** {@code modified} is in the file system's own unit, since it is only compared. */
+  record Status(boolean isDirectory, long length, long modified) {}
+
   static Directory at(FileSystems fileSystems, URI uri) throws IOException {
     return FileSystems.isLocal(uri)
         ? new LocalDirectory(uri)
@@ -49,6 +52,9 @@ public interface Directory {
   }
 
   boolean isDirectory(String path) throws IOException;
+
+  /** Of something that exists. A link is not followed. */
+  Status status(String path) throws IOException;
 
   InputStream open(String path) throws IOException;
 

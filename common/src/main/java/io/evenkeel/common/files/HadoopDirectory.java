@@ -1,5 +1,6 @@
 package io.evenkeel.common.files;
 
+import org.apache.hadoop.fs.FileStatus;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,6 +53,12 @@ public record HadoopDirectory(FileSystem fileSystem, URI uri) implements Directo
   @Override
   public boolean isDirectory(String path) throws IOException {
     return exists(path) && fileSystem.getFileStatus(file(path)).isDirectory();
+  }
+
+  @Override
+  public Status status(String path) throws IOException {
+    FileStatus found = fileSystem.getFileStatus(file(path));
+    return new Status(found.isDirectory(), found.getLen(), found.getModificationTime());
   }
 
   /**

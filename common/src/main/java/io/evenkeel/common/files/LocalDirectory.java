@@ -1,5 +1,6 @@
 package io.evenkeel.common.files;
 
+import java.nio.file.attribute.BasicFileAttributes;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.Threads;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -63,6 +65,14 @@ public record LocalDirectory(URI uri) implements Directory {
   @Override
   public boolean isDirectory(String path) {
     return Files.isDirectory(file(path));
+  }
+
+  @Override
+  public Status status(String path) throws IOException {
+    BasicFileAttributes found =
+        Files.readAttributes(file(path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+    return new Status(
+        found.isDirectory(), found.size(), found.lastModifiedTime().to(TimeUnit.NANOSECONDS));
   }
 
   @Override

@@ -45,11 +45,16 @@ public record ExitStatus(
    * What a rerun needs to know of a file's command.
    *
    * @param version as {@link RunOptions.Each#version}
+   * @param outputStamp tells its output from anything else of that name. Null if it left none
    */
   public record FileOutcome(
       @JsonProperty("version") String version,
       @JsonProperty("inputBytes") long inputBytes,
-      @JsonProperty("hasOutput") boolean hasOutput) {}
+      @JsonProperty("outputStamp") @Nullable String outputStamp) {
+    public boolean hasOutput() {
+      return outputStamp != null;
+    }
+  }
 
   public ExitStatus(int status, boolean timedOut, int tries, double seconds, String host) {
     this(status, timedOut, tries, seconds, host, null, false, null);

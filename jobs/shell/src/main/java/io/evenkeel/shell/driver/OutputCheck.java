@@ -1,5 +1,14 @@
 package io.evenkeel.shell.driver;
 
+import static java.util.Objects.requireNonNull;
+
+import  org.jspecify.annotations.Nullable;
+import io.evenkeel.shell.results.CommandResult;
+import io.evenkeel.shell.command.ExitStatus;
+import java.util.LinkedHashMap;
+import io.evenkeel.shell.command.ShellCommand;
+import io.evenkeel.shell.results.OutputDirectory;
+import io.evenkeel.shell.results.ResultLog;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
@@ -19,19 +28,24 @@ import org.apache.hadoop.security.AccessControlException;
 
 /**
  * Keeps a run's outputs from replacing anything but those of earlier runs with the same results.
- * The names are recorded before any is written, so that a killed run's outputs are known too.
+ * Those are known by the stamps in the results' log, so one that has been changed is not among them.
  */
 public final class OutputCheck {
+  /** One version of a command's output. */
+  private record Copy(String commandId, @Nullable String stamp) {}
+
   private final Directory directory;
   private final ResultDirectory results;
+  private final boolean overwrite;
   private final Set<String> names = new TreeSet<>();
 
-  /** Refuses inputs that would share an output, or be replaced by one, and names that are taken. */
+  /** Refuses inputs that would share an output, or be replaced by one. */
   OutputCheck(
       Directory directory, List<InputFile> inputs, ResultDirectory results, boolean overwrite)
       throws IOException {
     this.directory = directory;
     this.results = results;
+this.overwrite = overwrite;
     Map<String, InputFile> byName = new HashMap<>();
     for (InputFile input : inputs) {
       InputFile other = byName.put(input.name(), input);
@@ -51,7 +65,7 @@ public final class OutputCheck {
       requireApart(root, input.uri(), "--outputs");
     }
     requireApart(root, results.uri(), "--results");
-    refuseToReplaceOthers(overwrite);
+    
   }
 
   /** What the directory holds now. */
@@ -66,29 +80,38 @@ public final class OutputCheck {
     }
   }
 
-  private void refuseToReplaceOthers(boolean overwrite) throws IOException {
+  /** Refuses to run a command whose output would replace a file that no result accounts for. */
+  void refuseToReplaceOthers(List<ShellCommand> toRun) throws IOException {
     Set<String> existing = existing();
-    Set<String> owned = results.ownedOutputs(directory.uri());
-    Optional<String> other =
-        names.stream().filter(name -> existing.contains(name) && !owned.contains(name)).findFirst();
-    if (other.isPresent() && !overwrite) {
-      throw new BadInputException(
-          "%s/%s exists, and is not an output of a run with its results in %s. Add --overwrite, give the earlier run's --results, or choose other --outputs."
-              .formatted(this, other.get(), results));
+    Map<Copy, String> unknown = new LinkedHashMap<>();
+    for (ShellCommand command : toRun) {
+      String name = requireNonNull(command.input()).name();
+      if (!overwrite && existing.contains(name)) {
+        unknown.put(new Copy(command.id(), OutputDirectory.stamp(directory, name)), name);
+      }
+    }
+    ResultLog log = new ResultLog(results);
+    while (!unknown.isEmpty()) {
+      List<CommandResult> next = log.readNew();
+      if (next.isEmpty()) {
+        throw new BadInputException(
+            "%s/%s exists, and is not an unchanged output of a run with its results in %s. Add --overwrite, give the earlier run's --results, or choose other --outputs."
+                .formatted(this, unknown.values().iterator().next(), results));
+      }
+      for (CommandResult result : next) {
+        ExitStatus.FileOutcome file = result.exit().file();
+        unknown.remove(new Copy(result.id(), file == null ? null : file.outputStamp()));
+      }
     }
   }
 
-  /** Makes the directory, and records the names as those of these results. */
-  void claim(String runId) throws IOException {
+  void makeDirectory() throws IOException {
     try {
       directory.mkdirs(".");
     } catch (FileSystemException | AccessControlException e) {
       throw unusable(e);
     }
-    Set<String> owned = new TreeSet<>(results.ownedOutputs(directory.uri()));
-    if (owned.addAll(names)) {
-      results.setOwnedOutputs(runId, directory.uri(), owned);
-    }
+    
   }
 
   @Override

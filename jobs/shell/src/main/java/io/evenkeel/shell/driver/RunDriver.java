@@ -123,12 +123,15 @@ public final class RunDriver implements JobDriver, Closeable {
       results.release(other);
     }
     claimed = true;
+    if (!others.isEmpty()) {
+      plan.checkOutputs();
+    }
   }
 
   /** Uploads the files to ship, and returns the request for the lines that are not skipped. */
   private RunRequest prepare(BitSet skipped) throws IOException {
     if (plan.outputs().isPresent()) {
-      plan.outputs().get().claim(id);
+      plan.outputs().get().makeDirectory();
     }
     if (!context.workersCanReach(results.uri())) {
       context.createStaging(stagingPath(id));

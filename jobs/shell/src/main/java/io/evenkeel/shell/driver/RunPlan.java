@@ -64,6 +64,17 @@ public record RunPlan(
     return lines;
   }
 
+  public List<ShellCommand> commandsToRun(BitSet skipped) {
+    return commands().stream().filter(command -> !skipped.get(command.line())).toList();
+  }
+
+  /** Refuses to replace others' files. Earlier runs must have logged all their results. */
+  void checkOutputs() throws IOException {
+    if (outputs.isPresent()) {
+      outputs.get().refuseToReplaceOthers(commandsToRun(succeededLines()));
+    }
+  }
+
   /**
    * The request for workers that write to {@code target}, which may be in the staging area.
    *

@@ -66,7 +66,12 @@ public final class RunPlanner {
   }
 
   public static RunPlan plan(RunParameters asked, JobDriver.Context context) throws IOException {
-    return new RunPlanner(asked, context).plan();
+    RunPlan plan = new RunPlanner(asked, context).plan();
+    // Otherwise the driver checks, once it has recovered what the unfinished runs published.
+    if (plan.results().runs().isEmpty()) {
+      plan.checkOutputs();
+    }
+    return plan;
   }
 
   private RunPlan plan() throws IOException {

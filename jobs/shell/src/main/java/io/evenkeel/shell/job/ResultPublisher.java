@@ -180,7 +180,7 @@ final class ResultPublisher {
     }
     OutputDirectory directory = outputDirectory();
     List<Output> batch = List.copyOf(outputs);
-    withdrawEarlierResults(batch, directory);
+    logAhead(batch, directory);
     for (Output output : batch) {
       directory.commit(output.attemptId(), output.name(), output.exists());
       outputs.remove();
@@ -190,18 +190,19 @@ final class ResultPublisher {
 
   /**
    * If the run ended between replacing an output and logging its result, the earlier result would
-   * vouch for the new output, and a rerun of the earlier command would skip the file.
+   * vouch for the new output, and a rerun of the earlier command would skip the file. A
+   * local run has no journal to recover from, so there a rerun also needs each new output's stamp.
    */
-  private void withdrawEarlierResults(List<Output> batch, OutputDirectory directory)
-      throws IOException {
-    List<AttemptResult> replacing = new ArrayList<>();
+  private void logAhead(List<Output> batch, OutputDirectory directory) throws IOException {
+    List<AttemptResult> entries = new ArrayList<>();
     for (Output output : batch) {
-      if (directory.wouldReplace(output.attemptId(), output.name(), output.exists())) {
-        replacing.add(output.unpublished());
+      if ((output.exists() && !options.environment().inContainer())
+          || directory.wouldReplace(output.attemptId(), output.name(), output.exists())) {
+        entries.add(output.unpublished());
       }
     }
-    if (!replacing.isEmpty()) {
-      writer().publish(replacing);
+    if (!entries.isEmpty()) {
+      writer().publish(entries);
     }
   }
 

@@ -1,5 +1,7 @@
 package io.evenkeel.shell.results;
 
+import java.util.StringJoiner;
+import org.apache.commons.codec.digest.DigestUtils;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.NamedFiles;
@@ -27,11 +29,13 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class OutputDirectory {
+  private static final int STAMP_DIGITS = 16;
+
   private final Directory files;
   private final String pending;
 
   /** What a command left cannot be an output. Its message says why. */
-  public static final class BadOutputException extends Exception {
+  public static final class BadOutputException extends IOException {
     BadOutputException(String fault, @Nullable Throwable cause) {
       super("What it left at {out} cannot be published: " + fault + ".", cause);
     }
@@ -50,9 +54,10 @@ public final class OutputDirectory {
    * Copies a file or a tree, following links. It is safe to repeat.
    *
    * @param check stops it by throwing
+   * @return the copy's {@link #stamp}
    */
-  public void upload(Path output, String attemptId, Runnable check)
-      throws IOException, BadOutputException {
+  public String upload(Path output, String attemptId, Runnable check)
+      throws IOException {
     List<Path> entries = entries(output);
     if (!files.exists(pending)) {
       throw new IOException(FileSystems.display(files.resolve(pending)) + " has been removed");
@@ -71,6 +76,21 @@ public final class OutputDirectory {
       written.add(path);
     }
     files.sync(written);
+    return stamp(files, pending + "/" + attemptId);
+  }
+
+  /** Changes when a file, or any in a tree, is written or replaced, but not when it is renamed. */
+  public static String stamp(Directory files, String path) throws IOException {
+    Directory.Status status = files.status(path);
+    StringJoiner text = new StringJoiner("/");
+    if (status.isDirectory()) {
+      for (String name : files.list(path)) {
+        text.add(name).add(stamp(files, path + "/" + name));
+      }
+    } else {
+      text.add(status.length() + ":" + status.modified());
+    }
+    return DigestUtils.sha256Hex(text.toString()).substring(0, STAMP_DIGITS);
   }
 
   /**

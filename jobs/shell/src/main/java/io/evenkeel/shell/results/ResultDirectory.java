@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * ID/stdout, stderr, status           a command's latest result
  * .evenkeel/format-1                  marks the directory as ours, and gives its version
  * .evenkeel/logs/N                    every result so far, as lines of JSON
- * .evenkeel/outputs-HASH              the names that runs over files own in one --outputs directory
  * .evenkeel/runs/RUN/owner@WHO        the claim of a run that is under way
  * .evenkeel/runs/RUN/remote           the URI of the directory that its results are fetched from
  * .evenkeel/runs/RUN/reserve          room for its last log entries and its index
@@ -207,29 +206,7 @@ public final class ResultDirectory {
     }
   }
 
-  /** The names in a directory of outputs that earlier runs here were allowed to write. */
-  public Set<String> ownedOutputs(URI outputs) throws IOException {
-    if (!files.exists(outputsRecord(outputs))) {
-      return Set.of();
-    }
-    try (InputStream in = files.open(outputsRecord(outputs))) {
-      return Set.of(Json.read(in, String[].class));
-    }
-  }
-
-  public void setOwnedOutputs(String runId, URI outputs, Set<String> names) throws IOException {
-    String temporary = run(runId) + "/outputs";
-    try (OutputStream out = files.createReplicated(temporary)) {
-      Json.write(names, out);
-    }
-    files.sync(List.of(temporary));
-    files.rename(temporary, outputsRecord(outputs), true);
-    files.sync(List.of(HIDDEN));
-  }
-
-  private static String outputsRecord(URI outputs) {
-    return HIDDEN + "/outputs-" + DigestUtils.sha256Hex(outputs.toString()).substring(0, 16);
-  }
+  
 
   /** Removes an attempt's files, unless they have been published. */
   public void discardAttempt(String runId, String attemptId) throws IOException {

@@ -80,30 +80,25 @@ final class FileTask {
 
   /** Uploads the output of a command that has succeeded, and returns how it has ended now. */
   ExitStatus finish(ExitStatus exit) throws IOException {
-    boolean hasOutput = exit.succeeded() && Files.exists(out, LinkOption.NOFOLLOW_LINKS);
-    if (hasOutput) {
+    String stamp = null;
+    if (exit.succeeded() && Files.exists(out, LinkOption.NOFOLLOW_LINKS)) {
       attempt.enter(Phase.WRITING);
-      Optional<String> fault =
-          fileSystems.retryPolicy().cancelledBy(attempt::range).call(this::upload);
-      if (fault.isPresent()) {
-        return finish(exit.failedFor(ExitStatus.BAD_FILE, fault.get()));
+      try {
+        stamp = fileSystems.retryPolicy().cancelledBy(attempt::range).call(this::upload);
+      } catch (OutputDirectory.BadOutputException e) {
+        return finish(exit.failedFor(ExitStatus.BAD_FILE, requireNonNull(e.getMessage())));
       }
     }
-    return exit.with(new ExitStatus.FileOutcome(each.version(input), input.bytes(), hasOutput));
+    return exit.with(new ExitStatus.FileOutcome(each.version(input), input.bytes(), stamp));
   }
 
   long bytesRead() {
     return bytesRead;
   }
 
-  private Optional<String> upload() throws IOException {
-    try {
-      new OutputDirectory(fileSystems, requireNonNull(each.outputs()), options.runId())
-          .upload(out, attempt.id(), attempt::range);
-      return Optional.empty();
-    } catch (OutputDirectory.BadOutputException e) {
-      return Optional.of(requireNonNull(e.getMessage()));
-    }
+  private String upload() throws IOException {
+    return new OutputDirectory(fileSystems, requireNonNull(each.outputs()), options.runId())
+        .upload(out, attempt.id(), attempt::range);
   }
 
   /** Programs often choose a format by a file's extension, so both files have the input's name. */

@@ -48,6 +48,20 @@ class ResultPublisherTest {
   }
 
   @Test
+  void aLocalRunLogsAnOutputsStampBeforeItAppears() throws IOException {
+    Files.delete(directory.resolve("out/file"));
+    ResultPublisher publisher = publisher("new");
+    AttemptResult attempt = attempt("new");
+
+    publisher.addOutput(attempt, "file");
+    publisher.add(
+        new AttemptResult("other", new CommandResult("other-1", attempt.result().exit(), false)));
+    publisher.finish();
+
+    assertThat(results.results().get("id-1").exit().file().outputStamp()).isEqualTo("stamp of new");
+  }
+
+  @Test
   void aNewMasterKeepsWhatTheLastOnePublished() throws IOException {
     AttemptResult attempt = attempt("new");
 
@@ -67,7 +81,7 @@ class ResultPublisherTest {
 
   private AttemptResult attempt(String run) throws IOException {
     ExitStatus exit =
-        new ExitStatus(0, false, 1, 1, "host").with(new ExitStatus.FileOutcome(run, 1, true));
+        new ExitStatus(0, false, 1, 1, "host").with(new ExitStatus.FileOutcome(run, 1, "stamp of " + run));
     results.claim(run, "owner");
     results.writeAttempt(run, "attempt", exit, name -> InputStream.nullInputStream());
     Path pending = Files.createDirectories(directory.resolve("out/_evenkeel-" + run));
