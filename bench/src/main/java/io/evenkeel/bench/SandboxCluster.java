@@ -102,6 +102,8 @@ public final class SandboxCluster implements Cluster {
 
   /** Runs a command until it has its archives of classes, as Spark has its jars on the nodes. */
   public void fillCaches(ProcessSpec command) throws IOException {
+    // A standing master makes its archive only once it has been stopped.
+    boolean masterEnds = !command.words().contains("--app");
     for (int run = 0; run < RUNS_TO_FILL_CACHES; run++) {
       command.run();
       Waiting.until(
@@ -111,8 +113,13 @@ public final class SandboxCluster implements Cluster {
                   .noneMatch(
                       process ->
                           runs(process, "-Xshare:dump")
-                              || runs(process, "-XX:+RecordDynamicDumpInfo")));
+                              || (masterEnds && isRecordingMaster(process))));
     }
+  }
+
+  private boolean isRecordingMaster(ProcessHandle process) {
+    return runs(process, "-XX:+RecordDynamicDumpInfo")
+        && process.info().commandLine().orElse("").contains(directory.toString());
   }
 
   @Override
