@@ -1,6 +1,5 @@
 package io.evenkeel.client;
 
-import java.io.File;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.client.cli.CommandDispatcher;
@@ -25,6 +24,7 @@ import io.evenkeel.common.ProcessLaunching;
 import io.evenkeel.common.hadoop.Compatibility;
 import io.evenkeel.common.launch.DirectoriesFirstLoader;
 import io.evenkeel.common.protocol.Failure;
+import java.io.File;
 import java.io.PrintStream;
 import java.util.List;
 

@@ -8,6 +8,7 @@ import io.evenkeel.sandbox.harness.Shell;
 import io.evenkeel.sandbox.harness.TestCluster;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -73,8 +73,6 @@ public record JobStatus(
     return unscheduled(id, JobState.WAITING, null);
   }
 
-  
-
   public ProgressAmount amount() {
     return ProgressAmount.of(statistics, progress);
   }
@@ -161,17 +159,10 @@ public record JobStatus(
         failedItems);
   }
 
-  private static JobStatus unscheduled(String id, JobState state,
-      @Nullable Failure cause) {
-    
+  private static JobStatus unscheduled(String id, JobState state, @Nullable Failure cause) {
+
     return new JobStatus(
-        id, id, "", state, 0, 0,
-        0,
-        null,
-        0, 0, Map.of(), List.of(),
-        cause,
-        null,
-        List.of(),
+        id, id, "", state, 0, 0, 0, null, 0, 0, Map.of(), List.of(), cause, null, List.of(),
         List.of());
   }
 }

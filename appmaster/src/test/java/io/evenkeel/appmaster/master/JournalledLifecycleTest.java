@@ -1,6 +1,5 @@
 package io.evenkeel.appmaster.master;
 
-import io.evenkeel.common.protocol.Failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.FakeJobType;
@@ -12,13 +11,13 @@ import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobContext;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.WorkerShape;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.conf.Configuration;
@@ -43,7 +42,9 @@ class JournalledLifecycleTest {
               });
     }
     var unused =
-        lifecycle.close(JobStatus.neverStarted("", Failure.fatal("Refused."))).thenRun(() -> steps.add("closed"));
+        lifecycle
+            .close(JobStatus.neverStarted("", Failure.fatal("Refused.")))
+            .thenRun(() -> steps.add("closed"));
     assertThat(steps).isEmpty();
 
     // The latest first, so that only the lifecycle can keep the order.

@@ -1,11 +1,11 @@
 package io.evenkeel.client.api;
 
-import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.client.cluster.ClusterClient;
 import io.evenkeel.client.cluster.JobReference;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.ClientListener;
 import io.evenkeel.client.job.ExportResult;
+import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.common.hadoop.Compatibility;
 import io.evenkeel.common.hadoop.SiteConfiguration;
 import io.evenkeel.common.settings.Settings;
@@ -135,7 +135,7 @@ public final class EvenkeelClient implements Closeable {
     configuration.addResource("evenkeel-site.xml");
     SiteConfiguration.requireFinalsKept(configuration);
     SiteConfiguration.shortenCloseDelay(configuration);
-StorageSettings.addTo(configuration);
+    StorageSettings.addTo(configuration);
     ClientListener logger =
         new ClientListener() {
           @Override

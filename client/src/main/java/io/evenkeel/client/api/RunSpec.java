@@ -1,22 +1,17 @@
 package io.evenkeel.client.api;
 
-import io.evenkeel.common.Internal;
-import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cluster.ClusterClient;
-import io.evenkeel.client.job.SubmittedJob;
-import io.evenkeel.common.job.JobDriver;
+import io.evenkeel.common.Internal;
 import io.evenkeel.shell.driver.RunDriver;
 import io.evenkeel.shell.driver.RunParameters;
 import io.evenkeel.shell.driver.RunPlan;
 import io.evenkeel.shell.driver.RunPlanner;
-import io.evenkeel.shell.job.RunRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +43,8 @@ public final class RunSpec extends JobSpec {
 
   /** For the command line, whose words may name both kinds of run, or neither. */
   @Internal
-  public static RunSpec of(@Nullable String tasks, @Nullable String each, @Nullable String command) {
+  public static RunSpec of(
+      @Nullable String tasks, @Nullable String each, @Nullable String command) {
     return new RunSpec(tasks, each, command);
   }
 
@@ -155,8 +151,6 @@ public final class RunSpec extends JobSpec {
       }
     }
   }
-
-  
 
   private RunParameters parameters(boolean detached) {
     return new RunParameters(

@@ -1,8 +1,8 @@
 package io.evenkeel.client.cli;
 
-import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.client.job.Installation;
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.common.hadoop.SiteConfiguration;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.Setting;
@@ -67,7 +67,7 @@ final class ConfigurationLoader {
     }
     SiteConfiguration.requireFinalsKept(configuration);
     SiteConfiguration.shortenCloseDelay(configuration);
-StorageSettings.addTo(configuration);
+    StorageSettings.addTo(configuration);
     return configuration;
   }
 

@@ -1,8 +1,5 @@
 package io.evenkeel.client.cluster;
 
-import io.evenkeel.shell.job.RunRequest;
-import io.evenkeel.shell.driver.RunDriver;
-import java.util.Optional;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.ExportResult;
 import io.evenkeel.client.job.ExportRunner;
@@ -17,11 +14,14 @@ import io.evenkeel.client.yarn.StandingExecutor;
 import io.evenkeel.client.yarn.YarnCluster;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobRequest;
+import io.evenkeel.shell.driver.RunDriver;
+import io.evenkeel.shell.job.RunRequest;
 import io.evenkeel.transfer.export.ExportOptions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.jspecify.annotations.Nullable;
 

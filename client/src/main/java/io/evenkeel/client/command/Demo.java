@@ -3,18 +3,13 @@ package io.evenkeel.client.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.appmaster.history.Migration;
-import io.evenkeel.client.cli.Command;
-import io.evenkeel.client.cli.CommandSpec;
 import io.evenkeel.client.cli.Console;
-import io.evenkeel.client.cli.Invocation;
-import io.evenkeel.client.cli.SharedOptions;
 import io.evenkeel.client.cluster.ClusterClient;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.JobResult;
 import io.evenkeel.client.job.SubmittedJob;
 import io.evenkeel.client.report.JobSummary;
 import io.evenkeel.client.report.ReportFile;
-import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.common.JobFailedException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.files.FileSystems;
@@ -38,7 +33,6 @@ import io.evenkeel.shell.driver.RunInputs;
 import io.evenkeel.shell.driver.RunPlan;
 import io.evenkeel.shell.results.ResultDirectory;
 import io.evenkeel.transfer.export.ExportOptions;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -52,7 +46,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -112,8 +105,7 @@ record Demo(ClusterClient client, ClientContext context, Console console) {
     context.configuration().setInt(Settings.SLOWDOWN.key(), SLOWDOWN);
     SubmittedJob job =
         client.submit(
-            new MultiplyRequest(
-                a, b, false, false, ElementType.FLOAT64, new OutputSpec(c, false)));
+            new MultiplyRequest(a, b, false, false, ElementType.FLOAT64, new OutputSpec(c, false)));
     context.configuration().setInt(Settings.SLOWDOWN.key(), usual);
     List<Migration> migrations = new ArrayList<>();
     JobResult result =
@@ -245,8 +237,7 @@ record Demo(ClusterClient client, ClientContext context, Console console) {
     StringBuilder text = new StringBuilder();
     for (int n = 1; n <= COMMANDS; n++) {
       text.append(
-          String.format(
-              Locale.ROOT, "cost=%.2f\tsleep %<.2f; echo $((%d * %<d))\n", n * 0.02, n));
+          String.format(Locale.ROOT, "cost=%.2f\tsleep %<.2f; echo $((%d * %<d))\n", n * 0.02, n));
     }
     RunInputs.TaskList tasks =
         RunInputs.TaskList.parse("squares", Optional.empty(), text.toString().getBytes(UTF_8));
@@ -268,14 +259,12 @@ record Demo(ClusterClient client, ClientContext context, Console console) {
   }
 
   private void export(URI source) throws IOException {
-    console.say(
-        "\nExporting " + FileSystems.name(source) + ", a range from each worker in turn.");
+    console.say("\nExporting " + FileSystems.name(source) + ", a range from each worker in turn.");
     Path directory = Files.createTempDirectory("evenkeel-demo");
     try {
       Path copy = directory.resolve("copy");
       ExportOptions options = ExportOptions.plainCopy(source, copy.toString(), false);
-      JobSummary.lines(client.export(options, false, null).requireSuccess())
-          .forEach(console::say);
+      JobSummary.lines(client.export(options, false, null).requireSuccess()).forEach(console::say);
       try (InputStream expected = open(source);
           InputStream found = NamedFiles.newInputStream(copy)) {
         if (!Arrays.equals(DigestUtils.sha256(expected), DigestUtils.sha256(found))) {

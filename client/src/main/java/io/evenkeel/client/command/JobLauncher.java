@@ -9,7 +9,6 @@ import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.job.SubmittedJob;
 import io.evenkeel.client.report.JobSummary;
 import io.evenkeel.client.report.ReportFile;
-import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.matrix.graph.DryRun;

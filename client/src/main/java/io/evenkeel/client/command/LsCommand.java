@@ -9,7 +9,6 @@ import io.evenkeel.transfer.source.SourceEntry;
 import io.evenkeel.transfer.source.SourceLister;
 import java.io.IOException;
 import java.net.URI;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -74,6 +73,4 @@ public final class LsCommand implements Command {
     json.put("group", entry.attributes().group());
     return json;
   }
-
-  
 }

@@ -1,9 +1,6 @@
 package io.evenkeel.client.command;
 
 import io.evenkeel.client.api.RunSpec;
-import io.evenkeel.appmaster.history.JobDetails;
-import io.evenkeel.appmaster.history.JobHistory;
-import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.Arguments;
 import io.evenkeel.client.cli.Command;
 import io.evenkeel.client.cli.CommandSpec;
@@ -17,18 +14,12 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.common.settings.ValueParsers;
 import io.evenkeel.shell.command.ShellCommand;
 import io.evenkeel.shell.driver.RunDriver;
-import io.evenkeel.shell.driver.RunParameters;
 import io.evenkeel.shell.driver.RunPlan;
-import io.evenkeel.shell.driver.RunPlanner;
-import io.evenkeel.shell.job.RunRequest;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.commons.cli.Option;
 
 /** {@code run TASKS} and {@code run --each PATTERN --command TEXT}. */
@@ -150,7 +141,10 @@ public final class RunCommand implements Command {
     arguments.values(ARCHIVE).forEach(spec::archive);
     arguments.number(RETRIES, 0, MAX_RETRIES).map(Long::intValue).ifPresent(spec::retries);
     arguments.value(TASK_TIMEOUT, ValueParsers::time).ifPresent(spec::taskTimeout);
-    arguments.number(MAX_FAILURES, 1, Integer.MAX_VALUE).map(Long::intValue).ifPresent(spec::maxFailures);
+    arguments
+        .number(MAX_FAILURES, 1, Integer.MAX_VALUE)
+        .map(Long::intValue)
+        .ifPresent(spec::maxFailures);
     arguments.value(COSTS_FROM).ifPresent(spec::costsFrom);
     return spec;
   }
@@ -159,8 +153,7 @@ public final class RunCommand implements Command {
       throws IOException {
     BitSet skipped = plan.succeededLines();
     int workers = client.capacityFor(plan.trialRequest(skipped)).workers();
-    List<ShellCommand> toRun =
-        plan.commandsToRun(skipped);
+    List<ShellCommand> toRun = plan.commandsToRun(skipped);
     console.say(
         "Would run %s on %s and skip %s, with results in %s."
             .formatted(

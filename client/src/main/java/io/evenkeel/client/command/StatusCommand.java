@@ -1,6 +1,5 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.common.files.RetryPolicy;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobStatus;
@@ -20,6 +19,7 @@ import io.evenkeel.client.yarn.ApplicationClient;
 import io.evenkeel.client.yarn.ApplicationEndedException;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
+import io.evenkeel.common.files.RetryPolicy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

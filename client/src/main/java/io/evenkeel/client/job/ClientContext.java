@@ -2,7 +2,6 @@ package io.evenkeel.client.job;
 
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.common.hadoop.SiteConfiguration;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
@@ -29,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClientContext(
     Configuration configuration, ClientListener listener, BooleanSupplier interrupted) {
-
-  
 
   public FileSystems fileSystems() {
     return new FileSystems(configuration);

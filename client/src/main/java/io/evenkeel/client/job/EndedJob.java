@@ -1,17 +1,17 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.appmaster.status.JobState;
-import java.util.Map;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.common.job.FailedItem;
 import io.evenkeel.appmaster.history.JobHistory;
+import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.job.FailedItem;
 import io.evenkeel.common.lease.LeaseRequest;
 import io.evenkeel.common.lease.LeaseResponse;
+import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.transfer.export.fetch.DataClient;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A job that had nothing to do, and so has no master. */
 record EndedJob(JobStatus status) implements RunningJob {

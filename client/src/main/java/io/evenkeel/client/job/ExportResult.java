@@ -49,7 +49,7 @@ public record ExportResult(JobResult job, ExportCounters counters, List<String> 
 
   public Map<String, Object> json() {
     Map<String, Object> json = job.json();
-    
+
     json.putAll(counters.statistics());
     json.put("faults", counters.faults());
     return json;

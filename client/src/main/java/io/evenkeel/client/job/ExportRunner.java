@@ -1,8 +1,5 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.appmaster.history.JobDetails;
-import io.evenkeel.appmaster.history.JobHistory;
-import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.job.JobSubmission;
@@ -87,7 +84,8 @@ public final class ExportRunner implements ExportListener {
     return status;
   }
 
-  private JobResult endWithoutJob(Exporter exporter, SubmittedJob.@Nullable HistoryWriter history) throws IOException {
+  private JobResult endWithoutJob(Exporter exporter, SubmittedJob.@Nullable HistoryWriter history)
+      throws IOException {
     EndedJob job =
         EndedJob.of(
             exporter.request().describe(),

@@ -1,6 +1,5 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.appmaster.balance.Entropy;
 import io.evenkeel.appmaster.page.ApiJson;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;

@@ -1,7 +1,5 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.common.settings.Settings;
-import java.util.List;
 import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.status.JobState;
@@ -11,10 +9,12 @@ import io.evenkeel.common.MonotonicClock;
 import io.evenkeel.common.files.RetryPolicy;
 import io.evenkeel.common.job.JobDriver;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;

@@ -1,6 +1,5 @@
 package io.evenkeel.client.toy;
 
-import io.evenkeel.client.job.ClientListener;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cluster.ClusterClient;
 import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.ClientListener;
 import io.evenkeel.client.job.JobExecutionException;
 import io.evenkeel.client.job.SubmittedJob;
 import io.evenkeel.common.job.JobRequest;
@@ -67,6 +67,7 @@ class ToyJobTest {
   private static ClusterClient client() {
     Configuration configuration = new Configuration(false);
     configuration.setInt(Settings.WORKERS.key(), 2);
-    return ClusterClient.local(new ClientContext(configuration, new ClientListener() {}, Thread::interrupted));
+    return ClusterClient.local(
+        new ClientContext(configuration, new ClientListener() {}, Thread::interrupted));
   }
 }

@@ -1,6 +1,5 @@
 package io.evenkeel.common.files;
 
-import java.nio.file.attribute.BasicFileAttributes;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.common.Threads;
@@ -20,6 +19,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -2,33 +2,33 @@ package io.evenkeel.shell.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import  org.jspecify.annotations.Nullable;
-import io.evenkeel.shell.results.CommandResult;
-import io.evenkeel.shell.command.ExitStatus;
-import java.util.LinkedHashMap;
-import io.evenkeel.shell.command.ShellCommand;
-import io.evenkeel.shell.results.OutputDirectory;
-import io.evenkeel.shell.results.ResultLog;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
+import io.evenkeel.shell.command.ExitStatus;
 import io.evenkeel.shell.command.InputFile;
+import io.evenkeel.shell.command.ShellCommand;
+import io.evenkeel.shell.results.CommandResult;
+import io.evenkeel.shell.results.OutputDirectory;
 import io.evenkeel.shell.results.ResultDirectory;
+import io.evenkeel.shell.results.ResultLog;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.nio.file.NotDirectoryException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.security.AccessControlException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a run's outputs from replacing anything but those of earlier runs with the same results.
- * Those are known by the stamps in the results' log, so one that has been changed is not among them.
+ * Those are known by the stamps in the results' log, so one that has been changed is not among
+ * them.
  */
 public final class OutputCheck {
   /** One version of a command's output. */
@@ -45,7 +45,7 @@ public final class OutputCheck {
       throws IOException {
     this.directory = directory;
     this.results = results;
-this.overwrite = overwrite;
+    this.overwrite = overwrite;
     Map<String, InputFile> byName = new HashMap<>();
     for (InputFile input : inputs) {
       InputFile other = byName.put(input.name(), input);
@@ -65,7 +65,6 @@ this.overwrite = overwrite;
       requireApart(root, input.uri(), "--outputs");
     }
     requireApart(root, results.uri(), "--results");
-    
   }
 
   /** What the directory holds now. */
@@ -111,7 +110,6 @@ this.overwrite = overwrite;
     } catch (FileSystemException | AccessControlException e) {
       throw unusable(e);
     }
-    
   }
 
   @Override

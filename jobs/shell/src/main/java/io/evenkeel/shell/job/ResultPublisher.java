@@ -190,13 +190,13 @@ final class ResultPublisher {
 
   /**
    * If the run ended between replacing an output and logging its result, the earlier result would
-   * vouch for the new output, and a rerun of the earlier command would skip the file. A
-   * local run has no journal to recover from, so there a rerun also needs each new output's stamp.
+   * vouch for the new output, and a rerun of the earlier command would skip the file. A local run
+   * has no journal to recover from, so there a rerun also needs each new output's stamp.
    */
   private void logAhead(List<Output> batch, OutputDirectory directory) throws IOException {
     List<AttemptResult> entries = new ArrayList<>();
     for (Output output : batch) {
-      if ((output.exists() && !options.environment().inContainer())
+      if ((!options.environment().inContainer() && directory.isPending(output.attemptId()))
           || directory.wouldReplace(output.attemptId(), output.name(), output.exists())) {
         entries.add(output.unpublished());
       }

@@ -1,7 +1,5 @@
 package io.evenkeel.shell.results;
 
-import java.util.StringJoiner;
-import org.apache.commons.codec.digest.DigestUtils;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.NamedFiles;
@@ -16,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +56,7 @@ public final class OutputDirectory {
    * @param check stops it by throwing
    * @return the copy's {@link #stamp}
    */
-  public String upload(Path output, String attemptId, Runnable check)
-      throws IOException {
+  public String upload(Path output, String attemptId, Runnable check) throws IOException {
     List<Path> entries = entries(output);
     if (!files.exists(pending)) {
       throw new IOException(FileSystems.display(files.resolve(pending)) + " has been removed");
@@ -120,7 +119,12 @@ public final class OutputDirectory {
 
   /** Whether {@link #commit} has yet to replace or remove an earlier output. */
   public boolean wouldReplace(String attemptId, String name, boolean hasOutput) throws IOException {
-    return files.exists(name) && (!hasOutput || files.exists(pending + "/" + attemptId));
+    return files.exists(name) && (!hasOutput || isPending(attemptId));
+  }
+
+  /** Whether the attempt has an output that has yet to be committed. */
+  public boolean isPending(String attemptId) throws IOException {
+    return files.exists(pending + "/" + attemptId);
   }
 
   /** Forces the names of what has been committed to disk. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.json.Json;
 import io.evenkeel.shell.command.ExitStatus;
 import io.evenkeel.shell.command.ShellCommand;
 import java.io.BufferedWriter;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -205,8 +203,6 @@ public final class ResultDirectory {
       return Optional.of(URI.create(new String(in.readAllBytes(), UTF_8)));
     }
   }
-
-  
 
   /** Removes an attempt's files, unless they have been published. */
   public void discardAttempt(String runId, String attemptId) throws IOException {

@@ -81,7 +81,8 @@ class ResultPublisherTest {
 
   private AttemptResult attempt(String run) throws IOException {
     ExitStatus exit =
-        new ExitStatus(0, false, 1, 1, "host").with(new ExitStatus.FileOutcome(run, 1, "stamp of " + run));
+        new ExitStatus(0, false, 1, 1, "host")
+            .with(new ExitStatus.FileOutcome(run, 1, "stamp of " + run));
     results.claim(run, "owner");
     results.writeAttempt(run, "attempt", exit, name -> InputStream.nullInputStream());
     Path pending = Files.createDirectories(directory.resolve("out/_evenkeel-" + run));
