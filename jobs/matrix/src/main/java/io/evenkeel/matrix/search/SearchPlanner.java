@@ -11,11 +11,7 @@ import io.evenkeel.matrix.algorithm.AlgorithmCost;
 import io.evenkeel.matrix.algorithm.EvenSplitCost;
 import io.evenkeel.matrix.algorithm.PartSizes;
 import io.evenkeel.matrix.algorithm.PlanSummary;
-import io.evenkeel.matrix.factor.DenseFactor;
-import io.evenkeel.matrix.factor.Factor;
-import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.graph.StandardCosts;
-import io.evenkeel.matrix.search.filter.DenseFilter;
 import io.evenkeel.matrix.search.filter.FilterKind;
 import java.net.URI;
 import java.util.ArrayList;
@@ -23,31 +19,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Chooses the filter, and the division of the pairs that should finish soonest. It does no I/O. */
+/** Chooses the division of the pairs that should finish soonest. It does no I/O. */
 final class SearchPlanner {
-  private static final double PAIR_SECONDS = 4e-10;
-  private static final double INT8_TERM_SECONDS = 1.2e-11;
-  private static final double FLOAT32_TERM_SECONDS = 2.5e-11;
-  private static final double SLICED_TERM_SECONDS = 1e-10;
-  private static final double SPARSE_TERM_SECONDS = 4e-9;
-
-  /** In real data, some columns are far commoner than others, so pairs share more. */
-  private static final double SPARSE_SKEW = 8;
-
-  /** Measuring and encoding an entry. */
-  private static final double PREPARE_SECONDS = 3e-9;
-
-  private static final double INDEX_SECONDS = 2e-8;
-
-  /** Collecting, rescoring and writing, for each match that is kept. */
-  private static final double MATCH_SECONDS = 5e-7;
-
-  /**
-   * What 8 bits must promise to save on each core: twice what loading them costs a new worker, so
-   * that little is lost on data that turns out to leave many candidates.
-   */
-  private static final double MIN_INT8_SAVING_SECONDS = 0.4;
-
   /** How much of a cell the last worker is late by, since no two are equally fast. */
   private static final double UNEVEN_CELLS = 0.1;
 
@@ -61,7 +34,7 @@ final class SearchPlanner {
   private final long queries;
   private final long corpusRows;
   private final FilterKind filter;
-  private final boolean dense;
+  private final SearchCosts costs;
 
   private SearchPlanner(
       SearchSpec spec, FilterKind filter, WorkerShape shape, int workers, URI directory) {
@@ -72,7 +45,7 @@ final class SearchPlanner {
     this.queries = spec.queries().rows();
     this.corpusRows = spec.corpus().rows();
     this.filter = filter;
-    this.dense = filter != FilterKind.SPARSE;
+    this.costs = new SearchCosts(spec, filter, shape.cores(), directory);
   }
 
   /**
@@ -81,8 +54,8 @@ final class SearchPlanner {
    * @throws BadInputException if the workers are too small for it
    */
   static SearchPlan plan(SearchSpec spec, WorkerShape shape, int workers, URI directory) {
-    return new SearchPlanner(spec, filter(spec, workers * shape.cores()), shape, workers, directory)
-        .fastest();
+    FilterKind filter = FilterSelection.choose(spec, workers * shape.cores());
+    return new SearchPlanner(spec, filter, shape, workers, directory).fastest();
   }
 
   /** The plan for one filter and one division, of tables that are not empty. */
@@ -94,49 +67,6 @@ final class SearchPlanner {
       int workers,
       URI directory) {
     return new SearchPlanner(spec, filter, shape, workers, directory).plan(division);
-  }
-
-  /**
-   * Whether it is sparse depends on the tables alone, since that decides the order of summation.
-   */
-  private static FilterKind filter(SearchSpec spec, int cores) {
-    boolean denseQueries = spec.queries() instanceof DenseFactor;
-    boolean denseCorpus = spec.corpus() instanceof DenseFactor;
-    boolean whole = spec.dimension() <= DenseFilter.MAX_DIMENSION;
-    if (spec.dimension() == 0 || !(denseQueries || denseCorpus)) {
-      return FilterKind.SPARSE;
-    }
-    if (denseQueries && denseCorpus) {
-      return whole ? denseFilter(spec, cores) : FilterKind.SLICED;
-    }
-    double denseSeconds = (double) spec.dimension() * FLOAT32_TERM_SECONDS;
-    return whole && sharedColumns(spec) * SPARSE_TERM_SECONDS > denseSeconds
-        ? denseFilter(spec, cores)
-        : FilterKind.SPARSE;
-  }
-
-  private static FilterKind denseFilter(SearchSpec spec, int cores) {
-    if (spec.queries().rows() <= DenseFilter.FEW_QUERIES) {
-      return FilterKind.DIRECT;
-    }
-    double saved =
-        (double) spec.queries().rows()
-            * DenseFilter.secondsSavedByInt8(
-                (int) spec.dimension(), spec.corpus().rows(), spec.criteria().topK());
-    return spec.int8() && saved / cores > MIN_INT8_SAVING_SECONDS
-        ? FilterKind.INT8
-        : FilterKind.FLOAT32;
-  }
-
-  /** Those of a pair, if entries were spread evenly. */
-  private static double sharedColumns(SearchSpec spec) {
-    return rowEntries(spec.queries())
-        * rowEntries(spec.corpus())
-        / (double) Math.max(1, spec.dimension());
-  }
-
-  private static double rowEntries(Factor table) {
-    return (double) table.entries() / (double) Math.max(1, table.rows());
   }
 
   private SearchPlan fastest() {
@@ -183,8 +113,12 @@ final class SearchPlanner {
   }
 
   private SearchPlan byQueries() {
-    double fixed = StandardCosts.ATTEMPT_SECONDS + (double) corpusRows * rowSeconds(spec.corpus());
-    double each = rowSeconds(spec.queries()) + (double) corpusRows * pairSeconds() + matchSeconds();
+    double fixed =
+        StandardCosts.ATTEMPT_SECONDS + (double) corpusRows * costs.rowSeconds(spec.corpus());
+    double each =
+        costs.rowSeconds(spec.queries())
+            + (double) corpusRows * costs.pairSeconds()
+            + costs.matchSeconds();
     EvenSplitCost stripes =
         EvenSplitCost.cut(queries, SearchMemory.maxQueries(spec, shape), fixed, each, workers);
     SearchWork work = work(new PairPartitioning.ByQueries(), stripes.largest());
@@ -203,8 +137,8 @@ final class SearchPlanner {
   private SearchPlan byCorpus() {
     double fixed =
         StandardCosts.ATTEMPT_SECONDS
-            + (double) queries * (rowSeconds(spec.queries()) + matchSeconds());
-    double each = rowSeconds(spec.corpus()) + (double) queries * pairSeconds();
+            + (double) queries * (costs.rowSeconds(spec.queries()) + costs.matchSeconds());
+    double each = costs.rowSeconds(spec.corpus()) + (double) queries * costs.pairSeconds();
     EvenSplitCost shares = EvenSplitCost.cut(corpusRows, corpusRows, fixed, each, workers);
     SearchWork work = work(new PairPartitioning.ByCorpus(), queries);
     String words = "the corpus in " + Quantities.count(shares.count(), "share");
@@ -227,9 +161,9 @@ final class SearchPlanner {
     double panels = (double) PartSizes.divideUp(rows, work.memory().corpus().rows());
     double cellSeconds =
         (double) rows
-            * ((double) rows * (pairSeconds() + (dense ? PAIR_SECONDS / 2 / shape.cores() : 0))
-                + (1 + panels) * rowSeconds(spec.queries())
-                + 2 * matchSeconds());
+            * ((double) rows * costs.mirroredPairSeconds()
+                + (1 + panels) * costs.rowSeconds(spec.queries())
+                + 2 * costs.matchSeconds());
     long cells = division.offDiagonal() + blocks;
     List<Task> tasks = new ArrayList<>();
     if (blocks > 1) {
@@ -293,10 +227,10 @@ final class SearchPlanner {
         1,
         memory.bufferSizes(spec, ofQueries, shape.cores()).stream().mapToLong(size -> size).sum(),
         (double) attempts
-            * ((double) (passes * ofQueries) * rowBytes(spec.queries())
-                + (double) ofCorpus * rowBytes(spec.corpus())),
+            * ((double) (passes * ofQueries) * SearchCosts.rowBytes(spec.queries())
+                + (double) ofCorpus * SearchCosts.rowBytes(spec.corpus())),
         runs > 1 ? runs * resultBytes() : 0,
-        2 * pairs * (dense ? (double) spec.dimension() : sharedColumns(spec)),
+        2 * pairs * costs.termsPerPair(),
         seconds);
   }
 
@@ -311,41 +245,5 @@ final class SearchPlanner {
   private long resultBytes() {
     long matches = Math.min(spec.criteria().topK(), corpusRows);
     return queries * (Long.BYTES + matches * (Integer.BYTES + spec.criteria().type().bytes()));
-  }
-
-  private double pairSeconds() {
-    double shared =
-        Math.min(
-            sharedColumns(spec) * SPARSE_SKEW,
-            Math.min(rowEntries(spec.queries()), rowEntries(spec.corpus())));
-    double termSeconds =
-        filter == FilterKind.SLICED
-            ? SLICED_TERM_SECONDS
-            : filter == FilterKind.INT8 ? INT8_TERM_SECONDS : FLOAT32_TERM_SECONDS;
-    double seconds =
-        dense
-            ? PAIR_SECONDS + (double) spec.dimension() * termSeconds
-            : shared * SPARSE_TERM_SECONDS;
-    return seconds / shape.cores();
-  }
-
-  private double matchSeconds() {
-    return (double) Math.min(Math.max(1, spec.criteria().topK()), corpusRows)
-        * MATCH_SECONDS
-        / shape.cores();
-  }
-
-  /** Reading a row, and making it ready for the rough product. */
-  private double rowSeconds(Factor table) {
-    URI place = table instanceof DenseFactor stored ? stored.file().path() : directory;
-    double entries = dense ? (double) spec.dimension() : rowEntries(table);
-    return StandardCosts.readSeconds(place, rowBytes(table))
-        + (1 + entries) * (dense ? PREPARE_SECONDS / shape.cores() : INDEX_SECONDS);
-  }
-
-  private static double rowBytes(Factor table) {
-    return table instanceof DenseFactor stored
-        ? (double) stored.columns() * stored.type().bytes()
-        : (double) ((SparseFactor) table).matrix().bytes() / (double) table.rows();
   }
 }

@@ -1,7 +1,8 @@
 /**
  * The exact search behind {@code nearest} and {@code multiply --top-k}. Start at {@link
- * SearchBuilder}, which builds its operators. {@link SearchPlanner} divides the pairs among
- * attempts, and {@link SearchRunner} takes an attempt's pairs through a filter, panel by panel.
+ * SearchBuilder}, which builds its operators. {@link FilterSelection} chooses a filter, {@link
+ * SearchPlanner} divides the pairs among attempts, and {@link SearchRunner} takes an attempt's
+ * pairs through the filter, panel by panel.
  */
 @Internal
 package io.evenkeel.matrix.search;

@@ -95,6 +95,10 @@ final class SearchRig implements AutoCloseable {
             excludeDiagonal,
             uniquePairs,
             true);
+    return search(search);
+  }
+
+  List<BruteForce.Match> search(SearchBuilder search) throws IOException {
     return run(search.matches(), 2);
   }
 
