@@ -148,7 +148,7 @@ final class IdCodec {
     };
   }
 
-  void encode(byte[] id, FlatColumnWriter out) throws IOException {
+  void encode(byte[] id, PlainValues out) {
     boolean decimal = kind == ValueKind.DECIMAL;
     switch (element.getType()) {
       case BOOLEAN -> out.add(IdType.longOf(id) != 0);

@@ -13,6 +13,7 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one part as row groups, each of which is held until it is full. */
@@ -20,17 +21,18 @@ final class ParquetWriter implements Encoder.Writer {
   /** A small part of the smallest worker's heap. */
   private static final long GROUP_BYTES = 16 << 20;
 
-  /** The library's writers hold a page's dictionary indices as ints. */
+  
   private static final int MAX_GROUP_ROWS = 1 << 20;
 
-  private static final int CHECK_ROWS = 1 << 8;
+  /** Entries go to the columns so many at a time, after which the group is weighed. */
+private static final int BATCH_ROWS = 1 << 8;
 
   private final Encoder.PartSpec part;
   private final PartOutput out;
   private final List<ColumnWriter> columns = new ArrayList<>();
   private final List<RowGroup> groups = new ArrayList<>();
-  private final Ids rowIds;
-  private final @Nullable Ids columnIds;
+  private final long[] keys = new long[BATCH_ROWS];
+private final FlatColumnWriter rowIds; private final @Nullable FlatColumnWriter columnIds;
   private final @Nullable FlatColumnWriter ranks;
   private final @Nullable FlatColumnWriter values;
   private final @Nullable VectorColumnWriter vectors;
@@ -44,18 +46,13 @@ final class ParquetWriter implements Encoder.Writer {
     this.out = out;
     boolean list = part.schema().listsEntries();
     SchemaElement numbers = fields.get(fields.size() - 1);
-    this.rowIds =
-        new Ids(part.rowIds(), fields.get(0), add(new FlatColumnWriter(fields.get(0), list)));
-    this.columnIds =
-        list
-            ? new Ids(
-                part.columnIds(), fields.get(1), add(new FlatColumnWriter(fields.get(1), true)))
-            : null;
+    this.rowIds = add(ids(fields.get(0), part.rowIds(), list));
+    this.columnIds = list ? add(ids(fields.get(1), part.columnIds(), true)) : null;
     this.ranks =
         list && part.schema().table().ranked()
-            ? add(new FlatColumnWriter(fields.get(2), true))
+            ? add(new DictionaryColumnWriter(fields.get(2), (key, page) -> page.add((int) key)))
             : null;
-    this.values = list ? add(new FlatColumnWriter(numbers, false)) : null;
+    this.values = list ? add(numbers(numbers, part.schema().type())) : null;
     this.vectors =
         list ? null : add(new VectorColumnWriter(numbers, part.schema().type(), part.columns()));
     this.row = list ? -1 : part.firstValue() / part.columns();
@@ -67,8 +64,7 @@ final class ParquetWriter implements Encoder.Writer {
     for (int done = 0; done < count; ) {
       done += column.add(numbers, done, count - done);
       if (column.endRow()) {
-        rowIds.add(row++);
-        endRow(true);
+        keys[0] = row++; rowIds.add(keys, 1); endRows(1, true);
       }
     }
   }
@@ -76,20 +72,12 @@ final class ParquetWriter implements Encoder.Writer {
   @Override
   public void entries(long[] rows, int[] matrixColumns, double[] numbers, int count)
       throws IOException {
-    for (int i = 0; i < count; i++) {
-      rowIds.add(rows[i]);
-      requireNonNull(columnIds).add(matrixColumns[i]);
-      if (ranks != null) {
-        rank = rows[i] == row ? rank + 1 : 1;
-        row = rows[i];
-        ranks.add(rank);
-      }
-      if (part.schema().type() == ElementType.FLOAT32) {
-        requireNonNull(values).add((float) numbers[i]);
-      } else {
-        requireNonNull(values).add(numbers[i]);
-      }
-      endRow(groupRows % CHECK_ROWS == 0);
+    for (int done = 0, size; done < count; done += size) {
+      size = Math.min(count - done, BATCH_ROWS - groupRows % BATCH_ROWS);
+      addRows(rows, done, size);
+      addColumns(matrixColumns, done, size);
+      addNumbers(numbers, done, size);
+      endRows(size, (groupRows + size) % BATCH_ROWS == 0);
     }
   }
 
@@ -106,8 +94,36 @@ final class ParquetWriter implements Encoder.Writer {
     return column;
   }
 
-  private void endRow(boolean weigh) throws IOException {
-    if (++groupRows == MAX_GROUP_ROWS || (weigh && heldBytes() >= GROUP_BYTES)) {
+  private void addRows(long[] rows, int from, int count) throws IOException {
+    System.arraycopy(rows, from, keys, 0, count);
+    rowIds.add(keys, count);
+    if (ranks != null) {
+      for (int i = 0; i < count; i++) {
+        rank = keys[i] == row ? rank + 1 : 1;
+        row = keys[i];
+        keys[i] = rank;
+      }
+      ranks.add(keys, count);
+    }
+  }
+
+  private void addColumns(int[] matrixColumns, int from, int count) throws IOException {
+    for (int i = 0; i < count; i++) {
+      keys[i] = matrixColumns[from + i];
+    }
+    requireNonNull(columnIds).add(keys, count);
+  }
+
+  private void addNumbers(double[] numbers, int from, int count) throws IOException {
+    for (int i = 0; i < count; i++) {
+      keys[i] = Double.doubleToRawLongBits(numbers[from + i]);
+    }
+    requireNonNull(values).add(keys, count);
+  }
+
+  private void endRows(int count, boolean weigh) throws IOException {
+    groupRows += count;
+    if (groupRows == MAX_GROUP_ROWS || (weigh && heldBytes() >= GROUP_BYTES)) {
       writeGroup();
     }
   }
@@ -134,24 +150,23 @@ final class ParquetWriter implements Encoder.Writer {
     groupRows = 0;
   }
 
-  /** A column of ids, or of numbers where there are none. */
-  private static final class Ids {
-    private final @Nullable IdLookup lookup;
-    private final IdCodec codec;
-    private final FlatColumnWriter column;
+  /** Its keys are the numbers of rows, which stand for themselves where there are no ids. */
+  private static FlatColumnWriter ids(SchemaElement field, @Nullable IdLookup lookup, boolean repeat) {
+    IdCodec codec = new IdCodec(field);
+    FlatColumnWriter.Values ids =
+        lookup == null ? (key, page) -> page.add(key) : (key, page) -> codec.encode(lookup.get(key), page);
+    // Readers know no dictionary of booleans.
+    return repeat && field.getType() != Type.BOOLEAN
+        ? new DictionaryColumnWriter(field, ids)
+        : new PlainColumnWriter(field, ids);
+  }
 
-    Ids(@Nullable IdLookup lookup, SchemaElement field, FlatColumnWriter column) {
-      this.lookup = lookup;
-      this.codec = new IdCodec(field);
-      this.column = column;
-    }
-
-    void add(long index) throws IOException {
-      if (lookup == null) {
-        column.add(index);
-      } else {
-        codec.encode(lookup.get(index), column);
-      }
-    }
+  /** Its keys are the bits of doubles. */
+  private static FlatColumnWriter numbers(SchemaElement field, ElementType type) {
+    return new PlainColumnWriter(
+        field,
+        type == ElementType.FLOAT32
+            ? (key, page) -> page.add((float) Double.longBitsToDouble(key))
+            : (key, page) -> page.add(Double.longBitsToDouble(key)));
   }
 }

@@ -139,13 +139,7 @@ final class VectorColumnWriter implements ColumnWriter {
   /** So many of one level, in the hybrid encoding. */
   private static byte[] run(int count, int level) {
     ByteBuffer run = ByteBuffer.allocate(6);
-    if (count > 0) {
-      int header = count << 1;
-      for (; header >= 0x80; header >>>= 7) {
-        run.put((byte) (header | 0x80));
-      }
-      run.put((byte) header).put((byte) level);
-    }
+    if (count > 0) { HybridEncoder.putRun(count, level, 1, run); }
     return Arrays.copyOf(run.array(), run.position());
   }
 }
