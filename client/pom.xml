@@ -147,7 +147,7 @@
                   <exclude>org.slf4j:*</exclude>
                 </excludes>
               </artifactSet>
-              <!-- All but org.bytedeco and ai.onnxruntime, whose native code is bound to its class names. -->
+              <!-- All but org.bytedeco, whose native code is bound to its class names. -->
               <relocations>
                 <relocation>
                   <pattern>org.eclipse.jetty</pattern>
@@ -265,15 +265,6 @@
                   <excludes>
                     <exclude>parquet.thrift</exclude>
                   </excludes>
-                </filter>
-                <filter>
-                  <!-- Each platform's library is 6 MB or more. The others search in float32. -->
-                  <artifact>com.microsoft.onnxruntime:onnxruntime</artifact>
-                  <includes>
-                    <include>ai/onnxruntime/**/*.class</include>
-                    <include>ai/onnxruntime/native/linux-x64/*.so</include>
-                    <include>ThirdPartyNotices.txt</include>
-                  </includes>
                 </filter>
                 <filter>
                   <artifact>org.webjars.npm:uplot</artifact>

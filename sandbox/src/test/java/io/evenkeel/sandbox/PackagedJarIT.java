@@ -1,6 +1,7 @@
 package io.evenkeel.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.sandbox.harness.EndToEnd;
 import io.evenkeel.sandbox.harness.Outcome;
@@ -48,9 +49,9 @@ class PackagedJarIT {
     try (JarFile jar = new JarFile(Shell.PRODUCT_CLASSES.toFile())) {
       List<String> names = jar.stream().map(JarEntry::getName).toList();
 
-      // Native code is bound to the class names of the last two, and Hadoop has neither.
+      // Native code is bound to the class names of JavaCPP, which Hadoop lacks.
       assertThat(names.stream().filter(name -> name.endsWith(".class")))
-          .allMatch(name -> name.matches("(io/evenkeel|org/bytedeco|ai/onnxruntime)/.*"));
+          .allMatch(name -> name.matches("(io/evenkeel|org/bytedeco)/.*"));
 
       for (String platform :
           List.of("linux-x86_64", "linux-arm64", "macosx-x86_64", "macosx-arm64")) {
@@ -58,6 +59,15 @@ class PackagedJarIT {
             .anyMatch(
                 name -> name.startsWith("org/bytedeco/openblas/" + platform + "/libopenblas."));
       }
+    }
+  }
+
+  @Test
+  void bundlesTheSearchKernelsWhereTheyCanBeCompiled() throws IOException {
+    assumeTrue(System.getenv("CI") != null && System.getProperty("os.arch").equals("amd64"));
+    try (JarFile jar = new JarFile(Shell.PRODUCT_CLASSES.toFile())) {
+      assertThat(jar.stream().map(JarEntry::getName))
+          .contains("io/evenkeel/matrix/kernel/libevenkeel-search-linux-x86_64.so");
     }
   }
 

@@ -8,7 +8,6 @@ import io.evenkeel.formats.matrix.IdType;
 import io.evenkeel.formats.parquet.page.Leaf;
 import io.evenkeel.formats.parquet.page.ParquetException;
 import io.evenkeel.formats.parquet.page.Thrift;
-import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

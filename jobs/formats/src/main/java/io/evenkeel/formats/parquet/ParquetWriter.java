@@ -21,18 +21,18 @@ final class ParquetWriter implements Encoder.Writer {
   /** A small part of the smallest worker's heap. */
   private static final long GROUP_BYTES = 16 << 20;
 
-  
   private static final int MAX_GROUP_ROWS = 1 << 20;
 
   /** Entries go to the columns so many at a time, after which the group is weighed. */
-private static final int BATCH_ROWS = 1 << 8;
+  private static final int BATCH_ROWS = 1 << 8;
 
   private final Encoder.PartSpec part;
   private final PartOutput out;
   private final List<ColumnWriter> columns = new ArrayList<>();
   private final List<RowGroup> groups = new ArrayList<>();
   private final long[] keys = new long[BATCH_ROWS];
-private final FlatColumnWriter rowIds; private final @Nullable FlatColumnWriter columnIds;
+  private final FlatColumnWriter rowIds;
+  private final @Nullable FlatColumnWriter columnIds;
   private final @Nullable FlatColumnWriter ranks;
   private final @Nullable FlatColumnWriter values;
   private final @Nullable VectorColumnWriter vectors;
@@ -64,7 +64,9 @@ private final FlatColumnWriter rowIds; private final @Nullable FlatColumnWriter 
     for (int done = 0; done < count; ) {
       done += column.add(numbers, done, count - done);
       if (column.endRow()) {
-        keys[0] = row++; rowIds.add(keys, 1); endRows(1, true);
+        keys[0] = row++;
+        rowIds.add(keys, 1);
+        endRows(1, true);
       }
     }
   }
@@ -151,10 +153,13 @@ private final FlatColumnWriter rowIds; private final @Nullable FlatColumnWriter 
   }
 
   /** Its keys are the numbers of rows, which stand for themselves where there are no ids. */
-  private static FlatColumnWriter ids(SchemaElement field, @Nullable IdLookup lookup, boolean repeat) {
+  private static FlatColumnWriter ids(
+      SchemaElement field, @Nullable IdLookup lookup, boolean repeat) {
     IdCodec codec = new IdCodec(field);
     FlatColumnWriter.Values ids =
-        lookup == null ? (key, page) -> page.add(key) : (key, page) -> codec.encode(lookup.get(key), page);
+        lookup == null
+            ? (key, page) -> page.add(key)
+            : (key, page) -> codec.encode(lookup.get(key), page);
     // Readers know no dictionary of booleans.
     return repeat && field.getType() != Type.BOOLEAN
         ? new DictionaryColumnWriter(field, ids)

@@ -139,7 +139,9 @@ final class VectorColumnWriter implements ColumnWriter {
   /** So many of one level, in the hybrid encoding. */
   private static byte[] run(int count, int level) {
     ByteBuffer run = ByteBuffer.allocate(6);
-    if (count > 0) { HybridEncoder.putRun(count, level, 1, run); }
+    if (count > 0) {
+      HybridEncoder.putRun(count, level, 1, run);
+    }
     return Arrays.copyOf(run.array(), run.position());
   }
 }

@@ -1,25 +1,45 @@
 package io.evenkeel.matrix.kernel;
 
 import java.nio.ByteBuffer;
-import java.nio.IntBuffer;
 
-/** Multiplies matrices of bytes exactly. It starts no threads, and many may call it at once. */
-public interface Int8Kernel extends AutoCloseable {
-  /** An entry of the left factor is stored without a sign, with this added. */
+/**
+ * Multiplies vectors of bytes exactly, and keeps only the dot products that exceed their limits. It
+ * starts no threads, and many may call it at once.
+ *
+ * <p>A kernel may add in 16 bits, so every vector must be small in two ways:
+ *
+ * <ul>
+ *   <li>The magnitudes of entries 2i and 2i + 1 add up to at most {@link #MAX_PAIR_SUM}. Their two
+ *       products then add up to at most 255 × 128.
+ *   <li>In each block of {@link #BLOCK} entries, the even pairs together have a Euclidean length of
+ *       at most {@link #MAX_HALF_BLOCK_LENGTH}, and so have the odd pairs. By the Cauchy–Schwarz
+ *       inequality, the dot product of two such halves is then below 2¹⁵.
+ * </ul>
+ */
+public interface Int8Kernel {
+  /** An entry of a left vector is stored without a sign, with this added. */
   int LEFT_ZERO = 128;
 
-  /** The greatest magnitude of an entry of either factor. */
-  int MAX_ENTRY = 127;
+  int MAX_PAIR_SUM = 128;
+  int BLOCK = 64;
+  int MAX_HALF_BLOCK_LENGTH = 181;
+
+  /** Some of the right vectors are copied to scratch memory of a fixed size. */
+  int MAX_DIMENSION = 4096;
 
   /**
-   * The product is exact if, in each column of the right factor, the sum of entries 2i and 2i + 1
-   * is of at most this magnitude.
+   * Lists the entries of a product that exceed either of their limits. It has a row for each left
+   * vector, and a column for each right one.
+   *
+   * @param left a direct buffer that holds exactly its vectors, as {@code right} does
+   * @param dimension a multiple of 4
+   * @return the sum of all the product's entries, which wraps around
    */
-  int maxPairSum();
-
-  /** Sets c to a·b. Each is a direct buffer that holds exactly its matrix, row by row. */
-  void multiply(ByteBuffer a, ByteBuffer b, IntBuffer c, int inner);
-
-  @Override
-  void close();
+  int scan(
+      ByteBuffer left,
+      ByteBuffer right,
+      int dimension,
+      HitLimits limits,
+      HitLimits otherLimits,
+      Hits hits);
 }

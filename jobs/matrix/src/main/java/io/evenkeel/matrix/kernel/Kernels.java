@@ -28,16 +28,18 @@ public final class Kernels {
     }
   }
 
-  /**
-   * The 8-bit product, unless it does not load here. Its library is unpacked as by {@link #load}.
-   */
-  public static Optional<Int8Kernel> loadInt8(Path nativeDirectory) {
+  /** Has none unless the library loads here, and the processor has AVX2. */
+  public static SearchKernels loadForSearch(Path nativeDirectory) {
     try {
-      return Optional.of(OnnxInt8Kernel.load(nativeDirectory));
+      return NativeSearchKernel.load(nativeDirectory).stream()
+          .findFirst()
+          .map(kernel -> new SearchKernels(Optional.of(kernel), Optional.of(kernel)))
+          .orElse(SearchKernels.NONE);
     } catch (IOException | LinkageError | RuntimeException e) {
-      LOG.info("Searching in float32, because ONNX Runtime could not be loaded: {}", reason(e));
+      LOG.info(
+          "Searching in float32, because the search kernels could not be loaded: {}", reason(e));
       LOG.debug("The failure in full", e);
-      return Optional.empty();
+      return SearchKernels.NONE;
     }
   }
 

@@ -58,7 +58,7 @@ final class OpenBlasLoader {
   }
 
   /** Tells JavaCPP where to unpack native libraries. */
-  static void unpackTo(Path directory) throws IOException {
+  private static void unpackTo(Path directory) throws IOException {
     // JavaCPP would quietly turn to another directory.
     Files.createDirectories(directory);
     if (!Files.isWritable(directory)) {

@@ -7,19 +7,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 
 /** The kernel, threads and buffers that a worker lends to each of its attempts at a product. */
 public final class TaskContext implements WorkerContext.Resource {
-  /** A worker's 8-bit product, or the knowledge that it has none. */
-  public record LoadedInt8(Optional<Int8Kernel> kernel) implements WorkerContext.Resource {
-    @Override
-    public void close() {
-      kernel.ifPresent(Int8Kernel::close);
-    }
-  }
 
   private final WorkerContext worker;
   private final Kernel kernel;
@@ -53,12 +45,10 @@ public final class TaskContext implements WorkerContext.Resource {
     return kernel;
   }
 
-  /** The 8-bit product, if it works here. The first call loads its library. */
-  public Optional<Int8Kernel> int8Kernel() {
-    return worker
-        .resource(
-            LoadedInt8.class, owner -> new LoadedInt8(Kernels.loadInt8(owner.cacheDirectory())))
-        .kernel();
+  /** The first call loads their library. */
+  public SearchKernels searchKernels() {
+    return worker.resource(
+        SearchKernels.class, owner -> Kernels.loadForSearch(owner.cacheDirectory()));
   }
 
   public KernelThreads threads() {

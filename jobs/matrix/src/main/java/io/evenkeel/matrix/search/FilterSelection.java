@@ -11,10 +11,10 @@ final class FilterSelection {
   private static final double MIN_DENSE_SHARE = 0.01;
 
   /**
-   * What 8 bits must promise to save on each core: twice what loading them costs a new worker, so
-   * that little is lost on data that turns out to leave many candidates.
+   * What 8 bits must promise to save on each core, since data may turn out to leave many
+   * candidates.
    */
-  private static final double MIN_INT8_SAVING_SECONDS = 0.4;
+  private static final double MIN_INT8_SAVING_SECONDS = 0.05;
 
   private FilterSelection() {}
 

@@ -14,7 +14,8 @@ import java.net.URI;
  */
 record SearchCosts(SearchSpec spec, FilterKind filter, int cores, URI directory) {
   private static final double PAIR_SECONDS = 4e-10;
-  private static final double INT8_TERM_SECONDS = 1.2e-11;
+  private static final double INT8_PAIR_SECONDS = 2e-10;
+  private static final double INT8_TERM_SECONDS = 8e-12;
   private static final double FLOAT32_TERM_SECONDS = 2.5e-11;
   private static final double SLICED_TERM_SECONDS = 1e-10;
   private static final double SPARSE_TERM_SECONDS = 4e-9;
@@ -47,7 +48,7 @@ record SearchCosts(SearchSpec spec, FilterKind filter, int cores, URI directory)
   double pairSeconds() {
     double seconds =
         switch (filter) {
-          case INT8 -> PAIR_SECONDS + termsPerPair() * INT8_TERM_SECONDS;
+          case INT8 -> INT8_PAIR_SECONDS + termsPerPair() * INT8_TERM_SECONDS;
           case DIRECT, FLOAT32 -> PAIR_SECONDS + termsPerPair() * FLOAT32_TERM_SECONDS;
           case SLICED -> PAIR_SECONDS + termsPerPair() * SLICED_TERM_SECONDS;
           case SPARSE -> {
@@ -60,7 +61,10 @@ record SearchCosts(SearchSpec spec, FilterKind filter, int cores, URI directory)
 
   /** For a pair whose estimate serves both of its rows. */
   double mirroredPairSeconds() {
-    return pairSeconds() + (isDense() ? PAIR_SECONDS / 2 / cores : 0);
+    return pairSeconds()
+        + (isDense()
+            ? (filter == FilterKind.INT8 ? INT8_PAIR_SECONDS : PAIR_SECONDS) / 2 / cores
+            : 0);
   }
 
   /** For all the matches that one attempt keeps for a query. */

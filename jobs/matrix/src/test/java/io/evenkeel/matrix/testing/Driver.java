@@ -27,9 +27,9 @@ import io.evenkeel.matrix.dense.StripeWork;
 import io.evenkeel.matrix.dense.TiledProduct;
 import io.evenkeel.matrix.dense.Tiling;
 import io.evenkeel.matrix.factor.DenseFactor;
-import io.evenkeel.matrix.kernel.Int8Kernel;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.Kernels;
+import io.evenkeel.matrix.kernel.SearchKernels;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
 import java.io.File;
@@ -39,7 +39,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ObjDoubleConsumer;
 import java.util.function.UnaryOperator;
@@ -147,9 +146,9 @@ public final class Driver implements AutoCloseable {
         old.result());
   }
 
-  /** Gives the worker this 8-bit product, or none, in place of the one that it would load. */
-  public Driver withInt8(Optional<Int8Kernel> kernel) {
-    worker.resource(TaskContext.LoadedInt8.class, owner -> new TaskContext.LoadedInt8(kernel));
+  /** Gives the worker these, in place of those that it would load. */
+  public Driver with(SearchKernels kernels) {
+    worker.resource(SearchKernels.class, owner -> kernels);
     return this;
   }
 

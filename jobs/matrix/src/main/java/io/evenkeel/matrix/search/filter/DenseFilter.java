@@ -5,6 +5,8 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.kernel.Int8Kernel;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.kernel.KernelThreads;
+import io.evenkeel.matrix.kernel.RowSums;
+import io.evenkeel.matrix.kernel.SearchKernels;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
@@ -24,16 +26,19 @@ public final class DenseFilter implements Filter {
   public static final int MAX_DIMENSION = Float32Product.MAX_DIMENSION;
   public static final int FEW_QUERIES = DirectComparer.MAX_QUERIES;
 
-  /** What 8 bits save on each term of a dot product. */
-  private static final double SAVED_TERM_SECONDS = 1.2e-11;
+  /** What 8 bits save on each pair, whose entry of the product is never stored. */
+  private static final double SAVED_PAIR_SECONDS = 4e-10;
+
+  /** And on each term of its dot product. */
+  private static final double SAVED_TERM_SECONDS = 1.6e-11;
 
   /** What the direct product saves on each entry of the corpus. */
   private static final double SAVED_ENTRY_SECONDS = 2e-9;
 
   /** With the candidates that were dropped unscored, of which there are several to each. */
-  private static final double RESCORED_PAIR_SECONDS = 2e-7;
+  private static final double RESCORED_PAIR_SECONDS = 1.5e-7;
 
-  private static final double RESCORED_TERM_SECONDS = 8e-10;
+  private static final double RESCORED_TERM_SECONDS = 4e-10;
 
   /** The first tiles meet low cutoffs, which say little about the data. */
   private static final double TRIAL_SECONDS = 0.02;
@@ -85,15 +90,23 @@ public final class DenseFilter implements Filter {
     this.dimension = inputs.dimension();
     this.inputs = inputs;
     this.threadMemory = memory.get(0);
+    SearchKernels natives = context.searchKernels();
+    RowSums rowSums =
+        criteria.type() == ElementType.FLOAT32 ? natives.rowSums().orElse(null) : null;
     this.corpus =
         new DensePanel(
-            metric, criteria.type(), dimension, inputs.corpusPanel().rows(), memory.get(1));
+            metric,
+            criteria.type(),
+            dimension,
+            inputs.corpusPanel().rows(),
+            memory.get(1),
+            rowSums);
     this.queries =
         new DensePanel(
-            metric, criteria.type(), dimension, inputs.queryPanel().rows(), memory.get(2));
+            metric, criteria.type(), dimension, inputs.queryPanel().rows(), memory.get(2), rowSums);
     this.float32 = new Float32Product(kernel, dimension, memory.get(3), memory.get(4));
     this.direct = kind == FilterKind.DIRECT;
-    Optional<Int8Kernel> int8 = kind == FilterKind.INT8 ? context.int8Kernel() : Optional.empty();
+    Optional<Int8Kernel> int8 = kind == FilterKind.INT8 ? natives.int8() : Optional.empty();
     this.rough =
         int8.isEmpty()
             ? float32
@@ -105,20 +118,25 @@ public final class DenseFilter implements Filter {
     List<Long> sizes = new ArrayList<>();
     sizes.add(
         Math.max(
-            (long) threads * TileComparer.bytes(dimension),
+            (long) threads * ScanBuffers.bytes(dimension),
             DirectComparer.bytes(dimension, threads)));
-    for (long entryBytes : new long[] {type.bytes(), Float.BYTES, Byte.BYTES}) {
-      sizes.add(entryBytes * corpus.rows() * dimension);
-      sizes.add(entryBytes * queries.rows() * dimension);
+    for (long rowBytes :
+        new long[] {
+          (long) dimension * type.bytes(),
+          (long) dimension * Float.BYTES,
+          Int8Product.rowBytes(dimension)
+        }) {
+      sizes.add(rowBytes * corpus.rows());
+      sizes.add(rowBytes * queries.rows());
     }
     return sizes;
   }
 
   /** What 8 bits should save for each query, which scores about K more pairs in vain. */
   public static double secondsSavedByInt8(int dimension, long corpusRows, int topK) {
-    return dimension > Int8Product.MAX_DIMENSION
+    return dimension > Int8Kernel.MAX_DIMENSION
         ? 0
-        : (double) corpusRows * dimension * SAVED_TERM_SECONDS - topK * rescoreSeconds(dimension);
+        : (double) corpusRows * savedSeconds(dimension) - topK * rescoreSeconds(dimension);
   }
 
   /**
@@ -190,6 +208,7 @@ public final class DenseFilter implements Filter {
     }
     // On the diagonal, both panels must be cut alike.
     boolean mirrors = comparison.mirrored() != null;
+    boolean forInt8 = mirrors || rough != float32;
 
     if (queryTiles == null) {
       queryTiles =
@@ -199,7 +218,7 @@ public final class DenseFilter implements Filter {
               mirrors ? FIRST_TILE_ROWS : TileComparer.MAX_QUERIES,
               TileComparer.MAX_QUERIES,
               row -> false,
-              mirrors,
+              forInt8,
               threads);
     }
     if (corpusTiles == null) {
@@ -210,7 +229,7 @@ public final class DenseFilter implements Filter {
               FIRST_TILE_ROWS,
               mirrors ? TileComparer.MAX_QUERIES : TileComparer.MAX_CORPUS_ROWS,
               comparison::ignores,
-              mirrors || rough != float32,
+              forInt8,
               threads);
     }
     compare(queryTiles, corpusTiles, comparison);
@@ -277,7 +296,7 @@ public final class DenseFilter implements Filter {
       pairsBegun.add(-pairs);
     }
     if (product != float32
-        && hasLostMoreThan(pairsBegun.doubleValue() * dimension * SAVED_TERM_SECONDS, comparison)) {
+        && hasLostMoreThan(pairsBegun.doubleValue() * savedSeconds(dimension), comparison)) {
       rough = float32;
     }
   }
@@ -288,6 +307,10 @@ public final class DenseFilter implements Filter {
             * (comparison.mirrored() == null ? 1 : 2)
             * rescoreSeconds(dimension);
     return lost > TRIAL_SECONDS + savedSeconds;
+  }
+
+  private static double savedSeconds(int dimension) {
+    return SAVED_PAIR_SECONDS + dimension * SAVED_TERM_SECONDS;
   }
 
   private static double rescoreSeconds(int dimension) {

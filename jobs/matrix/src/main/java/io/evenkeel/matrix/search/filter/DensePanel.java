@@ -4,11 +4,13 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.kernel.KernelThreads;
+import io.evenkeel.matrix.kernel.RowSums;
 import io.evenkeel.matrix.search.match.Metric;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Dense vectors, as the table has them. */
 final class DensePanel extends Panel {
@@ -19,14 +21,23 @@ final class DensePanel extends Panel {
   private final ByteBuffer memory;
   private final FloatBuffer floats;
   private final DoubleBuffer doubles;
+  private final @Nullable RowSums rowSums;
 
-  DensePanel(Metric metric, ElementType type, int dimension, int maxRows, ByteBuffer memory) {
+  /** Without {@code rowSums}, which only float32 can have, it sums in Java. */
+  DensePanel(
+      Metric metric,
+      ElementType type,
+      int dimension,
+      int maxRows,
+      ByteBuffer memory,
+      @Nullable RowSums rowSums) {
     super(metric, maxRows);
     this.type = type;
     this.dimension = dimension;
     this.memory = memory;
     this.floats = memory.asFloatBuffer();
     this.doubles = memory.asDoubleBuffer();
+    this.rowSums = rowSums;
   }
 
   int dimension() {
@@ -47,13 +58,18 @@ final class DensePanel extends Panel {
     int each = Math.max(1, ENTRIES_PER_ITEM / dimension);
     threads.forEachItem(
         (size() + each - 1) / each,
-        (thread, item) -> {
-          Cursor cursor = new Cursor();
-          for (int row = item * each; row < Math.min(size(), (item + 1) * each); row++) {
-            measure(row, cursor);
-          }
-        });
+        (thread, item) -> measure(item * each, Math.min(size(), (item + 1) * each)));
     return new Range(wanted.from(), wanted.from() + size());
+  }
+
+  /** Sums natively over one row and a batch of another panel's, or returns false if it cannot. */
+  boolean sum(
+      RowSums.Terms terms, int row, DensePanel others, int[] batch, int count, double[] sums) {
+    if (rowSums == null) {
+      return false;
+    }
+    rowSums.sum(terms, dimension, memory, row, others.memory, batch, count, sums);
+    return true;
   }
 
   Cursor cursor() {
@@ -63,6 +79,22 @@ final class DensePanel extends Panel {
   /** An array for one vector, as {@link VectorSums} takes it. */
   double[] newVector() {
     return new double[VectorSums.paddedLength(dimension)];
+  }
+
+  private void measure(int from, int to) {
+    Cursor cursor = new Cursor();
+    int[] batch = new int[RowSums.MAX_BATCH];
+    double[] squares = new double[batch.length];
+    for (int first = from; first < to; first += batch.length) {
+      int count = Math.min(batch.length, to - first);
+      for (int i = 0; i < count; i++) {
+        batch[i] = first + i;
+      }
+      boolean summed = sum(RowSums.Terms.SQUARES, first, this, batch, count, squares);
+      for (int i = 0; i < count; i++) {
+        measure(first + i, summed ? squares[i] : cursor.sumSquares(first + i), cursor);
+      }
+    }
   }
 
   /** One thread's copy of a row at a time. */

@@ -2,7 +2,9 @@ package io.evenkeel.matrix.search.filter;
 
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.kernel.Block;
+import io.evenkeel.matrix.kernel.HitLimits;
 import io.evenkeel.matrix.kernel.Kernel;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -62,15 +64,23 @@ final class Float32Product implements RoughProduct {
   }
 
   @Override
-  public void multiply(Encoded corpus, Encoded queries, ByteBuffer product) {
-    FloatBuffer entries = product.asFloatBuffer().limit(corpus.rows() * queries.rows());
-    while (entries.hasRemaining()) {
-      entries.put(origins, 0, Math.min(origins.length, entries.remaining()));
+  public void scan(
+      Encoded corpus, Encoded queries, HitLimits limits, HitLimits otherLimits, ScanBuffers buffers)
+      throws IOException {
+    multiply(corpus, queries, buffers.product());
+    int[] columnSums =
+        buffers
+            .scanner()
+            .scan(
+                buffers.product().asIntBuffer(),
+                corpus.rows(),
+                queries.rows(),
+                limits,
+                otherLimits,
+                buffers.hits());
+    if (!passesCheck(corpus, queries, columnSums, buffers.spare())) {
+      throw RoughProduct.failedCheck("float32, by " + kernel.info().name());
     }
-    kernel.multiplyAdd(
-        block(corpus.data(), corpus.rows(), dimension),
-        block(queries.data(), queries.rows(), dimension).transposed(),
-        block(product, corpus.rows(), queries.rows()));
   }
 
   @Override
@@ -86,9 +96,19 @@ final class Float32Product implements RoughProduct {
     return dimension / 2 + 4;
   }
 
+  private void multiply(Encoded corpus, Encoded queries, ByteBuffer product) {
+    FloatBuffer entries = product.asFloatBuffer().limit(corpus.rows() * queries.rows());
+    while (entries.hasRemaining()) {
+      entries.put(origins, 0, Math.min(origins.length, entries.remaining()));
+    }
+    kernel.multiplyAdd(
+        block(corpus.data(), corpus.rows(), dimension),
+        block(queries.data(), queries.rows(), dimension).transposed(),
+        block(product, corpus.rows(), queries.rows()));
+  }
+
   /** Each column's sum is the query's product with the sum of the corpus rows. */
-  @Override
-  public boolean passesCheck(Encoded corpus, Encoded queries, int[] columnSums, ByteBuffer spare) {
+  private boolean passesCheck(Encoded corpus, Encoded queries, int[] columnSums, ByteBuffer spare) {
     ByteBuffer sum =
         spare
             .slice(queries.rows() * Float.BYTES, dimension * Float.BYTES)
@@ -108,11 +128,6 @@ final class Float32Product implements RoughProduct {
       }
     }
     return true;
-  }
-
-  @Override
-  public String name() {
-    return "float32, by " + kernel.info().name();
   }
 
   private static void round(double[] vector, double scale, float[] narrow, double[] sum) {

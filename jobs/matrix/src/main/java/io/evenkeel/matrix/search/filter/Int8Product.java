@@ -1,63 +1,98 @@
 package io.evenkeel.matrix.search.filter;
 
+import io.evenkeel.matrix.kernel.HitLimits;
 import io.evenkeel.matrix.kernel.Int8Kernel;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 
 /** The product of vectors rounded to 8 bits. Its sums are exact, and so is its check. */
 final class Int8Product implements RoughProduct {
-  /** Keeps a product within {@link #MAX_UNITS}. */
-  static final int MAX_DIMENSION = 1 << 14;
-
   /** Adding it rounds a small double to an integer, which its lowest bits then hold. */
   private static final double ROUNDER = 0x1.8p52;
 
+  // Rounding may move each entry by a half, so each limit leaves a little more than that.
+  private static final double MAX_PAIR_SUM = Int8Kernel.MAX_PAIR_SUM - 1.01;
+  private static final double MAX_HALF_BLOCK_LENGTH =
+      Int8Kernel.MAX_HALF_BLOCK_LENGTH - 0.51 * Math.sqrt(Int8Kernel.BLOCK / 2.0);
+
   private final Int8Kernel kernel;
-  private final int dimension;
+  private final int rowBytes;
   private final ByteBuffer corpusMemory;
   private final ByteBuffer queryMemory;
 
-  /** Each memory has a byte for each entry of its panel. */
+  /** Each memory has {@link #rowBytes} for each row of its panel. */
   Int8Product(Int8Kernel kernel, int dimension, ByteBuffer corpusMemory, ByteBuffer queryMemory) {
     this.kernel = kernel;
-    this.dimension = dimension;
+    this.rowBytes = rowBytes(dimension);
     this.corpusMemory = corpusMemory;
     this.queryMemory = queryMemory;
+  }
+
+  static int rowBytes(int dimension) {
+    return VectorSums.paddedLength(dimension);
+  }
+
+  /**
+   * The finest step at which the kernel takes a vector. The error, and with it the number of
+   * candidates, goes with the step.
+   */
+  static double finestStep(double[] vector) {
+    double pairSum = 0;
+    double squares = 0;
+    for (int from = 0; from < vector.length; from += Int8Kernel.BLOCK) {
+      double even = 0;
+      double odd = 0;
+      for (int i = from; i < Math.min(vector.length, from + Int8Kernel.BLOCK) - 3; i += 4) {
+        even += vector[i] * vector[i] + vector[i + 1] * vector[i + 1];
+        odd += vector[i + 2] * vector[i + 2] + vector[i + 3] * vector[i + 3];
+        double first = Math.abs(vector[i]) + Math.abs(vector[i + 1]);
+        double second = Math.abs(vector[i + 2]) + Math.abs(vector[i + 3]);
+        if (first > pairSum || second > pairSum) {
+          pairSum = Math.max(first, second);
+        }
+      }
+      squares = Math.max(squares, Math.max(even, odd));
+    }
+    return Math.max(
+        pairSum / MAX_PAIR_SUM, (Math.sqrt(squares) + Tile.MIN_LENGTH) / MAX_HALF_BLOCK_LENGTH);
   }
 
   @Override
   public Encoded encode(Tile tile, Side side) {
     boolean left = side == Side.CORPUS;
     int rows = tile.size();
-    double[] steps = steps(tile, side);
+    double[] steps = tile.finestSteps.clone();
+    if (side != Side.QUERIES) {
+      Arrays.fill(steps, Tile.max(steps));
+    }
     ByteBuffer data =
-        (left ? corpusMemory : queryMemory).slice(tile.offset * dimension, rows * dimension);
+        (left ? corpusMemory : queryMemory).slice(tile.offset * rowBytes, rows * rowBytes);
     double[] errors = new double[rows];
-    double[] sum = new double[dimension];
-    byte[] bytes = new byte[dimension];
+    double[] sum = new double[rowBytes];
+    byte[] bytes = new byte[rowBytes];
     IntFunction<double[]> vectors = tile.vectors();
     for (int row = 0; row < rows; row++) {
       errors[row] =
           steps[row]
               * round(
                   vectors.apply(row), 1 / steps[row], left ? Int8Kernel.LEFT_ZERO : 0, bytes, sum);
-      if (left) {
-        data.put(row * dimension, bytes);
-      } else {
-        putColumn(bytes, data, row, rows);
-      }
+      data.put(row * rowBytes, bytes);
     }
     return new Encoded(data, steps, errors, sum);
   }
 
+  /** The sum of all the products must be the product of the two sums. */
   @Override
-  public void multiply(Encoded corpus, Encoded queries, ByteBuffer product) {
-    kernel.multiply(
-        corpus.data(),
-        queries.data(),
-        product.asIntBuffer().slice(0, corpus.rows() * queries.rows()),
-        dimension);
+  public void scan(
+      Encoded corpus, Encoded queries, HitLimits limits, HitLimits otherLimits, ScanBuffers buffers)
+      throws IOException {
+    int sum =
+        kernel.scan(corpus.data(), queries.data(), rowBytes, limits, otherLimits, buffers.hits());
+    if (sum != (int) (long) VectorSums.dot(corpus.sum(), queries.sum())) {
+      throw RoughProduct.failedCheck("8-bit");
+    }
   }
 
   @Override
@@ -68,53 +103,6 @@ final class Int8Product implements RoughProduct {
   @Override
   public int roundingUnits() {
     return 0;
-  }
-
-  /** The sum of all the products is the product of the two sums. */
-  @Override
-  public boolean passesCheck(Encoded corpus, Encoded queries, int[] columnSums, ByteBuffer spare) {
-    double expected = 0;
-    for (int i = 0; i < dimension; i++) {
-      expected += corpus.sum()[i] * queries.sum()[i];
-    }
-    int found = 0;
-    for (int column = 0; column < queries.rows(); column++) {
-      found += columnSums[column];
-    }
-    return found == (int) (long) expected;
-  }
-
-  @Override
-  public String name() {
-    return "8-bit";
-  }
-
-  /** The finest that the kernel takes. The error, and with it the candidates, go with the step. */
-  private double[] steps(Tile tile, Side side) {
-    double[] steps = new double[tile.size()];
-    if (side == Side.CORPUS) {
-      Arrays.fill(steps, tile.maxEntry / Int8Kernel.MAX_ENTRY);
-      return steps;
-    }
-    IntFunction<double[]> vectors = tile.vectors();
-    for (int row = 0; row < steps.length; row++) {
-      steps[row] = queryStep(vectors.apply(row));
-    }
-    if (side == Side.MIRRORED_QUERIES) {
-      Arrays.fill(steps, Tile.max(steps));
-    }
-    return steps;
-  }
-
-  private double queryStep(double[] vector) {
-    long largestSum = 0;
-    for (int i = 0; i < vector.length - 1; i += 2) {
-      largestSum = Math.max(largestSum, Tile.magnitudeBits(vector[i] + vector[i + 1]));
-    }
-    // Rounding two entries may add 1 to their sum.
-    return Math.max(
-        (Tile.largestMagnitude(vector) + Tile.MIN_LENGTH) / Int8Kernel.MAX_ENTRY,
-        Double.longBitsToDouble(largestSum) / (kernel.maxPairSum() - 1));
   }
 
   /** Rounds a scaled vector, adds it to a sum, and returns how far the rounding moved it. */
@@ -129,11 +117,5 @@ final class Int8Product implements RoughProduct {
       squares += (scaled - rounded) * (scaled - rounded);
     }
     return Math.sqrt(squares);
-  }
-
-  private static void putColumn(byte[] bytes, ByteBuffer matrix, int column, int columns) {
-    for (int i = 0; i < bytes.length; i++) {
-      matrix.put(i * columns + column, bytes[i]);
-    }
   }
 }

@@ -34,7 +34,7 @@ public record PairCounts(@JsonProperty("byProduct") Map<String, Long> byProduct)
   /** Names each product by which a search chose its candidates, with its count. */
   public static List<String> describe(Map<String, Long> statistics, String kernels) {
     return Stream.of(
-            Map.entry(INT8, "ONNX Runtime in 8 bits"),
+            Map.entry(INT8, "Evenkeel's own in 8 bits"),
             Map.entry(FLOAT32, (kernels + " in float32").strip()),
             Map.entry(FLOAT64, (kernels + " in float64").strip()),
             Map.entry(SPARSE, "an inverted index"),

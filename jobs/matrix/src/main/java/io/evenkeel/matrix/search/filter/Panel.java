@@ -72,8 +72,8 @@ abstract class Panel {
   }
 
   /** Takes note of a row that has been read. For cosines, it brings any finite one into range. */
-  final void measure(int row, Entries entries) {
-    double sum = entries.sumSquares(row);
+  final void measure(int row, double sumOfSquares, Entries entries) {
+    double sum = sumOfSquares;
     boolean inRange = sum >= MIN_SQUARES && sum <= MAX_SQUARES;
     if (!inRange) {
       double largest = entries.largest(row);

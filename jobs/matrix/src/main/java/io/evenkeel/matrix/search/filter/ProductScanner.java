@@ -1,13 +1,14 @@
 package io.evenkeel.matrix.search.filter;
 
-import java.io.IOException;
+import io.evenkeel.matrix.kernel.HitLimits;
+import io.evenkeel.matrix.kernel.Hits;
 import java.nio.IntBuffer;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the few entries of a rough product that exceed their limits, for one thread. It goes by
- * chunks of a few rows, which it copies to an array: Java vectorises only simple loops over arrays.
+ * Finds the few entries of a stored product that may exceed their limits, for one thread. It goes
+ * by chunks of a few rows, which it copies to an array: Java vectorises only simple loops over
+ * arrays. The rows of two chunks are held to the lowest of their limits.
  */
 final class ProductScanner {
   private static final int CHUNK_ENTRIES = 1024;
@@ -15,118 +16,94 @@ final class ProductScanner {
   /** With its header, an array is whole cache lines long, so that neighbours are aligned alike. */
   private static final int ARRAY_LENGTH = CHUNK_ENTRIES + 140;
 
-  /** A hit has its column in so many low bits, and its row above them. */
-  private static final int COLUMN_BITS = 16;
-
-  /** Takes the places of entries that may exceed their limits. */
-  interface Hits {
-    void accept(int[] hits, int count) throws IOException;
-  }
-
   private final int[] chunk = new int[ARRAY_LENGTH];
   private final int[] nextChunk = new int[ARRAY_LENGTH];
-  private final int[] limits = new int[ARRAY_LENGTH];
+  private final int[] columnLimits = new int[ARRAY_LENGTH];
+  private final int[] otherColumnLimits = new int[ARRAY_LENGTH];
   private final int[] sums = new int[ARRAY_LENGTH];
 
   /** For each place in a chunk, a bit for each of the latest chunks that has a hit there. */
   private final int[] masks = new int[ARRAY_LENGTH];
 
   private final int[] places = new int[CHUNK_ENTRIES];
-  private final int[] found = new int[Integer.SIZE * CHUNK_ENTRIES];
-
-  static int rowOf(int hit) {
-    return hit >>> COLUMN_BITS;
-  }
-
-  static int columnOf(int hit) {
-    return hit & ((1 << COLUMN_BITS) - 1);
-  }
 
   /**
-   * Goes through a product, whose entry's limit is its row's plus its column's.
+   * Lists the entries that may exceed either of their limits.
    *
-   * @param columnSums is filled, unless it is null
+   * @return the sum of each column, which wraps around, at the start of an array that is reused
    */
-  void scan(
+  int[] scan(
       IntBuffer product,
       int rows,
       int columns,
-      int[] rowLimits,
-      int[] columnLimits,
-      int @Nullable [] columnSums,
-      Hits hits)
-      throws IOException {
+      HitLimits limits,
+      HitLimits otherLimits,
+      Hits hits) {
     int height = Math.min(rows, CHUNK_ENTRIES / columns);
+    int length = height * columns;
     for (int row = 0; row < height; row++) {
-      System.arraycopy(columnLimits, 0, limits, row * columns, columns);
+      System.arraycopy(limits.columns(), 0, columnLimits, row * columns, columns);
+      System.arraycopy(otherLimits.columns(), 0, otherColumnLimits, row * columns, columns);
     }
+    hits.clear();
     Arrays.fill(sums, 0);
     for (int top = 0; top < rows; top += Integer.SIZE * height) {
       Arrays.fill(masks, 0);
+      // Two chunks at a time halves the traffic to the other arrays.
       for (int row = top, bit = 1; row < rows && bit != 0; row += 2 * height, bit <<= 2) {
-        int rowLimit = min(rowLimits, row, Math.min(rows, row + 2 * height));
-        scanTwoChunks(
-            product,
-            row * columns,
-            height * columns,
-            rows * columns,
-            rowLimit,
-            bit,
-            columnSums != null);
-      }
-      hits.accept(found, listHits(top, height, rows, columns));
-    }
-    if (columnSums != null) {
-      Arrays.fill(columnSums, 0);
-      for (int row = 0; row < height; row++) {
-        for (int column = 0; column < columns; column++) {
-          columnSums[column] += sums[row * columns + column];
+        int end = Math.min(rows, row + 2 * height);
+        load(product, row * columns, length, rows * columns, chunk);
+        load(product, row * columns + length, length, rows * columns, nextChunk);
+        addToSums(length);
+        mark(length, columnLimits, min(limits.rows(), row, end), bit);
+        if (otherLimits != limits) {
+          mark(length, otherColumnLimits, min(otherLimits.rows(), row, end), bit);
         }
       }
+      listHits(product, top, height, rows, columns, hits);
     }
-  }
-
-  /** Two at a time halves the traffic to the other arrays. */
-  private void scanTwoChunks(
-      IntBuffer product, int start, int length, int end, int rowLimit, int bit, boolean adds) {
-    int[] first = load(product, start, length, end, chunk);
-    int[] second = load(product, start + length, length, end, nextChunk);
-    int nextBit = bit << 1;
-    for (int i = 0; i < length; i++) {
-      int limit = limits[i] + rowLimit;
-      masks[i] |= (((limit - first[i]) >> 31) & bit) | (((limit - second[i]) >> 31) & nextBit);
+    for (int i = columns; i < length; i++) {
+      sums[i % columns] += sums[i];
     }
-    if (adds) {
-      for (int i = 0; i < length; i++) {
-        sums[i] += first[i] + second[i];
-      }
-    }
+    return sums;
   }
 
   /** Past the product's end come zeros, which change no sum. */
-  private static int[] load(IntBuffer product, int start, int length, int end, int[] into) {
+  private static void load(IntBuffer product, int start, int length, int end, int[] into) {
     int present = Math.max(0, Math.min(length, end - start));
     product.get(Math.min(start, end), into, 0, present);
     if (present < length) {
       Arrays.fill(into, present, length, 0);
     }
-    return into;
   }
 
-  private int listHits(int top, int height, int rows, int columns) {
-    int count = 0;
+  private void addToSums(int length) {
+    for (int i = 0; i < length; i++) {
+      sums[i] += chunk[i] + nextChunk[i];
+    }
+  }
+
+  private void mark(int length, int[] limits, int rowLimit, int bit) {
+    int nextBit = bit << 1;
+    for (int i = 0; i < length; i++) {
+      int limit = limits[i] + rowLimit;
+      masks[i] |= (((limit - chunk[i]) >> 31) & bit) | (((limit - nextChunk[i]) >> 31) & nextBit);
+    }
+  }
+
+  private void listHits(IntBuffer product, int top, int height, int rows, int columns, Hits hits) {
     for (int offset = 0; offset < height; offset++) {
       int start = offset * columns;
       int marked = listMarked(start, columns);
       for (int i = 0; i < marked; i++) {
         for (int mask = masks[start + places[i]]; mask != 0; mask &= mask - 1) {
           int row = top + Integer.numberOfTrailingZeros(mask) * height + offset;
-          found[count] = row << COLUMN_BITS | places[i];
-          count += row < rows ? 1 : 0;
+          if (row < rows) {
+            hits.add(row, places[i], product.get(row * columns + places[i]));
+          }
         }
       }
     }
-    return count;
   }
 
   /** Without a branch, since the marks fall at random. */

@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.search.filter;
 
+import io.evenkeel.matrix.kernel.HitLimits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
@@ -51,27 +52,24 @@ interface RoughProduct {
 
   Encoded encode(Tile tile, Side side);
 
-  /** Fills {@code product} row by row. */
-  void multiply(Encoded corpus, Encoded queries, ByteBuffer product);
+  /**
+   * Multiplies two tiles, and lists in the buffers' hits every entry that exceeds either of its
+   * limits.
+   *
+   * @throws IOException if the product fails its check
+   */
+  void scan(
+      Encoded corpus, Encoded queries, HitLimits limits, HitLimits otherLimits, ScanBuffers buffers)
+      throws IOException;
 
   int zero();
 
   /** The most units by which the kernel's own rounding can move a product. */
   int roundingUnits();
 
-  /**
-   * Whether a product could be right, by the sums of its columns, which wrap around.
-   *
-   * @param spare room for a float for each column and for each dimension
-   */
-  boolean passesCheck(Encoded corpus, Encoded queries, int[] columnSums, ByteBuffer spare);
-
   static IOException failedCheck(String kernel) {
     return new IOException(
         "The rough product failed its check: the kernel (%s) or this node's hardware computed it wrongly"
             .formatted(kernel));
   }
-
-  /** For messages. */
-  String name();
 }

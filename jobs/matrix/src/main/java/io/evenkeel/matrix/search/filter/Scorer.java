@@ -1,5 +1,6 @@
 package io.evenkeel.matrix.search.filter;
 
+import io.evenkeel.matrix.kernel.RowSums;
 import java.util.function.DoubleUnaryOperator;
 
 /**
@@ -8,7 +9,7 @@ import java.util.function.DoubleUnaryOperator;
  */
 public interface Scorer {
   /** The most partners in a batch. */
-  int BATCH = 8;
+  int BATCH = RowSums.MAX_BATCH;
 
   /** Before it is rounded to the result's type. */
   double score(int row, int partner);

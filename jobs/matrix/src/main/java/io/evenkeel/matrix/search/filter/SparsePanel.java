@@ -162,7 +162,7 @@ final class SparsePanel extends Panel implements Panel.Entries {
       int row = size();
       resize(row + 1);
       starts[row + 1] = entries;
-      measure(row, SparsePanel.this);
+      measure(row, sumSquares(row), SparsePanel.this);
     }
   }
 }

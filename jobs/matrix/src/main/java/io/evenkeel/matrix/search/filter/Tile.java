@@ -40,8 +40,8 @@ final class Tile {
   final double maxLength;
   final double maxBias;
 
-  /** At least the magnitude of every entry. */
-  final double maxEntry;
+  /** Each row's {@link Int8Product#finestStep}, if the tile was cut for 8 bits. */
+  final double[] finestSteps;
 
   /** How many rows the panel's earlier tiles have. */
   final int offset;
@@ -59,7 +59,7 @@ final class Tile {
     this.biases = gather(measures.biases, rows);
     this.maxLength = max(lengths);
     this.maxBias = max(biases);
-    this.maxEntry = max(gather(measures.largest, rows));
+    this.finestSteps = gather(measures.sizes, rows);
   }
 
   /**
@@ -67,8 +67,7 @@ final class Tile {
    *
    * @param minRows the size of the first tile, from which they double. Each then meets the cutoffs
    *     that as many rows before it have raised
-   * @param forInt8 whether a tile's rows will share a step in 8 bits. That step follows from their
-   *     largest entry, which takes a pass to find
+   * @param forInt8 whether to find the rows' steps in 8 bits, which takes a pass
    */
   static List<Tile> cut(
       DensePanel panel,
@@ -86,7 +85,7 @@ final class Tile {
             measures.take(
                 item * ROWS_PER_ITEM, Math.min(panel.size(), (item + 1) * ROWS_PER_ITEM)));
     boolean euclidean = panel.metric == Metric.EUCLIDEAN;
-    double[] sizes = measures.largest;
+    double[] sizes = measures.sizes;
     int[] order = wantedRows(panel, ignored);
     // Short vectors are near to most others, and long ones have large products with them.
     sort(order, row -> euclidean ? measures.sizeKey(row) : ~measures.sizeKey(row));
@@ -136,19 +135,6 @@ final class Tile {
     return max;
   }
 
-  static double largestMagnitude(double[] vector) {
-    long largest = 0;
-    for (double entry : vector) {
-      largest = Math.max(largest, magnitudeBits(entry));
-    }
-    return Double.longBitsToDouble(largest);
-  }
-
-  /** Magnitudes order as their bits do, and integers are compared without a branch. */
-  static long magnitudeBits(double value) {
-    return Double.doubleToRawLongBits(value) & Long.MAX_VALUE;
-  }
-
   private static double[] gather(double[] values, int[] rows) {
     double[] gathered = new double[rows.length];
     for (int i = 0; i < rows.length; i++) {
@@ -183,27 +169,26 @@ final class Tile {
   private static final class Measures {
     final DensePanel panel;
     final Centre centre;
-    final boolean findsLargest;
+    final boolean forInt8;
     final double[] lengths;
     final double[] biases;
-    final double[] largest;
 
-    Measures(DensePanel panel, Centre centre, boolean findsLargest) {
+    /** The steps in 8 bits, or else the lengths. */
+    final double[] sizes;
+
+    Measures(DensePanel panel, Centre centre, boolean forInt8) {
       this.panel = panel;
       this.centre = centre;
-      this.findsLargest = findsLargest;
+      this.forInt8 = forInt8;
       this.lengths = new double[panel.size()];
       this.biases = new double[panel.size()];
-      this.largest = findsLargest ? new double[panel.size()] : lengths;
+      this.sizes = forInt8 ? new double[panel.size()] : lengths;
     }
 
-    /**
-     * Orders roughly by length, by which whole tiles are ruled out, and then by largest entry,
-     * which sets a tile's step.
-     */
+    /** Orders roughly by length, by which whole tiles are ruled out, and then by step. */
     long sizeKey(int row) {
       return (SortableBits.of(lengths[row]) & ~(-1L >>> ROUGH_LENGTH_BITS))
-          | SortableBits.of(largest[row]) >>> ROUGH_LENGTH_BITS;
+          | SortableBits.of(sizes[row]) >>> ROUGH_LENGTH_BITS;
     }
 
     void take(int from, int to) {
@@ -212,14 +197,14 @@ final class Tile {
       for (int row = from; row < to; row++) {
         double weight = panel.weight(row);
         double squares = panel.squares(row) * weight * weight;
-        if (findsLargest || !centre.isOrigin()) {
+        if (forInt8 || !centre.isOrigin()) {
           centre.subtractFrom(cursor.get(row), weight, centred);
           squares = centre.isOrigin() ? squares : VectorSums.dot(centred, centred);
         }
         lengths[row] = Math.sqrt(squares) + MIN_LENGTH;
         biases[row] = centre.bias(panel.metric, centred, squares);
-        if (findsLargest) {
-          largest[row] = largestMagnitude(centred) + MIN_LENGTH;
+        if (forInt8) {
+          sizes[row] = Int8Product.finestStep(centred);
         }
       }
     }

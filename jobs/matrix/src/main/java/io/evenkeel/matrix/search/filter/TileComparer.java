@@ -1,26 +1,26 @@
 package io.evenkeel.matrix.search.filter;
 
+import io.evenkeel.matrix.kernel.HitLimits;
+import io.evenkeel.matrix.kernel.Hits;
 import io.evenkeel.matrix.search.filter.RoughProduct.Side;
 import io.evenkeel.matrix.search.match.Metric;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Compares a tile of queries with a tile of the corpus, for one thread. */
+/**
+ * Compares a tile of queries with a tile of the corpus, for one thread. It reads cutoffs without a
+ * lock, which is safe because they only rise.
+ */
 final class TileComparer {
-  /** With both sides at their most, a product stays in the second cache. */
-  static final int MAX_QUERIES = 256;
-
-  static final int MAX_CORPUS_ROWS = 512;
-
-  private static final int PRODUCT_BYTES = MAX_QUERIES * MAX_CORPUS_ROWS * Integer.BYTES;
+  static final int MAX_QUERIES = HitLimits.MAX_COLUMNS;
+  static final int MAX_CORPUS_ROWS = HitLimits.MAX_ROWS;
 
   /** Limits are held to these, so that nothing overflows when two are added to an entry. */
   private static final int MAX_LIMIT = 2 * RoughProduct.MAX_UNITS;
 
   private static final int MIN_LIMIT = -2 * MAX_LIMIT;
+  private static final int BATCH_HITS = 512;
 
   /**
    * Where one tile's candidates go.
@@ -33,31 +33,18 @@ final class TileComparer {
   private final Metric metric;
   private final Centre centre;
   private final double roundingShare;
-  private final ByteBuffer product;
-  private final IntBuffer entries;
-  private final ByteBuffer spare;
-  private final ProductScanner scanner = new ProductScanner();
-  private final int[] rowLimits = new int[MAX_CORPUS_ROWS];
-  private final int[] columnLimits = new int[MAX_QUERIES];
-  private final int[] columnSums = new int[MAX_QUERIES];
+  private final ScanBuffers buffers;
+  private final HitLimits forwardLimits = new HitLimits();
+  private final HitLimits mirroredLimits = new HitLimits();
+  private final long[] batch = new long[BATCH_HITS];
 
-  /** {@code memory} has {@link #bytes} for each thread. */
+  /** {@code memory} has {@link ScanBuffers#bytes} for each thread. */
   TileComparer(int thread, Metric metric, int dimension, Centre centre, ByteBuffer memory) {
-    int start = thread * bytes(dimension);
     this.thread = thread;
     this.metric = metric;
     this.centre = centre;
     this.roundingShare = Panel.roundingShare(dimension);
-    this.product = memory.slice(start, PRODUCT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    this.entries = product.asIntBuffer();
-    this.spare =
-        memory
-            .slice(start + PRODUCT_BYTES, bytes(dimension) - PRODUCT_BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN);
-  }
-
-  static int bytes(int dimension) {
-    return PRODUCT_BYTES + (MAX_QUERIES + dimension / 16 * 16 + 16) * Float.BYTES;
+    this.buffers = ScanBuffers.of(thread, dimension, memory);
   }
 
   /**
@@ -78,50 +65,41 @@ final class TileComparer {
     }
     Operand columns = new Operand(queries, queries.encoded(rough, side));
     Operand rows = new Operand(corpus, corpus.encoded(rough, Side.CORPUS));
-    rough.multiply(rows.encoded(), columns.encoded(), product);
-    synchronized (forward.lock()) {
-      Estimates estimates = new Estimates(rough, columns, rows, rounding, forward.candidates());
-      estimates.setLimits(columnLimits, rowLimits);
-      scanner.scan(
-          entries,
-          corpus.size(),
-          queries.size(),
-          rowLimits,
-          columnLimits,
-          columnSums,
-          (hits, count) -> estimates.offer(hits, count, /* ownRows= */ false));
+    Estimates ofQueries = new Estimates(rough, columns, rows, rounding, forward);
+    ofQueries.setLimits(forwardLimits.columns(), forwardLimits.rows());
+    if (mirrored == null) {
+      rough.scan(rows.encoded(), columns.encoded(), forwardLimits, forwardLimits, buffers);
+    } else {
+      Estimates ofCorpus = new Estimates(rough, rows, columns, rounding, mirrored);
+      ofCorpus.setLimits(mirroredLimits.rows(), mirroredLimits.columns());
+      rough.scan(rows.encoded(), columns.encoded(), forwardLimits, mirroredLimits, buffers);
+      ofCorpus.collect(mirroredLimits, /* ownRows= */ true);
     }
-    if (!rough.passesCheck(rows.encoded(), columns.encoded(), columnSums, spare)) {
-      throw RoughProduct.failedCheck(rough.name());
-    }
-    if (mirrored != null) {
-      synchronized (mirrored.lock()) {
-        Estimates estimates = new Estimates(rough, rows, columns, rounding, mirrored.candidates());
-        estimates.setLimits(rowLimits, columnLimits);
-        scanner.scan(
-            entries,
-            corpus.size(),
-            queries.size(),
-            rowLimits,
-            columnLimits,
-            null,
-            (hits, count) -> estimates.offer(hits, count, /* ownRows= */ true));
-      }
-    }
+    ofQueries.collect(mirrored == null ? null : forwardLimits, /* ownRows= */ false);
     return true;
   }
 
   /** By the Cauchy–Schwarz inequality. */
   private static boolean isHopeless(Tile own, Tile other, Target target, double rounding) {
-    synchronized (target.lock()) {
-      for (int i = 0; i < own.size(); i++) {
-        double bound = own.lengths[i] * other.maxLength + own.biases[i] + other.maxBias + rounding;
-        if (bound >= target.candidates().cutoff(own.rows[i])) {
-          return false;
-        }
+    for (int i = 0; i < own.size(); i++) {
+      double bound = own.lengths[i] * other.maxLength + own.biases[i] + other.maxBias + rounding;
+      if (bound >= target.candidates().cutoff(own.rows[i])) {
+        return false;
       }
-      return true;
     }
+    return true;
+  }
+
+  /** Moves the hits that exceed these limits to the batch's start, without a branch. */
+  private int keepAbove(HitLimits limits, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      long hit = batch[i];
+      batch[kept] = hit;
+      int limit = limits.rows()[Hits.rowOf(hit)] + limits.columns()[Hits.columnOf(hit)];
+      kept += (limit - Hits.entryOf(hit)) >>> 31;
+    }
+    return kept;
   }
 
   private record Operand(Tile tile, RoughProduct.Encoded encoded) {}
@@ -138,15 +116,11 @@ final class TileComparer {
     private final double otherStep;
     private final double maxUnit;
     private final double rounding;
-    private final Candidates candidates;
+    private final Target target;
     private final Candidates.Collector collector;
 
     Estimates(
-        RoughProduct rough,
-        Operand own,
-        Operand other,
-        double roundingInFloat64,
-        Candidates candidates) {
+        RoughProduct rough, Operand own, Operand other, double roundingInFloat64, Target target) {
       this.own = own.tile();
       this.other = other.tile();
       this.ownErrors = own.encoded().errors();
@@ -157,16 +131,15 @@ final class TileComparer {
       this.otherStep = other.encoded().maxStep();
       this.maxUnit = own.encoded().maxStep() * otherStep;
       this.rounding = roundingInFloat64 + rough.roundingUnits() * maxUnit;
-      this.candidates = candidates;
-      this.collector = candidates.collector(thread);
+      this.target = target;
+      this.collector = target.candidates().collector(thread);
     }
 
     /** No entry that is at most the sum of its two limits can reach its cutoff. */
     void setLimits(int[] ownLimits, int[] otherLimits) {
-
       for (int i = 0; i < own.size(); i++) {
         double needed =
-            candidates.cutoff(own.rows[i])
+            target.candidates().cutoff(own.rows[i])
                 - own.biases[i]
                 - other.maxBias
                 - error(i, other.maxLength, maxOtherError);
@@ -179,18 +152,26 @@ final class TileComparer {
       }
     }
 
-    /** {@code ownRows} says whether the product's rows are this tile's, or its columns are. */
-    void offer(int[] hits, int count, boolean ownRows) throws IOException {
-      int columns = (ownRows ? other : own).size();
-      for (int hit = 0; hit < count; hit++) {
-        int row = ProductScanner.rowOf(hits[hit]);
-        int column = ProductScanner.columnOf(hits[hit]);
-        int i = ownRows ? row : column;
-        int j = ownRows ? column : row;
-        double estimate =
-            (entries.get(row * columns + column) - zero) * unit(i)
-                + own.biases[i]
-                + other.biases[j];
+    /**
+     * @param limits this tile's, if the other's have let hits through too
+     * @param ownRows whether the product's rows are this tile's, or its columns are
+     */
+    void collect(@Nullable HitLimits limits, boolean ownRows) throws IOException {
+      Hits hits = buffers.hits();
+      synchronized (target.lock()) {
+        for (int first = 0; first < hits.size(); first += batch.length) {
+          int count = hits.copy(first, batch);
+          offer(limits == null ? count : keepAbove(limits, count), ownRows);
+        }
+      }
+    }
+
+    private void offer(int count, boolean ownRows) throws IOException {
+      for (int at = 0; at < count; at++) {
+        long hit = batch[at];
+        int i = ownRows ? Hits.rowOf(hit) : Hits.columnOf(hit);
+        int j = ownRows ? Hits.columnOf(hit) : Hits.rowOf(hit);
+        double estimate = (Hits.entryOf(hit) - zero) * unit(i) + own.biases[i] + other.biases[j];
         collector.offer(
             own.rows[i], other.rows[j], estimate, error(i, other.lengths[j], otherErrors[j]));
       }

@@ -73,9 +73,8 @@ final class TopKMatches implements Matches {
   private void siftDown(int top, int from, int size, int match, double score) {
     int node = from;
     for (int child = 2 * node + 1; child < size; child = 2 * node + 1) {
-      if (child + 1 < size
-          && beats(matches.get(top + child), scores.get(top + child), top + child + 1)) {
-        child++;
+      if (child + 1 < size) {
+        child += worseOfTwo(top + child);
       }
       if (!beats(match, score, top + child)) {
         break;
@@ -84,6 +83,16 @@ final class TopKMatches implements Matches {
       node = child;
     }
     set(top + node, match, score);
+  }
+
+  /** 0 or 1, for this slot or the next. Only a tie takes a branch, since either is as likely. */
+  private int worseOfTwo(int slot) {
+    double first = scores.get(slot);
+    double second = scores.get(slot + 1);
+    if (first == second) {
+      return matches.get(slot) < matches.get(slot + 1) ? 1 : 0;
+    }
+    return (int) (Double.doubleToRawLongBits(second - first) >>> 63);
   }
 
   private boolean beats(int match, double score, int slot) {
