@@ -41,6 +41,14 @@ record ColumnChoice(
     return new Chooser(table, schema, roles, partitionKeys, notices).choose();
   }
 
+  List<String> idNames() {
+    return ids.stream().map(Column::name).toList();
+  }
+
+  List<String> dataNames() {
+    return data.stream().map(Column::name).toList();
+  }
+
   private record Chooser(
       String table,
       TableSchema schema,
