@@ -175,6 +175,35 @@ class ObjectStoreIT {
         .isEqualTo("7.0,10.0\n15.0,22.0\n");
   }
 
+  /** The client repeats the dead master's commit, and must refuse it because of the new file. */
+  @Test
+  void anEarlierDirectoryReturnsIfItsReplacementFailsMidway() throws Exception {
+    String input = store.put("killed/a.csv", "1,2\n3,4\n".getBytes(UTF_8));
+    store.put("killed/c.csv/part-00000.csv", EARLIER);
+    store.put("killed/c.csv/_SUCCESS", new byte[0]);
+    String success = "PUT /lake/killed/c.csv/_SUCCESS.*";
+    CompletableFuture<Void> dead = dropFirst(success);
+
+    Running client =
+        evenkeel("multiply", input, input, S3Server.BUCKET + "killed/c.csv")
+            .with("--parts", "--overwrite")
+            .start();
+    awaitRequest(success, client);
+    assertThat(store.get("killed/c.csv/part-00000.csv")).isNotEqualTo(EARLIER);
+    store.put("killed/c.csv/notes.txt", EARLIER);
+    cluster.yarn().killApplication(cluster.awaitApplication());
+    cluster.processes(cluster.awaitApplication()).awaitNone();
+    dead.complete(null);
+
+    Outcome failed = client.awaitExit();
+    assertThat(failed.status()).isNotZero();
+    assertThat(failed.stderr()).contains("notes.txt", "is kept as");
+    assertThat(store.keys("killed"))
+        .filteredOn(key -> !key.contains(".result/"))
+        .containsExactly("a.csv", "c.csv/_SUCCESS", "c.csv/notes.txt", "c.csv/part-00000.csv");
+    assertThat(store.get("killed/c.csv/part-00000.csv")).isEqualTo(EARLIER);
+  }
+
   /** Its S3A has the first AWS SDK, and other methods for uploads. */
   @Test
   void hadoop336UploadsInPartsToo() throws Exception {

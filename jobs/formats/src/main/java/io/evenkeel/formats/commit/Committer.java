@@ -25,10 +25,13 @@ sealed interface Committer permits OutputCommitter, MultipartCommitter {
   void commit(Map<String, OutputFile> files, OutputCommitter.Precondition precondition)
       throws IOException;
 
-  /** Whether a commit may have stopped with only some of a directory's files in place. */
+  /** Whether only some of a directory's files may be in place, even after the clean-up. */
   default boolean isPartlyPublished() throws IOException {
     return false;
   }
+
+  /** Where the earlier output waits while a directory takes its place. */
+  URI replacedOutput();
 
   /**
    * Removes the working directory, and whatever else a commit has left.

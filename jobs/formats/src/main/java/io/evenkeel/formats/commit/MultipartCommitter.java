@@ -31,7 +31,8 @@ import java.util.concurrent.Future;
  * <ol>
  *   <li>Each file is sent to its final name as a multipart upload, which no reader sees yet.
  *   <li>The precondition and the output's name are checked, and a marker says so.
- *   <li>The uploads are completed. In a directory, {@code _SUCCESS} goes before and returns after.
+ *   <li>The uploads are completed. A directory first has any earlier output moved aside, by {@link
+ *       ReplacedOutput}, and gets its {@code _SUCCESS} last.
  * </ol>
  *
  * The parts stay until the clean-up, so a repeated commit uploads the same bytes again. If it finds
@@ -60,6 +61,7 @@ final class MultipartCommitter implements Committer {
   private final String workingDirectory;
   private final String output;
   private final boolean overwrite;
+  private final ReplacedOutput replaced;
 
   /** Both the directory of the parts and the output are names in {@code parent}. */
   MultipartCommitter(
@@ -75,6 +77,7 @@ final class MultipartCommitter implements Committer {
     this.workingDirectory = workingDirectory;
     this.output = output;
     this.overwrite = overwrite;
+    this.replaced = new ReplacedOutput(parent, workingDirectory, output);
   }
 
   @Override
@@ -90,7 +93,15 @@ final class MultipartCommitter implements Committer {
   @Override
   public void commit(Map<String, OutputFile> files, Precondition precondition) throws IOException {
     try {
-      uploadDirectory(output, files, () -> claim(precondition, () -> checkName(files)));
+      uploadDirectory(
+          output,
+          files,
+          () -> {
+            claim(precondition, () -> checkName(files));
+            if (overwrite) {
+              replaced.moveAside(files.keySet());
+            }
+          });
     } catch (FileAlreadyExistsException | BadInputException taken) {
       uploadDirectory(workingDirectory + KEPT, files, () -> {});
       throw taken;
@@ -99,7 +110,12 @@ final class MultipartCommitter implements Committer {
 
   @Override
   public boolean isPartlyPublished() throws IOException {
-    return parent.exists(path(MARKER)) && lacksSuccess(output);
+    return parent.exists(path(MARKER)) && lacksSuccess(output) && !replaced.exists();
+  }
+
+  @Override
+  public URI replacedOutput() {
+    return replaced.location();
   }
 
   @Override
@@ -112,6 +128,7 @@ final class MultipartCommitter implements Committer {
         }
       }
     }
+    replaced.restoreOrDelete();
     parent.delete(workingDirectory);
     String kept = workingDirectory + KEPT;
     if (lacksSuccess(kept)) {
@@ -206,8 +223,7 @@ final class MultipartCommitter implements Committer {
         throw new IOException("Another master has cleaned up " + workingDirectory);
       }
       beforeCompleting.run();
-      Threads.awaitAll(
-          sent.stream().map(file -> threads.submit(() -> complete(uploader, file))).toList());
+      ParallelSteps.forEach(sent, file -> complete(uploader, file));
     } finally {
       threads.shutdownNow();
     }
@@ -241,12 +257,11 @@ final class MultipartCommitter implements Committer {
     return new SentFile(upload, record, length, parts);
   }
 
-  private boolean complete(MultipartUploader uploader, SentFile file) throws IOException {
+  private void complete(MultipartUploader uploader, SentFile file) throws IOException {
     String path = file.upload().path();
     uploader.complete(path, file.upload().id(), Threads.awaitAll(file.parts()));
     OutputCommitter.verify(parent, path, file.length());
     parent.delete(file.record());
-    return true;
   }
 
   private Upload read(String path) throws IOException {

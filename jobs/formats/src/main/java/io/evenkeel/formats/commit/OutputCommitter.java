@@ -122,6 +122,11 @@ public final class OutputCommitter implements Committer {
     return parent.exists(kept) ? Optional.of(parent.resolve(kept)) : Optional.empty();
   }
 
+  @Override
+  public URI replacedOutput() {
+    return parent.resolve(replaced());
+  }
+
   /** Publishes {@link #RESULT}, which is whole and on disk, unless that has been done. */
   void publishDirectory(Precondition precondition) throws IOException {
     String whole = path(RESULT);

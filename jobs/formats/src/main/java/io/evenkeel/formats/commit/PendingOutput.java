@@ -81,7 +81,7 @@ public final class PendingOutput {
       incomplete = output.parts() && committer.isPartlyPublished();
       kept = committer.cleanUp();
     } catch (IOException e) {
-      throw new CleanUpException(directory, e);
+      throw cleanUpFailure(e);
     }
     if (kept.isPresent()) {
       throw new IOException(
@@ -95,6 +95,22 @@ public final class PendingOutput {
               + " has no _SUCCESS: the job ended as its files were appearing, so it may hold only"
               + " some of them, among earlier ones. Run the job again with --overwrite.");
     }
+  }
+
+  /**
+   * A directory that is being replaced may have moved, and the user must not delete it unawares.
+   */
+  private IOException cleanUpFailure(IOException cause) throws IOException {
+    IOException failure = new CleanUpException(directory, cause);
+    return output.parts() && output.overwrite()
+        ? new IOException(
+            "If %s has no _SUCCESS, look for its earlier files in %s. %s"
+                .formatted(
+                    FileSystems.display(output.path()),
+                    FileSystems.display(committer().replacedOutput()),
+                    failure.getMessage()),
+            cause)
+        : failure;
   }
 
   private void publish(RetryPolicy.Step commit) throws IOException {

@@ -4,24 +4,32 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.evenkeel.common.BadInputException;
+import io.evenkeel.common.files.Directory;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.LocalDirectory;
 import io.evenkeel.common.files.MultipartUploader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Proxy;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Commits that are cut short. The sandbox tests the committer against an S3 server. */
 class MultipartCommitterTest {
@@ -29,6 +37,7 @@ class MultipartCommitterTest {
   private static final Map<String, OutputFile> FILES =
       new TreeMap<>(Map.of("part-0", file("first"), "part-1", file("second")));
 
+  private final FileSystems fileSystems = new FileSystems(new Configuration(false));
   private Path root;
 
   @BeforeEach
@@ -86,14 +95,60 @@ class MultipartCommitterTest {
   }
 
   @Test
-  void aDirectoryWithSomeFilesReplacedIsKnownToBeIncomplete() throws IOException {
-    write("out/part-1", "earlier");
-    write("out/_SUCCESS", "");
+  void aNewDirectoryWithSomeOfItsFilesIsKnownToBeIncomplete() throws IOException {
     assertThat(committer(true).isPartlyPublished()).isFalse();
 
     assertThatIOException().isThrownBy(() -> failingAt("part-1", true).commit(FILES, () -> {}));
 
     assertThat(committer(true).isPartlyPublished()).isTrue();
+  }
+
+  @Test
+  void anEarlierFileReturnsIfTheDirectoryThatReplacesItFails() throws IOException {
+    write("out", "earlier");
+    assertThatIOException().isThrownBy(() -> failingAt("part-1", true).commit(FILES, () -> {}));
+
+    assertThat(committer(true).isPartlyPublished()).isFalse();
+    committer(true).cleanUp();
+
+    assertThat(contents()).isEqualTo("out=earlier");
+  }
+
+  /** A step is one call to the store, in the commit or in the clean-up of a commit that failed. */
+  @ParameterizedTest
+  @ValueSource(strings = {"cleanUp", "repeat", "failedCleanUp"})
+  void aDirectoryIsReplacedOrRestoredAfterAFailureAtAnyStep(String next) throws IOException {
+    String earlier = "out/_SUCCESS=done out/part-0=a out/part-7=b out/part-9/x=c";
+    String later = "out/_SUCCESS= out/part-0=first out/part-1=second";
+    Directory store = new LocalDirectory(root.toUri());
+    for (int steps = 0; ; steps++) {
+      store.delete("out");
+      store.mkdirs("work");
+      for (String file : earlier.split(" ", -1)) {
+        write(file.replaceFirst("=.*", ""), file.replaceFirst(".*=", ""));
+      }
+      MultipartCommitter failing = committer(failingAfter(steps), path -> false, true);
+
+      Throwable failure;
+      if (next.equals("failedCleanUp")) {
+        assertThatIOException().isThrownBy(() -> failingAt("part-1", true).commit(FILES, () -> {}));
+        failure = catchThrowable(failing::cleanUp);
+      } else {
+        failure = catchThrowable(() -> failing.commit(FILES, () -> {}));
+      }
+      if (next.equals("repeat")) {
+        committer(true).commit(FILES, () -> {});
+      }
+      committer(true).cleanUp();
+
+      boolean replaced = next.equals("repeat") || (next.equals("cleanUp") && failure == null);
+      assertThat(contents()).as("after %d steps", steps).isEqualTo(replaced ? later : earlier);
+      if (failure == null) {
+        assertThat(steps).isGreaterThan(20);
+        return;
+      }
+      assertThat(failure).hasStackTraceContaining("The store is out of reach");
+    }
   }
 
   @Test
@@ -119,13 +174,39 @@ class MultipartCommitterTest {
   }
 
   private MultipartCommitter committer(Predicate<String> fails, boolean overwrite) {
+    return committer(new LocalDirectory(root.toUri()), fails, overwrite);
+  }
+
+  private MultipartCommitter committer(
+      Directory store, Predicate<String> fails, boolean overwrite) {
     return new MultipartCommitter(
-        new FileSystems(new Configuration(false)),
-        () -> new FakeUploader(fails),
-        new LocalDirectory(root.toUri()),
-        "work",
-        "out",
-        overwrite);
+        fileSystems, () -> new FakeUploader(fails), store, "work", "out", overwrite);
+  }
+
+  private Directory failingAfter(int calls) {
+    Directory store = new LocalDirectory(root.toUri());
+    AtomicInteger left = new AtomicInteger(calls);
+    return (Directory)
+        Proxy.newProxyInstance(
+            Directory.class.getClassLoader(),
+            new Class<?>[] {Directory.class},
+            (proxy, method, arguments) -> {
+              if (method.getExceptionTypes().length > 0 && left.getAndDecrement() <= 0) {
+                throw new IOException("The store is out of reach");
+              }
+              return method.invoke(store, arguments);
+            });
+  }
+
+  /** Every file in the store, hidden ones too. */
+  private String contents() throws IOException {
+    List<String> found = new ArrayList<>();
+    try (Stream<Path> paths = Files.walk(root)) {
+      for (Path file : paths.filter(Files::isRegularFile).sorted().toList()) {
+        found.add(root.relativize(file) + "=" + Files.readString(file));
+      }
+    }
+    return String.join(" ", found);
   }
 
   private void write(String path, String text) throws IOException {
