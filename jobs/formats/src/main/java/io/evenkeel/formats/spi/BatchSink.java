@@ -12,18 +12,6 @@ public interface BatchSink {
     throw new UnsupportedOperationException("dense values");
   }
 
-  /** The same in single precision, which a sink that stores float32 takes without widening. */
-  default void values(float[] values, int count) throws IOException {
-    double[] wide = new double[Math.min(count, 1 << 10)];
-    for (int done = 0; done < count; done += wide.length) {
-      int run = Math.min(wide.length, count - done);
-      for (int i = 0; i < run; i++) {
-        wide[i] = values[done + i];
-      }
-      values(wide, run);
-    }
-  }
-
   /**
    * The same as they lie in a file: all that remains in the buffer, little-endian. A sink that
    * stores this type only copies them. It may move the buffer's position.

@@ -65,25 +65,6 @@ public final class PartOutput implements Closeable {
     }
   }
 
-  /** Likewise. */
-  public void binary(float[] values, int count) throws IOException {
-    for (int done = 0; done < count; ) {
-      makeRoom();
-      if (single) {
-        int run = Math.min(count - done, (BUFFER_BYTES - length) / Float.BYTES);
-        ByteBuffer.wrap(buffer)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .position(length)
-            .asFloatBuffer()
-            .put(values, done, run);
-        length += run * Float.BYTES;
-        done += run;
-      } else {
-        int64(Double.doubleToRawLongBits(values[done++]));
-      }
-    }
-  }
-
   public void int16(int bits) throws IOException {
     makeRoom();
     buffer[length++] = (byte) bits;

@@ -15,7 +15,7 @@ import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.kernel.TaskContext;
 import io.evenkeel.matrix.result.DenseResult;
-import io.evenkeel.matrix.result.NanCounter;
+import io.evenkeel.matrix.result.NonFiniteCounter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -49,7 +49,7 @@ public record JoinSlabsWork(
     int rowBytes = Math.toIntExact(grid.columns() * type.bytes());
     long bandBytes = (long) bandRows * rowBytes;
     List<ByteBuffer> memory = TaskContext.of(worker).reserve(bandBytes, bandBytes);
-    NanCounter nans = new NanCounter(type, grid.columns());
+    NonFiniteCounter nonFinite = new NonFiniteCounter(type);
     try (RangeReader reader = slabs.open(worker.fileSystems());
         PartWriter part = new PartWriter(worker.fileSystems(), result.part(attempt.id()))) {
       part.write(ByteBuffer.wrap(result.prefix(rows)));
@@ -67,12 +67,12 @@ public record JoinSlabsWork(
         int bytes = height * rowBytes;
         for (int left = bytes; left > 0; left -= SLICE_BYTES) {
           ByteBuffer slice = band.data().slice(bytes - left, Math.min(SLICE_BYTES, left));
-          nans.add(slice);
+          nonFinite.add(slice);
           part.write(slice);
           attempt.progress(before + half * (2 - (double) left / bytes));
         }
       }
-      return nans.addTo(new TaskResult(rows.length() * rowBytes, part.finish()));
+      return nonFinite.addTo(new TaskResult(rows.length() * rowBytes, part.finish()));
     }
   }
 

@@ -12,7 +12,7 @@ import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.result.DenseResult;
-import io.evenkeel.matrix.result.NanCounter;
+import io.evenkeel.matrix.result.NonFiniteCounter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -65,7 +65,7 @@ public record SumWork(
       attempt.progress(++added / (partials.size() + 1.0));
     }
     attempt.enter(Phase.WRITING);
-    NanCounter nans = new NanCounter(type, result.shape().columns());
+    NonFiniteCounter nonFinite = new NonFiniteCounter(type);
     try (PartWriter part = new PartWriter(worker.fileSystems(), result.part(attempt.id()))) {
       part.write(ByteBuffer.wrap(result.prefix(range)));
       for (int from = 0; from < sums.length; from += BATCH_ENTRIES) {
@@ -75,11 +75,11 @@ public record SumWork(
           type.put(batch, i * type.bytes(), sums[from + i]);
         }
         result.clamp(batch);
-        nans.add(batch);
+        nonFinite.add(batch);
         part.write(batch);
       }
       attempt.progress(1);
-      return nans.addTo(new TaskResult(added * range.length() * type.bytes(), part.finish()));
+      return nonFinite.addTo(new TaskResult(added * range.length() * type.bytes(), part.finish()));
     }
   }
 }

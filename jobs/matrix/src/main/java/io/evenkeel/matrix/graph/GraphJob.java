@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The job that runs any {@link OperatorGraph}, and commits its last operator's output. */
@@ -25,6 +26,7 @@ public final class GraphJob implements Job {
   private final PendingOutput output;
   private final long minResultBytes;
   private final List<Task> firstTasks;
+  private final OverflowCheck overflows = new OverflowCheck();
   private @Nullable String refusal;
 
   /**
@@ -54,6 +56,7 @@ public final class GraphJob implements Job {
 
   @Override
   public List<Task> onAccepted(AcceptedResult accepted) {
+    overflows.merge(accepted.result());
     return unlessRefused(() -> graph.accept(accepted));
   }
 
@@ -90,7 +93,10 @@ public final class GraphJob implements Job {
 
   @Override
   public List<String> warnings() {
-    return graph.warnings();
+    // Until the end, the overflows' warning could still change.
+    return graph.isFinished()
+        ? Stream.concat(overflows.warnings().stream(), graph.warnings().stream()).toList()
+        : graph.warnings();
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.evenkeel.formats.matrix.IdWriter;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.PartOutput;
 import io.evenkeel.formats.spi.ReadResult;
+import io.evenkeel.matrix.graph.OverflowCheck;
 import io.evenkeel.matrix.kernel.BufferPool;
 import io.evenkeel.matrix.shuffle.RunSorter;
 import java.io.Closeable;
@@ -28,6 +29,7 @@ final class ParseRunner implements BatchSink, Closeable {
   private final IdWriter ids;
   private final IdWriter columnIds;
   private final EntryBlocks blocks;
+  private final OverflowCheck overflows = new OverflowCheck();
   private int minColumn = Integer.MAX_VALUE;
   private int maxColumn = -1;
 
@@ -58,11 +60,7 @@ final class ParseRunner implements BatchSink, Closeable {
 
   @Override
   public void values(double[] values, int count) throws IOException {
-    numbers.binary(values, count);
-  }
-
-  @Override
-  public void values(float[] values, int count) throws IOException {
+    overflows.add(values, count, work.type());
     numbers.binary(values, count);
   }
 
@@ -127,7 +125,8 @@ final class ParseRunner implements BatchSink, Closeable {
             runs.finish(),
             maxColumn < 0 ? null : new Range(minColumn, maxColumn + 1L),
             read.fault());
-    return new TaskResult(read.bytesRead(), numbers.finish()).with(ParseResult.KEY, result);
+    return overflows.addTo(
+        new TaskResult(read.bytesRead(), numbers.finish()).with(ParseResult.KEY, result));
   }
 
   private PartOutput create(String name) throws IOException {

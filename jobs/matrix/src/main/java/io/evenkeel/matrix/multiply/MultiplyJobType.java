@@ -74,7 +74,7 @@ public final class MultiplyJobType implements MatrixJobType<MultiplyRequest> {
     Operator<MatrixHandle> c = selection == null ? product(request) : search(request, selection);
     OutputFormat format = request.format();
     if (request.listsEntries()) {
-      return Writing.entries(c, "c", format, EntryColumns.ENTRIES, request.names());
+      return Writing.computedEntries(c, "c", format, EntryColumns.ENTRIES, request.names());
     }
     return format.writesBinary()
         ? new DropIdsOperator(c, format).map(matrix -> ResultFile.ofParts(matrix, format))

@@ -93,7 +93,7 @@ public final class NearestJobType implements MatrixJobType<NearestRequest> {
     if (request.only() != null) {
       search = search.among(allowed(request.only(), search.corpus(), type));
     }
-    return Writing.entries(
+    return Writing.computedEntries(
         search.matches(), "out", OutputFormat.of(request.output(), type), COLUMNS, request.names());
   }
 

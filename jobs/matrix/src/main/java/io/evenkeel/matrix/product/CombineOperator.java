@@ -1,6 +1,5 @@
 package io.evenkeel.matrix.product;
 
-import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.matrix.graph.Estimate;
@@ -9,15 +8,15 @@ import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorOutput;
 import io.evenkeel.matrix.graph.Plan;
 import io.evenkeel.matrix.graph.PlanContext;
-import io.evenkeel.matrix.result.NanCounter;
+import io.evenkeel.matrix.result.NonFiniteCounter;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Makes a matrix of a product's parts, first adding them up or joining them if need be. */
 record CombineOperator(Operator<ProductOperator.Parts> input)
     implements Operator<CombineOperator.Combined> {
-  /** {@code nans} is the least number of NaNs in it. */
-  record Combined(MatrixHandle matrix, long nans) implements OperatorOutput {
+  /** {@code nonFinite} counts the NaNs and infinities in a dense one. */
+  record Combined(MatrixHandle matrix, long nonFinite) implements OperatorOutput {
     @Override
     public Stream<String> workingFiles() {
       return matrix.workingFiles();
@@ -45,21 +44,18 @@ record CombineOperator(Operator<ProductOperator.Parts> input)
         tasks,
         results -> {
           List<AcceptedResult> written = tasks.isEmpty() ? parts.results() : results;
-          return new Combined(parts.plan().matrix(written, context), NanCounter.total(written));
+          return new Combined(
+              parts.plan().matrix(written, context), NonFiniteCounter.total(written));
         });
   }
 
   @Override
   public List<String> warnings(PlanContext context) {
     Combined combined = context.outputOf(this);
-    if (combined.nans() == 0) {
-      return List.of();
-    }
-    return List.of(
-        "The result has NaN in at least %s of its %s entries, because one NaN or infinity in an input spreads over a whole row or column. Replace such values; for missing ones, use --missing zero or --missing drop."
-            .formatted(
-                Quantities.number(combined.nans()),
-                Quantities.number(combined.matrix().shape().entries())));
+    return NonFiniteCounter.warnings(
+        combined.nonFinite(),
+        combined.matrix().shape().entries(),
+        context.outputOf(input).plan().type());
   }
 
   private static List<Task> tasks(ProductOperator.Parts parts, PlanContext context) {

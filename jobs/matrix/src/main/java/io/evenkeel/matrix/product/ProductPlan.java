@@ -5,6 +5,7 @@ import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.formats.io.PartedFile;
+import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.matrix.algorithm.Algorithm;
@@ -73,6 +74,10 @@ public final class ProductPlan {
   /** The result that these attempts, in this order, wrote between them. */
   public MatrixHandle matrix(List<AcceptedResult> results, PlanContext graph) {
     return context.result().matrix(results, context.spec().ids(), graph);
+  }
+
+  ElementType type() {
+    return context.type();
   }
 
   /** Those that the result needs, besides its parts. */

@@ -66,17 +66,17 @@ final class DenseSink implements TileSink {
       if (stripe.beginsResult()) {
         part.write(ByteBuffer.wrap(result.header()));
       }
-      NanCounter nans = new NanCounter(result.type(), columns);
+      NonFiniteCounter nonFinite = new NonFiniteCounter(result.type());
       long done = 0;
       while (done < bytes) {
         ByteBuffer slice = slice(done, (int) Math.min(SLICE_BYTES, bytes - done));
         done += slice.remaining();
         result.clamp(slice);
-        nans.add(slice);
+        nonFinite.add(slice);
         part.write(slice);
         stripe.written((double) done / (double) bytes);
       }
-      return nans.addTo(new TaskResult(bytesRead, part.finish()));
+      return nonFinite.addTo(new TaskResult(bytesRead, part.finish()));
     }
   }
 

@@ -9,6 +9,7 @@ import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.formats.io.PartWriter;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.formats.matrix.SparseWriter;
+import io.evenkeel.matrix.graph.OverflowCheck;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,6 +28,7 @@ final class MergeEntriesRunner {
   private final FileSystems fileSystems;
   private final MergeEntriesWork work;
   private final List<RunCursor> cursors = new ArrayList<>();
+  private final OverflowCheck overflows = new OverflowCheck();
 
   // A heap of the runs, least key first, and among equal keys the earlier run.
   private int[] runs = new int[0];
@@ -58,7 +60,8 @@ final class MergeEntriesRunner {
         }
       }
     }
-    return new TaskResult(merged * SortedRuns.ENTRY_BYTES, bytesWritten)
+    return overflows
+        .addTo(new TaskResult(merged * SortedRuns.ENTRY_BYTES, bytesWritten))
         .with(MergedParts.KEY, new MergedParts(parts));
   }
 
@@ -74,6 +77,7 @@ final class MergeEntriesRunner {
         for (merged++; keys[0] == key; merged++) {
           sum += take();
         }
+        overflows.add(sum, work.type());
         out.add(SortedRuns.column(key), sum);
       }
       if (filled % REPORT_ROWS == 0) {

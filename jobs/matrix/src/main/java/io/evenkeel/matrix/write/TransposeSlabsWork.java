@@ -12,6 +12,7 @@ import io.evenkeel.formats.matrix.ArrayReader;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.PartOutput;
+import io.evenkeel.matrix.graph.OverflowCheck;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;
@@ -35,6 +36,7 @@ record TransposeSlabsWork(
     FileSystems fileSystems = worker.fileSystems();
     Range slabs = attempt.seal();
     double[] block = new double[Math.toIntExact(array.rows() * slabColumns)];
+    OverflowCheck overflows = new OverflowCheck();
     array.file().check(fileSystems);
     try (ArrayReader in = new ArrayReader(fileSystems, array);
         PartOutput out =
@@ -43,11 +45,13 @@ record TransposeSlabsWork(
         long left = slab * slabColumns;
         Range columns = new Range(left, Math.min(array.columns(), left + slabColumns));
         in.readBlock(new Range(0, array.rows()), columns, block);
-        out.binary(block, (int) (array.rows() * columns.length()));
+        int count = (int) (array.rows() * columns.length());
+        overflows.add(block, count, type);
+        out.binary(block, count);
         attempt.progress((double) (slab + 1 - slabs.from()) / (double) slabs.length());
       }
       array.file().check(fileSystems);
-      return new TaskResult(in.bytesRead(), out.finish());
+      return overflows.addTo(new TaskResult(in.bytesRead(), out.finish()));
     }
   }
 }

@@ -10,6 +10,7 @@ import io.evenkeel.common.job.WorkerContext;
 import io.evenkeel.formats.matrix.ArrayReader;
 import io.evenkeel.formats.matrix.StoredArray;
 import io.evenkeel.formats.spi.BatchSink;
+import io.evenkeel.matrix.graph.OverflowCheck;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -29,11 +30,20 @@ record WriteArrayWork(
   }
 
   TaskResult run(RunningAttempt attempt, WorkerContext worker) throws IOException {
-    return part.write(
-        attempt, worker, (entries, sink) -> copy(worker.fileSystems(), entries, sink, attempt));
+    OverflowCheck overflows = new OverflowCheck();
+    return overflows.addTo(
+        part.write(
+            attempt,
+            worker,
+            (entries, sink) -> copy(worker.fileSystems(), entries, sink, overflows, attempt)));
   }
 
-  private long copy(FileSystems fileSystems, Range entries, BatchSink sink, RunningAttempt attempt)
+  private long copy(
+      FileSystems fileSystems,
+      Range entries,
+      BatchSink sink,
+      OverflowCheck overflows,
+      RunningAttempt attempt)
       throws IOException {
     boolean inOrder = array.order() == StoredArray.Order.ROWS;
     double[] block =
@@ -47,6 +57,7 @@ record WriteArrayWork(
         } else {
           count = readBlock(in, array.columns(), next, count, block);
         }
+        overflows.add(block, count, part.format().type());
         sink.values(block, count);
         next += count;
         attempt.progress((double) (next - entries.from()) / (double) entries.length());

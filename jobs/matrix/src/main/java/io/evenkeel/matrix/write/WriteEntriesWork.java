@@ -17,6 +17,7 @@ import io.evenkeel.formats.spi.BatchBuilder;
 import io.evenkeel.formats.spi.BatchSink;
 import io.evenkeel.formats.spi.Encoder;
 import io.evenkeel.formats.spi.OutputFormat;
+import io.evenkeel.matrix.result.NonFiniteCounter;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;
@@ -49,22 +50,30 @@ record WriteEntriesWork(
           new Range(in.rowAt(weight.from(), ROW_WEIGHT), in.rowAt(weight.to(), ROW_WEIGHT));
       try (IdLookup ofRows = lookup(rowIds, rows.from(), rows.to(), worker);
           IdLookup ofColumns = lookup(columnIds, 0, matrix.columns(), worker)) {
-        return OutputPart.write(
-            fileSystems,
-            FileSystems.child(directory, attempt.id()),
-            format,
-            new Encoder.PartSpec(schema, rows.from() * matrix.columns(), ofRows, ofColumns),
-            sink -> list(in, rows, sink, attempt));
+        NonFiniteCounter nonFinite = new NonFiniteCounter(format.type());
+        return nonFinite.addTo(
+            OutputPart.write(
+                fileSystems,
+                FileSystems.child(directory, attempt.id()),
+                format,
+                new Encoder.PartSpec(schema, rows.from() * matrix.columns(), ofRows, ofColumns),
+                sink -> list(in, rows, sink, nonFinite, attempt)));
       }
     }
   }
 
-  private static long list(SparseReader in, Range rows, BatchSink sink, RunningAttempt attempt)
+  private static long list(
+      SparseReader in,
+      Range rows,
+      BatchSink sink,
+      NonFiniteCounter nonFinite,
+      RunningAttempt attempt)
       throws IOException {
     BatchBuilder batch = new BatchBuilder(sink);
     in.seek(rows.from(), rows.to());
     for (int listed = 0; in.nextFilledRow(); listed++) {
       while (in.nextEntry()) {
+        nonFinite.add(in.value());
         batch.entry(in.row(), in.column(), in.value());
       }
       if (listed % REPORT_ROWS == 0) {

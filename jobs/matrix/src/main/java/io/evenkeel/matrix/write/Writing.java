@@ -1,5 +1,7 @@
 package io.evenkeel.matrix.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.job.TaskType;
 import io.evenkeel.formats.matrix.RowIds;
@@ -12,6 +14,7 @@ import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.PlanContext;
 import io.evenkeel.matrix.graph.ResultFile;
 import io.evenkeel.matrix.graph.StandardCosts;
+import io.evenkeel.matrix.result.NonFiniteCounter;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,12 +65,26 @@ public final class Writing {
       OutputFormat format,
       EntryColumns columns,
       OutputNames names) {
-    EntryColumns named = new EntryColumns(names.or(columns.names()), columns.ranked());
-    return new FooterOperator(
-        new WriteEntriesOperator(
-            new DropIdsOperator(matrix, format), name, format, named, names.header()),
-        name,
-        format);
+    return new FooterOperator(list(matrix, name, format, columns, names), name, format);
+  }
+
+  /** The same for a matrix that the job has computed, with a warning of NaNs and infinities. */
+  public static Operator<ResultFile> computedEntries(
+      Operator<MatrixHandle> matrix,
+      String name,
+      OutputFormat format,
+      EntryColumns columns,
+      OutputNames names) {
+    Operator<FooterOperator.Body> list = list(matrix, name, format, columns, names);
+    Operator<FooterOperator.Body> checked =
+        list.warningOf(
+            list,
+            body ->
+                NonFiniteCounter.warnings(
+                    NonFiniteCounter.total(body.results()),
+                    requireNonNull(body.schema().entries()),
+                    format.type()));
+    return new FooterOperator(checked, name, format);
   }
 
   /** The space that so many entries are certain to take in a format. */
@@ -105,5 +122,16 @@ public final class Writing {
             format,
             context.directory());
     return part.tasks(name, new WriteArrayWork(array, part), context);
+  }
+
+  private static Operator<FooterOperator.Body> list(
+      Operator<MatrixHandle> matrix,
+      String name,
+      OutputFormat format,
+      EntryColumns columns,
+      OutputNames names) {
+    EntryColumns named = new EntryColumns(names.or(columns.names()), columns.ranked());
+    return new WriteEntriesOperator(
+        new DropIdsOperator(matrix, format), name, format, named, names.header());
   }
 }

@@ -23,7 +23,7 @@ import io.evenkeel.matrix.graph.Operator;
 import io.evenkeel.matrix.graph.OperatorGraph;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.norm.NormOperator;
-import io.evenkeel.matrix.result.NanCounter;
+import io.evenkeel.matrix.result.NonFiniteCounter;
 import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.Factors;
 import io.evenkeel.matrix.testing.MemoryTempDir;
@@ -175,7 +175,7 @@ class GridTest {
     }
 
     results.removeIf(done -> !done.stage().equals("multiply-join"));
-    assertThat(NanCounter.total(results)).isEqualTo(5);
+    assertThat(NonFiniteCounter.total(results)).isEqualTo(5);
   }
 
   @Test
