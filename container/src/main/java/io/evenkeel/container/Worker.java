@@ -127,7 +127,9 @@ public final class Worker implements AutoCloseable {
       TaskResult result = JobTypes.run(order.work(), attempt, context);
       attempt.applySlowdown();
       entry.succeed(result);
-    } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+    } catch (IOException | RuntimeException | Error e) {
+// Inside a client, this thread would die alone, and the attempt would seem to run for ever.
+
       if (entry.isWanted()) {
         LOG.warn("{} failed", order.attemptId(), e);
       }

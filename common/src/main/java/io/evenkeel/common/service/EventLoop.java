@@ -22,7 +22,10 @@ public final class EventLoop implements Executor, AutoCloseable {
   private static final long TICK_MILLIS = 50;
 
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
-  private final CompletableFuture<RuntimeException> crash = new CompletableFuture<>();
+  
+/** Completes with what to throw at those who still wait for the loop. */
+private final CompletableFuture<RuntimeException> stopped = new CompletableFuture<>();
+
   private final MonotonicClock clock;
   private volatile boolean closed;
 
@@ -61,17 +64,16 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   /** Waits for a result, or throws what stopped the loop before it could give one. */
   public <T> T await(CompletableFuture<T> result) {
-    CompletableFuture.anyOf(result, crash).join();
+    CompletableFuture.anyOf(result, stopped).join();
     if (!result.isDone()) {
-      throw crash.join();
+      throw stopped.join();
     }
     return result.join();
   }
 
   /** Stops the loop, for a master that must exit and leave everything to the next. */
   public void fail(Throwable cause) {
-    closed = true;
-    crash.complete(new CompletionException(cause));
+    stopped.complete(new CompletionException(cause)); closed = true;
   }
 
   public boolean isClosed() {
@@ -92,10 +94,10 @@ public final class EventLoop implements Executor, AutoCloseable {
         clock.tick();
         batch.forEach(Runnable::run);
         batch.clear();
-        step.run();
-      }
+        step.run(); }
+stopped.complete(new IllegalStateException("The scheduler has stopped"));
     } catch (InterruptedException | RuntimeException | Error e) {
-      crash.complete(new IllegalStateException("The scheduler failed: " + e, e));
+      stopped.complete(new IllegalStateException("The scheduler failed: " + e, e));
     }
   }
 }

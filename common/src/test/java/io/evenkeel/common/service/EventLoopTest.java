@@ -1,5 +1,7 @@
 package io.evenkeel.common.service;
 
+import java.util.concurrent.ExecutionException;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +12,18 @@ import org.junit.jupiter.api.Test;
 
 class EventLoopTest {
   private final AtomicInteger now = new AtomicInteger();
+
+  @Test
+  void aCallThatComesAfterTheLoopHasStoppedFailsInsteadOfWaiting() {
+    EventLoop stopped = new EventLoop();
+    stopped.close();
+    stopped.start(() -> {});
+
+    assertThat(CompletableFuture.supplyAsync(() -> stopped.await(stopped.ask(() -> 1))))
+        .failsWithin(Duration.ofSeconds(5))
+        .withThrowableOfType(ExecutionException.class)
+        .withMessageContaining("The scheduler has stopped");
+  }
 
   @Test
   void itsClockCountsQuietTimeButNotAPause() {
