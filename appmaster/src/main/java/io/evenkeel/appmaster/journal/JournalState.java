@@ -69,13 +69,11 @@ public final class JournalState {
       }
     }
 
-    private Stream<JournalEntry> entries() {
+    private Stream<JournalEntry> entriesBeforeEnding() {
       String id = submitted.job().id();
       Stream<JournalEntry> last =
-          ending != null
-              ? Stream.of(new JournalEntry.Ended(ending))
-              : committing ? Stream.of(new JournalEntry.Committing(id)) : Stream.empty();
-      Stream<JournalEntry> results =
+          committing && ending == null ? Stream.of(new JournalEntry.Committing(id)) : Stream.empty();
+Stream<JournalEntry> results =
           completions.stream().map(done -> new JournalEntry.Completed(id, done));
       return Stream.concat(Stream.concat(Stream.of(submitted), results), last);
     }
@@ -122,12 +120,16 @@ public final class JournalState {
 
   /** The fewest entries that add up to the same. They may be too many to hold at once. */
   Stream<JournalEntry> entries() {
+    Stream<JournalEntry> scale = workers.stream().mapToObj(JournalEntry.Scaled::new);
+    // In their own order, since the job that ended first is the first to be forgotten.
+    Stream<JournalEntry> endings =
+        ended.stream().map(id -> new JournalEntry.Ended(job(id).ending().orElseThrow()));
     return Stream.concat(
-        workers.stream().mapToObj(JournalEntry.Scaled::new),
-        jobs.values().stream().flatMap(RecordedJob::entries));
+        Stream.concat(scale, jobs.values().stream().flatMap(RecordedJob::entriesBeforeEnding)),
+        endings);
   }
 
-  private void dropFailedItems(String id) {
+private void dropFailedItems(String id) {
     RecordedJob job = jobs.get(id);
     if (job != null && job.ending != null) {
       job.ending = job.ending.withoutFailedItems();

@@ -63,15 +63,17 @@ final class JobTable {
   void add(JobStatus status, CompletableFuture<JobStatus> ending) {
     entries.put(status.id(), new TrackedJob(status, ending));
     long surplus = entries.size() - running() - JournalState.ENDED_JOBS_KEPT;
-    for (Iterator<TrackedJob> oldest = entries.values().iterator(); surplus > 0; ) {
-      if (oldest.next().ending.isDone()) {
-        oldest.remove();
-        surplus--;
-      }
+    if (surplus > 0) {
+      entries.values().stream()
+          .filter(entry -> entry.ending.isDone())
+          .map(entry -> entry.ending.join())
+          .sorted(Comparator.comparingDouble(job -> job.startedEpochMillis() / 1000.0 + job.seconds()))
+          .limit(surplus)
+          .forEach(endedFirst -> entries.remove(endedFirst.id()));
     }
   }
 
-  /** Starts the timeout on a running job's client. */
+/** Starts the timeout on a running job's client. */
   void expectClient(JobSubmission job, double now) {
     get(job.id()).awaitingClient = job;
     onClientCall(job.id(), now);
@@ -142,17 +144,17 @@ final class JobTable {
   }
 
   /** With the histories of the endings that no client has had, and of the latest job. */
-  ApplicationOutcome outcome(SchedulerView overview, @Nullable Failure failure) {
+  ApplicationOutcome outcome(SchedulerView view, @Nullable Failure failure) {
     limitFailedItems();
     Map<String, JobHistory> histories = new HashMap<>();
     for (Iterator<String> ids = entries.keySet().iterator(); ids.hasNext(); ) {
       String id = ids.next();
       // The latest job's client may be asking for its report now.
       if (!get(id).collected || !ids.hasNext()) {
-        histories.put(id, overview.history(id));
+        histories.put(id, view.history(id));
       }
     }
-    return new ApplicationOutcome(statuses(overview), histories, failure);
+    return new ApplicationOutcome(statuses(view), histories, failure);
   }
 
   boolean allCollected() {

@@ -117,7 +117,23 @@ class FileJournalTest {
   }
 
   @Test
-  void makesUpForAFailedWriteWithTheNext() throws IOException {
+  void aNewMasterKeepsTheOrderInWhichJobsEnded() throws IOException {
+    String later = JobSubmission.newId(new SplittableRandom(1));
+    List<JournalEntry> endings =
+        Stream.of(later, JOB)
+            .<JournalEntry>map(
+                id -> new JournalEntry.Ended(JobStatus.neverStarted(id, Failure.fatal("No."))))
+            .toList();
+    Journal journal = open(fileSystem, 1, 1 << 20, Runnable::run);
+    append(journal, submitted(JOB), submitted(later), endings.get(0), endings.get(1));
+
+    append(open(fileSystem, 2, 1 << 20, Runnable::run), new JournalEntry.Scaled(1));
+
+    assertThat(read().entries().filter(JournalEntry.Ended.class::isInstance))
+        .containsExactlyElementsOf(endings);
+  }
+
+  @Test void makesUpForAFailedWriteWithTheNext() throws IOException {
     FaultyFileSystem faulty = new FaultyFileSystem(fileSystem, true);
     Journal journal = open(faulty, 1, 1 << 20, Runnable::run);
     failCalls(faulty, 1, new NSQuotaExceededException("The quota is exceeded"));

@@ -1,5 +1,7 @@
 package io.evenkeel.appmaster.master;
 
+import java.util.stream.Stream;
+import io.evenkeel.appmaster.journal.JournalState;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.appmaster.status.JobState;
@@ -40,15 +42,25 @@ class JobTableTest {
         .containsExactly("job0", "job8", "job9");
   }
 
-  private static JobStatus failed(String id) {
-    return new JobStatus(
-        id,
-        id,
-        "",
-        JobState.FAILED,
-        0,
-        0,
-        0,
+  @Test
+  void aLongJobThatHasJustEndedIsNotTheFirstToBeForgotten() {
+    CompletableFuture<JobStatus> longest = new CompletableFuture<>();
+    jobs.add(JobStatus.waitingForMaster("long"), longest);
+    for (int i = 0; i < JournalState.ENDED_JOBS_KEPT; i++) {
+      JobStatus ending = failed("short" + i);
+      jobs.add(ending, CompletableFuture.completedFuture(ending));
+    }
+    longest.complete(failedAfter("long", 3600));
+
+    jobs.add(JobStatus.waitingForMaster("next"), new CompletableFuture<>());
+
+    assertThat(Stream.of("long", "short0", "short1", "next").filter(jobs::has))
+        .containsExactly("long", "short1", "next");
+  }
+
+  private static JobStatus failed(String id) { return failedAfter(id, 0); }
+
+  private static JobStatus failedAfter(String id, double seconds) { return new JobStatus(id, id, "", JobState.FAILED, 0, 0, seconds,
         null,
         0,
         0,
