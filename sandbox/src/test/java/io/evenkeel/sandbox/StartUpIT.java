@@ -64,7 +64,7 @@ class StartUpIT {
 
   @Test
   @Tag("long")
-  void laterContainersShareTheClassesThatTheFirstMasterArchived() throws Exception {
+  void laterContainersShareTheClassesThatTheFirstMasterWithTheirJavaArchived() throws Exception {
     Command multiply =
         cluster
             .evenkeel(product.into(c))
@@ -76,11 +76,17 @@ class StartUpIT {
 
     multiply.run().assertSuccess();
     cluster.processes(cluster.awaitApplication()).awaitNone();
+    // An archive is named for its Java, so this is how the cache looks once the nodes have another.
+    Path archive = fs.globStatus(new Path(cache, "*/*.jsa"))[0].getPath();
+    fs.rename(archive, new Path(archive.getParent(), "1.jsa"));
     multiply.run().assertSuccess();
+    cluster.processes(cluster.applications().get(1).getApplicationId()).awaitNone();
+    multiply.run().assertSuccess();
+
 
     product.assertIsAt(fs, c);
     assertThat(cluster.names(cache)).hasSize(1).doesNotContain(expired.getName());
-    assertThat(cluster.logs(cluster.applications().get(1).getApplicationId()).lines())
+    assertThat(cluster.logs(cluster.applications().get(2).getApplicationId()).lines())
         .filteredOn(
             line ->
                 line.matches(

@@ -18,43 +18,45 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The JVM's archive of parsed and verified classes, with which a container starts sooner. Only a
- * process with the nodes' Java and jars can make one, so a master does, after its application has
- * ended. A JVM whose Java or jars differ from the archive's ignores it.
+ * process with the nodes' Java and jars can make one, so a master that finds none for its
+ * Java does, after its application has ended. A JVM whose Java or jars differ from the archive's ignores it.
  */
 public final class ClassDataArchive {
   private static final Logger LOG = LoggerFactory.getLogger(ClassDataArchive.class);
-  private static final String FILE_KEY = "evenkeel.internal.class-archive.file";
-  private static final String DESTINATION_KEY = "evenkeel.internal.class-archive.destination";
+  private static final String DIRECTORY_KEY = "evenkeel.internal.class-archive.directory";
+  private static final String NAMES_KEY = "evenkeel.internal.class-archive.names";
 
-  /** The archive's name, which start-jvm.sh sets if this JVM is recording. */
+  /** Every node fetches them all, since only a container can tell which one suits its Java. */
+  private static final int MAX_ARCHIVES = 3;
+
+/** The archive's name, which start-jvm.sh sets if this JVM is recording. */
   private static final String NAME_PROPERTY = "evenkeel.class-archive";
 
   private static final Pattern LOADED_CLASS = Pattern.compile("--([\\w.$]+)/");
 
   private ClassDataArchive() {}
 
-  /** Has an application use the archive in a directory, or else make one there. */
+  /** Has an application use the archives in a directory, and add the one that its master lacks. */
   public static void configure(Configuration settings, Path directory) throws IOException {
     FileStatus[] archives =
         directory
             .getFileSystem(settings)
             .listStatus(directory, file -> file.getName().endsWith(".jsa"));
-    if (archives.length > 0) {
-      settings.set(FILE_KEY, archives[0].getPath().toString());
-    } else {
-      settings.set(DESTINATION_KEY, directory.toString());
-    }
+    settings.set(DIRECTORY_KEY, directory.toString());
+    settings.set(NAMES_KEY, Stream.of(archives).map(file -> file.getPath().getName()).collect(Collectors.joining(",")));
   }
 
-  static Optional<String> file(Configuration settings) {
-    return Optional.ofNullable(settings.get(FILE_KEY));
+  static List<Path> files(Configuration settings) {
+    return settings.getStringCollection(NAMES_KEY).stream()
+        .map(name -> new Path(settings.get(DIRECTORY_KEY), name))
+        .toList();
   }
 
-  static boolean isWanted(Configuration settings) {
-    return settings.get(DESTINATION_KEY) != null;
+  static boolean mayAdd(Configuration settings) {
+    return settings.get(DIRECTORY_KEY) != null && files(settings).size() < MAX_ARCHIVES;
   }
 
-  /**
+/**
    * Does nothing unless this JVM has been recording. A failure only costs later containers time.
    */
   public static void publish(Configuration settings) {
@@ -65,7 +67,7 @@ public final class ClassDataArchive {
     try {
       linkClasses();
       diagnose("vmCds", "dynamic_dump", name);
-      Path target = new Path(settings.get(DESTINATION_KEY), name);
+      Path target = new Path(settings.get(DIRECTORY_KEY), name);
       SharedFiles.upload(java.nio.file.Path.of(name), target.getFileSystem(settings), target);
       LOG.info("Later containers will share the classes in {}", target);
     } catch (IOException | JMException | RuntimeException e) {

@@ -83,11 +83,10 @@ public final class ContainerLaunch {
     for (String name : List.of(SCRIPT, StagingDirectory.CONFIGURATION, StagingDirectory.SPEC)) {
       localize(name, name, FILE);
     }
-    Optional<String> classes = ClassDataArchive.file(configuration);
-    if (classes.isPresent()) {
-      localize(new Path(classes.get()).getName(), classes.get(), FILE);
+    for (Path archive : ClassDataArchive.files(configuration)) {
+      localize(archive.getName(), archive.toString(), FILE);
     }
-    Optional<String> runtime = Settings.JAVA_ARCHIVE.in(configuration);
+Optional<String> runtime = Settings.JAVA_ARCHIVE.in(configuration);
     if (runtime.isPresent()) {
       localize(JAVA_DIRECTORY, runtime.get(), ARCHIVE);
     }
@@ -240,7 +239,7 @@ public final class ContainerLaunch {
     environment.put("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     environment.put("LC_ALL", "C.UTF-8");
     environment.put("EVENKEEL_MAIN_CLASS", mainClass);
-    if (mainClass.equals(MASTER_CLASS) && ClassDataArchive.isWanted(configuration)) {
+    if (mainClass.equals(MASTER_CLASS) && ClassDataArchive.mayAdd(configuration)) {
       environment.put("EVENKEEL_RECORD_CLASSES", "1");
     }
     environment.putAll(variables());
