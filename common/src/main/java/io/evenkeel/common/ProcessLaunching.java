@@ -10,8 +10,9 @@ public final class ProcessLaunching {
   private ProcessLaunching() {}
 
   /**
-   * By default Java starts a helper program that starts the process, which makes a short command a
-   * fifth dearer. Only a program's main method may call this, before anything starts a process.
+   * By default Java starts a helper program that starts the process, which makes a short command
+   * cost a fifth more. Only a program's main method may call this, before anything starts a
+   * process.
    */
   public static void withoutHelper() {
     if (System.getProperty("os.name").equals("Linux")

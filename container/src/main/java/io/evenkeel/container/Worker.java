@@ -128,8 +128,7 @@ public final class Worker implements AutoCloseable {
       attempt.applySlowdown();
       entry.succeed(result);
     } catch (IOException | RuntimeException | Error e) {
-// Inside a client, this thread would die alone, and the attempt would seem to run for ever.
-
+      // Inside a client, this thread would die alone, and the attempt would seem to run for ever.
       if (entry.isWanted()) {
         LOG.warn("{} failed", order.attemptId(), e);
       }

@@ -83,7 +83,6 @@ class StartUpIT {
     cluster.processes(cluster.applications().get(1).getApplicationId()).awaitNone();
     multiply.run().assertSuccess();
 
-
     product.assertIsAt(fs, c);
     assertThat(cluster.names(cache)).hasSize(1).doesNotContain(expired.getName());
     assertThat(cluster.logs(cluster.applications().get(2).getApplicationId()).lines())

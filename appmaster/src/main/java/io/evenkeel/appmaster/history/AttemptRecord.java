@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param busySeconds its share of the worker's time, which transfers divide among them
  * @param retries how often its runner started the task again
- * @param backup whether it was speculative
  */
 public record AttemptRecord(
     String worker,
@@ -20,6 +19,6 @@ public record AttemptRecord(
     double busySeconds,
     List<Phase.Change> phases,
     int retries,
-    boolean backup,
+    boolean speculative,
     TimelineEntry.Outcome outcome,
     @Nullable String error) {}

@@ -278,7 +278,7 @@ public final class HistoryRecorder {
         1,
         attempt.outcome().isFailure() ? 1 : 0,
         attempt.retries() + (isRetry(attempt) ? 1 : 0),
-        attempt.backup() ? 1 : 0,
+        attempt.speculative() ? 1 : 0,
         attempt.phases(),
         error == null ? null : shortened(error, MAX_ERROR_LENGTH));
   }

@@ -72,8 +72,10 @@ public final class JournalState {
     private Stream<JournalEntry> entriesBeforeEnding() {
       String id = submitted.job().id();
       Stream<JournalEntry> last =
-          committing && ending == null ? Stream.of(new JournalEntry.Committing(id)) : Stream.empty();
-Stream<JournalEntry> results =
+          committing && ending == null
+              ? Stream.of(new JournalEntry.Committing(id))
+              : Stream.empty();
+      Stream<JournalEntry> results =
           completions.stream().map(done -> new JournalEntry.Completed(id, done));
       return Stream.concat(Stream.concat(Stream.of(submitted), results), last);
     }
@@ -129,7 +131,7 @@ Stream<JournalEntry> results =
         endings);
   }
 
-private void dropFailedItems(String id) {
+  private void dropFailedItems(String id) {
     RecordedJob job = jobs.get(id);
     if (job != null && job.ending != null) {
       job.ending = job.ending.withoutFailedItems();

@@ -4,10 +4,12 @@ import io.evenkeel.common.protocol.Failure;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.util.Optional;
+import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import org.apache.hadoop.conf.Configuration;
@@ -18,8 +20,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The JVM's archive of parsed and verified classes, with which a container starts sooner. Only a
- * process with the nodes' Java and jars can make one, so a master that finds none for its
- * Java does, after its application has ended. A JVM whose Java or jars differ from the archive's ignores it.
+ * process with the nodes' Java and jars can make one, so a master that finds none for its Java
+ * does, after its application has ended. A JVM whose Java or jars differ from the archive's ignores
+ * it.
  */
 public final class ClassDataArchive {
   private static final Logger LOG = LoggerFactory.getLogger(ClassDataArchive.class);
@@ -29,7 +32,7 @@ public final class ClassDataArchive {
   /** Every node fetches them all, since only a container can tell which one suits its Java. */
   private static final int MAX_ARCHIVES = 3;
 
-/** The archive's name, which start-jvm.sh sets if this JVM is recording. */
+  /** The archive's name, which start-jvm.sh sets if this JVM is recording. */
   private static final String NAME_PROPERTY = "evenkeel.class-archive";
 
   private static final Pattern LOADED_CLASS = Pattern.compile("--([\\w.$]+)/");
@@ -43,7 +46,9 @@ public final class ClassDataArchive {
             .getFileSystem(settings)
             .listStatus(directory, file -> file.getName().endsWith(".jsa"));
     settings.set(DIRECTORY_KEY, directory.toString());
-    settings.set(NAMES_KEY, Stream.of(archives).map(file -> file.getPath().getName()).collect(Collectors.joining(",")));
+    settings.set(
+        NAMES_KEY,
+        Stream.of(archives).map(file -> file.getPath().getName()).collect(Collectors.joining(",")));
   }
 
   static List<Path> files(Configuration settings) {
@@ -56,7 +61,7 @@ public final class ClassDataArchive {
     return settings.get(DIRECTORY_KEY) != null && files(settings).size() < MAX_ARCHIVES;
   }
 
-/**
+  /**
    * Does nothing unless this JVM has been recording. A failure only costs later containers time.
    */
   public static void publish(Configuration settings) {

@@ -86,7 +86,7 @@ public final class ContainerLaunch {
     for (Path archive : ClassDataArchive.files(configuration)) {
       localize(archive.getName(), archive.toString(), FILE);
     }
-Optional<String> runtime = Settings.JAVA_ARCHIVE.in(configuration);
+    Optional<String> runtime = Settings.JAVA_ARCHIVE.in(configuration);
     if (runtime.isPresent()) {
       localize(JAVA_DIRECTORY, runtime.get(), ARCHIVE);
     }

@@ -1,18 +1,13 @@
 package io.evenkeel.appmaster.master;
 
 import io.evenkeel.appmaster.balance.Entropy;
-import io.evenkeel.appmaster.balance.Policies;
-import io.evenkeel.appmaster.balance.Policy;
-import io.evenkeel.appmaster.history.HistoryCache;
 import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
 import io.evenkeel.appmaster.journal.JournalState;
 import io.evenkeel.appmaster.journal.LargeRequestStore;
-import io.evenkeel.appmaster.schedule.JobDescriptor;
-import io.evenkeel.appmaster.schedule.RecoveredState;
+import io.evenkeel.appmaster.master.JobStarter.PlannedJob;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.schedule.SchedulerTiming;
 import io.evenkeel.appmaster.schedule.SchedulerView;
 import io.evenkeel.appmaster.status.ApplicationStatus;
 import io.evenkeel.appmaster.status.JobState;
@@ -21,8 +16,6 @@ import io.evenkeel.appmaster.status.WorkerStatus;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.display.PageTable;
 import io.evenkeel.common.files.FileSystems;
-import io.evenkeel.common.job.Job;
-import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.lease.LeaseRequest;
@@ -38,11 +31,9 @@ import io.evenkeel.common.settings.WorkerShape;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -50,20 +41,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Admits, plans and recovers jobs, and answers their clients, on YARN or in the client's own JVM.
- * Any thread may call it, and every response comes from the event loop. Jobs are planned before
- * they reach that loop.
+ * Admits and plans jobs, and answers their clients, on YARN or in the client's own JVM. Any thread
+ * may call it, and every response comes from the event loop. Jobs are planned before they reach
+ * that loop.
  */
 public final class JobManager {
-  private static final Logger LOG = LoggerFactory.getLogger(JobManager.class);
   private static final int MAX_RUNNING_JOBS = 256;
   private static final long MAX_WATCH_MILLIS = 10_000;
-
-  private record PlannedJob(JournalEntry.Submitted entry, Job job) {}
 
   private final Scheduler scheduler;
   private final EventLoop loop;
@@ -73,6 +59,7 @@ public final class JobManager {
   private final LargeRequestStore requests;
   private final Executor io;
   private final JobTable jobs = new JobTable();
+  private final JobStarter starter;
 
   private double idleSince;
   private boolean stopping;
@@ -93,6 +80,7 @@ public final class JobManager {
     this.fileSystems = fileSystems;
     this.requests = new LargeRequestStore(fileSystems);
     this.io = io;
+    this.starter = new JobStarter(scheduler, jobs, journal, fileSystems, io, loop::seconds);
 
     this.idleSince = loop.seconds();
   }
@@ -102,6 +90,10 @@ public final class JobManager {
     jobs.failAbandoned(scheduler, loop.seconds());
     scheduler.step();
     jobs.limitFailedItems();
+    if (jobs.running() > 0) {
+      idleSince = loop.seconds();
+    }
+
     Optional.ofNullable(service).ifPresent(MasterService::step);
   }
 
@@ -117,23 +109,8 @@ public final class JobManager {
   public CompletableFuture<Void> recover(
       JournalState recovered, Function<String, Optional<JobDetails>> checkpoints)
       throws IOException {
-    List<Runnable> resumptions = new ArrayList<>();
-    List<String> ended = new ArrayList<>();
-    for (JournalState.RecordedJob recorded : recovered.jobs()) {
-      String id = recorded.submitted().job().id();
-      Optional<Job> job =
-          recorded.loadRequest(requests).map(request -> replan(recorded.submitted(), request));
-      if (recorded.ending().isEmpty()) {
-        Optional<JobDetails> checkpoint = checkpoints.apply(id);
-        resumptions.add(() -> resume(recorded, job.orElseThrow(), checkpoint));
-      } else {
-        ended.add(id);
-        resumptions.add(() -> inheritEnded(recorded, job));
-      }
-    }
-    HistoryCache.readLatest(ended, id -> checkpoints.apply(id).map(JobDetails::history))
-        .forEach((id, history) -> resumptions.add(() -> scheduler.inheritHistory(id, history)));
-    return CompletableFuture.runAsync(() -> resumptions.forEach(Runnable::run), loop);
+    JobRecovery recovery = new JobRecovery(starter, scheduler, fileSystems);
+    return CompletableFuture.runAsync(recovery.prepare(recovered, checkpoints), loop);
   }
 
   /** Submitting a job again changes nothing, so a client may retry. */
@@ -149,7 +126,7 @@ public final class JobManager {
                   throw new CompletionException(
                       Objects.requireNonNullElse(failure.getCause(), failure));
                 }
-                admit(planned);
+                starter.start(planned);
               }
               return jobs.get(submission.id()).status(scheduler.view());
             },
@@ -194,7 +171,7 @@ public final class JobManager {
 
       @Override
       public LeaseSession openSession(String name) {
-        return scheduler.openSession(name, () -> policy(policy, threshold));
+        return scheduler.openSession(name, () -> JobStarter.policy(policy, threshold));
       }
     };
   }
@@ -310,76 +287,5 @@ public final class JobManager {
           "The application is running %s jobs, which is its limit. Try again when some have ended."
               .formatted(MAX_RUNNING_JOBS));
     }
-  }
-
-  private void admit(PlannedJob planned) {
-    JobSubmission submission = planned.entry().job();
-    // This may refuse the job, which must happen before the journal has it.
-    Policy policy = policy(submission.policy(), submission.entropyThreshold());
-    LOG.info("{} is {}", submission.id(), submission.request().describe());
-    schedule(planned, policy, journal.append(planned.entry()), RecoveredState.none());
-  }
-
-  private void resume(JournalState.RecordedJob recorded, Job job, Optional<JobDetails> checkpoint) {
-    JobSubmission submission = recorded.submitted().job();
-    RecoveredState state =
-        recorded.recoveredState(System.currentTimeMillis()).with(checkpoint.orElse(null));
-    LOG.info("Resuming {} with {} results", submission.id(), state.completions().size());
-    Policy policy = policy(submission.policy(), submission.entropyThreshold());
-    CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
-    schedule(new PlannedJob(recorded.submitted(), job), policy, inJournal, state);
-  }
-
-  /** A job with no plan has been cleaned up. */
-  private void inheritEnded(JournalState.RecordedJob recorded, Optional<Job> plan) {
-    JobSubmission submission = recorded.submitted().job();
-    CompletableFuture<Void> inJournal = CompletableFuture.completedFuture(null);
-    JobStatus status = recorded.ending().orElseThrow();
-    jobs.add(
-        status,
-        plan.map(job -> lifecycle(submission, job, inJournal).cleanUpAgain())
-            .orElse(inJournal)
-            .thenApply(nothing -> status)
-            .exceptionally(failure -> status.withCleanUpWarning(Failure.of(failure).message())));
-  }
-
-  private void schedule(
-      PlannedJob planned, Policy policy, CompletableFuture<Void> inJournal, RecoveredState state) {
-    JobSubmission submission = planned.entry().job();
-    var descriptor =
-        new JobDescriptor(
-            submission.id(),
-            submission.request().describe(),
-            planned.entry().epochMillis(),
-            submission.policy(),
-            policy,
-            submission.timeoutSeconds(),
-            submission.slowdown(),
-            planned.job(),
-            lifecycle(submission, planned.job(), inJournal));
-    CompletableFuture<JobStatus> ending =
-        scheduler
-            .submit(descriptor, state)
-            .whenComplete((status, thrown) -> idleSince = loop.seconds());
-    jobs.add(scheduler.view().job(submission.id()).orElseThrow(), ending);
-    jobs.expectClient(submission, loop.seconds());
-  }
-
-  private JournalledLifecycle lifecycle(
-      JobSubmission submission, Job job, CompletableFuture<Void> inJournal) {
-    return new JournalledLifecycle(submission, job, inJournal, journal, fileSystems, io);
-  }
-
-  private Job replan(JournalEntry.Submitted entry, JobRequest request) {
-    try {
-      return JobTypes.plan(request, entry.context(fileSystems));
-    } catch (RuntimeException | Error e) {
-      return new UnplannedJob(request, entry.context(fileSystems), e);
-    }
-  }
-
-  private static Policy policy(String name, double entropyThreshold) {
-    return Policies.named(
-        name, entropyThreshold, SchedulerTiming.LIVE_MOVE_SECONDS, new SplittableRandom());
   }
 }

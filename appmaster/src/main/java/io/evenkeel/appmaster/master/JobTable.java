@@ -12,6 +12,7 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -67,13 +68,14 @@ final class JobTable {
       entries.values().stream()
           .filter(entry -> entry.ending.isDone())
           .map(entry -> entry.ending.join())
-          .sorted(Comparator.comparingDouble(job -> job.startedEpochMillis() / 1000.0 + job.seconds()))
+          .sorted(
+              Comparator.comparingDouble(job -> job.startedEpochMillis() / 1000.0 + job.seconds()))
           .limit(surplus)
           .forEach(endedFirst -> entries.remove(endedFirst.id()));
     }
   }
 
-/** Starts the timeout on a running job's client. */
+  /** Starts the timeout on a running job's client. */
   void expectClient(JobSubmission job, double now) {
     get(job.id()).awaitingClient = job;
     onClientCall(job.id(), now);

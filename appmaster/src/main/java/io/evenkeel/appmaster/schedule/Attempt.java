@@ -208,7 +208,7 @@ final class Attempt {
   }
 
   /** Its time on the worker until now, unless it has not started. */
-  Optional<AttemptRecord> toRun(
+  Optional<AttemptRecord> toRecord(
       TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     if (startedAt > now) {
       return Optional.empty();

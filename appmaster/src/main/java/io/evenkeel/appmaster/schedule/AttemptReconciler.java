@@ -204,7 +204,7 @@ final class AttemptReconciler {
   private static Optional<Attempt> end(
       Attempt attempt, TimelineEntry.Outcome outcome, @Nullable Failure cause, double now) {
     TaskSet tasks = attempt.tasks();
-    attempt.toRun(outcome, cause, now).ifPresent(tasks.historyRecorder()::ended);
+    attempt.toRecord(outcome, cause, now).ifPresent(tasks.historyRecorder()::ended);
     attempt.cancelHandover();
     attempt.freeSlot(now);
     if (tasks.queue(attempt.worker().id()).map(queue -> queue.queued.isEmpty()).orElse(false)) {

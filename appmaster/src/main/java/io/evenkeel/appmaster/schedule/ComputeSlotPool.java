@@ -74,8 +74,8 @@ final class ComputeSlotPool extends SlotPool {
   }
 
   /**
-   * The worker's tasks are no longer short. Those beyond the least window go back to their queues,
-   * or they could hold up other jobs and the worker's release for hours.
+   * The worker's tasks are no longer short. Those beyond the smallest window go back to their
+   * queues, or they could hold up other jobs and the worker's release for hours.
    */
   private static void shrinkWindow(ComputeSlots slots) {
     slots.ordered().stream()

@@ -6,36 +6,32 @@ import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.AcceptedResult;
-import io.evenkeel.common.job.FailedItem;
 import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.Task;
 import io.evenkeel.common.lease.TransferJob;
 import io.evenkeel.common.protocol.Failure;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
-import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One job, from its submission to its ending: its state, its progress, and what its planner and its
- * journal are told. Where its tasks are is in its {@link TaskSet}.
+ * One job, from its submission to its ending: its state, and what its planner and its journal are
+ * told. Where its tasks are is in its {@link TaskSet}, and how far it has got is in its {@link
+ * JobProgress}.
  */
 sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution {
   private static final Logger LOG = LoggerFactory.getLogger(JobExecution.class);
 
   private final JobDescriptor descriptor;
-  private final DoubleSupplier wallClock;
-  private final double plannedAtWallTime;
+  private final JobProgress progress;
   private final GroupCommit journal;
   private final Executor ownThread;
   private final Set<Task> awaitingJournal = new LinkedHashSet<>();
@@ -48,22 +44,10 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
   private boolean prepared;
 
   private long unitsLeft;
-  private double unitSecondsDone;
-  private double progress;
-
-  private double startedAt = Double.NaN;
-  private double progressAtStart;
-
   private @Nullable Failure fault;
 
   /** Results that the job has yet to take. Until there are none, another thread may be in it. */
   private int resultsInPlanning;
-
-  private double totalUnitSeconds;
-  private boolean refusedByPlanner;
-  private Map<String, Long> jobStatistics = Map.of();
-  private List<String> warnings = List.of();
-  private List<FailedItem> failedItems = List.of();
 
   JobExecution(
       JobDescriptor descriptor,
@@ -75,8 +59,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
     this.failJob = failJob;
     this.ownThread = setup.ownThread();
     this.descriptor = descriptor;
-    this.wallClock = setup.clockSeconds();
-    this.plannedAtWallTime = wallClock.getAsDouble() - recovered.seconds();
+    this.progress = new JobProgress(descriptor, setup.clockSeconds(), recovered.seconds());
     this.journal = new GroupCommit(descriptor.lifecycle(), setup.ownThread());
     HistoryRecorder historyRecorder = new HistoryRecorder(now - recovered.seconds(), now);
     this.tasks =
@@ -177,9 +160,8 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
   public void onAttemptStarted(double now) {
     if (state == JobState.WAITING) {
       become(JobState.RUNNING);
-      startedAt = now;
       readJob();
-      progressAtStart = shareDone(0);
+      progress.onFirstAttempt(now);
     }
   }
 
@@ -230,12 +212,7 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
   }
 
   boolean isOverdue() {
-    return descriptor.timeoutSeconds() > 0 && wallSeconds() > descriptor.timeoutSeconds();
-  }
-
-  /** Its age as its user sees it, which includes the scheduler's pauses. */
-  private double wallSeconds() {
-    return wallClock.getAsDouble() - plannedAtWallTime;
+    return descriptor.timeoutSeconds() > 0 && progress.wallSeconds() > descriptor.timeoutSeconds();
   }
 
   Collection<Task> awaitingJournal() {
@@ -283,11 +260,6 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
     attempt.worker().compute().retain(attempt.id(), journal);
   }
 
-  /** Its progress never falls, even when a lost worker's share is done again. */
-  double nextProgress(double shown, double shareDone) {
-    return Math.max(shown, shareDone);
-  }
-
   private void release(Task task) {
     awaitingJournal.remove(task);
     tasks.unassign(task);
@@ -295,73 +267,21 @@ sealed class JobExecution implements TaskSet.Owner permits TransferJobExecution 
 
   private void credit(Task task, CompletedTask completion) {
     unitsLeft -= task.range().length();
-    unitSecondsDone += task.range().length() * task.stage().unitSeconds();
+    progress.credit(task);
     tasks.credit(task, completion);
   }
 
   JobStatus status(double now, double unitSecondsUnderWay, @Nullable Failure failure) {
     readJob();
-    progress = wasRefused(failure) ? 0 : nextProgress(progress, shareDone(unitSecondsUnderWay));
-    TaskCounters counters = tasks.counters();
-    Map<String, Long> statistics = new HashMap<>(jobStatistics);
-    statistics.put(JobStatus.BACKUPS, counters.speculations);
-    statistics.put(
-        JobStatus.DISCARDED_PER_MILLE,
-        totalUnitSeconds > 0
-            ? Math.round(1000 * counters.unitSecondsDiscarded / totalUnitSeconds)
-            : 0);
-
-    double gained = progress - progressAtStart;
-    Double secondsLeft =
-        state == JobState.RUNNING && gained > 0
-            ? (now - startedAt) * (1 - progress) / gained
-            : null;
-    return new JobStatus(
-        id(),
-        descriptor.description(),
-        descriptor.policyName(),
-        state,
-        state.limitProgress(progress),
-        descriptor.startedEpochMillis(),
-        wallSeconds(),
-        secondsLeft,
-        counters.migrations,
-        counters.retries,
-        statistics,
-        counters.workers(),
-        failure,
-        null,
-        warnings,
-        failedItems);
-  }
-
-  /**
-   * Whether bad input has kept its real work from starting. The tasks that examined the input for
-   * its planner have then brought it no nearer to a result.
-   */
-  private boolean wasRefused(@Nullable Failure failure) {
-    boolean hasRun = !Double.isNaN(startedAt) || unitSecondsDone > 0;
-    return refusedByPlanner
-        || (!hasRun && failure != null && failure.kind() == Failure.Kind.BAD_INPUT);
+    progress.update(isComplete() && fault == null, unitSecondsUnderWay, failure);
+    return progress.status(state, tasks.counters(), failure, now);
   }
 
   /** While the job is planning, the last values stand. */
   private void readJob() {
     if (resultsInPlanning == 0) {
-      guard(() -> totalUnitSeconds = descriptor.job().totalUnitSeconds());
-      guard(() -> refusedByPlanner = descriptor.job().refusal().isPresent());
-      guard(() -> jobStatistics = Map.copyOf(descriptor.job().statistics()));
-      guard(() -> warnings = List.copyOf(descriptor.job().warnings()));
-      guard(() -> failedItems = FailedItem.listed(descriptor.job().failedItems()));
+      progress.readJob(this::guard);
     }
-  }
-
-  private double shareDone(double unitSecondsUnderWay) {
-    return isComplete() && fault == null
-        ? 1
-        : totalUnitSeconds == 0
-            ? 0
-            : Math.min(1, (unitSecondsDone + unitSecondsUnderWay) / totalUnitSeconds);
   }
 
   private void emit(List<Task> next) {

@@ -2,9 +2,7 @@ package io.evenkeel.appmaster.schedule;
 
 import io.evenkeel.appmaster.balance.Policy;
 import io.evenkeel.appmaster.balance.TransferWeights;
-import io.evenkeel.appmaster.history.HistoryCache;
 import io.evenkeel.appmaster.history.JobHistory;
-import io.evenkeel.appmaster.history.TimelineEntry;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.MonotonicClock;
@@ -18,14 +16,11 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerReport;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -82,19 +77,13 @@ public final class Scheduler {
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
 
   private final Setup setup;
-  private final Map<String, JobExecution> jobs = new LinkedHashMap<>();
-
-  /** Jobs that have ended, but that a new master would still resume. */
-  private final Map<String, JobExecution> closing = new LinkedHashMap<>();
-
-  /** Those of the jobs and of the sessions, oldest first. */
-  private final List<TaskSet> taskSets = new ArrayList<>();
-
   private final List<ServiceLeaseSession> sessions = new ArrayList<>();
-  private final HistoryCache histories = new HistoryCache();
+
   private final WorkerRegistry registry;
   private final TransferSlotPool transfers;
   private final ComputeSlotPool compute;
+  private final TaskSetRegistry taskSets;
+  private final JobCoordinator jobs;
   private final WorkerLifecycle workers;
   private final MonotonicClock clock;
   private long attempts;
@@ -108,6 +97,9 @@ public final class Scheduler {
     this.compute = new ComputeSlotPool(backend, setup.timing(), setup.masterAttempt(), attemptIds);
     AttemptReconciler reconciler = new AttemptReconciler(registry);
     this.transfers = new TransferSlotPool(setup, registry, reconciler, attemptIds);
+    this.taskSets = new TaskSetRegistry(registry, transfers);
+    this.jobs =
+        new JobCoordinator(setup, registry, taskSets, compute, transfers, this::view, this::now);
     this.workers =
         new WorkerLifecycle(
             backend,
@@ -116,8 +108,7 @@ public final class Scheduler {
             reconciler,
             transfers,
             jobs,
-            closing,
-            taskSets,
+            taskSets.all(),
             this::now);
   }
 
@@ -127,27 +118,12 @@ public final class Scheduler {
 
   /** Starts or resumes a job. The result completes once it has ended and been cleaned up. */
   public CompletableFuture<JobStatus> submit(JobDescriptor descriptor, RecoveredState recovered) {
-    JobExecution job =
-        descriptor.job() instanceof TransferJob
-            ? new TransferJobExecution(descriptor, recovered, transfers, setup, this::fail, now())
-            : new JobExecution(descriptor, recovered, compute, setup, this::fail, now());
-    jobs.put(job.id(), job);
-    add(job.tasks());
-    if (job.fault(now()).isPresent()) {
-      // The next step ends it.
-      return job.ending();
-    }
-    if (recovered.committing()) {
-      commit(job);
-    } else {
-      after(descriptor.lifecycle().prepare(), job::markPrepared, failure -> fail(job, failure));
-    }
-    return job.ending();
+    return jobs.submit(descriptor, recovered);
   }
 
   /** Ends a job as failed or cancelled, unless it is committing or has ended. */
   public void abort(String jobId, JobState ending, Failure reason) {
-    Optional.ofNullable(jobs.get(jobId)).ifPresent(job -> abort(job, ending, reason));
+    jobs.findRunning(jobId).ifPresent(job -> jobs.abort(job, ending, reason));
   }
 
   /** Takes the batches and results of a {@link TransferJob}'s client. */
@@ -164,7 +140,7 @@ public final class Scheduler {
   /** Gives a service transfer slots of its own, for as long as the scheduler lives. */
   public LeaseSession openSession(String name, Supplier<Policy> policies) {
     ServiceLeaseSession session =
-        new ServiceLeaseSession(name, policies, this, transfers, this::now);
+        new ServiceLeaseSession(name, policies, taskSets, transfers, this::now);
     sessions.add(session);
     return session;
   }
@@ -194,7 +170,7 @@ public final class Scheduler {
 
   /** Tells a new master the history of a job that had ended before. */
   public void inheritHistory(String jobId, JobHistory history) {
-    histories.add(jobId, history);
+    jobs.histories().add(jobId, history);
   }
 
   public void onReport(WorkerReport report) {
@@ -225,13 +201,11 @@ public final class Scheduler {
     registry
         .silent(now)
         .forEach(worker -> workers.discard(worker.id(), worker.identity().log(), now));
-    jobs.values().forEach(job -> job.journal().step(now));
-    closing.values().forEach(job -> job.journal().step(now));
-    closing.values().removeIf(job -> job.journal().isIdle());
+    jobs.flushJournals(now);
     workers.resize(now);
-    for (JobExecution job : List.copyOf(jobs.values())) {
+    for (JobExecution job : jobs.running()) {
       job.guard(() -> advance(job, now));
-      job.fault(now).ifPresent(fault -> fail(job, fault));
+      job.fault(now).ifPresent(fault -> jobs.fail(job, fault));
     }
     for (ServiceLeaseSession session : sessions) {
       session.step(now).ifPresent(tasks -> session.guard(() -> balance(tasks, true, now)));
@@ -244,54 +218,18 @@ public final class Scheduler {
 
   /** The scheduler at this moment. The view is good until the next call to any other method. */
   public SchedulerView view() {
-    return new SchedulerView(registry, jobs, taskSets, histories, transfers, now());
-  }
-
-  /** Gives the set a queue on each worker. */
-  void add(TaskSet tasks) {
-    taskSets.add(tasks);
-    tasks.pool().taskSets.add(tasks);
-    registry.resume();
-    transfers.setPriorSpeeds(tasks.pool() == transfers);
-    for (WorkerState worker : registry.active()) {
-      worker.speed(tasks).decay(now());
-      tasks.openQueue(worker);
-    }
-  }
-
-  /** Cancels the set's attempts. */
-  void remove(TaskSet tasks) {
-    for (WorkerState worker : registry.all()) {
-      worker.attemptsOf(tasks).forEach(attempt -> attempt.freeSlot(now()));
-      worker.wake();
-    }
-    taskSets.remove(tasks);
-    tasks.pool().taskSets.remove(tasks);
+    return new SchedulerView(registry, jobs, taskSets.all(), transfers, now());
   }
 
   private Optional<TransferJobExecution> openTransfer(String jobId) {
-    return jobs.get(jobId) instanceof TransferJobExecution job && job.isOpen()
-        ? Optional.of(job)
-        : Optional.empty();
+    return jobs.findRunning(jobId)
+        .filter(job -> job instanceof TransferJobExecution && job.isOpen())
+        .map(TransferJobExecution.class::cast);
   }
 
   private void advance(JobExecution job, double now) {
-    Optional<Failure> earlyEnding = job.earlyEnding();
-    if (earlyEnding.isPresent()) {
-      fail(job, earlyEnding.get());
-    } else if (job.isRunnable() && job.isComplete()) {
-      // A job that cannot give its summary must fail before it has published anything.
-      job.status(now, 0, null);
-      if (job.isRunnable()) {
-        commit(job);
-      }
-    } else if (job.isOverdue()) {
-      String limit = Quantities.seconds(job.descriptor().timeoutSeconds());
-      abort(
-          job,
-          JobState.FAILED,
-          Failure.fatal("The job did not end within its --timeout of " + limit + "."));
-    } else if (job.isRunnable()) {
+    jobs.advance(job, now);
+    if (job.isRunnable()) {
       // After a change of master, a worker that has not returned may still be running any task.
       balance(job.tasks(), setup.masterAttempt() == 1 || job.toleratesOverlap(), now);
     }
@@ -318,76 +256,13 @@ public final class Scheduler {
         && tasks.failures().hasOnlyFailedSince(now - setup.timing().silence(), registry.all());
   }
 
-  private void commit(JobExecution job) {
-    job.become(JobState.COMMITTING);
-    after(
-        job.descriptor().lifecycle().commit(),
-        () -> end(job, JobState.SUCCEEDED, null),
-        failure -> end(job, JobState.FAILED, failure));
-  }
-
-  private void fail(JobExecution job, Failure cause) {
-    abort(job, JobState.FAILED, cause);
-  }
-
-  private void abort(JobExecution job, JobState ending, Failure reason) {
-    if (job.isOpen()) {
-      end(job, ending, reason);
-    }
-  }
-
-  private void end(JobExecution job, JobState ending, @Nullable Failure reason) {
-    LOG.info("{} has {}{}", job.id(), ending.word(), reason == null ? "" : ": " + reason.message());
-    job.become(ending);
-    job.guard(() -> histories.add(job.id(), view().history(job, TimelineEntry.Outcome.CANCELLED)));
-    for (Attempt cut : registry.attemptsOf(job.tasks()).toList()) {
-      job.tasks().counters().addWastedTime(cut.worker().identity(), cut.seconds(now()));
-    }
-    for (WorkerState worker : registry.all()) {
-      // A result that has just come is still needed if this master dies before it has journalled
-      // the job's end.
-      worker.compute().ordered().stream()
-          .filter(attempt -> attempt.tasks() == job.tasks())
-          .forEach(attempt -> worker.compute().retain(attempt.id(), job.journal()));
-    }
-    remove(job.tasks());
-    jobs.remove(job.id());
-    closing.put(job.id(), job);
-    job.journal().suspend();
-    job.journal().whenDurable(() -> LOG.debug("The journal has the ending of {}", job.id()));
-    JobStatus status = job.status(now(), 0, reason);
-    Consumer<JobStatus> closed =
-        last -> {
-          job.journal().resume();
-          job.ending().complete(last);
-        };
-    after(
-        job.descriptor().lifecycle().close(status),
-        () -> closed.accept(status),
-        failure -> {
-          LOG.warn("Cannot clean up after {}: {}", job.id(), failure.message());
-          closed.accept(status.withCleanUpWarning(failure.message()));
-        });
-  }
-
-  private void after(
-      CompletableFuture<Void> slowStep, Runnable onSuccess, Consumer<Failure> onFailure) {
-    var unused =
-        slowStep.whenComplete(
-            (nothing, thrown) ->
-                setup
-                    .ownThread()
-                    .execute(
-                        thrown == null ? onSuccess : () -> onFailure.accept(Failure.of(thrown))));
-  }
-
   private double now() {
     double pausedBefore = clock.pausedSeconds();
     double now = clock.getAsDouble();
     double pause = clock.pausedSeconds() - pausedBefore;
     if (pause > 0) {
       LOG.warn("The scheduler was paused for {}", Quantities.seconds(pause));
-      taskSets.forEach(tasks -> tasks.historyRecorder().paused(pause, now));
+      taskSets.all().forEach(tasks -> tasks.historyRecorder().paused(pause, now));
       registry.all().forEach(worker -> worker.attempts().forEach(Attempt::markPause));
     }
     return now;

@@ -3,7 +3,6 @@ package io.evenkeel.appmaster.schedule;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.history.AttemptRecord;
-import io.evenkeel.appmaster.history.HistoryCache;
 import io.evenkeel.appmaster.history.JobHistory;
 import io.evenkeel.appmaster.history.TimelineEntry;
 import io.evenkeel.appmaster.status.JobStatus;
@@ -20,24 +19,21 @@ import java.util.stream.Stream;
 /** Read-only access to the scheduler's state, for the status, the page and the metrics. */
 public final class SchedulerView {
   private final WorkerRegistry registry;
-  private final Map<String, JobExecution> jobs;
+  private final JobCoordinator jobs;
   private final List<TaskSet> taskSets;
-  private final HistoryCache histories;
   private final TransferSlotPool transfers;
 
   private final double now;
 
   SchedulerView(
       WorkerRegistry registry,
-      Map<String, JobExecution> jobs,
+      JobCoordinator jobs,
       List<TaskSet> taskSets,
-      HistoryCache histories,
       TransferSlotPool transfers,
       double now) {
     this.registry = registry;
     this.jobs = jobs;
     this.taskSets = taskSets;
-    this.histories = histories;
     this.transfers = transfers;
 
     this.now = now;
@@ -73,14 +69,14 @@ public final class SchedulerView {
 
   /** The status of a job that has not ended. */
   public Optional<JobStatus> job(String id) {
-    return Optional.ofNullable(jobs.get(id)).map(this::status);
+    return jobs.findRunning(id).map(this::status);
   }
 
   /** The history of a job that is running or has lately ended. That of any other is lost. */
   public JobHistory history(String jobId) {
-    return Optional.ofNullable(jobs.get(jobId))
+    return jobs.findRunning(jobId)
         .map(job -> history(job, TimelineEntry.Outcome.RUNNING))
-        .or(() -> histories.find(jobId))
+        .or(() -> jobs.histories().find(jobId))
         .orElseGet(JobHistory::lost);
   }
 
@@ -89,7 +85,7 @@ public final class SchedulerView {
     List<AttemptRecord> running =
         registry
             .attemptsOf(job.tasks())
-            .flatMap(attempt -> attempt.toRun(unfinished, null, now).stream())
+            .flatMap(attempt -> attempt.toRecord(unfinished, null, now).stream())
             .toList();
     return job.tasks()
         .historyRecorder()
@@ -102,14 +98,14 @@ public final class SchedulerView {
 
   /** The mean progress of the running jobs, or 0 if there are none. */
   public double progress() {
-    return jobs.values().stream().mapToDouble(job -> status(job).progress()).average().orElse(0);
+    return jobs.running().stream().mapToDouble(job -> status(job).progress()).average().orElse(0);
   }
 
   /**
    * Every task of a job that is queued or sent. One that has a speculative attempt is listed once.
    */
   public List<Task> tasks(String jobId) {
-    JobExecution job = jobs.get(jobId);
+    JobExecution job = jobs.findRunning(jobId).orElse(null);
     if (job == null) {
       return List.of();
     }

@@ -29,7 +29,7 @@ final class ServiceLeaseSession implements LeaseSession, TaskSet.Owner {
 
   private final String name;
   private final Supplier<Policy> policies;
-  private final Scheduler scheduler;
+  private final TaskSetRegistry taskSets;
   private final TransferSlotPool pool;
   private final DoubleSupplier clockSeconds;
   private final Set<Task> submitted = new LinkedHashSet<>();
@@ -40,12 +40,12 @@ final class ServiceLeaseSession implements LeaseSession, TaskSet.Owner {
   ServiceLeaseSession(
       String name,
       Supplier<Policy> policies,
-      Scheduler scheduler,
+      TaskSetRegistry taskSets,
       TransferSlotPool pool,
       DoubleSupplier clockSeconds) {
     this.name = name;
     this.policies = policies;
-    this.scheduler = scheduler;
+    this.taskSets = taskSets;
     this.pool = pool;
     this.clockSeconds = clockSeconds;
   }
@@ -53,7 +53,7 @@ final class ServiceLeaseSession implements LeaseSession, TaskSet.Owner {
   /** Returns the tasks to balance, if any. After a failure they are moved to a new set. */
   Optional<TaskSet> step(double now) {
     if (tasks != null && (failed || (submitted.isEmpty() && now - usedAt > IDLE_SECONDS))) {
-      scheduler.remove(tasks);
+      taskSets.remove(tasks, now);
       tasks = null;
       failed = false;
     }
@@ -141,7 +141,7 @@ final class ServiceLeaseSession implements LeaseSession, TaskSet.Owner {
     if (set == null) {
       set = new TaskSet(name, this, pool, policies.get(), 1, new HistoryRecorder(usedAt, usedAt));
       submitted.forEach(set::unassign);
-      scheduler.add(set);
+      taskSets.add(set, usedAt);
       tasks = set;
     }
     return set;

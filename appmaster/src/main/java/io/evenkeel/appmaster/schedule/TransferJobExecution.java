@@ -55,10 +55,4 @@ final class TransferJobExecution extends JobExecution {
 
   @Override
   void record(Attempt attempt, CompletedTask completion) {}
-
-  /** The total grows as the client lists, so progress may fall. */
-  @Override
-  double nextProgress(double shown, double shareDone) {
-    return isComplete() ? 1 : job.shareDone().orElse(shareDone);
-  }
 }

@@ -7,7 +7,6 @@ import io.evenkeel.common.protocol.WorkerReport;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The part of the {@link Scheduler} that follows each worker from its first report until it is
- * released or lost, and settles the attempts that it holds. It only reads the scheduler's
- * collections of jobs and task sets.
+ * released or lost, and settles the attempts that it holds.
  */
 final class WorkerLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerLifecycle.class);
@@ -27,8 +25,7 @@ final class WorkerLifecycle {
   private final WorkerRegistry registry;
   private final AttemptReconciler reconciler;
   private final TransferSlotPool transfers;
-  private final Map<String, JobExecution> jobs;
-  private final Map<String, JobExecution> closing;
+  private final JobCoordinator jobs;
   private final List<TaskSet> taskSets;
   private final DoubleSupplier clock;
 
@@ -38,8 +35,7 @@ final class WorkerLifecycle {
       WorkerRegistry registry,
       AttemptReconciler reconciler,
       TransferSlotPool transfers,
-      Map<String, JobExecution> jobs,
-      Map<String, JobExecution> closing,
+      JobCoordinator jobs,
       List<TaskSet> taskSets,
       DoubleSupplier clock) {
     this.backend = backend;
@@ -48,7 +44,6 @@ final class WorkerLifecycle {
     this.reconciler = reconciler;
     this.transfers = transfers;
     this.jobs = jobs;
-    this.closing = closing;
     this.taskSets = taskSets;
     this.clock = clock;
   }
@@ -85,7 +80,7 @@ final class WorkerLifecycle {
   void onWorkerLost(String workerId, @Nullable Failure cause) {
     markLost(workerId, cause, clock.getAsDouble());
     registry.confirmDead(workerId);
-    for (JobExecution job : List.copyOf(jobs.values())) {
+    for (JobExecution job : jobs.running()) {
       job.tasks()
           .takeInDoubt(attempt -> attempt.worker().id().equals(workerId))
           .forEach(attempt -> reclaim(attempt, cause, clock.getAsDouble()));
@@ -154,7 +149,7 @@ final class WorkerLifecycle {
   /** A task that is in doubt has gone to no other worker, so its result is as good as any. */
   private void acceptLateResults(WorkerReport report, double now) {
     for (AttemptReport held : report.attempts()) {
-      JobExecution job = jobs.get(held.job());
+      JobExecution job = jobs.findRunning(held.job()).orElse(null);
       if (job != null && held.state().hasEnded()) {
         job.tasks()
             .takeInDoubt(attempt -> attempt.id().equals(held.attemptId()))
@@ -171,11 +166,12 @@ final class WorkerLifecycle {
     taskSets.forEach(tasks -> tasks.openQueue(worker));
     // Only now: later reports may still list attempts that this master has dealt with.
     for (AttemptReport held : report.attempts()) {
-      JobExecution job = jobs.get(held.job());
+      JobExecution job = jobs.findRunning(held.job()).orElse(null);
       if (job != null && job.isOpen()) {
         job.guard(() -> reconciler.adopt(worker, job.tasks(), held, now));
-      } else if (closing.containsKey(held.job())) {
-        worker.compute().retain(held.attemptId(), closing.get(held.job()).journal());
+      } else {
+        jobs.findClosing(held.job())
+            .ifPresent(ended -> worker.compute().retain(held.attemptId(), ended.journal()));
       }
     }
     return worker;

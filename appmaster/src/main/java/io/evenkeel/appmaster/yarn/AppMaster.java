@@ -9,11 +9,9 @@ import io.evenkeel.appmaster.launch.ContainerLaunch;
 import io.evenkeel.appmaster.master.ApplicationOutcome;
 import io.evenkeel.appmaster.master.HistoryCheckpointer;
 import io.evenkeel.appmaster.master.JobManager;
-import io.evenkeel.appmaster.master.TransferWeightSettings;
 import io.evenkeel.appmaster.page.PageServer;
 import io.evenkeel.appmaster.page.WebProxy;
 import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.schedule.SchedulerView;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.FileSystems;
@@ -38,7 +36,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,24 +43,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.yarn.api.records.Container;
-import org.apache.hadoop.yarn.api.records.ContainerId;
-import org.apache.hadoop.yarn.api.records.ContainerStatus;
-import org.apache.hadoop.yarn.api.records.NodeReport;
-import org.apache.hadoop.yarn.api.records.NodeState;
-import org.apache.hadoop.yarn.api.records.UpdatedContainer;
-import org.apache.hadoop.yarn.client.api.async.AMRMClientAsync.AbstractCallbackHandler;
 import org.apache.hadoop.yarn.exceptions.YarnException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The ApplicationMaster's main class: one attempt, from registering to the final status. */
+/**
+ * The ApplicationMaster's main class: the order in which one attempt starts and ends. In between,
+ * the event loop runs its {@link MasterState}.
+ */
 public final class AppMaster {
   private static final Logger LOG = LoggerFactory.getLogger(AppMaster.class);
   private static final long JOURNAL_ROLL_BYTES = 8 << 20;
   private static final int IO_THREADS = 16;
-  private static final double PROGRESS_SECONDS = 0.5;
 
   private final ContainerContext context;
   private final int attempt;
@@ -75,19 +66,12 @@ public final class AppMaster {
   private final Optional<EmbeddedWorker> embeddedWorker;
 
   private final EventLoop loop = new EventLoop();
-  private final PendingOrders pendingOrders;
   private final HadoopYarnDriver yarn;
-  private final YarnSchedulerBackend workers;
-  private final Scheduler scheduler;
+  private final MasterState state;
   private final JobManager jobManager;
   private final HistoryStore histories;
-  private final IdleTimer idleTimer;
 
   private final CompletableFuture<FinalStatus> finalStatus = new CompletableFuture<>();
-
-  private boolean registered;
-  private volatile float progress;
-  private double progressAt = Double.NEGATIVE_INFINITY;
 
   public static void main(String[] arguments) {
     ContainerMain.run(
@@ -102,10 +86,9 @@ public final class AppMaster {
     Configuration configuration = context.configuration();
     FileSystems fileSystems = new FileSystems(configuration);
     Executor io = Executors.newFixedThreadPool(IO_THREADS);
-    Events events = new Events();
+    YarnCallbacks callbacks = new YarnCallbacks(loop);
     this.context = context;
-    attempt = context.id().getApplicationAttemptId().getAttemptId();
-    idleTimer = new IdleTimer(configuration);
+    attempt = context.masterAttempt();
     retry = fileSystems.retryPolicy();
     // A later master does not try this again, in case the job is what killed the first.
     boolean embeds = context.spec().runsInMaster() && attempt == 1;
@@ -116,9 +99,7 @@ public final class AppMaster {
     controlPort =
         BoundPort.open(context.host(), PortRange.onNode(Settings.MASTER_PORTS, configuration));
     pagePort = BoundPort.open(context.host(), PortRange.onNode(Settings.PAGE_PORTS, configuration));
-    yarn =
-        new HadoopYarnDriver(
-            context, launch::join, events, events::onPreemptionRequested, io, loop);
+    yarn = new HadoopYarnDriver(context, launch::join, callbacks, io, loop);
     // With nothing to recover, the first master lets YARN find containers while it starts.
     if (attempt == 1 && register()) {
       yarn.setOutstandingRequests(context.spec().workers());
@@ -133,48 +114,32 @@ public final class AppMaster {
         new FileJournal(lock, retry, JOURNAL_ROLL_BYTES, Executors.newSingleThreadExecutor());
     var unused = journal.fenced().thenAccept(loop::fail);
     recovered = journal.recovered();
-    int wanted = recovered.workers().orElse(Math.max(1, context.spec().workers()));
-    ContainerTracker tracker =
-        new ContainerTracker(
-            wanted, Settings.WORKER_START_TIMEOUT.in(configuration).toMillis() / 1000.0);
+    state = new MasterState(context, loop, yarn, callbacks, journal, io, finalStatus);
+    jobManager = state.jobManager();
     if (embeds) {
-      tracker.admit(context.id().toString(), loop.seconds());
+      state.expectEmbeddedWorker(context.id().toString());
     }
-    Duration workerTimeout = Settings.WORKER_TIMEOUT.in(configuration);
-    pendingOrders = new PendingOrders(loop::seconds, workerTimeout);
-    workers = new YarnSchedulerBackend(yarn, tracker, pendingOrders, loop::seconds, events);
-
-    scheduler =
-        new Scheduler(
-            workers,
-            Scheduler.Setup.live(
-                wanted, attempt, workerTimeout, TransferWeightSettings.in(configuration), loop));
-    jobManager =
-        new JobManager(
-            scheduler, loop, Settings.workerShape(configuration), journal, fileSystems, io);
   }
 
   /**
    * Returns when YARN has the final status. An exception leaves all in place for the next master.
    */
   private void run() throws IOException, YarnException {
-    loop.start(this::step);
+    loop.start(state::step);
     DelegationTokenManager tokens =
         new DelegationTokenManager(
-            context, staging, () -> loop.execute(() -> pendingOrders.announceTokens(attempt)));
+            context,
+            staging,
+            () -> loop.execute(() -> state.pendingOrders().announceTokens(attempt)));
     tokens.start();
     loop.await(jobManager.recover(recovered, histories::read));
-    RouteTable routes = new RouteTable();
-    Runnable stop = () -> finalStatus.complete(FinalStatus.stopped("Stopped by its owner."));
-    new ClientRpcHandler(jobManager, scheduler, loop, tokens, isStanding(), stop).addTo(routes);
-    RuntimeInfo.addTo(routes);
-    new WorkerRpcHandler(pendingOrders, loop, attempt, scheduler::onReport).addTo(routes);
+    RouteTable routes = routes(tokens);
     RpcFactory rpc = new RpcFactory(context.secret());
     List<MasterService> services = startServices(routes);
 
     URI control = rpc.listen("control", controlPort, routes).address();
     WebProxy proxy = new WebProxy(context);
-    PageServer pageServer = new PageServer(proxy, jobManager, loop, isStanding());
+    PageServer pageServer = new PageServer(proxy, jobManager, loop, context.spec().isStanding());
     pageServer.listen(pagePort);
     LOG.info(
         "Master {} listens at {}, and serves its page at {}",
@@ -186,7 +151,7 @@ public final class AppMaster {
     }
     if (!finalStatus.isDone()) {
       // Behind the inherited containers, so that none of them is asked for again.
-      loop.execute(() -> registered = true);
+      loop.execute(state::markRegistered);
       JobSubmission job = context.spec().job();
       // A client that came sooner would be told that there is no such job.
       if (job == null || submitOnlyJob(job)) {
@@ -225,6 +190,17 @@ public final class AppMaster {
     }
   }
 
+  private RouteTable routes(DelegationTokenManager tokens) {
+    Scheduler scheduler = state.scheduler();
+    RouteTable routes = new RouteTable();
+    Runnable stop = () -> finalStatus.complete(FinalStatus.stopped("Stopped by its owner."));
+    new ClientRpcHandler(jobManager, scheduler, loop, tokens, context.spec().isStanding(), stop)
+        .addTo(routes);
+    RuntimeInfo.addTo(routes);
+    new WorkerRpcHandler(state.pendingOrders(), loop, attempt, scheduler::onReport).addTo(routes);
+    return routes;
+  }
+
   private List<MasterService> startServices(RouteTable routes) throws IOException {
     LeaseScheduler slots = jobManager.transferSlots(context.configuration());
     List<MasterService> services = new ArrayList<>();
@@ -233,10 +209,6 @@ public final class AppMaster {
     }
     services.forEach(jobManager::attach);
     return services;
-  }
-
-  private boolean isStanding() {
-    return context.spec().job() == null;
   }
 
   /** Returns once the job has been admitted or, with false, refused. */
@@ -254,37 +226,13 @@ public final class AppMaster {
     return loop.await(admitted.handle((status, refusal) -> refusal == null));
   }
 
-  private void step() {
-    if (registered) {
-      // Until then the scheduler does not know which workers of an earlier master to wait for.
-      jobManager.step();
-    }
-    pendingOrders.step();
-    SchedulerView view = scheduler.view();
-    if (registered && !finalStatus.isDone()) {
-      workers.step(view.neededWorkers());
-    }
-    if (!registered || workers.areStarting()) {
-      idleTimer.markStarting(loop.seconds());
-    }
-    if (loop.seconds() - progressAt >= PROGRESS_SECONDS) {
-      progressAt = loop.seconds();
-      progress = (float) view.progress();
-      if (isStanding()) {
-        if (idleTimer.shouldReleaseWorkers(jobManager.idleTime(), loop.seconds())) {
-          scheduler.scaleToZero();
-        }
-        idleTimer.ending(jobManager.idleTime(), loop.seconds()).ifPresent(finalStatus::complete);
-      }
-    }
-  }
-
   /** The outcome is stored first and staging is deleted last, so a crash between loses nothing. */
   private void finish(FinalStatus reason, PageServer pageServer) throws IOException, YarnException {
     Failure failure = reason.failure();
     ApplicationOutcome outcome = loop.await(jobManager.shutDown(failure));
     List<JobStatus> jobs = outcome.jobs();
-    FinalStatus last = isStanding() || jobs.isEmpty() ? reason : FinalStatus.of(jobs.get(0));
+    FinalStatus last =
+        context.spec().isStanding() || jobs.isEmpty() ? reason : FinalStatus.of(jobs.get(0));
     LOG.info("Ending as {}: {}", last.status(), last.diagnostics());
 
     retry.run(() -> outcome.publishTo(staging));
@@ -292,92 +240,13 @@ public final class AppMaster {
     // YARN refuses this to a master that it has replaced, and starts none after it.
     yarn.unregister(last.status(), last.diagnostics());
     try {
-      if (isStanding() && failure == null && loop.await(jobManager.allCollected())) {
+      if (context.spec().isStanding() && failure == null && loop.await(jobManager.allCollected())) {
         retry.run(staging::delete);
       } else {
         retry.run(staging::deleteAllButOutcome);
       }
     } catch (FileNotFoundException | MasterLock.LostException e) {
       LOG.debug("The client has deleted the staging directory", e);
-    }
-  }
-
-  /** Queues YARN's callbacks for the event loop, and reports lost workers to the scheduler. */
-  private final class Events extends AbstractCallbackHandler
-      implements YarnSchedulerBackend.Observer {
-    @Override
-    public void onContainersAllocated(List<Container> containers) {
-      loop.execute(() -> containers.forEach(workers::onAllocated));
-    }
-
-    @Override
-    public void onContainersReceivedFromPreviousAttempts(List<Container> containers) {
-      loop.execute(
-          () -> {
-            for (Container container : containers) {
-              scheduler.inheritWorker(container.getId().toString());
-              workers.onInherited(container);
-            }
-          });
-    }
-
-    @Override
-    public void onContainersCompleted(List<ContainerStatus> statuses) {
-      loop.execute(() -> statuses.forEach(workers::onCompleted));
-    }
-
-    @Override
-    public void onContainersUpdated(List<UpdatedContainer> containers) {}
-
-    @Override
-    public void onNodesUpdated(List<NodeReport> nodes) {
-      nodes.stream()
-          .filter(node -> node.getNodeState() == NodeState.DECOMMISSIONING)
-          .forEach(node -> loop.execute(() -> workers.onDecommissioning(node.getNodeId())));
-    }
-
-    void onPreemptionRequested(ContainerId container) {
-      loop.execute(() -> workers.evict(container.toString()));
-    }
-
-    @Override
-    public void onShutdownRequest() {
-      loop.fail(new IOException("The ResourceManager no longer knows this attempt"));
-    }
-
-    @Override
-    public void onError(Throwable error) {
-      loop.fail(error);
-    }
-
-    @Override
-    public float getProgress() {
-      return progress;
-    }
-
-    @Override
-    public void onEvicted(String workerId) {
-      scheduler.drain(workerId);
-    }
-
-    @Override
-    public void onLost(String workerId, @Nullable Failure cause) {
-      scheduler.onWorkerLost(workerId, cause);
-    }
-
-    @Override
-    public void onOutOfMemory(String workerId, Failure cause) {
-      scheduler.onWorkerOutOfMemory(workerId, cause);
-    }
-
-    @Override
-    public boolean holdsExternalWork(String workerId) {
-      return scheduler.holdsExternalWork(workerId);
-    }
-
-    @Override
-    public void onTooManyFailures(Failure cause) {
-      finalStatus.complete(FinalStatus.failed(cause));
     }
   }
 }

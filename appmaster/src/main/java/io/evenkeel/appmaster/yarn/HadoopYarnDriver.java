@@ -28,7 +28,6 @@ import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
 import org.apache.hadoop.yarn.client.api.NMClient;
 import org.apache.hadoop.yarn.client.api.async.AMRMClientAsync;
-import org.apache.hadoop.yarn.client.api.async.AMRMClientAsync.AbstractCallbackHandler;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +44,7 @@ final class HadoopYarnDriver implements YarnDriver {
 
   private final ContainerContext context;
   private final Configuration configuration;
-  private final AbstractCallbackHandler callbacks;
+  private final YarnCallbacks callbacks;
   private final AMRMClientAsync<ContainerRequest> resourceManager;
   private final NMClient nodeManagers = NMClient.createNMClient();
   private final Supplier<ContainerLaunch> launch;
@@ -60,8 +59,7 @@ final class HadoopYarnDriver implements YarnDriver {
   HadoopYarnDriver(
       ContainerContext context,
       Supplier<ContainerLaunch> launch,
-      AbstractCallbackHandler callbacks,
-      Consumer<ContainerId> onPreemption,
+      YarnCallbacks callbacks,
       Executor io,
       Executor loop) {
     this.context = context;
@@ -81,7 +79,9 @@ final class HadoopYarnDriver implements YarnDriver {
     nodeManagers.cleanupRunningContainersOnStop(false);
     resourceManager =
         AMRMClientAsync.createAMRMClientAsync(
-            new PreemptionAwareClient(onPreemption), FAST_HEARTBEAT_MILLIS, callbacks);
+            new PreemptionAwareClient(callbacks::onPreemptionRequested),
+            FAST_HEARTBEAT_MILLIS,
+            callbacks);
     resourceManager.init(configuration);
     resourceManager.start();
   }

@@ -22,8 +22,11 @@ import org.slf4j.LoggerFactory;
  * it.
  */
 final class YarnSchedulerBackend implements SchedulerBackend {
-  /** Is told, on the event loop, when workers are lost or evicted. */
+  /** Is told, on the event loop, when workers are inherited, lost or evicted. */
   interface Observer {
+    /** An earlier master had this worker. */
+    void onInherited(String workerId);
+
     /** {@code cause} is null if the cluster took the container away. */
     void onLost(String workerId, @Nullable Failure cause);
 
@@ -107,6 +110,7 @@ final class YarnSchedulerBackend implements SchedulerBackend {
 
   void onInherited(Container container) {
     String id = container.getId().toString();
+    observer.onInherited(id);
     if (!stopping.containsKey(id)) {
       tracker.inherit(id, clockSeconds.getAsDouble());
     }

@@ -133,7 +133,8 @@ class FileJournalTest {
         .containsExactlyElementsOf(endings);
   }
 
-  @Test void makesUpForAFailedWriteWithTheNext() throws IOException {
+  @Test
+  void makesUpForAFailedWriteWithTheNext() throws IOException {
     FaultyFileSystem faulty = new FaultyFileSystem(fileSystem, true);
     Journal journal = open(faulty, 1, 1 << 20, Runnable::run);
     failCalls(faulty, 1, new NSQuotaExceededException("The quota is exceeded"));

@@ -1,9 +1,8 @@
 package io.evenkeel.appmaster.master;
 
-import java.util.stream.Stream;
-import io.evenkeel.appmaster.journal.JournalState;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.appmaster.journal.JournalState;
 import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.common.job.FailedItem;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class JobTableTest {
@@ -58,9 +58,19 @@ class JobTableTest {
         .containsExactly("long", "short1", "next");
   }
 
-  private static JobStatus failed(String id) { return failedAfter(id, 0); }
+  private static JobStatus failed(String id) {
+    return failedAfter(id, 0);
+  }
 
-  private static JobStatus failedAfter(String id, double seconds) { return new JobStatus(id, id, "", JobState.FAILED, 0, 0, seconds,
+  private static JobStatus failedAfter(String id, double seconds) {
+    return new JobStatus(
+        id,
+        id,
+        "",
+        JobState.FAILED,
+        0,
+        0,
+        seconds,
         null,
         0,
         0,

@@ -308,6 +308,9 @@ class YarnSchedulerBackendTest {
 
   private final class Recorder implements YarnSchedulerBackend.Observer {
     @Override
+    public void onInherited(String workerId) {}
+
+    @Override
     public void onLost(String workerId, @Nullable Failure cause) {
       lost.add(new Loss(workerId, cause));
     }

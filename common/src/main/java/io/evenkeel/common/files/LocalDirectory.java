@@ -23,7 +23,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -113,7 +112,7 @@ public record LocalDirectory(URI uri) implements Directory {
         // At once, so that the disk never holds the bytes twice.
         Files.delete(file(source));
       }
-      await(syncing);
+      Threads.await(syncing);
     } finally {
       thread.shutdown();
     }
@@ -123,7 +122,7 @@ public record LocalDirectory(URI uri) implements Directory {
   public void sync(Collection<String> paths) throws IOException {
     ExecutorService threads = Threads.pool("sync", SYNC_THREADS);
     try {
-      await(
+      Threads.await(
           CompletableFuture.allOf(
               paths.stream()
                   .map(path -> CompletableFuture.runAsync(() -> force(file(path)), threads))
@@ -183,17 +182,6 @@ public record LocalDirectory(URI uri) implements Directory {
       }
     }
     Files.deleteIfExists(path);
-  }
-
-  private static void await(CompletableFuture<?> syncing) throws IOException {
-    try {
-      syncing.join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof UncheckedIOException failure) {
-        throw failure.getCause();
-      }
-      throw e;
-    }
   }
 
   /** Returns its length. */

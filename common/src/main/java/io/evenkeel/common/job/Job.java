@@ -11,6 +11,10 @@ import java.util.Optional;
  * called one at a time. They do no I/O and depend on nothing but the job's plan and the results so
  * far, so that a new master can replay them. Another thread calls the methods that touch files, one
  * at a time.
+ *
+ * <p>Unless it is a transfer, whose results are not journalled, a job emits each stage as one task.
+ * The scheduler cuts and joins the ranges of a stage freely, and a new master must find each
+ * accepted range within a task that the job has emitted.
  */
 public interface Job {
 

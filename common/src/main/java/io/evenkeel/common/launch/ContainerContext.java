@@ -47,6 +47,11 @@ public record ContainerContext(
         Secret.in(UserGroupInformation.getCurrentUser().getCredentials()));
   }
 
+  /** The number of the application attempt that this container was granted to. */
+  public int masterAttempt() {
+    return id.getApplicationAttemptId().getAttemptId();
+  }
+
   /** The address of this container's logs. */
   public String log() {
     return logOf(host + ":" + variable(Environment.NM_HTTP_PORT), id);

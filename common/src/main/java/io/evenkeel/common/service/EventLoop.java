@@ -22,9 +22,9 @@ public final class EventLoop implements Executor, AutoCloseable {
   private static final long TICK_MILLIS = 50;
 
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
-  
-/** Completes with what to throw at those who still wait for the loop. */
-private final CompletableFuture<RuntimeException> stopped = new CompletableFuture<>();
+
+  /** Completes with what to throw at those who still wait for the loop. */
+  private final CompletableFuture<RuntimeException> stopped = new CompletableFuture<>();
 
   private final MonotonicClock clock;
   private volatile boolean closed;
@@ -73,7 +73,8 @@ private final CompletableFuture<RuntimeException> stopped = new CompletableFutur
 
   /** Stops the loop, for a master that must exit and leave everything to the next. */
   public void fail(Throwable cause) {
-    stopped.complete(new CompletionException(cause)); closed = true;
+    stopped.complete(new CompletionException(cause));
+    closed = true;
   }
 
   public boolean isClosed() {
@@ -94,8 +95,9 @@ private final CompletableFuture<RuntimeException> stopped = new CompletableFutur
         clock.tick();
         batch.forEach(Runnable::run);
         batch.clear();
-        step.run(); }
-stopped.complete(new IllegalStateException("The scheduler has stopped"));
+        step.run();
+      }
+      stopped.complete(new IllegalStateException("The scheduler has stopped"));
     } catch (InterruptedException | RuntimeException | Error e) {
       stopped.complete(new IllegalStateException("The scheduler failed: " + e, e));
     }

@@ -1,5 +1,6 @@
 package io.evenkeel.common.staging;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.JobSubmission;
 import java.net.URI;
@@ -28,6 +29,11 @@ public record ApplicationSpec(
   public ApplicationSpec {
     jobDefaults = Map.copyOf(jobDefaults);
     fileSystems = List.copyOf(fileSystems);
+  }
+
+  @JsonIgnore
+  public boolean isStanding() {
+    return job == null;
   }
 
   public boolean runsInMaster() {
