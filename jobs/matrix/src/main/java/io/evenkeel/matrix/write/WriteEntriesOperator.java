@@ -73,7 +73,7 @@ record WriteEntriesOperator(
         new Encoder.Table(
             ids.rows() == null ? null : ids.rows().type(),
             ids.columns() == null ? null : ids.columns().type(),
-            columns.ranked(),
+            columns.ranked() && format.has(Encoder.Trait.IDS),
             columns.names(),
             header));
   }
