@@ -279,9 +279,6 @@ class ParquetEncoderTest {
   }
 
   private static FileMetaData footer(Path file) throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
-    int length = BytesUtils.readIntLittleEndian(bytes, bytes.length - 8);
-    return Util.readFileMetaData(
-        new ByteArrayInputStream(bytes, bytes.length - 8 - length, length));
+    return new LibraryReader(Files.readAllBytes(file)).footer;
   }
 }
