@@ -19,7 +19,6 @@ import org.apache.commons.cli.Option;
 
 /** CSV to {@code .npy} on two local workers, against Polars doing the same. */
 public final class ConvertBenchmark implements Benchmark {
-  private static final int WORKERS = 2;
   private static final int COLUMNS = 100;
   private static final Option ROWS = BenchOptions.option("size", 480_000, "Rows of 100 numbers.");
   private static final Option REPEATS =
@@ -44,36 +43,34 @@ public final class ConvertBenchmark implements Benchmark {
   public void run(Trial trial) throws IOException {
     int rows = trial.choices().number(ROWS);
     if (trial.choices().wants("full")) {
-      speed(new Table(trial, rows, "all"), "17 digits");
+      speed(write(trial, rows, "all"), "17 digits");
     }
     if (trial.choices().wants("short")) {
-      speed(new Table(trial, rows, "4"), "4 decimals");
+      speed(write(trial, rows, "4"), "4 decimals");
     }
     if (trial.choices().wants("memory")) {
-      Measurements small = peak(new Table(trial, rows, "all"));
+      Measurements small = peak(write(trial, rows, "all"));
       trial
           .report()
-          .compare(peak(new Table(trial, 10 * rows, "all")), small, Target.costAtMost(1.1));
+          .compare(peak(write(trial, 10 * rows, "all")), small, Target.costAtMost(1.1));
     }
   }
 
-  private static void speed(Table table, String digits) throws IOException {
+  private static void speed(Conversion table, String digits) throws IOException {
     Report report = table.trial().report();
-    String size = Quantities.bytes(table.write());
+    String size = table.size();
     Measurements job = Measurements.seconds("CSV of " + size + ", " + digits + ", job");
     Measurements whole = Measurements.seconds("The same, whole command");
     Measurements peerJob = Measurements.seconds("Polars, from file to `.npy`");
     Measurements peerWhole = Measurements.seconds("The same, whole command");
     String version = "";
     for (int i = 0; i < table.trial().choices().number(REPEATS); i++) {
-      FinishedProcess peer = table.python("convert", table.text(), table.result()).time();
-      table.checkAndDeleteResult();
+      FinishedProcess peer = table.time(python(table.trial(), "convert", table.input(), table.result()));
       report.record(peerJob, peer.jobSeconds());
       report.record(peerWhole, peer.seconds());
       version = peer.json().required("name").asText();
 
-      FinishedProcess ours = table.convert().time();
-      table.checkAndDeleteResult();
+      FinishedProcess ours = table.time(table.evenkeel());
       report.record(job, ours.jobSeconds());
       report.record(whole, ours.seconds());
     }
@@ -82,50 +79,20 @@ public final class ConvertBenchmark implements Benchmark {
     report.note("With " + digits + ": Polars " + version + ".");
   }
 
-  private static Measurements peak(Table table) throws IOException {
-    Measurements peak =
-        new Measurements("Peak memory, CSV of " + Quantities.bytes(table.write()), "MiB");
+  private static Measurements peak(Conversion table) throws IOException {
     // With more room, the JVM lets garbage fill it, and the peak tells only how long the job ran.
-    try (RunningProcess running = table.convert().with("HADOOP_CLIENT_OPTS", "-Xmx64m").start()) {
-      table.trial().report().record(peak, PeakMemory.mebibytesUntilEnd(running.handle()));
-      running.await();
-    }
-    table.checkAndDeleteResult();
-    return peak;
+    return table.peakMemory("CSV", table.evenkeel().with("HADOOP_CLIENT_OPTS", "-Xmx64m"));
   }
 
-  private record Table(Trial trial, int rows, String decimals) {
-    /** Returns its length. */
-    long write() throws IOException {
-      python("write", text(), block(), rows, COLUMNS, decimals).run();
-      return Files.size(text());
-    }
+  private static Conversion write(Trial trial, int rows, String decimals) throws IOException {
+    Path text = trial.scratch().resolve("table.csv");
+    Path block = trial.scratch().resolve("block.npy");
+    Path result = trial.scratch().resolve("table.npy");
+    python(trial, "write", text, block, rows, COLUMNS, decimals).run();
+    return new Conversion(trial, text, result, python(trial, "check", block, result, rows));
+  }
 
-    ProcessSpec convert() {
-      return trial
-          .checkout()
-          .evenkeel("convert", text(), result(), "--local", "--json", "--workers", WORKERS);
-    }
-
-    void checkAndDeleteResult() throws IOException {
-      python("check", block(), result(), rows).run();
-      Files.delete(result());
-    }
-
-    ProcessSpec python(Object... words) {
-      return trial.checkout().python("convert.py", words);
-    }
-
-    Path text() {
-      return trial.scratch().resolve("table.csv");
-    }
-
-    private Path block() {
-      return trial.scratch().resolve("block.npy");
-    }
-
-    Path result() {
-      return trial.scratch().resolve("table.npy");
-    }
+  private static ProcessSpec python(Trial trial, Object... words) {
+    return trial.checkout().python("convert.py", words);
   }
 }

@@ -19,7 +19,6 @@ import org.apache.commons.cli.Option;
 
 /** Vectors from Parquet to {@code .npy} on two local workers, against pyarrow doing the same. */
 public final class ParquetBenchmark implements Benchmark {
-  private static final int WORKERS = 2;
   private static final Option ROWS =
       BenchOptions.option("size", 1_000_000, "Vectors of 256 floats.");
   private static final Option REPEATS =
@@ -44,30 +43,30 @@ public final class ParquetBenchmark implements Benchmark {
   public void run(Trial trial) throws IOException {
     int rows = trial.choices().number(ROWS);
     if (trial.choices().wants("speed")) {
-      speed(new Table(trial, rows));
+      speed(write(trial, rows));
     }
     if (trial.choices().wants("memory")) {
-      Measurements small = peak(new Table(trial, rows));
-      trial.report().compare(peak(new Table(trial, 10L * rows)), small, Target.costAtMost(1.1));
+      Measurements small = peak(write(trial, rows));
+      trial.report().compare(peak(write(trial, 10L * rows)), small, Target.costAtMost(1.1));
     }
   }
 
-  private static void speed(Table table) throws IOException {
+  private static void speed(Conversion table) throws IOException {
     Report report = table.trial().report();
     Measurements job =
-        Measurements.seconds("Parquet of " + Quantities.bytes(table.write()) + ", job");
+        Measurements.seconds("Parquet of " + table.size() + ", job");
     Measurements command = Measurements.seconds("The same, whole command");
     Measurements peerJob = Measurements.seconds("pyarrow's `read_table`, then `numpy.save`");
     Measurements peerCommand = Measurements.seconds("The same, whole command");
     Measurements peerBatches = Measurements.seconds("pyarrow's `iter_batches`");
     String version = "";
     for (int i = 0; i < table.trial().choices().number(REPEATS); i++) {
-      FinishedProcess peer = table.time(table.pyarrow("whole"));
+      FinishedProcess peer = table.time(pyarrow(table, "whole"));
       report.record(peerJob, peer.jobSeconds());
       report.record(peerCommand, peer.seconds());
       version = peer.json().required("name").asText();
-      report.record(peerBatches, table.time(table.pyarrow("batches")).jobSeconds());
-      FinishedProcess ours = table.time(table.convert());
+      report.record(peerBatches, table.time(pyarrow(table, "batches")).jobSeconds());
+      FinishedProcess ours = table.time(table.evenkeel());
       report.record(job, ours.jobSeconds());
       report.record(command, ours.seconds());
     }
@@ -77,55 +76,22 @@ public final class ParquetBenchmark implements Benchmark {
     report.note("pyarrow " + version + ".");
   }
 
-  private static Measurements peak(Table table) throws IOException {
-    Measurements peak =
-        new Measurements("Peak memory, Parquet of " + Quantities.bytes(table.write()), "MiB");
-    try (RunningProcess running = table.convert().start()) {
-      table.trial().report().record(peak, PeakMemory.mebibytesUntilEnd(running.handle()));
-      running.await();
-    }
-    table.checkAndDeleteResult();
-    return peak;
+  private static Measurements peak(Conversion table) throws IOException {
+    return table.peakMemory("Parquet", table.evenkeel());
   }
 
-  private record Table(Trial trial, long rows) {
-    /** Returns its length. */
-    long write() throws IOException {
-      python("write", file(), rows).run();
-      return Files.size(file());
-    }
+  private static Conversion write(Trial trial, long rows) throws IOException {
+    Path file = trial.scratch().resolve("vectors.parquet");
+    Path result = trial.scratch().resolve("vectors.npy");
+    python(trial, "write", file, rows).run();
+    return new Conversion(trial, file, result, python(trial, "check", result, rows));
+  }
 
-    ProcessSpec convert() {
-      return trial
-          .checkout()
-          .evenkeel("convert", file(), result(), "--local", "--json", "--workers", WORKERS);
-    }
+  private static ProcessSpec pyarrow(Conversion table, String method) {
+    return python(table.trial(), method, table.input(), table.result());
+  }
 
-    ProcessSpec pyarrow(String method) {
-      return python(method, file(), result());
-    }
-
-    FinishedProcess time(ProcessSpec contestant) throws IOException {
-      FinishedProcess finished = contestant.time();
-      checkAndDeleteResult();
-      return finished;
-    }
-
-    void checkAndDeleteResult() throws IOException {
-      python("check", result(), rows).run();
-      Files.delete(result());
-    }
-
-    private ProcessSpec python(Object... words) {
-      return trial.checkout().python("parquet.py", words);
-    }
-
-    private Path file() {
-      return trial.scratch().resolve("vectors.parquet");
-    }
-
-    private Path result() {
-      return trial.scratch().resolve("vectors.npy");
-    }
+  private static ProcessSpec python(Trial trial, Object... words) {
+    return trial.checkout().python("parquet.py", words);
   }
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.bench.export;
 
+import io.evenkeel.common.Quantities;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.bench.Application;
@@ -49,7 +50,7 @@ final class ConcurrentExports {
     for (int workers : WORKERS) {
       application.scale(workers);
       for (int clients : CLIENTS) {
-        String name = count(clients, "client") + ", " + count(workers, "worker");
+        String name = Quantities.count(clients, "client") + ", " + Quantities.count(workers, "worker");
         List<FinishedProcess> jobs = new ArrayList<>();
         Measurements span = Measurements.seconds(name);
         for (int i = 0; i < repeats; i++) {
@@ -115,9 +116,5 @@ final class ConcurrentExports {
     }
     report.compare(
         Measurements.seconds(name + ", slowest job").add(slowest), all, Target.costAtMost(STARVED));
-  }
-
-  private static String count(int number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
   }
 }
