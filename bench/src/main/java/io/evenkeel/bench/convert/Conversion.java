@@ -24,7 +24,9 @@ record Conversion(Trial trial, Path input, Path result, ProcessSpec check) {
   }
 
   ProcessSpec evenkeel() {
-    return trial.checkout().evenkeel("convert", input, result, "--local", "--json", "--workers", WORKERS);
+    return trial
+        .checkout()
+        .evenkeel("convert", input, result, "--local", "--json", "--workers", WORKERS);
   }
 
   FinishedProcess time(ProcessSpec contestant) throws IOException {

@@ -4,15 +4,11 @@ import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
 import io.evenkeel.bench.FinishedProcess;
 import io.evenkeel.bench.Measurements;
-import io.evenkeel.bench.PeakMemory;
 import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.RunningProcess;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.common.Quantities;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;
@@ -50,9 +46,7 @@ public final class ConvertBenchmark implements Benchmark {
     }
     if (trial.choices().wants("memory")) {
       Measurements small = peak(write(trial, rows, "all"));
-      trial
-          .report()
-          .compare(peak(write(trial, 10 * rows, "all")), small, Target.costAtMost(1.1));
+      trial.report().compare(peak(write(trial, 10 * rows, "all")), small, Target.costAtMost(1.1));
     }
   }
 
@@ -65,7 +59,8 @@ public final class ConvertBenchmark implements Benchmark {
     Measurements peerWhole = Measurements.seconds("The same, whole command");
     String version = "";
     for (int i = 0; i < table.trial().choices().number(REPEATS); i++) {
-      FinishedProcess peer = table.time(python(table.trial(), "convert", table.input(), table.result()));
+      FinishedProcess peer =
+          table.time(python(table.trial(), "convert", table.input(), table.result()));
       report.record(peerJob, peer.jobSeconds());
       report.record(peerWhole, peer.seconds());
       version = peer.json().required("name").asText();

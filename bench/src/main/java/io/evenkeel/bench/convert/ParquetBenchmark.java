@@ -4,15 +4,11 @@ import io.evenkeel.bench.BenchOptions;
 import io.evenkeel.bench.Benchmark;
 import io.evenkeel.bench.FinishedProcess;
 import io.evenkeel.bench.Measurements;
-import io.evenkeel.bench.PeakMemory;
 import io.evenkeel.bench.ProcessSpec;
 import io.evenkeel.bench.Report;
-import io.evenkeel.bench.RunningProcess;
 import io.evenkeel.bench.Target;
 import io.evenkeel.bench.Trial;
-import io.evenkeel.common.Quantities;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;
@@ -53,8 +49,7 @@ public final class ParquetBenchmark implements Benchmark {
 
   private static void speed(Conversion table) throws IOException {
     Report report = table.trial().report();
-    Measurements job =
-        Measurements.seconds("Parquet of " + table.size() + ", job");
+    Measurements job = Measurements.seconds("Parquet of " + table.size() + ", job");
     Measurements command = Measurements.seconds("The same, whole command");
     Measurements peerJob = Measurements.seconds("pyarrow's `read_table`, then `numpy.save`");
     Measurements peerCommand = Measurements.seconds("The same, whole command");

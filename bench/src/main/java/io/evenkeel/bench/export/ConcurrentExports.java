@@ -1,6 +1,5 @@
 package io.evenkeel.bench.export;
 
-import io.evenkeel.common.Quantities;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.bench.Application;
@@ -13,6 +12,7 @@ import io.evenkeel.bench.Report;
 import io.evenkeel.bench.RunningProcess;
 import io.evenkeel.bench.Scratch;
 import io.evenkeel.bench.Target;
+import io.evenkeel.common.Quantities;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,7 +50,8 @@ final class ConcurrentExports {
     for (int workers : WORKERS) {
       application.scale(workers);
       for (int clients : CLIENTS) {
-        String name = Quantities.count(clients, "client") + ", " + Quantities.count(workers, "worker");
+        String name =
+            Quantities.count(clients, "client") + ", " + Quantities.count(workers, "worker");
         List<FinishedProcess> jobs = new ArrayList<>();
         Measurements span = Measurements.seconds(name);
         for (int i = 0; i < repeats; i++) {

@@ -6,6 +6,7 @@ import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
 import io.evenkeel.formats.matrix.StoredArray;
+import io.evenkeel.formats.spi.FileGroups;
 import io.evenkeel.formats.spi.Input;
 import io.evenkeel.formats.spi.InputSplit;
 import io.evenkeel.formats.spi.Source;
@@ -23,9 +24,6 @@ public record ArraySource(
   /** For {@link FileFormat#descriptors}. */
   public static final Map<String, Class<?>> DESCRIPTORS =
       Map.of("array", ArraySource.class, "arrayRows", ArraySplit.class);
-
-  private static final long MAX_SPLIT_BYTES = 64 << 20;
-  private static final int MAX_SPLIT_FILES = 128;
 
   /** Finds the array in one file. */
   public interface Finder {
@@ -121,28 +119,16 @@ public record ArraySource(
         : Contents.dense(parts.get(0).idColumn(), List.of());
   }
 
-  /** A divisible part stands alone. Others go together, but not so many that a worker is idle. */
   @Override
   public List<InputSplit> splits(int workers) {
     if (staysByColumns()) {
       return List.of(new ArraySplit(List.of(parts.get(0).transposed())));
     }
-    long total = parts.stream().mapToLong(part -> part.layout().dataBytes()).sum();
-    long maxBytes = Math.min(MAX_SPLIT_BYTES, Math.max(1 << 20, total / 4 / workers));
-    List<InputSplit> splits = new ArrayList<>();
-    for (int from = 0, to; from < parts.size(); from = to) {
-      long bytes = parts.get(from).layout().dataBytes();
-      int limit =
-          parts.get(from).isDivisible() ? 0 : Math.min(parts.size(), from + MAX_SPLIT_FILES);
-      for (to = from + 1; to < limit && !parts.get(to).isDivisible(); to++) {
-        bytes += parts.get(to).layout().dataBytes();
-        if (bytes > maxBytes) {
-          break;
-        }
-      }
-      splits.add(new ArraySplit(parts.subList(from, to)));
-    }
-    return splits;
+    return FileGroups.byBytes(
+            parts, part -> part.layout().dataBytes(), ArrayFile::isDivisible, workers)
+        .stream()
+        .<InputSplit>map(ArraySplit::new)
+        .toList();
   }
 
   private boolean isOneArray() {

@@ -93,7 +93,7 @@ public final class PendingOutput {
       throw new IOException(
           FileSystems.display(output.path())
               + " has no _SUCCESS: the job ended as its files were appearing, so it may hold only"
-              + " some of them, among earlier ones. Run the job again with --overwrite.");
+              + " some of them. Run the job again with --overwrite.");
     }
   }
 

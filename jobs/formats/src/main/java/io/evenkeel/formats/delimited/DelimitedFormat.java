@@ -8,7 +8,6 @@ import io.evenkeel.formats.spi.PartOutput;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextSource;
-import io.evenkeel.formats.text.TextSplit;
 import io.evenkeel.formats.text.TextWriter;
 import java.io.IOException;
 import java.io.Writer;
@@ -31,7 +30,7 @@ public final class DelimitedFormat implements FileFormat {
 
   @Override
   public Map<String, Class<?>> descriptors() {
-    return Map.of("text", TextSource.class, "lines", TextSplit.class, "table", TableLayout.class);
+    return TextSource.descriptors("table", TableLayout.class);
   }
 
   @Override

@@ -16,7 +16,6 @@ import io.evenkeel.formats.text.LineSyntax;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
-import io.evenkeel.formats.text.TextSplit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +44,7 @@ public final class LibsvmFormat implements FileFormat {
 
   @Override
   public Map<String, Class<?>> descriptors() {
-    return Map.of("text", TextSource.class, "lines", TextSplit.class, "libsvm", LibsvmSyntax.class);
+    return TextSource.descriptors("libsvm", LibsvmSyntax.class);
   }
 
   @Override

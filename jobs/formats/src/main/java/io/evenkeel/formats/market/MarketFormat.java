@@ -10,7 +10,6 @@ import io.evenkeel.formats.spi.PartOutput;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextSource;
-import io.evenkeel.formats.text.TextSplit;
 import io.evenkeel.formats.text.TextWriter;
 import java.io.IOException;
 import java.io.Writer;
@@ -35,7 +34,7 @@ public final class MarketFormat implements FileFormat, Encoder {
 
   @Override
   public Map<String, Class<?>> descriptors() {
-    return Map.of("text", TextSource.class, "lines", TextSplit.class, "market", MarketHeader.class);
+    return TextSource.descriptors("market", MarketHeader.class);
   }
 
   @Override

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The least and greatest of a chunk's signed integers or texts, by which readers skip row groups.
- * The library's own statistics cannot be loaded without a library of geometry.
  */
 final class Bounds {
   private long least = Long.MAX_VALUE;

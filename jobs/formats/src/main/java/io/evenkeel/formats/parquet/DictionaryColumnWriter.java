@@ -10,8 +10,8 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.SchemaElement;
 
 /**
- * Stores each key's value once in a chunk's dictionary, and its index there for every row. The
- * library's writer would need each row's value, and hash it. Keys must fit in 32 bits.
+ * Stores each key's value once in a chunk's dictionary, and its index there for every row. So a
+ * value is looked up once in a chunk, and is never hashed. Keys must fit in 32 bits.
  */
 final class DictionaryColumnWriter implements FlatColumnWriter {
   private static final int FIRST_SLOTS = 1 << 10;

@@ -45,10 +45,10 @@ final class NumberRows implements RowCursor {
   private long row = -1;
   private int rowInTile;
 
-  NumberRows(RowSlice slice, List<Column> data, Projection selection, BatchSink sink)
+  NumberRows(RowSlice slice, List<Column> data, Projection projection, BatchSink sink)
       throws IOException {
     this.slice = slice;
-    this.entries = selection.layout() == Projection.DataKind.ENTRIES;
+    this.entries = projection.layout() == Projection.DataKind.ENTRIES;
     this.batch = new BatchBuilder(sink);
     this.tileRows =
         (int)
@@ -57,7 +57,7 @@ final class NumberRows implements RowCursor {
     this.numbersOfRow = new double[data.size()];
     this.rowInTile = tileRows - 1;
     List<Leaf> leaves = data.stream().map(column -> column.leaves().get(0)).toList();
-    NullPolicy nulls = new NullPolicy(selection.missing());
+    NullPolicy nulls = new NullPolicy(projection.missing());
     if (fitInMemory(leaves)) {
       for (Leaf leaf : leaves) {
         columns.add(direct(new NumberReader(slice, leaf, nulls)));

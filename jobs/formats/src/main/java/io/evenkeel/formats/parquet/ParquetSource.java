@@ -5,9 +5,9 @@ import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.IdColumnSpec;
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.FileGroups;
 import io.evenkeel.formats.spi.InputSplit;
 import io.evenkeel.formats.spi.Source;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -19,33 +19,32 @@ import java.util.Map;
 record ParquetSource(
     @JsonProperty("name") String name,
     @JsonProperty("parts") List<ParquetPart> parts,
-    @JsonProperty("selection") Projection selection,
+    @JsonProperty("selection") Projection projection,
     @JsonProperty("naturalType") ElementType naturalType,
     @JsonProperty("storedEntries") long storedEntries)
     implements Source {
   private static final int PIECES_PER_WORKER = 4;
   private static final double MIN_SLICE_SECONDS = 0.1;
   private static final double MAX_SHARED_SECONDS = 0.4;
-  private static final int MAX_SPLIT_FILES = 128;
 
   @Override
   public Shape shape() {
     long rows = parts.stream().mapToLong(ParquetPart::rows).sum();
-    if (selection.layout() == Projection.DataKind.ENTRIES) {
+    if (projection.layout() == Projection.DataKind.ENTRIES) {
       long guess = Math.min(rows, 10 * (long) Math.sqrt((double) rows));
       return Shape.of(guess, guess);
     }
-    return Shape.of(rows, selection.width());
+    return Shape.of(rows, projection.width());
   }
 
   @Override
   public boolean rowsAreKnown() {
-    return selection.rowsAreKnown();
+    return projection.rowsAreKnown();
   }
 
   @Override
   public boolean columnsAreKnown() {
-    return selection.layout() != Projection.DataKind.ENTRIES;
+    return projection.layout() != Projection.DataKind.ENTRIES;
   }
 
   @Override
@@ -59,18 +58,18 @@ record ParquetSource(
         parts.stream()
             .map(part -> part.copiedTo(copies.getOrDefault(part.file(), part.file())))
             .toList();
-    return new ParquetSource(name, copied, selection, naturalType, storedEntries);
+    return new ParquetSource(name, copied, projection, naturalType, storedEntries);
   }
 
   @Override
   public Contents contents() {
     List<IdColumnSpec> ids =
-        selection.ids().stream()
+        projection.ids().stream()
             .map(id -> id.name().equals(PandasIndex.UNNAMED) ? new IdColumnSpec("", id.type()) : id)
             .toList();
     IdColumnSpec rowIds = ids.isEmpty() ? null : ids.get(0);
-    return switch (selection.layout()) {
-      case NUMBERS -> Contents.dense(rowIds, selection.data());
+    return switch (projection.layout()) {
+      case NUMBERS -> Contents.dense(rowIds, projection.data());
       case VECTORS -> Contents.dense(rowIds, List.of());
       case SPARSE_VECTORS -> Contents.sparse(rowIds, storedEntries);
       case ENTRIES -> Contents.entries(ids.get(0), ids.get(1), storedEntries);
@@ -85,24 +84,17 @@ record ParquetSource(
   public List<InputSplit> splits(int workers) {
     double total = parts.stream().mapToDouble(ParquetPart::seconds).sum();
     double piece = Math.max(MIN_SLICE_SECONDS, total / PIECES_PER_WORKER / workers);
-    List<List<ParquetPart>> splits = new ArrayList<>();
-    List<ParquetPart> open = new ArrayList<>();
-    double seconds = 0;
-    for (ParquetPart part : parts) {
-      if (part.rows() == 0) {
-        continue;
-      }
-      seconds += part.seconds();
-      if (open.isEmpty()
-          || open.size() == MAX_SPLIT_FILES
-          || seconds > Math.min(piece, MAX_SHARED_SECONDS)) {
-        open = new ArrayList<>();
-        splits.add(open);
-        seconds = part.seconds();
-      }
-      open.add(part.sliced(Math.max(1, (int) (part.seconds() / part.groups() / piece + 0.25))));
-    }
-    return splits.stream().<InputSplit>map(files -> new ParquetSplit(selection, files)).toList();
+    List<ParquetPart> sliced =
+        parts.stream()
+            .filter(part -> part.rows() > 0)
+            .map(
+                part ->
+                    part.sliced(Math.max(1, (int) (part.seconds() / part.groups() / piece + 0.25))))
+            .toList();
+    return FileGroups.byCost(sliced, ParquetPart::seconds, Math.min(piece, MAX_SHARED_SECONDS))
+        .stream()
+        .<InputSplit>map(files -> new ParquetSplit(projection, files))
+        .toList();
   }
 
   @Override

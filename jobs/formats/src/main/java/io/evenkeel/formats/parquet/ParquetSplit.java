@@ -16,7 +16,8 @@ import java.util.function.LongFunction;
 
 /** Some files of a table, whose units follow one another. */
 record ParquetSplit(
-    @JsonProperty("selection") Projection selection, @JsonProperty("parts") List<ParquetPart> parts)
+    @JsonProperty("selection") Projection projection,
+    @JsonProperty("parts") List<ParquetPart> parts)
     implements InputSplit {
   @Override
   public long units() {
@@ -47,7 +48,7 @@ record ParquetSplit(
   public ReadResult read(
       FileSystems fileSystems, Range units, BatchSink sink, DoubleConsumer progress)
       throws IOException {
-    TableScan scan = new TableScan(selection, sink);
+    TableScan scan = new TableScan(projection, sink);
     long bytesRead = 0;
     long start = 0;
     for (ParquetPart part : parts) {

@@ -25,11 +25,11 @@ final class SparkVectorRows implements RowCursor {
   private boolean sparse;
   private double background;
 
-  SparkVectorRows(RowSlice slice, Column.SparkVector column, Projection selection, BatchSink sink)
+  SparkVectorRows(RowSlice slice, Column.SparkVector column, Projection projection, BatchSink sink)
       throws IOException {
-    this.width = selection.width();
-    this.asEntries = selection.layout() == Projection.DataKind.SPARSE_VECTORS;
-    this.nulls = new NullPolicy(selection.missing());
+    this.width = projection.width();
+    this.asEntries = projection.layout() == Projection.DataKind.SPARSE_VECTORS;
+    this.nulls = new NullPolicy(projection.missing());
     this.batch = new BatchBuilder(sink);
     this.types = new NumberReader(slice, column.type(), NullPolicy.AS_NAN);
     this.sizes = new NumberReader(slice, column.size(), NullPolicy.AS_NAN);

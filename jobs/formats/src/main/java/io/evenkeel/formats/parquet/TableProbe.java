@@ -76,7 +76,7 @@ final class TableProbe {
               && width <= ListReader.MAX_LENGTH;
       layout = dense ? layout : Projection.DataKind.SPARSE_VECTORS;
     }
-    Projection selection =
+    Projection projection =
         new Projection(
             layout, idColumns(parts, choice), choice.dataNames(), width, input.options().missing());
     ElementType type =
@@ -87,7 +87,7 @@ final class TableProbe {
         new ParquetSource(
             input.name(),
             parts(all),
-            selection,
+            projection,
             type,
             layout == Projection.DataKind.ENTRIES ? rows : slots);
     if (!source.holdsSparse()) {

@@ -13,31 +13,32 @@ final class TableScan {
   /** Progress is reported after about so many numbers. */
   private static final int REPORT_NUMBERS = 1 << 16;
 
-  private final Projection selection;
+  private final Projection projection;
   private final BatchSink sink;
   private long records;
   private long droppedRows;
 
-  TableScan(Projection selection, BatchSink sink) {
-    this.selection = selection;
+  TableScan(Projection projection, BatchSink sink) {
+    this.projection = projection;
     this.sink = sink;
   }
 
   /** {@code rowsBefore} are those of the earlier files. */
   void read(RowSlice slice, TableSchema schema, long rowsBefore) throws IOException {
     List<IdCursor> cursors = new ArrayList<>();
-    for (Column column : schema.find(selection.idNames())) {
-      cursors.add(IdCursor.open(slice, column, selection.missing()));
+    for (Column column : schema.find(projection.idNames())) {
+      cursors.add(IdCursor.open(slice, column, projection.missing()));
     }
     byte[][] ids = new byte[cursors.size()][];
-    RowCursor rows = rows(slice, schema.find(selection.data()));
+    RowCursor rows = rows(slice, schema.find(projection.data()));
     boolean namesRows = ids.length == 1;
-    int reportRows = Math.max(1, REPORT_NUMBERS / (Math.min(selection.width(), 1 << 10) + 8));
+    int reportRows = Math.max(1, REPORT_NUMBERS / (Math.min(projection.width(), 1 << 10) + 8));
     for (long done = 0; done < slice.length(); ) {
       for (long end = Math.min(slice.length(), done + reportRows); done < end; done++) {
         boolean named = readIds(cursors, ids);
         if (rows.next() && named) {
-          rows.keep(selection.rowsAreKnown() ? rowsBefore + slice.firstRow() + done : records, ids);
+          rows.keep(
+              projection.rowsAreKnown() ? rowsBefore + slice.firstRow() + done : records, ids);
           if (namesRows) {
             sink.id(ids[0]);
           }
@@ -57,8 +58,8 @@ final class TableScan {
 
   private RowCursor rows(RowSlice slice, List<Column> data) throws IOException {
     return data.size() == 1 && data.get(0) instanceof Column.Vectors vectors
-        ? VectorRows.open(slice, vectors, selection, sink)
-        : new NumberRows(slice, data, selection, sink);
+        ? VectorRows.open(slice, vectors, projection, sink)
+        : new NumberRows(slice, data, projection, sink);
   }
 
   /** Returns whether the row has them all. */

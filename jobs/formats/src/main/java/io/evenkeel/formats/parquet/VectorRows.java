@@ -20,20 +20,21 @@ final class VectorRows implements RowCursor {
   private final NumberBuffer batch;
   private int kept;
 
-  private VectorRows(RowSlice slice, Leaf leaf, Projection selection, BatchSink sink)
+  private VectorRows(RowSlice slice, Leaf leaf, Projection projection, BatchSink sink)
       throws IOException {
-    this.width = selection.width();
-    this.nulls = new NullPolicy(selection.missing());
+    this.width = projection.width();
+    this.nulls = new NullPolicy(projection.missing());
     this.lists = new ListReader(slice, leaf, width, nulls);
     this.sink = sink;
     this.batch = lists.newBuffer();
   }
 
-  static RowCursor open(RowSlice slice, Column.Vectors column, Projection selection, BatchSink sink)
+  static RowCursor open(
+      RowSlice slice, Column.Vectors column, Projection projection, BatchSink sink)
       throws IOException {
     return column instanceof Column.SparkVector spark
-        ? new SparkVectorRows(slice, spark, selection, sink)
-        : new VectorRows(slice, column.values(), selection, sink);
+        ? new SparkVectorRows(slice, spark, projection, sink)
+        : new VectorRows(slice, column.values(), projection, sink);
   }
 
   /** The length of a file's first vector that is neither null nor empty, or else 0. */

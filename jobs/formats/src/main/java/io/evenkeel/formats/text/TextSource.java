@@ -6,10 +6,11 @@ import io.evenkeel.common.Quantities;
 import io.evenkeel.formats.io.PinnedFile;
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.spi.FileFormat;
+import io.evenkeel.formats.spi.FileGroups;
 import io.evenkeel.formats.spi.InputSplit;
 import io.evenkeel.formats.spi.ReadFault;
 import io.evenkeel.formats.spi.Source;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -21,11 +22,14 @@ public record TextSource(
     @JsonProperty("shape") Shape shape,
     @JsonProperty("rowsAreKnown") boolean rowsAreKnown)
     implements Source {
-  private static final long MAX_SPLIT_BYTES = 64 << 20;
-  private static final int MAX_SPLIT_FILES = 128;
 
   public TextSource {
     files = List.copyOf(files);
+  }
+
+  /** For {@link FileFormat#descriptors}: those of every text, and a format's own syntax. */
+  public static Map<String, Class<?>> descriptors(String kind, Class<? extends LineSyntax> syntax) {
+    return Map.of("text", TextSource.class, "lines", TextSplit.class, kind, syntax);
   }
 
   /** A guess, if it is compressed. */
@@ -67,30 +71,12 @@ public record TextSource(
     return syntax.contents();
   }
 
-  /** A divisible file stands alone. Others go together, but not so many that a worker is idle. */
   @Override
   public List<InputSplit> splits(int workers) {
-    long maxBytes = Math.min(MAX_SPLIT_BYTES, Math.max(1 << 20, textBytes() / 4 / workers));
-    List<List<TextFile>> groups = new ArrayList<>();
-    List<TextFile> open = List.of();
-    long bytes = 0;
-    for (TextFile file : files) {
-      if (file.file().length() == 0) {
-        continue;
-      }
-      bytes += file.textBytes();
-      if (open.isEmpty()
-          || file.divisible()
-          || open.get(0).divisible()
-          || open.size() == MAX_SPLIT_FILES
-          || bytes > maxBytes) {
-        open = new ArrayList<>();
-        groups.add(open);
-        bytes = file.textBytes();
-      }
-      open.add(file);
-    }
-    return groups.stream().<InputSplit>map(group -> new TextSplit(syntax, group)).toList();
+    List<TextFile> filled = files.stream().filter(file -> file.file().length() > 0).toList();
+    return FileGroups.byBytes(filled, TextFile::textBytes, TextFile::divisible, workers).stream()
+        .<InputSplit>map(group -> new TextSplit(syntax, group))
+        .toList();
   }
 
   @Override

@@ -14,7 +14,6 @@ import io.evenkeel.formats.text.NumberScanner;
 import io.evenkeel.formats.text.Preview;
 import io.evenkeel.formats.text.TextFile;
 import io.evenkeel.formats.text.TextSource;
-import io.evenkeel.formats.text.TextSplit;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -65,7 +64,7 @@ public final class Word2VecFormat implements FileFormat {
 
   @Override
   public Map<String, Class<?>> descriptors() {
-    return Map.of("text", TextSource.class, "lines", TextSplit.class, "words", WordVectors.class);
+    return TextSource.descriptors("words", WordVectors.class);
   }
 
   @Override

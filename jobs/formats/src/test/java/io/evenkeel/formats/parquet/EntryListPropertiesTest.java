@@ -93,7 +93,9 @@ class EntryListPropertiesTest {
         Field.text(),
         type(Type.BYTE_ARRAY),
         type(Type.FIXED_LEN_BYTE_ARRAY).setType_length(3),
-        type(Type.FIXED_LEN_BYTE_ARRAY).setType_length(16).setLogicalType(LogicalType.UUID(new UUIDType())),
+        type(Type.FIXED_LEN_BYTE_ARRAY)
+            .setType_length(16)
+            .setLogicalType(LogicalType.UUID(new UUIDType())),
         decimal(type(Type.INT32)),
         decimal(type(Type.INT64)),
         decimal(type(Type.FIXED_LEN_BYTE_ARRAY).setType_length(9)));
@@ -127,7 +129,10 @@ class EntryListPropertiesTest {
       List<ByteBuffer> found = read.column(column);
       IntFunction<ByteBuffer> wanted = expected.get(column);
       assertThat(found.size()).isEqualTo(entries);
-      assertThat(IntStream.range(0, entries).filter(i -> !found.get(i).equals(wanted.apply(i))).findFirst())
+      assertThat(
+              IntStream.range(0, entries)
+                  .filter(i -> !found.get(i).equals(wanted.apply(i)))
+                  .findFirst())
           .as("the first wrong row in column %s, with %s ids of %s", column, distinct, field)
           .isEmpty();
     }
@@ -140,7 +145,10 @@ class EntryListPropertiesTest {
       case BOOLEAN -> buffer(1).put(0, (byte) random.nextInt(2));
       case INT32 -> bytes(Integer.BYTES);
       case INT64 -> bytes(Long.BYTES);
-      case INT96 -> buffer(12).putLong(0, random.nextLong(1L << 46)).putInt(8, 2_440_000 + random.nextInt(1000));
+      case INT96 ->
+          buffer(12)
+              .putLong(0, random.nextLong(1L << 46))
+              .putInt(8, 2_440_000 + random.nextInt(1000));
       case FLOAT -> buffer(Float.BYTES).putFloat(0, (float) random.nextGaussian());
       case DOUBLE -> buffer(Double.BYTES).putDouble(0, random.nextGaussian());
       case FIXED_LEN_BYTE_ARRAY -> bytes(field.getType_length());

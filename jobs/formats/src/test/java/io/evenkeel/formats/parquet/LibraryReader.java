@@ -63,7 +63,8 @@ final class LibraryReader {
         chunk.isSetDictionary_page_offset()
             ? chunk.getDictionary_page_offset()
             : chunk.getData_page_offset();
-    InputStream in = new ByteArrayInputStream(file, (int) start, (int) chunk.getTotal_compressed_size());
+    InputStream in =
+        new ByteArrayInputStream(file, (int) start, (int) chunk.getTotal_compressed_size());
     Dictionary dictionary = null;
     while (in.available() > 0) {
       PageHeader header = Util.readPageHeader(in);
@@ -71,10 +72,12 @@ final class LibraryReader {
       byte[] page = new byte[header.getUncompressed_page_size()];
       new SnappyDecompressor().decompress(stored, 0, stored.length, page, 0, page.length);
       if (header.isSetDictionary_page_header()) {
-        Encoding encoding = Encoding.valueOf(header.getDictionary_page_header().getEncoding().name());
+        Encoding encoding =
+            Encoding.valueOf(header.getDictionary_page_header().getEncoding().name());
         int size = header.getDictionary_page_header().getNum_values();
         dictionary =
-            encoding.initDictionary(column, new DictionaryPage(BytesInput.from(page), size, encoding));
+            encoding.initDictionary(
+                column, new DictionaryPage(BytesInput.from(page), size, encoding));
         assertThat(start + chunk.getTotal_compressed_size() - in.available())
             .isEqualTo(chunk.getData_page_offset());
         continue;

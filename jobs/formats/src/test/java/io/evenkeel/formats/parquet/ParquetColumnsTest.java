@@ -224,7 +224,7 @@ class ParquetColumnsTest {
     PinnedFile file = source.pinned().get(0);
     Function<List<ParquetPart>, List<Long>> units =
         parts ->
-            new ParquetSource("t", parts, source.selection(), source.naturalType(), 0)
+            new ParquetSource("t", parts, source.projection(), source.naturalType(), 0)
                 .splits(4).stream().map(InputSplit::units).toList();
 
     assertThat(units.apply(List.of(new ParquetPart("t", file, 0, 1 << 20, 1, 1, 8))))

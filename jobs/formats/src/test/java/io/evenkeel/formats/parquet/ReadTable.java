@@ -50,7 +50,7 @@ final class ReadTable implements BatchSink, Notices {
       ParquetSplit planned = (ParquetSplit) Json.convert(whole, InputSplit.class);
       InputSplit split =
           new ParquetSplit(
-              planned.selection(), planned.parts().stream().map(part -> part.sliced(3)).toList());
+              planned.projection(), planned.parts().stream().map(part -> part.sliced(3)).toList());
       for (long from = 0; from < split.units(); from += 2) {
         ReadResult result =
             split.read(

@@ -21,6 +21,8 @@ public final class StandardCosts {
   private static final double LOCAL_READ_BYTES_PER_SECOND = 3e9;
   private static final double LOCAL_WRITE_BYTES_PER_SECOND = 1.5e9;
   private static final double LOCAL_WRITE_CALL_SECONDS = 2e-6;
+  private static final double REMOTE_READ_BYTES_PER_SECOND = 5e8;
+  private static final double REMOTE_WRITE_BYTES_PER_SECOND = 2.5e8;
 
   /** The first use of memory makes the operating system find and clear it. */
   private static final double FIRST_TOUCH_SECONDS_PER_BYTE = 6e-10;
@@ -28,11 +30,15 @@ public final class StandardCosts {
   private StandardCosts() {}
 
   public static double readSeconds(URI file, double bytes) {
-    return bytes / (FileSystems.isLocal(file) ? LOCAL_READ_BYTES_PER_SECOND : 5e8);
+    return bytes
+        / (FileSystems.isLocal(file) ? LOCAL_READ_BYTES_PER_SECOND : REMOTE_READ_BYTES_PER_SECOND);
   }
 
   public static double writeSeconds(URI file, double bytes) {
-    return bytes / (FileSystems.isLocal(file) ? LOCAL_WRITE_BYTES_PER_SECOND : 2.5e8);
+    return bytes
+        / (FileSystems.isLocal(file)
+            ? LOCAL_WRITE_BYTES_PER_SECOND
+            : REMOTE_WRITE_BYTES_PER_SECOND);
   }
 
   public static double flopsPerCoreSecond(ElementType type) {

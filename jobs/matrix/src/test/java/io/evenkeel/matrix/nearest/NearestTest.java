@@ -37,7 +37,8 @@ class NearestTest {
   void aMatrixMarketFileHasScoresAndNoRanks() throws IOException {
     assertThat(withIds().writing(".mtx").nearest(USERS, ITEMS, 2, null).text())
         .isEqualTo(
-            "%%MatrixMarket matrix coordinate real general / 2 4 4 / 1 1 4 / 1 2 3 / 2 4 4 / 2 3 3");
+            "%%MatrixMarket matrix coordinate real general / 2 4 4 / 1 1 4 / 1 2 3 / 2 4 4 / 2 3"
+                + " 3");
   }
 
   @Test
