@@ -113,6 +113,11 @@ public final class FileJournal implements Journal {
     return append.durable();
   }
 
+  @Override
+  public void forgetResults(String jobId) {
+    writer.execute(() -> state.forgetResults(jobId));
+  }
+
   private void commitWaiting() {
     List<Append> batch = new ArrayList<>();
     waiting.drainTo(batch);

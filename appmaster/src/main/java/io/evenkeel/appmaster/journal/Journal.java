@@ -11,6 +11,12 @@ public interface Journal {
    */
   CompletableFuture<Void> append(JournalEntry entry);
 
+  /**
+   * Lets later checkpoints leave out the results of a job that has been cleaned up. This needs no
+   * entry, since a successor that finds them only cleans up again.
+   */
+  default void forgetResults(String jobId) {}
+
   /** For a master that can have no successor. */
   static Journal none() {
     return entry -> CompletableFuture.completedFuture(null);

@@ -1,5 +1,8 @@
 package io.evenkeel.appmaster.journal;
 
+import io.evenkeel.common.job.Job;
+import org.slf4j.LoggerFactory;
+import io.evenkeel.appmaster.status.JobState;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.schedule.CompletedTask;
@@ -19,9 +22,13 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a journal's entries add up to: the running jobs, and the latest that ended. */
 public final class JournalState {
+  private static final Logger LOG = LoggerFactory.getLogger(JournalState.class);
+
   /** How many ended jobs an application remembers. */
   public static final int ENDED_JOBS_KEPT = 100;
 
@@ -59,6 +66,23 @@ public final class JournalState {
     public RecoveredState recoveredState(long nowEpochMillis) {
       double seconds = Math.max(0, nowEpochMillis - submitted.epochMillis()) / 1000.0;
       return new RecoveredState(seconds, completions, committing);
+    }
+
+    /** Gives a new plan of the job its results, outside any scheduler. */
+    public void replayInto(Job job) {
+      job.firstTasks();
+      completions.forEach(completion -> job.onAccepted(completion.accepted()));
+    }
+
+    /** The same for a clean-up, which may publish results and must go on whatever they are. */
+    public void replayForCleanUp(Job job) {
+      try {
+        if (!completions.isEmpty()) {
+          replayInto(job);
+        }
+      } catch (RuntimeException | Error e) {
+        LOG.warn("Cannot replay the results of {}", submitted.job().id(), e);
+      }
     }
 
     private void add(CompletedTask completion) {
@@ -109,7 +133,10 @@ public final class JournalState {
         return;
       }
       job.ending = end.status();
-      job.completions = List.of();
+      // Any other ending leaves results that only the job's clean-up publishes.
+      if (end.status().state() == JobState.SUCCEEDED) {
+        job.completions = List.of();
+      }
       ended.add(end.status().id());
       failedItems.add(end.status()).forEach(this::dropFailedItems);
       if (ended.size() > ENDED_JOBS_KEPT) {
@@ -117,6 +144,14 @@ public final class JournalState {
       }
     } else if (entry instanceof JournalEntry.Scaled scaled) {
       workers = OptionalInt.of(scaled.workers());
+    }
+  }
+
+  /** Drops the results of a job that has been cleaned up. */
+  void forgetResults(String id) {
+    RecordedJob job = jobs.get(id);
+    if (job != null && job.ending != null) {
+      job.completions = List.of();
     }
   }
 

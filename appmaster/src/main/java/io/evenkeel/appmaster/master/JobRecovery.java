@@ -47,6 +47,7 @@ final class JobRecovery {
       Optional<JobStatus> ending = recorded.ending();
       if (ending.isPresent()) {
         ended.add(id);
+        plan.map(PlannedJob::job).ifPresent(recorded::replayForCleanUp);
         steps.add(() -> starter.inheritEnded(ending.get(), plan));
       } else {
         JobDetails checkpoint = checkpoints.apply(id).orElse(null);

@@ -69,6 +69,9 @@ final class JobStarter {
   /** Lists a job that ended under an earlier master. One with a plan is cleaned up once more. */
   void inheritEnded(JobStatus status, Optional<PlannedJob> plan) {
     CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
+    if (plan.isEmpty()) {
+      journal.forgetResults(status.id());
+    }
     jobs.add(
         status,
         plan.map(planned -> lifecycle(planned, done).cleanUpAgain())

@@ -119,14 +119,14 @@ final class JournalledLifecycle implements JobLifecycle {
           cleanUp();
           // Unless the journal has the ending, a new master must plan the job again.
           if (!recorded.isCompletedExceptionally()) {
-            deleteRequest();
+            forgetJob();
           }
         });
   }
 
   /** For a job whose last master may have died before it had cleaned up. */
   CompletableFuture<Void> cleanUpAgain() {
-    return next(next(last, this::cleanUp), this::deleteRequest);
+    return next(next(last, this::cleanUp), this::forgetJob);
   }
 
   private void appendResults() {
@@ -156,8 +156,9 @@ final class JournalledLifecycle implements JobLifecycle {
     }
   }
 
-  /** This comes last, since cleaning up needs the request. */
-  private void deleteRequest() {
+  /** This comes last, since cleaning up needs the request and the results. */
+  private void forgetJob() {
+    journal.forgetResults(submission.id());
     try {
       new LargeRequestStore(fileSystems).delete(submission.request());
     } catch (IOException e) {

@@ -26,8 +26,6 @@ import org.slf4j.LoggerFactory;
 
 /** Recovery for an application of this release, whose jobs can be planned again and committed. */
 public final class SameReleaseRecovery implements OfflineRecovery {
-  private static final Logger LOG = LoggerFactory.getLogger(SameReleaseRecovery.class);
-
   private final FileSystems fileSystems;
   private final JournalState journal;
   private final HistoryStore histories;
@@ -58,6 +56,9 @@ public final class SameReleaseRecovery implements OfflineRecovery {
           return recorded.ending();
         }
         Job job = planned.get();
+        if (recorded.ending().isPresent()) {
+          recorded.replayForCleanUp(job);
+        }
         JobStatus ending = recorded.ending().orElseGet(() -> end(recorded, job, cause));
         try {
           fileSystems.retryPolicy().run(job::cleanUp);
@@ -75,11 +76,7 @@ public final class SameReleaseRecovery implements OfflineRecovery {
     for (JournalState.RecordedJob recorded : journal.jobs()) {
       Optional<Job> job = plan(recorded);
       if (job.isPresent()) {
-        try {
-          replayResults(job.get(), recorded.recoveredState(System.currentTimeMillis()));
-        } catch (RuntimeException e) {
-          LOG.warn("Cannot replay the results of {}", recorded.submitted().job().id(), e);
-        }
+        recorded.replayForCleanUp(job.get());
         job.get().cleanUp();
       }
     }
@@ -89,7 +86,8 @@ public final class SameReleaseRecovery implements OfflineRecovery {
     RecoveredState state = recorded.recoveredState(System.currentTimeMillis());
     Failure failure = cause;
     try {
-      replayResults(job, state);
+      // Also with no commit to finish, since the job's clean-up may publish results.
+      recorded.replayInto(job);
       if (state.committing()) {
         fileSystems.retryPolicy().run(job::commit);
         failure = null;
@@ -123,12 +121,6 @@ public final class SameReleaseRecovery implements OfflineRecovery {
         null,
         job.warnings(),
         job.failedItems().isEmpty() ? stored.failedItems() : job.failedItems());
-  }
-
-  /** Also with no commit to finish, since a job's clean-up may publish the results that it has. */
-  private static void replayResults(Job job, RecoveredState state) {
-    job.firstTasks();
-    state.completions().forEach(completion -> job.onAccepted(completion.accepted()));
   }
 
   /** Empty if nothing of the job is left to clean up. */

@@ -1,5 +1,15 @@
 package io.evenkeel.client.recovery;
 
+import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.appmaster.status.JobState;
+import java.time.Duration;
+import io.evenkeel.appmaster.journal.JournalState;
+import java.util.Optional;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.balance.TransferWeights;
+import io.evenkeel.appmaster.master.JobManager;
+import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.service.EventLoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -59,6 +69,10 @@ class KilledRunTest {
   private static final String APPLICATION = "application_1767225600000_0001";
   private static final String JOB = "job_0123456789ab";
   private static final FileSystems FILES = new FileSystems(new Configuration(false));
+  private static final WorkerShape SHAPE = new WorkerShape(1, 1L << 30);
+  private static final JournalEntry CANCELLED =
+      new JournalEntry.Ended(
+          JobStatus.waitingForMaster(JOB).endedAs(JobState.CANCELLED, Failure.fatal("Cancelled.")));
 
   @TempDir Path directory;
   private Server resourceManager;
@@ -114,6 +128,33 @@ class KilledRunTest {
     assertThatARerunSkipsTheFirstCommand();
   }
 
+  @Test
+  void alsoIfTheRunWasCancelledJustBeforeTheKill() throws IOException {
+    leaveKilledRunIn(results).append(CANCELLED).join();
+
+    assertThatARerunSkipsTheFirstCommand();
+  }
+
+  @Test
+  void aNewMasterPublishesTheResultsOfARunThatWasCancelledButNotCleanedUp() throws IOException {
+    leaveKilledRunIn(results).append(CANCELLED).join();
+
+    FileJournal journal = journal(2);
+    try (EventLoop loop = new EventLoop()) {
+      var setup = Scheduler.Setup.live(1, 2, Duration.ofDays(1), TransferWeights.even(), loop);
+      Scheduler scheduler = new Scheduler(new RecoveryTest.NoWorkers(), setup);
+      JobManager master = new JobManager(scheduler, loop, SHAPE, journal, FILES, Runnable::run);
+      loop.start(master::step);
+      loop.await(master.recover(journal.recovered(), id -> Optional.empty()));
+      assertThat(loop.await(master.ending(JOB)).state()).isEqualTo(JobState.CANCELLED);
+    }
+
+    assertThat(firstOutput).hasContent("from the killed run");
+    journal.append(new JournalEntry.Scaled(1)).join();
+    JournalState next = FileJournal.read(staging.fileSystem(), staging.journal());
+    assertThat(next.jobs().get(0).recoveredState(0).completions()).isEmpty();
+  }
+
   private void assertThatARerunSkipsTheFirstCommand() {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     PrintStream out = new PrintStream(printed, true, UTF_8);
@@ -133,7 +174,7 @@ class KilledRunTest {
     assertThat(directory.resolve("results/.evenkeel/runs")).isEmptyDirectory();
   }
 
-  private void leaveKilledRunIn(ResultDirectory target) throws IOException {
+  private Journal leaveKilledRunIn(ResultDirectory target) throws IOException {
     byte[] tasks =
         "echo first >> %s\necho second >> %<s\n"
             .formatted(directory.resolve("ran"))
@@ -152,12 +193,10 @@ class KilledRunTest {
         name -> new ByteArrayInputStream("from the killed run".getBytes(UTF_8)));
 
     staging.fileSystem().mkdirs(staging.journal());
-    MasterLock lock =
-        MasterLock.acquire(staging.fileSystem(), staging.journal(), 1, FILES.retryPolicy());
-    Journal journal = new FileJournal(lock, FILES.retryPolicy(), 1 << 20, Runnable::run);
+    Journal journal = journal(1);
     JobSubmission submission = new JobSubmission(JOB, request, "entropy", 0.98, 0, 0, 1, null);
     journal
-        .append(new JournalEntry.Submitted(submission, new WorkerShape(1, 1L << 30), 1, 0))
+        .append(new JournalEntry.Submitted(submission, SHAPE, 1, 0))
         .join();
     AcceptedResult accepted =
         new AcceptedResult(
@@ -167,6 +206,13 @@ class KilledRunTest {
             new TaskResult(0, 38).with(ExitStatus.KEY, exit));
     WorkerIdentity worker = new WorkerIdentity("worker", "host", null, null);
     journal.append(new JournalEntry.Completed(JOB, new CompletedTask(accepted, worker, 1))).join();
+    return journal;
+  }
+
+  private FileJournal journal(int attempt) throws IOException {
+    MasterLock lock =
+        MasterLock.acquire(staging.fileSystem(), staging.journal(), attempt, FILES.retryPolicy());
+    return new FileJournal(lock, FILES.retryPolicy(), 1 << 20, Runnable::run);
   }
 
   private static Object reportsAKill() {

@@ -149,7 +149,7 @@ class RecoveryTest {
     return new JobContext(jobId, Driver.SMALL, 2, Driver.FILES);
   }
 
-  private static final class NoWorkers implements SchedulerBackend {
+  static final class NoWorkers implements SchedulerBackend {
     @Override
     public void send(String workerId, WorkerOrders orders) {}
 
