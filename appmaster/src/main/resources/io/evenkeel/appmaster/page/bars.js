@@ -24,12 +24,12 @@ class LoadBars {
       .sort((one, other) => NATURALLY.compare(one.lane.worker, other.lane.worker));
     const named = bars.length <= MAX_NAMED_BARS;
     if (!named) bars.sort((one, other) => other.value - one.value);
-    const most = largest(bars.map((bar) => bar.value)) || 1;
+    const max = largest(bars.map((bar) => bar.value)) || 1;
     const mean = bars.reduce((sum, bar) => sum + bar.value, 0) / (bars.length || 1);
     const painter = new Painter(this.#canvas, CHART_HEIGHT);
     const draw = named ? drawRow : drawColumn;
     const items = bars.map((bar, index) => ({
-      boxes: [draw(painter, bar, index, bars.length, most)],
+      boxes: [draw(painter, bar, index, bars.length, max)],
       words: `${format.lane(bar.lane)}: ${format.time(bar.value)}${bar.slow ? ", slow" : ""}`,
     }));
     setText(byId("bars-title"), ended ? "Time each worker was busy" : "Load: the time each worker needs");
@@ -44,12 +44,12 @@ class LoadBars {
 
 /** @typedef {{lane: {worker: string, host: string}, slow: boolean, value: number}} Bar */
 
-/** @param {Painter} painter @param {Bar} bar @param {number} index @param {number} count @param {number} most */
-function drawRow(painter, bar, index, count, most) {
+/** @param {Painter} painter @param {Bar} bar @param {number} index @param {number} count @param {number} max */
+function drawRow(painter, bar, index, count, max) {
   const [nameWidth, valueWidth] = [36, 96];
   const height = Math.min(32, painter.height / count);
   const row = { x: 0, y: index * height, width: painter.width, height };
-  const width = Math.max(1, (bar.value / most) * (painter.width - nameWidth - valueWidth));
+  const width = Math.max(1, (bar.value / max) * (painter.width - nameWidth - valueWidth));
   const middle = row.y + height / 2;
   painter.fill(
     { x: nameWidth, y: row.y + 0.15 * height, width, height: 0.7 * height },
@@ -66,12 +66,12 @@ function drawRow(painter, bar, index, count, most) {
   return row;
 }
 
-/** @param {Painter} painter @param {Bar} bar @param {number} index @param {number} count @param {number} most */
-function drawColumn(painter, bar, index, count, most) {
+/** @param {Painter} painter @param {Bar} bar @param {number} index @param {number} count @param {number} max */
+function drawColumn(painter, bar, index, count, max) {
   const top = 12;
   const width = painter.width / count;
   const x = index * width;
-  const height = Math.max(1, (bar.value / most) * (painter.height - top));
+  const height = Math.max(1, (bar.value / max) * (painter.height - top));
   painter.fill(
     { x, y: painter.height - height, width: width > 4 ? width - 1 : width + 0.5, height },
     bar.slow ? "writing" : "computing",

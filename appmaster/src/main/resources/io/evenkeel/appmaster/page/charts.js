@@ -27,7 +27,7 @@ class Chart {
         cursor: { y: false, drag: { x: false, y: false }, sync: { key: "time" } },
         scales: {
           x: { time: false, range: () => [0, this.#end] },
-          y: { range: (plot, least, most) => [0, 1.08 * (most || 1)] },
+          y: { range: (plot, min, max) => [0, 1.08 * (max || 1)] },
         },
         axes: [
           { ...axis, size: 22, gap: 4, space: 70, values: (plot, ticks) => ticks.map(format.tick) },

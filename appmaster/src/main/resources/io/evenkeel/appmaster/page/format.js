@@ -98,10 +98,10 @@ function shownSeconds(job) {
 
 /** @param {number[]} numbers */
 function largest(numbers) {
-  return numbers.reduce((most, each) => Math.max(most, each), 0);
+  return numbers.reduce((max, each) => Math.max(max, each), 0);
 }
 
-/** @param {number} value @param {number} least @param {number} most */
-function clamp(value, least, most) {
-  return Math.max(least, Math.min(most, value));
+/** @param {number} value @param {number} min @param {number} max */
+function clamp(value, min, max) {
+  return Math.max(min, Math.min(max, value));
 }

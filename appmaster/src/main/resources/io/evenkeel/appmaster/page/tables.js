@@ -250,13 +250,13 @@ function workerRows(workers, job) {
   const shares = new Map(job?.shares.map((share) => [share.id, share]));
   const speeds = new Map(job?.lanes.map((lane) => [lane.worker, lane.speed]));
   const present = new Map(workers.map((worker) => [worker.id, worker.speed]));
-  const most = largest(workers.map((worker) => worker.loadSeconds)) || 1;
+  const max = largest(workers.map((worker) => worker.loadSeconds)) || 1;
   return [
     ...workers.map((status) => ({
       ...status,
       status,
       slow: slow.has(status.id),
-      loadShare: status.loadSeconds / most,
+      loadShare: status.loadSeconds / max,
     })),
     ...(job?.lanes ?? [])
       .filter((lane) => !present.has(lane.worker))
