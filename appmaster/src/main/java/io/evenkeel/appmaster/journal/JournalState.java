@@ -1,14 +1,13 @@
 package io.evenkeel.appmaster.journal;
 
-import io.evenkeel.common.job.Job;
-import org.slf4j.LoggerFactory;
-import io.evenkeel.appmaster.status.JobState;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.appmaster.schedule.CompletedTask;
 import io.evenkeel.appmaster.schedule.RecoveredState;
 import io.evenkeel.appmaster.status.FailedItemQuota;
+import io.evenkeel.appmaster.status.JobState;
 import io.evenkeel.appmaster.status.JobStatus;
+import io.evenkeel.common.job.Job;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.json.PackedList;
 import java.io.FileNotFoundException;

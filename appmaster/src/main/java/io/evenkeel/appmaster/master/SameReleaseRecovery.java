@@ -21,8 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Recovery for an application of this release, whose jobs can be planned again and committed. */
 public final class SameReleaseRecovery implements OfflineRecovery {

@@ -104,6 +104,11 @@ final class Attempt {
     return task.stage().work() instanceof ExternalWork;
   }
 
+  /** See {@link FailureTracker#isSuspect}. */
+  boolean isSuspect() {
+    return tasks.failures().isSuspect(task);
+  }
+
   boolean hasEnded() {
     return state.hasEnded();
   }

@@ -91,12 +91,8 @@ final class ComputeSlotPool extends SlotPool {
     int held = slots.ordered().size();
     return held == 0
         || (held < Math.min(MAX_WINDOW, MIN_WINDOW + slots.endedSince(now - timing.sendAhead()))
-            && !isSuspect(slots.ordered().iterator().next())
+            && !slots.ordered().iterator().next().isSuspect()
             && WorkerState.secondsLeft(slots.ordered(), now) < timing.sendAhead());
-  }
-
-  private static boolean isSuspect(Attempt attempt) {
-    return attempt.tasks().failures().isSuspect(attempt.task());
   }
 
   private boolean orderNext(WorkerState worker, double now) {

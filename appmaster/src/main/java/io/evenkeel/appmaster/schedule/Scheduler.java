@@ -182,11 +182,6 @@ public final class Scheduler {
     workers.onWorkerLost(workerId, cause);
   }
 
-  /** Whether the worker's death, if it came now, might be the doing of a user's program. */
-  public boolean holdsExternalWork(String workerId) {
-    return workers.holdsExternalWork(workerId);
-  }
-
   /**
    * Comes before {@link #onWorkerLost} if the worker was killed for the memory that it used. A
    * program that had it to itself would only get the next one killed, so it is not tried again.

@@ -56,6 +56,16 @@ public final class SchedulerView {
     return registry.find(id).map(WorkerState::identity);
   }
 
+  /** Whether the worker's death, if it came now, might be the doing of a user's program. */
+  public boolean holdsExternalWork(String workerId) {
+    return attemptsOn(workerId).anyMatch(Attempt::isExternal);
+  }
+
+  /** Whether it holds such a program that may have killed a worker before. */
+  public boolean holdsSuspectWork(String workerId) {
+    return attemptsOn(workerId).anyMatch(Attempt::isSuspect);
+  }
+
   /** Oldest first. */
   public List<WorkerStatus> workers() {
     Map<WorkerState, Integer> ranks = new HashMap<>();
@@ -117,6 +127,10 @@ public final class SchedulerView {
         .map(Attempt::task)
         .forEach(tasks::add);
     return tasks;
+  }
+
+  private Stream<Attempt> attemptsOn(String workerId) {
+    return registry.find(workerId).stream().flatMap(worker -> worker.attempts().stream());
   }
 
   private JobStatus status(JobExecution job) {

@@ -87,10 +87,6 @@ final class WorkerLifecycle {
     }
   }
 
-  boolean holdsExternalWork(String workerId) {
-    return registry.find(workerId).filter(WorkerState::holdsExternalWork).isPresent();
-  }
-
   void onWorkerOutOfMemory(String workerId, Failure cause) {
     List<Attempt> held =
         registry
@@ -180,7 +176,7 @@ final class WorkerLifecycle {
   /** A task that must not run twice at once stays in doubt until its worker is known to be dead. */
   private void markLost(String workerId, @Nullable Failure cause, double now) {
     List<Attempt> attempts = registry.find(workerId).map(WorkerState::attempts).orElse(List.of());
-    boolean external = holdsExternalWork(workerId);
+    boolean external = attempts.stream().anyMatch(Attempt::isExternal);
     removeWorker(workerId, now);
     taskSets.forEach(tasks -> tasks.closeQueue(workerId));
     for (Attempt attempt : attempts) {

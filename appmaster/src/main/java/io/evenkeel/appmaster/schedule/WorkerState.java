@@ -91,10 +91,6 @@ final class WorkerState {
     return true;
   }
 
-  boolean holdsExternalWork() {
-    return compute.ordered().stream().anyMatch(Attempt::isExternal);
-  }
-
   /** Whether nothing would be lost with it. */
   boolean holdsNothing() {
     return compute.retainedCount() == 0 && attempts().isEmpty();

@@ -146,7 +146,12 @@ final class MasterState implements YarnSchedulerBackend.Observer {
 
   @Override
   public boolean holdsExternalWork(String workerId) {
-    return scheduler.holdsExternalWork(workerId);
+    return scheduler.view().holdsExternalWork(workerId);
+  }
+
+  @Override
+  public boolean holdsSuspectWork(String workerId) {
+    return scheduler.view().holdsSuspectWork(workerId);
   }
 
   @Override

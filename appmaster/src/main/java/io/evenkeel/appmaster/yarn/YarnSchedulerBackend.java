@@ -33,8 +33,11 @@ final class YarnSchedulerBackend implements SchedulerBackend {
     /** Comes before {@link #onLost} if YARN killed the worker for the memory that it used. */
     void onOutOfMemory(String workerId, Failure cause);
 
-    /** Whether a user's program may be what ended the worker. That counts as no failure here. */
+    /** Whether a user's program may be what ended the worker. That never fails the application. */
     boolean holdsExternalWork(String workerId);
+
+    /** Whether such a program has failed before, as one does that kills every worker it gets. */
+    boolean holdsSuspectWork(String workerId);
 
     /** The cluster will soon take this worker. */
     void onEvicted(String workerId);
@@ -92,9 +95,7 @@ final class YarnSchedulerBackend implements SchedulerBackend {
     // Not a release, which the ResourceManager confirms before the process is dead.
     stopping.put(workerId, cause);
     boolean counts = !observer.holdsExternalWork(workerId);
-    if (counts) {
-      recordHostFailure(workerId);
-    }
+    recordHostFailure(workerId);
     Optional.ofNullable(containers.get(workerId)).ifPresent(this::stop);
     forget(workerId);
     recordFailure(cause, counts);
@@ -193,7 +194,7 @@ final class YarnSchedulerBackend implements SchedulerBackend {
     var cause =
         new Failure(Failure.Kind.TRANSIENT, ("Worker " + id + " " + fault).strip(), null, log);
     boolean counts = !observer.holdsExternalWork(id);
-    if (counts) {
+    if (counts || !outOfMemory) {
       recordHostFailure(id);
     }
     if (forget(id)) {
@@ -206,12 +207,12 @@ final class YarnSchedulerBackend implements SchedulerBackend {
     }
   }
 
+  /** A program that kills its workers counts only once, so it cannot blacklist a host alone. */
   private void recordHostFailure(String id) {
-    Optional.ofNullable(containers.get(id))
-        .ifPresent(
-            container ->
-                blacklist.recordFailure(
-                    container.getNodeId().getHost(), clockSeconds.getAsDouble()));
+    Container container = containers.get(id);
+    if (container != null && !observer.holdsSuspectWork(id)) {
+      blacklist.recordFailure(container.getNodeId().getHost(), clockSeconds.getAsDouble());
+    }
   }
 
   private void stop(Container container) {

@@ -89,7 +89,7 @@ class ExternalWorkTest {
     submit("a");
     worker.start();
     worker.report();
-    assertThat(fixture.scheduler.holdsExternalWork(worker.identity.id())).isTrue();
+    assertThat(fixture.scheduler.view().holdsExternalWork(worker.identity.id())).isTrue();
 
     fixture.scheduler.onWorkerOutOfMemory(worker.identity.id(), DEATH);
     replaceWorker();
@@ -104,12 +104,14 @@ class ExternalWorkTest {
     worker.start();
     worker.report();
     assertThat(worker.lastOrders.orders()).hasSize(2);
+    assertThat(fixture.scheduler.view().holdsSuspectWork(worker.identity.id())).isFalse();
 
     fixture.scheduler.onWorkerOutOfMemory(worker.identity.id(), DEATH);
     replaceWorker();
 
     assertThat(fixture.accepted).isEmpty();
     assertThat(worker.lastOrders.orders()).hasSize(1);
+    assertThat(fixture.scheduler.view().holdsSuspectWork(worker.identity.id())).isTrue();
     worker.work(1);
     worker.work(1);
     assertThat(fixture.accepted).hasSize(2);

@@ -31,6 +31,7 @@ class YarnSchedulerBackendTest {
   private final List<Failure> tooManyFailures = new ArrayList<>();
   private final List<String> outOfMemory = new ArrayList<>();
   private boolean external;
+  private boolean suspect;
   private double now;
   private final YarnSchedulerBackend workers =
       new YarnSchedulerBackend(
@@ -133,8 +134,27 @@ class YarnSchedulerBackendTest {
   }
 
   @Test
-  void countsNoFailureForWorkersThatDieUnderUsersPrograms() {
+  void avoidsAHostOnWhichWorkersKeepDyingUnderDifferentPrograms() {
     external = true;
+    for (int count = 0; count <= FAILURE_BUDGET; count++) {
+      complete(start("full"), ContainerExitStatus.KILLED_EXCEEDED_PMEM);
+    }
+    workers.step(WANTED);
+    assertThat(yarn.blacklisted).as("a container's own limit").isEmpty();
+
+    for (int count = 0; count < HostBlacklist.MAX_FAILURES; count++) {
+      complete(start("bad"), 137);
+    }
+    workers.step(WANTED);
+
+    assertThat(yarn.blacklisted).containsExactly("bad");
+    assertThat(tooManyFailures).isEmpty();
+  }
+
+  @Test
+  void countsNoFailureForWorkersThatDieUnderASuspectProgram() {
+    external = true;
+    suspect = true;
     for (int count = 0; count <= FAILURE_BUDGET; count++) {
       complete(start("a"), ContainerExitStatus.KILLED_EXCEEDED_VMEM);
       complete(start("a"), 137);
@@ -323,6 +343,11 @@ class YarnSchedulerBackendTest {
     @Override
     public boolean holdsExternalWork(String workerId) {
       return external;
+    }
+
+    @Override
+    public boolean holdsSuspectWork(String workerId) {
+      return suspect;
     }
 
     @Override

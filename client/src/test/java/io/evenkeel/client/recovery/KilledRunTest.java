@@ -1,24 +1,20 @@
 package io.evenkeel.client.recovery;
 
-import io.evenkeel.common.protocol.Failure;
-import io.evenkeel.appmaster.status.JobState;
-import java.time.Duration;
-import io.evenkeel.appmaster.journal.JournalState;
-import java.util.Optional;
-import io.evenkeel.appmaster.schedule.Scheduler;
-import io.evenkeel.appmaster.balance.TransferWeights;
-import io.evenkeel.appmaster.master.JobManager;
-import io.evenkeel.appmaster.status.JobStatus;
-import io.evenkeel.common.service.EventLoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.appmaster.balance.TransferWeights;
 import io.evenkeel.appmaster.journal.FileJournal;
 import io.evenkeel.appmaster.journal.Journal;
 import io.evenkeel.appmaster.journal.JournalEntry;
+import io.evenkeel.appmaster.journal.JournalState;
 import io.evenkeel.appmaster.journal.MasterLock;
+import io.evenkeel.appmaster.master.JobManager;
 import io.evenkeel.appmaster.master.OfflineRecovery;
 import io.evenkeel.appmaster.schedule.CompletedTask;
+import io.evenkeel.appmaster.schedule.Scheduler;
+import io.evenkeel.appmaster.status.JobState;
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.Main;
 import io.evenkeel.client.cli.Interruption;
 import io.evenkeel.common.files.FileSystems;
@@ -26,7 +22,9 @@ import io.evenkeel.common.job.AcceptedResult;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.TaskResult;
+import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.protocol.WorkerIdentity;
+import io.evenkeel.common.service.EventLoop;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.common.staging.StagingDirectory;
 import io.evenkeel.shell.command.ExitStatus;
@@ -43,8 +41,10 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.Server;
 import org.apache.hadoop.net.NetUtils;
@@ -195,9 +195,7 @@ class KilledRunTest {
     staging.fileSystem().mkdirs(staging.journal());
     Journal journal = journal(1);
     JobSubmission submission = new JobSubmission(JOB, request, "entropy", 0.98, 0, 0, 1, null);
-    journal
-        .append(new JournalEntry.Submitted(submission, SHAPE, 1, 0))
-        .join();
+    journal.append(new JournalEntry.Submitted(submission, SHAPE, 1, 0)).join();
     AcceptedResult accepted =
         new AcceptedResult(
             "line-0000001",

@@ -2,8 +2,8 @@ package io.evenkeel.common.job;
 
 /**
  * Work that runs a user's program, which may take its worker down with it. Such a death counts
- * against neither the application, the host nor any other job. A task that is to blame for it ends
- * with a failed result, and its job goes on.
+ * against neither the application nor any other job. A task that is to blame for it ends with a
+ * failed result, and its job goes on.
  */
 public interface ExternalWork extends Work {
   /**

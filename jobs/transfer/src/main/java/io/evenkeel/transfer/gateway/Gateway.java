@@ -65,7 +65,7 @@ public final class Gateway implements MasterService {
       return new Config(
           directory,
           context.host(),
-          context.id().getApplicationAttemptId().getAttemptId(),
+          context.masterAttempt(),
           context.configuration(),
           DownloadLimits.in(context.configuration()),
           staging,
