@@ -22,6 +22,9 @@ public final class PartOutput implements Closeable {
   /** From here on, Java prints a whole number with an exponent. */
   private static final double MAX_PLAIN = 1e7;
 
+  /** Below this too, Java prints a number with an exponent. */
+  private static final double MIN_PLAIN = 1e-3;
+
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle INTS =
@@ -92,10 +95,12 @@ public final class PartOutput implements Closeable {
   public void number(double unrounded) throws IOException {
     double value = single ? (float) unrounded : unrounded;
     makeRoom();
-    if (Math.abs(value) < MAX_PLAIN && Double.compare(value, (int) value) == 0) {
-      length = NumberOutput.outputInt((int) value, buffer, length);
-      buffer[length++] = '.';
-      buffer[length++] = '0';
+    double magnitude = Math.abs(value);
+    double scaled = Math.rint(magnitude * Digits.LIMIT);
+    boolean plain = magnitude < MAX_PLAIN && (magnitude >= MIN_PLAIN || magnitude == 0);
+    if (plain && scaled / Digits.LIMIT == magnitude) {
+      // It has at most 15 digits. No two such numbers read back alike, so none is shorter.
+      shortNumber(Double.doubleToRawLongBits(value) < 0, (long) scaled);
     } else {
       String text = Double.isFinite(value) ? NumberOutput.toString(value, true) : word(value);
       text.getBytes(0, text.length(), buffer, length);
@@ -105,7 +110,10 @@ public final class PartOutput implements Closeable {
 
   public void index(long index) throws IOException {
     makeRoom();
-    length = NumberOutput.outputLong(index, buffer, length);
+    length =
+        index >= 0 && index < Digits.LIMIT
+            ? Digits.putWhole((int) index, buffer, length)
+            : NumberOutput.outputLong(index, buffer, length);
   }
 
   public void character(char ascii) throws IOException {
@@ -147,6 +155,15 @@ public final class PartOutput implements Closeable {
     try (part) {
       out.close();
     }
+  }
+
+  private void shortNumber(boolean negative, long scaled) {
+    if (negative) {
+      buffer[length++] = '-';
+    }
+    length = Digits.putWhole((int) (scaled / Digits.LIMIT), buffer, length);
+    buffer[length++] = '.';
+    length = Digits.putFraction((int) (scaled % Digits.LIMIT), buffer, length);
   }
 
   private void makeRoom() throws IOException {
