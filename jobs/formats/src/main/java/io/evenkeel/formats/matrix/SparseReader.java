@@ -15,10 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class SparseReader implements Closeable {
   private static final int ENTRIES_AHEAD = 1 << 17;
 
+  /**
+   * So many are copied to an array at a time, which is quick to read even before it is compiled.
+   */
+  private static final int UNPACKED_ENTRIES = 1 << 10;
+
   private final FileSystems fileSystems;
   private final SparseMatrix matrix;
   private final ElementType type;
   private final int entryBytes;
+  private final int entryWords;
+  private final int[] words;
   private final List<SparsePart> parts;
   private final long[] entriesBeforePart;
   private final long[] filledBeforePart;
@@ -47,6 +54,8 @@ public final class SparseReader implements Closeable {
   private long endOfWanted;
   private long firstBuffered;
   private long endOfBuffered;
+  private long firstUnpacked;
+  private long endOfUnpacked;
 
   private int offset;
 
@@ -55,6 +64,8 @@ public final class SparseReader implements Closeable {
     this.matrix = matrix;
     this.type = matrix.type();
     this.entryBytes = SparsePart.entryBytes(type);
+    this.entryWords = entryBytes / Integer.BYTES;
+    this.words = new int[UNPACKED_ENTRIES * entryWords];
     this.parts = matrix.parts();
     this.entriesBeforePart = new long[parts.size() + 1];
     this.filledBeforePart = new long[parts.size() + 1];
@@ -111,18 +122,18 @@ public final class SparseReader implements Closeable {
     if (next == endOfRow) {
       return false;
     }
-    if (next >= endOfBuffered) {
-      readEntries();
+    if (next >= endOfUnpacked) {
+      unpackEntries();
     }
-    offset = (int) (next++ - firstBuffered) * entryBytes;
+    offset = (int) (next++ - firstUnpacked) * entryWords;
     return true;
   }
 
   /** Goes back to before the row's first entry. */
   public void rewindRow() {
     next = startOfRow;
-    if (next < firstBuffered) {
-      endOfBuffered = 0;
+    if (next < firstUnpacked) {
+      endOfUnpacked = 0;
     }
   }
 
@@ -136,11 +147,15 @@ public final class SparseReader implements Closeable {
   }
 
   public int column() {
-    return entries.getInt(offset);
+    return words[offset];
   }
 
   public double value() {
-    return type.get(entries, offset + Integer.BYTES);
+    int low = words[offset + 1];
+    return type == ElementType.FLOAT32
+        ? Float.intBitsToFloat(low)
+        : Double.longBitsToDouble(
+            (long) words[offset + 2] << Integer.SIZE | Integer.toUnsignedLong(low));
   }
 
   /** How many of the rows before this one have entries. */
@@ -227,6 +242,7 @@ public final class SparseReader implements Closeable {
     endOfRow = index.start(slot);
     upcomingRow = upcomingRow(index);
     endOfBuffered = 0;
+    endOfUnpacked = 0;
   }
 
   private long upcomingRow(RowIndex index) throws IOException {
@@ -240,6 +256,18 @@ public final class SparseReader implements Closeable {
       lastIndexed = holder;
     }
     return lastIndex;
+  }
+
+  private void unpackEntries() throws IOException {
+    if (next < firstBuffered || next >= endOfBuffered) {
+      readEntries();
+    }
+    int count = (int) Math.min(UNPACKED_ENTRIES, endOfBuffered - next);
+    entries
+        .asIntBuffer()
+        .get((int) (next - firstBuffered) * entryWords, words, 0, count * entryWords);
+    firstUnpacked = next;
+    endOfUnpacked = next + count;
   }
 
   private void readEntries() throws IOException {

@@ -1,8 +1,6 @@
 package io.evenkeel.formats.matrix;
 
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -14,16 +12,23 @@ public final class SparseWriter {
     void write(ByteBuffer bytes) throws IOException;
   }
 
-  private static final int BUFFER_BYTES = 1 << 18;
-  private static final VarHandle INTS =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final int BUFFER_WORDS = 1 << 16;
+
+  /** Those of the widest entry, and of a slot. */
+  private static final int MAX_RECORD_WORDS = 3;
 
   private final Destination destination;
   private final ElementType type;
-  private final ByteBuffer buffer =
-      ByteBuffer.allocate(BUFFER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+  private final int entryWords;
+
+  /**
+   * The file is gathered as 32-bit words, which are quick to store even in code not yet compiled.
+   */
+  private final int[] words = new int[BUFFER_WORDS];
+
+  private final ByteBuffer bytes =
+      ByteBuffer.allocate(BUFFER_WORDS * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+  private int size;
   private int[] filledRows = new int[1024];
   private long[] starts = new long[1024];
   private int filled;
@@ -34,39 +39,40 @@ public final class SparseWriter {
   public SparseWriter(Destination destination, ElementType type) {
     this.destination = destination;
     this.type = type;
-    buffer.putLong(SparsePart.MAGIC);
+    this.entryWords = SparsePart.entryBytes(type) / Integer.BYTES;
+    this.size = putLong(0, SparsePart.MAGIC);
   }
 
   /** Adds an entry to the present row. */
   public void add(int column, double value) throws IOException {
     makeRoom();
-    buffer.position(put(buffer.array(), buffer.position(), column, value));
+    size = put(size, column, value);
     entries++;
   }
 
   /** Adds the first {@code count} of these entries. */
   public void addAll(int[] columns, double[] values, int count) throws IOException {
-    byte[] bytes = buffer.array();
     for (int next = 0; next < count; ) {
       makeRoom();
-      int end = Math.min(count, next + buffer.remaining() / SparsePart.entryBytes(type));
-      int at = buffer.position();
+      int end = Math.min(count, next + (BUFFER_WORDS - size) / entryWords);
+      int at = size;
       for (; next < end; next++) {
-        at = put(bytes, at, columns[next], values[next]);
+        at = put(at, columns[next], values[next]);
       }
-      buffer.position(at);
+      size = at;
     }
     entries += count;
   }
 
-  /** Adds the next {@code count} entries of a buffer that has them as a part does. */
+  /** Adds the next {@code count} entries of a little-endian buffer that has them as a part does. */
   public void addAll(ByteBuffer stored, int count) throws IOException {
-    for (int left = count * SparsePart.entryBytes(type); left > 0; ) {
+    for (int left = count * entryWords; left > 0; ) {
       makeRoom();
-      int bytes = Math.min(left, buffer.remaining());
-      stored.get(buffer.array(), buffer.position(), bytes);
-      buffer.position(buffer.position() + bytes);
-      left -= bytes;
+      int run = Math.min(left, BUFFER_WORDS - size);
+      stored.asIntBuffer().get(words, size, run);
+      stored.position(stored.position() + run * Integer.BYTES);
+      size += run;
+      left -= run;
     }
     entries += count;
   }
@@ -107,28 +113,39 @@ public final class SparseWriter {
     int slot = 0;
     for (; slot < filled && filledRows[slot] < rows; slot++) {
       makeRoom();
-      buffer.putInt(filledRows[slot]).putLong(starts[slot]);
+      words[size] = filledRows[slot];
+      size = putLong(size + 1, starts[slot]);
     }
-    destination.write(buffer.flip());
+    flush();
     long kept = slot < filled ? starts[slot] : entries;
     return new SparsePart(name, firstRow, rows, slot, kept, entries - kept);
   }
 
   /** Stores an entry, and returns where it ends. */
-  private int put(byte[] bytes, int at, int column, double value) {
-    INTS.set(bytes, at, column);
+  private int put(int at, int column, double value) {
+    words[at] = column;
     if (type == ElementType.FLOAT64) {
-      LONGS.set(bytes, at + Integer.BYTES, Double.doubleToRawLongBits(value));
-      return at + Integer.BYTES + Double.BYTES;
+      return putLong(at + 1, Double.doubleToRawLongBits(value));
     }
-    INTS.set(bytes, at + Integer.BYTES, Float.floatToRawIntBits((float) value));
-    return at + Integer.BYTES + Float.BYTES;
+    words[at + 1] = Float.floatToRawIntBits((float) value);
+    return at + 2;
+  }
+
+  private int putLong(int at, long bits) {
+    words[at] = (int) bits;
+    words[at + 1] = (int) (bits >>> Integer.SIZE);
+    return at + 2;
   }
 
   private void makeRoom() throws IOException {
-    if (buffer.remaining() < Integer.BYTES + Double.BYTES) {
-      destination.write(buffer.flip());
-      buffer.clear();
+    if (size > BUFFER_WORDS - MAX_RECORD_WORDS) {
+      flush();
     }
+  }
+
+  private void flush() throws IOException {
+    bytes.clear().asIntBuffer().put(words, 0, size);
+    destination.write(bytes.limit(size * Integer.BYTES));
+    size = 0;
   }
 }

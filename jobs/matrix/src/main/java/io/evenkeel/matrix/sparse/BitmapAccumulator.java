@@ -20,9 +20,6 @@ final class BitmapAccumulator implements RowAccumulator {
   /** One word marks the regions. All of a worker's threads have no more columns between them. */
   static final int MAX_COLUMNS = Long.SIZE << REGION_SHIFT;
 
-  /** How many rows of the block are asked for at once. */
-  private static final int BATCH = 64;
-
   /** A bit for each column. */
   private final long[] words;
 
@@ -38,14 +35,9 @@ final class BitmapAccumulator implements RowAccumulator {
   private int[] columns = new int[0];
   private double[] sums = new double[0];
 
-  private final int[] starts = new int[BATCH];
-  private final int[] ends = new int[BATCH];
-
-  /** With one more, which keeps the compiler from dropping the loads of {@link #prefetch}. */
-  private final double[] factors = new double[BATCH + 1];
+  private final RowTerms terms = new RowTerms();
 
   BitmapAccumulator(int width) {
-
     this.words = new long[(width >>> WORD_SHIFT) + 1];
     this.groups = new long[((width >>> REGION_SHIFT) + 1) * GROUPS_PER_REGION];
     this.usedWords = new int[words.length];
@@ -56,63 +48,33 @@ final class BitmapAccumulator implements RowAccumulator {
   public void multiply(
       int row, SparseReader entries, Divisors divisors, ColumnBlock block, SumBatch out)
       throws IOException {
-    boolean oneBatch = entries.entriesLeft() <= BATCH;
-    int batched = 0;
-    long regions = 0;
-    while (entries.entriesLeft() > 0) {
-      batched = readBatch(row, entries, divisors, block);
-      for (int i = 0; i < batched; i++) {
-        regions |= mark(block, starts[i], ends[i]);
-      }
+    boolean more = terms.next(row, entries, divisors, block);
+    boolean oneBatch = !more;
+    long regions = mark(terms.columns, terms.count());
+    while (more) {
+      more = terms.next(row, entries, divisors, block);
+      regions |= mark(terms.columns, terms.count());
     }
     int count = rank(regions);
     clearSums(count);
     if (oneBatch) {
-      addBatch(block, batched);
+      add(terms.columns, terms.values, terms.count());
     } else {
-      for (entries.rewindRow(); entries.entriesLeft() > 0; ) {
-        addBatch(block, readBatch(row, entries, divisors, block));
-      }
+      entries.rewindRow();
+      do {
+        more = terms.next(row, entries, divisors, block);
+        add(terms.columns, terms.values, terms.count());
+      } while (more);
     }
     out.addRow(row, columns, sums, count);
     clearMarks();
   }
 
-  private int readBatch(int row, SparseReader entries, Divisors divisors, ColumnBlock block)
-      throws IOException {
-    int count = 0;
-    for (; count < BATCH && entries.nextEntry(); count++) {
-      factors[count] = divisors.divide(entries.value(), row);
-      starts[count] = block.start(entries.column());
-      ends[count] = block.start(entries.column() + 1);
-    }
-    prefetch(block, count);
-    return count;
-  }
-
-  /** Asks memory for the ends of the batch's rows in a tight loop, so that the delays overlap. */
-  private void prefetch(ColumnBlock block, int count) {
-    double sum = 0;
-    for (int i = 0; i < count; i++) {
-      int first = starts[i];
-      int last = ends[i] - 1;
-      if (first <= last) {
-        sum +=
-            block.column(first)
-                + block.column(last)
-                + block.value(first)
-                + block.value((first + last) >>> 1)
-                + block.value(last);
-      }
-    }
-    factors[BATCH] = sum;
-  }
-
-  /** Marks the columns of some of the block's entries, and returns a bit for each region used. */
-  private long mark(ColumnBlock block, int from, int to) {
+  /** Marks some columns, and returns a bit for each region used. */
+  private long mark(int[] termColumns, int count) {
     long regions = 0;
-    for (int entry = from; entry < to; entry++) {
-      int column = block.column(entry);
+    for (int term = 0; term < count; term++) {
+      int column = termColumns[term];
       words[column >>> WORD_SHIFT] |= 1L << column;
       groups[column >>> GROUP_SHIFT] |= 1L << (column >>> WORD_SHIFT);
       regions |= 1L << (column >>> REGION_SHIFT);
@@ -149,19 +111,13 @@ final class BitmapAccumulator implements RowAccumulator {
     Arrays.fill(sums, 0, count, 0);
   }
 
-  private void addBatch(ColumnBlock block, int count) {
-    for (int i = 0; i < count; i++) {
-      add(factors[i], block, starts[i], ends[i]);
-    }
-  }
-
-  private void add(double factor, ColumnBlock block, int from, int to) {
-    for (int entry = from; entry < to; entry++) {
-      int column = block.column(entry);
+  private void add(int[] termColumns, double[] termValues, int count) {
+    for (int term = 0; term < count; term++) {
+      int column = termColumns[term];
       int word = column >>> WORD_SHIFT;
       int rank = ranks[word] + Long.bitCount(words[word] & ((1L << column) - 1));
       columns[rank] = column;
-      sums[rank] += factor * block.value(entry);
+      sums[rank] += termValues[term];
     }
   }
 

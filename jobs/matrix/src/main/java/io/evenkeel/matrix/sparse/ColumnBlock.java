@@ -22,6 +22,7 @@ final class ColumnBlock {
   private static final double FILL = 0.8;
 
   private static final int ROWS_BETWEEN_REPORTS = 1 << 14;
+  private static final int STAGED_ENTRIES = 1 << 10;
 
   private final SparseMatrix matrix;
 
@@ -34,6 +35,11 @@ final class ColumnBlock {
   private final DoubleBuffer values;
   private final int capacity;
   private final int widest;
+  // The latest entries that were loaded, which go to the buffers in bulk.
+  private final int[] stagedColumns = new int[STAGED_ENTRIES];
+  private final double[] stagedValues = new double[STAGED_ENTRIES];
+  private int staged;
+
   private int first;
   private int width;
   private int size;
@@ -159,9 +165,16 @@ final class ColumnBlock {
     return values.get(entry);
   }
 
+  /** Copies so many entries, from this one on, to this place in two arrays. */
+  void copy(int entry, int count, int[] intoColumns, double[] intoValues, int at) {
+    columns.get(entry, intoColumns, at, count);
+    values.get(entry, intoValues, at, count);
+  }
+
   private boolean load(SparseReader reader, Runnable whileReading) throws IOException {
     reader.seek(0, matrix.rows());
     size = 0;
+    staged = 0;
     int bucket = 0;
     for (int done = 0; reader.nextFilledRow(); done++) {
       bucket = startBuckets(bucket, (int) (reader.row() >>> shift) + 1);
@@ -172,6 +185,7 @@ final class ColumnBlock {
         whileReading.run();
       }
     }
+    storeStaged();
     startBuckets(bucket, starts.capacity());
     return true;
   }
@@ -188,10 +202,20 @@ final class ColumnBlock {
       if (shift > 0) {
         rowsOfEntries.put(size, (int) reader.row());
       }
-      columns.put(size, column);
-      values.put(size++, reader.value());
+      stagedColumns[staged] = column;
+      stagedValues[staged++] = reader.value();
+      size++;
+      if (staged == STAGED_ENTRIES) {
+        storeStaged();
+      }
     }
     return true;
+  }
+
+  private void storeStaged() {
+    columns.put(size - staged, stagedColumns, 0, staged);
+    values.put(size - staged, stagedValues, 0, staged);
+    staged = 0;
   }
 
   private int startBuckets(int from, int to) {
