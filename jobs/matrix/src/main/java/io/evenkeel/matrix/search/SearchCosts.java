@@ -17,7 +17,7 @@ record SearchCosts(SearchSpec spec, FilterKind filter, int cores, URI directory)
   private static final double INT8_PAIR_SECONDS = 2e-10;
   private static final double INT8_TERM_SECONDS = 8e-12;
   private static final double FLOAT32_TERM_SECONDS = 2.5e-11;
-  private static final double SLICED_TERM_SECONDS = 1e-10;
+  private static final double SLICED_TERM_SECONDS = 4e-11;
   private static final double SPARSE_TERM_SECONDS = 4e-9;
 
   /** In real data, some columns are far commoner than others, so pairs share more. */
@@ -42,7 +42,8 @@ record SearchCosts(SearchSpec spec, FilterKind filter, int cores, URI directory)
     URI place = table instanceof DenseFactor stored ? stored.file().path() : directory;
     double entries = isDense() ? (double) spec.dimension() : rowEntries(table);
     return StandardCosts.readSeconds(place, rowBytes(table))
-        + (1 + entries) * (isDense() ? PREPARE_SECONDS / cores : INDEX_SECONDS);
+        + (1 + entries)
+            * (isDense() || table instanceof DenseFactor ? PREPARE_SECONDS / cores : INDEX_SECONDS);
   }
 
   double pairSeconds() {

@@ -3,6 +3,7 @@ package io.evenkeel.matrix.search;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
+import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.settings.WorkerShape;
 import io.evenkeel.matrix.factor.DenseFactor;
 import io.evenkeel.matrix.factor.Factor;
@@ -56,8 +57,11 @@ public record SearchMemory(
   /** What an entry of each panel takes, with a sparse one's index. */
   private static final int ENTRY_BYTES = 44;
 
-  /** Enough of a row for a request to a DataNode to be worth its while. */
-  private static final int MAX_SLICE_COLUMNS = 1 << 16;
+  /** A worker that holds whole vectors reads them once for both of a sliced filter's passes. */
+  private static final int MAX_SLICE_COLUMNS = 1 << 18;
+
+  /** Reading a local file again costs less than filling new memory, and these stay in the cache. */
+  private static final int MAX_LOCAL_SLICE_COLUMNS = 1 << 13;
 
   /** The most queries of one attempt. Their matches get a quarter of the memory. */
   static long maxQueries(SearchSpec spec, WorkerShape shape) {
@@ -133,18 +137,29 @@ public record SearchMemory(
   }
 
   private SearchMemory withEntries(SearchSpec spec, long spareBytes) {
-    long room = Math.min(spareBytes, BufferPool.MAX_BUFFER_BYTES) / ENTRY_BYTES;
+    int entryBytes = filter == FilterKind.SLICED ? 2 * spec.criteria().type().bytes() : ENTRY_BYTES;
+    long room = Math.min(spareBytes, BufferPool.MAX_BUFFER_BYTES) / entryBytes;
     return new SearchMemory(
         filter,
         mirrored,
-        withEntries(queries, spec.queries(), room),
-        withEntries(corpus, spec.corpus(), room));
+        withEntries(queries, spec, spec.queries(), room),
+        withEntries(corpus, spec, spec.corpus(), room));
   }
 
-  private PanelSize withEntries(PanelSize panel, Factor table, long room) {
-    long wanted =
-        filter == FilterKind.SLICED ? (long) panel.rows() * MAX_SLICE_COLUMNS : table.entries();
+  private PanelSize withEntries(PanelSize panel, SearchSpec spec, Factor table, long room) {
+    long wanted = filter == FilterKind.SLICED ? panel.rows() * sliceColumns(spec) : table.entries();
     return new PanelSize(panel.rows(), (int) Math.min(room, wanted));
+  }
+
+  private static long sliceColumns(SearchSpec spec) {
+    boolean local = isLocal(spec.queries()) && isLocal(spec.corpus());
+    return Math.min(
+        local ? MAX_LOCAL_SLICE_COLUMNS : MAX_SLICE_COLUMNS,
+        SlicedFilter.wholeSliceColumns(spec.dimension()));
+  }
+
+  private static boolean isLocal(Factor table) {
+    return table instanceof DenseFactor stored && FileSystems.isLocal(stored.file().path());
   }
 
   private static long wantedQueries(SearchSpec spec, WorkerShape shape) {

@@ -8,7 +8,6 @@ import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
 import io.evenkeel.common.job.TaskResult;
 import io.evenkeel.common.job.WorkerContext;
-import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.formats.matrix.SparsePart;
 import io.evenkeel.matrix.factor.UnchangedInputs;
 import io.evenkeel.matrix.kernel.TaskContext;
@@ -90,14 +89,12 @@ final class SearchRunner {
         kept.isPresent()
             ? kept.get().buffers()
             : context.reserve(sizes.stream().mapToLong(size -> size).toArray());
-    ElementType type = spec.criteria().type();
+
     // Asking for the range ends an attempt that is no longer wanted.
     this.queryReader =
-        register(
-            opened, VectorReader.open(context.fileSystems(), spec.queries(), type, attempt::range));
+        register(opened, VectorReader.open(context.fileSystems(), spec.queries(), attempt::range));
     this.corpusReader =
-        register(
-            opened, VectorReader.open(context.fileSystems(), spec.corpus(), type, attempt::range));
+        register(opened, VectorReader.open(context.fileSystems(), spec.corpus(), attempt::range));
     FilterInputs inputs =
         new FilterInputs(
             queryReader, corpusReader, (int) spec.dimension(), memory.queries(), memory.corpus());
@@ -107,7 +104,7 @@ final class SearchRunner {
               kept.isPresent()
                   ? kept.get().filter().resume(inputs)
                   : new DenseFilter(context, spec.criteria(), inputs, memory.filter(), buffers);
-          case SLICED -> new SlicedFilter(context.threads(), spec.criteria(), inputs, buffers);
+          case SLICED -> new SlicedFilter(context, spec.criteria(), inputs, buffers);
           case SPARSE -> new SparseFilter(context.threads(), spec.criteria(), inputs, buffers);
         };
     List<ByteBuffer> ofSides =
@@ -204,8 +201,8 @@ final class SearchRunner {
     }
     Range queries = requireNonNull(loadedQueries);
     attempt.enter(Phase.COMPUTING);
-    forward.start(
-        queries, corpus, ofCorpus == null ? forward : ofCorpus, () -> filter.scorer(false));
+    Side mirror = ofCorpus == null ? forward : ofCorpus;
+    forward.start(queries, corpus, mirror, () -> filter.scorer(false));
     boolean sameRows = ofCorpus != null && queries.equals(corpus);
     if (ofCorpus != null && !sameRows) {
       ofCorpus.start(corpus, queries, forward, () -> filter.scorer(true));
@@ -218,6 +215,8 @@ final class SearchRunner {
         new PairSink(
             forward.candidates(),
             ofCorpus == null ? null : ofCorpus.candidates(),
+            forward.mask(),
+            mirror.mask(),
             share ->
                 report((1 - WRITING_SHARE) * Math.min(1, (pairsDone + share * pairs) / total))));
     pairsDone += pairs;

@@ -15,14 +15,24 @@ final class BruteForce {
 
   private BruteForce() {}
 
-  /**
-   * Sums go in 4 lanes for dense vectors. With 1, for sparse ones, a zero takes part in no product.
-   */
+  /** How the terms of a product are summed. The zeros of a sparse table take part in none. */
+  record Summation(int lanes, boolean sparseQueries, boolean sparseCorpus) {}
+
+  /** Sums go in 4 lanes for two dense tables, and in 1 for two sparse ones. */
   static List<Match> search(
       double[][] queries,
       double[][] corpus,
       Criteria criteria,
       int lanes,
+      BiPredicate<Integer, Integer> allowed) {
+    return search(queries, corpus, criteria, new Summation(lanes, lanes == 1, lanes == 1), allowed);
+  }
+
+  static List<Match> search(
+      double[][] queries,
+      double[][] corpus,
+      Criteria criteria,
+      Summation summation,
       BiPredicate<Integer, Integer> allowed) {
     double sign = criteria.metric() == Metric.EUCLIDEAN ? -1 : 1;
     Double threshold = criteria.threshold();
@@ -31,7 +41,7 @@ final class BruteForce {
       List<Match> matches = new ArrayList<>();
       for (int row = 0; row < corpus.length; row++) {
         double value =
-            round(value(criteria.metric(), queries[query], corpus[row], lanes), criteria.type())
+            round(value(criteria.metric(), queries[query], corpus[row], summation), criteria.type())
                 + 0.0;
         boolean wanted =
             threshold != null
@@ -56,30 +66,30 @@ final class BruteForce {
     return type == ElementType.FLOAT32 ? (float) value : value;
   }
 
-  private static double value(Metric metric, double[] a, double[] b, int lanes) {
+  private static double value(Metric metric, double[] a, double[] b, Summation summation) {
     if (metric == Metric.DOT) {
-      return dot(a, b, lanes);
+      return dot(a, b, summation);
     }
     if (metric == Metric.EUCLIDEAN) {
       double[] difference = new double[a.length];
       Arrays.setAll(difference, i -> a[i] - b[i]);
       double[] scaled = nearOne(difference);
-      return Math.scalb(Math.sqrt(dot(scaled, scaled, lanes)), exponent(difference));
+      return Math.scalb(Math.sqrt(dot(scaled, scaled, summation)), exponent(difference));
     }
     double[] x = nearOne(a);
     double[] y = nearOne(b);
-    double squares = dot(x, x, lanes) * dot(y, y, lanes);
+    double squares = dot(x, x, summation) * dot(y, y, summation);
     if (!Double.isFinite(squares)) {
       return Double.NaN;
     }
-    return squares == 0 ? 0 : Math.max(-1, Math.min(1, dot(x, y, lanes) / Math.sqrt(squares)));
+    return squares == 0 ? 0 : Math.max(-1, Math.min(1, dot(x, y, summation) / Math.sqrt(squares)));
   }
 
-  private static double dot(double[] a, double[] b, int lanes) {
+  private static double dot(double[] a, double[] b, Summation summation) {
     double[] sums = new double[4];
     for (int i = 0; i < a.length; i++) {
-      if (lanes > 1 || (a[i] != 0 && b[i] != 0)) {
-        sums[i % lanes] += a[i] * b[i];
+      if (!(summation.sparseQueries() && a[i] == 0) && !(summation.sparseCorpus() && b[i] == 0)) {
+        sums[i % summation.lanes()] += a[i] * b[i];
       }
     }
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.factor.Factor;
+import io.evenkeel.matrix.factor.SparseFactor;
 import io.evenkeel.matrix.kernel.Kernel;
 import io.evenkeel.matrix.search.filter.FilterKind;
 import io.evenkeel.matrix.search.match.Criteria;
@@ -128,14 +129,18 @@ class ExactSearchTest {
 
       List<BruteForce.Match> found = rig.search(spec, filter, division);
 
-      int lanes = filter == FilterKind.SPARSE ? 1 : 4;
+      BruteForce.Summation summation =
+          filter == FilterKind.SPARSE
+              ? new BruteForce.Summation(
+                  1, ofQueries instanceof SparseFactor, ofCorpus instanceof SparseFactor)
+              : new BruteForce.Summation(4, false, false);
       assertThat(found)
           .as("%s: %s, %s, %s", name, filter, spec.criteria(), division)
-          .isEqualTo(BruteForce.search(queries, corpus, spec.criteria(), lanes, listed));
+          .isEqualTo(BruteForce.search(queries, corpus, spec.criteria(), summation, listed));
     }
 
     private Factor store(double[][] table) throws IOException {
-      return random.nextInt(3) == 0
+      return random.nextInt(3) < (filter == FilterKind.SPARSE ? 2 : 1)
           ? rig.factors.sparse(table, dimension, type)
           : rig.factors.dense(table, dimension, type, random.nextInt(4) > 0);
     }

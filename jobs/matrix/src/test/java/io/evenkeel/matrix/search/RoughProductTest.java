@@ -39,7 +39,7 @@ class RoughProductTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @EnumSource(names = {"DIRECT", "FLOAT32"})
+  @EnumSource(names = {"DIRECT", "FLOAT32", "SLICED"})
   void noticesOneScoreThatBlasMadeTooLow(FilterKind filter) throws IOException {
     try (SearchRig rig = new SearchRig(new FaultyKernel(Driver.nativeKernel()), 1, directory)) {
       assertFailsItsCheck(rig, filter, HardData.NORMAL);

@@ -146,15 +146,12 @@ class SearchScalingTest {
     }
   }
 
-  /** Few queries are indexed themselves, and more have long rows indexed a band at a time. */
-  @ParameterizedTest
-  @ValueSource(ints = {3, 40})
-  void sparseQueriesMeetLongRowsThatAreFullOrNot(int queryRows) throws IOException {
+  @Test
+  void sparseQueriesMeetLongDenseRows() throws IOException {
     int dimension = 3000;
-    Random random = new Random(queryRows);
+    Random random = new Random(1);
     double[][] queries =
-        Npy.matrix(
-            queryRows, dimension, (i, j) -> random.nextInt(4) == 0 ? random.nextInt(-9, 9) : 0);
+        Npy.matrix(40, dimension, (i, j) -> random.nextInt(4) == 0 ? random.nextInt(-9, 9) : 0);
     double[][] corpus = table(16, dimension);
     Arrays.fill(corpus[5], 0, dimension / 2, 0);
     try (SearchRig rig = new SearchRig(Driver.nativeKernel(), 2, directory)) {

@@ -15,7 +15,7 @@ public enum FilterKind {
   FLOAT32("filtered in float32"),
   /** {@link SlicedFilter}. */
   @JsonProperty("sliced")
-  SLICED("scored slice by slice"),
+  SLICED("filtered slice by slice"),
   /** {@link SparseFilter}. */
   @JsonProperty("sparse")
   SPARSE("filtered by an inverted index");

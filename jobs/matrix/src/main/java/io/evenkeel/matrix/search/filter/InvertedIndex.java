@@ -1,10 +1,7 @@
 package io.evenkeel.matrix.search.filter;
 
-import io.evenkeel.matrix.kernel.KernelThreads;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /**
  * The entries of a sparse panel's regular rows, by column and then by row. Columns share buckets,
@@ -14,14 +11,11 @@ final class InvertedIndex {
   /** A column, a row and a value. */
   static final int POSTING_BYTES = 2 * Integer.BYTES + Double.BYTES;
 
-  /** The postings of a band of columns stay in the second cache while it is filled. */
-  private static final int BAND_POSTINGS = 1 << 14;
-
-  /** Fewer would not repay coming back to a row. */
-  private static final int MIN_ROW_ENTRIES_PER_BAND = 32;
-
   /** Where there is room, most buckets are empty, so that an absent column costs no comparison. */
   private static final int MAX_BUCKETS_PER_ENTRY = 8;
+
+  /** How many columns are asked of memory at once. */
+  private static final int PREFETCHED = 32;
 
   private final IntBuffer ends;
   private final ByteBuffer postings;
@@ -35,59 +29,67 @@ final class InvertedIndex {
     this.postings = postings;
   }
 
-  void build(SparsePanel panel, IntPredicate ignored) {
-    int[] rows =
-        IntStream.range(0, panel.size())
-            .filter(row -> panel.isRegular(row) && !ignored.test(row))
-            .toArray();
+  /** Indexes these rows, which rise. */
+  void build(SparsePanel panel, int[] rows) {
     long wanted = Math.min(columns, (long) MAX_BUCKETS_PER_ENTRY * panel.entries());
     buckets = (int) Math.max(1, Math.min(wanted, ends.capacity() - 2));
     for (int bucket = 0; bucket < buckets + 2; bucket++) {
       ends.put(bucket, 0);
     }
-    // A counting sort. Counts go two places on, so that filling leaves each bucket's start at its
-    // own.
+    // A counting sort. Counts are stored two places on, so that filling turns them into starts.
     for (int row : rows) {
-      for (int entry = panel.start(row); entry < panel.start(row + 1); entry++) {
+      for (int entry = panel.start(row); entry < panel.end(row); entry++) {
         increment(bucket(panel.column(entry)) + 2);
       }
     }
     for (int bucket = 2; bucket < buckets + 2; bucket++) {
       ends.put(bucket, ends.get(bucket) + ends.get(bucket - 1));
     }
-    int[] nextEntries = IntStream.of(rows).map(panel::start).toArray();
-    int bands = bands(panel);
-    for (int band = 1; band <= bands; band++) {
-      int endColumn = KernelThreads.cut(columns, band, bands);
-      for (int i = 0; i < rows.length; i++) {
-        nextEntries[i] = post(panel, rows[i], nextEntries[i], endColumn);
+    for (int row : rows) {
+      post(panel, row);
+    }
+  }
+
+  private void post(SparsePanel panel, int row) {
+    for (int entry = panel.start(row); entry < panel.end(row); entry++) {
+      int column = panel.column(entry);
+      int at = increment(bucket(column) + 1) * POSTING_BYTES;
+      postings
+          .putInt(at, column)
+          .putInt(at + Integer.BYTES, row)
+          .putDouble(at + 2 * Integer.BYTES, panel.value(row, entry));
+    }
+  }
+
+  /** Adds a row's products with the indexed rows, from {@code firstRow} on, to their sums. */
+  void addProducts(SparsePanel panel, int row, int firstRow, Dots sums) {
+    for (int from = panel.start(row), end = panel.end(row); from < end; from += PREFETCHED) {
+      int to = Math.min(end, from + PREFETCHED);
+      sums.prefetched += prefetch(panel, from, to);
+      for (int entry = from; entry < to; entry++) {
+        addColumn(panel.column(entry), panel.value(row, entry), firstRow, sums);
       }
     }
   }
 
-  /** Buckets that columns share are filled in one band, which keeps their rows in order. */
-  private int bands(SparsePanel panel) {
-    int entries = panel.entries();
-    return buckets == columns
-        ? 1 + Math.min(entries / BAND_POSTINGS, entries / panel.size() / MIN_ROW_ENTRIES_PER_BAND)
-        : 1;
-  }
-
-  /** Posts a row's entries from this one up to a column, and returns the next. */
-  private int post(SparsePanel panel, int row, int first, int endColumn) {
-    int entry = first;
-    for (; entry < panel.start(row + 1) && panel.column(entry) < endColumn; entry++) {
-      int at = increment(bucket(panel.column(entry)) + 1) * POSTING_BYTES;
-      postings
-          .putInt(at, panel.column(entry))
-          .putInt(at + Integer.BYTES, row)
-          .putDouble(at + 2 * Integer.BYTES, panel.value(entry));
+  /** Asks memory for the columns' postings in a tight loop, so that the delays overlap. */
+  private int prefetch(SparsePanel panel, int from, int to) {
+    int sum = 0;
+    for (int entry = from; entry < to; entry++) {
+      int bucket = bucket(panel.column(entry));
+      int first = ends.get(bucket);
+      int last = ends.get(bucket + 1) - 1;
+      if (first <= last) {
+        sum +=
+            postings.getInt(first * POSTING_BYTES)
+                + postings.getInt((first + last) / 2 * POSTING_BYTES)
+                + postings.getInt(last * POSTING_BYTES);
+      }
     }
-    return entry;
+    return sum;
   }
 
-  /** Adds a multiple of a column's entries, from this row on, to their rows' sums. */
-  void addColumn(int column, double factor, int firstRow, RowSums sums) {
+  private void addColumn(int column, double factor, int firstRow, Dots sums) {
     int bucket = bucket(column);
     int start = ends.get(bucket);
     for (int posting = ends.get(bucket + 1) - 1; posting >= start; posting--) {
@@ -117,13 +119,17 @@ final class InvertedIndex {
   }
 
   /** One query's dot products, by Gustavson's method: dense sums and a list of those in use. */
-  static final class RowSums {
+  static final class Dots {
     private final double[] sums;
     private final byte[] used;
     private final int[] rows;
     private int count;
 
-    RowSums(int maxRows) {
+    /** Keeps the compiler from dropping the loads of {@link #prefetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private int prefetched;
+
+    Dots(int maxRows) {
       this.sums = new double[maxRows];
       this.used = new byte[maxRows];
       this.rows = new int[maxRows + 1];

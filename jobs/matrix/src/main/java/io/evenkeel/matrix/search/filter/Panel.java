@@ -28,6 +28,10 @@ abstract class Panel {
     return (double) (terms + 16) * 0x1p-50;
   }
 
+  static boolean isInRange(double squares) {
+    return squares >= MIN_SQUARES && squares <= MAX_SQUARES;
+  }
+
   final int size() {
     return size;
   }
@@ -74,7 +78,7 @@ abstract class Panel {
   /** Takes note of a row that has been read. For cosines, it brings any finite one into range. */
   final void measure(int row, double sumOfSquares, Entries entries) {
     double sum = sumOfSquares;
-    boolean inRange = sum >= MIN_SQUARES && sum <= MAX_SQUARES;
+    boolean inRange = isInRange(sum);
     if (!inRange) {
       double largest = entries.largest(row);
       inRange = largest == 0;

@@ -3,19 +3,19 @@ package io.evenkeel.matrix.search.filter;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.search.match.Criteria;
-import io.evenkeel.matrix.search.match.Metric;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Filters sparse vectors through an inverted index of the corpus, so that the work goes with the
  * columns that pairs share. Pairs that share none are looked at only for a query that could use
- * them. While there are few queries, it indexes those instead, and only reads the corpus.
+ * them. While there are few queries, it indexes those instead, and only reads the corpus. A dense
+ * table needs no index, since each entry of a sparse row can pick its partner from a full one.
  *
  * <p>The index adds a pair's products in the order of their columns, as the scorer does. So its
  * sums give dot products and cosines to the last bit, and only distances need rescoring.
@@ -28,11 +28,12 @@ public final class SparseFilter implements Filter {
 
   private final KernelThreads threads;
   private final Criteria criteria;
-  private final FilterInputs inputs;
+
   private final SparsePanel queries;
   private final SparsePanel corpus;
   private final InvertedIndex index;
-  private final List<InvertedIndex.RowSums> sums;
+  private final List<InvertedIndex.Dots> sums;
+  private SparseBounds ofCorpus;
   private boolean indexed;
   private int corpusScans;
   private long pairs;
@@ -42,16 +43,29 @@ public final class SparseFilter implements Filter {
       KernelThreads threads, Criteria criteria, FilterInputs inputs, List<ByteBuffer> memory) {
     this.threads = threads;
     this.criteria = criteria;
-    this.inputs = inputs;
+
     this.corpus =
-        new SparsePanel(criteria.metric(), inputs.corpusPanel(), memory.get(0), memory.get(1));
+        SparsePanel.create(
+            criteria,
+            inputs.corpus(),
+            inputs.dimension(),
+            inputs.corpusPanel(),
+            memory.get(0),
+            memory.get(1));
     this.queries =
-        new SparsePanel(criteria.metric(), inputs.queryPanel(), memory.get(2), memory.get(3));
+        SparsePanel.create(
+            criteria,
+            inputs.queries(),
+            inputs.dimension(),
+            inputs.queryPanel(),
+            memory.get(2),
+            memory.get(3));
+    this.ofCorpus = new SparseBounds(corpus);
     this.index = new InvertedIndex(inputs.dimension(), memory.get(4), memory.get(5));
     this.sums =
         Stream.generate(
                 () ->
-                    new InvertedIndex.RowSums(
+                    new InvertedIndex.Dots(
                         Math.max(inputs.corpusPanel().rows(), inputs.queryPanel().rows())))
             .limit(threads.size())
             .toList();
@@ -71,14 +85,16 @@ public final class SparseFilter implements Filter {
 
   @Override
   public Range loadQueries(Range wanted) throws IOException {
-    return queries.load(inputs.queries(), wanted);
+    return queries.load(wanted);
   }
 
   @Override
   public Range loadCorpus(Range wanted) throws IOException {
     indexed = false;
     corpusScans = 0;
-    return corpus.load(inputs.corpus(), wanted);
+    Range loaded = corpus.load(wanted);
+    ofCorpus = new SparseBounds(corpus);
+    return loaded;
   }
 
   @Override
@@ -88,37 +104,31 @@ public final class SparseFilter implements Filter {
 
   @Override
   public void compare(PairSink comparison) throws IOException {
-    Terms ofQueries = new Terms(queries);
-    Terms ofCorpus = new Terms(corpus);
-    boolean scansCorpus =
-        !indexed
-            && comparison.mirrored() == null
-            && corpusScans < SCANS_PER_INDEX
-            && queries.entries() < corpus.entries() / SCANS_PER_INDEX;
-    if (scansCorpus) {
+    SparsePairs found = new SparsePairs(criteria, comparison, new SparseBounds(queries), ofCorpus);
+    Scan byQueries = new Scan(queries, row -> false, comparison, found::offer);
+    Scan byCorpus =
+        new Scan(
+            corpus,
+            comparison::ignores,
+            comparison,
+            (thread, row, query, dot) -> found.offer(thread, query, row, dot));
+    if (corpus instanceof FullPanel full) {
+      byQueries.against(full, byCorpus.rows());
+    } else if (queries instanceof FullPanel full) {
+      byCorpus.against(full, byQueries.rows());
+    } else if (shouldIndexQueries(comparison)) {
       corpusScans++;
-      index.build(queries, row -> false);
-      scan(
-          corpus,
-          comparison,
-          (thread, row) -> offerToQueries(thread, row, ofQueries, ofCorpus, comparison));
+      index.build(queries, byQueries.rows());
+      byCorpus.againstIndex();
     } else {
       if (!indexed) {
-        index.build(corpus, comparison::ignores);
+        index.build(corpus, byCorpus.rows());
         indexed = true;
       }
-      scan(
-          queries,
-          comparison,
-          (thread, query) -> offerOverlapping(thread, query, ofQueries, ofCorpus, comparison));
+      byQueries.againstIndex();
     }
     comparison.finish(queries, corpus);
-    if (criteria.admits(0) || criteria.metric() == Metric.EUCLIDEAN) {
-      scoreDisjoint(comparison.forward(), ofQueries, ofCorpus);
-      if (comparison.mirrored() != null && !comparison.isDiagonal()) {
-        scoreDisjoint(comparison.mirrored(), ofCorpus, ofQueries);
-      }
-    }
+    found.scoreDisjoint();
     pairs += (long) queries.size() * corpus.size() / (comparison.isDiagonal() ? 2 : 1);
   }
 
@@ -127,207 +137,100 @@ public final class SparseFilter implements Filter {
     return PairCounts.of(PairCounts.SPARSE, pairs);
   }
 
-  private void scan(SparsePanel panel, PairSink comparison, KernelThreads.ItemWork work)
-      throws IOException {
-    int items = (panel.size() + ROWS_PER_ITEM - 1) / ROWS_PER_ITEM;
-    threads.forEachItem(
-        items,
-        (thread, item) -> {
-          int end = Math.min(panel.size(), (item + 1) * ROWS_PER_ITEM);
-          for (int row = item * ROWS_PER_ITEM; row < end; row++) {
-            if (panel.isRegular(row)) {
-              work.run(thread, row);
-            }
-          }
-          if (thread == 0) {
-            comparison.onProgress().accept((double) item / items);
-          }
-        });
+  private boolean shouldIndexQueries(PairSink comparison) {
+    return !indexed
+        && comparison.mirrored() == null
+        && corpusScans < SCANS_PER_INDEX
+        && queries.entries() < corpus.entries() / SCANS_PER_INDEX;
   }
 
-  /** A row's products with the indexed rows from {@code firstIndexed} on. */
-  private InvertedIndex.RowSums dots(int thread, SparsePanel panel, int row, int firstIndexed) {
-    InvertedIndex.RowSums dots = sums.get(thread);
-    for (int entry = panel.start(row); entry < panel.start(row + 1); entry++) {
-      index.addColumn(panel.column(entry), panel.value(entry), firstIndexed, dots);
-    }
-    return dots;
+  /** Takes the product of a scanned row and a row of the other panel. */
+  private interface DotSink {
+    void accept(int thread, int row, int partner, double dot) throws IOException;
   }
 
-  /** With the queries indexed. */
-  private void offerToQueries(
-      int thread, int row, Terms ofQueries, Terms ofCorpus, PairSink comparison)
-      throws IOException {
-    if (comparison.ignores(row)) {
-      return;
-    }
-    if (corpus.entries(row) == inputs.dimension()) {
-      // A row of a dense table: picking from it is far quicker than looking up each of its columns.
-      for (int query = 0; query < queries.size(); query++) {
-        if (queries.isRegular(query) && queries.entries(query) > 0) {
-          offerPair(
-              thread,
-              query,
-              row,
-              queries.dotWithFull(query, corpus, row),
-              ofQueries,
-              ofCorpus,
-              comparison.forward());
-        }
-      }
-      return;
-    }
-    InvertedIndex.RowSums dots = dots(thread, corpus, row, 0);
-    while (!dots.isEmpty()) {
-      int query = dots.peekRow();
-      offerPair(thread, query, row, dots.take(), ofQueries, ofCorpus, comparison.forward());
-    }
-  }
+  /** Goes through one panel's rows, and finds their products with the rows that they overlap. */
+  private final class Scan {
+    private final SparsePanel panel;
+    private final IntPredicate ignored;
+    private final PairSink comparison;
+    private final DotSink sink;
 
-  private void offerPair(
-      int thread,
-      int query,
-      int row,
-      double dot,
-      Terms ofQueries,
-      Terms ofCorpus,
-      Candidates candidates)
-      throws IOException {
-    double estimate = ofQueries.estimate(dot, query, ofCorpus, row);
-    double error = ofQueries.error(query, ofCorpus);
-    if (estimate + error >= candidates.cutoff(query)) {
-      offer(candidates, thread, query, row, knownScore(dot, query, row), estimate, error);
-    }
-  }
-
-  /** With the corpus indexed. */
-  private void offerOverlapping(
-      int thread, int query, Terms ofQueries, Terms ofCorpus, PairSink comparison)
-      throws IOException {
-    InvertedIndex.RowSums dots = dots(thread, queries, query, comparison.isDiagonal() ? query : 0);
-    Candidates mirrored = comparison.mirrored();
-    double error = ofQueries.error(query, ofCorpus);
-
-    while (!dots.isEmpty()) {
-      int row = dots.peekRow();
-      double dot = dots.take();
-      double estimate = ofQueries.estimate(dot, query, ofCorpus, row);
-      if (estimate + error >= comparison.forward().cutoff(query)) {
-        offer(
-            comparison.forward(), thread, query, row, knownScore(dot, query, row), estimate, error);
-      }
-      if (mirrored != null
-          && estimate + error >= mirrored.cutoff(row)
-          && (row != query || !comparison.isDiagonal())) {
-        offer(mirrored, thread, row, query, knownScore(dot, query, row), estimate, error);
-      }
-    }
-  }
-
-  /** Of no use for a distance. */
-  private double knownScore(double dot, int query, int row) {
-    return criteria.metric() == Metric.COSINE
-        ? Scorer.cosine(dot, queries.squares(query), corpus.squares(row))
-        : dot;
-  }
-
-  private void offer(
-      Candidates candidates,
-      int thread,
-      int row,
-      int partner,
-      double score,
-      double estimate,
-      double error)
-      throws IOException {
-    if (criteria.metric() == Metric.EUCLIDEAN) {
-      candidates.offerShared(thread, row, partner, estimate, error);
-    } else {
-      candidates.keepShared(thread, row, partner, score);
-    }
-  }
-
-  /**
-   * Such pairs differ only in their biases, so each row takes them best first while they are of
-   * use.
-   */
-  private void scoreDisjoint(Candidates candidates, Terms own, Terms other) throws IOException {
-    candidates.forEachRow(
-        own.panel.size(),
-        (collector, row) -> {
-          double bound = own.bias(row) + own.error(row, other);
-          if (!own.panel.isRegular(row) || bound < candidates.cutoff(row)) {
-            return;
-          }
-          for (int partner : other.bestFirst()) {
-            if (bound + other.bias(partner) < candidates.cutoff(row)) {
-              return;
-            }
-            boolean wanted =
-                own.panel.overlaps(row, other.panel, partner)
-                    || collector.scoreIfAllowed(row, partner);
-            if (!wanted && criteria.metric() != Metric.EUCLIDEAN) {
-              // The rest score 0 as well, and ties go to the earlier row.
-              return;
-            }
-          }
-        });
-  }
-
-  /** What a panel's rows add to the estimates and to their errors. */
-  private static final class Terms {
-    final SparsePanel panel;
-    final double[] weights;
-    private final boolean euclidean;
-    private double maxLength;
-    private int maxEntries;
-    private int @Nullable [] bestFirst;
-
-    Terms(SparsePanel panel) {
+    Scan(SparsePanel panel, IntPredicate ignored, PairSink comparison, DotSink sink) {
       this.panel = panel;
-      this.weights = new double[panel.size()];
-      this.euclidean = panel.metric == Metric.EUCLIDEAN;
-      for (int row = 0; row < panel.size(); row++) {
-        if (panel.isRegular(row)) {
-          weights[row] = panel.weight(row);
-          maxLength = Math.max(maxLength, length(row));
-          maxEntries = Math.max(maxEntries, panel.entries(row));
-        }
+      this.ignored = ignored;
+      this.comparison = comparison;
+      this.sink = sink;
+    }
+
+    /** Those that are regular, store something and may match. */
+    int[] rows() {
+      return IntStream.range(0, panel.size())
+          .filter(row -> panel.isRegular(row) && panel.entries(row) > 0 && !ignored.test(row))
+          .toArray();
+    }
+
+    void againstIndex() throws IOException {
+      int[] rows = rows();
+      forEachRange(
+          rows.length,
+          ROWS_PER_ITEM,
+          (thread, from, to) -> {
+            for (int i = from; i < to; i++) {
+              lookUp(thread, rows[i]);
+            }
+          });
+    }
+
+    /** A group of the full rows stays in the cache while all of this panel's pass it. */
+    void against(FullPanel full, int[] fullRows) throws IOException {
+      int[] rows = rows();
+      forEachRange(
+          fullRows.length,
+          FullPanel.GROUP_ROWS,
+          (thread, from, to) -> {
+            // Row 0 fills up the last group.
+            int[] group = Arrays.copyOfRange(fullRows, from, from + FullPanel.GROUP_ROWS);
+            double[] dots = new double[group.length];
+            for (int row : rows) {
+              full.dots(group, panel, row, dots);
+              for (int i = 0; i < to - from; i++) {
+                if (group[i] >= firstPartner(row)) {
+                  sink.accept(thread, row, group[i], dots[i]);
+                }
+              }
+            }
+          });
+    }
+
+    private void lookUp(int thread, int row) throws IOException {
+      InvertedIndex.Dots dots = sums.get(thread);
+      index.addProducts(panel, row, firstPartner(row), dots);
+      while (!dots.isEmpty()) {
+        int partner = dots.peekRow();
+        sink.accept(thread, row, partner, dots.take());
       }
     }
 
-    double bias(int row) {
-      return euclidean ? -panel.squares(row) / 2 : 0;
+    /** Where both panels hold the same rows, one product serves a pair in both orders. */
+    private int firstPartner(int row) {
+      return comparison.isDiagonal() ? row : 0;
     }
 
-    double estimate(double dot, int row, Terms other, int partner) {
-      return dot * weights[row] * other.weights[partner] + bias(row) + other.bias(partner);
+    private void forEachRange(int count, int each, RangeWork work) throws IOException {
+      int items = (count + each - 1) / each;
+      threads.forEachItem(
+          items,
+          (thread, item) -> {
+            work.run(thread, item * each, Math.min(count, (item + 1) * each));
+            if (thread == 0) {
+              comparison.onProgress().accept((double) item / items);
+            }
+          });
     }
+  }
 
-    /** For a row and any of the other panel's. */
-    double error(int row, Terms other) {
-      double sum = length(row) + other.maxLength;
-      return Panel.roundingShare((long) maxEntries + other.maxEntries)
-          * (euclidean ? sum * sum : length(row) * other.maxLength);
-    }
-
-    /** The regular rows, by falling bias and then in their own order. */
-    synchronized int[] bestFirst() {
-      if (bestFirst == null) {
-        IntStream rows = IntStream.range(0, panel.size()).filter(panel::isRegular);
-        bestFirst =
-            euclidean
-                ? rows.boxed()
-                    .sorted(Comparator.comparingDouble(panel::squares))
-                    .mapToInt(row -> row)
-                    .toArray()
-                : rows.toArray();
-      }
-      return bestFirst;
-    }
-
-    private double length(int row) {
-      return Math.sqrt(panel.squares(row)) * weights[row];
-    }
+  private interface RangeWork {
+    void run(int thread, int from, int to) throws IOException;
   }
 }

@@ -3,64 +3,95 @@ package io.evenkeel.matrix.search.filter;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.job.Range;
-import io.evenkeel.matrix.search.match.Metric;
+import io.evenkeel.formats.matrix.ElementType;
+import io.evenkeel.matrix.search.match.Criteria;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
-import java.nio.IntBuffer;
+import java.nio.FloatBuffer;
 
-/** Sparse vectors, compressed by rows. An entry that is not stored takes no part in a product. */
-final class SparsePanel extends Panel implements Panel.Entries {
-  private final int[] starts;
-  private final IntBuffer columns;
-  private final DoubleBuffer values;
-  private final int maxEntries;
-  private int entries;
+/**
+ * The vectors of a sparse search, each a range of entries in rising columns. An entry that is not
+ * stored takes no part in a product.
+ */
+abstract sealed class SparsePanel extends Panel implements Panel.Entries
+    permits CompressedPanel, FullPanel {
+  final ElementType type;
+  final int maxEntries;
+  private final FloatBuffer floats;
+  private final DoubleBuffer doubles;
 
-  SparsePanel(Metric metric, PanelSize size, ByteBuffer columns, ByteBuffer values) {
-    super(metric, size.rows());
-    this.starts = new int[size.rows() + 1];
-    this.columns = columns.asIntBuffer();
-    this.values = values.asDoubleBuffer();
+  SparsePanel(Criteria criteria, PanelSize size, ByteBuffer values) {
+    super(criteria.metric(), size.rows());
+    this.type = criteria.type();
     this.maxEntries = size.entries();
+    this.floats = values.asFloatBuffer();
+    this.doubles = values.asDoubleBuffer();
   }
 
-  Range load(VectorReader reader, Range wanted) throws IOException {
-    resize(0);
-    entries = 0;
-    reader.read(
-        new Range(wanted.from(), Math.min(wanted.to(), wanted.from() + maxRows())), new Loader());
+  static SparsePanel create(
+      Criteria criteria,
+      VectorReader reader,
+      int dimension,
+      PanelSize size,
+      ByteBuffer columns,
+      ByteBuffer values) {
+    return reader instanceof VectorReader.OfSparse sparse
+        ? new CompressedPanel(criteria, sparse, size, columns, values)
+        : new FullPanel(criteria, reader, dimension, size, values);
+  }
+
+  /** Reads as many of these rows as fit, and returns which. */
+  final Range load(Range wanted) throws IOException {
+    read(wanted.from(), (int) Math.min(wanted.length(), maxRows()));
     if (size() == 0) {
       throw new BadInputException(
           "Vector %s, counting from 0, has more than the %s that fit in a worker. Raise --worker-memory."
               .formatted(
-                  Quantities.number(wanted.from()), Quantities.count(maxEntries, "nonzero")));
+                  Quantities.number(wanted.from()),
+                  Quantities.count(maxEntries, this instanceof FullPanel ? "value" : "nonzero")));
     }
     return new Range(wanted.from(), wanted.from() + size());
   }
 
-  int entries() {
-    return start(size());
+  /** Replaces the panel's rows by at most so many, and measures them. */
+  abstract void read(long firstRow, int rows) throws IOException;
+
+  /** Of all the rows. */
+  abstract int entries();
+
+  /** The number of a row's first entry. */
+  abstract int start(int row);
+
+  abstract int end(int row);
+
+  abstract int column(int entry);
+
+  /** Where the value of a row's entry is stored. */
+  abstract int index(int row, int entry);
+
+  final int entries(int row) {
+    return end(row) - start(row);
   }
 
-  int entries(int row) {
-    return start(row + 1) - start(row);
+  final double value(int row, int entry) {
+    return valueAt(index(row, entry));
   }
 
-  /** The number of a row's first entry, and so the end of the row before. */
-  int start(int row) {
-    return starts[row];
+  final double valueAt(int index) {
+    return type == ElementType.FLOAT32 ? floats.get(index) : doubles.get(index);
   }
 
-  int column(int entry) {
-    return columns.get(entry);
+  /** It is rounded to the search's type. */
+  final void setValueAt(int index, double value) {
+    if (type == ElementType.FLOAT32) {
+      floats.put(index, (float) value);
+    } else {
+      doubles.put(index, value);
+    }
   }
 
-  double value(int entry) {
-    return values.get(entry);
-  }
-
-  Scorer scorer(SparsePanel partners) {
+  final Scorer scorer(SparsePanel partners) {
     return (row, partner) ->
         switch (metric) {
           case DOT -> dot(row, partners, partner);
@@ -72,9 +103,12 @@ final class SparsePanel extends Panel implements Panel.Entries {
   }
 
   /** Whether two rows both store some column. */
-  boolean overlaps(int row, SparsePanel partners, int partner) {
+  final boolean overlaps(int row, SparsePanel partners, int partner) {
+    if (this instanceof FullPanel || partners instanceof FullPanel) {
+      return entries(row) > 0 && partners.entries(partner) > 0;
+    }
     for (int i = start(row), j = partners.start(partner);
-        i < start(row + 1) && j < partners.start(partner + 1); ) {
+        i < end(row) && j < partners.end(partner); ) {
       if (column(i) == partners.column(j)) {
         return true;
       } else if (column(i) < partners.column(j)) {
@@ -87,44 +121,43 @@ final class SparsePanel extends Panel implements Panel.Entries {
   }
 
   @Override
-  public double sumSquares(int row) {
-    return dot(row, this, row);
+  public final double sumSquares(int row) {
+    return addSquares(0, row, start(row), end(row));
+  }
+
+  /** Goes on with a row's sum of squares, over a range of its entries. */
+  final double addSquares(double before, int row, int from, int to) {
+    double sum = before;
+    for (int entry = from; entry < to; entry++) {
+      sum += VectorSums.square(value(row, entry));
+    }
+    return sum;
   }
 
   @Override
-  public double largest(int row) {
+  public final double largest(int row) {
     double largest = 0;
-    for (int entry = start(row); entry < start(row + 1); entry++) {
-      largest = Math.max(largest, Math.abs(value(entry)));
+    for (int entry = start(row); entry < end(row); entry++) {
+      largest = Math.max(largest, Math.abs(value(row, entry)));
     }
     return largest;
   }
 
   @Override
-  public void scale(int row, int exponent) {
-    for (int entry = start(row); entry < start(row + 1); entry++) {
-      values.put(entry, Math.scalb(value(entry), exponent));
+  public final void scale(int row, int exponent) {
+    for (int entry = start(row); entry < end(row); entry++) {
+      setValueAt(index(row, entry), Math.scalb(value(row, entry), exponent));
     }
-  }
-
-  /** As {@link #dot}, with a partner that stores every column. */
-  double dotWithFull(int row, SparsePanel partners, int partner) {
-    int first = partners.start(partner);
-    double sum = 0;
-    for (int entry = start(row); entry < start(row + 1); entry++) {
-      sum += value(entry) * partners.value(first + column(entry));
-    }
-    return sum;
   }
 
   private double dot(int row, SparsePanel partners, int partner) {
     double sum = 0;
     for (int i = start(row), j = partners.start(partner);
-        i < start(row + 1) && j < partners.start(partner + 1); ) {
+        i < end(row) && j < partners.end(partner); ) {
       int own = column(i);
       int other = partners.column(j);
       if (own == other) {
-        sum += value(i) * partners.value(j);
+        sum += value(row, i) * partners.value(partner, j);
       }
       i += own <= other ? 1 : 0;
       j += other <= own ? 1 : 0;
@@ -133,36 +166,16 @@ final class SparsePanel extends Panel implements Panel.Entries {
   }
 
   private double squaredDifferences(int row, SparsePanel partners, int partner, double scale) {
-    int end = start(row + 1);
-    int otherEnd = partners.start(partner + 1);
+    int end = end(row);
+    int otherEnd = partners.end(partner);
     double sum = 0;
     for (int i = start(row), j = partners.start(partner); i < end || j < otherEnd; ) {
       int own = i < end ? column(i) : Integer.MAX_VALUE;
       int other = j < otherEnd ? partners.column(j) : Integer.MAX_VALUE;
-      double difference =
-          ((own <= other ? value(i++) : 0) - (other <= own ? partners.value(j++) : 0)) * scale;
-      sum += difference * difference;
+      double ownValue = own <= other ? value(row, i++) : 0;
+      double otherValue = other <= own ? partners.value(partner, j++) : 0;
+      sum += VectorSums.square((ownValue - otherValue) * scale);
     }
     return sum;
-  }
-
-  private final class Loader implements VectorReader.EntrySink {
-    @Override
-    public boolean add(int column, double value) {
-      if (entries == maxEntries) {
-        return false;
-      }
-      columns.put(entries, column);
-      values.put(entries++, value);
-      return true;
-    }
-
-    @Override
-    public void endRow() {
-      int row = size();
-      resize(row + 1);
-      starts[row + 1] = entries;
-      measure(row, sumSquares(row), SparsePanel.this);
-    }
   }
 }
