@@ -26,16 +26,11 @@
       <version>2.0.1</version>
     </dependency>
     <dependency>
-      <!-- Not parquet-hadoop, which needs MapReduce's classes to open a file. -->
+      <!-- Bit unpackers and the format's structures. Not parquet-hadoop, which needs MapReduce's classes to open a file. -->
       <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-column</artifactId>
+      <artifactId>parquet-encoding</artifactId>
       <version>1.18.2</version>
       <exclusions>
-        <!-- Needed only for the statistics of geometries. -->
-        <exclusion>
-          <groupId>org.locationtech.jts</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
         <exclusion>
           <groupId>javax.annotation</groupId>
           <artifactId>*</artifactId>
@@ -72,6 +67,24 @@
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- Independent encoders and decoders, to test ours against. -->
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-column</artifactId>
+      <version>1.18.2</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Needed only for the statistics of geometries. -->
+        <exclusion>
+          <groupId>org.locationtech.jts</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>javax.annotation</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>
