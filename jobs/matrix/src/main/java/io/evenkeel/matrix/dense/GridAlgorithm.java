@@ -198,7 +198,6 @@ record GridAlgorithm(GridLayout layout, Map<Integer, Choice> sizesByCells, Parte
 
   private String describe(String stripes) {
     int slabs = layout.grid().slabs();
-
     if (slabs == 1) {
       return stripes + whereKept("B");
     }

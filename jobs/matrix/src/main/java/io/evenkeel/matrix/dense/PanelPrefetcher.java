@@ -22,6 +22,7 @@ public final class PanelPrefetcher implements AutoCloseable {
   private final Executor thread;
   private CompletableFuture<Block> pending = new CompletableFuture<>();
   private long requested;
+  private volatile double entriesFetched;
   private volatile boolean closed;
 
   public PanelPrefetcher(
@@ -64,6 +65,11 @@ public final class PanelPrefetcher implements AutoCloseable {
     }
   }
 
+  /** How many entries have arrived, over all panels. */
+  double entriesFetched() {
+    return entriesFetched;
+  }
+
   /** Returns only when nothing is writing to the buffers any more. */
   @Override
   public void close() {
@@ -74,7 +80,9 @@ public final class PanelPrefetcher implements AutoCloseable {
   }
 
   private Block fetch(long number, PanelPosition position, Block panel) {
-    int bytes = panel.rows() * panel.columns() * panel.type().bytes();
+    int entries = panel.rows() * panel.columns();
+    int bytes = entries * panel.type().bytes();
+    double before = entriesFetched;
     try {
       if (!cache.restore(number, bytes)) {
         reader.read(
@@ -85,9 +93,11 @@ public final class PanelPrefetcher implements AutoCloseable {
               if (closed) {
                 throw new CancellationException();
               }
+              entriesFetched = before + done * entries;
             });
         cache.save(number, bytes);
       }
+      entriesFetched = before + entries;
       return panel;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

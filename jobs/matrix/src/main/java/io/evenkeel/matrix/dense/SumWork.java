@@ -43,7 +43,6 @@ public record SumWork(
 
   private TaskResult run(RunningAttempt attempt, WorkerContext worker) throws IOException {
     Range range = attempt.seal();
-
     ElementType type = result.type();
     double[] sums = new double[Math.toIntExact(range.length())];
     ByteBuffer batch =

@@ -20,6 +20,7 @@ final class TiledCostModel {
    * @param transferSeconds the part of {@code seconds} that goes on reading and writing files
    * @param fixedTransferSeconds the same part of {@code fixedSeconds}
    * @param setupTransferSeconds the same part of {@code setupSeconds}
+   * @param weights those of an attempt that reads B
    */
   record AttemptCost(
       double seconds,
@@ -43,7 +44,6 @@ final class TiledCostModel {
   private final int entryBytes;
   private final int cores;
   private final double flopsPerSecond;
-
   private final double entryWriteSeconds;
 
   TiledCostModel(ProductContext context, DenseFactor a, DenseFactor b) {
@@ -53,7 +53,6 @@ final class TiledCostModel {
     this.entryBytes = context.entryBytes();
     this.cores = context.shape().cores();
     this.flopsPerSecond = context.flopsPerSecond();
-
     this.entryWriteSeconds = StandardCosts.writeSeconds(context.result().directory(), entryBytes);
   }
 
@@ -99,15 +98,17 @@ final class TiledCostModel {
         tiles > 1 ? StandardCosts.spillSeconds(entriesOfC * entryBytes, tiles * (double) rows) : 0;
     double writing = entriesOfC * entryWriteSeconds;
     double seconds = fixed + readingA + multiplying + spilling + writing;
+    double setup = keepsB ? loadingB + StandardCosts.scratchWriteSeconds(onDisk) - restoringB : 0;
+    double first = setup + seconds;
     return new AttemptCost(
         seconds,
         fixed,
         chunkReads * readsOfA.bytes(rows, tiling.chunkDepth()) + (keepsB ? 0 : bytesOfB),
-        keepsB ? loadingB + StandardCosts.scratchWriteSeconds(onDisk) - restoringB : 0,
+        setup,
         keepsB ? bytesOfB : 0,
         readingA + writing + (keepsB ? 0 : readingB),
         keepsB ? 0 : readingB,
         keepsB ? readingB : 0,
-        new ProgressWeights(readingA / seconds, writing / seconds));
+        new ProgressWeights(readingA / first, (keepsB ? setup : loadingB) / first, writing / first));
   }
 }

@@ -30,6 +30,9 @@ public final class TiledRunner {
 
   private static final int CLEARING_BYTES = 16 << 20;
 
+  /** A is read in bands of this size, between which an attempt drops the rows that it has lost. */
+  private static final int BAND_BYTES = 8 << 20;
+
   /** Calls of the kernel are short enough for an attempt to report, shrink or stop between them. */
   private static final double CALL_SECONDS = 0.5;
 
@@ -50,7 +53,6 @@ public final class TiledRunner {
   private final Stripe stripe;
   private final ByteBuffer tileMemory;
   private final ByteBuffer chunkMemory;
-
   private final FreivaldsCheck check;
 
   /** Whether an earlier attempt left B here. If not, this one fills {@link #kept} as it reads. */
@@ -164,6 +166,9 @@ public final class TiledRunner {
       throws IOException {
     stripe.enter(Phase.READING);
     PanelOrder order = new PanelOrder(product.tiling(), inner, product.columns(), kept.start());
+    if (!hasB) {
+      stripe.trackReadOfB(() -> panels.entriesFetched() / entriesOfB(inner));
+    }
     PanelPosition position = order.first();
     panels.request(position);
     Block tile = startTile(position.tile().length());
@@ -232,25 +237,33 @@ public final class TiledRunner {
             : Math.ceil((double) product.columns() / product.tiling().tileColumns());
     double total = passes * (double) inner.length();
     int first = (int) (startInA() * chunk.lines());
-    readLines(reader, position, chunk, new Range(first, chunk.lines()), total);
-    if (first > 0) {
-      readLines(reader, position, chunk, new Range(0, first), total);
+    int band = Math.max(1, BAND_BYTES / product.type().bytes() / chunk.lineLength());
+    for (int done = 0; done < chunk.lines(); ) {
+      int from = (first + done) % chunk.lines();
+      int lines = Math.min(band, chunk.lines() - Math.max(from, done));
+      readLines(reader, position, chunk, from, from + lines, total);
+      done += lines;
     }
     return chunk;
   }
 
-  /** {@code total} is how many columns of A the attempt reads in all. */
+  /**
+   * Reads some of a chunk's stored lines, but no row that has gone to another worker meanwhile.
+   *
+   * @param total how many columns of A the attempt reads in all
+   */
   private void readLines(
-      FactorReader reader, PanelPosition position, Block chunk, Range lines, double total)
+      FactorReader reader, PanelPosition position, Block chunk, int from, int to, double total)
       throws IOException {
-    int from = (int) lines.from();
-    int to = (int) lines.to();
     double columns = (double) chunk.columns() * (to - from) / chunk.lines();
-    reader.read(
-        stripe.firstRow() + (chunk.rowMajor() ? from : 0),
-        position.chunk().from() + (chunk.rowMajor() ? 0 : from),
-        chunk.rowMajor() ? chunk.rows(from, to) : chunk.columns(from, to),
-        done -> stripe.readOfA((chunkColumnsRead + done * columns) / total));
+    int end = chunk.rowMajor() ? Math.min(to, stripe.rows()) : to;
+    if (from < end) {
+      reader.read(
+          stripe.firstRow() + (chunk.rowMajor() ? from : 0),
+          position.chunk().from() + (chunk.rowMajor() ? 0 : from),
+          chunk.rowMajor() ? chunk.rows(from, end) : chunk.columns(from, end),
+          done -> stripe.readOfA((chunkColumnsRead + done * columns) / total));
+    }
     chunkColumnsRead += columns;
   }
 
@@ -271,13 +284,16 @@ public final class TiledRunner {
     Block a = chunk.columns(position.depthOffset(), position.depthOffset() + panel.rows());
     Block c = tile.columns(position.widthOffset(), position.widthOffset() + panel.columns());
     double entries = (double) panel.rows() * panel.columns();
-    double total = (double) inner.length() * (double) product.columns();
     int done = 0;
     for (c = wanted(c); done < c.rows(); c = wanted(c)) {
       done += multiplyAddSome(a, panel, c, done);
-      stripe.multiplied((panelEntriesDone + entries * done / c.rows()) / total);
+      stripe.multiplied((panelEntriesDone + entries * done / c.rows()) / entriesOfB(inner));
     }
     panelEntriesDone += entries;
+  }
+
+  private double entriesOfB(Range inner) {
+    return (double) inner.length() * (double) product.columns();
   }
 
   /** Adds a·b to as many rows of c as one call should, from this row on, and returns how many. */

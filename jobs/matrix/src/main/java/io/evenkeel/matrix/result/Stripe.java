@@ -1,5 +1,7 @@
 package io.evenkeel.matrix.result;
 
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
@@ -13,9 +15,16 @@ public final class Stripe {
    * The expected shares of an attempt's time, which weight its progress. Multiplying has the rest.
    */
   public record ProgressWeights(
-      @JsonProperty("readingA") double readingA, @JsonProperty("writing") double writing) {
+      @JsonProperty("readingA") double readingA,
+      @JsonProperty("readingB") double readingB,
+      @JsonProperty("writing") double writing) {
+    /** Where any reading of B counts as multiplying. */
+    public ProgressWeights(double readingA, double writing) {
+      this(readingA, 0, writing);
+    }
+
     double multiplying() {
-      return 1 - readingA - writing;
+      return 1 - readingA - readingB - writing;
     }
   }
 
@@ -26,6 +35,7 @@ public final class Stripe {
   private final ToIntFunction<Range> rowsOf;
   private final boolean beginsResult;
   private double readOfA;
+  private @Nullable DoubleSupplier readOfB;
   private double multiplied;
   private double written;
   private double reported;
@@ -111,6 +121,11 @@ public final class Stripe {
     report();
   }
 
+  /** For an attempt that reads B, on another thread: each report asks how far that has come. */
+  public void trackReadOfB(DoubleSupplier share) {
+    readOfB = share;
+  }
+
   public void multiplied(double share) {
     multiplied = share;
     report();
@@ -126,6 +141,10 @@ public final class Stripe {
         readOfA * weights.readingA()
             + multiplied * weights.multiplying()
             + written * weights.writing();
+    done =
+        readOfB == null
+            ? done / (1 - weights.readingB())
+            : done + readOfB.getAsDouble() * weights.readingB();
     reported = Math.min(1, Math.max(reported, done));
     attempt.progress(reported);
   }

@@ -153,6 +153,27 @@ class GridTest {
   }
 
   @Test
+  void rowsThatAreTakenAwayDuringTheReadingOfAAreNotRead() throws IOException {
+    int inner = 1 << 18;
+    DenseFactor a = factors.dense(new double[8][inner], inner, ElementType.FLOAT64, true);
+    DenseFactor b = factors.dense(new double[1][inner], inner, ElementType.FLOAT64, true).transposed();
+    List<AcceptedResult> results = new ArrayList<>();
+    try (Driver driver = driver().tiled(new Tiling(1, inner, inner, 1)).inPiecesOf(8)) {
+      // The first report comes before any reading, and the second after four rows.
+      driver.onProgress(
+          (attempt, fraction) -> {
+            if (attempt.reports().size() == 2 && attempt.range().length() == 8) {
+              attempt.shrink();
+            }
+          });
+      run(driver, layout(a, b, 1, 1, false, false), Scaling.NONE, results);
+    }
+
+    assertThat(results.get(0).range()).isEqualTo(new Range(0, 7));
+    assertThat(results.get(0).result().bytesRead()).isEqualTo((7L + 1) * inner * Double.BYTES);
+  }
+
+  @Test
   void aWrongTileFailsItsCheck() throws IOException {
     DenseFactor square = factors.dense(Npy.integers(8, 8, random), 8, ElementType.FLOAT64, true);
     Kernel faulty = new WatchedKernel(Driver.nativeKernel(), c -> c.set(0, 0, c.get(0, 0) + 1e-6));

@@ -159,6 +159,16 @@ class MultiplyPlannerTest {
     assertThat(String.join("\n", plan.lines())).contains("a slab of B kept", "of it on its disk");
   }
 
+  @ParameterizedTest
+  @CsvSource({"50000, 3", "65536, 5", "100000, 10"})
+  void twoWorkersWithAnEighthOfBInMemoryReadLittleMoreThanThreeMatrices(long side, long gibibytes) {
+    Source square = matrix("hdfs://cluster/", side, side, ElementType.FLOAT64, false);
+    DryRun plan = plan(request(square, square), new WorkerShape(1, gibibytes << 30), 2);
+
+    assertThat(plan.statistics().get("bytesToRead").doubleValue() / (8.0 * side * side))
+        .isBetween(2.99, 3.5);
+  }
+
   /** The limits are 11 for sixteen workers, and otherwise 1.3 times 2√p. */
   @ParameterizedTest
   @CsvSource({
