@@ -29,7 +29,7 @@ final class EntropyPolicy implements Policy {
   private static final double WARM_UP_MOVES = 20;
 
   /** A cold start slows workers unequally. As a share of the time that the job seems to need. */
-  private static final double WARM_UP_SHARE = 0.1;
+  static final double WARM_UP_SHARE = 0.1;
 
   private final double threshold;
   private final double moveSeconds;
@@ -80,10 +80,11 @@ final class EntropyPolicy implements Policy {
     double warmUp = Math.max(WARM_UP_MOVES * moveSeconds, WARM_UP_SHARE * targetFinish);
     Predicate<WorkerLoad.SentTask> warmingUp =
         sent -> sent.task().splittable() && finish.min() > 0 && sent.seconds() < warmUp;
-    SetupAffinity setups = new SetupAffinity();
-    MovePlanner moves = new MovePlanner(loads, finish, setups, targetFinish, moveSeconds);
-    SplitPlanner splits = new SplitPlanner(loads, finish, setups, targetFinish, moveSeconds);
-    Speculator speculator = new Speculator(loads, finish, targetFinish, speed, moveSeconds);
+    SpeedSpread spread = new SpeedSpread(loads, finish, targetFinish);
+    SetupAffinity setups = new SetupAffinity(spread);
+    MovePlanner moves = new MovePlanner(loads, finish, setups, spread, targetFinish, moveSeconds);
+    SplitPlanner splits = new SplitPlanner(loads, finish, setups, spread, targetFinish, moveSeconds);
+    Speculator speculator = new Speculator(loads, finish, spread, targetFinish, speed, moveSeconds);
     List<Decision> decisions = new ArrayList<>();
     List<WorkerLoad> donors = finish.heavierThan(targetFinish / threshold);
     for (WorkerLoad donor : donors.subList(0, Math.min(MAX_DONORS, donors.size()))) {

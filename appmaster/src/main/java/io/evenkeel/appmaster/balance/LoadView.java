@@ -20,6 +20,9 @@ public interface LoadView {
   /** The learned cost factor of the stage's type: real seconds per estimated second. */
   double costFactor(Stage stage);
 
+  /** For how long tasks of the stage's type have shown progress, summed over all workers. */
+  double observedSeconds(Stage stage);
+
   /** The standard deviation of the logarithm of a task's real time over its estimate, so far. */
   double noise();
 

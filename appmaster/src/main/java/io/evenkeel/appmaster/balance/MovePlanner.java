@@ -23,6 +23,7 @@ final class MovePlanner {
   private final LoadView loads;
   private final SortedLoads finish;
   private final SetupAffinity setups;
+  private final SpeedSpread spread;
   private final double targetFinish;
   private final double moveSeconds;
 
@@ -35,11 +36,13 @@ final class MovePlanner {
       LoadView loads,
       SortedLoads finish,
       SetupAffinity setups,
+      SpeedSpread spread,
       double targetFinish,
       double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
     this.setups = setups;
+    this.spread = spread;
     this.targetFinish = targetFinish;
     this.moveSeconds = moveSeconds;
   }
@@ -86,7 +89,7 @@ final class MovePlanner {
       for (WorkerLoad.SentTask sent : donor.sent()) {
         double receiverFinish =
             finish.of(receiver) + moveSeconds + loads.seconds(sent.task(), receiver);
-        if (!sent.started()
+        if (!sent.isUnderWay(finish.of(receiver) == 0)
             && receivable(donor, receiver).test(sent.task())
             && helps(donor, receiverFinish)) {
           return Optional.of(move(sent.task(), donor, receiver));
@@ -176,7 +179,7 @@ final class MovePlanner {
   }
 
   private boolean mayMove(Task task, WorkerLoad from, WorkerLoad to) {
-    return setups.allows(task, from, to) && avoidsPingPong(task, from, to);
+    return !spread.canWait(task, from) && setups.allows(task, from, to) && avoidsPingPong(task, from, to);
   }
 
   /**

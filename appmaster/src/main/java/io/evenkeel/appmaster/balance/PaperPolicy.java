@@ -48,7 +48,6 @@ final class PaperPolicy implements Policy {
     List<Decision> decisions = new ArrayList<>();
     for (Task task : unassigned) {
       WorkerLoad lightest = work.lightest(worker -> worker.accepts(task)).orElseThrow();
-
       decisions.add(new Decision.Assign(task, lightest.id()));
     }
     return decisions;

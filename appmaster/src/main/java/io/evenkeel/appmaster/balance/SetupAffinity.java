@@ -9,8 +9,8 @@ import java.util.Map;
 /**
  * Keeps tasks among the workers that have their {@link StageSetup}, within one round of planning. A
  * setup is mostly reading, which also loads the hosts that serve it, and an early imbalance often
- * passes. So a worker changes to another setup only when its queue is empty, and repeats one only
- * for more than a sliver of work.
+ * passes. So a worker changes to another setup only when it has run out of work, or when its queue is empty and the other
+ * worker is clearly late. It repeats a setup only for more than a sliver of work.
  */
 final class SetupAffinity {
   /** In multiples of the setup's cost. */
@@ -18,6 +18,12 @@ final class SetupAffinity {
 
   /** The view does not show this round's decisions. */
   private final Map<String, StageSetup> newSetups = new HashMap<>();
+
+  private final SpeedSpread spread;
+
+  SetupAffinity(SpeedSpread spread) {
+    this.spread = spread;
+  }
 
   /** Whether so many units of a stage may pass between these workers. */
   boolean allows(Stage stage, long units, WorkerLoad from, WorkerLoad to) {
@@ -32,6 +38,7 @@ final class SetupAffinity {
       return true;
     }
     return to.hasEmptyQueue()
+        && (to.count() == 0 || spread.isLate(from))
         && (!setup.equals(from.keptSetup())
             || (double) units * stage.unitSeconds() >= MIN_WORK_TO_REPEAT * setup.seconds());
   }

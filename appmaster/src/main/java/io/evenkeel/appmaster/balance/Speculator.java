@@ -15,13 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class Speculator {
   private static final double MIN_GAIN = 0.1;
 
-  /**
-   * How far below the lower quartile a clearly slow speed is, in interquartile ranges of its log.
-   */
-  private static final double OUTLIER_RANGES = 3;
-
-  private static final double MIN_SLOWNESS = 1.5;
-
   private record Helper(WorkerLoad worker, double heldSeconds) {}
 
   /** Those that hold the least are the likeliest to finish first. */
@@ -29,23 +22,25 @@ final class Speculator {
 
   private final LoadView loads;
   private final SortedLoads finish;
+  private final SpeedSpread spread;
   private final double targetFinish;
   private final double totalSpeed;
   private final double moveSeconds;
 
-  // Most rounds need no speculation, so these are worked out when first needed.
+  // Most rounds need no speculation, so this is worked out when first needed.
   private @Nullable List<Helper> helpers;
-  private double stragglerSpeed;
 
   Speculator(
       LoadView loads,
       SortedLoads finish,
+      SpeedSpread spread,
       double targetFinish,
       double totalSpeed,
       double moveSeconds) {
     this.loads = loads;
     this.totalSpeed = totalSpeed;
     this.finish = finish;
+    this.spread = spread;
     this.targetFinish = targetFinish;
     this.moveSeconds = moveSeconds;
   }
@@ -59,11 +54,11 @@ final class Speculator {
   }
 
   private Optional<Decision> speculate(WorkerLoad owner, WorkerLoad.SentTask late) {
-    List<Helper> unused = helpers();
-    boolean anyone = owner.measuredSpeed() < stragglerSpeed;
+    boolean anyone = spread.isStraggler(owner);
     if (!anyone && finish.min() > 0) {
       return Optional.empty();
     }
+    List<Helper> unused = helpers();
     Helper best = null;
     double earliest = late.secondsLeft() * (1 - MIN_GAIN);
     for (Helper helper : unused.subList(0, Math.min(MAX_HELPERS_TRIED, unused.size()))) {
@@ -96,19 +91,12 @@ final class Speculator {
 
   private List<Helper> helpers() {
     if (helpers == null) {
-      List<? extends WorkerLoad> workers = finish.workers();
       helpers =
           new ArrayList<>(
-              workers.stream()
+              finish.workers().stream()
                   .map(worker -> new Helper(worker, worker.heldSeconds()))
                   .sorted(Comparator.comparingDouble(Helper::heldSeconds))
                   .toList());
-      double[] speeds = workers.stream().mapToDouble(WorkerLoad::measuredSpeed).sorted().toArray();
-      // The slowest is left out, or with few workers it would set its own threshold.
-      int others = speeds.length - 1;
-      double lower = speeds[Math.min(others, 1 + others / 4)];
-      double upper = speeds[Math.min(others, 1 + others * 3 / 4)];
-      stragglerSpeed = lower / Math.max(MIN_SLOWNESS, Math.pow(upper / lower, OUTLIER_RANGES));
     }
     return helpers;
   }

@@ -20,11 +20,15 @@ final class SplitPlanner {
 
   private static final double MIN_GAIN_WITH_IDLE_WORKER = 0.01;
 
+  /** The saving is only predicted, and the loss is certain. */
+  private static final double MIN_SAVED_PER_DISCARDED = 2;
+
   private static final int BISECTIONS = 40;
 
   private final LoadView loads;
   private final SortedLoads finish;
   private final SetupAffinity setups;
+  private final SpeedSpread spread;
   private final double targetFinish;
   private final double moveSeconds;
 
@@ -32,11 +36,13 @@ final class SplitPlanner {
       LoadView loads,
       SortedLoads finish,
       SetupAffinity setups,
+      SpeedSpread spread,
       double targetFinish,
       double moveSeconds) {
     this.loads = loads;
     this.finish = finish;
     this.setups = setups;
+    this.spread = spread;
     this.targetFinish = targetFinish;
     this.moveSeconds = moveSeconds;
   }
@@ -49,11 +55,11 @@ final class SplitPlanner {
             .mostExpensiveQueuedWithin(Double.POSITIVE_INFINITY, task -> true)
             .flatMap(task -> new SplitCandidate(owner, task, 1, 0).decide(someoneIdle));
     List<WorkerLoad.SentTask> sent = owner.sent();
-
+    // A lag that may pass is no reason to discard work, while every worker has something to do.
+    boolean mayDiscard = owner.hasEmptyQueue() && (someoneIdle || spread.isStraggler(owner));
     for (int i = sent.size() - 1; i >= 0 && split.isEmpty(); i--) {
       WorkerLoad.SentTask held = sent.get(i);
-      if (held.preemptible()
-          && (!held.started() || (!exempt.test(held) && owner.hasEmptyQueue()))) {
+      if (held.preemptible() && (!held.isUnderWay(someoneIdle) || (mayDiscard && !exempt.test(held)))) {
         // A split saves none of the setup.
         double setup = held.setup() * loads.costFactor(held.task().stage()) / owner.speed();
         double left = held.secondsLeft() / (loads.seconds(held.task(), owner) + setup);
@@ -71,7 +77,7 @@ final class SplitPlanner {
    * worth it.
    */
   private static boolean savesMoreThanItDiscards(WorkerLoad owner, double left) {
-    return left / owner.speed() >= 1 - left;
+    return left / owner.speed() >= MIN_SAVED_PER_DISCARDED * (1 - left);
   }
 
   private final class SplitCandidate {
@@ -90,7 +96,7 @@ final class SplitPlanner {
     }
 
     Optional<Decision> decide(boolean someoneIdle) {
-      if (!task.splittable()) {
+      if (!task.splittable() || spread.canWait(task, owner)) {
         return Optional.empty();
       }
       double now = finish.of(owner);

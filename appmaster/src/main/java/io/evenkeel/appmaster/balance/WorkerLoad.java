@@ -12,6 +12,7 @@ public interface WorkerLoad {
   /**
    * One of the job's tasks that the worker holds already, and about which nothing is pending.
    *
+   * @param first whether the worker holds nothing ahead of it, for any job
    * @param preemptible whether the worker can still give it up, wholly or in part
    * @param seconds how long it has run
    * @param secondsLeft at the speed that it has shown
@@ -20,10 +21,19 @@ public interface WorkerLoad {
   record SentTask(
       Task task,
       boolean started,
+      boolean first,
       boolean preemptible,
       double seconds,
       double secondsLeft,
-      double setup) {}
+      double setup) {
+    /**
+     * Whether it should count as begun. The first will be by the time that its worker hears of a
+     * change, which only an idle worker has time to find out.
+     */
+    boolean isUnderWay(boolean forIdleWorker) {
+      return started || (first && !forIdleWorker);
+    }
+  }
 
   String id();
 

@@ -24,6 +24,11 @@ final class CostCalibration {
     return size > 0 && seconds > 0 ? seconds / size : 1;
   }
 
+  /** How much of the workers' time it rests on. */
+  double observedSeconds() {
+    return seconds;
+  }
+
   /** The standard deviation of the logarithm of a task's real time over its estimate. */
   double noise() {
     return noise;

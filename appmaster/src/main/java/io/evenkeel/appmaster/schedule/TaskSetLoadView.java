@@ -40,6 +40,11 @@ final class TaskSetLoadView implements LoadView {
   }
 
   @Override
+  public double observedSeconds(Stage stage) {
+    return tasks.costFactor(stage).observedSeconds();
+  }
+
+  @Override
   public double noise() {
     return tasks.noise();
   }
@@ -150,6 +155,7 @@ final class TaskSetLoadView implements LoadView {
                   new SentTask(
                       attempt.task(),
                       attempt.isRunning(),
+                      attempt.equals(worker.inSlotsOf(tasks).iterator().next()),
                       !attempt.isSealed(),
                       attempt.seconds(now),
                       attempt.secondsLeft(now),
