@@ -83,7 +83,8 @@ final class EntropyPolicy implements Policy {
     SpeedSpread spread = new SpeedSpread(loads, finish, targetFinish);
     SetupAffinity setups = new SetupAffinity(spread);
     MovePlanner moves = new MovePlanner(loads, finish, setups, spread, targetFinish, moveSeconds);
-    SplitPlanner splits = new SplitPlanner(loads, finish, setups, spread, targetFinish, moveSeconds);
+    SplitPlanner splits =
+        new SplitPlanner(loads, finish, setups, spread, targetFinish, moveSeconds);
     Speculator speculator = new Speculator(loads, finish, spread, targetFinish, speed, moveSeconds);
     List<Decision> decisions = new ArrayList<>();
     List<WorkerLoad> donors = finish.heavierThan(targetFinish / threshold);

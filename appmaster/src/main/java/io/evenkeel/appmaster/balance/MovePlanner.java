@@ -179,7 +179,9 @@ final class MovePlanner {
   }
 
   private boolean mayMove(Task task, WorkerLoad from, WorkerLoad to) {
-    return !spread.canWait(task, from) && setups.allows(task, from, to) && avoidsPingPong(task, from, to);
+    return !spread.canWait(task, from)
+        && setups.allows(task, from, to)
+        && avoidsPingPong(task, from, to);
   }
 
   /**

@@ -9,8 +9,9 @@ import java.util.Map;
 /**
  * Keeps tasks among the workers that have their {@link StageSetup}, within one round of planning. A
  * setup is mostly reading, which also loads the hosts that serve it, and an early imbalance often
- * passes. So a worker changes to another setup only when it has run out of work, or when its queue is empty and the other
- * worker is clearly late. It repeats a setup only for more than a sliver of work.
+ * passes. So a worker changes to another setup only when it has run out of work, or when its queue
+ * is empty and the other worker is clearly late. It repeats a setup only for more than a sliver of
+ * work.
  */
 final class SetupAffinity {
   /** In multiples of the setup's cost. */

@@ -8,7 +8,9 @@ import io.evenkeel.common.job.Task;
  * speeds shows how large such differences are, and a change that costs work needs a larger one.
  */
 final class SpeedSpread {
-  /** How far below the lower quartile a straggler's speed is, in interquartile ranges of its log. */
+  /**
+   * How far below the lower quartile a straggler's speed is, in interquartile ranges of its log.
+   */
   private static final double OUTLIER_RANGES = 3;
 
   private static final double MIN_SLOWNESS = 1.5;

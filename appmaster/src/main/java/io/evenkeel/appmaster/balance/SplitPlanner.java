@@ -59,7 +59,8 @@ final class SplitPlanner {
     boolean mayDiscard = owner.hasEmptyQueue() && (someoneIdle || spread.isStraggler(owner));
     for (int i = sent.size() - 1; i >= 0 && split.isEmpty(); i--) {
       WorkerLoad.SentTask held = sent.get(i);
-      if (held.preemptible() && (!held.isUnderWay(someoneIdle) || (mayDiscard && !exempt.test(held)))) {
+      if (held.preemptible()
+          && (!held.isUnderWay(someoneIdle) || (mayDiscard && !exempt.test(held)))) {
         // A split saves none of the setup.
         double setup = held.setup() * loads.costFactor(held.task().stage()) / owner.speed();
         double left = held.secondsLeft() / (loads.seconds(held.task(), owner) + setup);

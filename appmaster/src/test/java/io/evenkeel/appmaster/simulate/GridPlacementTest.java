@@ -1,10 +1,5 @@
 package io.evenkeel.appmaster.simulate;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import java.util.stream.DoubleStream;
-import java.util.Arrays;
-import java.util.stream.LongStream;
 import static java.util.stream.Collectors.averagingDouble;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,11 +16,16 @@ import io.evenkeel.common.job.StageSetup;
 import io.evenkeel.common.job.Task;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A dense product in a 4 x 4 grid, whose workers each keep the block of B for their column. */
@@ -48,7 +48,8 @@ class GridPlacementTest {
   @ValueSource(doubles = {2, 8, 40})
   void equalWorkersReadOneBlockEach(double setupSeconds) {
     for (int seed = 0; seed < SEEDS; seed++) {
-      Outcome outcome = run(Cells.of(setupSeconds), seed, (cluster, index, random) -> cluster.addWorker(1));
+      Outcome outcome =
+          run(Cells.of(setupSeconds), seed, (cluster, index, random) -> cluster.addWorker(1));
       assertThat(outcome.blocksRead()).isEqualTo(WORKERS);
       assertThat(outcome.time()).isLessThan(1.01);
     }
@@ -77,7 +78,8 @@ class GridPlacementTest {
    */
   @ParameterizedTest
   @CsvSource({"1, 20, 1.26", "4, 60, 1.37"})
-  void equalWorkersWhoseProgressIsUnevenLoseLittle(int stripes, double meanMigrations, double meanTime) {
+  void equalWorkersWhoseProgressIsUnevenLoseLittle(
+      int stripes, double meanMigrations, double meanTime) {
     List<Outcome> outcomes =
         LongStream.range(0, 10)
             .mapToObj(
@@ -92,7 +94,8 @@ class GridPlacementTest {
     assertThat(outcomes)
         .allMatch(outcome -> outcome.blocksRead() < WORKERS + SIDE)
         .allMatch(outcome -> outcome.discardedPerMille() < 30);
-    assertThat(outcomes.stream().collect(averagingDouble(Outcome::migrations))).isLessThan(meanMigrations);
+    assertThat(outcomes.stream().collect(averagingDouble(Outcome::migrations)))
+        .isLessThan(meanMigrations);
     assertThat(outcomes.stream().collect(averagingDouble(Outcome::time))).isLessThan(meanTime);
   }
 
@@ -115,7 +118,10 @@ class GridPlacementTest {
   @Test
   void halfOfTheWorkersAtHalfSpeedAreRelieved() {
     Outcome outcome =
-        run(Cells.of(2), 0, (cluster, index, random) -> cluster.addWorker(index % 2 == 0 ? 0.5 : 1));
+        run(
+            Cells.of(2),
+            0,
+            (cluster, index, random) -> cluster.addWorker(index % 2 == 0 ? 0.5 : 1));
     assertThat(outcome.time()).isLessThan(1.42);
     assertThat(outcome.discardedPerMille()).isLessThan(30);
   }
@@ -132,8 +138,8 @@ class GridPlacementTest {
   }
 
   /**
-   * Its cold JVM is late to start, and then shows no progress for a while. After that its speed is 1
-   * on average over every ten seconds, and far from that in each of them.
+   * Its cold JVM is late to start, and then shows no progress for a while. After that its speed is
+   * 1 on average over every ten seconds, and far from that in each of them.
    */
   private static void fallBehindAndCatchUp(FaultyCluster cluster, SplittableRandom random) {
     String worker = cluster.addWorker(0);
@@ -198,7 +204,11 @@ class GridPlacementTest {
     }
 
     private static Cells of(
-        double setupSeconds, double pieceSeconds, double cellSeconds, int stripes, double costFactor) {
+        double setupSeconds,
+        double pieceSeconds,
+        double cellSeconds,
+        int stripes,
+        double costFactor) {
       List<Task> tasks = new ArrayList<>();
       for (int cell = 0; cell < WORKERS; cell++) {
         Stage stage =

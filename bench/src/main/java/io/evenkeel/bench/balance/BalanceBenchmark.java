@@ -30,9 +30,9 @@ public final class BalanceBenchmark implements Benchmark {
   private static final Option REPEATS =
       BenchOptions.option("repeats", 3, "Runs of each live contestant.");
   private static final Option PAPER_ROWS =
-      BenchOptions.option("paper-rows", 16_384, "Rows of A in the paper's experiments.");
+      BenchOptions.option("paper-rows", 32_768, "Rows of A in the paper's experiments.");
   private static final Option CORE_PERCENT =
-      BenchOptions.option("core-percent", 5, "Each worker's share of a core in those.");
+      BenchOptions.option("core-percent", 4, "Each worker's share of a core in those.");
   private static final Option TRACES =
       BenchOptions.text(
           "traces", "DIR", "Traces listed in DIR/traces.tsv. Default: one made from a seed.");

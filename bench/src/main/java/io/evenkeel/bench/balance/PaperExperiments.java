@@ -2,6 +2,7 @@ package io.evenkeel.bench.balance;
 
 import static java.util.Objects.requireNonNull;
 
+import com.sun.management.OperatingSystemMXBean;
 import io.evenkeel.appmaster.history.JobDetails;
 import io.evenkeel.bench.MasterConnection;
 import io.evenkeel.bench.Measurements;
@@ -13,20 +14,24 @@ import io.evenkeel.common.protocol.Failure;
 import io.evenkeel.common.settings.Settings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.CompletionService;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /**
@@ -69,23 +74,25 @@ final class PaperExperiments {
   /** With one worker there is nothing to balance. */
   private static final Case ALONE = new Case(1, Speeds.EQUAL, "entropy");
 
-  /** What one application runs, on each number of workers in turn. */
-  private record Series(List<Integer> workerCounts, List<Speeds> speeds, List<String> policies) {}
+  /** What one application runs. */
+  private record Series(int workers, List<Speeds> speeds, List<String> policies) {
+    static Series alone() {
+      return new Series(1, List.of(ALONE.speeds()), List.of(ALONE.policy()));
+    }
+  }
 
-  /** They take about equally long. */
-  private static final List<Series> SERIES =
-      List.of(
-          new Series(List.of(16, 8), List.of(Speeds.values()), POLICIES),
-          new Series(List.of(4), List.of(Speeds.EQUAL), POLICIES),
-          new Series(List.of(4), List.of(Speeds.UNEQUAL), POLICIES),
-          new Series(List.of(1), List.of(ALONE.speeds()), List.of(ALONE.policy())));
+  private static final int MAX_WORKERS = 16;
+  private static final int WARM_UP_JOBS = 3;
+
+  /** For each worker. */
+  private static final int WARM_UP_ROWS = 1024;
 
   private final Trial trial;
   private final Report report;
   private final int rows;
   private final int corePercent;
   private final int repeats;
-  private final Map<Case, List<JobDetails>> runs = new ConcurrentHashMap<>();
+  private final Map<Case, List<JobDetails>> runs = new HashMap<>();
 
   PaperExperiments(Trial trial, int rows, int corePercent, int repeats) {
     this.trial = trial;
@@ -98,15 +105,17 @@ final class PaperExperiments {
   void run(Path charts) throws IOException {
     try (SandboxCluster sandbox = SandboxCluster.up(trial, "--nodes", 1, "--node-memory", "32g")) {
       TallProduct product = new TallProduct(sandbox, rows);
-      measure(sandbox, product);
+      for (List<Series> round : rounds()) {
+        measure(sandbox, product, round);
+      }
       report.note("%s, with each worker at %d%% of a core.".formatted(product, corePercent));
     }
     for (Speeds speeds : Speeds.values()) {
       Chart.write(charts.resolve(speeds.chart), "Live, " + speeds.title + ".", scaling(speeds));
       report.compare(
-          seconds(new Case(16, speeds, "entropy")),
+          seconds(new Case(MAX_WORKERS, speeds, "entropy")),
           Measurements.seconds("One worker's time, shared perfectly")
-              .add(seconds(ALONE).median() / speeds.capacity(16)),
+              .add(seconds(ALONE).median() / speeds.capacity(MAX_WORKERS)),
           Target.speedAtLeast(EFFICIENCY_TARGET));
     }
     Chart.write(
@@ -116,22 +125,46 @@ final class PaperExperiments {
     tabulate();
   }
 
-  private void measure(SandboxCluster sandbox, TallProduct product) throws IOException {
+  /**
+   * The series of a round run side by side, and take about equally long. A busier machine makes all
+   * workers slower, so one worker is timed beside the sixteen that are judged by it.
+   */
+  private List<List<Series>> rounds() {
+    List<Speeds> both = List.of(Speeds.values());
+    List<Series> first = new ArrayList<>(Collections.nCopies(repeats, Series.alone()));
+    first.add(new Series(MAX_WORKERS, both, POLICIES));
+    List<Series> second = new ArrayList<>(List.of(new Series(8, both, POLICIES)));
+    both.forEach(speeds -> second.add(new Series(4, List.of(speeds), POLICIES)));
+    POLICIES.forEach(policy -> second.add(new Series(2, both, List.of(policy))));
+    return List.of(first, second);
+  }
+
+  private void measure(SandboxCluster sandbox, TallProduct product, List<Series> round)
+      throws IOException {
     ExecutorService threads = Executors.newCachedThreadPool();
     CompletionService<Series> ended = new ExecutorCompletionService<>(threads);
-    CountDownLatch started = new CountDownLatch(SERIES.size());
+    // Each reading covers the time since the last, so the second covers the timed jobs.
+    var machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    AtomicReference<Double> busy = new AtomicReference<>(0.0);
+    CyclicBarrier together = new CyclicBarrier(round.size(), () -> busy.set(machine.getCpuLoad()));
     try {
-      for (Series series : SERIES) {
+      for (Series series : round) {
         var unused =
             ended.submit(
                 () -> {
-                  measure(sandbox, product, series, started);
+                  measure(sandbox, product, series, together);
                   return series;
                 });
       }
-      for (int left = SERIES.size(); left > 0; left--) {
+      for (int left = round.size(); left > 0; left--) {
         ended.take().get();
       }
+      report.note(
+          String.format(
+              Locale.ROOT,
+              "While %s workers were timed, the machine's cores were %.0f%% busy.",
+              round.stream().map(Series::workers).distinct().toList(),
+              100 * busy.get()));
     } catch (ExecutionException e) {
       throw new IOException(Failure.of(e).message(), e);
     } catch (InterruptedException e) {
@@ -142,37 +175,33 @@ final class PaperExperiments {
   }
 
   private void measure(
-      SandboxCluster sandbox, TallProduct product, Series series, CountDownLatch started)
-      throws IOException, InterruptedException {
-    int most = series.workerCounts().get(0);
+      SandboxCluster sandbox, TallProduct product, Series series, CyclicBarrier together)
+      throws IOException, InterruptedException, BrokenBarrierException {
     String pace = "-D" + Settings.CORE_PERCENT.key() + "=" + corePercent;
     try (MasterConnection master =
-        MasterConnection.start(sandbox, most, "--worker-memory", "1g", pace)) {
-      master.scale(most);
-      // No job is timed while another application's JVMs are starting.
-      started.countDown();
-      started.await();
-      // The first jobs also pay for compiling and for fresh memory. One worker's are the longest.
-      for (int i = 0; i < Math.max(1, most / 4); i++) {
-        product.multiply(master, "entropy", 1);
+        MasterConnection.start(sandbox, series.workers(), "--worker-memory", "1g", pace)) {
+      master.scale(series.workers());
+      // The first jobs pay for compiling. Every worker gets the same practice, in any application.
+      for (int i = 0; i < WARM_UP_JOBS; i++) {
+        product.multiplyFirstRows(master, Math.min(rows, WARM_UP_ROWS * series.workers()));
       }
-      for (int workers : series.workerCounts()) {
-        master.scale(workers);
-        // In turns, so that the machine's moods and the JVMs' warming up favour no policy.
-        for (int i = 0; i < repeats; i++) {
-          for (Speeds speeds : series.speeds()) {
-            for (String policy : series.policies()) {
-              record(
-                  new Case(workers, speeds, policy),
-                  product.multiply(master, policy, speeds.slowdown));
-            }
+      // No job is timed while another application's JVMs are starting, compiling or ending.
+      together.await();
+      // In turns, so that a drift in the machine's speed favours no policy.
+      for (int i = 0; i < (series.workers() == 1 ? 1 : repeats); i++) {
+        for (Speeds speeds : series.speeds()) {
+          for (String policy : series.policies()) {
+            record(
+                new Case(series.workers(), speeds, policy),
+                product.multiply(master, policy, speeds.slowdown));
           }
         }
       }
+      together.await();
     }
   }
 
-  private void record(Case measured, JobDetails job) {
+  private synchronized void record(Case measured, JobDetails job) {
     runs.computeIfAbsent(measured, key -> new ArrayList<>()).add(job);
     report.progress(
         String.format(Locale.ROOT, "  %s: %.2f", measured.name(), job.status().seconds()));

@@ -17,81 +17,101 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * A live multiply on two workers, one of which is held to a quarter of its time, from the start or
- * part-way through.
+ * A live multiply on two workers, one of which loses three quarters of its time to a busy
+ * neighbour, from the start or part-way through.
  */
 final class SlowedWorker {
   private static final List<Double> SLOWED_AT = List.of(0.0, 0.3);
   private static final double SLOWED_SPEED = 0.25;
   private static final double CAPACITY_LEFT = (1 + SLOWED_SPEED) / 2;
 
-  /**
-   * Waits until the worker has begun, lets it run for $2 seconds, then stops it for 3 in every 4.
-   */
-  private static final String THROTTLE =
-      """
-      ticks() { read -r -a fields </proc/"$1"/stat; used=$((fields[13] + fields[14])); }
-      exec {never}<> <(:)
-      pause() { read -r -t "$1" -u "$never" || true; }
-      ticks "$1"; last=$used
-      while pause 0.1; ticks "$1"; ((used - last < 5)); do last=$used; done
-      pause "$2"
-      while kill -STOP "$1"; do pause 0.075; kill -CONT "$1"; pause 0.025; done
-      """;
+  /** The second run still shares the cores with the JVMs' compilers and archives of classes. */
+  private static final int WARM_UP_RUNS = 2;
+
+  /** The runs in which the worker was slowed after this share of an undisturbed run's time. */
+  private record Runs(
+      double slowedAt, Measurements seconds, Measurements share, Measurements discarded) {
+    static Runs slowedAt(double slowedAt) {
+      String name = String.format(Locale.ROOT, "Slowed to a quarter after %.0f%%", 100 * slowedAt);
+      return new Runs(
+          slowedAt,
+          Measurements.seconds(name),
+          new Measurements(name + ": its share of C", "%"),
+          new Measurements(name + ": discarded", "%"));
+    }
+
+    /** The slowed worker is the one that wrote less of the result. */
+    void record(Report report, FinishedProcess job) throws IOException {
+      DoubleSummaryStatistics written =
+          job.json().required("workers").findValues("bytesWritten").stream()
+              .mapToDouble(JsonNode::asDouble)
+              .summaryStatistics();
+      report.record(seconds, job.jobSeconds());
+      report.record(share, 100 * written.getMin() / written.getSum());
+      report.record(discarded, job.json().required("discardedPerMille").asDouble() / 10);
+    }
+
+    void compare(Report report, double undisturbedSeconds) {
+      double slowedFor = (1 - slowedAt) / CAPACITY_LEFT;
+      report.compare(
+          seconds,
+          Measurements.seconds("The ideal for the capacity left")
+              .add(undisturbedSeconds * (slowedAt + slowedFor)),
+          Target.costAtMost(1.05));
+      report.compare(
+          share,
+          new Measurements("What its speed earns", "%")
+              .add(100 * (slowedAt + SLOWED_SPEED * slowedFor) / 2),
+          Target.amountAtLeast(0.8));
+      report.compare(discarded, new Measurements("The limit", "%").add(3), Target.costAtMost(1));
+    }
+  }
 
   private SlowedWorker() {}
 
+  /**
+   * The ideal rests on the median of undisturbed runs, of which one comes before and one after each
+   * round of slowed runs, so that neither one slow run nor a drift in the machine's speed sets it.
+   */
   static void run(Trial trial, SandboxCluster sandbox, RandomMatrices operands, int repeats)
       throws IOException {
+    Report report = trial.report();
+    Measurements undisturbed = Measurements.seconds("Undisturbed");
+    List<Runs> cases = SLOWED_AT.stream().map(Runs::slowedAt).toList();
     try (Application application = sandbox.start(2)) {
       long victim = sandbox.workers().get(0).pid();
-      operands.multiplyIn(application);
-      for (double slowedAt : SLOWED_AT) {
-        compare(trial.report(), application, victim, operands, slowedAt, repeats);
+      for (int i = 0; i < WARM_UP_RUNS; i++) {
+        operands.multiplyIn(application);
+      }
+      report.record(undisturbed, operands.multiplyIn(application).jobSeconds());
+      for (int i = 0; i < repeats; i++) {
+        for (Runs runs : cases) {
+          double delay = runs.slowedAt() * undisturbed.median();
+          runs.record(report, multiplySlowed(trial, application, operands, victim, delay));
+        }
+        report.record(undisturbed, operands.multiplyIn(application).jobSeconds());
       }
     }
+    cases.forEach(runs -> runs.compare(report, undisturbed.median()));
+    report.note("Undisturbed, the two workers took " + undisturbed.text() + ".");
   }
 
-  private static void compare(
-      Report report,
+  private static FinishedProcess multiplySlowed(
+      Trial trial,
       Application application,
-      long victim,
       RandomMatrices operands,
-      double slowedAt,
-      int repeats)
+      long victim,
+      double delaySeconds)
       throws IOException {
-    String when = String.format(Locale.ROOT, "after %.0f%%", 100 * slowedAt);
-    Measurements ideal = Measurements.seconds("The ideal for the capacity left " + when);
-    Measurements slowed = Measurements.seconds("One of two workers slowed to a quarter " + when);
-    for (int i = 0; i < repeats; i++) {
-      double unhindered = operands.multiplyIn(application).jobSeconds();
-      report.record(ideal, unhindered * (slowedAt + (1 - slowedAt) / CAPACITY_LEFT));
-      String delay =
-          String.format(Locale.ROOT, "%.2f", Math.max(0.01, slowedAt * unhindered - 0.1));
-      try (RunningProcess throttle =
-          ProcessSpec.of("bash", "-c", THROTTLE, "throttle", victim, delay).start()) {
-        FinishedProcess job = operands.multiplyIn(application);
-        report.record(slowed, job.jobSeconds());
-        report.note("Slowed " + when + ": " + describe(job.json(), slowedAt));
-      } finally {
-        ProcessSpec.of("bash", "-c", "kill -CONT " + victim).runToTheEnd();
-      }
+    try (RunningProcess neighbour =
+        trial
+            .checkout()
+            .python("neighbour.py", victim, delaySeconds, SLOWED_SPEED)
+            .with("OPENBLAS_NUM_THREADS", 1)
+            .start()) {
+      return operands.multiplyIn(application);
+    } finally {
+      ProcessSpec.of("bash", "-c", "kill -CONT " + victim).runToTheEnd();
     }
-    report.compare(slowed, ideal, Target.costAtMost(1.05));
-  }
-
-  /** The slowed worker is the one that wrote less of the result. */
-  private static String describe(JsonNode job, double slowedAt) {
-    DoubleSummaryStatistics written =
-        job.required("workers").findValues("bytesWritten").stream()
-            .mapToDouble(JsonNode::asDouble)
-            .summaryStatistics();
-    double earned = (slowedAt + SLOWED_SPEED * (1 - slowedAt) / CAPACITY_LEFT) / 2;
-    return String.format(
-        Locale.ROOT,
-        "it did %.0f%% of what its speed earns (target: 80%%), and %.1f%% of the"
-            + " work was discarded (target: under 3%%).",
-        100 * written.getMin() / written.getSum() / earned,
-        job.required("discardedPerMille").asDouble() / 10);
   }
 }

@@ -6,6 +6,11 @@ import io.evenkeel.bench.SandboxCluster;
 import io.evenkeel.common.files.FileSystems;
 import io.evenkeel.common.files.OutputSpec;
 import io.evenkeel.common.job.JobSubmission;
+import io.evenkeel.formats.array.ArrayLayout;
+import io.evenkeel.formats.array.ArraySource;
+import io.evenkeel.formats.io.PinnedFile;
+import io.evenkeel.formats.matrix.Shape;
+import io.evenkeel.formats.matrix.StoredType;
 import io.evenkeel.formats.npy.NpyFormat;
 import io.evenkeel.formats.spi.Source;
 import io.evenkeel.matrix.multiply.MultiplyRequest;
@@ -15,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -35,7 +41,7 @@ final class TallProduct {
   private final Source b;
 
   /** Of the rows that are checked, the first entry of the product. */
-  private final Map<Integer, Double> expected = new TreeMap<>();
+  private final SortedMap<Integer, Double> expected = new TreeMap<>();
 
   TallProduct(SandboxCluster sandbox, int rows) throws IOException {
     this.sandbox = sandbox;
@@ -61,16 +67,30 @@ final class TallProduct {
 
   /** Multiplies, checks the product and deletes it. The first worker is slowed by this factor. */
   JobDetails multiply(MasterConnection master, String policy, double slowdown) throws IOException {
+    return multiply(master, a, rows, policy, slowdown);
+  }
+
+  /** The same for a part of A, with no worker slowed. */
+  void multiplyFirstRows(MasterConnection master, int count) throws IOException {
+    PinnedFile file = a.pinned().get(0);
+    long header = file.length() - (long) rows * ORDER * Double.BYTES;
+    var layout = ArrayLayout.byRows(StoredType.of(a.naturalType()), Shape.of(count, ORDER), header);
+    multiply(master, ArraySource.of(file, layout), count, "entropy", 1);
+  }
+
+  private JobDetails multiply(
+      MasterConnection master, Source left, int height, String policy, double slowdown)
+      throws IOException {
     String id = JobSubmission.newId();
     String path = "/" + id + ".npy";
     OutputSpec output = new OutputSpec(sandbox.uri(path), false);
-    var request = new MultiplyRequest(a, b, false, false, a.naturalType(), output);
+    var request = new MultiplyRequest(left, b, false, false, left.naturalType(), output);
     JobDetails job =
         master.run(
             new JobSubmission(
                 id, request, policy, BalanceBenchmark.DEFAULT_THRESHOLD, 0, 0, slowdown, null));
     try (FSDataInputStream in = open(path)) {
-      for (Map.Entry<Integer, Double> entry : expected.entrySet()) {
+      for (Map.Entry<Integer, Double> entry : expected.headMap(height).entrySet()) {
         if (!(Math.abs(row(in, entry.getKey()).get(0) - entry.getValue()) < 1e-9)) {
           throw new IOException("Row " + entry.getKey() + " of the product is wrong.");
         }

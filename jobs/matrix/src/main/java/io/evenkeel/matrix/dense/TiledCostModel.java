@@ -109,6 +109,7 @@ final class TiledCostModel {
         readingA + writing + (keepsB ? 0 : readingB),
         keepsB ? 0 : readingB,
         keepsB ? readingB : 0,
-        new ProgressWeights(readingA / first, (keepsB ? setup : loadingB) / first, writing / first));
+        new ProgressWeights(
+            readingA / first, (keepsB ? setup : loadingB) / first, writing / first));
   }
 }

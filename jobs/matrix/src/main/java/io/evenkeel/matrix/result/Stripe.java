@@ -1,13 +1,13 @@
 package io.evenkeel.matrix.result;
 
-import java.util.function.DoubleSupplier;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.evenkeel.common.job.Phase;
 import io.evenkeel.common.job.Range;
 import io.evenkeel.common.job.RunningAttempt;
+import java.util.function.DoubleSupplier;
 import java.util.function.IntToLongFunction;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** An attempt's rows of C, which may grow fewer, and how far it has come with them. */
 public final class Stripe {

@@ -156,7 +156,8 @@ class GridTest {
   void rowsThatAreTakenAwayDuringTheReadingOfAAreNotRead() throws IOException {
     int inner = 1 << 18;
     DenseFactor a = factors.dense(new double[8][inner], inner, ElementType.FLOAT64, true);
-    DenseFactor b = factors.dense(new double[1][inner], inner, ElementType.FLOAT64, true).transposed();
+    DenseFactor b =
+        factors.dense(new double[1][inner], inner, ElementType.FLOAT64, true).transposed();
     List<AcceptedResult> results = new ArrayList<>();
     try (Driver driver = driver().tiled(new Tiling(1, inner, inner, 1)).inPiecesOf(8)) {
       // The first report comes before any reading, and the second after four rows.
