@@ -31,7 +31,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
@@ -145,8 +145,10 @@ final class PaperExperiments {
     CompletionService<Series> ended = new ExecutorCompletionService<>(threads);
     // Each reading covers the time since the last, so the second covers the timed jobs.
     var machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-    AtomicReference<Double> busy = new AtomicReference<>(0.0);
-    CyclicBarrier together = new CyclicBarrier(round.size(), () -> busy.set(machine.getCpuLoad()));
+    AtomicLong busyPercent = new AtomicLong();
+    CyclicBarrier together =
+        new CyclicBarrier(
+            round.size(), () -> busyPercent.set(Math.round(100 * machine.getCpuLoad())));
     try {
       for (Series series : round) {
         var unused =
@@ -162,9 +164,9 @@ final class PaperExperiments {
       report.note(
           String.format(
               Locale.ROOT,
-              "While %s workers were timed, the machine's cores were %.0f%% busy.",
+              "While %s workers were timed, the machine's cores were %d%% busy.",
               round.stream().map(Series::workers).distinct().toList(),
-              100 * busy.get()));
+              busyPercent.get()));
     } catch (ExecutionException e) {
       throw new IOException(Failure.of(e).message(), e);
     } catch (InterruptedException e) {
