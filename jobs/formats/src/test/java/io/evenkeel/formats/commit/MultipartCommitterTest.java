@@ -26,6 +26,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,10 +115,20 @@ class MultipartCommitterTest {
     assertThat(contents()).isEqualTo("out=earlier");
   }
 
-  /** A step is one call to the store, in the commit or in the clean-up of a commit that failed. */
+  @Test
+  void anEarlierDirectoryReturnsAfterAFailureAtAnyStep() throws IOException {
+    failAtEachStep("cleanUp");
+  }
+
+  @Tag("long")
   @ParameterizedTest
-  @ValueSource(strings = {"cleanUp", "repeat", "failedCleanUp"})
-  void aDirectoryIsReplacedOrRestoredAfterAFailureAtAnyStep(String next) throws IOException {
+  @ValueSource(strings = {"repeat", "failedCleanUp"})
+  void aReplacementOrItsCleanUpCanBeRepeatedFromAnyStep(String next) throws IOException {
+    failAtEachStep(next);
+  }
+
+  /** A step is one call to the store, in the commit or in the clean-up of a commit that failed. */
+  private void failAtEachStep(String next) throws IOException {
     String earlier = "out/_SUCCESS=done out/part-0=a out/part-7=b out/part-9/x=c";
     String later = "out/_SUCCESS= out/part-0=first out/part-1=second";
     Directory store = new LocalDirectory(root.toUri());
