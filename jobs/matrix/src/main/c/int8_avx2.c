@@ -11,6 +11,9 @@
 typedef int32_t ints __attribute__((vector_size(32)));
 typedef uint16_t partial_sums __attribute__((vector_size(32)));
 
+/* With six rows, GCC runs out of registers. The block is that of Int8Kernel.java. */
+enum { ROWS_AT_ONCE = 4, BLOCK_QUADS = 16 };
+
 static inline partial_sums add_products(partial_sums sums, ints left, ints right) {
   return sums + (partial_sums)_mm256_maddubs_epi16((__m256i)left, (__m256i)right);
 }

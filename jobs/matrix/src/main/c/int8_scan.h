@@ -1,6 +1,6 @@
 /*
  * The scan, for vectors of any width. The file that includes this one defines the types ints and partial_sums, four
- * operations on them, and the name SCAN.
+ * operations on them, ROWS_AT_ONCE, the BLOCK_QUADS that a partial sum can hold, and the name SCAN.
  *
  * It multiplies a strip of columns by a few rows at a time, in registers, and compares the entries with their limits
  * there. So the product is never stored.
@@ -10,8 +10,6 @@ enum {
   LANES = sizeof(ints) / sizeof(int32_t),
   STRIP_VECTORS = 2,
   STRIP_COLUMNS = STRIP_VECTORS * LANES,
-  /* With six, GCC runs out of AVX2's registers. */
-  ROWS_AT_ONCE = 4,
 };
 
 #define INLINE static inline __attribute__((always_inline))

@@ -7,6 +7,9 @@
 typedef int32_t ints __attribute__((vector_size(64)));
 typedef ints partial_sums;
 
+/* Sixteen sums at once hide the instruction's latency. */
+enum { ROWS_AT_ONCE = 8, BLOCK_QUADS = MAX_QUADS };
+
 static inline partial_sums add_products(partial_sums sums, ints left, ints right) {
   return (ints)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)left, (__m512i)right);
 }

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* As in Int8Kernel.java and HitLimits.java. A quad is four neighbouring entries of a vector, a byte each. */
-enum { MAX_ROWS = 512, MAX_COLUMNS = 256, MAX_QUADS = 1024, BLOCK_QUADS = 16, LEFT_ZERO = 128 };
+enum { MAX_ROWS = 512, MAX_COLUMNS = 256, MAX_QUADS = 1024, LEFT_ZERO = 128 };
 
 /* As in Hits.java. */
 enum { SCRATCH_BYTES = 1 << 18 };
