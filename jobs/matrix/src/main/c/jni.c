@@ -9,7 +9,8 @@ enum { AVX512_VNNI, AVX2 };
 JNIEXPORT jboolean JNICALL Java_io_evenkeel_matrix_kernel_NativeSearchKernel_supports(JNIEnv *env, jclass owner,
                                                                                       jint instructions) {
   __builtin_cpu_init();
-  return (instructions == AVX512_VNNI ? __builtin_cpu_supports("avx512vnni") : __builtin_cpu_supports("avx2")) != 0;
+  return __builtin_cpu_supports("avx2") &&
+         (instructions == AVX2 || (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vnni")));
 }
 
 static void copy_limits(JNIEnv *env, jintArray rows, jintArray columns, struct limits *limits) {

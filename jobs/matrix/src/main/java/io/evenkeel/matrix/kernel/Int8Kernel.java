@@ -6,7 +6,8 @@ import java.nio.ByteBuffer;
  * Multiplies vectors of bytes exactly, and keeps only the dot products that exceed their limits. It
  * starts no threads, and many may call it at once.
  *
- * <p>A kernel may add in 16 bits, so every vector must be small in two ways:
+ * <p>No entry exceeds {@link #MAX_ENTRY} in magnitude. For a kernel that {@link #addsIn16Bits},
+ * every vector must be small in two more ways:
  *
  * <ul>
  *   <li>The magnitudes of entries 2i and 2i + 1 add up to at most {@link #MAX_PAIR_SUM}. Their two
@@ -20,12 +21,15 @@ public interface Int8Kernel {
   /** An entry of a left vector is stored without a sign, with this added. */
   int LEFT_ZERO = 128;
 
+  int MAX_ENTRY = 127;
   int MAX_PAIR_SUM = 128;
   int BLOCK = 64;
   int MAX_HALF_BLOCK_LENGTH = 181;
 
   /** Some of the right vectors are copied to scratch memory of a fixed size. */
   int MAX_DIMENSION = 4096;
+
+  boolean addsIn16Bits();
 
   /**
    * Lists the entries of a product that exceed either of their limits. It has a row for each left

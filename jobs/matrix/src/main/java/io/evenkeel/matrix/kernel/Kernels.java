@@ -31,10 +31,11 @@ public final class Kernels {
   /** Has none unless the library loads here, and the processor has AVX2. */
   public static SearchKernels loadForSearch(Path nativeDirectory) {
     try {
-      return NativeSearchKernel.load(nativeDirectory).stream()
-          .findFirst()
-          .map(kernel -> new SearchKernels(Optional.of(kernel), Optional.of(kernel)))
-          .orElse(SearchKernels.NONE);
+      NativeSearchKernel fastest =
+          NativeSearchKernel.load(nativeDirectory).stream()
+              .findFirst()
+              .orElseThrow(() -> new UnsatisfiedLinkError("this processor lacks AVX2"));
+      return new SearchKernels(Optional.of(fastest), Optional.of(fastest));
     } catch (IOException | LinkageError | RuntimeException e) {
       LOG.info(
           "Searching in float32, because the search kernels could not be loaded: {}", reason(e));

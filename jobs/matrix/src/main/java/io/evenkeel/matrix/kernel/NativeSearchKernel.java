@@ -37,12 +37,21 @@ final class NativeSearchKernel implements Int8Kernel, RowSums {
     // Other builds may share the directory, and other processes may be unpacking this one.
     Path file = directory.resolve("libevenkeel-search-%08x.so".formatted(Arrays.hashCode(library)));
     Path part = Files.createTempFile(Files.createDirectories(directory), "search", ".part");
-    Files.move(Files.write(part, library), file, ATOMIC_MOVE);
+    try {
+      Files.move(Files.write(part, library), file, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(part);
+    }
     System.load(file.toAbsolutePath().toString());
     return Stream.of(Instructions.values())
         .filter(each -> supports(each.ordinal()))
         .map(NativeSearchKernel::new)
         .toList();
+  }
+
+  @Override
+  public boolean addsIn16Bits() {
+    return instructions == Instructions.AVX2;
   }
 
   @Override
@@ -54,7 +63,8 @@ final class NativeSearchKernel implements Int8Kernel, RowSums {
       HitLimits otherLimits,
       Hits hits) {
 
-    if (!left.isDirect() || !right.isDirect() || dimension % 4 != 0 || dimension > MAX_DIMENSION) {
+    boolean direct = left.isDirect() && right.isDirect() && hits.memory().isDirect();
+    if (!direct || dimension <= 0 || dimension % 4 != 0 || dimension > MAX_DIMENSION) {
       throw new IllegalArgumentException("Not vectors that the kernel takes");
     }
     long found =
@@ -84,7 +94,7 @@ final class NativeSearchKernel implements Int8Kernel, RowSums {
       int[] otherRows,
       int count,
       double[] sums) {
-    if (!table.isDirect() || !others.isDirect() || count > MAX_BATCH) {
+    if (!table.isDirect() || !others.isDirect() || dimension <= 0 || count > MAX_BATCH) {
       throw new IllegalArgumentException("Not rows that the kernel takes");
     }
     Objects.checkIndex(row, table.capacity() / Float.BYTES / dimension);

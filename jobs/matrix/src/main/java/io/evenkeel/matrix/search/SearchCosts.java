@@ -14,8 +14,8 @@ import java.net.URI;
  */
 record SearchCosts(SearchSpec spec, FilterKind filter, int cores, URI directory) {
   private static final double PAIR_SECONDS = 4e-10;
-  private static final double INT8_PAIR_SECONDS = 2e-10;
-  private static final double INT8_TERM_SECONDS = 8e-12;
+  private static final double INT8_PAIR_SECONDS = 1e-10;
+  private static final double INT8_TERM_SECONDS = 5e-12;
   private static final double FLOAT32_TERM_SECONDS = 2.5e-11;
   private static final double SLICED_TERM_SECONDS = 4e-11;
   private static final double SPARSE_TERM_SECONDS = 4e-9;
@@ -29,7 +29,10 @@ record SearchCosts(SearchSpec spec, FilterKind filter, int cores, URI directory)
   private static final double INDEX_SECONDS = 2e-8;
 
   /** Collecting, rescoring and writing, for each match that is kept. */
-  private static final double MATCH_SECONDS = 5e-7;
+  private static final double MATCH_SECONDS = 1e-6;
+
+  /** In a triangle, twice as many rows collect at once, and a row's estimates are rougher. */
+  private static final double MIRRORED_MATCH_FACTOR = 2.5;
 
   static double rowBytes(Factor table) {
     return table instanceof DenseFactor stored
@@ -73,6 +76,11 @@ record SearchCosts(SearchSpec spec, FilterKind filter, int cores, URI directory)
     return (double) Math.min(Math.max(1, spec.criteria().topK()), spec.corpus().rows())
         * MATCH_SECONDS
         / cores;
+  }
+
+  /** As {@link #matchSeconds}, for a row on either side of a triangle's cell. */
+  double mirroredMatchSeconds() {
+    return matchSeconds() * (isDense() ? MIRRORED_MATCH_FACTOR : 1);
   }
 
   /** Of sparse vectors, it is the columns that they would share if entries were spread evenly. */

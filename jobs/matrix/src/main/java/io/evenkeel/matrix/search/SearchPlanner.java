@@ -163,7 +163,7 @@ final class SearchPlanner {
         (double) rows
             * ((double) rows * costs.mirroredPairSeconds()
                 + (1 + panels) * costs.rowSeconds(spec.queries())
-                + 2 * costs.matchSeconds());
+                + 2 * costs.mirroredMatchSeconds());
     long cells = division.offDiagonal() + blocks;
     List<Task> tasks = new ArrayList<>();
     if (blocks > 1) {

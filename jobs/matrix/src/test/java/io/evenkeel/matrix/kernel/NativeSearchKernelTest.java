@@ -43,15 +43,17 @@ class NativeSearchKernelTest {
   @CsvSource({"1,1,4", "3,17,60", "67,33,68", "512,256,64", "511,255,132", "6,40,4096"})
   void listsTheSameHitsForAnyShape(int rows, int columns, int dimension) {
     Random random = new Random(rows);
-    ByteBuffer left = vectors(rows, dimension, Int8Kernel.LEFT_ZERO, random);
-    ByteBuffer right = vectors(columns, dimension, 0, random);
-    // Every entry, some, and none.
-    for (int limit : new int[] {-(1 << 30), 20_000, 1 << 29}) {
-      HitLimits limits = limits(limit, random);
-      HitLimits others = limits(limit, random);
-      int sum = new PlainInt8Kernel(0).scan(left, right, dimension, limits, others, hits);
-      long[] expected = sortedHits();
-      for (Int8Kernel kernel : kernels) {
+    for (Int8Kernel kernel : kernels) {
+      ByteBuffer left = vectors(kernel, rows, dimension, Int8Kernel.LEFT_ZERO, random);
+      ByteBuffer right = vectors(kernel, columns, dimension, 0, random);
+      Int8Kernel plain = new PlainInt8Kernel(kernel.addsIn16Bits(), 0);
+      // Every entry, some, and none.
+      for (int limit : new int[] {-(1 << 30), 20_000, 1 << 29}) {
+        HitLimits limits = limits(limit, random);
+        HitLimits others = limits(limit, random);
+        int sum = plain.scan(left, right, dimension, limits, others, hits);
+        long[] expected = sortedHits();
+
         assertThat(kernel.scan(left, right, dimension, limits, others, hits)).isEqualTo(sum);
         assertThat(Arrays.equals(sortedHits(), expected)).as("%s, %s", kernel, limit).isTrue();
       }
@@ -113,26 +115,32 @@ class NativeSearchKernelTest {
         .isInstanceOf(IndexOutOfBoundsException.class);
   }
 
-  /**
-   * A third are random, and the rest are as long as the kernel allows: with two pairs of the
-   * greatest sum in each half block, or with entries of one size and sign.
-   */
-  private static ByteBuffer vectors(int count, int dimension, int zero, Random random) {
+  private static ByteBuffer vectors(
+      Int8Kernel kernel, int count, int dimension, int zero, Random random) {
     ByteBuffer vectors = ByteBuffer.allocateDirect(count * dimension);
     for (int vector = 0; vector < count; vector++) {
       int sign = random.nextBoolean() ? 1 : -1;
       for (int i = 0; i < dimension; i++) {
-        int place = i % Int8Kernel.BLOCK;
         int entry =
-            switch (vector % 3) {
-              case 0 -> sign * (place < 4 && place % 2 == 0 ? 31 : 32);
-              case 1 -> place < 8 ? sign * (place % 2 == 0 ? 127 : 1) : 0;
-              default -> random.nextInt(-31, 32);
-            };
-        vectors.put(vector * dimension + i, (byte) (zero + entry));
+            kernel.addsIn16Bits()
+                ? smallEntry(vector, i % Int8Kernel.BLOCK, random)
+                : vector % 2 == 0 ? Int8Kernel.MAX_ENTRY : random.nextInt(-127, 128);
+        vectors.put(vector * dimension + i, (byte) (zero + sign * entry));
       }
     }
     return vectors;
+  }
+
+  /**
+   * A third of the vectors are random, and the rest are as long as 16 bits allow: with entries of
+   * one size, or with two pairs of the greatest sum in each half block.
+   */
+  private static int smallEntry(int vector, int place, Random random) {
+    return switch (vector % 3) {
+      case 0 -> place < 4 && place % 2 == 0 ? 31 : 32;
+      case 1 -> place >= 8 ? 0 : place % 2 == 0 ? 127 : 1;
+      default -> random.nextInt(-31, 32);
+    };
   }
 
   private static HitLimits limits(int around, Random random) {

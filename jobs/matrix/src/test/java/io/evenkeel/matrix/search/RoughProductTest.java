@@ -18,6 +18,7 @@ import io.evenkeel.matrix.testing.Driver;
 import io.evenkeel.matrix.testing.Npy;
 import io.evenkeel.matrix.testing.PlainInt8Kernel;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -48,7 +49,7 @@ class RoughProductTest {
 
   @Test
   void noticesAnErrorOfOneUnitIn8Bits() throws IOException {
-    try (SearchRig rig = rigWith(new PlainInt8Kernel(1))) {
+    try (SearchRig rig = rigWith(new PlainInt8Kernel(true, 1))) {
       assertFailsItsCheck(rig, FilterKind.INT8, HardData.NORMAL);
     }
   }
@@ -56,9 +57,11 @@ class RoughProductTest {
   @ParameterizedTest
   @EnumSource(HardData.class)
   void roundsEveryVectorToWhatTheKernelTakes(HardData data) throws IOException {
-    try (SearchRig rig = rigWith(new PlainInt8Kernel(0))) {
-      assertIsExact(rig, FilterKind.INT8, table(data, 40), table(data, 90));
-      assertThat(rig.statistics().get("int8Pairs")).isPositive();
+    for (boolean addsIn16Bits : new boolean[] {true, false}) {
+      try (SearchRig rig = rigWith(new PlainInt8Kernel(addsIn16Bits, 0))) {
+        assertIsExact(rig, FilterKind.INT8, table(data, 40), table(data, 90));
+        assertThat(rig.statistics().get("int8Pairs")).isPositive();
+      }
     }
   }
 
@@ -79,15 +82,16 @@ class RoughProductTest {
     Random random = new Random(1);
     double[][] corpus =
         Npy.matrix(5000, 4, (i, j) -> j == 0 ? (i % 2 - 0.5) * 400 : (float) random.nextGaussian());
-    try (SearchRig rig = rigWith(new PlainInt8Kernel(0))) {
+    try (SearchRig rig = rigWith(new PlainInt8Kernel(true, 0))) {
       assertIsExact(rig, FilterKind.INT8, Arrays.copyOf(corpus, 300), corpus);
       assertThat(rig.statistics().get("int8Pairs")).isPositive();
       assertThat(rig.statistics().get("float32Pairs")).isPositive();
     }
   }
 
-  private SearchRig rigWith(Int8Kernel int8) {
-    SearchRig rig = new SearchRig(Driver.nativeKernel(), 1, directory);
+  private SearchRig rigWith(Int8Kernel int8) throws IOException {
+    SearchRig rig =
+        new SearchRig(Driver.nativeKernel(), 1, Files.createTempDirectory(directory, "rig"));
     rig.driver.with(new SearchKernels(Optional.of(int8), Optional.empty()));
     return rig;
   }

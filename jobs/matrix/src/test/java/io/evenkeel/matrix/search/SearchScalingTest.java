@@ -83,14 +83,21 @@ class SearchScalingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"50000, 1", "50000, 2", "1000000, 8", "20000000, 32"})
+  @CsvSource({"200000, 1", "200000, 2", "1000000, 8", "20000000, 32"})
   void aSelfSearchIsPlannedAsATriangle(long rows, int workers) throws IOException {
-    Factor table = declared(rows, 128);
-    SearchSpec spec = new SearchSpec(table, table, TOP_10, SearchRig.UNRESTRICTED, true);
+    assertThat(selfSearchDivision(rows, TOP_10, workers))
+        .isInstanceOf(PairPartitioning.Triangle.class);
+  }
 
-    SearchPlan plan = SearchPlanner.plan(spec, SHAPE, workers, directory.toUri());
+  /** Collecting the best K once for each block costs more than half of so small a product. */
+  @Test
+  void aSmallSelfSearchIsATriangleOnlyUnderAThreshold() throws IOException {
+    Criteria threshold = new Criteria(Metric.COSINE, ElementType.FLOAT32, 0, 0.9, true);
 
-    assertThat(work(plan).division()).isInstanceOf(PairPartitioning.Triangle.class);
+    assertThat(selfSearchDivision(50_000, TOP_10, 2))
+        .isInstanceOf(PairPartitioning.ByQueries.class);
+    assertThat(selfSearchDivision(50_000, threshold, 2))
+        .isInstanceOf(PairPartitioning.Triangle.class);
   }
 
   /** Tiles on the diagonal are multiplied whole. */
@@ -171,6 +178,13 @@ class SearchScalingTest {
   private SearchPlan plan(Factor queries, Factor corpus) {
     SearchSpec spec = new SearchSpec(queries, corpus, TOP_10, SearchRig.UNRESTRICTED, true);
     return SearchPlanner.plan(spec, SHAPE, WORKERS, directory.toUri());
+  }
+
+  private PairPartitioning selfSearchDivision(long rows, Criteria criteria, int workers)
+      throws IOException {
+    Factor table = declared(rows, 128);
+    SearchSpec spec = new SearchSpec(table, table, criteria, SearchRig.UNRESTRICTED, true);
+    return work(SearchPlanner.plan(spec, SHAPE, workers, directory.toUri())).division();
   }
 
   private static SearchWork work(SearchPlan plan) {

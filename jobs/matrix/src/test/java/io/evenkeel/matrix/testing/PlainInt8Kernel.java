@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
  *
  * @param fault is taken from one entry
  */
-public record PlainInt8Kernel(int fault) implements Int8Kernel {
+public record PlainInt8Kernel(boolean addsIn16Bits, int fault) implements Int8Kernel {
   @Override
   public int scan(
       ByteBuffer left,
@@ -39,13 +39,15 @@ public record PlainInt8Kernel(int fault) implements Int8Kernel {
     return sum;
   }
 
-  private static int[][] vectors(ByteBuffer bytes, int dimension, int zero) {
+  private int[][] vectors(ByteBuffer bytes, int dimension, int zero) {
     int[][] vectors = new int[bytes.capacity() / dimension][dimension];
     for (int at = 0; at < bytes.capacity(); at++) {
       vectors[at / dimension][at % dimension] = (byte) (bytes.get(at) - zero);
     }
     for (int[] vector : vectors) {
-      requireSmall(vector);
+      if (addsIn16Bits) {
+        requireSmall(vector);
+      }
     }
     return vectors;
   }

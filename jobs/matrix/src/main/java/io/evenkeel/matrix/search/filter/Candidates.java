@@ -137,7 +137,7 @@ public final class Candidates {
   void raiseCutoffs(int thread, int group, int[] rows) throws IOException {
     synchronized (lock(group)) {
       for (int row : rows) {
-        collector(thread).reduce(row, mostWaiting());
+        collector(thread).select(row);
       }
     }
   }
@@ -222,13 +222,23 @@ public final class Candidates {
 
     /** Takes a pair whose similarity is within {@code error} of the estimate. */
     void offer(int row, int partner, double estimate, double error) throws IOException {
+      if (add(row, partner, estimate, error)) {
+        select(row);
+      }
+    }
+
+    /** As {@link #offer}, but returns true if the caller must {@link #select} before the next. */
+    boolean add(int row, int partner, double estimate, double error) {
       long candidate = pack(estimate + error, partner);
       states.noteError(row, error);
       // Without a branch: one that misses the cutoff is overwritten by the next.
       waiting.put(row * capacity + states.waiting(row), candidate);
-      if (states.addWaiting(row, (ordinal(cutoff(row)) - 1 - candidate) >>> 63)) {
-        reduce(row, mostWaiting());
-      }
+      return states.addWaiting(row, (ordinal(cutoff(row)) - 1 - candidate) >>> 63);
+    }
+
+    /** Raises a row's cutoff as far as its candidates allow, and makes room for more. */
+    void select(int row) throws IOException {
+      reduce(row, mostWaiting());
     }
 
     /** Returns false only if the pair was scored, and is not wanted. */

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +50,12 @@ public final class DenseFilter implements Filter {
 
   private static final int FIRST_TILE_ROWS = 32;
 
+  /**
+   * Where the corpus rows collect candidates too, each tile of them meets so many tiles of queries
+   * in a row, while its candidates are in the cache.
+   */
+  private static final int MIRRORED_GROUP_TILES = 8;
+
   private final Kernel kernel;
   private final KernelThreads threads;
   private final Metric metric;
@@ -60,6 +65,7 @@ public final class DenseFilter implements Filter {
   private final DensePanel corpus;
   private final ByteBuffer threadMemory;
   private final RoughProduct float32;
+  private final @Nullable Int8Product int8;
   private final LongAdder int8Pairs = new LongAdder();
   private final LongAdder float32Pairs = new LongAdder();
 
@@ -106,11 +112,13 @@ public final class DenseFilter implements Filter {
             metric, criteria.type(), dimension, inputs.queryPanel().rows(), memory.get(2), rowSums);
     this.float32 = new Float32Product(kernel, dimension, memory.get(3), memory.get(4));
     this.direct = kind == FilterKind.DIRECT;
-    Optional<Int8Kernel> int8 = kind == FilterKind.INT8 ? natives.int8() : Optional.empty();
-    this.rough =
-        int8.isEmpty()
-            ? float32
-            : new Int8Product(int8.get(), dimension, memory.get(5), memory.get(6));
+    this.int8 =
+        natives
+            .int8()
+            .filter(any -> kind == FilterKind.INT8)
+            .map(bytes -> new Int8Product(bytes, dimension, memory.get(5), memory.get(6)))
+            .orElse(null);
+    this.rough = int8 == null ? float32 : int8;
   }
 
   public static List<Long> bufferSizes(
@@ -208,7 +216,7 @@ public final class DenseFilter implements Filter {
     }
     // On the diagonal, both panels must be cut alike.
     boolean mirrors = comparison.mirrored() != null;
-    boolean forInt8 = mirrors || rough != float32;
+    Int8Product forInt8 = mirrors || rough != float32 ? int8 : null;
 
     if (queryTiles == null) {
       queryTiles =
@@ -235,29 +243,38 @@ public final class DenseFilter implements Filter {
     compare(queryTiles, corpusTiles, comparison);
   }
 
-  /** A thread takes a tile of queries past the corpus, or past a share of it if they are few. */
+  /**
+   * A thread takes a group of tiles of queries past the corpus, or past a share of it if they are
+   * few.
+   */
   private void compare(List<Tile> ofQueries, List<Tile> ofCorpus, PairSink comparison)
       throws IOException {
-    int shares = ofQueries.size() >= 2 * threads.size() ? 1 : threads.size();
-    int items = ofQueries.size() * shares;
+    int tilesPerThread = ofQueries.size() / threads.size();
+    int groupSize =
+        comparison.mirrored() == null
+            ? 1
+            : Math.max(1, Math.min(MIRRORED_GROUP_TILES, tilesPerThread / 4));
+    int shares = tilesPerThread >= 2 ? 1 : threads.size();
+    int items = (ofQueries.size() + groupSize - 1) / groupSize * shares;
     threads.forEachItem(
         items,
         (thread, item) -> {
-          int query = item / shares;
-          int first = comparison.isDiagonal() ? query : 0;
-          pairsBegun.add(
-              (long) ofQueries.get(query).size()
-                  * corpus.size()
-                  / shares
-                  / (comparison.isDiagonal() ? 2 : 1));
+          int from = item / shares * groupSize;
+          int to = Math.min(ofQueries.size(), from + groupSize);
+          long rows = ofQueries.subList(from, to).stream().mapToLong(Tile::size).sum();
+          pairsBegun.add(rows * corpus.size() / shares / (comparison.isDiagonal() ? 2 : 1));
+          int first = comparison.isDiagonal() ? from : 0;
           double lastLength = ofCorpus.isEmpty() ? 0 : ofCorpus.get(0).maxLength;
           for (int other = first + item % shares; other < ofCorpus.size(); other += shares) {
-            double length = ofCorpus.get(other).maxLength;
-            if (length * LENGTH_FALL < lastLength && comparison.mirrored() == null) {
-              comparison.forward().raiseCutoffs(thread, query, ofQueries.get(query).rows);
-              lastLength = length;
+            Tile tile = ofCorpus.get(other);
+            if (tile.maxLength * LENGTH_FALL < lastLength && comparison.mirrored() == null) {
+              comparison.forward().raiseCutoffs(thread, from, ofQueries.get(from).rows);
+              lastLength = tile.maxLength;
             }
-            compare(thread, ofQueries.get(query), query, ofCorpus.get(other), other, comparison);
+            int end = comparison.isDiagonal() ? Math.min(to, other + 1) : to;
+            for (int query = from; query < end; query++) {
+              compare(thread, ofQueries.get(query), query, tile, other, comparison);
+            }
             if (thread == 0) {
               comparison.onProgress().accept((item + (double) other / ofCorpus.size()) / items);
             }

@@ -38,7 +38,21 @@ final class Int8Product implements RoughProduct {
    * The finest step at which the kernel takes a vector. The error, and with it the number of
    * candidates, goes with the step.
    */
-  static double finestStep(double[] vector) {
+  double finestStep(double[] vector) {
+    return kernel.addsIn16Bits() ? stepFor16Bits(vector) : stepForEntries(vector);
+  }
+
+  private static double stepForEntries(double[] vector) {
+    // Magnitudes order as their bits do, and a maximum of longs needs no branch.
+    long max = 0;
+    for (double entry : vector) {
+      max = Math.max(max, Double.doubleToRawLongBits(entry) & Long.MAX_VALUE);
+    }
+    return (Double.longBitsToDouble(max) + Tile.MIN_LENGTH) / Int8Kernel.MAX_ENTRY;
+  }
+
+  private static double stepFor16Bits(double[] vector) {
+
     double pairSum = 0;
     double squares = 0;
     for (int from = 0; from < vector.length; from += Int8Kernel.BLOCK) {

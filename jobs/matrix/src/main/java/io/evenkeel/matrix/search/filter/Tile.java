@@ -14,6 +14,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of a dense panel that go through the rough product together. They are of much the same size
@@ -67,7 +68,7 @@ final class Tile {
    *
    * @param minRows the size of the first tile, from which they double. Each then meets the cutoffs
    *     that as many rows before it have raised
-   * @param forInt8 whether to find the rows' steps in 8 bits, which takes a pass
+   * @param int8 the product for which to find the rows' steps, which takes a pass
    */
   static List<Tile> cut(
       DensePanel panel,
@@ -75,10 +76,10 @@ final class Tile {
       int minRows,
       int maxRows,
       IntPredicate ignored,
-      boolean forInt8,
+      @Nullable Int8Product int8,
       KernelThreads threads)
       throws IOException {
-    Measures measures = new Measures(panel, centre, forInt8);
+    Measures measures = new Measures(panel, centre, int8);
     threads.forEachItem(
         (panel.size() + ROWS_PER_ITEM - 1) / ROWS_PER_ITEM,
         (thread, item) ->
@@ -169,20 +170,20 @@ final class Tile {
   private static final class Measures {
     final DensePanel panel;
     final Centre centre;
-    final boolean forInt8;
+    final @Nullable Int8Product int8;
     final double[] lengths;
     final double[] biases;
 
     /** The steps in 8 bits, or else the lengths. */
     final double[] sizes;
 
-    Measures(DensePanel panel, Centre centre, boolean forInt8) {
+    Measures(DensePanel panel, Centre centre, @Nullable Int8Product int8) {
       this.panel = panel;
       this.centre = centre;
-      this.forInt8 = forInt8;
+      this.int8 = int8;
       this.lengths = new double[panel.size()];
       this.biases = new double[panel.size()];
-      this.sizes = forInt8 ? new double[panel.size()] : lengths;
+      this.sizes = int8 == null ? lengths : new double[panel.size()];
     }
 
     /** Orders roughly by length, by which whole tiles are ruled out, and then by step. */
@@ -197,14 +198,14 @@ final class Tile {
       for (int row = from; row < to; row++) {
         double weight = panel.weight(row);
         double squares = panel.squares(row) * weight * weight;
-        if (forInt8 || !centre.isOrigin()) {
+        if (int8 != null || !centre.isOrigin()) {
           centre.subtractFrom(cursor.get(row), weight, centred);
           squares = centre.isOrigin() ? squares : VectorSums.dot(centred, centred);
         }
         lengths[row] = Math.sqrt(squares) + MIN_LENGTH;
         biases[row] = centre.bias(panel.metric, centred, squares);
-        if (forInt8) {
-          sizes[row] = Int8Product.finestStep(centred);
+        if (int8 != null) {
+          sizes[row] = int8.finestStep(centred);
         }
       }
     }

@@ -167,14 +167,27 @@ final class TileComparer {
     }
 
     private void offer(int count, boolean ownRows) throws IOException {
-      for (int at = 0; at < count; at++) {
+      for (int at = add(0, count, ownRows); at < count; at = add(at + 1, count, ownRows)) {
+        collector.select(own.rows[ownRows ? Hits.rowOf(batch[at]) : Hits.columnOf(batch[at])]);
+      }
+    }
+
+    /**
+     * Stops at the hit after which a selection is due, and returns its index. With the selection
+     * inlined, this loop would take the JIT compiler ten times as long.
+     */
+    private int add(int from, int to, boolean ownRows) {
+      for (int at = from; at < to; at++) {
         long hit = batch[at];
         int i = ownRows ? Hits.rowOf(hit) : Hits.columnOf(hit);
         int j = ownRows ? Hits.columnOf(hit) : Hits.rowOf(hit);
         double estimate = (Hits.entryOf(hit) - zero) * unit(i) + own.biases[i] + other.biases[j];
-        collector.offer(
-            own.rows[i], other.rows[j], estimate, error(i, other.lengths[j], otherErrors[j]));
+        double error = error(i, other.lengths[j], otherErrors[j]);
+        if (collector.add(own.rows[i], other.rows[j], estimate, error)) {
+          return at;
+        }
       }
+      return to;
     }
 
     private double unit(int i) {
