@@ -3,14 +3,11 @@
 
 #include <jni.h>
 
-/* As in NativeSearchKernel.Instructions. */
-enum { AVX512_VNNI, AVX2 };
-
 JNIEXPORT jboolean JNICALL Java_io_evenkeel_matrix_kernel_NativeSearchKernel_supports(JNIEnv *env, jclass owner,
-                                                                                      jint instructions) {
+                                                                                      jboolean vnni) {
   __builtin_cpu_init();
   return __builtin_cpu_supports("avx2") &&
-         (instructions == AVX2 || (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vnni")));
+         (!vnni || (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vnni")));
 }
 
 static void copy_limits(JNIEnv *env, jintArray rows, jintArray columns, struct limits *limits) {
@@ -20,7 +17,7 @@ static void copy_limits(JNIEnv *env, jintArray rows, jintArray columns, struct l
 
 /* Returns the number of hits in the high half, and the sum of the product in the low half. */
 JNIEXPORT jlong JNICALL Java_io_evenkeel_matrix_kernel_NativeSearchKernel_scan(
-    JNIEnv *env, jclass owner, jint instructions, jobject left, jint rows, jobject right, jint columns, jint quads,
+    JNIEnv *env, jclass owner, jboolean vnni, jobject left, jint rows, jobject right, jint columns, jint quads,
     jintArray row_limits, jintArray column_limits, jintArray other_row_limits, jintArray other_column_limits,
     jobject hits) {
   uint64_t *list = (*env)->GetDirectBufferAddress(env, hits);
@@ -35,7 +32,7 @@ JNIEXPORT jlong JNICALL Java_io_evenkeel_matrix_kernel_NativeSearchKernel_scan(
   };
   copy_limits(env, row_limits, column_limits, &scan.limits[0]);
   copy_limits(env, other_row_limits, other_column_limits, &scan.limits[1]);
-  (instructions == AVX512_VNNI ? scan_vnni : scan_avx2)(&scan);
+  (vnni ? scan_vnni : scan_avx2)(&scan);
   return (jlong)scan.hit_count << 32 | scan.sum;
 }
 

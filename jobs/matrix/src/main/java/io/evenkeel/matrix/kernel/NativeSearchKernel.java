@@ -19,7 +19,7 @@ import org.bytedeco.javacpp.Loader;
  * nothing, so this class does.
  */
 final class NativeSearchKernel implements Int8Kernel, RowSums {
-  /** Fastest first, and as in {@code jni.c}. */
+  /** Fastest first. */
   enum Instructions {
     AVX512_VNNI,
     AVX2
@@ -44,7 +44,7 @@ final class NativeSearchKernel implements Int8Kernel, RowSums {
     }
     System.load(file.toAbsolutePath().toString());
     return Stream.of(Instructions.values())
-        .filter(each -> supports(each.ordinal()))
+        .filter(each -> supports(each == Instructions.AVX512_VNNI))
         .map(NativeSearchKernel::new)
         .toList();
   }
@@ -69,7 +69,7 @@ final class NativeSearchKernel implements Int8Kernel, RowSums {
     }
     long found =
         scan(
-            instructions.ordinal(),
+            instructions == Instructions.AVX512_VNNI,
             left,
             Objects.checkIndex(left.capacity() / dimension, HitLimits.MAX_ROWS + 1),
             right,
@@ -102,7 +102,14 @@ final class NativeSearchKernel implements Int8Kernel, RowSums {
     for (int i = 0; i < count; i++) {
       Objects.checkIndex(otherRows[i], rows);
     }
-    sumRows(terms.ordinal(), dimension, table, row, others, otherRows, count, sums);
+    // As in kernels.h.
+    int code =
+        switch (terms) {
+          case PRODUCTS -> 0;
+          case SQUARED_DIFFERENCES -> 1;
+          case SQUARES -> 2;
+        };
+    sumRows(code, dimension, table, row, others, otherRows, count, sums);
   }
 
   @Override
@@ -120,10 +127,10 @@ final class NativeSearchKernel implements Int8Kernel, RowSums {
     }
   }
 
-  private static native boolean supports(int instructions);
+  private static native boolean supports(boolean vnni);
 
   private static native long scan(
-      int instructions,
+      boolean vnni,
       ByteBuffer left,
       int rows,
       ByteBuffer right,
