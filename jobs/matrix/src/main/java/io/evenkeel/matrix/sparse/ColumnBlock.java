@@ -19,7 +19,7 @@ final class ColumnBlock {
   static final int ENTRY_BYTES = Integer.BYTES + Double.BYTES;
 
   /** Aiming below a full block makes it rare to find that the columns do not fit. */
-  private static final double FILL = 0.8;
+  static final double FILL = 0.8;
 
   private static final int ROWS_BETWEEN_REPORTS = 1 << 14;
   private static final int STAGED_ENTRIES = 1 << 10;
