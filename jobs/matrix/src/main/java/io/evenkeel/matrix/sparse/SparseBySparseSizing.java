@@ -38,7 +38,9 @@ record SparseBySparseSizing(
     long blocks =
         Math.max(
             PartSizes.divideUp(context.columns(), width),
-            b.entries() <= held ? 1 : (long) Math.ceil((double) b.entries() / ColumnBlock.FILL / (double) held));
+            b.entries() <= held
+                ? 1
+                : (long) Math.ceil((double) b.entries() / ColumnBlock.FILL / (double) held));
     double termsPerEntry = (double) b.entries() / (double) Math.max(1, b.filledRows());
     double termSeconds = width > limits.widest() ? SORTED_TERM_SECONDS : SPARSE_TERM_SECONDS;
     WeightedStripes.Costs costs =

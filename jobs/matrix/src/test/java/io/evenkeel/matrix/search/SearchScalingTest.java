@@ -153,19 +153,20 @@ class SearchScalingTest {
     }
   }
 
-  @Test
-  void sparseQueriesMeetLongDenseRows() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void sparseQueriesMeetSeveralGroupsOfLongDenseRows(boolean rowMajor) throws IOException {
     int dimension = 3000;
     Random random = new Random(1);
     double[][] queries =
         Npy.matrix(40, dimension, (i, j) -> random.nextInt(4) == 0 ? random.nextInt(-9, 9) : 0);
-    double[][] corpus = table(16, dimension);
+    double[][] corpus = table(75, dimension);
     Arrays.fill(corpus[5], 0, dimension / 2, 0);
     try (SearchRig rig = new SearchRig(Driver.nativeKernel(), 2, directory)) {
       SearchSpec spec =
           new SearchSpec(
               rig.factors.sparse(queries, dimension, ElementType.FLOAT32),
-              rig.factors.dense(corpus, dimension, ElementType.FLOAT32, true),
+              rig.factors.dense(corpus, dimension, ElementType.FLOAT32, rowMajor),
               TOP_10,
               SearchRig.UNRESTRICTED,
               true);

@@ -1,21 +1,23 @@
 package io.evenkeel.matrix.search.filter;
 
+import io.evenkeel.formats.matrix.ElementType;
 import io.evenkeel.matrix.kernel.Block;
 import io.evenkeel.matrix.search.match.Criteria;
 import io.evenkeel.matrix.search.match.Metric;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * The rows of a dense table in a sparse search. They store every column, so an entry's number is
  * its column. They stay in the table's own order, by rows or by columns, which saves transposing.
  */
 final class FullPanel extends SparsePanel {
-  /** How many rows {@link #dots} takes. If they are stored by columns, they share cache lines. */
-  static final int GROUP_ROWS = 8;
+  /** Few enough that whole rows stay in the cache, and enough that their cache misses overlap. */
+  private static final int GROUP_ROWS_BY_ROWS = 8;
 
-  /** So few that their cache lines last from one row to the next. */
-  private static final int MEASURED_COLUMNS = 128;
+  /** Enough that a column's values are worth copying in bulk. */
+  private static final int GROUP_ROWS_BY_COLUMNS = 64;
 
   private final VectorReader reader;
   private final int dimension;
@@ -45,39 +47,13 @@ final class FullPanel extends SparsePanel {
     measureRows();
   }
 
-  /**
-   * The products of another panel's row with a group of these rows, as the scorer sums them. They
-   * are independent, so neither their additions nor their cache misses wait for each other.
-   */
-  void dots(int[] group, SparsePanel partners, int partner, double[] dots) {
-    double sum0 = 0;
-    double sum1 = 0;
-    double sum2 = 0;
-    double sum3 = 0;
-    double sum4 = 0;
-    double sum5 = 0;
-    double sum6 = 0;
-    double sum7 = 0;
-    for (int entry = partners.start(partner), end = partners.end(partner); entry < end; entry++) {
-      int column = partners.column(entry);
-      double factor = partners.value(partner, entry);
-      sum0 += factor * value(group[0], column);
-      sum1 += factor * value(group[1], column);
-      sum2 += factor * value(group[2], column);
-      sum3 += factor * value(group[3], column);
-      sum4 += factor * value(group[4], column);
-      sum5 += factor * value(group[5], column);
-      sum6 += factor * value(group[6], column);
-      sum7 += factor * value(group[7], column);
-    }
-    dots[0] = sum0;
-    dots[1] = sum1;
-    dots[2] = sum2;
-    dots[3] = sum3;
-    dots[4] = sum4;
-    dots[5] = sum5;
-    dots[6] = sum6;
-    dots[7] = sum7;
+  int groups() {
+    return (size() + groupRows() - 1) / groupRows();
+  }
+
+  Group group(int index) {
+    int first = index * groupRows();
+    return new Group(first, Math.min(groupRows(), size() - first));
   }
 
   @Override
@@ -105,16 +81,79 @@ final class FullPanel extends SparsePanel {
     return row * rowStep + entry * columnStep;
   }
 
+  private int groupRows() {
+    return rowMajor ? GROUP_ROWS_BY_ROWS : GROUP_ROWS_BY_COLUMNS;
+  }
+
   private void measureRows() {
-    double[] sums = new double[size()];
-    int columns = rowMajor ? dimension : MEASURED_COLUMNS;
-    for (int left = 0; left < dimension; left += columns) {
-      for (int row = 0; row < size(); row++) {
-        sums[row] = addSquares(sums[row], row, left, Math.min(dimension, left + columns));
+    for (int index = 0; index < groups(); index++) {
+      Group group = group(index);
+      double[] squares = group.squares();
+      for (int i = 0; i < squares.length; i++) {
+        measure(group.first + i, squares[i], this);
       }
     }
-    for (int row = 0; row < size(); row++) {
-      measure(row, sums[row], this);
+  }
+
+  /** One thread's sums over consecutive rows. Each adds its terms in the scorer's order. */
+  final class Group {
+    final int first;
+    final int count;
+    private final float[] singles;
+    private final double[] entries;
+    private final double[] sums;
+
+    private Group(int first, int count) {
+      this.first = first;
+      this.count = count;
+      this.singles = new float[count];
+      this.entries = new double[count];
+      this.sums = new double[count];
+    }
+
+    /** The rows' products with a row of another panel, which last until the next call. */
+    double[] dots(SparsePanel partners, int partner) {
+      Arrays.fill(sums, 0);
+      for (int entry = partners.start(partner), end = partners.end(partner); entry < end; entry++) {
+        addMultiple(partners.column(entry), partners.value(partner, entry));
+      }
+      return sums;
+    }
+
+    private double[] squares() {
+      for (int column = 0; column < dimension; column++) {
+        addSquares(column);
+      }
+      return sums;
+    }
+
+    private void addMultiple(int column, double factor) {
+      fetch(column);
+      for (int i = 0; i < count; i++) {
+        sums[i] += factor * entries[i];
+      }
+    }
+
+    private void addSquares(int column) {
+      fetch(column);
+      for (int i = 0; i < count; i++) {
+        sums[i] += entries[i] * entries[i];
+      }
+    }
+
+    private void fetch(int column) {
+      if (rowMajor) {
+        for (int i = 0; i < count; i++) {
+          entries[i] = value(first + i, column);
+        }
+      } else if (type == ElementType.FLOAT64) {
+        doubles.get(index(first, column), entries);
+      } else {
+        floats.get(index(first, column), singles);
+        for (int i = 0; i < count; i++) {
+          entries[i] = singles[i];
+        }
+      }
     }
   }
 }

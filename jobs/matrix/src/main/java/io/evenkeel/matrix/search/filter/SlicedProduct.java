@@ -63,12 +63,12 @@ final class SlicedProduct {
   }
 
   static long bytes(int queries, int corpusRows) {
-    return bytesBefore(mostBands(queries), queries, corpusRows);
+    return bytesBefore(maxBands(queries), queries, corpusRows);
   }
 
   /** One pass over both panels, after which the bounds are known. */
   void multiply(DoubleConsumer onProgress) throws IOException {
-    int bands = Math.min(threads.size(), mostBands(queries.size()));
+    int bands = Math.min(threads.size(), maxBands(queries.size()));
     for (int slice = 0; slice < corpus.slices(); slice++) {
       Block ofQueries = queries.slice(slice);
       Block ofCorpus = corpus.slice(slice);
@@ -175,7 +175,7 @@ final class SlicedProduct {
     return Block.packed(data, type, rows, columns, true);
   }
 
-  private static int mostBands(int queries) {
+  private static int maxBands(int queries) {
     return Math.max(1, queries / MIN_BAND_ROWS);
   }
 

@@ -5,7 +5,6 @@ import io.evenkeel.matrix.kernel.KernelThreads;
 import io.evenkeel.matrix.search.match.Criteria;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -113,9 +112,9 @@ public final class SparseFilter implements Filter {
             comparison,
             (thread, row, query, dot) -> found.offer(thread, query, row, dot));
     if (corpus instanceof FullPanel full) {
-      byQueries.against(full, byCorpus.rows());
+      byQueries.against(full, byCorpus::takes);
     } else if (queries instanceof FullPanel full) {
-      byCorpus.against(full, byQueries.rows());
+      byCorpus.against(full, byQueries::takes);
     } else if (shouldIndexQueries(comparison)) {
       corpusScans++;
       index.build(queries, byQueries.rows());
@@ -163,44 +162,50 @@ public final class SparseFilter implements Filter {
       this.sink = sink;
     }
 
-    /** Those that are regular, store something and may match. */
+    boolean takes(int row) {
+      return panel.isRegular(row) && panel.entries(row) > 0 && !ignored.test(row);
+    }
+
     int[] rows() {
-      return IntStream.range(0, panel.size())
-          .filter(row -> panel.isRegular(row) && panel.entries(row) > 0 && !ignored.test(row))
-          .toArray();
+      return IntStream.range(0, panel.size()).filter(this::takes).toArray();
     }
 
     void againstIndex() throws IOException {
-      int[] rows = rows();
-      forEachRange(
-          rows.length,
-          ROWS_PER_ITEM,
-          (thread, from, to) -> {
-            for (int i = from; i < to; i++) {
-              lookUp(thread, rows[i]);
+      forEachItem(
+          items(),
+          (thread, item) -> {
+            for (int row = item * ROWS_PER_ITEM; row < endOfItem(item); row++) {
+              if (takes(row)) {
+                lookUp(thread, row);
+              }
             }
           });
     }
 
     /** A group of the full rows stays in the cache while all of this panel's pass it. */
-    void against(FullPanel full, int[] fullRows) throws IOException {
-      int[] rows = rows();
-      forEachRange(
-          fullRows.length,
-          FullPanel.GROUP_ROWS,
-          (thread, from, to) -> {
-            // Row 0 fills up the last group.
-            int[] group = Arrays.copyOfRange(fullRows, from, from + FullPanel.GROUP_ROWS);
-            double[] dots = new double[group.length];
-            for (int row : rows) {
-              full.dots(group, panel, row, dots);
-              for (int i = 0; i < to - from; i++) {
-                if (group[i] >= firstPartner(row)) {
-                  sink.accept(thread, row, group[i], dots[i]);
-                }
+    void against(FullPanel full, IntPredicate wanted) throws IOException {
+      forEachItem(
+          full.groups() * items(),
+          (thread, pairing) -> {
+            FullPanel.Group group = full.group(pairing / items());
+            int item = pairing % items();
+            for (int row = item * ROWS_PER_ITEM; row < endOfItem(item); row++) {
+              if (takes(row)) {
+                multiply(thread, row, group, wanted);
               }
             }
           });
+    }
+
+    private void multiply(int thread, int row, FullPanel.Group group, IntPredicate wanted)
+        throws IOException {
+      double[] dots = group.dots(panel, row);
+      for (int i = 0; i < group.count; i++) {
+        int partner = group.first + i;
+        if (partner >= firstPartner(row) && wanted.test(partner)) {
+          sink.accept(thread, row, partner, dots[i]);
+        }
+      }
     }
 
     private void lookUp(int thread, int row) throws IOException {
@@ -217,20 +222,23 @@ public final class SparseFilter implements Filter {
       return comparison.isDiagonal() ? row : 0;
     }
 
-    private void forEachRange(int count, int each, RangeWork work) throws IOException {
-      int items = (count + each - 1) / each;
+    private int items() {
+      return (panel.size() + ROWS_PER_ITEM - 1) / ROWS_PER_ITEM;
+    }
+
+    private int endOfItem(int item) {
+      return Math.min(panel.size(), (item + 1) * ROWS_PER_ITEM);
+    }
+
+    private void forEachItem(int items, KernelThreads.ItemWork work) throws IOException {
       threads.forEachItem(
           items,
           (thread, item) -> {
-            work.run(thread, item * each, Math.min(count, (item + 1) * each));
+            work.run(thread, item);
             if (thread == 0) {
               comparison.onProgress().accept((double) item / items);
             }
           });
     }
-  }
-
-  private interface RangeWork {
-    void run(int thread, int from, int to) throws IOException;
   }
 }

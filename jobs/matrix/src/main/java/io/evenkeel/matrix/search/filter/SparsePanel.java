@@ -18,8 +18,8 @@ abstract sealed class SparsePanel extends Panel implements Panel.Entries
     permits CompressedPanel, FullPanel {
   final ElementType type;
   final int maxEntries;
-  private final FloatBuffer floats;
-  private final DoubleBuffer doubles;
+  final FloatBuffer floats;
+  final DoubleBuffer doubles;
 
   SparsePanel(Criteria criteria, PanelSize size, ByteBuffer values) {
     super(criteria.metric(), size.rows());
@@ -75,10 +75,7 @@ abstract sealed class SparsePanel extends Panel implements Panel.Entries
   }
 
   final double value(int row, int entry) {
-    return valueAt(index(row, entry));
-  }
-
-  final double valueAt(int index) {
+    int index = index(row, entry);
     return type == ElementType.FLOAT32 ? floats.get(index) : doubles.get(index);
   }
 
@@ -122,13 +119,8 @@ abstract sealed class SparsePanel extends Panel implements Panel.Entries
 
   @Override
   public final double sumSquares(int row) {
-    return addSquares(0, row, start(row), end(row));
-  }
-
-  /** Goes on with a row's sum of squares, over a range of its entries. */
-  final double addSquares(double before, int row, int from, int to) {
-    double sum = before;
-    for (int entry = from; entry < to; entry++) {
+    double sum = 0;
+    for (int entry = start(row), end = end(row); entry < end; entry++) {
       sum += VectorSums.square(value(row, entry));
     }
     return sum;
