@@ -119,7 +119,7 @@ public final class SandboxCluster implements Cluster {
 
   private boolean isRecordingMaster(ProcessHandle process) {
     return runs(process, "-XX:+RecordDynamicDumpInfo")
-        && process.info().commandLine().orElse("").contains(directory.toString());
+        && runs(process, directory.toString());
   }
 
   @Override
