@@ -1,5 +1,8 @@
 package io.evenkeel.client;
 
+import io.evenkeel.common.json.Json;
+import io.evenkeel.common.Threads;
+import io.evenkeel.appmaster.status.JobStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.client.cli.CommandDispatcher;
@@ -33,11 +36,15 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    // The dispatcher sets up logging itself, so Log4j need not read the site's file first.
+    System.setProperty("log4j.defaultInitOverride", "true");
     DirectoriesFirstLoader.install();
     ProcessLaunching.withoutHelper();
     int status;
     try {
       Compatibility.requireSupportedHadoop();
+      // Nearly every command needs this, and no other core has work yet.
+      Threads.daemon("json-warm-up", () -> Json.prepare(JobStatus.class)).start();
       status = runUntilShutdown(arguments);
     } catch (BadInputException | LinkageError e) {
       // Without a Hadoop to run on, even the dispatcher's own reporting cannot be loaded.

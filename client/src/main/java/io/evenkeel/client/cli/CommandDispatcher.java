@@ -76,7 +76,7 @@ public record CommandDispatcher(
       Command command = command(words.get(0));
       arguments.checkFor(command.spec());
       if (arguments.has(SharedOptions.APP)) {
-        RpcFactory.warmUp(List.of(ClientRoutes.SUBMIT));
+        RpcFactory.warmUp(List.of(ClientRoutes.SUBMIT, ClientRoutes.WATCH, ClientRoutes.HEARTBEAT));
       }
       Configuration configuration = ConfigurationLoader.load(arguments);
       ConfigurationLoader.unknownKeys(configuration)
@@ -129,9 +129,11 @@ public record CommandDispatcher(
   /** Hadoop's log repeats this program's errors with stack traces, so it is off by default. */
   private static void setUpLogging(boolean verbose) {
     BasicConfigurator.resetConfiguration();
-    BasicConfigurator.configure(
-        new ConsoleAppender(
-            new PatternLayout("%d{ABSOLUTE} %-5p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
+    if (verbose) {
+      BasicConfigurator.configure(
+          new ConsoleAppender(
+              new PatternLayout("%d{ABSOLUTE} %-5p %c{1}: %m%n"), ConsoleAppender.SYSTEM_ERR));
+    }
     LogManager.getRootLogger().setLevel(verbose ? Level.INFO : Level.OFF);
   }
 }
