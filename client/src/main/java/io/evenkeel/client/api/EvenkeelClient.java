@@ -1,5 +1,6 @@
 package io.evenkeel.client.api;
 
+import io.evenkeel.client.job.ClientConfiguration;
 import io.evenkeel.client.cluster.ClusterClient;
 import io.evenkeel.client.cluster.JobReference;
 import io.evenkeel.client.job.ClientContext;
@@ -45,14 +46,14 @@ public final class EvenkeelClient implements Closeable {
   }
 
   /** Returns a client that gives each job a YARN application of its own. */
-  public static EvenkeelClient onYarn(Configuration configuration) {
-    return new EvenkeelClient(new ClusterClient(context(configuration)));
+  public static EvenkeelClient onYarn(Configuration configuration) throws IOException {
+    return ExceptionTranslator.call(() -> new EvenkeelClient(new ClusterClient(context(configuration))));
   }
 
   /** Returns a client that runs its jobs on the warm workers of a standing application. */
   public static EvenkeelClient inApplication(Configuration configuration, String applicationId)
       throws IOException {
-    ClusterClient client = new ClusterClient(context(configuration));
+    ClusterClient client = onYarn(configuration).client;
     try {
       return ExceptionTranslator.call(
           () -> new EvenkeelClient(client.in(client.application(applicationId))));
@@ -133,9 +134,7 @@ public final class EvenkeelClient implements Closeable {
     Compatibility.requireSupportedHadoop();
     Configuration configuration = SiteConfiguration.withSiteFiles(given);
     configuration.addResource("evenkeel-site.xml");
-    SiteConfiguration.requireFinalsKept(configuration);
-    SiteConfiguration.shortenCloseDelay(configuration);
-    StorageSettings.addTo(configuration);
+    ClientConfiguration.checkAndComplete(configuration);
     ClientListener logger =
         new ClientListener() {
           @Override
@@ -153,6 +152,7 @@ public final class EvenkeelClient implements Closeable {
             LOG.info("Watch it at {}", address);
           }
         };
+    ClientConfiguration.warnOfUnknownKeys(configuration, logger);
     // A program that waits for one job does not ask about its others, and has not abandoned them.
     return new ClientContext(configuration, logger, Thread::interrupted)
         .withDefaults(Map.of(Settings.CLIENT_TIMEOUT.key(), "0"));

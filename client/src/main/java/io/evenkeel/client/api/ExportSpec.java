@@ -120,6 +120,9 @@ public final class ExportSpec {
     if (delete && !update && !overwrite) {
       throw new BadInputException("--delete needs --update or --overwrite. Add one of them.");
     }
+    if (maxDelete.orElse(0) < 0) {
+      throw new BadInputException("--max-delete cannot be negative.");
+    }
     if (maxDelete.isPresent() && !delete) {
       throw new BadInputException("--max-delete needs --delete. Add it, or leave both out.");
     }

@@ -1,5 +1,6 @@
 package io.evenkeel.client.cli;
 
+import io.evenkeel.client.job.ClientConfiguration;
 import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.client.cluster.ClusterClient;
 import io.evenkeel.client.job.ClientContext;
@@ -79,8 +80,7 @@ public record CommandDispatcher(
         RpcFactory.warmUp(List.of(ClientRoutes.SUBMIT, ClientRoutes.WATCH, ClientRoutes.HEARTBEAT));
       }
       Configuration configuration = ConfigurationLoader.load(arguments);
-      ConfigurationLoader.unknownKeys(configuration)
-          .forEach(key -> console.warn(key + " is not a setting, and is ignored."));
+      ClientConfiguration.warnOfUnknownKeys(configuration, console);
       ClientSecurity.logIn(configuration);
       ClientContext context = new ClientContext(configuration, console, interruption::takeRequest);
       try (ClusterClient client = new ClusterClient(context)) {

@@ -1,5 +1,6 @@
 package io.evenkeel.client.cli;
 
+import io.evenkeel.client.job.ClientConfiguration;
 import io.evenkeel.client.job.Installation;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.files.StorageSettings;
@@ -62,23 +63,9 @@ final class ConfigurationLoader {
         setting.parse(value.get(), "--" + setting.option());
         configuration.set(setting.key(), value.get(), "--" + setting.option());
       }
-      // A bad value is refused here, not in some container later.
-      setting.in(configuration);
     }
-    SiteConfiguration.requireFinalsKept(configuration);
-    SiteConfiguration.shortenCloseDelay(configuration);
-    StorageSettings.addTo(configuration);
+    ClientConfiguration.checkAndComplete(configuration);
     return configuration;
-  }
-
-  /** Keys that look like ours but are not, which are most likely misspelt. */
-  static List<String> unknownKeys(Configuration configuration) {
-    List<Setting<?>> known = JobTypes.settings();
-    return configuration.getPropsWithPrefix("evenkeel.").keySet().stream()
-        .map(rest -> "evenkeel." + rest)
-        .filter(key -> known.stream().noneMatch(setting -> setting.covers(key)))
-        .sorted()
-        .toList();
   }
 
   private static Optional<Path> confBeside(Path jar) {

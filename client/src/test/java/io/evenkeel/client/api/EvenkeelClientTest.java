@@ -1,5 +1,10 @@
 package io.evenkeel.client.api;
 
+import io.evenkeel.client.job.ClientListener;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.shell.driver.RunDriver;
+import io.evenkeel.shell.results.ResultDirectory;
+import io.evenkeel.client.cluster.ClusterClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -72,6 +77,43 @@ class EvenkeelClientTest {
     assertRefused(
         new ConvertSpec(table, path("a.npy")).inputs(new InputOptions().delimiter('7')),
         "--delimiter cannot be '7'");
+    assertRefused(
+        new NearestSpec(table, path("b.csv")).exclude(table).excludeColumns(List.of("1")),
+        "--exclude-columns");
+    ExportSpec mirror = new ExportSpec(List.of(table), path("copy")).update(true).delete(true);
+    assertThatThrownBy(() -> client.export(mirror.maxDelete(-1)))
+        .isInstanceOf(EvenkeelException.class)
+        .hasMessage("--max-delete cannot be negative.");
+  }
+
+  @Test
+  void refusesABadSettingThatOnlyAContainerWouldRead() {
+    Configuration configuration = new Configuration();
+    configuration.set("evenkeel.worker.data-ports", "many");
+
+    assertThatThrownBy(() -> EvenkeelClient.onYarn(configuration))
+        .isInstanceOf(EvenkeelException.class)
+        .hasMessageContaining("evenkeel.worker.data-ports");
+  }
+
+  @Test
+  void aRunKeepsAFileInItsWayIfAnotherRunEndsWhileItStarts() throws IOException {
+    Files.createDirectory(directory.resolve("out"));
+    write("out/a", "not an output");
+    ClientContext context =
+        new ClientContext(new Configuration(), new ClientListener() {}, () -> false);
+    ResultDirectory results =
+        new ResultDirectory(context.fileSystems(), directory.resolve("results").toUri());
+    results.claim("other", "1@elsewhere");
+    RunSpec copy =
+        RunSpec.forEach(write("a", "input"), "cp {in} {out}").outputs(path("out")).results(path("results"));
+
+    try (ClusterClient local = ClusterClient.local(context);
+        RunDriver run = new RunDriver(copy.toPlan(local, false), local.driverContext())) {
+      results.release("other");
+
+      assertThatThrownBy(run::start).hasMessageContaining("out/a exists");
+    }
   }
 
   @Test

@@ -80,6 +80,8 @@ public final class RunDriver implements JobDriver, Closeable {
   public Optional<RunRequest> start() throws IOException {
     claim();
     BitSet skipped = plan.succeededLines();
+    // Only under the claim is it certain what the earlier runs have published.
+    plan.checkOutputs(skipped);
     context.say("Results go to " + results + ".");
     if (!skipped.isEmpty()) {
       context.say(
@@ -123,9 +125,6 @@ public final class RunDriver implements JobDriver, Closeable {
       results.release(other);
     }
     claimed = true;
-    if (!others.isEmpty()) {
-      plan.checkOutputs();
-    }
   }
 
   /** Uploads the files to ship, and returns the request for the lines that are not skipped. */

@@ -69,9 +69,9 @@ public record RunPlan(
   }
 
   /** Refuses to replace others' files. Earlier runs must have logged all their results. */
-  void checkOutputs() throws IOException {
+  void checkOutputs(BitSet skipped) throws IOException {
     if (outputs.isPresent()) {
-      outputs.get().refuseToReplaceOthers(commandsToRun(succeededLines()));
+      outputs.get().refuseToReplaceOthers(commandsToRun(skipped));
     }
   }
 

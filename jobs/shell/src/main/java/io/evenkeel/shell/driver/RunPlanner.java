@@ -67,9 +67,9 @@ public final class RunPlanner {
 
   public static RunPlan plan(RunParameters asked, JobDriver.Context context) throws IOException {
     RunPlan plan = new RunPlanner(asked, context).plan();
-    // Otherwise the driver checks, once it has recovered what the unfinished runs published.
-    if (plan.results().runs().isEmpty()) {
-      plan.checkOutputs();
+    // The driver checks too, after it has recovered what any unfinished runs published.
+    if (plan.outputs().isPresent() && plan.results().runs().isEmpty()) {
+      plan.checkOutputs(plan.succeededLines());
     }
     return plan;
   }
