@@ -43,8 +43,7 @@ public final class Main {
     int status;
     try {
       Compatibility.requireSupportedHadoop();
-      // Nearly every command needs this, and no other core has work yet.
-      Threads.daemon("json-warm-up", () -> Json.prepare(JobStatus.class)).start();
+      Threads.daemon("start-up", () -> speedUp(List.of(arguments))).start();
       status = runUntilShutdown(arguments);
     } catch (BadInputException | LinkageError e) {
       // Without a Hadoop to run on, even the dispatcher's own reporting cannot be loaded.
@@ -53,6 +52,15 @@ public final class Main {
     }
     finishClassList(status == 0);
     System.exit(status);
+  }
+
+  /** Uses a second core while the main thread opens Hadoop's jars. */
+  private static void speedUp(List<String> words) {
+    boolean byYarnJar = !Main.class.getClassLoader().equals(ClassLoader.getSystemClassLoader());
+    if (byYarnJar && !OptimisingCompiler.isNeededFor(words)) {
+      OptimisingCompiler.switchOff();
+    }
+    Json.prepare(JobStatus.class);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.evenkeel.appmaster.launch;
 
+import io.evenkeel.common.DiagnosticCommands;
 import io.evenkeel.common.protocol.Failure;
 import java.io.File;
 import java.io.IOException;
@@ -71,7 +72,7 @@ public final class ClassDataArchive {
     }
     try {
       linkClasses();
-      diagnose("vmCds", "dynamic_dump", name);
+      DiagnosticCommands.run("vmCds", "dynamic_dump", name);
       Path target = new Path(settings.get(DIRECTORY_KEY), name);
       SharedFiles.upload(java.nio.file.Path.of(name), target.getFileSystem(settings), target);
       LOG.info("Later containers will share the classes in {}", target);
@@ -93,7 +94,7 @@ public final class ClassDataArchive {
           .forEach(entry -> link(entry.replace(".class", "").replace('/', '.')));
     }
     LOADED_CLASS
-        .matcher(diagnose("vmClassHierarchy"))
+        .matcher(DiagnosticCommands.run("vmClassHierarchy"))
         .results()
         .forEach(found -> link(found.group(1)));
   }
@@ -105,16 +106,5 @@ public final class ClassDataArchive {
     } catch (ClassNotFoundException | LinkageError e) {
       LOG.debug("Leaving {} out of the archive", name, e);
     }
-  }
-
-  /** Runs one of jcmd's commands in this JVM. */
-  private static String diagnose(String command, String... arguments) throws JMException {
-    return (String)
-        ManagementFactory.getPlatformMBeanServer()
-            .invoke(
-                new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                command,
-                new Object[] {arguments},
-                new String[] {String[].class.getName()});
   }
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.client.command;
 
+import io.evenkeel.client.yarn.ApplicationSubmitter;
 import io.evenkeel.client.api.TableJobSpec;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
@@ -81,6 +82,7 @@ final class JobLauncher implements Closeable {
 
   private static ClusterClient onYarn(Invocation invocation) throws IOException {
     if (!invocation.arguments().has(SharedOptions.APP)) {
+      ApplicationSubmitter.warmUp();
       return invocation.client();
     }
     for (Setting<?> setting : SharedOptions.APPLICATION_SETTINGS) {

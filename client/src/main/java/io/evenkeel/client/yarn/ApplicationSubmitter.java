@@ -1,5 +1,8 @@
 package io.evenkeel.client.yarn;
 
+import io.evenkeel.common.Threads;
+import io.evenkeel.appmaster.master.ClientRoutes;
+import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.launch.ContainerLaunch;
 import io.evenkeel.appmaster.launch.ContainerLimits;
@@ -23,6 +26,8 @@ import io.evenkeel.transfer.settings.TransferSettings;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import org.apache.hadoop.yarn.util.Records;
 import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -61,6 +66,21 @@ public final class ApplicationSubmitter {
     this.configuration = context.configuration();
     this.cluster = cluster;
     this.area = new StagingArea(context);
+  }
+
+  /** Loads in the background what a submission needs, while a new process first reaches HDFS. */
+  public static void warmUp() {
+    Runnable load =
+        () -> {
+          Records.newRecord(ApplicationSubmissionContext.class);
+          try {
+            new Configuration(false).writeXml(OutputStream.nullOutputStream());
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+          RpcFactory.warmUp(List.of(ClientRoutes.WATCH));
+        };
+    Threads.daemon("submission-warm-up", load).start();
   }
 
   /** Starts a standing application and waits for its workers, or else leaves nothing running. */
