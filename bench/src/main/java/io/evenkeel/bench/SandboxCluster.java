@@ -118,8 +118,7 @@ public final class SandboxCluster implements Cluster {
   }
 
   private boolean isRecordingMaster(ProcessHandle process) {
-    return runs(process, "-XX:+RecordDynamicDumpInfo")
-        && runs(process, directory.toString());
+    return runs(process, "-XX:+RecordDynamicDumpInfo") && runs(process, directory.toString());
   }
 
   @Override

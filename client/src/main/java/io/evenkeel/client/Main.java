@@ -1,10 +1,8 @@
 package io.evenkeel.client;
 
-import io.evenkeel.common.json.Json;
-import io.evenkeel.common.Threads;
-import io.evenkeel.appmaster.status.JobStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.appmaster.status.JobStatus;
 import io.evenkeel.client.cli.CommandDispatcher;
 import io.evenkeel.client.cli.CommandGroup;
 import io.evenkeel.client.cli.Interruption;
@@ -24,7 +22,9 @@ import io.evenkeel.client.command.SimulateCommand;
 import io.evenkeel.client.command.StatusCommand;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.ProcessLaunching;
+import io.evenkeel.common.Threads;
 import io.evenkeel.common.hadoop.Compatibility;
+import io.evenkeel.common.json.Json;
 import io.evenkeel.common.launch.DirectoriesFirstLoader;
 import io.evenkeel.common.protocol.Failure;
 import java.io.File;

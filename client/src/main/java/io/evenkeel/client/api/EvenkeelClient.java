@@ -1,12 +1,11 @@
 package io.evenkeel.client.api;
 
-import io.evenkeel.client.job.ClientConfiguration;
 import io.evenkeel.client.cluster.ClusterClient;
 import io.evenkeel.client.cluster.JobReference;
+import io.evenkeel.client.job.ClientConfiguration;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.ClientListener;
 import io.evenkeel.client.job.ExportResult;
-import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.common.hadoop.Compatibility;
 import io.evenkeel.common.hadoop.SiteConfiguration;
 import io.evenkeel.common.settings.Settings;
@@ -47,7 +46,8 @@ public final class EvenkeelClient implements Closeable {
 
   /** Returns a client that gives each job a YARN application of its own. */
   public static EvenkeelClient onYarn(Configuration configuration) throws IOException {
-    return ExceptionTranslator.call(() -> new EvenkeelClient(new ClusterClient(context(configuration))));
+    return ExceptionTranslator.call(
+        () -> new EvenkeelClient(new ClusterClient(context(configuration))));
   }
 
   /** Returns a client that runs its jobs on the warm workers of a standing application. */

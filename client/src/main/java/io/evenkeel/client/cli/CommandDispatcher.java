@@ -1,8 +1,8 @@
 package io.evenkeel.client.cli;
 
-import io.evenkeel.client.job.ClientConfiguration;
 import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.client.cluster.ClusterClient;
+import io.evenkeel.client.job.ClientConfiguration;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.JobExecutionException;
 import io.evenkeel.client.yarn.ClientSecurity;

@@ -3,7 +3,6 @@ package io.evenkeel.client.cli;
 import io.evenkeel.client.job.ClientConfiguration;
 import io.evenkeel.client.job.Installation;
 import io.evenkeel.common.BadInputException;
-import io.evenkeel.common.files.StorageSettings;
 import io.evenkeel.common.hadoop.SiteConfiguration;
 import io.evenkeel.common.job.JobTypes;
 import io.evenkeel.common.settings.Setting;

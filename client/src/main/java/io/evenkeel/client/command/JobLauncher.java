@@ -1,6 +1,5 @@
 package io.evenkeel.client.command;
 
-import io.evenkeel.client.yarn.ApplicationSubmitter;
 import io.evenkeel.client.api.TableJobSpec;
 import io.evenkeel.client.cli.Console;
 import io.evenkeel.client.cli.Invocation;
@@ -10,6 +9,7 @@ import io.evenkeel.client.job.JobExecutor;
 import io.evenkeel.client.job.SubmittedJob;
 import io.evenkeel.client.report.JobSummary;
 import io.evenkeel.client.report.ReportFile;
+import io.evenkeel.client.yarn.ApplicationSubmitter;
 import io.evenkeel.common.job.JobRequest;
 import io.evenkeel.common.settings.Setting;
 import io.evenkeel.matrix.graph.DryRun;

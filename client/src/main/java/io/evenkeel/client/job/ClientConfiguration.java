@@ -1,9 +1,9 @@
 package io.evenkeel.client.job;
 
-import io.evenkeel.common.settings.Setting;
-import io.evenkeel.common.hadoop.SiteConfiguration;
 import io.evenkeel.common.files.StorageSettings;
+import io.evenkeel.common.hadoop.SiteConfiguration;
 import io.evenkeel.common.job.JobTypes;
+import io.evenkeel.common.settings.Setting;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
@@ -13,7 +13,9 @@ public final class ClientConfiguration {
 
   private ClientConfiguration() {}
 
-  /** Refuses a bad value now, and not in some container later. Then adds our defaults for Hadoop. */
+  /**
+   * Refuses a bad value now, and not in some container later. Then adds our defaults for Hadoop.
+   */
   public static void checkAndComplete(Configuration configuration) {
     for (Setting<?> setting : JobTypes.settings()) {
       setting.in(configuration);

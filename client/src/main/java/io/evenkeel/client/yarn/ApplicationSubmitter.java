@@ -1,19 +1,19 @@
 package io.evenkeel.client.yarn;
 
-import io.evenkeel.common.Threads;
-import io.evenkeel.appmaster.master.ClientRoutes;
-import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.appmaster.journal.LargeRequestStore;
 import io.evenkeel.appmaster.launch.ContainerLaunch;
 import io.evenkeel.appmaster.launch.ContainerLimits;
 import io.evenkeel.appmaster.master.ApplicationOutcome;
+import io.evenkeel.appmaster.master.ClientRoutes;
 import io.evenkeel.client.job.ClientContext;
 import io.evenkeel.client.job.JobExecutionException;
 import io.evenkeel.common.BadInputException;
 import io.evenkeel.common.Quantities;
 import io.evenkeel.common.Release;
+import io.evenkeel.common.Threads;
 import io.evenkeel.common.job.JobSubmission;
 import io.evenkeel.common.protocol.Failure;
+import io.evenkeel.common.rpc.RpcFactory;
 import io.evenkeel.common.rpc.Secret;
 import io.evenkeel.common.rpc.TlsKey;
 import io.evenkeel.common.settings.Setting;
@@ -27,7 +27,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import org.apache.hadoop.yarn.util.Records;
 import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -47,6 +46,7 @@ import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.util.Records;
 import org.jspecify.annotations.Nullable;
 
 /** Stages an application's files and hands it to YARN. */

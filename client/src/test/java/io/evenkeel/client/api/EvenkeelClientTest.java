@@ -1,13 +1,13 @@
 package io.evenkeel.client.api;
 
-import io.evenkeel.client.job.ClientListener;
-import io.evenkeel.client.job.ClientContext;
-import io.evenkeel.shell.driver.RunDriver;
-import io.evenkeel.shell.results.ResultDirectory;
-import io.evenkeel.client.cluster.ClusterClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.evenkeel.client.cluster.ClusterClient;
+import io.evenkeel.client.job.ClientContext;
+import io.evenkeel.client.job.ClientListener;
+import io.evenkeel.shell.driver.RunDriver;
+import io.evenkeel.shell.results.ResultDirectory;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -106,7 +106,9 @@ class EvenkeelClientTest {
         new ResultDirectory(context.fileSystems(), directory.resolve("results").toUri());
     results.claim("other", "1@elsewhere");
     RunSpec copy =
-        RunSpec.forEach(write("a", "input"), "cp {in} {out}").outputs(path("out")).results(path("results"));
+        RunSpec.forEach(write("a", "input"), "cp {in} {out}")
+            .outputs(path("out"))
+            .results(path("results"));
 
     try (ClusterClient local = ClusterClient.local(context);
         RunDriver run = new RunDriver(copy.toPlan(local, false), local.driverContext())) {
