@@ -32,7 +32,7 @@ struct scan {
 void scan_avx2(struct scan *scan);
 void scan_vnni(struct scan *scan);
 
-/* As in RowSums.java. */
+/* As in RowSums.java and NativeSearchKernel.java. */
 enum { MAX_BATCH = 64 };
 enum terms { PRODUCTS, SQUARED_DIFFERENCES, SQUARES };
 

@@ -26,7 +26,6 @@ final class ParquetWriter implements Encoder.Writer {
   /** Entries go to the columns so many at a time, after which the group is weighed. */
   private static final int BATCH_ROWS = 1 << 8;
 
-  private final Encoder.PartSpec part;
   private final PartOutput out;
   private final List<ColumnWriter> columns = new ArrayList<>();
   private final List<RowGroup> groups = new ArrayList<>();
@@ -42,7 +41,7 @@ final class ParquetWriter implements Encoder.Writer {
 
   /** {@code fields} are the table's columns in order. */
   ParquetWriter(Encoder.PartSpec part, List<SchemaElement> fields, PartOutput out) {
-    this.part = part;
+
     this.out = out;
     boolean list = part.schema().listsEntries();
     SchemaElement numbers = fields.get(fields.size() - 1);

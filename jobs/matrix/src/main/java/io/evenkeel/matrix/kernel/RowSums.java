@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 public interface RowSums {
   int MAX_BATCH = 64;
 
-  /** As in {@code kernels.h}. */
   enum Terms {
     PRODUCTS,
     SQUARED_DIFFERENCES,
