@@ -1,6 +1,9 @@
 package io.evenkeel.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.evenkeel.common.DiagnosticCommands;
+import io.evenkeel.common.files.NamedFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +32,7 @@ final class OptimisingCompiler {
     try {
       Path directives = Files.createTempFile("evenkeel-", ".json");
       try (Closeable temporary = () -> Files.delete(directives)) {
-        Files.writeString(directives, "[{match: \"*.*\", c2: {Exclude: true}}]");
+        NamedFiles.write(directives, "[{match: \"*.*\", c2: {Exclude: true}}]".getBytes(UTF_8));
         DiagnosticCommands.run("compilerDirectivesAdd", directives.toString());
       }
     } catch (IOException | JMException | RuntimeException e) {

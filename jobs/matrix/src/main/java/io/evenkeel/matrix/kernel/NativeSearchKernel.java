@@ -2,6 +2,7 @@ package io.evenkeel.matrix.kernel;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import io.evenkeel.common.files.NamedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -38,7 +39,8 @@ final class NativeSearchKernel implements Int8Kernel, RowSums {
     Path file = directory.resolve("libevenkeel-search-%08x.so".formatted(Arrays.hashCode(library)));
     Path part = Files.createTempFile(Files.createDirectories(directory), "search", ".part");
     try {
-      Files.move(Files.write(part, library), file, ATOMIC_MOVE);
+      NamedFiles.write(part, library);
+      Files.move(part, file, ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(part);
     }
