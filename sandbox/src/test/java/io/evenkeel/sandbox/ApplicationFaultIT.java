@@ -91,6 +91,7 @@ class ApplicationFaultIT {
   }
 
   @Test
+  @Tag("long")
   void aJavaHomeThatTheNodesLackIsNamed() throws Exception {
     Outcome outcome = multiply.with("--java-home", "/no/such/jdk").run();
 

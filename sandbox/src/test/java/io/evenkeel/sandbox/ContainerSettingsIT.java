@@ -13,12 +13,14 @@ import java.nio.file.Path;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import org.apache.hadoop.fs.FileUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a user can add to the containers: variables, classes, files and options. */
 @EndToEnd
 class ContainerSettingsIT {
   @Test
+  @Tag("long")
   void containersGetWhatTheSettingsName(TestCluster cluster) throws Exception {
     Shell shell = cluster.shell();
     Path krb5 = Files.writeString(shell.path("krb5.conf"), "from this machine\n");

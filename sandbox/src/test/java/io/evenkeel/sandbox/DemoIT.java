@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** The README's first command. */
 @EndToEnd
+@Tag("long")
 class DemoIT {
   @Test
   void runsOnAConfiguredCluster(TestCluster cluster) throws Exception {
@@ -30,7 +31,6 @@ class DemoIT {
   }
 
   @Test
-  @Tag("long")
   void startsItsOwnClusterWhereThereIsNone(Shell shell) {
     Outcome outcome = shell.evenkeel("demo").run();
 

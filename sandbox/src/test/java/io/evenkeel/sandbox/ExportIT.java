@@ -221,6 +221,7 @@ class ExportIT {
   }
 
   @Test
+  @Tag("long")
   void theMasterRelaysWhenTheWorkersAreOutOfReach() throws IOException {
     addNames().add("large", 6 * BLOCK);
 
@@ -253,6 +254,7 @@ class ExportIT {
   }
 
   @Test
+  @Tag("long")
   @Order(Order.DEFAULT + 1)
   void aStalledWorkersRangesGoToTheOther() throws IOException {
     tree.add("large", 6 * BLOCK);

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The example project, built by a Maven of its own against the installed library. */
@@ -20,6 +21,7 @@ class JavaClientIT {
   private static final String GROUP = "io/evenkeel";
 
   @Test
+  @Tag("long")
   void submitsFollowsCancelsAndHandlesAFailure(TestCluster cluster) throws IOException {
     Shell shell = cluster.shell();
     FileUtils.copyDirectory(

@@ -49,6 +49,7 @@ class PythonClientIT {
   }
 
   @Test
+  @Tag("long")
   void installsFromAGitUrl(Shell shell) throws IOException {
     String commit =
         "git init -q . && cp -R \"$1\" . && git add . && git -c user.name=test -c"
@@ -60,6 +61,7 @@ class PythonClientIT {
   }
 
   @Test
+  @Tag("long")
   @DisabledIfSystemProperty(named = "quick", matches = ".*", disabledReason = "No tarball is built")
   void installsFromTheTarball(Shell shell) throws IOException {
     Path tarball = Shell.PRODUCT_JAR.resolveSibling("evenkeel-" + VERSION + ".tar.gz");

@@ -81,6 +81,7 @@ class SandboxCommandIT {
   }
 
   @Test
+  @Tag("long")
   void showsWhyItCouldNotStart() {
     Outcome up =
         sandbox.with("up").env("_JAVA_OPTIONS", "-XX:MaxMetaspaceSize=12m").run().assertStatus(1);

@@ -311,6 +311,7 @@ class ServeIT {
   }
 
   @Test
+  @Tag("long")
   @Order(Order.DEFAULT + 1)
   void aria2OutlivesAWorker() throws Exception {
     tree.add("file", 24 * BLOCK);

@@ -76,6 +76,7 @@ class StandingApplicationIT {
 
   /** The containers have Parquet's libraries and codecs only as the jar relocates them. */
   @Test
+  @Tag("long")
   void multipliesParquetWithIdsIntoParts() throws IOException {
     Path vectors = cluster.path("vectors.parquet");
     // From pyarrow, in zstd: the int64 ids 30 and -7, with the features [1, 2] and [3, 4].
@@ -194,6 +195,7 @@ class StandingApplicationIT {
   }
 
   @Test
+  @Tag("long")
   void aResultOfFewRowsIsSharedInSlabsOfColumns() throws IOException {
     Npy left = Npy.of(8, 100, (row, column) -> (row + 2 * column) % 7);
     Npy right = Npy.of(100_000, 100, (row, column) -> (3 * row + column) % 11);
